@@ -1,0 +1,68 @@
+//! Kernels as `explain` shows them.
+
+use std::fmt;
+
+use super::{Anchor, Kernel, Source, Split, Stage};
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.anchor)?;
+        if let Some(input) = &self.input {
+            write!(f, "  input {input}")?;
+        }
+        write!(f, "  output {}", self.output)
+    }
+}
+
+impl fmt::Display for Anchor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Map => write!(f, "map"),
+            Self::Reduce(Split { outer, len, inner }, reducers) => {
+                let folds: Vec<String> =
+                    reducers.iter().map(|r| format!("{:?} of {}", r.fold, r.dtype)).collect();
+                let folds = folds.join(", ").to_lowercase();
+                write!(f, "reduce the middle of [{outer}, {len}, {inner}]: {folds}")
+            }
+            Self::Fir(fir) => write!(
+                f,
+                "fir of {} {} taps over [{}, {}], decimating by {}",
+                fir.tap_count, fir.tap_type, fir.channels, fir.len, fir.decimation
+            ),
+            Self::Scatter(scatter) => {
+                write!(f, "scatter {} places into buffer{}", scatter.count, scatter.target)
+            }
+        }
+    }
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let at = |access: usize| {
+            let access = &self.accesses[access];
+            format!("{} + {:?}", access.offset, access.strides)
+        };
+        writeln!(f, "over {:?}", self.shape)?;
+        for (value, instruction) in self.program.instructions.iter().enumerate() {
+            let operands: Vec<String> =
+                instruction.source.operands().iter().map(|value| format!("v{value}")).collect();
+            let operands = operands.join(", ");
+            write!(f, "    v{value}: {} = ", instruction.dtype)?;
+            match instruction.source {
+                Source::Scalar(slot) => writeln!(f, "scalar{slot}"),
+                Source::Index(access) => writeln!(f, "index({})", at(access)),
+                Source::Load { buffer, access, displacement } => {
+                    let plus = if displacement.is_some() { " + " } else { "" };
+                    writeln!(f, "buffer{buffer}({}{plus}{operands})", at(access))
+                }
+                Source::Anchor(output) => writeln!(f, "anchor{output}"),
+                Source::Cast(_) => writeln!(f, "cast({operands})"),
+                Source::Apply { op, .. } => writeln!(f, "{}({operands})", op.row().name),
+            }?;
+        }
+        for store in &self.program.stores {
+            writeln!(f, "    buffer{}({}) = v{}", store.buffer, at(store.access), store.value)?;
+        }
+        self.program.results.iter().try_for_each(|value| writeln!(f, "    yield v{value}"))
+    }
+}

@@ -1,0 +1,18 @@
+//! The untyped heart of `vsip`: element types, the operation table, the graph, the planner, and
+//! the trait that backends implement. Applications use the `vsip` crate instead.
+
+pub mod backend;
+pub mod element;
+pub mod error;
+pub mod kernel;
+pub mod memory;
+pub mod op;
+
+pub use element::{DType, Element, Literal};
+pub use error::{Error, ErrorKind, Result};
+pub use {half::f16, num_complex::Complex};
+
+/// The length of each axis, outermost first.
+pub type Shape = smallvec::SmallVec<[usize; 4]>;
+/// The step of each axis, in elements.
+pub type Strides = smallvec::SmallVec<[isize; 4]>;

@@ -1,0 +1,242 @@
+//! Device buffers, and the pool that recycles them within a limit.
+
+use std::any::Any;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use crate::backend::{Address, Backend, Properties};
+use crate::{Element, ErrorKind, Result, fail};
+
+/// Locks `mutex`. Our critical sections leave their data whole, so poison means nothing.
+#[inline]
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Elements on the host, with their type erased.
+pub struct HostData {
+    address: Address,
+    bytes: usize,
+    _owner: Box<dyn Any + Send + Sync>,
+}
+
+impl HostData {
+    /// Takes over `elements` without copying them.
+    pub fn new<T: Element>(mut elements: Vec<T>) -> Self {
+        let address = elements.as_mut_ptr() as Address;
+        Self { address, bytes: size_of_val(elements.as_slice()), _owner: Box::new(elements) }
+    }
+
+    /// The elements' bytes.
+    pub fn bytes(&self) -> &[u8] {
+        // SAFETY: the owner keeps this many bytes alive, and elements have no padding. They are
+        // written only through a buffer that is their sole holder.
+        unsafe { std::slice::from_raw_parts(self.address as *const u8, self.bytes) }
+    }
+}
+
+/// Device memory that goes back to its pool when dropped.
+pub struct Buffer {
+    address: Address,
+    capacity: usize,
+    adopted: Option<Arc<HostData>>,
+    pool: Arc<Pool>,
+}
+
+impl Buffer {
+    /// The address of the first byte.
+    #[inline]
+    pub fn address(&self) -> Address {
+        self.address
+    }
+
+    /// Whether nobody else can see this memory, so that it may be written.
+    pub fn is_exclusive(self: &mut Arc<Self>) -> bool {
+        Arc::get_mut(self)
+            .is_some_and(|buffer| buffer.adopted.as_mut().is_none_or(|d| Arc::get_mut(d).is_some()))
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        self.pool.release(self.address, self.capacity, self.adopted.is_none());
+    }
+}
+
+/// How much memory a device holds, in bytes unless said otherwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    /// Held by arrays and running kernels.
+    pub in_use: usize,
+    /// The most that was ever in use.
+    pub peak: usize,
+    /// Kept for reuse.
+    pub idle: usize,
+    /// The number of buffers handed out, recycled ones included.
+    pub requests: u64,
+    /// The number of buffers that had to come from the system.
+    pub allocations: u64,
+}
+
+/// Hands out buffers. Reusing one at once is safe because a device runs its work in order.
+pub struct Pool {
+    backend: Arc<dyn Backend>,
+    properties: Properties,
+    pooling: bool,
+    limit: AtomicUsize,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    usage: Usage,
+    idle: FxHashMap<usize, Vec<Address>>,
+}
+
+impl Pool {
+    /// A pool with no limit. Without `pooling`, each buffer is its own allocation of the exact
+    /// size, so that memory checkers see overruns.
+    pub fn new(backend: Arc<dyn Backend>, pooling: bool) -> Arc<Self> {
+        let (properties, limit) = (backend.properties(), AtomicUsize::new(usize::MAX));
+        Arc::new(Self { backend, properties, pooling, limit, state: Mutex::default() })
+    }
+
+    /// The most bytes that may be in use and idle together.
+    #[inline]
+    pub fn limit(&self) -> usize {
+        self.limit.load(Relaxed)
+    }
+
+    /// Changes the limit. Buffers in use stay, even above it.
+    pub fn set_limit(&self, bytes: usize) {
+        self.limit.store(bytes, Relaxed);
+        self.trim();
+    }
+
+    /// How much memory is held now.
+    pub fn usage(&self) -> Usage {
+        lock(&self.state).usage
+    }
+
+    /// Gives all idle memory back to the system.
+    pub fn trim(&self) {
+        self.free_idle(&mut lock(&self.state));
+    }
+
+    /// An uninitialised buffer of at least `bytes`.
+    pub fn allocate(self: &Arc<Self>, bytes: usize) -> Result<Buffer> {
+        let mut state = lock(&self.state);
+        let (mut capacity, room) = (bytes.max(1), self.limit().saturating_sub(state.usage.in_use));
+        if self.pooling && size_class(capacity) <= room {
+            capacity = size_class(capacity);
+        }
+        let address = match state.idle.get_mut(&capacity).and_then(Vec::pop) {
+            Some(address) => {
+                state.usage.idle -= capacity;
+                address
+            }
+            None => self.allocate_fresh(&mut state, capacity)?,
+        };
+        Ok(self.hand_out(&mut state, address, capacity, None))
+    }
+
+    /// A buffer that holds `data`: the same memory if the device can use it, or else a copy.
+    pub fn upload(self: &Arc<Self>, data: &Arc<HostData>) -> Result<Buffer> {
+        if self.properties.shares_host_memory {
+            let mut state = lock(&self.state);
+            self.make_room(&mut state, data.bytes)?;
+            return Ok(self.hand_out(&mut state, data.address, data.bytes, Some(data.clone())));
+        }
+        let buffer = self.allocate(data.bytes)?;
+        // SAFETY: the buffer is new, and large enough.
+        unsafe { self.backend.upload(data.bytes(), buffer.address) }?;
+        Ok(buffer)
+    }
+
+    fn hand_out(
+        self: &Arc<Self>,
+        state: &mut State,
+        address: Address,
+        capacity: usize,
+        adopted: Option<Arc<HostData>>,
+    ) -> Buffer {
+        state.usage.requests += 1;
+        state.usage.in_use += capacity;
+        state.usage.peak = state.usage.peak.max(state.usage.in_use);
+        Buffer { address, capacity, adopted, pool: self.clone() }
+    }
+
+    fn allocate_fresh(&self, state: &mut State, bytes: usize) -> Result<Address> {
+        self.make_room(state, bytes)?;
+        let address = match self.backend.allocate(bytes) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory && state.usage.idle > 0 => {
+                self.free_idle(state);
+                self.backend.allocate(bytes)
+            }
+            outcome => outcome,
+        }?;
+        state.usage.allocations += 1;
+        Ok(address)
+    }
+
+    fn make_room(&self, state: &mut State, bytes: usize) -> Result<()> {
+        let (limit, in_use) = (self.limit(), state.usage.in_use);
+        let room = limit.saturating_sub(in_use);
+        if bytes.saturating_add(state.usage.idle) > room {
+            self.free_idle(state);
+        }
+        if bytes > room {
+            fail!(
+                OutOfMemory,
+                "out of memory on {}: {bytes} bytes are needed, and {in_use} of the limit of \
+                 {limit} are in use",
+                self.properties.name
+            );
+        }
+        Ok(())
+    }
+
+    fn release(&self, address: Address, capacity: usize, ours: bool) {
+        let mut state = lock(&self.state);
+        state.usage.in_use -= capacity;
+        if !ours {
+            return;
+        }
+        let room =
+            self.properties.idle_capacity.min(self.limit().saturating_sub(state.usage.in_use));
+        if !self.pooling || capacity > room {
+            // SAFETY: the buffer that owned this allocation is being dropped.
+            return unsafe { self.backend.free(address, capacity) };
+        }
+        if state.usage.idle + capacity > room {
+            // The size just released is the likeliest to be wanted next, so the others go.
+            self.free_idle(&mut state);
+        }
+        state.usage.idle += capacity;
+        state.idle.entry(capacity).or_default().push(address);
+    }
+
+    fn free_idle(&self, state: &mut State) {
+        for (capacity, addresses) in state.idle.drain() {
+            for address in addresses {
+                // SAFETY: an idle allocation has no owner, and has just left the list.
+                unsafe { self.backend.free(address, capacity) };
+            }
+        }
+        state.usage.idle = 0;
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.trim();
+    }
+}
+
+/// Rounds up by at most an eighth, so that blocks of slightly different lengths share buffers.
+fn size_class(bytes: usize) -> usize {
+    let step = ((1_usize << bytes.ilog2()) / 8).max(64);
+    bytes.checked_next_multiple_of(step).unwrap_or(bytes)
+}

@@ -1,0 +1,42 @@
+//! The complex formulas that are too long for a row of the table.
+
+use super::Term;
+
+/// Exchanges the parts, which turns each circular function into its hyperbolic twin.
+pub fn swap(z: Term<'_>) -> Term<'_> {
+    z.im().complex(z.re())
+}
+
+/// Scales the divisor first, so that its squared magnitude cannot overflow or vanish.
+pub fn divide<'a>(x: Term<'a>, y: Term<'a>) -> Term<'a> {
+    let scaled = y.div_real(y.re().abs().maximum(y.im().abs()));
+    (x * scaled.conj()).div_real(y.re() * scaled.re() + y.im() * scaled.im())
+}
+
+/// Finds the larger part first, where nothing cancels, and the other from `im = 2 a b`.
+pub fn sqrt(z: Term<'_>) -> Term<'_> {
+    let (re, im) = (z.re(), z.im());
+    let (zero, half) = (re.constant(0.0), re.constant(0.5));
+    let larger = (re.abs() * half + z.norm() * half).sqrt();
+    let smaller = larger.eq(zero).select(zero, im.abs() * half / larger);
+    let left = re.lt(zero);
+    let rise = left.select(larger, smaller);
+    // The reciprocal tells -0 from +0, which picks the side of the cut.
+    let below = im.lt(zero).or(im.recip().lt(zero));
+    left.select(smaller, larger).complex(below.select(-rise, rise))
+}
+
+/// `exp(y ln x)`, but 1 for a zero exponent and otherwise 0 for a zero base.
+pub fn pow<'a>(x: Term<'a>, y: Term<'a>) -> Term<'a> {
+    let zero = x.constant(0.0);
+    y.eq(zero).select(x.constant(1.0), x.eq(zero).select(zero, (y * x.ln()).exp()))
+}
+
+/// `(sinh a cosh a + j sin b cos b) / (sinh² a + cos² b)`, whose divisor cannot cancel.
+pub fn tanh(z: Term<'_>) -> Term<'_> {
+    // Beyond 20 the result is ±1 to double precision, and the squares would soon overflow.
+    let limit = z.re().constant(20.0);
+    let (a, b) = (z.re().clamp(-limit, limit), z.im());
+    let numerator = (a.sinh() * a.cosh()).complex(b.sin() * b.cos());
+    numerator.div_real(a.sinh().square() + b.cos().square())
+}
