@@ -2,12 +2,18 @@
 //! the trait that backends implement. Applications use the `vsip` crate instead.
 
 pub mod backend;
+mod context;
 pub mod element;
 pub mod error;
+pub mod graph;
 pub mod kernel;
+pub mod layout;
 pub mod memory;
 pub mod op;
+mod plan;
+pub mod run;
 
+pub use context::Context;
 pub use element::{DType, Element, Literal};
 pub use error::{Error, ErrorKind, Result};
 pub use {half::f16, num_complex::Complex};

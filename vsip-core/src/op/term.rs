@@ -34,6 +34,11 @@ impl<'a> Term<'a> {
         Self { program, value, dtype }
     }
 
+    /// A value that `program` already has.
+    pub fn existing(program: &'a RefCell<dyn Emit + 'a>, value: Value, dtype: DType) -> Self {
+        Self { program, value, dtype }
+    }
+
     /// A fixed value in `program`.
     pub fn literal(program: &'a RefCell<dyn Emit + 'a>, literal: Literal) -> Self {
         let value = program.borrow_mut().literal(literal);

@@ -1,0 +1,143 @@
+//! Keeps a pending graph small, in nodes, kernel arguments and memory, by evaluating part of it.
+
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
+
+use super::{Content, Kind, Node, Operands, Snapshot};
+use crate::Context;
+use crate::run::evaluate_all;
+
+/// The largest pending graph. An operation counts 1, and so does each 4 bytes of kernel arguments.
+const SIZE_LIMIT: u32 = 512;
+/// The size of a buffer's address.
+const LEAF_SIZE: u32 = 2;
+
+/// Upper bounds on the graph beneath a node. They count a shared operand once per path, so they are
+/// cheap to keep, and are counted afresh before anything is cut.
+pub(super) struct Burden {
+    size: AtomicU32,
+    /// Of the stored arrays that it reads.
+    bytes: AtomicUsize,
+    /// The longest chain of boundaries that have not been evaluated.
+    backlog: AtomicU32,
+}
+
+impl Burden {
+    #[inline]
+    pub(super) fn of(kind: &Kind, own_bytes: usize, content: &Content) -> Self {
+        let (mut size, mut bytes, mut backlog) = (LEAF_SIZE, own_bytes, 0);
+        if let Content::Pending(operands) = content {
+            (size, bytes) = (own_size(kind), 0);
+            for Node(operand) in operands {
+                size = size.saturating_add(operand.burden.size.load(Relaxed));
+                bytes = bytes.saturating_add(operand.burden.bytes.load(Relaxed));
+                backlog = backlog.max(operand.burden.backlog.load(Relaxed));
+            }
+        }
+        backlog += u32::from(matches!(kind, Kind::Write(_)));
+        Self { size: size.into(), bytes: bytes.into(), backlog: backlog.into() }
+    }
+
+    pub(super) fn become_leaf(&self, bytes: usize) {
+        self.size.store(LEAF_SIZE, Relaxed);
+        self.bytes.store(bytes, Relaxed);
+        self.backlog.store(0, Relaxed);
+    }
+}
+
+#[inline]
+fn own_size(kind: &Kind) -> u32 {
+    match kind {
+        Kind::Data => LEAF_SIZE,
+        Kind::Constant(value) => value.dtype().size().div_ceil(4) as u32,
+        Kind::View(_) => 1 + LEAF_SIZE,
+        Kind::Pad { .. } | Kind::Concatenate { .. } | Kind::Gather { .. } => 4,
+        _ => 1,
+    }
+}
+
+/// How much memory pending nodes may keep alive after the program has let go of it.
+#[inline]
+pub(super) fn retention_budget(context: &Context) -> usize {
+    (context.pool.limit() / 4).min(512 << 20)
+}
+
+impl Node {
+    /// The bytes of the stored arrays beneath it, or more.
+    pub(super) fn retained_bytes(&self) -> usize {
+        self.0.burden.bytes.load(Relaxed)
+    }
+
+    /// Whether to evaluate it unasked. After failures the tries thin out, so that a program whose
+    /// device keeps failing still builds its graph in about linear time.
+    pub(crate) fn is_worth_trying(&self) -> bool {
+        let backlog = self.0.burden.backlog.load(Relaxed);
+        backlog == 0 || backlog.is_power_of_two()
+    }
+
+    /// Cuts the graph at or just beneath this new node, if it has outgrown a bound.
+    #[inline]
+    pub(super) fn bound_growth(&self) {
+        if self.0.burden.size.load(Relaxed) > SIZE_LIMIT
+            || self.retained_bytes() > retention_budget(self.context())
+        {
+            self.recount_and_cut();
+        }
+    }
+
+    #[cold]
+    fn recount_and_cut(&self) {
+        if *self.kind() == Kind::Transfer {
+            return cut(std::slice::from_ref(self));
+        }
+        let orphaned = self.recount();
+        // A margin, or a graph that shares much would be recounted at every node.
+        if self.0.burden.size.load(Relaxed) > SIZE_LIMIT * 7 / 8 {
+            // The operands rather than this node, which may be a far larger broadcast of them.
+            let mut heavy: Operands = self.operands().iter().map(storable_part).collect();
+            heavy.retain(|operand| operand.0.burden.size.load(Relaxed) > SIZE_LIMIT / 16);
+            cut(&heavy);
+            let backlog = heavy.iter().map(|operand| operand.0.burden.backlog.load(Relaxed)).max();
+            self.0.burden.backlog.store(backlog.unwrap_or(0), Relaxed);
+            self.recount();
+        } else if orphaned > retention_budget(self.context()).max(self.bytes())
+            && self.kind().is_computed()
+        {
+            cut(std::slice::from_ref(self));
+        }
+    }
+
+    /// Makes the burden exact. Gives the bytes of the stored arrays that only this graph holds.
+    fn recount(&self) -> usize {
+        let snapshot = Snapshot::of([self]);
+        let size = snapshot.graph.items.iter().map(|item| own_size(&item.kind)).sum();
+        let (mut bytes, mut orphaned) = (0, 0);
+        for slot in snapshot.slots.iter().filter(|slot| slot.holds_data()) {
+            bytes += slot.node.bytes();
+            orphaned += if slot.is_orphan() { slot.node.bytes() } else { 0 };
+        }
+        self.0.burden.size.store(size, Relaxed);
+        self.0.burden.bytes.store(bytes, Relaxed);
+        orphaned
+    }
+}
+
+/// `node`, or its base if it is a view that repeats elements.
+fn storable_part(node: &Node) -> Node {
+    match (node.kind(), node.operands().pop()) {
+        (Kind::View(_), Some(base)) if base.len() < node.len() => base,
+        _ => node.clone(),
+    }
+}
+
+/// Stores `nodes` now. Failing that, it marks them, so that the next read tries again and reports it.
+fn cut(nodes: &[Node]) {
+    if nodes.iter().all(Node::is_worth_trying) && evaluate_all(nodes).is_ok() {
+        return;
+    }
+    for node in nodes.iter().filter(|node| node.is_pending()) {
+        node.state().boundary = true;
+        let backlog = node.0.burden.backlog.load(Relaxed);
+        node.0.burden.become_leaf(node.bytes());
+        node.0.burden.backlog.store(backlog.saturating_add(1), Relaxed);
+    }
+}

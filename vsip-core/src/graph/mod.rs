@@ -1,0 +1,99 @@
+//! The lazy graph. Building a node checks its shapes and devices, and computes nothing.
+
+mod elementwise;
+mod filter;
+mod growth;
+mod indexing;
+mod node;
+mod readers;
+mod reduce;
+mod snapshot;
+
+pub use filter::Filter;
+pub use node::Node;
+pub use reduce::Reduction;
+
+pub(crate) use node::{Content, Operands};
+pub(crate) use readers::Watchlist;
+pub(crate) use snapshot::{Slot, Snapshot};
+
+use crate::Literal;
+use crate::kernel::{Fold, Split};
+use crate::layout::Layout;
+use crate::op::Op;
+
+/// What a node computes from its operands. Every node is a row-major sequence of elements, so each
+/// kind is a rule for the element at a flat index.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    /// Elements given from outside.
+    Data,
+    /// One value everywhere.
+    Constant(Literal),
+    /// `[start, step]`: `start + index * step`.
+    Ramp,
+    /// A row of the table. An operand has as many elements as the node, or just one.
+    Apply(Op),
+    /// `[source]` in another type.
+    Cast,
+    /// Some of `[base]`.
+    View(Layout),
+    /// `[source]`, whose shape is `split`, extended both ways. `[source, value]` for a constant edge.
+    Pad { split: Split, before: usize, edge: Edge },
+    /// The operands end to end along an axis. None is empty.
+    Concatenate { axis: usize },
+    /// `[source, places]`, where `split` is the shape of the source and the places are `u64`.
+    Gather { split: Split },
+    /// A fold of `[source]`, whose shape is `split`.
+    Reduce { split: Split, fold: Fold },
+    /// `[samples, taps]`, or `[samples, taps, history]`, filtered along the last axis.
+    Fir { decimation: usize, phase: usize },
+    /// `[base, value]` or `[base, value, places]`: a write that could not be made at once.
+    Write(Destination),
+    /// `[source]`, which is on another device.
+    Transfer,
+}
+
+/// What padding puts beyond the ends of `a b c d`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Edge {
+    /// `k k | a b c d | k k`
+    Constant,
+    /// `a a | a b c d | d d`
+    Nearest,
+    /// `c d | a b c d | a b`
+    Wrap,
+    /// `c b | a b c d | c b`
+    Mirror,
+}
+
+/// The part of an array that a write changes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Destination {
+    /// A strided region, in which no element comes twice.
+    Region(Layout),
+    /// Computed places along the middle axis.
+    Places(Split),
+}
+
+impl Kind {
+    /// Whether it needs a kernel skeleton of its own.
+    pub(crate) fn is_anchor(&self) -> bool {
+        matches!(self, Self::Reduce { .. } | Self::Fir { .. })
+    }
+
+    /// Whether storing it could save any work.
+    pub(crate) fn is_computed(&self) -> bool {
+        !matches!(self, Self::Data | Self::Constant(_) | Self::Ramp | Self::View(_))
+    }
+
+    /// Roughly how many additions one element takes, beyond its operands.
+    pub(crate) fn cost(&self) -> u32 {
+        match self {
+            Self::Constant(_) | Self::View(_) => 0,
+            Self::Apply(op) => op.row().cost,
+            Self::Ramp | Self::Pad { .. } | Self::Concatenate { .. } | Self::Gather { .. } => 3,
+            _ => 1,
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Strided layouts: where each element of a view lies in the row-major order of its base.
+
+use crate::{Result, Shape, Strides, fail};
+
+/// The most elements in an array. Their bytes, and sums of a few indices, then fit an `isize`.
+pub const MAX_LEN: usize = 1 << 58;
+
+/// The number of elements in `shape`, or an error past [`MAX_LEN`].
+#[inline]
+pub fn element_count(shape: &[usize]) -> Result<usize> {
+    // Empty axes are left out of the check, because the others still make strides.
+    let bound = shape.iter().try_fold(1_usize, |count, &len| count.checked_mul(len.max(1)));
+    if bound.is_none_or(|count| count > MAX_LEN) {
+        fail!(Shape, "shape {shape:?} has more than the limit of 2^58 elements");
+    }
+    Ok(shape.iter().product())
+}
+
+/// The shape that both broadcast to, by the rules of ndarray and NumPy.
+pub fn broadcast_shapes(left: &[usize], right: &[usize]) -> Result<Shape> {
+    let (long, short) = if left.len() >= right.len() { (left, right) } else { (right, left) };
+    let mut shape = Shape::from_slice(long);
+    for (len, &other) in shape.iter_mut().rev().zip(short.iter().rev()) {
+        if *len == 1 {
+            *len = other;
+        } else if other != 1 && other != *len {
+            fail!(Shape, "shapes {left:?} and {right:?} do not broadcast together");
+        }
+    }
+    Ok(shape)
+}
+
+/// Fails unless `shape` has this axis.
+pub fn check_axis(shape: &[usize], axis: usize) -> Result<()> {
+    if axis >= shape.len() {
+        fail!(Index, "there is no axis {axis} in shape {shape:?}");
+    }
+    Ok(())
+}
+
+/// Element `[i, j, ..]` is at `offset + i * strides[0] + j * strides[1] + ..` in the base.
+///
+/// Each method keeps every element inside the base, which is what makes kernels safe.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Layout {
+    pub(crate) shape: Shape,
+    pub(crate) strides: Strides,
+    pub(crate) offset: isize,
+}
+
+impl Layout {
+    /// Row-major order.
+    pub(crate) fn dense(shape: &[usize]) -> Self {
+        let mut strides: Strides = smallvec::smallvec![1; shape.len()];
+        for axis in (1..shape.len()).rev() {
+            strides[axis - 1] = strides[axis] * shape[axis].max(1) as isize;
+        }
+        Self { shape: Shape::from_slice(shape), strides, offset: 0 }
+    }
+
+    /// The length of each axis.
+    pub fn shape(&self) -> &[usize] {
+        &self.shape
+    }
+
+    pub(crate) fn element_count(&self) -> usize {
+        self.shape.iter().product()
+    }
+
+    /// The same elements in the same order with the fewest axes, as lengths and strides.
+    pub(crate) fn runs(&self) -> smallvec::SmallVec<[(usize, isize); 4]> {
+        let mut runs = smallvec::SmallVec::<[(usize, isize); 4]>::new();
+        for (&len, &stride) in self.shape.iter().zip(&self.strides).filter(|(len, _)| **len != 1) {
+            match runs.last_mut() {
+                Some(last) if last.1 == stride * len as isize => *last = (last.0 * len, stride),
+                _ => runs.push((len, stride)),
+            }
+        }
+        runs
+    }
+
+    /// Whether the elements are consecutive in the base.
+    pub(crate) fn is_contiguous(&self) -> bool {
+        matches!(self.runs()[..], [] | [(_, 1)])
+    }
+
+    /// Keeps every `step`th element of `start..end` along `axis`. A negative step starts at the end.
+    pub fn slice(mut self, axis: usize, start: usize, end: usize, step: isize) -> Result<Self> {
+        check_axis(&self.shape, axis)?;
+        if start.max(end) > self.shape[axis] {
+            fail!(Index, "{start}..{end} is outside axis {axis} of shape {:?}", self.shape);
+        }
+        if step == 0 {
+            fail!(InvalidArgument, "the step along axis {axis} is 0");
+        }
+        let len = end.saturating_sub(start).div_ceil(step.unsigned_abs());
+        if len > 0 {
+            let first = if step > 0 { start } else { end - 1 };
+            self.offset += first as isize * self.strides[axis];
+        }
+        self.strides[axis] *= if len > 1 { step } else { 1 };
+        self.shape[axis] = len;
+        Ok(self)
+    }
+
+    /// Keeps one place along `axis`, and removes the axis.
+    pub fn index(mut self, axis: usize, index: usize) -> Result<Self> {
+        check_axis(&self.shape, axis)?;
+        if index >= self.shape[axis] {
+            fail!(Index, "index {index} is outside axis {axis} of shape {:?}", self.shape);
+        }
+        self.offset += index as isize * self.strides.remove(axis);
+        self.shape.remove(axis);
+        Ok(self)
+    }
+
+    /// Keeps one element.
+    pub fn element(mut self, index: &[usize]) -> Result<Self> {
+        if index.len() != self.shape.len() || index.iter().zip(&self.shape).any(|(i, n)| i >= n) {
+            fail!(Index, "index {index:?} is outside shape {:?}", self.shape);
+        }
+        self.offset += index.iter().zip(&self.strides).map(|(&i, s)| i as isize * s).sum::<isize>();
+        Ok(Self { shape: Shape::new(), strides: Strides::new(), offset: self.offset })
+    }
+
+    /// Adds an axis of length 1 before `axis`.
+    pub fn insert_axis(mut self, axis: usize) -> Result<Self> {
+        if axis > self.shape.len() {
+            fail!(Index, "an axis cannot be inserted at {axis} in shape {:?}", self.shape);
+        }
+        self.shape.insert(axis, 1);
+        self.strides.insert(axis, 0);
+        Ok(self)
+    }
+
+    /// Makes axis `order[k]` the `k`th.
+    pub fn permute(self, order: &[usize]) -> Result<Self> {
+        let rank = self.shape.len();
+        if order.len() != rank || !(0..rank).all(|axis| order.contains(&axis)) {
+            fail!(Index, "{order:?} is not an order of the axes of shape {:?}", self.shape);
+        }
+        let shape = order.iter().map(|&axis| self.shape[axis]).collect();
+        let strides = order.iter().map(|&axis| self.strides[axis]).collect();
+        Ok(Self { shape, strides, offset: self.offset })
+    }
+
+    /// Repeats along new leading axes and along axes of length 1.
+    pub fn broadcast(self, shape: &[usize]) -> Result<Self> {
+        if broadcast_shapes(&self.shape, shape).ok().is_none_or(|both| both[..] != *shape) {
+            fail!(Shape, "shape {:?} does not broadcast to {shape:?}", self.shape);
+        }
+        element_count(shape)?;
+        let mut strides: Strides = smallvec::smallvec![0; shape.len() - self.shape.len()];
+        strides
+            .extend(self.shape.iter().zip(&self.strides).map(|(&n, &s)| s * isize::from(n != 1)));
+        Ok(Self { shape: Shape::from_slice(shape), strides, offset: self.offset })
+    }
+
+    /// Keeps the elements whose indices are all equal.
+    pub fn diagonal(self) -> Self {
+        let len = self.shape.iter().copied().min().unwrap_or(1);
+        let stride = if len > 1 { self.strides.iter().sum() } else { 0 };
+        Self { shape: [len][..].into(), strides: [stride][..].into(), offset: self.offset }
+    }
+
+    /// Replaces `axis` by two: the whole frames that start every `hop` elements, and their `len`.
+    pub fn frames(mut self, axis: usize, len: usize, hop: usize) -> Result<Self> {
+        check_axis(&self.shape, axis)?;
+        if len == 0 || hop == 0 {
+            fail!(InvalidArgument, "frames need a length and a hop above 0, not {len} and {hop}");
+        }
+        let count = self.shape[axis].checked_sub(len).map_or(0, |slack| slack / hop + 1);
+        let stride = if count > 1 { self.strides[axis] * hop as isize } else { 0 };
+        self.shape[axis] = len;
+        self.shape.insert(axis, count);
+        self.strides.insert(axis, stride);
+        element_count(&self.shape)?;
+        Ok(self)
+    }
+
+    /// The same elements in another shape of as many, if they are evenly spaced.
+    pub(crate) fn reshape(&self, shape: &[usize]) -> Option<Self> {
+        let step = match self.runs()[..] {
+            [] => 1,
+            [(_, step)] => step,
+            _ => return None,
+        };
+        let mut layout = Self::dense(shape);
+        layout.strides.iter_mut().for_each(|stride| *stride *= step);
+        layout.offset = self.offset;
+        Some(layout)
+    }
+}

@@ -1,0 +1,124 @@
+//! Finishes a kernel: drops dead code, merges axes, and numbers the arguments in order of use, so that
+//! graphs of one structure give equal programs.
+
+use super::builder::{Builder, Table};
+use super::{BufferSource, Graph, ItemId, ScalarSource, Step};
+use crate::Shape;
+use crate::kernel::{Access, Anchor, Kernel, Program, Source, Stage, Store};
+
+pub(super) struct Arguments<'a> {
+    graph: &'a Graph,
+    buffers: Table<BufferSource>,
+    scalars: Table<ScalarSource>,
+}
+
+impl<'a> Arguments<'a> {
+    pub(super) fn new(graph: &'a Graph) -> Self {
+        Self { graph, buffers: Table::default(), scalars: Table::default() }
+    }
+
+    pub(super) fn buffer(&mut self, source: BufferSource) -> usize {
+        self.buffers.place_of(source)
+    }
+
+    pub(super) fn finish(&mut self, builder: Builder) -> Stage {
+        let draft = builder.draft.into_inner();
+        let drafted = draft.instructions.entries;
+        let mut live = vec![false; drafted.len()];
+        let wanted = draft.stores.iter().map(|store| &store.value).chain(&draft.results);
+        wanted.for_each(|&value| live[value] = true);
+        for (value, instruction) in drafted.iter().enumerate().rev() {
+            if live[value] {
+                instruction.source.operands().iter().for_each(|&operand| live[operand] = true);
+            }
+        }
+
+        let mut accesses = Table::default();
+        let mut access_of =
+            |drafted: usize| accesses.place_of(draft.accesses.entries[drafted].clone());
+        let (mut instructions, mut renamed) = (Vec::new(), Vec::with_capacity(drafted.len()));
+        for (mut instruction, live) in drafted.into_iter().zip(live) {
+            renamed.push(instructions.len());
+            if !live {
+                continue;
+            }
+            match &mut instruction.source {
+                Source::Scalar(slot) => *slot = self.scalars.place_of(draft.scalars.entries[*slot]),
+                Source::Index(access) => *access = access_of(*access),
+                Source::Load { buffer, access, displacement } => {
+                    *buffer = self.buffer(draft.buffers.entries[*buffer]);
+                    *access = access_of(*access);
+                    *displacement = displacement.map(|value| renamed[value]);
+                }
+                Source::Anchor(_) => {}
+                Source::Cast(value) => *value = renamed[*value],
+                Source::Apply { operands, .. } => {
+                    operands.iter_mut().for_each(|v| *v = renamed[*v])
+                }
+            }
+            instructions.push(instruction);
+        }
+        let stores = draft.stores.iter().map(|store| Store {
+            buffer: self.buffer(draft.buffers.entries[store.buffer]),
+            access: access_of(store.access),
+            value: renamed[store.value],
+        });
+        let program = Program {
+            index_type: builder.index_type,
+            instructions,
+            stores: stores.collect(),
+            results: draft.results.iter().map(|&value| renamed[value]).collect(),
+        };
+        let (mut shape, mut accesses) = (builder.shape, accesses.entries);
+        merge_axes(&mut shape, &mut accesses);
+        Stage { program, shape, accesses }
+    }
+
+    pub(super) fn into_step(
+        self,
+        anchor: Anchor,
+        input: Option<Stage>,
+        output: Stage,
+        outputs: Vec<ItemId>,
+    ) -> Step {
+        let (items, buffers, scalars) =
+            (&self.graph.items, self.buffers.entries, self.scalars.entries);
+        let buffer_type =
+            |&(BufferSource::Dense(item) | BufferSource::Window(item)): &BufferSource| {
+                items[item].dtype
+            };
+        let scalar_type = |source: &ScalarSource| match source {
+            ScalarSource::Item(item) => items[*item].dtype,
+            ScalarSource::Fixed(literal) => literal.dtype(),
+        };
+        let kernel = Kernel {
+            anchor,
+            input,
+            output,
+            buffers: buffers.iter().map(buffer_type).collect(),
+            scalars: scalars.iter().map(scalar_type).collect(),
+        };
+        Step { kernel, buffers, scalars, outputs, releases: Vec::new() }
+    }
+}
+
+/// Drops axes of length 1 and joins neighbours that every access steps through evenly.
+fn merge_axes(shape: &mut Shape, accesses: &mut [Access]) {
+    for axis in (0..shape.len()).rev() {
+        let joins = shape.get(axis + 1).is_some_and(|&inner| {
+            accesses.iter().all(|a| a.strides[axis] == a.strides[axis + 1] * inner as isize)
+        });
+        if joins {
+            shape[axis + 1] *= shape[axis];
+        }
+        if joins || shape[axis] == 1 {
+            shape.remove(axis);
+            accesses.iter_mut().for_each(|access| _ = access.strides.remove(axis));
+        }
+    }
+    if shape.is_empty() {
+        // A unit stride gives one element the same code as many.
+        shape.push(1);
+        accesses.iter_mut().for_each(|access| access.strides.push(1));
+    }
+}

@@ -1,0 +1,200 @@
+//! Collects a stage's instructions, and turns indices into accesses and integer arithmetic.
+
+use std::cell::{Cell, RefCell};
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use super::index::{Index, Variable};
+use super::{BufferSource, ScalarSource};
+use crate::graph::Edge;
+use crate::kernel::{Access, Instruction, Source, Split, Store, Value};
+use crate::layout::Layout;
+use crate::op::{Emit, Term};
+use crate::{DType, Literal, Shape};
+
+/// A list in which each entry stands once.
+pub(super) struct Table<T> {
+    pub(super) entries: Vec<T>,
+    places: FxHashMap<T, usize>,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), places: FxHashMap::default() }
+    }
+}
+
+impl<T: Clone + Eq + Hash> Table<T> {
+    pub(super) fn place_of(&mut self, entry: T) -> usize {
+        *self.places.entry(entry).or_insert_with_key(|entry| {
+            self.entries.push(entry.clone());
+            self.entries.len() - 1
+        })
+    }
+}
+
+/// A stage before its dead code is dropped and its arguments are numbered for the kernel.
+#[derive(Default)]
+pub(super) struct Draft {
+    pub(super) instructions: Table<Instruction>,
+    pub(super) accesses: Table<Access>,
+    pub(super) buffers: Table<BufferSource>,
+    pub(super) scalars: Table<ScalarSource>,
+    pub(super) stores: Vec<Store>,
+    pub(super) results: Vec<Value>,
+}
+
+impl Emit for Draft {
+    fn emit(&mut self, instruction: Instruction) -> Value {
+        self.instructions.place_of(instruction)
+    }
+
+    fn literal(&mut self, literal: Literal) -> Value {
+        let source = Source::Scalar(self.scalars.place_of(ScalarSource::Fixed(literal)));
+        self.emit(Instruction { dtype: literal.dtype(), source })
+    }
+}
+
+pub(super) struct Builder {
+    pub(super) shape: Shape,
+    pub(super) index_type: DType,
+    pub(super) draft: RefCell<Draft>,
+    /// An axis, and an inner length to split off it, that would have saved a division.
+    pub(super) wanted_split: Cell<Option<(usize, usize)>>,
+}
+
+impl Builder {
+    pub(super) fn new(shape: Shape, index_type: DType) -> Self {
+        Self { shape, index_type, draft: RefCell::default(), wanted_split: Cell::new(None) }
+    }
+
+    pub(super) fn emit(&self, dtype: DType, source: Source) -> Term<'_> {
+        Term::emit(&self.draft, dtype, source)
+    }
+
+    pub(super) fn literal(&self, literal: Literal) -> Term<'_> {
+        Term::literal(&self.draft, literal)
+    }
+
+    pub(super) fn scalar(&self, dtype: DType, source: ScalarSource) -> Term<'_> {
+        let slot = self.draft.borrow_mut().scalars.place_of(source);
+        self.emit(dtype, Source::Scalar(slot))
+    }
+
+    pub(super) fn load(&self, dtype: DType, source: BufferSource, index: &Index) -> Term<'_> {
+        let buffer = self.draft.borrow_mut().buffers.place_of(source);
+        let displacement = self.computed_part(index).map(|term| term.value);
+        self.emit(dtype, Source::Load { buffer, access: self.access(index), displacement })
+    }
+
+    /// `index` depends on the coordinates alone.
+    pub(super) fn store(&self, target: BufferSource, index: &Index, value: Term<'_>) {
+        assert!(self.computed_part(index).is_none(), "a store must be affine");
+        let access = self.access(index);
+        let mut draft = self.draft.borrow_mut();
+        let buffer = draft.buffers.place_of(target);
+        draft.stores.push(Store { buffer, access, value: value.value });
+    }
+
+    /// A fixed number in the index type.
+    pub(super) fn integer(&self, value: isize) -> Term<'_> {
+        self.literal(match self.index_type {
+            DType::I32 => Literal::new(value as i32),
+            _ => Literal::new(value as i64),
+        })
+    }
+
+    /// The value of `index`, in the index type.
+    pub(super) fn value_of(&self, index: &Index) -> Term<'_> {
+        let affine = if index.summands.iter().any(|s| matches!(s.variable, Variable::Axis(_))) {
+            self.emit(self.index_type, Source::Index(self.access(index)))
+        } else {
+            self.integer(index.offset)
+        };
+        self.computed_part(index).map_or(affine, |computed| affine + computed)
+    }
+
+    /// An index that is `term`, which lies in `0..extent`.
+    pub(super) fn index_of(&self, term: Term<'_>, extent: usize) -> Index {
+        Index::variable(Variable::Computed(term.value), extent)
+    }
+
+    /// The offset and the coordinates' part of `index`.
+    fn access(&self, index: &Index) -> usize {
+        let strides = smallvec::smallvec![0; self.shape.len()];
+        let mut access = Access { offset: index.offset, strides };
+        for summand in &index.summands {
+            if let Variable::Axis(axis) = summand.variable {
+                access.strides[axis] = summand.step;
+            }
+        }
+        self.draft.borrow_mut().accesses.place_of(access)
+    }
+
+    fn computed_part(&self, index: &Index) -> Option<Term<'_>> {
+        let terms = index.summands.iter().filter_map(|summand| {
+            let Variable::Computed(value) = summand.variable else { return None };
+            let term = Term::existing(&self.draft, value, self.index_type);
+            Some(if summand.step == 1 { term } else { term * self.integer(summand.step) })
+        });
+        terms.reduce(|sum, term| sum + term)
+    }
+
+    /// The quotient and remainder of `index`, which is below `count * radix`.
+    fn divide(&self, index: &Index, count: usize, radix: usize) -> (Index, Index) {
+        if count == 1 {
+            return (Index::default(), index.clone());
+        }
+        index.divide(radix).unwrap_or_else(|| {
+            self.wanted_split.set(self.wanted_split.get().or(index.helpful_split(radix)));
+            let (whole, by) = (self.value_of(index), self.integer(radix as isize));
+            let quotient = whole / by;
+            (self.index_of(quotient, count), self.index_of(whole - quotient * by, radix))
+        })
+    }
+
+    /// The three coordinates of a flat index into `split`.
+    pub(super) fn coordinates(&self, index: &Index, split: Split) -> [Index; 3] {
+        let (rest, inner) = self.divide(index, split.outer * split.len, split.inner);
+        let (outer, middle) = self.divide(&rest, split.outer, split.len);
+        [outer, middle, inner]
+    }
+
+    /// Where the element of a view at `index` lies in its base.
+    pub(super) fn through(&self, layout: &Layout, index: &Index) -> Index {
+        let (mut rest, mut count) = (index.clone(), layout.element_count());
+        let mut place = Index::default().shifted(layout.offset);
+        for &(len, stride) in layout.runs().iter().rev() {
+            count /= len;
+            let (outer, coordinate) = self.divide(&rest, count, len);
+            (rest, place) = (outer, place.plus(&coordinate, stride));
+        }
+        place
+    }
+
+    /// Brings a coordinate that may lie beyond either end into `0..len`.
+    pub(super) fn confine(&self, index: &Index, len: usize, edge: Edge) -> Index {
+        if index.is_within(len) {
+            return index.clone();
+        }
+        let ((low, high), end) = (index.bounds(), len as isize);
+        let (place, zero) = (self.value_of(index), self.integer(0));
+        let confined = match edge {
+            Edge::Constant | Edge::Nearest => place.clamp(zero, self.integer(end - 1)),
+            Edge::Wrap => {
+                let period = self.integer(end);
+                let near = if low < -end || high >= 2 * end { place % period } else { place };
+                let lowered = near.lt(period).select(near, near - period);
+                near.lt(zero).select(near + period, lowered)
+            }
+            Edge::Mirror => {
+                let far = low.saturating_abs().max(high) > 2 * (end - 1);
+                let period = self.integer(2 * (end - 1));
+                let near = if far { place.abs() % period } else { place.abs() };
+                near.minimum(period - near)
+            }
+        };
+        self.index_of(confined, len)
+    }
+}

@@ -1,0 +1,256 @@
+//! Writes the kernel of one group, by asking each item for its element at an index.
+
+use rustc_hash::FxHashMap;
+
+use super::arguments::Arguments;
+use super::builder::Builder;
+use super::index::Index;
+use super::place::{Group, Placement, Side, Site};
+use super::{BufferSource, Graph, Item, ItemId, ScalarSource, Step};
+use crate::graph::{Destination, Edge, Kind};
+use crate::kernel::{Anchor, Fir, Reducer, Scatter, Source, Split};
+use crate::op::Term;
+use crate::{DType, Literal, Shape};
+
+/// Up to this many elements, indices and the sums made of them fit 32 bits.
+const NARROW_INDEX_LIMIT: usize = 1 << 29;
+/// A stage is not split into more axes than this to save divisions.
+const MOST_AXES: usize = 6;
+
+pub(super) fn lower(graph: &Graph, placement: &Placement, id: usize) -> Step {
+    let group = &placement.groups[id];
+    let write = graph.write.as_deref().filter(|_| group.writes);
+    let inputs: Vec<ItemId> = match write.and_then(|write| write.places) {
+        Some(places) => vec![places],
+        None => group.anchors.iter().map(|&anchor| graph.items[anchor].operands[0]).collect(),
+    };
+    let mut arguments = Arguments::new(graph);
+    let build = |side: Side, pattern: ItemId| {
+        build_stage(graph, placement, Site { group: id, side }, pattern, |stage, here| {
+            match (side, write) {
+                (Side::Input, _) => inputs.iter().for_each(|&input| stage.give(input, here)),
+                (Side::Output, None) => {}
+                (Side::Output, Some(write)) => match &write.destination {
+                    Destination::Places(_) => stage.give(write.value, here),
+                    Destination::Region(layout) => {
+                        let (value, builder) = (stage.value(write.value, here), stage.builder);
+                        let place = builder.through(layout, here);
+                        builder.store(BufferSource::Window(write.target), &place, value);
+                    }
+                },
+            }
+        })
+    };
+    let input = inputs.first().map(|&first| arguments.finish(build(Side::Input, first)));
+    let output = arguments.finish(build(Side::Output, group.pattern));
+    let anchor = match write.map(|write| (write, &write.destination)) {
+        Some((write, &Destination::Places(split))) => Anchor::Scatter(Scatter {
+            target: arguments.buffer(BufferSource::Window(write.target)),
+            split,
+            count: graph.items[inputs[0]].len(),
+        }),
+        _ => anchor_of(graph, group, &mut arguments),
+    };
+    let companions = group.anchors.iter().filter_map(|&anchor| graph.items[anchor].companion);
+    let outputs = group.outputs.iter().copied().chain(companions).collect();
+    arguments.into_step(anchor, input, output, outputs)
+}
+
+fn anchor_of(graph: &Graph, group: &Group, arguments: &mut Arguments<'_>) -> Anchor {
+    let mut anchors = group.anchors.iter().map(|&anchor| &graph.items[anchor]).peekable();
+    let Some(&first) = anchors.peek() else { return Anchor::Map };
+    let operand = |item: &Item, position: usize| &graph.items[item.operands[position]];
+    match first.kind {
+        Kind::Reduce { split, .. } => {
+            let reducers = anchors.filter_map(|item| match item.kind {
+                Kind::Reduce { fold, .. } => Some(Reducer { fold, dtype: operand(item, 0).dtype }),
+                _ => None,
+            });
+            Anchor::Reduce(split, reducers.collect())
+        }
+        Kind::Fir { decimation, phase } => {
+            let (samples, taps) = (operand(first, 0), operand(first, 1));
+            let split = Split::around(&samples.shape, samples.shape.len() - 1);
+            let mut dense = |item: ItemId| arguments.buffer(BufferSource::Dense(item));
+            Anchor::Fir(Fir {
+                channels: split.outer,
+                len: split.len,
+                tap_count: taps.len(),
+                decimation,
+                phase,
+                sample_type: samples.dtype,
+                tap_type: taps.dtype,
+                taps: dense(first.operands[1]),
+                history: first.operands.get(2).map(|&history| dense(history)),
+                next_history: first.companion.map(dense),
+            })
+        }
+        _ => unreachable!("only anchors are placed as anchors"),
+    }
+}
+
+/// Builds a stage's stores and whatever `rest` adds, again with finer axes while that saves divisions.
+fn build_stage(
+    graph: &Graph,
+    placement: &Placement,
+    site: Site,
+    pattern: ItemId,
+    rest: impl Fn(&mut StageWriter<'_>, &Index),
+) -> Builder {
+    let longest = graph.items.iter().map(Item::len).max().unwrap_or(0);
+    let index_type = if longest <= NARROW_INDEX_LIMIT { DType::I32 } else { DType::I64 };
+    let mut shape: Shape = graph.items[pattern].shape.clone();
+    loop {
+        let (builder, here) = (Builder::new(shape.clone(), index_type), Index::row_major(&shape));
+        let known = FxHashMap::default();
+        let mut stage = StageWriter { graph, placement, site, builder: &builder, known };
+        for &output in placement.groups[site.group].outputs.iter().rev() {
+            if placement.homes[output] == Some(site) {
+                builder.store(BufferSource::Dense(output), &here, stage.value(output, &here));
+            }
+        }
+        rest(&mut stage, &here);
+        match builder.wanted_split.get() {
+            Some((axis, inner)) if shape.len() < MOST_AXES => {
+                shape[axis] /= inner;
+                shape.insert(axis + 1, inner);
+            }
+            _ => return builder,
+        }
+    }
+}
+
+/// An item's element at an index.
+type Request = (ItemId, Index);
+
+struct StageWriter<'a> {
+    graph: &'a Graph,
+    placement: &'a Placement,
+    site: Site,
+    builder: &'a Builder,
+    known: FxHashMap<Request, Term<'a>>,
+}
+
+impl<'a> StageWriter<'a> {
+    /// Hands an element to the anchor.
+    fn give(&mut self, item: ItemId, index: &Index) {
+        let result = self.value(item, index).value;
+        self.builder.draft.borrow_mut().results.push(result);
+    }
+
+    /// Walks with a stack rather than by recursion: an item that lacks an operand asks for it, and is
+    /// tried again afterwards. Repeating its index arithmetic adds nothing, as the draft finds twins.
+    fn value(&mut self, item: ItemId, index: &Index) -> Term<'a> {
+        let mut stack = vec![(item, index.clone())];
+        loop {
+            let (item, index) = stack.last().expect("the first request returns");
+            match self.attempt(*item, index) {
+                Err(missing) => stack.push(*missing),
+                Ok(term) => {
+                    self.known.extend(stack.pop().map(|request| (request, term)));
+                    if stack.is_empty() {
+                        return term;
+                    }
+                }
+            }
+        }
+    }
+
+    fn operand(&self, item: ItemId, index: &Index) -> Result<Term<'a>, Box<Request>> {
+        let index =
+            if self.graph.items[item].len() == 1 { Index::default() } else { index.clone() };
+        let request = (item, index);
+        self.known.get(&request).copied().ok_or_else(|| Box::new(request))
+    }
+
+    fn attempt(&self, id: ItemId, index: &Index) -> Result<Term<'a>, Box<Request>> {
+        let (item, builder) = (&self.graph.items[id], self.builder);
+        let operand = |position: usize, index: &Index| self.operand(item.operands[position], index);
+        if item.kind == Kind::Data || self.placement.homes[id].is_some_and(|home| home != self.site)
+        {
+            return Ok(builder.load(item.dtype, BufferSource::Dense(id), index));
+        }
+        Ok(match &item.kind {
+            Kind::Constant(_) => builder.scalar(item.dtype, ScalarSource::Item(id)),
+            Kind::Ramp => ramp(operand(0, index)?, operand(1, index)?, builder.value_of(index)),
+            Kind::Cast => operand(0, index)?.cast(item.dtype),
+            Kind::Apply(op) => {
+                let operands = (0..item.operands.len()).map(|position| operand(position, index));
+                Term::apply(*op, &operands.collect::<Result<Vec<_>, _>>()?)
+            }
+            Kind::View(layout) if item.operands.is_empty() => {
+                builder.load(item.dtype, BufferSource::Window(id), &builder.through(layout, index))
+            }
+            Kind::View(layout) => operand(0, &builder.through(layout, index))?,
+            &Kind::Pad { split, before, edge } => {
+                let len = item.len() / (split.outer * split.inner);
+                let [outer, padded, inner] = builder.coordinates(index, Split { len, ..split });
+                let wanted = padded.shifted(-(before as isize));
+                let middle = builder.confine(&wanted, split.len, edge);
+                let nearest = operand(0, &flatten([&outer, &middle, &inner], split))?;
+                if edge != Edge::Constant || middle == wanted {
+                    return Ok(nearest);
+                }
+                let fill = operand(1, index)?;
+                builder.value_of(&middle).eq(builder.value_of(&wanted)).select(nearest, fill)
+            }
+            &Kind::Concatenate { axis } => self.concatenation(item, axis, index)?,
+            &Kind::Gather { split } => {
+                let len = self.graph.items[item.operands[1]].len();
+                let [outer, which, inner] = builder.coordinates(index, Split { len, ..split });
+                let place = operand(1, &which)?;
+                let inside = place.lt(builder.literal(Literal::new(split.len)));
+                let safe = inside.select(place.cast(builder.index_type), builder.integer(0));
+                let middle = builder.index_of(safe, split.len);
+                let found = operand(0, &flatten([&outer, &middle, &inner], split))?;
+                inside.select(found, found.constant(0.0))
+            }
+            Kind::Reduce { .. } | Kind::Fir { .. } => {
+                let anchors = &self.placement.groups[self.site.group].anchors;
+                let output = anchors.iter().position(|&anchor| anchor == id);
+                builder.emit(item.dtype, Source::Anchor(output.expect("it is fused or stored")))
+            }
+            Kind::Data | Kind::Write(_) | Kind::Transfer => unreachable!("these appear as data"),
+        })
+    }
+
+    /// Computes each part that the index can reach, at its nearest place, and picks one.
+    fn concatenation(
+        &self,
+        item: &Item,
+        axis: usize,
+        index: &Index,
+    ) -> Result<Term<'a>, Box<Request>> {
+        let (builder, split) = (self.builder, Split::around(&item.shape, axis));
+        let [outer, along, inner] = builder.coordinates(index, split);
+        let ((low, high), mut start) = (along.bounds(), 0);
+        let mut earlier: Option<Term<'a>> = None;
+        for &part in &item.operands {
+            let len = self.graph.items[part].shape[axis];
+            if start <= high && start + len as isize > low {
+                let middle = builder.confine(&along.clone().shifted(-start), len, Edge::Nearest);
+                let place = flatten([&outer, &middle, &inner], Split { len, ..split });
+                let value = self.operand(part, &place)?;
+                earlier = Some(earlier.map_or(value, |earlier| {
+                    builder.value_of(&along).lt(builder.integer(start)).select(earlier, value)
+                }));
+            }
+            start += len as isize;
+        }
+        Ok(earlier.expect("an index lies in some part"))
+    }
+}
+
+fn flatten([outer, middle, inner]: [&Index; 3], split: Split) -> Index {
+    let row = split.inner as isize;
+    inner.clone().plus(middle, row).plus(outer, row * split.len as isize)
+}
+
+fn ramp<'a>(start: Term<'a>, step: Term<'a>, index: Term<'a>) -> Term<'a> {
+    match start.dtype {
+        // An index soon outgrows `f16`, while the ramp need not.
+        DType::F16 => ramp(start.cast(DType::F32), step.cast(DType::F32), index).cast(DType::F16),
+        dtype if dtype.is_complex() => start + step.mul_real(index.cast(dtype.real())),
+        dtype => start + step * index.cast(dtype),
+    }
+}

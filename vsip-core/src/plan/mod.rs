@@ -1,0 +1,97 @@
+//! Turns a graph into a list of kernels. Both are plain data, and no device is involved.
+
+mod arguments;
+mod builder;
+mod index;
+mod lower;
+mod place;
+mod survey;
+
+use smallvec::SmallVec;
+
+use crate::graph::{Destination, Kind};
+use crate::kernel::Kernel;
+use crate::{DType, Literal, Shape};
+
+/// The place of an item in its graph.
+pub(crate) type ItemId = usize;
+
+/// The structure of an evaluation, without its buffers or the values of its scalars.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Graph {
+    /// Operands come before their users.
+    pub(crate) items: Vec<Item>,
+    /// What must be stored.
+    pub(crate) roots: SmallVec<[ItemId; 4]>,
+    pub(crate) write: Option<Box<Write>>,
+}
+
+/// A node. Whatever is stored appears as `Data`, and a view of data has no operand: it is bound to the
+/// address of its first element.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Item {
+    pub(crate) kind: Kind,
+    pub(crate) dtype: DType,
+    pub(crate) shape: Shape,
+    pub(crate) operands: SmallVec<[ItemId; 3]>,
+    /// For a filter, the item that receives its next history.
+    pub(crate) companion: Option<ItemId>,
+}
+
+/// A write into a buffer that nothing in the graph reads.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Write {
+    pub(crate) target: ItemId,
+    pub(crate) destination: Destination,
+    pub(crate) value: ItemId,
+    pub(crate) places: Option<ItemId>,
+}
+
+/// A kernel, and where its arguments come from.
+#[derive(Debug)]
+pub(crate) struct Step {
+    pub(crate) kernel: Kernel,
+    pub(crate) buffers: Vec<BufferSource>,
+    pub(crate) scalars: Vec<ScalarSource>,
+    /// The items whose buffers it allocates and fills.
+    pub(crate) outputs: Vec<ItemId>,
+    /// The items whose buffers no later step needs.
+    pub(crate) releases: Vec<ItemId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum BufferSource {
+    /// The dense elements of an item.
+    Dense(ItemId),
+    /// The first element of a view of data.
+    Window(ItemId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ScalarSource {
+    /// The value of a constant item.
+    Item(ItemId),
+    Fixed(Literal),
+}
+
+impl Item {
+    pub(crate) fn len(&self) -> usize {
+        self.shape.iter().product()
+    }
+}
+
+/// The kernels that evaluate `graph`, in order.
+pub(crate) fn plan(graph: &Graph) -> Vec<Step> {
+    let placement = place::place(graph);
+    let lower = |&group: &usize| lower::lower(graph, &placement, group);
+    let mut steps: Vec<Step> = placement.order().iter().map(lower).collect();
+    let mut needed_later = vec![false; graph.items.len()];
+    for step in steps.iter_mut().rev() {
+        for &(BufferSource::Dense(item) | BufferSource::Window(item)) in &step.buffers {
+            if !std::mem::replace(&mut needed_later[item], true) {
+                step.releases.push(item);
+            }
+        }
+    }
+    steps
+}

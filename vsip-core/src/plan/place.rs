@@ -1,0 +1,293 @@
+//! Decides what is stored and which kernel computes what. All the rest is fused into its readers.
+//!
+//! Items are placed users first, so each is decided knowing every way in which it is read.
+
+use rustc_hash::FxHashMap;
+
+use super::survey::{Facts, reads_in_step, survey};
+use super::{Graph, ItemId};
+use crate::graph::Kind;
+
+/// Additions per element that hide behind a kernel's memory traffic.
+const HIDDEN_COST: f64 = 8.0;
+/// Writing an element and reading it back, in additions.
+const STORE_COST: f64 = 16.0;
+/// One more launch, in additions.
+const LAUNCH_COST: f64 = 20_000.0;
+/// The most nodes that may be repeated in the code for one item. It keeps nested stencils linear.
+const MOST_REPEATED_NODES: u32 = 96;
+/// The most outputs, and the most reducers, of one kernel.
+const MOST_OUTPUTS: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Side {
+    Input,
+    Output,
+}
+
+/// A stage of a kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Site {
+    pub(super) group: usize,
+    pub(super) side: Side,
+}
+
+/// What one kernel does.
+#[derive(Default)]
+pub(super) struct Group {
+    /// An item with the shape of the output stage.
+    pub(super) pattern: ItemId,
+    /// One filter, or reductions of one shape, or nothing.
+    pub(super) anchors: Vec<ItemId>,
+    /// The items that it stores.
+    pub(super) outputs: Vec<ItemId>,
+    /// Whether it makes the graph's write.
+    pub(super) writes: bool,
+    /// The anchor that its outputs hope to be fused with.
+    claim: Option<ItemId>,
+    /// The groups that must run first.
+    needs: Vec<usize>,
+}
+
+pub(super) struct Placement {
+    pub(super) groups: Vec<Group>,
+    /// Where each stored item is computed.
+    pub(super) homes: Vec<Option<Site>>,
+}
+
+/// One way in which an item is read: by a stage, through a chain of index operations.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Use {
+    site: Site,
+    path: Path,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Path {
+    /// At the stage's own flat index.
+    InStep,
+    /// At the only index there is.
+    Uniform,
+    /// As a dense buffer, by the anchor itself.
+    Whole,
+    Indexed(usize),
+}
+
+struct Placer<'a> {
+    graph: &'a Graph,
+    facts: Vec<Facts>,
+    uses: Vec<Vec<Use>>,
+    paths: FxHashMap<(Path, ItemId, usize), usize>,
+    groups: Vec<Group>,
+    homes: Vec<Option<Site>>,
+}
+
+pub(super) fn place(graph: &Graph) -> Placement {
+    let count = graph.items.len();
+    let mut placer = Placer {
+        graph,
+        facts: survey(graph),
+        uses: vec![Vec::new(); count],
+        paths: FxHashMap::default(),
+        groups: Vec::new(),
+        homes: vec![None; count],
+    };
+    if let Some(write) = &graph.write {
+        placer.groups.push(Group { pattern: write.value, writes: true, ..Group::default() });
+        for (item, side) in [(Some(write.value), Side::Output), (write.places, Side::Input)] {
+            if let Some(item) = item {
+                placer.add_use(item, Use { site: Site { group: 0, side }, path: Path::InStep });
+            }
+        }
+    }
+    let mut is_root = vec![false; count];
+    graph.roots.iter().for_each(|&root| is_root[root] = true);
+    for item in (0..count).rev().filter(|&item| graph.items[item].kind != Kind::Data) {
+        placer.place(item, is_root[item]);
+    }
+    Placement { groups: placer.groups, homes: placer.homes }
+}
+
+impl Placement {
+    /// The groups, each after those that it needs.
+    pub(super) fn order(&self) -> Vec<usize> {
+        let (mut order, mut done) = (Vec::new(), vec![false; self.groups.len()]);
+        // Groups were made users first, so the last one belongs to the earliest array.
+        let roots = (0..self.groups.len())
+            .filter(|group| self.groups.iter().all(|other| !other.needs.contains(group)));
+        let mut stack: Vec<usize> = roots.collect();
+        while let Some(&group) = stack.last() {
+            match self.groups[group].needs.iter().rev().find(|&&needed| !done[needed]) {
+                Some(&needed) => stack.push(needed),
+                None => {
+                    done[group] = true;
+                    order.extend(stack.pop());
+                }
+            }
+        }
+        order
+    }
+}
+
+impl Placer<'_> {
+    fn place(&mut self, id: ItemId, is_root: bool) {
+        let mut uses = std::mem::take(&mut self.uses[id]);
+        if is_root || self.should_store(id, &uses) {
+            let home = self.find_home(id, is_root, &uses);
+            self.homes[id] = Some(home);
+            let group = &mut self.groups[home.group];
+            group.outputs.push(id);
+            group.claim = group.claim.or(self.facts[id].anchor);
+            for reader in uses.iter().map(|used| used.site.group).filter(|&g| g != home.group) {
+                self.groups[reader].needs.push(home.group);
+            }
+            uses = vec![Use { site: home, path: Path::InStep }];
+        }
+        for used in uses {
+            self.pass_down(id, used);
+        }
+    }
+
+    fn should_store(&self, id: ItemId, uses: &[Use]) -> bool {
+        let (item, facts) = (&self.graph.items[id], self.facts[id]);
+        if uses.iter().any(|used| used.path == Path::Whole) {
+            return true;
+        }
+        if !item.kind.is_computed() || uses.is_empty() {
+            return false;
+        }
+        if let Some(anchor) = facts.anchor.filter(|&anchor| facts.spill || anchor == id) {
+            let fusible = matches!(uses, [Use { site, path: Path::InStep }] if self.can_anchor(*site, anchor));
+            if !fusible {
+                return true;
+            }
+        }
+        let repeated = (uses.len() as u32 - 1).saturating_mul(facts.size);
+        let reads: f64 = uses.iter().map(|used| self.reads(*used) as f64).sum();
+        let (len, cost) = (item.len() as f64, f64::from(facts.cost));
+        let wasted = (reads - len).max(0.0) * (cost - HIDDEN_COST);
+        repeated > MOST_REPEATED_NODES || wasted > LAUNCH_COST + STORE_COST * len
+    }
+
+    /// How many times a use computes an element.
+    fn reads(&self, used: Use) -> usize {
+        match (used.path, self.pattern(used.site)) {
+            (Path::Uniform, _) | (_, None) => 1,
+            (_, Some(pattern)) => self.graph.items[pattern].len(),
+        }
+    }
+
+    /// An item with the shape of the stage.
+    fn pattern(&self, site: Site) -> Option<ItemId> {
+        let group = &self.groups[site.group];
+        match (site.side, group.anchors.first()) {
+            (Side::Output, _) => Some(group.pattern),
+            (Side::Input, Some(&anchor)) => Some(self.graph.items[anchor].operands[0]),
+            (Side::Input, None) => self.graph.write.as_ref().filter(|_| group.writes)?.places,
+        }
+    }
+
+    /// A stage that can store `id` on the side, or else a new kernel.
+    fn find_home(&mut self, id: ItemId, is_root: bool, uses: &[Use]) -> Site {
+        let anchor = self.facts[id].anchor;
+        let all_sites = (0..self.groups.len())
+            .flat_map(|group| [Side::Output, Side::Input].map(|side| Site { group, side }));
+        let gains = |site: &Site| {
+            let claim = self.groups[site.group].claim;
+            let same_shape = self.pattern(*site).is_some_and(|pattern| {
+                self.graph.items[pattern].shape == self.graph.items[id].shape
+            });
+            same_shape && (is_root || (anchor.is_some() && claim.is_some()))
+        };
+        let readers = uses.iter().filter(|used| used.path == Path::InStep).map(|used| used.site);
+        let shared =
+            readers.chain(all_sites.filter(gains)).find(|&site| self.can_store(site, id, uses));
+        shared.unwrap_or_else(|| {
+            self.groups.push(Group { pattern: id, ..Group::default() });
+            Site { group: self.groups.len() - 1, side: Side::Output }
+        })
+    }
+
+    fn can_store(&self, site: Site, id: ItemId, uses: &[Use]) -> bool {
+        let group = &self.groups[site.group];
+        let is_reduction =
+            |&anchor: &ItemId| matches!(self.graph.items[anchor].kind, Kind::Reduce { .. });
+        let visits_each_index_once = match site.side {
+            Side::Output => !self.scatters(site.group),
+            Side::Input => group.anchors.first().is_some_and(is_reduction),
+        };
+        let suits_anchor = self.facts[id].anchor.is_none_or(|anchor| {
+            self.can_anchor(site, anchor) && group.claim.is_none_or(|c| self.can_share(c, anchor))
+        });
+        let (inside, outside): (Vec<Use>, Vec<Use>) =
+            uses.iter().partition(|used| used.site.group == site.group);
+        visits_each_index_once
+            && suits_anchor
+            && group.outputs.len() < MOST_OUTPUTS
+            && inside.iter().all(|&used| used == Use { site, path: Path::InStep })
+            && !self.needs_any(site.group, &outside)
+    }
+
+    fn scatters(&self, group: usize) -> bool {
+        self.groups[group].writes && self.graph.write.as_ref().is_some_and(|w| w.places.is_some())
+    }
+
+    /// Whether `anchor` can be an anchor of the kernel that `site` is the output of.
+    fn can_anchor(&self, site: Site, anchor: ItemId) -> bool {
+        let anchors = &self.groups[site.group].anchors;
+        site.side == Side::Output
+            && !self.scatters(site.group)
+            && anchors.len() < MOST_OUTPUTS
+            && anchors.first().is_none_or(|&first| self.can_share(first, anchor))
+    }
+
+    fn can_share(&self, left: ItemId, right: ItemId) -> bool {
+        match (&self.graph.items[left].kind, &self.graph.items[right].kind) {
+            (Kind::Reduce { split: left, .. }, Kind::Reduce { split: right, .. }) => left == right,
+            _ => left == right,
+        }
+    }
+
+    /// Whether `group` must wait for one of `uses`, which therefore cannot wait for it.
+    fn needs_any(&self, group: usize, uses: &[Use]) -> bool {
+        let (mut seen, mut stack) = (vec![false; self.groups.len()], vec![group]);
+        while let Some(group) = stack.pop() {
+            if !std::mem::replace(&mut seen[group], true) {
+                stack.extend(&self.groups[group].needs);
+            }
+        }
+        uses.iter().any(|used| seen[used.site.group])
+    }
+
+    /// Records that computing `id` for `used` reads its operands.
+    fn pass_down(&mut self, id: ItemId, used: Use) {
+        let item = &self.graph.items[id];
+        if item.kind.is_anchor() {
+            self.groups[used.site.group].anchors.push(id);
+            let site = Site { side: Side::Input, ..used.site };
+            for (position, &operand) in item.operands.iter().enumerate() {
+                let path = if position == 0 { Path::InStep } else { Path::Whole };
+                self.add_use(operand, Use { site, path });
+            }
+            return;
+        }
+        for (position, &operand) in item.operands.iter().enumerate() {
+            let path = if reads_in_step(self.graph, id, operand) {
+                used.path
+            } else if self.graph.items[operand].len() == 1 {
+                Path::Uniform
+            } else {
+                let fresh = self.paths.len();
+                Path::Indexed(*self.paths.entry((used.path, id, position)).or_insert(fresh))
+            };
+            self.add_use(operand, Use { path, ..used });
+        }
+    }
+
+    fn add_use(&mut self, item: ItemId, used: Use) {
+        let is_leaf = matches!(self.graph.items[item].kind, Kind::Data);
+        if !is_leaf && !self.uses[item].contains(&used) {
+            self.uses[item].push(used);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Brings elements to the host, and from one device to another.
+
+use std::mem::MaybeUninit;
+use std::sync::Arc;
+
+use super::evaluate_all;
+use crate::graph::{Content, Kind, Node};
+use crate::memory::HostData;
+use crate::{Element, Result, fail, match_class};
+
+/// Reading one element of a pending array up to this size evaluates all of it, since more reads tend
+/// to follow. Of a larger one, only that element is computed.
+const EAGER_ELEMENT_BYTES: usize = 16 << 20;
+
+impl Node {
+    /// Evaluates it, and copies the elements out in row-major order.
+    pub fn to_vec<T: Element>(&self) -> Result<Vec<T>> {
+        let mut elements = Vec::new();
+        if elements.try_reserve_exact(self.len()).is_err() {
+            fail!(OutOfMemory, "out of host memory: {} bytes are needed", self.bytes());
+        }
+        self.read(&mut elements.spare_capacity_mut()[..self.len()])?;
+        // SAFETY: `read` has filled that many elements.
+        unsafe { elements.set_len(self.len()) };
+        Ok(elements)
+    }
+
+    /// Like [`to_vec`](Self::to_vec), into memory that exists.
+    pub fn copy_to<T: Element>(&self, target: &mut [T]) -> Result<()> {
+        if target.len() != self.len() {
+            fail!(
+                Shape,
+                "shape {:?} does not fill a slice of {} elements",
+                self.shape(),
+                target.len()
+            );
+        }
+        // SAFETY: the layouts are the same, and `read` writes only valid elements.
+        self.read(unsafe { &mut *(std::ptr::from_mut(target) as *mut [MaybeUninit<T>]) })
+    }
+
+    /// One element.
+    pub fn element<T: Element>(&self, index: &[usize]) -> Result<T> {
+        let (base, layout) = self.as_view();
+        let place = layout.element(index)?.offset as usize;
+        if base.is_pending() && base.kind().is_computed() && base.bytes() <= EAGER_ELEMENT_BYTES {
+            evaluate_all(std::slice::from_ref(&base))?;
+        }
+        let mut element = [MaybeUninit::new(T::default())];
+        if base.is_pending() {
+            self.view(|layout| layout.element(index))?.read(&mut element)?;
+        } else {
+            base.read_stored(place, &mut element)?;
+        }
+        // SAFETY: it was initialised, and has been overwritten only with a valid element.
+        Ok(unsafe { element[0].assume_init() })
+    }
+
+    /// For a view of consecutive elements that need no computing, their node and the first one's place.
+    #[inline]
+    pub(super) fn contiguous_base(&self) -> Option<(Self, usize)> {
+        let Kind::View(layout) = self.kind() else { return None };
+        let base =
+            self.operands().pop().filter(|base| layout.is_contiguous() && !base.is_pending());
+        base.map(|base| (base, layout.offset as usize))
+    }
+
+    fn read<T: Element>(&self, target: &mut [MaybeUninit<T>]) -> Result<()> {
+        if let Some((base, first)) = self.contiguous_base() {
+            return base.read_stored(first, target);
+        }
+        if self.is_pending() {
+            evaluate_all(std::slice::from_ref(self))?;
+        }
+        if self.is_empty() { Ok(()) } else { self.read_stored(0, target) }
+    }
+
+    fn read_stored<T: Element>(&self, first: usize, target: &mut [MaybeUninit<T>]) -> Result<()> {
+        assert!(T::DTYPE == self.dtype() && first + target.len() <= self.len());
+        let (start, bytes) = (first * size_of::<T>(), size_of_val(target));
+        // SAFETY: any memory may be seen as bytes that are perhaps uninitialised.
+        let target: &mut [MaybeUninit<u8>] =
+            unsafe { std::slice::from_raw_parts_mut(target.as_mut_ptr().cast(), bytes) };
+        match self.content() {
+            Content::Host(data) => {
+                let source = data.bytes()[start..][..bytes].as_ptr();
+                // SAFETY: both hold that many bytes, and the target is borrowed exclusively.
+                unsafe { source.copy_to_nonoverlapping(target.as_mut_ptr().cast(), bytes) };
+                Ok(())
+            }
+            // SAFETY: the range was checked above, and a stored buffer is fully written.
+            Content::Stored(buffer) => unsafe {
+                self.context().backend.download(buffer.address() + start, target)
+            },
+            Content::Pending(_) => unreachable!("the caller has evaluated it"),
+        }
+    }
+
+    /// Stores the elements of `source`, which is on another device.
+    pub(super) fn receive(&self, source: &Self) -> Result<()> {
+        let data = match_class!(any, source.dtype(), T => source.to_vec::<T>().map(HostData::new));
+        let data = Arc::new(data.expect("every type is in the class")?);
+        self.store(Arc::new(self.context().pool.upload(&data)?));
+        Ok(())
+    }
+}
