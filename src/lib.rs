@@ -1,1 +1,63 @@
-//! vsip.
+//! Signal-processing arrays that run as fused CUDA kernels, or on a SIMD CPU backend with the same
+//! results.
+//!
+//! Operators only build a graph. Reading a result runs it, in as few kernels as it allows:
+//!
+//! ```
+//! use vsip::prelude::*;
+//!
+//! let b = Vector::from(vec![1.0_f32, 2.0, 3.0, 4.0]);
+//! let c = Vector::full(4, 0.5_f32);
+//! let a = &b * 2.0 + &c;
+//! assert_eq!(a.to_vec()?, [2.5, 4.5, 6.5, 8.5]);
+//!
+//! // The filter, the square and the comparison are one kernel, and the count is another.
+//! let mut fir = Fir::new(&Vector::from(vec![0.5_f32, 0.5]))?;
+//! let loud = fir.apply(&a).square().gt(25.0).count();
+//! assert_eq!(loud.get()?, 2);
+//! # Ok::<(), vsip::Error>(())
+//! ```
+//!
+//! [`Array`] has the operations, [`Device`] says where they run, and [`signal`] has the filters.
+
+mod array;
+mod device;
+mod element;
+mod together;
+
+pub mod signal;
+
+pub use array::{
+    Array, HasAxes, Matrix, Operand, Pad, Scalar, Tensor, Value, Vector, concatenate, stack,
+    try_concatenate, try_stack,
+};
+pub use device::{Device, DeviceBuilder, Stats};
+pub use element::{
+    Bits, CastTo, ComplexPart, Field, Float, Integer, Number, Promote, Real, Sample,
+};
+pub use together::{AnyArray, eval, explain};
+pub use vsip_core::run::Explanation;
+pub use vsip_core::{Element, Error, ErrorKind, Result};
+
+pub use half::f16;
+pub use ndarray::{self, Axis, Dimension, Ix0, Ix1, Ix2, Ix3, Ix4, IxDyn, NewAxis, s};
+pub use num_complex::Complex;
+
+/// What most programs need: `use vsip::prelude::*`.
+pub mod prelude {
+    pub use crate::signal::Fir;
+    pub use crate::{
+        Array, Axis, Complex, Device, Matrix, NewAxis, Pad, Scalar, Tensor, Vector, concatenate,
+        f16, s, stack,
+    };
+}
+
+/// Unwraps the outcome of a `try_` form, blaming the caller's line.
+#[inline]
+#[track_caller]
+fn or_panic<T>(outcome: Result<T>) -> T {
+    match outcome {
+        Ok(value) => value,
+        Err(error) => panic!("{error}"),
+    }
+}

@@ -1,0 +1,3 @@
+//! Times the CPU backend beside its peers.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Times the CUDA backend beside a copy.
+
+fn main() {}

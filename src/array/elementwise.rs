@@ -1,0 +1,128 @@
+//! Elementwise methods: one for each row of the operation table, and casts and `select`.
+
+use ndarray::{DimMax, Dimension};
+use num_complex::Complex;
+use vsip_core::graph::Node;
+use vsip_core::op::Op;
+use vsip_core::op_table;
+
+use super::{Array, Operand, Value};
+use crate::{CastTo, ComplexPart, Element, Field, Float, Integer, Number, Real, Result, or_panic};
+
+#[rustfmt::skip]
+macro_rules! result_type {
+    ($T:ident, T) => { $T };
+    ($T:ident, Real) => { <$T as Element>::Real };
+    ($T:ident, Pair) => { Complex<$T> };
+    ($T:ident, bool) => { bool };
+}
+
+macro_rules! method {
+    ($doc:literal $op:ident $name:ident $operands:tt $result:ident []) => {};
+    ($doc:literal $op:ident $name:ident ($x:ident: T) $result:ident [$class:ident]) => {
+        impl<T: $class, D: Dimension> Array<T, D> {
+            #[doc = $doc]
+            pub fn $name(&self) -> Array<result_type!(T, $result), D>
+            where
+                result_type!(T, $result): Element,
+            {
+                Array::wrap(or_panic(Node::apply(Op::$op, [self.node.clone()])))
+            }
+        }
+    };
+    ($doc:literal $op:ident $name:ident ($x:ident: T, $y:ident: T) $result:ident [$class:ident, $try_name:ident]) => {
+        method!($doc $op $name $try_name $class $result $x [$y: A after D] A);
+    };
+    ($doc:literal $op:ident $name:ident ($x:ident: T, $y:ident: T, $z:ident: T) $result:ident [$class:ident, $try_name:ident]) => {
+        method!($doc $op $name $try_name $class $result $x [$y: A after D, $z: B after A::Dim] B);
+    };
+    (
+        $doc:literal $op:ident $name:ident $try_name:ident $class:ident $result:ident $receiver:ident
+        [$($operand:ident: $Type:ident after $Rank:ty),+] $Last:ident
+    ) => {
+        impl<T: $class, D: Dimension> Array<T, D> {
+            #[doc = $doc]
+            #[doc = concat!("\n`self` is `", stringify!($receiver), "`, and the operands broadcast together.")]
+            #[track_caller]
+            pub fn $name<$($Type),+>(&self, $($operand: $Type),+) -> Array<result_type!(T, $result), $Last::Dim>
+            where
+                $($Type: Operand<T, $Rank, Elem = T>,)+
+                result_type!(T, $result): Element,
+            {
+                or_panic(self.$try_name($($operand),+))
+            }
+
+            #[doc = concat!("[`", stringify!($name), "`](Self::", stringify!($name), "), returning the error.")]
+            pub fn $try_name<$($Type),+>(&self, $($operand: $Type),+) -> Result<Array<result_type!(T, $result), $Last::Dim>>
+            where
+                $($Type: Operand<T, $Rank, Elem = T>,)+
+                result_type!(T, $result): Element,
+            {
+                Node::apply(Op::$op, [self.node.clone(), $(self.node_like($operand)),+]).map(Array::wrap)
+            }
+        }
+    };
+}
+
+macro_rules! methods {
+    ($(
+        #[doc = $doc:literal]
+        $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal, $api:tt $arms:tt
+    )+) => {
+        $(method!($doc $op $name $operands $result $api);)+
+    };
+}
+
+op_table!(methods);
+
+impl<T: Element, D: Dimension> Array<T, D> {
+    /// Converts each element as Rust's `as` does: integers wrap, and floats round to the nearest float
+    /// or towards zero to an integer, saturating, with NaN as 0. Anything but zero is `true`, and
+    /// conversions to and from `f16` go through `f32`.
+    pub fn cast<U: Element>(&self) -> Array<U, D>
+    where
+        T: CastTo<U>,
+    {
+        Array::wrap(self.node.cast(U::DTYPE))
+    }
+}
+
+/// The greatest of three ranks.
+type Greatest<D, E, F> = <<D as DimMax<E>>::Output as DimMax<F>>::Output;
+
+impl<D: Dimension> Array<bool, D> {
+    /// `yes` where this mask is true, and `no` elsewhere. Both are computed everywhere.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let x = Vector::from([-1.0_f32, 2.0, -3.0]);
+    /// assert_eq!(x.gt(0.0).select(&x, 0.0).to_vec()?, [0.0, 2.0, 0.0]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[doc(alias = "where")]
+    #[track_caller]
+    pub fn select<A, B>(&self, yes: A, no: B) -> Array<A::Item, Greatest<D, A::Rank, B::Rank>>
+    where
+        A: Value,
+        B: Value<Item = A::Item>,
+        D: DimMax<A::Rank, Output: DimMax<B::Rank>>,
+    {
+        or_panic(self.try_select(yes, no))
+    }
+
+    /// [`select`](Self::select), returning the error.
+    #[allow(clippy::type_complexity)]
+    pub fn try_select<A, B>(
+        &self,
+        yes: A,
+        no: B,
+    ) -> Result<Array<A::Item, Greatest<D, A::Rank, B::Rank>>>
+    where
+        A: Value,
+        B: Value<Item = A::Item>,
+        D: DimMax<A::Rank, Output: DimMax<B::Rank>>,
+    {
+        let operands = [self.node.clone(), yes.into_node(&self.node), no.into_node(&self.node)];
+        Node::apply(Op::Select, operands).map(Array::wrap)
+    }
+}

@@ -1,0 +1,190 @@
+//! Padding, joining, rolling and gathering. Like views, they are index arithmetic in the kernel that
+//! reads them.
+
+use std::borrow::Borrow;
+
+use ndarray::{Axis, DimAdd, Dimension};
+use vsip_core::graph::{Edge, Node};
+use vsip_core::layout::check_axis;
+use vsip_core::{Literal, fail};
+
+use super::{Array, HasAxes};
+use crate::{Element, Integer, Result, or_panic};
+
+/// What [`pad`](Array::pad) puts beyond the ends of `a b c d`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Pad<T> {
+    /// `k k | a b c d | k k`
+    Constant(T),
+    /// `a a | a b c d | d d`
+    Edge,
+    /// `c d | a b c d | a b`
+    Wrap,
+    /// `c b | a b c d | c b`, which is `reflect` in NumPy and `mirror` in SciPy.
+    Mirror,
+}
+
+/// The rank `D` with one axis replaced by those of `E`.
+pub(super) type Indexed<D, E> = <<D as Dimension>::Smaller as DimAdd<E>>::Output;
+
+impl<T: Element, D: HasAxes> Array<T, D> {
+    /// Extends `axis` by `widths.0` elements before and `widths.1` after. They may exceed its length.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let x = Vector::from([1, 2, 3]);
+    /// assert_eq!(x.pad(Axis(0), (2, 1), Pad::Mirror).to_vec()?, [3, 2, 1, 2, 3, 2]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn pad(&self, axis: Axis, widths: (usize, usize), rule: Pad<T>) -> Self {
+        or_panic(self.try_pad(axis, widths, rule))
+    }
+
+    /// [`pad`](Self::pad), returning the error.
+    pub fn try_pad(&self, axis: Axis, widths: (usize, usize), rule: Pad<T>) -> Result<Self> {
+        let (edge, fill) = match rule {
+            Pad::Constant(fill) => (Edge::Constant, fill),
+            Pad::Edge => (Edge::Nearest, T::default()),
+            Pad::Wrap => (Edge::Wrap, T::default()),
+            Pad::Mirror => (Edge::Mirror, T::default()),
+        };
+        self.node.pad(axis.0, widths, edge, Literal::new(fill)).map(Self::wrap)
+    }
+
+    /// Moves each element `shift` places towards the end of `axis`, and round to its start.
+    #[track_caller]
+    pub fn roll(&self, axis: Axis, shift: isize) -> Self {
+        or_panic(self.try_roll(axis, shift))
+    }
+
+    /// [`roll`](Self::roll), returning the error.
+    pub fn try_roll(&self, axis: Axis, shift: isize) -> Result<Self> {
+        self.node.roll(axis.0, shift).map(Self::wrap)
+    }
+
+    /// Reads at `indices` along `axis`, whose place their axes take. An index that is out of range,
+    /// as any negative one is, gives 0.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let table = Vector::from([10, 20, 30]);
+    /// assert_eq!(table.gather(Axis(0), &Vector::from([2, 0, 7])).to_vec()?, [30, 10, 0]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[doc(alias = "take")]
+    #[track_caller]
+    pub fn gather<I: Integer, E: Dimension>(
+        &self,
+        axis: Axis,
+        indices: &Array<I, E>,
+    ) -> Array<T, Indexed<D, E>>
+    where
+        D::Smaller: DimAdd<E>,
+    {
+        or_panic(self.try_gather(axis, indices))
+    }
+
+    /// [`gather`](Self::gather), returning the error.
+    pub fn try_gather<I: Integer, E: Dimension>(
+        &self,
+        axis: Axis,
+        indices: &Array<I, E>,
+    ) -> Result<Array<T, Indexed<D, E>>>
+    where
+        D::Smaller: DimAdd<E>,
+    {
+        self.node.gather(axis.0, &indices.node).map(Array::wrap)
+    }
+
+    /// Like [`gather`](Self::gather), but evaluates the indices, and names the first that is out of range.
+    pub fn checked_gather<I: Integer, E: Dimension>(
+        &self,
+        axis: Axis,
+        indices: &Array<I, E>,
+    ) -> Result<Array<T, Indexed<D, E>>>
+    where
+        D::Smaller: DimAdd<E>,
+    {
+        self.check_indices(axis, indices)?;
+        self.try_gather(axis, indices)
+    }
+
+    pub(super) fn check_indices<I: Integer, E: Dimension>(
+        &self,
+        axis: Axis,
+        indices: &Array<I, E>,
+    ) -> Result<()> {
+        let (axis, shape, indices) = (axis.0, self.shape(), indices.flatten());
+        check_axis(shape, axis)?;
+        if indices.is_empty() {
+            return Ok(());
+        }
+        let outside = indices.cast::<usize>().ge(shape[axis]);
+        let (any, first) = (outside.any(), outside.cast::<u8>().argmax());
+        crate::eval(&[&any, &first])?;
+        if any.get()? {
+            let position = first.get()?;
+            let index = indices.get(position)?;
+            fail!(
+                Index,
+                "index {index}, at position {position}, is outside axis {axis} of shape {shape:?}"
+            );
+        }
+        Ok(())
+    }
+}
+
+/// Joins arrays, or references to them, end to end along `axis`. Their other axes must agree.
+///
+/// Up to 8 parts are fused into the kernel that reads them; more are written into a buffer at once.
+///
+/// ```
+/// # use vsip::prelude::*;
+/// let (a, b) = (Vector::from([1, 2]), Vector::from([3, 4]));
+/// assert_eq!(concatenate(Axis(0), &[&a, &b]).to_vec()?, [1, 2, 3, 4]);
+/// assert_eq!(stack(Axis(1), &[a, b]), Matrix::from([[1, 3], [2, 4]]));
+/// # Ok::<(), vsip::Error>(())
+/// ```
+#[track_caller]
+pub fn concatenate<T: Element, D: HasAxes>(
+    axis: Axis,
+    parts: &[impl Borrow<Array<T, D>>],
+) -> Array<T, D> {
+    or_panic(try_concatenate(axis, parts))
+}
+
+/// [`concatenate`], returning the error.
+pub fn try_concatenate<T: Element, D: HasAxes>(
+    axis: Axis,
+    parts: &[impl Borrow<Array<T, D>>],
+) -> Result<Array<T, D>> {
+    let parts: Vec<Node> = parts.iter().map(|part| part.borrow().node.clone()).collect();
+    Node::concatenate(axis.0, &parts).map(Array::wrap)
+}
+
+/// Joins arrays of one shape along a new `axis`. See [`concatenate`].
+#[track_caller]
+pub fn stack<T: Element, D: Dimension>(
+    axis: Axis,
+    parts: &[impl Borrow<Array<T, D>>],
+) -> Array<T, D::Larger> {
+    or_panic(try_stack(axis, parts))
+}
+
+/// [`stack`], returning the error.
+pub fn try_stack<T: Element, D: Dimension>(
+    axis: Axis,
+    parts: &[impl Borrow<Array<T, D>>],
+) -> Result<Array<T, D::Larger>> {
+    let layer = |part: &Array<T, D>| {
+        let (first, shape) = (parts[0].borrow().shape(), part.shape());
+        if shape != first {
+            fail!(Shape, "shapes {first:?} and {shape:?} cannot be stacked");
+        }
+        Ok(part.try_insert_axis(axis)?.node)
+    };
+    let layers: Result<Vec<Node>> = parts.iter().map(|part| layer(part.borrow())).collect();
+    Node::concatenate(axis.0, &layers?).map(Array::wrap)
+}

@@ -1,0 +1,187 @@
+//! Reductions. Each is lazy, and the expressions before and after it are fused into its kernel.
+
+use ndarray::{Axis, Dimension};
+use vsip_core::fail;
+use vsip_core::graph::{Node, Reduction};
+use vsip_core::op::Op;
+
+use super::{Array, HasAxes, Operand, Scalar, Vector};
+use crate::{Element, Field, Number, Promote, Real, Result, or_panic};
+
+/// A reduction of the whole array and of one axis, with `try_` forms for those that can fail.
+macro_rules! reduction {
+    (
+        $(#[doc = $doc:literal])+
+        impl[$($generics:tt)*] $Elem:ty => $Out:ty:
+        $whole:ident $(/ $try_whole:ident)?, $along:ident / $try_along:ident
+        ($($argument:ident: $Argument:ty)?) = $reduction:expr
+    ) => {
+        impl<D: Dimension, $($generics)*> Array<$Elem, D> {
+            $(#[doc = $doc])+
+            #[track_caller]
+            pub fn $whole(&self $(, $argument: $Argument)?) -> Scalar<$Out> {
+                Array::wrap(or_panic(self.node.reduce($reduction, None)))
+            }
+            $(
+                #[doc = concat!("[`", stringify!($whole), "`](Self::", stringify!($whole), "), returning the error.")]
+                pub fn $try_whole(&self) -> Result<Scalar<$Out>> {
+                    self.node.reduce($reduction, None).map(Array::wrap)
+                }
+            )?
+        }
+
+        impl<D: HasAxes, $($generics)*> Array<$Elem, D> {
+            #[doc = concat!("[`", stringify!($whole), "`](Self::", stringify!($whole), ") along one axis, which it removes.")]
+            #[track_caller]
+            pub fn $along(&self, axis: Axis $(, $argument: $Argument)?) -> Array<$Out, D::Smaller> {
+                or_panic(self.$try_along(axis $(, $argument)?))
+            }
+
+            #[doc = concat!("[`", stringify!($along), "`](Self::", stringify!($along), "), returning the error.")]
+            pub fn $try_along(&self, axis: Axis $(, $argument: $Argument)?) -> Result<Array<$Out, D::Smaller>> {
+                self.node.reduce($reduction, Some(axis.0)).map(Array::wrap)
+            }
+        }
+    };
+}
+
+reduction! {
+    /// The sum, 0 if there are no elements. Floats are added in `f64` and rounded once. Integers wrap,
+    /// so [`cast`](Self::cast) narrow ones first.
+    impl[T: Number] T => T: sum, sum_axis / try_sum_axis() = Reduction::Sum
+}
+reduction! {
+    /// The product, 1 if there are no elements. Floats are multiplied in `f64`, and integers wrap.
+    impl[T: Number] T => T: product, product_axis / try_product_axis() = Reduction::Product
+}
+reduction! {
+    /// The mean, NaN if there are no elements.
+    impl[T: Field] T => T: mean, mean_axis / try_mean_axis() = Reduction::Mean
+}
+reduction! {
+    /// The sum of squared distances from the mean, over the count less `ddof`: 0 for a population, 1 for
+    /// a sample. NaN if that leaves nothing. It takes one pass, and a large mean does it no harm.
+    impl[T: Field] T => T::Real: variance, variance_axis / try_variance_axis(ddof: usize) = Reduction::Variance(ddof)
+}
+reduction! {
+    /// The least element, or NaN if there is one. Having no elements is an error.
+    impl[T: Real] T => T: min / try_min, min_axis / try_min_axis() = Reduction::Min
+}
+reduction! {
+    /// The greatest element, or NaN if there is one. Having no elements is an error.
+    impl[T: Real] T => T: max / try_max, max_axis / try_max_axis() = Reduction::Max
+}
+reduction! {
+    /// The row-major position of the first NaN, or else of the first least element. Having no elements
+    /// is an error.
+    impl[T: Real] T => usize: argmin / try_argmin, argmin_axis / try_argmin_axis() = Reduction::ArgMin
+}
+reduction! {
+    /// The row-major position of the first NaN, or else of the first greatest element. Having no
+    /// elements is an error.
+    impl[T: Real] T => usize: argmax / try_argmax, argmax_axis / try_argmax_axis() = Reduction::ArgMax
+}
+reduction! {
+    /// Whether some element is true.
+    impl[] bool => bool: any, any_axis / try_any_axis() = Reduction::Any
+}
+reduction! {
+    /// Whether no element is false.
+    impl[] bool => bool: all, all_axis / try_all_axis() = Reduction::All
+}
+reduction! {
+    /// The number of true elements.
+    impl[] bool => usize: count, count_axis / try_count_axis() = Reduction::Count
+}
+
+impl<T: Number> Vector<T> {
+    /// The sum of products with a vector of the same length. Neither side is conjugated: write
+    /// `a.dot(&b.conj())` for that.
+    #[track_caller]
+    pub fn dot<U: Number>(&self, other: &Vector<U>) -> Scalar<<T as Promote<U>>::Output>
+    where
+        T: Promote<U>,
+    {
+        or_panic(self.try_dot(other))
+    }
+
+    /// [`dot`](Self::dot), returning the error.
+    pub fn try_dot<U: Number>(&self, other: &Vector<U>) -> Result<Scalar<<T as Promote<U>>::Output>>
+    where
+        T: Promote<U>,
+    {
+        if self.len() != other.len() {
+            fail!(Shape, "shapes {:?} and {:?} have no dot product", self.shape(), other.shape());
+        }
+        self.try_dot_axis(Axis(0), other)
+    }
+}
+
+impl<T: Number, D: Dimension> Array<T, D> {
+    /// The sums of products along `axis` of the shape that both sides broadcast to.
+    #[track_caller]
+    pub fn dot_axis<R: Operand<T, D>>(
+        &self,
+        axis: Axis,
+        other: R,
+    ) -> Array<R::Elem, Reduced<R::Dim>> {
+        or_panic(self.try_dot_axis(axis, other))
+    }
+
+    /// [`dot_axis`](Self::dot_axis), returning the error.
+    pub fn try_dot_axis<R: Operand<T, D>>(
+        &self,
+        axis: Axis,
+        other: R,
+    ) -> Result<Array<R::Elem, Reduced<R::Dim>>> {
+        self.try_mul(other)?.node.reduce(Reduction::Sum, Some(axis.0)).map(Array::wrap)
+    }
+}
+
+/// A rank with one axis removed.
+type Reduced<D> = <D as Dimension>::Smaller;
+
+impl<T: Real, D: Dimension> Array<T, D> {
+    /// The sum of absolute differences. Integers give a `u64`, and nothing wraps on the way.
+    #[track_caller]
+    pub fn sad(&self, other: impl Operand<T, D, Elem = T>) -> Scalar<T::Total> {
+        or_panic(self.try_sad(other))
+    }
+
+    /// [`sad`](Self::sad), returning the error.
+    pub fn try_sad(&self, other: impl Operand<T, D, Elem = T>) -> Result<Scalar<T::Total>> {
+        self.distances(other)?.reduce(Reduction::Sum, None).map(Array::wrap)
+    }
+
+    /// [`sad`](Self::sad) along `axis` of the shape that both sides broadcast to.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let costs = Vector::from([5_u8, 1, 4, 2, 8]).frames(2, 1).sad_axis(Axis(1), Vector::from([4, 2]));
+    /// assert_eq!(costs.to_vec()?, [2, 5, 0, 8]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn sad_axis<R: Operand<T, D, Elem = T>>(
+        &self,
+        axis: Axis,
+        other: R,
+    ) -> Array<T::Total, Reduced<R::Dim>> {
+        or_panic(self.try_sad_axis(axis, other))
+    }
+
+    /// [`sad_axis`](Self::sad_axis), returning the error.
+    pub fn try_sad_axis<R: Operand<T, D, Elem = T>>(
+        &self,
+        axis: Axis,
+        other: R,
+    ) -> Result<Array<T::Total, Reduced<R::Dim>>> {
+        self.distances(other)?.reduce(Reduction::Sum, Some(axis.0)).map(Array::wrap)
+    }
+
+    fn distances(&self, other: impl Operand<T, D, Elem = T>) -> Result<Node> {
+        let distances = Node::apply(Op::AbsDiff, [self.node.clone(), self.node_like(other)])?;
+        // The distance between two signed integers always fits the unsigned type.
+        Ok(distances.cast(T::DTYPE.unsigned()).cast(<T::Total as Element>::DTYPE))
+    }
+}

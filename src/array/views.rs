@@ -1,0 +1,281 @@
+//! Strided views. They copy nothing: the kernel that reads one does the index arithmetic.
+
+use ndarray::{Axis, Dimension, IntoDimension, IxDyn, Slice, SliceArg, SliceInfoElem};
+use num_complex::Complex;
+use vsip_core::fail;
+use vsip_core::graph::Node;
+use vsip_core::layout::{Layout, check_axis};
+use vsip_core::op::Op;
+
+use super::{Array, HasAxes, Matrix, Vector};
+use crate::{ComplexPart, Element, Result, or_panic};
+
+/// A place along `axis` that counts from the end if it is negative.
+fn from_either_end(layout: &Layout, axis: usize, place: isize) -> Result<usize> {
+    let shape = layout.shape();
+    check_axis(shape, axis)?;
+    match if place < 0 { shape[axis].checked_add_signed(place) } else { Some(place as usize) } {
+        Some(place) => Ok(place),
+        None => fail!(Index, "index {place} is outside axis {axis} of shape {shape:?}"),
+    }
+}
+
+fn slice_along(layout: Layout, axis: usize, slice: Slice) -> Result<Layout> {
+    let start = from_either_end(&layout, axis, slice.start)?;
+    let end =
+        slice.end.map_or(Ok(layout.shape()[axis]), |end| from_either_end(&layout, axis, end))?;
+    layout.slice(axis, start, end, slice.step)
+}
+
+/// Applies what `s![]` makes.
+pub(super) fn slice_all(mut layout: Layout, parts: &[SliceInfoElem]) -> Result<Layout> {
+    let consumed = parts.iter().filter(|part| !part.is_new_axis()).count();
+    if consumed != layout.shape().len() {
+        fail!(Shape, "a slice of {consumed} axes does not fit shape {:?}", layout.shape());
+    }
+    // Axes are removed and added last, so that an error names the array's own axis.
+    for (axis, part) in parts.iter().filter(|part| !part.is_new_axis()).enumerate() {
+        layout = match *part {
+            SliceInfoElem::Slice { start, end, step } => {
+                slice_along(layout, axis, Slice { start, end, step })?
+            }
+            SliceInfoElem::Index(index) => {
+                let index = from_either_end(&layout, axis, index)?;
+                layout.index(axis, index)?.insert_axis(axis)?
+            }
+            SliceInfoElem::NewAxis => layout,
+        };
+    }
+    let mut axis = 0;
+    for part in parts {
+        layout = match part {
+            SliceInfoElem::Slice { .. } => layout,
+            SliceInfoElem::Index(_) => layout.index(axis, 0)?,
+            SliceInfoElem::NewAxis => layout.insert_axis(axis)?,
+        };
+        axis += usize::from(!part.is_index());
+    }
+    Ok(layout)
+}
+
+impl<T: Element, D: Dimension> Array<T, D> {
+    fn view<E: Dimension>(
+        &self,
+        select: impl FnOnce(Layout) -> Result<Layout>,
+    ) -> Result<Array<T, E>> {
+        self.node.view(select).map(Array::wrap)
+    }
+
+    /// The part that ndarray's [`s!`](crate::s) picks, with its steps, negative indices and new axes.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let m = Matrix::from([[1, 2, 3], [4, 5, 6]]);
+    /// assert_eq!(m.slice(s![-1, ..;-2]).to_vec()?, [6, 4]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn slice<I: SliceArg<D>>(&self, info: I) -> Array<T, I::OutDim> {
+        or_panic(self.try_slice(info))
+    }
+
+    /// [`slice`](Self::slice), returning the error.
+    pub fn try_slice<I: SliceArg<D>>(&self, info: I) -> Result<Array<T, I::OutDim>> {
+        self.view(|layout| slice_all(layout, info.as_ref()))
+    }
+
+    /// A range of one axis, as in `slice_axis(Axis(1), 2..)`.
+    #[track_caller]
+    pub fn slice_axis(&self, axis: Axis, range: impl Into<Slice>) -> Self {
+        or_panic(self.try_slice_axis(axis, range))
+    }
+
+    /// [`slice_axis`](Self::slice_axis), returning the error.
+    pub fn try_slice_axis(&self, axis: Axis, range: impl Into<Slice>) -> Result<Self> {
+        self.view(|layout| slice_along(layout, axis.0, range.into()))
+    }
+
+    /// Adds an axis of length 1.
+    #[track_caller]
+    pub fn insert_axis(&self, axis: Axis) -> Array<T, D::Larger> {
+        or_panic(self.try_insert_axis(axis))
+    }
+
+    /// [`insert_axis`](Self::insert_axis), returning the error.
+    pub fn try_insert_axis(&self, axis: Axis) -> Result<Array<T, D::Larger>> {
+        self.view(|layout| layout.insert_axis(axis.0))
+    }
+
+    /// The same elements, in row-major order, in another shape of as many.
+    #[track_caller]
+    pub fn reshape<E: IntoDimension>(&self, shape: E) -> Array<T, E::Dim> {
+        or_panic(self.try_reshape(shape))
+    }
+
+    /// [`reshape`](Self::reshape), returning the error.
+    pub fn try_reshape<E: IntoDimension>(&self, shape: E) -> Result<Array<T, E::Dim>> {
+        self.node.reshape(shape.into_dimension().slice()).map(Array::wrap)
+    }
+
+    /// All the elements, in row-major order.
+    pub fn flatten(&self) -> Vector<T> {
+        self.reshape(self.len())
+    }
+
+    /// The same array, with its rank known only at run time. [`reshape`](Self::reshape) goes back.
+    pub fn into_dyn(self) -> Array<T, IxDyn> {
+        Array::wrap(self.node)
+    }
+
+    /// Repeats along new leading axes and along axes of length 1.
+    #[track_caller]
+    pub fn broadcast<E: IntoDimension>(&self, shape: E) -> Array<T, E::Dim> {
+        or_panic(self.try_broadcast(shape))
+    }
+
+    /// [`broadcast`](Self::broadcast), returning the error.
+    pub fn try_broadcast<E: IntoDimension>(&self, shape: E) -> Result<Array<T, E::Dim>> {
+        self.view(|layout| layout.broadcast(shape.into_dimension().slice()))
+    }
+
+    /// Makes axis `order[k]` the `k`th.
+    #[doc(alias = "permuted_axes")]
+    #[track_caller]
+    pub fn permute(&self, order: impl IntoDimension<Dim = D>) -> Self {
+        or_panic(self.try_permute(order))
+    }
+
+    /// [`permute`](Self::permute), returning the error.
+    pub fn try_permute(&self, order: impl IntoDimension<Dim = D>) -> Result<Self> {
+        self.view(|layout| layout.permute(order.into_dimension().slice()))
+    }
+
+    /// The transpose: the axes in reverse order.
+    #[doc(alias = "transpose")]
+    pub fn t(&self) -> Self {
+        let order: vsip_core::Shape = (0..self.ndim()).rev().collect();
+        or_panic(self.view(|layout| layout.permute(&order)))
+    }
+}
+
+impl<T: Element, D: HasAxes> Array<T, D> {
+    /// The part at one place along `axis`, without that axis.
+    #[track_caller]
+    pub fn index_axis(&self, axis: Axis, index: usize) -> Array<T, D::Smaller> {
+        or_panic(self.try_index_axis(axis, index))
+    }
+
+    /// [`index_axis`](Self::index_axis), returning the error.
+    pub fn try_index_axis(&self, axis: Axis, index: usize) -> Result<Array<T, D::Smaller>> {
+        self.view(|layout| layout.index(axis.0, index))
+    }
+
+    /// Splits the last axis into frames of `len` elements that start every `hop`, and so may overlap.
+    /// Elements that do not fill a last frame are left out.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let frames = Vector::ramp(0, 1, 6).frames(3, 2);
+    /// assert_eq!(frames, Matrix::from([[0, 1, 2], [2, 3, 4]]));
+    /// ```
+    #[doc(alias = "windows")]
+    #[track_caller]
+    pub fn frames(&self, len: usize, hop: usize) -> Array<T, D::Larger> {
+        or_panic(self.try_frames(len, hop))
+    }
+
+    /// [`frames`](Self::frames), returning the error.
+    pub fn try_frames(&self, len: usize, hop: usize) -> Result<Array<T, D::Larger>> {
+        self.view(|layout| layout.frames(self.last_axis().0, len, hop))
+    }
+}
+
+impl<T: Element> Matrix<T> {
+    /// One row.
+    #[track_caller]
+    pub fn row(&self, index: usize) -> Vector<T> {
+        or_panic(self.try_row(index))
+    }
+
+    /// [`row`](Self::row), returning the error.
+    pub fn try_row(&self, index: usize) -> Result<Vector<T>> {
+        self.try_index_axis(Axis(0), index)
+    }
+
+    /// One column.
+    #[track_caller]
+    pub fn column(&self, index: usize) -> Vector<T> {
+        or_panic(self.try_column(index))
+    }
+
+    /// [`column`](Self::column), returning the error.
+    pub fn try_column(&self, index: usize) -> Result<Vector<T>> {
+        self.try_index_axis(Axis(1), index)
+    }
+
+    /// The main diagonal. Slice first for another.
+    #[doc(alias = "diag")]
+    pub fn diagonal(&self) -> Vector<T> {
+        or_panic(self.view(|layout| Ok(layout.diagonal())))
+    }
+}
+
+impl<F: ComplexPart, D: HasAxes> Array<F, D>
+where
+    Complex<F>: Element,
+{
+    /// Reads the last axis as pairs of a real and an imaginary part, which halves its length.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let iq = Vector::from([1.0_f32, 2.0, 3.0, 4.0]).as_complex();
+    /// assert_eq!(iq.to_vec()?, [Complex::new(1.0, 2.0), Complex::new(3.0, 4.0)]);
+    /// assert_eq!(iq.as_interleaved().to_vec()?, [1.0, 2.0, 3.0, 4.0]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn as_complex(&self) -> Array<Complex<F>, D> {
+        or_panic(self.try_as_complex())
+    }
+
+    /// [`as_complex`](Self::as_complex), returning the error.
+    pub fn try_as_complex(&self) -> Result<Array<Complex<F>, D>> {
+        let (axis, shape) = (self.last_axis().0, self.shape());
+        check_axis(shape, axis)?;
+        if !shape[axis].is_multiple_of(2) {
+            fail!(Shape, "the last axis of shape {shape:?} is not a whole number of pairs");
+        }
+        let part = |first: usize| {
+            self.node.view(|layout| layout.slice(axis, first.min(shape[axis]), shape[axis], 2))
+        };
+        Node::apply(Op::MakeComplex, [part(0)?, part(1)?]).map(Array::wrap)
+    }
+}
+
+impl<F: ComplexPart, D: HasAxes> Array<Complex<F>, D>
+where
+    Complex<F>: Element,
+{
+    /// The real and imaginary parts in turn, which doubles the length of the last axis.
+    #[track_caller]
+    pub fn as_interleaved(&self) -> Array<F, D> {
+        or_panic(self.try_as_interleaved())
+    }
+
+    /// [`as_interleaved`](Self::as_interleaved), returning the error.
+    pub fn try_as_interleaved(&self) -> Result<Array<F, D>> {
+        let (rank, mut shape) = (self.ndim(), self.raw_dim());
+        check_axis(self.shape(), self.last_axis().0)?;
+        shape[rank - 1] *= 2;
+        // Repeating each element and picking a part computes it once, where joining the parts would
+        // compute it twice.
+        let mut paired = vsip_core::Shape::from_slice(self.shape());
+        paired.push(2);
+        let twice = self.node.view(|layout| layout.insert_axis(rank)?.broadcast(&paired))?;
+        let literal = vsip_core::Literal::new::<u8>;
+        let is_imaginary =
+            Node::ramp(self.node.context(), literal(0), literal(1), 2)?.cast(bool::DTYPE);
+        let (re, im) = (Node::apply(Op::Re, [twice.clone()])?, Node::apply(Op::Im, [twice])?);
+        Node::apply(Op::Select, [is_imaginary, im, re])?.reshape(shape.slice()).map(Array::wrap)
+    }
+}

@@ -1,0 +1,131 @@
+//! Writes. Each acts as if its right side was computed first, changes no other array, and costs the
+//! part written. If the device fails, the next read of the array reports it.
+
+use ndarray::{Axis, DimAdd, Dimension, IntoDimension, SliceArg};
+
+use super::indexing::Indexed;
+use super::views::slice_all;
+use super::{Array, HasAxes, Operand};
+use crate::{Element, Integer, Result, or_panic};
+
+impl<T: Element, D: Dimension> Array<T, D> {
+    /// Replaces every element by `value`, an array or a single element, broadcast to this shape.
+    #[doc(alias = "fill")]
+    #[track_caller]
+    pub fn assign(&mut self, value: impl Operand<T, D, Elem = T>) {
+        or_panic(self.try_assign(value))
+    }
+
+    /// [`assign`](Self::assign), returning the error.
+    pub fn try_assign(&mut self, value: impl Operand<T, D, Elem = T>) -> Result<()> {
+        let value = self.node_like(value);
+        self.node.write(Ok, value)
+    }
+
+    /// Replaces the part that [`slice`](Self::slice) would pick by `value`, broadcast to its shape.
+    ///
+    /// The write is made at once and, unless a clone or a large pending expression shares the array, in
+    /// place. The right side may read the array itself:
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let mut m = Matrix::<i32>::ones((3, 2));
+    /// for row in 1..3 {
+    ///     m.assign_slice(s![row, ..], m.row(row - 1) * 2);
+    /// }
+    /// assert_eq!(m.to_vec()?, [1, 1, 2, 2, 4, 4]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn assign_slice<I: SliceArg<D>>(
+        &mut self,
+        info: I,
+        value: impl Operand<T, I::OutDim, Elem = T>,
+    ) {
+        or_panic(self.try_assign_slice(info, value))
+    }
+
+    /// [`assign_slice`](Self::assign_slice), returning the error.
+    pub fn try_assign_slice<I: SliceArg<D>>(
+        &mut self,
+        info: I,
+        value: impl Operand<T, I::OutDim, Elem = T>,
+    ) -> Result<()> {
+        let value = self.node_like(value);
+        self.node.write(|layout| slice_all(layout, info.as_ref()), value)
+    }
+}
+
+impl<T: Element, D: HasAxes> Array<T, D> {
+    /// Replaces one element, by a value or by a lazy [`Scalar`](crate::Scalar).
+    #[track_caller]
+    pub fn set(
+        &mut self,
+        index: impl IntoDimension<Dim = D>,
+        value: impl Operand<T, ndarray::Ix0, Elem = T>,
+    ) {
+        or_panic(self.try_set(index, value))
+    }
+
+    /// [`set`](Self::set), returning the error.
+    pub fn try_set(
+        &mut self,
+        index: impl IntoDimension<Dim = D>,
+        value: impl Operand<T, ndarray::Ix0, Elem = T>,
+    ) -> Result<()> {
+        let value = self.node_like(value);
+        self.node.write(|layout| layout.element(index.into_dimension().slice()), value)
+    }
+
+    /// Writes `values`, broadcast to the shape that [`gather`](Self::gather) would give, at `indices`
+    /// along `axis`. An index that is out of range is dropped, and of equal indices the last wins.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let mut v = Vector::<i32>::zeros(3);
+    /// v.scatter(Axis(0), &Vector::from([2, 9, 2]), Vector::from([5, 6, 7]));
+    /// assert_eq!(v.to_vec()?, [0, 0, 7]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[doc(alias = "put")]
+    #[track_caller]
+    pub fn scatter<I: Integer, E: Dimension>(
+        &mut self,
+        axis: Axis,
+        indices: &Array<I, E>,
+        values: impl Operand<T, Indexed<D, E>, Elem = T>,
+    ) where
+        D::Smaller: DimAdd<E>,
+    {
+        or_panic(self.try_scatter(axis, indices, values))
+    }
+
+    /// [`scatter`](Self::scatter), returning the error.
+    pub fn try_scatter<I: Integer, E: Dimension>(
+        &mut self,
+        axis: Axis,
+        indices: &Array<I, E>,
+        values: impl Operand<T, Indexed<D, E>, Elem = T>,
+    ) -> Result<()>
+    where
+        D::Smaller: DimAdd<E>,
+    {
+        let values = self.node_like(values);
+        self.node.scatter(axis.0, &indices.node, values)
+    }
+
+    /// Like [`scatter`](Self::scatter), but evaluates the indices first. If one is out of range it names
+    /// the first such, and writes nothing.
+    pub fn checked_scatter<I: Integer, E: Dimension>(
+        &mut self,
+        axis: Axis,
+        indices: &Array<I, E>,
+        values: impl Operand<T, Indexed<D, E>, Elem = T>,
+    ) -> Result<()>
+    where
+        D::Smaller: DimAdd<E>,
+    {
+        self.check_indices(axis, indices)?;
+        self.try_scatter(axis, indices, values)
+    }
+}

@@ -1,0 +1,109 @@
+//! Parses device names, and opens devices.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use vsip_core::backend::Backend;
+use vsip_core::{Context, fail};
+
+use super::Device;
+use crate::Result;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Name {
+    Auto,
+    Cpu,
+    Cuda(usize),
+}
+
+impl Name {
+    pub(super) fn parse(text: &str) -> Result<Self> {
+        Ok(match text.trim().to_ascii_lowercase().as_str() {
+            "auto" => Self::Auto,
+            "cpu" => Self::Cpu,
+            "cuda" => Self::Cuda(0),
+            other => match other.strip_prefix("cuda:").map(str::parse) {
+                Some(Ok(ordinal)) => Self::Cuda(ordinal),
+                _ => fail!(
+                    InvalidArgument,
+                    "{text:?} is not a device: the names are auto, cpu, cuda and cuda:N"
+                ),
+            },
+        })
+    }
+}
+
+/// The value of an environment variable, unless it is missing or blank.
+pub(super) fn setting(variable: &str) -> Option<String> {
+    let value = std::env::var_os(variable)?.to_string_lossy().trim().to_owned();
+    Some(value).filter(|value| !value.is_empty())
+}
+
+/// Opens a device with a pool, caches and counters of its own. Its arrays mix with others only through
+/// [`to_device`](crate::Array::to_device), even on the same hardware.
+///
+/// ```
+/// # use vsip::prelude::*;
+/// let device = Device::builder("cpu").memory_limit(1 << 20).open()?;
+/// let big = device.scope(|| Vector::<f32>::ones(1 << 20));
+/// assert_eq!(big.eval().unwrap_err().kind(), vsip::ErrorKind::OutOfMemory);
+/// assert_eq!(big.sum().get()?, 1_048_576.0);
+/// # Ok::<(), vsip::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct DeviceBuilder {
+    name: String,
+    pooling: Option<bool>,
+    memory_limit: Option<usize>,
+    cache_dir: Option<PathBuf>,
+}
+
+impl Device {
+    /// Starts to open a device of its own, by any name that `VSIP_DEVICE` takes.
+    pub fn builder(name: &str) -> DeviceBuilder {
+        let cache_dir = vsip_gpu::default_cache_dir();
+        DeviceBuilder { name: name.to_owned(), pooling: None, memory_limit: None, cache_dir }
+    }
+}
+
+impl DeviceBuilder {
+    /// Whether buffers are recycled. They are, unless `VSIP_POOLING` is `off`.
+    pub fn pooling(self, pooling: bool) -> Self {
+        Self { pooling: Some(pooling), ..self }
+    }
+
+    /// See [`Device::set_memory_limit`].
+    pub fn memory_limit(self, bytes: usize) -> Self {
+        Self { memory_limit: Some(bytes), ..self }
+    }
+
+    /// Where compiled kernels are kept between runs, or `None` for nowhere.
+    pub fn cache_dir(self, cache_dir: Option<PathBuf>) -> Self {
+        Self { cache_dir, ..self }
+    }
+
+    /// Opens it. If it is missing, the error says what to install.
+    pub fn open(self) -> Result<Device> {
+        let name = match Name::parse(&self.name)? {
+            Name::Auto => Name::parse(Device::auto().name())?,
+            name => name,
+        };
+        let pooling = self.pooling.map_or_else(pooling_from_environment, Ok)?;
+        let backend: Arc<dyn Backend> = match name {
+            Name::Cuda(ordinal) => Arc::new(vsip_gpu::Gpu::open(ordinal, self.cache_dir)?),
+            Name::Auto | Name::Cpu => Arc::new(vsip_cpu::Cpu::new()),
+        };
+        let device = Device { context: Context::new(backend, pooling) };
+        device.set_memory_limit(self.memory_limit);
+        Ok(device)
+    }
+}
+
+fn pooling_from_environment() -> Result<bool> {
+    match setting("VSIP_POOLING").map(|value| value.to_ascii_lowercase()).as_deref() {
+        None | Some("on" | "1" | "true") => Ok(true),
+        Some("off" | "0" | "false") => Ok(false),
+        Some(other) => fail!(InvalidArgument, "VSIP_POOLING is {other:?}, and must be on or off"),
+    }
+}

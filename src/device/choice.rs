@@ -1,0 +1,121 @@
+//! The shared devices, and which of them new arrays go to.
+
+use std::cell::RefCell;
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
+
+use vsip_core::memory::lock;
+
+use super::Device;
+use super::builder::{Name, setting};
+use super::unavailable::unavailable;
+use crate::{Error, Result};
+
+/// What [`Device::make_default`] chose.
+static CHOSEN: RwLock<Option<Device>> = RwLock::new(None);
+
+thread_local! {
+    /// The innermost [`Device::scope`].
+    static SCOPED: RefCell<Option<Device>> = const { RefCell::new(None) };
+}
+
+/// What `VSIP_DEVICE` asks for.
+fn from_environment() -> &'static Device {
+    static DEVICE: OnceLock<Device> = OnceLock::new();
+    DEVICE.get_or_init(|| {
+        let name = setting("VSIP_DEVICE").unwrap_or_else(|| "auto".to_owned());
+        Device::named(&name).unwrap_or_else(|error| {
+            unavailable(&name, Error::new(error.kind(), format!("VSIP_DEVICE={name}: {error}")))
+        })
+    })
+}
+
+fn automatic() -> &'static (Device, String) {
+    static CHOICE: OnceLock<(Device, String)> = OnceLock::new();
+    CHOICE.get_or_init(|| match Device::cuda(0) {
+        Ok(gpu) => (gpu.clone(), format!("chose {gpu}, the first GPU")),
+        Err(why) => (Device::cpu(), format!("chose the CPU, as no GPU is usable: {why}")),
+    })
+}
+
+impl Device {
+    /// The CPU.
+    pub fn cpu() -> Self {
+        static CPU: OnceLock<Device> = OnceLock::new();
+        let open = || Self::builder("cpu").open().unwrap_or_else(|error| unavailable("cpu", error));
+        CPU.get_or_init(open).clone()
+    }
+
+    /// An NVIDIA GPU, counting from 0. If it is missing, the error says what to install.
+    pub fn cuda(ordinal: usize) -> Result<Self> {
+        static OPEN: Mutex<Vec<(usize, Device)>> = Mutex::new(Vec::new());
+        let mut open = lock(&OPEN);
+        if let Some((_, device)) = open.iter().find(|(known, _)| *known == ordinal) {
+            return Ok(device.clone());
+        }
+        let device = Self::builder(&format!("cuda:{ordinal}")).open()?;
+        open.push((ordinal, device.clone()));
+        Ok(device)
+    }
+
+    /// The first GPU if it is usable, and otherwise the CPU.
+    pub fn auto() -> Self {
+        automatic().0.clone()
+    }
+
+    /// What [`auto`](Self::auto) chose and why, with what to install if that was the CPU.
+    pub fn auto_reason() -> &'static str {
+        &automatic().1
+    }
+
+    /// The device called `auto`, `cpu`, `cuda` or `cuda:N`. There is no fallback if it is missing.
+    pub fn named(name: &str) -> Result<Self> {
+        match Name::parse(name)? {
+            Name::Auto => Ok(Self::auto()),
+            Name::Cpu => Ok(Self::cpu()),
+            Name::Cuda(ordinal) => Self::cuda(ordinal),
+        }
+    }
+
+    /// [`Device::default`], or the error if it cannot be used.
+    pub fn try_default() -> Result<Self> {
+        let device = Self::default();
+        device.synchronize().map(|()| device)
+    }
+
+    /// Makes this the default device of all threads, in place of the one that `VSIP_DEVICE` names.
+    pub fn make_default(&self) {
+        *CHOSEN.write().unwrap_or_else(PoisonError::into_inner) = Some(self.clone());
+    }
+
+    /// Makes this the default device of the calling thread while `body` runs.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let x = Device::cpu().scope(|| Vector::from([1, 2]));
+    /// assert_eq!((x + 1).device(), Device::cpu());
+    /// ```
+    pub fn scope<R>(&self, body: impl FnOnce() -> R) -> R {
+        struct Restore(Option<Device>);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                SCOPED.set(self.0.take());
+            }
+        }
+        let _restore = Restore(SCOPED.replace(Some(self.clone())));
+        body()
+    }
+}
+
+impl Default for Device {
+    /// Where new arrays go: the innermost [`scope`](Self::scope), or else the device given to
+    /// [`make_default`](Self::make_default), or else the one that `VSIP_DEVICE` names.
+    ///
+    /// If that last one is missing there is no fallback. Arrays can still be built, and every evaluation
+    /// returns the error that [`try_default`](Self::try_default) gives at once.
+    fn default() -> Self {
+        let scoped = SCOPED.try_with(|scoped| scoped.borrow().clone()).ok().flatten();
+        scoped
+            .or_else(|| CHOSEN.read().unwrap_or_else(PoisonError::into_inner).clone())
+            .unwrap_or_else(|| from_environment().clone())
+    }
+}

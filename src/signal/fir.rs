@@ -1,0 +1,89 @@
+//! The streaming FIR filter.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use vsip_core::graph::Filter;
+
+use crate::{Array, HasAxes, Promote, Result, Sample, Vector, or_panic};
+
+/// A FIR filter with taps of type `T`, which carries its state from block to block.
+///
+/// Output `j` of the stream is the sum over `k` of `taps[k] * x[j * decimation - k]`, with zeros before
+/// the first sample. Its bits do not depend on how the stream is cut into blocks. Taps and samples may
+/// each be real or complex, in one precision.
+///
+/// The filter runs along the last axis, and every other axis is channels. The expression that makes a
+/// block and the one that uses the result are fused into the filter's kernel. Results may be read late,
+/// out of order or never. A clone carries on from the same state.
+///
+/// ```
+/// # use vsip::prelude::*;
+/// let mut fir = Fir::decimating(&Vector::from([1.0_f32, 1.0]), 3)?;
+/// assert_eq!(fir.apply(&Vector::from([1.0_f32, 2.0])).to_vec()?, [1.0]);
+/// assert_eq!(fir.apply(&Vector::from([3.0_f32, 4.0, 5.0])).to_vec()?, [7.0]);
+/// # Ok::<(), vsip::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Fir<T> {
+    filter: Filter,
+    marker: PhantomData<T>,
+}
+
+impl<T: Sample> Fir<T> {
+    /// A filter at rest, with one output for each sample, on the device of `taps`. It evaluates them,
+    /// and there must be at least one.
+    pub fn new(taps: &Vector<T>) -> Result<Self> {
+        Self::decimating(taps, 1)
+    }
+
+    /// Like [`new`](Self::new), but computes only every `decimation`th output, starting with the first.
+    pub fn decimating(taps: &Vector<T>, decimation: usize) -> Result<Self> {
+        Ok(Self { filter: Filter::new(&taps.node, decimation)?, marker: PhantomData })
+    }
+
+    /// Filters the next block, of any length. Its channels and type must be those of the earlier blocks.
+    #[track_caller]
+    pub fn apply<S: Sample, D: HasAxes>(&mut self, block: &Array<S, D>) -> Array<T::Output, D>
+    where
+        T: Promote<S>,
+    {
+        or_panic(self.try_apply(block))
+    }
+
+    /// [`apply`](Self::apply), returning the error, after which the state is as before.
+    pub fn try_apply<S: Sample, D: HasAxes>(
+        &mut self,
+        block: &Array<S, D>,
+    ) -> Result<Array<T::Output, D>>
+    where
+        T: Promote<S>,
+    {
+        self.filter.apply(&block.node).map(Array::wrap)
+    }
+
+    /// Forgets the stream so far, as if newly made.
+    pub fn reset(&mut self) {
+        self.filter.reset();
+    }
+
+    /// The taps.
+    pub fn taps(&self) -> Vector<T> {
+        Array::wrap(self.filter.taps().clone())
+    }
+
+    /// Input samples per output.
+    pub fn decimation(&self) -> usize {
+        self.filter.decimation()
+    }
+}
+
+impl<T: Sample> fmt::Debug for Fir<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Fir");
+        fields
+            .field("taps", &self.taps())
+            .field("decimation", &self.decimation())
+            .finish_non_exhaustive()
+    }
+}

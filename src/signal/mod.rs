@@ -1,0 +1,5 @@
+//! Signal processing.
+
+mod fir;
+
+pub use fir::Fir;
