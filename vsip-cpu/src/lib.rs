@@ -1,1 +1,108 @@
-//! vsip.
+//! The CPU backend of `vsip`. Applications use the `vsip` crate instead.
+//!
+//! Each stage of a kernel is compiled into a list of steps over *strips*: runs of elements short
+//! enough for all intermediate values to stay in the L1 cache. A step is one SIMD loop, built for the
+//! best instruction set that the processor has. Anchors pull strips from their input stage and push
+//! strips through their output stage, on several threads if there is enough work.
+
+mod access;
+mod anchor;
+mod level;
+mod math;
+mod ops;
+mod parallel;
+mod program;
+mod scratch;
+#[cfg(test)]
+mod tests;
+
+use std::alloc::{self, Layout};
+use std::mem::MaybeUninit;
+use std::ptr;
+
+use vsip_core::backend::{Address, Backend, Launcher, Properties};
+use vsip_core::kernel::Kernel;
+use vsip_core::{Result, fail};
+
+use level::Level;
+
+/// The bytes in a cache line, and in the widest vector.
+const LINE: usize = 64;
+
+/// Enough to recycle the buffers of large arrays, whose page faults cost more than most kernels.
+const IDLE_CAPACITY: usize = 1 << 30;
+
+/// The host processor as a device.
+///
+/// Large kernels run on the current rayon pool, so `ThreadPool::install` or `RAYON_NUM_THREADS` sets
+/// the number of threads. Results do not depend on it.
+#[derive(Clone, Copy, Debug)]
+pub struct Cpu {
+    level: Level,
+}
+
+impl Cpu {
+    /// Uses the best instruction set that this processor has.
+    pub fn new() -> Self {
+        Self { level: Level::best() }
+    }
+}
+
+impl Default for Cpu {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Backend for Cpu {
+    fn properties(&self) -> Properties {
+        Properties {
+            name: "cpu".to_owned(),
+            description: format!("{} processor with {}", std::env::consts::ARCH, self.level),
+            shares_host_memory: true,
+            idle_capacity: IDLE_CAPACITY,
+        }
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<Address> {
+        let address = Layout::from_size_align(bytes.max(1), LINE)
+            // SAFETY: the size is not zero.
+            .map_or(ptr::null_mut(), |layout| unsafe { alloc::alloc(layout) });
+        if address.is_null() {
+            fail!(OutOfMemory, "out of memory on cpu: the system refused {bytes} bytes");
+        }
+        Ok(address as Address)
+    }
+
+    unsafe fn free(&self, address: Address, bytes: usize) {
+        // SAFETY: `allocate` checked this layout and allocated the address with it.
+        unsafe {
+            let layout = Layout::from_size_align_unchecked(bytes.max(1), LINE);
+            alloc::dealloc(address as *mut u8, layout);
+        }
+    }
+
+    unsafe fn upload(&self, source: &[u8], target: Address) -> Result<()> {
+        // SAFETY: the caller promises room at `target`, which nothing else is using.
+        unsafe { ptr::copy_nonoverlapping(source.as_ptr(), target as *mut u8, source.len()) };
+        Ok(())
+    }
+
+    unsafe fn download(&self, source: Address, target: &mut [MaybeUninit<u8>]) -> Result<()> {
+        // SAFETY: the caller promises this many bytes at `source`, and `target` is exclusive.
+        unsafe { ptr::copy_nonoverlapping(source as *const _, target.as_mut_ptr(), target.len()) };
+        Ok(())
+    }
+
+    fn prepare(&self, kernel: &Kernel) -> Result<Box<dyn Launcher>> {
+        Ok(anchor::compile(kernel, self.level))
+    }
+
+    fn source(&self, kernel: &Kernel) -> String {
+        anchor::compile(kernel, self.level).to_string()
+    }
+
+    fn synchronize(&self) -> Result<()> {
+        Ok(())
+    }
+}

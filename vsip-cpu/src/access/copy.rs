@@ -1,0 +1,224 @@
+//! Copies between a buffer in any layout and a dense strip.
+
+use std::marker::PhantomData;
+use std::ptr;
+
+use super::match_size;
+use super::walk::{Spacing, Strip, Walk};
+use crate::level::{Compiled, Level, Routine};
+
+/// Moves elements of one size.
+#[derive(Clone, Copy)]
+pub struct Mover {
+    size: usize,
+    pack: Compiled<Packing>,
+}
+
+/// `len` elements, `stride` apart at the source, to be laid side by side elsewhere.
+#[derive(Clone, Copy)]
+struct Packing {
+    target: *mut u8,
+    source: *const u8,
+    stride: isize,
+    len: usize,
+}
+
+/// A rectangle to copy, with the strides of the rows and of the columns on each side.
+#[derive(Clone, Copy)]
+pub struct Tile {
+    pub target: *mut u8,
+    pub target_strides: [isize; 2],
+    pub source: *const u8,
+    pub source_strides: [isize; 2],
+    pub rows: usize,
+    pub columns: usize,
+}
+
+impl Mover {
+    pub fn new(size: usize, level: Level) -> Self {
+        Self { size, pack: match_size!(size, E => level.compile::<Pack<E>>()) }
+    }
+
+    /// Bytes per element.
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The address `elements` away from `base`.
+    #[inline]
+    pub fn offset(&self, base: *const u8, elements: isize) -> *mut u8 {
+        base.wrapping_offset(elements * self.size as isize).cast_mut()
+    }
+
+    /// Lays `len` elements that are `stride` apart side by side.
+    ///
+    /// # Safety
+    /// The source has those elements, and the target has room for them elsewhere.
+    #[inline]
+    pub unsafe fn pack(&self, target: *mut u8, source: *const u8, stride: isize, len: usize) {
+        // SAFETY: the caller's promise is the routine's.
+        unsafe { (self.pack)(&Packing { target, source, stride, len }) }
+    }
+
+    /// Copies a rectangle column by column.
+    ///
+    /// # Safety
+    /// Both sides have all its elements, and they do not overlap.
+    pub unsafe fn copy_tile(&self, tile: Tile) {
+        // SAFETY: the caller's promise is the function's.
+        match_size!(self.size, E => unsafe { copy_columns::<E>(tile) });
+    }
+
+    /// Fills `target` with a strip of the buffer.
+    ///
+    /// # Safety
+    /// The walk stays inside the buffer, and the target has room for the strip elsewhere.
+    pub unsafe fn load(&self, target: *mut u8, buffer: *const u8, walk: &Walk, strip: Strip) {
+        if let Some((offset, source_strides)) = transposed_tile(walk, strip) {
+            let (source, Strip { rows, columns, .. }) = (self.offset(buffer, offset), strip);
+            let target_strides = [columns as isize, 1];
+            let tile = Tile { target, target_strides, source, source_strides, rows, columns };
+            // SAFETY: the tile is the strip.
+            return unsafe { self.copy_tile(tile) };
+        }
+        walk.for_each_run(strip, |run| {
+            let target = self.offset(target, run.position as isize);
+            let source = self.offset(buffer, run.offset);
+            // SAFETY: the run is part of the strip.
+            unsafe {
+                match run.spacing {
+                    Spacing::Stride(stride) => self.pack(target, source, stride, run.len),
+                    Spacing::Table(offsets) => match_size!(self.size, E => {
+                        gather::<E>(target, source, offsets.iter().copied());
+                    }),
+                }
+            }
+        });
+    }
+
+    /// Writes a strip to the buffer.
+    ///
+    /// # Safety
+    /// The walk stays inside the buffer, and the source holds the strip elsewhere.
+    pub unsafe fn store(&self, source: *const u8, buffer: *mut u8, walk: &Walk, strip: Strip) {
+        if let Some((offset, target_strides)) = transposed_tile(walk, strip) {
+            let (target, Strip { rows, columns, .. }) = (self.offset(buffer, offset), strip);
+            let source_strides = [columns as isize, 1];
+            let tile = Tile { target, target_strides, source, source_strides, rows, columns };
+            // SAFETY: the tile is the strip.
+            return unsafe { self.copy_tile(tile) };
+        }
+        walk.for_each_run(strip, |run| {
+            let source = self.offset(source, run.position as isize);
+            let target = self.offset(buffer, run.offset);
+            let last = run.len as isize - 1;
+            // SAFETY: the run is part of the strip.
+            unsafe {
+                match run.spacing {
+                    Spacing::Stride(1) => self.pack(target, source, 1, run.len),
+                    Spacing::Stride(-1) => {
+                        self.pack(
+                            self.offset(target, -last),
+                            self.offset(source, last),
+                            -1,
+                            run.len,
+                        );
+                    }
+                    Spacing::Stride(stride) => match_size!(self.size, E => {
+                        scatter::<E>(target, source, (0..last + 1).map(|index| index * stride));
+                    }),
+                    Spacing::Table(offsets) => match_size!(self.size, E => {
+                        scatter::<E>(target, source, offsets.iter().copied());
+                    }),
+                }
+            }
+        });
+    }
+}
+
+/// The strip as a tile, if its columns are closer to contiguous than its rows.
+fn transposed_tile(walk: &Walk, strip: Strip) -> Option<(isize, [isize; 2])> {
+    walk.tile(strip).filter(|(_, [row, column])| (1..column.abs()).contains(&row.abs()))
+}
+
+struct Pack<E>(PhantomData<E>);
+
+impl<E: Copy> Routine for Pack<E> {
+    type Arguments = Packing;
+
+    #[inline(always)]
+    unsafe fn run<const VECTOR_BYTES: usize>(Packing { target, source, stride, len }: Packing) {
+        // SAFETY: every arm reads the `len` elements at this stride and writes as many.
+        unsafe {
+            // A constant stride becomes vector loads and shuffles.
+            match stride {
+                0 => {
+                    let value = source.cast::<E>().read_unaligned();
+                    for index in 0..len {
+                        target.cast::<E>().add(index).write_unaligned(value);
+                    }
+                }
+                1 => ptr::copy_nonoverlapping(source, target, len * size_of::<E>()),
+                -1 => pack_evenly::<E>(target, source, -1, len),
+                2 => pack_evenly::<E>(target, source, 2, len),
+                3 => pack_evenly::<E>(target, source, 3, len),
+                4 => pack_evenly::<E>(target, source, 4, len),
+                _ => gather::<E>(target, source, (0..len as isize).map(|index| index * stride)),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+unsafe fn pack_evenly<E>(target: *mut u8, source: *const u8, stride: isize, len: usize) {
+    for index in 0..len {
+        // SAFETY: the caller promises these elements.
+        unsafe {
+            let value = source.cast::<E>().offset(index as isize * stride).read_unaligned();
+            target.cast::<E>().add(index).write_unaligned(value);
+        }
+    }
+}
+
+/// Lays the elements at `offsets` side by side. It is kept out of the SIMD routines because gather
+/// instructions are slower than single loads on many processors.
+///
+/// # Safety
+/// The source has those elements, and the target has room for them elsewhere.
+#[inline(never)]
+pub unsafe fn gather<E>(target: *mut u8, source: *const u8, offsets: impl Iterator<Item = isize>) {
+    for (index, offset) in offsets.enumerate() {
+        // SAFETY: the caller promises these elements. `source` itself may lie outside the buffer.
+        unsafe {
+            let value = source.cast::<E>().wrapping_offset(offset).read_unaligned();
+            target.cast::<E>().add(index).write_unaligned(value);
+        }
+    }
+}
+
+unsafe fn scatter<E>(target: *mut u8, source: *const u8, offsets: impl Iterator<Item = isize>) {
+    for (index, offset) in offsets.enumerate() {
+        // SAFETY: the caller promises these elements.
+        unsafe {
+            let value = source.cast::<E>().add(index).read_unaligned();
+            target.cast::<E>().offset(offset).write_unaligned(value);
+        }
+    }
+}
+
+unsafe fn copy_columns<E>(tile: Tile) {
+    let at = |[row_stride, column_stride]: [isize; 2], row: usize, column: usize| {
+        row as isize * row_stride + column as isize * column_stride
+    };
+    for column in 0..tile.columns {
+        for row in 0..tile.rows {
+            // SAFETY: the caller promises the whole rectangle on both sides.
+            unsafe {
+                let source = tile.source.cast::<E>().offset(at(tile.source_strides, row, column));
+                let target = tile.target.cast::<E>().offset(at(tile.target_strides, row, column));
+                target.write_unaligned(source.read_unaligned());
+            }
+        }
+    }
+}

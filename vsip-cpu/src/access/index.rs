@@ -1,0 +1,116 @@
+//! The offsets of an access as values.
+
+use std::marker::PhantomData;
+
+use vsip_core::DType;
+
+use super::walk::{Spacing, Strip, Walk};
+use crate::level::{Compiled, Level, Routine};
+
+/// A program's index type.
+pub trait Index: Copy + PartialEq {
+    /// Keeps the low bits.
+    fn narrow(value: isize) -> Self;
+    fn widen(self) -> isize;
+    /// Wraps on overflow.
+    fn plus(self, other: Self) -> Self;
+}
+
+macro_rules! indices {
+    ($($type:ty),+) => {$(
+        impl Index for $type {
+            #[inline(always)]
+            fn narrow(value: isize) -> Self {
+                value as Self
+            }
+            #[inline(always)]
+            fn widen(self) -> isize {
+                self as isize
+            }
+            #[inline(always)]
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+        }
+    )+};
+}
+
+indices!(i32, i64);
+
+/// Writes offsets in one index type.
+#[derive(Clone, Copy)]
+pub struct Indexer {
+    is_wide: bool,
+    ramp: Compiled<Ramp>,
+}
+
+/// Room for `len` evenly spaced indices.
+#[derive(Clone, Copy)]
+struct Ramp {
+    target: *mut u8,
+    first: isize,
+    stride: isize,
+    len: usize,
+}
+
+impl Indexer {
+    pub fn new(index_type: DType, level: Level) -> Self {
+        let is_wide = index_type == DType::I64;
+        let ramp =
+            if is_wide { level.compile::<Count<i64>>() } else { level.compile::<Count<i32>>() };
+        Self { is_wide, ramp }
+    }
+
+    /// Fills `target` with the walk's offsets over a strip.
+    ///
+    /// # Safety
+    /// The target has room for the strip.
+    pub unsafe fn write(&self, target: *mut u8, walk: &Walk, strip: Strip) {
+        // SAFETY: the caller's promise, in the type that `ramp` was built for.
+        unsafe {
+            if self.is_wide {
+                self.write_as(target.cast::<i64>(), walk, strip);
+            } else {
+                self.write_as(target.cast::<i32>(), walk, strip);
+            }
+        }
+    }
+
+    unsafe fn write_as<I: Index>(&self, target: *mut I, walk: &Walk, strip: Strip) {
+        // SAFETY: each run is part of the strip.
+        walk.for_each_run(strip, |run| unsafe {
+            let target = target.add(run.position);
+            match run.spacing {
+                Spacing::Stride(stride) => {
+                    (self.ramp)(&Ramp {
+                        target: target.cast(),
+                        first: run.offset,
+                        stride,
+                        len: run.len,
+                    });
+                }
+                Spacing::Table(offsets) => {
+                    for (index, offset) in offsets.iter().enumerate() {
+                        target.add(index).write(I::narrow(run.offset + offset));
+                    }
+                }
+            }
+        });
+    }
+}
+
+struct Count<I>(PhantomData<I>);
+
+impl<I: Index> Routine for Count<I> {
+    type Arguments = Ramp;
+
+    #[inline(always)]
+    unsafe fn run<const VECTOR_BYTES: usize>(Ramp { target, first, stride, len }: Ramp) {
+        let mut value = I::narrow(first);
+        for index in 0..len {
+            // SAFETY: the target has room for `len` indices.
+            unsafe { target.cast::<I>().add(index).write(value) };
+            value = value.plus(I::narrow(stride));
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! From flat indices to addresses, and moving elements between buffers and strips.
+
+mod copy;
+mod gather;
+mod index;
+mod walk;
+
+pub use copy::{Mover, Tile};
+pub use gather::Gatherer;
+pub use index::Indexer;
+pub use walk::{SHORT_AXIS, Strip, Walk};
+
+/// Evaluates `$body` with `$E` naming an unsigned integer of `$size` bytes. It may be more aligned
+/// than the element that it stands for, so it must be read and written unaligned.
+#[rustfmt::skip]
+macro_rules! match_size {
+    ($size:expr, $E:ident => $body:expr) => {
+        match $size {
+            1 => { type $E = u8; $body }
+            2 => { type $E = u16; $body }
+            4 => { type $E = u32; $body }
+            8 => { type $E = u64; $body }
+            16 => { type $E = u128; $body }
+            size => unreachable!("no element has {size} bytes"),
+        }
+    };
+}
+
+pub(crate) use match_size;

@@ -1,0 +1,35 @@
+//! The launcher of each anchor.
+
+mod fir;
+mod map;
+mod reduce;
+mod scatter;
+
+use std::fmt;
+
+use vsip_core::backend::Launcher;
+use vsip_core::kernel::{Anchor, Kernel};
+
+use crate::level::Level;
+
+/// A launcher that can list its steps.
+pub trait Listed: Launcher + fmt::Display {}
+
+impl<L: Launcher + fmt::Display> Listed for L {}
+
+/// Compiles the stages of `kernel`, and plans how its anchor will drive them.
+pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
+    let input = || kernel.input.as_ref().expect("only a map has no input stage");
+    let output = &kernel.output;
+    match &kernel.anchor {
+        Anchor::Map => Box::new(map::Map::new(output, level)),
+        Anchor::Reduce(split, reducers) => {
+            Box::new(reduce::Reduction::new(*split, reducers, input(), output, level))
+        }
+        Anchor::Fir(fir) => Box::new(fir::Filter::new(*fir, input(), output, level)),
+        Anchor::Scatter(scatter) => {
+            let size = kernel.buffers[scatter.target].size();
+            Box::new(scatter::Scattering::new(*scatter, size, input(), output, level))
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Each fold as operations on single states.
+
+use std::marker::PhantomData;
+
+use vsip_core::Complex;
+
+use super::states::State;
+use crate::math;
+
+/// Where an element falls in its sequence.
+#[derive(Clone, Copy)]
+pub struct Turn {
+    /// Its distance along the axis from the first element.
+    pub place: u64,
+    /// One over the number of elements so far, itself included.
+    pub weight: f64,
+}
+
+/// A fold that can be done in parts. All methods must be `#[inline(always)]`.
+pub trait Folding {
+    type Input: Copy;
+    type State: State;
+    type Output;
+
+    fn start(x: Self::Input) -> Self::State;
+    fn add(state: Self::State, x: Self::Input, turn: Turn) -> Self::State;
+    /// Joins two sequences, of which `other` starts `distance` further along the axis.
+    fn merge(state: Self::State, other: Self::State, distance: u64) -> Self::State;
+    fn finish(state: Self::State) -> Self::Output;
+}
+
+/// An associative operation on `T`.
+pub trait Operator<T> {
+    fn combine(x: T, y: T) -> T;
+}
+
+pub struct Sum;
+pub struct Product;
+pub struct Least;
+pub struct Greatest;
+
+macro_rules! operators {
+    ($($operator:ident |$x:ident, $y:ident| $value:expr, for $($type:ty),+;)+) => {$($(
+        impl Operator<$type> for $operator {
+            #[inline(always)]
+            fn combine($x: $type, $y: $type) -> $type {
+                $value
+            }
+        }
+    )+)+};
+}
+
+operators! {
+    Sum |x, y| x.wrapping_add(y), for u32, u64;
+    Sum |x, y| x + y, for f64;
+    Product |x, y| x.wrapping_mul(y), for u32, u64;
+    Product |x, y| x * y, for f64, Complex<f64>;
+    Least |x, y| x.min(y), for i8, i16, i32, i64, u8, u16, u32, u64;
+    Least |x, y| math::minimum(x, y), for f32, f64;
+    Greatest |x, y| x.max(y), for i8, i16, i32, i64, u8, u16, u32, u64;
+    Greatest |x, y| math::maximum(x, y), for f32, f64;
+}
+
+/// The fold whose state is the result so far.
+pub struct Plain<O, T>(PhantomData<(O, T)>);
+
+impl<O: Operator<T>, T: Copy> Folding for Plain<O, T> {
+    type Input = T;
+    type State = (T,);
+    type Output = T;
+
+    #[inline(always)]
+    fn start(x: T) -> (T,) {
+        (x,)
+    }
+    #[inline(always)]
+    fn add((state,): (T,), x: T, _: Turn) -> (T,) {
+        (O::combine(state, x),)
+    }
+    #[inline(always)]
+    fn merge((state,): (T,), (other,): (T,), _: u64) -> (T,) {
+        (O::combine(state, other),)
+    }
+    #[inline(always)]
+    fn finish((state,): (T,)) -> T {
+        state
+    }
+}
+
+/// The place of the first NaN, or else of the first greatest or least element.
+pub struct Extreme<T, const GREATEST: bool>(PhantomData<T>);
+
+impl<T: Copy + PartialOrd, const GREATEST: bool> Extreme<T, GREATEST> {
+    #[inline(always)]
+    fn beats(x: T, best: T) -> bool {
+        let holds = if GREATEST { best >= x } else { best <= x };
+        !holds & best.partial_cmp(&best).is_some()
+    }
+}
+
+impl<T: Copy + PartialOrd, const GREATEST: bool> Folding for Extreme<T, GREATEST> {
+    type Input = T;
+    type State = (T, u64);
+    type Output = u64;
+
+    #[inline(always)]
+    fn start(x: T) -> (T, u64) {
+        (x, 0)
+    }
+    #[inline(always)]
+    fn add((best, place): (T, u64), x: T, turn: Turn) -> (T, u64) {
+        let wins = Self::beats(x, best);
+        (if wins { x } else { best }, if wins { turn.place } else { place })
+    }
+    #[inline(always)]
+    fn merge((best, place): (T, u64), (x, own_place): (T, u64), distance: u64) -> (T, u64) {
+        let other_place = own_place + distance;
+        let wins = Self::beats(x, best) | (!Self::beats(best, x) & (other_place < place));
+        (if wins { x } else { best }, if wins { other_place } else { place })
+    }
+    #[inline(always)]
+    fn finish((_, place): (T, u64)) -> u64 {
+        place
+    }
+}
+
+/// Welford's update and Chan's merge. They work on distances from the first element, so that a large
+/// mean costs no precision. The state is that element, the count, the mean distance and the result.
+pub struct Deviation;
+
+impl Folding for Deviation {
+    type Input = f64;
+    type State = (f64, f64, f64, f64);
+    type Output = f64;
+
+    #[inline(always)]
+    fn start(x: f64) -> Self::State {
+        (x, 1.0, 0.0, if x.is_finite() { 0.0 } else { f64::NAN })
+    }
+    #[inline(always)]
+    fn add((origin, count, mean, squares): Self::State, x: f64, turn: Turn) -> Self::State {
+        let distance = x - origin;
+        let new_mean = mean + (distance - mean) * turn.weight;
+        (origin, count + 1.0, new_mean, squares + (distance - mean) * (distance - new_mean))
+    }
+    #[inline(always)]
+    fn merge(state: Self::State, other: Self::State, _: u64) -> Self::State {
+        let (origin, count, mean, squares) = state;
+        let (other_origin, other_count, other_mean, other_squares) = other;
+        let (gap, total) = ((other_origin - origin) + (other_mean - mean), count + other_count);
+        let shift = gap * (other_count / total);
+        (origin, total, mean + shift, squares + other_squares + gap * shift * count)
+    }
+    #[inline(always)]
+    fn finish((.., squares): Self::State) -> f64 {
+        squares
+    }
+}

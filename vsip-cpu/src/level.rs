@@ -1,0 +1,103 @@
+//! Instruction sets, and routines that are compiled once for each.
+
+use std::fmt;
+
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Level(InstructionSet);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum InstructionSet {
+    Baseline,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+/// Plain loops for the compiler to vectorise.
+pub trait Routine {
+    /// What it works on, as raw pointers and lengths.
+    type Arguments: Copy;
+
+    /// Must be `#[inline(always)]`, like all that it calls in its loops: only inlined code is built
+    /// for the instruction set.
+    ///
+    /// # Safety
+    /// The pointers are valid as `Arguments` describes.
+    unsafe fn run<const VECTOR_BYTES: usize>(arguments: Self::Arguments);
+}
+
+/// A [`Routine`] built for one level, with the same safety conditions.
+pub type Compiled<A> = unsafe fn(&A);
+
+/// Whether the level with vectors of this size has a fused multiply-add instruction.
+pub const fn has_fma(vector_bytes: usize) -> bool {
+    vector_bytes > 16 || cfg!(any(target_arch = "aarch64", target_feature = "fma"))
+}
+
+unsafe fn baseline<R: Routine>(arguments: &R::Arguments) {
+    // SAFETY: the caller's promise is the routine's.
+    unsafe { R::run::<16>(*arguments) }
+}
+
+macro_rules! x86_levels {
+    ($($set:ident $entry:ident, $bytes:literal bytes: [$($feature:tt),+];)+) => {
+        $(
+            #[cfg(target_arch = "x86_64")]
+            $(#[target_feature(enable = $feature)])+
+            unsafe fn $entry<R: Routine>(arguments: &R::Arguments) {
+                // SAFETY: the caller's promise is the routine's.
+                unsafe { R::run::<$bytes>(*arguments) }
+            }
+        )+
+
+        impl Level {
+            /// The levels that this processor has, from the worst to the best.
+            pub fn available() -> impl Iterator<Item = Self> {
+                [Some(InstructionSet::Baseline), $(
+                    #[cfg(target_arch = "x86_64")]
+                    ($(is_x86_feature_detected!($feature))&&+).then_some(InstructionSet::$set),
+                )+]
+                .into_iter()
+                .flatten()
+                .map(Self)
+            }
+
+            /// The build of `R` for this level.
+            pub fn compile<R: Routine>(self) -> Compiled<R::Arguments> {
+                match self.0 {
+                    InstructionSet::Baseline => baseline::<R>,
+                    $(
+                        #[cfg(target_arch = "x86_64")]
+                        InstructionSet::$set => $entry::<R>,
+                    )+
+                }
+            }
+        }
+    };
+}
+
+x86_levels! {
+    Avx2 avx2, 32 bytes: ["avx2", "fma"];
+    Avx512 avx512, 64 bytes: ["avx512f", "avx512bw", "avx512dq", "avx512vl"];
+}
+
+impl Level {
+    /// The best level that this processor has.
+    pub fn best() -> Self {
+        Self::available().last().unwrap_or(Self(InstructionSet::Baseline))
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.0 {
+            InstructionSet::Baseline => "baseline SIMD",
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2 => "AVX2",
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512 => "AVX-512",
+        })
+    }
+}

@@ -1,0 +1,134 @@
+//! Circular functions, their inverses, and the hypotenuse.
+
+use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
+
+use super::float::{Float, inverse_factorials, inverse_odd_numbers};
+
+const SIN_SERIES: [f64; 8] = inverse_factorials(3, 2, -1.0);
+const COS_SERIES: [f64; 8] = inverse_factorials(2, 2, -1.0);
+const ATAN_SERIES: [f64; 19] = inverse_odd_numbers();
+
+/// π/2 as a sum. All parts but the last have 27 bits, so their multiples below 2^26 are exact.
+const QUARTER_TURN_FOR_F64: [f64; 5] = [
+    1.570796325802803,
+    9.920935739593517e-10,
+    5.721188709663575e-18,
+    1.6446256892965207e-26,
+    4.3359050650618903e-35,
+];
+const QUARTER_TURN_FOR_F32: [f64; 2] = [1.570796325802803, 9.920935796805404e-10];
+
+/// The largest angle for which those sums are precise enough.
+const LARGEST_ANGLE: f64 = (1 << 24) as f64;
+
+/// An angle as a number of quarter turns and a rest of at most π/4.
+struct Reduced<T: Float> {
+    /// Only the lowest two bits count.
+    quarter_turns: T::Bits,
+    sin: T,
+    cos: T,
+}
+
+impl<T: Float> Reduced<T> {
+    /// Covers angles up to `LARGEST_ANGLE`. `extra_turns` quarter turns are added.
+    #[inline(always)]
+    fn new(x: T, extra_turns: f64) -> Self {
+        let turns = (x.widen() * FRAC_2_PI).nearest();
+        let parts: &[f64] =
+            if T::IS_DOUBLE { &QUARTER_TURN_FOR_F64 } else { &QUARTER_TURN_FOR_F32 };
+        let mut rest = x.widen();
+        for part in parts {
+            rest -= turns * part;
+        }
+        let rest = if x.abs() <= T::of(LARGEST_ANGLE) { T::of(rest) } else { T::NAN };
+        let square = rest * rest;
+        Self {
+            quarter_turns: low_bits(turns + extra_turns),
+            sin: (rest + rest * square * square.series(&SIN_SERIES, 4)).copysign(rest),
+            cos: T::of(1.0) + square * square.series(&COS_SERIES, 4),
+        }
+    }
+
+    #[inline(always)]
+    fn is_odd(&self) -> bool {
+        self.quarter_turns & 1.into() != 0.into()
+    }
+
+    #[inline(always)]
+    fn sine(&self) -> T {
+        let unsigned = if self.is_odd() { self.cos } else { self.sin };
+        let sign = (self.quarter_turns >> 1) << (8 * size_of::<T>() as u32 - 1);
+        T::from_bits(unsigned.to_bits() ^ sign)
+    }
+}
+
+/// The low bits of a small integer, without a conversion that has to saturate.
+#[inline(always)]
+fn low_bits<B: From<i32>>(integer: f64) -> B {
+    B::from((integer + f64::ROUNDER).to_bits() as i32)
+}
+
+#[inline(always)]
+pub fn sin<T: Float>(x: T) -> T {
+    Reduced::new(x, 0.0).sine()
+}
+
+#[inline(always)]
+pub fn cos<T: Float>(x: T) -> T {
+    Reduced::new(x, 1.0).sine()
+}
+
+#[inline(always)]
+pub fn tan<T: Float>(x: T) -> T {
+    let angle = Reduced::new(x, 0.0);
+    let (rise, run) = if angle.is_odd() { (-angle.cos, angle.sin) } else { (angle.sin, angle.cos) };
+    rise / run
+}
+
+/// Covers the origin, and points whose larger coordinate is normal and not close to overflow.
+#[inline(always)]
+pub fn atan2<T: Float>(y: T, x: T) -> T {
+    let zero = T::of(0.0);
+    let steep = y.abs() > x.abs();
+    let (short, long) = if steep { (x.abs(), y.abs()) } else { (y.abs(), x.abs()) };
+    // Past π/8 the angle is measured from the diagonal, so that the series converges quickly.
+    let diagonal = short > long * T::of(SQRT_2 - 1.0);
+    let (rise, run) = if diagonal { (short - long, short + long) } else { (short, long) };
+    let slope = rise / if long == zero { T::of(1.0) } else { run };
+    let square = slope * slope;
+    let angle = slope - slope * square * (-square).series(&ATAN_SERIES, 8);
+    let angle = if diagonal { T::of(FRAC_PI_4) + angle } else { angle };
+    let angle = if steep { T::of(FRAC_PI_2) - angle } else { angle };
+    let angle = if T::of(1.0).copysign(x) < zero { T::of(PI) - angle } else { angle };
+    let covered = (long == zero) | ((long >= T::MIN_POSITIVE) & (long < T::MAX * T::of(0.5)));
+    if covered { angle.copysign(y) } else { T::NAN }
+}
+
+#[inline(always)]
+pub fn atan<T: Float>(x: T) -> T {
+    atan2(x, T::of(1.0))
+}
+
+/// `sqrt(1 - x²)`, without cancellation near ±1.
+#[inline(always)]
+fn other_leg<T: Float>(x: T) -> T {
+    ((T::of(1.0) - x) * (T::of(1.0) + x)).sqrt()
+}
+
+#[inline(always)]
+pub fn asin<T: Float>(x: T) -> T {
+    atan2(x, other_leg(x))
+}
+
+#[inline(always)]
+pub fn acos<T: Float>(x: T) -> T {
+    atan2(other_leg(x), x)
+}
+
+/// Covers the origin, and points whose squares neither overflow nor lose bits that count.
+#[inline(always)]
+pub fn hypot<T: Float>(x: T, y: T) -> T {
+    let sum = x * x + y * y;
+    let in_range = (sum >= T::MIN_POSITIVE * T::ROUNDER) & (sum <= T::MAX);
+    if in_range | (x.abs() + y.abs() == T::of(0.0)) { sum.sqrt() } else { T::NAN }
+}

@@ -1,0 +1,11 @@
+//! The SIMD loop of each arithmetic step.
+
+mod cast;
+mod elementwise;
+mod multiply_add;
+mod table;
+
+pub use cast::{cast, fill};
+pub use elementwise::{Body, Operands, Uniformity};
+pub use multiply_add::MultiplyAdd;
+pub use table::apply;

@@ -1,0 +1,47 @@
+//! Programs as `explain` shows them.
+
+use std::fmt;
+
+use super::{Action, Place, Program, Slot, Step};
+
+impl Program {
+    fn describe(&self, place: Place) -> String {
+        format!("buffer{}({})", place.buffer, self.walks[place.walk])
+    }
+
+    fn write_step(&self, f: &mut fmt::Formatter<'_>, step: &Step) -> fmt::Result {
+        let names = |slots: &[Slot]| {
+            slots.iter().map(|slot| format!("v{slot}")).collect::<Vec<_>>().join(", ")
+        };
+        let value = match &step.action {
+            Action::Store { place, .. } => {
+                return writeln!(f, "    {} = v{}", self.describe(*place), step.slot);
+            }
+            Action::Scalar(number) => format!("scalar{number}"),
+            Action::Anchor(output) => format!("anchor{output}"),
+            Action::Index { walk, .. } => format!("index({})", self.walks[*walk]),
+            Action::Load { place, .. } => self.describe(*place),
+            Action::Gather { place, displacement, .. } => {
+                format!("{} displaced by v{displacement}", self.describe(*place))
+            }
+            Action::Compute { name, operands, .. } => format!("{name}({})", names(operands)),
+        };
+        let stored = step.store.map(|place| self.describe(place));
+        let register = step.register.map(|offset| format!("frame+{offset}"));
+        let homes: Vec<String> = stored.into_iter().chain(register).collect();
+        let arrow = if homes.is_empty() { "" } else { " -> " };
+        writeln!(f, "    v{}: {} = {value}{arrow}{}", step.slot, step.dtype, homes.join(" or "))
+    }
+}
+
+impl fmt::Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.uniforms.is_empty() {
+            writeln!(f, "  once:")?;
+        }
+        self.uniforms.iter().chain(&self.fills).try_for_each(|step| self.write_step(f, step))?;
+        writeln!(f, "  for each strip of up to {}:", self.strip_len)?;
+        self.steps.iter().try_for_each(|step| self.write_step(f, step))?;
+        self.results.iter().try_for_each(|slot| writeln!(f, "    yield v{slot}"))
+    }
+}

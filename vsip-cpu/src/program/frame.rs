@@ -1,0 +1,159 @@
+//! Runs a program, strip by strip.
+
+use std::ptr;
+
+use vsip_core::backend::Arguments;
+
+use super::{Action, Place, Program, Slot, Step};
+use crate::access::Strip;
+use crate::ops::Operands;
+use crate::scratch::Scratch;
+
+/// What an anchor gives for a strip: output `k` starts `k * pitch` bytes after `first`, and the
+/// strip starts `skipped` elements into it.
+#[derive(Clone, Copy)]
+pub struct AnchorOutputs {
+    pub first: *const u8,
+    pub pitch: usize,
+    pub skipped: usize,
+}
+
+impl AnchorOutputs {
+    /// For stages that read no anchor.
+    pub const NONE: Self = Self { first: ptr::null(), pitch: 0, skipped: 0 };
+}
+
+/// The slots and registers of one thread that runs a program.
+pub struct Frame<'a> {
+    program: &'a Program,
+    arguments: &'a Arguments<'a>,
+    memory: Scratch,
+}
+
+impl<'a> Frame<'a> {
+    /// Computes the uniform values.
+    ///
+    /// # Safety
+    /// The arguments are as `Launcher::launch` requires for the program's kernel.
+    #[inline]
+    pub unsafe fn new(program: &'a Program, arguments: &'a Arguments<'a>) -> Self {
+        let mut frame = Self { program, arguments, memory: Scratch::new(program.frame_bytes) };
+        // SAFETY: no stage is empty, no strip is longer than its stage, and these read no anchor.
+        unsafe {
+            frame.execute(&program.uniforms, Strip::flat(0, 1), AnchorOutputs::NONE);
+            if !program.fills.is_empty() {
+                frame.execute(
+                    &program.fills,
+                    Strip::flat(0, program.strip_len),
+                    AnchorOutputs::NONE,
+                );
+            }
+        }
+        frame
+    }
+
+    pub fn program(&self) -> &'a Program {
+        self.program
+    }
+
+    /// Computes and stores a strip.
+    ///
+    /// # Safety
+    /// The strip lies in the stage, has from 1 to `strip_len` elements, and is not being run by
+    /// another thread if the stage has stores. `anchor` holds the outputs that the stage reads.
+    #[inline]
+    pub unsafe fn run(&mut self, strip: Strip, anchor: AnchorOutputs) {
+        debug_assert!((1..=self.program.strip_len).contains(&strip.len()));
+        debug_assert!(strip.start + strip.len() <= self.program.element_count);
+        // SAFETY: the caller's promise is the function's.
+        unsafe { self.execute(&self.program.steps, strip, anchor) }
+    }
+
+    /// The elements of a result, until the next strip is run.
+    ///
+    /// # Safety
+    /// A strip has been run.
+    #[inline]
+    pub unsafe fn result(&self, number: usize) -> *const u8 {
+        // SAFETY: running a strip sets the slots of all results.
+        unsafe { *self.slot(self.program.results[number]) }
+    }
+
+    #[inline]
+    fn slot(&self, slot: Slot) -> *mut *mut u8 {
+        self.memory.at(slot * size_of::<*mut u8>()).cast()
+    }
+
+    #[inline]
+    fn buffer(&self, place: Place) -> *mut u8 {
+        self.arguments.buffers[place.buffer] as *mut u8
+    }
+
+    /// The address of a strip of `place`, if its elements lie side by side.
+    #[inline(always)]
+    fn in_place(&self, place: Place, step: &Step, strip: Strip) -> Option<*mut u8> {
+        let offset = self.program.walks[place.walk].contiguous(strip)?;
+        Some(self.buffer(place).wrapping_offset(offset * step.dtype.size() as isize))
+    }
+
+    /// Where a step puts its elements.
+    #[inline(always)]
+    fn target(&self, step: &Step, strip: Strip) -> *mut u8 {
+        let stored = step.store.and_then(|place| self.in_place(place, step, strip));
+        stored.unwrap_or_else(|| {
+            self.memory.at(step.register.expect("only dense steps go without a register"))
+        })
+    }
+
+    unsafe fn execute(&mut self, steps: &[Step], strip: Strip, anchor: AnchorOutputs) {
+        let walks = &self.program.walks;
+        for step in steps {
+            // SAFETY: an earlier step set the slot of each operand, and its register is not reused
+            // while it is needed. Registers have room for a strip, and the kernel's accesses stay
+            // inside their buffers.
+            unsafe {
+                *self.slot(step.slot) = match &step.action {
+                    Action::Compute { body, operands, .. } => {
+                        let mut sources = [ptr::null(); 3];
+                        for (source, &operand) in sources.iter_mut().zip(operands) {
+                            *source = *self.slot(operand);
+                        }
+                        let target = self.target(step, strip);
+                        (body.run)(&Operands { target, sources, len: strip.len() });
+                        target
+                    }
+                    &Action::Load { place, ref mover } => {
+                        self.in_place(place, step, strip).unwrap_or_else(|| {
+                            let target = self.target(step, strip);
+                            mover.load(target, self.buffer(place), &walks[place.walk], strip);
+                            target
+                        })
+                    }
+                    &Action::Gather { place, displacement, ref gatherer } => {
+                        let (target, by) = (self.target(step, strip), *self.slot(displacement));
+                        gatherer.load(target, self.buffer(place), &walks[place.walk], by, strip)
+                    }
+                    &Action::Index { walk, ref indexer } => {
+                        let target = self.target(step, strip);
+                        indexer.write(target, &walks[walk], strip);
+                        target
+                    }
+                    &Action::Scalar(number) => {
+                        self.arguments.scalars[number].bytes().as_ptr().cast_mut()
+                    }
+                    &Action::Anchor(output) => {
+                        let skipped = anchor.skipped * step.dtype.size();
+                        anchor.first.add(output * anchor.pitch + skipped).cast_mut()
+                    }
+                    &Action::Store { place, ref mover } => {
+                        let source = *self.slot(step.slot);
+                        if self.in_place(place, step, strip) != Some(source) {
+                            mover.store(source, self.buffer(place), &walks[place.walk], strip);
+                        }
+                        source
+                    }
+                };
+            }
+        }
+    }
+}

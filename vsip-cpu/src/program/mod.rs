@@ -1,0 +1,89 @@
+//! A stage compiled into a list of steps over strips, and the machine that runs it.
+
+mod compile;
+mod display;
+mod frame;
+mod registers;
+mod stream;
+
+pub use frame::{AnchorOutputs, Frame};
+pub use stream::{Reader, Writer};
+
+use smallvec::SmallVec;
+use vsip_core::DType;
+
+use crate::access::{Gatherer, Indexer, Mover, Walk};
+use crate::ops::Body;
+
+/// No program's strips are shorter, unless its whole stage is.
+pub const SHORTEST_STRIP: usize = 128;
+
+/// Names a value. While a strip runs, each slot holds the address of its value's elements, which
+/// may be in a register, in a buffer or in the anchor's outputs.
+type Slot = usize;
+
+/// A stage, ready to run.
+pub struct Program {
+    /// Run once for each frame, on one element: the values that are uniform over the launch.
+    uniforms: Vec<Step>,
+    /// Run once for each frame, on a whole strip: the uniforms that a loop cannot take as scalars.
+    fills: Vec<Step>,
+    /// Run for each strip.
+    steps: Vec<Step>,
+    results: Vec<Slot>,
+    walks: Vec<Walk>,
+    slot_count: usize,
+    frame_bytes: usize,
+    /// The most elements that a strip may have.
+    pub strip_len: usize,
+    /// The number of flat indices.
+    pub element_count: usize,
+    /// Roughly how many `f32` additions an element takes as long as.
+    pub work: usize,
+}
+
+struct Step {
+    /// The value that it makes, or that it stores.
+    slot: Slot,
+    dtype: DType,
+    action: Action,
+    /// Where in the frame it puts the value, if it may need such a place.
+    register: Option<usize>,
+    /// A store of the value. Where its elements are contiguous, they are made there instead.
+    store: Option<Place>,
+}
+
+/// The elements of a buffer that a walk visits.
+#[derive(Clone, Copy)]
+struct Place {
+    buffer: usize,
+    walk: usize,
+}
+
+enum Action {
+    Scalar(usize),
+    Anchor(usize),
+    Index { walk: usize, indexer: Indexer },
+    Load { place: Place, mover: Mover },
+    Gather { place: Place, displacement: Slot, gatherer: Gatherer },
+    Compute { name: &'static str, body: Body, operands: SmallVec<[Slot; 3]> },
+    Store { place: Place, mover: Mover },
+}
+
+impl Step {
+    fn new(slot: Slot, dtype: DType, action: Action) -> Self {
+        Self { slot, dtype, action, register: None, store: None }
+    }
+
+    /// The values that it reads.
+    fn operands(&self) -> &[Slot] {
+        match &self.action {
+            Action::Gather { displacement, .. } => std::slice::from_ref(displacement),
+            Action::Compute { operands, .. } => operands,
+            Action::Store { .. } => std::slice::from_ref(&self.slot),
+            Action::Scalar(_) | Action::Anchor(_) | Action::Index { .. } | Action::Load { .. } => {
+                &[]
+            }
+        }
+    }
+}

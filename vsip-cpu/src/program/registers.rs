@@ -1,0 +1,105 @@
+//! Lays out a program's frame: the slots, a cell for each uniform value, and then the registers.
+
+use super::{Action, Program, SHORTEST_STRIP, Step};
+use crate::LINE;
+
+/// What a strip may touch: most of the smallest common L1 data cache.
+const CACHE_BYTES: usize = 24 << 10;
+
+/// Longer strips save little overhead, and keep memory idle while they compute.
+const LONGEST_STRIP: usize = 2048;
+
+/// For a single step that needs no register, and so reuses nothing from the cache.
+const STREAMING_STRIP: usize = 16384;
+
+/// Room for one element of any type.
+const CELL_BYTES: usize = 16;
+
+/// Hands out registers, each named by the bytes per element of all those before it.
+#[derive(Default)]
+struct Registers {
+    width: usize,
+    /// The free registers and their element sizes.
+    free: Vec<(usize, usize)>,
+}
+
+impl Registers {
+    /// Prefers the register freed last, which is the likeliest to be in the cache.
+    fn take(&mut self, size: usize) -> usize {
+        if let Some(found) = self.free.iter().rposition(|&(_, free_size)| free_size == size) {
+            return self.free.remove(found).0;
+        }
+        self.width += size;
+        self.width - size
+    }
+}
+
+impl Program {
+    /// Sets each step's register, the strip length and the size of the frame.
+    pub(super) fn allocate_registers(&mut self, is_tiled: bool) {
+        let width = self.share_registers(is_tiled);
+        self.strip_len = self.choose_strip_len(width);
+        let mut end = (self.slot_count * size_of::<*mut u8>()).next_multiple_of(CELL_BYTES);
+        for step in self.uniforms.iter_mut().filter(|s| !matches!(s.action, Action::Scalar(_))) {
+            step.register = Some(end);
+            end += CELL_BYTES;
+        }
+        let (first, len) = (end.next_multiple_of(LINE), self.strip_len.next_multiple_of(LINE));
+        for step in self.fills.iter_mut().chain(&mut self.steps) {
+            step.register = step.register.map(|register| first + register * len);
+        }
+        self.frame_bytes = first + width * len;
+    }
+
+    fn needs_register(&self, step: &Step, is_tiled: bool) -> bool {
+        let is_dense = |walk: usize| !is_tiled && self.walks[walk].is_dense();
+        match step.action {
+            Action::Scalar(_) | Action::Anchor(_) | Action::Store { .. } => false,
+            Action::Load { place, .. } if is_dense(place.walk) => false,
+            _ => !step.store.is_some_and(|place| is_dense(place.walk)),
+        }
+    }
+
+    /// Gives the bytes per element of all the registers.
+    fn share_registers(&mut self, is_tiled: bool) -> usize {
+        let mut last_reader = vec![0; self.slot_count];
+        for (number, step) in self.steps.iter().enumerate() {
+            step.operands().iter().for_each(|&slot| last_reader[slot] = number);
+        }
+        self.results.iter().for_each(|&slot| last_reader[slot] = usize::MAX);
+
+        let mut registers = Registers::default();
+        for fill in &mut self.fills {
+            fill.register = Some(registers.take(fill.dtype.size()));
+        }
+        let mut held = vec![None; self.slot_count];
+        for number in 0..self.steps.len() {
+            // The operands are freed afterwards, so that no loop writes what it reads.
+            if self.needs_register(&self.steps[number], is_tiled) {
+                let step = &mut self.steps[number];
+                let register = registers.take(step.dtype.size());
+                step.register = Some(register);
+                held[step.slot] = Some((register, step.dtype.size()));
+            }
+            for &slot in self.steps[number].operands() {
+                if last_reader[slot] == number {
+                    registers.free.extend(held[slot].take());
+                }
+            }
+        }
+        registers.width
+    }
+
+    fn choose_strip_len(&self, register_width: usize) -> usize {
+        let is_compute = |step: &&Step| matches!(step.action, Action::Compute { .. });
+        let is_streaming = register_width == 0
+            && self.results.is_empty()
+            && self.steps.iter().filter(is_compute).count() <= 1;
+        let in_buffers = self.steps.iter().filter(|step| step.register.is_none());
+        // Beyond a few, buffers pass through the cache one after another rather than together.
+        let buffer_width: usize = in_buffers.take(4).map(|step| step.dtype.size()).sum();
+        let fitting = CACHE_BYTES / (register_width + buffer_width).max(1);
+        let len = 1 << fitting.clamp(SHORTEST_STRIP, LONGEST_STRIP).ilog2();
+        self.element_count.min(if is_streaming { STREAMING_STRIP } else { len })
+    }
+}

@@ -1,0 +1,137 @@
+//! An anchor's view of its stages. Pieces of any length are regrouped into whole strips, so that
+//! many short rows cost no more than one long one.
+
+use std::ops::Range;
+use std::ptr;
+
+use vsip_core::backend::Arguments;
+
+use super::{AnchorOutputs, Frame, Program};
+use crate::LINE;
+use crate::access::Strip;
+use crate::scratch::Scratch;
+
+/// Reads the one result of a stage that has no stores.
+pub struct Reader<'a> {
+    frame: Frame<'a>,
+    size: usize,
+    /// Whether to compute whole strips even when less is asked for.
+    reads_ahead: bool,
+    computed: Range<usize>,
+}
+
+impl<'a> Reader<'a> {
+    /// # Safety
+    /// As for [`Frame::new`]. The result's elements have `size` bytes, and the stage reads no anchor.
+    pub unsafe fn new(
+        program: &'a Program,
+        arguments: &'a Arguments<'a>,
+        size: usize,
+        reads_ahead: bool,
+    ) -> Self {
+        // SAFETY: the caller's promise is the function's.
+        Self { frame: unsafe { Frame::new(program, arguments) }, size, reads_ahead, computed: 0..0 }
+    }
+
+    /// The address and the number of the first few of `len` elements, valid until the next call.
+    #[inline]
+    pub fn peek(&mut self, start: usize, len: usize) -> (*const u8, usize) {
+        if !self.computed.contains(&start) {
+            let Program { strip_len, element_count, .. } = *self.frame.program();
+            assert!(len > 0 && start + len <= element_count, "an anchor read outside its stage");
+            let len = strip_len.min(if self.reads_ahead { element_count - start } else { len });
+            // SAFETY: the strip is in the stage, which has no stores and reads no anchor.
+            unsafe { self.frame.run(Strip::flat(start, len), AnchorOutputs::NONE) };
+            self.computed = start..start + len;
+        }
+        // SAFETY: the strip that was run last holds `start`.
+        let first = unsafe { self.frame.result(0).add((start - self.computed.start) * self.size) };
+        (first, len.min(self.computed.end - start))
+    }
+
+    /// Copies out `len` elements.
+    ///
+    /// # Safety
+    /// The target has room for them, and is not read by the stage.
+    #[inline]
+    pub unsafe fn read(&mut self, start: usize, len: usize, target: *mut u8) {
+        let mut done = 0;
+        while done < len {
+            let (source, count) = self.peek(start + done, len - done);
+            // SAFETY: `peek` gave `count` elements, no more than the target still has room for.
+            unsafe {
+                ptr::copy_nonoverlapping(source, target.add(done * self.size), count * self.size)
+            };
+            done += count;
+        }
+    }
+}
+
+/// Collects an anchor's outputs for consecutive flat indices, and runs the output stage on them.
+pub struct Writer<'a> {
+    frame: Frame<'a>,
+    pending: Scratch,
+    capacity: usize,
+    pitch: usize,
+    /// The flat index of the first pending element.
+    start: usize,
+    len: usize,
+}
+
+impl<'a> Writer<'a> {
+    /// A writer for `outputs` outputs of at most `size` bytes, that takes up to `capacity` elements at
+    /// a time and begins at flat index `start`.
+    ///
+    /// # Safety
+    /// As for [`Frame::new`].
+    pub unsafe fn new(
+        program: &'a Program,
+        arguments: &'a Arguments<'a>,
+        (outputs, size): (usize, usize),
+        capacity: usize,
+        start: usize,
+    ) -> Self {
+        let pitch = (capacity * size).next_multiple_of(LINE);
+        // SAFETY: the caller's promise is the function's.
+        let frame = unsafe { Frame::new(program, arguments) };
+        Self { frame, pending: Scratch::new(outputs * pitch), capacity, pitch, start, len: 0 }
+    }
+
+    /// Makes room for `len` more elements, and gives their place among the pending ones.
+    ///
+    /// # Safety
+    /// As for [`flush`](Self::flush).
+    #[inline]
+    pub unsafe fn reserve(&mut self, len: usize) -> usize {
+        assert!(len <= self.capacity, "an anchor gave more outputs at once than it said");
+        if self.len + len > self.capacity {
+            // SAFETY: the caller's promise is the function's.
+            unsafe { self.flush() };
+        }
+        self.len += len;
+        self.len - len
+    }
+
+    /// Where to write an output whose elements have `size` bytes, from a reserved place on.
+    #[inline]
+    pub fn target(&self, output: usize, place: usize, size: usize) -> *mut u8 {
+        self.pending.at(output * self.pitch + place * size)
+    }
+
+    /// Runs the stage on the pending elements.
+    ///
+    /// # Safety
+    /// All that was reserved has been written, lies in the stage, and belongs to no other writer.
+    pub unsafe fn flush(&mut self) {
+        let strip_len = self.frame.program().strip_len;
+        let mut skipped = 0;
+        while skipped < self.len {
+            let strip = Strip::flat(self.start + skipped, strip_len.min(self.len - skipped));
+            let outputs = AnchorOutputs { first: self.pending.at(0), pitch: self.pitch, skipped };
+            // SAFETY: the strip is part of what is pending.
+            unsafe { self.frame.run(strip, outputs) };
+            skipped += strip.columns;
+        }
+        (self.start, self.len) = (self.start + self.len, 0);
+    }
+}

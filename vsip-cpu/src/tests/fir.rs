@@ -1,0 +1,149 @@
+use vsip_core::Complex;
+use vsip_core::kernel::{Anchor, Fir};
+
+use super::*;
+use crate::math::Float;
+
+/// Samples and taps are given as their parts.
+struct Problem<T> {
+    fir: Fir,
+    samples: Vec<T>,
+    taps: Vec<T>,
+    history: Vec<T>,
+}
+
+fn parts(dtype: DType) -> usize {
+    1 + usize::from(dtype.is_complex())
+}
+
+impl<T: Float + Default> Problem<T> {
+    fn new([sample_type, tap_type]: [DType; 2], sizes: [usize; 4]) -> Self {
+        let [channels, len, tap_count, decimation] = sizes;
+        let (phase, history, next_history) = (decimation.min(len) / 2, Some(2), Some(3));
+        let fir = Fir {
+            channels,
+            len,
+            tap_count,
+            decimation,
+            phase,
+            sample_type,
+            tap_type,
+            taps: 1,
+            history,
+            next_history,
+        };
+        let draw =
+            |len, dtype, seed| noise(len * parts(dtype), seed).into_iter().map(T::of).collect();
+        let (samples, taps) = (draw(channels * len, sample_type, 1), draw(tap_count, tap_type, 2));
+        Self { fir, samples, taps, history: draw(channels * (tap_count - 1), sample_type, 3) }
+    }
+
+    /// The outputs and the next history.
+    fn run(&self, machine: Machine) -> (Vec<T>, Vec<T>) {
+        let fir = self.fir;
+        let (sample, output, count) =
+            (fir.sample_type, fir.output_type(), fir.channels * fir.outputs());
+        let kernel = Kernel {
+            anchor: Anchor::Fir(fir),
+            input: Some(Builder::reading(sample, 0, fir.channels * fir.len, 1)),
+            output: Builder::writing(&[output], 4, count),
+            buffers: vec![sample, fir.tap_type, sample, sample, output],
+            scalars: Vec::new(),
+        };
+        let mut outputs = vec![T::default(); count * parts(output)];
+        let mut next = vec![T::default(); self.history.len()];
+        let [samples, taps, history] = [&self.samples, &self.taps, &self.history].map(|x| read(x));
+        let buffers = [samples, taps, history, written(&mut next), written(&mut outputs)];
+        // SAFETY: the buffers have the lengths that the anchor describes.
+        unsafe { machine.launch(&kernel, &buffers, &[]) };
+        (outputs, next)
+    }
+
+    fn check(&self, machine: Machine) {
+        let (fir, (outputs, next)) = (self.fir, self.run(machine));
+        let numbers = |reals: &[T], dtype| -> Vec<Complex<f64>> {
+            let number =
+                |x: &[T]| Complex::new(x[0].widen(), x.get(1).map_or(0.0, |im| im.widen()));
+            reals.chunks(parts(dtype)).map(number).collect()
+        };
+        let [samples, history, next] =
+            [&self.samples, &self.history, &next].map(|x| numbers(x, fir.sample_type));
+        let (taps, outputs) =
+            (numbers(&self.taps, fir.tap_type), numbers(&outputs, fir.output_type()));
+        let kept = fir.tap_count - 1;
+        let tolerance = 2.0 * fir.tap_count as f64 / T::ROUNDER.widen();
+        for channel in 0..fir.channels {
+            let x = [&history[channel * kept..][..kept], &samples[channel * fir.len..][..fir.len]]
+                .concat();
+            assert!(next[channel * kept..][..kept] == x[fir.len..], "{fir:?} {machine:?}");
+            for (j, actual) in
+                outputs[channel * fir.outputs()..][..fir.outputs()].iter().enumerate()
+            {
+                let window = x[fir.phase + j * fir.decimation..][..fir.tap_count].iter().rev();
+                let expected: Complex<f64> = window.zip(&taps).map(|(x, tap)| x * tap).sum();
+                let agrees = (actual - expected).norm() <= tolerance;
+                assert!(
+                    agrees || !(expected.is_finite() || actual.is_finite()),
+                    "{j} {fir:?} {machine:?}"
+                );
+            }
+        }
+    }
+}
+
+fn type_pairs(real: DType) -> [[DType; 2]; 4] {
+    let complex = real.complex();
+    [[real, real], [real, complex], [complex, real], [complex, complex]]
+}
+
+fn check_sizes<T: Float + Default>(real: DType) {
+    let sizes = [
+        [1, 1, 1, 1],
+        [1, 5000, 17, 1],
+        [2, 4500, 33, 2],
+        [1, 3000, 2, 3],
+        [1, 9000, 41, 4],
+        [2, 5000, 48, 5],
+        [1, 9000, 7, 4099],
+        [300, 6, 9, 1],
+        [300, 9, 4, 8],
+        [1, 3, 70_000, 1],
+    ];
+    for (types, sizes) in type_pairs(real).into_iter().flat_map(|t| sizes.map(|s| (t, s))) {
+        let mut problem = Problem::<T>::new(types, sizes);
+        if sizes[1] > 1000 {
+            // It must reach only the outputs whose sums it is in.
+            problem.samples[777] = T::of(f64::INFINITY);
+        }
+        machines().for_each(|machine| problem.check(machine));
+    }
+}
+
+#[test]
+fn f32_filters_match_direct_sums() {
+    check_sizes::<f32>(DType::F32);
+}
+
+#[test]
+fn f64_filters_match_direct_sums() {
+    check_sizes::<f64>(DType::F64);
+}
+
+#[test]
+fn cutting_a_stream_keeps_its_bits() {
+    for (types, decimation) in
+        type_pairs(DType::F32).into_iter().flat_map(|t| [1, 3, 10].map(|d| (t, d)))
+    {
+        let whole = Problem::<f32>::new(types, [1, 120_000, 75, decimation]);
+        let expected = whole.run(Machine { level: Level::best(), threads: 3 }).0;
+        let (mut history, mut outputs) = (whole.history.clone(), Vec::new());
+        for block in whole.samples.chunks(990 * parts(types[0])) {
+            let fir = Fir { len: block.len() / parts(types[0]), ..whole.fir };
+            let part = Problem { fir, samples: block.to_vec(), taps: whole.taps.clone(), history };
+            let (made, next) = part.run(Machine { level: Level::best(), threads: 1 });
+            outputs.extend(made);
+            history = next;
+        }
+        assert!(outputs == expected, "{:?}", whole.fir);
+    }
+}

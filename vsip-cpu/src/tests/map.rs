@@ -1,0 +1,232 @@
+use vsip_core::kernel::{Anchor, Scatter, Split};
+use vsip_core::{Element, match_class};
+
+use super::*;
+
+fn map(stage: Builder, buffers: &[DType], scalars: &[DType]) -> Kernel {
+    let (buffers, scalars) = (buffers.to_vec(), scalars.to_vec());
+    Kernel { anchor: Anchor::Map, input: None, output: stage.0, buffers, scalars }
+}
+
+fn offsets(access: &Access, shape: &[usize]) -> Vec<usize> {
+    let offset = |mut index: usize| {
+        let axes = shape.iter().zip(&access.strides).rev();
+        axes.fold(access.offset, |offset, (len, stride)| {
+            let coordinate = index % len;
+            index /= len;
+            offset + coordinate as isize * stride
+        })
+    };
+    (0..shape.iter().product()).map(|index| offset(index) as usize).collect()
+}
+
+/// Layouts in which no two elements share an offset: permuted, stepped and reversed.
+fn layouts(shape: &[usize]) -> Vec<Access> {
+    let mut layouts = Vec::new();
+    for turn in 0..shape.len() {
+        for step in [1_isize, -1, 2, 3, 4, -5] {
+            let (mut access, mut stride) = (dense(shape), step);
+            for axis in (0..shape.len()).rev().map(|axis| (axis + turn) % shape.len()) {
+                access.strides[axis] = stride;
+                access.offset += (-stride).max(0) * (shape[axis] as isize - 1);
+                stride = stride.abs() * shape[axis] as isize + (step - 1).abs();
+            }
+            layouts.push(access);
+        }
+    }
+    layouts
+}
+
+const SHAPES: [&[usize]; 9] = [
+    &[1],
+    &[5003],
+    &[700, 2],
+    &[3, 900],
+    &[37, 50],
+    &[19, 300],
+    &[150, 3, 5],
+    &[18, 3, 70],
+    &[5, 4, 3, 2, 7],
+];
+
+#[test]
+fn every_layout_is_read_indexed_and_written() {
+    for shape in SHAPES {
+        let broadcast = |axis| {
+            let mut access = dense(shape);
+            access.strides[axis] = 0;
+            access
+        };
+        let sources = layouts(shape).into_iter().chain((0..shape.len()).map(broadcast));
+        let targets = layouts(shape).into_iter().flat_map(|layout| [dense(shape), layout]).cycle();
+        for (source, target) in sources.flat_map(|source| [source.clone(), source]).zip(targets) {
+            let mut stage = Builder::new(shape);
+            let loaded = stage.load(DType::I32, 0, &source);
+            let access = stage.access(&source);
+            let index = stage.push(DType::I32, Source::Index(access));
+            let sum = stage.apply(Op::Add, &[loaded, index]);
+            stage.store(sum, 1, &target);
+            stage.store(loaded, 2, &target);
+            let kernel = map(stage, &[DType::I32; 3], &[]);
+
+            let (from, to) = (offsets(&source, shape), offsets(&target, shape));
+            let x: Vec<i32> = (0..=*from.iter().max().unwrap() as i32).map(|k| 7 * k).collect();
+            let mut expected = [(); 2].map(|()| vec![-1; to.iter().max().unwrap() + 1]);
+            let blank = expected.clone();
+            for (&from, &to) in from.iter().zip(&to) {
+                (expected[0][to], expected[1][to]) = (8 * from as i32, x[from]);
+            }
+            for machine in machines() {
+                let [mut sums, mut copies] = blank.clone();
+                let buffers = [read(&x), written(&mut sums), written(&mut copies)];
+                // SAFETY: each buffer reaches the greatest offset of its access.
+                unsafe { machine.launch(&kernel, &buffers, &[]) };
+                assert!([sums, copies] == expected, "{shape:?} {source:?} {target:?} {machine:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn displaced_loads_follow_even_and_uneven_displacements() {
+    let patterns: [fn(i32) -> i32; 5] = [
+        |_| 3,
+        |k| (k - 70).clamp(0, 1500),
+        |k| (k - 333).abs(),
+        |k| k * k % 1009,
+        |k| k + i32::from(k % 500 == 250),
+    ];
+    for (shape, pattern) in SHAPES.into_iter().flat_map(|shape| patterns.map(|each| (shape, each)))
+    {
+        let still = Access { offset: 2, strides: shape.iter().map(|_| 0).collect() };
+        for source in [still, dense(shape), layouts(shape).pop().unwrap()] {
+            let mut stage = Builder::new(shape);
+            let displacement = Some(stage.load(DType::I32, 1, &dense(shape)));
+            let access = stage.access(&source);
+            let value = stage.push(DType::U64, Source::Load { buffer: 0, access, displacement });
+            stage.store(value, 2, &dense(shape));
+            let kernel = map(stage, &[DType::U64, DType::I32, DType::U64], &[]);
+
+            let from = offsets(&source, shape);
+            let by: Vec<i32> = (0..from.len() as i32).map(pattern).collect();
+            let expected: Vec<_> = from.iter().zip(&by).map(|(at, &by)| at + by as usize).collect();
+            let x: Vec<usize> = (0..=*expected.iter().max().unwrap()).collect();
+            for machine in machines() {
+                let mut y = vec![0_usize; by.len()];
+                // SAFETY: `x` reaches the greatest displaced offset, and the others are dense.
+                unsafe { machine.launch(&kernel, &[read(&x), read(&by), written(&mut y)], &[]) };
+                assert!(y == expected, "{shape:?} {source:?} {machine:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn merged_products_round_twice_in_every_form() {
+    let len = 301;
+    let columns = [1, 2, 3].map(|seed| noise(len, seed));
+    for (scalars, form) in (0..8).flat_map(|scalars| [0, 1, 2].map(|form| (scalars, form))) {
+        let mut stage = Builder::new(&[len]);
+        let is_scalar = |operand: usize| scalars & (1 << operand) != 0;
+        let [x, y, z] = [0, 1, 2].map(|operand| {
+            if is_scalar(operand) {
+                stage.push(DType::F64, Source::Scalar(operand))
+            } else {
+                stage.load(DType::F64, operand, &dense(&[len]))
+            }
+        });
+        let product = stage.apply(Op::Mul, &[x, y]);
+        let (op, operands) =
+            [(Op::Add, [z, product]), (Op::Sub, [product, z]), (Op::Sub, [z, product])][form];
+        let value = stage.apply(op, &operands);
+        stage.store(value, 3, &dense(&[len]));
+        let kernel = map(stage, &[DType::F64; 4], &[DType::F64; 3]);
+        assert_eq!(Cpu::new().source(&kernel).contains("mul_then"), scalars & 3 != 3);
+
+        let expected = (0..len).map(|k| {
+            let [x, y, z] = [0, 1, 2].map(|n| columns[n][if is_scalar(n) { 0 } else { k }]);
+            [z + x * y, x * y - z, z - x * y][form]
+        });
+        for machine in machines() {
+            let (mut results, [x, y, z]) = (vec![0.0; len], &columns);
+            let buffers = [read(x), read(y), read(z), written(&mut results)];
+            // SAFETY: all buffers are dense and have `len` elements.
+            unsafe { machine.launch(&kernel, &buffers, &[x[0], y[0], z[0]].map(Literal::new)) };
+            assert!(results.into_iter().eq(expected.clone()), "{scalars} {form} {machine:?}");
+        }
+    }
+}
+
+#[test]
+fn a_thousand_live_values_keep_their_registers() {
+    let (len, terms) = (40_000, 1000);
+    let mut stage = Builder::new(&[len]);
+    let mut values = vec![stage.load(DType::U32, 0, &dense(&[len]))];
+    let one = stage.push(DType::U32, Source::Scalar(0));
+    for term in 1..terms {
+        values.push(stage.apply(Op::Add, &[values[term - 1], one]));
+    }
+    let total = values.into_iter().rev().reduce(|sum, value| stage.apply(Op::Add, &[sum, value]));
+    stage.store(total.unwrap(), 1, &dense(&[len]));
+    let kernel = map(stage, &[DType::U32; 2], &[DType::U32]);
+    let x: Vec<u32> = (0..len as u32).collect();
+    for machine in machines() {
+        let mut y = vec![0_u32; len];
+        // SAFETY: both buffers are dense and have `len` elements.
+        unsafe { machine.launch(&kernel, &[read(&x), written(&mut y)], &[Literal::new(1_u32)]) };
+        assert!(y.into_iter().eq(x.iter().map(|x| 1000 * x + 499_500)), "{machine:?}");
+    }
+}
+
+#[test]
+fn floats_become_integers_as_with_as() {
+    let powers = (0..66).map(|power| 2_f64.powi(power));
+    let edges = powers.flat_map(|x| [x, x - 0.5, x - 1.0, x * (1.0 - 6e-8), x.next_down()]);
+    let values: Vec<f64> = edges.chain([f64::NAN, f64::INFINITY]).flat_map(|x| [x, -x]).collect();
+    for (from, to) in DType::ALL.into_iter().flat_map(|from| DType::ALL.map(|to| (from, to))) {
+        match_class!(float, from, X => match_class!(int, to, Y => {
+            let x: Vec<X> = values.iter().map(|&x| x as X).collect();
+            let mut stage = Builder::new(&[x.len()]);
+            let loaded = stage.load(X::DTYPE, 0, &dense(&[x.len()]));
+            let cast = stage.push(Y::DTYPE, Source::Cast(loaded));
+            stage.store(cast, 1, &dense(&[x.len()]));
+            let kernel = map(stage, &[from, to], &[]);
+            for machine in machines() {
+                let mut y = vec![Y::default(); x.len()];
+                // SAFETY: both buffers are dense and of the stage's length.
+                unsafe { machine.launch(&kernel, &[read(&x), written(&mut y)], &[]) };
+                assert!(y.into_iter().eq(x.iter().map(|&x| x as Y)), "{from} {to} {machine:?}");
+            }
+        }));
+    }
+}
+
+#[test]
+fn scatter_drops_far_places_and_keeps_the_last_of_equal_ones() {
+    for (outer, count, inner) in [(1, 9000, 1), (5000, 30, 1), (3, 50, 7), (2, 9, 3000)] {
+        let split = Split { outer, len: 20, inner };
+        let places: Vec<usize> = (0..count).map(|k| k * k % 23).collect();
+        let values: Vec<u32> = (1..=(outer * count * inner) as u32).collect();
+        let kernel = Kernel {
+            anchor: Anchor::Scatter(Scatter { target: 2, split, count }),
+            input: Some(Builder::reading(DType::U64, 0, count, 1)),
+            output: Builder::reading(DType::U32, 1, values.len(), 1),
+            buffers: vec![DType::U64, DType::U32, DType::U32],
+            scalars: Vec::new(),
+        };
+        let mut expected = vec![0; outer * split.len * inner];
+        for (row, values) in values.chunks(inner).enumerate() {
+            if let place @ ..20 = places[row % count] {
+                expected[(row / count * split.len + place) * inner..][..inner]
+                    .copy_from_slice(values);
+            }
+        }
+        for machine in machines() {
+            let mut target = vec![0_u32; expected.len()];
+            let buffers = [read(&places), read(&values), written(&mut target)];
+            // SAFETY: the buffers have the lengths that the anchor describes.
+            unsafe { machine.launch(&kernel, &buffers, &[]) };
+            assert!(target == expected, "{split:?} {machine:?}");
+        }
+    }
+}

@@ -1,0 +1,99 @@
+use vsip_core::kernel::{Anchor, Fold, Reducer, Split};
+
+use super::*;
+
+const FOLDS: [Fold; 7] =
+    [Fold::Sum, Fold::Product, Fold::Deviation, Fold::Min, Fold::Max, Fold::ArgMin, Fold::ArgMax];
+
+fn splits() -> impl Iterator<Item = Split> {
+    let whole = [1, 2, 48, 49, 127, 1000, 32_769, 700_001].map(|len| [1, len, 1]);
+    let rows =
+        [[200_000, 2, 1], [999, 3, 1], [70, 47, 1], [70, 100, 1], [5, 3000, 1], [3000, 1, 1]];
+    let columns =
+        [[1, 300, 2500], [1, 40_000, 3], [300, 4, 5], [7, 600, 70], [3, 2, 40], [2, 1, 9000]];
+    let all = whole.into_iter().chain(rows).chain(columns);
+    all.map(|[outer, len, inner]| Split { outer, len, inner })
+}
+
+/// The bits of each fold's results.
+fn reduce(machine: Machine, split: Split, folds: &[Fold], x: &[f64]) -> Vec<Vec<u64>> {
+    let reducers: Vec<_> = folds.iter().map(|&fold| Reducer { fold, dtype: DType::F64 }).collect();
+    let outputs: Vec<_> = reducers.iter().map(|reducer| reducer.output()).collect();
+    let kernel = Kernel {
+        anchor: Anchor::Reduce(split, reducers),
+        input: Some(Builder::reading(DType::F64, 0, x.len(), folds.len())),
+        output: Builder::writing(&outputs, 1, split.outer * split.inner),
+        buffers: [&[DType::F64], &outputs[..]].concat(),
+        scalars: Vec::new(),
+    };
+    let mut results = vec![vec![0; split.outer * split.inner]; folds.len()];
+    let targets = results.iter_mut().map(|result| written(result));
+    let buffers: Vec<_> = [read(x)].into_iter().chain(targets).collect();
+    // SAFETY: the buffers are dense over their stages, and every output has eight bytes.
+    unsafe { machine.launch(&kernel, &buffers, &[]) };
+    results
+}
+
+fn sequences(split: Split, x: &[f64]) -> impl Iterator<Item = Vec<f64>> {
+    let groups = x.chunks(split.len * split.inner);
+    groups.flat_map(move |group| {
+        (0..split.inner)
+            .map(move |first| group[first..].iter().step_by(split.inner).copied().collect())
+    })
+}
+
+#[test]
+fn folds_match_plain_loops() {
+    for split in splits() {
+        // Few distinct values give ties, and their sums are exact.
+        let steps = noise(split.outer * split.len * split.inner, 1).into_iter();
+        let x: Vec<f64> = steps.map(|x| 1.0 + (x * 64.0).round() / 65_536.0).collect();
+        let results = reduce(machines().next().unwrap(), split, &FOLDS, &x);
+        for (index, sequence) in sequences(split, &x).enumerate() {
+            let [sum, product, deviation, min, max] =
+                [0, 1, 2, 3, 4].map(|fold| f64::from_bits(results[fold][index]));
+            let each = || sequence.iter().copied();
+            assert_eq!(sum, each().sum::<f64>(), "{split:?}");
+            assert!((product / each().product::<f64>() - 1.0).abs() < 1e-11, "{split:?}");
+            let squares: f64 = each().map(|x| (x - sum / split.len as f64).powi(2)).sum();
+            assert!((deviation - squares).abs() <= 1e-11 * squares, "{split:?}");
+            assert_eq!([min, max], [f64::min, f64::max].map(|pick| each().reduce(pick).unwrap()));
+            let places = [min, max].map(|best| each().position(|x| x == best).unwrap() as u64);
+            assert_eq!([results[5][index], results[6][index]], places, "{split:?}");
+        }
+    }
+}
+
+#[test]
+fn the_order_depends_on_the_split_alone() {
+    for split in splits() {
+        let x = noise(split.outer * split.len * split.inner, 2);
+        let together = reduce(machines().next().unwrap(), split, &FOLDS, &x);
+        for machine in machines() {
+            for (fold, expected) in FOLDS.into_iter().zip(&together).take(3) {
+                let alone = reduce(machine, split, &[fold], &x);
+                assert!(alone[0] == *expected, "{fold:?} {split:?} {machine:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_first_nan_wins() {
+    let split = Split { outer: 1, len: 70_000, inner: 1 };
+    for (machine, place) in machines().flat_map(|m| [0, 127, 40_001, 69_998].map(|p| (m, p))) {
+        let mut x = noise(split.len, 3);
+        (x[place], x[place + 1]) = (f64::NAN, f64::NAN);
+        let results = reduce(machine, split, &FOLDS, &x).concat();
+        assert!(results[..5].iter().all(|&bits| f64::from_bits(bits).is_nan()));
+        assert_eq!(results[5..], [place as u64; 2]);
+    }
+}
+
+#[test]
+fn a_large_mean_does_not_blur_the_deviation() {
+    let split = Split { outer: 1, len: 100_000, inner: 1 };
+    let x: Vec<f64> = (0..split.len).map(|k| 1e15 + [-1.0, 1.0, 1.0, -1.0, 0.0][k % 5]).collect();
+    let results = reduce(machines().next().unwrap(), split, &[Fold::Deviation], &x);
+    assert!((f64::from_bits(results[0][0]) / 80_000.0 - 1.0).abs() < 1e-13);
+}
