@@ -1,1 +1,39 @@
-//! vsip.
+//! The CUDA C++ skeletons that `vsip-gpu` completes with generated stages.
+//!
+//! They include no toolkit header, so NVRTC alone compiles them. They expect C++17, device code by
+//! default, no implicit multiply-add, and a signed integer type `Index` declared ahead of them.
+//! Each anchor's header declares a `Geometry`, which the host fills in field by field.
+
+/// A header that a generated kernel may include.
+#[derive(Clone, Copy, Debug)]
+pub struct Header {
+    /// The name that `#include` takes.
+    pub name: &'static str,
+    /// The source text.
+    pub text: &'static str,
+}
+
+macro_rules! headers {
+    ($($name:literal,)+) => {
+        &[$(Header { name: $name, text: include_str!(concat!("../cuda/", $name)) }),+]
+    };
+}
+
+/// Every header.
+pub const HEADERS: &[Header] = headers![
+    "cast.cuh",
+    "divisor.cuh",
+    "fir.cuh",
+    "folds.cuh",
+    "map.cuh",
+    "reduce.cuh",
+    "saturate.cuh",
+    "scatter.cuh",
+    "span.cuh",
+    "strided.cuh",
+    "tile.cuh",
+    "types.cuh",
+];
+
+/// The threads in every block, as `THREADS` in `types.cuh`.
+pub const THREADS: usize = 256;

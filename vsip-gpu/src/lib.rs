@@ -1,1 +1,25 @@
-//! vsip.
+//! The CUDA backend of `vsip`. It builds without a CUDA toolkit, and loads the driver and NVRTC
+//! when a [`Gpu`] is opened.
+//!
+//! A kernel goes through these steps:
+//!
+//! 1. `anchor` picks a skeleton from `vsip-kernels` and sizes its grid.
+//! 2. `blueprint` keeps all that shapes the code, and `parameters` packs all that does not.
+//! 3. `engine` looks the blueprint up. On a miss `source` writes the CUDA, which is found in
+//!    `disk_cache` or compiled.
+//! 4. `cuda` loads and launches it.
+
+mod anchor;
+mod blueprint;
+mod compile_only;
+mod cuda;
+mod disk_cache;
+mod engine;
+mod gpu;
+mod launch_plan;
+mod parameters;
+mod source;
+
+pub use compile_only::CompileOnly;
+pub use disk_cache::default_cache_dir;
+pub use gpu::Gpu;

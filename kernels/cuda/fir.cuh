@@ -1,0 +1,265 @@
+// A decimating FIR filter over many channels, with history in and out.
+//
+// Tap `q * decimation + p` belongs to phase `p`, and within one phase the filter does not decimate.
+// So a thread keeps a window of samples in registers, slides it past one phase's taps, and makes
+// WINDOW consecutive outputs for two reads of shared memory per tap. A team of `slices` threads
+// shares the phases of those outputs, and adds its sums at the end. The order of summation
+// therefore depends on the tap count and the decimation alone.
+//
+// A block takes a stretch of one channel, or several short channels. It works in rounds, each with
+// `slices` phases and up to `depth` taps of each. With one channel and all the phases, its tile of
+// samples is CONTIGUOUS in the input, which saves most of the index arithmetic.
+#pragma once
+#include "divisor.cuh"
+#include "span.cuh"
+
+struct alignas(16) Geometry {
+    const void* taps;
+    const void* history;  // Null for zeros.
+    void* next_history;
+    Index channels, len, outputs, tap_count, decimation, first_sample;
+    Index phases, taps_per_phase, depth;
+    Index filter_blocks;  // Any later blocks write `next_history`.
+    Index block_channels;
+    Divisor slices, stretches, history_len;
+    Divisor teams, rows, stretch_len;  // Per channel of a block.
+};
+
+// The most taps in a round, which also bounds the samples that a tile needs before its first
+// output.
+constexpr int ROUND_TAPS = 512;
+
+template <typename Real>
+inline Real multiply_add(Real tap, Real x, Real sum) {
+    return fma(tap, x, sum);
+}
+
+template <typename Real>
+inline Complex<Real> multiply_add(Real tap, Complex<Real> x, Complex<Real> sum) {
+    return {fma(tap, x.re, sum.re), fma(tap, x.im, sum.im)};
+}
+
+template <typename Real>
+inline Complex<Real> multiply_add(Complex<Real> tap, Real x, Complex<Real> sum) {
+    return multiply_add(x, tap, sum);
+}
+
+template <typename Real>
+inline Complex<Real> multiply_add(Complex<Real> tap, Complex<Real> x, Complex<Real> sum) {
+    return multiply_add(tap.im, Complex<Real>{-x.im, x.re}, multiply_add(tap.re, x, sum));
+}
+
+template <typename Real>
+inline Complex<Real> operator+(Complex<Real> x, Complex<Real> y) {
+    return {x.re + y.re, x.im + y.im};
+}
+
+// WINDOW is odd, which spreads a warp's windows over the banks of shared memory.
+template <typename Sample, typename Tap, typename Sum, int WINDOW, bool DECIMATES, bool CONTIGUOUS>
+struct Filter {
+    const Geometry& geometry;
+    Index first_channel, first_output;
+
+    // The taps `first_tap..first_tap + depth` of each phase from `first_phase` on.
+    struct Round {
+        Index first_phase, first_tap;
+        int depth;
+    };
+
+    // The sample that an element of the tile holds. Before the block, `time` is negative.
+    struct Place {
+        bool is_needed;
+        Index channel, time;
+    };
+
+    int slices() const { return DECIMATES ? geometry.slices.value : 1; }
+    Index decimation() const { return DECIMATES ? geometry.decimation : 1; }
+    int block_channels() const { return CONTIGUOUS ? 1 : geometry.block_channels; }
+
+    Division by_slice(int n) const {
+        return DECIMATES ? geometry.slices.divide(n) : Division{n, 0};
+    }
+
+    static Division by_channel(const Divisor& per_channel, int n) {
+        return CONTIGUOUS ? Division{0, n} : per_channel.divide(n);
+    }
+
+    // The tile is [block_channels, rows, slices], with the slices reversed so that time runs
+    // forwards. Row `depth - 1` is under the first output.
+    int tile_len() const { return block_channels() * geometry.rows.value * slices(); }
+
+    Place place_of(int element, const Round& round) const {
+        const Index top_row = first_output - (round.first_tap + round.depth - 1);
+        if constexpr (CONTIGUOUS) {
+            const Index start = geometry.first_sample + (top_row - 1) * decimation() + 1;
+            return {true, first_channel, min(start + element, geometry.len - 1)};
+        }
+        const auto [line, column] = by_slice(element);
+        const auto [channel, row] = by_channel(geometry.rows, line);
+        const Index output = top_row + row, phase = round.first_phase + slices() - 1 - column;
+        const bool is_needed = output < geometry.outputs && phase < geometry.phases &&
+                               first_channel + channel < geometry.channels;
+        const Index time = geometry.first_sample + (is_needed ? output : 0) * decimation() - phase;
+        return {is_needed, first_channel + channel, time};
+    }
+
+    static Sample past_sample(const Geometry& geometry, Index channel, Index time) {
+        const Index kept = geometry.history_len.value;
+        if (geometry.history == nullptr || time <= -geometry.tap_count) return {};
+        return static_cast<const Sample*>(geometry.history)[(channel + 1) * kept + time];
+    }
+
+    template <int RUNS, typename Input>
+    __forceinline__ void load_samples(Sample* tile, const Input& input, const Round& round) const {
+        NO_UNROLL for (int i = threadIdx.x; i < tile_len(); i += RUNS * THREADS) {
+            Span<1, RUNS> span;
+            UNROLL for (int run = 0; run < RUNS; ++run) {
+                const auto [is_needed, channel, time] = place_of(i + run * THREADS, round);
+                if (is_needed) span.set(run, channel * geometry.len + max(time, Index(0)));
+            }
+            const auto samples = input(span);
+            UNROLL for (int run = 0; run < RUNS; ++run) {
+                if (i + run * THREADS < tile_len()) tile[i + run * THREADS] = samples[run].result0;
+            }
+        }
+        // Samples from before the block come from the history instead.
+        if (first_output >= round.first_tap + round.depth) return;
+        NO_UNROLL for (int i = threadIdx.x; i < tile_len(); i += THREADS) {
+            const auto [is_needed, channel, time] = place_of(i, round);
+            if (is_needed && time < 0) tile[i] = past_sample(geometry, channel, time);
+        }
+    }
+
+    // The round's taps, as [depth, slices].
+    void load_taps(Tap* taps, const Round& round) const {
+        NO_UNROLL for (int i = threadIdx.x; i < round.depth * slices(); i += THREADS) {
+            const auto [row, slice] = by_slice(i);
+            const Index tap = (round.first_tap + row) * decimation() + round.first_phase + slice;
+            if (tap < geometry.tap_count) taps[i] = static_cast<const Tap*>(geometry.taps)[tap];
+        }
+    }
+
+    // Adds `count` taps to each sum. `samples` is the first output's sample for the first tap.
+    __forceinline__ void slide(Sum (&sums)[WINDOW], const Sample* samples, const Tap* taps,
+                               int count) const {
+        const int pitch = slices();
+        Sample window[WINDOW];
+        UNROLL for (int i = 1; i < WINDOW; ++i)
+            window[i] = samples[i * pitch];
+
+        // The window is a ring that turns once in WINDOW taps, so no register is ever moved.
+        const auto step = [&](int turn) {
+            window[(WINDOW - turn) % WINDOW] = samples[-turn * pitch];
+            const Tap tap = taps[turn * pitch];
+            UNROLL for (int i = 0; i < WINDOW; ++i) {
+                sums[i] = multiply_add(tap, window[(WINDOW + i - turn) % WINDOW], sums[i]);
+            }
+        };
+        NO_UNROLL for (; count >= WINDOW; count -= WINDOW) {
+            UNROLL for (int turn = 0; turn < WINDOW; ++turn)
+                step(turn);
+            samples -= WINDOW * pitch;
+            taps += WINDOW * pitch;
+        }
+        // Padding the taps with zeros would let a NaN reach outputs that it has no part in.
+        UNROLL for (int turn = 0; turn < WINDOW - 1; ++turn) {
+            if (turn >= count) break;
+            step(turn);
+        }
+    }
+
+    // Adds up each team's sums, which lie as [slices, pitch], and hands them on in order.
+    template <int RUNS, typename Output>
+    __forceinline__ void store_outputs(const Sum* sums, int pitch, const Output& output) const {
+        const int stretch_len = min(geometry.stretch_len.value, geometry.outputs - first_output);
+        const int channels = min(Index(block_channels()), geometry.channels - first_channel);
+        const int count = CONTIGUOUS ? stretch_len : channels * geometry.stretch_len.value;
+        NO_UNROLL for (int first = threadIdx.x; first < count; first += RUNS * THREADS) {
+            Span<1, RUNS> span;
+            Lanes<typename Output::Given, RUNS> given = {};
+            UNROLL for (int run = 0; run < RUNS; ++run) {
+                const int i = first + run * THREADS;
+                const auto [channel, offset] = by_channel(geometry.stretch_len, i);
+                if (i < count && offset < stretch_len) {
+                    const Index row_start = (first_channel + channel) * geometry.outputs;
+                    span.set(run, row_start + first_output + offset);
+                    given[run].anchor0 = sums[i];
+                    NO_UNROLL for (int slice = 1; slice < slices(); ++slice) {
+                        given[run].anchor0 = given[run].anchor0 + sums[slice * pitch + i];
+                    }
+                }
+            }
+            output(span, given);
+        }
+    }
+
+    template <int INPUT_RUNS, int OUTPUT_RUNS, typename Input, typename Output>
+    __forceinline__ void filter(const Input& input, const Output& output) const {
+        __shared__ Tap taps[ROUND_TAPS];
+        __shared__ union {
+            Sample samples[THREADS * WINDOW + ROUND_TAPS];
+            Sum sums[THREADS * WINDOW + WARP];
+        } tile;
+
+        const auto [team, slice] = by_slice(threadIdx.x);
+        const auto [channel, team_in_channel] = by_channel(geometry.teams, team);
+        const bool works = team < block_channels() * geometry.teams.value;
+        const int first_row = channel * geometry.rows.value + team_in_channel * WINDOW;
+
+        Sum sums[WINDOW] = {};
+        for (Index phase = 0; phase < (DECIMATES ? geometry.phases : 1); phase += slices()) {
+            for (Index tap = 0; tap < geometry.taps_per_phase; tap += geometry.depth) {
+                const int depth = min(geometry.depth, geometry.taps_per_phase - tap);
+                const Round round = {phase, tap, depth};
+                load_samples<INPUT_RUNS>(tile.samples, input, round);
+                load_taps(taps, round);
+                __syncthreads();
+                if (works && (!DECIMATES || phase + slice < geometry.phases)) {
+                    // The later phases may be one tap short.
+                    const Index last = (tap + depth - 1) * decimation() + phase + slice;
+                    const int count = depth - (DECIMATES && last >= geometry.tap_count);
+                    const int newest = (first_row + depth) * slices() - 1 - slice;
+                    slide(sums, tile.samples + newest, taps + slice, count);
+                }
+                __syncthreads();
+            }
+        }
+
+        const int pitch = block_channels() * geometry.stretch_len.value | 1;
+        if (works) {
+            UNROLL for (int i = 0; i < WINDOW; ++i) {
+                tile.sums[slice * pitch + team * WINDOW + i] = sums[i];
+            }
+        }
+        __syncthreads();
+        store_outputs<OUTPUT_RUNS>(tile.sums, pitch, output);
+    }
+
+    template <typename Input>
+    static __forceinline__ void keep_history(const Geometry& geometry, const Input& input) {
+        const Index kept = geometry.history_len.value;
+        const Index i = (Index(blockIdx.x) - geometry.filter_blocks) * THREADS + threadIdx.x;
+        if (i >= geometry.channels * kept) return;
+        const auto [channel, offset] = geometry.history_len.divide(i);
+        const Index time = geometry.len - kept + offset;
+        Sample& target = static_cast<Sample*>(geometry.next_history)[i];
+        if (time < 0) {
+            target = past_sample(geometry, channel, time);
+        } else {
+            Span<1, 1> span;
+            span.set(0, channel * geometry.len + time);
+            target = input(span)[0].result0;
+        }
+    }
+};
+
+template <typename Sample, typename Tap, typename Sum, int WINDOW, bool DECIMATES, bool CONTIGUOUS,
+          int INPUT_RUNS, int OUTPUT_RUNS, typename Input, typename Output>
+__forceinline__ void fir(const Geometry& geometry, const Input& input, const Output& output) {
+    using Block = Filter<Sample, Tap, Sum, WINDOW, DECIMATES, CONTIGUOUS>;
+    if (blockIdx.x >= geometry.filter_blocks) return Block::keep_history(geometry, input);
+    const auto [band, stretch] = geometry.stretches.divide(blockIdx.x);
+    const Block block = {geometry, band * geometry.block_channels,
+                         stretch * geometry.stretch_len.value};
+    block.template filter<INPUT_RUNS, OUTPUT_RUNS>(input, output);
+}

@@ -1,0 +1,124 @@
+// Folds the middle axis of [outer, len, inner], in one launch.
+//
+// A team of threads shares each output, and a block holds a group of teams. When that gives too few
+// blocks, the axis is cut into parts: each block leaves its folds in scratch memory, and the last
+// block of a group to finish merges them. Every merge has a fixed order, whichever block does it.
+#pragma once
+#include "divisor.cuh"
+#include "folds.cuh"
+#include "span.cuh"
+
+struct alignas(16) Geometry {
+    void* partials;  // [parts, outputs] folds, if there are several parts.
+    Index outputs, len, parts, part_len;
+    Index team_bits;  // A team has 2^team_bits threads.
+    Divisor inner, groups;
+};
+
+// The host cuts the axis only when it has fewer groups than this.
+constexpr int MOST_CUT_GROUPS = 2048;
+
+// Counts each group's finished blocks, and wraps to zero for the next launch.
+__device__ u32 finished_blocks[MOST_CUT_GROUPS];
+
+// A thread's place in its block. Neighbouring threads read neighbouring elements: along rows they
+// are of one team, and down columns of different teams.
+template <bool ALONG_ROWS>
+struct Team {
+    int size, spacing, member, number;
+
+    explicit Team(int bits) : size(1 << bits), spacing(ALONG_ROWS ? 1 : THREADS >> bits) {
+        const int thread = threadIdx.x;
+        member = ALONG_ROWS ? thread & (size - 1) : (thread << bits) / THREADS;
+        number = ALONG_ROWS ? thread >> bits : thread & (spacing - 1);
+    }
+
+    // Leaves the whole team's folds with member 0. Every thread of the block calls this.
+    template <typename Folds>
+    __forceinline__ void merge(Folds& folds) const {
+        __shared__ u32 mailbox[THREADS];
+        NO_UNROLL for (int apart = spacing * size / 2; apart >= spacing; apart /= 2) {
+            auto words = bit_cast<Lanes<u32, sizeof(Folds) / 4>>(folds);
+            UNROLL for (u32& word : words.values) {
+                if (apart < WARP) {
+                    word = __shfl_xor_sync(~0u, word, apart);
+                } else {
+                    mailbox[threadIdx.x] = word;
+                    __syncthreads();
+                    word = mailbox[threadIdx.x ^ apart];
+                    __syncthreads();
+                }
+            }
+            folds.merge(bit_cast<Folds>(words));
+        }
+    }
+};
+
+// Whether all the group's other blocks have finished, and their partial folds can be read.
+inline bool is_last_to_finish(Index group, Index parts) {
+    __threadfence();
+    __syncthreads();
+    const u32 last = u32(parts - 1);
+    const bool is_last = threadIdx.x == 0 && atomicInc(&finished_blocks[group], last) == last;
+    __threadfence();
+    return __syncthreads_or(is_last);
+}
+
+// Adds the runs that start at `begin`, `begin + gap` and so on. RUNS has no effect on the order.
+template <int WIDTH, int RUNS, typename Folds, typename Input>
+__forceinline__ void fold_runs(Folds& folds, const Input& input, Index origin, Index stride,
+                               Index begin, Index end, int gap) {
+    NO_UNROLL for (Index first = begin; first < end; first += RUNS * gap) {
+        Span<WIDTH, RUNS> span;
+        UNROLL for (int run = 0; run < RUNS; ++run) {
+            const Index place = first + run * gap;
+            if (place < end) span.set(run, origin + place * stride, end - place);
+        }
+        const auto elements = input(span);
+        UNROLL for (int lane = 0; lane < span.LANES; ++lane) {
+            if (span.has(lane))
+                folds.add(elements[lane], first + lane / WIDTH * gap + lane % WIDTH);
+        }
+    }
+}
+
+// WIDTH is above 1 only if `inner` is 1. The host reserves FOLD_BYTES for each partial.
+template <int WIDTH, int RUNS, typename Folds, int FOLD_BYTES, typename Input, typename Output>
+__forceinline__ void reduce(const Geometry& geometry, const Input& input, const Output& output) {
+    static_assert(sizeof(Folds) <= FOLD_BYTES);
+    constexpr bool ALONG_ROWS = WIDTH > 1;
+    const Team<ALONG_ROWS> team(geometry.team_bits);
+    const auto [part, group] = geometry.groups.divide(blockIdx.x);
+    const Index target = group * (THREADS >> geometry.team_bits) + team.number;
+    const bool has_target = target < geometry.outputs, leads = has_target && team.member == 0;
+
+    Folds folds;
+    if (has_target) {
+        const Index stride = ALONG_ROWS ? 1 : geometry.inner.value;
+        const auto [outer, inner] = geometry.inner.divide(target);
+        const Index begin = part * geometry.part_len;
+        const Index end = min(begin + geometry.part_len, geometry.len);
+        fold_runs<WIDTH, RUNS>(folds, input, outer * geometry.len * stride + inner, stride,
+                               begin + team.member * WIDTH, end, team.size * WIDTH);
+    }
+    team.merge(folds);
+
+    if (geometry.parts > 1) {
+        Folds* partials = static_cast<Folds*>(geometry.partials) + target;
+        if (leads) partials[part * geometry.outputs] = folds;
+        if (!is_last_to_finish(group, geometry.parts)) return;
+        folds = Folds();
+        if (has_target) {
+            UNROLL_BY_4 for (Index i = team.member; i < geometry.parts; i += team.size) {
+                folds.merge(partials[i * geometry.outputs]);
+            }
+        }
+        team.merge(folds);
+    }
+
+    if (leads) {
+        Span<1, 1> span;
+        span.set(0, target);
+        output(span, {{folds.results()}});
+    }
+}

@@ -1,0 +1,55 @@
+// target[o, place[i], n] = value[o, i, n], where the last of equal places wins.
+//
+// Three launches elect a winner for each place. They touch only the places named, so the cost does
+// not grow with the target.
+#pragma once
+#include "divisor.cuh"
+#include "span.cuh"
+
+struct alignas(16) Geometry {
+    void* target;
+    Index* winners;  // Scratch, one for each place on the axis.
+    Index len, values;
+    Divisor count, inner;
+};
+
+// Calls `visit(winner, i)` for this thread's `i`, unless its place is past the axis.
+template <typename Input, typename Visit>
+__forceinline__ void visit_place(const Geometry& geometry, const Input& input, Visit visit) {
+    const auto span = span_in_order<1, 1>(geometry.count.value);
+    const u64 place = input(span)[0].result0;
+    if (span.has(0) && place < u64(geometry.len)) visit(geometry.winners[place], span.at(0));
+}
+
+template <typename T, int RUNS, typename Input, typename Output>
+__forceinline__ void scatter_clear(const Geometry& geometry, const Input& input, const Output&) {
+    visit_place(geometry, input, [](Index& winner, Index) { winner = 0; });
+}
+
+template <typename T, int RUNS, typename Input, typename Output>
+__forceinline__ void scatter_elect(const Geometry& geometry, const Input& input, const Output&) {
+    visit_place(geometry, input, [](Index& winner, Index i) { atomicMax(&winner, i); });
+}
+
+template <typename T, int RUNS, typename Input, typename Output>
+__forceinline__ void scatter_write(const Geometry& geometry, const Input& input,
+                                   const Output& output) {
+    const auto span = span_in_order<1, RUNS>(geometry.values);
+    Span<1, RUNS> positions;
+    UNROLL for (int run = 0; run < RUNS; ++run) {
+        const Index line = geometry.inner.divide(span.at(run)).quotient;
+        positions.set(run, geometry.count.divide(line).remainder);
+    }
+    const auto places = input(positions);
+    const auto values = output(span);
+    UNROLL for (int run = 0; run < RUNS; ++run) {
+        const auto [line, inner] = geometry.inner.divide(span.at(run));
+        const auto [outer, i] = geometry.count.divide(line);
+        const u64 place = places[run].result0;
+        if (span.has(run) && place < u64(geometry.len) && geometry.winners[place] == i) {
+            const Index element =
+                (outer * geometry.len + Index(place)) * geometry.inner.value + inner;
+            static_cast<T*>(geometry.target)[element] = values[run].result0;
+        }
+    }
+}

@@ -1,0 +1,137 @@
+// How a skeleton talks to a generated stage.
+//
+// A stage is a struct of kernel arguments with two nested types, `Given` (what the anchor hands it)
+// and `Results` (what it hands the anchor). Calling it with a span runs its program at each of the
+// span's flat indices: every load first, then the arithmetic, then every store.
+#pragma once
+#include "types.cuh"
+
+template <typename T, int COUNT>
+struct Lanes {
+    T values[COUNT];
+
+    T& operator[](int lane) { return values[lane]; }
+    const T& operator[](int lane) const { return values[lane]; }
+};
+
+// A layout maps a flat index to an offset in elements, and knows where neighbours stay neighbours.
+// The others are in strided.cuh.
+struct Dense {
+    static constexpr bool HAS_RUNS = true;
+    Index offset;
+
+    Index operator()(Index flat) const { return offset + flat; }
+    bool is_run(Index, int) const { return true; }
+};
+
+struct Fixed {
+    static constexpr bool HAS_RUNS = false;
+    Index offset;
+
+    Index operator()(Index) const { return offset; }
+};
+
+// BYTES of memory as the widest words that one instruction moves.
+template <int BYTES>
+struct Words : Lanes<uint4, BYTES / 16> {};
+template <>
+struct Words<8> : Lanes<uint2, 1> {};
+template <>
+struct Words<4> : Lanes<u32, 1> {};
+template <>
+struct Words<2> : Lanes<u16, 1> {};
+
+// The flat indices that a thread works on at once: RUNS runs of up to WIDTH consecutive ones.
+//
+// A run moves as a vector if it is whole, contiguous and aligned. That is tested on the address
+// itself, so one kernel serves views at any offset and rows of any length.
+template <int WIDTH, int RUNS>
+struct Span {
+    static constexpr int LANES = WIDTH * RUNS;
+
+    Index starts[RUNS] = {};
+    int lengths[RUNS] = {};
+
+    // Fills a run with as many as it can hold of the `available` indices from `start`.
+    void set(int run, Index start, Index available = 1) {
+        starts[run] = start;
+        lengths[run] = int(min(available, Index(WIDTH)));
+    }
+
+    bool has(int lane) const { return lane % WIDTH < lengths[lane / WIDTH]; }
+
+    // A missing lane repeats an index that exists, so a stage needs no branch to stay in bounds.
+    Index at(int lane) const { return starts[lane / WIDTH] + (has(lane) ? lane % WIDTH : 0); }
+
+    template <typename T, typename Layout>
+    __forceinline__ Lanes<T, LANES> load(const T* data, const Layout& layout) const {
+        Lanes<T, LANES> values;
+        if constexpr (WIDTH > 1 && Layout::HAS_RUNS) {
+            // Unpacking waits for the data, so it comes after all the loads are under way.
+            Words<WIDTH * sizeof(T)> words[RUNS];
+            UNROLL for (int run = 0; run < RUNS; ++run)
+                words[run] = load_run(data, layout, run);
+            values = bit_cast<Lanes<T, LANES>>(words);
+        } else {
+            UNROLL for (int lane = 0; lane < LANES; ++lane)
+                values[lane] = data[layout(at(lane))];
+        }
+        return values;
+    }
+
+    template <typename T, typename Layout>
+    __forceinline__ void store(T* data, const Layout& layout, const Lanes<T, LANES>& values) const {
+        UNROLL for (int run = 0; run < RUNS; ++run) {
+            if constexpr (WIDTH > 1 && Layout::HAS_RUNS) {
+                if (is_vector(data, layout, run)) {
+                    Words<WIDTH * sizeof(T)> words;
+                    memcpy(&words, &values[run * WIDTH], sizeof(words));
+                    auto* target = (decltype(&words[0]))(data + layout(starts[run]));
+                    UNROLL for (int i = 0; i < sizeof(words) / sizeof(*target); ++i) {
+                        __stwb(target + i, words[i]);
+                    }
+                    continue;
+                }
+            }
+            UNROLL for (int lane = run * WIDTH; lane < (run + 1) * WIDTH; ++lane) {
+                if (has(lane)) data[layout(at(lane))] = values[lane];
+            }
+        }
+    }
+
+   private:
+    template <typename T, typename Layout>
+    __forceinline__ bool is_vector(const T* data, const Layout& layout, int run) const {
+        const u64 address = u64(data + layout(starts[run]));
+        return lengths[run] == WIDTH && layout.is_run(starts[run], WIDTH) &&
+               address % alignof(Words<WIDTH * sizeof(T)>) == 0;
+    }
+
+    template <typename T, typename Layout>
+    __forceinline__ auto load_run(const T* data, const Layout& layout, int run) const {
+        Words<WIDTH * sizeof(T)> words;
+        if (is_vector(data, layout, run)) {
+            const auto* source = (decltype(&words[0]))(data + layout(starts[run]));
+            UNROLL for (int i = 0; i < sizeof(words) / sizeof(*source); ++i) {
+                words[i] = __ldg(source + i);
+            }
+        } else {
+            Lanes<T, WIDTH> values;
+            UNROLL for (int i = 0; i < WIDTH; ++i)
+                values[i] = data[layout(at(run * WIDTH + i))];
+            words = bit_cast<decltype(words)>(values);
+        }
+        return words;
+    }
+};
+
+// The span of a thread when blocks take consecutive stretches of `count` flat indices.
+template <int WIDTH, int RUNS>
+__forceinline__ Span<WIDTH, RUNS> span_in_order(Index count, Index block = blockIdx.x) {
+    Span<WIDTH, RUNS> span;
+    UNROLL for (int run = 0; run < RUNS; ++run) {
+        const Index start = ((block * RUNS + run) * THREADS + Index(threadIdx.x)) * WIDTH;
+        if (start < count) span.set(run, start, count - start);
+    }
+    return span;
+}

@@ -1,0 +1,71 @@
+//! FIR filters: `fir.cuh`, which explains the terms.
+
+use smallvec::smallvec;
+use vsip_core::kernel::{Fir, Stage};
+use vsip_kernels::THREADS;
+
+use super::{Schedule, affordable_lanes, index_type};
+use crate::blueprint::Skeleton;
+use crate::blueprint::TemplateArgument::{Count, Flag, Type};
+use crate::parameters::Parameters;
+
+/// The most taps in a round, as in `fir.cuh`.
+const ROUND_TAPS: usize = 512;
+/// More slices would leave a block so few outputs that its tile is mostly overlap.
+const MOST_SLICES: usize = 16;
+
+pub fn schedule(fir: &Fir, input: &Stage, output: &Stage) -> Schedule {
+    let Fir { channels, len, tap_count, .. } = *fir;
+    let (outputs, history_len) = (fir.outputs(), tap_count - 1);
+    // Beyond both the block and the taps all decimations act alike, and this one fits an index.
+    let decimation = fir.decimation.min(len.max(tap_count).max(2));
+
+    // The order of summation, which must not depend on the block.
+    let phases = decimation.min(tap_count);
+    let slices = phases.div_ceil(phases.div_ceil(MOST_SLICES));
+    let taps_per_phase = tap_count.div_ceil(decimation);
+    let depth = taps_per_phase.min(ROUND_TAPS / slices);
+
+    // The tile, which stays within the 48 KB of shared memory that every GPU gives a block.
+    let window = match fir.output_type().size() {
+        4 => 15,
+        8 => 9,
+        _ => 5,
+    };
+    let block_teams = THREADS / slices;
+    let teams = outputs.div_ceil(window).min(block_teams);
+    let stretch_len = teams * window;
+    let rows = stretch_len + depth - 1;
+    let channels_that_fit = (THREADS * window + ROUND_TAPS) / (rows * slices);
+    let block_channels = channels.min(block_teams / teams).min(channels_that_fit);
+
+    let stretches = outputs.div_ceil(stretch_len);
+    let filter_blocks = channels.div_ceil(block_channels) * stretches;
+    let history_blocks = fir.next_history.map_or(0, |_| (channels * history_len).div_ceil(THREADS));
+
+    let mut geometry = Parameters::new(index_type(input, channels * tap_count));
+    geometry
+        .buffer(Some(fir.taps))
+        .buffer(fir.history)
+        .buffer(fir.next_history)
+        .indices([channels, len, outputs, tap_count, decimation, fir.phase])
+        .indices([phases, taps_per_phase, depth, filter_blocks, block_channels])
+        .divisors([slices, stretches, history_len.max(1), teams, rows, stretch_len]);
+    let arguments = vec![
+        Type(fir.sample_type),
+        Type(fir.tap_type),
+        Type(fir.output_type()),
+        Count(window),
+        Flag(fir.decimation > 1),
+        Flag(block_channels == 1 && slices == decimation),
+        Count(affordable_lanes(input).min(window + 1)),
+        Count(affordable_lanes(output).min(5)),
+    ];
+    let given = smallvec![fir.output_type()];
+    Schedule {
+        skeleton: Skeleton { header: "fir.cuh", entries: &["fir"], arguments, given },
+        geometry,
+        blocks: smallvec![filter_blocks + history_blocks],
+        scratch_bytes: 0,
+    }
+}

@@ -1,0 +1,71 @@
+//! For each anchor, which skeleton runs it and how the work is shared among blocks and threads.
+
+mod fir;
+mod map;
+mod reduce;
+mod scatter;
+
+use smallvec::SmallVec;
+use vsip_core::DType;
+use vsip_core::kernel::{Anchor, Kernel, Source, Stage};
+
+use crate::blueprint::Skeleton;
+use crate::parameters::Parameters;
+
+pub struct Schedule {
+    pub skeleton: Skeleton,
+    /// The fields of the skeleton's `Geometry`.
+    pub geometry: Parameters,
+    /// The number of blocks for each entry point.
+    pub blocks: SmallVec<[usize; 3]>,
+    pub scratch_bytes: usize,
+}
+
+pub fn schedule(kernel: &Kernel) -> Schedule {
+    let input = || kernel.input.as_ref().expect("every anchor but a map has an input stage");
+    match &kernel.anchor {
+        Anchor::Map => map::schedule(&kernel.output),
+        Anchor::Reduce(split, reducers) => reduce::schedule(*split, reducers, input()),
+        Anchor::Fir(fir) => fir::schedule(fir, input(), &kernel.output),
+        Anchor::Scatter(scatter) => scatter::schedule(scatter, &kernel.output),
+    }
+}
+
+/// The index type of `stage`, widened if the anchor has `reach` elements of its own to address.
+fn index_type(stage: &Stage, reach: usize) -> DType {
+    if reach < 1 << 30 { stage.program.index_type } else { DType::I64 }
+}
+
+/// How many flat indices a thread may work on at once: a power of two, from 1 to 16.
+///
+/// Each is a copy of the program. Copies hide the latency of memory, which a costly program does
+/// not feel, at a price in registers and compile time.
+fn affordable_lanes(stage: &Stage) -> usize {
+    const BUDGET: usize = 256;
+    let cost = |source: &Source| match source {
+        Source::Apply { op, .. } => op.row().cost as usize,
+        Source::Load { .. } | Source::Index(_) => 4,
+        Source::Cast(_) => 1,
+        Source::Scalar(_) | Source::Anchor(_) => 0,
+    };
+    let program = &stage.program;
+    let total: usize = program.instructions.iter().map(|step| cost(&step.source)).sum();
+    1 << (BUDGET / (total + 4 * program.stores.len()).max(1)).clamp(1, 16).ilog2()
+}
+
+/// How many runs of `width` a thread should work on at once to have `bytes` of loads in flight.
+fn runs_in_flight(stage: &Stage, width: usize, bytes: usize) -> usize {
+    let loaded: usize = (stage.program.instructions.iter())
+        .filter(|step| match step.source {
+            Source::Load { access, displacement, .. } => {
+                displacement.is_some() || stage.accesses[access].strides.last() != Some(&0)
+            }
+            _ => false,
+        })
+        .map(|step| step.dtype.size())
+        .sum();
+    // A stage that loads nothing still gains from a few runs, which share the thread's set-up.
+    let loaded = if loaded == 0 { 4 } else { loaded };
+    let wanted = bytes.div_ceil(width * loaded).next_power_of_two();
+    wanted.min(affordable_lanes(stage) / width).clamp(1, 8)
+}

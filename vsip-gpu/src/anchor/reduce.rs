@@ -1,0 +1,75 @@
+//! Reductions: `reduce.cuh`.
+
+use smallvec::smallvec;
+use vsip_core::kernel::{Fold, Reducer, Split, Stage};
+use vsip_kernels::THREADS;
+
+use super::{Schedule, runs_in_flight};
+use crate::blueprint::Skeleton;
+use crate::blueprint::TemplateArgument::{Count, Folds};
+use crate::parameters::Parameters;
+
+/// The fewest elements that are worth a thread of their own.
+const THREAD_SHARE: usize = 16;
+/// Below this many groups the axis is cut into parts, as in `reduce.cuh`.
+const MOST_CUT_GROUPS: usize = 2048;
+
+/// Who adds which elements. It follows from the split alone, and fixes the order of summation.
+struct Order {
+    /// Consecutive elements that one thread takes.
+    width: usize,
+    /// Threads that share an output.
+    team: usize,
+    /// Blocks that it takes to cover the outputs.
+    groups: usize,
+    parts: usize,
+    part_len: usize,
+}
+
+impl Order {
+    fn new(Split { outer, len, inner }: Split) -> Self {
+        let width = if inner == 1 && len >= THREAD_SHARE { 4 } else { 1 };
+        let side_by_side = inner.min(32).next_power_of_two();
+        let team = len.div_ceil(THREAD_SHARE).next_power_of_two().min(THREADS / side_by_side);
+        let groups = (outer * inner).div_ceil(THREADS / team);
+        let parts = if groups < MOST_CUT_GROUPS {
+            // One block merges all the parts, so more than about the root of the length do not pay.
+            let filling = 2 * MOST_CUT_GROUPS / groups;
+            filling.min(len / (team * THREAD_SHARE)).min(len.isqrt() / 2).max(1)
+        } else {
+            1
+        };
+        let part_len = len.div_ceil(parts).next_multiple_of(team * THREAD_SHARE);
+        Self { width, team, groups, parts: len.div_ceil(part_len), part_len }
+    }
+}
+
+pub fn schedule(split: Split, reducers: &[Reducer], input: &Stage) -> Schedule {
+    let Order { width, team, groups, parts, part_len } = Order::new(split);
+    let outputs = split.outer * split.inner;
+    let most_runs = if split.len <= 4 { 2 } else { usize::MAX };
+    let runs = runs_in_flight(input, width, 64).min(most_runs);
+    let fold_bytes = reducers.iter().map(|&reducer| state_bytes(reducer)).sum();
+
+    let mut geometry = Parameters::new(input.program.index_type);
+    geometry
+        .scratch()
+        .indices([outputs, split.len, parts, part_len, team.ilog2() as usize])
+        .divisors([split.inner, groups]);
+    Schedule {
+        skeleton: Skeleton {
+            header: "reduce.cuh",
+            entries: &["reduce"],
+            arguments: vec![Count(width), Count(runs), Folds(reducers.to_vec()), Count(fold_bytes)],
+            given: reducers.iter().map(|reducer| reducer.output()).collect(),
+        },
+        geometry,
+        blocks: smallvec![groups * parts],
+        scratch_bytes: if parts > 1 { parts * outputs * fold_bytes } else { 0 },
+    }
+}
+
+/// Room for the fold's struct in `folds.cuh` and any padding, which the compiler checks.
+fn state_bytes(reducer: Reducer) -> usize {
+    if reducer.fold == Fold::Deviation { 32 } else { 16 }
+}

@@ -1,0 +1,151 @@
+//! All that a kernel's source text depends on. It is the generator's only input and the memory
+//! cache's key, so the two cannot disagree.
+
+use smallvec::SmallVec;
+use vsip_core::kernel::{Access, Program, Reducer, Source, Stage};
+use vsip_core::{DType, Strides};
+
+/// The structure of a kernel, free of lengths, strides, addresses and scalar values.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Blueprint {
+    pub skeleton: Skeleton,
+    /// The type of `Index`, which may be wider than the programs' own.
+    pub index_type: DType,
+    pub input: Option<StageForm>,
+    pub output: StageForm,
+    /// The size of the `Parameters` struct.
+    pub parameter_bytes: usize,
+}
+
+impl Blueprint {
+    /// Whether the parameters are too large for a launch, and go through device memory.
+    pub fn spills_parameters(&self) -> bool {
+        self.parameter_bytes > 4096
+    }
+}
+
+/// An instance of one of the skeletons.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Skeleton {
+    pub header: &'static str,
+    /// The function templates to launch, in order.
+    pub entries: &'static [&'static str],
+    /// The leading template arguments of each.
+    pub arguments: Vec<TemplateArgument>,
+    /// The types that it hands to the output stage.
+    pub given: SmallVec<[DType; 2]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum TemplateArgument {
+    Count(usize),
+    Flag(bool),
+    Type(DType),
+    /// A generated struct with one fold for each reducer.
+    Folds(Vec<Reducer>),
+}
+
+/// The structure of a stage.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct StageForm {
+    /// With buffers renumbered by first use, so that the rest of the kernel has no effect on it.
+    pub program: Program,
+    pub rank: usize,
+    /// One for each access.
+    pub layouts: Vec<Layout>,
+    /// The members of the stage's struct, in order.
+    pub fields: Vec<Field>,
+}
+
+/// How an access moves through memory. The numbers name a set of strides, which equal accesses share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Layout {
+    /// Not at all.
+    Fixed,
+    /// With the flat index.
+    Dense,
+    /// With the flat index, within each row.
+    Rows(usize),
+    /// In any other way.
+    Strided(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Field {
+    Buffer { number: usize, dtype: DType, written: bool },
+    Scalar { slot: usize, dtype: DType },
+    Shape,
+    Strides(usize),
+    Offset { access: usize },
+}
+
+/// What the numbers in a [`StageForm`] stand for in one kernel.
+#[derive(Default)]
+pub struct Bindings<'a> {
+    pub buffers: Vec<usize>,
+    pub strides: Vec<&'a Strides>,
+}
+
+impl StageForm {
+    /// Splits `stage` into its structure and the rest. `buffer_types` is the kernel's.
+    pub fn of<'a>(stage: &'a Stage, buffer_types: &[DType]) -> (Self, Bindings<'a>) {
+        let (mut program, mut bindings) = (stage.program.clone(), Bindings::default());
+        let mut scalars = Vec::new();
+        for instruction in &mut program.instructions {
+            match &mut instruction.source {
+                Source::Load { buffer, .. } => *buffer = intern(&mut bindings.buffers, *buffer),
+                &mut Source::Scalar(slot) => {
+                    intern(&mut scalars, Field::Scalar { slot, dtype: instruction.dtype });
+                }
+                _ => {}
+            }
+        }
+        let read_count = bindings.buffers.len();
+        for store in &mut program.stores {
+            store.buffer = intern(&mut bindings.buffers, store.buffer);
+        }
+
+        let layout_of = |access: &'a Access| {
+            if access.strides.iter().all(|&stride| stride == 0) {
+                Layout::Fixed
+            } else if is_dense(&stage.shape, &access.strides) {
+                Layout::Dense
+            } else if access.strides.last() == Some(&1) {
+                Layout::Rows(intern(&mut bindings.strides, &access.strides))
+            } else {
+                Layout::Strided(intern(&mut bindings.strides, &access.strides))
+            }
+        };
+        let layouts: Vec<Layout> = stage.accesses.iter().map(layout_of).collect();
+
+        let buffers = bindings.buffers.iter().enumerate().map(|(number, &buffer)| Field::Buffer {
+            number,
+            dtype: buffer_types[buffer],
+            written: number >= read_count,
+        });
+        let fields = buffers
+            .chain(scalars)
+            .chain((!bindings.strides.is_empty()).then_some(Field::Shape))
+            .chain((0..bindings.strides.len()).map(Field::Strides))
+            .chain((0..layouts.len()).map(|access| Field::Offset { access }))
+            .collect();
+        (Self { program, rank: stage.shape.len(), layouts, fields }, bindings)
+    }
+}
+
+/// The place of `item` in `list`, which gains it if it is new.
+fn intern<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
+    list.iter().position(|known| *known == item).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
+}
+
+fn is_dense(shape: &[usize], strides: &[isize]) -> bool {
+    let mut dense_stride = 1;
+    shape.iter().zip(strides).rev().all(|(&len, &stride)| {
+        let matches = len == 1 || usize::try_from(stride) == Ok(dense_stride);
+        dense_stride *= len;
+        matches
+    })
+}

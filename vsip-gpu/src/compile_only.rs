@@ -1,0 +1,86 @@
+//! A backend that checks generated code where there is no GPU.
+
+use std::mem::MaybeUninit;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use vsip_core::Result;
+use vsip_core::backend::{Address, Backend, Launcher, Properties};
+use vsip_core::kernel::Kernel;
+
+use crate::cuda::nvrtc::Compiler;
+use crate::engine::{self, Engine, Target};
+
+/// Generates and compiles exactly what a [`Gpu`](crate::Gpu) would, but holds no memory and runs
+/// nothing: every download gives zeros. It needs NVRTC, and no driver.
+pub struct CompileOnly {
+    engine: Arc<Engine<Nowhere>>,
+    next_address: AtomicUsize,
+}
+
+const ALIGNMENT: usize = 256;
+
+impl CompileOnly {
+    /// Compiles for `architecture`, such as 75 for `sm_75`.
+    pub fn new(architecture: u32) -> Result<Self> {
+        let engine = Engine::new(Nowhere, Compiler::find(architecture, None)?, None);
+        Ok(Self { engine, next_address: AtomicUsize::new(1 << 40) })
+    }
+}
+
+impl Backend for CompileOnly {
+    fn properties(&self) -> Properties {
+        Properties {
+            name: "compile-only".into(),
+            description: self.engine.compiler().to_string(),
+            shares_host_memory: false,
+            idle_capacity: 0,
+        }
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<Address> {
+        Ok(self.next_address.fetch_add(bytes.div_ceil(ALIGNMENT).wrapping_mul(ALIGNMENT), Relaxed))
+    }
+
+    unsafe fn free(&self, _address: Address, _bytes: usize) {}
+
+    unsafe fn upload(&self, _source: &[u8], _target: Address) -> Result<()> {
+        Ok(())
+    }
+
+    unsafe fn download(&self, _source: Address, target: &mut [MaybeUninit<u8>]) -> Result<()> {
+        target.fill(MaybeUninit::new(0));
+        Ok(())
+    }
+
+    fn prepare(&self, kernel: &Kernel) -> Result<Box<dyn Launcher>> {
+        self.engine.prepare(kernel)
+    }
+
+    fn source(&self, kernel: &Kernel) -> String {
+        engine::source(kernel)
+    }
+
+    fn synchronize(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Accepts any code and runs none.
+struct Nowhere;
+
+impl Target for Nowhere {
+    type Function = ();
+
+    fn load(&self, _cubin: &[u8], names: &[String]) -> Result<Vec<()>> {
+        Ok(vec![(); names.len()])
+    }
+
+    unsafe fn upload(&self, _source: &[u8], _target: Address) -> Result<()> {
+        Ok(())
+    }
+
+    unsafe fn launch(&self, _function: &(), _blocks: u32, _parameter: &[u8]) -> Result<()> {
+        Ok(())
+    }
+}

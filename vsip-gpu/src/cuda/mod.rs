@@ -1,0 +1,6 @@
+//! The CUDA libraries, found and loaded at run time.
+
+pub mod device;
+pub mod nvrtc;
+mod search;
+pub mod stream;

@@ -1,0 +1,225 @@
+//! A stream in a GPU's primary context, with its memory and its code.
+
+use std::ffi::CString;
+use std::mem::MaybeUninit;
+use std::sync::{Mutex, OnceLock};
+
+use cudarc::driver::result::{self, DriverError, stream::StreamKind};
+use cudarc::driver::sys::{CUcontext, CUdevice, CUfunction, CUmodule, CUresult, CUstream};
+use vsip_core::backend::Address;
+use vsip_core::memory::lock;
+use vsip_core::{Error, ErrorKind, Result};
+use vsip_kernels::THREADS;
+
+use super::device::{Device, cannot_start};
+use crate::engine::Target;
+
+/// A pointer that only the driver follows.
+#[derive(Clone, Copy)]
+pub struct Handle<T>(T);
+
+// SAFETY: the driver lets any thread use a context, a stream, a module or a function.
+unsafe impl<T> Send for Handle<T> {}
+// SAFETY: as above, and it does its own locking.
+unsafe impl<T> Sync for Handle<T> {}
+
+pub struct Stream {
+    ordinal: usize,
+    device: CUdevice,
+    context: Handle<CUcontext>,
+    stream: Handle<CUstream>,
+    /// Loaded for this stream alone, since a reduction keeps its counters in its module.
+    modules: Mutex<Vec<Handle<CUmodule>>>,
+    waits_for_uploads: bool,
+    /// The fault that lost the context.
+    lost: OnceLock<Error>,
+}
+
+impl Stream {
+    pub fn new(device: &Device) -> Result<Self> {
+        // SAFETY: the handle came from the driver.
+        let context =
+            unsafe { result::primary_ctx::retain(device.handle) }.map_err(cannot_start)?;
+        // SAFETY: the context has just been retained.
+        let stream = unsafe { result::ctx::set_current(context) }
+            .and_then(|()| result::stream::create(StreamKind::NonBlocking))
+            .map_err(|error| {
+                // SAFETY: this undoes the retain above.
+                let _ = unsafe { result::primary_ctx::release(device.handle) };
+                cannot_start(error)
+            })?;
+        Ok(Self {
+            ordinal: device.ordinal,
+            device: device.handle,
+            context: Handle(context),
+            stream: Handle(stream),
+            modules: Mutex::default(),
+            waits_for_uploads: device.reads_pageable_memory,
+            lost: OnceLock::new(),
+        })
+    }
+
+    pub fn allocate(&self, bytes: usize) -> Result<Address> {
+        // SAFETY: the memory is handed on as uninitialised.
+        let address = self.call("allocating", || unsafe { result::malloc_sync(bytes) });
+        address.map(|address| address as Address).map_err(|error| match self.lost.get() {
+            Some(_) => error,
+            // A size beyond the address space comes back as an invalid value.
+            None => {
+                Error::new(ErrorKind::OutOfMemory, format!("{bytes} bytes are needed: {error}"))
+            }
+        })
+    }
+
+    /// # Safety
+    /// `address` came from `allocate`, and no later work uses it.
+    pub unsafe fn free(&self, address: Address) {
+        // A lost context has no memory to give back, and the next call reports the loss.
+        let _ = self.synchronize().and_then(|()| {
+            // SAFETY: earlier work has finished, and the caller vouches for later work.
+            self.call("freeing memory", || unsafe { result::free_sync(address as u64) })
+        });
+    }
+
+    /// # Safety
+    /// `source` holds `target.len()` bytes.
+    pub unsafe fn download(&self, source: Address, target: &mut [MaybeUninit<u8>]) -> Result<()> {
+        // SAFETY: the caller vouches for the source, and the copy ends before the borrow does.
+        self.call("downloading", || unsafe {
+            if !target.is_empty() {
+                result::memcpy_dtoh_async(target, source as u64, self.stream.0)?;
+            }
+            result::stream::synchronize(self.stream.0)
+        })
+    }
+
+    pub fn synchronize(&self) -> Result<()> {
+        // SAFETY: the stream lives as long as `self`.
+        self.call("waiting", || unsafe { result::stream::synchronize(self.stream.0) })
+    }
+
+    /// Runs driver calls in our context, whichever thread this is.
+    #[inline]
+    fn call<T>(&self, doing: &str, calls: impl FnOnce() -> Result<T, DriverError>) -> Result<T> {
+        if let Some(fault) = self.lost.get() {
+            return Err(fault.clone());
+        }
+        // SAFETY: the context is retained for as long as `self` lives.
+        let outcome = unsafe { result::ctx::set_current(self.context.0) }.and_then(|()| calls());
+        outcome.map_err(|error| self.explain(doing, error))
+    }
+
+    #[cold]
+    fn explain(&self, doing: &str, error: DriverError) -> Error {
+        let cause = error.error_string().unwrap_or_default().to_string_lossy();
+        let message =
+            format!("cuda:{} failed while {doing}: {cause} ({:?})", self.ordinal, error.0);
+        if error.0 == CUresult::CUDA_ERROR_OUT_OF_MEMORY {
+            Error::new(ErrorKind::OutOfMemory, message)
+        } else if loses_context(error.0) {
+            let message = format!("{message}. The context is lost until the process restarts");
+            self.lost.get_or_init(|| Error::new(ErrorKind::Device, message)).clone()
+        } else {
+            Error::new(ErrorKind::Device, message)
+        }
+    }
+}
+
+impl Target for Stream {
+    type Function = Handle<CUfunction>;
+
+    fn load(&self, cubin: &[u8], names: &[String]) -> Result<Vec<Self::Function>> {
+        self.call("loading a kernel", || {
+            // SAFETY: the image is NVRTC's output, fresh or with its checksum verified.
+            let module = unsafe { result::module::load_data(cubin.as_ptr().cast()) }?;
+            lock(&self.modules).push(Handle(module));
+            let find = |name: &String| {
+                let name = CString::new(name.as_str()).expect("an identifier has no NUL");
+                // SAFETY: the module stays loaded for as long as `self` lives.
+                unsafe { result::module::get_function(module, name) }.map(Handle)
+            };
+            names.iter().map(find).collect()
+        })
+    }
+
+    unsafe fn upload(&self, source: &[u8], target: Address) -> Result<()> {
+        // SAFETY: the caller vouches for the target. The driver has staged a pageable source by
+        // the time it returns, unless the GPU can read it in place, and then we wait.
+        self.call("uploading", || unsafe {
+            if !source.is_empty() {
+                result::memcpy_htod_async(target as u64, source, self.stream.0)?;
+            }
+            if self.waits_for_uploads { result::stream::synchronize(self.stream.0) } else { Ok(()) }
+        })
+    }
+
+    #[inline]
+    unsafe fn launch(
+        &self,
+        function: &Self::Function,
+        blocks: u32,
+        parameter: &[u8],
+    ) -> Result<()> {
+        let (grid, block) = ((blocks, 1, 1), (THREADS as u32, 1, 1));
+        let mut parameters = [parameter.as_ptr().cast_mut().cast()];
+        // SAFETY: the caller vouches for the kernel, and the driver only reads the parameter.
+        self.call("launching a kernel", || unsafe {
+            result::launch_kernel(function.0, grid, block, 0, self.stream.0, &mut parameters)
+        })
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        // SAFETY: these handles are ours, and nothing uses them once the stream has drained. There
+        // is nobody left to tell of a failure.
+        unsafe {
+            if result::ctx::set_current(self.context.0).is_ok() {
+                let _ = result::stream::synchronize(self.stream.0);
+                for module in lock(&self.modules).drain(..) {
+                    let _ = result::module::unload(module.0);
+                }
+                let _ = result::stream::destroy(self.stream.0);
+            }
+            let _ = result::primary_ctx::release(self.device);
+        }
+    }
+}
+
+/// Whether the driver documents `code` as leaving the context unusable.
+fn loses_context(code: CUresult) -> bool {
+    use CUresult::*;
+    matches!(
+        code,
+        CUDA_ERROR_ILLEGAL_ADDRESS
+            | CUDA_ERROR_MISALIGNED_ADDRESS
+            | CUDA_ERROR_INVALID_ADDRESS_SPACE
+            | CUDA_ERROR_ILLEGAL_INSTRUCTION
+            | CUDA_ERROR_INVALID_PC
+            | CUDA_ERROR_HARDWARE_STACK_ERROR
+            | CUDA_ERROR_ASSERT
+            | CUDA_ERROR_LAUNCH_FAILED
+            | CUDA_ERROR_LAUNCH_TIMEOUT
+            | CUDA_ERROR_ECC_UNCORRECTABLE
+            | CUDA_ERROR_CONTEXT_IS_DESTROYED
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs a GPU"]
+    fn on_a_gpu_a_lost_context_fails_every_later_call() {
+        let stream = Stream::new(&Device::find(0).unwrap()).unwrap();
+        let fail_with = |code| stream.call("testing", || Err::<(), _>(DriverError(code)));
+        assert!(fail_with(CUresult::CUDA_ERROR_INVALID_VALUE).is_err());
+        assert_eq!(stream.synchronize(), Ok(()));
+
+        let fault = fail_with(CUresult::CUDA_ERROR_ILLEGAL_ADDRESS).unwrap_err();
+        assert_eq!(fault.kind(), ErrorKind::Device);
+        assert_eq!(stream.synchronize(), Err(fault.clone()));
+        assert_eq!(stream.allocate(1), Err(fault));
+    }
+}

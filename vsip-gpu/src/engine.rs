@@ -1,0 +1,158 @@
+//! Turns kernels into launchers, and builds each blueprint once.
+
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use vsip_core::backend::{Address, Arguments, Counters, Launcher};
+use vsip_core::kernel::Kernel;
+use vsip_core::memory::{Buffer, lock};
+use vsip_core::{Result, fail};
+use vsip_kernels::HEADERS;
+
+use crate::blueprint::Blueprint;
+use crate::cuda::nvrtc::Compiler;
+use crate::disk_cache::{DiskCache, Key};
+use crate::launch_plan::LaunchPlan;
+use crate::parameters::Parameters;
+use crate::source::kernel_name;
+
+/// What runs compiled code: a GPU, or a stand-in for one.
+pub trait Target: Send + Sync + 'static {
+    /// An entry point, valid for as long as the target lives.
+    type Function: Send + Sync;
+
+    /// Loads a CUBIN, and finds the kernels of these names.
+    fn load(&self, cubin: &[u8], names: &[String]) -> Result<Vec<Self::Function>>;
+
+    /// As [`Backend::upload`](vsip_core::backend::Backend::upload).
+    unsafe fn upload(&self, source: &[u8], target: Address) -> Result<()>;
+
+    /// Queues a kernel.
+    ///
+    /// # Safety
+    /// `parameter` is the function's one argument, and makes it stay in bounds on this many blocks.
+    unsafe fn launch(&self, function: &Self::Function, blocks: u32, parameter: &[u8])
+    -> Result<()>;
+}
+
+pub struct Engine<T: Target> {
+    pub target: T,
+    compiler: Compiler,
+    toolchain: Key,
+    disk: Option<DiskCache>,
+    modules: Mutex<FxHashMap<Arc<Blueprint>, Arc<Module<T>>>>,
+}
+
+/// The code of a blueprint, built by its first launch.
+struct Module<T: Target> {
+    blueprint: Arc<Blueprint>,
+    functions: OnceLock<Vec<T::Function>>,
+    /// Makes other threads wait for a build instead of repeating it.
+    building: Mutex<()>,
+}
+
+impl<T: Target> Engine<T> {
+    pub fn new(target: T, compiler: Compiler, cache_dir: Option<PathBuf>) -> Arc<Self> {
+        let headers = HEADERS.iter().flat_map(|header| [header.name, header.text]);
+        let toolchain = Key::of_toolchain(compiler.version(), compiler.options(), headers);
+        let disk = cache_dir.map(DiskCache::new);
+        Arc::new(Self { target, compiler, toolchain, disk, modules: Mutex::default() })
+    }
+
+    pub fn compiler(&self) -> &Compiler {
+        &self.compiler
+    }
+
+    pub fn prepare(self: &Arc<Self>, kernel: &Kernel) -> Result<Box<dyn Launcher>> {
+        let LaunchPlan { blueprint, parameters, blocks, scratch_bytes } = LaunchPlan::new(kernel);
+        if let Some(count) = blocks.iter().find(|&&count| i32::try_from(count).is_err()) {
+            fail!(Shape, "a kernel of {count} blocks is more than a GPU can launch");
+        }
+        let blocks = blocks.iter().map(|&count| count as u32).collect();
+        let module = lock(&self.modules)
+            .entry(Arc::new(blueprint))
+            .or_insert_with_key(|blueprint| {
+                let (functions, building) = Default::default();
+                Arc::new(Module { blueprint: blueprint.clone(), functions, building })
+            })
+            .clone();
+        Ok(Box::new(Prepared { engine: self.clone(), module, parameters, blocks, scratch_bytes }))
+    }
+
+    #[cold]
+    fn build<'a>(&self, module: &'a Module<T>, counters: &Counters) -> Result<&'a [T::Function]> {
+        let _building = lock(&module.building);
+        if let Some(functions) = module.functions.get() {
+            return Ok(functions);
+        }
+        let functions = self.load_or_compile(&module.blueprint, counters)?;
+        Ok(module.functions.get_or_init(|| functions))
+    }
+
+    fn load_or_compile(
+        &self,
+        blueprint: &Blueprint,
+        counters: &Counters,
+    ) -> Result<Vec<T::Function>> {
+        let source = blueprint.to_string();
+        let key = self.toolchain.with_source(&source);
+        let names: Vec<String> =
+            blueprint.skeleton.entries.iter().map(|e| kernel_name(e)).collect();
+        if let Some(cubin) = self.disk.as_ref().and_then(|disk| disk.read(key))
+            && let Ok(functions) = self.target.load(&cubin, &names)
+        {
+            counters.disk_hits.fetch_add(1, Relaxed);
+            return Ok(functions);
+        }
+        let cubin = self.compiler.compile(&source)?;
+        counters.compiles.fetch_add(1, Relaxed);
+        if let Some(disk) = &self.disk {
+            // A folder that cannot be written only costs the next process a compilation.
+            let _ = disk.write(key, &cubin);
+        }
+        self.target.load(&cubin, &names)
+    }
+}
+
+/// The text that [`Engine::prepare`] has compiled for `kernel`, whatever its buffers' alignment.
+pub fn source(kernel: &Kernel) -> String {
+    LaunchPlan::new(kernel).blueprint.to_string()
+}
+
+struct Prepared<T: Target> {
+    engine: Arc<Engine<T>>,
+    module: Arc<Module<T>>,
+    parameters: Parameters,
+    blocks: SmallVec<[u32; 3]>,
+    scratch_bytes: usize,
+}
+
+impl<T: Target> Launcher for Prepared<T> {
+    unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
+        let functions = match self.module.functions.get() {
+            Some(functions) => functions,
+            None => self.engine.build(&self.module, arguments.counters)?,
+        };
+        let (target, pool) = (&self.engine.target, arguments.pool);
+        let scratch =
+            (self.scratch_bytes > 0).then(|| pool.allocate(self.scratch_bytes)).transpose()?;
+        let mut parameter =
+            self.parameters.fill(arguments, scratch.as_ref().map_or(0, Buffer::address));
+        let spill;
+        if self.module.blueprint.spills_parameters() {
+            spill = pool.allocate(parameter.len())?;
+            // SAFETY: the buffer is new, and large enough.
+            unsafe { target.upload(&parameter, spill.address()) }?;
+            parameter = SmallVec::from_slice(&spill.address().to_le_bytes());
+        }
+        for (function, &blocks) in functions.iter().zip(&self.blocks) {
+            // SAFETY: the code, the parameters and the grid come from one kernel, whose accesses
+            // the caller vouches for.
+            unsafe { target.launch(function, blocks, &parameter) }?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+//! A CUDA device as a backend.
+
+use std::mem::MaybeUninit;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use vsip_core::Result;
+use vsip_core::backend::{Address, Backend, Launcher, Properties};
+use vsip_core::kernel::Kernel;
+
+use crate::cuda::device::Device;
+use crate::cuda::nvrtc::Compiler;
+use crate::cuda::stream::Stream;
+use crate::engine::{self, Engine, Target};
+
+/// One stream in the primary context of an NVIDIA GPU, with the kernels compiled for it.
+///
+/// Several may be open at once, and each may be used from any thread. After a fault that loses the
+/// context, every call fails.
+pub struct Gpu {
+    engine: Arc<Engine<Stream>>,
+    properties: Properties,
+}
+
+impl Gpu {
+    /// Opens the GPU numbered `ordinal`, keeping compiled kernels in `cache_dir` if there is one.
+    ///
+    /// It needs a driver and an NVRTC of CUDA 12 or 13. NVRTC is looked for in `VSIP_CUDA_PATH`,
+    /// `CUDA_HOME`, `CUDA_PATH`, the system's library path, the toolkit's usual folders and pip's
+    /// `nvidia` folders, and the first that suits the driver and the GPU is taken. Whatever is
+    /// missing gives an error of kind `Unavailable` that says what to install.
+    pub fn open(ordinal: usize, cache_dir: Option<PathBuf>) -> Result<Self> {
+        let device = Device::find(ordinal)?;
+        let compiler = Compiler::find(device.architecture, Some(device.driver_major))?;
+        let properties = Properties {
+            name: format!("cuda:{ordinal}"),
+            description: format!("{device}, {compiler}"),
+            shares_host_memory: false,
+            idle_capacity: device.memory_bytes / 2,
+        };
+        Ok(Self { engine: Engine::new(Stream::new(&device)?, compiler, cache_dir), properties })
+    }
+}
+
+impl Backend for Gpu {
+    fn properties(&self) -> Properties {
+        self.properties.clone()
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<Address> {
+        self.engine.target.allocate(bytes)
+    }
+
+    unsafe fn free(&self, address: Address, _bytes: usize) {
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.engine.target.free(address) }
+    }
+
+    unsafe fn upload(&self, source: &[u8], target: Address) -> Result<()> {
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.engine.target.upload(source, target) }
+    }
+
+    unsafe fn download(&self, source: Address, target: &mut [MaybeUninit<u8>]) -> Result<()> {
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.engine.target.download(source, target) }
+    }
+
+    fn prepare(&self, kernel: &Kernel) -> Result<Box<dyn Launcher>> {
+        self.engine.prepare(kernel)
+    }
+
+    fn source(&self, kernel: &Kernel) -> String {
+        engine::source(kernel)
+    }
+
+    fn synchronize(&self) -> Result<()> {
+        self.engine.target.synchronize()
+    }
+}

@@ -1,0 +1,34 @@
+//! All that can be worked out about a kernel before it has arguments.
+
+use smallvec::SmallVec;
+use vsip_core::kernel::{Kernel, Stage};
+
+use crate::anchor::{self, Schedule};
+use crate::blueprint::{Blueprint, StageForm};
+use crate::parameters::Parameters;
+
+pub struct LaunchPlan {
+    pub blueprint: Blueprint,
+    pub parameters: Parameters,
+    /// The number of blocks for each entry point.
+    pub blocks: SmallVec<[usize; 3]>,
+    pub scratch_bytes: usize,
+}
+
+impl LaunchPlan {
+    pub fn new(kernel: &Kernel) -> Self {
+        let Schedule { skeleton, geometry: mut parameters, blocks, scratch_bytes } =
+            anchor::schedule(kernel);
+        parameters.end_struct();
+        let mut add_stage = |stage: &Stage| {
+            let (form, bindings) = StageForm::of(stage, &kernel.buffers);
+            parameters.stage(stage, &form, &bindings);
+            form
+        };
+        let input = kernel.input.as_ref().map(&mut add_stage);
+        let output = add_stage(&kernel.output);
+        let (index_type, parameter_bytes) = (parameters.index_type(), parameters.size());
+        let blueprint = Blueprint { skeleton, index_type, input, output, parameter_bytes };
+        Self { blueprint, parameters, blocks, scratch_bytes }
+    }
+}

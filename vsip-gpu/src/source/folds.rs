@@ -1,0 +1,43 @@
+//! The struct that runs all of a reduction's folds side by side.
+
+use std::fmt::{self, Formatter};
+
+use vsip_core::DType;
+use vsip_core::kernel::{Fold, Reducer};
+use vsip_core::op::Op;
+
+use super::functions::Function;
+use super::list;
+
+/// The row of the table that `reducer` folds with, if it is that simple.
+pub fn combining(Reducer { fold, dtype }: Reducer) -> Option<Function> {
+    let op = match (fold, dtype) {
+        (Fold::Sum, _) => Op::Add,
+        (Fold::Product, _) => Op::Mul,
+        (Fold::Min, DType::Bool) => Op::And,
+        (Fold::Max, DType::Bool) => Op::Or,
+        (Fold::Min, _) => Op::Minimum,
+        (Fold::Max, _) => Op::Maximum,
+        (Fold::ArgMin | Fold::ArgMax | Fold::Deviation, _) => return None,
+    };
+    Some(Function(op, dtype))
+}
+
+pub fn write(f: &mut Formatter<'_>, reducers: &[Reducer]) -> fmt::Result {
+    writeln!(f, "\nstruct Folds {{")?;
+    for (k, &reducer) in reducers.iter().enumerate() {
+        let function = combining(reducer).map_or(String::new(), |function| format!(", {function}"));
+        // The templates in `folds.cuh` are named after the variants.
+        writeln!(f, "    {:?}<{}{function}> fold{k};", reducer.fold, reducer.dtype)?;
+    }
+    writeln!(f, "\n    __forceinline__ void add(const Input::Results& element, Index place) {{")?;
+    for k in 0..reducers.len() {
+        writeln!(f, "        fold{k}.add(element.result{k}, place);")?;
+    }
+    writeln!(f, "    }}\n\n    __forceinline__ void merge(const Folds& other) {{")?;
+    for k in 0..reducers.len() {
+        writeln!(f, "        fold{k}.merge(other.fold{k});")?;
+    }
+    let results = list((0..reducers.len()).map(|k| format!("fold{k}.result()")));
+    writeln!(f, "    }}\n\n    Output::Given results() const {{ return {{{results}}}; }}\n}};")
+}

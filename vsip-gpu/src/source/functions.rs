@@ -1,0 +1,103 @@
+//! A function for each row of the operation table that a kernel uses.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Display, Formatter};
+
+use vsip_core::DType;
+use vsip_core::kernel::Source;
+use vsip_core::op::{Body, Op};
+
+use super::{folds, list};
+use crate::blueprint::{Blueprint, Field, TemplateArgument};
+
+/// A row of the table for one type. It displays as the name of its function.
+#[derive(Clone, Copy)]
+pub struct Function(pub Op, pub DType);
+
+impl Function {
+    fn body(self) -> &'static str {
+        match self.0.arm(self.1).map(|arm| arm.body) {
+            Some(Body::Native { cuda }) => cuda,
+            _ => unreachable!("programs hold only native rows, and {self} is not one"),
+        }
+    }
+
+    /// Whether it expands into a routine of the maths library.
+    fn is_long(self) -> bool {
+        self.0.row().cost >= 10
+    }
+}
+
+impl Display for Function {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}_{}", self.0.row().name, self.1)
+    }
+}
+
+/// What a kernel's stages call. It displays as the functions' definitions.
+#[derive(Default)]
+pub struct Functions {
+    by_name: BTreeMap<String, Function>,
+    headers: BTreeSet<&'static str>,
+    long_calls: usize,
+}
+
+impl Functions {
+    pub fn needed_by(blueprint: &Blueprint) -> Self {
+        let mut functions = Self::default();
+        for stage in blueprint.input.iter().chain([&blueprint.output]) {
+            if stage.fields.contains(&Field::Shape) {
+                functions.headers.insert("strided.cuh");
+            }
+            for instruction in &stage.program.instructions {
+                match instruction.source {
+                    Source::Apply { op, on, .. } => functions.add(Function(op, on)),
+                    Source::Cast(_) => functions.headers.extend(["cast.cuh"]),
+                    _ => {}
+                }
+            }
+        }
+        for argument in &blueprint.skeleton.arguments {
+            if let TemplateArgument::Folds(reducers) = argument {
+                let combining = reducers.iter().filter_map(|&reducer| folds::combining(reducer));
+                combining.for_each(|function| functions.add(function));
+            }
+        }
+        functions
+    }
+
+    pub fn headers(&self) -> impl Iterator<Item = &'static str> {
+        self.headers.iter().copied()
+    }
+
+    fn add(&mut self, function: Function) {
+        if function.body().contains("saturating_") {
+            self.headers.insert("saturate.cuh");
+        }
+        self.long_calls += usize::from(function.is_long());
+        self.by_name.insert(function.to_string(), function);
+    }
+}
+
+impl Display for Functions {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        // Inlining more than this takes seconds, and overflows the instruction cache.
+        const MOST_INLINED_LONG_CALLS: usize = 16;
+        for &function in self.by_name.values() {
+            let (Function(op, on), body) = (function, function.body());
+            let shared = function.is_long() && self.long_calls > MOST_INLINED_LONG_CALLS;
+            let linkage = if shared { "__noinline__" } else { "inline" };
+            let operands = op.row().operands.iter();
+            let operands = list(operands.map(|(name, role)| format!("{} {name}", role.of(on))));
+            writeln!(f, "\n{linkage} {} {function}({operands}) {{", op.row().result.of(on))?;
+            let unsigned = if on.size() == 8 { DType::U64 } else { DType::U32 };
+            for (alias, dtype) in [("T", on), ("U", unsigned)] {
+                if body.split(|c: char| !c.is_alphanumeric()).any(|word| word == alias) {
+                    writeln!(f, "    using {alias} = {dtype};")?;
+                }
+            }
+            writeln!(f, "    return {body};\n}}")?;
+        }
+        Ok(())
+    }
+}

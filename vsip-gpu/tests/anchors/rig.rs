@@ -1,0 +1,182 @@
+//! Builds and runs kernels without the planner.
+
+use std::mem::MaybeUninit;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use vsip_core::backend::{Address, Arguments, Backend, Counters};
+use vsip_core::kernel::{
+    Access, Anchor, Instruction, Kernel, Program, Source, Stage, Store, Value,
+};
+use vsip_core::memory::{Buffer, HostData, Pool};
+use vsip_core::op::Op;
+use vsip_core::{DType, Element, Literal};
+use vsip_gpu::{CompileOnly, Gpu};
+
+pub struct Rig {
+    backend: Arc<dyn Backend>,
+    pool: Arc<Pool>,
+    pub counters: Counters,
+    /// Whether kernels really run.
+    pub computes: bool,
+}
+
+/// Elements on the device.
+pub struct Data {
+    buffer: Buffer,
+    dtype: DType,
+    len: usize,
+}
+
+impl Rig {
+    pub fn gpu(cache_dir: Option<PathBuf>) -> Self {
+        Self::new(Arc::new(Gpu::open(0, cache_dir).unwrap()), true)
+    }
+
+    pub fn compile_only() -> Self {
+        Self::new(Arc::new(CompileOnly::new(75).unwrap()), false)
+    }
+
+    fn new(backend: Arc<dyn Backend>, computes: bool) -> Self {
+        let pool = Pool::new(backend.clone(), false);
+        Self { backend, pool, counters: Counters::default(), computes }
+    }
+
+    pub fn run_case(&self, case: fn(&Self), most_compiles: u64) {
+        case(self);
+        let compiles = self.counters.compiles.load(Relaxed);
+        assert!((1..=most_compiles).contains(&compiles), "{compiles} kernels were compiled");
+    }
+
+    pub fn upload<T: Element>(&self, elements: &[T]) -> Data {
+        let buffer = self.pool.upload(&Arc::new(HostData::new(elements.to_vec()))).unwrap();
+        Data { buffer, dtype: T::DTYPE, len: elements.len() }
+    }
+
+    pub fn zeros<T: Element>(&self, len: usize) -> Data {
+        self.upload(&vec![T::default(); len])
+    }
+
+    pub fn download<T: Element>(&self, data: &Data) -> Vec<T> {
+        assert_eq!(data.dtype, T::DTYPE);
+        let mut elements = vec![T::default(); data.len];
+        // SAFETY: the buffer holds this many elements of this type, and the slice covers the vector.
+        unsafe {
+            let start = elements.as_mut_ptr().cast::<MaybeUninit<u8>>();
+            let bytes = std::slice::from_raw_parts_mut(start, data.len * size_of::<T>());
+            self.backend.download(data.buffer.address(), bytes).unwrap();
+        }
+        elements
+    }
+
+    /// Checks that `data` equals `expected`, where NaN matches NaN.
+    #[track_caller]
+    pub fn expect<T: Element>(&self, data: &Data, expected: &[T], context: impl std::fmt::Debug) {
+        let actual = self.download::<T>(data);
+        assert_eq!(actual.len(), expected.len());
+        let differ = |(a, b): (&T, &T)| a != b && format!("{a:?}") != format!("{b:?}");
+        if self.computes
+            && let Some(i) = actual.iter().zip(expected).position(differ)
+        {
+            panic!("{context:?}: element {i} is {:?}, not {:?}", actual[i], expected[i]);
+        }
+    }
+
+    pub fn map(&self, stage: Stage, buffers: &[&Data], scalars: &[Literal]) {
+        self.run(Anchor::Map, None, stage, buffers, scalars);
+    }
+
+    pub fn run(
+        &self,
+        anchor: Anchor,
+        input: Option<Stage>,
+        output: Stage,
+        buffers: &[&Data],
+        scalars: &[Literal],
+    ) {
+        let kernel = Kernel {
+            anchor,
+            input,
+            output,
+            buffers: buffers.iter().map(|data| data.dtype).collect(),
+            scalars: scalars.iter().map(Literal::dtype).collect(),
+        };
+        let buffers: Vec<Address> = buffers.iter().map(|data| data.buffer.address()).collect();
+        let arguments =
+            Arguments { buffers: &buffers, scalars, pool: &self.pool, counters: &self.counters };
+        // SAFETY: each case sizes its buffers for its accesses.
+        unsafe { self.backend.prepare(&kernel).unwrap().launch(&arguments) }.unwrap();
+    }
+}
+
+/// A stage under construction.
+pub struct Builder(pub Stage);
+
+impl Builder {
+    pub fn over(shape: &[usize]) -> Self {
+        let small = shape.iter().product::<usize>() < 1 << 30;
+        let index_type = if small { DType::I32 } else { DType::I64 };
+        let program = Program { index_type, instructions: vec![], stores: vec![], results: vec![] };
+        Self(Stage { program, shape: shape.into(), accesses: vec![] })
+    }
+
+    /// Hands the anchor `len` elements of buffer 0, from `offset` on.
+    pub fn reading(dtype: DType, offset: usize, len: usize) -> Stage {
+        let mut stage = Self::over(&[len]);
+        let value = stage.load(0, dtype, offset, &[1]);
+        stage.giving(&[value])
+    }
+
+    /// Stores the anchor's outputs in consecutive buffers.
+    pub fn writing(first_buffer: usize, types: &[DType], len: usize) -> Stage {
+        let mut stage = Self::over(&[len]);
+        for (k, &dtype) in types.iter().enumerate() {
+            let value = stage.emit(dtype, Source::Anchor(k));
+            stage.store(first_buffer + k, 0, &[1], value);
+        }
+        stage.0
+    }
+
+    pub fn emit(&mut self, dtype: DType, source: Source) -> Value {
+        self.0.program.instructions.push(Instruction { dtype, source });
+        self.0.program.instructions.len() - 1
+    }
+
+    pub fn access(&mut self, offset: usize, strides: &[isize]) -> usize {
+        self.0.accesses.push(Access { offset: offset as isize, strides: strides.into() });
+        self.0.accesses.len() - 1
+    }
+
+    pub fn load(&mut self, buffer: usize, dtype: DType, offset: usize, strides: &[isize]) -> Value {
+        let access = self.access(offset, strides);
+        self.emit(dtype, Source::Load { buffer, access, displacement: None })
+    }
+
+    pub fn store(&mut self, buffer: usize, offset: usize, strides: &[isize], value: Value) {
+        let access = self.access(offset, strides);
+        self.0.program.stores.push(Store { buffer, access, value });
+    }
+
+    pub fn apply(&mut self, op: Op, operands: &[Value]) -> Value {
+        let on = op.type_of(operands.iter().map(|&value| self.0.program.instructions[value].dtype));
+        self.emit(op.row().result.of(on), Source::Apply { op, on, operands: operands.into() })
+    }
+
+    pub fn giving(mut self, results: &[Value]) -> Stage {
+        self.0.program.results = results.into();
+        self.0
+    }
+}
+
+/// Repeatable whole numbers from -8 to 7, whose sums are exact in any order.
+pub fn small_numbers(len: usize, seed: u64) -> impl Iterator<Item = i8> {
+    (0..len as u64).map(move |i| {
+        let mixed = (i + (seed << 32)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        (((mixed ^ (mixed >> 29)).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 56) as i8) >> 4
+    })
+}
+
+pub fn floats(len: usize, seed: u64) -> Vec<f32> {
+    small_numbers(len, seed).map(f32::from).collect()
+}
