@@ -25,6 +25,8 @@ mod device;
 mod element;
 mod together;
 
+#[cfg(feature = "conformance")]
+pub mod conformance;
 pub mod signal;
 
 pub use array::{

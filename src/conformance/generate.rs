@@ -1,0 +1,455 @@
+//! Makes valid graphs from arbitrary choices, so that proptest can shrink one by leaving choices out.
+
+use vsip_core::graph::{Edge, Reduction};
+use vsip_core::op::{Op, Role};
+use vsip_core::{DType, Literal};
+
+use super::graph::{Graph, Id, Operation, Range, Statement};
+use super::reference::reduced_type;
+use super::strategy::{Filling, SPECIAL_COUNT};
+
+/// Arrays stay about this small, since the reference is slow.
+const MOST_ELEMENTS: usize = 6000;
+
+/// One step of a graph, which may add several statements.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Choice {
+    pub(super) seed: u64,
+    pub(super) forced: bool,
+    pub(super) observed: bool,
+}
+
+#[derive(Default)]
+struct Generator {
+    statements: Vec<Statement>,
+    random: fastrand::Rng,
+}
+
+pub(super) fn generate(choices: &[Choice], together: bool) -> Graph {
+    let mut generator = Generator::default();
+    for (step, choice) in (1..).zip(choices) {
+        generator.random.seed(choice.seed);
+        let id = generator.step();
+        let statement = &mut generator.statements[id];
+        statement.forced |= choice.forced;
+        statement.observed |= choice.observed || step == choices.len();
+    }
+    Graph { statements: generator.statements, together }
+}
+
+impl Graph {
+    /// For each row of the operation table, and for casts, one graph that tries every type on every
+    /// pair of special values and on random ones.
+    pub fn for_each_operation() -> impl Iterator<Item = Self> {
+        let len = 4 * SPECIAL_COUNT * SPECIAL_COUNT;
+        let operand = move |generator: &mut Generator, dtype: DType, position: usize| {
+            let (seed, repeats) = (position as u64, [1, SPECIAL_COUNT, 5][position]);
+            let fillings = [
+                Filling::Special(repeats),
+                Filling::Wild(seed),
+                Filling::Wild(!seed),
+                Filling::Tame(seed),
+            ];
+            let parts =
+                fillings.map(|filling| generator.add(Operation::Data(filling), dtype, &[len / 4]));
+            let joined = generator.add(
+                Operation::Concatenate { parts: parts.to_vec(), axis: 0 },
+                dtype,
+                &[len],
+            );
+            generator.statements[joined].forced = true;
+            joined
+        };
+        Op::ALL.iter().copied().map(Some).chain([None]).map(move |op| {
+            let (mut generator, mut results) = (Generator::default(), Vec::new());
+            for on in DType::ALL {
+                if let Some(op) = op.filter(|op| op.arm(on).is_some()) {
+                    let roles = op.row().operands.iter().enumerate();
+                    let operands = roles
+                        .map(|(k, (_, role))| operand(&mut generator, role.of(on), k))
+                        .collect();
+                    results.push(generator.add(
+                        Operation::Apply(op, operands),
+                        op.row().result.of(on),
+                        &[len],
+                    ));
+                } else if op.is_none() {
+                    let source = operand(&mut generator, on, 0);
+                    let targets =
+                        DType::ALL.into_iter().filter(|to| to.is_complex() || !on.is_complex());
+                    results.extend(
+                        targets.map(|to| generator.add(Operation::Cast(source), to, &[len])),
+                    );
+                }
+            }
+            results.into_iter().for_each(|result| generator.statements[result].observed = true);
+            Self { statements: generator.statements, together: true }
+        })
+    }
+}
+
+impl Generator {
+    fn add(&mut self, operation: Operation, dtype: DType, shape: &[usize]) -> Id {
+        let shape = shape.to_vec();
+        self.statements.push(Statement { operation, dtype, shape, forced: false, observed: false });
+        self.statements.len() - 1
+    }
+
+    fn one_of<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.random.usize(..options.len())]
+    }
+
+    fn chance(&mut self, percent: u32) -> bool {
+        self.random.u32(..100) < percent
+    }
+
+    fn step(&mut self) -> Id {
+        let of = match self
+            .earlier(|statement| statement.shape.iter().product::<usize>() <= MOST_ELEMENTS)
+        {
+            Some(of) if !self.chance(6) => of,
+            _ => {
+                let (dtype, shape) = (self.dtype(), self.shape());
+                self.source(dtype, &shape)
+            }
+        };
+        let has_axes = !self.statements[of].shape.is_empty();
+        match self.random.u32(..100) {
+            0..22 => self.view(of),
+            22..34 if has_axes => self.rearrange(of),
+            34..47 if has_axes => self.reduce(of),
+            47..54 if has_axes => self.filter(of),
+            54..63 if has_axes => self.write(of),
+            63..66 => {
+                let dtype = self.dtype();
+                self.convert(of, dtype)
+            }
+            66..76 => {
+                let op = self.one_of(&[Op::Add, Op::Sub, Op::Mul, Op::Select]);
+                self.apply(op, of)
+            }
+            _ => {
+                let op = self.one_of(Op::ALL);
+                self.apply(op, of)
+            }
+        }
+    }
+
+    /// An earlier statement that is `suitable`, most often the latest.
+    fn earlier(&mut self, suitable: impl Fn(&Statement) -> bool) -> Option<Id> {
+        let found: Vec<Id> =
+            (0..self.statements.len()).filter(|&id| suitable(&self.statements[id])).collect();
+        let latest = *found.last()?;
+        Some(if self.chance(65) { latest } else { self.one_of(&found) })
+    }
+
+    fn dtype(&mut self) -> DType {
+        if self.chance(30) { DType::F32 } else { self.one_of(&DType::ALL) }
+    }
+
+    fn shape(&mut self) -> Vec<usize> {
+        let (mut shape, mut room) = (Vec::new(), MOST_ELEMENTS);
+        for _ in 0..self.one_of(&[0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 4]) {
+            let len = match self.random.u32(..100) {
+                0..2 => 0,
+                2..55 => self.random.usize(1..10),
+                55..80 => self.one_of(&[4, 8, 16, 31, 32, 33, 64, 128, 256]),
+                _ => self.random.usize(1..=room),
+            };
+            shape.push(len.min(room));
+            room /= len.clamp(1, room);
+        }
+        self.random.shuffle(&mut shape);
+        shape
+    }
+
+    fn literal(&mut self, dtype: DType) -> Literal {
+        self.filling().elements(dtype, 1)[0]
+    }
+
+    fn filling(&mut self) -> Filling {
+        let seed = self.random.u64(..1_000_000);
+        if self.chance(35) { Filling::Wild(seed) } else { Filling::Tame(seed) }
+    }
+
+    /// A new array that reads nothing.
+    fn source(&mut self, dtype: DType, shape: &[usize]) -> Id {
+        let operation = match self.random.u32(..100) {
+            0..12 => Operation::Constant(self.literal(dtype)),
+            12..24 if shape.len() == 1 && dtype != DType::Bool => {
+                Operation::Ramp { start: self.literal(dtype), step: self.literal(dtype) }
+            }
+            _ => Operation::Data(self.filling()),
+        };
+        self.add(operation, dtype, shape)
+    }
+
+    fn convert(&mut self, mut of: Id, dtype: DType) -> Id {
+        let Statement { dtype: from, shape, .. } = self.statements[of].clone();
+        if from.is_complex() && !dtype.is_complex() {
+            let part = self.one_of(&[Op::Re, Op::Im, Op::NormSqr]);
+            of = self.add(Operation::Apply(part, vec![of]), from.real(), &shape);
+        }
+        if self.statements[of].dtype == dtype {
+            of
+        } else {
+            self.add(Operation::Cast(of), dtype, &shape)
+        }
+    }
+
+    /// `of`, converted if need be to a type that is `suitable`.
+    fn convert_until(&mut self, of: Id, suitable: impl Fn(DType) -> bool) -> Id {
+        let types: Vec<DType> = DType::ALL.into_iter().filter(|&dtype| suitable(dtype)).collect();
+        let dtype = self.statements[of].dtype;
+        let dtype = if suitable(dtype) { dtype } else { self.one_of(&types) };
+        self.convert(of, dtype)
+    }
+
+    /// An array that broadcasts to `shape`: often an earlier one, or a view of one, so that they alias.
+    fn partner(&mut self, dtype: DType, shape: &[usize]) -> Id {
+        let len: usize = shape.iter().product();
+        let broadcasts = |other: &Statement| {
+            let mut axes = other.shape.iter().rev().zip(shape.iter().rev());
+            other.shape.len() <= shape.len() && axes.all(|(own, wanted)| own == wanted || *own == 1)
+        };
+        let larger = |other: &Statement| {
+            other.shape.len() == shape.len()
+                && other.shape.iter().zip(shape).all(|(own, wanted)| own >= wanted)
+        };
+        let found = match self.random.u32(..100) {
+            0..35 => self.earlier(broadcasts),
+            35..60 => self.earlier(larger).map(|of| {
+                let whole = self.statements[of].shape.clone();
+                let ranges = whole
+                    .iter()
+                    .zip(shape)
+                    .map(|(&whole, &len)| self.range_of(whole, len))
+                    .collect();
+                self.add(Operation::Slice(of, ranges), self.statements[of].dtype, shape)
+            }),
+            60..70 => self
+                .earlier(|other| other.shape.iter().product::<usize>() == len)
+                .map(|of| self.add(Operation::Reshape(of), self.statements[of].dtype, shape)),
+            _ => None,
+        };
+        if let Some(found) = found {
+            return self.convert(found, dtype);
+        }
+        let skipped = if self.chance(50) { 0 } else { self.random.usize(..=shape.len()) };
+        let shape: Vec<usize> =
+            shape[skipped..].iter().map(|&len| if self.chance(15) { 1 } else { len }).collect();
+        self.source(dtype, &shape)
+    }
+
+    /// `len` evenly spaced places out of `whole`.
+    fn range_of(&mut self, whole: usize, len: usize) -> Range {
+        let widest = if len > 1 { ((whole - 1) / (len - 1)).min(3) } else { 1 };
+        let step = if self.chance(60) { 1 } else { self.random.usize(1..=widest) };
+        let span = if len == 0 { 0 } else { (len - 1) * step + 1 };
+        let start = self.random.usize(..=whole - span);
+        Range { start, end: start + span, step: step as isize * self.one_of(&[1, 1, 1, -1]) }
+    }
+
+    /// A part of `shape`, and that part's shape.
+    fn region(&mut self, shape: &[usize]) -> (Vec<Range>, Vec<usize>) {
+        let part = |&whole: &usize| {
+            let len = match self.random.u32(..100) {
+                0..35 => whole,
+                35..55 => whole - self.random.usize(..=(whole / 2).min(7)),
+                55..98 => self.random.usize(whole.min(1)..=whole),
+                _ => 0,
+            };
+            (self.range_of(whole, len), len)
+        };
+        shape.iter().map(part).unzip()
+    }
+
+    fn apply(&mut self, op: Op, of: Id) -> Id {
+        let of = self.convert_until(of, |dtype| op.arm(dtype).is_some());
+        let Statement { dtype: on, shape, .. } = self.statements[of].clone();
+        let roles = op.row().operands;
+        let places: Vec<usize> = (0..roles.len()).filter(|&k| roles[k].1 == Role::Same).collect();
+        let own = self.one_of(&places);
+        let operand =
+            |k: usize| if k == own { of } else { self.partner(roles[k].1.of(on), &shape) };
+        let operands = (0..roles.len()).map(operand).collect();
+        self.add(Operation::Apply(op, operands), op.row().result.of(on), &shape)
+    }
+
+    fn view(&mut self, of: Id) -> Id {
+        let Statement { dtype, mut shape, .. } = self.statements[of].clone();
+        let (len, axis) =
+            (shape.iter().product::<usize>(), self.random.usize(..shape.len().max(1)));
+        let operation = match self.random.u32(..100) {
+            0..25 if shape.len() > 1 => {
+                let mut order: Vec<usize> = (0..shape.len()).collect();
+                order.rotate_left(1);
+                self.random.shuffle(&mut order[1..]);
+                shape = order.iter().map(|&axis| shape[axis]).collect();
+                Operation::Permute(of, order)
+            }
+            25..32 if shape.len() > 1 && len > 0 => {
+                Operation::Index { of, axis, index: self.random.usize(..shape.remove(axis)) }
+            }
+            32..37 if shape.len() > 1 => {
+                shape = shape.iter().min().copied().into_iter().collect();
+                Operation::Diagonal(of)
+            }
+            37..47 if (1..4).contains(&shape.len()) => {
+                let whole = shape.remove(shape.len() - 1);
+                let (len, hop) =
+                    (self.random.usize(1..=(whole + 1).min(40)), self.random.usize(1..12));
+                shape.extend([(0..).take_while(|frame| frame * hop + len <= whole).count(), len]);
+                Operation::Frames { of, len, hop }
+            }
+            47..57 if shape.len() < 4 => {
+                shape.insert(0, 1);
+                shape
+                    .iter_mut()
+                    .filter(|len| **len == 1)
+                    .for_each(|len| *len = self.random.usize(1..6));
+                Operation::Broadcast(of)
+            }
+            57..75 if len > 0 => {
+                let mut rest = len;
+                shape.clear();
+                for _ in 0..self.random.usize(..3) {
+                    let divisors: Vec<usize> =
+                        (1..=rest).filter(|&d| rest.is_multiple_of(d)).collect();
+                    shape.push(self.one_of(&divisors));
+                    rest /= shape[shape.len() - 1];
+                }
+                shape.push(rest);
+                Operation::Reshape(of)
+            }
+            _ => {
+                let ranges;
+                (ranges, shape) = self.region(&shape);
+                Operation::Slice(of, ranges)
+            }
+        };
+        self.add(operation, dtype, &shape)
+    }
+
+    /// Indices along `axis` of `shape`, and the shape that gathering there gives.
+    fn places(&mut self, shape: &[usize], axis: usize) -> (Id, Vec<usize>) {
+        let dtype =
+            self.one_of(&[DType::I8, DType::U16, DType::I32, DType::U32, DType::I64, DType::U64]);
+        let count = self.random.usize(1..=(2 * shape[axis]).max(2));
+        let own = self.one_of(&[&[][..], &[count], &[count], &[2, count / 2]]).to_vec();
+        let filling = Filling::Places(self.random.u64(..1_000_000), shape[axis]);
+        let mut places = self.add(Operation::Data(filling), dtype, &own);
+        if self.chance(30) {
+            places = self.apply(Op::Add, places);
+        }
+        (places, [&shape[..axis], &own, &shape[axis + 1..]].concat())
+    }
+
+    fn rearrange(&mut self, of: Id) -> Id {
+        let Statement { dtype, mut shape, .. } = self.statements[of].clone();
+        let axis = self.random.usize(..shape.len());
+        let operation = match self.random.u32(..100) {
+            0..35 => {
+                let edge = self.one_of(&[Edge::Constant, Edge::Nearest, Edge::Wrap, Edge::Mirror]);
+                let edge = if shape[axis] == 0 { Edge::Constant } else { edge };
+                let widest = (3 * shape[axis] + 2).min(12);
+                let widths = (self.random.usize(..widest), self.random.usize(..widest));
+                shape[axis] += widths.0 + widths.1;
+                Operation::Pad { of, axis, widths, edge, fill: self.literal(dtype) }
+            }
+            35..50 => Operation::Roll { of, axis, shift: self.random.i16(-40..40).into() },
+            50..75 => {
+                let (mut parts, mut total) = (vec![of], shape[axis]);
+                for _ in 0..self.one_of(&[1, 1, 1, 2, 3, 9]) {
+                    shape[axis] =
+                        self.random.usize(..=self.statements[of].shape[axis].clamp(3, 40));
+                    let part = self.partner(dtype, &shape);
+                    parts.push(self.add(Operation::Broadcast(part), dtype, &shape));
+                    total += shape[axis];
+                }
+                self.random.shuffle(&mut parts);
+                shape[axis] = total;
+                Operation::Concatenate { parts, axis }
+            }
+            _ => {
+                let places;
+                (places, shape) = self.places(&shape, axis);
+                Operation::Gather { of, axis, places }
+            }
+        };
+        self.add(operation, dtype, &shape)
+    }
+
+    fn reduce(&mut self, of: Id) -> Id {
+        use Reduction::*;
+        let mut shape = self.statements[of].shape.clone();
+        let axis = self.chance(70).then(|| self.random.usize(..shape.len()));
+        let len: usize = match axis {
+            Some(axis) => shape.remove(axis),
+            None => shape.drain(..).product(),
+        };
+        let total = [Sum, Sum, Sum, Product, Mean, Variance(0), Variance(1), Any, All, Count];
+        let extreme = self.one_of(&[Min, Max, ArgMin, ArgMax]);
+        let reduction = if len > 0 && self.chance(30) { extreme } else { self.one_of(&total) };
+        let of = self.convert_until(of, |dtype| match reduction {
+            Sum | Product => dtype != DType::Bool,
+            Mean | Variance(_) => dtype.real().is_float(),
+            Min | Max | ArgMin | ArgMax => dtype.is_integer() || dtype.is_float(),
+            Any | All | Count => dtype == DType::Bool,
+        });
+        let dtype = reduced_type(reduction, self.statements[of].dtype);
+        self.add(Operation::Reduce { of, reduction, axis }, dtype, &shape)
+    }
+
+    /// Starts a filter on `of`, or feeds an earlier filter another block.
+    fn filter(&mut self, of: Id) -> Id {
+        let running =
+            self.earlier(|statement| matches!(statement.operation, Operation::Fir { .. }));
+        let running = running
+            .filter(|_| self.chance(60))
+            .map(|id| (id, self.statements[id].operation.clone()));
+        let (taps, decimation, blocks, after) = match running {
+            Some((id, Operation::Fir { taps, decimation, mut blocks, .. })) => {
+                let Statement { dtype, mut shape, .. } = self.statements[blocks[0]].clone();
+                let last = shape.len() - 1;
+                shape[last] = if self.chance(50) { shape[last] } else { self.random.usize(..12) };
+                let block = self.partner(dtype, &shape);
+                blocks.push(self.add(Operation::Broadcast(block), dtype, &shape));
+                (taps, decimation, blocks, Some(id))
+            }
+            _ => {
+                let block =
+                    self.convert_until(of, |dtype| matches!(dtype.real(), DType::F32 | DType::F64));
+                let real = self.statements[block].dtype.real();
+                let (dtype, longest) =
+                    (self.one_of(&[real, real, real.complex()]), self.one_of(&[4, 20, 20, 150]));
+                let count = self.random.usize(1..=longest);
+                (
+                    self.source(dtype, &[count]),
+                    self.one_of(&[1, 1, 1, 2, 3, 10, 100]),
+                    vec![block],
+                    None,
+                )
+            }
+        };
+        let Statement { dtype, mut shape, .. } = self.statements[blocks[blocks.len() - 1]].clone();
+        let last = shape.len() - 1;
+        let total: usize = blocks.iter().map(|&block| self.statements[block].shape[last]).sum();
+        shape[last] = total.div_ceil(decimation) - (total - shape[last]).div_ceil(decimation);
+        let dtype = if dtype.is_complex() { dtype } else { self.statements[taps].dtype };
+        self.add(Operation::Fir { taps, decimation, blocks, after }, dtype, &shape)
+    }
+
+    fn write(&mut self, base: Id) -> Id {
+        let Statement { dtype, shape, .. } = self.statements[base].clone();
+        let operation = if self.chance(65) {
+            let (region, part) = self.region(&shape);
+            Operation::Write { base, region, value: self.partner(dtype, &part) }
+        } else {
+            let axis = self.random.usize(..shape.len());
+            let (places, part) = self.places(&shape, axis);
+            Operation::Scatter { base, axis, places, value: self.partner(dtype, &part) }
+        };
+        self.add(operation, dtype, &shape)
+    }
+}

@@ -1,0 +1,238 @@
+//! A program of array operations as plain data, and how to build it on a device.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use vsip_core::graph::{Edge, Filter, Node, Reduction};
+use vsip_core::layout::Layout;
+use vsip_core::op::Op;
+use vsip_core::{DType, Literal, match_class};
+
+use super::strategy::Filling;
+use crate::{Device, Result};
+
+/// The place of a statement, and so the name of its array.
+pub(super) type Id = usize;
+
+/// A program of array operations, with the places where it forces evaluation.
+#[derive(Clone)]
+pub struct Graph {
+    pub(super) statements: Vec<Statement>,
+    /// Whether the results are evaluated together, or one by one, last first.
+    pub(super) together: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Statement {
+    pub(super) operation: Operation,
+    pub(super) dtype: DType,
+    pub(super) shape: Vec<usize>,
+    /// Whether it is evaluated as soon as it is built.
+    pub(super) forced: bool,
+    /// Whether it is read at the end. The others are dropped after their last use, so that a write
+    /// to one can be in place.
+    pub(super) observed: bool,
+}
+
+/// Every `step`th of `start..end`, from the end if `step` is negative.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Range {
+    pub(super) start: usize,
+    pub(super) end: usize,
+    pub(super) step: isize,
+}
+
+/// The statement's type and shape complete each of these.
+#[derive(Clone, Debug)]
+pub(super) enum Operation {
+    Data(Filling),
+    Constant(Literal),
+    Ramp {
+        start: Literal,
+        step: Literal,
+    },
+    Apply(Op, Vec<Id>),
+    Cast(Id),
+    Slice(Id, Vec<Range>),
+    Index {
+        of: Id,
+        axis: usize,
+        index: usize,
+    },
+    Permute(Id, Vec<usize>),
+    Broadcast(Id),
+    Reshape(Id),
+    Diagonal(Id),
+    Frames {
+        of: Id,
+        len: usize,
+        hop: usize,
+    },
+    Pad {
+        of: Id,
+        axis: usize,
+        widths: (usize, usize),
+        edge: Edge,
+        fill: Literal,
+    },
+    Roll {
+        of: Id,
+        axis: usize,
+        shift: isize,
+    },
+    Concatenate {
+        parts: Vec<Id>,
+        axis: usize,
+    },
+    Gather {
+        of: Id,
+        axis: usize,
+        places: Id,
+    },
+    Reduce {
+        of: Id,
+        reduction: Reduction,
+        axis: Option<usize>,
+    },
+    /// The output for the last of `blocks`, from the filter as the statement `after` left it.
+    Fir {
+        taps: Id,
+        decimation: usize,
+        blocks: Vec<Id>,
+        after: Option<Id>,
+    },
+    Write {
+        base: Id,
+        region: Vec<Range>,
+        value: Id,
+    },
+    Scatter {
+        base: Id,
+        axis: usize,
+        places: Id,
+        value: Id,
+    },
+}
+
+impl Operation {
+    fn operands(&self) -> Vec<Id> {
+        match self {
+            Self::Data(_) | Self::Constant(_) | Self::Ramp { .. } => vec![],
+            Self::Apply(_, parts) | Self::Concatenate { parts, .. } => parts.clone(),
+            Self::Cast(of) | Self::Slice(of, _) | Self::Permute(of, _) => vec![*of],
+            Self::Broadcast(of) | Self::Reshape(of) | Self::Diagonal(of) => vec![*of],
+            Self::Index { of, .. } | Self::Frames { of, .. } | Self::Pad { of, .. } => vec![*of],
+            Self::Roll { of, .. } | Self::Reduce { of, .. } => vec![*of],
+            Self::Gather { of, places, .. } => vec![*of, *places],
+            Self::Fir { taps, blocks, .. } => vec![*taps, blocks[blocks.len() - 1]],
+            Self::Write { base, value, .. } => vec![*base, *value],
+            Self::Scatter { base, places, value, .. } => vec![*base, *places, *value],
+        }
+    }
+}
+
+impl fmt::Debug for Graph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "a graph, read {}:", if self.together { "together" } else { "last first" })?;
+        for (id, Statement { operation, dtype, shape, forced, observed }) in
+            self.statements.iter().enumerate()
+        {
+            let (forced, observed) =
+                (if *forced { ", forced" } else { "" }, if *observed { ", read" } else { "" });
+            writeln!(f, "  {id}: {dtype} {shape:?} = {operation:?}{forced}{observed}")?;
+        }
+        Ok(())
+    }
+}
+
+fn select(layout: Layout, ranges: &[Range]) -> Result<Layout> {
+    let slice = |layout: Layout, (axis, range): (usize, &Range)| {
+        layout.slice(axis, range.start, range.end, range.step)
+    };
+    ranges.iter().enumerate().try_fold(layout, slice)
+}
+
+impl Graph {
+    /// Builds each statement in turn and shows it to `visit`. Gives the arrays that are observed.
+    pub(super) fn build(
+        &self,
+        device: &Device,
+        mut visit: impl FnMut(Id, &Node) -> Result<()>,
+    ) -> Result<Vec<(Id, Node)>> {
+        let mut last_uses: Vec<Id> = (0..self.statements.len()).collect();
+        for (id, statement) in self.statements.iter().enumerate() {
+            statement.operation.operands().into_iter().for_each(|operand| last_uses[operand] = id);
+        }
+        let (mut nodes, mut filters) = (HashMap::<Id, Node>::new(), HashMap::new());
+        for (id, statement) in self.statements.iter().enumerate() {
+            let operands =
+                statement.operation.operands().iter().map(|o| nodes[o].clone()).collect();
+            nodes.retain(|&held, _| self.statements[held].observed || last_uses[held] > id);
+            let node = statement.build(id, device, operands, &mut filters)?;
+            visit(id, &node)?;
+            nodes.insert(id, node);
+        }
+        let observed = (0..self.statements.len()).filter(|&id| self.statements[id].observed);
+        Ok(observed.map(|id| (id, nodes[&id].clone())).collect())
+    }
+}
+
+impl Statement {
+    fn build(
+        &self,
+        id: Id,
+        device: &Device,
+        mut operands: Vec<Node>,
+        filters: &mut HashMap<Id, Filter>,
+    ) -> Result<Node> {
+        let (context, shape) = (&device.context, &self.shape[..]);
+        match self.operation {
+            Operation::Data(filling) => {
+                let elements = filling.elements(self.dtype, shape.iter().product());
+                let node = match_class!(any, self.dtype, T => {
+                    Node::from_vec(context, shape, elements.iter().map(Literal::get::<T>).collect())
+                });
+                node.expect("every type is in the class")
+            }
+            Operation::Constant(value) => Node::constant(context, value, shape),
+            Operation::Ramp { start, step } => Node::ramp(context, start, step, shape[0]),
+            Operation::Apply(op, _) => Node::apply(op, operands),
+            Operation::Cast(_) => Ok(operands[0].cast(self.dtype)),
+            Operation::Slice(_, ref ranges) => operands[0].view(|layout| select(layout, ranges)),
+            Operation::Index { axis, index, .. } => {
+                operands[0].view(|layout| layout.index(axis, index))
+            }
+            Operation::Permute(_, ref order) => operands[0].view(|layout| layout.permute(order)),
+            Operation::Broadcast(_) => operands[0].view(|layout| layout.broadcast(shape)),
+            Operation::Reshape(_) => operands[0].reshape(shape),
+            Operation::Diagonal(_) => operands[0].view(|layout| Ok(layout.diagonal())),
+            Operation::Frames { len, hop, .. } => {
+                operands[0].view(|layout| layout.frames(shape.len() - 2, len, hop))
+            }
+            Operation::Pad { axis, widths, edge, fill, .. } => {
+                operands[0].pad(axis, widths, edge, fill)
+            }
+            Operation::Roll { axis, shift, .. } => operands[0].roll(axis, shift),
+            Operation::Concatenate { axis, .. } => Node::concatenate(axis, &operands),
+            Operation::Gather { axis, .. } => operands[0].gather(axis, &operands[1]),
+            Operation::Reduce { reduction, axis, .. } => operands[0].reduce(reduction, axis),
+            Operation::Fir { decimation, after, .. } => {
+                let mut filter = match after {
+                    Some(after) => filters[&after].clone(),
+                    None => Filter::new(&operands[0], decimation)?,
+                };
+                let output = filter.apply(&operands[1]);
+                filters.insert(id, filter);
+                output
+            }
+            Operation::Write { ref region, .. } => {
+                let (value, mut base) = (operands.remove(1), operands.remove(0));
+                base.write(|layout| select(layout, region), value).map(|()| base)
+            }
+            Operation::Scatter { axis, .. } => {
+                let (value, mut base) = (operands.remove(2), operands.remove(0));
+                base.scatter(axis, &operands[0], value).map(|()| base)
+            }
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! What each statement of a graph must give, from its operands' values, with ndarray doing the indexing.
+
+use ndarray::{ArrayD, Axis, Dimension, IxDyn, Slice};
+use vsip_core::graph::Edge;
+use vsip_core::op::Op;
+use vsip_core::{DType, Literal};
+
+use super::expected::{Expected, widen};
+use super::graph::{Operation, Range, Statement};
+use super::reference::{self, cast, integer};
+
+pub(super) type Values = ArrayD<Literal>;
+
+/// `values` holds the arrays of the earlier statements.
+pub(super) fn expect(statement: &Statement, values: &[Values]) -> ArrayD<Expected> {
+    let (dtype, shape) = (statement.dtype, IxDyn(&statement.shape));
+    let broadcast = |id: usize| values[id].broadcast(shape.clone()).expect("operands broadcast");
+    match statement.operation {
+        Operation::Ramp { start, step } => {
+            ArrayD::from_shape_fn(shape, |at| ramp(start, step, at[0]))
+        }
+        Operation::Apply(op, ref operands) => {
+            let operands: Vec<_> = operands.iter().map(|&id| broadcast(id)).collect();
+            ArrayD::from_shape_fn(shape.clone(), |at| {
+                reference::apply(
+                    op,
+                    &operands.iter().map(|operand| operand[&at]).collect::<Vec<_>>(),
+                )
+            })
+        }
+        Operation::Reduce { of, reduction, axis } => {
+            let source = &values[of];
+            let lane = |at: IxDyn| -> Vec<Literal> {
+                let Some(axis) = axis else { return source.iter().copied().collect() };
+                let element =
+                    |k| source[&[&at.slice()[..axis], &[k], &at.slice()[axis..]].concat()[..]];
+                (0..source.shape()[axis]).map(element).collect()
+            };
+            let source_type = source.first().map_or(dtype, Literal::dtype);
+            ArrayD::from_shape_fn(shape, |at| reference::reduce(reduction, source_type, &lane(at)))
+        }
+        Operation::Fir { taps, decimation, ref blocks, .. } => {
+            let axis = shape.ndim() - 1;
+            let views: Vec<_> = blocks.iter().map(|&block| values[block].view()).collect();
+            let stream =
+                ndarray::concatenate(Axis(axis), &views).expect("blocks share their channels");
+            let earlier = stream.shape()[axis] - views[views.len() - 1].shape()[axis];
+            ArrayD::from_shape_fn(shape, |at| {
+                let now = (earlier.div_ceil(decimation) + at[axis]) * decimation;
+                let sample = |delay: usize| {
+                    now.checked_sub(delay)
+                        .map_or(0.0.into(), |then| widen(stream[with(&at, axis, then)]))
+                };
+                let pairs =
+                    values[taps].iter().enumerate().map(|(k, &tap)| (widen(tap), sample(k)));
+                reference::dot(dtype, &pairs.collect::<Vec<_>>())
+            })
+        }
+        Operation::Broadcast(of) => broadcast(of).mapv(Expected::literal),
+        _ => rearranged(statement, values).mapv(Expected::literal),
+    }
+}
+
+fn ramp(start: Literal, step: Literal, index: usize) -> Expected {
+    let index = Literal::new(index);
+    let exact = |op: Op, operands: [Literal; 2]| reference::exact(op, &operands);
+    Expected::literal(match start.dtype() {
+        DType::F16 => {
+            let [start, step, index] = [start, step, index].map(|value| cast(value, DType::F32));
+            cast(exact(Op::Add, [start, exact(Op::Mul, [step, index])]), DType::F16)
+        }
+        dtype => {
+            let times = if dtype.is_complex() { Op::MulReal } else { Op::Mul };
+            exact(Op::Add, [start, exact(times, [step, cast(index, dtype.real())])])
+        }
+    })
+}
+
+fn with(at: &IxDyn, axis: usize, place: usize) -> IxDyn {
+    let mut at = at.clone();
+    at[axis] = place;
+    at
+}
+
+fn slice_of(range: Range) -> Slice {
+    Slice::from(range.start..range.end).step_by(range.step)
+}
+
+/// Where `at`, an index with the axes of `places` instead of `axis`, points in an array of `shape`.
+fn indirect(at: &[usize], axis: usize, places: &Values, shape: &[usize]) -> Option<Vec<usize>> {
+    let (which, inner) = at[axis..].split_at(places.ndim());
+    let place =
+        usize::try_from(integer(places[which])).ok().filter(|&place| place < shape[axis])?;
+    Some([&at[..axis], &[place], inner].concat())
+}
+
+/// The statements whose elements are given, converted or moved.
+fn rearranged(statement: &Statement, values: &[Values]) -> Values {
+    let (dtype, shape) = (statement.dtype, IxDyn(&statement.shape));
+    let in_order = |elements: Vec<Literal>| {
+        ArrayD::from_shape_vec(shape.clone(), elements).expect("the elements fill the shape")
+    };
+    match statement.operation {
+        Operation::Data(filling) => in_order(filling.elements(dtype, shape.size())),
+        Operation::Constant(value) => ArrayD::from_elem(shape, value),
+        Operation::Cast(of) => values[of].mapv(|value| cast(value, dtype)),
+        Operation::Slice(of, ref ranges) => {
+            values[of].slice_each_axis(|each| slice_of(ranges[each.axis.0])).to_owned()
+        }
+        Operation::Index { of, axis, index } => values[of].index_axis(Axis(axis), index).to_owned(),
+        Operation::Permute(of, ref order) => values[of].clone().permuted_axes(&order[..]),
+        Operation::Reshape(of) => in_order(values[of].iter().copied().collect()),
+        Operation::Diagonal(of) => values[of].diag().to_owned().into_dyn(),
+        Operation::Frames { of, hop, .. } => ArrayD::from_shape_fn(shape, |at| {
+            let [outer @ .., frame, within] = at.slice() else {
+                unreachable!("frames add an axis")
+            };
+            values[of][&[outer, &[frame * hop + within]].concat()[..]]
+        }),
+        Operation::Pad { of, axis, widths, edge, fill } => ArrayD::from_shape_fn(shape, |at| {
+            let (mut place, len) =
+                (at[axis] as isize - widths.0 as isize, values[of].shape()[axis] as isize);
+            while !(0..len).contains(&place) {
+                place = match edge {
+                    Edge::Constant => return fill,
+                    Edge::Wrap => place - len * place.signum(),
+                    Edge::Mirror if len > 1 && place < 0 => -place,
+                    Edge::Mirror if len > 1 => 2 * (len - 1) - place,
+                    Edge::Mirror | Edge::Nearest => place.clamp(0, len - 1),
+                };
+            }
+            values[of][with(&at, axis, place as usize)]
+        }),
+        Operation::Roll { of, axis, shift } => ArrayD::from_shape_fn(shape, |at| {
+            let place = (at[axis] as isize - shift).rem_euclid(statement.shape[axis] as isize);
+            values[of][with(&at, axis, place as usize)]
+        }),
+        Operation::Concatenate { ref parts, axis } => {
+            let views: Vec<_> = parts.iter().map(|&part| values[part].view()).collect();
+            ndarray::concatenate(Axis(axis), &views).expect("the parts fit")
+        }
+        Operation::Gather { of, axis, places } => ArrayD::from_shape_fn(shape, |at| {
+            let from = indirect(at.slice(), axis, &values[places], values[of].shape());
+            from.map_or(Literal::zero(dtype), |from| values[of][&from[..]])
+        }),
+        Operation::Write { base, ref region, value } => {
+            let mut result = values[base].clone();
+            result.slice_each_axis_mut(|each| slice_of(region[each.axis.0])).assign(&values[value]);
+            result
+        }
+        Operation::Scatter { base, axis, places, value } => {
+            let (mut result, places, target) =
+                (values[base].clone(), &values[places], &statement.shape);
+            let spread = [&target[..axis], places.shape(), &target[axis + 1..]].concat();
+            for (at, &element) in values[value].broadcast(spread).expect("it fits").indexed_iter() {
+                if let Some(to) = indirect(at.slice(), axis, places, target) {
+                    result[&to[..]] = element;
+                }
+            }
+            result
+        }
+        _ => unreachable!("`expect` has the rest"),
+    }
+}

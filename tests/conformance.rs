@@ -1,0 +1,59 @@
+//! The conformance suite, on the default device.
+//!
+//! `VSIP_SEED` and `VSIP_CASES` choose other graphs, and more of them.
+
+use rayon::prelude::*;
+use vsip::Device;
+use vsip::conformance::{Graph, check_graph, compile_graph, compile_only_device, runner, strategy};
+
+/// The cases are split over this many seeds, to run side by side.
+const STREAMS: u64 = 16;
+
+fn setting(variable: &str, default: u64) -> u64 {
+    std::env::var(variable).map_or(default, |text| text.parse().expect("the setting is a number"))
+}
+
+fn for_random_graphs(cases: u64, check: impl Fn(&Graph) -> Result<(), String> + Sync) {
+    let first_seed = setting("VSIP_SEED", 0) * STREAMS;
+    (first_seed..first_seed + STREAMS).into_par_iter().for_each(|seed| {
+        let outcome =
+            runner(seed, cases.div_ceil(STREAMS) as u32).run(&strategy::graph(16), |graph| {
+                check(&graph).map_err(vsip::conformance::proptest::test_runner::TestCaseError::fail)
+            });
+        outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    });
+}
+
+#[test]
+fn every_operation_matches_the_reference_on_every_type() {
+    let device = Device::try_default().unwrap();
+    let failure = |graph: Graph| {
+        check_graph(&device, &graph).err().map(|failure| format!("{failure}\n{graph:?}"))
+    };
+    let failures: Vec<String> =
+        Graph::for_each_operation().par_bridge().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn random_graphs_match_the_reference_and_fuse_to_the_same_bits() {
+    let device = Device::try_default().unwrap();
+    for_random_graphs(setting("VSIP_CASES", 800), |graph| {
+        check_graph(&device, graph).map_err(|failure| failure.to_string())
+    });
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn generated_cuda_compiles_for_sm_75_and_sm_90() {
+    for architecture in [75, 90] {
+        let device = compile_only_device(architecture).unwrap();
+        Graph::for_each_operation()
+            .par_bridge()
+            .for_each(|graph| compile_graph(&device, &graph).unwrap());
+        for_random_graphs(240, |graph| {
+            compile_graph(&device, graph).map_err(|error| error.to_string())
+        });
+        assert!(device.stats().compiles > 400, "{:?}", device.stats());
+    }
+}
