@@ -1,0 +1,142 @@
+"""Time CuPy, PyTorch and JAX on the cases of benches/gpu.rs.
+
+Usage: gpu_peers.py [GROUP...], where the groups are map, reduce, fir, launch and compile.
+
+Each figure is the median of 7 batches of back-to-back calls, by the wall clock, with one
+synchronisation per batch, on random data that is already on the device.
+"""
+
+# The peers are installed only where there is a GPU.
+# mypy: disable-error-code="import-not-found,import-untyped"
+
+import os
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import cupy as cp
+import cupyx.scipy.signal
+import jax
+import jax.numpy as jnp
+import torch
+
+LARGE = 1 << 27
+SIGNAL = 1 << 24
+ROWS = 8192
+BATCH_SECONDS = 0.04
+BATCHES = 7
+
+# Takes a library's namespace, then arrays of that library.
+Formula = Callable[..., Any]
+
+
+def seconds_per_call(work: Callable[[], Any], calls: int) -> float:
+    start = time.perf_counter()
+    for _ in range(calls):
+        result = work()
+    if isinstance(result, jax.Array):
+        result.block_until_ready()
+    cp.cuda.Device().synchronize()
+    return (time.perf_counter() - start) / calls
+
+
+def report(name: str, work: Callable[[], Any], nbytes: int = 0) -> None:
+    seconds_per_call(work, 3)
+    calls = max(1, min(2000, int(BATCH_SECONDS / seconds_per_call(work, 2))))
+    seconds = statistics.median(seconds_per_call(work, calls) for _ in range(BATCHES))
+    rate = f"{nbytes / seconds / 1e9:7.0f} GB/s" if nbytes else ""
+    print(f"{name:<48}{seconds * 1e6:9.1f} us{rate}", flush=True)
+
+
+def report_each(name: str, formula: Formula, arrays: list[Any], nbytes: int = 0) -> None:
+    """Time `formula` eagerly in CuPy and PyTorch, and compiled by PyTorch and JAX."""
+    tensors = [torch.from_dlpack(array) for array in arrays]
+    jax_arrays = [jnp.from_dlpack(array) for array in arrays]
+    torch.compiler.reset()
+    compiled = torch.compile(lambda *operands: formula(torch, *operands), dynamic=False)
+    jitted = jax.jit(partial(formula, jnp))
+    report(f"{name}: CuPy", partial(formula, cp, *arrays), nbytes)
+    report(f"{name}: PyTorch", partial(formula, torch, *tensors), nbytes)
+    report(f"{name}: torch.compile", partial(compiled, *tensors), nbytes)
+    report(f"{name}: jax.jit", partial(jitted, *jax_arrays), nbytes)
+
+
+def random(*shape: int) -> Any:
+    values = cp.random.uniform(-1, 1, shape, dtype=cp.float32)
+    # The other libraries read it on streams of their own.
+    cp.cuda.Device().synchronize()
+    return values
+
+
+def vsma(_: Any, b: Any, c: Any) -> Any:
+    return b * 3.4 + c
+
+
+def maps() -> None:
+    b, c = random(LARGE), random(LARGE)
+    report("copy, 2^27", partial(cp.copyto, cp.empty_like(b), b), 8 * LARGE)
+    report_each("vadd, 2^27", lambda _, b, c: b + c, [b, c], 12 * LARGE)
+    report_each("vsma, 2^27", vsma, [b, c], 12 * LARGE)
+    squares = [random(ROWS, ROWS), random(ROWS, ROWS)]
+    report_each("a + b.t(), 8192 x 8192", lambda _, a, b: a + b.T, squares, 12 * ROWS**2)
+
+
+def reductions() -> None:
+    pair = [random(LARGE), random(LARGE)]
+    report_each("sum((b - c)^2), 2^27", lambda xp, b, c: xp.sum((b - c) ** 2), pair, 8 * LARGE)
+    matrix = [random(ROWS, LARGE // ROWS)]
+    report_each("row sums, 8192 x 16384", lambda _, m: m.sum(1), matrix, 4 * LARGE)
+    report_each("column sums, 8192 x 16384", lambda _, m: m.sum(0), matrix, 4 * LARGE)
+
+
+def filters() -> None:
+    torch.backends.cudnn.benchmark = True
+    torch.backends.cudnn.allow_tf32 = False
+    x = random(SIGNAL)
+    for count in (16, 128):
+        taps = random(count)
+        tensors = [torch.from_dlpack(array)[None, None] for array in (x, taps)]
+        peers = {
+            "cupy.convolve": partial(cp.convolve, x, taps),
+            "CuPy upfirdn": partial(cupyx.scipy.signal.upfirdn, taps, x),
+            "CuPy oaconvolve": partial(cupyx.scipy.signal.oaconvolve, x, taps),
+            "PyTorch conv1d": partial(torch.nn.functional.conv1d, *tensors),
+        }
+        for peer, work in peers.items():
+            report(f"FIR, 2^24, {count} taps: {peer}", work, 8 * SIGNAL)
+
+
+def launches() -> None:
+    report_each("vsma, 16", vsma, [random(16), random(16)])
+
+
+def first_results() -> None:
+    b, c = random(1024), random(1024)
+    # A new name keeps the kernel out of every cache.
+    fused = cp.fuse(lambda b, c: b * 3.4 + c, kernel_name=f"vsma_{time.time_ns()}")
+    seconds = seconds_per_call(lambda: fused(b, c).get(), 1)
+    print(f"{'first result of vsma: cupy.fuse':<48}{seconds * 1e3:9.1f} ms", flush=True)
+
+
+GROUPS = {
+    "map": maps,
+    "reduce": reductions,
+    "fir": filters,
+    "launch": launches,
+    "compile": first_results,
+}
+
+
+def main() -> None:
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+    versions = ", ".join(f"{peer.__name__} {peer.__version__}" for peer in (cp, torch, jax))
+    print(f"{torch.cuda.get_device_name()}, {versions}")
+    for group in sys.argv[1:] or GROUPS:
+        GROUPS[group]()
+
+
+if __name__ == "__main__":
+    main()
