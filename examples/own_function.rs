@@ -33,3 +33,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     Ok(())
 }
+
+#[test]
+fn the_functions_conform() {
+    main().unwrap();
+}
+
+#[test]
+fn a_wrong_function_is_caught() {
+    let outcome = runner(1, 100).run(&strategy::elements(0..500), |inputs| {
+        // A reciprocal and a product round twice.
+        let hasty = |x: &Vector<f32>| x * (x.abs() + 1.0).recip();
+        check_function(&Device::default(), &inputs, hasty, |x| {
+            Expected::exactly(x / (x.abs() + 1.0))
+        })
+    });
+    assert!(outcome.is_err());
+}

@@ -16,7 +16,7 @@ fn from_either_end(layout: &Layout, axis: usize, place: isize) -> Result<usize> 
     check_axis(shape, axis)?;
     match if place < 0 { shape[axis].checked_add_signed(place) } else { Some(place as usize) } {
         Some(place) => Ok(place),
-        None => fail!(Index, "index {place} is outside axis {axis} of shape {shape:?}"),
+        None => fail!(Index, "index {place} is outside axis {axis}, of length {}", shape[axis]),
     }
 }
 

@@ -45,9 +45,11 @@ pub(super) fn widen(literal: Literal) -> Wide {
             let z = literal.get::<Complex<f32>>();
             Wide::new(z.re.into(), z.im.into())
         }
+        DType::F32 => f64::from(literal.get::<f32>()).into(),
+        DType::F64 => literal.get::<f64>().into(),
         DType::C64 => literal.get(),
         dtype => {
-            match_class!(real, dtype, T => literal.get::<T>() as f64).expect("it is real").into()
+            match_class!(int, dtype, T => literal.get::<T>() as f64).expect("it is an integer").into()
         }
     }
 }

@@ -88,7 +88,7 @@ impl Layout {
     pub fn slice(mut self, axis: usize, start: usize, end: usize, step: isize) -> Result<Self> {
         check_axis(&self.shape, axis)?;
         if start.max(end) > self.shape[axis] {
-            fail!(Index, "{start}..{end} is outside axis {axis} of shape {:?}", self.shape);
+            fail!(Index, "{start}..{end} is outside axis {axis}, of length {}", self.shape[axis]);
         }
         if step == 0 {
             fail!(InvalidArgument, "the step along axis {axis} is 0");
@@ -107,7 +107,7 @@ impl Layout {
     pub fn index(mut self, axis: usize, index: usize) -> Result<Self> {
         check_axis(&self.shape, axis)?;
         if index >= self.shape[axis] {
-            fail!(Index, "index {index} is outside axis {axis} of shape {:?}", self.shape);
+            fail!(Index, "index {index} is outside axis {axis}, of length {}", self.shape[axis]);
         }
         self.offset += index as isize * self.strides.remove(axis);
         self.shape.remove(axis);

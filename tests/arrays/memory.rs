@@ -1,0 +1,149 @@
+//! The pool, its limit, and what happens at the limit.
+
+use vsip::ErrorKind;
+use vsip::prelude::*;
+
+use crate::{Outcome, alone, bits, random};
+
+const MIB: usize = 1 << 20;
+/// The `f32`s in a mebibyte.
+const LEN: usize = MIB / 4;
+
+#[test]
+fn an_accumulator_does_not_pin_its_inputs() -> Outcome {
+    for uploaded in [false, true] {
+        alone(|device| {
+            device.set_memory_limit(Some(16 * MIB));
+            let mut total = Vector::<f32>::zeros(LEN);
+            for _ in 0..200 {
+                let fresh = Vector::from(vec![1.0; LEN]);
+                total += if uploaded { fresh.evaluated()? } else { fresh };
+            }
+            assert_eq!(total.to_vec()?, vec![200.0; LEN]);
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+#[test]
+fn collected_small_results_do_not_pin_their_blocks() -> Outcome {
+    alone(|device| {
+        device.set_memory_limit(Some(16 * MIB));
+        let mut results = Vec::new();
+        for block in 0..200 {
+            let samples = Vector::full(LEN, block).evaluated()?;
+            results.push((samples.max(), (&samples * 2).min(), samples.slice(s![..2])));
+        }
+        for (block, (max, min, head)) in (0..).zip(results) {
+            assert_eq!(
+                (max.get()?, min.get()?, head.to_vec()?),
+                (block, 2 * block, vec![block; 2])
+            );
+        }
+        Ok(())
+    })
+}
+
+#[test]
+fn a_fused_expression_has_no_temporary() -> Outcome {
+    alone(|device| {
+        let (b, c) = (Vector::from(random(LEN, 1)), Vector::from(random(LEN, 2)));
+        (&b * 3.4 + &c * Vector::ramp(0.0, 1.0, LEN) + Vector::<f32>::ones(LEN)).eval()?;
+        assert_eq!((device.stats().buffers, device.stats().peak_bytes), (3, 3 * MIB));
+        Ok(())
+    })
+}
+
+#[test]
+fn temporaries_are_freed_as_a_plan_goes() -> Outcome {
+    alone(|device| {
+        let mut x = Vector::from(random(LEN, 1));
+        let taps = Vector::from([0.5_f32, 0.5]);
+        for _ in 0..30 {
+            x = Fir::new(&taps)?.apply(&x);
+        }
+        x.eval()?;
+        assert_eq!(device.stats().launches, 30);
+        assert!(device.stats().peak_bytes < 3 * MIB, "{:?}", device.stats());
+        Ok(())
+    })
+}
+
+#[test]
+fn the_pool_recycles_and_gives_back_before_it_runs_out() -> Outcome {
+    let device = Device::builder(Device::try_default()?.name())
+        .pooling(true)
+        .memory_limit(8 * MIB)
+        .open()?;
+    device.scope(|| {
+        (0..100).try_for_each(|_| Vector::<u8>::ones(5 * MIB).eval())?;
+        assert_eq!((device.stats().allocations, device.stats().idle_bytes), (1, 5 * MIB));
+        let whole = Vector::<u8>::ones(8 * MIB).evaluated()?;
+        let error = Vector::<u8>::ones(100).eval().unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+        assert!(error.to_string().contains("limit of 8388608"), "{error}");
+        drop(whole);
+        device.release_idle_memory();
+        assert_eq!((device.stats().bytes_in_use, device.stats().idle_bytes), (0, 0));
+        Ok(())
+    })
+}
+
+#[test]
+fn without_pooling_every_buffer_is_its_own_allocation() -> Outcome {
+    let device = Device::builder(Device::try_default()?.name()).pooling(false).open()?;
+    device.scope(|| (0..10).try_for_each(|_| Vector::<u8>::ones(1001).eval()))?;
+    let stats = device.stats();
+    assert_eq!((stats.allocations, stats.peak_bytes, stats.idle_bytes), (10, 1001, 0));
+    Ok(())
+}
+
+#[test]
+fn an_impossible_allocation_is_an_error() {
+    let error = Vector::<f64>::ones(1 << 56).eval().unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+    assert_eq!(Vector::<u8>::ones(1 << 57).to_vec().unwrap_err().kind(), ErrorKind::OutOfMemory);
+}
+
+#[test]
+fn after_a_failure_at_any_point_the_arrays_still_evaluate() -> Outcome {
+    let program = || -> vsip::Result<Vector<f32>> {
+        let mut x = Vector::from(random(4096, 1));
+        let head = x.slice(s![..64]);
+        x.assign_slice(s![1..], x.slice(s![..-1]) * 0.5);
+        x.scatter(Axis(0), &Vector::from([5, 9]), head.slice(s![..2]));
+        let mut fir = Fir::new(&Vector::from([0.25_f32, 0.75]))?;
+        let y = concatenate(Axis(0), &[fir.apply(&x), fir.apply(&(&x + 1.0)), head]);
+        Ok(&y - y.mean())
+    };
+    let expected = bits(&program()?.to_vec()?);
+    let mut failures = 0;
+    alone(|device| {
+        for limit in (64..120_000).step_by(3000) {
+            device.set_memory_limit(Some(limit));
+            let Ok(result) = program() else { continue };
+            if let Err(error) = result.eval() {
+                assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+                failures += 1;
+            }
+            device.set_memory_limit(None);
+            assert_eq!(bits(&result.to_vec()?), expected, "limit {limit}");
+            drop(result);
+            assert_eq!(device.stats().bytes_in_use, 0);
+        }
+        Ok(())
+    })?;
+    assert!((10..40).contains(&failures), "{failures}");
+    Ok(())
+}
+
+#[test]
+fn keeping_a_node_for_later_is_never_why_an_evaluation_fails() -> Outcome {
+    alone(|device| {
+        device.set_memory_limit(Some(MIB));
+        let costly = Vector::ramp(0.0_f32, 1e-6, 2 * LEN).sin().exp().ln();
+        assert_eq!(costly.max().get()?, costly.max().get()?);
+        Ok(())
+    })
+}

@@ -1,0 +1,135 @@
+//! Spellings and type inference. The conformance suite has the values of every operation.
+
+use approx::assert_relative_eq;
+use vsip::prelude::*;
+use vsip::{Dimension, Field, Float};
+
+use crate::{Outcome, alone, bits, random};
+
+#[test]
+fn owned_and_borrowed_arrays_and_scalars_mix_on_either_side() -> Outcome {
+    let (a, b) = (Vector::from([6.0_f32, 8.0]), Vector::from([2.0_f32, 4.0]));
+    assert_eq!((&a - &b).to_vec()?, [4.0, 4.0]);
+    assert_eq!((a.clone() / &b).to_vec()?, [3.0, 2.0]);
+    assert_eq!((&a * b.clone()).to_vec()?, [12.0, 32.0]);
+    assert_eq!((24.0 / &a - 1.0).to_vec()?, [3.0, 2.0]);
+    assert_eq!((7.0 % -b).to_vec()?, [1.0, 3.0]);
+    assert_eq!((1.0 - &a).abs().to_vec()?, [5.0, 7.0]);
+    assert_eq!((2.0 * Vector::from([1.5_f64])).to_vec()?, [3.0]);
+    assert_eq!((f16::ONE + Vector::from([f16::ONE])).to_vec()?, [f16::from_f32(2.0)]);
+    assert_eq!((10 - Vector::from([1_u8, 11])).to_vec()?, [9, 255]);
+    Ok(())
+}
+
+#[test]
+fn bitwise_operators_take_integers_and_masks() -> Outcome {
+    let x = Vector::from([0b1100_u8, 0b1010]);
+    assert_eq!(((&x & 0b0110) | 1).to_vec()?, [0b0101, 0b0011]);
+    assert_eq!((!&x ^ &x).to_vec()?, [255, 255]);
+    assert_eq!((&x << 9).to_vec()?, [0b11000, 0b10100]);
+    assert_eq!((128 >> Vector::from([1_u8, 7])).to_vec()?, [64, 1]);
+    assert_eq!((x.gt(10) | !x.ge(10) & true).to_vec()?, [true, false]);
+    Ok(())
+}
+
+#[test]
+fn compound_operators_match_the_plain_ones() -> Outcome {
+    let (mut array, mut plain) = (Vector::from([100_i32]), 100_i32);
+    macro_rules! both {
+        ($($operator:tt $operand:literal),+) => {$(
+            array $operator Vector::from([$operand]);
+            array $operator $operand;
+            plain $operator $operand;
+            plain $operator $operand;
+            assert_eq!(array.get(0)?, plain);
+        )+};
+    }
+    both!(+= 7, -= 2, *= 5, /= 3, %= 200, <<= 3, >>= 1, |= 9, &= 1005, ^= 77);
+    Ok(())
+}
+
+#[test]
+fn real_operands_are_not_widened_to_complex() -> Outcome {
+    let (z, r) = (Complex::new(f32::INFINITY, -0.0), 2.0_f32);
+    let (zs, rs) = (Vector::from([z]), Vector::from([r]));
+    let cases = [
+        (&zs * r, z * r),
+        (r * &zs, r * z),
+        (&rs * z, r * z),
+        (z + &rs, z + r),
+        (&rs + &zs, r + z),
+        (&zs - &rs, z - r),
+        (&rs - &zs, r - z),
+        (&zs / &rs, z / r),
+    ];
+    for (array, plain) in cases {
+        let got = array.get(0)?;
+        assert_eq!(bits(&[got.re, got.im]), bits(&[plain.re, plain.im]));
+    }
+    let mut w = Vector::from([Complex::new(0.0_f64, 2.0)]);
+    w *= 2.0;
+    assert_eq!((8.0 / &w).get(0)?, Complex::new(0.0, -2.0));
+    assert_relative_eq!(w.pow(2.0).get(0)?, Complex::new(-16.0, 0.0), epsilon = 1e-13);
+    Ok(())
+}
+
+#[test]
+fn generic_code_takes_any_float_and_rank() -> Outcome {
+    fn scale<T: Float, D: Dimension>(x: &Array<T, D>, gain: T) -> Array<T, D> {
+        (x * gain + x).sqrt()
+    }
+    fn level<T: Field, D: Dimension>(x: &Array<T, D>) -> Scalar<T::Real> {
+        x.norm_sqr().mean().log10()
+    }
+    assert_eq!(scale(&Matrix::from([[1.0_f64, 4.0]]), 3.0).to_vec()?, [2.0, 4.0]);
+    assert_relative_eq!(level(&Vector::from([Complex::new(6.0_f32, 8.0)])).get()?, 2.0);
+    assert_relative_eq!(level(&Vector::from([10.0_f64])).get()?, 2.0);
+    Ok(())
+}
+
+#[test]
+fn methods_take_their_operands_in_the_documented_order() -> Outcome {
+    let x = Vector::from([-2.0_f32, 0.5, 3.0]);
+    assert_eq!(
+        x.clamp(0.0, Matrix::from([[1.0], [2.0]])).to_vec()?,
+        [0.0, 0.5, 1.0, 0.0, 0.5, 2.0]
+    );
+    assert_eq!(x.mul_add(2.0, &x).to_vec()?, [-6.0, 1.5, 9.0]);
+    assert_eq!(x.lt(1.0).select(1, 0).to_vec()?, [1, 1, 0]);
+    assert_relative_eq!(x.atan2(1.0).get(2)?, 3.0_f32.atan2(1.0), max_relative = 1e-6);
+    assert_relative_eq!(x.polar(0.5).get(2)?, Complex::from_polar(3.0, 0.5), max_relative = 1e-6);
+    assert_eq!(x.complex(7.0).get(0)?, Complex::new(-2.0, 7.0));
+    assert_eq!(Vector::from([200_u8]).saturating_add(100).to_vec()?, [255]);
+    assert_eq!((&x * 100.0).cast::<u8>().to_vec()?, [0, 50, 255]);
+    Ok(())
+}
+
+#[test]
+fn scalars_keep_their_bits() -> Outcome {
+    assert_eq!((Vector::from([1.0_f32]) * (1.0 / 3.0)).get(0)?.to_bits(), 0x3EAA_AAAB);
+    let infinite = Vector::from([2.0_f32, -3.0]) * f32::INFINITY;
+    assert_eq!(infinite.to_vec()?, [f32::INFINITY, f32::NEG_INFINITY]);
+    assert!((Vector::from([2.0_f32]) + f32::NAN).get(0)?.is_nan());
+    Ok(())
+}
+
+#[test]
+fn another_scalar_is_not_another_kernel() -> Outcome {
+    alone(|device| {
+        let (x, y) = (Vector::from([1, 2]), Vector::from([10, 20]));
+        for k in 0..1000 {
+            assert_eq!((&x * k + &y).to_vec()?, [k + 10, 2 * k + 20]);
+        }
+        let stats = device.stats();
+        assert_eq!((stats.plans, stats.compiles), (1, u64::from(!device.is_cpu())));
+        Ok(())
+    })
+}
+
+#[test]
+fn a_product_and_a_sum_round_separately() -> Outcome {
+    let (b, c) = (random(100_003, 1), random(100_003, 2));
+    let plain: Vec<f32> = b.iter().zip(&c).map(|(b, c)| b * 3.4 + c).collect();
+    assert_eq!(bits(&(Vector::from(b) * 3.4 + Vector::from(c)).to_vec()?), bits(&plain));
+    Ok(())
+}

@@ -1,0 +1,123 @@
+//! Arrays are values, and a write costs the part written.
+
+use vsip::prelude::*;
+
+use crate::{Outcome, alone};
+
+#[test]
+fn a_write_changes_no_clone_view_or_pending_expression() -> Outcome {
+    for len in [2, 5000] {
+        let mut a = Vector::ramp(1, 1, len).evaluated()?;
+        let (clone, view, scaled, total) = (a.clone(), a.slice(s![..2]), &a * 10, a.sum());
+        a.set(0, 7);
+        a.assign_slice(s![1..2], Vector::from([8]));
+        assert_eq!(a.slice(s![..2]).to_vec()?, [7, 8]);
+        assert_eq!((clone.get(0)?, view.to_vec()?, scaled.get(1)?), (1, vec![1, 2], 20));
+        assert_eq!(total.get()? as usize, len * (len + 1) / 2);
+    }
+    let mut a = Vector::from([1, 2]);
+    let b = &a * 10;
+    a.assign(Vector::from([7, 8]));
+    assert_eq!((a.to_vec()?, b.to_vec()?), (vec![7, 8], vec![10, 20]));
+    Ok(())
+}
+
+#[test]
+fn an_overlapping_right_side_is_computed_first() -> Outcome {
+    let mut small = Matrix::from([[1, 2], [3, 4]]);
+    small += small.t();
+    assert_eq!(small, Matrix::from([[2, 5], [5, 8]]));
+
+    let n = 1024;
+    let symmetric = Matrix::from_shape_fn((n, n), |(i, j)| (i + j) * (n + 1))?;
+    let mut m = Matrix::from_shape_fn((n, n), |(i, j)| i * n + j)?;
+    let mut part = m.clone();
+    m += m.t();
+    assert_eq!(m, symmetric);
+    part.assign_slice(s![1.., ..], (&part + part.t()).slice(s![1.., ..]));
+    assert_eq!(part.slice(s![1.., ..]), symmetric.slice(s![1.., ..]));
+
+    let mut v = Vector::ramp(0, 1, 100_000).evaluated()?;
+    v.assign_slice(s![1..], v.slice(s![..-1]));
+    assert_eq!(v.slice(s![1..]), Vector::ramp(0, 1, 99_999));
+    v.assign_slice(s![..;-1], v.clone());
+    assert_eq!((v.get(0)?, v.get(99_999)?), (99_998, 0));
+    Ok(())
+}
+
+#[test]
+fn values_broadcast_into_the_part() -> Outcome {
+    let mut m = Matrix::<Complex<f32>>::zeros((2, 3));
+    m.assign_slice(s![.., ..;2], Vector::from([1.0_f32, 2.0]));
+    m.assign_slice(s![1, 1..], Complex::I);
+    m.set((0, 1), m.sum());
+    let (one, j) = (Complex::ONE, Complex::I);
+    assert_eq!(m.to_vec()?, [one, 4.0 * one + 2.0 * j, 2.0 * one, one, j, j]);
+    Ok(())
+}
+
+/// The matrix fits the limit once but not twice, so a single copy would fail the test.
+fn recurrence(step: impl Fn(&mut Matrix<u32>, usize)) -> Outcome {
+    alone(|device| {
+        let (rows, columns) = (10_000, 256);
+        device.set_memory_limit(Some(rows * columns * 4 * 3 / 2));
+        let mut m = Matrix::ones((rows, columns));
+        (1..rows).for_each(|row| step(&mut m, row));
+        let expected: Vec<u32> = (0..rows as u32).map(|row| 3_u32.wrapping_pow(row)).collect();
+        assert_eq!(m.column(columns - 1).to_vec()?, expected);
+        let stats = device.stats();
+        assert!(stats.launches <= 3 * rows as u64 + 2 && stats.plans < 10, "{stats:?}");
+        Ok(())
+    })
+}
+
+#[test]
+fn row_writes_never_copy_the_matrix() -> Outcome {
+    recurrence(|m, row| m.assign_slice(s![row, ..], m.row(row - 1) * 3))
+}
+
+#[test]
+fn row_writes_never_copy_the_matrix_for_a_live_view() -> Outcome {
+    recurrence(|m, row| {
+        let previous = m.row(row - 1);
+        m.assign_slice(s![row, ..], &previous * 3);
+        assert_eq!(previous.len(), 256);
+    })
+}
+
+#[test]
+fn a_large_reader_costs_one_copy_and_a_small_one_none() -> Outcome {
+    alone(|device| {
+        let mut a = Vector::ramp(0_u32, 1, 1 << 20).evaluated()?;
+        let small = (&a * 2).slice(s![..10]);
+        a.set(1, 9);
+        assert!(device.stats().peak_bytes < 5 << 20);
+
+        let (large, launches) = (&a * 2, device.stats().launches);
+        (0..10).for_each(|place| a.set(place, 0));
+        assert_eq!(device.stats().launches, launches + 11);
+        assert_eq!((small.get(1)?, large.get(1)?, a.get(1)?), (2, 18, 0));
+        Ok(())
+    })
+}
+
+#[test]
+fn the_last_of_equal_places_wins_and_those_outside_are_dropped() -> Outcome {
+    let mut v = Vector::<u32>::zeros(100);
+    v.scatter(
+        Axis(0),
+        &(Vector::ramp(0_i32, 1, 1_000_000) % 102 - 1),
+        Vector::ramp(0, 1, 1_000_000),
+    );
+    let last = |place: u32| (0..1_000_000).rfind(|k| k % 102 == place + 1).unwrap();
+    assert_eq!(v.to_vec()?, (0..100).map(last).collect::<Vec<_>>());
+
+    let mut m = Matrix::from([[1, 2, 3], [4, 5, 6]]);
+    m.scatter(Axis(1), &Vector::from([2_usize, 0]), m.slice(s![.., ..2]));
+    assert_eq!(m.to_vec()?, [2, 2, 1, 5, 5, 4]);
+    let error = m.checked_scatter(Axis(0), &Vector::from([0_u8, 2]), 0).unwrap_err();
+    assert_eq!(error.to_string(), "index 2, at position 1, is outside axis 0 of shape [2, 3]");
+    m.checked_scatter(Axis(0), &Vector::from([1_u8]), 0)?;
+    assert_eq!(m.to_vec()?, [2, 2, 1, 0, 0, 0]);
+    Ok(())
+}
