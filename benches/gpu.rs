@@ -19,6 +19,10 @@ fn main() -> Result<()> {
     let device = Device::cuda(0)?;
     device.make_default();
     println!("{device}");
+    // This goes first, so that its first case also pays for NVRTC's start.
+    if is_selected("compile") {
+        first_results()?;
+    }
     let (b, c) = (random_vector(LARGE, 1), random_vector(LARGE, 2));
     let table = Table::new(&b);
     if is_selected("map") {
@@ -33,11 +37,8 @@ fn main() -> Result<()> {
     if is_selected("launch") {
         launches();
     }
-    if is_selected("compile") {
-        first_results()?;
-    }
     if is_selected("transfer") {
-        transfers();
+        transfers()?;
     }
     Ok(())
 }
@@ -132,7 +133,7 @@ fn filters(table: &Table, data: &Vector<f32>) -> Result<()> {
 
 fn launches() {
     let (b, c) = (random_vector(16, 1), random_vector(16, 2));
-    let seconds = seconds_per_evaluation(|| &b * 3.4 + &c);
+    let seconds = seconds_per_call(|| (&b * 3.4 + &c).eval().expect("the case evaluates"));
     println!("{:<44}{:9.2} us", "vsma, 16, built and evaluated", seconds * 1e6);
 }
 
@@ -163,14 +164,25 @@ fn first_results() -> Result<()> {
     Ok(())
 }
 
-fn transfers() {
-    let mut host = random(SIGNAL, 1);
-    let x = random_vector(SIGNAL, 2);
+fn transfers() -> Result<()> {
     let print = |name: &str, seconds: f64| {
         let rate = (4 * SIGNAL) as f64 / seconds;
         println!("{name:<44}{:9.1} us{:7.1} GB/s", seconds * 1e6, rate / 1e9);
     };
-    print("upload of a slice, 2^24", seconds_per_evaluation(|| Vector::from(&host[..])));
+    let device = Device::default();
+    let mut uploads = Vec::new();
+    for seed in 0..7 {
+        let x = Vector::from(random(SIGNAL, seed));
+        let start = Instant::now();
+        x.eval()?;
+        device.synchronize()?;
+        uploads.push(start.elapsed().as_secs_f64());
+    }
+    uploads.sort_by(f64::total_cmp);
+    print("upload, 2^24", uploads[uploads.len() / 2]);
+
+    let (x, mut host) = (random_vector(SIGNAL, 1), random(SIGNAL, 2));
     let download = || x.copy_to_slice(&mut host).expect("the lengths match");
     print("download into a slice, 2^24", seconds_per_call(download));
+    Ok(())
 }

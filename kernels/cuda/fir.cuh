@@ -54,9 +54,19 @@ inline Complex<Real> operator+(Complex<Real> x, Complex<Real> y) {
     return {x.re + y.re, x.im + y.im};
 }
 
-// WINDOW is odd, which spreads a warp's windows over the banks of shared memory.
-template <typename Sample, typename Tap, typename Sum, int WINDOW, bool DECIMATES, bool CONTIGUOUS>
+template <typename T, int COUNT>
+struct alignas(COUNT * sizeof(T)) Chunk : Lanes<T, COUNT> {};
+
+// Shared memory moves in chunks of CHUNK elements, which is 1 for a filter that decimates. A window
+// is an odd number of chunks, which spreads a warp's windows over the banks.
+template <typename Sample, typename Tap, typename Sum, int WINDOW, int CHUNK, bool DECIMATES,
+          bool CONTIGUOUS>
 struct Filter {
+    // With separate sums for even and odd taps, each sum meets samples from only one bank of
+    // registers, so the compiler can keep it in the other. Only 4-byte sums have registers to
+    // spare.
+    static constexpr int SETS = CHUNK == 4 ? 2 : 1;
+
     const Geometry& geometry;
     Index first_channel, first_output;
 
@@ -64,6 +74,9 @@ struct Filter {
     struct Round {
         Index first_phase, first_tap;
         int depth;
+
+        // The rows of the tile up to and including the one under the first output.
+        int lead() const { return (depth + CHUNK - 1) / CHUNK * CHUNK; }
     };
 
     // The sample that an element of the tile holds. Before the block, `time` is negative.
@@ -85,18 +98,23 @@ struct Filter {
     }
 
     // The tile is [block_channels, rows, slices], with the slices reversed so that time runs
-    // forwards. Row `depth - 1` is under the first output.
+    // forwards.
     int tile_len() const { return block_channels() * geometry.rows.value * slices(); }
 
+    // The output that row 0 of the tile is under, for a first tap of 0.
+    Index top_output(const Round& round) const {
+        return first_output - (round.first_tap + round.lead() - 1);
+    }
+
     Place place_of(int element, const Round& round) const {
-        const Index top_row = first_output - (round.first_tap + round.depth - 1);
         if constexpr (CONTIGUOUS) {
-            const Index start = geometry.first_sample + (top_row - 1) * decimation() + 1;
+            const Index start = geometry.first_sample + (top_output(round) - 1) * decimation() + 1;
             return {true, first_channel, min(start + element, geometry.len - 1)};
         }
         const auto [line, column] = by_slice(element);
         const auto [channel, row] = by_channel(geometry.rows, line);
-        const Index output = top_row + row, phase = round.first_phase + slices() - 1 - column;
+        const Index output = top_output(round) + row,
+                    phase = round.first_phase + slices() - 1 - column;
         const bool is_needed = output < geometry.outputs && phase < geometry.phases &&
                                first_channel + channel < geometry.channels;
         const Index time = geometry.first_sample + (is_needed ? output : 0) * decimation() - phase;
@@ -122,11 +140,18 @@ struct Filter {
                 if (i + run * THREADS < tile_len()) tile[i + run * THREADS] = samples[run].result0;
             }
         }
-        // Samples from before the block come from the history instead.
-        if (first_output >= round.first_tap + round.depth) return;
-        NO_UNROLL for (int i = threadIdx.x; i < tile_len(); i += THREADS) {
-            const auto [is_needed, channel, time] = place_of(i, round);
-            if (is_needed && time < 0) tile[i] = past_sample(geometry, channel, time);
+    }
+
+    // Overwrites the samples from before the block, which are in each channel's first rows.
+    void load_history(Sample* tile, const Round& round) const {
+        if (top_output(round) > 0) return;
+        __syncthreads();
+        const int per_channel = min(1 - top_output(round), geometry.rows.value) * slices();
+        NO_UNROLL for (int i = threadIdx.x; i < block_channels() * per_channel; i += THREADS) {
+            const int skipped = geometry.rows.value * slices() - per_channel;
+            const int element = CONTIGUOUS ? i : i + i / per_channel * skipped;
+            const auto [is_needed, channel, time] = place_of(element, round);
+            if (is_needed && time < 0) tile[element] = past_sample(geometry, channel, time);
         }
     }
 
@@ -139,32 +164,52 @@ struct Filter {
         }
     }
 
-    // Adds `count` taps to each sum. `samples` is the first output's sample for the first tap.
-    __forceinline__ void slide(Sum (&sums)[WINDOW], const Sample* samples, const Tap* taps,
-                               int count) const {
-        const int pitch = slices();
-        Sample window[WINDOW];
-        UNROLL for (int i = 1; i < WINDOW; ++i)
-            window[i] = samples[i * pitch];
+    template <typename T>
+    Chunk<T, CHUNK> chunk_at(const T* elements, int chunk) const {
+        return *reinterpret_cast<const Chunk<T, CHUNK>*>(elements + chunk * CHUNK * slices());
+    }
 
-        // The window is a ring that turns once in WINDOW taps, so no register is ever moved.
-        const auto step = [&](int turn) {
-            window[(WINDOW - turn) % WINDOW] = samples[-turn * pitch];
-            const Tap tap = taps[turn * pitch];
-            UNROLL for (int i = 0; i < WINDOW; ++i) {
-                sums[i] = multiply_add(tap, window[(WINDOW + i - turn) % WINDOW], sums[i]);
+    // Adds `count` taps to each sum. `samples` is one row past the first tap's sample for sum 0.
+    __forceinline__ void slide(Sum (&sums)[SETS][WINDOW], const Sample* samples, const Tap* taps,
+                               int count) const {
+        // The window lies in a ring with one spare chunk, so no register is ever moved.
+        constexpr int TURNS = WINDOW / CHUNK + 1, RING = TURNS * CHUNK;
+        Chunk<Sample, CHUNK> ring[TURNS];
+        const auto fill = [&] {
+            UNROLL for (int i = 0; i < TURNS - 1; ++i)
+                ring[i] = chunk_at(samples, i);
+        };
+        const auto step = [&](int turn, int tap_count) {
+            ring[TURNS - 1 - turn] = chunk_at(samples, -1 - turn);
+            const auto chunk = chunk_at(taps, turn);
+            UNROLL for (int k = 0; k < CHUNK && k < tap_count; ++k) {
+                UNROLL for (int i = 0; i < WINDOW; ++i) {
+                    const int slot = (RING + i - turn * CHUNK - k - 1) % RING;
+                    Sum& sum = sums[k % SETS][i];
+                    sum = multiply_add(chunk[k], ring[slot / CHUNK][slot % CHUNK], sum);
+                }
             }
         };
-        NO_UNROLL for (; count >= WINDOW; count -= WINDOW) {
-            UNROLL for (int turn = 0; turn < WINDOW; ++turn)
-                step(turn);
-            samples -= WINDOW * pitch;
-            taps += WINDOW * pitch;
+
+        fill();
+        NO_UNROLL for (bool is_more = true; is_more;) {
+            UNROLL for (int turn = 0; turn < TURNS; ++turn) {
+                is_more = count >= (turn + 1) * CHUNK;
+                if (!is_more) break;
+                step(turn, CHUNK);
+            }
+            if (is_more) {
+                count -= RING;
+                samples -= RING * slices();
+                taps += RING * slices();
+            }
         }
         // Padding the taps with zeros would let a NaN reach outputs that it has no part in.
-        UNROLL for (int turn = 0; turn < WINDOW - 1; ++turn) {
-            if (turn >= count) break;
-            step(turn);
+        if (const int rest = count % CHUNK) {
+            samples -= count - rest;
+            taps += count - rest;
+            fill();
+            step(0, rest);
         }
     }
 
@@ -195,8 +240,8 @@ struct Filter {
 
     template <int INPUT_RUNS, int OUTPUT_RUNS, typename Input, typename Output>
     __forceinline__ void filter(const Input& input, const Output& output) const {
-        __shared__ Tap taps[ROUND_TAPS];
-        __shared__ union {
+        alignas(16) __shared__ Tap taps[ROUND_TAPS];
+        __shared__ union alignas(16) {
             Sample samples[THREADS * WINDOW + ROUND_TAPS];
             Sum sums[THREADS * WINDOW + WARP];
         } tile;
@@ -206,20 +251,21 @@ struct Filter {
         const bool works = team < block_channels() * geometry.teams.value;
         const int first_row = channel * geometry.rows.value + team_in_channel * WINDOW;
 
-        Sum sums[WINDOW] = {};
+        Sum sums[SETS][WINDOW] = {};
         for (Index phase = 0; phase < (DECIMATES ? geometry.phases : 1); phase += slices()) {
             for (Index tap = 0; tap < geometry.taps_per_phase; tap += geometry.depth) {
                 const int depth = min(geometry.depth, geometry.taps_per_phase - tap);
                 const Round round = {phase, tap, depth};
                 load_samples<INPUT_RUNS>(tile.samples, input, round);
+                load_history(tile.samples, round);
                 load_taps(taps, round);
                 __syncthreads();
                 if (works && (!DECIMATES || phase + slice < geometry.phases)) {
                     // The later phases may be one tap short.
                     const Index last = (tap + depth - 1) * decimation() + phase + slice;
                     const int count = depth - (DECIMATES && last >= geometry.tap_count);
-                    const int newest = (first_row + depth) * slices() - 1 - slice;
-                    slide(sums, tile.samples + newest, taps + slice, count);
+                    const int start = (first_row + round.lead() + 1) * slices() - 1 - slice;
+                    slide(sums, tile.samples + start, taps + slice, count);
                 }
                 __syncthreads();
             }
@@ -227,8 +273,14 @@ struct Filter {
 
         const int pitch = block_channels() * geometry.stretch_len.value | 1;
         if (works) {
-            UNROLL for (int i = 0; i < WINDOW; ++i) {
-                tile.sums[slice * pitch + team * WINDOW + i] = sums[i];
+            Sum* target = tile.sums + slice * pitch + team * WINDOW;
+            UNROLL for (int i = 0; i < WINDOW; i += CHUNK) {
+                Chunk<Sum, CHUNK> chunk;
+                UNROLL for (int k = 0; k < CHUNK; ++k) {
+                    chunk[k] = sums[0][i + k];
+                    if constexpr (SETS == 2) chunk[k] = chunk[k] + sums[1][i + k];
+                }
+                *reinterpret_cast<Chunk<Sum, CHUNK>*>(target + i) = chunk;
             }
         }
         __syncthreads();
@@ -253,10 +305,10 @@ struct Filter {
     }
 };
 
-template <typename Sample, typename Tap, typename Sum, int WINDOW, bool DECIMATES, bool CONTIGUOUS,
-          int INPUT_RUNS, int OUTPUT_RUNS, typename Input, typename Output>
+template <typename Sample, typename Tap, typename Sum, int WINDOW, int CHUNK, bool DECIMATES,
+          bool CONTIGUOUS, int INPUT_RUNS, int OUTPUT_RUNS, typename Input, typename Output>
 __forceinline__ void fir(const Geometry& geometry, const Input& input, const Output& output) {
-    using Block = Filter<Sample, Tap, Sum, WINDOW, DECIMATES, CONTIGUOUS>;
+    using Block = Filter<Sample, Tap, Sum, WINDOW, CHUNK, DECIMATES, CONTIGUOUS>;
     if (blockIdx.x >= geometry.filter_blocks) return Block::keep_history(geometry, input);
     const auto [band, stretch] = geometry.stretches.divide(blockIdx.x);
     const Block block = {geometry, band * geometry.block_channels,

@@ -21,16 +21,16 @@ constexpr int MOST_CUT_GROUPS = 2048;
 // Counts each group's finished blocks, and wraps to zero for the next launch.
 __device__ u32 finished_blocks[MOST_CUT_GROUPS];
 
-// A thread's place in its block. Neighbouring threads read neighbouring elements: along rows they
-// are of one team, and down columns of different teams.
-template <bool ALONG_ROWS>
+// A thread's place in its block. Neighbouring threads should read neighbouring elements, so they
+// are of one team if the data runs ALONG_AXIS, and else of different teams. The order is the same.
+template <bool ALONG_AXIS>
 struct Team {
     int size, spacing, member, number;
 
-    explicit Team(int bits) : size(1 << bits), spacing(ALONG_ROWS ? 1 : THREADS >> bits) {
+    explicit Team(int bits) : size(1 << bits), spacing(ALONG_AXIS ? 1 : THREADS >> bits) {
         const int thread = threadIdx.x;
-        member = ALONG_ROWS ? thread & (size - 1) : (thread << bits) / THREADS;
-        number = ALONG_ROWS ? thread >> bits : thread & (spacing - 1);
+        member = ALONG_AXIS ? thread & (size - 1) : (thread << bits) / THREADS;
+        number = ALONG_AXIS ? thread >> bits : thread & (spacing - 1);
     }
 
     // Leaves the whole team's folds with member 0. Every thread of the block calls this.
@@ -83,37 +83,37 @@ __forceinline__ void fold_runs(Folds& folds, const Input& input, Index origin, I
 }
 
 // WIDTH is above 1 only if `inner` is 1. The host reserves FOLD_BYTES for each partial.
-template <int WIDTH, int RUNS, typename Folds, int FOLD_BYTES, typename Input, typename Output>
+template <int WIDTH, int RUNS, bool ALONG_AXIS, typename Folds, int FOLD_BYTES, typename Input,
+          typename Output>
 __forceinline__ void reduce(const Geometry& geometry, const Input& input, const Output& output) {
     static_assert(sizeof(Folds) <= FOLD_BYTES);
-    constexpr bool ALONG_ROWS = WIDTH > 1;
-    const Team<ALONG_ROWS> team(geometry.team_bits);
+    const Team<ALONG_AXIS> team(geometry.team_bits);
     const auto [part, group] = geometry.groups.divide(blockIdx.x);
     const Index target = group * (THREADS >> geometry.team_bits) + team.number;
     const bool has_target = target < geometry.outputs, leads = has_target && team.member == 0;
 
     Folds folds;
     if (has_target) {
-        const Index stride = ALONG_ROWS ? 1 : geometry.inner.value;
+        const Index stride = WIDTH > 1 ? 1 : geometry.inner.value;
         const auto [outer, inner] = geometry.inner.divide(target);
         const Index begin = part * geometry.part_len;
         const Index end = min(begin + geometry.part_len, geometry.len);
         fold_runs<WIDTH, RUNS>(folds, input, outer * geometry.len * stride + inner, stride,
                                begin + team.member * WIDTH, end, team.size * WIDTH);
     }
-    team.merge(folds);
 
-    if (geometry.parts > 1) {
+    // The last block comes round again with everyone's partials.
+    NO_UNROLL for (bool is_whole = geometry.parts == 1;; is_whole = true) {
+        team.merge(folds);
+        if (is_whole) break;
         Folds* partials = static_cast<Folds*>(geometry.partials) + target;
         if (leads) partials[part * geometry.outputs] = folds;
         if (!is_last_to_finish(group, geometry.parts)) return;
         folds = Folds();
-        if (has_target) {
-            UNROLL_BY_4 for (Index i = team.member; i < geometry.parts; i += team.size) {
-                folds.merge(partials[i * geometry.outputs]);
-            }
+        const Index parts = has_target ? geometry.parts : 0;
+        UNROLL_BY_4 for (Index i = team.member; i < parts; i += team.size) {
+            folds.merge(partials[i * geometry.outputs]);
         }
-        team.merge(folds);
     }
 
     if (leads) {

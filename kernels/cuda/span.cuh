@@ -52,10 +52,10 @@ struct Span {
     Index starts[RUNS] = {};
     int lengths[RUNS] = {};
 
-    // Fills a run with as many as it can hold of the `available` indices from `start`.
+    // Fills a run with as many as it can hold of the `available` indices from `start`, at least 1.
     void set(int run, Index start, Index available = 1) {
         starts[run] = start;
-        lengths[run] = int(min(available, Index(WIDTH)));
+        lengths[run] = WIDTH == 1 ? 1 : int(min(available, Index(WIDTH)));
     }
 
     bool has(int lane) const { return lane % WIDTH < lengths[lane / WIDTH]; }

@@ -27,15 +27,17 @@ pub fn schedule(fir: &Fir, input: &Stage, output: &Stage) -> Schedule {
     let depth = taps_per_phase.min(ROUND_TAPS / slices);
 
     // The tile, which stays within the 48 KB of shared memory that every GPU gives a block.
-    let window = match fir.output_type().size() {
-        4 => 15,
-        8 => 9,
-        _ => 5,
+    let (window, chunk) = match (fir.output_type().size(), decimation) {
+        (4, 1) => (12, 4),
+        (8, 1) => (10, 2),
+        (4, _) => (15, 1),
+        (8, _) => (7, 1),
+        _ => (5, 1),
     };
     let block_teams = THREADS / slices;
     let teams = outputs.div_ceil(window).min(block_teams);
     let stretch_len = teams * window;
-    let rows = stretch_len + depth - 1;
+    let rows = stretch_len + depth.next_multiple_of(chunk);
     let channels_that_fit = (THREADS * window + ROUND_TAPS) / (rows * slices);
     let block_channels = channels.min(block_teams / teams).min(channels_that_fit);
 
@@ -56,10 +58,12 @@ pub fn schedule(fir: &Fir, input: &Stage, output: &Stage) -> Schedule {
         Type(fir.tap_type),
         Type(fir.output_type()),
         Count(window),
+        Count(chunk),
         Flag(fir.decimation > 1),
         Flag(block_channels == 1 && slices == decimation),
+        // Enough to load a tile in one go, so that a block waits for memory only once.
         Count(affordable_lanes(input).min(window + 1)),
-        Count(affordable_lanes(output).min(5)),
+        Count(affordable_lanes(output).min(4)),
     ];
     let given = smallvec![fir.output_type()];
     Schedule {

@@ -4,13 +4,11 @@ use smallvec::{SmallVec, smallvec};
 use vsip_core::kernel::{Source, Stage};
 use vsip_kernels::THREADS;
 
-use super::{Schedule, affordable_lanes, runs_in_flight};
+use super::{SECTOR_BYTES, Schedule, affordable_lanes, runs_in_flight};
 use crate::blueprint::{Skeleton, TemplateArgument::Count};
 use crate::parameters::Parameters;
 
 const VECTOR_BYTES: usize = 16;
-/// The least that moves between memory and the caches.
-const SECTOR_BYTES: usize = 32;
 /// The threads along each side of a tile, as in `tile.cuh`.
 const TILE_SIDE: usize = 16;
 
@@ -30,10 +28,6 @@ impl Transfer<'_> {
         !self.displaced && self.step() == 1
     }
 
-    fn is_broadcast(&self) -> bool {
-        !self.displaced && self.step() == 0
-    }
-
     fn shares_sectors(&self, stride: isize) -> bool {
         stride.unsigned_abs() < SECTOR_BYTES / self.element_bytes
     }
@@ -47,9 +41,7 @@ pub fn schedule(stage: &Stage) -> Schedule {
     if let Some(axis) = transfers.iter().find_map(|transfer| transposed_axis(stage, transfer)) {
         return tiled(stage, axis, width.min(4));
     }
-    // What moves one element at a time coalesces best when neighbours belong to neighbouring threads.
-    let all_vectors = transfers.iter().all(|t| t.is_contiguous() || t.is_broadcast());
-    in_order(stage, if all_vectors || width > 4 { width } else { 1 })
+    in_order(stage, width)
 }
 
 fn transfers(stage: &Stage) -> Vec<Transfer<'_>> {
@@ -84,7 +76,7 @@ fn transposed_axis(stage: &Stage, transfer: &Transfer<'_>) -> Option<usize> {
 }
 
 fn in_order(stage: &Stage, width: usize) -> Schedule {
-    let (count, runs) = (stage.element_count(), runs_in_flight(stage, width, 32));
+    let (count, runs) = (stage.element_count(), runs_in_flight(stage, width));
     let mut geometry = Parameters::new(stage.program.index_type);
     geometry.indices([count]);
     Schedule {
@@ -96,7 +88,7 @@ fn in_order(stage: &Stage, width: usize) -> Schedule {
 }
 
 fn tiled(stage: &Stage, axis: usize, width: usize) -> Schedule {
-    let runs = (affordable_lanes(stage) / width).min(4);
+    let runs = (affordable_lanes(stage) / width).min(2);
     let (shape, last) = (&stage.shape, stage.shape.len() - 1);
     let (planes, rows) = (shape[..axis].iter().product::<usize>(), shape[axis]);
     let (middle, columns) = (shape[axis + 1..last].iter().product(), shape[last]);

@@ -12,6 +12,9 @@ use vsip_core::kernel::{Anchor, Kernel, Source, Stage};
 use crate::blueprint::Skeleton;
 use crate::parameters::Parameters;
 
+/// The least that moves between memory and the caches.
+const SECTOR_BYTES: usize = 32;
+
 pub struct Schedule {
     pub skeleton: Skeleton,
     /// The fields of the skeleton's `Geometry`.
@@ -53,8 +56,9 @@ fn affordable_lanes(stage: &Stage) -> usize {
     1 << (BUDGET / (total + 4 * program.stores.len()).max(1)).clamp(1, 16).ilog2()
 }
 
-/// How many runs of `width` a thread should work on at once to have `bytes` of loads in flight.
-fn runs_in_flight(stage: &Stage, width: usize, bytes: usize) -> usize {
+/// How many runs of `width` a thread should work on at once to keep the memory busy.
+fn runs_in_flight(stage: &Stage, width: usize) -> usize {
+    const BYTES_IN_FLIGHT: usize = 32;
     let loaded: usize = (stage.program.instructions.iter())
         .filter(|step| match step.source {
             Source::Load { access, displacement, .. } => {
@@ -66,6 +70,6 @@ fn runs_in_flight(stage: &Stage, width: usize, bytes: usize) -> usize {
         .sum();
     // A stage that loads nothing still gains from a few runs, which share the thread's set-up.
     let loaded = if loaded == 0 { 4 } else { loaded };
-    let wanted = bytes.div_ceil(width * loaded).next_power_of_two();
+    let wanted = BYTES_IN_FLIGHT.div_ceil(width * loaded).next_power_of_two();
     wanted.min(affordable_lanes(stage) / width).clamp(1, 8)
 }

@@ -1,12 +1,12 @@
 //! Reductions: `reduce.cuh`.
 
 use smallvec::smallvec;
-use vsip_core::kernel::{Fold, Reducer, Split, Stage};
+use vsip_core::kernel::{Fold, Reducer, Source, Split, Stage};
 use vsip_kernels::THREADS;
 
-use super::{Schedule, runs_in_flight};
+use super::{SECTOR_BYTES, Schedule, runs_in_flight};
 use crate::blueprint::Skeleton;
-use crate::blueprint::TemplateArgument::{Count, Folds};
+use crate::blueprint::TemplateArgument::{Count, Flag, Folds};
 use crate::parameters::Parameters;
 
 /// The fewest elements that are worth a thread of their own.
@@ -29,7 +29,9 @@ struct Order {
 impl Order {
     fn new(Split { outer, len, inner }: Split) -> Self {
         let width = if inner == 1 && len >= THREAD_SHARE { 4 } else { 1 };
-        let side_by_side = inner.min(32).next_power_of_two();
+        // Rows may be those of a transpose, so a block takes enough of them to fill a sector.
+        let side_by_side =
+            if inner == 1 { outer.min(8) } else { inner.min(32) }.next_power_of_two();
         let team = len.div_ceil(THREAD_SHARE).next_power_of_two().min(THREADS / side_by_side);
         let groups = (outer * inner).div_ceil(THREADS / team);
         let parts = if groups < MOST_CUT_GROUPS {
@@ -48,7 +50,7 @@ pub fn schedule(split: Split, reducers: &[Reducer], input: &Stage) -> Schedule {
     let Order { width, team, groups, parts, part_len } = Order::new(split);
     let outputs = split.outer * split.inner;
     let most_runs = if split.len <= 4 { 2 } else { usize::MAX };
-    let runs = runs_in_flight(input, width, 64).min(most_runs);
+    let runs = runs_in_flight(input, width).min(most_runs);
     let fold_bytes = reducers.iter().map(|&reducer| state_bytes(reducer)).sum();
 
     let mut geometry = Parameters::new(input.program.index_type);
@@ -60,13 +62,51 @@ pub fn schedule(split: Split, reducers: &[Reducer], input: &Stage) -> Schedule {
         skeleton: Skeleton {
             header: "reduce.cuh",
             entries: &["reduce"],
-            arguments: vec![Count(width), Count(runs), Folds(reducers.to_vec()), Count(fold_bytes)],
+            arguments: vec![
+                Count(width),
+                Count(runs),
+                Flag(runs_along_axis(split, input)),
+                Folds(reducers.to_vec()),
+                Count(fold_bytes),
+            ],
             given: reducers.iter().map(|reducer| reducer.output()).collect(),
         },
         geometry,
         blocks: smallvec![groups * parts],
         scratch_bytes: if parts > 1 { parts * outputs * fold_bytes } else { 0 },
     }
+}
+
+/// Whether the loads lie closer together along the reduced axis than from one output to the next.
+fn runs_along_axis(split: Split, input: &Stage) -> bool {
+    let spread = |flat: usize| -> usize {
+        let loads = input.program.instructions.iter().filter_map(|step| match step.source {
+            Source::Load { access, .. } => Some((&input.accesses[access].strides, step.dtype)),
+            _ => None,
+        });
+        let bytes = loads.map(|(strides, dtype)| {
+            distance(&input.shape, strides, flat).saturating_mul(dtype.size())
+        });
+        bytes.map(|bytes| bytes.min(SECTOR_BYTES)).sum()
+    };
+    // Short axes have teams of one, and single outputs have one team, for which it is all the same.
+    if split.len < THREAD_SHARE || split.outer * split.inner == 1 {
+        split.len >= THREAD_SHARE
+    } else if split.inner == 1 {
+        spread(1) <= spread(split.len)
+    } else {
+        spread(split.inner) < spread(1)
+    }
+}
+
+/// How many elements lie between flat indices 0 and `flat`.
+fn distance(shape: &[usize], strides: &[isize], mut flat: usize) -> usize {
+    let mut offset = 0;
+    for (&len, &stride) in shape.iter().zip(strides).rev() {
+        offset += (flat % len).cast_signed() * stride;
+        flat /= len;
+    }
+    offset.unsigned_abs()
 }
 
 /// Room for the fold's struct in `folds.cuh` and any padding, which the compiler checks.

@@ -24,7 +24,7 @@ impl Function {
 
     /// Whether it expands into a routine of the maths library.
     fn is_long(self) -> bool {
-        self.0.row().cost >= 10
+        self.0.row().cost > 10
     }
 }
 
@@ -39,7 +39,6 @@ impl Display for Function {
 pub struct Functions {
     by_name: BTreeMap<String, Function>,
     headers: BTreeSet<&'static str>,
-    long_calls: usize,
 }
 
 impl Functions {
@@ -74,19 +73,16 @@ impl Functions {
         if function.body().contains("saturating_") {
             self.headers.insert("saturate.cuh");
         }
-        self.long_calls += usize::from(function.is_long());
         self.by_name.insert(function.to_string(), function);
     }
 }
 
 impl Display for Functions {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        // Inlining more than this takes seconds, and overflows the instruction cache.
-        const MOST_INLINED_LONG_CALLS: usize = 16;
         for &function in self.by_name.values() {
             let (Function(op, on), body) = (function, function.body());
-            let shared = function.is_long() && self.long_calls > MOST_INLINED_LONG_CALLS;
-            let linkage = if shared { "__noinline__" } else { "inline" };
+            // A copy in each lane would cost far more in compile time than the call does to run.
+            let linkage = if function.is_long() { "__noinline__" } else { "inline" };
             let operands = op.row().operands.iter();
             let operands = list(operands.map(|(name, role)| format!("{} {name}", role.of(on))));
             writeln!(f, "\n{linkage} {} {function}({operands}) {{", op.row().result.of(on))?;

@@ -8,6 +8,7 @@ use crate::rig::{Builder, Rig, floats, small_numbers};
 crate::cases! {
     sums_and_extremes_of_any_split => 3,
     the_order_of_a_sum_ignores_alignment_and_the_stage => 4,
+    the_order_of_a_sum_ignores_the_layout => 6,
     the_first_nan_wins => 2,
     deviation_survives_a_large_mean_and_an_outlier => 1,
     products_and_truths => 1,
@@ -88,6 +89,30 @@ fn the_order_of_a_sum_ignores_alignment_and_the_stage(rig: &Rig) {
         let plain = rig.download::<f64>(&sum(0, 0));
         for (offset, negations) in [(1, 0), (2, 0), (3, 0), (0, 200)] {
             rig.expect(&sum(offset, negations), &plain, (split, offset, negations));
+        }
+    }
+}
+
+fn the_order_of_a_sum_ignores_the_layout(rig: &Rig) {
+    for (rows, columns) in [(3, 70_001), (301, 1000), (5000, 21)] {
+        let element = |row: usize, column: usize| ((row * columns + column) as f64).sin();
+        let by_rows: Vec<f64> =
+            (0..rows * columns).map(|i| element(i / columns, i % columns)).collect();
+        let by_columns: Vec<f64> =
+            (0..rows * columns).map(|i| element(i % rows, i / rows)).collect();
+        for split in [0, 1].map(|axis| Split::around(&[rows, columns], axis)) {
+            let sum = |x: &[f64], strides: [usize; 2]| {
+                let mut input = Builder::over(&[rows, columns]);
+                let value = input.load(0, F64, 0, &strides.map(usize::cast_signed));
+                let outputs = split.outer * split.inner;
+                let (output, sums) =
+                    (Builder::writing(1, &[F64], outputs), rig.zeros::<f64>(outputs));
+                let (anchor, input) = (reduce(split, &[(Fold::Sum, F64)]), input.giving(&[value]));
+                rig.run(anchor, Some(input), output, &[&rig.upload(x), &sums], &[]);
+                sums
+            };
+            let dense = rig.download::<f64>(&sum(&by_rows, [columns, 1]));
+            rig.expect(&sum(&by_columns, [1, rows]), &dense, split);
         }
     }
 }
