@@ -34,7 +34,7 @@ impl<T: Element, D: Dimension> AnyArray for Array<T, D> {}
 /// # Ok::<(), vsip::Error>(())
 /// ```
 pub fn eval(arrays: &[&dyn AnyArray]) -> Result<()> {
-    vsip_core::run::evaluate(arrays.iter().map(|array| array.node()))
+    vsip_core::run::evaluate(&arrays.iter().map(|array| array.node()).collect::<Vec<_>>())
 }
 
 /// The kernels that [`eval`] would run, with their plans and code. Nothing is compiled or run.

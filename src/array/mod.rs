@@ -120,7 +120,7 @@ impl<T: Element, D: Dimension> Array<T, D> {
     /// returns: see [`Device::synchronize`]. After an error the array can be evaluated again.
     #[inline]
     pub fn eval(&self) -> Result<()> {
-        vsip_core::run::evaluate([&self.node])
+        vsip_core::run::evaluate(&[&self.node])
     }
 
     /// [`eval`](Self::eval), for use at the end of an expression.

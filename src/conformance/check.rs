@@ -43,10 +43,10 @@ fn compare(what: &str, actual: &Values, expected: &ArrayD<Expected>) -> Result<(
 /// Runs `graph` as a program would, and gives the arrays that it reads, last first.
 fn run_fused(device: &Device, graph: &Graph) -> Result<Vec<(Id, Values)>> {
     let force =
-        |id: Id, node: &Node| if graph.statements[id].forced { evaluate([node]) } else { Ok(()) };
+        |id: Id, node: &Node| if graph.statements[id].forced { evaluate(&[node]) } else { Ok(()) };
     let observed = graph.build(device, force)?;
     if graph.together {
-        evaluate(observed.iter().map(|(_, node)| node))?;
+        evaluate(&observed.iter().map(|(_, node)| node).collect::<Vec<_>>())?;
     }
     observed.into_iter().rev().map(|(id, node)| Ok((id, values_of(&node)?))).collect()
 }

@@ -48,9 +48,9 @@ pub(super) fn widen(literal: Literal) -> Wide {
         DType::F32 => f64::from(literal.get::<f32>()).into(),
         DType::F64 => literal.get::<f64>().into(),
         DType::C64 => literal.get(),
-        dtype => {
-            match_class!(int, dtype, T => literal.get::<T>() as f64).expect("it is an integer").into()
-        }
+        dtype => match_class!(int, dtype, T => literal.get::<T>() as f64)
+            .expect("it is an integer")
+            .into(),
     }
 }
 

@@ -109,7 +109,7 @@ impl Node {
     /// Makes the burden exact. Gives the bytes of the stored arrays that only this graph holds.
     fn recount(&self) -> usize {
         let snapshot = Snapshot::of([self]);
-        let size = snapshot.graph.items.iter().map(|item| own_size(&item.kind)).sum();
+        let size = snapshot.slots.iter().map(|slot| own_size(slot.kind())).sum();
         let (mut bytes, mut orphaned) = (0, 0);
         for slot in snapshot.slots.iter().filter(|slot| slot.holds_data()) {
             bytes += slot.node.bytes();

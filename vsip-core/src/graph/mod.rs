@@ -15,7 +15,7 @@ pub use reduce::Reduction;
 
 pub(crate) use node::{Content, Operands};
 pub(crate) use readers::Watchlist;
-pub(crate) use snapshot::{Slot, Snapshot};
+pub(crate) use snapshot::{Data, Snapshot};
 
 use crate::Literal;
 use crate::kernel::{Fold, Split};

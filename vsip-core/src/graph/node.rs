@@ -1,5 +1,6 @@
 //! The shared, immutable node that an array is a handle on.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use smallvec::SmallVec;
@@ -23,14 +24,14 @@ pub(super) struct Inner {
     len: usize,
     kind: Kind,
     pub(super) burden: Burden,
+    /// How often it has been computed without being stored. Only a hint, so races do no harm.
+    evaluations: AtomicU32,
     /// Held only for a few instructions, and never across an evaluation.
     state: Mutex<State>,
 }
 
 pub(super) struct State {
     pub(super) content: Content,
-    /// How often it has been computed without being stored.
-    pub(super) evaluations: u32,
     /// Whether it must be stored before anything that reads it is planned.
     pub(super) boundary: bool,
     /// Pending nodes that read it and are much smaller, so that a write can get them out of the way.
@@ -60,14 +61,10 @@ impl Node {
         let len: usize = shape.iter().product();
         let boundary = matches!(kind, Kind::Write(_) | Kind::Transfer);
         let burden = Burden::of(&kind, len * dtype.size(), &content);
-        let state = Mutex::new(State {
-            content,
-            evaluations: 0,
-            boundary,
-            small_readers: Vec::new(),
-            companion: None,
-        });
-        Self(Arc::new(Inner { context: context.clone(), dtype, shape, len, kind, burden, state }))
+        let state =
+            Mutex::new(State { content, boundary, small_readers: Vec::new(), companion: None });
+        let (context, evaluations) = (context.clone(), AtomicU32::new(0));
+        Self(Arc::new(Inner { context, dtype, shape, len, kind, burden, evaluations, state }))
     }
 
     /// A pending node on its operands' device. It may evaluate part of the graph, to bound it.
@@ -241,26 +238,30 @@ impl Node {
         Arc::strong_count(&self.0)
     }
 
+    #[inline]
+    pub(crate) fn evaluations(&self) -> u32 {
+        self.0.evaluations.load(Relaxed)
+    }
+
     /// Notes that a kernel has computed it without storing it.
     #[inline]
     pub(crate) fn count_evaluation(&self) {
-        let mut state = self.state();
-        state.evaluations = state.evaluations.saturating_add(1);
+        self.0.evaluations.store(self.evaluations().saturating_add(1), Relaxed);
     }
 
-    /// Makes `buffer` its content and lets go of its operands. If another thread was first, that
-    /// buffer stays, since both hold the same bits. Gives the one that stays.
+    /// Makes `buffer` its content and lets go of its operands. If another thread was first, `buffer`
+    /// becomes that thread's instead, since both hold the same bits.
     #[inline]
-    pub(crate) fn store(&self, buffer: Arc<Buffer>) -> Arc<Buffer> {
+    pub(crate) fn store(&self, buffer: &mut Arc<Buffer>) {
         let mut state = self.state();
         if let Content::Stored(first) = &state.content {
-            return first.clone();
+            return buffer.clone_from(first);
         }
         let recipe = std::mem::replace(&mut state.content, Content::Stored(buffer.clone()));
         self.0.burden.become_leaf(self.bytes());
+        self.0.evaluations.store(0, Relaxed);
         drop(state);
         drop(recipe);
-        buffer
     }
 
     /// The buffer, if nothing but this handle can see it.

@@ -103,10 +103,10 @@ fn pinning_orphans(readers: &[Node]) -> Vec<Node> {
     for slot in &snapshot.slots {
         let orphan = slot.holds_data() && slot.is_orphan();
         orphaned += if orphan { slot.node.bytes() } else { 0 };
-        let reaches_one = snapshot.sources(pins.len()).iter().any(|&source| pins[source]);
+        let reaches_one = snapshot.operands(pins.len()).iter().any(|&source| pins[source]);
         pins.push(orphan || reaches_one);
     }
-    let pinning = snapshot.graph.roots.iter().filter(|&&root| pins[root]);
+    let pinning = snapshot.roots.iter().filter(|&&root| pins[root]);
     let pinning: Vec<Node> = pinning.map(|&root| snapshot.slots[root].node.clone()).collect();
     let needed = pinning.iter().map(Node::bytes).fold(0, usize::saturating_add);
     if needed < orphaned { pinning } else { Vec::new() }

@@ -1,187 +1,302 @@
-//! Copies the pending part of a graph into plain data, apart from the values that it is bound to.
+//! Lists the pending part of a graph, operands first, and derives its structure as plain data.
 
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Content, Kind, Node, Operands};
-use crate::Literal;
+use super::{Content, Kind, Node};
 use crate::memory::{Buffer, HostData};
-use crate::plan::{Graph, Item, ItemId};
+use crate::plan::{Graph, Item, ItemId, Write};
+use crate::{Literal, Shape};
 
 /// Up to this many nodes, a linear search beats a hash map.
-const FEW: usize = 16;
+const FEW: usize = 32;
 
 /// A graph at one moment. Other threads may store its nodes meanwhile, which changes no value.
+///
+/// Every evaluation takes one, so it keeps to flat lists that can be used again.
 #[derive(Default)]
 pub(crate) struct Snapshot {
-    /// The structure: all that a plan depends on.
-    pub(crate) graph: Graph,
-    /// What each item stands for.
     pub(crate) slots: Vec<Slot>,
+    /// What must be stored.
+    pub(crate) roots: Vec<ItemId>,
+    /// A write, whose region starts at the given offset.
+    pub(crate) write: Option<(Box<Write>, isize)>,
     /// Boundaries, which must be stored before the graph can run. They appear as data.
     pub(crate) blockers: Vec<Node>,
+    /// Pairs of a filter and the item that receives its next history.
+    companions: Vec<(ItemId, ItemId)>,
+    /// The operands of all the slots, end to end.
+    operands: Vec<ItemId>,
+    /// The item of each node after the first few.
     index: FxHashMap<usize, ItemId>,
+    /// The work lists of a walk.
+    tasks: Vec<Task>,
+    finished: Vec<ItemId>,
 }
 
 pub(crate) struct Slot {
     pub(crate) node: Node,
-    pub(crate) host: Option<Arc<HostData>>,
-    pub(crate) buffer: Option<Arc<Buffer>>,
-    /// For a view of data, the data's item and the view's offset. The offset is left out of the
-    /// structure so that every block of a stream and every row of a matrix share one plan.
-    pub(crate) window: Option<(ItemId, isize)>,
-    /// How often it has been computed without being stored.
-    pub(crate) evaluations: u32,
+    pub(crate) data: Data,
+    operands: Range<u32>,
     /// How many references to it lie within the graph.
-    edges: usize,
+    edges: u32,
 }
 
-/// A node whose operands are being visited.
-struct Visit {
-    node: Node,
-    evaluations: u32,
-    /// Last first.
-    unvisited: Operands,
-    visited: SmallVec<[ItemId; 3]>,
+/// What the elements of a slot are.
+pub(crate) enum Data {
+    /// To be computed from its operands.
+    Recipe,
+    /// To be filled by other means: a blocker or a companion.
+    Awaited,
+    Host(Arc<HostData>),
+    Stored(Arc<Buffer>),
+}
+
+enum Task {
+    Enter(Node),
+    /// Follows the tasks of this many operands.
+    Leave(Node, usize),
 }
 
 impl Slot {
-    #[inline]
-    pub(crate) fn new(node: Node) -> Self {
-        Self { node, host: None, buffer: None, window: None, evaluations: 0, edges: 1 }
-    }
-
     pub(crate) fn holds_data(&self) -> bool {
-        self.host.is_some() || self.buffer.is_some()
+        matches!(self.data, Data::Host(_) | Data::Stored(_))
     }
 
     /// Whether only the graph and this slot hold the node.
     pub(super) fn is_orphan(&self) -> bool {
-        self.node.holders() <= self.edges + 1
+        self.node.holders() <= self.edges as usize + 1
+    }
+
+    /// Stores the slot's buffer in its node.
+    #[inline]
+    pub(crate) fn publish(&mut self) {
+        if let Data::Stored(buffer) = &mut self.data {
+            self.node.store(buffer);
+        }
+    }
+
+    /// The node's kind, or `Data` once it has no recipe.
+    #[inline]
+    pub(crate) fn kind(&self) -> &Kind {
+        if matches!(self.data, Data::Recipe) { self.node.kind() } else { &Kind::Data }
     }
 }
 
 impl Snapshot {
-    /// Everything beneath `roots` that is not yet stored, operands first.
+    /// Everything beneath `roots` that is not yet stored.
     pub(crate) fn of<'a>(roots: impl IntoIterator<Item = &'a Node>) -> Self {
         let mut snapshot = Self::default();
-        snapshot.slots.reserve(8);
-        snapshot.graph.items.reserve(8);
-        for root in roots {
-            let item = snapshot.add(root, true);
-            snapshot.graph.roots.push(item);
-        }
+        roots.into_iter().for_each(|root| snapshot.add_root(root));
         snapshot
     }
 
-    /// Adds `node` and what it needs. If it is `wanted`, then a cut at the node itself does not block.
-    pub(crate) fn add(&mut self, node: &Node, wanted: bool) -> ItemId {
-        let mut stack = SmallVec::<[Visit; 4]>::new();
-        let mut finished = self.enter(node.clone(), wanted, &mut stack);
-        while let Some(visit) = stack.last_mut() {
-            visit.visited.extend(finished);
-            finished = match visit.unvisited.pop() {
-                Some(operand) => self.enter(operand, false, &mut stack),
-                None => stack.pop().map(|visit| self.leave(visit)),
-            };
-        }
-        finished.expect("the node itself finishes last")
+    /// Lets go of every node, but keeps the lists' memory.
+    pub(crate) fn clear(&mut self) {
+        self.slots.clear();
+        self.roots.clear();
+        self.write = None;
+        self.blockers.clear();
+        self.companions.clear();
+        self.operands.clear();
+        self.index.clear();
+    }
+
+    /// Adds `node` to what must be stored. A cut at the node itself does not block it.
+    #[inline]
+    pub(crate) fn add_root(&mut self, node: &Node) {
+        let item = self.walk(node, !matches!(node.kind(), Kind::Write(_) | Kind::Transfer));
+        self.roots.push(item);
+    }
+
+    /// Adds `node`, to be read.
+    pub(crate) fn add(&mut self, node: &Node) -> ItemId {
+        self.walk(node, false)
+    }
+
+    /// Adds a node whose elements the plan does not have to compute.
+    #[inline]
+    pub(crate) fn add_data(&mut self, node: Node, data: Data) -> ItemId {
+        self.push(node, data, 0..0)
     }
 
     /// Adds the histories that the filters' kernels can store on the side.
     pub(crate) fn add_companions(&mut self) {
         for filter in 0..self.slots.len() {
-            if !matches!(self.graph.items[filter].kind, Kind::Fir { .. }) {
+            if !matches!(self.slots[filter].kind(), Kind::Fir { .. }) {
                 continue;
             }
             let companion = self.slots[filter].node.state().companion.clone();
-            let Some(history) = companion.and_then(|weak| weak.upgrade()).map(Node) else {
-                continue;
-            };
-            if history.is_pending() && self.find(&history).is_none() {
-                self.graph.items[filter].companion = Some(self.add_data(Slot::new(history)));
+            if let Some(history) = companion.and_then(|weak| weak.upgrade()).map(Node)
+                && history.is_pending()
+                && self.find(&history).is_none()
+            {
+                let history = self.add_data(history, Data::Awaited);
+                self.companions.push((filter, history));
             }
         }
     }
 
-    /// Adds a buffer that the plan does not have to compute.
     #[inline]
-    pub(crate) fn add_data(&mut self, slot: Slot) -> ItemId {
-        self.push(Kind::Data, SmallVec::new(), slot)
+    pub(crate) fn operands(&self, item: ItemId) -> &[ItemId] {
+        let Range { start, end } = self.slots[item].operands;
+        &self.operands[start as usize..end as usize]
     }
 
-    /// The items that `item` reads, the data beneath a window included.
-    pub(crate) fn sources(&self, item: ItemId) -> &[ItemId] {
-        match &self.slots[item].window {
-            Some((data, _)) => std::slice::from_ref(data),
-            None => &self.graph.items[item].operands,
+    /// Whether `item` is a view of data. Its offset is then no part of the structure, so that every
+    /// block of a stream and every row of a matrix share a plan.
+    #[inline]
+    fn is_window(&self, item: ItemId) -> bool {
+        matches!(self.operands(item), &[base] if !matches!(self.slots[base].data, Data::Recipe))
+    }
+
+    /// All that a plan depends on.
+    pub(crate) fn graph(&self) -> Graph {
+        let item = |(id, slot): (ItemId, &Slot)| {
+            let mut kind = slot.kind().clone();
+            match &mut kind {
+                Kind::Constant(value) => *value = Literal::zero(value.dtype()),
+                Kind::View(layout) if self.is_window(id) => layout.offset = 0,
+                _ => {}
+            }
+            Item {
+                kind,
+                dtype: slot.node.dtype(),
+                shape: Shape::from_slice(slot.node.shape()),
+                operands: SmallVec::from_slice(self.operands(id)),
+                companion: self.companions.iter().find(|pair| pair.0 == id).map(|pair| pair.1),
+            }
+        };
+        let (items, write) = (self.slots.iter().enumerate().map(item), self.write.as_ref());
+        Graph {
+            items: items.collect(),
+            roots: self.roots.clone(),
+            write: write.map(|w| w.0.clone()),
+        }
+    }
+
+    /// Writes numbers that are equal for two snapshots only if their [`graph`](Self::graph)s are.
+    pub(crate) fn write_key(&self, words: &mut Vec<usize>) {
+        words.clear();
+        words.push(self.slots.len());
+        for (id, slot) in self.slots.iter().enumerate() {
+            let (shape, operands) = (slot.node.shape(), self.operands(id));
+            let (tag, detail) = match slot.kind() {
+                Kind::Data => (0, 0),
+                Kind::Constant(_) => (1, 0),
+                Kind::Apply(op) => (2, *op as usize),
+                Kind::View(_) if self.is_window(id) => (3, 0),
+                _ => (4, 0),
+            };
+            let dtype = slot.node.dtype() as usize;
+            words.push(tag | dtype << 4 | detail << 8 | operands.len() << 20 | shape.len() << 28);
+            shape.iter().chain(operands).for_each(|&word| words.push(word));
+            match (tag, slot.kind()) {
+                (3, Kind::View(layout)) => words.extend(layout.strides.iter().map(|&s| s as usize)),
+                (4, kind) => kind.hash(&mut Words(words)),
+                _ => {}
+            }
+        }
+        words.push(self.roots.len());
+        self.roots.iter().for_each(|&root| words.push(root));
+        if self.write.is_some() || !self.companions.is_empty() {
+            (self.write.as_ref().map(|w| &w.0), &self.companions).hash(&mut Words(words));
         }
     }
 
     #[inline]
     fn find(&self, node: &Node) -> Option<ItemId> {
         let few = self.slots.iter().take(FEW).position(|slot| slot.node.id() == node.id());
-        few.or_else(|| self.index.get(&node.id()).copied())
+        if few.is_some() || self.slots.len() <= FEW {
+            few
+        } else {
+            self.index.get(&node.id()).copied()
+        }
     }
 
-    /// Gives the item of `node`, or else starts to visit its operands.
+    fn walk(&mut self, root: &Node, mut passes_cuts: bool) -> ItemId {
+        self.tasks.push(Task::Enter(root.clone()));
+        while let Some(task) = self.tasks.pop() {
+            let item = match task {
+                Task::Enter(node) => self.enter(node, std::mem::take(&mut passes_cuts)),
+                Task::Leave(node, count) => {
+                    let (start, first) = (self.operands.len(), self.finished.len() - count);
+                    self.finished[first..].iter().for_each(|&operand| self.operands.push(operand));
+                    self.finished.truncate(first);
+                    Some(self.push(node, Data::Recipe, start as u32..(start + count) as u32))
+                }
+            };
+            if let Some(item) = item {
+                self.finished.push(item);
+            }
+        }
+        self.finished.pop().expect("the root finishes last")
+    }
+
+    /// Gives the item of `node`, or else queues its operands.
     #[inline]
-    fn enter(
-        &mut self,
-        node: Node,
-        wanted: bool,
-        stack: &mut SmallVec<[Visit; 4]>,
-    ) -> Option<ItemId> {
-        if let Some(item) = self.find(&node) {
+    fn enter(&mut self, node: Node, passes_cuts: bool) -> Option<ItemId> {
+        // Held by this task and one parent alone, it cannot have been seen before.
+        if node.holders() > 2
+            && let Some(item) = self.find(&node)
+        {
             self.slots[item].edges += 1;
             return Some(item);
         }
         let state = node.state();
-        let (content, evaluations, boundary) =
-            (state.content.clone(), state.evaluations, state.boundary);
-        drop(state);
-        let plannable = !matches!(node.kind(), Kind::Write(_) | Kind::Transfer);
-        let slot = match content {
-            Content::Pending(mut unvisited) if !boundary || (wanted && plannable) => {
-                unvisited.reverse();
-                stack.push(Visit { node, evaluations, unvisited, visited: SmallVec::new() });
+        let data = match &state.content {
+            Content::Pending(operands) if operands.is_empty() => Data::Recipe,
+            Content::Pending(operands) if passes_cuts || !state.boundary => {
+                let (first, count) = (self.tasks.len(), operands.len());
+                operands.iter().for_each(|operand| self.tasks.push(Task::Enter(operand.clone())));
+                drop(state);
+                self.tasks.push(Task::Leave(node, count));
+                self.tasks[first..].reverse();
                 return None;
             }
             Content::Pending(_) => {
                 self.blockers.push(node.clone());
-                Slot::new(node)
+                Data::Awaited
             }
-            Content::Host(data) => Slot { host: Some(data), ..Slot::new(node) },
-            Content::Stored(buffer) => Slot { buffer: Some(buffer), ..Slot::new(node) },
+            Content::Host(data) => Data::Host(data.clone()),
+            Content::Stored(buffer) => Data::Stored(buffer.clone()),
         };
-        Some(self.add_data(slot))
+        drop(state);
+        Some(self.add_data(node, data))
     }
 
     #[inline]
-    fn leave(&mut self, visit: Visit) -> ItemId {
-        let (mut kind, mut operands) = (visit.node.kind().clone(), visit.visited);
-        let mut slot = Slot { evaluations: visit.evaluations, ..Slot::new(visit.node) };
-        match &mut kind {
-            Kind::Constant(value) => *value = Literal::zero(value.dtype()),
-            Kind::View(layout) if self.graph.items[operands[0]].kind == Kind::Data => {
-                slot.window = operands.pop().map(|data| (data, std::mem::take(&mut layout.offset)));
-            }
-            _ => {}
-        }
-        self.push(kind, operands, slot)
-    }
-
-    #[inline]
-    fn push(&mut self, kind: Kind, operands: SmallVec<[ItemId; 3]>, slot: Slot) -> ItemId {
-        let (item, node) = (self.slots.len(), &slot.node);
+    fn push(&mut self, node: Node, data: Data, operands: Range<u32>) -> ItemId {
+        let item = self.slots.len();
         if item >= FEW {
             self.index.insert(node.id(), item);
         }
-        let (dtype, shape) = (node.dtype(), crate::Shape::from_slice(node.shape()));
-        self.graph.items.push(Item { kind, dtype, shape, operands, companion: None });
-        self.slots.push(slot);
+        self.slots.push(Slot { node, data, operands, edges: 1 });
         item
+    }
+}
+
+/// Records what a value would feed a hasher, which for derived types identifies it.
+struct Words<'a>(&'a mut Vec<usize>);
+
+impl Hasher for Words<'_> {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend(
+            bytes.chunks(8).map(|chunk| {
+                chunk.iter().rev().fold(0, |word, &byte| word << 8 | usize::from(byte))
+            }),
+        );
+    }
+
+    fn write_usize(&mut self, word: usize) {
+        self.0.push(word);
+    }
+
+    fn finish(&self) -> u64 {
+        unreachable!("the words are the result")
     }
 }

@@ -83,10 +83,7 @@ impl<'a> Arguments<'a> {
     ) -> Step {
         let (items, buffers, scalars) =
             (&self.graph.items, self.buffers.entries, self.scalars.entries);
-        let buffer_type =
-            |&(BufferSource::Dense(item) | BufferSource::Window(item)): &BufferSource| {
-                items[item].dtype
-            };
+        let buffer_type = |source: &BufferSource| items[source.item()].dtype;
         let scalar_type = |source: &ScalarSource| match source {
             ScalarSource::Item(item) => items[*item].dtype,
             ScalarSource::Fixed(literal) => literal.dtype(),

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::index::{Index, Variable};
+use super::index::{Index, Summand, Variable};
 use super::{BufferSource, ScalarSource};
 use crate::graph::Edge;
 use crate::kernel::{Access, Instruction, Source, Split, Store, Value};
@@ -107,6 +107,11 @@ impl Builder {
 
     /// The value of `index`, in the index type.
     pub(super) fn value_of(&self, index: &Index) -> Term<'_> {
+        if let [Summand { variable: Variable::Computed(value), step: 1, .. }] = index.summands[..]
+            && index.offset == 0
+        {
+            return Term::existing(&self.draft, value, self.index_type);
+        }
         let affine = if index.summands.iter().any(|s| matches!(s.variable, Variable::Axis(_))) {
             self.emit(self.index_type, Source::Index(self.access(index)))
         } else {

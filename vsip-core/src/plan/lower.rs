@@ -35,7 +35,7 @@ pub(super) fn lower(graph: &Graph, placement: &Placement, id: usize) -> Step {
                     Destination::Region(layout) => {
                         let (value, builder) = (stage.value(write.value, here), stage.builder);
                         let place = builder.through(layout, here);
-                        builder.store(BufferSource::Window(write.target), &place, value);
+                        builder.store(BufferSource::Target(write.target), &place, value);
                     }
                 },
             }
@@ -45,7 +45,7 @@ pub(super) fn lower(graph: &Graph, placement: &Placement, id: usize) -> Step {
     let output = arguments.finish(build(Side::Output, group.pattern));
     let anchor = match write.map(|write| (write, &write.destination)) {
         Some((write, &Destination::Places(split))) => Anchor::Scatter(Scatter {
-            target: arguments.buffer(BufferSource::Window(write.target)),
+            target: arguments.buffer(BufferSource::Target(write.target)),
             split,
             count: graph.items[inputs[0]].len(),
         }),
@@ -178,8 +178,9 @@ impl<'a> StageWriter<'a> {
                 let operands = (0..item.operands.len()).map(|position| operand(position, index));
                 Term::apply(*op, &operands.collect::<Result<Vec<_>, _>>()?)
             }
-            Kind::View(layout) if item.operands.is_empty() => {
-                builder.load(item.dtype, BufferSource::Window(id), &builder.through(layout, index))
+            Kind::View(layout) if self.graph.items[item.operands[0]].kind == Kind::Data => {
+                let window = BufferSource::Window { view: id, data: item.operands[0] };
+                builder.load(item.dtype, window, &builder.through(layout, index))
             }
             Kind::View(layout) => operand(0, &builder.through(layout, index))?,
             &Kind::Pad { split, before, edge } => {

@@ -17,18 +17,18 @@ use crate::{DType, Literal, Shape};
 pub(crate) type ItemId = usize;
 
 /// The structure of an evaluation, without its buffers or the values of its scalars.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug)]
 pub(crate) struct Graph {
     /// Operands come before their users.
     pub(crate) items: Vec<Item>,
     /// What must be stored.
-    pub(crate) roots: SmallVec<[ItemId; 4]>,
+    pub(crate) roots: Vec<ItemId>,
     pub(crate) write: Option<Box<Write>>,
 }
 
-/// A node. Whatever is stored appears as `Data`, and a view of data has no operand: it is bound to the
+/// A node. Whatever is stored appears as `Data`. A view of data has no offset, since it is bound to the
 /// address of its first element.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug)]
 pub(crate) struct Item {
     pub(crate) kind: Kind,
     pub(crate) dtype: DType,
@@ -55,7 +55,7 @@ pub(crate) struct Step {
     pub(crate) scalars: Vec<ScalarSource>,
     /// The items whose buffers it allocates and fills.
     pub(crate) outputs: Vec<ItemId>,
-    /// The items whose buffers no later step needs.
+    /// The items that no later step needs.
     pub(crate) releases: Vec<ItemId>,
 }
 
@@ -64,7 +64,17 @@ pub(crate) enum BufferSource {
     /// The dense elements of an item.
     Dense(ItemId),
     /// The first element of a view of data.
-    Window(ItemId),
+    Window { view: ItemId, data: ItemId },
+    /// The first element of the part that the graph's write changes.
+    Target(ItemId),
+}
+
+impl BufferSource {
+    /// The item whose buffer it points into.
+    fn item(self) -> ItemId {
+        let (Self::Dense(item) | Self::Window { data: item, .. } | Self::Target(item)) = self;
+        item
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -85,13 +95,23 @@ pub(crate) fn plan(graph: &Graph) -> Vec<Step> {
     let placement = place::place(graph);
     let lower = |&group: &usize| lower::lower(graph, &placement, group);
     let mut steps: Vec<Step> = placement.order().iter().map(lower).collect();
-    let mut needed_later = vec![false; graph.items.len()];
-    for step in steps.iter_mut().rev() {
-        for &(BufferSource::Dense(item) | BufferSource::Window(item)) in &step.buffers {
-            if !std::mem::replace(&mut needed_later[item], true) {
-                step.releases.push(item);
+    // An item is needed only while some kernel takes it as an argument.
+    let mut last_steps = vec![0; graph.items.len()];
+    for (position, step) in steps.iter().enumerate() {
+        for &source in &step.buffers {
+            last_steps[source.item()] = position;
+            if let BufferSource::Window { view, .. } = source {
+                last_steps[view] = position;
             }
         }
+        for source in &step.scalars {
+            if let ScalarSource::Item(item) = *source {
+                last_steps[item] = position;
+            }
+        }
+    }
+    for (item, &last) in last_steps.iter().enumerate() {
+        steps.get_mut(last).into_iter().for_each(|step| step.releases.push(item));
     }
     steps
 }

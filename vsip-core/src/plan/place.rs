@@ -112,7 +112,6 @@ impl Placement {
     /// The groups, each after those that it needs.
     pub(super) fn order(&self) -> Vec<usize> {
         let (mut order, mut done) = (Vec::new(), vec![false; self.groups.len()]);
-        // Groups were made users first, so the last one belongs to the earliest array.
         let roots = (0..self.groups.len())
             .filter(|group| self.groups.iter().all(|other| !other.needs.contains(group)));
         let mut stack: Vec<usize> = roots.collect();

@@ -4,12 +4,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use crate::backend::{Address, Arguments, Launcher};
-use crate::graph::{Kind, Node, Slot, Snapshot};
-use crate::memory::{Buffer, lock};
-use crate::plan::{BufferSource, Graph, ScalarSource, Step, plan};
+use crate::graph::{Data, Kind, Snapshot};
+use crate::memory::lock;
+use crate::plan::{BufferSource, ItemId, ScalarSource, Step, plan};
 use crate::{Context, Literal, Result};
 
 /// The most items, over all its graphs, that the cache holds before it starts afresh.
@@ -17,125 +16,152 @@ const CACHE_CAPACITY: usize = 1 << 15;
 
 struct Prepared {
     steps: Vec<(Step, Box<dyn Launcher>)>,
-    /// Whether some step stores each item.
-    is_output: Vec<bool>,
+    /// The items that are computed without being stored.
+    fused: Vec<ItemId>,
 }
 
 /// Plans by the structure of their graphs.
 #[derive(Default)]
-pub(crate) struct PlanCache(Mutex<(FxHashMap<Graph, Arc<Prepared>>, usize)>);
+pub(crate) struct PlanCache(Mutex<Plans>);
+
+#[derive(Default)]
+struct Plans {
+    by_key: FxHashMap<Box<[usize]>, Arc<Prepared>>,
+    items: usize,
+}
 
 impl PlanCache {
-    fn get(&self, context: &Context, graph: &Graph) -> Result<Arc<Prepared>> {
-        if let Some(prepared) = lock(&self.0).0.get(graph) {
-            return Ok(prepared.clone());
-        }
+    #[inline]
+    fn get(&self, key: &[usize]) -> Option<Arc<Prepared>> {
+        lock(&self.0).by_key.get(key).cloned()
+    }
+
+    #[cold]
+    fn prepare(
+        &self,
+        context: &Context,
+        snapshot: &Snapshot,
+        key: &[usize],
+    ) -> Result<Arc<Prepared>> {
         context.counters.plans.fetch_add(1, Relaxed);
-        let (mut steps, mut is_output) = (Vec::new(), vec![false; graph.items.len()]);
-        for step in plan(graph) {
-            step.outputs.iter().for_each(|&item| is_output[item] = true);
+        let (graph, mut steps) = (snapshot.graph(), Vec::new());
+        let mut is_fused: Vec<bool> =
+            graph.items.iter().map(|item| item.kind.is_computed()).collect();
+        for step in plan(&graph) {
+            step.outputs.iter().for_each(|&item| is_fused[item] = false);
             let launcher = context.backend.prepare(&step.kernel)?;
             steps.push((step, launcher));
         }
-        let prepared = Arc::new(Prepared { steps, is_output });
-        let (plans, items) = &mut *lock(&self.0);
-        if *items > CACHE_CAPACITY {
-            plans.clear();
-            *items = 0;
+        let fused = (0..is_fused.len()).filter(|&item| is_fused[item]).collect();
+        let prepared = Arc::new(Prepared { steps, fused });
+        let mut plans = lock(&self.0);
+        if plans.items > CACHE_CAPACITY {
+            *plans = Plans::default();
         }
-        *items += graph.items.len();
-        plans.insert(graph.clone(), prepared.clone());
+        plans.items += graph.items.len();
+        plans.by_key.insert(key.into(), prepared.clone());
         Ok(prepared)
     }
 }
 
-/// What an item is bound to while a plan runs. It holds no more than the remaining steps need, so that
-/// each temporary is freed as soon as its last reader has run.
+/// The lists that an evaluation needs, kept from one to the next so that small ones allocate little.
 #[derive(Default)]
-struct Binding {
-    /// The node to store into.
-    output: Option<Node>,
-    dense: Option<Arc<Buffer>>,
-    window: Option<(Arc<Buffer>, Address)>,
-    scalar: Option<Literal>,
+pub(super) struct Workspace {
+    pub(super) snapshot: Snapshot,
+    key: Vec<usize>,
+    buffers: Vec<Address>,
+    scalars: Vec<Literal>,
 }
 
-/// Runs a snapshot that has no blockers. After an error, every node is either stored or as it was.
-pub(super) fn execute(mut snapshot: Snapshot) -> Result<()> {
-    let Some(first) = snapshot.slots.first() else { return Ok(()) };
-    let context = first.node.context().clone();
-    for slot in &mut snapshot.slots {
-        if let Some(data) = slot.host.take() {
-            slot.buffer = Some(slot.node.store(Arc::new(context.pool.upload(&data)?)));
+impl Workspace {
+    /// Runs the snapshot, which has no blockers. After an error, every node is stored or as it was.
+    pub(super) fn execute(&mut self, context: &Context) -> Result<()> {
+        let snapshot = &mut self.snapshot;
+        for slot in &mut snapshot.slots {
+            if let Data::Host(data) = &slot.data {
+                slot.data = Data::Stored(Arc::new(context.pool.upload(data)?));
+                slot.publish();
+            }
+        }
+        let is_stored = |&root: &ItemId| snapshot.slots[root].holds_data();
+        if snapshot.write.is_none() && snapshot.roots.iter().all(is_stored) {
+            return Ok(());
+        }
+        snapshot.add_companions();
+        snapshot.write_key(&mut self.key);
+        let prepared = match context.plans.get(&self.key) {
+            Some(prepared) => prepared,
+            None => context.plans.prepare(context, snapshot, &self.key)?,
+        };
+        prepared.fused.iter().for_each(|&item| snapshot.slots[item].node.count_evaluation());
+        for (position, (step, launcher)) in prepared.steps.iter().enumerate() {
+            if let Some((previous, _)) = prepared.steps[..position].last() {
+                self.snapshot.release(&previous.releases);
+            }
+            self.launch(context, step, launcher.as_ref())?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn launch(&mut self, context: &Context, step: &Step, launcher: &dyn Launcher) -> Result<()> {
+        let Self { snapshot, buffers, scalars, .. } = self;
+        for &item in &step.outputs {
+            let slot = &mut snapshot.slots[item];
+            slot.data = Data::Stored(Arc::new(context.pool.allocate(slot.node.bytes())?));
+        }
+        buffers.clear();
+        buffers.extend(step.buffers.iter().map(|&source| snapshot.address(source)));
+        scalars.clear();
+        scalars.extend(step.scalars.iter().map(|&source| snapshot.scalar(source)));
+        let (pool, counters) = (&context.pool, &context.counters);
+        // SAFETY: the plan was made for a graph of exactly this structure, so types and sizes match, and
+        // its accesses come from layouts that were checked against their bases. What it writes is either
+        // newly allocated or a target whose only holder is waiting for this call.
+        unsafe { launcher.launch(&Arguments { buffers, scalars, pool, counters }) }?;
+        counters.launches.fetch_add(1, Relaxed);
+        step.outputs.iter().for_each(|&item| snapshot.slots[item].publish());
+        Ok(())
+    }
+}
+
+impl Snapshot {
+    #[inline]
+    fn address(&self, source: BufferSource) -> Address {
+        let (item, offset) = match (source, &self.write) {
+            (BufferSource::Dense(item), _) => (item, 0),
+            (BufferSource::Window { view, data }, _) => match self.slots[view].node.kind() {
+                Kind::View(layout) => (data, layout.offset),
+                _ => unreachable!("a window is a view"),
+            },
+            (BufferSource::Target(item), write) => {
+                (item, write.as_ref().map_or(0, |write| write.1))
+            }
+        };
+        let slot = &self.slots[item];
+        let Data::Stored(buffer) = &slot.data else {
+            unreachable!("a plan stores before it reads")
+        };
+        buffer.address().wrapping_add_signed(offset * slot.node.dtype().size() as isize)
+    }
+
+    #[inline]
+    fn scalar(&self, source: ScalarSource) -> Literal {
+        match source {
+            ScalarSource::Fixed(literal) => literal,
+            ScalarSource::Item(item) => match self.slots[item].node.kind() {
+                Kind::Constant(value) => *value,
+                _ => unreachable!("a scalar comes from a constant"),
+            },
         }
     }
-    let Snapshot { graph, slots, .. } = &snapshot;
-    if graph.write.is_none() && graph.roots.iter().all(|&root| slots[root].holds_data()) {
-        return Ok(());
-    }
-    snapshot.add_companions();
-    let prepared = context.plans.get(&context, &snapshot.graph)?;
-    let mut bindings = bind(snapshot.slots, &prepared.is_output);
-    for (step, launcher) in &prepared.steps {
-        launch(&context, step, launcher.as_ref(), &mut bindings)?;
-    }
-    Ok(())
-}
 
-fn bind(slots: Vec<Slot>, is_output: &[bool]) -> SmallVec<[Binding; 8]> {
-    let mut bindings = SmallVec::<[Binding; 8]>::with_capacity(slots.len());
-    for (Slot { node, buffer, window, .. }, &is_output) in slots.into_iter().zip(is_output) {
-        let window = window.map(|(data, offset)| {
-            // A write's target is a window on itself.
-            let base = bindings.get(data).map_or(&buffer, |data| &data.dense);
-            let base = base.clone().expect("data is stored before it is read");
-            let address = base.address().wrapping_add_signed(offset * node.dtype().size() as isize);
-            (base, address)
-        });
-        let scalar = if let Kind::Constant(value) = node.kind() { Some(*value) } else { None };
-        if !is_output && buffer.is_none() && node.kind().is_computed() {
-            node.count_evaluation();
+    /// Lets go of items that no later kernel needs, so that a long plan frees its temporaries as it goes.
+    fn release(&mut self, items: &[ItemId]) {
+        let Some(&first) = items.first() else { return };
+        let nothing = self.slots[first].node.scalar(Literal::new(false));
+        for &item in items {
+            (self.slots[item].node, self.slots[item].data) = (nothing.clone(), Data::Awaited);
         }
-        bindings.push(Binding { output: is_output.then_some(node), dense: buffer, window, scalar });
     }
-    bindings
-}
-
-fn launch(
-    context: &Context,
-    step: &Step,
-    launcher: &dyn Launcher,
-    bindings: &mut [Binding],
-) -> Result<()> {
-    const BOUND: &str = "a plan binds each argument before it is used";
-    for &item in &step.outputs {
-        let bytes = bindings[item].output.as_ref().expect(BOUND).bytes();
-        bindings[item].dense = Some(Arc::new(context.pool.allocate(bytes)?));
-    }
-    let address = |source: &BufferSource| match *source {
-        BufferSource::Dense(item) => bindings[item].dense.as_ref().expect(BOUND).address(),
-        BufferSource::Window(item) => bindings[item].window.as_ref().expect(BOUND).1,
-    };
-    let scalar = |source: &ScalarSource| match *source {
-        ScalarSource::Item(item) => bindings[item].scalar.expect(BOUND),
-        ScalarSource::Fixed(literal) => literal,
-    };
-    let buffers: SmallVec<[Address; 8]> = step.buffers.iter().map(address).collect();
-    let scalars: SmallVec<[Literal; 8]> = step.scalars.iter().map(scalar).collect();
-    let (pool, counters) = (&context.pool, &context.counters);
-    // SAFETY: the plan was made for a graph of exactly this structure, so types and sizes match, and
-    // its accesses come from layouts that were checked against their bases. What it writes is either
-    // newly allocated or a target whose only holder is waiting for this call.
-    unsafe {
-        launcher.launch(&Arguments { buffers: &buffers, scalars: &scalars, pool, counters })
-    }?;
-    counters.launches.fetch_add(1, Relaxed);
-    for &item in &step.outputs {
-        let binding = &mut bindings[item];
-        binding.output.take().expect(BOUND).store(binding.dense.clone().expect(BOUND));
-    }
-    for &item in &step.releases {
-        (bindings[item].dense, bindings[item].window) = (None, None);
-    }
-    Ok(())
 }

@@ -25,7 +25,7 @@ pub fn explain<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> Explanation {
         keep_reused(&mut snapshot);
         snapshot.add_companions();
         explanation.deferred += snapshot.blockers.len();
-        for step in plan(&snapshot.graph) {
+        for step in plan(&snapshot.graph()) {
             let context = first.context();
             let source = context.backend.source(&step.kernel);
             explanation.kernels.push((context.properties.name.clone(), step.kernel, source));

@@ -6,51 +6,80 @@ mod read;
 mod reuse;
 mod write;
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 pub(crate) use execute::PlanCache;
+use execute::Workspace;
 pub use explain::{Explanation, explain};
 
 use crate::graph::{Kind, Node, Snapshot};
-use crate::{ErrorKind, Result};
+use crate::{Context, ErrorKind, Result};
+
+thread_local! {
+    /// Taken for the length of an evaluation, so one that starts inside another makes its own.
+    static WORKSPACE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) };
+}
 
 /// Evaluates `nodes` together, so that they share kernels and common subexpressions.
-pub fn evaluate<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> Result<()> {
-    // A run of consecutive stored elements is as good as stored.
-    let stand_in =
-        |node: &Node| node.contiguous_base().map_or_else(|| node.clone(), |(base, _)| base);
-    let mut nodes: smallvec::SmallVec<[Node; 4]> = nodes.into_iter().map(stand_in).collect();
-    while let Some(first) = nodes.first() {
-        if nodes.iter().all(|node| Arc::ptr_eq(node.context(), first.context())) {
-            return evaluate_all(&nodes);
+pub fn evaluate(nodes: &[&Node]) -> Result<()> {
+    for (position, first) in nodes.iter().enumerate() {
+        let context = first.context();
+        let is_here = |node: &&&Node| Arc::ptr_eq(node.context(), context);
+        if nodes[..position].iter().any(|node| is_here(&node)) {
+            continue;
         }
-        let (together, rest): (Vec<Node>, Vec<Node>) =
-            nodes.iter().cloned().partition(|node| Arc::ptr_eq(node.context(), first.context()));
-        evaluate_all(&together)?;
-        nodes = rest.into();
+        run(context, &|snapshot| {
+            for &node in nodes.iter().filter(is_here).filter(|node| !node.is_empty()) {
+                // A run of consecutive stored elements is as good as stored.
+                snapshot.add_root(node.contiguous_base().as_ref().map_or(node, |(base, _)| base));
+            }
+        })?;
     }
     Ok(())
 }
 
 /// Gives each of `nodes`, which are on one device, a dense buffer of its own.
 pub(crate) fn evaluate_all(nodes: &[Node]) -> Result<()> {
-    run(&|| Snapshot::of(nodes.iter().filter(|node| !node.is_empty())))
+    let Some(first) = nodes.first() else { return Ok(()) };
+    run(first.context(), &|snapshot| {
+        nodes.iter().filter(|node| !node.is_empty()).for_each(|node| snapshot.add_root(node));
+    })
 }
 
-/// Runs the graph that `take` makes a snapshot of.
-fn run(take: &dyn Fn() -> Snapshot) -> Result<()> {
-    let mut snapshot = take();
-    while !snapshot.blockers.is_empty() {
-        let blockers = std::mem::take(&mut snapshot.blockers);
-        drop(snapshot);
+/// Runs the graph that `fill` puts in an empty snapshot.
+fn run(context: &Context, fill: &dyn Fn(&mut Snapshot)) -> Result<()> {
+    let mut workspace = WORKSPACE.try_with(Cell::take).ok().flatten().unwrap_or_default();
+    let outcome = run_in(&mut workspace, context, fill);
+    workspace.snapshot.clear();
+    // This fails only while the thread is ending, when there is no next evaluation to serve.
+    let _ = WORKSPACE.try_with(|kept| kept.set(Some(workspace)));
+    outcome
+}
+
+fn run_in(
+    workspace: &mut Workspace,
+    context: &Context,
+    fill: &dyn Fn(&mut Snapshot),
+) -> Result<()> {
+    fill(&mut workspace.snapshot);
+    while !workspace.snapshot.blockers.is_empty() {
+        let blockers = std::mem::take(&mut workspace.snapshot.blockers);
+        workspace.snapshot.clear();
         resolve(blockers)?;
-        snapshot = take();
+        fill(&mut workspace.snapshot);
     }
-    let keeps_extras = reuse::keep_reused(&mut snapshot);
-    match execute::execute(snapshot) {
+    let keeps_extras = reuse::keep_reused(&mut workspace.snapshot);
+    match workspace.execute(context) {
         // Storing for later is only an economy, and must never be why a program fails.
         Err(error) if keeps_extras && error.kind() == ErrorKind::OutOfMemory => {
-            execute::execute(take())
+            workspace.snapshot.clear();
+            fill(&mut workspace.snapshot);
+            if workspace.snapshot.blockers.is_empty() {
+                workspace.execute(context)
+            } else {
+                Err(error)
+            }
         }
         outcome => outcome,
     }
@@ -61,7 +90,7 @@ fn resolve(mut stack: Vec<Node>) -> Result<()> {
     while let Some(node) = stack.pop() {
         let operands = node.operands();
         let mut beneath = Snapshot::default();
-        operands.iter().for_each(|operand| _ = beneath.add(operand, false));
+        operands.iter().for_each(|operand| _ = beneath.add(operand));
         if !beneath.blockers.is_empty() {
             stack.push(node);
             stack.append(&mut beneath.blockers);

@@ -100,7 +100,7 @@ impl Node {
     pub(super) fn receive(&self, source: &Self) -> Result<()> {
         let data = match_class!(any, source.dtype(), T => source.to_vec::<T>().map(HostData::new));
         let data = Arc::new(data.expect("every type is in the class")?);
-        self.store(Arc::new(self.context().pool.upload(&data)?));
+        self.store(&mut Arc::new(self.context().pool.upload(&data)?));
         Ok(())
     }
 }

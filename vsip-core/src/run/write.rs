@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{evaluate_all, run};
-use crate::graph::{Content, Destination, Kind, Node, Operands, Slot, Snapshot};
+use crate::graph::{Content, Data, Destination, Kind, Node, Operands, Snapshot};
 use crate::kernel::Split;
 use crate::layout::Layout;
 use crate::memory::Buffer;
@@ -127,20 +127,15 @@ impl Node {
         value: &Self,
         places: Option<&Self>,
     ) -> Result<()> {
-        run(&|| {
-            let (mut snapshot, mut destination) = (Snapshot::default(), destination.clone());
-            let value = snapshot.add(value, false);
-            let places = places.map(|places| snapshot.add(places, false));
+        run(self.context(), &|snapshot| {
+            let (value, places) = (snapshot.add(value), places.map(|places| snapshot.add(places)));
+            let target = snapshot.add_data(self.clone(), Data::Stored(buffer.clone()));
+            let mut destination = destination.clone();
             let offset = match &mut destination {
                 Destination::Region(layout) => std::mem::take(&mut layout.offset),
                 Destination::Places(_) => 0,
             };
-            let mut slot = Slot::new(self.clone());
-            (slot.buffer, slot.window) =
-                (Some(buffer.clone()), Some((snapshot.slots.len(), offset)));
-            let target = snapshot.add_data(slot);
-            snapshot.graph.write = Some(Box::new(Write { target, destination, value, places }));
-            snapshot
+            snapshot.write = Some((Box::new(Write { target, destination, value, places }), offset));
         })
     }
 
@@ -152,9 +147,9 @@ impl Node {
         value: &Self,
         places: Option<&Self>,
     ) -> Result<()> {
-        let (copy, buffer) = base.copy()?;
+        let (copy, mut buffer) = base.copy()?;
         copy.write_into(&buffer, destination, value, places)?;
-        self.store(buffer);
+        self.store(&mut buffer);
         Ok(())
     }
 }
