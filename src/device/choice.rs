@@ -29,6 +29,10 @@ fn from_environment() -> &'static Device {
     })
 }
 
+fn open_for_good(name: &str) -> Result<Device> {
+    Ok(Device { context: Device::builder(name).open()?.context.into_lasting() })
+}
+
 fn automatic() -> &'static (Device, String) {
     static CHOICE: OnceLock<(Device, String)> = OnceLock::new();
     CHOICE.get_or_init(|| match Device::cuda(0) {
@@ -41,8 +45,8 @@ impl Device {
     /// The CPU.
     pub fn cpu() -> Self {
         static CPU: OnceLock<Device> = OnceLock::new();
-        let open = || Self::builder("cpu").open().unwrap_or_else(|error| unavailable("cpu", error));
-        CPU.get_or_init(open).clone()
+        CPU.get_or_init(|| open_for_good("cpu").unwrap_or_else(|error| unavailable("cpu", error)))
+            .clone()
     }
 
     /// An NVIDIA GPU, counting from 0. If it is missing, the error says what to install.
@@ -52,7 +56,7 @@ impl Device {
         if let Some((_, device)) = open.iter().find(|(known, _)| *known == ordinal) {
             return Ok(device.clone());
         }
-        let device = Self::builder(&format!("cuda:{ordinal}")).open()?;
+        let device = open_for_good(&format!("cuda:{ordinal}"))?;
         open.push((ordinal, device.clone()));
         Ok(device)
     }

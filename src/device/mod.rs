@@ -5,7 +5,6 @@ mod choice;
 mod unavailable;
 
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use vsip_core::Context;
@@ -26,9 +25,9 @@ use crate::Result;
 /// | `VSIP_CACHE_DIR` | Where compiled kernels are kept |
 /// | `VSIP_POOLING` | `off` gives each buffer an allocation of its own, for memory checkers |
 /// | `RAYON_NUM_THREADS` | The CPU's threads. It uses whichever rayon pool is current |
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Device {
-    pub(crate) context: Arc<Context>,
+    pub(crate) context: Context,
 }
 
 /// What a device has done since it was opened, and the memory that it holds.
@@ -103,14 +102,6 @@ impl Device {
         self.context.pool.trim();
     }
 }
-
-impl PartialEq for Device {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.context, &other.context)
-    }
-}
-
-impl Eq for Device {}
 
 /// Shows the name and the hardware.
 impl fmt::Display for Device {

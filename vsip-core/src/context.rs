@@ -1,5 +1,6 @@
 //! An open device: a backend with its memory, its plans and its counters.
 
+use std::ops::Deref;
 use std::sync::{Arc, Mutex};
 
 use crate::backend::{Backend, Counters, Properties};
@@ -7,8 +8,18 @@ use crate::graph::Watchlist;
 use crate::memory::Pool;
 use crate::run::PlanCache;
 
-/// An open device. Arrays can be combined only if they have the same one.
-pub struct Context {
+/// A handle on an open device. Arrays can be combined only if theirs are equal.
+#[derive(Clone)]
+pub struct Context(Handle);
+
+#[derive(Clone)]
+enum Handle {
+    Counted(Arc<Resources>),
+    Lasting(&'static Resources),
+}
+
+/// What an open device has.
+pub struct Resources {
     /// Runs the kernels.
     pub backend: Arc<dyn Backend>,
     /// Fixed facts about the backend.
@@ -22,15 +33,45 @@ pub struct Context {
 }
 
 impl Context {
-    /// Wraps `backend`. See [`Pool::new`] for `pooling`.
-    pub fn new(backend: Arc<dyn Backend>, pooling: bool) -> Arc<Self> {
-        Arc::new(Self {
+    /// Wraps `backend`, until the last handle is dropped. See [`Pool::new`] for `pooling`.
+    pub fn new(backend: Arc<dyn Backend>, pooling: bool) -> Self {
+        Self(Handle::Counted(Arc::new(Resources {
             properties: backend.properties(),
             pool: Pool::new(backend.clone(), pooling),
             backend,
             counters: Counters::default(),
             plans: PlanCache::default(),
             watchlist: Mutex::default(),
-        })
+        })))
+    }
+
+    /// Keeps the device open for good. Every node has a handle, and these need no counter for all
+    /// threads to contend on.
+    pub fn into_lasting(self) -> Self {
+        match self.0 {
+            Handle::Counted(resources) => Self(Handle::Lasting(Box::leak(Box::new(resources)))),
+            Handle::Lasting(_) => self,
+        }
     }
 }
+
+impl Deref for Context {
+    type Target = Resources;
+
+    #[inline]
+    fn deref(&self) -> &Resources {
+        match &self.0 {
+            Handle::Counted(resources) => resources,
+            Handle::Lasting(resources) => resources,
+        }
+    }
+}
+
+impl PartialEq for Context {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq::<Resources>(&**self, &**other)
+    }
+}
+
+impl Eq for Context {}

@@ -13,7 +13,7 @@ pub mod op;
 mod plan;
 pub mod run;
 
-pub use context::Context;
+pub use context::{Context, Resources};
 pub use element::{DType, Element, Literal};
 pub use error::{Error, ErrorKind, Result};
 pub use {half::f16, num_complex::Complex};

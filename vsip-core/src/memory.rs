@@ -32,7 +32,7 @@ impl HostData {
     /// The elements' bytes.
     pub fn bytes(&self) -> &[u8] {
         // SAFETY: the owner keeps this many bytes alive, and elements have no padding. They are
-        // written only through a buffer that is their sole holder.
+        // written only when nothing but their buffer's node can reach them.
         unsafe { std::slice::from_raw_parts(self.address as *const u8, self.bytes) }
     }
 }
@@ -50,12 +50,6 @@ impl Buffer {
     #[inline]
     pub fn address(&self) -> Address {
         self.address
-    }
-
-    /// Whether nobody else can see this memory, so that it may be written.
-    pub fn is_exclusive(self: &mut Arc<Self>) -> bool {
-        Arc::get_mut(self)
-            .is_some_and(|buffer| buffer.adopted.as_mut().is_none_or(|d| Arc::get_mut(d).is_some()))
     }
 }
 

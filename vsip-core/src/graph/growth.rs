@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
-use super::{Content, Kind, Node, Operands, Snapshot};
+use super::{Kind, Node, Operands, Recipe, Snapshot};
 use crate::Context;
 use crate::run::evaluate_all;
 
@@ -23,9 +23,9 @@ pub(super) struct Burden {
 
 impl Burden {
     #[inline]
-    pub(super) fn of(kind: &Kind, own_bytes: usize, content: &Content) -> Self {
+    pub(super) fn of(kind: &Kind, own_bytes: usize, recipe: &Recipe) -> Self {
         let (mut size, mut bytes, mut backlog) = (LEAF_SIZE, own_bytes, 0);
-        if let Content::Pending(operands) = content {
+        if let Recipe::Compute(operands) = recipe {
             (size, bytes) = (own_size(kind), 0);
             for Node(operand) in operands {
                 size = size.saturating_add(operand.burden.size.load(Relaxed));

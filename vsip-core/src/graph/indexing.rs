@@ -35,7 +35,7 @@ impl Node {
         if let Kind::View(layout) = self.kind()
             && let Some(base) = self.operands().pop()
         {
-            return (base, layout.clone());
+            return (base, Layout::clone(layout));
         }
         (self.clone(), Layout::dense(self.shape()))
     }
@@ -50,7 +50,7 @@ impl Node {
             return Ok(self.clone());
         }
         let shape = layout.shape.clone();
-        Self::pending(Kind::View(layout), self.dtype(), shape, smallvec![self.clone()])
+        Self::pending(Kind::View(layout.into()), self.dtype(), shape, smallvec![self.clone()])
     }
 
     /// Extends `axis` by `widths` before and after. `fill` matters only to a constant edge.

@@ -13,7 +13,7 @@ pub use filter::Filter;
 pub use node::Node;
 pub use reduce::Reduction;
 
-pub(crate) use node::{Content, Operands};
+pub(crate) use node::{Operands, Recipe};
 pub(crate) use readers::Watchlist;
 pub(crate) use snapshot::{Data, Snapshot};
 
@@ -37,7 +37,7 @@ pub(crate) enum Kind {
     /// `[source]` in another type.
     Cast,
     /// Some of `[base]`.
-    View(Layout),
+    View(Box<Layout>),
     /// `[source]`, whose shape is `split`, extended both ways. `[source, value]` for a constant edge.
     Pad { split: Split, before: usize, edge: Edge },
     /// The operands end to end along an axis. None is empty.
@@ -49,7 +49,7 @@ pub(crate) enum Kind {
     /// `[samples, taps]`, or `[samples, taps, history]`, filtered along the last axis.
     Fir { decimation: usize, phase: usize },
     /// `[base, value]` or `[base, value, places]`: a write that could not be made at once.
-    Write(Destination),
+    Write(Box<Destination>),
     /// `[source]`, which is on another device.
     Transfer,
 }

@@ -1,7 +1,7 @@
 //! The shared, immutable node that an array is a handle on.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use std::sync::atomic::{AtomicU32, Ordering, Ordering::Relaxed, fence};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, Weak};
 
 use smallvec::SmallVec;
 
@@ -15,10 +15,10 @@ use crate::{Context, DType, Element, Literal, Result, Shape, fail};
 #[derive(Clone)]
 pub struct Node(pub(super) Arc<Inner>);
 
-pub(crate) type Operands = SmallVec<[Node; 3]>;
+pub(crate) type Operands = SmallVec<[Node; 2]>;
 
 pub(super) struct Inner {
-    context: Arc<Context>,
+    context: Context,
     dtype: DType,
     shape: Shape,
     len: usize,
@@ -26,12 +26,14 @@ pub(super) struct Inner {
     pub(super) burden: Burden,
     /// How often it has been computed without being stored. Only a hint, so races do no harm.
     evaluations: AtomicU32,
+    /// Set before the recipe is given up, so one or the other is always there.
+    buffer: OnceLock<Buffer>,
     /// Held only for a few instructions, and never across an evaluation.
     state: Mutex<State>,
 }
 
 pub(super) struct State {
-    pub(super) content: Content,
+    pub(super) recipe: Recipe,
     /// Whether it must be stored before anything that reads it is planned.
     pub(super) boundary: bool,
     /// Pending nodes that read it and are much smaller, so that a write can get them out of the way.
@@ -40,49 +42,58 @@ pub(super) struct State {
     pub(super) companion: Option<Weak<Inner>>,
 }
 
-#[derive(Clone)]
-pub(crate) enum Content {
-    Pending(Operands),
-    /// Not yet uploaded.
-    Host(Arc<HostData>),
-    Stored(Arc<Buffer>),
+/// How to fill a node's buffer.
+pub(crate) enum Recipe {
+    Compute(Operands),
+    Upload(Arc<HostData>),
+    Done,
 }
 
 impl Node {
     /// A node with no checks and no bookkeeping. `shape` is within the limit.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn raw(
-        context: &Arc<Context>,
+        context: Context,
         kind: Kind,
         dtype: DType,
         shape: Shape,
-        content: Content,
+        recipe: Recipe,
     ) -> Self {
         let len: usize = shape.iter().product();
         let boundary = matches!(kind, Kind::Write(_) | Kind::Transfer);
-        let burden = Burden::of(&kind, len * dtype.size(), &content);
+        let burden = Burden::of(&kind, len * dtype.size(), &recipe);
         let state =
-            Mutex::new(State { content, boundary, small_readers: Vec::new(), companion: None });
-        let (context, evaluations) = (context.clone(), AtomicU32::new(0));
-        Self(Arc::new(Inner { context, dtype, shape, len, kind, burden, evaluations, state }))
+            Mutex::new(State { recipe, boundary, small_readers: Vec::new(), companion: None });
+        let (evaluations, buffer) = (AtomicU32::new(0), OnceLock::new());
+        Self(Arc::new(Inner {
+            context,
+            dtype,
+            shape,
+            len,
+            kind,
+            burden,
+            evaluations,
+            buffer,
+            state,
+        }))
     }
 
     /// A pending node on its operands' device. It may evaluate part of the graph, to bound it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pending(
         kind: Kind,
         dtype: DType,
         shape: Shape,
         operands: Operands,
     ) -> Result<Self> {
-        let (context, len) = (&operands[0].0.context, element_count(&shape)?);
-        operands[1..].iter().try_for_each(|operand| operands[0].check_device(operand))?;
+        let (first, len) = (&operands[0], element_count(&shape)?);
+        operands[1..].iter().try_for_each(|operand| first.check_device(operand))?;
         if len == 0 {
             // Folding every empty array here spares all later stages the case.
-            return Self::constant(context, Literal::zero(dtype), &shape);
+            return Self::constant(first.context(), Literal::zero(dtype), &shape);
         }
-        let (context, source_len) = (context.clone(), operands[0].len());
-        let node = Self::raw(&context, kind, dtype, shape, Content::Pending(operands));
+        let (context, source_len) = (first.context().clone(), first.len());
+        let node = Self::raw(context, kind, dtype, shape, Recipe::Compute(operands));
         node.bound_growth();
         if len <= source_len / 2 {
             node.register_as_small_reader();
@@ -92,27 +103,20 @@ impl Node {
 
     /// One value everywhere, in no memory.
     #[inline]
-    pub fn constant(context: &Arc<Context>, value: Literal, shape: &[usize]) -> Result<Self> {
+    pub fn constant(context: &Context, value: Literal, shape: &[usize]) -> Result<Self> {
         element_count(shape)?;
-        let content = Content::Pending(Operands::new());
-        Ok(Self::raw(
-            context,
-            Kind::Constant(value),
-            value.dtype(),
-            Shape::from_slice(shape),
-            content,
-        ))
+        let (kind, recipe) = (Kind::Constant(value), Recipe::Compute(Operands::new()));
+        Ok(Self::raw(context.clone(), kind, value.dtype(), shape.into(), recipe))
     }
 
     /// One value with no axes, on this node's device.
-    #[inline]
     pub fn scalar(&self, value: Literal) -> Self {
-        let content = Content::Pending(Operands::new());
-        Self::raw(self.context(), Kind::Constant(value), value.dtype(), Shape::new(), content)
+        let (kind, recipe) = (Kind::Constant(value), Recipe::Compute(Operands::new()));
+        Self::raw(self.context().clone(), kind, value.dtype(), Shape::new(), recipe)
     }
 
     /// `start + index * step`, in no memory.
-    pub fn ramp(context: &Arc<Context>, start: Literal, step: Literal, len: usize) -> Result<Self> {
+    pub fn ramp(context: &Context, start: Literal, step: Literal, len: usize) -> Result<Self> {
         assert_eq!(start.dtype(), step.dtype());
         let start = Self::constant(context, start, &[])?;
         let (dtype, step) = (start.dtype(), start.scalar(step));
@@ -121,7 +125,7 @@ impl Node {
 
     /// Row-major `elements`, which go to the device when first used.
     pub fn from_vec<T: Element>(
-        context: &Arc<Context>,
+        context: &Context,
         shape: &[usize],
         elements: Vec<T>,
     ) -> Result<Self> {
@@ -132,28 +136,28 @@ impl Node {
         if len == 0 {
             return Self::constant(context, Literal::zero(T::DTYPE), shape);
         }
-        let content = Content::Host(Arc::new(HostData::new(elements)));
-        Ok(Self::raw(context, Kind::Data, T::DTYPE, shape.into(), content))
+        let recipe = Recipe::Upload(Arc::new(HostData::new(elements)));
+        Ok(Self::raw(context.clone(), Kind::Data, T::DTYPE, shape.into(), recipe))
     }
 
     /// The same value on another device, copied when first used.
-    pub fn transfer(&self, context: &Arc<Context>) -> Self {
-        if Arc::ptr_eq(self.context(), context) {
+    pub fn transfer(&self, context: &Context) -> Self {
+        if self.context() == context {
             return self.clone();
         }
         let (kind, operands) = match self.kind() {
             Kind::Constant(value) if self.is_pending() => (Kind::Constant(*value), Operands::new()),
             _ => (Kind::Transfer, smallvec::smallvec![self.clone()]),
         };
-        let node =
-            Self::raw(context, kind, self.dtype(), self.shape().into(), Content::Pending(operands));
+        let recipe = Recipe::Compute(operands);
+        let node = Self::raw(context.clone(), kind, self.dtype(), self.shape().into(), recipe);
         node.bound_growth();
         node
     }
 
     /// The device.
     #[inline]
-    pub fn context(&self) -> &Arc<Context> {
+    pub fn context(&self) -> &Context {
         &self.0.context
     }
 
@@ -189,12 +193,12 @@ impl Node {
 
     /// Whether it is still a recipe.
     pub fn is_pending(&self) -> bool {
-        matches!(self.state().content, Content::Pending(_))
+        self.buffer().is_none() && matches!(self.state().recipe, Recipe::Compute(_))
     }
 
     #[inline]
     pub(crate) fn check_device(&self, other: &Self) -> Result<()> {
-        if !Arc::ptr_eq(self.context(), other.context()) {
+        if self.context() != other.context() {
             let (left, right) = (&self.context().properties.name, &other.context().properties.name);
             let apart = if left == right { ", opened separately" } else { "" };
             fail!(
@@ -216,14 +220,23 @@ impl Node {
         lock(&self.0.state)
     }
 
-    pub(crate) fn content(&self) -> Content {
-        self.state().content.clone()
+    #[inline]
+    pub(crate) fn buffer(&self) -> Option<&Buffer> {
+        self.0.buffer.get()
+    }
+
+    /// The elements, while they wait to be uploaded.
+    pub(crate) fn host_data(&self) -> Option<Arc<HostData>> {
+        match &self.state().recipe {
+            Recipe::Upload(data) => Some(data.clone()),
+            _ => None,
+        }
     }
 
     /// The operands, or none once it is stored.
     pub(crate) fn operands(&self) -> Operands {
-        match &self.state().content {
-            Content::Pending(operands) => operands.clone(),
+        match &self.state().recipe {
+            Recipe::Compute(operands) => operands.clone(),
             _ => Operands::new(),
         }
     }
@@ -249,38 +262,38 @@ impl Node {
         self.0.evaluations.store(self.evaluations().saturating_add(1), Relaxed);
     }
 
-    /// Makes `buffer` its content and lets go of its operands. If another thread was first, `buffer`
-    /// becomes that thread's instead, since both hold the same bits.
+    /// Makes `buffer` its elements and lets go of its operands. If another thread was first, that
+    /// buffer stays, since both hold the same bits.
     #[inline]
-    pub(crate) fn store(&self, buffer: &mut Arc<Buffer>) {
-        let mut state = self.state();
-        if let Content::Stored(first) = &state.content {
-            return buffer.clone_from(first);
+    pub(crate) fn store(&self, buffer: Buffer) {
+        if self.0.buffer.set(buffer).is_ok() {
+            self.0.burden.become_leaf(self.bytes());
+            self.0.evaluations.store(0, Relaxed);
+            let recipe = std::mem::replace(&mut self.state().recipe, Recipe::Done);
+            drop(recipe);
         }
-        let recipe = std::mem::replace(&mut state.content, Content::Stored(buffer.clone()));
-        self.0.burden.become_leaf(self.bytes());
-        self.0.evaluations.store(0, Relaxed);
-        drop(state);
-        drop(recipe);
     }
 
-    /// The buffer, if nothing but this handle can see it.
-    pub(crate) fn exclusive_buffer(&mut self) -> Option<Arc<Buffer>> {
-        if self.holders() > 1 {
-            return None;
-        }
-        match &mut self.state().content {
-            Content::Stored(buffer) => buffer.is_exclusive().then(|| buffer.clone()),
-            _ => None,
-        }
+    /// Whether it is stored and nothing but this handle can see it, so that it may be written.
+    pub(crate) fn is_exclusive(&mut self) -> bool {
+        let alone = self.holders() == 1;
+        // Orders the reads of holders that have gone before the writes to come.
+        fence(Ordering::Acquire);
+        alone && self.buffer().is_some()
+    }
+
+    /// The buffer of a node that nothing else holds.
+    pub(crate) fn into_buffer(self) -> Option<Buffer> {
+        Arc::into_inner(self.0)?.buffer.take()
     }
 }
 
 impl Inner {
-    fn take_operands(&mut self) -> Operands {
-        match &mut self.state.get_mut().unwrap_or_else(|poison| poison.into_inner()).content {
-            Content::Pending(operands) => std::mem::take(operands),
-            _ => Operands::new(),
+    #[inline]
+    fn operands_mut(&mut self) -> Option<&mut Operands> {
+        match &mut self.state.get_mut().unwrap_or_else(|poison| poison.into_inner()).recipe {
+            Recipe::Compute(operands) => Some(operands),
+            _ => None,
         }
     }
 }
@@ -288,10 +301,10 @@ impl Inner {
 /// Frees a chain with a work list, because recursion would overflow the stack on a long one.
 impl Drop for Inner {
     fn drop(&mut self) {
-        let mut orphans = self.take_operands();
+        let Some(orphans) = self.operands_mut() else { return };
         while let Some(Node(operand)) = orphans.pop() {
             if let Some(mut inner) = Arc::into_inner(operand) {
-                orphans.extend(inner.take_operands());
+                inner.operands_mut().into_iter().for_each(|operands| orphans.append(operands));
             }
         }
     }

@@ -2,13 +2,11 @@
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Content, Kind, Node};
-use crate::memory::{Buffer, HostData};
+use super::{Kind, Node, Recipe};
 use crate::plan::{Graph, Item, ItemId, Write};
 use crate::{Literal, Shape};
 
@@ -46,14 +44,16 @@ pub(crate) struct Slot {
     edges: u32,
 }
 
-/// What the elements of a slot are.
+/// Where the elements of a slot come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Data {
     /// To be computed from its operands.
     Recipe,
     /// To be filled by other means: a blocker or a companion.
     Awaited,
-    Host(Arc<HostData>),
-    Stored(Arc<Buffer>),
+    /// To be uploaded.
+    Host,
+    Stored,
 }
 
 enum Task {
@@ -64,20 +64,12 @@ enum Task {
 
 impl Slot {
     pub(crate) fn holds_data(&self) -> bool {
-        matches!(self.data, Data::Host(_) | Data::Stored(_))
+        matches!(self.data, Data::Host | Data::Stored)
     }
 
     /// Whether only the graph and this slot hold the node.
     pub(super) fn is_orphan(&self) -> bool {
         self.node.holders() <= self.edges as usize + 1
-    }
-
-    /// Stores the slot's buffer in its node.
-    #[inline]
-    pub(crate) fn publish(&mut self) {
-        if let Data::Stored(buffer) = &mut self.data {
-            self.node.store(buffer);
-        }
     }
 
     /// The node's kind, or `Data` once it has no recipe.
@@ -247,10 +239,15 @@ impl Snapshot {
             self.slots[item].edges += 1;
             return Some(item);
         }
+        if node.buffer().is_some() {
+            return Some(self.add_data(node, Data::Stored));
+        }
+        if let Kind::Constant(_) = node.kind() {
+            return Some(self.add_data(node, Data::Recipe));
+        }
         let state = node.state();
-        let data = match &state.content {
-            Content::Pending(operands) if operands.is_empty() => Data::Recipe,
-            Content::Pending(operands) if passes_cuts || !state.boundary => {
+        let data = match &state.recipe {
+            Recipe::Compute(operands) if passes_cuts || !state.boundary => {
                 let (first, count) = (self.tasks.len(), operands.len());
                 operands.iter().for_each(|operand| self.tasks.push(Task::Enter(operand.clone())));
                 drop(state);
@@ -258,18 +255,18 @@ impl Snapshot {
                 self.tasks[first..].reverse();
                 return None;
             }
-            Content::Pending(_) => {
+            Recipe::Compute(_) => {
                 self.blockers.push(node.clone());
                 Data::Awaited
             }
-            Content::Host(data) => Data::Host(data.clone()),
-            Content::Stored(buffer) => Data::Stored(buffer.clone()),
+            Recipe::Upload(_) => Data::Host,
+            Recipe::Done => Data::Stored,
         };
         drop(state);
         Some(self.add_data(node, data))
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, node: Node, data: Data, operands: Range<u32>) -> ItemId {
         let item = self.slots.len();
         if item >= FEW {

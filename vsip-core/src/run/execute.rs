@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::backend::{Address, Arguments, Launcher};
 use crate::graph::{Data, Kind, Snapshot};
-use crate::memory::lock;
+use crate::memory::{Buffer, lock};
 use crate::plan::{BufferSource, ItemId, ScalarSource, Step, plan};
 use crate::{Context, Literal, Result};
 
@@ -69,18 +69,24 @@ impl PlanCache {
 pub(super) struct Workspace {
     pub(super) snapshot: Snapshot,
     key: Vec<usize>,
+    outputs: Vec<Buffer>,
     buffers: Vec<Address>,
     scalars: Vec<Literal>,
 }
 
 impl Workspace {
+    /// Lets go of every node and buffer.
+    pub(super) fn clear(&mut self) {
+        self.snapshot.clear();
+        self.outputs.clear();
+    }
+
     /// Runs the snapshot, which has no blockers. After an error, every node is stored or as it was.
     pub(super) fn execute(&mut self, context: &Context) -> Result<()> {
         let snapshot = &mut self.snapshot;
-        for slot in &mut snapshot.slots {
-            if let Data::Host(data) = &slot.data {
-                slot.data = Data::Stored(Arc::new(context.pool.upload(data)?));
-                slot.publish();
+        for slot in snapshot.slots.iter().filter(|slot| slot.data == Data::Host) {
+            if let Some(data) = slot.node.host_data() {
+                slot.node.store(context.pool.upload(&data)?);
             }
         }
         let is_stored = |&root: &ItemId| snapshot.slots[root].holds_data();
@@ -105,13 +111,15 @@ impl Workspace {
 
     #[inline]
     fn launch(&mut self, context: &Context, step: &Step, launcher: &dyn Launcher) -> Result<()> {
-        let Self { snapshot, buffers, scalars, .. } = self;
+        let Self { snapshot, outputs, buffers, scalars, .. } = self;
         for &item in &step.outputs {
-            let slot = &mut snapshot.slots[item];
-            slot.data = Data::Stored(Arc::new(context.pool.allocate(slot.node.bytes())?));
+            outputs.push(context.pool.allocate(snapshot.slots[item].node.bytes())?);
         }
         buffers.clear();
-        buffers.extend(step.buffers.iter().map(|&source| snapshot.address(source)));
+        buffers.extend(step.buffers.iter().map(|&source| {
+            let output = step.outputs.iter().position(|&item| source == BufferSource::Dense(item));
+            output.map_or_else(|| snapshot.address(source), |output| outputs[output].address())
+        }));
         scalars.clear();
         scalars.extend(step.scalars.iter().map(|&source| snapshot.scalar(source)));
         let (pool, counters) = (&context.pool, &context.counters);
@@ -120,7 +128,9 @@ impl Workspace {
         // newly allocated or a target whose only holder is waiting for this call.
         unsafe { launcher.launch(&Arguments { buffers, scalars, pool, counters }) }?;
         counters.launches.fetch_add(1, Relaxed);
-        step.outputs.iter().for_each(|&item| snapshot.slots[item].publish());
+        for (&item, buffer) in step.outputs.iter().zip(outputs.drain(..)) {
+            snapshot.slots[item].node.store(buffer);
+        }
         Ok(())
     }
 }
@@ -139,9 +149,7 @@ impl Snapshot {
             }
         };
         let slot = &self.slots[item];
-        let Data::Stored(buffer) = &slot.data else {
-            unreachable!("a plan stores before it reads")
-        };
+        let buffer = slot.node.buffer().expect("a plan stores before it reads");
         buffer.address().wrapping_add_signed(offset * slot.node.dtype().size() as isize)
     }
 

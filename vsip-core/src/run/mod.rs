@@ -7,7 +7,6 @@ mod reuse;
 mod write;
 
 use std::cell::Cell;
-use std::sync::Arc;
 
 pub(crate) use execute::PlanCache;
 use execute::Workspace;
@@ -25,7 +24,7 @@ thread_local! {
 pub fn evaluate(nodes: &[&Node]) -> Result<()> {
     for (position, first) in nodes.iter().enumerate() {
         let context = first.context();
-        let is_here = |node: &&&Node| Arc::ptr_eq(node.context(), context);
+        let is_here = |node: &&&Node| node.context() == context;
         if nodes[..position].iter().any(|node| is_here(&node)) {
             continue;
         }
@@ -51,7 +50,7 @@ pub(crate) fn evaluate_all(nodes: &[Node]) -> Result<()> {
 fn run(context: &Context, fill: &dyn Fn(&mut Snapshot)) -> Result<()> {
     let mut workspace = WORKSPACE.try_with(Cell::take).ok().flatten().unwrap_or_default();
     let outcome = run_in(&mut workspace, context, fill);
-    workspace.snapshot.clear();
+    workspace.clear();
     // This fails only while the thread is ending, when there is no next evaluation to serve.
     let _ = WORKSPACE.try_with(|kept| kept.set(Some(workspace)));
     outcome
@@ -65,7 +64,7 @@ fn run_in(
     fill(&mut workspace.snapshot);
     while !workspace.snapshot.blockers.is_empty() {
         let blockers = std::mem::take(&mut workspace.snapshot.blockers);
-        workspace.snapshot.clear();
+        workspace.clear();
         resolve(blockers)?;
         fill(&mut workspace.snapshot);
     }
@@ -73,7 +72,7 @@ fn run_in(
     match workspace.execute(context) {
         // Storing for later is only an economy, and must never be why a program fails.
         Err(error) if keeps_extras && error.kind() == ErrorKind::OutOfMemory => {
-            workspace.snapshot.clear();
+            workspace.clear();
             fill(&mut workspace.snapshot);
             if workspace.snapshot.blockers.is_empty() {
                 workspace.execute(context)

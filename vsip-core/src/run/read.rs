@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use super::evaluate_all;
-use crate::graph::{Content, Kind, Node};
+use crate::graph::{Kind, Node};
 use crate::memory::HostData;
 use crate::{Element, Result, fail, match_class};
 
@@ -81,26 +81,22 @@ impl Node {
         // SAFETY: any memory may be seen as bytes that are perhaps uninitialised.
         let target: &mut [MaybeUninit<u8>] =
             unsafe { std::slice::from_raw_parts_mut(target.as_mut_ptr().cast(), bytes) };
-        match self.content() {
-            Content::Host(data) => {
-                let source = data.bytes()[start..][..bytes].as_ptr();
-                // SAFETY: both hold that many bytes, and the target is borrowed exclusively.
-                unsafe { source.copy_to_nonoverlapping(target.as_mut_ptr().cast(), bytes) };
-                Ok(())
-            }
-            // SAFETY: the range was checked above, and a stored buffer is fully written.
-            Content::Stored(buffer) => unsafe {
-                self.context().backend.download(buffer.address() + start, target)
-            },
-            Content::Pending(_) => unreachable!("the caller has evaluated it"),
+        if let Some(data) = self.host_data() {
+            let source = data.bytes()[start..][..bytes].as_ptr();
+            // SAFETY: both hold that many bytes, and the target is borrowed exclusively.
+            unsafe { source.copy_to_nonoverlapping(target.as_mut_ptr().cast(), bytes) };
+            return Ok(());
         }
+        let buffer = self.buffer().expect("the caller has evaluated it");
+        // SAFETY: the range was checked above, and a stored buffer is fully written.
+        unsafe { self.context().backend.download(buffer.address() + start, target) }
     }
 
     /// Stores the elements of `source`, which is on another device.
     pub(super) fn receive(&self, source: &Self) -> Result<()> {
         let data = match_class!(any, source.dtype(), T => source.to_vec::<T>().map(HostData::new));
         let data = Arc::new(data.expect("every type is in the class")?);
-        self.store(&mut Arc::new(self.context().pool.upload(&data)?));
+        self.store(self.context().pool.upload(&data)?);
         Ok(())
     }
 }

@@ -1,12 +1,9 @@
 //! Writes into part of an array: in place when nobody else can tell, and otherwise into a copy.
 
-use std::sync::Arc;
-
 use super::{evaluate_all, run};
-use crate::graph::{Content, Data, Destination, Kind, Node, Operands, Snapshot};
+use crate::graph::{Data, Destination, Kind, Node, Operands, Recipe, Snapshot};
 use crate::kernel::Split;
 use crate::layout::Layout;
-use crate::memory::Buffer;
 use crate::plan::Write;
 use crate::{DType, Result};
 
@@ -56,8 +53,13 @@ impl Node {
             return;
         }
         let operands: Operands = [self.clone(), value].into_iter().chain(places).collect();
-        let (kind, content) = (Kind::Write(destination), Content::Pending(operands));
-        *self = Self::raw(self.context(), kind, self.dtype(), self.shape().into(), content);
+        *self = self.like(Kind::Write(destination.into()), operands);
+    }
+
+    /// A pending node of this one's type and shape, which nothing tracks.
+    fn like(&self, kind: Kind, operands: Operands) -> Self {
+        let (context, shape) = (self.context().clone(), self.shape().into());
+        Self::raw(context, kind, self.dtype(), shape, Recipe::Compute(operands))
     }
 
     /// On an error the value of `self` is unchanged.
@@ -67,69 +69,53 @@ impl Node {
         value: &Self,
         places: Option<&Self>,
     ) -> Result<()> {
-        let buffer = match self.exclusive_buffer() {
-            Some(buffer) => buffer,
-            None => self.make_exclusive(value, places)?,
-        };
-        self.write_into(&buffer, destination, value, places)
+        if !self.is_exclusive() {
+            self.shed_holders(value, places)?;
+        }
+        if !self.is_exclusive() {
+            *self = self.copy()?;
+        }
+        self.write_in_place(destination, value, places)
     }
 
-    fn make_exclusive(&mut self, value: &Self, places: Option<&Self>) -> Result<Arc<Buffer>> {
-        // A shared constant or view goes straight into the copy, and stays as it is for the others.
-        if self.holders() == 1 || !self.is_pending() || self.kind().is_computed() {
-            evaluate_all(std::slice::from_ref(self))?;
+    /// Stores this node, and evaluates the readers for which that is cheaper than copying it.
+    fn shed_holders(&self, value: &Self, places: Option<&Self>) -> Result<()> {
+        if self.holders() > 1 && self.is_pending() && !self.kind().is_computed() {
+            // A shared constant or view goes straight into the copy, and stays as it is for the others.
+            return Ok(());
         }
-        if self.holders() > 1 && !self.is_pending() {
-            for operand in places.into_iter().chain([value]).filter(|operand| operand.reads(self)) {
+        evaluate_all(std::slice::from_ref(self))?;
+        for operand in places.into_iter().chain([value]) {
+            if self.holders() > 1 && operand.may_read(self) {
                 evaluate_all(std::slice::from_ref(operand))?;
             }
         }
-        if self.holders() > 1 && !self.is_pending() {
-            self.detach_small_readers()?;
-        }
-        if let Some(buffer) = self.exclusive_buffer() {
-            return Ok(buffer);
-        }
-        let (copy, buffer) = self.copy()?;
-        *self = copy;
-        Ok(buffer)
+        if self.holders() > 1 { self.detach_small_readers() } else { Ok(()) }
     }
 
-    fn reads(&self, other: &Self) -> bool {
+    fn may_read(&self, other: &Self) -> bool {
         let snapshot = Snapshot::of([self]);
         !snapshot.blockers.is_empty()
             || snapshot.slots.iter().any(|slot| slot.node.id() == other.id())
     }
 
-    /// A stored copy that nothing else holds, and its buffer.
-    fn copy(&self) -> Result<(Self, Arc<Buffer>)> {
-        let (kind, operands) =
-            (Kind::View(Layout::dense(self.shape())), smallvec::smallvec![self.clone()]);
-        let copy = Self::raw(
-            self.context(),
-            kind,
-            self.dtype(),
-            self.shape().into(),
-            Content::Pending(operands),
-        );
-        evaluate_all(std::slice::from_ref(&copy))?;
-        let Content::Stored(buffer) = copy.content() else {
-            unreachable!("it has just been evaluated")
-        };
-        Ok((copy, buffer))
+    /// A stored copy that nothing else holds.
+    fn copy(&self) -> Result<Self> {
+        let whole = Kind::View(Layout::dense(self.shape()).into());
+        let copy = self.like(whole, smallvec::smallvec![self.clone()]);
+        evaluate_all(std::slice::from_ref(&copy)).map(|()| copy)
     }
 
-    /// `buffer` is this node's, and nothing that `value` or `places` reads.
-    fn write_into(
+    /// This handle is the only one, so neither `value` nor `places` reads the buffer.
+    fn write_in_place(
         &self,
-        buffer: &Arc<Buffer>,
         destination: &Destination,
         value: &Self,
         places: Option<&Self>,
     ) -> Result<()> {
         run(self.context(), &|snapshot| {
             let (value, places) = (snapshot.add(value), places.map(|places| snapshot.add(places)));
-            let target = snapshot.add_data(self.clone(), Data::Stored(buffer.clone()));
+            let target = snapshot.add_data(self.clone(), Data::Stored);
             let mut destination = destination.clone();
             let offset = match &mut destination {
                 Destination::Region(layout) => std::mem::take(&mut layout.offset),
@@ -147,9 +133,9 @@ impl Node {
         value: &Self,
         places: Option<&Self>,
     ) -> Result<()> {
-        let (copy, mut buffer) = base.copy()?;
-        copy.write_into(&buffer, destination, value, places)?;
-        self.store(&mut buffer);
+        let copy = base.copy()?;
+        copy.write_in_place(destination, value, places)?;
+        self.store(copy.into_buffer().expect("the copy is stored, and is ours alone"));
         Ok(())
     }
 }
