@@ -31,11 +31,6 @@ pub trait Routine {
 /// A [`Routine`] built for one level, with the same safety conditions.
 pub type Compiled<A> = unsafe fn(&A);
 
-/// Whether the level with vectors of this size has a fused multiply-add instruction.
-pub const fn has_fma(vector_bytes: usize) -> bool {
-    vector_bytes > 16 || cfg!(any(target_arch = "aarch64", target_feature = "fma"))
-}
-
 unsafe fn baseline<R: Routine>(arguments: &R::Arguments) {
     // SAFETY: the caller's promise is the routine's.
     unsafe { R::run::<16>(*arguments) }

@@ -15,6 +15,7 @@ mod program;
 mod scratch;
 #[cfg(test)]
 mod tests;
+mod vector;
 
 use std::alloc::{self, Layout};
 use std::mem::MaybeUninit;

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::ptr;
 
 use super::match_size;
+use super::tile::Tile;
 use super::walk::{Spacing, Strip, Walk};
 use crate::level::{Compiled, Level, Routine};
 
@@ -21,17 +22,6 @@ struct Packing {
     source: *const u8,
     stride: isize,
     len: usize,
-}
-
-/// A rectangle to copy, with the strides of the rows and of the columns on each side.
-#[derive(Clone, Copy)]
-pub struct Tile {
-    pub target: *mut u8,
-    pub target_strides: [isize; 2],
-    pub source: *const u8,
-    pub source_strides: [isize; 2],
-    pub rows: usize,
-    pub columns: usize,
 }
 
 impl Mover {
@@ -61,13 +51,25 @@ impl Mover {
         unsafe { (self.pack)(&Packing { target, source, stride, len }) }
     }
 
-    /// Copies a rectangle column by column.
+    /// Copies a rectangle.
     ///
     /// # Safety
     /// Both sides have all its elements, and they do not overlap.
     pub unsafe fn copy_tile(&self, tile: Tile) {
-        // SAFETY: the caller's promise is the function's.
-        match_size!(self.size, E => unsafe { copy_columns::<E>(tile) });
+        let Tile {
+            target_strides: [target_row, target_column], source_strides: [row, column], ..
+        } = tile;
+        // SAFETY: each way copies the whole rectangle and nothing else.
+        unsafe {
+            if target_column == 1 && tile.rows < 4 {
+                for number in 0..tile.rows as isize {
+                    let target = self.offset(tile.target, number * target_row);
+                    self.pack(target, self.offset(tile.source, number * row), column, tile.columns);
+                }
+            } else {
+                match_size!(self.size, E => tile.copy::<E>());
+            }
+        }
     }
 
     /// Fills `target` with a strip of the buffer.
@@ -203,22 +205,6 @@ unsafe fn scatter<E>(target: *mut u8, source: *const u8, offsets: impl Iterator<
         unsafe {
             let value = source.cast::<E>().add(index).read_unaligned();
             target.cast::<E>().offset(offset).write_unaligned(value);
-        }
-    }
-}
-
-unsafe fn copy_columns<E>(tile: Tile) {
-    let at = |[row_stride, column_stride]: [isize; 2], row: usize, column: usize| {
-        row as isize * row_stride + column as isize * column_stride
-    };
-    for column in 0..tile.columns {
-        for row in 0..tile.rows {
-            // SAFETY: the caller promises the whole rectangle on both sides.
-            unsafe {
-                let source = tile.source.cast::<E>().offset(at(tile.source_strides, row, column));
-                let target = tile.target.cast::<E>().offset(at(tile.target_strides, row, column));
-                target.write_unaligned(source.read_unaligned());
-            }
         }
     }
 }

@@ -3,11 +3,15 @@
 mod copy;
 mod gather;
 mod index;
+mod panel;
+mod tile;
 mod walk;
 
-pub use copy::{Mover, Tile};
+pub use copy::Mover;
 pub use gather::Gatherer;
 pub use index::Indexer;
+pub use panel::{Panel, is_transposed};
+pub use tile::Tile;
 pub use walk::{SHORT_AXIS, Strip, Walk};
 
 /// Evaluates `$body` with `$E` naming an unsigned integer of `$size` bytes. It may be more aligned

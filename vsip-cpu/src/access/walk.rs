@@ -126,7 +126,7 @@ impl Walk {
 
     /// The number of the line that holds a flat index, and the place in it.
     #[inline]
-    fn locate(&self, index: usize) -> (usize, usize) {
+    pub fn locate(&self, index: usize) -> (usize, usize) {
         if index < self.line.len {
             (0, index)
         } else {
@@ -139,14 +139,35 @@ impl Walk {
         self.access.offset + offset_in(&self.outer, line)
     }
 
+    /// The offset at a place in a line, for a walk without a table.
+    #[inline]
+    pub fn offset_at(&self, line: usize, place: usize) -> isize {
+        self.line_offset(line) + place as isize * self.line.stride
+    }
+
+    /// The number of flat indices in a line.
+    pub fn line_len(&self) -> usize {
+        self.line.len
+    }
+
+    /// The strides from one line to the next and along a line, if there are several even lines.
+    pub fn line_strides(&self) -> Option<[isize; 2]> {
+        let next = self.outer.first().filter(|_| self.table.is_none())?;
+        Some([next.stride, self.line.stride])
+    }
+
+    /// The number of evenly spaced lines from `line` on.
+    pub fn lines_left(&self, line: usize) -> usize {
+        self.outer.first().map_or(1, |axis| axis.len - line % axis.len)
+    }
+
     /// The first offset and the stride, if the strip is a single evenly spaced run.
     #[inline]
     pub fn single_run(&self, strip: Strip) -> Option<(isize, isize)> {
         let (line, place) = self.locate(strip.start);
         let single =
             strip.rows == 1 && self.table.is_none() && place + strip.columns <= self.line.len;
-        single
-            .then(|| (self.line_offset(line) + place as isize * self.line.stride, self.line.stride))
+        single.then(|| (self.offset_at(line, place), self.line.stride))
     }
 
     /// The first offset, if the strip's elements lie side by side.
@@ -161,7 +182,7 @@ impl Walk {
     pub fn tile(&self, strip: Strip) -> Option<(isize, [isize; 2])> {
         (strip.rows > 1).then(|| {
             let (line, place) = self.locate(strip.start);
-            let offset = self.line_offset(line) + place as isize * self.line.stride;
+            let offset = self.offset_at(line, place);
             (offset, [self.row_stride, self.line.stride])
         })
     }

@@ -7,9 +7,9 @@ use vsip_core::Result;
 use vsip_core::backend::{Arguments, Launcher};
 use vsip_core::kernel::{Source, Split, Stage};
 
-use crate::access::{SHORT_AXIS, Strip};
+use crate::access::{SHORT_AXIS, Strip, is_transposed};
 use crate::level::Level;
-use crate::program::{AnchorOutputs, Frame, Program};
+use crate::program::{AnchorOutputs, Frame, Program, Traversal};
 use crate::{LINE, parallel};
 
 /// Rows at least this long are not shared by a strip, so that they can be used in place.
@@ -43,7 +43,11 @@ struct Tiling {
 impl Map {
     pub fn new(stage: &Stage, level: Level) -> Self {
         let tile_axis = tile_axis(stage);
-        let program = Program::tiled(stage, tile_axis, level);
+        let program = Program::for_traversal(
+            stage,
+            tile_axis.map_or(Traversal::Flat, Traversal::Tiles),
+            level,
+        );
         let row_len = stage.shape[stage.shape.len() - 1];
         let order = match tile_axis {
             Some(axis) => {
@@ -93,11 +97,10 @@ fn tile_axis(stage: &Stage) -> Option<usize> {
     let stores =
         program.stores.iter().map(|store| (store.access, program.instructions[store.value].dtype));
     loads.chain(stores).find_map(|(access, dtype)| {
-        let bytes =
-            |axis: usize| stage.accesses[access].strides[axis].unsigned_abs() * dtype.size();
-        let moving = (0..last).filter(|&axis| stage.shape[axis] > 1 && bytes(axis) > 0);
-        let nearest = moving.min_by_key(|&axis| bytes(axis))?;
-        (bytes(last) >= LINE / 2 && bytes(nearest) < LINE / 2).then_some(nearest)
+        let strides = &stage.accesses[access].strides;
+        let moving = (0..last).filter(|&axis| stage.shape[axis] > 1 && strides[axis] != 0);
+        let nearest = moving.min_by_key(|&axis| strides[axis].unsigned_abs())?;
+        is_transposed(strides[nearest], strides[last], dtype.size()).then_some(nearest)
     })
 }
 

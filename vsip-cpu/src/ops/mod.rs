@@ -1,11 +1,13 @@
 //! The SIMD loop of each arithmetic step.
 
 mod cast;
+mod chain;
 mod elementwise;
 mod multiply_add;
 mod table;
 
 pub use cast::{cast, fill};
+pub use chain::{Chain, Link, Operation};
 pub use elementwise::{Body, Operands, Uniformity};
 pub use multiply_add::MultiplyAdd;
 pub use table::apply;

@@ -1,9 +1,12 @@
 //! A product and a sum in one loop. Both round, so the bits are those of the two separate steps.
+//!
+//! A chain could do this too, but a plain loop streams from the outer caches a quarter faster.
 
 use std::marker::PhantomData;
 
 use vsip_core::{DType, match_class};
 
+use super::chain::{Link, Operation};
 use super::elementwise::{self, Body, Elementwise, Uniformity};
 use crate::level::Level;
 use crate::math::Float;
@@ -41,6 +44,23 @@ const MINUS: u8 = MultiplyAdd::Minus as u8;
 const TAKEN_FROM: u8 = MultiplyAdd::TakenFrom as u8;
 
 impl MultiplyAdd {
+    /// The form and the operands that do the same as a chain, if there are any.
+    pub fn of_chain(first: usize, links: &[Link]) -> Option<(Self, [usize; 3])> {
+        let [product, sum] = links else { return None };
+        let factor = match product.operation {
+            Operation::Mul | Operation::MulScalar => product.slots[0],
+            Operation::Square => first,
+            _ => return None,
+        };
+        let form = match sum.operation {
+            Operation::Add | Operation::AddScalar => Self::Plus,
+            Operation::Sub | Operation::SubScalar => Self::Minus,
+            Operation::SubFrom | Operation::SubFromScalar => Self::TakenFrom,
+            _ => return None,
+        };
+        Some((form, [first, factor, sum.slots[0]]))
+    }
+
     /// Its name in listings.
     pub fn name(self) -> &'static str {
         match self {

@@ -3,30 +3,35 @@
 use smallvec::{SmallVec, smallvec};
 use vsip_core::DType;
 use vsip_core::kernel::{Instruction, Source, Stage, Store, Value};
-use vsip_core::op::Op;
 
-use super::{Action, Place, Program, Slot, Step};
-use crate::access::{Gatherer, Indexer, Mover, Walk};
+use super::chains::{self, Role};
+use super::{Action, Place, Program, Slot, Step, Traversal};
+use crate::access::{Gatherer, Indexer, Mover, Panel, Walk};
 use crate::level::Level;
-use crate::ops::{self, Body, MultiplyAdd, Uniformity};
+use crate::ops::{self, Body, Chain, Link, MultiplyAdd, Uniformity};
 
 /// The work of moving four bytes to or from memory, in additions.
 const MEMORY_WORK: usize = 4;
 
+/// Bounds the size of a frame.
+const MOST_PANELS: usize = 4;
+
 impl Program {
     /// Compiles `stage` for strips of consecutive flat indices.
     pub fn new(stage: &Stage, level: Level) -> Self {
-        Self::tiled(stage, None, level)
+        Self::for_traversal(stage, Traversal::Flat, level)
     }
 
-    /// Compiles `stage` for strips that may also be tiles with their rows along `tile_axis`.
-    pub fn tiled(stage: &Stage, tile_axis: Option<usize>, level: Level) -> Self {
+    /// Compiles `stage` for strips that come in this way.
+    pub fn for_traversal(stage: &Stage, traversal: Traversal, level: Level) -> Self {
+        let tile_axis = traversal.tile_axis();
         let walk = |access| Walk::new(access, &stage.shape, tile_axis);
         let program = Self {
             uniforms: Vec::new(),
             fills: Vec::new(),
             steps: Vec::new(),
             results: Vec::new(),
+            panels: Vec::new(),
             walks: stage.accesses.iter().map(walk).collect(),
             slot_count: stage.program.instructions.len(),
             frame_bytes: 0,
@@ -35,8 +40,28 @@ impl Program {
             work: work(stage),
         };
         let mut program = Compiler::new(stage, program, tile_axis.is_some(), level).compile();
-        program.allocate_registers(tile_axis.is_some());
+        program.allocate_registers(traversal);
         program
+    }
+
+    /// Gives panels to the transposed loads of a program whose strips will go down the rows of a matrix
+    /// with `row_len` columns, one strip's width of them at a time.
+    pub fn add_panels(&mut self, row_len: usize) {
+        let is_flat_order = row_len <= self.strip_len;
+        let width = if is_flat_order { usize::MAX } else { self.strip_len };
+        for step in &mut self.steps {
+            if let Action::Load { place, mover } = step.action
+                && let walk = &self.walks[place.walk]
+                && (is_flat_order || walk.line_len() == row_len)
+                && self.panels.len() < MOST_PANELS
+                && let Some(panel) = Panel::new(walk, width, mover)
+            {
+                let memory = self.frame_bytes;
+                self.panels.push(memory);
+                self.frame_bytes += panel.bytes();
+                step.action = Action::Transpose { place, panel, memory };
+            }
+        }
     }
 }
 
@@ -53,14 +78,6 @@ fn work(stage: &Stage) -> usize {
     };
     let computing: usize = stage.program.instructions.iter().map(instruction_work).sum();
     1 + computing + MEMORY_WORK * stage.program.stores.len()
-}
-
-/// A sum or difference that takes in the product which only it reads.
-#[derive(Clone, Copy)]
-struct Merged {
-    form: MultiplyAdd,
-    product: Value,
-    other: Value,
 }
 
 /// Each value has the slot of its own number, and the strips of uniform values have further ones.
@@ -91,16 +108,12 @@ impl<'a> Compiler<'a> {
 
     fn compile(mut self) -> Program {
         let source = &self.stage.program;
-        let merges = self.merges();
-        let mut is_absorbed = vec![false; merges.len()];
-        merges.iter().flatten().for_each(|merged| is_absorbed[merged.product] = true);
-        for (value, instruction) in source.instructions.iter().enumerate() {
-            if is_absorbed[value] {
-                continue;
-            }
-            let action = match merges[value] {
-                Some(merged) => self.multiply_add(value, merged),
-                None => self.action(value, instruction),
+        let roles = chains::find(source, &self.is_uniform);
+        for (value, (instruction, role)) in source.instructions.iter().zip(roles).enumerate() {
+            let action = match role {
+                Role::Absorbed => continue,
+                Role::Alone => self.action(value, instruction),
+                Role::End { first, links } => self.chain(value, first, links),
             };
             let step = Step::new(value, instruction.dtype, action);
             let Program { uniforms, steps, .. } = &mut self.program;
@@ -115,32 +128,6 @@ impl<'a> Compiler<'a> {
 
     fn dtype(&self, value: Value) -> DType {
         self.stage.program.instructions[value].dtype
-    }
-
-    /// For each instruction, the multiply-add that replaces it.
-    fn merges(&self) -> Vec<Option<Merged>> {
-        let source = &self.stage.program;
-        let mut readers = vec![0; source.instructions.len()];
-        let operands = source.instructions.iter().flat_map(|each| each.source.operands());
-        let stored = source.stores.iter().map(|store| &store.value);
-        operands.chain(stored).chain(&source.results).for_each(|&value| readers[value] += 1);
-        let is_private_product = |value: Value| {
-            let is_product =
-                matches!(source.instructions[value].source, Source::Apply { op: Op::Mul, .. });
-            is_product && readers[value] == 1 && !self.is_uniform[value]
-        };
-        let merge = |instruction: &Instruction| {
-            let Source::Apply { op, on, operands } = &instruction.source else { return None };
-            let (on_left, on_right) = match op {
-                Op::Add if on.is_float() => (MultiplyAdd::Plus, MultiplyAdd::Plus),
-                Op::Sub if on.is_float() => (MultiplyAdd::Minus, MultiplyAdd::TakenFrom),
-                _ => return None,
-            };
-            let left = Merged { form: on_left, product: operands[0], other: operands[1] };
-            let right = Merged { form: on_right, product: operands[1], other: operands[0] };
-            [right, left].into_iter().find(|merged| is_private_product(merged.product))
-        };
-        source.instructions.iter().map(merge).collect()
     }
 
     fn action(&mut self, value: Value, instruction: &Instruction) -> Action {
@@ -170,11 +157,12 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn multiply_add(&mut self, value: Value, Merged { form, product, other }: Merged) -> Action {
+    fn chain(&mut self, value: Value, first: Value, links: Vec<Link>) -> Action {
         let (level, dtype) = (self.level, self.dtype(value));
-        let factors = self.stage.program.instructions[product].source.operands();
-        let body = |uniform| form.body(dtype, uniform, level);
-        self.compute(value, form.name(), &[factors[0], factors[1], other], body)
+        let Some((form, operands)) = MultiplyAdd::of_chain(first, &links) else {
+            return Action::Chain(Chain::new(dtype, first, links, level));
+        };
+        self.compute(value, form.name(), &operands, |uniform| form.body(dtype, uniform, level))
     }
 
     fn compute(
@@ -223,7 +211,7 @@ impl<'a> Compiler<'a> {
         {
             maker.store = Some(place);
             // A load may leave its elements where it found them, and then they still need copying.
-            if is_dense && matches!(maker.action, Action::Compute { .. } | Action::Index { .. }) {
+            if is_dense && !matches!(maker.action, Action::Load { .. } | Action::Gather { .. }) {
                 return;
             }
         }

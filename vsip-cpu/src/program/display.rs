@@ -21,9 +21,11 @@ impl Program {
             Action::Anchor(output) => format!("anchor{output}"),
             Action::Index { walk, .. } => format!("index({})", self.walks[*walk]),
             Action::Load { place, .. } => self.describe(*place),
+            Action::Transpose { place, .. } => format!("{} through a panel", self.describe(*place)),
             Action::Gather { place, displacement, .. } => {
                 format!("{} displaced by v{displacement}", self.describe(*place))
             }
+            Action::Chain(chain) => chain.to_string(),
             Action::Compute { name, operands, .. } => format!("{name}({})", names(operands)),
         };
         let stored = step.store.map(|place| self.describe(place));

@@ -5,7 +5,7 @@ use std::ptr;
 use vsip_core::backend::Arguments;
 
 use super::{Action, Place, Program, Slot, Step};
-use crate::access::Strip;
+use crate::access::{Panel, Strip};
 use crate::ops::Operands;
 use crate::scratch::Scratch;
 
@@ -38,8 +38,10 @@ impl<'a> Frame<'a> {
     #[inline]
     pub unsafe fn new(program: &'a Program, arguments: &'a Arguments<'a>) -> Self {
         let mut frame = Self { program, arguments, memory: Scratch::new(program.frame_bytes) };
-        // SAFETY: no stage is empty, no strip is longer than its stage, and these read no anchor.
+        // SAFETY: the frame has room for the panels. No stage is empty, no strip is longer than its
+        // stage, and these steps read no anchor.
         unsafe {
+            program.panels.iter().for_each(|&panel| Panel::clear(frame.memory.at(panel)));
             frame.execute(&program.uniforms, Strip::flat(0, 1), AnchorOutputs::NONE);
             if !program.fills.is_empty() {
                 frame.execute(
@@ -122,12 +124,21 @@ impl<'a> Frame<'a> {
                         (body.run)(&Operands { target, sources, len: strip.len() });
                         target
                     }
+                    Action::Chain(chain) => {
+                        let target = self.target(step, strip);
+                        chain.run(target, self.slot(0).cast(), strip.len());
+                        target
+                    }
                     &Action::Load { place, ref mover } => {
                         self.in_place(place, step, strip).unwrap_or_else(|| {
                             let target = self.target(step, strip);
                             mover.load(target, self.buffer(place), &walks[place.walk], strip);
                             target
                         })
+                    }
+                    &Action::Transpose { place, ref panel, memory } => {
+                        let (memory, target) = (self.memory.at(memory), self.target(step, strip));
+                        panel.load(memory, target, self.buffer(place), &walks[place.walk], strip)
                     }
                     &Action::Gather { place, displacement, ref gatherer } => {
                         let (target, by) = (self.target(step, strip), *self.slot(displacement));

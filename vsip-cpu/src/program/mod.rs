@@ -1,5 +1,6 @@
 //! A stage compiled into a list of steps over strips, and the machine that runs it.
 
+mod chains;
 mod compile;
 mod display;
 mod frame;
@@ -12,8 +13,8 @@ pub use stream::{Reader, Writer};
 use smallvec::SmallVec;
 use vsip_core::DType;
 
-use crate::access::{Gatherer, Indexer, Mover, Walk};
-use crate::ops::Body;
+use crate::access::{Gatherer, Indexer, Mover, Panel, Walk};
+use crate::ops::{Body, Chain};
 
 /// No program's strips are shorter, unless its whole stage is.
 pub const SHORTEST_STRIP: usize = 128;
@@ -21,6 +22,23 @@ pub const SHORTEST_STRIP: usize = 128;
 /// Names a value. While a strip runs, each slot holds the address of its value's elements, which
 /// may be in a register, in a buffer or in the anchor's outputs.
 type Slot = usize;
+
+/// The strips that a program will be given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Traversal {
+    /// Each mostly follows the one before.
+    Flat,
+    /// They go down the long rows of a matrix, in a band as wide as a strip.
+    Bands,
+    /// They may be tiles, with their rows along this axis.
+    Tiles(usize),
+}
+
+impl Traversal {
+    fn tile_axis(self) -> Option<usize> {
+        if let Self::Tiles(axis) = self { Some(axis) } else { None }
+    }
+}
 
 /// A stage, ready to run.
 pub struct Program {
@@ -32,6 +50,8 @@ pub struct Program {
     steps: Vec<Step>,
     results: Vec<Slot>,
     walks: Vec<Walk>,
+    /// Where in the frame each panel is.
+    panels: Vec<usize>,
     slot_count: usize,
     frame_bytes: usize,
     /// The most elements that a strip may have.
@@ -63,11 +83,35 @@ struct Place {
 enum Action {
     Scalar(usize),
     Anchor(usize),
-    Index { walk: usize, indexer: Indexer },
-    Load { place: Place, mover: Mover },
-    Gather { place: Place, displacement: Slot, gatherer: Gatherer },
-    Compute { name: &'static str, body: Body, operands: SmallVec<[Slot; 3]> },
-    Store { place: Place, mover: Mover },
+    Index {
+        walk: usize,
+        indexer: Indexer,
+    },
+    Load {
+        place: Place,
+        mover: Mover,
+    },
+    /// A load through a panel, which is at `memory` in the frame.
+    Transpose {
+        place: Place,
+        panel: Panel,
+        memory: usize,
+    },
+    Gather {
+        place: Place,
+        displacement: Slot,
+        gatherer: Gatherer,
+    },
+    Compute {
+        name: &'static str,
+        body: Body,
+        operands: SmallVec<[Slot; 3]>,
+    },
+    Chain(Chain),
+    Store {
+        place: Place,
+        mover: Mover,
+    },
 }
 
 impl Step {
@@ -80,10 +124,13 @@ impl Step {
         match &self.action {
             Action::Gather { displacement, .. } => std::slice::from_ref(displacement),
             Action::Compute { operands, .. } => operands,
+            Action::Chain(chain) => chain.operands(),
             Action::Store { .. } => std::slice::from_ref(&self.slot),
-            Action::Scalar(_) | Action::Anchor(_) | Action::Index { .. } | Action::Load { .. } => {
-                &[]
-            }
+            Action::Scalar(_)
+            | Action::Anchor(_)
+            | Action::Index { .. }
+            | Action::Load { .. }
+            | Action::Transpose { .. } => &[],
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Lays out a program's frame: the slots, a cell for each uniform value, and then the registers.
 
-use super::{Action, Program, SHORTEST_STRIP, Step};
+use super::{Action, Program, SHORTEST_STRIP, Step, Traversal};
 use crate::LINE;
 
 /// What a strip may touch: most of the smallest common L1 data cache.
@@ -9,7 +9,10 @@ const CACHE_BYTES: usize = 24 << 10;
 /// Longer strips save little overhead, and keep memory idle while they compute.
 const LONGEST_STRIP: usize = 2048;
 
-/// For a single step that needs no register, and so reuses nothing from the cache.
+/// Strips that jump about in memory are this much larger: long runs repay a spill into the L2 cache.
+const JUMPING_SCALE: usize = 4;
+
+/// For programs that have nothing to keep in the cache.
 const STREAMING_STRIP: usize = 16384;
 
 /// Room for one element of any type.
@@ -36,9 +39,9 @@ impl Registers {
 
 impl Program {
     /// Sets each step's register, the strip length and the size of the frame.
-    pub(super) fn allocate_registers(&mut self, is_tiled: bool) {
-        let width = self.share_registers(is_tiled);
-        self.strip_len = self.choose_strip_len(width);
+    pub(super) fn allocate_registers(&mut self, traversal: Traversal) {
+        let width = self.share_registers(traversal.tile_axis().is_some());
+        self.strip_len = self.choose_strip_len(width, traversal);
         let mut end = (self.slot_count * size_of::<*mut u8>()).next_multiple_of(CELL_BYTES);
         for step in self.uniforms.iter_mut().filter(|s| !matches!(s.action, Action::Scalar(_))) {
             step.register = Some(end);
@@ -90,16 +93,23 @@ impl Program {
         registers.width
     }
 
-    fn choose_strip_len(&self, register_width: usize) -> usize {
-        let is_compute = |step: &&Step| matches!(step.action, Action::Compute { .. });
-        let is_streaming = register_width == 0
+    /// Whether a strip is one loop from buffers to a buffer, and so reuses nothing from the cache.
+    fn is_streaming(&self) -> bool {
+        let is_loop =
+            |step: &&Step| matches!(step.action, Action::Compute { .. } | Action::Chain(_));
+        self.fills.is_empty()
             && self.results.is_empty()
-            && self.steps.iter().filter(is_compute).count() <= 1;
+            && self.steps.iter().all(|step| step.register.is_none())
+            && self.steps.iter().filter(is_loop).count() <= 1
+    }
+
+    fn choose_strip_len(&self, register_width: usize, traversal: Traversal) -> usize {
         let in_buffers = self.steps.iter().filter(|step| step.register.is_none());
         // Beyond a few, buffers pass through the cache one after another rather than together.
         let buffer_width: usize = in_buffers.take(4).map(|step| step.dtype.size()).sum();
-        let fitting = CACHE_BYTES / (register_width + buffer_width).max(1);
-        let len = 1 << fitting.clamp(SHORTEST_STRIP, LONGEST_STRIP).ilog2();
-        self.element_count.min(if is_streaming { STREAMING_STRIP } else { len })
+        let scale = if traversal == Traversal::Flat { 1 } else { JUMPING_SCALE };
+        let fitting = scale * CACHE_BYTES / (register_width + buffer_width).max(1);
+        let len = 1 << fitting.clamp(SHORTEST_STRIP, scale * LONGEST_STRIP).ilog2();
+        self.element_count.min(if self.is_streaming() { STREAMING_STRIP } else { len })
     }
 }

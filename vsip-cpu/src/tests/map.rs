@@ -8,18 +8,6 @@ fn map(stage: Builder, buffers: &[DType], scalars: &[DType]) -> Kernel {
     Kernel { anchor: Anchor::Map, input: None, output: stage.0, buffers, scalars }
 }
 
-fn offsets(access: &Access, shape: &[usize]) -> Vec<usize> {
-    let offset = |mut index: usize| {
-        let axes = shape.iter().zip(&access.strides).rev();
-        axes.fold(access.offset, |offset, (len, stride)| {
-            let coordinate = index % len;
-            index /= len;
-            offset + coordinate as isize * stride
-        })
-    };
-    (0..shape.iter().product()).map(|index| offset(index) as usize).collect()
-}
-
 /// Layouts in which no two elements share an offset: permuted, stepped and reversed.
 fn layouts(shape: &[usize]) -> Vec<Access> {
     let mut layouts = Vec::new();
@@ -121,39 +109,66 @@ fn displaced_loads_follow_even_and_uneven_displacements() {
     }
 }
 
-#[test]
-fn merged_products_round_twice_in_every_form() {
-    let len = 301;
-    let columns = [1, 2, 3].map(|seed| noise(len, seed));
-    for (scalars, form) in (0..8).flat_map(|scalars| [0, 1, 2].map(|form| (scalars, form))) {
-        let mut stage = Builder::new(&[len]);
-        let is_scalar = |operand: usize| scalars & (1 << operand) != 0;
-        let [x, y, z] = [0, 1, 2].map(|operand| {
-            if is_scalar(operand) {
-                stage.push(DType::F64, Source::Scalar(operand))
-            } else {
-                stage.load(DType::F64, operand, &dense(&[len]))
-            }
-        });
-        let product = stage.apply(Op::Mul, &[x, y]);
-        let (op, operands) =
-            [(Op::Add, [z, product]), (Op::Sub, [product, z]), (Op::Sub, [z, product])][form];
-        let value = stage.apply(op, &operands);
-        stage.store(value, 3, &dense(&[len]));
-        let kernel = map(stage, &[DType::F64; 4], &[DType::F64; 3]);
-        assert_eq!(Cpu::new().source(&kernel).contains("mul_then"), scalars & 3 != 3);
+/// A random tree of sums and products of three strips and a scalar, some of whose nodes are read twice,
+/// and the values that it should have.
+fn random_arithmetic(stage: &mut Builder, strips: &[Vec<f64>; 3], seed: u64) -> (Value, Vec<f64>) {
+    let len = strips[0].len();
+    let load =
+        |buffer: usize| (stage.load(DType::F64, buffer, &dense(&[len])), strips[buffer].clone());
+    let mut leaves = Vec::from([0, 1, 2].map(load));
+    leaves.push((stage.push(DType::F64, Source::Scalar(0)), vec![0.7; len]));
+    let mut draws = noise(400, seed).into_iter();
+    let mut below = |limit: usize| (draws.next().unwrap().abs() * limit as f64) as usize;
+    let mut stack: Vec<_> = (0..2 + below(40)).map(|_| leaves[below(4)].clone()).collect();
+    while stack.len() > 1 {
+        let place = if seed.is_multiple_of(2) {
+            below(stack.len() - 1)
+        } else {
+            below(stack.len().min(3) - 1)
+        };
+        let mut pair = [stack.remove(place), stack[place].clone()];
+        match below(8) {
+            0 => pair[0] = pair[1].clone(),
+            1..4 => pair.reverse(),
+            _ => {}
+        }
+        let ([(left, x), (right, y)], choice) = (pair, below(3));
+        let values = x.iter().zip(y).map(|(x, y)| [x + y, x - y, x * y][choice]).collect();
+        stack[place] = (stage.apply([Op::Add, Op::Sub, Op::Mul][choice], &[left, right]), values);
+    }
+    stack.remove(0)
+}
 
-        let expected = (0..len).map(|k| {
-            let [x, y, z] = [0, 1, 2].map(|n| columns[n][if is_scalar(n) { 0 } else { k }]);
-            [z + x * y, x * y - z, z - x * y][form]
-        });
+#[test]
+fn chains_round_at_every_operation() {
+    let mut listings = String::new();
+    for seed in 0..300 {
+        let len = [1, 7, 9, 70, 301, 2500][seed as usize / 2 % 6];
+        let (mut stage, strips) = (Builder::new(&[len]), [1, 2, 3].map(|seed| noise(len, seed)));
+        let (value, expected) = random_arithmetic(&mut stage, &strips, seed);
+        stage.store(value, 3, &dense(&[len]));
+        let kernel = map(stage, &[DType::F64; 4], &[DType::F64]);
+        listings += &Cpu::new().source(&kernel);
         for machine in machines() {
-            let (mut results, [x, y, z]) = (vec![0.0; len], &columns);
+            let (mut results, [x, y, z]) = (vec![0.0_f64; len], &strips);
             let buffers = [read(x), read(y), read(z), written(&mut results)];
             // SAFETY: all buffers are dense and have `len` elements.
-            unsafe { machine.launch(&kernel, &buffers, &[x[0], y[0], z[0]].map(Literal::new)) };
-            assert!(results.into_iter().eq(expected.clone()), "{scalars} {form} {machine:?}");
+            unsafe { machine.launch(&kernel, &buffers, &[Literal::new(0.7_f64)]) };
+            let same = |(x, y): (&f64, &f64)| x.to_bits() == y.to_bits();
+            assert!(results.iter().zip(&expected).all(same), "{seed} {machine:?}");
         }
+    }
+    for link in [
+        "SubFrom ",
+        "SubFromScalar",
+        "Square",
+        "SubProduct",
+        "SubScaled",
+        "Horner",
+        "Affine",
+        "mul_then_sub(",
+    ] {
+        assert!(listings.contains(link), "no tree had {link}");
     }
 }
 

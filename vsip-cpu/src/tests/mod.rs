@@ -66,6 +66,18 @@ fn dense(shape: &[usize]) -> Access {
     Access { offset: 0, strides: (0..shape.len()).map(stride).collect() }
 }
 
+fn offsets(access: &Access, shape: &[usize]) -> Vec<usize> {
+    let offset = |mut index: usize| {
+        let axes = shape.iter().zip(&access.strides).rev();
+        axes.fold(access.offset, |offset, (len, stride)| {
+            let coordinate = index % len;
+            index /= len;
+            offset + coordinate as isize * stride
+        })
+    };
+    (0..shape.iter().product()).map(|index| offset(index) as usize).collect()
+}
+
 struct Builder(Stage);
 
 impl Builder {

@@ -1,3 +1,4 @@
+use vsip_core::Element;
 use vsip_core::kernel::{Anchor, Fold, Reducer, Split};
 
 use super::*;
@@ -17,19 +18,30 @@ fn splits() -> impl Iterator<Item = Split> {
 
 /// The bits of each fold's results.
 fn reduce(machine: Machine, split: Split, folds: &[Fold], x: &[f64]) -> Vec<Vec<u64>> {
+    reduce_stage(machine, split, folds, Builder::reading(DType::F64, 0, x.len(), folds.len()), x)
+}
+
+/// Likewise, for a stage that reads `x` and yields `f64`.
+fn reduce_stage<T: Element>(
+    machine: Machine,
+    split: Split,
+    folds: &[Fold],
+    input: Stage,
+    x: &[T],
+) -> Vec<Vec<u64>> {
     let reducers: Vec<_> = folds.iter().map(|&fold| Reducer { fold, dtype: DType::F64 }).collect();
     let outputs: Vec<_> = reducers.iter().map(|reducer| reducer.output()).collect();
     let kernel = Kernel {
         anchor: Anchor::Reduce(split, reducers),
-        input: Some(Builder::reading(DType::F64, 0, x.len(), folds.len())),
+        input: Some(input),
         output: Builder::writing(&outputs, 1, split.outer * split.inner),
-        buffers: [&[DType::F64], &outputs[..]].concat(),
+        buffers: [&[T::DTYPE], &outputs[..]].concat(),
         scalars: Vec::new(),
     };
     let mut results = vec![vec![0; split.outer * split.inner]; folds.len()];
     let targets = results.iter_mut().map(|result| written(result));
     let buffers: Vec<_> = [read(x)].into_iter().chain(targets).collect();
-    // SAFETY: the buffers are dense over their stages, and every output has eight bytes.
+    // SAFETY: the input stage stays within `x`, and the outputs are dense and have eight bytes.
     unsafe { machine.launch(&kernel, &buffers, &[]) };
     results
 }
@@ -73,6 +85,30 @@ fn the_order_depends_on_the_split_alone() {
             for (fold, expected) in FOLDS.into_iter().zip(&together).take(3) {
                 let alone = reduce(machine, split, &[fold], &x);
                 assert!(alone[0] == *expected, "{fold:?} {split:?} {machine:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn fused_transposes_and_casts_keep_the_order() {
+    let folds = [Fold::Sum, Fold::Deviation, Fold::Max];
+    for shape @ [planes, rows, columns] in
+        [[1, 301, 2503], [3, 70, 90], [1, 2000, 17], [2, 5, 40_000]]
+    {
+        let x: Vec<f32> = noise(planes * rows * columns, 4).into_iter().map(|x| x as f32).collect();
+        let strides = [rows * columns, 1, rows].map(|stride| stride as isize);
+        let transposed = Access { offset: 0, strides: strides[..].into() };
+        let copy: Vec<f64> =
+            offsets(&transposed, &shape).into_iter().map(|k| x[k].into()).collect();
+        let mut stage = Builder::new(&shape);
+        let loaded = stage.load(DType::F32, 0, &transposed);
+        stage.0.program.results = vec![stage.push(DType::F64, Source::Cast(loaded)); folds.len()];
+        let along = [0, 1, 2].map(|axis| Split::around(&shape, axis));
+        for split in along.into_iter().chain([Split::around(&[x.len()], 0)]) {
+            for machine in machines() {
+                let fused = reduce_stage(machine, split, &folds, stage.0.clone(), &x);
+                assert!(fused == reduce(machine, split, &folds, &copy), "{split:?} {machine:?}");
             }
         }
     }

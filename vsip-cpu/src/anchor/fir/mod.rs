@@ -14,6 +14,7 @@ use crate::access::{Mover, Tile};
 use crate::level::{Compiled, Level};
 use crate::program::{Program, Reader, Writer};
 use crate::scratch::Scratch;
+use crate::vector::WithVectors;
 use crate::{LINE, parallel};
 use sums::{Block, Dots, PADDING, Sliding};
 
@@ -93,7 +94,7 @@ impl Filter {
         let block_len = if is_sliding { block_len.next_multiple_of(128) } else { block_len };
         let block_len = block_len.min(fir.outputs());
         let (sum, combine) = match_class!(float, real, T => {
-            let sum = if is_sliding { level.compile::<Sliding<T>>() } else { level.compile::<Dots<T>>() };
+            let sum = if is_sliding { level.compile::<WithVectors<T, Sliding>>() } else { level.compile::<WithVectors<T, Dots>>() };
             (sum, sums::combine::<T> as _)
         })
         .expect("filters are of floating-point types");

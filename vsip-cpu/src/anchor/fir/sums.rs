@@ -3,10 +3,9 @@
 //! They read whole vectors, up to `PADDING` bytes past the samples that they need. What they find there
 //! reaches no output that is kept.
 
-use std::marker::PhantomData;
-
-use crate::level::{Routine, has_fma};
+use crate::LINE;
 use crate::math::Float;
+use crate::vector::{Vector, VectorRoutine};
 
 /// The bytes that must be readable past the samples and the reversed taps, and writable past the sums.
 pub const PADDING: usize = 128;
@@ -31,156 +30,149 @@ pub struct Block {
     pub decimation: usize,
 }
 
-#[inline(always)]
-fn multiply_add<T: Float, const VECTOR_BYTES: usize>(x: T, y: T, sum: T) -> T {
-    if has_fma(VECTOR_BYTES) { x.mul_add(y, sum) } else { x * y + sum }
-}
-
 /// For small decimations: many outputs at once, each in a lane of its own. The samples have been dealt
 /// into `decimation` phases, so that neighbouring outputs read neighbouring samples.
-pub struct Sliding<T>(PhantomData<T>);
+pub struct Sliding;
 
-impl<T: Float> Sliding<T> {
-    /// Makes `N` real sums at a time while at least `least` remain, and gives the number made.
+impl Sliding {
+    /// Adds the taps of one phase from `tap` on, `G` at a time while there are enough, and gives the
+    /// next tap and its samples. The `G` taps are a cache line of samples apart, so they share loads,
+    /// which are mostly unaligned and would otherwise limit the speed.
     #[inline(always)]
-    unsafe fn sweep<const N: usize, const VECTOR_BYTES: usize>(
+    unsafe fn add_taps<T: Float, V: Vector<T>, const N: usize, const G: usize>(
+        block: Block,
+        sums: &mut [V; N],
+        (mut tap, mut samples): (usize, *const T),
+    ) -> (usize, *const T) {
+        let (line, shift) = (LINE / size_of::<T>(), LINE / size_of::<V>());
+        let run = if G == 1 { 1 } else { line >> (block.parts - 1) };
+        let spacing = run * block.decimation;
+        while tap + G * spacing - block.decimation < block.tap_count {
+            // SAFETY: all these taps exist, so their phase has the samples that they meet.
+            unsafe {
+                for _ in 0..run {
+                    let mut weights = [V::splat(T::of(0.0)); G];
+                    for (member, weight) in weights.iter_mut().enumerate() {
+                        *weight = V::splat(*block.taps.cast::<T>().add(tap + member * spacing));
+                    }
+                    // The compiler loads each vector of samples once.
+                    for (vector, sum) in sums.iter_mut().enumerate() {
+                        for (member, &weight) in weights.iter().enumerate() {
+                            let met = V::load(samples.add((vector + member * shift) * V::LANES));
+                            *sum = met.accumulate(weight, *sum);
+                        }
+                    }
+                    (tap, samples) = (tap + block.decimation, samples.add(block.parts));
+                }
+                (tap, samples) = (tap + (G - 1) * spacing, samples.add((G - 1) * line));
+            }
+        }
+        (tap, samples)
+    }
+
+    /// Makes `N` vectors of real sums at a time while at least `least` sums remain, and gives the
+    /// number made.
+    #[inline(always)]
+    unsafe fn sweep<T: Float, V: Vector<T>, const N: usize>(
         block: Block,
         mut done: usize,
         least: usize,
     ) -> usize {
         while done + least <= block.outputs * block.parts {
-            let mut sums = [T::of(0.0); N];
             // SAFETY: each phase has a sample for each of its taps and each output, and padding.
             unsafe {
+                let mut sums = [V::splat(T::of(0.0)); N];
                 for phase in 0..block.decimation.min(block.tap_count) {
-                    let mut samples = block.samples.cast::<T>().add(phase * block.pitch + done);
-                    let mut tap = phase;
-                    while tap < block.tap_count {
-                        let weight = *block.taps.cast::<T>().add(tap);
-                        for (lane, sum) in sums.iter_mut().enumerate() {
-                            *sum =
-                                multiply_add::<T, VECTOR_BYTES>(weight, *samples.add(lane), *sum);
-                        }
-                        samples = samples.add(block.parts);
-                        tap += block.decimation;
-                    }
+                    let next = (phase, block.samples.cast::<T>().add(phase * block.pitch + done));
+                    let next = Self::add_taps::<T, V, N, 4>(block, &mut sums, next);
+                    let next = Self::add_taps::<T, V, N, 2>(block, &mut sums, next);
+                    Self::add_taps::<T, V, N, 1>(block, &mut sums, next);
                 }
-                block.sums.cast::<T>().add(done).cast::<[T; N]>().write(sums);
+                for (vector, sum) in sums.into_iter().enumerate() {
+                    sum.store(block.sums.cast::<T>().add(done + vector * V::LANES));
+                }
             }
-            done += N;
+            done += N * V::LANES;
         }
         done
     }
 }
 
-impl<T: Float> Routine for Sliding<T> {
+impl<T: Float> VectorRoutine<T> for Sliding {
     type Arguments = Block;
 
     #[inline(always)]
-    unsafe fn run<const VECTOR_BYTES: usize>(block: Block) {
-        // Eight vectors of sums hide the latency of a multiply-add, and two finish the block.
-        macro_rules! sweeps {
-            ($wide:literal, $narrow:literal) => {{
-                let done = Self::sweep::<$wide, VECTOR_BYTES>(block, 0, $wide);
-                Self::sweep::<$narrow, VECTOR_BYTES>(block, done, 1);
-            }};
-        }
-        // SAFETY: only the narrow sweep passes the end, by less than two vectors.
+    unsafe fn run<V: Vector<T>>(block: Block) {
+        // SAFETY: only the last sweep passes the end, by less than two vectors.
         unsafe {
-            match VECTOR_BYTES / size_of::<T>() {
-                16 => sweeps!(128, 32),
-                8 => sweeps!(64, 16),
-                4 => sweeps!(32, 8),
-                _ => sweeps!(16, 4),
-            }
+            // Eight vectors of sums hide the latency of a multiply-add.
+            let done = Self::sweep::<T, V, 8>(block, 0, 8 * V::LANES);
+            Self::sweep::<T, V, 2>(block, done, 1);
         }
     }
 }
 
 /// For large decimations: each output is a dot product of consecutive samples.
-pub struct Dots<T>(PhantomData<T>);
+pub struct Dots;
 
-impl<T: Float> Dots<T> {
-    /// The partial sums of `N` outputs, which share each load of the taps.
+impl Dots {
+    /// Makes `N` outputs, which share each load of the taps.
     #[inline(always)]
-    unsafe fn partial_sums<const N: usize, const VECTOR_BYTES: usize>(
-        block: Block,
-        first: usize,
-    ) -> [[T; DOT_LANES]; N] {
+    unsafe fn group<T: Float, V: Vector<T>, const N: usize>(block: Block, first: usize) {
         let (len, step) = (block.tap_count * block.parts, block.decimation * block.parts);
         let (whole, zero) = (len / DOT_LANES * DOT_LANES, T::of(0.0));
-        let mut sums = [[zero; DOT_LANES]; N];
-        // SAFETY: the taps and each output's samples are `len` real numbers, followed by padding.
-        let chunk = |start: *const u8, index: usize| unsafe {
-            start.cast::<T>().add(index).cast::<[T; DOT_LANES]>().read()
-        };
-        let mut done = 0;
-        while done < whole {
-            let taps = chunk(block.taps, done);
-            for (output, sums) in sums.iter_mut().enumerate() {
-                let samples = chunk(block.samples, (first + output) * step + done);
-                for lane in 0..DOT_LANES {
-                    sums[lane] =
-                        multiply_add::<T, VECTOR_BYTES>(taps[lane], samples[lane], sums[lane]);
+        let mut partial_sums = [[zero; DOT_LANES]; N];
+        // SAFETY: the taps and each output's samples are `len` real numbers followed by padding, and
+        // there is room for the parts of each output.
+        unsafe {
+            let (taps, samples) =
+                (block.taps.cast::<T>(), block.samples.cast::<T>().add(first * step));
+            for lane in (0..DOT_LANES).step_by(V::LANES) {
+                let mut sums = [V::splat(zero); N];
+                let mut done = lane;
+                while done < whole {
+                    let weights = V::load(taps.add(done));
+                    for (output, sum) in sums.iter_mut().enumerate() {
+                        *sum = V::load(samples.add(output * step + done)).accumulate(weights, *sum);
+                    }
+                    done += DOT_LANES;
+                }
+                // The taps are padded with zeros, but a later sample may be infinite.
+                let (weights, mask) =
+                    (V::load(taps.add(done)), V::first_lanes(len.saturating_sub(done)));
+                for (output, sum) in sums.into_iter().enumerate() {
+                    let last = V::load(samples.add(output * step + done)).masked(mask);
+                    last.accumulate(weights, sum)
+                        .store(partial_sums[output].as_mut_ptr().add(lane));
                 }
             }
-            done += DOT_LANES;
-        }
-        // The taps are padded with zeros, but a later sample may be infinite, so it is masked too.
-        let taps = chunk(block.taps, whole);
-        let masks: [T::Bits; DOT_LANES] =
-            std::array::from_fn(|lane| (-i32::from((lane as u32) < (len - whole) as u32)).into());
-        for (output, sums) in sums.iter_mut().enumerate() {
-            let samples = chunk(block.samples, (first + output) * step + whole);
-            for lane in 0..DOT_LANES {
-                let sample = T::from_bits(samples[lane].to_bits() & masks[lane]);
-                sums[lane] = multiply_add::<T, VECTOR_BYTES>(taps[lane], sample, sums[lane]);
-            }
-        }
-        sums
-    }
-
-    /// Adds up partial sums in pairs, keeping the parts of a complex number apart. Out of line, so that
-    /// its narrow additions do not make the compiler choose narrow vectors for the products.
-    #[inline(never)]
-    unsafe fn write_totals(block: &Block, first: usize, partial_sums: &[[T; DOT_LANES]]) {
-        for (output, sums) in partial_sums.iter().enumerate() {
-            let four: [T; 4] =
-                std::array::from_fn(|k| (sums[k] + sums[k + 8]) + (sums[k + 4] + sums[k + 12]));
-            let pair = [four[0] + four[2], four[1] + four[3]];
-            // SAFETY: there is room for the parts of each output.
-            unsafe {
+            for (output, sums) in partial_sums.iter().enumerate() {
+                let four = |k: usize| <[T; 4]>::load(sums.as_ptr().add(4 * k));
+                let [a, b, c, d] = four(0).plus(four(2)).plus(four(1).plus(four(3)));
+                // Even and odd lanes hold the two parts of a complex number.
                 if block.parts == 1 {
-                    block.sums.cast::<T>().add(first + output).write(pair[0] + pair[1]);
+                    block.sums.cast::<T>().add(first + output).write((a + c) + (b + d));
                 } else {
-                    block.sums.cast::<[T; 2]>().add(first + output).write(pair);
+                    block.sums.cast::<[T; 2]>().add(first + output).write([a + c, b + d]);
                 }
             }
         }
     }
 }
 
-impl<T: Float> Routine for Dots<T> {
+impl<T: Float> VectorRoutine<T> for Dots {
     type Arguments = Block;
 
     #[inline(always)]
-    unsafe fn run<const VECTOR_BYTES: usize>(block: Block) {
-        let grouped = block.outputs / 4 * 4;
+    unsafe fn run<V: Vector<T>>(block: Block) {
+        let grouped = block.outputs / 8 * 8;
         // SAFETY: these are outputs of the block.
         unsafe {
-            for first in (0..grouped).step_by(4) {
-                Self::write_totals(
-                    &block,
-                    first,
-                    &Self::partial_sums::<4, VECTOR_BYTES>(block, first),
-                );
+            for first in (0..grouped).step_by(8) {
+                Self::group::<T, V, 8>(block, first);
             }
             for first in grouped..block.outputs {
-                Self::write_totals(
-                    &block,
-                    first,
-                    &Self::partial_sums::<1, VECTOR_BYTES>(block, first),
-                );
+                Self::group::<T, V, 1>(block, first);
             }
         }
     }

@@ -87,6 +87,32 @@ impl<O: Operator<T>, T: Copy> Folding for Plain<O, T> {
     }
 }
 
+/// `F` of a narrower type, which saves a step that would only convert.
+pub struct Widened<X, F>(PhantomData<(X, F)>);
+
+impl<X: Copy + Into<F::Input>, F: Folding> Folding for Widened<X, F> {
+    type Input = X;
+    type State = F::State;
+    type Output = F::Output;
+
+    #[inline(always)]
+    fn start(x: X) -> F::State {
+        F::start(x.into())
+    }
+    #[inline(always)]
+    fn add(state: F::State, x: X, turn: Turn) -> F::State {
+        F::add(state, x.into(), turn)
+    }
+    #[inline(always)]
+    fn merge(state: F::State, other: F::State, distance: u64) -> F::State {
+        F::merge(state, other, distance)
+    }
+    #[inline(always)]
+    fn finish(state: F::State) -> F::Output {
+        F::finish(state)
+    }
+}
+
 /// The place of the first NaN, or else of the first greatest or least element.
 pub struct Extreme<T, const GREATEST: bool>(PhantomData<T>);
 

@@ -16,11 +16,11 @@ use std::ops::Range;
 use smallvec::SmallVec;
 use vsip_core::Result;
 use vsip_core::backend::{Arguments, Launcher};
-use vsip_core::kernel::{Reducer, Split, Stage};
+use vsip_core::kernel::{Reducer, Source, Split, Stage};
 
 use crate::access::{Mover, Strip, Tile};
 use crate::level::Level;
-use crate::program::{AnchorOutputs, Frame, Program, SHORTEST_STRIP, Writer};
+use crate::program::{AnchorOutputs, Frame, Program, SHORTEST_STRIP, Traversal, Writer};
 use crate::scratch::Scratch;
 use crate::{LINE, parallel};
 use states::{Folder, Merge, Rows, States};
@@ -31,8 +31,11 @@ const LEAF_ROWS: usize = 256;
 /// Groups (the elements of one outer index) up to this size are folded side by side, not in lanes.
 const SHORT_GROUP: usize = 48;
 
-/// The most results that are made at once.
-const WIDEST: usize = 2048;
+/// Rows longer than this may not fit an ordinary strip.
+const LONG_ROW: usize = 1024;
+
+/// The results that are collected for the output stage, unless more are made at once.
+const PENDING_RESULTS: usize = 1024;
 
 /// The work of folding one element, in additions.
 const FOLD_WORK: usize = 3;
@@ -64,6 +67,21 @@ fn lane_count(Split { len, inner, .. }: Split) -> usize {
     1 << (SHORTEST_STRIP / inner).min(len / 3).max(1).ilog2()
 }
 
+/// Where a folder can do a result's last cast itself, the stage is changed to yield what was cast.
+fn choose_folders(reducers: &[Reducer], input: &mut Stage, level: Level) -> Vec<Folder> {
+    let instructions = &input.program.instructions;
+    let choose = |(&reducer, result): (&Reducer, &mut usize)| {
+        if let Source::Cast(narrow) = instructions[*result].source
+            && let Some(folder) = Folder::widening(reducer, instructions[narrow].dtype, level)
+        {
+            *result = narrow;
+            return folder;
+        }
+        Folder::new(reducer, level)
+    };
+    reducers.iter().zip(&mut input.program.results).map(choose).collect()
+}
+
 impl Reduction {
     pub fn new(
         split: Split,
@@ -72,20 +90,24 @@ impl Reduction {
         output: &Stage,
         level: Level,
     ) -> Self {
-        let (input, output) = (Program::new(input, level), Program::new(output, level));
+        let mut input = input.clone();
+        let folders = choose_folders(reducers, &mut input, level);
+        let traversal = if split.inner > LONG_ROW { Traversal::Bands } else { Traversal::Flat };
+        let mut input = Program::for_traversal(&input, traversal, level);
+        let output = Program::new(output, level);
+        input.add_panels(split.inner);
         let lanes = lane_count(split);
         let width = match split.len * split.inner {
             group @ ..=SHORT_GROUP => input.strip_len / group * split.inner,
             _ => (lanes * split.inner).min(input.strip_len),
-        }
-        .min(WIDEST);
+        };
         let mut state_bytes = 0;
-        let member = |&reducer: &Reducer| {
-            let (folder, offset) = (Folder::new(reducer, level), state_bytes);
+        let member = |folder: Folder| {
+            let offset = state_bytes;
             state_bytes += folder.state_size * width.next_multiple_of(LINE);
             Member { folder, mover: Mover::new(folder.input_size, level), offset }
         };
-        let members = reducers.iter().map(member).collect();
+        let members = folders.into_iter().map(member).collect();
         Self { split, lanes, width, members, state_bytes, input, output }
     }
 
@@ -134,7 +156,7 @@ impl Reduction {
 
     unsafe fn writer<'a>(&'a self, arguments: &'a Arguments<'a>, start: usize) -> Writer<'a> {
         let size = self.members.iter().map(|member| member.folder.output_size).max().unwrap_or(0);
-        let capacity = self.width.max(self.output.strip_len.min(WIDEST / 2));
+        let capacity = self.width.max(self.output.strip_len.min(PENDING_RESULTS));
         // SAFETY: the caller has the arguments of a launch.
         unsafe { Writer::new(&self.output, arguments, (self.members.len(), size), capacity, start) }
     }
@@ -255,7 +277,8 @@ impl Reduction {
             let len = (batch * self.lanes).min(band.len - place) * band.columns;
             // SAFETY: the strip is whole rows of the band, and the states have room for a row.
             unsafe {
-                frame.run(Strip::flat(band.start + place * inner, len), AnchorOutputs::NONE);
+                let start = band.start + place * inner;
+                frame.run(Strip::flat(start, len), AnchorOutputs::NONE);
                 for (result, member) in self.members.iter().enumerate() {
                     let (states, values) = (self.states(memory, member), frame.result(result));
                     let rows =
@@ -279,26 +302,15 @@ struct Band {
 /// Copies `[outer, len, inner]` to `[len, outer, inner]`.
 unsafe fn put_axis_first(target: *mut u8, source: *const u8, split: Split, mover: &Mover) {
     let Split { outer, len, inner } = split;
-    for place in 0..len {
-        let target = mover.offset(target, (place * outer * inner) as isize);
-        let source = mover.offset(source, (place * inner) as isize);
-        let (target_strides, source_strides) = ([inner as isize, 1], [(len * inner) as isize, 1]);
-        // SAFETY: both sides have `outer` rows of `inner` elements at these strides.
-        unsafe {
-            if inner == 1 {
-                mover.pack(target, source, len as isize, outer);
-            } else {
-                let (rows, columns) = (outer, inner);
-                mover.copy_tile(Tile {
-                    target,
-                    target_strides,
-                    source,
-                    source_strides,
-                    rows,
-                    columns,
-                });
-            }
-        }
+    let (columns, group) = (outer * inner, (len * inner) as isize);
+    for first in 0..inner as isize {
+        let (target, source) = (mover.offset(target, first), mover.offset(source, first));
+        let (target_strides, source_strides) =
+            ([columns as isize, inner as isize], [inner as isize, group]);
+        let tile =
+            Tile { target, target_strides, source, source_strides, rows: len, columns: outer };
+        // SAFETY: both sides have `len` by `outer` elements at these strides.
+        unsafe { mover.copy_tile(tile) };
     }
 }
 

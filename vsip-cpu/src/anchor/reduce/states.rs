@@ -5,7 +5,9 @@ use std::marker::PhantomData;
 use vsip_core::kernel::{Fold, Reducer};
 use vsip_core::{Complex, DType, match_class};
 
-use super::fold::{Deviation, Extreme, Folding, Greatest, Least, Plain, Product, Sum, Turn};
+use super::fold::{
+    Deviation, Extreme, Folding, Greatest, Least, Plain, Product, Sum, Turn, Widened,
+};
 use crate::level::{Compiled, Level, Routine};
 
 /// A row of states, with each of their fields in an array of its own so that loops vectorise.
@@ -123,6 +125,18 @@ impl Folder {
         folder.expect("the graph casts to a type that the fold takes")
     }
 
+    /// Loops that take the elements before they are cast from `narrow`, for the common cases.
+    pub fn widening(Reducer { fold, dtype }: Reducer, narrow: DType, level: Level) -> Option<Self> {
+        use DType::{Bool, F32, F64, U8, U32, U64};
+        Some(match (fold, narrow, dtype) {
+            (Fold::Sum, F32, F64) => Self::of::<Widened<f32, Plain<Sum, f64>>>(level),
+            (Fold::Sum, Bool | U8, U32) => Self::of::<Widened<u8, Plain<Sum, u32>>>(level),
+            (Fold::Sum, Bool | U8, U64) => Self::of::<Widened<u8, Plain<Sum, u64>>>(level),
+            (Fold::Deviation, F32, F64) => Self::of::<Widened<f32, Deviation>>(level),
+            _ => return None,
+        })
+    }
+
     fn of<F: Folding>(level: Level) -> Self {
         Self {
             input_size: size_of::<F::Input>(),
@@ -144,6 +158,7 @@ impl<F: Folding> Routine for Accumulate<F> {
     unsafe fn run<const VECTOR_BYTES: usize>(rows: Rows) {
         let Rows { states, values, len, width, rows_before: mut row, spacing } = rows;
         let mut done = 0;
+        // Several rows to a pass would save loads of the states, but defeat the prefetcher.
         while done < len {
             let columns = width.min(len - done);
             let turn = Turn { place: (row * spacing) as u64, weight: 1.0 / (row + 1) as f64 };

@@ -1,0 +1,125 @@
+//! Transposed loads for anchors, which cannot go tile by tile because their order is fixed. The load
+//! transposes several lines at once into a panel, and serves the following strips from there.
+
+use super::{Mover, Strip, Tile, Walk};
+use crate::LINE;
+
+/// A panel should stay in the L2 cache.
+const MOST_BYTES: usize = 512 << 10;
+
+/// The most that is read from one place in the buffer. More would not use its page any better.
+const DEPTH_BYTES: usize = 256;
+
+/// The shape of a load's panel.
+pub struct Panel {
+    mover: Mover,
+    rows: usize,
+    columns: usize,
+    /// Elements from one row to the next.
+    pitch: usize,
+}
+
+/// The part of the walk that a panel holds, kept in the first line of its memory.
+#[derive(Clone, Copy, Default)]
+struct Held {
+    first_line: usize,
+    first_place: usize,
+    rows: usize,
+    columns: usize,
+}
+
+impl Panel {
+    /// A panel of at most `width` columns, if the walk is transposed and enough of its lines fit.
+    pub fn new(walk: &Walk, width: usize, mover: Mover) -> Option<Self> {
+        let [row_stride, stride] = walk.line_strides()?;
+        let size = mover.size();
+        let columns = width.min(walk.line_len());
+        // An odd number of cache lines spreads a column over the sets of the cache.
+        let pitch = ((columns * size).div_ceil(LINE) | 1) * LINE / size;
+        let rows = (MOST_BYTES / (columns * size)).min(DEPTH_BYTES / size).min(walk.lines_left(0));
+        (is_transposed(row_stride, stride, size) && rows >= 4).then_some(Self {
+            mover,
+            rows,
+            columns,
+            pitch,
+        })
+    }
+
+    /// The memory that it needs, a multiple of the cache line.
+    pub fn bytes(&self) -> usize {
+        LINE + self.rows * self.pitch * self.mover.size()
+    }
+
+    /// Marks a panel's memory as holding nothing.
+    ///
+    /// # Safety
+    /// `memory` has the panel's bytes, and is aligned to a cache line.
+    pub unsafe fn clear(memory: *mut u8) {
+        // SAFETY: the record fits the first line.
+        unsafe { memory.cast::<Held>().write(Held::default()) }
+    }
+
+    /// Gives the address of the strip's elements: in the panel if they lie side by side there, or else
+    /// `target`, which it fills.
+    ///
+    /// # Safety
+    /// As for [`Mover::load`], with a strip that is not a tile. `memory` has been cleared, and used
+    /// since only with this buffer and the walk that the panel was made for.
+    pub unsafe fn load(
+        &self,
+        memory: *mut u8,
+        target: *mut u8,
+        buffer: *const u8,
+        walk: &Walk,
+        strip: Strip,
+    ) -> *mut u8 {
+        let (mover, mut done) = (&self.mover, 0);
+        // SAFETY: only what the record lists is read from the panel, and only the strip is written.
+        unsafe {
+            let (held, elements) = (&mut *memory.cast::<Held>(), memory.add(LINE));
+            while done < strip.columns {
+                let (line, place) = walk.locate(strip.start + done);
+                if line.wrapping_sub(held.first_line) >= held.rows
+                    || place.wrapping_sub(held.first_place) >= held.columns
+                {
+                    *held = self.refill(elements, buffer, walk, line, place);
+                }
+                let (row, column) = (line - held.first_line, place - held.first_place);
+                let source = mover.offset(elements, (row * self.pitch + column) as isize);
+                let len = (held.columns - column).min(strip.columns - done);
+                if len == strip.columns {
+                    return source;
+                }
+                mover.pack(mover.offset(target, done as isize), source, 1, len);
+                done += len;
+            }
+        }
+        target
+    }
+
+    unsafe fn refill(
+        &self,
+        target: *mut u8,
+        buffer: *const u8,
+        walk: &Walk,
+        first_line: usize,
+        place: usize,
+    ) -> Held {
+        let first_place = place - place % self.columns;
+        let rows = self.rows.min(walk.lines_left(first_line));
+        let columns = self.columns.min(walk.line_len() - first_place);
+        let source = self.mover.offset(buffer, walk.offset_at(first_line, first_place));
+        let source_strides = walk.line_strides().expect("a walk with a panel has several lines");
+        let target_strides = [self.pitch as isize, 1];
+        let tile = Tile { target, target_strides, source, source_strides, rows, columns };
+        // SAFETY: the rectangle is part of the walk, and no larger than the panel.
+        unsafe { self.mover.copy_tile(tile) };
+        Held { first_line, first_place, rows, columns }
+    }
+}
+
+/// Whether elements of `size` bytes share cache lines down a column, but hardly along a row.
+pub fn is_transposed(row_stride: isize, column_stride: isize, size: usize) -> bool {
+    (1..LINE / 2).contains(&(row_stride.unsigned_abs() * size))
+        && column_stride.unsigned_abs() * size >= LINE / 2
+}
