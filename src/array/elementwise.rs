@@ -122,7 +122,9 @@ impl<D: Dimension> Array<bool, D> {
         B: Value<Item = A::Item>,
         D: DimMax<A::Rank, Output: DimMax<B::Rank>>,
     {
-        let operands = [self.node.clone(), yes.into_node(&self.node), no.into_node(&self.node)];
+        let [yes, no] =
+            [yes.into_argument(), no.into_argument()].map(|arm| arm.into_node(&self.node));
+        let operands = [self.node.clone(), yes, no];
         Node::apply(Op::Select, operands).map(Array::wrap)
     }
 }

@@ -3,14 +3,14 @@
 use ndarray::{DimMax, Dimension, Ix0};
 use num_complex::Complex;
 use vsip_core::Literal;
-use vsip_core::graph::Node;
+use vsip_core::graph::{Argument, Node};
 
 use super::Array;
 use crate::{ComplexPart, Element, Promote};
 
 /// An array, a reference to one, or a single element.
 #[diagnostic::on_unimplemented(message = "`{Self}` is neither an array nor an element of one")]
-pub trait Value: sealed::IntoNode {
+pub trait Value: sealed::IntoArgument {
     /// Its element type.
     type Item: Element;
     /// Its rank.
@@ -18,30 +18,29 @@ pub trait Value: sealed::IntoNode {
 }
 
 pub(super) mod sealed {
-    pub trait IntoNode {
-        /// A single element goes to the device of `beside`.
-        fn into_node(self, beside: &super::Node) -> super::Node;
+    pub trait IntoArgument {
+        fn into_argument(self) -> super::Argument;
     }
 }
 
-impl<T: Element> sealed::IntoNode for T {
+impl<T: Element> sealed::IntoArgument for T {
     #[inline]
-    fn into_node(self, beside: &Node) -> Node {
-        beside.scalar(Literal::new(self))
+    fn into_argument(self) -> Argument {
+        Argument::Scalar(Literal::new(self))
     }
 }
 
-impl<T, D> sealed::IntoNode for Array<T, D> {
+impl<T, D> sealed::IntoArgument for Array<T, D> {
     #[inline]
-    fn into_node(self, _: &Node) -> Node {
-        self.node
+    fn into_argument(self) -> Argument {
+        Argument::Node(self.node)
     }
 }
 
-impl<T, D> sealed::IntoNode for &Array<T, D> {
+impl<T, D> sealed::IntoArgument for &Array<T, D> {
     #[inline]
-    fn into_node(self, _: &Node) -> Node {
-        self.node.clone()
+    fn into_argument(self) -> Argument {
+        Argument::Node(self.node.clone())
     }
 }
 
@@ -108,6 +107,6 @@ impl<T: Promote<U>, D: DimMax<E>, U: Element, E: Dimension> Operand<T, D> for &A
 impl<T: Element, D: Dimension> Array<T, D> {
     /// `value` as a node of this array's type, which may make a real value complex.
     pub(super) fn node_like(&self, value: impl Value) -> Node {
-        value.into_node(&self.node).cast(T::DTYPE)
+        value.into_argument().into_node(&self.node).cast(T::DTYPE)
     }
 }

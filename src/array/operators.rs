@@ -6,21 +6,23 @@ use half::f16;
 use ndarray::Dimension;
 use num_complex::Complex;
 use vsip_core::fail;
-use vsip_core::graph::Node;
+use vsip_core::graph::{Argument, Node};
+use vsip_core::layout::broadcast_shapes;
 use vsip_core::op::Op;
 
-use super::operand::sealed::IntoNode;
+use super::operand::sealed::IntoArgument;
 use super::{Array, Operand};
 use crate::{Bits, Element, Integer, Number, Real, Result, or_panic};
 
 /// `left op right` for a compound assignment, which must keep the shape of `left`.
-fn update(op: Op, left: &Node, right: Node) -> Result<Node> {
-    let right_shape = vsip_core::Shape::from_slice(right.shape());
-    let result = Node::arithmetic(op, left.clone(), right)?;
-    if result.shape() != left.shape() {
-        fail!(Shape, "shape {right_shape:?} does not broadcast to {:?}", left.shape());
+fn update(op: Op, left: &Node, right: Argument) -> Result<Node> {
+    if let Argument::Node(right) = &right
+        && right.shape() != left.shape()
+        && broadcast_shapes(left.shape(), right.shape())?[..] != *left.shape()
+    {
+        fail!(Shape, "shape {:?} does not broadcast to {:?}", right.shape(), left.shape());
     }
-    Ok(result)
+    Node::binary(op, Argument::Node(left.clone()), right)
 }
 
 /// One operator. `$same` holds the result to the array's own type, for those that complex numbers lack.
@@ -38,13 +40,12 @@ macro_rules! operator {
             where
                 R: Operand<T, D $(, $same = T)?>,
             {
-                let other = other.into_node(&self.node);
-                Node::arithmetic(Op::$op, self.node.clone(), other).map(Array::wrap)
+                Node::binary(Op::$op, self.into_argument(), other.into_argument()).map(Array::wrap)
             }
 
             #[doc = concat!("`self ", $symbol, "= other`, returning the error.")]
             pub fn $try_assign(&mut self, other: impl Operand<T, D, Elem = T, Dim = D>) -> Result<()> {
-                self.node = update(Op::$op, &self.node, other.into_node(&self.node))?;
+                self.node = update(Op::$op, &self.node, other.into_argument())?;
                 Ok(())
             }
         }
@@ -63,8 +64,7 @@ macro_rules! operator {
             #[inline]
             #[track_caller]
             fn $name(self, other: R) -> Self::Output {
-                let other = other.into_node(&self.node);
-                Array::wrap(or_panic(Node::arithmetic(Op::$op, self.node, other)))
+                Array::wrap(or_panic(Node::binary(Op::$op, self.into_argument(), other.into_argument())))
             }
         }
 
@@ -110,8 +110,7 @@ macro_rules! scalars_on_the_left {
             type Output = Array<$Out, D>;
             #[inline]
             fn $name(self, array: Array<$Elem, D>) -> Self::Output {
-                let scalar = self.into_node(&array.node);
-                Array::wrap(or_panic(Node::arithmetic(Op::$op, scalar, array.node)))
+                Array::wrap(or_panic(Node::binary(Op::$op, self.into_argument(), array.into_argument())))
             }
         }
     };

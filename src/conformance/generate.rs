@@ -270,6 +270,11 @@ impl Generator {
         let roles = op.row().operands;
         let places: Vec<usize> = (0..roles.len()).filter(|&k| roles[k].1 == Role::Same).collect();
         let own = self.one_of(&places);
+        if places == [0, 1] && roles.len() == 2 && self.chance(30) {
+            let operation =
+                Operation::ApplyScalar { op, of, scalar: self.literal(on), scalar_first: own == 1 };
+            return self.add(operation, op.row().result.of(on), &shape);
+        }
         let operand =
             |k: usize| if k == own { of } else { self.partner(roles[k].1.of(on), &shape) };
         let operands = (0..roles.len()).map(operand).collect();

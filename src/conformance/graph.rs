@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use vsip_core::graph::{Edge, Filter, Node, Reduction};
+use vsip_core::graph::{Argument, Edge, Filter, Node, Reduction};
 use vsip_core::layout::Layout;
 use vsip_core::op::Op;
 use vsip_core::{DType, Literal, match_class};
@@ -52,6 +52,13 @@ pub(super) enum Operation {
         step: Literal,
     },
     Apply(Op, Vec<Id>),
+    /// As an operator builds it, with a bare number on one side.
+    ApplyScalar {
+        op: Op,
+        of: Id,
+        scalar: Literal,
+        scalar_first: bool,
+    },
     Cast(Id),
     Slice(Id, Vec<Range>),
     Index {
@@ -122,7 +129,9 @@ impl Operation {
             Self::Cast(of) | Self::Slice(of, _) | Self::Permute(of, _) => vec![*of],
             Self::Broadcast(of) | Self::Reshape(of) | Self::Diagonal(of) => vec![*of],
             Self::Index { of, .. } | Self::Frames { of, .. } | Self::Pad { of, .. } => vec![*of],
-            Self::Roll { of, .. } | Self::Reduce { of, .. } => vec![*of],
+            Self::ApplyScalar { of, .. } | Self::Roll { of, .. } | Self::Reduce { of, .. } => {
+                vec![*of]
+            }
             Self::Gather { of, places, .. } => vec![*of, *places],
             Self::Fir { taps, blocks, .. } => vec![*taps, blocks[blocks.len() - 1]],
             Self::Write { base, value, .. } => vec![*base, *value],
@@ -197,6 +206,15 @@ impl Statement {
             Operation::Constant(value) => Node::constant(context, value, shape),
             Operation::Ramp { start, step } => Node::ramp(context, start, step, shape[0]),
             Operation::Apply(op, _) => Node::apply(op, operands),
+            Operation::ApplyScalar { op, scalar, scalar_first, .. } => {
+                let (array, scalar) =
+                    (Argument::Node(operands.remove(0)), Argument::Scalar(scalar));
+                if scalar_first {
+                    Node::binary(op, scalar, array)
+                } else {
+                    Node::binary(op, array, scalar)
+                }
+            }
             Operation::Cast(_) => Ok(operands[0].cast(self.dtype)),
             Operation::Slice(_, ref ranges) => operands[0].view(|layout| select(layout, ranges)),
             Operation::Index { axis, index, .. } => {

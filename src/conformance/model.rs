@@ -28,6 +28,8 @@ pub(super) fn expect(statement: &Statement, values: &[Values]) -> ArrayD<Expecte
                 )
             })
         }
+        Operation::ApplyScalar { op, of, scalar, scalar_first } => values[of]
+            .mapv(|x| reference::apply(op, &if scalar_first { [scalar, x] } else { [x, scalar] })),
         Operation::Reduce { of, reduction, axis } => {
             let source = &values[of];
             let lane = |at: IxDyn| -> Vec<Literal> {

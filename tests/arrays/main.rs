@@ -1,5 +1,8 @@
 //! The public API, on the default device. Set `VSIP_DEVICE` to test another.
 
+// `s![1..-1]` counts its end from the back.
+#![allow(clippy::reversed_empty_ranges)]
+
 mod conversions;
 mod devices;
 mod errors;

@@ -1,15 +1,39 @@
 //! Builds elementwise nodes.
 
-use smallvec::smallvec;
-
 use super::{Kind, Node, Operands};
 use crate::layout::broadcast_shapes;
 use crate::op::Op;
-use crate::{DType, Result, Shape};
+use crate::{DType, Literal, Result, Shape};
+
+/// An operand of an elementwise operation.
+pub enum Argument {
+    /// An array.
+    Node(Node),
+    /// One number, which is on no device.
+    Scalar(Literal),
+}
+
+impl Argument {
+    /// The element type.
+    #[inline]
+    pub fn dtype(&self) -> DType {
+        match self {
+            Self::Node(node) => node.dtype(),
+            Self::Scalar(scalar) => scalar.dtype(),
+        }
+    }
+
+    /// A node for it. A number goes to the device of `beside`.
+    pub fn into_node(self, beside: &Node) -> Node {
+        match self {
+            Self::Node(node) => node,
+            Self::Scalar(scalar) => beside.scalar(scalar),
+        }
+    }
+}
 
 impl Node {
     /// Applies a row of the table to operands of its types, broadcast together.
-    #[inline]
     pub fn apply(op: Op, operands: impl IntoIterator<Item = Self>) -> Result<Self> {
         let mut operands: Operands = operands.into_iter().collect();
         let (row, on) = (op.row(), op.type_of(operands.iter().map(Self::dtype)));
@@ -31,24 +55,58 @@ impl Node {
         Self::pending(Kind::Apply(op), row.result.of(on), shape, operands)
     }
 
-    /// Like [`apply`](Self::apply) on two operands, but one may be real and the other complex. The
-    /// real one is then not widened, which would cost time and turn infinities into NaN.
-    #[inline]
-    pub fn arithmetic(op: Op, left: Self, right: Self) -> Result<Self> {
-        match (op, left.dtype().is_complex(), right.dtype().is_complex()) {
-            (_, false, false) | (_, true, true) => Self::apply(op, [left, right]),
-            (Op::Add, true, false) => Self::apply(Op::AddReal, [left, right]),
-            (Op::Add, false, true) => Self::apply(Op::AddReal, [right, left]),
-            (Op::Sub, true, false) => Self::apply(Op::SubReal, [left, right]),
-            (Op::Sub, false, true) => Self::apply(Op::RealSub, [left, right]),
-            (Op::Mul, true, false) => Self::apply(Op::MulReal, [left, right]),
-            (Op::Mul, false, true) => Self::apply(Op::MulReal, [right, left]),
-            (Op::Div, true, false) => Self::apply(Op::DivReal, [left, right]),
+    /// Like [`apply`](Self::apply) on two operands, of which at least one is a node. One may be real
+    /// and the other complex: the real one is not widened, which would cost time and turn infinities
+    /// into NaN.
+    #[inline(always)]
+    pub fn binary(op: Op, left: Argument, right: Argument) -> Result<Self> {
+        let on = left.dtype();
+        if on != right.dtype() {
+            return Self::mixed(op, left, right);
+        }
+        match (left, right) {
+            (Argument::Node(node), Argument::Scalar(scalar)) => {
+                Ok(node.with_scalar(op, on, scalar, false))
+            }
+            (Argument::Scalar(scalar), Argument::Node(node)) => {
+                Ok(node.with_scalar(op, on, scalar, true))
+            }
+            (Argument::Node(left), Argument::Node(right)) => left.with_node(op, on, right),
+            (Argument::Scalar(_), Argument::Scalar(_)) => unreachable!("one operand is a node"),
+        }
+    }
+
+    fn mixed(op: Op, left: Argument, right: Argument) -> Result<Self> {
+        let (left, right) = match (left, right) {
+            (Argument::Node(left), right) => (left.clone(), right.into_node(&left)),
+            (left, Argument::Node(right)) => (left.into_node(&right), right),
+            _ => unreachable!("one operand is a node"),
+        };
+        match (op, left.dtype().is_complex()) {
+            (Op::Add, true) => Self::apply(Op::AddReal, [left, right]),
+            (Op::Add, false) => Self::apply(Op::AddReal, [right, left]),
+            (Op::Sub, true) => Self::apply(Op::SubReal, [left, right]),
+            (Op::Sub, false) => Self::apply(Op::RealSub, [left, right]),
+            (Op::Mul, true) => Self::apply(Op::MulReal, [left, right]),
+            (Op::Mul, false) => Self::apply(Op::MulReal, [right, left]),
+            (Op::Div, true) => Self::apply(Op::DivReal, [left, right]),
             _ => {
                 let dtype = left.dtype().complex();
                 Self::apply(op, [left.cast(dtype), right.cast(dtype)])
             }
         }
+    }
+
+    fn with_scalar(self, op: Op, on: DType, scalar: Literal, scalar_first: bool) -> Self {
+        let kind = Kind::ApplyScalar { op, scalar, scalar_first };
+        self.map(kind, op.result_of_pair(on), None)
+    }
+
+    fn with_node(self, op: Op, on: DType, other: Self) -> Result<Self> {
+        if !self.shape().iter().eq(other.shape()) || self.context() != other.context() {
+            return Self::apply(op, [self, other]);
+        }
+        Ok(self.map(Kind::Apply(op), op.result_of_pair(on), Some(other)))
     }
 
     /// Converts to any type, except from a complex one to a real one.
@@ -57,7 +115,6 @@ impl Node {
         if dtype == self.dtype() {
             return self.clone();
         }
-        Self::pending(Kind::Cast, dtype, self.shape().into(), smallvec![self.clone()])
-            .expect("one operand of a valid shape passes every check")
+        self.clone().map(Kind::Cast, dtype, None)
     }
 }

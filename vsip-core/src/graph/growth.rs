@@ -49,6 +49,7 @@ fn own_size(kind: &Kind) -> u32 {
     match kind {
         Kind::Data => LEAF_SIZE,
         Kind::Constant(value) => value.dtype().size().div_ceil(4) as u32,
+        Kind::ApplyScalar { scalar, .. } => 1 + scalar.dtype().size().div_ceil(4) as u32,
         Kind::View(_) => 1 + LEAF_SIZE,
         Kind::Pad { .. } | Kind::Concatenate { .. } | Kind::Gather { .. } => 4,
         _ => 1,
@@ -109,8 +110,13 @@ impl Node {
     /// Makes the burden exact. Gives the bytes of the stored arrays that only this graph holds.
     fn recount(&self) -> usize {
         let snapshot = Snapshot::of([self]);
-        let size = snapshot.slots.iter().map(|slot| own_size(slot.kind())).sum();
-        let (mut bytes, mut orphaned) = (0, 0);
+        let mut size: u32 = snapshot.slots.iter().map(|slot| own_size(slot.kind())).sum();
+        let (mut bytes, mut orphaned) = (0_usize, 0);
+        // The walk stops at a transfer, but what lies beneath one is pending all the same.
+        for blocker in snapshot.blockers.iter().filter(|node| *node.kind() == Kind::Transfer) {
+            size = size.saturating_add(blocker.0.burden.size.load(Relaxed));
+            bytes = bytes.saturating_add(blocker.retained_bytes());
+        }
         for slot in snapshot.slots.iter().filter(|slot| slot.holds_data()) {
             bytes += slot.node.bytes();
             orphaned += if slot.is_orphan() { slot.node.bytes() } else { 0 };

@@ -9,6 +9,7 @@ mod readers;
 mod reduce;
 mod snapshot;
 
+pub use elementwise::Argument;
 pub use filter::Filter;
 pub use node::Node;
 pub use reduce::Reduction;
@@ -34,6 +35,8 @@ pub(crate) enum Kind {
     Ramp,
     /// A row of the table. An operand has as many elements as the node, or just one.
     Apply(Op),
+    /// A row of the table on one node and one number, which saves the commonest operand a node.
+    ApplyScalar { op: Op, scalar: Literal, scalar_first: bool },
     /// `[source]` in another type.
     Cast,
     /// Some of `[base]`.
@@ -82,6 +85,15 @@ impl Kind {
         matches!(self, Self::Reduce { .. } | Self::Fir { .. })
     }
 
+    /// The number that it carries. That is a kernel argument, and no part of a graph's structure.
+    #[inline]
+    pub(crate) fn scalar(&self) -> Option<&Literal> {
+        match self {
+            Self::Constant(scalar) | Self::ApplyScalar { scalar, .. } => Some(scalar),
+            _ => None,
+        }
+    }
+
     /// Whether storing it could save any work.
     pub(crate) fn is_computed(&self) -> bool {
         !matches!(self, Self::Data | Self::Constant(_) | Self::Ramp | Self::View(_))
@@ -91,7 +103,7 @@ impl Kind {
     pub(crate) fn cost(&self) -> u32 {
         match self {
             Self::Constant(_) | Self::View(_) => 0,
-            Self::Apply(op) => op.row().cost,
+            Self::Apply(op) | Self::ApplyScalar { op, .. } => op.row().cost,
             Self::Ramp | Self::Pad { .. } | Self::Concatenate { .. } | Self::Gather { .. } => 3,
             _ => 1,
         }

@@ -79,7 +79,6 @@ impl Node {
     }
 
     /// A pending node on its operands' device. It may evaluate part of the graph, to bound it.
-    #[inline(always)]
     pub(crate) fn pending(
         kind: Kind,
         dtype: DType,
@@ -99,6 +98,27 @@ impl Node {
             node.register_as_small_reader();
         }
         Ok(node)
+    }
+
+    /// The quick way to a pending node of this one's shape and device, which `other` shares.
+    #[inline(always)]
+    pub(super) fn map(self, kind: Kind, dtype: DType, other: Option<Self>) -> Self {
+        let (context, shape) = (self.context().clone(), Shape::from_slice(self.shape()));
+        if self.is_empty() {
+            let nothing = Kind::Constant(Literal::zero(dtype));
+            return Self::raw(context, nothing, dtype, shape, Recipe::Compute(Operands::new()));
+        }
+        let operands = match other {
+            Some(other) => Operands::from_buf([self, other]),
+            None => {
+                let mut operands = Operands::new();
+                operands.push(self);
+                operands
+            }
+        };
+        let node = Self::raw(context, kind, dtype, shape, Recipe::Compute(operands));
+        node.bound_growth();
+        node
     }
 
     /// One value everywhere, in no memory.

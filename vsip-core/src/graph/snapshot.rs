@@ -56,10 +56,11 @@ pub(crate) enum Data {
     Stored,
 }
 
-enum Task {
-    Enter(Node),
-    /// Follows the tasks of this many operands.
-    Leave(Node, usize),
+/// A node to enter, or to leave once its operands are finished.
+struct Task {
+    node: Node,
+    /// The number of operands, when leaving. Only a node that has some is left.
+    finished_operands: usize,
 }
 
 impl Slot {
@@ -151,7 +152,9 @@ impl Snapshot {
         let item = |(id, slot): (ItemId, &Slot)| {
             let mut kind = slot.kind().clone();
             match &mut kind {
-                Kind::Constant(value) => *value = Literal::zero(value.dtype()),
+                Kind::Constant(scalar) | Kind::ApplyScalar { scalar, .. } => {
+                    *scalar = Literal::zero(scalar.dtype());
+                }
                 Kind::View(layout) if self.is_window(id) => layout.offset = 0,
                 _ => {}
             }
@@ -177,20 +180,31 @@ impl Snapshot {
         words.push(self.slots.len());
         for (id, slot) in self.slots.iter().enumerate() {
             let (shape, operands) = (slot.node.shape(), self.operands(id));
-            let (tag, detail) = match slot.kind() {
-                Kind::Data => (0, 0),
-                Kind::Constant(_) => (1, 0),
-                Kind::Apply(op) => (2, *op as usize),
-                Kind::View(_) if self.is_window(id) => (3, 0),
-                _ => (4, 0),
-            };
-            let dtype = slot.node.dtype() as usize;
-            words.push(tag | dtype << 4 | detail << 8 | operands.len() << 20 | shape.len() << 28);
-            shape.iter().chain(operands).for_each(|&word| words.push(word));
-            match (tag, slot.kind()) {
-                (3, Kind::View(layout)) => words.extend(layout.strides.iter().map(|&s| s as usize)),
-                (4, kind) => kind.hash(&mut Words(words)),
-                _ => {}
+            let head =
+                |tag: usize, detail: usize| tag | (slot.node.dtype() as usize) << 4 | detail << 8;
+            // The commonest kinds take one word each: their operands settle their shapes.
+            match (slot.kind(), operands) {
+                (&Kind::ApplyScalar { op, scalar_first, .. }, &[source]) => {
+                    words.push(head(usize::from(scalar_first), op as usize | source << 12));
+                }
+                (&Kind::Apply(op), &[left, right]) if id < 1 << 22 => {
+                    words.push(head(2, op as usize | left << 12 | right << 34));
+                }
+                (kind, _) => {
+                    let tag = match kind {
+                        Kind::Data => 3,
+                        Kind::Constant(_) => 4,
+                        Kind::View(_) if self.is_window(id) => 5,
+                        _ => 6,
+                    };
+                    words.push(head(tag, operands.len() | shape.len() << 8));
+                    shape.iter().chain(operands).for_each(|&word| words.push(word));
+                    match (tag, kind) {
+                        (5, Kind::View(view)) => view.strides.hash(&mut Words(words)),
+                        (6, _) => kind.hash(&mut Words(words)),
+                        _ => {}
+                    }
+                }
             }
         }
         words.push(self.roots.len());
@@ -211,59 +225,57 @@ impl Snapshot {
     }
 
     fn walk(&mut self, root: &Node, mut passes_cuts: bool) -> ItemId {
-        self.tasks.push(Task::Enter(root.clone()));
-        while let Some(task) = self.tasks.pop() {
-            let item = match task {
-                Task::Enter(node) => self.enter(node, std::mem::take(&mut passes_cuts)),
-                Task::Leave(node, count) => {
-                    let (start, first) = (self.operands.len(), self.finished.len() - count);
-                    self.finished[first..].iter().for_each(|&operand| self.operands.push(operand));
-                    self.finished.truncate(first);
-                    Some(self.push(node, Data::Recipe, start as u32..(start + count) as u32))
-                }
-            };
-            if let Some(item) = item {
-                self.finished.push(item);
+        self.tasks.push(Task { node: root.clone(), finished_operands: 0 });
+        while let Some(Task { node, finished_operands: count }) = self.tasks.pop() {
+            if count == 0 {
+                self.enter(node, std::mem::take(&mut passes_cuts));
+                continue;
             }
+            let (start, first) = (self.operands.len(), self.finished.len() - count);
+            self.finished[first..].iter().for_each(|&operand| self.operands.push(operand));
+            self.finished[first] =
+                self.push(node, Data::Recipe, start as u32..(start + count) as u32);
+            self.finished.truncate(first + 1);
         }
         self.finished.pop().expect("the root finishes last")
     }
 
-    /// Gives the item of `node`, or else queues its operands.
-    #[inline]
-    fn enter(&mut self, node: Node, passes_cuts: bool) -> Option<ItemId> {
+    /// Finishes `node`, or else queues its operands.
+    #[inline(always)]
+    fn enter(&mut self, node: Node, passes_cuts: bool) {
         // Held by this task and one parent alone, it cannot have been seen before.
         if node.holders() > 2
             && let Some(item) = self.find(&node)
         {
             self.slots[item].edges += 1;
-            return Some(item);
+            return self.finished.push(item);
         }
-        if node.buffer().is_some() {
-            return Some(self.add_data(node, Data::Stored));
-        }
-        if let Kind::Constant(_) = node.kind() {
-            return Some(self.add_data(node, Data::Recipe));
-        }
-        let state = node.state();
-        let data = match &state.recipe {
-            Recipe::Compute(operands) if passes_cuts || !state.boundary => {
-                let (first, count) = (self.tasks.len(), operands.len());
-                operands.iter().for_each(|operand| self.tasks.push(Task::Enter(operand.clone())));
-                drop(state);
-                self.tasks.push(Task::Leave(node, count));
-                self.tasks[first..].reverse();
-                return None;
+        let data = if node.buffer().is_some() {
+            Data::Stored
+        } else if let Kind::Constant(_) = node.kind() {
+            Data::Recipe
+        } else {
+            let state = node.state();
+            match &state.recipe {
+                Recipe::Compute(operands) if passes_cuts || !state.boundary => {
+                    let (first, finished_operands) = (self.tasks.len(), operands.len());
+                    let task =
+                        |operand: &Node| Task { node: operand.clone(), finished_operands: 0 };
+                    self.tasks.extend(operands.iter().map(task));
+                    drop(state);
+                    self.tasks.push(Task { node, finished_operands });
+                    return self.tasks[first..].reverse();
+                }
+                Recipe::Compute(_) => {
+                    self.blockers.push(node.clone());
+                    Data::Awaited
+                }
+                Recipe::Upload(_) => Data::Host,
+                Recipe::Done => Data::Stored,
             }
-            Recipe::Compute(_) => {
-                self.blockers.push(node.clone());
-                Data::Awaited
-            }
-            Recipe::Upload(_) => Data::Host,
-            Recipe::Done => Data::Stored,
         };
-        drop(state);
-        Some(self.add_data(node, data))
+        let item = self.add_data(node, data);
+        self.finished.push(item);
     }
 
     #[inline(always)]

@@ -85,7 +85,7 @@ impl<'a> Arguments<'a> {
             (&self.graph.items, self.buffers.entries, self.scalars.entries);
         let buffer_type = |source: &BufferSource| items[source.item()].dtype;
         let scalar_type = |source: &ScalarSource| match source {
-            ScalarSource::Item(item) => items[*item].dtype,
+            ScalarSource::Item(item) => items[*item].kind.scalar().expect("it carries one").dtype(),
             ScalarSource::Fixed(literal) => literal.dtype(),
         };
         let kernel = Kernel {

@@ -178,6 +178,11 @@ impl<'a> StageWriter<'a> {
                 let operands = (0..item.operands.len()).map(|position| operand(position, index));
                 Term::apply(*op, &operands.collect::<Result<Vec<_>, _>>()?)
             }
+            &Kind::ApplyScalar { op, scalar, scalar_first } => {
+                let (array, scalar) =
+                    (operand(0, index)?, builder.scalar(scalar.dtype(), ScalarSource::Item(id)));
+                Term::apply(op, &if scalar_first { [scalar, array] } else { [array, scalar] })
+            }
             Kind::View(layout) if self.graph.items[item.operands[0]].kind == Kind::Data => {
                 let window = BufferSource::Window { view: id, data: item.operands[0] };
                 builder.load(item.dtype, window, &builder.through(layout, index))

@@ -79,7 +79,7 @@ impl BufferSource {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ScalarSource {
-    /// The value of a constant item.
+    /// The number that an item carries.
     Item(ItemId),
     Fixed(Literal),
 }

@@ -20,7 +20,7 @@ pub(super) fn reads_in_step(graph: &Graph, item: ItemId, operand: ItemId) -> boo
     let (item, operand) = (&graph.items[item], &graph.items[operand]);
     item.len() == operand.len()
         && match &item.kind {
-            Kind::Apply(_) | Kind::Cast => true,
+            Kind::Apply(_) | Kind::ApplyScalar { .. } | Kind::Cast => true,
             Kind::View(layout) => layout.is_contiguous(),
             _ => false,
         }

@@ -157,10 +157,9 @@ impl Snapshot {
     fn scalar(&self, source: ScalarSource) -> Literal {
         match source {
             ScalarSource::Fixed(literal) => literal,
-            ScalarSource::Item(item) => match self.slots[item].node.kind() {
-                Kind::Constant(value) => *value,
-                _ => unreachable!("a scalar comes from a constant"),
-            },
+            ScalarSource::Item(item) => {
+                *self.slots[item].node.kind().scalar().expect("the plan found one there")
+            }
         }
     }
 
