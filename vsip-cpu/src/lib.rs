@@ -72,6 +72,8 @@ impl Backend for Cpu {
         if address.is_null() {
             fail!(OutOfMemory, "out of memory on cpu: the system refused {bytes} bytes");
         }
+        #[cfg(target_os = "linux")]
+        ask_for_huge_pages(address, bytes);
         Ok(address as Address)
     }
 
@@ -105,5 +107,17 @@ impl Backend for Cpu {
 
     fn synchronize(&self) -> Result<()> {
         Ok(())
+    }
+}
+
+/// Faulting in small pages takes several times as long as filling them. Linux may refuse, harmlessly.
+#[cfg(target_os = "linux")]
+fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
+    let whole = bytes.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if whole > 0 {
+        // SAFETY: the range lies within the allocation, and this advice changes no contents.
+        unsafe { libc::madvise(start.add(skipped).cast(), whole, libc::MADV_HUGEPAGE) };
     }
 }

@@ -108,12 +108,14 @@ fn check_sizes<T: Float + Default>(real: DType) {
         [2, 5000, 48, 5],
         [1, 9000, 7, 4099],
         [300, 6, 9, 1],
+        [301, 50, 20, 3],
+        [40, 21, 2, 4],
         [300, 9, 4, 8],
         [1, 3, 70_000, 1],
     ];
     for (types, sizes) in type_pairs(real).into_iter().flat_map(|t| sizes.map(|s| (t, s))) {
         let mut problem = Problem::<T>::new(types, sizes);
-        if sizes[1] > 1000 {
+        if problem.samples.len() > 777 {
             // It must reach only the outputs whose sums it is in.
             problem.samples[777] = T::of(f64::INFINITY);
         }

@@ -1,0 +1,196 @@
+//! One thread's share of a filter's launch.
+
+use std::ops::Range;
+use std::ptr;
+
+use vsip_core::backend::Arguments;
+
+use super::Filter;
+use super::blocking::window_len;
+use super::sums::{Block, PADDING};
+use crate::access::Tile;
+use crate::program::{Reader, Writer};
+
+/// Filters some of the blocks, which are numbered along each group of channels in turn.
+///
+/// # Safety
+/// As for `launch`; no other thread has these blocks, or the `layout.bytes` at `memory`.
+pub unsafe fn run(
+    filter: &Filter,
+    arguments: &Arguments<'_>,
+    blocks: Range<usize>,
+    memory: *mut u8,
+) {
+    let Filter { fir, blocking, input, output, .. } = filter;
+    let (outputs, size, along) = (fir.outputs(), fir.output_type().size(), blocking.along(fir));
+    let locate = |block: usize| (block / along * blocking.channels, block % along * blocking.len);
+    let (channel, first) = locate(blocks.start);
+    // SAFETY: the blocks' outputs are consecutive, and all are written before more are reserved.
+    unsafe {
+        let reader =
+            Reader::new(input, arguments, filter.samples.size(), fir.len < input.strip_len);
+        let mut task = Task { filter, arguments, memory, reader };
+        let (capacity, start) = (blocking.channels * blocking.len, channel * outputs + first);
+        let mut writer = Writer::new(output, arguments, (1, size), capacity, start);
+        task.reverse_taps();
+        for (channel, first) in blocks.map(locate) {
+            let channels = channel..fir.channels.min(channel + blocking.channels);
+            let (count, len) = (channels.len(), blocking.len.min(outputs - first));
+            task.fill_window(channels, first..first + len, first + len == outputs);
+            task.sum(blocking.sum_count(count, len));
+            let place = writer.reserve(count * len);
+            for number in 0..count {
+                let target = writer.target(0, place + number * len, size);
+                task.copy_outputs(number * blocking.spacing, len, target);
+            }
+        }
+        writer.flush();
+    }
+}
+
+struct Task<'a> {
+    filter: &'a Filter,
+    arguments: &'a Arguments<'a>,
+    memory: *mut u8,
+    reader: Reader<'a>,
+}
+
+impl Task<'_> {
+    fn at(&self, offset: usize) -> *mut u8 {
+        self.memory.wrapping_add(offset)
+    }
+
+    /// The address of a sample in a buffer or in the working memory.
+    fn sample(&self, first: *const u8, index: usize) -> *mut u8 {
+        self.filter.samples.offset(first, index as isize)
+    }
+
+    fn buffer(&self, buffer: usize) -> *const u8 {
+        self.arguments.buffers[buffer] as *const u8
+    }
+
+    /// Lays out each part of the taps as [`Block`] wants it.
+    unsafe fn reverse_taps(&self) {
+        let &Filter { fir, reals, ref layout, blocking, sample_parts, tap_parts, .. } = self.filter;
+        let (count, copies) = (fir.tap_count, if blocking.is_sliding { 1 } else { sample_parts });
+        for part in 0..tap_parts {
+            let target = self.at(layout.taps[part]);
+            let last = ((count - 1) * tap_parts + part) as isize;
+            // SAFETY: the buffer has `count` taps, and the layout has room for as many samples and
+            // the padding.
+            unsafe {
+                reals.copy_tile(Tile {
+                    target,
+                    target_strides: [copies as isize, 1],
+                    source: reals.offset(self.buffer(fir.taps), last),
+                    source_strides: [-(tap_parts as isize), 0],
+                    rows: count,
+                    columns: copies,
+                });
+                reals.offset(target, (count * copies) as isize).write_bytes(0, PADDING);
+            }
+        }
+    }
+
+    /// Copies `len` samples of a channel, counting `start` from the beginning of its history.
+    #[inline]
+    unsafe fn read(&mut self, channel: usize, start: usize, len: usize, target: *mut u8) {
+        let (fir, size) = (&self.filter.fir, self.filter.samples.size());
+        let kept = fir.tap_count - 1;
+        let old = kept.saturating_sub(start).min(len);
+        // SAFETY: the first `old` samples are in the history and the others in the channel, and the
+        // caller has room for them all.
+        unsafe {
+            match fir.history {
+                _ if old == 0 => {}
+                Some(history) => {
+                    let source = self.sample(self.buffer(history), channel * kept + start);
+                    ptr::copy_nonoverlapping(source, target, old * size);
+                }
+                None => target.write_bytes(0, old * size),
+            }
+            let first = channel * fir.len + start.saturating_sub(kept);
+            self.reader.read(first, len - old, self.sample(target, old));
+        }
+    }
+
+    /// Copies in the samples of these outputs. The block that ends a channel also saves its history,
+    /// while those samples are at hand.
+    unsafe fn fill_window(&mut self, channels: Range<usize>, outputs: Range<usize>, is_last: bool) {
+        let Filter { fir, blocking, layout, .. } = self.filter;
+        let (len, kept) = (window_len(fir, outputs.len()), fir.tap_count - 1);
+        for (number, channel) in channels.enumerate() {
+            let window =
+                self.sample(self.at(layout.window), number * blocking.spacing * fir.decimation);
+            // SAFETY: the layout has room for each channel's window and for padding, which also covers
+            // the gap before the next channel's. Only this block writes this channel's history.
+            unsafe {
+                self.read(channel, fir.phase + outputs.start * fir.decimation, len, window);
+                self.sample(window, len).write_bytes(0, PADDING);
+                if let Some(history) = fir.next_history.filter(|_| is_last) {
+                    self.read(
+                        channel,
+                        fir.len,
+                        kept,
+                        self.sample(self.buffer(history), channel * kept),
+                    );
+                }
+            }
+        }
+    }
+
+    /// The first `len` samples of the window, laid out as [`Block`] wants them.
+    unsafe fn deal_phases(&self, len: usize) -> *const u8 {
+        let Filter { fir, samples, layout, blocking, .. } = self.filter;
+        let window = self.at(layout.window);
+        if !blocking.is_sliding || fir.decimation == 1 {
+            return window;
+        }
+        for phase in 0..fir.decimation.min(len) {
+            let target = self.at(layout.phases + phase * layout.pitch);
+            let count = (len - phase).div_ceil(fir.decimation);
+            // SAFETY: the window has been filled, and each phase has room for its share and padding.
+            unsafe {
+                samples.pack(target, self.sample(window, phase), fir.decimation as isize, count);
+                self.sample(target, count).write_bytes(0, PADDING);
+            }
+        }
+        self.at(layout.phases)
+    }
+
+    /// Makes `count` sums from the window, for each part of the taps.
+    unsafe fn sum(&self, count: usize) {
+        let Filter { fir, layout, reals, .. } = self.filter;
+        // SAFETY: the window has been filled for these sums, and the layout is padded as they require.
+        unsafe {
+            let samples = self.deal_phases(window_len(fir, count));
+            for part in 0..self.filter.tap_parts {
+                (self.filter.sum)(&Block {
+                    sums: self.at(layout.sums[part]),
+                    outputs: count,
+                    parts: self.filter.sample_parts,
+                    samples,
+                    pitch: layout.pitch / reals.size(),
+                    taps: self.at(layout.taps[part]),
+                    tap_count: fir.tap_count,
+                    decimation: fir.decimation,
+                });
+            }
+        }
+    }
+
+    /// Turns `len` sums, from `first` on, into outputs.
+    unsafe fn copy_outputs(&self, first: usize, len: usize, target: *mut u8) {
+        let filter = self.filter;
+        let sums =
+            filter.layout.sums.map(|offset| self.sample(self.at(offset), first).cast_const());
+        // SAFETY: the caller has made these sums, and has room for the outputs.
+        unsafe {
+            if filter.tap_parts == 2 {
+                (filter.combine)(target, sums, filter.sample_parts, len);
+            } else {
+                ptr::copy_nonoverlapping(sums[0], target, len * filter.samples.size());
+            }
+        }
+    }
+}
