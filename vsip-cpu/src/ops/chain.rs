@@ -40,7 +40,9 @@ pub enum Operation {
     AddScaled,
     /// `v - x * s`
     SubScaled,
-    /// `v * x + s`
+    /// `v * x`, where `x` is the first strip, which also stays in registers
+    MulFirst,
+    /// `v * x + s`, likewise
     Horner,
     /// `v * s + t`, with a second scalar
     Affine,
@@ -69,7 +71,7 @@ impl Link {
     /// Takes in the next link, if one operation does both.
     fn absorb(&mut self, next: Self) -> bool {
         self.operation = match (self.operation, next.operation) {
-            (Operation::Mul, Operation::AddScalar) => Operation::Horner,
+            (Operation::MulFirst, Operation::AddScalar) => Operation::Horner,
             (Operation::MulScalar, Operation::AddScalar) => Operation::Affine,
             _ => return false,
         };
@@ -83,8 +85,6 @@ pub struct Chain {
     links: Box<[Link]>,
     /// The slot of the first strip, and then all those that the links read.
     operands: Box<[usize]>,
-    /// A strip that is read so often that blocks should be aligned with it, not with the target.
-    favourite: Option<usize>,
     run: Compiled<Strips>,
 }
 
@@ -99,22 +99,16 @@ struct Strips {
 impl Chain {
     /// A chain of `f32` or `f64`.
     pub fn new(dtype: DType, first: usize, mut links: Vec<Link>, level: Level) -> Self {
+        for link in links.iter_mut().filter(|link| link.slots[0] == first) {
+            if link.operation == Operation::Mul {
+                link.operation = Operation::MulFirst;
+            }
+        }
         links.dedup_by(|next, link| link.absorb(*next));
-        let factors = links
-            .iter()
-            .filter(|link| matches!(link.operation, Operation::Mul | Operation::Horner));
-        let factors = factors.map(|link| link.slots[0]);
-        let favourite =
-            factors.clone().find(|&slot| factors.clone().filter(|&f| f == slot).count() > 1);
         let read = links.iter().flat_map(|link| &link.slots[..link.operation.arity()]);
         let operands = [first].into_iter().chain(read.copied()).collect();
         let run = match_class!(float, dtype, T => level.compile::<WithVectors<T, Interpret>>());
-        Self {
-            links: links.into(),
-            operands,
-            favourite,
-            run: run.expect("only floats are chained"),
-        }
+        Self { links: links.into(), operands, run: run.expect("only floats are chained") }
     }
 
     /// The slots that it reads.
@@ -157,6 +151,7 @@ impl Interpret {
             }
             let head = chain.operands[0];
             update!(|_, x = head| x);
+            let firsts = values;
             for &Link { operation, slots: [first, second] } in &chain.links {
                 match operation {
                     Operation::Add => update!(|v, x = first| v.plus(x)),
@@ -172,8 +167,15 @@ impl Interpret {
                     Operation::SubProduct => {
                         update!(|v, x = first, y = second| v.minus(x.times(y)))
                     }
+                    Operation::MulFirst => {
+                        for (value, &x) in values.iter_mut().zip(&firsts) {
+                            *value = value.times(x);
+                        }
+                    }
                     Operation::Horner => {
-                        update!(|v, x = first| v.times(x).plus(V::splat(scalar(second))))
+                        for (value, &x) in values.iter_mut().zip(&firsts) {
+                            *value = value.times(x).plus(V::splat(scalar(second)));
+                        }
                     }
                     Operation::Affine => {
                         update!(|v| v
@@ -194,16 +196,21 @@ impl Interpret {
         }
     }
 
-    /// Computes the strip from `start` on. It is at least a block long, and the last block may repeat
-    /// elements.
+    /// Computes blocks from `start` on while at least `least` elements remain, and gives where it
+    /// stopped. A block that would pass the end is moved back, and repeats some elements.
     #[inline(always)]
-    unsafe fn blocks<T: Float, V: Vector<T>, const N: usize>(strips: Strips, mut start: usize) {
+    unsafe fn blocks<T: Float, V: Vector<T>, const N: usize>(
+        strips: Strips,
+        mut start: usize,
+        least: usize,
+    ) -> usize {
         let step = N * V::LANES;
-        while start < strips.len {
-            // SAFETY: the block ends within the strip, and the target is none of the operands.
+        while start + least <= strips.len {
+            // SAFETY: the caller's strip is at least a block long, and the target is no operand.
             unsafe { Self::block::<T, V, N>(strips, start.min(strips.len - step)) };
             start += step;
         }
+        start
     }
 }
 
@@ -212,30 +219,19 @@ impl<T: Float> VectorRoutine<T> for Interpret {
 
     #[inline(always)]
     unsafe fn run<V: Vector<T>>(strips: Strips) {
-        let vectors = strips.len / V::LANES;
-        // SAFETY: the strip is at least as long as each block that is chosen.
+        // SAFETY: the strip is at least as long as each block that is run.
         unsafe {
-            if vectors == 0 {
-                return Self::blocks::<T, [T; 1], 1>(strips, 0);
-            }
-            // Single vectors take a short strip, or else what comes before the aligned part.
-            let start = match (*strips.chain).favourite {
-                _ if vectors < 8 => strips.len,
-                Some(slot) => {
-                    (*strips.slots.add(slot)).addr().wrapping_neg() % size_of::<V>()
-                        / size_of::<T>()
-                }
-                None => 0,
-            };
-            if start > 0 {
-                Self::blocks::<T, V, 1>(Strips { len: start.max(V::LANES), ..strips }, 0);
-            }
-            // A block takes half of the registers, and only AVX-512 has 32 wide ones.
-            if size_of::<V>() == 64 && vectors >= 16 {
-                Self::blocks::<T, V, 16>(strips, start);
+            // Twice a block must fit the registers: 32 with AVX-512, and at least 16 elsewhere.
+            let done = if const { size_of::<V>() == 64 } {
+                Self::blocks::<T, V, 12>(strips, 0, 12 * V::LANES)
             } else {
-                Self::blocks::<T, V, 8>(strips, start);
-            }
+                Self::blocks::<T, V, 6>(strips, 0, 6 * V::LANES)
+            };
+            match strips.len / V::LANES {
+                0 => Self::blocks::<T, [T; 1], 1>(strips, done, 1),
+                1..4 => Self::blocks::<T, V, 1>(strips, done, 1),
+                4.. => Self::blocks::<T, V, 4>(strips, done, 1),
+            };
         }
     }
 }

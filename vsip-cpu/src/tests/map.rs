@@ -164,6 +164,7 @@ fn chains_round_at_every_operation() {
         "Square",
         "SubProduct",
         "SubScaled",
+        "MulFirst",
         "Horner",
         "Affine",
         "mul_then_sub(",
