@@ -1,6 +1,6 @@
 //! Times vadd, vsma and a FIR from 4 to 2^24 elements on the default device, and prints CSV.
 //!
-//! On the CPU it also times the plain loops. `benches/plot_sweep.py` draws the result.
+//! On one CPU thread it also times the plain loops. `benches/plot_sweep.py` draws the result.
 
 mod common;
 
@@ -13,7 +13,11 @@ const TAPS: usize = 16;
 
 fn main() -> vsip::Result<()> {
     let device = Device::try_default()?;
-    let runner = if device.is_cpu() { "vsip CPU" } else { "vsip GPU" };
+    let threads = rayon::current_num_threads();
+    let runner = &match device.is_cpu() {
+        true => format!("vsip CPU ({threads} thread{})", if threads == 1 { "" } else { "s" }),
+        false => "vsip GPU".to_owned(),
+    };
     println!("case,runner,elements,microseconds");
     for len in (2..=24).step_by(2).map(|power| 1_usize << power) {
         let report = |case: &str, runner: &str, work: &mut dyn FnMut()| {
@@ -25,7 +29,7 @@ fn main() -> vsip::Result<()> {
         report("vsma", runner, &mut || (&b * 3.4 + &c).eval().expect("vsma runs"));
         report("fir", runner, &mut || fir.apply(&b).eval().expect("the filter runs"));
 
-        if device.is_cpu() {
+        if device.is_cpu() && threads == 1 {
             let (b, c, mut a) = (random(len + TAPS - 1, 1), random(len, 2), vec![0.0; len]);
             let taps = random(TAPS, 3);
             report("vadd", "plain loop", &mut || map(black_box(&mut a), &b, &c, |b, c| b + c));

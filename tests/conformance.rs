@@ -57,3 +57,10 @@ fn generated_cuda_compiles_for_sm_75_and_sm_90() {
         assert!(device.stats().compiles > 400, "{:?}", device.stats());
     }
 }
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn a_device_that_gives_only_zeros_does_not_pass() {
+    let device = compile_only_device(90).unwrap();
+    assert!(Graph::for_each_operation().take(3).all(|graph| check_graph(&device, &graph).is_err()));
+}

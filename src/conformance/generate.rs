@@ -176,8 +176,9 @@ impl Generator {
     fn source(&mut self, dtype: DType, shape: &[usize]) -> Id {
         let operation = match self.random.u32(..100) {
             0..12 => Operation::Constant(self.literal(dtype)),
-            12..24 if shape.len() == 1 && dtype != DType::Bool => {
-                Operation::Ramp { start: self.literal(dtype), step: self.literal(dtype) }
+            12..22 if dtype != DType::Bool => {
+                let skipped = self.one_of(&[0, (1 << 32) - 2]);
+                Operation::Ramp { start: self.literal(dtype), step: self.literal(dtype), skipped }
             }
             _ => Operation::Data(self.filling()),
         };

@@ -47,9 +47,11 @@ pub(super) struct Range {
 pub(super) enum Operation {
     Data(Filling),
     Constant(Literal),
+    /// Without its first `skipped` elements. Skipping many gives its readers 64-bit indices.
     Ramp {
         start: Literal,
         step: Literal,
+        skipped: usize,
     },
     Apply(Op, Vec<Id>),
     /// As an operator builds it, with a bare number on one side.
@@ -204,7 +206,11 @@ impl Statement {
                 node.expect("every type is in the class")
             }
             Operation::Constant(value) => Node::constant(context, value, shape),
-            Operation::Ramp { start, step } => Node::ramp(context, start, step, shape[0]),
+            Operation::Ramp { start, step, skipped } => {
+                let end = skipped + shape.iter().product::<usize>();
+                let ramp = Node::ramp(context, start, step, end)?;
+                ramp.view(|layout| layout.slice(0, skipped, end, 1))?.reshape(shape)
+            }
             Operation::Apply(op, _) => Node::apply(op, operands),
             Operation::ApplyScalar { op, scalar, scalar_first, .. } => {
                 let (array, scalar) =

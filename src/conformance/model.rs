@@ -16,8 +16,9 @@ pub(super) fn expect(statement: &Statement, values: &[Values]) -> ArrayD<Expecte
     let (dtype, shape) = (statement.dtype, IxDyn(&statement.shape));
     let broadcast = |id: usize| values[id].broadcast(shape.clone()).expect("operands broadcast");
     match statement.operation {
-        Operation::Ramp { start, step } => {
-            ArrayD::from_shape_fn(shape, |at| ramp(start, step, at[0]))
+        Operation::Ramp { start, step, skipped } => {
+            let elements = (skipped..skipped + shape.size()).map(|index| ramp(start, step, index));
+            ArrayD::from_shape_vec(shape.clone(), elements.collect()).expect("they fill the shape")
         }
         Operation::Apply(op, ref operands) => {
             let operands: Vec<_> = operands.iter().map(|&id| broadcast(id)).collect();
