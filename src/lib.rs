@@ -63,3 +63,7 @@ fn or_panic<T>(outcome: Result<T>) -> T {
         Err(error) => panic!("{error}"),
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExample;
