@@ -19,7 +19,7 @@ fn main() -> Result<()> {
     let device = Device::cuda(0)?;
     device.make_default();
     println!("{device}");
-    // This goes first, so that its first case also pays for NVRTC's start.
+    // This goes first, so that its first case is the first kernel of the process.
     if is_selected("compile") {
         first_results()?;
     }

@@ -116,9 +116,10 @@ def launches() -> None:
 def first_results() -> None:
     b, c = random(1024), random(1024)
     # A new name keeps the kernel out of every cache.
-    fused = cp.fuse(lambda b, c: b * 3.4 + c, kernel_name=f"vsma_{time.time_ns()}")
-    seconds = seconds_per_call(lambda: fused(b, c).get(), 1)
-    print(f"{'first result of vsma: cupy.fuse':<48}{seconds * 1e3:9.1f} ms", flush=True)
+    name = f"vsma_{time.time_ns()}"
+    kernel = cp.ElementwiseKernel("float32 b, float32 c", "float32 a", "a = b * 3.4f + c", name)
+    seconds = seconds_per_call(lambda: kernel(b, c).get(), 1)
+    print(f"{'first result of vsma: CuPy':<48}{seconds * 1e3:9.1f} ms", flush=True)
 
 
 GROUPS = {

@@ -63,8 +63,7 @@ template <typename Sample, typename Tap, typename Sum, int WINDOW, int CHUNK, bo
           bool CONTIGUOUS>
 struct Filter {
     // With separate sums for even and odd taps, each sum meets samples from only one bank of
-    // registers, so the compiler can keep it in the other. Only 4-byte sums have registers to
-    // spare.
+    // registers, so the compiler can keep it in the other. Wider sums have no room for this.
     static constexpr int SETS = CHUNK == 4 ? 2 : 1;
 
     const Geometry& geometry;
@@ -97,11 +96,10 @@ struct Filter {
         return CONTIGUOUS ? Division{0, n} : per_channel.divide(n);
     }
 
-    // The tile is [block_channels, rows, slices], with the slices reversed so that time runs
-    // forwards.
+    // The tile is [block_channels, rows, slices], with slices reversed so that time runs forwards.
     int tile_len() const { return block_channels() * geometry.rows.value * slices(); }
 
-    // The output that row 0 of the tile is under, for a first tap of 0.
+    // Row 0 of the tile is this many decimated samples into the block.
     Index top_output(const Round& round) const {
         return first_output - (round.first_tap + round.lead() - 1);
     }
@@ -113,8 +111,8 @@ struct Filter {
         }
         const auto [line, column] = by_slice(element);
         const auto [channel, row] = by_channel(geometry.rows, line);
-        const Index output = top_output(round) + row,
-                    phase = round.first_phase + slices() - 1 - column;
+        const Index output = top_output(round) + row;
+        const Index phase = round.first_phase + slices() - 1 - column;
         const bool is_needed = output < geometry.outputs && phase < geometry.phases &&
                                first_channel + channel < geometry.channels;
         const Index time = geometry.first_sample + (is_needed ? output : 0) * decimation() - phase;

@@ -14,6 +14,8 @@ struct alignas(16) Geometry {
 };
 
 constexpr int TILE_SIDE = 16;  // In threads.
+static_assert(TILE_SIDE * TILE_SIDE == THREADS);
+
 constexpr int WARP_COLUMNS = 4, WARP_ROWS = WARP / WARP_COLUMNS;
 constexpr int WARPS_ACROSS = TILE_SIDE / WARP_COLUMNS;
 

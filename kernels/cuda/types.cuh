@@ -25,7 +25,6 @@ struct alignas(2 * sizeof(Real)) Complex {
 using c32 = Complex<f32>;
 using c64 = Complex<f64>;
 
-constexpr int THREADS = 256;
 constexpr int WARP = 32;
 
 // Loops over lanes must unroll, or the arrays that they index leave the registers.

@@ -1,7 +1,9 @@
 //! The CUDA C++ skeletons that `vsip-gpu` completes with generated stages.
 //!
 //! They include no toolkit header, so NVRTC alone compiles them. They expect C++17, device code by
-//! default, no implicit multiply-add, and a signed integer type `Index` declared ahead of them.
+//! default, no implicit multiply-add, and two declarations ahead of them: a signed integer type
+//! `Index`, and `THREADS`, the size of a block.
+//!
 //! Each anchor's header declares a `Geometry`, which the host fills in field by field.
 
 /// A header that a generated kernel may include.
@@ -34,6 +36,3 @@ pub const HEADERS: &[Header] = headers![
     "tile.cuh",
     "types.cuh",
 ];
-
-/// The threads in every block, as `THREADS` in `types.cuh`.
-pub const THREADS: usize = 256;

@@ -30,7 +30,9 @@ pub struct Skeleton {
     pub header: &'static str,
     /// The function templates to launch, in order.
     pub entries: &'static [&'static str],
-    /// The leading template arguments of each.
+    /// The size of a block.
+    pub threads: usize,
+    /// The leading template arguments of each entry.
     pub arguments: Vec<TemplateArgument>,
     /// The types that it hands to the output stage.
     pub given: SmallVec<[DType; 2]>,

@@ -9,7 +9,7 @@ use vsip_core::backend::{Address, Backend, Launcher, Properties};
 use vsip_core::kernel::Kernel;
 
 use crate::cuda::nvrtc::Compiler;
-use crate::engine::{self, Engine, Target};
+use crate::engine::{self, Engine, Grid, Target};
 
 /// Generates and compiles exactly what a [`Gpu`](crate::Gpu) would, but holds no memory and runs
 /// nothing: every download gives zeros. It needs NVRTC, and no driver.
@@ -80,7 +80,7 @@ impl Target for Nowhere {
         Ok(())
     }
 
-    unsafe fn launch(&self, _function: &(), _blocks: u32, _parameter: &[u8]) -> Result<()> {
+    unsafe fn launch(&self, _function: &(), _grid: Grid, _parameter: &[u8]) -> Result<()> {
         Ok(())
     }
 }

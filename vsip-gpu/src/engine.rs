@@ -19,6 +19,13 @@ use crate::launch_plan::LaunchPlan;
 use crate::parameters::Parameters;
 use crate::source::kernel_name;
 
+/// The size of a launch.
+#[derive(Clone, Copy)]
+pub struct Grid {
+    pub blocks: u32,
+    pub threads: u32,
+}
+
 /// What runs compiled code: a GPU, or a stand-in for one.
 pub trait Target: Send + Sync + 'static {
     /// An entry point, valid for as long as the target lives.
@@ -33,9 +40,8 @@ pub trait Target: Send + Sync + 'static {
     /// Queues a kernel.
     ///
     /// # Safety
-    /// `parameter` is the function's one argument, and makes it stay in bounds on this many blocks.
-    unsafe fn launch(&self, function: &Self::Function, blocks: u32, parameter: &[u8])
-    -> Result<()>;
+    /// `parameter` is the function's one argument, and makes it stay in bounds on this grid.
+    unsafe fn launch(&self, function: &Self::Function, grid: Grid, parameter: &[u8]) -> Result<()>;
 }
 
 pub struct Engine<T: Target> {
@@ -71,7 +77,8 @@ impl<T: Target> Engine<T> {
         if let Some(count) = blocks.iter().find(|&&count| i32::try_from(count).is_err()) {
             fail!(Shape, "a kernel of {count} blocks is more than a GPU can launch");
         }
-        let blocks = blocks.iter().map(|&count| count as u32).collect();
+        let threads = blueprint.skeleton.threads as u32;
+        let grids = blocks.iter().map(|&count| Grid { blocks: count as u32, threads }).collect();
         let module = lock(&self.modules)
             .entry(Arc::new(blueprint))
             .or_insert_with_key(|blueprint| {
@@ -79,7 +86,7 @@ impl<T: Target> Engine<T> {
                 Arc::new(Module { blueprint: blueprint.clone(), functions, building })
             })
             .clone();
-        Ok(Box::new(Prepared { engine: self.clone(), module, parameters, blocks, scratch_bytes }))
+        Ok(Box::new(Prepared { engine: self.clone(), module, parameters, grids, scratch_bytes }))
     }
 
     #[cold]
@@ -126,7 +133,7 @@ struct Prepared<T: Target> {
     engine: Arc<Engine<T>>,
     module: Arc<Module<T>>,
     parameters: Parameters,
-    blocks: SmallVec<[u32; 3]>,
+    grids: SmallVec<[Grid; 3]>,
     scratch_bytes: usize,
 }
 
@@ -148,10 +155,10 @@ impl<T: Target> Launcher for Prepared<T> {
             unsafe { target.upload(&parameter, spill.address()) }?;
             parameter = SmallVec::from_slice(&spill.address().to_le_bytes());
         }
-        for (function, &blocks) in functions.iter().zip(&self.blocks) {
+        for (function, &grid) in functions.iter().zip(&self.grids) {
             // SAFETY: the code, the parameters and the grid come from one kernel, whose accesses
             // the caller vouches for.
-            unsafe { target.launch(function, blocks, &parameter) }?;
+            unsafe { target.launch(function, grid, &parameter) }?;
         }
         Ok(())
     }

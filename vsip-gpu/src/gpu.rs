@@ -3,6 +3,7 @@
 use std::mem::MaybeUninit;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::thread;
 
 use vsip_core::Result;
 use vsip_core::backend::{Address, Backend, Launcher, Properties};
@@ -38,7 +39,13 @@ impl Gpu {
             shares_host_memory: false,
             idle_capacity: device.memory_bytes / 2,
         };
-        Ok(Self { engine: Engine::new(Stream::new(&device)?, compiler, cache_dir), properties })
+        let stream = thread::scope(|scope| {
+            // Creating the context takes longer, and hides this. Without the thread, the first
+            // kernel pays instead.
+            let _ = thread::Builder::new().spawn_scoped(scope, || compiler.warm_up());
+            Stream::new(&device)
+        })?;
+        Ok(Self { engine: Engine::new(stream, compiler, cache_dir), properties })
     }
 }
 

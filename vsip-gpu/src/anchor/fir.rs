@@ -2,9 +2,8 @@
 
 use smallvec::smallvec;
 use vsip_core::kernel::{Fir, Stage};
-use vsip_kernels::THREADS;
 
-use super::{Schedule, affordable_lanes, index_type};
+use super::{Schedule, THREADS, affordable_lanes, index_type};
 use crate::blueprint::Skeleton;
 use crate::blueprint::TemplateArgument::{Count, Flag, Type};
 use crate::parameters::Parameters;
@@ -34,16 +33,18 @@ pub fn schedule(fir: &Fir, input: &Stage, output: &Stage) -> Schedule {
         (8, _) => (7, 1),
         _ => (5, 1),
     };
-    let block_teams = THREADS / slices;
+    // Small blocks wait less at barriers, but slices need a large one to have enough outputs.
+    let threads = if decimation == 1 { THREADS / 2 } else { THREADS };
+    let block_teams = threads / slices;
     let teams = outputs.div_ceil(window).min(block_teams);
     let stretch_len = teams * window;
     let rows = stretch_len + depth.next_multiple_of(chunk);
-    let channels_that_fit = (THREADS * window + ROUND_TAPS) / (rows * slices);
+    let channels_that_fit = (threads * window + ROUND_TAPS) / (rows * slices);
     let block_channels = channels.min(block_teams / teams).min(channels_that_fit);
 
     let stretches = outputs.div_ceil(stretch_len);
     let filter_blocks = channels.div_ceil(block_channels) * stretches;
-    let history_blocks = fir.next_history.map_or(0, |_| (channels * history_len).div_ceil(THREADS));
+    let history_blocks = fir.next_history.map_or(0, |_| (channels * history_len).div_ceil(threads));
 
     let mut geometry = Parameters::new(index_type(input, channels * tap_count));
     geometry
@@ -62,12 +63,12 @@ pub fn schedule(fir: &Fir, input: &Stage, output: &Stage) -> Schedule {
         Flag(fir.decimation > 1),
         Flag(block_channels == 1 && slices == decimation),
         // Enough to load a tile in one go, so that a block waits for memory only once.
-        Count(affordable_lanes(input).min(window + 1)),
+        Count(affordable_lanes(input).min(window + THREADS / threads)),
         Count(affordable_lanes(output).min(4)),
     ];
     let given = smallvec![fir.output_type()];
     Schedule {
-        skeleton: Skeleton { header: "fir.cuh", entries: &["fir"], arguments, given },
+        skeleton: Skeleton { header: "fir.cuh", entries: &["fir"], threads, arguments, given },
         geometry,
         blocks: smallvec![filter_blocks + history_blocks],
         scratch_bytes: 0,

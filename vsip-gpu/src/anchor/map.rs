@@ -2,9 +2,8 @@
 
 use smallvec::{SmallVec, smallvec};
 use vsip_core::kernel::{Source, Stage};
-use vsip_kernels::THREADS;
 
-use super::{SECTOR_BYTES, Schedule, affordable_lanes, runs_in_flight};
+use super::{SECTOR_BYTES, Schedule, THREADS, affordable_lanes, runs_in_flight};
 use crate::blueprint::{Skeleton, TemplateArgument::Count};
 use crate::parameters::Parameters;
 
@@ -110,5 +109,11 @@ fn skeleton(
     width: usize,
     runs: usize,
 ) -> Skeleton {
-    Skeleton { header, entries, arguments: vec![Count(width), Count(runs)], given: SmallVec::new() }
+    Skeleton {
+        header,
+        entries,
+        threads: THREADS,
+        arguments: vec![Count(width), Count(runs)],
+        given: SmallVec::new(),
+    }
 }

@@ -12,6 +12,8 @@ use vsip_core::kernel::{Anchor, Kernel, Source, Stage};
 use crate::blueprint::Skeleton;
 use crate::parameters::Parameters;
 
+/// The size of a block, unless an anchor knows better.
+const THREADS: usize = 256;
 /// The least that moves between memory and the caches.
 const SECTOR_BYTES: usize = 32;
 

@@ -2,9 +2,8 @@
 
 use smallvec::smallvec;
 use vsip_core::kernel::{Fold, Reducer, Source, Split, Stage};
-use vsip_kernels::THREADS;
 
-use super::{SECTOR_BYTES, Schedule, runs_in_flight};
+use super::{SECTOR_BYTES, Schedule, THREADS, runs_in_flight};
 use crate::blueprint::Skeleton;
 use crate::blueprint::TemplateArgument::{Count, Flag, Folds};
 use crate::parameters::Parameters;
@@ -62,6 +61,7 @@ pub fn schedule(split: Split, reducers: &[Reducer], input: &Stage) -> Schedule {
         skeleton: Skeleton {
             header: "reduce.cuh",
             entries: &["reduce"],
+            threads: THREADS,
             arguments: vec![
                 Count(width),
                 Count(runs),

@@ -2,9 +2,8 @@
 
 use smallvec::{SmallVec, smallvec};
 use vsip_core::kernel::{Scatter, Split, Stage};
-use vsip_kernels::THREADS;
 
-use super::{Schedule, affordable_lanes, index_type};
+use super::{Schedule, THREADS, affordable_lanes, index_type};
 use crate::blueprint::Skeleton;
 use crate::blueprint::TemplateArgument::{Count, Type};
 use crate::parameters::Parameters;
@@ -22,6 +21,7 @@ pub fn schedule(scatter: &Scatter, output: &Stage) -> Schedule {
         skeleton: Skeleton {
             header: "scatter.cuh",
             entries: &["scatter_clear", "scatter_elect", "scatter_write"],
+            threads: THREADS,
             arguments: vec![Type(dtype), Count(runs)],
             given: SmallVec::new(),
         },

@@ -5,6 +5,7 @@
 
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 use std::{fmt, mem, ptr};
 
 use libloading::Library;
@@ -138,6 +139,15 @@ impl Compiler {
 
     pub fn options(&self) -> &[String] {
         &self.options
+    }
+
+    /// Does the set-up that would make the process's first compilation twice as slow.
+    pub fn warm_up(&self) {
+        static DONE: Once = Once::new();
+        // Whatever fails here fails again, and is reported, with the first real kernel.
+        DONE.call_once(|| {
+            drop(self.compile("__global__ void warm_up(float* x) { *x = exp(*x); }"))
+        });
     }
 
     /// Compiles `source`, which may include the skeletons.

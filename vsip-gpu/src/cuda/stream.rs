@@ -9,10 +9,9 @@ use cudarc::driver::sys::{CUcontext, CUdevice, CUfunction, CUmodule, CUresult, C
 use vsip_core::backend::Address;
 use vsip_core::memory::lock;
 use vsip_core::{Error, ErrorKind, Result};
-use vsip_kernels::THREADS;
 
 use super::device::{Device, cannot_start};
-use crate::engine::Target;
+use crate::engine::{Grid, Target};
 
 /// A pointer that only the driver follows.
 #[derive(Clone, Copy)]
@@ -154,13 +153,8 @@ impl Target for Stream {
     }
 
     #[inline]
-    unsafe fn launch(
-        &self,
-        function: &Self::Function,
-        blocks: u32,
-        parameter: &[u8],
-    ) -> Result<()> {
-        let (grid, block) = ((blocks, 1, 1), (THREADS as u32, 1, 1));
+    unsafe fn launch(&self, function: &Self::Function, grid: Grid, parameter: &[u8]) -> Result<()> {
+        let (grid, block) = ((grid.blocks, 1, 1), (grid.threads, 1, 1));
         let mut parameters = [parameter.as_ptr().cast_mut().cast()];
         // SAFETY: the caller vouches for the kernel, and the driver only reads the parameter.
         self.call("launching a kernel", || unsafe {

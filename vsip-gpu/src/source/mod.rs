@@ -21,7 +21,8 @@ impl Display for Blueprint {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let functions = Functions::needed_by(self);
         let index = if self.index_type == DType::I32 { "int" } else { "long long" };
-        writeln!(f, "using Index = {index};\n")?;
+        writeln!(f, "using Index = {index};")?;
+        writeln!(f, "constexpr int THREADS = {};\n", self.skeleton.threads)?;
         for header in functions.headers().chain([self.skeleton.header]) {
             writeln!(f, "#include \"{header}\"")?;
         }

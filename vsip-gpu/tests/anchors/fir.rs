@@ -11,6 +11,7 @@ crate::cases! {
     other_types => 6,
     a_nan_reaches_only_its_own_sums => 3,
     a_stream_has_the_same_bits_however_it_is_cut => 3,
+    with_64_bit_indices => 6,
 }
 
 /// One block of `x`, which is `[channels, len]`. Gives the outputs and the next history.
@@ -121,4 +122,8 @@ fn a_stream_has_the_same_bits_however_it_is_cut(rig: &Rig) {
         }
         rig.expect(&whole, &pieces, decimation);
     }
+}
+
+fn with_64_bit_indices(rig: &Rig) {
+    other_types(&rig.widened());
 }

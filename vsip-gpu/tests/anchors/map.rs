@@ -1,6 +1,6 @@
 use std::sync::atomic::Ordering::Relaxed;
 
-use vsip_core::DType::{self, Bool, F16, F32, I32, U8};
+use vsip_core::DType::{self, Bool, F16, F32, I32, I64, U8};
 use vsip_core::kernel::Source;
 use vsip_core::op::{Body, Op};
 use vsip_core::{Literal, match_class};
@@ -15,6 +15,8 @@ crate::cases! {
     parameters_too_large_for_a_launch => 1,
     every_native_row_and_cast => 14,
     casts_saturate => 2,
+    a_buffer_past_32_bits => 2,
+    with_64_bit_indices => 8,
 }
 
 fn vsma(rig: &Rig, len: usize, offset: usize) {
@@ -175,6 +177,26 @@ fn casts_saturate(rig: &Rig) {
     check!(f64 => i8, i16, i32, i64, u8, u16, u32, u64);
 }
 
+fn a_buffer_past_32_bits(rig: &Rig) {
+    let (len, step) = ((1 << 32) + 1000, 1_000_003);
+    let mut fill = Builder::over(&[len]);
+    let access = fill.access(0, &[1]);
+    let operands = [fill.emit(I64, Source::Index(access)), fill.emit(I64, Source::Scalar(0))];
+    let remainder = fill.apply(Op::Rem, &operands);
+    let byte = fill.emit(U8, Source::Cast(remainder));
+    fill.store(0, 0, &[1], byte);
+    let bytes = rig.allocate(U8, len);
+    rig.map(fill.0, &[&bytes], &[Literal::new(251_i64)]);
+
+    let expected: Vec<u8> = (0..len).rev().step_by(step).map(|i| (i % 251) as u8).collect();
+    let mut sample = Builder::over(&[expected.len()]);
+    let byte = sample.load(0, U8, len - 1, &[-(step as isize)]);
+    sample.store(1, 0, &[1], byte);
+    let samples = rig.zeros::<u8>(expected.len());
+    rig.widened().map(sample.0, &[&bytes, &samples], &[]);
+    rig.expect(&samples, &expected, ());
+}
+
 #[test]
 #[ignore = "needs a GPU"]
 fn on_a_gpu_results_survive_whatever_happens_to_the_disk_cache() {
@@ -192,4 +214,8 @@ fn on_a_gpu_results_survive_whatever_happens_to_the_disk_cache() {
     assert_eq!(compiles_and_hits(folder.path()), (1, 0));
     assert_eq!(compiles_and_hits(folder.path()), (0, 1));
     assert_eq!(compiles_and_hits(&entry.join("under-a-file")), (1, 0));
+}
+
+fn with_64_bit_indices(rig: &Rig) {
+    views_of_any_layout(&rig.widened());
 }

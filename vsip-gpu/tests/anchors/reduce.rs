@@ -13,6 +13,7 @@ crate::cases! {
     deviation_survives_a_large_mean_and_an_outlier => 1,
     products_and_truths => 1,
     a_sum_past_32_bits => 1,
+    with_64_bit_indices => 3,
 }
 
 const SPLITS: [(usize, usize, usize); 16] = [
@@ -205,4 +206,8 @@ fn a_sum_past_32_bits(rig: &Rig) {
     rig.run(anchor, input, output, &[&sum, &place], &[Literal::new(1_u64)]);
     rig.expect(&sum, &[len as u64], "sum");
     rig.expect(&place, &[len as u64 - 1], "argmax");
+}
+
+fn with_64_bit_indices(rig: &Rig) {
+    sums_and_extremes_of_any_split(&rig.widened());
 }

@@ -14,12 +14,15 @@ use vsip_core::op::Op;
 use vsip_core::{DType, Element, Literal};
 use vsip_gpu::{CompileOnly, Gpu};
 
+#[derive(Clone)]
 pub struct Rig {
     backend: Arc<dyn Backend>,
     pool: Arc<Pool>,
-    pub counters: Counters,
+    pub counters: Arc<Counters>,
     /// Whether kernels really run.
     pub computes: bool,
+    /// Whether kernels get 64-bit indices, however small they are.
+    is_wide: bool,
 }
 
 /// Elements on the device.
@@ -40,7 +43,11 @@ impl Rig {
 
     fn new(backend: Arc<dyn Backend>, computes: bool) -> Self {
         let pool = Pool::new(backend.clone(), false);
-        Self { backend, pool, counters: Counters::default(), computes }
+        Self { backend, pool, counters: Arc::default(), computes, is_wide: false }
+    }
+
+    pub fn widened(&self) -> Self {
+        Self { is_wide: true, ..self.clone() }
     }
 
     pub fn run_case(&self, case: fn(&Self), most_compiles: u64) {
@@ -52,6 +59,11 @@ impl Rig {
     pub fn upload<T: Element>(&self, elements: &[T]) -> Data {
         let buffer = self.pool.upload(&Arc::new(HostData::new(elements.to_vec()))).unwrap();
         Data { buffer, dtype: T::DTYPE, len: elements.len() }
+    }
+
+    /// Memory that a kernel must fill before it is read.
+    pub fn allocate(&self, dtype: DType, len: usize) -> Data {
+        Data { buffer: self.pool.allocate(len * dtype.size()).unwrap(), dtype, len }
     }
 
     pub fn zeros<T: Element>(&self, len: usize) -> Data {
@@ -90,11 +102,16 @@ impl Rig {
     pub fn run(
         &self,
         anchor: Anchor,
-        input: Option<Stage>,
-        output: Stage,
+        mut input: Option<Stage>,
+        mut output: Stage,
         buffers: &[&Data],
         scalars: &[Literal],
     ) {
+        if self.is_wide {
+            for stage in input.iter_mut().chain([&mut output]) {
+                stage.program.index_type = DType::I64;
+            }
+        }
         let kernel = Kernel {
             anchor,
             input,

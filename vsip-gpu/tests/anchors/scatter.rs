@@ -5,6 +5,7 @@ use crate::rig::{Builder, Rig, floats};
 
 crate::cases! {
     the_last_of_equal_places_wins => 1,
+    with_64_bit_indices => 1,
 }
 
 fn the_last_of_equal_places_wins(rig: &Rig) {
@@ -33,4 +34,8 @@ fn the_last_of_equal_places_wins(rig: &Rig) {
         );
         rig.expect(&target, &expected, scatter);
     }
+}
+
+fn with_64_bit_indices(rig: &Rig) {
+    the_last_of_equal_places_wins(&rig.widened());
 }
