@@ -28,6 +28,7 @@ pub const HEADERS: &[Header] = headers![
     "fir.cuh",
     "folds.cuh",
     "map.cuh",
+    "opaque.cuh",
     "reduce.cuh",
     "saturate.cuh",
     "scatter.cuh",

@@ -6,7 +6,7 @@
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
-use std::{fmt, mem, ptr};
+use std::{fmt, mem, panic, ptr, thread};
 
 use libloading::Library;
 use vsip_core::{Result, fail};
@@ -152,6 +152,18 @@ impl Compiler {
 
     /// Compiles `source`, which may include the skeletons.
     pub fn compile(&self, source: &str) -> Result<Vec<u8>> {
+        // NVRTC recurses deeply, and the caller's stack may be small.
+        const STACK_BYTES: usize = 16 << 20;
+        thread::scope(|scope| {
+            let thread = thread::Builder::new().name("vsip-nvrtc".into()).stack_size(STACK_BYTES);
+            match thread.spawn_scoped(scope, || self.compile_on_this_thread(source)) {
+                Ok(thread) => thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload)),
+                Err(error) => fail!(Compile, "no thread could be started for {self}: {error}"),
+            }
+        })
+    }
+
+    fn compile_on_this_thread(&self, source: &str) -> Result<Vec<u8>> {
         let text = CStrings::new([source]);
         let headers = CStrings::new(HEADERS.iter().map(|header| header.text));
         let names = CStrings::new(HEADERS.iter().map(|header| header.name));

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 
 use vsip_core::DType;
 use vsip_core::kernel::Source;
-use vsip_core::op::{Body, Op};
+use vsip_core::op::{Body, Bound, Op};
 
 use super::{folds, list};
 use crate::blueprint::{Blueprint, Field, TemplateArgument};
@@ -20,6 +20,10 @@ impl Function {
             Some(Body::Native { cuda }) => cuda,
             _ => unreachable!("programs hold only native rows, and {self} is not one"),
         }
+    }
+
+    fn is_approximate(self) -> bool {
+        self.0.arm(self.1).is_some_and(|arm| arm.bound != Bound::Exact)
     }
 
     /// Whether it expands into a routine of the maths library.
@@ -73,6 +77,9 @@ impl Functions {
         if function.body().contains("saturating_") {
             self.headers.insert("saturate.cuh");
         }
+        if function.is_approximate() {
+            self.headers.insert("opaque.cuh");
+        }
         self.by_name.insert(function.to_string(), function);
     }
 }
@@ -90,6 +97,11 @@ impl Display for Functions {
             for (alias, dtype) in [("T", on), ("U", unsigned)] {
                 if body.split(|c: char| !c.is_alphanumeric()).any(|word| word == alias) {
                     writeln!(f, "    using {alias} = {dtype};")?;
+                }
+            }
+            if function.is_approximate() {
+                for (name, _) in op.row().operands {
+                    writeln!(f, "    {name} = opaque({name});")?;
                 }
             }
             writeln!(f, "    return {body};\n}}")?;

@@ -1,8 +1,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 
-use vsip_core::DType::{self, Bool, F16, F32, I32, I64, U8};
+use vsip_core::DType::{self, Bool, F16, F32, F64, I32, I64, U8};
 use vsip_core::kernel::Source;
-use vsip_core::op::{Body, Op};
+use vsip_core::op::{Body, Bound, Op};
 use vsip_core::{Literal, match_class};
 
 use crate::rig::{Builder, Rig, floats, small_numbers};
@@ -15,6 +15,8 @@ crate::cases! {
     parameters_too_large_for_a_launch => 1,
     every_native_row_and_cast => 14,
     casts_saturate => 2,
+    a_known_operand_changes_no_result => 4,
+    on_a_small_stack => 1,
     a_buffer_past_32_bits => 2,
     with_64_bit_indices => 8,
 }
@@ -175,6 +177,41 @@ fn casts_saturate(rig: &Rig) {
     }
     check!(f32 => i8, i16, i32, i64, u8, u16, u32, u64);
     check!(f64 => i8, i16, i32, i64, u8, u16, u32, u64);
+}
+
+fn a_known_operand_changes_no_result(rig: &Rig) {
+    let is_approximate = |op: &&Op| {
+        let arm = op.arm(F32);
+        arm.is_some_and(|arm| matches!(arm.body, Body::Native { .. }) && arm.bound != Bound::Exact)
+    };
+    let ops: Vec<Op> = Op::ALL.iter().filter(is_approximate).copied().collect();
+    for dtype in [F32, F64] {
+        // The operand is 1 either way, but the compiler can tell only if it is `x == x`.
+        let results = |other: usize| {
+            let mut stage = Builder::over(&[1]);
+            let operands = [0, 1].map(|offset| stage.load(0, I32, offset, &[1]));
+            let truth = stage.apply(Op::Eq, &[operands[0], operands[other]]);
+            let one = stage.emit(dtype, Source::Cast(truth));
+            for (k, &op) in ops.iter().enumerate() {
+                let mut value = stage.apply(op, &vec![one; op.row().operands.len()]);
+                if dtype == F32 {
+                    value = stage.emit(F64, Source::Cast(value));
+                }
+                stage.store(1, k, &[1], value);
+            }
+            let results = rig.zeros::<f64>(ops.len());
+            rig.map(stage.0, &[&rig.upload(&[7, 7]), &results], &[]);
+            results
+        };
+        rig.expect(&results(0), &rig.download::<f64>(&results(1)), dtype);
+    }
+}
+
+fn on_a_small_stack(rig: &Rig) {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(128 << 10);
+        thread.spawn_scoped(scope, || vsma(rig, 100, 0)).unwrap();
+    });
 }
 
 fn a_buffer_past_32_bits(rig: &Rig) {
