@@ -75,7 +75,8 @@ impl<T: Target> Engine<T> {
     pub fn prepare(self: &Arc<Self>, kernel: &Kernel) -> Result<Box<dyn Launcher>> {
         let LaunchPlan { blueprint, parameters, blocks, scratch_bytes } = LaunchPlan::new(kernel);
         if let Some(count) = blocks.iter().find(|&&count| i32::try_from(count).is_err()) {
-            fail!(Shape, "a kernel of {count} blocks is more than a GPU can launch");
+            // Blocks are counted by what they write, and no GPU holds that much.
+            fail!(OutOfMemory, "out of memory: a result that takes {count} blocks fits no GPU");
         }
         let threads = blueprint.skeleton.threads as u32;
         let grids = blocks.iter().map(|&count| Grid { blocks: count as u32, threads }).collect();
