@@ -3,13 +3,16 @@
 //! The links are interpreted for each block of a few vectors, which costs less than storing and
 //! reloading the value would. Every operation rounds, so the bits are those of separate steps.
 
-use std::fmt;
+use std::{fmt, ptr};
 
 use vsip_core::{DType, match_class};
 
 use crate::level::{Compiled, Level};
 use crate::math::Float;
 use crate::vector::{Vector, VectorRoutine, WithVectors};
+
+/// All the operands of a chain are live at once, so longer ones would take too many registers.
+pub const MOST_LINKS: usize = 16;
 
 /// What a link does to the running value `v`, with its strips `x` and `y` or its scalar `s`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,14 +100,19 @@ struct Strips {
 }
 
 impl Chain {
-    /// A chain of `f32` or `f64`.
+    /// A chain of `f32` or `f64`, with at most [`MOST_LINKS`].
     pub fn new(dtype: DType, first: usize, mut links: Vec<Link>, level: Level) -> Self {
+        assert!(links.len() <= MOST_LINKS, "a chain is too long");
         for link in links.iter_mut().filter(|link| link.slots[0] == first) {
             if link.operation == Operation::Mul {
                 link.operation = Operation::MulFirst;
             }
         }
         links.dedup_by(|next, link| link.absorb(*next));
+        for link in &mut links {
+            // Binding reads both slots, so an unused one must name a value that has been made.
+            link.slots[link.operation.arity()..].fill(first);
+        }
         let read = links.iter().flat_map(|link| &link.slots[..link.operation.arity()]);
         let operands = [first].into_iter().chain(read.copied()).collect();
         let run = match_class!(float, dtype, T => level.compile::<WithVectors<T, Interpret>>());
@@ -126,72 +134,84 @@ impl Chain {
     }
 }
 
-struct Interpret;
+/// A link with the addresses of its operands, or with no operation at the end of the chain.
+#[derive(Clone, Copy)]
+struct Bound<T> {
+    operation: Option<Operation>,
+    operands: [*const T; 2],
+}
 
-impl Interpret {
+/// A chain that is bound to one strip.
+#[derive(Clone, Copy)]
+struct Machine<T> {
+    first: *const T,
+    links: *const Bound<T>,
+    target: *mut T,
+    len: usize,
+}
+
+impl<T: Float> Machine<T> {
     /// Computes `N` vectors from element `start` on.
     #[inline(always)]
-    unsafe fn block<T: Float, V: Vector<T>, const N: usize>(strips: Strips, start: usize) {
-        // SAFETY: the block lies within the strips, and each operand has the form that its link takes.
+    unsafe fn block<V: Vector<T>, const N: usize>(self, start: usize) {
+        // SAFETY: the block lies within the strips, each operand has the form that its link takes, and
+        // the links have an end.
         unsafe {
-            let (chain, target) = (&*strips.chain, strips.target.cast::<T>().add(start));
-            let strip = |slot: usize| (*strips.slots.add(slot)).cast::<T>().add(start);
-            let scalar = |slot: usize| *(*strips.slots.add(slot)).cast::<T>();
-            let mut values = [V::splat(T::of(0.0)); N];
+            let mut firsts = [V::splat(T::of(0.0)); N];
+            for (vector, first) in firsts.iter_mut().enumerate() {
+                *first = V::load(self.first.add(start + vector * V::LANES));
+            }
+            let (mut values, mut link) = (firsts, self.links);
             // Closures would not be built for the instruction set.
             macro_rules! update {
-                (|$v:pat_param $(, $x:ident = $slot:ident)*| $value:expr) => {{
-                    $(let $x = strip($slot);)*
-                    for (vector, value) in values.iter_mut().enumerate() {
-                        let ($v, _offset) = (*value, vector * V::LANES);
-                        $(let $x = V::load($x.add(_offset));)*
+                (|$v:ident $(, $operand:ident: $form:ident $place:literal)*| $value:expr) => {{
+                    let _operands = (*link).operands;
+                    link = link.add(1);
+                    for (_vector, value) in values.iter_mut().enumerate() {
+                        let $v = *value;
+                        $(let $operand = update!($form _operands[$place], _vector);)*
                         *value = $value;
                     }
                 }};
+                (strip $address:expr, $vector:ident) => { V::load($address.add(start + $vector * V::LANES)) };
+                (scalar $address:expr, $vector:ident) => { V::splat(*$address) };
+                (kept $address:expr, $vector:ident) => { firsts[$vector] };
             }
-            let head = chain.operands[0];
-            update!(|_, x = head| x);
-            let firsts = values;
-            for &Link { operation, slots: [first, second] } in &chain.links {
+            while let Some(operation) = (*link).operation {
                 match operation {
-                    Operation::Add => update!(|v, x = first| v.plus(x)),
-                    Operation::Sub => update!(|v, x = first| v.minus(x)),
-                    Operation::SubFrom => update!(|v, x = first| x.minus(v)),
-                    Operation::Mul => update!(|v, x = first| v.times(x)),
-                    Operation::AddScalar => update!(|v| v.plus(V::splat(scalar(first)))),
-                    Operation::SubScalar => update!(|v| v.minus(V::splat(scalar(first)))),
-                    Operation::SubFromScalar => update!(|v| V::splat(scalar(first)).minus(v)),
-                    Operation::MulScalar => update!(|v| v.times(V::splat(scalar(first)))),
+                    Operation::Add => update!(|v, x: strip 0| v.plus(x)),
+                    Operation::Sub => update!(|v, x: strip 0| v.minus(x)),
+                    Operation::SubFrom => update!(|v, x: strip 0| x.minus(v)),
+                    Operation::Mul => update!(|v, x: strip 0| v.times(x)),
+                    Operation::AddScalar => update!(|v, s: scalar 0| v.plus(s)),
+                    Operation::SubScalar => update!(|v, s: scalar 0| v.minus(s)),
+                    Operation::SubFromScalar => update!(|v, s: scalar 0| s.minus(v)),
+                    Operation::MulScalar => update!(|v, s: scalar 0| v.times(s)),
                     Operation::Square => update!(|v| v.times(v)),
-                    Operation::AddProduct => update!(|v, x = first, y = second| v.plus(x.times(y))),
+                    Operation::AddProduct => {
+                        update!(|v, x: strip 0, y: strip 1| v.plus(x.times(y)))
+                    }
                     Operation::SubProduct => {
-                        update!(|v, x = first, y = second| v.minus(x.times(y)))
-                    }
-                    Operation::MulFirst => {
-                        for (value, &x) in values.iter_mut().zip(&firsts) {
-                            *value = value.times(x);
-                        }
-                    }
-                    Operation::Horner => {
-                        for (value, &x) in values.iter_mut().zip(&firsts) {
-                            *value = value.times(x).plus(V::splat(scalar(second)));
-                        }
-                    }
-                    Operation::Affine => {
-                        update!(|v| v
-                            .times(V::splat(scalar(first)))
-                            .plus(V::splat(scalar(second))));
+                        update!(|v, x: strip 0, y: strip 1| v.minus(x.times(y)))
                     }
                     Operation::AddScaled => {
-                        update!(|v, x = first| v.plus(x.times(V::splat(scalar(second)))));
+                        update!(|v, x: strip 0, s: scalar 1| v.plus(x.times(s)))
                     }
                     Operation::SubScaled => {
-                        update!(|v, x = first| v.minus(x.times(V::splat(scalar(second)))));
+                        update!(|v, x: strip 0, s: scalar 1| v.minus(x.times(s)))
+                    }
+                    Operation::Affine => update!(|v, s: scalar 0, t: scalar 1| v.times(s).plus(t)),
+                    Operation::MulFirst => update!(|v, x: kept 0| v.times(x)),
+                    // These come in runs, which need no dispatch.
+                    Operation::Horner => {
+                        while (*link).operation == Some(Operation::Horner) {
+                            update!(|v, x: kept 0, s: scalar 1| v.times(x).plus(s));
+                        }
                     }
                 }
             }
             for (vector, value) in values.into_iter().enumerate() {
-                value.store(target.add(vector * V::LANES));
+                value.store(self.target.add(start + vector * V::LANES));
             }
         }
     }
@@ -199,38 +219,45 @@ impl Interpret {
     /// Computes blocks from `start` on while at least `least` elements remain, and gives where it
     /// stopped. A block that would pass the end is moved back, and repeats some elements.
     #[inline(always)]
-    unsafe fn blocks<T: Float, V: Vector<T>, const N: usize>(
-        strips: Strips,
-        mut start: usize,
-        least: usize,
-    ) -> usize {
+    unsafe fn blocks<V: Vector<T>, const N: usize>(self, mut start: usize, least: usize) -> usize {
         let step = N * V::LANES;
-        while start + least <= strips.len {
+        while start + least <= self.len {
             // SAFETY: the caller's strip is at least a block long, and the target is no operand.
-            unsafe { Self::block::<T, V, N>(strips, start.min(strips.len - step)) };
+            unsafe { self.block::<V, N>(start.min(self.len - step)) };
             start += step;
         }
         start
     }
 }
 
+struct Interpret;
+
 impl<T: Float> VectorRoutine<T> for Interpret {
     type Arguments = Strips;
 
     #[inline(always)]
-    unsafe fn run<V: Vector<T>>(strips: Strips) {
-        // SAFETY: the strip is at least as long as each block that is run.
+    unsafe fn run<V: Vector<T>>(Strips { chain, target, slots, len }: Strips) {
+        let mut links = [Bound { operation: None, operands: [ptr::null(); 2] }; MOST_LINKS + 1];
+        // SAFETY: the slots of the operands are set, the last link is left as the end, and the strip is
+        // at least as long as each block that is run.
         unsafe {
+            let (chain, address) = (&*chain, |slot: usize| (*slots.add(slot)).cast::<T>());
+            for (bound, link) in links[..MOST_LINKS].iter_mut().zip(&chain.links) {
+                *bound =
+                    Bound { operation: Some(link.operation), operands: link.slots.map(address) };
+            }
+            let first = address(chain.operands[0]);
+            let machine = Machine { first, links: links.as_ptr(), target: target.cast(), len };
             // Twice a block must fit the registers: 32 with AVX-512, and at least 16 elsewhere.
             let done = if const { size_of::<V>() == 64 } {
-                Self::blocks::<T, V, 12>(strips, 0, 12 * V::LANES)
+                machine.blocks::<V, 12>(0, 12 * V::LANES)
             } else {
-                Self::blocks::<T, V, 6>(strips, 0, 6 * V::LANES)
+                machine.blocks::<V, 6>(0, 6 * V::LANES)
             };
-            match strips.len / V::LANES {
-                0 => Self::blocks::<T, [T; 1], 1>(strips, done, 1),
-                1..4 => Self::blocks::<T, V, 1>(strips, done, 1),
-                4.. => Self::blocks::<T, V, 4>(strips, done, 1),
+            match len / V::LANES {
+                0 => machine.blocks::<[T; 1], 1>(done, 1),
+                1..4 => machine.blocks::<V, 1>(done, 1),
+                4.. => machine.blocks::<V, 4>(done, 1),
             };
         }
     }

@@ -7,7 +7,7 @@ mod multiply_add;
 mod table;
 
 pub use cast::{cast, fill};
-pub use chain::{Chain, Link, Operation};
+pub use chain::{Chain, Link, MOST_LINKS, Operation};
 pub use elementwise::{Body, Operands, Uniformity};
 pub use multiply_add::MultiplyAdd;
 pub use table::apply;

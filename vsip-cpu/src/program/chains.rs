@@ -6,10 +6,7 @@ use std::mem;
 use vsip_core::kernel::{Program, Source, Value};
 use vsip_core::op::Op;
 
-use crate::ops::{Link, Operation};
-
-/// All the operands of a chain are live at once, so longer ones would take too many registers.
-const MOST_LINKS: usize = 16;
+use crate::ops::{Link, MOST_LINKS, Operation};
 
 /// What becomes of an instruction.
 pub enum Role {

@@ -112,6 +112,7 @@ fn check_sizes<T: Float + Default>(real: DType) {
         [40, 21, 2, 4],
         [300, 9, 4, 8],
         [1, 3, 70_000, 1],
+        [2, 9, 5, usize::MAX],
     ];
     for (types, sizes) in type_pairs(real).into_iter().flat_map(|t| sizes.map(|s| (t, s))) {
         let mut problem = Problem::<T>::new(types, sizes);

@@ -119,7 +119,9 @@ impl Dots {
     /// Makes `N` outputs, which share each load of the taps.
     #[inline(always)]
     unsafe fn group<T: Float, V: Vector<T>, const N: usize>(block: Block, first: usize) {
-        let (len, step) = (block.tap_count * block.parts, block.decimation * block.parts);
+        // A decimation that overflows leaves one output, which takes no step.
+        let (len, step) =
+            (block.tap_count * block.parts, block.decimation.saturating_mul(block.parts));
         let (whole, zero) = (len / DOT_LANES * DOT_LANES, T::of(0.0));
         let mut partial_sums = [[zero; DOT_LANES]; N];
         // SAFETY: the taps and each output's samples are `len` real numbers followed by padding, and
