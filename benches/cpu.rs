@@ -13,7 +13,8 @@ use std::process::Command;
 
 use common::{is_selected, random, seconds_per_call};
 use ndarray::{Array1, Array2, Zip};
-use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use vsip::prelude::*;
 use vsip::{Dimension, Element};
 
@@ -30,12 +31,16 @@ fn peer<'a, R>(name: &'a str, mut work: impl FnMut() -> R + 'a) -> Runner<'a> {
     (name, Box::new(move || seconds_per_call(|| drop(black_box(work())))))
 }
 
+fn pool(threads: usize) -> ThreadPool {
+    ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can start")
+}
+
 fn on_threads<'a, T: Element, D: Dimension>(
     name: &'a str,
     threads: usize,
     mut build: impl FnMut() -> Array<T, D> + Send + 'a,
 ) -> Runner<'a> {
-    let pool = ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can start");
+    let pool = pool(threads);
     let measure = move || pool.install(|| seconds_per_call(|| build().eval().expect("it runs")));
     (name, Box::new(measure))
 }
@@ -192,7 +197,19 @@ fn threads() {
     let mut fir = filter(128, 1);
     scaling("sin(x) * exp(y) + z, 4M", || x.sin() * y.exp() + z);
     scaling("sum of atan2(y, x), 4M", || y.atan2(x).sum());
+    scaling("abs(x) to the power y, 4M", || x.abs().pow(y));
     scaling("FIR, 4M, 128 taps", move || fir.apply(x));
+
+    // Two busy or shared cores are not twice one, and this shows what the machine allows.
+    let angles = &random(1 << 20, 1);
+    let sines = move || {
+        angles.par_chunks(1 << 14).map(|x| x.iter().map(|x| x.sin()).sum::<f32>()).sum::<f32>()
+    };
+    let runners = [("rayon, 2 threads", 2), ("rayon", 1)].map(|(name, threads)| {
+        let pool = pool(threads);
+        peer(name, move || pool.install(sines))
+    });
+    compare("plain loop of sines, 1M", runners);
 }
 
 fn reductions() {
