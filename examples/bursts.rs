@@ -13,6 +13,7 @@ use std::process::ExitCode;
 
 use vsip::prelude::*;
 
+const USAGE: &str = "usage: bursts [FILE [THRESHOLD]]";
 const DEFAULT_THRESHOLD: f32 = 2000.0;
 
 fn main() -> ExitCode {
@@ -28,9 +29,10 @@ fn main() -> ExitCode {
 fn run() -> Result<(), Box<dyn std::error::Error>> {
     let (path, threshold) = match &std::env::args_os().skip(1).collect::<Vec<_>>()[..] {
         [] => (None, DEFAULT_THRESHOLD),
+        [flag] if flag == "-h" || flag == "--help" => return Err(USAGE.into()),
         [path] => (Some(path.clone()), DEFAULT_THRESHOLD),
         [path, threshold] => (Some(path.clone()), parse_threshold(&threshold.to_string_lossy())?),
-        _ => return Err("usage: bursts [FILE [THRESHOLD]]".into()),
+        _ => return Err(USAGE.into()),
     };
     let device = Device::try_default()?;
     let bytes = Vector::from(path.map_or_else(|| Ok(made_up()), |path| read(path.as_ref()))?);

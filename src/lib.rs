@@ -30,8 +30,8 @@ pub mod conformance;
 pub mod signal;
 
 pub use array::{
-    Array, HasAxes, Matrix, Operand, Pad, Scalar, Tensor, Value, Vector, concatenate, stack,
-    try_concatenate, try_stack,
+    Array, HasAxes, Matrix, Operand, Pad, PartMut, Scalar, Tensor, Value, Vector, concatenate,
+    stack, try_concatenate, try_stack,
 };
 pub use device::{Device, DeviceBuilder, Stats};
 pub use element::{

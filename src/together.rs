@@ -5,22 +5,35 @@ use vsip_core::graph::Node;
 
 use crate::{Array, Element, Explanation, Result};
 
-/// An array of any element type and rank.
-pub trait AnyArray: sealed::HasNode {}
+/// An array of any element type and rank, or a `Vec` of arrays.
+pub trait AnyArray: sealed::HasNodes {}
 
 mod sealed {
-    pub trait HasNode {
-        fn node(&self) -> &super::Node;
+    pub trait HasNodes {
+        fn list<'a>(&'a self, nodes: &mut Vec<&'a super::Node>);
     }
 }
 
-impl<T: Element, D: Dimension> sealed::HasNode for Array<T, D> {
-    fn node(&self) -> &Node {
-        &self.node
+impl<T: Element, D: Dimension> sealed::HasNodes for Array<T, D> {
+    fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>) {
+        nodes.push(&self.node);
+    }
+}
+
+impl<A: AnyArray> sealed::HasNodes for Vec<A> {
+    fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>) {
+        self.iter().for_each(|array| array.list(nodes));
     }
 }
 
 impl<T: Element, D: Dimension> AnyArray for Array<T, D> {}
+impl<A: AnyArray> AnyArray for Vec<A> {}
+
+fn nodes_of<'a>(arrays: &[&'a dyn AnyArray]) -> Vec<&'a Node> {
+    let mut nodes = Vec::new();
+    arrays.iter().for_each(|&array| array.list(&mut nodes));
+    nodes
+}
 
 /// Evaluates several arrays at once, so that they share kernels and common subexpressions.
 ///
@@ -34,10 +47,10 @@ impl<T: Element, D: Dimension> AnyArray for Array<T, D> {}
 /// # Ok::<(), vsip::Error>(())
 /// ```
 pub fn eval(arrays: &[&dyn AnyArray]) -> Result<()> {
-    vsip_core::run::evaluate(&arrays.iter().map(|array| array.node()).collect::<Vec<_>>())
+    vsip_core::run::evaluate(&nodes_of(arrays))
 }
 
 /// The kernels that [`eval`] would run, with their plans and code. Nothing is compiled or run.
 pub fn explain(arrays: &[&dyn AnyArray]) -> Explanation {
-    vsip_core::run::explain(arrays.iter().map(|array| array.node()))
+    vsip_core::run::explain(nodes_of(arrays))
 }

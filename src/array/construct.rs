@@ -83,6 +83,13 @@ impl<T: Element> Scalar<T> {
     }
 }
 
+/// No elements; or for a scalar, zero.
+impl<T: Element, D: Dimension> Default for Array<T, D> {
+    fn default() -> Self {
+        Self::zeros(D::default())
+    }
+}
+
 impl<T: Element> From<Vec<T>> for Vector<T> {
     fn from(elements: Vec<T>) -> Self {
         or_panic(Self::from_shape_vec(elements.len(), elements))
@@ -91,6 +98,18 @@ impl<T: Element> From<Vec<T>> for Vector<T> {
 
 impl<T: Element> From<&[T]> for Vector<T> {
     fn from(elements: &[T]) -> Self {
+        elements.to_vec().into()
+    }
+}
+
+impl<T: Element> From<&Vec<T>> for Vector<T> {
+    fn from(elements: &Vec<T>) -> Self {
+        elements.clone().into()
+    }
+}
+
+impl<T: Element, const N: usize> From<&[T; N]> for Vector<T> {
+    fn from(elements: &[T; N]) -> Self {
         elements.to_vec().into()
     }
 }

@@ -17,13 +17,15 @@ macro_rules! result_type {
     ($T:ident, bool) => { bool };
 }
 
+// The class is a bound on each method rather than on its block, so that a misuse shows the class's advice.
 macro_rules! method {
     ($doc:literal $op:ident $name:ident $operands:tt $result:ident []) => {};
     ($doc:literal $op:ident $name:ident ($x:ident: T) $result:ident [$class:ident]) => {
-        impl<T: $class, D: Dimension> Array<T, D> {
+        impl<T: Element, D: Dimension> Array<T, D> {
             #[doc = $doc]
             pub fn $name(&self) -> Array<result_type!(T, $result), D>
             where
+                T: $class,
                 result_type!(T, $result): Element,
             {
                 Array::wrap(or_panic(Node::apply(Op::$op, [self.node.clone()])))
@@ -40,12 +42,13 @@ macro_rules! method {
         $doc:literal $op:ident $name:ident $try_name:ident $class:ident $result:ident $receiver:ident
         [$($operand:ident: $Type:ident after $Rank:ty),+] $Last:ident
     ) => {
-        impl<T: $class, D: Dimension> Array<T, D> {
+        impl<T: Element, D: Dimension> Array<T, D> {
             #[doc = $doc]
             #[doc = concat!("\n`self` is `", stringify!($receiver), "`, and the operands broadcast together.")]
             #[track_caller]
             pub fn $name<$($Type),+>(&self, $($operand: $Type),+) -> Array<result_type!(T, $result), $Last::Dim>
             where
+                T: $class,
                 $($Type: Operand<T, $Rank, Elem = T>,)+
                 result_type!(T, $result): Element,
             {
@@ -55,6 +58,7 @@ macro_rules! method {
             #[doc = concat!("[`", stringify!($name), "`](Self::", stringify!($name), "), returning the error.")]
             pub fn $try_name<$($Type),+>(&self, $($operand: $Type),+) -> Result<Array<result_type!(T, $result), $Last::Dim>>
             where
+                T: $class,
                 $($Type: Operand<T, $Rank, Elem = T>,)+
                 result_type!(T, $result): Element,
             {
@@ -84,6 +88,19 @@ impl<T: Element, D: Dimension> Array<T, D> {
         T: CastTo<U>,
     {
         Array::wrap(self.node.cast(U::DTYPE))
+    }
+}
+
+impl<T: Number, D: Dimension> Array<T, D> {
+    /// `self` to a whole power, by repeated squaring, which is far quicker than [`pow`](Self::pow). Each
+    /// product rounds, and integers wrap.
+    pub fn powi(&self, exponent: u32) -> Self {
+        let Some(top) = exponent.checked_ilog2() else {
+            return self.device().scope(|| Self::ones(self.raw_dim()));
+        };
+        (0..top).rev().fold(self.clone(), |power, bit| {
+            if exponent >> bit & 1 == 1 { power.square() * self } else { power.square() }
+        })
     }
 }
 

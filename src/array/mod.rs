@@ -6,6 +6,7 @@ mod elementwise;
 mod indexing;
 mod operand;
 mod operators;
+mod part;
 mod print;
 mod read;
 mod reduce;
@@ -19,6 +20,7 @@ use vsip_core::graph::Node;
 
 pub use indexing::{Pad, concatenate, stack, try_concatenate, try_stack};
 pub use operand::{Operand, Value};
+pub use part::PartMut;
 
 use crate::{Device, Element, Explanation, Result};
 
@@ -132,6 +134,16 @@ impl<T: Element, D: Dimension> Array<T, D> {
     /// or run.
     pub fn explain(&self) -> Explanation {
         vsip_core::run::explain([&self.node])
+    }
+
+    /// The same array with the rank `E`, which must be its own or `IxDyn`.
+    pub fn into_dimensionality<E: Dimension>(self) -> Result<Array<T, E>> {
+        match E::NDIM {
+            Some(rank) if rank != self.ndim() => {
+                vsip_core::fail!(Shape, "shape {:?} does not have {rank} axes", self.shape())
+            }
+            _ => Ok(Array::wrap(self.node)),
+        }
     }
 
     /// The last axis. With no axes it is one that does not exist, which every use reports.

@@ -11,7 +11,7 @@ use vsip_core::layout::broadcast_shapes;
 use vsip_core::op::Op;
 
 use super::operand::sealed::IntoArgument;
-use super::{Array, Operand};
+use super::{Array, Operand, PartMut};
 use crate::{Bits, Element, Integer, Number, Real, Result, or_panic};
 
 /// `left op right` for a compound assignment, which must keep the shape of `left`.
@@ -72,6 +72,15 @@ macro_rules! operator {
             #[track_caller]
             fn $assign(&mut self, other: R) {
                 or_panic(self.$try_assign(other))
+            }
+        }
+
+        impl<T: $class, D: Dimension, R: Operand<T, D, Elem = T, Dim = D>> ops::$Assign<R> for PartMut<'_, T, D> {
+            #[track_caller]
+            fn $assign(&mut self, other: R) {
+                let mut part = self.to_array();
+                or_panic(part.$try_assign(other));
+                self.assign(part);
             }
         }
 

@@ -1,4 +1,4 @@
-//! Printing, which computes only the elements that it shows.
+//! Printing, which asks only for the elements that it shows.
 
 use std::fmt;
 

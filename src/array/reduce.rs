@@ -1,5 +1,7 @@
 //! Reductions. Each is lazy, and the expressions before and after it are fused into its kernel.
 
+use std::borrow::Borrow;
+
 use ndarray::{Axis, Dimension};
 use vsip_core::fail;
 use vsip_core::graph::{Node, Reduction};
@@ -12,33 +14,33 @@ use crate::{Element, Field, Number, Promote, Real, Result, or_panic};
 macro_rules! reduction {
     (
         $(#[doc = $doc:literal])+
-        impl[$($generics:tt)*] $Elem:ty => $Out:ty:
+        impl[$($T:ident: $class:ident)?] $Elem:ty => $Out:ty:
         $whole:ident $(/ $try_whole:ident)?, $along:ident / $try_along:ident
         ($($argument:ident: $Argument:ty)?) = $reduction:expr
     ) => {
-        impl<D: Dimension, $($generics)*> Array<$Elem, D> {
+        impl<D: Dimension, $($T: Element)?> Array<$Elem, D> {
             $(#[doc = $doc])+
             #[track_caller]
-            pub fn $whole(&self $(, $argument: $Argument)?) -> Scalar<$Out> {
+            pub fn $whole(&self $(, $argument: $Argument)?) -> Scalar<$Out> where $($T: $class)? {
                 Array::wrap(or_panic(self.node.reduce($reduction, None)))
             }
             $(
                 #[doc = concat!("[`", stringify!($whole), "`](Self::", stringify!($whole), "), returning the error.")]
-                pub fn $try_whole(&self) -> Result<Scalar<$Out>> {
+                pub fn $try_whole(&self) -> Result<Scalar<$Out>> where $Elem: Real {
                     self.node.reduce($reduction, None).map(Array::wrap)
                 }
             )?
         }
 
-        impl<D: HasAxes, $($generics)*> Array<$Elem, D> {
+        impl<D: HasAxes, $($T: Element)?> Array<$Elem, D> {
             #[doc = concat!("[`", stringify!($whole), "`](Self::", stringify!($whole), ") along one axis, which it removes.")]
             #[track_caller]
-            pub fn $along(&self, axis: Axis $(, $argument: $Argument)?) -> Array<$Out, D::Smaller> {
+            pub fn $along(&self, axis: Axis $(, $argument: $Argument)?) -> Array<$Out, D::Smaller> where $($T: $class)? {
                 or_panic(self.$try_along(axis $(, $argument)?))
             }
 
             #[doc = concat!("[`", stringify!($along), "`](Self::", stringify!($along), "), returning the error.")]
-            pub fn $try_along(&self, axis: Axis $(, $argument: $Argument)?) -> Result<Array<$Out, D::Smaller>> {
+            pub fn $try_along(&self, axis: Axis $(, $argument: $Argument)?) -> Result<Array<$Out, D::Smaller>> where $($T: $class)? {
                 self.node.reduce($reduction, Some(axis.0)).map(Array::wrap)
             }
         }
@@ -64,11 +66,13 @@ reduction! {
     impl[T: Field] T => T::Real: variance, variance_axis / try_variance_axis(ddof: usize) = Reduction::Variance(ddof)
 }
 reduction! {
-    /// The least element, or NaN if there is one. Having no elements is an error.
+    /// The least element, or NaN if there is one. Having no elements is an error. For the lesser of
+    /// two operands, see [`minimum`](Self::minimum).
     impl[T: Real] T => T: min / try_min, min_axis / try_min_axis() = Reduction::Min
 }
 reduction! {
-    /// The greatest element, or NaN if there is one. Having no elements is an error.
+    /// The greatest element, or NaN if there is one. Having no elements is an error. For the greater
+    /// of two operands, see [`maximum`](Self::maximum).
     impl[T: Real] T => T: max / try_max, max_axis / try_max_axis() = Reduction::Max
 }
 reduction! {
@@ -96,9 +100,9 @@ reduction! {
 
 impl<T: Number> Vector<T> {
     /// The sum of products with a vector of the same length. Neither side is conjugated: write
-    /// `a.dot(&b.conj())` for that.
+    /// `a.dot(b.conj())` for that.
     #[track_caller]
-    pub fn dot<U: Number>(&self, other: &Vector<U>) -> Scalar<<T as Promote<U>>::Output>
+    pub fn dot<U: Number>(&self, other: impl Borrow<Vector<U>>) -> Scalar<<T as Promote<U>>::Output>
     where
         T: Promote<U>,
     {
@@ -106,10 +110,14 @@ impl<T: Number> Vector<T> {
     }
 
     /// [`dot`](Self::dot), returning the error.
-    pub fn try_dot<U: Number>(&self, other: &Vector<U>) -> Result<Scalar<<T as Promote<U>>::Output>>
+    pub fn try_dot<U: Number>(
+        &self,
+        other: impl Borrow<Vector<U>>,
+    ) -> Result<Scalar<<T as Promote<U>>::Output>>
     where
         T: Promote<U>,
     {
+        let other = other.borrow();
         if self.len() != other.len() {
             fail!(Shape, "shapes {:?} and {:?} have no dot product", self.shape(), other.shape());
         }

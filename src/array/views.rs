@@ -122,7 +122,8 @@ impl<T: Element, D: Dimension> Array<T, D> {
         self.reshape(self.len())
     }
 
-    /// The same array, with its rank known only at run time. [`reshape`](Self::reshape) goes back.
+    /// The same array, with its rank known only at run time. [`into_dimensionality`](Self::into_dimensionality)
+    /// goes back.
     pub fn into_dyn(self) -> Array<T, IxDyn> {
         Array::wrap(self.node)
     }

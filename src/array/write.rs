@@ -1,7 +1,7 @@
 //! Writes. Each acts as if its right side was computed first, changes no other array, and costs the
 //! part written. If the device fails, the next read of the array reports it.
 
-use ndarray::{Axis, DimAdd, Dimension, IntoDimension, SliceArg};
+use ndarray::{Axis, DimAdd, Dimension, IntoDimension, Ix0, SliceArg};
 
 use super::indexing::Indexed;
 use super::views::slice_all;
@@ -10,22 +10,25 @@ use crate::{Element, Integer, Result, or_panic};
 
 impl<T: Element, D: Dimension> Array<T, D> {
     /// Replaces every element by `value`, an array or a single element, broadcast to this shape.
+    ///
+    /// Views are values too, so `m.row(0).assign(1.0)` changes only a temporary. To change `m`, use
+    /// [`row_mut`](Self::row_mut), [`slice_mut`](Self::slice_mut) or [`assign_slice`](Self::assign_slice).
     #[doc(alias = "fill")]
     #[track_caller]
-    pub fn assign(&mut self, value: impl Operand<T, D, Elem = T>) {
+    pub fn assign(&mut self, value: impl Operand<T, D, Elem = T, Dim = D>) {
         or_panic(self.try_assign(value))
     }
 
     /// [`assign`](Self::assign), returning the error.
-    pub fn try_assign(&mut self, value: impl Operand<T, D, Elem = T>) -> Result<()> {
+    pub fn try_assign(&mut self, value: impl Operand<T, D, Elem = T, Dim = D>) -> Result<()> {
         let value = self.node_like(value);
         self.node.write(Ok, value)
     }
 
     /// Replaces the part that [`slice`](Self::slice) would pick by `value`, broadcast to its shape.
     ///
-    /// The write is made at once and, unless a clone or a large pending expression shares the array, in
-    /// place. The right side may read the array itself:
+    /// The write is in place, unless a clone or a large pending expression shares the array beyond this
+    /// statement. The right side may read the array itself:
     ///
     /// ```
     /// # use vsip::prelude::*;
@@ -40,7 +43,7 @@ impl<T: Element, D: Dimension> Array<T, D> {
     pub fn assign_slice<I: SliceArg<D>>(
         &mut self,
         info: I,
-        value: impl Operand<T, I::OutDim, Elem = T>,
+        value: impl Operand<T, I::OutDim, Elem = T, Dim = I::OutDim>,
     ) {
         or_panic(self.try_assign_slice(info, value))
     }
@@ -49,7 +52,7 @@ impl<T: Element, D: Dimension> Array<T, D> {
     pub fn try_assign_slice<I: SliceArg<D>>(
         &mut self,
         info: I,
-        value: impl Operand<T, I::OutDim, Elem = T>,
+        value: impl Operand<T, I::OutDim, Elem = T, Dim = I::OutDim>,
     ) -> Result<()> {
         let value = self.node_like(value);
         self.node.write(|layout| slice_all(layout, info.as_ref()), value)
@@ -62,7 +65,7 @@ impl<T: Element, D: HasAxes> Array<T, D> {
     pub fn set(
         &mut self,
         index: impl IntoDimension<Dim = D>,
-        value: impl Operand<T, ndarray::Ix0, Elem = T>,
+        value: impl Operand<T, Ix0, Elem = T, Dim = Ix0>,
     ) {
         or_panic(self.try_set(index, value))
     }
@@ -71,7 +74,7 @@ impl<T: Element, D: HasAxes> Array<T, D> {
     pub fn try_set(
         &mut self,
         index: impl IntoDimension<Dim = D>,
-        value: impl Operand<T, ndarray::Ix0, Elem = T>,
+        value: impl Operand<T, Ix0, Elem = T, Dim = Ix0>,
     ) -> Result<()> {
         let value = self.node_like(value);
         self.node.write(|layout| layout.element(index.into_dimension().slice()), value)
@@ -93,7 +96,7 @@ impl<T: Element, D: HasAxes> Array<T, D> {
         &mut self,
         axis: Axis,
         indices: &Array<I, E>,
-        values: impl Operand<T, Indexed<D, E>, Elem = T>,
+        values: impl Operand<T, Indexed<D, E>, Elem = T, Dim = Indexed<D, E>>,
     ) where
         D::Smaller: DimAdd<E>,
     {
@@ -105,7 +108,7 @@ impl<T: Element, D: HasAxes> Array<T, D> {
         &mut self,
         axis: Axis,
         indices: &Array<I, E>,
-        values: impl Operand<T, Indexed<D, E>, Elem = T>,
+        values: impl Operand<T, Indexed<D, E>, Elem = T, Dim = Indexed<D, E>>,
     ) -> Result<()>
     where
         D::Smaller: DimAdd<E>,
@@ -120,7 +123,7 @@ impl<T: Element, D: HasAxes> Array<T, D> {
         &mut self,
         axis: Axis,
         indices: &Array<I, E>,
-        values: impl Operand<T, Indexed<D, E>, Elem = T>,
+        values: impl Operand<T, Indexed<D, E>, Elem = T, Dim = Indexed<D, E>>,
     ) -> Result<()>
     where
         D::Smaller: DimAdd<E>,

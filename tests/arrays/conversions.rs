@@ -28,6 +28,11 @@ fn slices_and_iterators_convert() -> Outcome {
     ((1..4).collect::<Vector<usize>>() * Vector::from(&[2, 2, 2][..]))
         .copy_to_slice(&mut target)?;
     assert_eq!(target, [2, 4, 6]);
+    assert_eq!(
+        Vector::from(&target.to_vec()),
+        Vector::from(&target).into_dyn().into_dimensionality()?
+    );
+    assert!(Matrix::<u8>::default().into_dimensionality::<vsip::Ix1>().is_err());
     assert_eq!(Scalar::new(5_u8).get()?, 5);
     assert_eq!(Vector::<bool>::ones(2).to_vec()?, [true, true]);
     Ok(())

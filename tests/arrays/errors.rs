@@ -50,7 +50,7 @@ fn bad_shapes_are_named() {
     refused(m.try_reshape(5), Shape, "[2, 3] cannot be reshaped to [5]");
     refused(m.try_broadcast((4, 3)), Shape, "[2, 3] does not broadcast to [4, 3]");
     refused(m.try_as_complex(), Shape, "pairs");
-    refused(v.try_dot(&Vector::<f32>::zeros(1)), Shape, "[2] and [1]");
+    refused(v.try_dot(Vector::<f32>::zeros(1)), Shape, "[2] and [1]");
     refused(v.copy_to_slice(&mut [0.0; 3]), Shape, "3 elements");
     refused(try_concatenate(Axis(0), &[&m, &m.t()]), Shape, "[2, 3] and [3, 2]");
     refused(try_stack(Axis(0), &[&m, &m.t()]), Shape, "[2, 3] and [3, 2]");

@@ -112,3 +112,22 @@ fn the_blocks_of_a_stored_array_share_one_plan() -> Outcome {
         Ok(())
     })
 }
+
+#[test]
+fn reading_parts_or_rolled_copies_of_loop_state_levels_off() -> Outcome {
+    alone(|device| {
+        let (mut s, mut u) = (Vector::ramp(0, 1, 5000), Vector::ramp(0, 1, 5000));
+        for pass in 1..=300 {
+            (s, u) = (s + 1, u.roll(Axis(0), 1));
+            assert_eq!((s.get(pass)?, u.argmin().get()?), (2 * pass, pass));
+        }
+        let lines =
+            |array: &Vector<usize>| array.explain().plans().collect::<String>().lines().count();
+        assert!(lines(&s) < 20 && lines(&u) < 50, "{} {}", s.explain(), u.explain());
+
+        let (pending, plans) = (s.reshape((100, 50)) * 2, device.stats().plans);
+        (0..100).try_for_each(|row| pending.row(row).sum().eval())?;
+        assert!(device.stats().plans < plans + 10);
+        Ok(())
+    })
+}

@@ -46,6 +46,39 @@ fn collected_small_results_do_not_pin_their_blocks() -> Outcome {
 }
 
 #[test]
+fn many_pending_arrays_share_one_budget() -> Outcome {
+    alone(|device| {
+        device.set_memory_limit(Some(64 * MIB));
+        let block = |value: u32| Vector::full(LEN / 4, value).evaluated();
+        let mut bank = vec![Vector::<u32>::zeros(LEN / 4); 32];
+        for _ in 0..50 {
+            bank.iter_mut().try_for_each(|total| block(1).map(|fresh| *total += fresh))?;
+        }
+        vsip::eval(&[&bank])?;
+        assert!(bank.drain(..).all(|total| total.max().get() == Ok(50)));
+
+        let masks = (0..1000).map(|value| Ok((block(value)? * 2).gt(999)));
+        let masks: Vec<Vector<bool>> = masks.step_by(2).collect::<vsip::Result<_>>()?;
+        assert_eq!(masks.iter().filter(|mask| mask.get(0) == Ok(true)).count(), 250);
+        Ok(())
+    })
+}
+
+#[test]
+fn results_on_one_device_do_not_pin_blocks_on_another() -> Outcome {
+    alone(|device| {
+        let host = Device::builder("cpu").memory_limit(32 * MIB).open()?;
+        device.set_memory_limit(Some(32 * MIB));
+        let block = |value: usize| host.scope(|| Vector::full(LEN / 2, value).evaluated());
+        let sums = (0..200).map(|value| Ok(block(value)?.to_device(device).sum()));
+        for (value, sum) in sums.collect::<vsip::Result<Vec<_>>>()?.iter().enumerate() {
+            assert_eq!(sum.get()?, value * LEN / 2);
+        }
+        Ok(())
+    })
+}
+
+#[test]
 fn a_fused_expression_has_no_temporary() -> Outcome {
     alone(|device| {
         let (b, c) = (Vector::from(random(LEN, 1)), Vector::from(random(LEN, 2)));

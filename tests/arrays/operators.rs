@@ -98,6 +98,8 @@ fn methods_take_their_operands_in_the_documented_order() -> Outcome {
     assert_eq!(x.lt(1.0).select(1, 0).to_vec()?, [1, 1, 0]);
     assert_relative_eq!(x.atan2(1.0).get(2)?, 3.0_f32.atan2(1.0), max_relative = 1e-6);
     assert_relative_eq!(x.polar(0.5).get(2)?, Complex::from_polar(3.0, 0.5), max_relative = 1e-6);
+    assert_eq!([0, 1, 5].map(|power| x.powi(power).get(0)), [Ok(1.0), Ok(-2.0), Ok(-32.0)]);
+    assert_relative_eq!(x.complex(4.0).abs().get(2)?, 5.0);
     assert_eq!(x.complex(7.0).get(0)?, Complex::new(-2.0, 7.0));
     assert_eq!(Vector::from([200_u8]).saturating_add(100).to_vec()?, [255]);
     assert_eq!((&x * 100.0).cast::<u8>().to_vec()?, [0, 50, 255]);

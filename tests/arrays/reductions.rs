@@ -41,7 +41,7 @@ fn complex_numbers_reduce() -> Outcome {
         (Complex::new(2.0, 0.0), Complex::new(7.0, 4.0))
     );
     assert_eq!(z.variance(0).get()?, 5.0);
-    assert_eq!(z.dot(&z.conj()).get()?, Complex::new(18.0, 0.0));
+    assert_eq!(z.dot(z.conj()).get()?, Complex::new(18.0, 0.0));
     assert_eq!(Vector::from([2.0_f32, 1.0]).dot(&z).get()?, Complex::new(5.0, 2.0));
     Ok(())
 }

@@ -1,11 +1,12 @@
 //! Arrays are shared between threads.
 
+use std::sync::Mutex;
 use std::thread;
 
 use rayon::prelude::*;
 use vsip::prelude::*;
 
-use crate::{Outcome, bits, random};
+use crate::{Outcome, alone, bits, random};
 
 fn pool(threads: usize) -> rayon::ThreadPool {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
@@ -22,11 +23,49 @@ fn an_array_outlives_its_thread_and_is_read_by_many() {
 }
 
 #[test]
-fn a_parallel_iterator_can_read_one_large_pending_array() {
-    let pending = Vector::ramp(0_u32, 1, 1 << 22).evaluated().unwrap() * 3;
-    let read = |place: usize| pending.get(place).unwrap();
-    let values: Vec<u32> = pool(8).install(|| (0..64).into_par_iter().map(read).collect());
-    assert_eq!(values, (0..64).map(|place| 3 * place).collect::<Vec<_>>());
+fn a_parallel_iterator_can_read_one_large_pending_array() -> Outcome {
+    alone(|device| {
+        let pending = Vector::ramp(0_u32, 1, 1 << 22).evaluated()? * 3;
+        // There is room for the result once, so the threads must not each compute their own.
+        device.set_memory_limit(Some(40 << 20));
+        let read = |place: usize| pending.eval().and_then(|()| pending.get(place));
+        let values: vsip::Result<Vec<u32>> =
+            pool(8).install(|| (0..64).into_par_iter().map(read).collect());
+        assert_eq!(values?, (0..64).map(|place| 3 * place).collect::<Vec<_>>());
+        Ok(())
+    })
+}
+
+#[test]
+fn an_evaluation_runs_no_other_task_of_the_callers() -> Outcome {
+    // A task that ran inside another would deadlock on the lock, or see that one's scope.
+    let (x, rows) =
+        (Vector::from(random(1 << 20, 1)), Mutex::new(Matrix::<f32>::zeros((32, 1 << 20))));
+    let other = Device::builder("cpu").open()?;
+    pool(8).install(|| {
+        (0..32).into_par_iter().try_for_each(|row| {
+            assert_eq!(Device::default(), x.device());
+            other.scope(|| x.sin().max().eval())?;
+            rows.lock()
+                .unwrap()
+                .try_assign_slice(s![row, ..], x.exp().gt(0.0).select(row as f32, 0.0))
+        })
+    })?;
+    assert_eq!(rows.into_inner().unwrap().min_axis(Axis(1)), Vector::ramp(0.0, 1.0, 32));
+    Ok(())
+}
+
+#[test]
+fn threads_agree_on_a_write_that_was_waiting() {
+    for _ in 0..50 {
+        let mut v = Vector::ramp(0, 1, 10_000).evaluated().unwrap();
+        v.assign_slice(s![..10], (&v * 2).slice(s![10..20]));
+        thread::scope(|scope| {
+            for _ in 0..4 {
+                scope.spawn(|| assert_eq!(v.slice(s![9..11]).to_vec().unwrap(), [38, 10]));
+            }
+        });
+    }
 }
 
 #[test]

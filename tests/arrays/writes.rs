@@ -86,6 +86,39 @@ fn row_writes_never_copy_the_matrix_for_a_live_view() -> Outcome {
 }
 
 #[test]
+fn row_writes_never_copy_the_matrix_for_a_temporary_of_its_size() -> Outcome {
+    recurrence(|m, row| m.assign_slice(s![row, ..], m.t().column(row - 1) * 3))
+}
+
+#[test]
+fn a_borrowed_part_writes_through_to_its_array() -> Outcome {
+    recurrence(|m, row| {
+        let factor = m.row(row - 1) * 3;
+        let mut part = m.row_mut(row);
+        part *= factor;
+    })?;
+    let mut m = Matrix::from([[1, 2], [3, 4]]).t();
+    m.diagonal_mut().assign(0);
+    let mut column = m.column_mut(1);
+    let before = column.to_array();
+    column <<= 1;
+    assert_eq!((m.to_vec()?, before.to_vec()?), (vec![0, 6, 2, 0], vec![3, 0]));
+    Ok(())
+}
+
+#[test]
+fn writes_that_waited_for_memory_are_made_in_place() -> Outcome {
+    alone(|device| {
+        device.set_memory_limit(Some(0));
+        let mut m = Matrix::<u32>::ones((1000, 256));
+        (1..1000).for_each(|row| m.assign_slice(s![row, ..], m.row(row - 1) + 1));
+        device.set_memory_limit(Some(1000 * 256 * 4 * 3 / 2));
+        assert_eq!(m.column(7), Vector::ramp(1, 1, 1000));
+        Ok(())
+    })
+}
+
+#[test]
 fn a_large_reader_costs_one_copy_and_a_small_one_none() -> Outcome {
     alone(|device| {
         let mut a = Vector::ramp(0_u32, 1, 1 << 20).evaluated()?;

@@ -50,7 +50,7 @@ pub struct Layout {
 
 impl Layout {
     /// Row-major order.
-    pub(crate) fn dense(shape: &[usize]) -> Self {
+    pub fn dense(shape: &[usize]) -> Self {
         let mut strides: Strides = smallvec::smallvec![1; shape.len()];
         for axis in (1..shape.len()).rev() {
             strides[axis - 1] = strides[axis] * shape[axis].max(1) as isize;
@@ -77,6 +77,16 @@ impl Layout {
             }
         }
         runs
+    }
+
+    /// Whether every element lies in a base of `len`.
+    pub(crate) fn fits(&self, len: usize) -> bool {
+        let reaches =
+            self.shape.iter().zip(&self.strides).map(|(&n, stride)| (n as isize - 1) * stride);
+        let (low, high) = reaches.fold((self.offset, self.offset), |(low, high), reach| {
+            (low + reach.min(0), high + reach.max(0))
+        });
+        self.shape.contains(&0) || (low >= 0 && high < len as isize)
     }
 
     /// Whether the elements are consecutive in the base.

@@ -1,8 +1,13 @@
 //! When and how work is shared between threads. Work is counted in `f32` additions.
 
+use std::any::Any;
 use std::ops::Range;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, Thread};
 
-use rayon::prelude::*;
+use vsip_core::memory::lock;
 
 /// The least work that repays waking another thread: some tens of microseconds.
 const TASK_WORK: usize = 1 << 21;
@@ -36,8 +41,91 @@ pub fn for_each_range(items: usize, work_each: usize, task: impl Fn(Range<usize>
     run_tasks(task_count(items, work_each), items, |_, range| task(range));
 }
 
-fn run_on_pool(tasks: usize, items: usize, task: &(dyn Fn(usize, Range<usize>) + Sync)) {
-    let start = |number: usize| number * (items / tasks) + number.min(items % tasks);
-    let numbers = (0..tasks).into_par_iter().with_max_len(1);
-    numbers.for_each(|number| task(number, start(number)..start(number + 1)));
+/// Runs both, side by side if a thread is free.
+pub fn join(mut first: impl FnMut() + Send, mut second: impl FnMut() + Send) {
+    let halves: [Mutex<&mut (dyn FnMut() + Send)>; 2] =
+        [Mutex::new(&mut first), Mutex::new(&mut second)];
+    run_on_pool(2, 2, &|number, _| lock(&halves[number])());
+}
+
+type Task<'a> = dyn Fn(usize, Range<usize>) + Sync + 'a;
+
+/// How often the caller looks for the last tasks to end before it sleeps: some tens of microseconds.
+const SPINS: usize = 2000;
+
+thread_local! {
+    /// Held by each helper that this thread has asked for and that has not yet run.
+    static INVITATIONS: Arc<()> = Arc::default();
+}
+
+/// Tasks that the caller and its helpers take in turn.
+struct Job {
+    /// Valid only while some task is unfinished.
+    task: *const Task<'static>,
+    tasks: usize,
+    items: usize,
+    taken: AtomicUsize,
+    finished: AtomicUsize,
+    caller: Thread,
+    panic: Mutex<Option<Box<dyn Any + Send>>>,
+}
+
+// SAFETY: the pointer leads to a `Sync` closure, and the other fields are `Send`.
+unsafe impl Send for Job {}
+// SAFETY: likewise, and they are `Sync`.
+unsafe impl Sync for Job {}
+
+impl Job {
+    fn work(&self) {
+        let start = |number: usize| {
+            number * (self.items / self.tasks) + number.min(self.items % self.tasks)
+        };
+        while let number = self.taken.fetch_add(1, Ordering::Relaxed)
+            && number < self.tasks
+        {
+            // SAFETY: this task is unfinished, so the caller is still waiting, and lending the closure.
+            let task = unsafe { &*self.task };
+            let run = AssertUnwindSafe(|| task(number, start(number)..start(number + 1)));
+            if let Err(payload) = panic::catch_unwind(run) {
+                *lock(&self.panic) = Some(payload);
+            }
+            if self.finished.fetch_add(1, Ordering::Release) + 1 == self.tasks {
+                self.caller.unpark();
+            }
+        }
+    }
+}
+
+/// Works through the tasks on this thread, with whichever of the pool's threads are free to help.
+///
+/// Rayon's own `join` and iterators run other jobs while they wait. One of the user's would then start in
+/// the middle of an evaluation, and deadlock on a lock that the interrupted one holds.
+fn run_on_pool(tasks: usize, items: usize, task: &Task<'_>) {
+    // SAFETY: only the lifetime changes, and this function outlasts every use of the pointer.
+    let task = unsafe { std::mem::transmute::<*const Task<'_>, *const Task<'static>>(task) };
+    let (taken, finished, panic) = Default::default();
+    let job =
+        Arc::new(Job { task, tasks, items, taken, finished, caller: thread::current(), panic });
+    let threads = rayon::current_num_threads();
+    // A thread that is ending works alone.
+    let _ = INVITATIONS.try_with(|invitations| {
+        // In a busy pool they go unanswered, and must not pile up.
+        let room = (4 * threads).saturating_sub(Arc::strong_count(invitations));
+        for _ in 0..(threads.min(tasks) - 1).min(room) {
+            let (job, invitation) = (job.clone(), invitations.clone());
+            rayon::spawn(move || {
+                drop(invitation);
+                job.work();
+            });
+        }
+    });
+    job.work();
+    let mut spins = 0;
+    while job.finished.load(Ordering::Acquire) < tasks {
+        spins += 1;
+        if spins < SPINS { std::hint::spin_loop() } else { thread::park() }
+    }
+    if let Some(payload) = lock(&job.panic).take() {
+        panic::resume_unwind(payload);
+    }
 }

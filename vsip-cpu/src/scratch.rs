@@ -18,9 +18,6 @@ thread_local! {
 }
 
 /// Uninitialised memory, aligned to a cache line.
-///
-/// It is owned rather than borrowed from the thread, so a task that rayon starts on the same thread
-/// while this one waits gets other memory.
 pub struct Scratch {
     /// Only its spare capacity is used.
     block: Vec<Line>,

@@ -1,9 +1,8 @@
-//! Keeps a pending graph small, in nodes, kernel arguments and memory, by evaluating part of it.
+//! Keeps a pending graph small, in nodes and kernel arguments, by evaluating part of it.
 
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
-use super::{Kind, Node, Operands, Recipe, Snapshot};
-use crate::Context;
+use super::{Data, Kind, Node, Operands, Recipe, Slot, Snapshot};
 use crate::run::evaluate_all;
 
 /// The largest pending graph. An operation counts 1, and so does each 4 bytes of kernel arguments.
@@ -33,7 +32,10 @@ impl Burden {
                 backlog = backlog.max(operand.burden.backlog.load(Relaxed));
             }
         }
-        backlog += u32::from(matches!(kind, Kind::Write(_)));
+        if let Kind::Write(_) = kind {
+            // Its operands are planned apart from its readers.
+            (size, backlog) = (LEAF_SIZE, backlog + 1);
+        }
         Self { size: size.into(), bytes: bytes.into(), backlog: backlog.into() }
     }
 
@@ -56,12 +58,6 @@ fn own_size(kind: &Kind) -> u32 {
     }
 }
 
-/// How much memory pending nodes may keep alive after the program has let go of it.
-#[inline]
-pub(super) fn retention_budget(context: &Context) -> usize {
-    (context.pool.limit() / 4).min(512 << 20)
-}
-
 impl Node {
     /// The bytes of the stored arrays beneath it, or more.
     pub(super) fn retained_bytes(&self) -> usize {
@@ -78,11 +74,10 @@ impl Node {
     /// Cuts the graph at or just beneath this new node, if it has outgrown a bound.
     #[inline]
     pub(super) fn bound_growth(&self) {
-        if self.0.burden.size.load(Relaxed) > SIZE_LIMIT
-            || self.retained_bytes() > retention_budget(self.context())
-        {
+        if self.0.burden.size.load(Relaxed) > SIZE_LIMIT {
             self.recount_and_cut();
         }
+        self.bound_retention();
     }
 
     #[cold]
@@ -90,7 +85,7 @@ impl Node {
         if *self.kind() == Kind::Transfer {
             return cut(std::slice::from_ref(self));
         }
-        let orphaned = self.recount();
+        self.recount();
         // A margin, or a graph that shares much would be recounted at every node.
         if self.0.burden.size.load(Relaxed) > SIZE_LIMIT * 7 / 8 {
             // The operands rather than this node, which may be a far larger broadcast of them.
@@ -100,30 +95,23 @@ impl Node {
             let backlog = heavy.iter().map(|operand| operand.0.burden.backlog.load(Relaxed)).max();
             self.0.burden.backlog.store(backlog.unwrap_or(0), Relaxed);
             self.recount();
-        } else if orphaned > retention_budget(self.context()).max(self.bytes())
-            && self.kind().is_computed()
-        {
-            cut(std::slice::from_ref(self));
         }
     }
 
-    /// Makes the burden exact. Gives the bytes of the stored arrays that only this graph holds.
-    fn recount(&self) -> usize {
-        let snapshot = Snapshot::of([self]);
-        let mut size: u32 = snapshot.slots.iter().map(|slot| own_size(slot.kind())).sum();
-        let (mut bytes, mut orphaned) = (0_usize, 0);
-        // The walk stops at a transfer, but what lies beneath one is pending all the same.
-        for blocker in snapshot.blockers.iter().filter(|node| *node.kind() == Kind::Transfer) {
-            size = size.saturating_add(blocker.0.burden.size.load(Relaxed));
-            bytes = bytes.saturating_add(blocker.retained_bytes());
-        }
-        for slot in snapshot.slots.iter().filter(|slot| slot.holds_data()) {
-            bytes += slot.node.bytes();
-            orphaned += if slot.is_orphan() { slot.node.bytes() } else { 0 };
+    /// Makes the burden exact.
+    fn recount(&self) {
+        let (mut size, mut bytes) = (0_u32, 0_usize);
+        for Slot { node, data, .. } in &Snapshot::of([self]).slots {
+            if *data == Data::Recipe {
+                size += own_size(node.kind());
+            } else {
+                // The walk stops at a transfer, but what lies beneath one is pending all the same.
+                size = size.saturating_add(node.0.burden.size.load(Relaxed));
+                bytes = bytes.saturating_add(node.retained_bytes());
+            }
         }
         self.0.burden.size.store(size, Relaxed);
         self.0.burden.bytes.store(bytes, Relaxed);
-        orphaned
     }
 }
 

@@ -15,7 +15,13 @@ impl Node {
     /// The elements that `select` picks from this node's layout.
     pub fn view(&self, select: impl FnOnce(Layout) -> Result<Layout>) -> Result<Self> {
         let (base, layout) = self.as_view();
-        base.with_layout(select(layout)?)
+        base.region(select(layout)?)
+    }
+
+    /// The elements at `layout` in this node's own row-major order.
+    pub fn region(&self, layout: Layout) -> Result<Self> {
+        assert!(layout.fits(self.len()), "a region lies outside its array");
+        self.with_layout(layout)
     }
 
     /// The same elements, in row-major order, in another shape.

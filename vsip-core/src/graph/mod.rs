@@ -7,6 +7,7 @@ mod indexing;
 mod node;
 mod readers;
 mod reduce;
+mod retention;
 mod snapshot;
 
 pub use elementwise::Argument;
@@ -15,8 +16,8 @@ pub use node::Node;
 pub use reduce::Reduction;
 
 pub(crate) use node::{Operands, Recipe};
-pub(crate) use readers::Watchlist;
-pub(crate) use snapshot::{Data, Snapshot};
+pub(crate) use retention::{SMALL_BYTES, Watchlist};
+pub(crate) use snapshot::{Data, Slot, Snapshot};
 
 use crate::Literal;
 use crate::kernel::{Fold, Split};
@@ -51,7 +52,7 @@ pub(crate) enum Kind {
     Reduce { split: Split, fold: Fold },
     /// `[samples, taps]`, or `[samples, taps, history]`, filtered along the last axis.
     Fir { decimation: usize, phase: usize },
-    /// `[base, value]` or `[base, value, places]`: a write that could not be made at once.
+    /// `[base, value]` or `[base, value, places]`: a write that waits for the next use.
     Write(Box<Destination>),
     /// `[source]`, which is on another device.
     Transfer,

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::Kind;
 use super::growth::Burden;
+use super::retention::{WeakNodes, note_bytes_made};
 use crate::layout::element_count;
 use crate::memory::{Buffer, HostData, lock};
 use crate::{Context, DType, Element, Literal, Result, Shape, fail};
@@ -37,7 +38,7 @@ pub(super) struct State {
     /// Whether it must be stored before anything that reads it is planned.
     pub(super) boundary: bool,
     /// Pending nodes that read it and are much smaller, so that a write can get them out of the way.
-    pub(super) small_readers: Vec<Weak<Inner>>,
+    pub(super) small_readers: WeakNodes,
     /// For a filter's output, the history that its kernel can store on the side.
     pub(super) companion: Option<Weak<Inner>>,
 }
@@ -62,8 +63,12 @@ impl Node {
         let len: usize = shape.iter().product();
         let boundary = matches!(kind, Kind::Write(_) | Kind::Transfer);
         let burden = Burden::of(&kind, len * dtype.size(), &recipe);
-        let state =
-            Mutex::new(State { recipe, boundary, small_readers: Vec::new(), companion: None });
+        let state = Mutex::new(State {
+            recipe,
+            boundary,
+            small_readers: WeakNodes::default(),
+            companion: None,
+        });
         let (evaluations, buffer) = (AtomicU32::new(0), OnceLock::new());
         Self(Arc::new(Inner {
             context,
@@ -156,6 +161,7 @@ impl Node {
         if len == 0 {
             return Self::constant(context, Literal::zero(T::DTYPE), shape);
         }
+        note_bytes_made(len * size_of::<T>());
         let recipe = Recipe::Upload(Arc::new(HostData::new(elements)));
         Ok(Self::raw(context.clone(), Kind::Data, T::DTYPE, shape.into(), recipe))
     }
@@ -289,6 +295,7 @@ impl Node {
         if self.0.buffer.set(buffer).is_ok() {
             self.0.burden.become_leaf(self.bytes());
             self.0.evaluations.store(0, Relaxed);
+            note_bytes_made(self.bytes());
             let recipe = std::mem::replace(&mut self.state().recipe, Recipe::Done);
             drop(recipe);
         }
@@ -302,9 +309,24 @@ impl Node {
         alone && self.buffer().is_some()
     }
 
-    /// The buffer of a node that nothing else holds.
+    /// The buffer of a node that [is exclusive](Self::is_exclusive).
     pub(crate) fn into_buffer(self) -> Option<Buffer> {
-        Arc::into_inner(self.0)?.buffer.take()
+        let mut node = self.0;
+        loop {
+            match Arc::try_unwrap(node) {
+                Ok(mut inner) => return inner.buffer.take(),
+                // Another thread has upgraded a weak handle, only to find that the node is stored.
+                Err(shared) => node = shared,
+            }
+            std::thread::yield_now();
+        }
+    }
+
+    /// Exchanges the operands of a pending boundary, which the caller has claimed.
+    pub(crate) fn swap_operands(&self, other: &mut Operands) {
+        if let Recipe::Compute(operands) = &mut self.state().recipe {
+            std::mem::swap(operands, other);
+        }
     }
 }
 

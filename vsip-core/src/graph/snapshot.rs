@@ -68,9 +68,9 @@ impl Slot {
         matches!(self.data, Data::Host | Data::Stored)
     }
 
-    /// Whether only the graph and this slot hold the node.
+    /// Whether only the graph and the snapshot hold the node. A blocker is listed twice.
     pub(super) fn is_orphan(&self) -> bool {
-        self.node.holders() <= self.edges as usize + 1
+        self.node.holders() <= self.edges as usize + 1 + usize::from(self.data == Data::Awaited)
     }
 
     /// The node's kind, or `Data` once it has no recipe.

@@ -215,11 +215,12 @@ macro_rules! op_table {
 
         // Signs and rounding.
 
-        /// Absolute value. The least signed integer wraps to itself.
-        Abs abs(x: T) -> T, cost 1, [Real] {
+        /// Absolute value, or magnitude. The least signed integer wraps to itself.
+        Abs abs(x: T) -> Real, cost 1, [Number] {
             signed: [each(x.wrapping_abs()), "x < 0 ? T(U(0) - U(x)) : x"], exact(), (x as i128).abs() as T;
             unsigned: [formula(x)], exact(), x;
             float: [each(x.abs()), "fabs(x)"], exact(), x.abs();
+            complex: [formula(x.norm())], ulps(4), x.norm();
         }
         /// `|x - y|`, which for unsigned integers cannot wrap.
         AbsDiff abs_diff(x: T, y: T) -> T, cost 2, [Real, try_abs_diff] {

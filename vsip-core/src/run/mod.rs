@@ -1,5 +1,6 @@
 //! Evaluation: takes a snapshot of the graph, finds its plan, and runs that on the device.
 
+mod claims;
 mod execute;
 mod explain;
 mod read;
@@ -8,15 +9,19 @@ mod write;
 
 use std::cell::Cell;
 
+pub(crate) use claims::Claims;
 pub(crate) use execute::PlanCache;
 use execute::Workspace;
 pub use explain::{Explanation, explain};
 
-use crate::graph::{Kind, Node, Snapshot};
+use crate::graph::{Data, Kind, Node, Snapshot};
 use crate::{Context, ErrorKind, Result};
 
+/// Below this size it is cheaper for two threads to compute one node than to agree on who does.
+const CLAIMED_BYTES: usize = 1 << 20;
+
 thread_local! {
-    /// Taken for the length of an evaluation, so one that starts inside another makes its own.
+    /// Taken for the length of an evaluation, so that of a boundary beneath it makes its own.
     static WORKSPACE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) };
 }
 
@@ -61,49 +66,49 @@ fn run_in(
     context: &Context,
     fill: &dyn Fn(&mut Snapshot),
 ) -> Result<()> {
-    fill(&mut workspace.snapshot);
-    while !workspace.snapshot.blockers.is_empty() {
-        let blockers = std::mem::take(&mut workspace.snapshot.blockers);
+    let mut may_keep_extras = true;
+    loop {
         workspace.clear();
-        resolve(blockers)?;
-        fill(&mut workspace.snapshot);
-    }
-    let keeps_extras = reuse::keep_reused(&mut workspace.snapshot);
-    match workspace.execute(context) {
-        // Storing for later is only an economy, and must never be why a program fails.
-        Err(error) if keeps_extras && error.kind() == ErrorKind::OutOfMemory => {
-            workspace.clear();
-            fill(&mut workspace.snapshot);
-            if workspace.snapshot.blockers.is_empty() {
-                workspace.execute(context)
-            } else {
-                Err(error)
-            }
+        let snapshot = &mut workspace.snapshot;
+        fill(snapshot);
+        if !snapshot.blockers.is_empty() {
+            let blockers = std::mem::take(&mut snapshot.blockers);
+            snapshot.clear();
+            resolve(blockers)?;
+            continue;
         }
-        outcome => outcome,
+        let keeps_extras = may_keep_extras && reuse::keep_reused(snapshot);
+        let roots = snapshot.roots.iter().map(|&root| &snapshot.slots[root]);
+        let large =
+            roots.filter(|slot| slot.node.bytes() >= CLAIMED_BYTES && slot.data == Data::Recipe);
+        let Some(_claim) = context.claims.take(large.map(|slot| &slot.node)) else { continue };
+        match workspace.execute(context) {
+            // Storing for later is only an economy, and must never be why a program fails.
+            Err(error) if keeps_extras && error.kind() == ErrorKind::OutOfMemory => {
+                may_keep_extras = false
+            }
+            outcome => return outcome,
+        }
     }
 }
 
 /// Stores each boundary, after the boundaries beneath it.
 fn resolve(mut stack: Vec<Node>) -> Result<()> {
-    while let Some(node) = stack.pop() {
-        let operands = node.operands();
+    while let Some(node) = stack.last().cloned() {
+        let Some(claim) = node.context().claims.take([&node].into_iter()) else { continue };
         let mut beneath = Snapshot::default();
-        operands.iter().for_each(|operand| _ = beneath.add(operand));
+        node.operands().iter().for_each(|operand| _ = beneath.add(operand));
         if !beneath.blockers.is_empty() {
-            stack.push(node);
             stack.append(&mut beneath.blockers);
             continue;
         }
-        drop(beneath);
-        match (node.kind(), &operands[..]) {
-            (_, []) => {}
-            (Kind::Transfer, [source]) => node.receive(source)?,
-            (Kind::Write(destination), [base, value, places @ ..]) => {
-                node.replay(base, destination, value, places.first())?;
-            }
+        drop((beneath, stack.pop()));
+        match node.kind() {
+            _ if !node.is_pending() => {}
+            Kind::Transfer => node.receive(&node.operands()[0])?,
+            Kind::Write(destination) => node.replay(destination)?,
             _ => {
-                drop(operands);
+                drop(claim);
                 evaluate_all(std::slice::from_ref(&node))?;
             }
         }

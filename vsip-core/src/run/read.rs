@@ -8,10 +8,6 @@ use crate::graph::{Kind, Node};
 use crate::memory::HostData;
 use crate::{Element, Result, fail, match_class};
 
-/// Reading one element of a pending array up to this size evaluates all of it, since more reads tend
-/// to follow. Of a larger one, only that element is computed.
-const EAGER_ELEMENT_BYTES: usize = 16 << 20;
-
 impl Node {
     /// Evaluates it, and copies the elements out in row-major order.
     pub fn to_vec<T: Element>(&self) -> Result<Vec<T>> {
@@ -43,9 +39,6 @@ impl Node {
     pub fn element<T: Element>(&self, index: &[usize]) -> Result<T> {
         let (base, layout) = self.as_view();
         let place = layout.element(index)?.offset as usize;
-        if base.is_pending() && base.kind().is_computed() && base.bytes() <= EAGER_ELEMENT_BYTES {
-            evaluate_all(std::slice::from_ref(&base))?;
-        }
         let mut element = [MaybeUninit::new(T::default())];
         if base.is_pending() {
             self.view(|layout| layout.element(index))?.read(&mut element)?;

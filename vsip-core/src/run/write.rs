@@ -1,7 +1,7 @@
 //! Writes into part of an array: in place when nobody else can tell, and otherwise into a copy.
 
 use super::{evaluate_all, run};
-use crate::graph::{Data, Destination, Kind, Node, Operands, Recipe, Snapshot};
+use crate::graph::{Data, Destination, Kind, Node, Operands, Recipe, SMALL_BYTES, Snapshot};
 use crate::kernel::Split;
 use crate::layout::Layout;
 use crate::plan::Write;
@@ -17,6 +17,7 @@ impl Node {
         value: Self,
     ) -> Result<()> {
         let region = select(Layout::dense(self.shape()))?;
+        assert!(region.fits(self.len()), "a region lies outside its array");
         let value = self.conform(value, region.shape())?;
         if region.element_count() == self.len() && region.is_contiguous() {
             *self = value.reshape(self.shape())?;
@@ -48,12 +49,18 @@ impl Node {
         }
     }
 
+    /// Writes in place if this handle can be made the only one. Otherwise the write waits for the next
+    /// use of the array: the other holders are often temporaries of the caller's statement, and if they
+    /// are gone by then, no copy is needed.
     fn write_or_defer(&mut self, destination: Destination, value: Self, places: Option<Self>) {
-        if self.is_worth_trying() && self.write_now(&destination, &value, places.as_ref()).is_ok() {
-            return;
+        let is_done = self.is_worth_trying()
+            && self.shed_holders(&value, places.as_ref()).is_ok()
+            && (self.is_exclusive() || self.bytes() < SMALL_BYTES)
+            && self.write_now(&destination, &value, places.as_ref()).is_ok();
+        if !is_done {
+            let operands: Operands = [self.clone(), value].into_iter().chain(places).collect();
+            *self = self.like(Kind::Write(destination.into()), operands);
         }
-        let operands: Operands = [self.clone(), value].into_iter().chain(places).collect();
-        *self = self.like(Kind::Write(destination.into()), operands);
     }
 
     /// A pending node of this one's type and shape, which nothing tracks.
@@ -70,9 +77,6 @@ impl Node {
         places: Option<&Self>,
     ) -> Result<()> {
         if !self.is_exclusive() {
-            self.shed_holders(value, places)?;
-        }
-        if !self.is_exclusive() {
             *self = self.copy()?;
         }
         self.write_in_place(destination, value, places)
@@ -84,7 +88,9 @@ impl Node {
             // A shared constant or view goes straight into the copy, and stays as it is for the others.
             return Ok(());
         }
-        evaluate_all(std::slice::from_ref(self))?;
+        if self.buffer().is_none() {
+            evaluate_all(std::slice::from_ref(self))?;
+        }
         for operand in places.into_iter().chain([value]) {
             if self.holders() > 1 && operand.may_read(self) {
                 evaluate_all(std::slice::from_ref(operand))?;
@@ -125,17 +131,23 @@ impl Node {
         })
     }
 
-    /// Stores a deferred write. Several threads may be at it, so it always works on a copy.
-    pub(super) fn replay(
-        &self,
-        base: &Self,
-        destination: &Destination,
-        value: &Self,
-        places: Option<&Self>,
-    ) -> Result<()> {
-        let copy = base.copy()?;
-        copy.write_in_place(destination, value, places)?;
-        self.store(copy.into_buffer().expect("the copy is stored, and is ours alone"));
-        Ok(())
+    /// Stores a deferred write, which the caller has claimed.
+    pub(super) fn replay(&self, destination: &Destination) -> Result<()> {
+        // The operands leave the node, so that the base may be theirs alone.
+        let mut operands = Operands::new();
+        self.swap_operands(&mut operands);
+        let [base, value, places @ ..] = &mut operands[..] else {
+            unreachable!("a write has operands")
+        };
+        let outcome = base
+            .shed_holders(value, places.first())
+            .and_then(|()| base.write_now(destination, value, places.first()));
+        match outcome {
+            Ok(()) => {
+                self.store(operands.swap_remove(0).into_buffer().expect("it has been written"))
+            }
+            Err(_) => self.swap_operands(&mut operands),
+        }
+        outcome
     }
 }

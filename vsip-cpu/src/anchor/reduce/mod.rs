@@ -248,7 +248,7 @@ impl Reduction {
         // SAFETY: the halves are disjoint, and each has its own frame or waits for the other.
         unsafe {
             if parallel::task_count(2, half * band.columns * self.element_work()) > 1 {
-                rayon::join(
+                parallel::join(
                     || self.fold_tree(arguments, frame, front, memory),
                     || {
                         self.fold_tree(
