@@ -4,6 +4,7 @@ mod compare;
 mod construct;
 mod elementwise;
 mod indexing;
+mod interpolate;
 mod operand;
 mod operators;
 mod part;

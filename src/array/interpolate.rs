@@ -1,0 +1,132 @@
+//! Linear and bilinear interpolation. They are gathers and arithmetic, so they fuse like any expression.
+
+use ndarray::{DimAdd, DimMax, Dimension, IxDyn};
+use vsip_core::fail;
+use vsip_core::graph::{Argument, Node};
+use vsip_core::op::Op;
+use vsip_core::{DType, Literal};
+
+use super::indexing::Indexed;
+use super::{Array, HasAxes};
+use crate::{Result, Sample, or_panic};
+
+/// The places either side of fractional positions along an axis, and how far each is past the lower.
+struct Neighbours {
+    lower: Array<usize, IxDyn>,
+    upper: Array<usize, IxDyn>,
+    fraction: Node,
+}
+
+impl Neighbours {
+    fn of(positions: &Node, len: usize) -> Result<Self> {
+        let number = |value: f64| positions.scalar(Literal::from_f64(value, positions.dtype()));
+        let inside =
+            Node::apply(Op::Clamp, [positions.clone(), number(0.0), number((len - 1) as f64)])?;
+        let floor = Node::apply(Op::Floor, [inside.clone()])?;
+        // A length that the positions' type cannot hold may have been rounded up.
+        let lower = Array::<usize, IxDyn>::wrap(floor.cast(DType::U64)).minimum(len - 1);
+        let upper = (&lower + 1).minimum(len - 1);
+        Ok(Self { lower, upper, fraction: Node::apply(Op::Sub, [inside, floor])? })
+    }
+
+    /// A whole position gives its own sample, even beside an infinite one.
+    fn blend(&self, lower: Node, upper: Node) -> Result<Node> {
+        let binary = |op, left: &Node, right: Node| {
+            Node::binary(op, Argument::Node(left.clone()), Argument::Node(right))
+        };
+        let rise = binary(Op::Mul, &self.fraction, binary(Op::Sub, &upper, lower.clone())?)?;
+        let is_whole =
+            binary(Op::Eq, &self.fraction, lower.scalar(Literal::zero(self.fraction.dtype())))?;
+        Node::apply(Op::Select, [is_whole, lower.clone(), binary(Op::Add, &lower, rise)?])
+    }
+}
+
+/// The rank `D` with its last two axes replaced by those that `E` and `F` broadcast to.
+type Sampled<D, E, F> = Indexed<<D as Dimension>::Smaller, <E as DimMax<F>>::Output>;
+
+impl<T: Sample, D: HasAxes> Array<T, D> {
+    /// The values at fractional `positions` along the last axis, whose place their axes take. Beyond
+    /// either end the end's value holds, and a NaN position gives NaN.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let table = Vector::from([10.0_f32, 20.0, 40.0]);
+    /// assert_eq!(table.interpolate(&Vector::from([0.5, 1.25, 7.0])).to_vec()?, [15.0, 25.0, 40.0]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn interpolate<E: Dimension>(
+        &self,
+        positions: &Array<T::Real, E>,
+    ) -> Array<T, Indexed<D, E>>
+    where
+        D::Smaller: DimAdd<E>,
+    {
+        or_panic(self.try_interpolate(positions))
+    }
+
+    /// [`interpolate`](Self::interpolate), returning the error.
+    pub fn try_interpolate<E: Dimension>(
+        &self,
+        positions: &Array<T::Real, E>,
+    ) -> Result<Array<T, Indexed<D, E>>>
+    where
+        D::Smaller: DimAdd<E>,
+    {
+        let Some(&len @ 1..) = self.shape().last() else {
+            fail!(Shape, "shape {:?} has no last axis with samples to interpolate", self.shape());
+        };
+        let along = Neighbours::of(&positions.node, len)?;
+        let at = |places: &Array<usize, IxDyn>| self.node.gather(self.ndim() - 1, &places.node);
+        along.blend(at(&along.lower)?, at(&along.upper)?).map(Array::wrap)
+    }
+
+    /// Bilinear [`interpolate`](Self::interpolate) in the last two axes, at `rows` and `columns` broadcast
+    /// together.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let image = Matrix::from([[0.0_f32, 2.0], [4.0, 6.0]]);
+    /// let grid = Vector::ramp(0.0, 0.5, 3);
+    /// let doubled = image.interpolate_2d(&grid.insert_axis(Axis(1)), &grid);
+    /// assert_eq!(doubled.row(1).to_vec()?, [2.0, 3.0, 4.0]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn interpolate_2d<E: DimMax<F> + Dimension, F: Dimension>(
+        &self,
+        rows: &Array<T::Real, E>,
+        columns: &Array<T::Real, F>,
+    ) -> Array<T, Sampled<D, E, F>>
+    where
+        D::Smaller: HasAxes<Smaller: DimAdd<<E as DimMax<F>>::Output>>,
+    {
+        or_panic(self.try_interpolate_2d(rows, columns))
+    }
+
+    /// [`interpolate_2d`](Self::interpolate_2d), returning the error.
+    pub fn try_interpolate_2d<E: DimMax<F> + Dimension, F: Dimension>(
+        &self,
+        rows: &Array<T::Real, E>,
+        columns: &Array<T::Real, F>,
+    ) -> Result<Array<T, Sampled<D, E, F>>>
+    where
+        D::Smaller: HasAxes<Smaller: DimAdd<<E as DimMax<F>>::Output>>,
+    {
+        let &[ref batch @ .., height @ (1..), width @ (1..)] = self.shape() else {
+            fail!(
+                Shape,
+                "shape {:?} has no last two axes with samples to interpolate",
+                self.shape()
+            );
+        };
+        let pixels = self.node.reshape(&[batch, &[height * width]].concat())?;
+        let (down, across) =
+            (Neighbours::of(&rows.node, height)?, Neighbours::of(&columns.node, width)?);
+        let row_at = |row: &Array<usize, IxDyn>| {
+            let at = |column| pixels.gather(batch.len(), &(row * width).try_add(column)?.node);
+            across.blend(at(&across.lower)?, at(&across.upper)?)
+        };
+        down.blend(row_at(&down.lower)?, row_at(&down.upper)?).map(Array::wrap)
+    }
+}

@@ -1,0 +1,134 @@
+//! Window functions.
+
+use std::f64::consts::PI;
+
+use vsip_core::fail;
+
+use super::rounded;
+use crate::{Float, Result, Vector};
+
+/// The longest window, since windows are computed on the host.
+const LONGEST: usize = 1 << 28;
+/// The longest Chebyshev window, whose time is quadratic in its length.
+const LONGEST_CHEBYSHEV: usize = 1 << 16;
+
+/// A window function, as SciPy defines it. Values are computed on the host in `f64` and rounded once.
+///
+/// ```
+/// use vsip::signal::Window;
+/// assert_eq!(Window::Hann.symmetric::<f32>(3)?.to_vec()?, [0.0, 1.0, 0.0]);
+/// assert_eq!(Window::Hann.periodic::<f32>(4)?.to_vec()?, [0.0, 0.5, 1.0, 0.5]);
+/// # Ok::<(), vsip::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Window {
+    /// All ones.
+    Rectangular,
+    /// A raised cosine that reaches 0.
+    Hann,
+    /// A raised cosine that ends at 0.08.
+    Hamming,
+    /// Three cosine terms: 0.42, 0.5 and 0.08.
+    Blackman,
+    /// Kaiser's window with this β, from 0 (rectangular) to 700.
+    Kaiser(f64),
+    /// Dolph-Chebyshev, with every side lobe this many decibels down, from 1 to 300. At most 65,536 long.
+    Chebyshev(f64),
+}
+
+impl Window {
+    /// `len` values that read the same from either end, for filter design. At most 2^28.
+    pub fn symmetric<T: Float>(self, len: usize) -> Result<Vector<T>> {
+        self.check(len)?;
+        Ok(rounded(self.values(len)).into())
+    }
+
+    /// One period of `len` values, for spectral analysis: the symmetric window that is one longer,
+    /// without its last value. At most 2^28.
+    pub fn periodic<T: Float>(self, len: usize) -> Result<Vector<T>> {
+        self.check(len)?;
+        let whole = self.values(if len > 1 { len + 1 } else { len });
+        Ok(rounded(whole.into_iter().take(len)).into())
+    }
+
+    pub(super) fn check(self, len: usize) -> Result<()> {
+        match self {
+            Self::Kaiser(beta) if !(0.0..=700.0).contains(&beta) => {
+                fail!(InvalidArgument, "a Kaiser window's beta must be from 0 to 700, not {beta}")
+            }
+            Self::Chebyshev(decibels) if !(1.0..=300.0).contains(&decibels) => {
+                fail!(
+                    InvalidArgument,
+                    "a Chebyshev window's attenuation must be from 1 to 300 dB, not {decibels}"
+                )
+            }
+            Self::Chebyshev(_) if len > LONGEST_CHEBYSHEV => {
+                fail!(
+                    InvalidArgument,
+                    "a Chebyshev window has at most {LONGEST_CHEBYSHEV} values, not {len}"
+                )
+            }
+            _ if len > LONGEST => {
+                fail!(InvalidArgument, "a window has at most 2^28 values, not {len}")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The symmetric window. Its first half is mirrored, so that it is symmetric to the last bit.
+    pub(super) fn values(self, len: usize) -> Vec<f64> {
+        if len < 2 {
+            return vec![1.0; len];
+        }
+        // From -1 at the start to 0 in the middle.
+        let places = (0..len.div_ceil(2)).map(|n| 2.0 * n as f64 / (len - 1) as f64 - 1.0);
+        let cosines =
+            |[a, b, c]: [f64; 3]| move |x: f64| a + b * (PI * x).cos() + c * (2.0 * PI * x).cos();
+        let mut values: Vec<f64> = match self {
+            Self::Rectangular => places.map(|_| 1.0).collect(),
+            Self::Hann => places.map(cosines([0.5, 0.5, 0.0])).collect(),
+            Self::Hamming => places.map(cosines([0.54, 0.46, 0.0])).collect(),
+            Self::Blackman => places.map(cosines([0.42, 0.5, 0.08])).collect(),
+            Self::Kaiser(beta) => {
+                let peak = bessel_i0(beta);
+                places.map(|x| bessel_i0(beta * (1.0 - x * x).sqrt()) / peak).collect()
+            }
+            Self::Chebyshev(decibels) => chebyshev_half(len, decibels),
+        };
+        values.extend_from_within(..len / 2);
+        values[len.div_ceil(2)..].reverse();
+        values
+    }
+}
+
+/// The modified Bessel function of order 0, by its power series, whose terms are all positive.
+fn bessel_i0(x: f64) -> f64 {
+    let (mut sum, mut term, mut k) = (1.0, 1.0, 0.0);
+    while term > sum * f64::EPSILON {
+        k += 1.0;
+        term *= (x / (2.0 * k)).powi(2);
+        sum += term;
+    }
+    sum
+}
+
+/// The inverse transform of a spectrum that is a Chebyshev polynomial, with a peak of 1.
+fn chebyshev_half(len: usize, decibels: f64) -> Vec<f64> {
+    let order = (len - 1) as f64;
+    let scale = (10_f64.powf(decibels / 20.0).acosh() / order).cosh();
+    let cosines: Vec<f64> = (0..2 * len).map(|k| (PI * k as f64 / len as f64).cos()).collect();
+    let polynomial =
+        |x: f64| if x > 1.0 { (order * x.acosh()).cosh() } else { (order * x.acos()).cos() };
+    // The other bins mirror these, and an even length has nothing in the middle one.
+    let mut spectrum: Vec<f64> =
+        cosines[..len.div_ceil(2)].iter().map(|c| polynomial(scale * c)).collect();
+    spectrum[0] /= 2.0;
+    let value = |n: usize| -> f64 {
+        let turn = len - 1 - 2 * n;
+        spectrum.iter().enumerate().map(|(k, bin)| bin * cosines[k * turn % (2 * len)]).sum()
+    };
+    let values: Vec<f64> = (0..len.div_ceil(2)).map(value).collect();
+    let peak = values.iter().copied().fold(f64::MIN, f64::max);
+    values.iter().map(|value| value / peak).collect()
+}

@@ -1,0 +1,61 @@
+//! Linear and bilinear interpolation.
+
+use vsip::prelude::*;
+
+use crate::{Outcome, assert_matches_scipy, assert_refused};
+
+/// The image, rows and columns of `scipy_results.py`.
+fn inputs() -> (Matrix<f64>, Vector<f64>, Vector<f64>) {
+    let image = Vector::ramp(0.0, 1.0, 35).sin().reshape((5, 7));
+    (image, Vector::ramp(-1.0, 0.37, 20), Vector::ramp(8.0, -0.53, 20))
+}
+
+#[test]
+fn real_and_complex_batches_match_scipy() -> Outcome {
+    let (image, rows, columns) = inputs();
+    assert_matches_scipy("interpolate", &image.interpolate(&columns).to_vec()?, 1e-14);
+    assert_matches_scipy("interpolate_2d", &image.interpolate_2d(&rows, &columns).to_vec()?, 1e-14);
+
+    let layers = stack(Axis(0), &[-&image, image]).cast::<f32>() * Complex::I;
+    let (rows, columns) = (rows.cast::<f32>(), columns.cast::<f32>());
+    let lines = layers.interpolate(&columns).index_axis(Axis(0), 1);
+    assert_matches_scipy("interpolate", &lines.im().cast().to_vec()?, 1e-6);
+    let points = layers.interpolate_2d(&rows.reshape((4, 5)), &columns.reshape((4, 5)));
+    assert_eq!(points.shape(), [2, 4, 5]);
+    assert_matches_scipy(
+        "interpolate_2d",
+        &points.index_axis(Axis(0), 1).im().cast().to_vec()?,
+        1e-6,
+    );
+    Ok(())
+}
+
+#[test]
+fn a_warp_is_one_kernel() -> Outcome {
+    let image = Matrix::<f32>::ones((480, 640)).evaluated()?;
+    let (y, x) =
+        (Vector::ramp(0.0_f32, 1.0, 480).insert_axis(Axis(1)), Vector::ramp(0.0_f32, 1.0, 640));
+    let turned = image.interpolate_2d(&(&y * 0.99 + &x * 0.1), &(&x * 0.99 - &y * 0.1)) * 2.0;
+    assert_eq!(turned.explain().kernel_count(), 1);
+    assert_eq!(turned, Matrix::full((480, 640), 2.0));
+    Ok(())
+}
+
+#[test]
+fn special_values_stay_where_they_are() -> Outcome {
+    let table = Vector::from([1.0_f32, f32::INFINITY, 3.0]);
+    let values = table
+        .interpolate(&Vector::from([0.0, 2.0, f32::NEG_INFINITY, f32::INFINITY, f32::NAN]))
+        .to_vec()?;
+    assert!(values[..4] == [1.0, 3.0, 1.0, 3.0] && values[4].is_nan(), "{values:?}");
+    assert_eq!(Vector::from([5.0_f32]).interpolate(&Scalar::new(0.7)).get()?, 5.0);
+    Ok(())
+}
+
+#[test]
+fn nothing_to_interpolate_is_an_error() {
+    let (image, rows, columns) = inputs();
+    assert_refused(image.slice(s![.., ..0]).try_interpolate(&columns), "[5, 0]");
+    assert_refused(image.slice(s![..0, ..]).try_interpolate_2d(&rows, &columns), "[0, 7]");
+    assert_refused(image.try_interpolate_2d(&rows.slice(s![1..]), &columns), "[19] and [20]");
+}

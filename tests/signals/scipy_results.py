@@ -1,0 +1,35 @@
+"""Print the contents of scipy_results.txt: one named list of numbers a line."""
+
+import numpy as np
+from scipy import ndimage, signal
+
+
+def line(name, values):
+    print(name, *(f"{value:.16g}" for value in np.ravel(values)))
+
+
+WINDOWS = {
+    "hann": "hann",
+    "hamming": "hamming",
+    "blackman": "blackman",
+    "kaiser": ("kaiser", 8.6),
+    "chebyshev": ("chebwin", 80),
+}
+for name, window in WINDOWS.items():
+    for length in (1, 2, 7, 16, 1001):
+        for form in ("symmetric", "periodic"):
+            values = signal.get_window(window, length, fftbins=form == "periodic")
+            line(f"{name}/{form}/{length}", values[:: 1 + length // 16])
+
+BANDS = {"lowpass": 3e3, "highpass": 9e3, "bandpass": (2e3, 15e3), "bandstop": (5e3, 6e3)}
+for band, edges in BANDS.items():
+    line(f"firwin/{band}/31", signal.firwin(31, edges, pass_zero=band, window=("kaiser", 5), fs=48e3))
+    for order in (1, 4, 9):
+        sections = signal.butter(order, edges, band, output="sos", fs=48e3)
+        line(f"butter/{band}/{order}", signal.sosfilt(sections, signal.unit_impulse(24)))
+line("firwin/bandpass/20", signal.firwin(20, BANDS["bandpass"], pass_zero="bandpass", fs=48e3))
+
+image = np.sin(np.arange(35.0)).reshape(5, 7)
+rows, columns = -1 + 0.37 * np.arange(20), 8 - 0.53 * np.arange(20)
+line("interpolate", [np.interp(columns, np.arange(7), row) for row in image])
+line("interpolate_2d", ndimage.map_coordinates(image, [rows, columns], order=1, mode="nearest"))
