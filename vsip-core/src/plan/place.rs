@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 use super::survey::{Facts, reads_in_step, survey};
 use super::{Graph, ItemId};
 use crate::graph::Kind;
+use crate::kernel::Split;
+use crate::layout::Layout;
 
 /// Additions per element that hide behind a kernel's memory traffic.
 const HIDDEN_COST: f64 = 8.0;
@@ -73,11 +75,23 @@ enum Path {
     Indexed(usize),
 }
 
+/// What an item does to an index on the way to an operand. Equal turns lead to equal indices.
+#[derive(PartialEq, Eq, Hash)]
+enum Turn<'a> {
+    View(&'a Layout),
+    /// To the places of a gather, which gives `[outer, len, inner]`.
+    Places(Split),
+    Other {
+        item: ItemId,
+        position: usize,
+    },
+}
+
 struct Placer<'a> {
     graph: &'a Graph,
     facts: Vec<Facts>,
     uses: Vec<Vec<Use>>,
-    paths: FxHashMap<(Path, ItemId, usize), usize>,
+    paths: FxHashMap<(Path, Turn<'a>), usize>,
     groups: Vec<Group>,
     homes: Vec<Option<Site>>,
 }
@@ -276,8 +290,15 @@ impl Placer<'_> {
             } else if self.graph.items[operand].len() == 1 {
                 Path::Uniform
             } else {
+                let turn = match &item.kind {
+                    Kind::View(layout) => Turn::View(layout),
+                    &Kind::Gather { split } if position == 1 => {
+                        Turn::Places(Split { len: self.graph.items[operand].len(), ..split })
+                    }
+                    _ => Turn::Other { item: id, position },
+                };
                 let fresh = self.paths.len();
-                Path::Indexed(*self.paths.entry((used.path, id, position)).or_insert(fresh))
+                Path::Indexed(*self.paths.entry((used.path, turn)).or_insert(fresh))
             };
             self.add_use(operand, Use { path, ..used });
         }

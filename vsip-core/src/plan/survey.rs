@@ -17,11 +17,12 @@ pub(super) struct Facts {
 
 /// Whether `item` reads each element of `operand` at its own flat index.
 pub(super) fn reads_in_step(graph: &Graph, item: ItemId, operand: ItemId) -> bool {
-    let (item, operand) = (&graph.items[item], &graph.items[operand]);
-    item.len() == operand.len()
+    let item = &graph.items[item];
+    item.len() == graph.items[operand].len()
         && match &item.kind {
             Kind::Apply(_) | Kind::ApplyScalar { .. } | Kind::Cast => true,
             Kind::View(layout) => layout.is_contiguous(),
+            Kind::Gather { .. } => operand != item.operands[0],
             _ => false,
         }
 }
