@@ -54,7 +54,10 @@ pub trait ComplexPart: Float + Sample {}
     message = "signals are `f32`, `f64` or complex, not `{Self}`",
     note = "convert first, as with `cast::<f32>()`"
 )]
-pub trait Sample: Field {}
+pub trait Sample: Field {
+    /// The complex type of this precision.
+    type Complex: Sample<Part = Self::Part, Complex = Self::Complex>;
+}
 
 macro_rules! members {
     ($class:ident $body:tt: $($type:ty),+) => { $(impl $class for $type $body)+ };
@@ -70,7 +73,8 @@ members!(Field { type Part = f32; }: Complex<f32>);
 members!(Field { type Part = f64; }: Complex<f64>);
 members!(Float {}: f16, f32, f64);
 members!(ComplexPart {}: f32, f64);
-members!(Sample {}: f32, f64, Complex<f32>, Complex<f64>);
+members!(Sample { type Complex = Complex<f32>; }: f32, Complex<f32>);
+members!(Sample { type Complex = Complex<f64>; }: f64, Complex<f64>);
 
 /// The type of arithmetic between `Self` and `U`. They are one type, or a float and its complex form:
 /// any other conversion is spelled out with `cast`.

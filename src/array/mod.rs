@@ -3,6 +3,7 @@
 mod compare;
 mod construct;
 mod elementwise;
+mod fourier;
 mod indexing;
 mod interpolate;
 mod operand;

@@ -2,6 +2,7 @@
 
 mod elementwise;
 mod filter;
+mod fourier;
 mod growth;
 mod indexing;
 mod node;
@@ -20,7 +21,7 @@ pub(crate) use retention::{SMALL_BYTES, Watchlist};
 pub(crate) use snapshot::{Data, Slot, Snapshot};
 
 use crate::Literal;
-use crate::kernel::{Fold, Split};
+use crate::kernel::{Fold, Split, Transform};
 use crate::layout::Layout;
 use crate::op::Op;
 
@@ -52,6 +53,8 @@ pub(crate) enum Kind {
     Reduce { split: Split, fold: Fold },
     /// `[samples, taps]`, or `[samples, taps, history]`, filtered along the last axis.
     Fir { decimation: usize, phase: usize },
+    /// A transform of `[source]`, of length `split.len`.
+    Fft { split: Split, transform: Transform },
     /// `[base, value]` or `[base, value, places]`: a write that waits for the next use.
     Write(Box<Destination>),
     /// `[source]`, which is on another device.
@@ -83,7 +86,7 @@ pub(crate) enum Destination {
 impl Kind {
     /// Whether it needs a kernel skeleton of its own.
     pub(crate) fn is_anchor(&self) -> bool {
-        matches!(self, Self::Reduce { .. } | Self::Fir { .. })
+        matches!(self, Self::Reduce { .. } | Self::Fir { .. } | Self::Fft { .. })
     }
 
     /// The number that it carries. That is a kernel argument, and no part of a graph's structure.

@@ -2,13 +2,16 @@
 
 use std::fmt;
 
-use super::{Anchor, Kernel, Source, Split, Stage};
+use super::{Anchor, Fft, Kernel, Source, Split, Stage};
 
 impl fmt::Display for Kernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.anchor)?;
         if let Some(input) = &self.input {
             write!(f, "  input {input}")?;
+        }
+        if let Anchor::Fft(Fft { then: Some(then), .. }) = &self.anchor {
+            write!(f, "  between {}", then.0)?;
         }
         write!(f, "  output {}", self.output)
     }
@@ -29,6 +32,10 @@ impl fmt::Display for Anchor {
                 "fir of {} {} taps over [{}, {}], decimating by {}",
                 fir.tap_count, fir.tap_type, fir.channels, fir.len, fir.decimation
             ),
+            Self::Fft(Fft { split: Split { outer, len, inner }, dtype, first, then }) => {
+                write!(f, "{dtype} fft along the middle of [{outer}, {len}, {inner}]: {first:?}")?;
+                then.iter().try_for_each(|then| write!(f, ", then {:?}", then.1))
+            }
             Self::Scatter(scatter) => {
                 write!(f, "scatter {} places into buffer{}", scatter.count, scatter.target)
             }

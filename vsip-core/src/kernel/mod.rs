@@ -4,8 +4,11 @@
 //! row-major position in the stage's shape, and the stage turns that into addresses.
 
 mod display;
+mod fft;
 
 use smallvec::SmallVec;
+
+pub use fft::{Fft, Transform};
 
 use crate::op::Op;
 use crate::{DType, Shape, Strides};
@@ -39,6 +42,8 @@ pub enum Anchor {
     Reduce(Split, Vec<Reducer>),
     /// Filters the one result of the input stage, which has no stores.
     Fir(Fir),
+    /// Transforms the one result of the input stage.
+    Fft(Fft),
     /// Writes the output stage's one result to places given by the input stage's.
     Scatter(Scatter),
 }

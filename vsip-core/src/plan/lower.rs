@@ -8,7 +8,7 @@ use super::index::Index;
 use super::place::{Group, Placement, Side, Site};
 use super::{BufferSource, Graph, Item, ItemId, ScalarSource, Step};
 use crate::graph::{Destination, Edge, Kind};
-use crate::kernel::{Anchor, Fir, Reducer, Scatter, Source, Split};
+use crate::kernel::{Anchor, Fft, Fir, Reducer, Scatter, Source, Split, Stage};
 use crate::op::Term;
 use crate::{DType, Literal, Shape};
 
@@ -24,10 +24,12 @@ pub(super) fn lower(graph: &Graph, placement: &Placement, id: usize) -> Step {
         Some(places) => vec![places],
         None => group.anchors.iter().map(|&anchor| graph.items[anchor].operands[0]).collect(),
     };
+    let earlier_input = group.earlier.map(|earlier| graph.items[earlier].operands[0]);
     let mut arguments = Arguments::new(graph);
     let build = |side: Side, pattern: ItemId| {
         build_stage(graph, placement, Site { group: id, side }, pattern, |stage, here| {
             match (side, write) {
+                (Side::EarlierInput, _) => stage.give(pattern, here),
                 (Side::Input, _) => inputs.iter().for_each(|&input| stage.give(input, here)),
                 (Side::Output, None) => {}
                 (Side::Output, Some(write)) => match &write.destination {
@@ -41,7 +43,9 @@ pub(super) fn lower(graph: &Graph, placement: &Placement, id: usize) -> Step {
             }
         })
     };
-    let input = inputs.first().map(|&first| arguments.finish(build(Side::Input, first)));
+    let earlier = earlier_input.map(|input| arguments.finish(build(Side::EarlierInput, input)));
+    let later = inputs.first().map(|&first| arguments.finish(build(Side::Input, first)));
+    let (input, between) = if earlier.is_some() { (earlier, later) } else { (later, None) };
     let output = arguments.finish(build(Side::Output, group.pattern));
     let anchor = match write.map(|write| (write, &write.destination)) {
         Some((write, &Destination::Places(split))) => Anchor::Scatter(Scatter {
@@ -49,14 +53,19 @@ pub(super) fn lower(graph: &Graph, placement: &Placement, id: usize) -> Step {
             split,
             count: graph.items[inputs[0]].len(),
         }),
-        _ => anchor_of(graph, group, &mut arguments),
+        _ => anchor_of(graph, group, between, &mut arguments),
     };
     let companions = group.anchors.iter().filter_map(|&anchor| graph.items[anchor].companion);
     let outputs = group.outputs.iter().copied().chain(companions).collect();
     arguments.into_step(anchor, input, output, outputs)
 }
 
-fn anchor_of(graph: &Graph, group: &Group, arguments: &mut Arguments<'_>) -> Anchor {
+fn anchor_of(
+    graph: &Graph,
+    group: &Group,
+    between: Option<Stage>,
+    arguments: &mut Arguments<'_>,
+) -> Anchor {
     let mut anchors = group.anchors.iter().map(|&anchor| &graph.items[anchor]).peekable();
     let Some(&first) = anchors.peek() else { return Anchor::Map };
     let operand = |item: &Item, position: usize| &graph.items[item.operands[position]];
@@ -84,6 +93,15 @@ fn anchor_of(graph: &Graph, group: &Group, arguments: &mut Arguments<'_>) -> Anc
                 history: first.operands.get(2).map(|&history| dense(history)),
                 next_history: first.companion.map(dense),
             })
+        }
+        Kind::Fft { split, transform } => {
+            let dtype = first.dtype.complex();
+            let then = between.map(|stage| Box::new((stage, transform)));
+            let first = match group.earlier.map(|earlier| &graph.items[earlier].kind) {
+                Some(&Kind::Fft { transform: earlier, .. }) => earlier,
+                _ => transform,
+            };
+            Anchor::Fft(Fft { split, dtype, first, then })
         }
         _ => unreachable!("only anchors are placed as anchors"),
     }
@@ -211,8 +229,10 @@ impl<'a> StageWriter<'a> {
                 let found = operand(0, &flatten([&outer, &middle, &inner], split))?;
                 inside.select(found, found.constant(0.0))
             }
-            Kind::Reduce { .. } | Kind::Fir { .. } => {
-                let anchors = &self.placement.groups[self.site.group].anchors;
+            Kind::Reduce { .. } | Kind::Fir { .. } | Kind::Fft { .. } => {
+                let group = &self.placement.groups[self.site.group];
+                let is_output = self.site.side == Side::Output;
+                let anchors = if is_output { &group.anchors[..] } else { group.earlier.as_slice() };
                 let output = anchors.iter().position(|&anchor| anchor == id);
                 builder.emit(item.dtype, Source::Anchor(output.expect("it is fused or stored")))
             }

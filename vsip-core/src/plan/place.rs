@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::survey::{Facts, reads_in_step, survey};
-use super::{Graph, ItemId};
+use super::{Graph, Item, ItemId};
 use crate::graph::Kind;
 use crate::kernel::Split;
 use crate::layout::Layout;
@@ -23,6 +23,9 @@ const MOST_OUTPUTS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Side {
+    /// The input of the earlier transform in a chain of two.
+    EarlierInput,
+    /// The input of the anchors.
     Input,
     Output,
 }
@@ -39,8 +42,10 @@ pub(super) struct Site {
 pub(super) struct Group {
     /// An item with the shape of the output stage.
     pub(super) pattern: ItemId,
-    /// One filter, or reductions of one shape, or nothing.
+    /// One filter, one transform, reductions of one shape, or nothing.
     pub(super) anchors: Vec<ItemId>,
+    /// A transform that the input stage reads, over the same rows as the anchor.
+    pub(super) earlier: Option<ItemId>,
     /// The items that it stores.
     pub(super) outputs: Vec<ItemId>,
     /// Whether it makes the graph's write.
@@ -195,6 +200,7 @@ impl Placer<'_> {
         let group = &self.groups[site.group];
         match (site.side, group.anchors.first()) {
             (Side::Output, _) => Some(group.pattern),
+            (Side::EarlierInput, _) => Some(self.graph.items[group.earlier?].operands[0]),
             (Side::Input, Some(&anchor)) => Some(self.graph.items[anchor].operands[0]),
             (Side::Input, None) => self.graph.write.as_ref().filter(|_| group.writes)?.places,
         }
@@ -228,6 +234,7 @@ impl Placer<'_> {
         let visits_each_index_once = match site.side {
             Side::Output => !self.scatters(site.group),
             Side::Input => group.anchors.first().is_some_and(is_reduction),
+            Side::EarlierInput => false,
         };
         let suits_anchor = self.facts[id].anchor.is_none_or(|anchor| {
             self.can_anchor(site, anchor) && group.claim.is_none_or(|c| self.can_share(c, anchor))
@@ -245,13 +252,25 @@ impl Placer<'_> {
         self.groups[group].writes && self.graph.write.as_ref().is_some_and(|w| w.places.is_some())
     }
 
-    /// Whether `anchor` can be an anchor of the kernel that `site` is the output of.
+    /// Whether the kernel of `site` can compute `anchor` just before that stage.
     fn can_anchor(&self, site: Site, anchor: ItemId) -> bool {
-        let anchors = &self.groups[site.group].anchors;
-        site.side == Side::Output
-            && !self.scatters(site.group)
-            && anchors.len() < MOST_OUTPUTS
-            && anchors.first().is_none_or(|&first| self.can_share(first, anchor))
+        let Group { anchors, earlier, .. } = &self.groups[site.group];
+        let rows = |item: ItemId| match self.graph.items[item] {
+            Item { kind: Kind::Fft { split, .. }, dtype, .. } => Some((split, dtype.real())),
+            _ => None,
+        };
+        match site.side {
+            Side::Output => {
+                !self.scatters(site.group)
+                    && anchors.len() < MOST_OUTPUTS
+                    && anchors.first().is_none_or(|&first| self.can_share(first, anchor))
+            }
+            Side::Input => {
+                let later = anchors.first().and_then(|&later| rows(later));
+                earlier.is_none() && later.is_some() && later == rows(anchor)
+            }
+            Side::EarlierInput => false,
+        }
     }
 
     fn can_share(&self, left: ItemId, right: ItemId) -> bool {
@@ -276,8 +295,15 @@ impl Placer<'_> {
     fn pass_down(&mut self, id: ItemId, used: Use) {
         let item = &self.graph.items[id];
         if item.kind.is_anchor() {
-            self.groups[used.site.group].anchors.push(id);
-            let site = Site { side: Side::Input, ..used.site };
+            let group = &mut self.groups[used.site.group];
+            let side = if used.site.side == Side::Output {
+                group.anchors.push(id);
+                Side::Input
+            } else {
+                group.earlier = Some(id);
+                Side::EarlierInput
+            };
+            let site = Site { side, ..used.site };
             for (position, &operand) in item.operands.iter().enumerate() {
                 let path = if position == 0 { Path::InStep } else { Path::Whole };
                 self.add_use(operand, Use { site, path });

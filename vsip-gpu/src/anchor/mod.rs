@@ -32,6 +32,7 @@ pub fn schedule(kernel: &Kernel) -> Schedule {
         Anchor::Map => map::schedule(&kernel.output),
         Anchor::Reduce(split, reducers) => reduce::schedule(*split, reducers, input()),
         Anchor::Fir(fir) => fir::schedule(fir, input(), &kernel.output),
+        Anchor::Fft(_) => unreachable!("the GPU has no transforms"),
         Anchor::Scatter(scatter) => scatter::schedule(scatter, &kernel.output),
     }
 }

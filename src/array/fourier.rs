@@ -1,0 +1,191 @@
+//! Fourier transforms, with NumPy's signs and scaling.
+
+use ndarray::Axis;
+use vsip_core::graph::{Argument, Node};
+use vsip_core::kernel::Transform;
+use vsip_core::layout::check_axis;
+use vsip_core::op::Op;
+use vsip_core::{Literal, fail};
+
+use super::{Array, HasAxes};
+use crate::{ComplexPart, Result, Sample, or_panic};
+
+/// A transform of length `len`, or else of the axis's own. An inverse is divided by the length.
+fn transform(node: &Node, transform: Transform, axis: Axis, len: Option<usize>) -> Result<Node> {
+    check_axis(node.shape(), axis.0)?;
+    let len = len.unwrap_or(node.shape()[axis.0]);
+    let result = node.transform(transform, axis.0, len)?;
+    if matches!(transform, Transform::Forward | Transform::RealForward) {
+        return Ok(result);
+    }
+    let scale = Literal::from_f64(1.0 / len as f64, result.dtype().real());
+    Node::binary(Op::Mul, Argument::Node(result), Argument::Scalar(scale))
+}
+
+/// Transforms each of the last `count` axes, last first.
+fn transform_last(node: &Node, kind: Transform, count: usize) -> Result<Node> {
+    let Some(first) = node.shape().len().checked_sub(count) else {
+        fail!(Shape, "shape {:?} has too few axes for a {count}-D transform", node.shape());
+    };
+    (first..first + count)
+        .rev()
+        .try_fold(node.clone(), |node, axis| transform(&node, kind, Axis(axis), None))
+}
+
+/// A transform over the last axes, with its `try_` form.
+macro_rules! over_last_axes {
+    ($($(#[doc = $doc:literal])+ $name:ident / $try_name:ident: $kind:ident, $count:literal;)+) => {$(
+        $(#[doc = $doc])+
+        #[track_caller]
+        pub fn $name(&self) -> Array<T::Complex, D> {
+            or_panic(self.$try_name())
+        }
+
+        #[doc = concat!("[`", stringify!($name), "`](Self::", stringify!($name), "), returning the error.")]
+        pub fn $try_name(&self) -> Result<Array<T::Complex, D>> {
+            transform_last(&self.node, Transform::$kind, $count).map(Array::wrap)
+        }
+    )+};
+}
+
+impl<T: Sample, D: HasAxes> Array<T, D> {
+    over_last_axes! {
+        /// The Fourier transform along the last axis, of any length from 1 to 2^30:
+        /// `X[k]` is the sum of `x[t] exp(-2πj k t / n)`.
+        ///
+        /// The expressions before and after it are fused into its kernel, and so is a second transform
+        /// of the same length along the same axis:
+        ///
+        /// ```
+        /// # use vsip::prelude::*;
+        /// let x = Matrix::from([[1.0_f32, 2.0, 3.0, 4.0]]);
+        /// let delay = Vector::from([0.0_f32, 1.0, 0.0, 0.0]).fft().evaluated()?;
+        /// let y = (x.fft() * &delay).ifft().re();
+        /// assert_eq!(y.explain().kernel_count(), 1);
+        /// assert_eq!(y.round().to_vec()?, [4.0, 1.0, 2.0, 3.0]);
+        /// # Ok::<(), vsip::Error>(())
+        /// ```
+        fft / try_fft: Forward, 1;
+        /// The inverse of [`fft`](Self::fft), which divides by the length.
+        ifft / try_ifft: Inverse, 1;
+        /// [`fft`](Self::fft) along each of the last two axes.
+        fft2 / try_fft2: Forward, 2;
+        /// [`ifft`](Self::ifft) along each of the last two axes.
+        ifft2 / try_ifft2: Inverse, 2;
+        /// [`fft`](Self::fft) along each of the last three axes.
+        fft3 / try_fft3: Forward, 3;
+        /// [`ifft`](Self::ifft) along each of the last three axes.
+        ifft3 / try_ifft3: Inverse, 3;
+    }
+
+    /// [`fft`](Self::fft) along `axis`, which is first cut or padded with zeros to `len`, unless that is `None`.
+    #[track_caller]
+    pub fn fft_axis(&self, axis: Axis, len: impl Into<Option<usize>>) -> Array<T::Complex, D> {
+        or_panic(self.try_fft_axis(axis, len))
+    }
+
+    /// [`fft_axis`](Self::fft_axis), returning the error.
+    pub fn try_fft_axis(
+        &self,
+        axis: Axis,
+        len: impl Into<Option<usize>>,
+    ) -> Result<Array<T::Complex, D>> {
+        transform(&self.node, Transform::Forward, axis, len.into()).map(Array::wrap)
+    }
+
+    /// [`ifft`](Self::ifft) along `axis`, which is first cut or padded with zeros to `len`, unless that is `None`.
+    #[track_caller]
+    pub fn ifft_axis(&self, axis: Axis, len: impl Into<Option<usize>>) -> Array<T::Complex, D> {
+        or_panic(self.try_ifft_axis(axis, len))
+    }
+
+    /// [`ifft_axis`](Self::ifft_axis), returning the error.
+    pub fn try_ifft_axis(
+        &self,
+        axis: Axis,
+        len: impl Into<Option<usize>>,
+    ) -> Result<Array<T::Complex, D>> {
+        transform(&self.node, Transform::Inverse, axis, len.into()).map(Array::wrap)
+    }
+
+    /// The inverse of [`rfft`](Array::rfft): `len` real samples from the first `len / 2 + 1` bins of the
+    /// last axis, with zeros for any that are missing. As in NumPy, the imaginary parts of bin 0, and of
+    /// the last bin of an even length, are ignored.
+    #[track_caller]
+    pub fn irfft(&self, len: usize) -> Array<T::Real, D> {
+        or_panic(self.try_irfft(len))
+    }
+
+    /// [`irfft`](Self::irfft), returning the error.
+    pub fn try_irfft(&self, len: usize) -> Result<Array<T::Real, D>> {
+        self.try_irfft_axis(self.last_axis(), len)
+    }
+
+    /// [`irfft`](Self::irfft) along `axis`.
+    #[track_caller]
+    pub fn irfft_axis(&self, axis: Axis, len: usize) -> Array<T::Real, D> {
+        or_panic(self.try_irfft_axis(axis, len))
+    }
+
+    /// [`irfft_axis`](Self::irfft_axis), returning the error.
+    pub fn try_irfft_axis(&self, axis: Axis, len: usize) -> Result<Array<T::Real, D>> {
+        transform(&self.node, Transform::RealInverse, axis, Some(len)).map(Array::wrap)
+    }
+}
+
+impl<F: ComplexPart, D: HasAxes> Array<F, D> {
+    /// The first `n / 2 + 1` bins of [`fft`](Self::fft). For real samples, the rest mirror them.
+    #[track_caller]
+    pub fn rfft(&self) -> Array<F::Complex, D> {
+        or_panic(self.try_rfft())
+    }
+
+    /// [`rfft`](Self::rfft), returning the error.
+    pub fn try_rfft(&self) -> Result<Array<F::Complex, D>> {
+        self.try_rfft_axis(self.last_axis(), None)
+    }
+
+    /// [`rfft`](Self::rfft) along `axis`, which is first cut or padded with zeros to `len`, unless that is `None`.
+    #[track_caller]
+    pub fn rfft_axis(&self, axis: Axis, len: impl Into<Option<usize>>) -> Array<F::Complex, D> {
+        or_panic(self.try_rfft_axis(axis, len))
+    }
+
+    /// [`rfft_axis`](Self::rfft_axis), returning the error.
+    pub fn try_rfft_axis(
+        &self,
+        axis: Axis,
+        len: impl Into<Option<usize>>,
+    ) -> Result<Array<F::Complex, D>> {
+        transform(&self.node, Transform::RealForward, axis, len.into()).map(Array::wrap)
+    }
+}
+
+impl<T: crate::Element, D: HasAxes> Array<T, D> {
+    /// Rolls `axis` so that zero frequency is in its middle, at `len / 2`.
+    #[track_caller]
+    pub fn fftshift(&self, axis: Axis) -> Self {
+        or_panic(self.try_fftshift(axis))
+    }
+
+    /// [`fftshift`](Self::fftshift), returning the error.
+    pub fn try_fftshift(&self, axis: Axis) -> Result<Self> {
+        self.try_roll(axis, self.half_of(axis))
+    }
+
+    /// The inverse of [`fftshift`](Self::fftshift), which differs from it for odd lengths.
+    #[track_caller]
+    pub fn ifftshift(&self, axis: Axis) -> Self {
+        or_panic(self.try_ifftshift(axis))
+    }
+
+    /// [`ifftshift`](Self::ifftshift), returning the error.
+    pub fn try_ifftshift(&self, axis: Axis) -> Result<Self> {
+        self.try_roll(axis, -self.half_of(axis))
+    }
+
+    /// An axis that does not exist is left for `roll` to report.
+    fn half_of(&self, axis: Axis) -> isize {
+        self.shape().get(axis.0).map_or(0, |&len| len as isize / 2)
+    }
+}
