@@ -1,6 +1,7 @@
 //! Makes valid graphs from arbitrary choices, so that proptest can shrink one by leaving choices out.
 
 use vsip_core::graph::{Edge, Reduction};
+use vsip_core::kernel::Transform;
 use vsip_core::op::{Op, Role};
 use vsip_core::{DType, Literal};
 
@@ -120,11 +121,12 @@ impl Generator {
             34..47 if has_axes => self.reduce(of),
             47..54 if has_axes => self.filter(of),
             54..63 if has_axes => self.write(of),
-            63..66 => {
+            63..69 if has_axes => self.fourier(of),
+            69..72 => {
                 let dtype = self.dtype();
                 self.convert(of, dtype)
             }
-            66..76 => {
+            72..80 => {
                 let op = self.one_of(&[Op::Add, Op::Sub, Op::Mul, Op::Select]);
                 self.apply(op, of)
             }
@@ -444,6 +446,38 @@ impl Generator {
         shape[last] = total.div_ceil(decimation) - (total - shape[last]).div_ceil(decimation);
         let dtype = if dtype.is_complex() { dtype } else { self.statements[taps].dtype };
         self.add(Operation::Fir { taps, decimation, blocks, after }, dtype, &shape)
+    }
+
+    /// A transform, and often an operation and a second transform along the same axis.
+    fn fourier(&mut self, mut of: Id) -> Id {
+        use Transform::*;
+        let shape = &self.statements[of].shape;
+        let axis = self.random.usize(..shape.len());
+        let (own, lanes) = (shape[axis], shape.iter().product::<usize>() / shape[axis].max(1));
+        let other =
+            self.one_of(&[1, 2, 7, 12, 16, 17, 30, 64, 100]).min(2 * MOST_ELEMENTS / lanes.max(1));
+        let len = if (1..130).contains(&own) && self.chance(60) { own } else { other.max(1) };
+        for is_second in [false, true] {
+            if is_second && self.chance(50) {
+                break;
+            } else if is_second {
+                let op = self.one_of(&[Op::Mul, Op::Add, Op::Conj, Op::NormSqr]);
+                of = self.apply(op, of);
+            }
+            let transform = self.one_of(&[Forward, Inverse, RealForward, RealInverse]);
+            of = self.convert_until(of, |dtype| {
+                matches!(dtype.real(), DType::F32 | DType::F64)
+                    && !(transform == RealForward && dtype.is_complex())
+            });
+            let Statement { dtype, mut shape, .. } = self.statements[of].clone();
+            shape[axis] = transform.output_len(len);
+            of = self.add(
+                Operation::Fft { of, transform, axis, len },
+                transform.output_type(dtype),
+                &shape,
+            );
+        }
+        of
     }
 
     fn write(&mut self, base: Id) -> Id {

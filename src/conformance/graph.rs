@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use vsip_core::graph::{Argument, Edge, Filter, Node, Reduction};
+use vsip_core::kernel::Transform;
 use vsip_core::layout::Layout;
 use vsip_core::op::Op;
 use vsip_core::{DType, Literal, match_class};
@@ -110,6 +111,12 @@ pub(super) enum Operation {
         blocks: Vec<Id>,
         after: Option<Id>,
     },
+    Fft {
+        of: Id,
+        transform: Transform,
+        axis: usize,
+        len: usize,
+    },
     Write {
         base: Id,
         region: Vec<Range>,
@@ -134,6 +141,7 @@ impl Operation {
             Self::ApplyScalar { of, .. } | Self::Roll { of, .. } | Self::Reduce { of, .. } => {
                 vec![*of]
             }
+            Self::Fft { of, .. } => vec![*of],
             Self::Gather { of, places, .. } => vec![*of, *places],
             Self::Fir { taps, blocks, .. } => vec![*taps, blocks[blocks.len() - 1]],
             Self::Write { base, value, .. } => vec![*base, *value],
@@ -248,6 +256,9 @@ impl Statement {
                 let output = filter.apply(&operands[1]);
                 filters.insert(id, filter);
                 output
+            }
+            Operation::Fft { transform, axis, len, .. } => {
+                operands[0].transform(transform, axis, len)
             }
             Operation::Write { ref region, .. } => {
                 let (value, mut base) = (operands.remove(1), operands.remove(0));

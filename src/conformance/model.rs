@@ -59,6 +59,18 @@ pub(super) fn expect(statement: &Statement, values: &[Values]) -> ArrayD<Expecte
                 reference::dot(dtype, &pairs.collect::<Vec<_>>())
             })
         }
+        Operation::Fft { of, transform, axis, len } => {
+            let mut result = ArrayD::from_elem(shape, Expected::anything());
+            for (lane, mut target) in
+                values[of].lanes(Axis(axis)).into_iter().zip(result.lanes_mut(Axis(axis)))
+            {
+                let lane: Vec<_> = lane.iter().copied().map(widen).collect();
+                target.assign(&ndarray::Array::from(reference::fourier(
+                    transform, dtype, len, &lane,
+                )));
+            }
+            result
+        }
         Operation::Broadcast(of) => broadcast(of).mapv(Expected::literal),
         _ => rearranged(statement, values).mapv(Expected::literal),
     }

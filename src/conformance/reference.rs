@@ -6,6 +6,7 @@
 use half::f16;
 use num_complex::Complex;
 use vsip_core::graph::Reduction;
+use vsip_core::kernel::Transform;
 use vsip_core::op::Op;
 use vsip_core::{DType, Literal, match_class, op_table};
 
@@ -294,4 +295,40 @@ pub(super) fn dot(dtype: DType, pairs: &[(Wide, Wide)]) -> Expected {
     }
     let products: Vec<Wide> = pairs.iter().map(|(tap, sample)| tap * sample).collect();
     Expected::within_ulps(exact_complex_sum(&products), dtype, 2.0 * pairs.len() as f64 + 2.0, size)
+}
+
+/// An unscaled transform of `lane`, cut or padded to fit, by the direct sum.
+pub(super) fn fourier(
+    transform: Transform,
+    dtype: DType,
+    len: usize,
+    lane: &[Wide],
+) -> Vec<Expected> {
+    let given = |t: usize| lane.get(t).copied().unwrap_or_default();
+    let input = |t: usize| match transform {
+        Transform::RealInverse if t == 0 || 2 * t == len => given(t).re.into(),
+        Transform::RealInverse if 2 * t > len => given(len - t).conj(),
+        _ => given(t),
+    };
+    let inputs: Vec<Wide> = (0..len).map(input).collect();
+    let is_forward = matches!(transform, Transform::Forward | Transform::RealForward);
+    let turn = if is_forward { -std::f64::consts::TAU } else { std::f64::consts::TAU } / len as f64;
+    let roots: Vec<Wide> = (0..len).map(|k| Wide::cis(turn * k as f64)).collect();
+    // The norm of the whole output, by Parseval's theorem.
+    let norm = (len as f64).sqrt() * inputs.iter().fold(0.0, |norm: f64, z| norm.hypot(z.norm()));
+    let promised = inputs.iter().all(|z| z.is_finite()) && is_moderate(norm, 1e30);
+    let output = |k: usize| {
+        let terms: Vec<Wide> =
+            inputs.iter().enumerate().map(|(t, z)| z * roots[k * t % len]).collect();
+        let sum = exact_complex_sum(&terms);
+        Expected::within_ulps(
+            if dtype.is_complex() { sum } else { sum.re.into() },
+            dtype,
+            8.0,
+            norm,
+        )
+    };
+    (0..transform.output_len(len))
+        .map(|k| if promised { output(k) } else { Expected::anything() })
+        .collect()
 }

@@ -1,6 +1,7 @@
 //! The signal-processing set, on the default device, against SciPy.
 
 mod design;
+mod fourier;
 mod interpolation;
 mod oscillator;
 

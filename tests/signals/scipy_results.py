@@ -1,7 +1,7 @@
 """Print the contents of scipy_results.txt: one named list of numbers a line."""
 
 import numpy as np
-from scipy import ndimage, signal
+from scipy import fft, ndimage, signal
 
 
 def line(name, values):
@@ -33,3 +33,23 @@ image = np.sin(np.arange(35.0)).reshape(5, 7)
 rows, columns = -1 + 0.37 * np.arange(20), 8 - 0.53 * np.arange(20)
 line("interpolate", [np.interp(columns, np.arange(7), row) for row in image])
 line("interpolate_2d", ndimage.map_coordinates(image, [rows, columns], order=1, mode="nearest"))
+
+x = np.sin(np.arange(24.0)).reshape(2, 3, 4)
+z = x + 1j * x**2
+TRANSFORMS = {
+    "fft": fft.fft(z),
+    "ifft": fft.ifft(z),
+    "fft/padded": fft.fft(z, 7, axis=1),
+    "ifft/cut": fft.ifft(z, 3),
+    "fft2": fft.fft2(z),
+    "ifft2": fft.ifft2(z),
+    "fft3": fft.fftn(x),
+    "ifft3": fft.ifftn(z),
+    "rfft": fft.rfft(x, 6, axis=1),
+    "irfft/even": fft.irfft(z, 6),
+    "irfft/odd": fft.irfft(z, 7, axis=1),
+    "fftshift": fft.fftshift(z, axes=1),
+    "ifftshift": fft.ifftshift(z, axes=1),
+}
+for name, values in TRANSFORMS.items():
+    line(name, np.ascontiguousarray(values, complex).view(float))

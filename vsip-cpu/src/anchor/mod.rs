@@ -1,5 +1,6 @@
 //! The launcher of each anchor.
 
+mod fft;
 mod fir;
 mod map;
 mod reduce;
@@ -7,6 +8,7 @@ mod scatter;
 
 use std::fmt;
 
+use vsip_core::DType;
 use vsip_core::backend::Launcher;
 use vsip_core::kernel::{Anchor, Kernel};
 
@@ -27,6 +29,10 @@ pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
             Box::new(reduce::Reduction::new(*split, reducers, input(), output, level))
         }
         Anchor::Fir(fir) => Box::new(fir::Filter::new(*fir, input(), output, level)),
+        Anchor::Fft(fft) if fft.dtype == DType::C32 => {
+            Box::new(fft::Fourier::<f32>::new(fft, input(), output, level))
+        }
+        Anchor::Fft(fft) => Box::new(fft::Fourier::<f64>::new(fft, input(), output, level)),
         Anchor::Scatter(scatter) => {
             let size = kernel.buffers[scatter.target].size();
             Box::new(scatter::Scattering::new(*scatter, size, input(), output, level))

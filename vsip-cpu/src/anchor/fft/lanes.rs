@@ -1,0 +1,82 @@
+//! Transforms of consecutive lanes, by rustfft and realfft.
+
+use std::sync::Arc;
+
+use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
+use rustfft::{FftNum, FftPlanner};
+use vsip_core::Complex;
+use vsip_core::kernel::Transform;
+
+/// A planned transform, on numbers of type `T`.
+pub enum Lanes<T> {
+    Complex(Arc<dyn rustfft::Fft<T>>),
+    FromReal(Arc<dyn RealToComplex<T>>),
+    ToReal(Arc<dyn ComplexToReal<T>>),
+}
+
+impl<T: FftNum> Lanes<T> {
+    pub fn new(transform: Transform, len: usize) -> Self {
+        // A planner keeps every table that it has made, so none is kept.
+        match transform {
+            Transform::Forward => Self::Complex(FftPlanner::new().plan_fft_forward(len)),
+            Transform::Inverse => Self::Complex(FftPlanner::new().plan_fft_inverse(len)),
+            Transform::RealForward => Self::FromReal(RealFftPlanner::new().plan_fft_forward(len)),
+            Transform::RealInverse => Self::ToReal(RealFftPlanner::new().plan_fft_inverse(len)),
+        }
+    }
+
+    /// The complex numbers of scratch that it needs.
+    pub fn scratch_len(&self) -> usize {
+        match self {
+            Self::Complex(fft) => fft.get_outofplace_scratch_len(),
+            Self::FromReal(fft) => fft.get_scratch_len(),
+            Self::ToReal(fft) => fft.get_scratch_len(),
+        }
+    }
+
+    /// Transforms `count` lanes from the start of `source`, which it spoils, to the start of `target`.
+    pub fn run(
+        &self,
+        count: usize,
+        source: &mut [Complex<T>],
+        target: &mut [Complex<T>],
+        scratch: &mut [Complex<T>],
+    ) {
+        const FITS: &str = "the lanes have the planned lengths";
+        match self {
+            Self::Complex(fft) => {
+                let len = count * fft.len();
+                fft.process_outofplace_with_scratch(
+                    &mut source[..len],
+                    &mut target[..len],
+                    scratch,
+                );
+            }
+            Self::FromReal(fft) => {
+                let samples = as_reals(source).chunks_exact_mut(fft.len());
+                for (samples, bins) in
+                    samples.zip(target.chunks_exact_mut(fft.complex_len())).take(count)
+                {
+                    fft.process_with_scratch(samples, bins, scratch).expect(FITS);
+                }
+            }
+            Self::ToReal(fft) => {
+                let samples = as_reals(target).chunks_exact_mut(fft.len());
+                for (bins, samples) in
+                    source.chunks_exact_mut(fft.complex_len()).zip(samples).take(count)
+                {
+                    bins[0].im = T::zero();
+                    if fft.len().is_multiple_of(2) {
+                        bins[fft.len() / 2].im = T::zero();
+                    }
+                    fft.process_with_scratch(bins, samples, scratch).expect(FITS);
+                }
+            }
+        }
+    }
+}
+
+pub fn as_reals<T>(numbers: &mut [Complex<T>]) -> &mut [T] {
+    // SAFETY: a complex number is laid out as an array of its two parts.
+    unsafe { std::slice::from_raw_parts_mut(numbers.as_mut_ptr().cast(), 2 * numbers.len()) }
+}
