@@ -23,8 +23,11 @@ macro_rules! headers {
 
 /// Every header.
 pub const HEADERS: &[Header] = headers![
+    "butterfly.cuh",
     "cast.cuh",
     "divisor.cuh",
+    "fft.cuh",
+    "fft_staging.cuh",
     "fir.cuh",
     "folds.cuh",
     "map.cuh",
@@ -33,7 +36,9 @@ pub const HEADERS: &[Header] = headers![
     "saturate.cuh",
     "scatter.cuh",
     "span.cuh",
+    "stockham.cuh",
     "strided.cuh",
     "tile.cuh",
+    "transform.cuh",
     "types.cuh",
 ];

@@ -2,8 +2,10 @@
 //! cache's key, so the two cannot disagree.
 
 use smallvec::SmallVec;
-use vsip_core::kernel::{Access, Program, Reducer, Source, Stage};
+use vsip_core::kernel::{Access, Program, Reducer, Source, Stage, Transform};
 use vsip_core::{DType, Strides};
+
+use crate::anchor::Passes;
 
 /// The structure of a kernel, free of lengths, strides, addresses and scalar values.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -12,12 +14,21 @@ pub struct Blueprint {
     /// The type of `Index`, which may be wider than the programs' own.
     pub index_type: DType,
     pub input: Option<StageForm>,
+    /// The stage between two transforms, and the type that the first hands to it.
+    pub middle: Option<(StageForm, DType)>,
     pub output: StageForm,
     /// The size of the `Parameters` struct.
     pub parameter_bytes: usize,
 }
 
 impl Blueprint {
+    /// The stages in order, each with its name among the parameters.
+    pub fn stages(&self) -> impl Iterator<Item = (&'static str, &StageForm)> {
+        let input = self.input.iter().map(|form| ("input", form));
+        let middle = self.middle.iter().map(|(form, _)| ("middle", form));
+        input.chain(middle).chain([("output", &self.output)])
+    }
+
     /// Whether the parameters are too large for a launch, and go through device memory.
     pub fn spills_parameters(&self) -> bool {
         self.parameter_bytes > 4096
@@ -32,10 +43,27 @@ pub struct Skeleton {
     pub entries: &'static [&'static str],
     /// The size of a block.
     pub threads: usize,
+    /// Without one, a block has only static shared memory and the compiler budgets its registers.
+    pub footprint: Option<Footprint>,
     /// The leading template arguments of each entry.
     pub arguments: Vec<TemplateArgument>,
     /// The types that it hands to the output stage.
     pub given: SmallVec<[DType; 2]>,
+}
+
+impl Skeleton {
+    /// The dynamic shared memory of a block.
+    pub fn shared_bytes(&self) -> usize {
+        self.footprint.map_or(0, |footprint| footprint.shared_bytes)
+    }
+}
+
+/// What a block takes of a multiprocessor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Footprint {
+    pub shared_bytes: usize,
+    /// The blocks that must fit at once, which bounds their registers.
+    pub resident_blocks: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -45,6 +73,9 @@ pub enum TemplateArgument {
     Type(DType),
     /// A generated struct with one fold for each reducer.
     Folds(Vec<Reducer>),
+    Kind(Transform),
+    /// A generated struct with the radices and the twiddles of a transform.
+    Passes(Passes),
 }
 
 /// The structure of a stage.

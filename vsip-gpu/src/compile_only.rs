@@ -7,9 +7,11 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use vsip_core::Result;
 use vsip_core::backend::{Address, Backend, Launcher, Properties};
 use vsip_core::kernel::Kernel;
+use vsip_core::memory::Pool;
 
+use crate::anchor::Limits;
 use crate::cuda::nvrtc::Compiler;
-use crate::engine::{self, Engine, Grid, Target};
+use crate::engine::{Batch, Engine, Grid, Target};
 
 /// Generates and compiles exactly what a [`Gpu`](crate::Gpu) would, but holds no memory and runs
 /// nothing: every download gives zeros. It needs NVRTC, and no driver.
@@ -23,7 +25,15 @@ const ALIGNMENT: usize = 256;
 impl CompileOnly {
     /// Compiles for `architecture`, such as 75 for `sm_75`.
     pub fn new(architecture: u32) -> Result<Self> {
-        let engine = Engine::new(Nowhere, Compiler::find(architecture, None)?, None);
+        let shared_kibibytes = match architecture {
+            70 | 72 => 96,
+            75 => 64,
+            80 | 87 => 163,
+            90..120 => 227,
+            _ => 99,
+        };
+        let limits = Limits { shared_bytes: shared_kibibytes << 10 };
+        let engine = Engine::new(Nowhere, limits, Compiler::find(architecture, None)?, None);
         Ok(Self { engine, next_address: AtomicUsize::new(1 << 40) })
     }
 }
@@ -58,7 +68,7 @@ impl Backend for CompileOnly {
     }
 
     fn source(&self, kernel: &Kernel) -> String {
-        engine::source(kernel)
+        self.engine.source(kernel)
     }
 
     fn synchronize(&self) -> Result<()> {
@@ -72,7 +82,7 @@ struct Nowhere;
 impl Target for Nowhere {
     type Function = ();
 
-    fn load(&self, _cubin: &[u8], names: &[String]) -> Result<Vec<()>> {
+    fn load(&self, _cubin: &[u8], names: &[String], _shared_bytes: usize) -> Result<Vec<()>> {
         Ok(vec![(); names.len()])
     }
 
@@ -81,6 +91,10 @@ impl Target for Nowhere {
     }
 
     unsafe fn launch(&self, _function: &(), _grid: Grid, _parameter: &[u8]) -> Result<()> {
+        Ok(())
+    }
+
+    unsafe fn transform(&self, _batch: Batch, _points: Address, _pool: &Arc<Pool>) -> Result<()> {
         Ok(())
     }
 }

@@ -8,10 +8,11 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use vsip_core::backend::{Address, Arguments, Counters, Launcher};
 use vsip_core::kernel::Kernel;
-use vsip_core::memory::{Buffer, lock};
-use vsip_core::{Result, fail};
+use vsip_core::memory::{Buffer, Pool, lock};
+use vsip_core::{DType, Result, fail};
 use vsip_kernels::HEADERS;
 
+use crate::anchor::{Limits, Scratch};
 use crate::blueprint::Blueprint;
 use crate::cuda::nvrtc::Compiler;
 use crate::disk_cache::{DiskCache, Key};
@@ -24,6 +25,15 @@ use crate::source::kernel_name;
 pub struct Grid {
     pub blocks: u32,
     pub threads: u32,
+    pub shared_bytes: u32,
+}
+
+/// Contiguous lines of `c32` or `c64`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Batch {
+    pub dtype: DType,
+    pub len: usize,
+    pub lines: usize,
 }
 
 /// What runs compiled code: a GPU, or a stand-in for one.
@@ -31,8 +41,8 @@ pub trait Target: Send + Sync + 'static {
     /// An entry point, valid for as long as the target lives.
     type Function: Send + Sync;
 
-    /// Loads a CUBIN, and finds the kernels of these names.
-    fn load(&self, cubin: &[u8], names: &[String]) -> Result<Vec<Self::Function>>;
+    /// Loads a CUBIN, and finds the kernels of these names, which take `shared_bytes` at launch.
+    fn load(&self, cubin: &[u8], names: &[String], shared_bytes: usize) -> Result<Vec<Self::Function>>;
 
     /// As [`Backend::upload`](vsip_core::backend::Backend::upload).
     unsafe fn upload(&self, source: &[u8], target: Address) -> Result<()>;
@@ -42,10 +52,17 @@ pub trait Target: Send + Sync + 'static {
     /// # Safety
     /// `parameter` is the function's one argument, and makes it stay in bounds on this grid.
     unsafe fn launch(&self, function: &Self::Function, grid: Grid, parameter: &[u8]) -> Result<()>;
+
+    /// Queues the forward Fourier transform of each line at `points`, in place.
+    ///
+    /// # Safety
+    /// `points` holds the batch, and `pool` is this target's.
+    unsafe fn transform(&self, batch: Batch, points: Address, pool: &Arc<Pool>) -> Result<()>;
 }
 
 pub struct Engine<T: Target> {
     pub target: T,
+    limits: Limits,
     compiler: Compiler,
     toolchain: Key,
     disk: Option<DiskCache>,
@@ -61,11 +78,11 @@ struct Module<T: Target> {
 }
 
 impl<T: Target> Engine<T> {
-    pub fn new(target: T, compiler: Compiler, cache_dir: Option<PathBuf>) -> Arc<Self> {
+    pub fn new(target: T, limits: Limits, compiler: Compiler, cache_dir: Option<PathBuf>) -> Arc<Self> {
         let headers = HEADERS.iter().flat_map(|header| [header.name, header.text]);
         let toolchain = Key::of_toolchain(compiler.version(), compiler.options(), headers);
         let disk = cache_dir.map(DiskCache::new);
-        Arc::new(Self { target, compiler, toolchain, disk, modules: Mutex::default() })
+        Arc::new(Self { target, limits, compiler, toolchain, disk, modules: Mutex::default() })
     }
 
     pub fn compiler(&self) -> &Compiler {
@@ -73,13 +90,15 @@ impl<T: Target> Engine<T> {
     }
 
     pub fn prepare(self: &Arc<Self>, kernel: &Kernel) -> Result<Box<dyn Launcher>> {
-        let LaunchPlan { blueprint, parameters, blocks, scratch_bytes } = LaunchPlan::new(kernel);
+        let LaunchPlan { blueprint, parameters, blocks, scratch } = LaunchPlan::new(kernel, self.limits);
         if let Some(count) = blocks.iter().find(|&&count| i32::try_from(count).is_err()) {
             // Blocks are counted by what they write, and no GPU holds that much.
             fail!(OutOfMemory, "out of memory: a result that takes {count} blocks fits no GPU");
         }
         let threads = blueprint.skeleton.threads as u32;
-        let grids = blocks.iter().map(|&count| Grid { blocks: count as u32, threads }).collect();
+        let shared_bytes = blueprint.skeleton.shared_bytes() as u32;
+        let grid = |&count: &usize| Grid { blocks: count as u32, threads, shared_bytes };
+        let grids = blocks.iter().map(grid).collect();
         let module = lock(&self.modules)
             .entry(Arc::new(blueprint))
             .or_insert_with_key(|blueprint| {
@@ -87,7 +106,12 @@ impl<T: Target> Engine<T> {
                 Arc::new(Module { blueprint: blueprint.clone(), functions, building })
             })
             .clone();
-        Ok(Box::new(Prepared { engine: self.clone(), module, parameters, grids, scratch_bytes }))
+        Ok(Box::new(Prepared { engine: self.clone(), module, parameters, grids, scratch }))
+    }
+
+    /// The text that `prepare` has compiled for `kernel`, whatever its buffers' alignment.
+    pub fn source(&self, kernel: &Kernel) -> String {
+        LaunchPlan::new(kernel, self.limits).blueprint.to_string()
     }
 
     #[cold]
@@ -109,8 +133,9 @@ impl<T: Target> Engine<T> {
         let key = self.toolchain.with_source(&source);
         let names: Vec<String> =
             blueprint.skeleton.entries.iter().map(|e| kernel_name(e)).collect();
+        let load = |cubin: &[u8]| self.target.load(cubin, &names, blueprint.skeleton.shared_bytes());
         if let Some(cubin) = self.disk.as_ref().and_then(|disk| disk.read(key))
-            && let Ok(functions) = self.target.load(&cubin, &names)
+            && let Ok(functions) = load(&cubin)
         {
             counters.disk_hits.fetch_add(1, Relaxed);
             return Ok(functions);
@@ -121,13 +146,8 @@ impl<T: Target> Engine<T> {
             // A folder that cannot be written only costs the next process a compilation.
             let _ = disk.write(key, &cubin);
         }
-        self.target.load(&cubin, &names)
+        load(&cubin)
     }
-}
-
-/// The text that [`Engine::prepare`] has compiled for `kernel`, whatever its buffers' alignment.
-pub fn source(kernel: &Kernel) -> String {
-    LaunchPlan::new(kernel).blueprint.to_string()
 }
 
 struct Prepared<T: Target> {
@@ -135,7 +155,7 @@ struct Prepared<T: Target> {
     module: Arc<Module<T>>,
     parameters: Parameters,
     grids: SmallVec<[Grid; 3]>,
-    scratch_bytes: usize,
+    scratch: Scratch,
 }
 
 impl<T: Target> Launcher for Prepared<T> {
@@ -145,10 +165,10 @@ impl<T: Target> Launcher for Prepared<T> {
             None => self.engine.build(&self.module, arguments.counters)?,
         };
         let (target, pool) = (&self.engine.target, arguments.pool);
-        let scratch =
-            (self.scratch_bytes > 0).then(|| pool.allocate(self.scratch_bytes)).transpose()?;
-        let mut parameter =
-            self.parameters.fill(arguments, scratch.as_ref().map_or(0, Buffer::address));
+        let scratch_bytes = self.scratch.bytes();
+        let scratch = (scratch_bytes > 0).then(|| pool.allocate(scratch_bytes)).transpose()?;
+        let scratch_address = scratch.as_ref().map_or(0, Buffer::address);
+        let mut parameter = self.parameters.fill(arguments, scratch_address);
         let spill;
         if self.module.blueprint.spills_parameters() {
             spill = pool.allocate(parameter.len())?;
@@ -156,7 +176,13 @@ impl<T: Target> Launcher for Prepared<T> {
             unsafe { target.upload(&parameter, spill.address()) }?;
             parameter = SmallVec::from_slice(&spill.address().to_le_bytes());
         }
-        for (function, &grid) in functions.iter().zip(&self.grids) {
+        for (entry, (function, &grid)) in functions.iter().zip(&self.grids).enumerate() {
+            if let Scratch::Lines(batch) = self.scratch
+                && entry > 0
+            {
+                // SAFETY: the scratch memory was sized for this batch.
+                unsafe { target.transform(batch, scratch_address, pool) }?;
+            }
             // SAFETY: the code, the parameters and the grid come from one kernel, whose accesses
             // the caller vouches for.
             unsafe { target.launch(function, grid, &parameter) }?;

@@ -9,10 +9,11 @@ use vsip_core::Result;
 use vsip_core::backend::{Address, Backend, Launcher, Properties};
 use vsip_core::kernel::Kernel;
 
+use crate::anchor::Limits;
 use crate::cuda::device::Device;
 use crate::cuda::nvrtc::Compiler;
 use crate::cuda::stream::Stream;
-use crate::engine::{self, Engine, Target};
+use crate::engine::{Engine, Target};
 
 /// One stream in the primary context of an NVIDIA GPU, with the kernels compiled for it.
 ///
@@ -29,7 +30,8 @@ impl Gpu {
     /// It needs a driver and an NVRTC of CUDA 12 or 13. NVRTC is looked for in `VSIP_CUDA_PATH`,
     /// `CUDA_HOME`, `CUDA_PATH`, the system's library path, the toolkit's usual folders and pip's
     /// `nvidia` folders, and the first that suits the driver and the GPU is taken. Whatever is
-    /// missing gives an error of kind `Unavailable` that says what to install.
+    /// missing gives an error of kind `Unavailable` that says what to install. cuFFT is
+    /// looked for likewise, by the first transform that needs it.
     pub fn open(ordinal: usize, cache_dir: Option<PathBuf>) -> Result<Self> {
         let device = Device::find(ordinal)?;
         let compiler = Compiler::find(device.architecture, Some(device.driver_major))?;
@@ -45,7 +47,8 @@ impl Gpu {
             let _ = thread::Builder::new().spawn_scoped(scope, || compiler.warm_up());
             Stream::new(&device)
         })?;
-        Ok(Self { engine: Engine::new(stream, compiler, cache_dir), properties })
+        let limits = Limits { shared_bytes: device.shared_bytes };
+        Ok(Self { engine: Engine::new(stream, limits, compiler, cache_dir), properties })
     }
 }
 
@@ -78,7 +81,7 @@ impl Backend for Gpu {
     }
 
     fn source(&self, kernel: &Kernel) -> String {
-        engine::source(kernel)
+        self.engine.source(kernel)
     }
 
     fn synchronize(&self) -> Result<()> {

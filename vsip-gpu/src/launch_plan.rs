@@ -1,9 +1,9 @@
 //! All that can be worked out about a kernel before it has arguments.
 
 use smallvec::SmallVec;
-use vsip_core::kernel::{Kernel, Stage};
+use vsip_core::kernel::{Anchor, Fft, Kernel, Stage};
 
-use crate::anchor::{self, Schedule};
+use crate::anchor::{self, Limits, Schedule, Scratch};
 use crate::blueprint::{Blueprint, StageForm};
 use crate::parameters::Parameters;
 
@@ -12,13 +12,13 @@ pub struct LaunchPlan {
     pub parameters: Parameters,
     /// The number of blocks for each entry point.
     pub blocks: SmallVec<[usize; 3]>,
-    pub scratch_bytes: usize,
+    pub scratch: Scratch,
 }
 
 impl LaunchPlan {
-    pub fn new(kernel: &Kernel) -> Self {
-        let Schedule { skeleton, geometry: mut parameters, blocks, scratch_bytes } =
-            anchor::schedule(kernel);
+    pub fn new(kernel: &Kernel, limits: Limits) -> Self {
+        let Schedule { skeleton, geometry: mut parameters, blocks, scratch } =
+            anchor::schedule(kernel, limits);
         parameters.end_struct();
         let mut add_stage = |stage: &Stage| {
             let (form, bindings) = StageForm::of(stage, &kernel.buffers);
@@ -26,9 +26,15 @@ impl LaunchPlan {
             form
         };
         let input = kernel.input.as_ref().map(&mut add_stage);
+        let middle = match &kernel.anchor {
+            Anchor::Fft(Fft { dtype, first, then: Some(then), .. }) => {
+                Some((add_stage(&then.0), first.output_type(*dtype)))
+            }
+            _ => None,
+        };
         let output = add_stage(&kernel.output);
         let (index_type, parameter_bytes) = (parameters.index_type(), parameters.size());
-        let blueprint = Blueprint { skeleton, index_type, input, output, parameter_bytes };
-        Self { blueprint, parameters, blocks, scratch_bytes }
+        let blueprint = Blueprint { skeleton, index_type, input, middle, output, parameter_bytes };
+        Self { blueprint, parameters, blocks, scratch }
     }
 }

@@ -1,5 +1,5 @@
 //! The CUDA backend of `vsip`. It builds without a CUDA toolkit, and loads the driver and NVRTC
-//! when a [`Gpu`] is opened.
+//! when a [`Gpu`] is opened, and cuFFT when a transform first needs it.
 //!
 //! A kernel goes through these steps:
 //!

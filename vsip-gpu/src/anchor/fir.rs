@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 use vsip_core::kernel::{Fir, Stage};
 
-use super::{Schedule, THREADS, affordable_lanes, index_type};
+use super::{Schedule, Scratch, THREADS, affordable_lanes, index_type};
 use crate::blueprint::Skeleton;
 use crate::blueprint::TemplateArgument::{Count, Flag, Type};
 use crate::parameters::Parameters;
@@ -68,9 +68,9 @@ pub fn schedule(fir: &Fir, input: &Stage, output: &Stage) -> Schedule {
     ];
     let given = smallvec![fir.output_type()];
     Schedule {
-        skeleton: Skeleton { header: "fir.cuh", entries: &["fir"], threads, arguments, given },
+        skeleton: Skeleton { header: "fir.cuh", entries: &["fir"], threads, footprint: None, arguments, given },
         geometry,
         blocks: smallvec![filter_blocks + history_blocks],
-        scratch_bytes: 0,
+        scratch: Scratch::NONE,
     }
 }

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 use vsip_core::kernel::{Source, Stage};
 
-use super::{SECTOR_BYTES, Schedule, THREADS, affordable_lanes, runs_in_flight};
+use super::{SECTOR_BYTES, Schedule, Scratch, THREADS, affordable_lanes, runs_in_flight};
 use crate::blueprint::{Skeleton, TemplateArgument::Count};
 use crate::parameters::Parameters;
 
@@ -82,7 +82,7 @@ fn in_order(stage: &Stage, width: usize) -> Schedule {
         skeleton: skeleton("map.cuh", &["map"], width, runs),
         geometry,
         blocks: smallvec![count.div_ceil(THREADS * width * runs)],
-        scratch_bytes: 0,
+        scratch: Scratch::NONE,
     }
 }
 
@@ -99,7 +99,7 @@ fn tiled(stage: &Stage, axis: usize, width: usize) -> Schedule {
         skeleton: skeleton("tile.cuh", &["tile"], width, runs),
         geometry,
         blocks: smallvec![planes * middle * row_tiles * column_tiles],
-        scratch_bytes: 0,
+        scratch: Scratch::NONE,
     }
 }
 
@@ -112,7 +112,7 @@ fn skeleton(
     Skeleton {
         header,
         entries,
-        threads: THREADS,
+        threads: THREADS, footprint: None,
         arguments: vec![Count(width), Count(runs)],
         given: SmallVec::new(),
     }

@@ -1,5 +1,6 @@
 //! For each anchor, which skeleton runs it and how the work is shared among blocks and threads.
 
+mod fft;
 mod fir;
 mod map;
 mod reduce;
@@ -9,7 +10,10 @@ use smallvec::SmallVec;
 use vsip_core::DType;
 use vsip_core::kernel::{Anchor, Kernel, Source, Stage};
 
+pub use fft::Passes;
+
 use crate::blueprint::Skeleton;
+use crate::engine::Batch;
 use crate::parameters::Parameters;
 
 /// The size of a block, unless an anchor knows better.
@@ -17,22 +21,49 @@ const THREADS: usize = 256;
 /// The least that moves between memory and the caches.
 const SECTOR_BYTES: usize = 32;
 
+/// What a schedule must know of the device.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// The most shared memory that a block can ask for.
+    pub shared_bytes: usize,
+}
+
 pub struct Schedule {
     pub skeleton: Skeleton,
     /// The fields of the skeleton's `Geometry`.
     pub geometry: Parameters,
     /// The number of blocks for each entry point.
     pub blocks: SmallVec<[usize; 3]>,
-    pub scratch_bytes: usize,
+    pub scratch: Scratch,
 }
 
-pub fn schedule(kernel: &Kernel) -> Schedule {
+/// Memory that the entry points of one launch share.
+#[derive(Clone, Copy)]
+pub enum Scratch {
+    /// For the skeleton's own use.
+    Bytes(usize),
+    /// Lines that cuFFT transforms between one entry point and the next.
+    Lines(Batch),
+}
+
+impl Scratch {
+    const NONE: Self = Self::Bytes(0);
+
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::Bytes(bytes) => bytes,
+            Self::Lines(Batch { dtype, len, lines }) => lines.saturating_mul(len * dtype.size()),
+        }
+    }
+}
+
+pub fn schedule(kernel: &Kernel, limits: Limits) -> Schedule {
     let input = || kernel.input.as_ref().expect("every anchor but a map has an input stage");
     match &kernel.anchor {
         Anchor::Map => map::schedule(&kernel.output),
         Anchor::Reduce(split, reducers) => reduce::schedule(*split, reducers, input()),
         Anchor::Fir(fir) => fir::schedule(fir, input(), &kernel.output),
-        Anchor::Fft(_) => unreachable!("the GPU has no transforms"),
+        Anchor::Fft(fft) => fft::schedule(fft, input(), &kernel.output, limits),
         Anchor::Scatter(scatter) => scatter::schedule(scatter, &kernel.output),
     }
 }
@@ -48,6 +79,11 @@ fn index_type(stage: &Stage, reach: usize) -> DType {
 /// not feel, at a price in registers and compile time.
 fn affordable_lanes(stage: &Stage) -> usize {
     const BUDGET: usize = 256;
+    1 << (BUDGET / cost(stage).max(1)).clamp(1, 16).ilog2()
+}
+
+/// Roughly the instructions in one copy of a stage's program.
+fn cost(stage: &Stage) -> usize {
     let cost = |source: &Source| match source {
         Source::Apply { op, .. } => op.row().cost as usize,
         Source::Load { .. } | Source::Index(_) => 4,
@@ -56,7 +92,7 @@ fn affordable_lanes(stage: &Stage) -> usize {
     };
     let program = &stage.program;
     let total: usize = program.instructions.iter().map(|step| cost(&step.source)).sum();
-    1 << (BUDGET / (total + 4 * program.stores.len()).max(1)).clamp(1, 16).ilog2()
+    total + 4 * program.stores.len()
 }
 
 /// How many runs of `width` a thread should work on at once to keep the memory busy.

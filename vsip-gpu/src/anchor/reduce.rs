@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 use vsip_core::kernel::{Fold, Reducer, Source, Split, Stage};
 
-use super::{SECTOR_BYTES, Schedule, THREADS, runs_in_flight};
+use super::{SECTOR_BYTES, Schedule, Scratch, THREADS, runs_in_flight};
 use crate::blueprint::Skeleton;
 use crate::blueprint::TemplateArgument::{Count, Flag, Folds};
 use crate::parameters::Parameters;
@@ -61,7 +61,7 @@ pub fn schedule(split: Split, reducers: &[Reducer], input: &Stage) -> Schedule {
         skeleton: Skeleton {
             header: "reduce.cuh",
             entries: &["reduce"],
-            threads: THREADS,
+            threads: THREADS, footprint: None,
             arguments: vec![
                 Count(width),
                 Count(runs),
@@ -73,7 +73,7 @@ pub fn schedule(split: Split, reducers: &[Reducer], input: &Stage) -> Schedule {
         },
         geometry,
         blocks: smallvec![groups * parts],
-        scratch_bytes: if parts > 1 { parts * outputs * fold_bytes } else { 0 },
+        scratch: Scratch::Bytes(if parts > 1 { parts * outputs * fold_bytes } else { 0 }),
     }
 }
 

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 use vsip_core::kernel::{Scatter, Split, Stage};
 
-use super::{Schedule, THREADS, affordable_lanes, index_type};
+use super::{Schedule, Scratch, THREADS, affordable_lanes, index_type};
 use crate::blueprint::Skeleton;
 use crate::blueprint::TemplateArgument::{Count, Type};
 use crate::parameters::Parameters;
@@ -21,12 +21,12 @@ pub fn schedule(scatter: &Scatter, output: &Stage) -> Schedule {
         skeleton: Skeleton {
             header: "scatter.cuh",
             entries: &["scatter_clear", "scatter_elect", "scatter_write"],
-            threads: THREADS,
+            threads: THREADS, footprint: None,
             arguments: vec![Type(dtype), Count(runs)],
             given: SmallVec::new(),
         },
         geometry,
         blocks: smallvec![place_blocks, place_blocks, values.div_ceil(THREADS * runs)],
-        scratch_bytes: len * index_type.size(),
+        scratch: Scratch::Bytes(len * index_type.size()),
     }
 }

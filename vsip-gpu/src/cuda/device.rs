@@ -20,6 +20,8 @@ pub struct Device {
     /// The compute capability, such as 90.
     pub architecture: u32,
     pub memory_bytes: usize,
+    /// The most shared memory that a block can ask for.
+    pub shared_bytes: usize,
     /// Whether it can read ordinary host memory, and so may do so after a copy call has returned.
     pub reads_pageable_memory: bool,
     /// The newest CUDA release that the driver supports.
@@ -60,6 +62,7 @@ impl Device {
         let major = attribute(Attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
         let minor = attribute(Attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
         let pageable = attribute(Attribute::CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS)?;
+        let shared = attribute(Attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?;
         Ok(Self {
             ordinal,
             handle,
@@ -67,6 +70,7 @@ impl Device {
             architecture: (10 * major + minor).unsigned_abs(),
             // SAFETY: as above.
             memory_bytes: unsafe { result::device::total_mem(handle) }?,
+            shared_bytes: shared as usize,
             reads_pageable_memory: pageable != 0,
             driver_major,
         })

@@ -12,7 +12,7 @@ use libloading::Library;
 use vsip_core::{Result, fail};
 use vsip_kernels::HEADERS;
 
-use super::search;
+use super::{api, search};
 
 const FILE_NAMES: &[&str] = if cfg!(windows) {
     &["nvrtc64_130_0.dll", "nvrtc64_120_0.dll"]
@@ -24,31 +24,7 @@ const FILE_NAMES: &[&str] = if cfg!(windows) {
 pub type Version = (i32, i32);
 
 type Program = *mut c_void;
-type Status = c_int;
 type Texts = *const *const c_char;
-
-macro_rules! api {
-    ($($field:ident = $symbol:literal($($argument:ty),*);)+) => {
-        /// The functions of one copy of the library, as `nvrtc.h` declares them.
-        struct Api {
-            $($field: unsafe extern "C" fn($($argument),*) -> Status,)+
-        }
-
-        impl Api {
-            fn load(path: &Path) -> Result<Self, libloading::Error> {
-                // SAFETY: a library of this name is NVRTC, which is safe to load, and whose
-                // functions have these signatures.
-                unsafe {
-                    let library = Library::new(path)?;
-                    let api = Self { $($field: *library.get($symbol)?,)+ };
-                    // It stays loaded, so that the pointers stay valid.
-                    mem::forget(library);
-                    Ok(api)
-                }
-            }
-        }
-    };
-}
 
 api! {
     version = "nvrtcVersion"(*mut c_int, *mut c_int);

@@ -2,16 +2,18 @@
 
 use std::ffi::CString;
 use std::mem::MaybeUninit;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use cudarc::driver::result::{self, DriverError, stream::StreamKind};
+use cudarc::driver::sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
 use cudarc::driver::sys::{CUcontext, CUdevice, CUfunction, CUmodule, CUresult, CUstream};
 use vsip_core::backend::Address;
-use vsip_core::memory::lock;
+use vsip_core::memory::{Pool, lock};
 use vsip_core::{Error, ErrorKind, Result};
 
+use super::cufft::Cufft;
 use super::device::{Device, cannot_start};
-use crate::engine::{Grid, Target};
+use crate::engine::{Batch, Grid, Target};
 
 /// A pointer that only the driver follows.
 #[derive(Clone, Copy)]
@@ -29,6 +31,9 @@ pub struct Stream {
     stream: Handle<CUstream>,
     /// Loaded for this stream alone, since a reduction keeps its counters in its module.
     modules: Mutex<Vec<Handle<CUmodule>>>,
+    /// Loaded on first use.
+    cufft: Mutex<Option<Cufft>>,
+    driver_major: i32,
     waits_for_uploads: bool,
     /// The fault that lost the context.
     lost: OnceLock<Error>,
@@ -53,6 +58,8 @@ impl Stream {
             context: Handle(context),
             stream: Handle(stream),
             modules: Mutex::default(),
+            cufft: Mutex::default(),
+            driver_major: device.driver_major,
             waits_for_uploads: device.reads_pageable_memory,
             lost: OnceLock::new(),
         })
@@ -127,7 +134,7 @@ impl Stream {
 impl Target for Stream {
     type Function = Handle<CUfunction>;
 
-    fn load(&self, cubin: &[u8], names: &[String]) -> Result<Vec<Self::Function>> {
+    fn load(&self, cubin: &[u8], names: &[String], shared_bytes: usize) -> Result<Vec<Self::Function>> {
         self.call("loading a kernel", || {
             // SAFETY: the image is NVRTC's output, fresh or with its checksum verified.
             let module = unsafe { result::module::load_data(cubin.as_ptr().cast()) }?;
@@ -135,7 +142,14 @@ impl Target for Stream {
             let find = |name: &String| {
                 let name = CString::new(name.as_str()).expect("an identifier has no NUL");
                 // SAFETY: the module stays loaded for as long as `self` lives.
-                unsafe { result::module::get_function(module, name) }.map(Handle)
+                unsafe {
+                    let function = result::module::get_function(module, name)?;
+                    if shared_bytes > 0 {
+                        let limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+                        result::function::set_function_attribute(function, limit, shared_bytes as i32)?;
+                    }
+                    Ok(Handle(function))
+                }
             };
             names.iter().map(find).collect()
         })
@@ -154,12 +168,24 @@ impl Target for Stream {
 
     #[inline]
     unsafe fn launch(&self, function: &Self::Function, grid: Grid, parameter: &[u8]) -> Result<()> {
-        let (grid, block) = ((grid.blocks, 1, 1), (grid.threads, 1, 1));
+        let (grid, block, shared) = ((grid.blocks, 1, 1), (grid.threads, 1, 1), grid.shared_bytes);
         let mut parameters = [parameter.as_ptr().cast_mut().cast()];
         // SAFETY: the caller vouches for the kernel, and the driver only reads the parameter.
         self.call("launching a kernel", || unsafe {
-            result::launch_kernel(function.0, grid, block, 0, self.stream.0, &mut parameters)
+            result::launch_kernel(function.0, grid, block, shared, self.stream.0, &mut parameters)
         })
+    }
+
+    unsafe fn transform(&self, batch: Batch, points: Address, pool: &Arc<Pool>) -> Result<()> {
+        let mut loaded = lock(&self.cufft);
+        let cufft = match &mut *loaded {
+            Some(cufft) => cufft,
+            None => loaded.insert(Cufft::find(self.driver_major)?),
+        };
+        // SAFETY: the caller vouches for the points and the pool, and `call` sets the context.
+        let transform = || Ok(unsafe { cufft.transform(self.stream.0, batch, points, pool) });
+        // cuFFT's status does not say whether the context is lost, but the driver's does.
+        self.call("transforming", transform)?.or_else(|error| self.synchronize().and(Err(error)))
     }
 }
 
@@ -170,6 +196,9 @@ impl Drop for Stream {
         unsafe {
             if result::ctx::set_current(self.context.0).is_ok() {
                 let _ = result::stream::synchronize(self.stream.0);
+                if let Some(cufft) = lock(&self.cufft).take() {
+                    cufft.close();
+                }
                 for module in lock(&self.modules).drain(..) {
                     let _ = result::module::unload(module.0);
                 }

@@ -48,7 +48,7 @@ pub struct Functions {
 impl Functions {
     pub fn needed_by(blueprint: &Blueprint) -> Self {
         let mut functions = Self::default();
-        for stage in blueprint.input.iter().chain([&blueprint.output]) {
+        for (_, stage) in blueprint.stages() {
             if stage.fields.contains(&Field::Shape) {
                 functions.headers.insert("strided.cuh");
             }

@@ -2,6 +2,7 @@
 
 mod folds;
 mod functions;
+mod passes;
 mod stage;
 
 use std::fmt::{self, Display, Formatter};
@@ -30,10 +31,15 @@ impl Display for Blueprint {
         if let Some(input) = &self.input {
             stage::write(f, "Input", input, &[])?;
         }
+        if let Some((middle, given)) = &self.middle {
+            stage::write(f, "Middle", middle, &[*given])?;
+        }
         stage::write(f, "Output", &self.output, &self.skeleton.given)?;
         for argument in &self.skeleton.arguments {
-            if let TemplateArgument::Folds(reducers) = argument {
-                folds::write(f, reducers)?;
+            match argument {
+                TemplateArgument::Folds(reducers) => folds::write(f, reducers)?,
+                TemplateArgument::Passes(passes) => passes::write(f, passes)?,
+                _ => {}
             }
         }
         write_parameters(f, self)?;
@@ -48,6 +54,8 @@ impl Display for TemplateArgument {
             Self::Flag(flag) => flag.fmt(f),
             Self::Type(dtype) => dtype.fmt(f),
             Self::Folds(_) => f.write_str("Folds"),
+            Self::Kind(transform) => write!(f, "Transform::{transform:?}"),
+            Self::Passes(_) => f.write_str("Passes"),
         }
     }
 }
@@ -56,6 +64,9 @@ fn write_parameters(f: &mut Formatter<'_>, blueprint: &Blueprint) -> fmt::Result
     writeln!(f, "\nstruct Parameters {{\n    Geometry geometry;")?;
     if blueprint.input.is_some() {
         writeln!(f, "    Input input;")?;
+    }
+    if blueprint.middle.is_some() {
+        writeln!(f, "    Middle middle;")?;
     }
     writeln!(f, "    Output output;\n}};")?;
     writeln!(f, "static_assert(sizeof(Parameters) == {});", blueprint.parameter_bytes)
@@ -68,9 +79,11 @@ fn write_kernel(f: &mut Formatter<'_>, blueprint: &Blueprint, entry: &str) -> fm
         ("const __grid_constant__ Parameters p", "p.")
     };
     let arguments = list(&blueprint.skeleton.arguments);
-    let members = ["geometry"].into_iter().chain(blueprint.input.as_ref().map(|_| "input"));
-    let members = list(members.chain(["output"]).map(|name| format!("{member}{name}")));
-    writeln!(f, "\nextern \"C\" __global__ __launch_bounds__(THREADS)")?;
+    let members = ["geometry"].into_iter().chain(blueprint.stages().map(|(name, _)| name));
+    let members = list(members.map(|name| format!("{member}{name}")));
+    let blocks = blueprint.skeleton.footprint.map(|footprint| footprint.resident_blocks.to_string());
+    let bounds = list(["THREADS"].into_iter().chain(blocks.as_deref()));
+    writeln!(f, "\nextern \"C\" __global__ __launch_bounds__({bounds})")?;
     writeln!(f, "void {}({parameter}) {{", kernel_name(entry))?;
     writeln!(f, "    {entry}<{arguments}>({members});\n}}")
 }

@@ -1,0 +1,170 @@
+// One or two Fourier transforms along the middle axis of [outer, len, inner], with the stages
+// before, between and after them.
+//
+// A block takes LINES consecutive lines of the `outer * inner`, with a team of threads for each.
+// Neighbouring threads are in one team, unless the lines are STRIDED and so lie side by side.
+//
+// A stage runs on the points where they are, in registers, if its count of lanes is IN_PLACE. That
+// takes a copy of its program for each point of a thread, and a team wide enough to fill sectors.
+// Otherwise it runs as a loop over the tile, with that many lanes.
+#pragma once
+#include "divisor.cuh"
+#include "stockham.cuh"
+#include "transform.cuh"
+
+struct alignas(16) Geometry {
+    Index lines;
+    Divisor inner;
+};
+
+constexpr int IN_PLACE = 0;
+
+extern __shared__ uint4 shared_memory[];
+
+// PITCH is the room for each line in the tile.
+template <typename Passes, int LINES, int PITCH, bool STRIDED>
+struct Block {
+    static constexpr int LEN = Passes::LEN, TEAM = THREADS / LINES;
+    using Team = Stockham<Passes, TEAM, STRIDED ? LINES : 1>;
+    using Point = typename Team::Point;
+    using First = typename Team::First;
+    using Last = typename Team::Last;
+
+    const Geometry& geometry;
+
+    static int own_line() { return LINES == 1 ? 0 : STRIDED ? threadIdx.x % LINES : threadIdx.x / TEAM; }
+    static int member() { return LINES == 1 ? threadIdx.x : STRIDED ? threadIdx.x / LINES : threadIdx.x % TEAM; }
+
+    static Team team(int line = own_line()) {
+        return {reinterpret_cast<Point*>(shared_memory) + line * (STRIDED ? 1 : PITCH), member()};
+    }
+
+    bool has(int line) const {
+        return LINES == 1 || Index(blockIdx.x) * LINES + line < geometry.lines;
+    }
+
+    // The flat index of element `k` in a stage with lines of `len`. Lines past the end repeat the
+    // last, so that only stores need a branch.
+    Index flat_index(int line, int k, int len) const {
+        const Index number = has(line) ? Index(blockIdx.x) * LINES + line : geometry.lines - 1;
+        if constexpr (!STRIDED) return number * len + k;
+        const auto [outer, across] = geometry.inner.divide(number);
+        return (outer * len + k) * geometry.inner.value + across;
+    }
+
+    // Runs a stage on the results of the transform BEFORE, and gives the points of the one AFTER.
+    template <Transform BEFORE, Transform AFTER, int LANES, typename Stage>
+    __forceinline__ First run(const Stage& stage, Last results = {}) const {
+        using Ends = Junction<typename Passes::Real, BEFORE, AFTER>;
+        First points = {};
+        if constexpr (LANES != IN_PLACE) {
+            if constexpr (Ends::READS) {
+                team().put(results);
+                __syncthreads();
+            }
+            run_on_tile<Ends, LANES>(stage);
+            if constexpr (Ends::WRITES) points = team().template take<0>();
+        } else if constexpr (!Ends::READS) {
+            run_in_place<Ends>(stage, points);
+        } else {
+            run_in_place<Ends>(stage, results);
+            if constexpr (Ends::WRITES) points = deal_again(results);
+        }
+        return points;
+    }
+
+   private:
+    template <typename Ends, typename Stage, typename Hand>
+    __forceinline__ void run_in_place(const Stage& stage, Hand& hand) const {
+        static_assert(!Ends::MIRRORS);
+        constexpr int STAGE_LEN = Ends::stage_len(LEN);
+        constexpr int LEGS = (STAGE_LEN + Hand::BUTTERFLIES - 1) / Hand::BUTTERFLIES;
+        UNROLL for (int round = 0; round < Hand::ROUNDS; ++round) {
+            const bool is_mine = has(own_line()) && Hand::has(member(), round);
+            Span<1, LEGS> span;
+            Lanes<typename Stage::Given, LEGS> given;
+            UNROLL for (int leg = 0; leg < LEGS; ++leg) {
+                const int k = Hand::butterfly(member(), round) + leg * Hand::BUTTERFLIES;
+                const bool exists = (leg + 1) * Hand::BUTTERFLIES <= STAGE_LEN || k < STAGE_LEN;
+                span.starts[leg] = flat_index(own_line(), exists ? k : 0, STAGE_LEN);
+                span.lengths[leg] = is_mine && exists;
+                given[leg] = Ends::template given<typename Stage::Given>(hand.rounds[round][leg], k, LEN);
+            }
+            const auto results = stage(span, given);
+            UNROLL for (int leg = 0; leg < LEGS; ++leg) {
+                const int k = Hand::butterfly(member(), round) + leg * Hand::BUTTERFLIES;
+                hand.rounds[round][leg] = Ends::point(results[leg], k, LEN);
+            }
+        }
+    }
+
+    template <typename Ends, int LANES, typename Stage>
+    __forceinline__ void run_on_tile(const Stage& stage) const {
+        constexpr u32 STAGE_LEN = Ends::stage_len(LEN), COUNT = LINES * STAGE_LEN;
+        NO_UNROLL for (u32 start = threadIdx.x; start < COUNT; start += LANES * THREADS) {
+            Span<1, LANES> span;
+            Lanes<typename Stage::Given, LANES> given = {};
+            int lines[LANES], ks[LANES];
+            UNROLL for (int lane = 0; lane < LANES; ++lane) {
+                const bool exists = start + lane * THREADS < COUNT;
+                const u32 element = exists ? start + lane * THREADS : start;
+                const int line = lines[lane] = STRIDED ? own_line() : element / STAGE_LEN;
+                const int k = ks[lane] = STRIDED ? element / LINES : element % STAGE_LEN;
+                span.starts[lane] = flat_index(line, k, STAGE_LEN);
+                span.lengths[lane] = exists && has(line);
+                if constexpr (Ends::READS) {
+                    given[lane] = Ends::template given<typename Stage::Given>(team(line).at(k), k, LEN);
+                }
+            }
+            const auto results = stage(span, given);
+            UNROLL for (int lane = 0; lane < LANES; ++lane) {
+                if (!Ends::WRITES || start + lane * THREADS >= COUNT) continue;
+                const int line = lines[lane], k = ks[lane];
+                const Point point = team(line).at(k) = Ends::point(results[lane], k, LEN);
+                if (Ends::MIRRORS && !is_real_bin(k, LEN)) {
+                    team(line).at(LEN - k) = Ends::mirrored(point);
+                }
+            }
+        }
+    }
+
+    // Turns the hand of a last pass into that of a first. Often it has the same points.
+    __forceinline__ static First deal_again(const Last& results) {
+        if constexpr (First::RADIX == Last::RADIX ||
+                      (First::BUTTERFLIES % TEAM == 0 && Last::BUTTERFLIES % TEAM == 0)) {
+            First points;
+            UNROLL for (int i = 0; i < First::ROUNDS * First::RADIX; ++i) {
+                points.rounds[i % First::ROUNDS][i / First::ROUNDS] =
+                    results.rounds[i % Last::ROUNDS][i / Last::ROUNDS];
+            }
+            return points;
+        } else {
+            team().put(results);
+            return team().template take<0>();
+        }
+    }
+};
+
+template <typename Passes, int LINES, int PITCH, bool STRIDED, Transform KIND, int INPUT_LANES,
+          int OUTPUT_LANES, typename Input, typename Output>
+__forceinline__ void fft(const Geometry& geometry, const Input& input, const Output& output) {
+    const Block<Passes, LINES, PITCH, STRIDED> block{geometry};
+    const auto points = block.template run<Transform::None, KIND, INPUT_LANES>(input);
+    const auto results = block.team().transform(points, Passes::twiddles());
+    block.template run<KIND, Transform::None, OUTPUT_LANES>(output, results);
+}
+
+template <typename Passes, int LINES, int PITCH, bool STRIDED, Transform FIRST, Transform SECOND,
+          int INPUT_LANES, int MIDDLE_LANES, int OUTPUT_LANES, typename Input, typename Middle,
+          typename Output>
+__forceinline__ void fft_chain(const Geometry& geometry, const Input& input, const Middle& middle,
+                               const Output& output) {
+    const Block<Passes, LINES, PITCH, STRIDED> block{geometry};
+    auto points = block.template run<Transform::None, FIRST, INPUT_LANES>(input);
+    auto results = block.team().transform(points, Passes::twiddles());
+    points = block.template run<FIRST, SECOND, MIDDLE_LANES>(middle, results);
+    // `blockIdx.y` is 0. If the compiler knew, it would keep the first transform's twiddles for
+    // this one, and run out of registers.
+    results = block.team().transform(points, Passes::twiddles() + blockIdx.y);
+    block.template run<SECOND, Transform::None, OUTPUT_LANES>(output, results);
+}

@@ -1,0 +1,132 @@
+// Stockham's forward Fourier transform of one line, by a team of threads.
+//
+// The points live in registers. In each pass a thread rotates the points of a few butterflies and
+// transforms them, and between passes the team trades points through a tile of shared memory. The
+// arithmetic depends on the radices alone, and not on how the butterflies are shared out.
+#pragma once
+#include "butterfly.cuh"
+
+// `Passes` is generated. It has the type `Real`, the line's `LEN`, the `COUNT` of passes, each
+// one's `radix`, and the table of `twiddles`. Points of a line are STEP apart in the tile.
+template <typename Passes, int TEAM, int STEP>
+struct Stockham {
+    using Point = Complex<typename Passes::Real>;
+    static constexpr int LEN = Passes::LEN;
+
+    // The length of the transforms that the passes before `pass` have finished.
+    static constexpr int finished_len(int pass) {
+        return pass == 0 ? 1 : finished_len(pass - 1) * Passes::radix(pass - 1);
+    }
+
+    // The table has a row of twiddles for each pass but the first and each power of 2 below its
+    // radix. A product of these few is nearly as accurate as a load, and cheaper.
+    static constexpr int table_start(int pass) {
+        int start = 0;
+        for (int earlier = 1; earlier < pass; ++earlier) {
+            for (int power = 1; power < Passes::radix(earlier); power *= 2) {
+                start += finished_len(earlier);
+            }
+        }
+        return start;
+    }
+
+    // A thread's points in one pass. Butterfly `b` reads the points `b + leg * BUTTERFLIES`, and in
+    // the last pass it gives those too. Each round takes the team's next TEAM butterflies.
+    template <int PASS>
+    struct Hand {
+        static constexpr int RADIX = Passes::radix(PASS), BUTTERFLIES = LEN / RADIX;
+        static constexpr int ROUNDS = (BUTTERFLIES + TEAM - 1) / TEAM;
+
+        Lanes<Point, RADIX> rounds[ROUNDS];
+
+        static bool has(int member, int round) {
+            return (round + 1) * TEAM <= BUTTERFLIES || member + round * TEAM < BUTTERFLIES;
+        }
+
+        // A thread with no butterfly repeats the last, and keeps the result to itself.
+        static int butterfly(int member, int round) {
+            return has(member, round) ? member + round * TEAM : BUTTERFLIES - 1;
+        }
+    };
+
+    using First = Hand<0>;
+    using Last = Hand<Passes::COUNT - 1>;
+
+    Point* line;
+    int member;
+
+    // The first pass writes with a stride of its radix. Gaps make that odd, to spread it over the
+    // banks.
+    static int padded(u32 k) { return STEP * (First::RADIX % 2 == 0 ? k + k / First::RADIX : k); }
+
+    // Point `start + distance`. A constant distance becomes part of the instruction if it can.
+    Point& at(int start, int distance = 0) const {
+        if (distance % First::RADIX == 0) return line[padded(start) + padded(distance)];
+        return line[padded(start + distance)];
+    }
+
+    // Takes a hand from the tile, once the whole block has written it.
+    template <int PASS>
+    __forceinline__ Hand<PASS> take() const {
+        Hand<PASS> hand;
+        __syncthreads();
+        UNROLL for (int round = 0; round < hand.ROUNDS; ++round) {
+            UNROLL for (int leg = 0; leg < hand.RADIX; ++leg) {
+                hand.rounds[round][leg] = at(hand.butterfly(member, round), leg * hand.BUTTERFLIES);
+            }
+        }
+        return hand;
+    }
+
+    // Puts the results of a pass in the tile, once the whole block has read it.
+    template <int PASS>
+    __forceinline__ void put(const Hand<PASS>& hand) const {
+        constexpr int FINISHED = finished_len(PASS);
+        __syncthreads();
+        UNROLL for (int round = 0; round < hand.ROUNDS; ++round) {
+            if (!hand.has(member, round)) continue;
+            const u32 butterfly = member + round * TEAM;
+            const int start = butterfly / FINISHED * FINISHED * hand.RADIX + butterfly % FINISHED;
+            UNROLL for (int leg = 0; leg < hand.RADIX; ++leg) {
+                Point& place = PASS == 0 ? (&at(start))[leg * STEP] : at(start, leg * FINISHED);
+                place = hand.rounds[round][leg];
+            }
+        }
+    }
+
+    // Runs the passes from PASS on.
+    template <int PASS>
+    __forceinline__ Last transform(Hand<PASS> hand, const Point* table) const {
+        constexpr int FINISHED = finished_len(PASS), TABLE_START = table_start(PASS);
+        UNROLL for (int round = 0; round < hand.ROUNDS; ++round) {
+            if constexpr (PASS > 0) {
+                const u32 column = u32(hand.butterfly(member, round)) % FINISHED;
+                rotate<FINISHED>(hand.rounds[round], table + TABLE_START + column);
+            }
+            butterfly(hand.rounds[round]);
+        }
+        if constexpr (PASS + 1 == Passes::COUNT) {
+            return hand;
+        } else {
+            put(hand);
+            return transform(take<PASS + 1>(), table);
+        }
+    }
+
+   private:
+    template <int ROW_LEN, int RADIX>
+    __forceinline__ static void rotate(Lanes<Point, RADIX>& x, const Point* column) {
+        Point twiddles[RADIX];
+        int power = 0;
+        UNROLL for (int leg = 1; leg < RADIX; ++leg) {
+            if ((leg & (leg - 1)) == 0) {
+                power = leg;
+                twiddles[leg] = *column;
+                column += ROW_LEN;
+            } else {
+                twiddles[leg] = twiddles[power] * twiddles[leg - power];
+            }
+            x[leg] = x[leg] * twiddles[leg];
+        }
+    }
+};

@@ -1,0 +1,118 @@
+//! Generated transforms: `fft.cuh`, which explains the terms.
+
+use smallvec::smallvec;
+use vsip_core::kernel::{Fft, Split, Stage, Transform};
+
+use super::passes::{MOST_THREADS, Passes};
+use super::stages;
+use crate::anchor::{Limits, SECTOR_BYTES, Schedule, Scratch, affordable_lanes, cost, index_type};
+use crate::blueprint::TemplateArgument::{self, Count, Flag, Kind};
+use crate::blueprint::{Footprint, Skeleton};
+use crate::parameters::Parameters;
+
+const WARP: usize = 32;
+/// Small blocks wait less at barriers.
+const LEAST_THREADS: usize = 128;
+/// What all the banks of shared memory hold across, and also a line of the caches.
+const ROW_BYTES: usize = 128;
+/// Of a multiprocessor.
+const REGISTERS: usize = 1 << 16;
+/// What a thread needs besides its points.
+const SPARE_REGISTERS: usize = 40;
+/// As in `fft.cuh`.
+const IN_PLACE: usize = 0;
+/// The most that all the copies of a stage may cost, if it is to run in place.
+const IN_PLACE_BUDGET: usize = 2048;
+
+fn knob(name: &str, default: usize) -> usize { std::env::var(name).map_or(default, |v| v.parse().unwrap()) } // KNOB
+
+/// The work of one team, and the room that it takes.
+struct Line {
+    team: usize,
+    points_per_thread: usize,
+    point_bytes: usize,
+    pitch: usize,
+}
+
+impl Line {
+    fn new(passes: &Passes, team: usize, is_strided: bool) -> Self {
+        let (point_bytes, mut pitch) = (passes.dtype.size(), passes.padded_len());
+        // Teams that share a warp should start in different banks.
+        let banks = ROW_BYTES / point_bytes;
+        if !is_strided && team == 1 {
+            pitch |= 1;
+        } else if !is_strided && team < banks {
+            pitch = (pitch - team).next_multiple_of(banks) + team;
+        }
+        Self { team, points_per_thread: passes.points_per_thread(team), point_bytes, pitch }
+    }
+
+    fn bytes(&self) -> usize {
+        self.pitch * self.point_bytes
+    }
+
+    /// How many blocks of `lines` a multiprocessor has room for, without spilling registers.
+    fn resident_blocks(&self, lines: usize, limits: Limits) -> usize {
+        let threads = (lines * self.team).next_multiple_of(WARP);
+        let registers = self.points_per_thread * self.point_bytes / 4 + knob("K_SPARE", SPARE_REGISTERS);
+        let by_threads = (MOST_THREADS / threads).min(REGISTERS / (threads * registers));
+        by_threads.min(limits.shared_bytes / (lines * self.bytes()))
+    }
+
+    fn per_block(&self, is_strided: bool, limits: Limits) -> usize {
+        let mut lines = knob("K_THREADS", LEAST_THREADS).div_ceil(self.team);
+        if is_strided {
+            lines = lines.next_power_of_two().max(knob("K_ROW", ROW_BYTES) / self.point_bytes);
+        }
+        // A second block computes while the first waits for memory, but whole sectors matter more.
+        let wanted = |lines| if is_strided && lines * self.point_bytes <= SECTOR_BYTES { 1 } else { 2 };
+        while lines > 1 && self.resident_blocks(lines, limits) < wanted(lines) {
+            lines /= 2;
+        }
+        lines
+    }
+}
+
+/// `None` if the length has no passes or does not fit the device's shared memory.
+pub fn schedule(fft: &Fft, input: &Stage, output: &Stage, limits: Limits) -> Option<Schedule> {
+    let Split { outer, len, inner } = fft.split;
+    let (passes, team) = Passes::plan(len, fft.dtype)?;
+    let is_strided = inner > 1;
+    let line = Line::new(&passes, team, is_strided);
+    if line.bytes() > limits.shared_bytes {
+        return None;
+    }
+    let lines = line.per_block(is_strided, limits);
+
+    let kinds = [fft.first].into_iter().chain(fft.then.as_ref().map(|then| then.1));
+    let fills_sectors = is_strided || team * fft.dtype.size() >= SECTOR_BYTES;
+    let readers = kinds.clone().map(Some).chain([None]);
+    let lanes = stages(fft, input, output).zip(readers).map(|(stage, reader)| {
+        // A real inverse reads each bin in two threads.
+        let suits_registers = reader != Some(Transform::RealInverse)
+            && cost(stage) * line.points_per_thread <= knob("K_BUDGET", IN_PLACE_BUDGET);
+        let looped = affordable_lanes(stage).min(8).min(line.points_per_thread);
+        Count(if fills_sectors && suits_registers { IN_PLACE } else { looped })
+    });
+    let shape = [TemplateArgument::Passes(passes), Count(lines), Count(line.pitch), Flag(is_strided)];
+    let arguments = shape.into_iter().chain(kinds.map(Kind)).chain(lanes).collect();
+
+    let mut geometry = Parameters::new(index_type(input, outer * inner));
+    geometry.indices([outer * inner]).divisors([inner]);
+    Some(Schedule {
+        skeleton: Skeleton {
+            header: "fft.cuh",
+            entries: if fft.then.is_some() { &["fft_chain"] } else { &["fft"] },
+            threads: lines * team,
+            footprint: Some(Footprint {
+                shared_bytes: lines * line.bytes(),
+                resident_blocks: line.resident_blocks(lines, limits).max(1),
+            }),
+            arguments,
+            given: smallvec![fft.last().output_type(fft.dtype)],
+        },
+        geometry,
+        blocks: smallvec![(outer * inner).div_ceil(lines)],
+        scratch: Scratch::NONE,
+    })
+}

@@ -1,0 +1,25 @@
+//! Fourier transforms: generated where a line fits one block, and by cuFFT otherwise.
+
+mod fused;
+mod passes;
+mod staged;
+
+use vsip_core::kernel::{Fft, Stage};
+
+pub use passes::Passes;
+
+use super::{Limits, Schedule};
+
+pub fn schedule(fft: &Fft, input: &Stage, output: &Stage, limits: Limits) -> Schedule {
+    fused::schedule(fft, input, output, limits)
+        .unwrap_or_else(|| staged::schedule(fft, input, output))
+}
+
+/// The stages in the order that they run.
+fn stages<'a>(
+    fft: &'a Fft,
+    input: &'a Stage,
+    output: &'a Stage,
+) -> impl Iterator<Item = &'a Stage> {
+    [input].into_iter().chain(fft.then.as_ref().map(|then| &then.0)).chain([output])
+}

@@ -1,0 +1,146 @@
+//! Splits a transform into the passes of `stockham.cuh`, which explains the terms.
+
+use std::cmp::Reverse;
+use std::f64::consts::FRAC_PI_2;
+
+use smallvec::SmallVec;
+use vsip_core::{Complex, DType};
+
+/// A prime's butterfly grows with its square.
+const PRIMES: [usize; 6] = [2, 3, 5, 7, 11, 13];
+/// The most that a thread holds, which is a quarter of the registers that it can have.
+const HAND_BYTES: usize = 256;
+/// The longest line, which takes half of a multiprocessor's registers.
+const LINE_BYTES: usize = 128 << 10;
+pub const MOST_THREADS: usize = 1024;
+
+type Radices = SmallVec<[usize; 4]>;
+
+/// All that the bits of a generated transform depend on.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Passes {
+    /// `c32` or `c64`.
+    pub dtype: DType,
+    pub radices: Radices,
+}
+
+impl Passes {
+    /// The fewest passes for a line of `len`, and the size of the team that suits them, unless the
+    /// line is too long or has a large factor.
+    pub fn plan(len: usize, dtype: DType) -> Option<(Self, usize)> {
+        if len > LINE_BYTES / dtype.size() || !has_only_small_factors(len) {
+            return None;
+        }
+        let most_points = HAND_BYTES / dtype.size();
+        let choices = (1..=len.ilog2()).map(|count| factorings(len, count, most_points));
+        let with_teams = choices.flat_map(|factorings| {
+            let hands = factorings.into_iter().flat_map(|radices| {
+                (radices[0]..=most_points).map(move |points| (radices.clone(), points))
+            });
+            let teams = hands.map(|(radices, points)| {
+                let team_for = |radix: &usize| (len / radix).div_ceil(points / radix);
+                (radices.iter().map(team_for).fold(1, usize::max), points, radices)
+            });
+            // The fewest idle registers, then the most threads, then the most even radices.
+            teams.filter(|&(team, ..)| team <= MOST_THREADS).min_by_key(|(team, points, radices)| {
+                (team * points, *points, Reverse(radices.last().copied()))
+            })
+        });
+        let (team, _, mut radices) = { with_teams }.next()?;
+        // A large first radix needs few gaps in the tile, and a large last one few twiddles.
+        radices.rotate_left(1);
+        Some((Self { dtype, radices }, team))
+    }
+
+    pub fn line_len(&self) -> usize {
+        self.radices.iter().product()
+    }
+
+    /// The room that a line takes in the tile, with its gaps.
+    pub fn padded_len(&self) -> usize {
+        let (len, first) = (self.line_len(), self.radices[0]);
+        if first.is_multiple_of(2) { len + len / first } else { len }
+    }
+
+    /// The most points that a thread holds in any pass.
+    pub fn points_per_thread(&self, team: usize) -> usize {
+        let points = |radix: &usize| (self.line_len() / radix).div_ceil(team) * radix;
+        self.radices.iter().map(points).fold(1, usize::max)
+    }
+
+    /// The table of `stockham.cuh`.
+    pub fn twiddles(&self) -> Vec<Complex<f64>> {
+        let (mut table, mut finished) = (Vec::new(), self.radices[0]);
+        for &radix in &self.radices[1..] {
+            for power in (0..=(radix - 1).ilog2()).map(|exponent| 1 << exponent) {
+                table.extend((0..finished).map(|k| root_of_unity(k * power, finished * radix)));
+            }
+            finished *= radix;
+        }
+        table
+    }
+}
+
+fn has_only_small_factors(mut len: usize) -> bool {
+    for prime in PRIMES {
+        while len.is_multiple_of(prime) {
+            len /= prime;
+        }
+    }
+    len == 1
+}
+
+/// Each way to write `len` as a product of `count` factors from `largest` down to 2, in that order.
+fn factorings(len: usize, count: u32, largest: usize) -> Vec<Radices> {
+    if count == 0 {
+        return if len == 1 { vec![Radices::new()] } else { Vec::new() };
+    }
+    let firsts = (2..=largest).filter(|&first| len.is_multiple_of(first));
+    let starting_with = |first: usize| {
+        let rests = factorings(len / first, count - 1, first).into_iter();
+        rests.map(move |rest| [first].into_iter().chain(rest).collect())
+    };
+    firsts.flat_map(starting_with).collect()
+}
+
+/// `exp(-2πj k / n)`. Whole quarter turns are exact, and leave an angle too small to lose bits.
+fn root_of_unity(k: usize, n: usize) -> Complex<f64> {
+    let quarters = (8 * k + n) / (2 * n);
+    let rest = (4 * k) as f64 - (quarters * n) as f64;
+    let (sine, cosine) = (FRAC_PI_2 * rest / n as f64).sin_cos();
+    (0..quarters).fold(Complex::new(cosine, -sine), |root, _| Complex::new(root.im, -root.re))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_short_line_with_small_factors_has_passes_that_fit_a_block() {
+        for dtype in [DType::C32, DType::C64] {
+            for len in 2..=LINE_BYTES / dtype.size() {
+                let Some((passes, team)) = Passes::plan(len, dtype) else {
+                    assert!(!has_only_small_factors(len), "{len}");
+                    continue;
+                };
+                assert_eq!(passes.line_len(), len);
+                assert!(passes.points_per_thread(team) * dtype.size() <= HAND_BYTES, "{len}");
+                assert!(passes.twiddles().len() < len, "{len}");
+            }
+        }
+    }
+
+    #[test]
+    fn common_lengths_leave_no_thread_idle() {
+        let cases: [(usize, &[usize], usize); 4] = [
+            (1000, &[10, 10, 10], 100),
+            (4096, &[16, 16, 16], 256),
+            (8192, &[16, 16, 32], 256),
+            (9000, &[30, 10, 30], 300),
+        ];
+        for (len, radices, team) in cases {
+            let passes = Passes { dtype: DType::C32, radices: radices.into() };
+            assert_eq!(Passes::plan(len, DType::C32), Some((passes, team)));
+        }
+    }
+}

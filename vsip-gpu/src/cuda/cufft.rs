@@ -1,0 +1,217 @@
+//! cuFFT, for the transforms that are not generated.
+
+use std::ffi::{c_int, c_longlong, c_void};
+use std::path::PathBuf;
+use std::ptr;
+use std::sync::Arc;
+
+use cudarc::driver::result;
+use cudarc::driver::sys::CUstream;
+use vsip_core::backend::Address;
+use vsip_core::memory::Pool;
+use vsip_core::{DType, Result, fail};
+
+use super::{api, search};
+use crate::engine::Batch;
+
+/// Those of CUDA 13 and of CUDA 12.
+const FILE_NAMES: [&str; 2] = if cfg!(windows) {
+    ["cufft64_12.dll", "cufft64_11.dll"]
+} else {
+    ["libcufft.so.12", "libcufft.so.11"]
+};
+
+/// Each plan keeps tables on the device, outside the pool.
+const MOST_PLANS: usize = 16;
+/// The most points in one call, unless a line has more. That bounds the work area, and keeps clear
+/// of the sizes at which cuFFT refuses lengths with large factors.
+const MOST_POINTS: usize = 1 << 26;
+
+const FORWARD: c_int = -1;
+const C32_TO_C32: c_int = 0x29;
+const C64_TO_C64: c_int = 0x69;
+const ALLOCATION_FAILED: c_int = 2;
+
+type Handle = c_int;
+type Sizes = *mut c_longlong;
+
+api! {
+    create = "cufftCreate"(*mut Handle);
+    set_auto_allocation = "cufftSetAutoAllocation"(Handle, c_int);
+    make_plan = "cufftMakePlanMany64"(
+        Handle, c_int, Sizes, Sizes, c_longlong, c_longlong, Sizes, c_longlong, c_longlong, c_int,
+        c_longlong, *mut usize
+    );
+    set_stream = "cufftSetStream"(Handle, CUstream);
+    set_work_area = "cufftSetWorkArea"(Handle, *mut c_void);
+    execute_c32 = "cufftExecC2C"(Handle, *mut c_void, *mut c_void, c_int);
+    execute_c64 = "cufftExecZ2Z"(Handle, *mut c_void, *mut c_void, c_int);
+    destroy = "cufftDestroy"(Handle);
+}
+
+/// The library, with the plans of one stream. A plan serves one thread at a time.
+pub struct Cufft {
+    api: Api,
+    /// The most recently used is last.
+    plans: Vec<Plan>,
+}
+
+#[derive(Clone, Copy)]
+struct Plan {
+    batch: Batch,
+    handle: Handle,
+    work_bytes: usize,
+}
+
+impl Cufft {
+    /// The first cuFFT that a driver for CUDA `driver_major` can run.
+    pub fn find(driver_major: i32) -> Result<Self> {
+        Self::find_among(search::candidates(file_names(driver_major), "cufft"), driver_major)
+    }
+
+    fn find_among(candidates: impl IntoIterator<Item = PathBuf>, driver_major: i32) -> Result<Self> {
+        let mut rejections = Vec::new();
+        for path in candidates {
+            match Api::load(&path) {
+                Ok(api) => return Ok(Self { api, plans: Vec::new() }),
+                Err(_) if !path.exists() => {}
+                Err(error) => rejections.push(format!("{} does not load ({error})", path.display())),
+            }
+        }
+        if rejections.is_empty() {
+            rejections.push(format!("{} was not found", file_names(driver_major).join(" or ")));
+        }
+        let package = if driver_major == 12 { "nvidia-cufft-cu12" } else { "nvidia-cufft" };
+        fail!(
+            Unavailable,
+            "no usable cuFFT, which long transforms and lengths with a factor above 13 need: {}. \
+             Install the CUDA toolkit or run `pip install {package}`, and if it is still not found \
+             set VSIP_CUDA_PATH to its folder",
+            rejections.join("; ")
+        )
+    }
+
+    /// Queues the forward transform of each line at `points`, in place.
+    ///
+    /// # Safety
+    /// `points` holds the batch. `stream` is the same in every call, its context is current, and
+    /// `pool` is its own.
+    pub unsafe fn transform(
+        &mut self,
+        stream: CUstream,
+        batch: Batch,
+        points: Address,
+        pool: &Arc<Pool>,
+    ) -> Result<()> {
+        let execute =
+            if batch.dtype == DType::C32 { self.api.execute_c32 } else { self.api.execute_c64 };
+        let lines_per_call = (MOST_POINTS / batch.len).max(1);
+        for done in (0..batch.lines).step_by(lines_per_call) {
+            let part = Batch { lines: lines_per_call.min(batch.lines - done), ..batch };
+            // SAFETY: the caller vouches for the stream.
+            let Plan { handle, work_bytes, .. } = unsafe { self.plan(stream, part) }?;
+            let work_area = (work_bytes > 0).then(|| pool.allocate(work_bytes)).transpose()?;
+            let start = (points + done * batch.len * batch.dtype.size()) as *mut c_void;
+            // SAFETY: the part lies within the batch, and the work area has the size that the plan
+            // asked for. Its next user comes later on the same stream.
+            unsafe {
+                if let Some(area) = &work_area {
+                    check((self.api.set_work_area)(handle, area.address() as *mut c_void), part)?;
+                }
+                check(execute(handle, start, start, FORWARD), part)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Destroys the plans.
+    ///
+    /// # Safety
+    /// Their context is current, and their stream has drained.
+    pub unsafe fn close(self) {
+        for plan in self.plans {
+            // SAFETY: the plan is ours, and the caller vouches that it is idle.
+            unsafe { (self.api.destroy)(plan.handle) };
+        }
+    }
+
+    /// # Safety
+    /// As for `transform`.
+    unsafe fn plan(&mut self, stream: CUstream, batch: Batch) -> Result<Plan> {
+        let plan = match self.plans.iter().position(|plan| plan.batch == batch) {
+            Some(place) => self.plans.remove(place),
+            // SAFETY: the caller vouches for the stream, and an old plan goes only once that has
+            // drained. If it cannot drain, nothing more runs on it.
+            None => unsafe {
+                if self.plans.len() == MOST_PLANS {
+                    let _ = result::stream::synchronize(stream);
+                    (self.api.destroy)(self.plans.remove(0).handle);
+                }
+                self.make_plan(stream, batch)?
+            },
+        };
+        self.plans.push(plan);
+        Ok(plan)
+    }
+
+    /// # Safety
+    /// As for `transform`.
+    unsafe fn make_plan(&self, stream: CUstream, batch: Batch) -> Result<Plan> {
+        let kind = if batch.dtype == DType::C32 { C32_TO_C32 } else { C64_TO_C64 };
+        let (len, lines) = (batch.len as c_longlong, batch.lines as c_longlong);
+        let (api, dense) = (&self.api, ptr::null_mut());
+        let (mut handle, mut shape, mut work_bytes) = (0, [len], 0);
+        // SAFETY: each pointer is to what its call reads or writes, and the handle is used only
+        // between its creation and its destruction.
+        unsafe {
+            check((api.create)(&raw mut handle), batch)?;
+            let (shape, work) = (shape.as_mut_ptr(), &raw mut work_bytes);
+            let make =
+                || (api.make_plan)(handle, 1, shape, dense, 1, len, dense, 1, len, kind, lines, work);
+            check((api.set_auto_allocation)(handle, 0), batch)
+                .and_then(|()| check(make(), batch))
+                .and_then(|()| check((api.set_stream)(handle, stream), batch))
+                .inspect_err(|_| _ = (api.destroy)(handle))?;
+        }
+        Ok(Plan { batch, handle, work_bytes })
+    }
+}
+
+fn file_names(driver_major: i32) -> &'static [&'static str] {
+    if driver_major == 12 { &FILE_NAMES[1..] } else { &FILE_NAMES }
+}
+
+fn check(status: c_int, Batch { dtype, len, lines }: Batch) -> Result<()> {
+    match status {
+        0 => Ok(()),
+        ALLOCATION_FAILED => {
+            fail!(OutOfMemory, "out of memory in cuFFT, for {lines} lines of {len} {dtype}")
+        }
+        _ => fail!(Device, "cuFFT failed on {lines} lines of {len} {dtype} (status {status})"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use vsip_core::ErrorKind;
+
+    use super::*;
+
+    #[test]
+    fn a_missing_cufft_is_an_error_that_names_it_and_the_cure() {
+        for (driver, name, package) in [(12, 1, "nvidia-cufft-cu12`"), (13, 0, "nvidia-cufft`")] {
+            let error = Cufft::find_among([], driver).err().unwrap();
+            assert_eq!(error.kind(), ErrorKind::Unavailable);
+            for words in [FILE_NAMES[name], package, "VSIP_CUDA_PATH"] {
+                assert!(error.to_string().contains(words), "{error}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_file_that_is_no_cufft_is_named() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let error = Cufft::find_among([file.path().into()], 13).err().unwrap();
+        assert!(error.to_string().contains(&format!("{} does not load", file.path().display())));
+    }
+}
