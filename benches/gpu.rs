@@ -1,7 +1,7 @@
 //! Times the CUDA backend beside a copy: `cargo bench --bench gpu [GROUP...]`.
 //!
-//! The groups are `map`, `reduce`, `fir`, `launch`, `compile` and `transfer`. Bandwidth counts each
-//! input and output once. `peers/gpu_peers.py` times other libraries on the same cases.
+//! The groups are `map`, `reduce`, `fir`, `fft`, `launch`, `compile` and `transfer`. Bandwidth counts
+//! each input and output once. `peers/gpu_peers.py` times other libraries on the same cases.
 
 mod common;
 
@@ -13,6 +13,7 @@ use vsip::{AnyArray, Result};
 
 const LARGE: usize = 1 << 27;
 const SIGNAL: usize = 1 << 24;
+const POINTS: usize = 1 << 25;
 const ROWS: usize = 8192;
 
 fn main() -> Result<()> {
@@ -33,6 +34,9 @@ fn main() -> Result<()> {
     }
     if is_selected("fir") {
         filters(&table, &b)?;
+    }
+    if is_selected("fft") {
+        transforms(&table, &b, &c)?;
     }
     if is_selected("launch") {
         launches();
@@ -131,6 +135,29 @@ fn filters(table: &Table, data: &Vector<f32>) -> Result<()> {
     Ok(())
 }
 
+fn transforms(table: &Table, b: &Vector<f32>, c: &Vector<f32>) -> Result<()> {
+    let points = b.slice(s![..POINTS]).complex(c.slice(s![..POINTS])).evaluated()?;
+    let rows_of = |len: usize| points.slice(s![..POINTS / len * len]).reshape((POINTS / len, len));
+    let x = rows_of(POINTS / ROWS);
+    let (h, w) = (x.row(0), x.row(1).re().evaluated()?);
+    table.time("ifft(fft(x) * h), 8192 x 4096", 16 * POINTS, || (x.fft() * &h).ifft());
+    table.time("log10(abs(fft(x * w))), 8192 x 4096", 12 * POINTS, || {
+        (&x * &w).fft().norm().log10()
+    });
+    // The last two go to cuFFT.
+    for len in [16, 256, 1000, 1024, 4096, 8192, 9000, 16_384, 1009, 65_536] {
+        let x = rows_of(len);
+        table.time(&format!("fft, 2^25 in rows of {len}"), 16 * x.len(), || x.fft());
+    }
+    let columns = points.reshape((128, POINTS / 128));
+    table.time("fft, 2^25 in columns of 128", 16 * POINTS, || columns.fft_axis(Axis(0), None));
+    let real = x.re().evaluated()?;
+    table.time("rfft, 8192 x 4096", 8 * POINTS, || real.rfft());
+    let double = x.cast::<Complex<f64>>().evaluated()?;
+    table.time("fft, 8192 x 4096 f64", 32 * POINTS, || double.fft());
+    Ok(())
+}
+
 fn launches() {
     let (b, c) = (random_vector(16, 1), random_vector(16, 2));
     let seconds = seconds_per_call(|| (&b * 3.4 + &c).eval().expect("the case evaluates"));
@@ -140,11 +167,16 @@ fn launches() {
 /// Each case runs on a newly opened device, with an empty cache folder and then with a warm one.
 fn first_results() -> Result<()> {
     type Case = fn(&Vector<f32>, &Vector<f32>) -> Result<Vec<f32>>;
-    let cases: [(&str, Case); 4] = [
+    let cases: [(&str, Case); 6] = [
         ("vsma", |b, c| (b * 3.4 + c).to_vec()),
         ("sin(b) * exp(c)", |b, c| (b.sin() * c.exp()).to_vec()),
         ("sum((b - c)^2)", |b, c| (b - c).square().sum().to_vec()),
         ("FIR", |b, c| Fir::new(&c.slice(s![..16]))?.apply(b).to_vec()),
+        ("fft, 1024", |b, _| b.fft().re().to_vec()),
+        ("ifft(fft(x) * h), 4096", |b, c| {
+            let h = c.pad(Axis(0), (0, 3072), Pad::Mirror);
+            (b.fft_axis(Axis(0), 4096) * h).ifft().re().to_vec()
+        }),
     ];
     let folder = tempfile::tempdir()?;
     for (name, case) in cases {

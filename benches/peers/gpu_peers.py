@@ -1,6 +1,6 @@
 """Time CuPy, PyTorch and JAX on the cases of benches/gpu.rs.
 
-Usage: gpu_peers.py [GROUP...], where the groups are map, reduce, fir, launch and compile.
+Usage: gpu_peers.py [GROUP...], where the groups are map, reduce, fir, fft, launch and compile.
 
 Each figure is the median of 7 batches of back-to-back calls, by the wall clock, with one
 synchronisation per batch, on random data that is already on the device.
@@ -25,6 +25,7 @@ import torch
 
 LARGE = 1 << 27
 SIGNAL = 1 << 24
+POINTS = 1 << 25
 ROWS = 8192
 BATCH_SECONDS = 0.04
 BATCHES = 7
@@ -109,6 +110,33 @@ def filters() -> None:
             report(f"FIR, 2^24, {count} taps: {peer}", work, 8 * SIGNAL)
 
 
+def fast_convolution(xp: Any, x: Any, h: Any) -> Any:
+    return xp.fft.ifft(xp.fft.fft(x) * h)
+
+
+def log_spectrum(xp: Any, x: Any, w: Any) -> Any:
+    return xp.log10(xp.abs(xp.fft.fft(x * w)))
+
+
+def transforms() -> None:
+    points = random(2 * POINTS).view(cp.complex64)
+    x, h, w = points.reshape(ROWS, -1), random(2 * 4096).view(cp.complex64), random(4096)
+    report_each("ifft(fft(x) * h), 8192 x 4096", fast_convolution, [x, h], 16 * POINTS)
+    report_each("log10(abs(fft(x * w))), 8192 x 4096", log_spectrum, [x, w], 12 * POINTS)
+
+    # Each of these is one call of cuFFT.
+    fft, flat = torch.fft.fft, torch.from_dlpack(points)
+    for length in (16, 256, 1000, 1024, 4096, 8192, 9000, 16384, 1009, 65536):
+        rows = flat[: POINTS // length * length].reshape(-1, length)
+        report(f"fft, 2^25 in rows of {length}: cuFFT", partial(fft, rows), 2 * rows.nbytes)
+    columns = flat.reshape(128, -1)
+    report("fft, 2^25 in columns of 128: cuFFT", partial(fft, columns, dim=0), 16 * POINTS)
+    rows = flat.reshape(ROWS, -1)
+    real, double = rows.real.contiguous(), rows.to(torch.complex128)
+    report("rfft, 8192 x 4096: cuFFT", partial(torch.fft.rfft, real), 8 * POINTS)
+    report("fft, 8192 x 4096 f64: cuFFT", partial(fft, double), 32 * POINTS)
+
+
 def launches() -> None:
     report_each("vsma, 16", vsma, [random(16), random(16)])
 
@@ -126,6 +154,7 @@ GROUPS = {
     "map": maps,
     "reduce": reductions,
     "fir": filters,
+    "fft": transforms,
     "launch": launches,
     "compile": first_results,
 }

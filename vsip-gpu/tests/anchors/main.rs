@@ -3,6 +3,7 @@
 //! Each case runs twice: on a GPU, and through NVRTC alone, where only the number of kernels that
 //! it compiles can be checked.
 
+mod fft;
 mod fir;
 mod map;
 mod reduce;

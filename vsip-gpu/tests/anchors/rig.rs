@@ -101,14 +101,18 @@ impl Rig {
 
     pub fn run(
         &self,
-        anchor: Anchor,
+        mut anchor: Anchor,
         mut input: Option<Stage>,
         mut output: Stage,
         buffers: &[&Data],
         scalars: &[Literal],
     ) {
         if self.is_wide {
-            for stage in input.iter_mut().chain([&mut output]) {
+            let middle = match &mut anchor {
+                Anchor::Fft(fft) => fft.then.as_mut().map(|then| &mut then.0),
+                _ => None,
+            };
+            for stage in input.iter_mut().chain(middle).chain([&mut output]) {
                 stage.program.index_type = DType::I64;
             }
         }

@@ -1,0 +1,239 @@
+use std::thread;
+
+use rustfft::FftPlanner;
+use vsip_core::kernel::Transform::{self, Forward, Inverse, RealForward, RealInverse};
+use vsip_core::kernel::{Anchor, Fft, Source, Split, Stage, Value};
+use vsip_core::op::Op;
+use vsip_core::{Complex, DType};
+
+use crate::rig::{Builder, Data, Rig, small_numbers};
+
+crate::cases! {
+    short_lines => 20,
+    lines_of_several_passes => 16,
+    the_longest_lines => 6,
+    strided_lines => 14,
+    double_precision => 14,
+    lengths_left_to_cufft => 16,
+    many_threads_share_the_plans_of_cufft => 1,
+    a_chain_has_the_bits_of_its_steps => 40,
+    a_costly_stage_changes_no_bits => 12,
+    a_nan_stays_in_its_line => 6,
+    with_64_bit_indices => 12,
+}
+
+const KINDS: [Transform; 4] = [Forward, Inverse, RealForward, RealInverse];
+
+type Wide = Complex<f64>;
+
+fn fft(dtype: DType, [outer, len, inner]: [usize; 3], first: Transform) -> Fft {
+    Fft { split: Split { outer, len, inner }, dtype, first, then: None }
+}
+
+fn lines(fft: &Fft) -> usize {
+    fft.split.outer * fft.split.inner
+}
+
+/// Random input for `fft`, with no imaginary parts if that is real.
+fn samples(fft: &Fft) -> Vec<Wide> {
+    let count = lines(fft) * fft.first.input_len(fft.split.len);
+    let scale = if fft.first == RealForward { 0.0 } else { 1.0 };
+    let parts = |seed| small_numbers(count, seed).map(|part| f64::from(part) + 0.5);
+    parts(1).zip(parts(2)).map(|(re, im)| Wide::new(re, im * scale)).collect()
+}
+
+fn upload(rig: &Rig, dtype: DType, values: &[Wide]) -> Data {
+    let narrow = values.iter().map(|z| Complex::new(z.re as f32, z.im as f32));
+    match dtype {
+        DType::F32 => rig.upload(&narrow.map(|z| z.re).collect::<Vec<_>>()),
+        DType::C32 => rig.upload(&narrow.collect::<Vec<_>>()),
+        DType::F64 => rig.upload(&values.iter().map(|z| z.re).collect::<Vec<_>>()),
+        _ => rig.upload(values),
+    }
+}
+
+fn download(rig: &Rig, dtype: DType, data: &Data) -> Vec<Wide> {
+    let widen = |z: Complex<f32>| Wide::new(z.re.into(), z.im.into());
+    match dtype {
+        DType::F32 => rig.download::<f32>(data).into_iter().map(|x| widen(x.into())).collect(),
+        DType::C32 => rig.download(data).into_iter().map(widen).collect(),
+        DType::F64 => rig.download::<f64>(data).into_iter().map(Wide::from).collect(),
+        _ => rig.download(data),
+    }
+}
+
+/// Changes the sign of `value` `times` times, which costs instructions and no bits.
+fn negated(stage: &mut Builder, value: Value, times: usize) -> Value {
+    (0..times).fold(value, |value, _| stage.apply(Op::Neg, &[value]))
+}
+
+/// Runs `fft` on `x`, with `negations` in its input stage and as many in its output stage.
+fn run(rig: &Rig, fft: &Fft, x: &[Wide], negations: usize) -> Vec<Wide> {
+    let (from, to) = (fft.first.input_type(fft.dtype), fft.last().output_type(fft.dtype));
+    let count = lines(fft) * fft.last().output_len(fft.split.len);
+    let (mut input, mut output) = (Builder::over(&[x.len()]), Builder::over(&[count]));
+    let (loaded, given) = (input.load(0, from, 0, &[1]), output.emit(to, Source::Anchor(0)));
+    let read = negated(&mut input, loaded, negations);
+    let written = negated(&mut output, given, negations);
+    output.store(1, 0, &[1], written);
+
+    let (x, y) = (upload(rig, from, x), upload(rig, to, &vec![Wide::from(f64::NAN); count]));
+    rig.run(Anchor::Fft(fft.clone()), Some(input.giving(&[read])), output.0, &[&x, &y], &[]);
+    download(rig, to, &y)
+}
+
+fn reference(fft: &Fft, x: &[Wide]) -> Vec<Wide> {
+    let (Split { len, inner, .. }, kind) = (fft.split, fft.first);
+    let (read, written) = (kind.input_len(len), kind.output_len(len));
+    let plan = match kind {
+        Forward | RealForward => FftPlanner::new().plan_fft_forward(len),
+        Inverse | RealInverse => FftPlanner::new().plan_fft_inverse(len),
+    };
+    let mut y = vec![Wide::ZERO; lines(fft) * written];
+    for line in 0..lines(fft) {
+        let place = |k: usize, len: usize| (line / inner * len + k) * inner + line % inner;
+        let point = |k| if k < read { x[place(k, read)] } else { x[place(len - k, read)].conj() };
+        let mut points: Vec<Wide> = (0..len).map(point).collect();
+        plan.process(&mut points);
+        for (k, &z) in points[..written].iter().enumerate() {
+            y[place(k, written)] = if kind == RealInverse { z.re.into() } else { z };
+        }
+    }
+    y
+}
+
+fn check(rig: &Rig, dtype: DType, shape: [usize; 3], kinds: &[Transform]) {
+    for &kind in kinds {
+        let fft = fft(dtype, shape, kind);
+        let x = samples(&fft);
+        let (actual, expected) = (run(rig, &fft, &x, 0), reference(&fft, &x));
+        let error: f64 = actual.iter().zip(&expected).map(|(a, e)| (a - e).norm_sqr()).sum();
+        let error = (error / expected.iter().map(Wide::norm_sqr).sum::<f64>()).sqrt();
+        // In `f64` the reference's own error is as large as ours.
+        let bound = if dtype == DType::C32 { 1e-6 } else { 2e-15 };
+        assert!(error < bound || !rig.computes, "{kind:?} of {shape:?} {dtype}: {error:e}");
+    }
+}
+
+#[track_caller]
+fn assert_same_bits(left: &[Wide], right: &[Wide], fft: &Fft) {
+    let bits = |z: &Wide| (z.re.to_bits(), z.im.to_bits());
+    let context = (fft.split, fft.first, fft.last());
+    assert!(left.iter().map(bits).eq(right.iter().map(bits)), "{context:?}");
+}
+
+fn short_lines(rig: &Rig) {
+    for len in [2, 3, 13, 32, 35] {
+        for outer in [1, 300] {
+            check(rig, DType::C32, [outer, len, 1], &KINDS);
+        }
+    }
+}
+
+fn lines_of_several_passes(rig: &Rig) {
+    for len in [128, 1000, 1001, 4096] {
+        check(rig, DType::C32, [17, len, 1], &KINDS);
+    }
+}
+
+fn the_longest_lines(rig: &Rig) {
+    for len in [7776, 8192, 9000, 14_641, 15_379, 16_384] {
+        check(rig, DType::C32, [2, len, 1], &[Forward]);
+    }
+}
+
+fn strided_lines(rig: &Rig) {
+    for shape in [[50, 6, 3], [1, 128, 70], [3, 128, 2], [2, 675, 9]] {
+        check(rig, DType::C32, shape, &KINDS);
+    }
+    check(rig, DType::C32, [1, 4096, 5], &[Forward]);
+    check(rig, DType::C32, [2, 9000, 3], &[Inverse]);
+}
+
+fn double_precision(rig: &Rig) {
+    for shape in [[200, 11, 1], [5, 1024, 1], [2, 455, 11]] {
+        check(rig, DType::C64, shape, &KINDS);
+    }
+    check(rig, DType::C64, [2, 6561, 1], &[Forward]);
+    check(rig, DType::C64, [2, 8192, 1], &[Inverse]);
+}
+
+fn lengths_left_to_cufft(rig: &Rig) {
+    for dtype in [DType::C32, DType::C64] {
+        for shape in [[70, 17, 1], [3, 34, 5], [1, 1009, 20], [2, 1 << 15, 1], [1, 65_537, 1]] {
+            check(rig, dtype, shape, &KINDS);
+        }
+    }
+}
+
+/// Between them they need more plans than are kept.
+fn many_threads_share_the_plans_of_cufft(rig: &Rig) {
+    thread::scope(|scope| {
+        for len in [19, 38, 131] {
+            scope.spawn(move || {
+                (0..16).for_each(|i| check(rig, DType::C32, [1 + i % 8, len, 1], &[Forward]));
+            });
+        }
+    });
+}
+
+/// `first`, then `negations`, then `second`.
+fn chain(first: &Fft, negations: usize, second: Transform) -> Fft {
+    let mut middle = Builder::over(&[lines(first) * second.input_len(first.split.len)]);
+    let given = middle.emit(first.first.output_type(first.dtype), Source::Anchor(0));
+    let result = negated(&mut middle, given, negations);
+    let middle: Stage = middle.giving(&[result]);
+    Fft { then: Some(Box::new((middle, second))), ..first.clone() }
+}
+
+fn check_chain(rig: &Rig, shape: [usize; 3], kinds: (Transform, Transform), negations: usize) {
+    let (first, second) = (fft(DType::C32, shape, kinds.0), fft(DType::C32, shape, kinds.1));
+    let (x, both) = (samples(&first), chain(&first, negations + 1, kinds.1));
+    let mut between = run(rig, &first, &x, 0);
+    between.iter_mut().for_each(|z| *z = -*z);
+    assert_same_bits(&run(rig, &both, &x, negations), &run(rig, &second, &between, 0), &both);
+}
+
+fn a_chain_has_the_bits_of_its_steps(rig: &Rig) {
+    for shape in [[9, 128, 1], [3, 1001, 1], [2, 60, 19], [3, 34, 5], [4, 37, 1]] {
+        for kinds in [(Forward, Inverse), (RealForward, RealInverse), (RealInverse, RealForward)] {
+            check_chain(rig, shape, kinds, 0);
+        }
+    }
+    check_chain(rig, [200, 2, 1], (RealForward, Forward), 0);
+}
+
+fn a_costly_stage_changes_no_bits(rig: &Rig) {
+    for shape in [[9, 256, 1], [2, 256, 19]] {
+        for kinds in [(Inverse, Forward), (RealForward, RealInverse)] {
+            check_chain(rig, shape, kinds, 140);
+        }
+    }
+}
+
+/// And none comes from the imaginary parts that a real inverse ignores.
+fn a_nan_stays_in_its_line(rig: &Rig) {
+    for len in [12, 45, 34, 37] {
+        for kind in [RealForward, RealInverse] {
+            let fft = fft(DType::C32, [4, len, 1], kind);
+            let (mut x, read, written) = (samples(&fft), kind.input_len(len), kind.output_len(len));
+            let clean = run(rig, &fft, &x, 0);
+            x[1].re = f64::NAN;
+            x[read].im = f64::NAN;
+            if len % 2 == 0 {
+                x[2 * read - 1].im = f64::NAN;
+            }
+            let spoilt = run(rig, &fft, &x, 0);
+            assert_same_bits(&spoilt[written..], &clean[written..], &fft);
+            assert!(spoilt[0].is_nan() || !rig.computes);
+        }
+    }
+}
+
+fn with_64_bit_indices(rig: &Rig) {
+    let rig = rig.widened();
+    for shape in [[70, 5, 1], [3, 100, 7], [3, 34, 5]] {
+        check(&rig, DType::C32, shape, &[Forward, RealForward, RealInverse]);
+        check_chain(&rig, shape, (RealForward, RealInverse), 0);
+    }
+}
