@@ -106,8 +106,10 @@ __forceinline__ void composite_butterfly(Lanes<Complex<Real>, N>& x) {
                                              : y[row] * Complex<Real>{ROOTS.re[k], ROOTS.im[k]};
         }
     }
-    UNROLL for (int row = 0; row < ROWS; ++row) butterfly(rows[row]);
-    UNROLL for (int k = 0; k < N; ++k) x[k] = rows[k % ROWS][IS_COPRIME ? k % COLUMNS : k / ROWS];
+    UNROLL for (int row = 0; row < ROWS; ++row)
+        butterfly(rows[row]);
+    UNROLL for (int k = 0; k < N; ++k)
+        x[k] = rows[k % ROWS][IS_COPRIME ? k % COLUMNS : k / ROWS];
 }
 
 template <typename Real, int N>

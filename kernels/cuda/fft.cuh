@@ -32,8 +32,12 @@ struct Block {
 
     const Geometry& geometry;
 
-    static int own_line() { return LINES == 1 ? 0 : STRIDED ? threadIdx.x % LINES : threadIdx.x / TEAM; }
-    static int member() { return LINES == 1 ? threadIdx.x : STRIDED ? threadIdx.x / LINES : threadIdx.x % TEAM; }
+    static int own_line() {
+        return LINES == 1 ? 0 : STRIDED ? threadIdx.x % LINES : threadIdx.x / TEAM;
+    }
+    static int member() {
+        return LINES == 1 ? threadIdx.x : STRIDED ? threadIdx.x / LINES : threadIdx.x % TEAM;
+    }
 
     static Team team(int line = own_line()) {
         return {reinterpret_cast<Point*>(shared_memory) + line * (STRIDED ? 1 : PITCH), member()};
@@ -88,7 +92,8 @@ struct Block {
                 const bool exists = (leg + 1) * Hand::BUTTERFLIES <= STAGE_LEN || k < STAGE_LEN;
                 span.starts[leg] = flat_index(own_line(), exists ? k : 0, STAGE_LEN);
                 span.lengths[leg] = is_mine && exists;
-                given[leg] = Ends::template given<typename Stage::Given>(hand.rounds[round][leg], k, LEN);
+                given[leg] =
+                    Ends::template given<typename Stage::Given>(hand.rounds[round][leg], k, LEN);
             }
             const auto results = stage(span, given);
             UNROLL for (int leg = 0; leg < LEGS; ++leg) {
@@ -113,7 +118,8 @@ struct Block {
                 span.starts[lane] = flat_index(line, k, STAGE_LEN);
                 span.lengths[lane] = exists && has(line);
                 if constexpr (Ends::READS) {
-                    given[lane] = Ends::template given<typename Stage::Given>(team(line).at(k), k, LEN);
+                    given[lane] =
+                        Ends::template given<typename Stage::Given>(team(line).at(k), k, LEN);
                 }
             }
             const auto results = stage(span, given);

@@ -61,5 +61,6 @@ __forceinline__ void fft_middle(const Geometry& geometry, const Input&, const Mi
 template <typename Real, int GROUP, int LANES, Transform FIRST, Transform LAST, typename... Stages>
 __forceinline__ void fft_output(const Geometry& geometry, const Stages&... stages) {
     const auto& output = (stages, ...);  // The last.
-    run_on_scratch<Real, GROUP, LANES, LAST, Transform::None>(geometry, geometry.output_len, output);
+    run_on_scratch<Real, GROUP, LANES, LAST, Transform::None>(geometry, geometry.output_len,
+                                                              output);
 }

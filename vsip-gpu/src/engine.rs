@@ -42,7 +42,12 @@ pub trait Target: Send + Sync + 'static {
     type Function: Send + Sync;
 
     /// Loads a CUBIN, and finds the kernels of these names, which take `shared_bytes` at launch.
-    fn load(&self, cubin: &[u8], names: &[String], shared_bytes: usize) -> Result<Vec<Self::Function>>;
+    fn load(
+        &self,
+        cubin: &[u8],
+        names: &[String],
+        shared_bytes: usize,
+    ) -> Result<Vec<Self::Function>>;
 
     /// As [`Backend::upload`](vsip_core::backend::Backend::upload).
     unsafe fn upload(&self, source: &[u8], target: Address) -> Result<()>;
@@ -78,7 +83,12 @@ struct Module<T: Target> {
 }
 
 impl<T: Target> Engine<T> {
-    pub fn new(target: T, limits: Limits, compiler: Compiler, cache_dir: Option<PathBuf>) -> Arc<Self> {
+    pub fn new(
+        target: T,
+        limits: Limits,
+        compiler: Compiler,
+        cache_dir: Option<PathBuf>,
+    ) -> Arc<Self> {
         let headers = HEADERS.iter().flat_map(|header| [header.name, header.text]);
         let toolchain = Key::of_toolchain(compiler.version(), compiler.options(), headers);
         let disk = cache_dir.map(DiskCache::new);
@@ -90,7 +100,8 @@ impl<T: Target> Engine<T> {
     }
 
     pub fn prepare(self: &Arc<Self>, kernel: &Kernel) -> Result<Box<dyn Launcher>> {
-        let LaunchPlan { blueprint, parameters, blocks, scratch } = LaunchPlan::new(kernel, self.limits);
+        let LaunchPlan { blueprint, parameters, blocks, scratch } =
+            LaunchPlan::new(kernel, self.limits);
         if let Some(count) = blocks.iter().find(|&&count| i32::try_from(count).is_err()) {
             // Blocks are counted by what they write, and no GPU holds that much.
             fail!(OutOfMemory, "out of memory: a result that takes {count} blocks fits no GPU");
@@ -133,7 +144,8 @@ impl<T: Target> Engine<T> {
         let key = self.toolchain.with_source(&source);
         let names: Vec<String> =
             blueprint.skeleton.entries.iter().map(|e| kernel_name(e)).collect();
-        let load = |cubin: &[u8]| self.target.load(cubin, &names, blueprint.skeleton.shared_bytes());
+        let load =
+            |cubin: &[u8]| self.target.load(cubin, &names, blueprint.skeleton.shared_bytes());
         if let Some(cubin) = self.disk.as_ref().and_then(|disk| disk.read(key))
             && let Ok(functions) = load(&cubin)
         {

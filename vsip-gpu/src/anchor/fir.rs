@@ -68,7 +68,14 @@ pub fn schedule(fir: &Fir, input: &Stage, output: &Stage) -> Schedule {
     ];
     let given = smallvec![fir.output_type()];
     Schedule {
-        skeleton: Skeleton { header: "fir.cuh", entries: &["fir"], threads, footprint: None, arguments, given },
+        skeleton: Skeleton {
+            header: "fir.cuh",
+            entries: &["fir"],
+            threads,
+            footprint: None,
+            arguments,
+            given,
+        },
         geometry,
         blocks: smallvec![filter_blocks + history_blocks],
         scratch: Scratch::NONE,

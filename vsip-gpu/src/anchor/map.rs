@@ -112,7 +112,8 @@ fn skeleton(
     Skeleton {
         header,
         entries,
-        threads: THREADS, footprint: None,
+        threads: THREADS,
+        footprint: None,
         arguments: vec![Count(width), Count(runs)],
         given: SmallVec::new(),
     }

@@ -61,7 +61,8 @@ pub fn schedule(split: Split, reducers: &[Reducer], input: &Stage) -> Schedule {
         skeleton: Skeleton {
             header: "reduce.cuh",
             entries: &["reduce"],
-            threads: THREADS, footprint: None,
+            threads: THREADS,
+            footprint: None,
             arguments: vec![
                 Count(width),
                 Count(runs),

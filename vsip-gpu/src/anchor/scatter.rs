@@ -21,7 +21,8 @@ pub fn schedule(scatter: &Scatter, output: &Stage) -> Schedule {
         skeleton: Skeleton {
             header: "scatter.cuh",
             entries: &["scatter_clear", "scatter_elect", "scatter_write"],
-            threads: THREADS, footprint: None,
+            threads: THREADS,
+            footprint: None,
             arguments: vec![Type(dtype), Count(runs)],
             given: SmallVec::new(),
         },

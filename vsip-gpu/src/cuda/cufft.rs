@@ -69,13 +69,18 @@ impl Cufft {
         Self::find_among(search::candidates(file_names(driver_major), "cufft"), driver_major)
     }
 
-    fn find_among(candidates: impl IntoIterator<Item = PathBuf>, driver_major: i32) -> Result<Self> {
+    fn find_among(
+        candidates: impl IntoIterator<Item = PathBuf>,
+        driver_major: i32,
+    ) -> Result<Self> {
         let mut rejections = Vec::new();
         for path in candidates {
             match Api::load(&path) {
                 Ok(api) => return Ok(Self { api, plans: Vec::new() }),
                 Err(_) if !path.exists() => {}
-                Err(error) => rejections.push(format!("{} does not load ({error})", path.display())),
+                Err(error) => {
+                    rejections.push(format!("{} does not load ({error})", path.display()))
+                }
             }
         }
         if rejections.is_empty() {
@@ -166,8 +171,9 @@ impl Cufft {
         unsafe {
             check((api.create)(&raw mut handle), batch)?;
             let (shape, work) = (shape.as_mut_ptr(), &raw mut work_bytes);
-            let make =
-                || (api.make_plan)(handle, 1, shape, dense, 1, len, dense, 1, len, kind, lines, work);
+            let make = || {
+                (api.make_plan)(handle, 1, shape, dense, 1, len, dense, 1, len, kind, lines, work)
+            };
             check((api.set_auto_allocation)(handle, 0), batch)
                 .and_then(|()| check(make(), batch))
                 .and_then(|()| check((api.set_stream)(handle, stream), batch))

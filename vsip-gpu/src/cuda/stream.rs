@@ -134,7 +134,12 @@ impl Stream {
 impl Target for Stream {
     type Function = Handle<CUfunction>;
 
-    fn load(&self, cubin: &[u8], names: &[String], shared_bytes: usize) -> Result<Vec<Self::Function>> {
+    fn load(
+        &self,
+        cubin: &[u8],
+        names: &[String],
+        shared_bytes: usize,
+    ) -> Result<Vec<Self::Function>> {
         self.call("loading a kernel", || {
             // SAFETY: the image is NVRTC's output, fresh or with its checksum verified.
             let module = unsafe { result::module::load_data(cubin.as_ptr().cast()) }?;
@@ -146,7 +151,11 @@ impl Target for Stream {
                     let function = result::module::get_function(module, name)?;
                     if shared_bytes > 0 {
                         let limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-                        result::function::set_function_attribute(function, limit, shared_bytes as i32)?;
+                        result::function::set_function_attribute(
+                            function,
+                            limit,
+                            shared_bytes as i32,
+                        )?;
                     }
                     Ok(Handle(function))
                 }

@@ -19,7 +19,12 @@ pub fn write(f: &mut Formatter<'_>, passes: &Passes) -> fmt::Result {
         writeln!(f, "    {},", list(row.iter().map(literal)))?;
     }
     writeln!(f, "}};\n\nstruct Passes {{\n    using Real = {};", dtype.real())?;
-    writeln!(f, "    static constexpr int LEN = {}, COUNT = {};\n", passes.line_len(), radices.len())?;
+    writeln!(
+        f,
+        "    static constexpr int LEN = {}, COUNT = {};\n",
+        passes.line_len(),
+        radices.len()
+    )?;
     writeln!(f, "    static constexpr int radix(int pass) {{")?;
     writeln!(f, "        constexpr int RADICES[] = {{{}}};", list(radices))?;
     writeln!(f, "        return RADICES[pass];\n    }}\n")?;

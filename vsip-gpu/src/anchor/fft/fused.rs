@@ -13,8 +13,10 @@ use crate::parameters::Parameters;
 const WARP: usize = 32;
 /// Small blocks wait less at barriers.
 const LEAST_THREADS: usize = 128;
-/// What all the banks of shared memory hold across, and also a line of the caches.
-const ROW_BYTES: usize = 128;
+/// The banks of shared memory, side by side.
+const BANKS_BYTES: usize = 128;
+/// What a block should read of each row of strided lines, to keep the memory near its full speed.
+const STRIDED_RUN_BYTES: usize = 256;
 /// Of a multiprocessor.
 const REGISTERS: usize = 1 << 16;
 /// What a thread needs besides its points.
@@ -23,8 +25,6 @@ const SPARE_REGISTERS: usize = 40;
 const IN_PLACE: usize = 0;
 /// The most that all the copies of a stage may cost, if it is to run in place.
 const IN_PLACE_BUDGET: usize = 2048;
-
-fn knob(name: &str, default: usize) -> usize { std::env::var(name).map_or(default, |v| v.parse().unwrap()) } // KNOB
 
 /// The work of one team, and the room that it takes.
 struct Line {
@@ -38,7 +38,7 @@ impl Line {
     fn new(passes: &Passes, team: usize, is_strided: bool) -> Self {
         let (point_bytes, mut pitch) = (passes.dtype.size(), passes.padded_len());
         // Teams that share a warp should start in different banks.
-        let banks = ROW_BYTES / point_bytes;
+        let banks = BANKS_BYTES / point_bytes;
         if !is_strided && team == 1 {
             pitch |= 1;
         } else if !is_strided && team < banks {
@@ -54,18 +54,19 @@ impl Line {
     /// How many blocks of `lines` a multiprocessor has room for, without spilling registers.
     fn resident_blocks(&self, lines: usize, limits: Limits) -> usize {
         let threads = (lines * self.team).next_multiple_of(WARP);
-        let registers = self.points_per_thread * self.point_bytes / 4 + knob("K_SPARE", SPARE_REGISTERS);
+        let registers = self.points_per_thread * self.point_bytes / 4 + SPARE_REGISTERS;
         let by_threads = (MOST_THREADS / threads).min(REGISTERS / (threads * registers));
         by_threads.min(limits.shared_bytes / (lines * self.bytes()))
     }
 
     fn per_block(&self, is_strided: bool, limits: Limits) -> usize {
-        let mut lines = knob("K_THREADS", LEAST_THREADS).div_ceil(self.team);
+        let mut lines = LEAST_THREADS.div_ceil(self.team);
         if is_strided {
-            lines = lines.next_power_of_two().max(knob("K_ROW", ROW_BYTES) / self.point_bytes);
+            lines = lines.next_power_of_two().max(STRIDED_RUN_BYTES / self.point_bytes);
         }
         // A second block computes while the first waits for memory, but whole sectors matter more.
-        let wanted = |lines| if is_strided && lines * self.point_bytes <= SECTOR_BYTES { 1 } else { 2 };
+        let wanted =
+            |lines| if is_strided && lines * self.point_bytes <= SECTOR_BYTES { 1 } else { 2 };
         while lines > 1 && self.resident_blocks(lines, limits) < wanted(lines) {
             lines /= 2;
         }
@@ -90,11 +91,12 @@ pub fn schedule(fft: &Fft, input: &Stage, output: &Stage, limits: Limits) -> Opt
     let lanes = stages(fft, input, output).zip(readers).map(|(stage, reader)| {
         // A real inverse reads each bin in two threads.
         let suits_registers = reader != Some(Transform::RealInverse)
-            && cost(stage) * line.points_per_thread <= knob("K_BUDGET", IN_PLACE_BUDGET);
+            && cost(stage) * line.points_per_thread <= IN_PLACE_BUDGET;
         let looped = affordable_lanes(stage).min(8).min(line.points_per_thread);
         Count(if fills_sectors && suits_registers { IN_PLACE } else { looped })
     });
-    let shape = [TemplateArgument::Passes(passes), Count(lines), Count(line.pitch), Flag(is_strided)];
+    let shape =
+        [TemplateArgument::Passes(passes), Count(lines), Count(line.pitch), Flag(is_strided)];
     let arguments = shape.into_iter().chain(kinds.map(Kind)).chain(lanes).collect();
 
     let mut geometry = Parameters::new(index_type(input, outer * inner));

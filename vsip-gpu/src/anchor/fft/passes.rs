@@ -42,9 +42,11 @@ impl Passes {
                 (radices.iter().map(team_for).fold(1, usize::max), points, radices)
             });
             // The fewest idle registers, then the most threads, then the most even radices.
-            teams.filter(|&(team, ..)| team <= MOST_THREADS).min_by_key(|(team, points, radices)| {
-                (team * points, *points, Reverse(radices.last().copied()))
-            })
+            teams.filter(|&(team, ..)| team <= MOST_THREADS).min_by_key(
+                |(team, points, radices)| {
+                    (team * points, *points, Reverse(radices.last().copied()))
+                },
+            )
         });
         let (team, _, mut radices) = { with_teams }.next()?;
         // A large first radix needs few gaps in the tile, and a large last one few twiddles.
