@@ -21,8 +21,35 @@ constexpr int IN_PLACE = 0;
 
 extern __shared__ uint4 shared_memory[];
 
-// PITCH is the room for each line in the tile.
-template <typename Passes, int LINES, int PITCH, bool STRIDED>
+// Flat indices in one row of a stage. A layout with runs then takes one division for them all.
+template <int COUNT>
+struct RowSpan : Span<1, COUNT> {
+    using Base = Span<1, COUNT>;
+
+    template <typename T, typename Layout>
+    __forceinline__ Lanes<T, COUNT> load(const T* data, const Layout& layout) const {
+        return Base::load(data, along_row(layout));
+    }
+
+    template <typename T, typename Layout>
+    __forceinline__ void store(T* data, const Layout& layout, const Lanes<T, COUNT>& values) const {
+        Base::store(data, along_row(layout), values);
+    }
+
+   private:
+    template <typename Layout>
+    __forceinline__ auto along_row(const Layout& layout) const {
+        if constexpr (Layout::HAS_RUNS) {
+            return Dense{layout(this->starts[0]) - this->starts[0]};
+        } else {
+            return layout;
+        }
+    }
+};
+
+// PITCH is the room for each line in the tile. If lines are IN_ROWS, none crosses the end of a row
+// of any stage.
+template <typename Passes, int LINES, int PITCH, bool STRIDED, bool IN_ROWS>
 struct Block {
     static constexpr int LEN = Passes::LEN, TEAM = THREADS / LINES;
     using Team = Stockham<Passes, TEAM, STRIDED ? LINES : 1>;
@@ -78,6 +105,15 @@ struct Block {
     }
 
    private:
+    template <int COUNT>
+    static auto line_span() {
+        if constexpr (IN_ROWS) {
+            return RowSpan<COUNT>();
+        } else {
+            return Span<1, COUNT>();
+        }
+    }
+
     template <typename Ends, typename Stage, typename Hand>
     __forceinline__ void run_in_place(const Stage& stage, Hand& hand) const {
         static_assert(!Ends::MIRRORS);
@@ -85,7 +121,7 @@ struct Block {
         constexpr int LEGS = (STAGE_LEN + Hand::BUTTERFLIES - 1) / Hand::BUTTERFLIES;
         UNROLL for (int round = 0; round < Hand::ROUNDS; ++round) {
             const bool is_mine = has(own_line()) && Hand::has(member(), round);
-            Span<1, LEGS> span;
+            auto span = line_span<LEGS>();
             Lanes<typename Stage::Given, LEGS> given;
             UNROLL for (int leg = 0; leg < LEGS; ++leg) {
                 const int k = Hand::butterfly(member(), round) + leg * Hand::BUTTERFLIES;
@@ -151,21 +187,21 @@ struct Block {
     }
 };
 
-template <typename Passes, int LINES, int PITCH, bool STRIDED, Transform KIND, int INPUT_LANES,
-          int OUTPUT_LANES, typename Input, typename Output>
+template <typename Passes, int LINES, int PITCH, bool STRIDED, bool IN_ROWS, Transform KIND,
+          int INPUT_LANES, int OUTPUT_LANES, typename Input, typename Output>
 __forceinline__ void fft(const Geometry& geometry, const Input& input, const Output& output) {
-    const Block<Passes, LINES, PITCH, STRIDED> block{geometry};
+    const Block<Passes, LINES, PITCH, STRIDED, IN_ROWS> block{geometry};
     const auto points = block.template run<Transform::None, KIND, INPUT_LANES>(input);
     const auto results = block.team().transform(points, Passes::twiddles());
     block.template run<KIND, Transform::None, OUTPUT_LANES>(output, results);
 }
 
-template <typename Passes, int LINES, int PITCH, bool STRIDED, Transform FIRST, Transform SECOND,
-          int INPUT_LANES, int MIDDLE_LANES, int OUTPUT_LANES, typename Input, typename Middle,
-          typename Output>
+template <typename Passes, int LINES, int PITCH, bool STRIDED, bool IN_ROWS, Transform FIRST,
+          Transform SECOND, int INPUT_LANES, int MIDDLE_LANES, int OUTPUT_LANES, typename Input,
+          typename Middle, typename Output>
 __forceinline__ void fft_chain(const Geometry& geometry, const Input& input, const Middle& middle,
                                const Output& output) {
-    const Block<Passes, LINES, PITCH, STRIDED> block{geometry};
+    const Block<Passes, LINES, PITCH, STRIDED, IN_ROWS> block{geometry};
     auto points = block.template run<Transform::None, FIRST, INPUT_LANES>(input);
     auto results = block.team().transform(points, Passes::twiddles());
     points = block.template run<FIRST, SECOND, MIDDLE_LANES>(middle, results);

@@ -44,7 +44,7 @@ pub struct Skeleton {
     /// The size of a block.
     pub threads: usize,
     /// Without one, a block has only static shared memory and the compiler budgets its registers.
-    pub footprint: Option<Footprint>,
+    pub tuning: Option<Tuning>,
     /// The leading template arguments of each entry.
     pub arguments: Vec<TemplateArgument>,
     /// The types that it hands to the output stage.
@@ -54,16 +54,19 @@ pub struct Skeleton {
 impl Skeleton {
     /// The dynamic shared memory of a block.
     pub fn shared_bytes(&self) -> usize {
-        self.footprint.map_or(0, |footprint| footprint.shared_bytes)
+        self.tuning.map_or(0, |tuning| tuning.shared_bytes)
     }
 }
 
-/// What a block takes of a multiprocessor.
+/// How to build a skeleton whose threads hold much in registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Footprint {
+pub struct Tuning {
+    /// The dynamic shared memory of a block.
     pub shared_bytes: usize,
     /// The blocks that must fit at once, which bounds their registers.
     pub resident_blocks: usize,
+    /// Whether each lane has its own copy of the maths library's routines.
+    pub inlines_routines: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

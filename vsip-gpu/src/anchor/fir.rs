@@ -72,7 +72,7 @@ pub fn schedule(fir: &Fir, input: &Stage, output: &Stage) -> Schedule {
             header: "fir.cuh",
             entries: &["fir"],
             threads,
-            footprint: None,
+            tuning: None,
             arguments,
             given,
         },

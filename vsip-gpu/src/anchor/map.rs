@@ -113,7 +113,7 @@ fn skeleton(
         header,
         entries,
         threads: THREADS,
-        footprint: None,
+        tuning: None,
         arguments: vec![Count(width), Count(runs)],
         given: SmallVec::new(),
     }

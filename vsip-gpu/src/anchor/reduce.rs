@@ -62,7 +62,7 @@ pub fn schedule(split: Split, reducers: &[Reducer], input: &Stage) -> Schedule {
             header: "reduce.cuh",
             entries: &["reduce"],
             threads: THREADS,
-            footprint: None,
+            tuning: None,
             arguments: vec![
                 Count(width),
                 Count(runs),

@@ -22,7 +22,7 @@ pub fn schedule(scatter: &Scatter, output: &Stage) -> Schedule {
             header: "scatter.cuh",
             entries: &["scatter_clear", "scatter_elect", "scatter_write"],
             threads: THREADS,
-            footprint: None,
+            tuning: None,
             arguments: vec![Type(dtype), Count(runs)],
             given: SmallVec::new(),
         },

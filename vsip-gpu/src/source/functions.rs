@@ -43,11 +43,14 @@ impl Display for Function {
 pub struct Functions {
     by_name: BTreeMap<String, Function>,
     headers: BTreeSet<&'static str>,
+    inlines_routines: bool,
 }
 
 impl Functions {
     pub fn needed_by(blueprint: &Blueprint) -> Self {
-        let mut functions = Self::default();
+        let inlines_routines =
+            blueprint.skeleton.tuning.is_some_and(|tuning| tuning.inlines_routines);
+        let mut functions = Self { inlines_routines, ..Self::default() };
         for (_, stage) in blueprint.stages() {
             if stage.fields.contains(&Field::Shape) {
                 functions.headers.insert("strided.cuh");
@@ -88,8 +91,9 @@ impl Display for Functions {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for &function in self.by_name.values() {
             let (Function(op, on), body) = (function, function.body());
-            // A copy in each lane would cost far more in compile time than the call does to run.
-            let linkage = if function.is_long() { "__noinline__" } else { "inline" };
+            // A copy in each lane mostly costs far more in compile time than the call does to run.
+            let is_called = function.is_long() && !self.inlines_routines;
+            let linkage = if is_called { "__noinline__" } else { "inline" };
             let operands = op.row().operands.iter();
             let operands = list(operands.map(|(name, role)| format!("{} {name}", role.of(on))));
             writeln!(f, "\n{linkage} {} {function}({operands}) {{", op.row().result.of(on))?;

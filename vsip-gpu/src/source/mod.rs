@@ -81,8 +81,7 @@ fn write_kernel(f: &mut Formatter<'_>, blueprint: &Blueprint, entry: &str) -> fm
     let arguments = list(&blueprint.skeleton.arguments);
     let members = ["geometry"].into_iter().chain(blueprint.stages().map(|(name, _)| name));
     let members = list(members.map(|name| format!("{member}{name}")));
-    let blocks =
-        blueprint.skeleton.footprint.map(|footprint| footprint.resident_blocks.to_string());
+    let blocks = blueprint.skeleton.tuning.map(|tuning| tuning.resident_blocks.to_string());
     let bounds = list(["THREADS"].into_iter().chain(blocks.as_deref()));
     writeln!(f, "\nextern \"C\" __global__ __launch_bounds__({bounds})")?;
     writeln!(f, "void {}({parameter}) {{", kernel_name(entry))?;

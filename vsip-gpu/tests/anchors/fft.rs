@@ -18,6 +18,8 @@ crate::cases! {
     many_threads_share_the_plans_of_cufft => 1,
     a_chain_has_the_bits_of_its_steps => 40,
     a_costly_stage_changes_no_bits => 12,
+    rows_of_a_view_need_not_be_lines => 6,
+    routines_have_the_bits_that_they_have_in_a_map => 6,
     a_nan_stays_in_its_line => 6,
     with_64_bit_indices => 12,
 }
@@ -208,6 +210,57 @@ fn a_costly_stage_changes_no_bits(rig: &Rig) {
         for kinds in [(Inverse, Forward), (RealForward, RealInverse)] {
             check_chain(rig, shape, kinds, 140);
         }
+    }
+}
+
+/// Reads and writes matrices with a gap after each row.
+fn rows_of_a_view_need_not_be_lines(rig: &Rig) {
+    let with_gaps = |values: &[Wide], rows: usize| -> Vec<Wide> {
+        values.chunks(values.len() / rows).flat_map(|row| [row, &[Wide::ZERO]].concat()).collect()
+    };
+    for kind in [Forward, RealForward] {
+        let fft = fft(DType::C32, [12, 256, 1], kind);
+        let (x, from) = (samples(&fft), kind.input_type(fft.dtype));
+        let y = run(rig, &fft, &x, 0);
+        for (input_rows, output_rows) in [(12, 12), (4, 2), (8, 12), (12, y.len() / 3)] {
+            let (read, written) = (x.len() / input_rows, y.len() / output_rows);
+            let mut input = Builder::over(&[input_rows, read]);
+            let loaded = input.load(0, from, 0, &[read as isize + 1, 1]);
+            let mut output = Builder::over(&[output_rows, written]);
+            let given = output.emit(fft.dtype, Source::Anchor(0));
+            output.store(1, 0, &[written as isize + 1, 1], given);
+
+            let source = upload(rig, from, &with_gaps(&x, input_rows));
+            let target = rig.zeros::<Complex<f32>>(y.len() + output_rows);
+            let (anchor, input) = (Anchor::Fft(fft.clone()), input.giving(&[loaded]));
+            rig.run(anchor, Some(input), output.0, &[&source, &target], &[]);
+            assert_same_bits(&download(rig, fft.dtype, &target), &with_gaps(&y, output_rows), &fft);
+        }
+    }
+}
+
+/// A transform inlines them, and a map calls them.
+fn routines_have_the_bits_that_they_have_in_a_map(rig: &Rig) {
+    for dtype in [DType::C32, DType::C64] {
+        let (fft, real) = (fft(dtype, [40, 256, 1], Forward), dtype.real());
+        let x = samples(&fft);
+        let output = |source: fn(&mut Builder, DType) -> Value| {
+            let mut stage = Builder::over(&[x.len()]);
+            let z = source(&mut stage, dtype);
+            let parts = [Op::Re, Op::Im].map(|op| stage.apply(op, &[z]));
+            let norm = stage.apply(Op::Hypot, &parts);
+            let level = [Op::Log10, Op::Sin].iter().fold(norm, |x, &op| stage.apply(op, &[x]));
+            stage.store(1, 0, &[1], level);
+            stage.0
+        };
+        let (fused, mapped) = (rig.allocate(real, x.len()), rig.allocate(real, x.len()));
+        let bins = upload(rig, dtype, &run(rig, &fft, &x, 0));
+        rig.map(output(|stage, dtype| stage.load(0, dtype, 0, &[1])), &[&bins, &mapped], &[]);
+        let input = Builder::reading(dtype, 0, x.len());
+        let output = output(|stage, dtype| stage.emit(dtype, Source::Anchor(0)));
+        let buffers = [&upload(rig, dtype, &x), &fused];
+        rig.run(Anchor::Fft(fft.clone()), Some(input), output, &buffers, &[]);
+        assert_same_bits(&download(rig, real, &fused), &download(rig, real, &mapped), &fft);
     }
 }
 

@@ -7,7 +7,7 @@ use super::passes::{MOST_THREADS, Passes};
 use super::stages;
 use crate::anchor::{Limits, SECTOR_BYTES, Schedule, Scratch, affordable_lanes, cost, index_type};
 use crate::blueprint::TemplateArgument::{self, Count, Flag, Kind};
-use crate::blueprint::{Footprint, Skeleton};
+use crate::blueprint::{Skeleton, Tuning};
 use crate::parameters::Parameters;
 
 const WARP: usize = 32;
@@ -25,6 +25,8 @@ const SPARE_REGISTERS: usize = 40;
 const IN_PLACE: usize = 0;
 /// The most that all the copies of a stage may cost, if it is to run in place.
 const IN_PLACE_BUDGET: usize = 2048;
+/// The most that the copies of all the stages may cost, if their routines are to be inlined.
+const INLINE_BUDGET: usize = 1536;
 
 /// The work of one team, and the room that it takes.
 struct Line {
@@ -95,8 +97,19 @@ pub fn schedule(fft: &Fft, input: &Stage, output: &Stage, limits: Limits) -> Opt
         let looped = affordable_lanes(stage).min(8).min(line.points_per_thread);
         Count(if fills_sectors && suits_registers { IN_PLACE } else { looped })
     });
-    let shape =
-        [TemplateArgument::Passes(passes), Count(lines), Count(line.pitch), Flag(is_strided)];
+    let has_whole_lines = |stage: &Stage| {
+        let line_len = stage.element_count() / outer;
+        stage.shape.last().is_some_and(|row_len| row_len.is_multiple_of(line_len))
+    };
+    let is_in_rows = !is_strided && stages(fft, input, output).all(has_whole_lines);
+    let total_cost: usize = stages(fft, input, output).map(cost).sum();
+    let shape = [
+        TemplateArgument::Passes(passes),
+        Count(lines),
+        Count(line.pitch),
+        Flag(is_strided),
+        Flag(is_in_rows),
+    ];
     let arguments = shape.into_iter().chain(kinds.map(Kind)).chain(lanes).collect();
 
     let mut geometry = Parameters::new(index_type(input, outer * inner));
@@ -106,9 +119,10 @@ pub fn schedule(fft: &Fft, input: &Stage, output: &Stage, limits: Limits) -> Opt
             header: "fft.cuh",
             entries: if fft.then.is_some() { &["fft_chain"] } else { &["fft"] },
             threads: lines * team,
-            footprint: Some(Footprint {
+            tuning: Some(Tuning {
                 shared_bytes: lines * line.bytes(),
                 resident_blocks: line.resident_blocks(lines, limits).max(1),
+                inlines_routines: total_cost * line.points_per_thread <= INLINE_BUDGET,
             }),
             arguments,
             given: smallvec![fft.last().output_type(fft.dtype)],

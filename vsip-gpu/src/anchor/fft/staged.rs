@@ -35,7 +35,7 @@ pub fn schedule(fft: &Fft, input: &Stage, output: &Stage) -> Schedule {
                 None => &["fft_input", "fft_output"],
             },
             threads: THREADS,
-            footprint: None,
+            tuning: None,
             arguments: vec![Type(real), Count(group), Count(lanes), Kind(first), Kind(last)],
             given: smallvec![last.output_type(fft.dtype)],
         },
