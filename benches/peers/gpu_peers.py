@@ -22,6 +22,7 @@ import cupyx.scipy.signal
 import jax
 import jax.numpy as jnp
 import torch
+from cupy.cuda import cufft
 
 LARGE = 1 << 27
 SIGNAL = 1 << 24
@@ -118,6 +119,14 @@ def log_spectrum(xp: Any, x: Any, w: Any) -> Any:
     return xp.log10(xp.abs(xp.fft.fft(x * w)))
 
 
+def column_transform(points: Any, length: int) -> Callable[[], Any]:
+    """Plan with strides, since the libraries' own functions would first copy the transpose."""
+    columns = points.size // length
+    layout = ((length,), columns, 1)
+    plan = cufft.PlanNd((length,), *layout, *layout, cufft.CUFFT_C2C, columns, "C", 0, None)
+    return partial(plan.fft, points, cp.empty_like(points), cufft.CUFFT_FORWARD)
+
+
 def transforms() -> None:
     points = random(2 * POINTS).view(cp.complex64)
     x, h, w = points.reshape(ROWS, -1), random(2 * 4096).view(cp.complex64), random(4096)
@@ -129,8 +138,7 @@ def transforms() -> None:
     for length in (16, 256, 1000, 1024, 4096, 8192, 9000, 16384, 1009, 65536):
         rows = flat[: POINTS // length * length].reshape(-1, length)
         report(f"fft, 2^25 in rows of {length}: cuFFT", partial(fft, rows), 2 * rows.nbytes)
-    columns = flat.reshape(128, -1)
-    report("fft, 2^25 in columns of 128: cuFFT", partial(fft, columns, dim=0), 16 * POINTS)
+    report("fft, 2^25 in columns of 128: cuFFT", column_transform(points, 128), 16 * POINTS)
     rows = flat.reshape(ROWS, -1)
     real, double = rows.real.contiguous(), rows.to(torch.complex128)
     report("rfft, 8192 x 4096: cuFFT", partial(torch.fft.rfft, real), 8 * POINTS)

@@ -22,6 +22,8 @@ crate::cases! {
     routines_have_the_bits_that_they_have_in_a_map => 6,
     a_nan_stays_in_its_line => 6,
     with_64_bit_indices => 12,
+    huge_batches_reach_their_last_line => 3,
+    only_cufft_takes_from_the_pool_and_it_keeps_nothing => 2,
 }
 
 const KINDS: [Transform; 4] = [Forward, Inverse, RealForward, RealInverse];
@@ -289,4 +291,43 @@ fn with_64_bit_indices(rig: &Rig) {
         check(&rig, DType::C32, shape, &[Forward, RealForward, RealInverse]);
         check_chain(&rig, shape, (RealForward, RealInverse), 0);
     }
+}
+
+/// Each line has only a mean, which all its samples then equal. The first batch has more than 2^32
+/// of them, and the second takes several calls of cuFFT.
+fn huge_batches_reach_their_last_line(rig: &Rig) {
+    for (outer, len) in [((1 << 20) + 3, 4096), (140_000, 1009)] {
+        let (fft, bins) = (fft(DType::C32, [outer, len, 1], RealInverse), len / 2 + 1);
+        let means: Vec<u8> = (0..outer).map(|line| (line % 251) as u8).collect();
+        let impulse: Vec<Wide> = (0..bins).map(|k| f64::from(k == 0).into()).collect();
+
+        let mut input = Builder::over(&[outer, bins]);
+        let mean = input.load(0, DType::U8, 0, &[1, 0]);
+        let factors =
+            [input.load(1, DType::C32, 0, &[0, 1]), input.emit(DType::F32, Source::Cast(mean))];
+        let bin = input.apply(Op::MulReal, &factors);
+        let mut output = Builder::over(&[outer * len]);
+        let sample = output.emit(DType::F32, Source::Anchor(0));
+        let rounded = output.apply(Op::Round, &[sample]);
+        let byte = output.emit(DType::U8, Source::Cast(rounded));
+        output.store(2, 0, &[1], byte);
+        let samples = rig.allocate(DType::U8, outer * len);
+        let buffers = [&rig.upload(&means), &upload(rig, DType::C32, &impulse), &samples];
+        rig.widened().run(Anchor::Fft(fft), Some(input.giving(&[bin])), output.0, &buffers, &[]);
+
+        let (mut pick, lasts) = (Builder::over(&[outer]), rig.zeros::<u8>(outer));
+        let last = pick.load(0, DType::U8, len - 1, &[len as isize]);
+        pick.store(1, 0, &[1], last);
+        rig.widened().map(pick.0, &[&samples, &lasts], &[]);
+        rig.expect(&lasts, &means, len);
+    }
+}
+
+fn only_cufft_takes_from_the_pool_and_it_keeps_nothing(rig: &Rig) {
+    check(rig, DType::C32, [3, 4096, 1], &[Forward]);
+    assert_eq!((rig.pool.usage().requests, rig.pool.usage().in_use), (2, 0));
+    check(rig, DType::C32, [3, 65_537, 1], &[Forward]);
+    // The input, the output, the scratch buffer, and a work area if cuFFT really runs.
+    let requests = 2 + 3 + u64::from(rig.computes);
+    assert_eq!((rig.pool.usage().requests, rig.pool.usage().in_use), (requests, 0));
 }

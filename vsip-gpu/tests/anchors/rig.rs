@@ -17,7 +17,7 @@ use vsip_gpu::{CompileOnly, Gpu};
 #[derive(Clone)]
 pub struct Rig {
     backend: Arc<dyn Backend>,
-    pool: Arc<Pool>,
+    pub pool: Arc<Pool>,
     pub counters: Arc<Counters>,
     /// Whether kernels really run.
     pub computes: bool,
