@@ -1,7 +1,7 @@
 //! Times the CPU backend beside its peers, and prints a Markdown table.
 //!
-//! `cargo bench --bench cpu -- GROUP...` runs only some groups. The FIR group also runs
-//! `benches/peers/cpu_peers.py` with `$PYTHON` (default `python3`), which needs NumPy.
+//! `cargo bench --bench cpu -- GROUP...` runs only some groups. The FIR and FFT groups also run
+//! `benches/peers/cpu_peers.py` with `$PYTHON` (default `python3`), which needs SciPy.
 //!
 //! Every runner makes a new result on each call, except `Zip` and the plain loops, which are given
 //! one to overwrite.
@@ -16,6 +16,7 @@ use ndarray::{Array1, Array2, Zip};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use vsip::prelude::*;
+use vsip::signal::Oscillator;
 use vsip::{Dimension, Element};
 
 const SIZES: [(&str, usize); 2] = [("64K", 1 << 16), ("16M", 1 << 24)];
@@ -141,12 +142,12 @@ fn transcendental() {
     }
 }
 
-/// Seconds per call of `numpy.convolve`, or why there is no figure.
-fn numpy_convolve(len: usize, tap_count: usize) -> Result<f64, String> {
+/// Seconds per call of a case of the Python script, or why there is no figure.
+fn python_peer(case: &str, sizes: [usize; 2]) -> Result<f64, String> {
     let python = std::env::var("PYTHON").unwrap_or_else(|_| "python3".to_owned());
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/cpu_peers.py");
     let output =
-        Command::new(&python).args([script, &len.to_string(), &tap_count.to_string()]).output();
+        Command::new(&python).args([script, case]).args(sizes.map(|n| n.to_string())).output();
     let output = output.map_err(|error| format!("{python} did not start: {error}"))?;
     let seconds = String::from_utf8_lossy(&output.stdout).trim().parse();
     seconds.map_err(|_| String::from_utf8_lossy(&output.stderr).into_owned())
@@ -171,7 +172,7 @@ fn fir() {
                 }
             }),
         ];
-        let numpy = move || numpy_convolve(len, tap_count);
+        let numpy = move || python_peer("convolve", [len, tap_count]);
         match (decimation == 1).then(numpy) {
             Some(Ok(_)) => {
                 runners.push(("numpy.convolve", Box::new(move || numpy().expect("it ran before"))))
@@ -281,10 +282,58 @@ fn complex() {
     }
 }
 
+fn fft() {
+    let points = 1 << 22;
+    let x = vectors(2 * points, 1).0.as_complex().evaluated().expect("the input fits");
+    let host = x.to_vec().expect("it is stored");
+    for len in [256, 1000, 4096, 65_536] {
+        let rows = x.slice(s![..points / len * len]).reshape((points / len, len));
+        let plan = rustfft::FftPlanner::new().plan_fft_forward(len);
+        let mut spectra = vec![Complex::ZERO; rows.len()];
+        let mut scratch = vec![Complex::ZERO; plan.get_immutable_scratch_len()];
+        let direct = peer("rustfft", || {
+            plan.process_immutable_with_scratch(&host[..spectra.len()], &mut spectra, &mut scratch);
+        });
+        compare(&format!("FFT, {} x {len}", points / len), [ours(|| rows.fft()), direct]);
+    }
+
+    let (rows, h) = (x.reshape((points / 4096, 4096)), x.slice(s![..4096]));
+    let mut runners = vec![ours(|| (rows.fft() * &h).ifft())];
+    let scipy = || python_peer("fast-convolution", [points / 4096, 4096]);
+    match scipy() {
+        Ok(first) => runners.push(("scipy.fft", Box::new(move || scipy().unwrap_or(first)))),
+        Err(why) => eprintln!("scipy.fft was not timed: {why}"),
+    }
+    compare(&format!("(x.fft() * &h).ifft(), {} x 4096", points / 4096), runners);
+}
+
+fn signals() {
+    let (len, frequency) = (1 << 20, 310e3 / 2.4e6);
+    let z = vectors(2 * len, 1).0.as_complex().evaluated().expect("the input fits");
+    let (host, mut mixed) = (z.to_vec().expect("it is stored"), vec![Complex::ZERO; len]);
+    let mut oscillator = Oscillator::new(frequency, 1.0).expect("the frequency is valid");
+    let plain = peer("plain loop", || {
+        for (n, (y, z)) in black_box(&mut mixed).iter_mut().zip(&host).enumerate() {
+            *y = z * Complex::cis(std::f32::consts::TAU * (n as f64 * frequency).fract() as f32);
+        }
+    });
+    compare("mix with an oscillator, 1M", [ours(|| &z * oscillator.next_block::<f32>(len)), plain]);
+
+    let ((table, host_table), (unit, host_unit)) = (vectors(4096, 2), vectors(len, 3));
+    let plain = peer("plain loop", || {
+        host_unit.mapv(|u| {
+            let position = u.abs() * 4094.0;
+            let (lower, upper) = (host_table[position as usize], host_table[position as usize + 1]);
+            lower + position.fract() * (upper - lower)
+        })
+    });
+    compare("interpolate in 4096, 1M", [ours(|| table.interpolate(&(unit.abs() * 4094.0))), plain]);
+}
+
 fn main() {
     Device::cpu().make_default();
     println!("| Case | Runner | Microseconds | Time over the first runner's |\n|---|---|--:|--:|");
-    let groups: [(&str, fn()); 8] = [
+    let groups: [(&str, fn()); 10] = [
         ("vsma", vsma),
         ("polynomial", polynomial),
         ("transcendental", transcendental),
@@ -293,6 +342,8 @@ fn main() {
         ("reductions", reductions),
         ("layouts", layouts),
         ("complex", complex),
+        ("fft", fft),
+        ("signals", signals),
     ];
     groups.into_iter().filter(|(name, _)| is_selected(name)).for_each(|(_, group)| group());
 }

@@ -9,6 +9,7 @@ use std::time::Instant;
 
 use common::{is_selected, random, random_vector, seconds_per_call};
 use vsip::prelude::*;
+use vsip::signal::Oscillator;
 use vsip::{AnyArray, Result};
 
 const LARGE: usize = 1 << 27;
@@ -94,6 +95,12 @@ fn maps(table: &Table, b: &Vector<f32>, c: &Vector<f32>) -> Result<()> {
     table.time("u8 to f32, 2^27", 5 * LARGE, || bytes.cast::<f32>() - 127.5);
     let lookup = c.slice(s![..256]);
     table.time("gather from 256 by u8, 2^27", 5 * LARGE, || lookup.gather(Axis(0), &bytes));
+    table.time("interpolate in 256, 2^27", 8 * LARGE, || lookup.interpolate(&(b.abs() * 255.0)));
+
+    let (z, mut oscillator) = (b.as_complex().evaluated()?, Oscillator::new(310e3, 2.4e6)?);
+    table.time("mix with an oscillator, 2^26", 8 * LARGE, || {
+        &z * oscillator.next_block::<f32>(z.len())
+    });
     Ok(())
 }
 
