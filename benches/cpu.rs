@@ -289,12 +289,26 @@ fn fft() {
     for len in [256, 1000, 4096, 65_536] {
         let rows = x.slice(s![..points / len * len]).reshape((points / len, len));
         let plan = rustfft::FftPlanner::new().plan_fft_forward(len);
-        let mut spectra = vec![Complex::ZERO; rows.len()];
-        let mut scratch = vec![Complex::ZERO; plan.get_immutable_scratch_len()];
-        let direct = peer("rustfft", || {
-            plan.process_immutable_with_scratch(&host[..spectra.len()], &mut spectra, &mut scratch);
-        });
-        compare(&format!("FFT, {} x {len}", points / len), [ours(|| rows.fft()), direct]);
+        let [mut spectra, mut copies] = [(); 2].map(|()| vec![Complex::ZERO; rows.len()]);
+        let scratch_len = plan.get_immutable_scratch_len().max(plan.get_inplace_scratch_len());
+        let [mut scratch, mut more_scratch] = [(); 2].map(|()| vec![Complex::ZERO; scratch_len]);
+        let runners = [
+            ours(|| rows.fft()),
+            peer("rustfft, out of place", || {
+                plan.process_immutable_with_scratch(
+                    &host[..spectra.len()],
+                    &mut spectra,
+                    &mut scratch,
+                );
+            }),
+            peer("rustfft, on a copy of each row", || {
+                for (copy, row) in copies.chunks_exact_mut(len).zip(host.chunks_exact(len)) {
+                    copy.copy_from_slice(row);
+                    plan.process_with_scratch(copy, &mut more_scratch);
+                }
+            }),
+        ];
+        compare(&format!("FFT, {} x {len}", points / len), runners);
     }
 
     let (rows, h) = (x.reshape((points / 4096, 4096)), x.slice(s![..4096]));
