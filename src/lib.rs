@@ -18,7 +18,8 @@
 //! # Ok::<(), vsip::Error>(())
 //! ```
 //!
-//! [`Array`] has the operations, [`Device`] says where they run, and [`signal`] has the filters.
+//! [`Array`] has the operations, [`Device`] says where they run, and [`signal`] has filters, windows and
+//! oscillators.
 
 mod array;
 mod device;
