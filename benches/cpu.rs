@@ -16,7 +16,7 @@ use ndarray::{Array1, Array2, Zip};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use vsip::prelude::*;
-use vsip::signal::Oscillator;
+use vsip::signal::{Oscillator, Random};
 use vsip::{Dimension, Element};
 
 const SIZES: [(&str, usize); 2] = [("64K", 1 << 16), ("16M", 1 << 24)];
@@ -332,6 +332,11 @@ fn signals() {
         }
     });
     compare("mix with an oscillator, 1M", [ours(|| &z * oscillator.next_block::<f32>(len)), plain]);
+
+    let mut noise = Random::new(1);
+    let runners =
+        [ours(|| noise.uniform::<f32, _>(len)), peer("rand's SmallRng", || random(len, 1))];
+    compare("uniform noise, 1M", runners);
 
     let ((table, host_table), (unit, host_unit)) = (vectors(4096, 2), vectors(len, 3));
     let plain = peer("plain loop", || {

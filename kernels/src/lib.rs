@@ -32,6 +32,7 @@ pub const HEADERS: &[Header] = headers![
     "folds.cuh",
     "map.cuh",
     "opaque.cuh",
+    "philox.cuh",
     "reduce.cuh",
     "saturate.cuh",
     "scatter.cuh",

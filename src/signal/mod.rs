@@ -1,24 +1,43 @@
-//! Signal processing: filters and their design, windows and oscillators.
+//! Signal processing: filters and their design, windows, oscillators, noise and spectral analysis.
 
 mod band;
 mod butterworth;
+mod channelizer;
 mod fir;
 mod firwin;
+mod hilbert;
 mod oscillator;
+mod random;
+mod stft;
 mod window;
 
 pub use band::Band;
 pub use butterworth::butterworth;
+pub use channelizer::channelize;
 pub use fir::Fir;
 pub use firwin::firwin;
+pub use hilbert::hilbert;
 pub use oscillator::Oscillator;
+pub use random::Random;
+pub use stft::Stft;
 pub use window::Window;
 
 use vsip_core::Literal;
 
-use crate::Float;
+use crate::{Axis, Device, Float, Pad, Vector};
+
+/// `value` in any precision.
+fn number<T: Float>(value: f64) -> T {
+    Literal::from_f64(value, T::DTYPE).get()
+}
 
 /// Rounds coefficients, which are designed on the host in `f64`, to the type that will use them.
 fn rounded<T: Float>(coefficients: impl IntoIterator<Item = f64>) -> Vec<T> {
-    coefficients.into_iter().map(|value| Literal::from_f64(value, T::DTYPE).get()).collect()
+    coefficients.into_iter().map(number).collect()
+}
+
+/// For each of the first `len / 2 + 1` bins, `scale`, doubled if the bin also stands for a negative frequency.
+fn one_sided_gain<F: Float>(len: usize, scale: f64, device: &Device) -> Vector<F> {
+    let mirrored = device.scope(|| Vector::full((len - 1) / 2, number(2.0 * scale)));
+    mirrored.pad(Axis(0), (1, 1 - len % 2), Pad::Constant(number(scale)))
 }

@@ -3,9 +3,10 @@
 use std::f64::consts::TAU;
 
 use num_complex::Complex;
-use vsip_core::{Literal, fail};
+use vsip_core::fail;
 
 use super::band::check_sample_rate;
+use super::number;
 use crate::{ComplexPart, Element, Result, Vector, or_panic};
 
 /// Gives `exp(2πj · frequency · n / sample_rate)` block by block, for mixing.
@@ -63,7 +64,7 @@ impl Oscillator {
         let leading = |turns: u128| (turns.wrapping_add(1 << 63) >> 64) as i64;
         let phases = Vector::try_ramp(leading(self.phase), leading(self.step), len)?;
         self.skip(len as u64);
-        let radians: F = Literal::from_f64(TAU / 2_f64.powi(64), F::DTYPE).get();
+        let radians: F = number(TAU / 2_f64.powi(64));
         Ok((phases.cast::<F>() * radians).expj())
     }
 }

@@ -4,6 +4,8 @@ mod design;
 mod fourier;
 mod interpolation;
 mod oscillator;
+mod random;
+mod spectra;
 
 use vsip::ErrorKind;
 

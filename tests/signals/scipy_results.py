@@ -8,6 +8,10 @@ def line(name, values):
     print(name, *(f"{value:.16g}" for value in np.ravel(values)))
 
 
+def complex_line(name, values):
+    line(name, np.ascontiguousarray(values, complex).view(float))
+
+
 WINDOWS = {
     "hann": "hann",
     "hamming": "hamming",
@@ -52,4 +56,30 @@ TRANSFORMS = {
     "ifftshift": fft.ifftshift(z, axes=1),
 }
 for name, values in TRANSFORMS.items():
-    line(name, np.ascontiguousarray(values, complex).view(float))
+    complex_line(name, values)
+
+x = np.sin(0.1 * np.arange(46.0) ** 2).reshape(2, 23)
+taps = signal.get_window("hamming", 11, fftbins=False)
+for kind, samples in {"real": x, "complex": x + 1j * x**2}.items():
+    for length, hop in ((8, 3), (5, 5)):
+        window = signal.get_window("hamming", length)
+        frames = {"window": window, "nperseg": length, "noverlap": length - hop}
+        analysis = {**frames, "detrend": False, "return_onesided": kind == "real"}
+        # SciPy divides its transforms by the window's sum, and puts the frames last.
+        spectra = signal.stft(samples, boundary=None, padded=False, **analysis)[2] * window.sum()
+        back = signal.istft(
+            spectra**2 / window.sum(), boundary=False, input_onesided=kind == "real", **frames
+        )[1]
+        complex_line(f"stft/{kind}/{length}", spectra.swapaxes(1, 2))
+        complex_line(f"istft/{kind}/{length}", back)
+        complex_line(f"welch/{kind}/{length}", signal.welch(samples, 2.5, **analysis)[1])
+        if kind == "real":
+            complex_line(
+                f"spectrogram/real/{length}", signal.spectrogram(x, 2.5, **analysis)[2].swapaxes(1, 2)
+            )
+    mixed = [samples * np.exp(-2j * np.pi * k * np.arange(23) / 4) for k in range(4)]
+    complex_line(
+        f"channelize/{kind}", np.stack([signal.upfirdn(taps, m, 1, 4)[:, :6] for m in mixed], axis=2)
+    )
+complex_line("hilbert/23", signal.hilbert(x))
+complex_line("hilbert/22", signal.hilbert(x[:, 1:]))

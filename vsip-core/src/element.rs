@@ -134,13 +134,14 @@ const _: () = assert!(size_of::<usize>() == 8, "vsip needs a 64-bit target");
 /// Evaluates `$body` with `$T` naming the Rust type of `$dtype`, if that is in the class, and gives
 /// `None` otherwise.
 ///
-/// The classes are `bool`, `signed`, `unsigned`, `int`, `float` (`f32` and `f64`), `complex`, `real`
+/// The classes are `bool`, `signed`, `unsigned`, `u64`, `int`, `float` (`f32` and `f64`), `complex`, `real`
 /// (`int` and `float`), `ordered` (`real` and `bool`), `native` (all but `f16`) and `any`.
 #[macro_export]
 macro_rules! match_class {
     (bool, $($rest:tt)+) => { $crate::match_class!([Bool: bool], $($rest)+) };
     (signed, $($rest:tt)+) => { $crate::match_class!([I8: i8, I16: i16, I32: i32, I64: i64], $($rest)+) };
     (unsigned, $($rest:tt)+) => { $crate::match_class!([U8: u8, U16: u16, U32: u32, U64: u64], $($rest)+) };
+    (u64, $($rest:tt)+) => { $crate::match_class!([U64: u64], $($rest)+) };
     (float, $($rest:tt)+) => { $crate::match_class!([F32: f32, F64: f64], $($rest)+) };
     (half, $($rest:tt)+) => { $crate::match_class!([F16: $crate::f16], $($rest)+) };
     (complex, $($rest:tt)+) => {

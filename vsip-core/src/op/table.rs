@@ -151,6 +151,10 @@ macro_rules! op_table {
             int: [each(x.wrapping_shr(y as u32)), "T(x >> (y & (8 * sizeof(T) - 1)))"], exact(),
                 x >> (y as i128).rem_euclid(T::BITS as i128);
         }
+        /// The first two words of Philox4x32-10, from which `Random` makes its values.
+        Philox philox(counter: T, key: T) -> T, cost 40, [] {
+            u64: [each(math::philox(counter, key)), "philox(counter, key)"], exact(), philox(counter, key);
+        }
 
         // Comparisons and choices.
 

@@ -7,6 +7,7 @@ mod exponential;
 mod float;
 mod hyperbolic;
 mod logarithm;
+mod philox;
 mod scalar;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ pub use exponential::{exp, exp_m1, exp2, exp10, pow};
 pub use float::Float;
 pub use hyperbolic::{acosh, asinh, atanh, cosh, sinh, tanh};
 pub use logarithm::{ln, ln_1p, log2, log10};
+pub use philox::philox;
 pub use scalar::Scalar;
 pub use trigonometric::{acos, asin, atan, atan2, cos, hypot, sin, tan};
 

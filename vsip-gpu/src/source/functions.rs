@@ -10,6 +10,9 @@ use vsip_core::op::{Body, Bound, Op};
 use super::{folds, list};
 use crate::blueprint::{Blueprint, Field, TemplateArgument};
 
+/// What the table's CUDA text may call beyond the built-in functions, and the header of each.
+const HELPERS: [(&str, &str); 2] = [("saturating_", "saturate.cuh"), ("philox", "philox.cuh")];
+
 /// A row of the table for one type. It displays as the name of its function.
 #[derive(Clone, Copy)]
 pub struct Function(pub Op, pub DType);
@@ -77,9 +80,8 @@ impl Functions {
     }
 
     fn add(&mut self, function: Function) {
-        if function.body().contains("saturating_") {
-            self.headers.insert("saturate.cuh");
-        }
+        let called = HELPERS.iter().filter(|(name, _)| function.body().contains(name));
+        self.headers.extend(called.map(|(_, header)| header));
         if function.is_approximate() {
             self.headers.insert("opaque.cuh");
         }

@@ -1,0 +1,59 @@
+//! The polyphase channelizer.
+
+use ndarray::IxDyn;
+use vsip_core::fail;
+use vsip_core::kernel::Transform;
+use vsip_core::layout::check_axis;
+
+use crate::{Array, HasAxes, Pad, Promote, Result, Sample, Vector};
+
+/// Splits the last axis into `[steps, channels]`, with one step for every `channels` samples. Channel `k` is the
+/// band at `k / channels` cycles per sample, moved to zero, filtered by `taps` and decimated:
+/// `y[t, k]` is the sum over `n` of `taps[n] * x[t * channels - n] * exp(2πj k n / channels)`.
+///
+/// Samples before the first are 0. The branches' sums are fused into the transform's kernel.
+///
+/// ```
+/// # use vsip::prelude::*;
+/// use vsip::signal::{Band, Oscillator, Window, channelize, firwin};
+/// let taps = firwin::<f32>(8 * 16, Band::LowPass(0.5 / 16.0), Window::Kaiser(8.0), 1.0)?;
+/// let tone = Oscillator::new(3.0, 16.0)?.next_block::<f32>(1600);
+/// let channels = channelize(&tone, &taps, 16)?;
+/// assert_eq!(channels.row(99).norm().argmax().get()?, 3);
+/// # Ok::<(), vsip::Error>(())
+/// ```
+pub fn channelize<S, T, D>(
+    signal: &Array<S, D>,
+    taps: &Vector<T>,
+    channels: usize,
+) -> Result<Array<S::Complex, D::Larger>>
+where
+    S: Sample + Promote<T, Output: Sample>,
+    T: Sample,
+    D: HasAxes,
+{
+    if taps.is_empty() || !(1..=1 << 30).contains(&channels) {
+        fail!(
+            InvalidArgument,
+            "a channelizer needs taps and from 1 to 2^30 channels, not {} and {channels}",
+            taps.len()
+        );
+    }
+    let (last, span) = (signal.last_axis(), taps.len().next_multiple_of(channels));
+    check_axis(signal.shape(), last.0)?;
+    let taps = taps
+        .try_pad(crate::Axis(0), (0, span - taps.len()), Pad::Constant(T::default()))?
+        .evaluated()?;
+    let padded = signal.try_pad(last, (span - 1, 0), Pad::Constant(S::default()))?.into_dyn();
+    // Element `n` of step `t` is `x[t * channels - n]`.
+    let delayed = padded.try_frames(span, channels)?;
+    let (axis, newest_first) = (delayed.last_axis(), ndarray::Slice::new(0, None, -1));
+    let delayed = delayed.slice_axis(axis, newest_first);
+    let product = |first: usize| -> Result<Array<S::Output, IxDyn>> {
+        let branches = first..first + channels;
+        delayed.slice_axis(axis, branches.clone()).try_mul(taps.slice(ndarray::s![branches]))
+    };
+    let mut later = (channels..span).step_by(channels);
+    let sums = later.try_fold(product(0)?, |sum, first| product(first).map(|term| sum + term))?;
+    sums.node.transform(Transform::Inverse, axis.0, channels).map(Array::wrap)
+}

@@ -1,0 +1,26 @@
+//! The analytic signal.
+
+use super::one_sided_gain;
+use crate::{Array, Axis, ComplexPart, HasAxes, Pad, Promote, Result};
+
+/// The analytic signal along the last axis, as SciPy's `hilbert`: its real part is `signal`, and its imaginary
+/// part is the Hilbert transform. It is one kernel.
+///
+/// ```
+/// # use vsip::prelude::*;
+/// let carrier = Vector::ramp(0.0_f64, std::f64::consts::TAU / 8.0, 64).cos();
+/// let envelope = vsip::signal::hilbert(&(3.0 * carrier))?.norm();
+/// approx::assert_relative_eq!(envelope, Vector::full(64, 3.0), epsilon = 1e-12);
+/// # Ok::<(), vsip::Error>(())
+/// ```
+pub fn hilbert<F, D>(signal: &Array<F, D>) -> Result<Array<F::Complex, D>>
+where
+    F: ComplexPart<Complex: Promote<F, Output = F::Complex>>,
+    D: HasAxes,
+{
+    let spectrum = signal.try_fft()?.into_dyn();
+    let len = signal.shape()[signal.ndim() - 1];
+    let gain = one_sided_gain::<F>(len, 1.0, &signal.device());
+    let gain = gain.pad(Axis(0), (0, len - gain.len()), Pad::Constant(F::default()));
+    (spectrum * gain).ifft().into_dimensionality()
+}
