@@ -31,14 +31,15 @@ pub mod conformance;
 pub mod signal;
 
 pub use array::{
-    Array, HasAxes, Matrix, Operand, Pad, PartMut, Scalar, Tensor, Value, Vector, concatenate,
-    stack, try_concatenate, try_stack,
+    Array, Bins, Ends, HasAxes, Matrix, Operand, Pad, PartMut, Scalar, Tensor, Value, Vector,
+    concatenate, stack, try_concatenate, try_stack,
 };
 pub use device::{Device, DeviceBuilder, Stats};
 pub use element::{
     Bits, CastTo, ComplexPart, Field, Float, Integer, Number, Promote, Real, Sample,
 };
 pub use together::{AnyArray, eval, explain};
+pub use vsip_core::graph::Mode;
 pub use vsip_core::run::Explanation;
 pub use vsip_core::{Element, Error, ErrorKind, Result};
 
@@ -50,8 +51,8 @@ pub use num_complex::Complex;
 pub mod prelude {
     pub use crate::signal::Fir;
     pub use crate::{
-        Array, Axis, Complex, Device, Matrix, NewAxis, Pad, Scalar, Tensor, Vector, concatenate,
-        f16, s, stack,
+        Array, Axis, Bins, Complex, Device, Matrix, Mode, NewAxis, Pad, Scalar, Tensor, Vector,
+        concatenate, f16, s, stack,
     };
 }
 

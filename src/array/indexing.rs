@@ -23,6 +23,21 @@ pub enum Pad<T> {
     Wrap,
     /// `c b | a b c d | c b`, which is `reflect` in NumPy and `mirror` in SciPy.
     Mirror,
+    /// `b a | a b c d | d c`, which is `symmetric` in NumPy and `reflect` in `scipy.ndimage`.
+    Symmetric,
+}
+
+impl<T: Element> Pad<T> {
+    pub(super) fn into_parts(self) -> (Edge, Literal) {
+        let (edge, fill) = match self {
+            Self::Constant(fill) => (Edge::Constant, fill),
+            Self::Edge => (Edge::Nearest, T::default()),
+            Self::Wrap => (Edge::Wrap, T::default()),
+            Self::Mirror => (Edge::Mirror, T::default()),
+            Self::Symmetric => (Edge::Symmetric, T::default()),
+        };
+        (edge, Literal::new(fill))
+    }
 }
 
 /// The rank `D` with one axis replaced by those of `E`.
@@ -44,13 +59,8 @@ impl<T: Element, D: HasAxes> Array<T, D> {
 
     /// [`pad`](Self::pad), returning the error.
     pub fn try_pad(&self, axis: Axis, widths: (usize, usize), rule: Pad<T>) -> Result<Self> {
-        let (edge, fill) = match rule {
-            Pad::Constant(fill) => (Edge::Constant, fill),
-            Pad::Edge => (Edge::Nearest, T::default()),
-            Pad::Wrap => (Edge::Wrap, T::default()),
-            Pad::Mirror => (Edge::Mirror, T::default()),
-        };
-        self.node.pad(axis.0, widths, edge, Literal::new(fill)).map(Self::wrap)
+        let (edge, fill) = rule.into_parts();
+        self.node.pad(axis.0, widths, edge, fill).map(Self::wrap)
     }
 
     /// Moves each element `shift` places towards the end of `axis`, and round to its start.

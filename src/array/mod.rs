@@ -2,12 +2,15 @@
 
 mod compare;
 mod construct;
+mod convolve;
 mod elementwise;
 mod fourier;
+mod histogram;
 mod indexing;
 mod interpolate;
 mod operand;
 mod operators;
+mod order;
 mod part;
 mod print;
 mod read;
@@ -20,6 +23,8 @@ use std::marker::PhantomData;
 use ndarray::{Axis, Dimension, Ix0, Ix1, Ix2, Ix3, Ix4, Ix5, Ix6, IxDyn, RemoveAxis};
 use vsip_core::graph::Node;
 
+pub use convolve::Ends;
+pub use histogram::Bins;
 pub use indexing::{Pad, concatenate, stack, try_concatenate, try_stack};
 pub use operand::{Operand, Value};
 pub use part::PartMut;

@@ -251,7 +251,9 @@ impl Statement {
             Operation::Fir { decimation, after, .. } => {
                 let mut filter = match after {
                     Some(after) => filters[&after].clone(),
-                    None => Filter::new(&operands[0], decimation)?,
+                    None => {
+                        Filter::new(&operands[0], decimation, vsip_core::graph::Method::Direct)?
+                    }
                 };
                 let output = filter.apply(&operands[1]);
                 filters.insert(id, filter);

@@ -141,6 +141,8 @@ fn rearranged(statement: &Statement, values: &[Values]) -> Values {
                     Edge::Wrap => place - len * place.signum(),
                     Edge::Mirror if len > 1 && place < 0 => -place,
                     Edge::Mirror if len > 1 => 2 * (len - 1) - place,
+                    Edge::Symmetric if place < 0 => -1 - place,
+                    Edge::Symmetric => 2 * len - 1 - place,
                     Edge::Mirror | Edge::Nearest => place.clamp(0, len - 1),
                 };
             }

@@ -3,15 +3,15 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use vsip_core::graph::Filter;
+use vsip_core::graph::{Filter, Method};
 
 use crate::{Array, HasAxes, Promote, Result, Sample, Vector, or_panic};
 
 /// A FIR filter with taps of type `T`, which carries its state from block to block.
 ///
 /// Output `j` of the stream is the sum over `k` of `taps[k] * x[j * decimation - k]`, with zeros before
-/// the first sample. Its bits do not depend on how the stream is cut into blocks. Taps and samples may
-/// each be real or complex, in one precision.
+/// the first sample. Taps and samples may each be real or complex, in one precision. A long filter uses
+/// transforms where they are faster, which changes its rounding and the reach of a NaN: see [`Method`].
 ///
 /// The filter runs along the last axis, and every other axis is channels. The expression that makes a
 /// block and the one that uses the result are fused into the filter's kernel. Results may be read late,
@@ -39,7 +39,12 @@ impl<T: Sample> Fir<T> {
 
     /// Like [`new`](Self::new), but computes only every `decimation`th output, starting with the first.
     pub fn decimating(taps: &Vector<T>, decimation: usize) -> Result<Self> {
-        Ok(Self { filter: Filter::new(&taps.node, decimation)?, marker: PhantomData })
+        Self::with_method(taps, decimation, Method::Fastest)
+    }
+
+    /// Like [`decimating`](Self::decimating), with a choice of how the outputs are computed.
+    pub fn with_method(taps: &Vector<T>, decimation: usize, method: Method) -> Result<Self> {
+        Ok(Self { filter: Filter::new(&taps.node, decimation, method)?, marker: PhantomData })
     }
 
     /// Filters the next block, of any length. Its channels and type must be those of the earlier blocks.
@@ -74,7 +79,7 @@ impl<T: Sample> Fir<T> {
 
     /// Input samples per output.
     pub fn decimation(&self) -> usize {
-        self.filter.decimation()
+        self.filter.ratio().1
     }
 }
 

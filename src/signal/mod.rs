@@ -6,8 +6,10 @@ mod channelizer;
 mod fir;
 mod firwin;
 mod hilbert;
+mod iir;
 mod oscillator;
 mod random;
+mod resampler;
 mod stft;
 mod window;
 
@@ -17,9 +19,12 @@ pub use channelizer::channelize;
 pub use fir::Fir;
 pub use firwin::firwin;
 pub use hilbert::hilbert;
+pub use iir::Iir;
 pub use oscillator::Oscillator;
 pub use random::Random;
+pub use resampler::Resampler;
 pub use stft::Stft;
+pub use vsip_core::graph::Method;
 pub use window::Window;
 
 use vsip_core::Literal;

@@ -38,6 +38,42 @@ pub fn check_axis(shape: &[usize], axis: usize) -> Result<()> {
     Ok(())
 }
 
+/// What padding puts beyond the ends of `a b c d`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Edge {
+    /// `k k | a b c d | k k`
+    Constant,
+    /// `a a | a b c d | d d`
+    Nearest,
+    /// `c d | a b c d | a b`
+    Wrap,
+    /// `c b | a b c d | c b`
+    Mirror,
+    /// `b a | a b c d | d c`
+    Symmetric,
+}
+
+impl Edge {
+    /// The element of an axis of `len` that stands at `place`, or `None` for the constant.
+    #[inline]
+    pub fn source_of(self, place: isize, len: usize) -> Option<usize> {
+        let end = len as isize;
+        let folded = |period: isize, turn: isize| {
+            let near = place.rem_euclid(period.max(1));
+            near.min(turn - near)
+        };
+        let source = match self {
+            _ if (0..end).contains(&place) => place,
+            Self::Constant => return None,
+            Self::Nearest => place.clamp(0, end - 1),
+            Self::Wrap => place.rem_euclid(end),
+            Self::Mirror => folded(2 * end - 2, 2 * end - 2),
+            Self::Symmetric => folded(2 * end, 2 * end - 1),
+        };
+        Some(source as usize)
+    }
+}
+
 /// Element `[i, j, ..]` is at `offset + i * strides[0] + j * strides[1] + ..` in the base.
 ///
 /// Each method keeps every element inside the base, which is what makes kernels safe.

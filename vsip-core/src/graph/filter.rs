@@ -1,46 +1,108 @@
-//! Builds FIR nodes, and carries a filter's state from block to block.
+//! Builds FIR nodes, and carries a filter's history from block to block.
 
 use std::sync::{Arc, Weak};
 
 use smallvec::smallvec;
 
 use super::node::Inner;
+use super::overlap_save::Spectrum;
 use super::{Edge, Kind, Node, Operands};
+use crate::layout::MAX_LEN;
 use crate::run::evaluate_all;
 use crate::{DType, Literal, Result, Shape, fail};
 
-/// A decimating FIR filter along the last axis.
+/// The greatest factors of a resampler. It stores a branch of taps for each step up.
+const GREATEST_FACTOR: usize = 1 << 24;
+/// Up to this many taps the direct sum is always taken.
+const MOST_DIRECT_TAPS: usize = 128;
+
+/// How a FIR filter computes its outputs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// The faster of the two, from the sizes and types of the taps and of each block. The choice is the
+    /// same on every device, and is `Direct` up to 128 taps.
+    #[default]
+    Fastest,
+    /// The sum of products. An output's error is relative to its own terms, a NaN reaches only the
+    /// outputs that it is a term of, and the bits do not depend on how the stream is cut into blocks.
+    Direct,
+    /// Transforms of overlapping frames, each about four times as long as the taps and at least 1,024
+    /// samples. An output's error is relative to the strongest samples within two frames of it, a NaN or
+    /// an infinity turns as much into NaN, and the last bits depend on where the blocks start.
+    OverlapSave,
+}
+
+/// A FIR filter along the last axis, between upsampling and decimation.
 #[derive(Clone)]
 pub struct Filter {
     taps: Node,
-    decimation: usize,
-    /// The samples to skip before the next output.
+    up: usize,
+    down: usize,
+    engine: Engine,
+    /// The upsampled samples to skip before the next output.
     phase: usize,
-    /// The last samples of each channel, one fewer than there are taps. It is an ordinary lazy array,
-    /// so its value does not depend on whether or when the outputs are read.
+    /// The last samples of each channel. It is an ordinary lazy array, so its value does not depend on
+    /// whether or when the outputs are read.
     history: Option<Node>,
     /// The output whose kernel would store `history` on the side.
     last_output: Weak<Inner>,
 }
 
+#[derive(Clone)]
+enum Engine {
+    Direct,
+    /// Transforms, or the direct sum wherever that is cheaper and allowed.
+    Frames {
+        spectrum: Spectrum,
+        may_be_direct: bool,
+    },
+    /// The taps by phase, each branch with the tap of its oldest sample first.
+    Branches(Node),
+}
+
 impl Filter {
     /// A filter at rest. Evaluates the taps, which are a vector of `f32`, `f64` or complex numbers.
-    pub fn new(taps: &Node, decimation: usize) -> Result<Self> {
+    pub fn new(taps: &Node, decimation: usize, method: Method) -> Result<Self> {
         assert!(taps.shape().len() == 1 && matches!(taps.dtype().real(), DType::F32 | DType::F64));
         if taps.is_empty() {
             fail!(InvalidArgument, "a filter needs at least one tap");
         }
-        if !(1..=crate::layout::MAX_LEN).contains(&decimation) {
+        if !(1..=MAX_LEN).contains(&decimation) {
             fail!(InvalidArgument, "the decimation must be from 1 to 2^58, not {decimation}");
         }
         evaluate_all(std::slice::from_ref(taps))?;
-        Ok(Self {
-            taps: taps.clone(),
-            decimation,
-            phase: 0,
-            history: None,
-            last_output: Weak::new(),
-        })
+        let engine = match method {
+            Method::Direct => Engine::Direct,
+            Method::Fastest if taps.len() <= MOST_DIRECT_TAPS => Engine::Direct,
+            _ => Engine::Frames {
+                spectrum: Spectrum::of(taps)?,
+                may_be_direct: method == Method::Fastest,
+            },
+        };
+        let (taps, last_output) = (taps.clone(), Weak::new());
+        Ok(Self { taps, up: 1, down: decimation, engine, phase: 0, history: None, last_output })
+    }
+
+    /// Like [`new`](Self::new), with `up - 1` zeros after each sample. It takes the direct sum.
+    pub fn resampling(taps: &Node, up: usize, down: usize) -> Result<Self> {
+        if ![up, down].iter().all(|factor| (1..=GREATEST_FACTOR).contains(factor)) {
+            fail!(
+                InvalidArgument,
+                "resampling factors must be from 1 to 2^24, not {up} and {down}"
+            );
+        }
+        let filter = Self::new(taps, down, Method::Direct)?;
+        if up == 1 {
+            return Ok(filter);
+        }
+        let depth = taps.len().div_ceil(up);
+        let padded =
+            taps.pad(0, (0, depth * up - taps.len()), Edge::Constant, Literal::zero(taps.dtype()))?;
+        let by_delay = padded.reshape(&[depth, up])?;
+        let branches = by_delay.view(|layout| layout.slice(0, 0, depth, -1)?.permute(&[1, 0]))?;
+        evaluate_all(std::slice::from_ref(&branches))?;
+        Ok(Self { up, engine: Engine::Branches(branches), ..filter })
     }
 
     /// The taps.
@@ -48,9 +110,9 @@ impl Filter {
         &self.taps
     }
 
-    /// Input samples per output.
-    pub fn decimation(&self) -> usize {
-        self.decimation
+    /// Outputs, and the input samples that they take.
+    pub fn ratio(&self) -> (usize, usize) {
+        (self.up, self.down)
     }
 
     /// Returns to rest.
@@ -61,61 +123,78 @@ impl Filter {
     /// Filters the next block, whose precision is that of the taps. On an error the state stays.
     pub fn apply(&mut self, block: &Node) -> Result<Node> {
         assert_eq!(block.dtype().real(), self.taps.dtype().real());
-        let Some((&len, channels)) = block.shape().split_last() else {
-            fail!(Shape, "a filter needs an axis to run along, and shape [] has none");
-        };
+        let before = self.history.as_ref().map(Channels::of).transpose()?;
+        let channels = Channels::of(block)?.following(before.as_ref())?;
         block.check_device(&self.taps)?;
-        self.check_continues(block, channels)?;
+        let len = block.shape()[channels.shape.len()];
+        let Some(upsampled) = len.checked_mul(self.up).filter(|&len| len <= 1 << 62) else {
+            fail!(Shape, "{len} samples, upsampled by {}, are more than 2^62", self.up);
+        };
         self.settle_history();
 
-        let mut shape = Shape::from_slice(channels);
-        shape.push(len.saturating_sub(self.phase).div_ceil(self.decimation));
-        let dtype = if block.dtype().is_complex() { block.dtype() } else { self.taps.dtype() };
-        let mut operands: Operands = smallvec![block.clone(), self.taps.clone()];
-        operands.extend(self.history.clone().filter(|history| !history.is_empty()));
         let history = self.history_after(block)?;
-        let kind = Kind::Fir { decimation: self.decimation, phase: self.phase };
-        let output = Node::pending(kind, dtype, shape, operands)?;
-        if !history.is_empty() {
+        let output =
+            self.output(block, upsampled.saturating_sub(self.phase).div_ceil(self.down))?;
+        self.last_output = Weak::new();
+        if output.kind().carries_state() && !history.is_empty() {
             output.state().companion = Some(Arc::downgrade(&history.0));
+            self.last_output = Arc::downgrade(&output.0);
         }
-        self.phase = (self.phase + self.decimation - len % self.decimation) % self.decimation;
-        (self.history, self.last_output) = (Some(history), Arc::downgrade(&output.0));
+        self.phase = (self.phase + self.down - upsampled % self.down) % self.down;
+        self.history = Some(history);
         Ok(output)
     }
 
-    fn check_continues(&self, block: &Node, channels: &[usize]) -> Result<()> {
-        let Some(history) = &self.history else { return Ok(()) };
-        let before = &history.shape()[..history.shape().len() - 1];
-        if before != channels {
-            fail!(
-                Shape,
-                "a block of shape {:?} cannot follow blocks with channels {before:?}: `reset` the \
-                 filter first",
-                block.shape()
-            );
-        }
-        if history.dtype() != block.dtype() {
-            let (now, before) = (block.dtype(), history.dtype());
-            fail!(
-                InvalidArgument,
-                "{now} samples cannot follow {before} ones: `reset` the filter first"
-            );
-        }
-        Ok(())
+    fn output(&self, block: &Node, count: usize) -> Result<Node> {
+        let (axis, mut shape) = (block.shape().len() - 1, Shape::from_slice(block.shape()));
+        let len = std::mem::replace(&mut shape[axis], count);
+        let dtype = if block.dtype().is_complex() { block.dtype() } else { self.taps.dtype() };
+        let history = self.history.clone().filter(|history| !history.is_empty());
+        let (kind, mut operands): (Kind, Operands) = match &self.engine {
+            Engine::Frames { spectrum, may_be_direct }
+                if !shape.contains(&0)
+                    && (!may_be_direct
+                        || spectrum.cost(len, block.dtype())
+                            < self.direct_cost(count, block.dtype())) =>
+            {
+                let all = spectrum.filter(block, history.as_ref())?;
+                return all.view(|layout| layout.slice(axis, self.phase, len, self.down as isize));
+            }
+            Engine::Branches(branches) => {
+                let phase = block.scalar(Literal::new(self.phase));
+                (
+                    Kind::Resample { down: self.down },
+                    smallvec![block.clone(), branches.clone(), phase],
+                )
+            }
+            _ => {
+                let kind = Kind::Fir { decimation: self.down, phase: self.phase };
+                (kind, smallvec![block.clone(), self.taps.clone()])
+            }
+        };
+        operands.extend(history);
+        Node::pending(kind, dtype, shape, operands)
+    }
+
+    /// The real multiply-adds of `count` outputs.
+    fn direct_cost(&self, count: usize, sample_type: DType) -> f64 {
+        let parts = |dtype: DType| if dtype.is_complex() { 2.0 } else { 1.0 };
+        count as f64 * self.taps.len() as f64 * parts(sample_type) * parts(self.taps.dtype())
     }
 
     /// Stores the history if no output is left to do it, so that it pins no earlier block.
     fn settle_history(&self) {
         let stranded = !self.last_output.upgrade().is_some_and(|output| Node(output).is_pending());
-        if let Some(history) = self.history.as_ref().filter(|h| stranded && h.is_worth_trying()) {
+        let is_due =
+            |history: &&Node| stranded && history.is_pending() && history.is_worth_trying();
+        if let Some(history) = self.history.as_ref().filter(is_due) {
             // After a failure it stays pending, and the next read reports why.
             let _ = evaluate_all(std::slice::from_ref(history));
         }
     }
 
     fn history_after(&self, block: &Node) -> Result<Node> {
-        let (axis, kept) = (block.shape().len() - 1, self.taps.len() - 1);
+        let (axis, kept) = (block.shape().len() - 1, (self.taps.len() - 1) / self.up);
         let missing = kept.saturating_sub(block.shape()[axis]);
         let last = |node: &Node, count: usize| {
             let end = node.shape()[axis];
@@ -125,6 +204,41 @@ impl Filter {
             _ if missing == 0 => last(block, kept),
             Some(history) => Node::concatenate(axis, &[last(history, missing)?, block.clone()]),
             None => block.pad(axis, (missing, 0), Edge::Constant, Literal::zero(block.dtype())),
+        }
+    }
+}
+
+/// What all the blocks of a stream have in common.
+#[derive(Clone, PartialEq)]
+pub(super) struct Channels {
+    pub(super) shape: Shape,
+    dtype: DType,
+}
+
+impl Channels {
+    pub(super) fn of(block: &Node) -> Result<Self> {
+        let Some((_, shape)) = block.shape().split_last() else {
+            fail!(Shape, "a filter needs an axis to run along, and shape [] has none");
+        };
+        Ok(Self { shape: shape.into(), dtype: block.dtype() })
+    }
+
+    /// These, unless they differ from those of the blocks `before`.
+    pub(super) fn following(self, before: Option<&Self>) -> Result<Self> {
+        match before {
+            Some(before) if before.shape != self.shape => fail!(
+                Shape,
+                "a block with channels {:?} cannot follow blocks with channels {:?}: `reset` the filter first",
+                self.shape,
+                before.shape
+            ),
+            Some(before) if before.dtype != self.dtype => fail!(
+                InvalidArgument,
+                "{} samples cannot follow {} ones: `reset` the filter first",
+                self.dtype,
+                before.dtype
+            ),
+            _ => Ok(self),
         }
     }
 }

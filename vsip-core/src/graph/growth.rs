@@ -32,7 +32,7 @@ impl Burden {
                 backlog = backlog.max(operand.burden.backlog.load(Relaxed));
             }
         }
-        if let Kind::Write(_) = kind {
+        if let Kind::Write(_) | Kind::IirState = kind {
             // Its operands are planned apart from its readers.
             (size, backlog) = (LEAF_SIZE, backlog + 1);
         }

@@ -1,18 +1,26 @@
 //! The lazy graph. Building a node checks its shapes and devices, and computes nothing.
 
+mod correlation;
 mod elementwise;
 mod filter;
 mod fourier;
 mod growth;
+mod iir;
 mod indexing;
+mod leaps;
 mod node;
+mod order;
+mod overlap_save;
 mod readers;
 mod reduce;
 mod retention;
 mod snapshot;
 
+pub use crate::layout::Edge;
+pub use correlation::{Border, Mode};
 pub use elementwise::Argument;
-pub use filter::Filter;
+pub use filter::{Filter, Method};
+pub use iir::Cascade;
 pub use node::Node;
 pub use reduce::Reduction;
 
@@ -21,7 +29,7 @@ pub(crate) use retention::{SMALL_BYTES, Watchlist};
 pub(crate) use snapshot::{Data, Slot, Snapshot};
 
 use crate::Literal;
-use crate::kernel::{Fold, Split, Transform};
+use crate::kernel::{Fold, Split, Sweep, Transform};
 use crate::layout::Layout;
 use crate::op::Op;
 
@@ -53,25 +61,28 @@ pub(crate) enum Kind {
     Reduce { split: Split, fold: Fold },
     /// `[samples, taps]`, or `[samples, taps, history]`, filtered along the last axis.
     Fir { decimation: usize, phase: usize },
+    /// `[samples, branches, phase]`, or with a `history` after them. The phase is a constant.
+    Resample { down: usize },
+    /// `[samples, coefficients, leaps]`, or with a `state` after them.
+    Iir,
+    /// The state that an `Iir` of the same operands ends in. That node's kernel stores it on the side.
+    IirState,
+    /// `[samples, taps]`, correlated over the last two axes.
+    Correlate(Box<[Sweep; 2]>),
+    /// Running sums of `[source]`, whose shape is `split`.
+    Scan { split: Split },
+    /// Counts of the values along the last axis of `[source]`.
+    Histogram,
+    /// `[source]`, sorted along the last axis.
+    Sort { gives_places: bool },
+    /// The flat indices of the true elements of `[mask]`, which have been counted.
+    Find,
     /// A transform of `[source]`, of length `split.len`.
     Fft { split: Split, transform: Transform },
     /// `[base, value]` or `[base, value, places]`: a write that waits for the next use.
     Write(Box<Destination>),
     /// `[source]`, which is on another device.
     Transfer,
-}
-
-/// What padding puts beyond the ends of `a b c d`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Edge {
-    /// `k k | a b c d | k k`
-    Constant,
-    /// `a a | a b c d | d d`
-    Nearest,
-    /// `c d | a b c d | a b`
-    Wrap,
-    /// `c b | a b c d | c b`
-    Mirror,
 }
 
 /// The part of an array that a write changes.
@@ -86,7 +97,30 @@ pub(crate) enum Destination {
 impl Kind {
     /// Whether it needs a kernel skeleton of its own.
     pub(crate) fn is_anchor(&self) -> bool {
-        matches!(self, Self::Reduce { .. } | Self::Fir { .. } | Self::Fft { .. })
+        use Kind::*;
+        self.carries_state()
+            || matches!(
+                self,
+                Reduce { .. }
+                    | Fft { .. }
+                    | Correlate(_)
+                    | Scan { .. }
+                    | Histogram
+                    | Sort { .. }
+                    | Find
+            )
+    }
+
+    /// Whether its kernel can store, on the side, what the next block of a stream needs.
+    #[inline]
+    pub(crate) fn carries_state(&self) -> bool {
+        matches!(self, Self::Fir { .. } | Self::Resample { .. } | Self::Iir)
+    }
+
+    /// Whether it is stored by other means than a plan, and so before any plan that reads it.
+    #[inline]
+    pub(crate) fn is_boundary(&self) -> bool {
+        matches!(self, Self::Write(_) | Self::Transfer | Self::IirState)
     }
 
     /// The number that it carries. That is a kernel argument, and no part of a graph's structure.

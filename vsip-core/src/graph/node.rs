@@ -39,7 +39,7 @@ pub(super) struct State {
     pub(super) boundary: bool,
     /// Pending nodes that read it and are much smaller, so that a write can get them out of the way.
     pub(super) small_readers: WeakNodes,
-    /// For a filter's output, the history that its kernel can store on the side.
+    /// For a filter's output, the state that its kernel can store on the side.
     pub(super) companion: Option<Weak<Inner>>,
 }
 
@@ -63,7 +63,7 @@ impl Node {
         // Allocating first lets the node be built where it will live, which saves a fifth of the time.
         let place = Arc::<Inner>::new_uninit();
         let len: usize = shape.iter().product();
-        let boundary = matches!(kind, Kind::Write(_) | Kind::Transfer);
+        let boundary = kind.is_boundary();
         let burden = Burden::of(&kind, len * dtype.size(), &recipe);
         let (small_readers, evaluations, buffer) = Default::default();
         let state = Mutex::new(State { recipe, boundary, small_readers, companion: None });

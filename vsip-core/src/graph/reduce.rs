@@ -36,7 +36,7 @@ pub enum Reduction {
 }
 
 /// The type in which sums and products of `dtype` are kept. Wrapping makes signs immaterial.
-fn accumulator(dtype: DType) -> DType {
+pub(super) fn accumulator(dtype: DType) -> DType {
     match dtype {
         DType::I64 | DType::U64 => DType::U64,
         _ if dtype.is_integer() => DType::U32,

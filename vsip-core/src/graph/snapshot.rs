@@ -102,7 +102,7 @@ impl Snapshot {
     /// Adds `node` to what must be stored. A cut at the node itself does not block it.
     #[inline]
     pub(crate) fn add_root(&mut self, node: &Node) {
-        let item = self.walk(node, !matches!(node.kind(), Kind::Write(_) | Kind::Transfer));
+        let item = self.walk(node, !node.kind().is_boundary());
         self.roots.push(item);
     }
 
@@ -120,7 +120,7 @@ impl Snapshot {
     /// Adds the histories that the filters' kernels can store on the side.
     pub(crate) fn add_companions(&mut self) {
         for filter in 0..self.slots.len() {
-            if !matches!(self.slots[filter].kind(), Kind::Fir { .. }) {
+            if !self.slots[filter].kind().carries_state() {
                 continue;
             }
             let companion = self.slots[filter].node.state().companion.clone();

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use super::{Anchor, Fft, Kernel, Source, Split, Stage};
+use super::{
+    Anchor, Correlation, Fft, Find, Histogram, Iir, Kernel, Resample, Scan, Sort, Source, Split,
+    Stage, Store,
+};
 
 impl fmt::Display for Kernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -32,6 +35,28 @@ impl fmt::Display for Anchor {
                 "fir of {} {} taps over [{}, {}], decimating by {}",
                 fir.tap_count, fir.tap_type, fir.channels, fir.len, fir.decimation
             ),
+            Self::Resample(Resample { channels, len, up, down, depth, tap_type, .. }) => write!(
+                f,
+                "resample [{channels}, {len}] by {up}/{down}, with {depth} {tap_type} taps a branch"
+            ),
+            Self::Iir(Iir { channels, len, sections, .. }) => {
+                write!(f, "iir of {sections} sections over [{channels}, {len}]")
+            }
+            Self::Correlation(Correlation { batch, rows, columns, tap_type, .. }) => write!(
+                f,
+                "correlate [{batch}, {}, {}] with {} x {} {tap_type} taps",
+                rows.len, columns.len, rows.taps, columns.taps
+            ),
+            Self::Scan(Scan { split: Split { outer, len, inner }, dtype }) => {
+                write!(f, "running {dtype} sums along the middle of [{outer}, {len}, {inner}]")
+            }
+            Self::Histogram(Histogram { rows, len, bins, dtype }) => {
+                write!(f, "histogram of {dtype} [{rows}, {len}] in {bins} bins")
+            }
+            Self::Sort(Sort { rows, len, dtype, gives_places }) => {
+                write!(f, "{}sort {dtype} [{rows}, {len}]", if *gives_places { "arg" } else { "" })
+            }
+            Self::Find(Find { len, count }) => write!(f, "find {count} places of {len}"),
             Self::Fft(Fft { split: Split { outer, len, inner }, dtype, first, then }) => {
                 write!(f, "{dtype} fft along the middle of [{outer}, {len}, {inner}]: {first:?}")?;
                 then.iter().try_for_each(|then| write!(f, ", then {:?}", then.1))
@@ -67,8 +92,11 @@ impl fmt::Display for Stage {
                 Source::Apply { op, .. } => writeln!(f, "{}({operands})", op.row().name),
             }?;
         }
-        for store in &self.program.stores {
-            writeln!(f, "    buffer{}({}) = v{}", store.buffer, at(store.access), store.value)?;
+        for &Store { buffer, access, value, displacement, condition } in &self.program.stores {
+            let after =
+                |word, value: Option<_>| value.map_or(String::new(), |v| format!(" {word} v{v}"));
+            let (plus, guard) = (after("+", displacement), after("if", condition));
+            writeln!(f, "    buffer{buffer}({}{plus}) = v{value}{guard}", at(access))?;
         }
         self.program.results.iter().try_for_each(|value| writeln!(f, "    yield v{value}"))
     }

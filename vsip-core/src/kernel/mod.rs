@@ -5,10 +5,14 @@
 
 mod display;
 mod fft;
+mod filter;
+mod order;
 
 use smallvec::SmallVec;
 
 pub use fft::{Fft, Transform};
+pub use filter::{Correlation, Fir, Iir, Resample, Sweep};
+pub use order::{Find, Histogram, Scan, Sort};
 
 use crate::op::Op;
 use crate::{DType, Shape, Strides};
@@ -40,8 +44,22 @@ pub enum Anchor {
     /// `k`, which gives [`Source::Anchor`] `k` over `[outer, inner]`. The input stage may have stores,
     /// and is run exactly once for each flat index.
     Reduce(Split, Vec<Reducer>),
-    /// Filters the one result of the input stage, which has no stores.
+    /// A decimating FIR filter.
     Fir(Fir),
+    /// A FIR filter between upsampling and decimation.
+    Resample(Resample),
+    /// A recursive filter.
+    Iir(Iir),
+    /// A filter in two dimensions.
+    Correlation(Correlation),
+    /// Running sums.
+    Scan(Scan),
+    /// Counts of small integers.
+    Histogram(Histogram),
+    /// Sorted rows.
+    Sort(Sort),
+    /// The places of a mask's true elements.
+    Find(Find),
     /// Transforms the one result of the input stage.
     Fft(Fft),
     /// Writes the output stage's one result to places given by the input stage's.
@@ -101,47 +119,6 @@ impl Reducer {
     /// The type that it gives.
     pub fn output(self) -> DType {
         if matches!(self.fold, Fold::ArgMin | Fold::ArgMax) { DType::U64 } else { self.dtype }
-    }
-}
-
-/// `y[c, j] = sum over k of taps[k] * x[c, phase + j * decimation - k]`, where `x` is the input stage
-/// over `[channels, len]` and `y` is [`Source::Anchor`] 0 over `[channels, outputs]`.
-///
-/// The order of summation depends only on the tap count, the decimation and the types, so a stream has
-/// the same bits however it is cut into blocks. A sample reaches only the outputs in that sum.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fir {
-    /// The number of independent signals.
-    pub channels: usize,
-    /// Input samples per channel.
-    pub len: usize,
-    /// The number of taps, at least 1.
-    pub tap_count: usize,
-    /// Input samples per output, at least 1.
-    pub decimation: usize,
-    /// The input sample of the first output, below both `decimation` and `len`.
-    pub phase: usize,
-    /// The type of the input and the history: `f32`, `f64`, `c32` or `c64`.
-    pub sample_type: DType,
-    /// The type of the taps: real or complex, of the samples' precision.
-    pub tap_type: DType,
-    /// The buffer of the taps, dense.
-    pub taps: usize,
-    /// The buffer of `x[c, 1 - tap_count..0]`, dense. Without it those samples are 0.
-    pub history: Option<usize>,
-    /// The buffer to fill with `x[c, len + 1 - tap_count..len]`, dense.
-    pub next_history: Option<usize>,
-}
-
-impl Fir {
-    /// Outputs per channel.
-    pub fn outputs(&self) -> usize {
-        (self.len - self.phase).div_ceil(self.decimation)
-    }
-
-    /// The type of the outputs: complex if the samples or the taps are.
-    pub fn output_type(&self) -> DType {
-        if self.tap_type.is_complex() { self.tap_type } else { self.sample_type }
     }
 }
 
@@ -242,7 +219,10 @@ pub enum Source {
     },
 }
 
-/// Writes a value to a buffer. No two flat indices write one element.
+/// Writes a value to a buffer. No element is written twice, by this store or another.
+///
+/// The options let a stage over an anchor's outputs write a view of them, such as a slice. Only the
+/// output stage of an anchor other than a map or a reduction has them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Store {
     /// The buffer argument.
@@ -251,6 +231,17 @@ pub struct Store {
     pub access: usize,
     /// What is written.
     pub value: Value,
+    /// A computed number of elements to add to the access, in the index type.
+    pub displacement: Option<Value>,
+    /// A `bool` without which nothing is written. Where it is false the place may be out of bounds.
+    pub condition: Option<Value>,
+}
+
+impl Store {
+    /// The values that this reads.
+    pub fn operands(&self) -> impl Iterator<Item = Value> {
+        [self.value].into_iter().chain(self.displacement).chain(self.condition)
+    }
 }
 
 impl Source {

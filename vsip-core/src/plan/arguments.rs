@@ -21,12 +21,17 @@ impl<'a> Arguments<'a> {
         self.buffers.place_of(source)
     }
 
+    pub(super) fn scalar(&mut self, source: ScalarSource) -> usize {
+        self.scalars.place_of(source)
+    }
+
     pub(super) fn finish(&mut self, builder: Builder) -> Stage {
         let draft = builder.draft.into_inner();
         let drafted = draft.instructions.entries;
         let mut live = vec![false; drafted.len()];
-        let wanted = draft.stores.iter().map(|store| &store.value).chain(&draft.results);
-        wanted.for_each(|&value| live[value] = true);
+        let wanted =
+            draft.stores.iter().flat_map(Store::operands).chain(draft.results.iter().copied());
+        wanted.for_each(|value| live[value] = true);
         for (value, instruction) in drafted.iter().enumerate().rev() {
             if live[value] {
                 instruction.source.operands().iter().for_each(|&operand| live[operand] = true);
@@ -62,6 +67,8 @@ impl<'a> Arguments<'a> {
             buffer: self.buffer(draft.buffers.entries[store.buffer]),
             access: access_of(store.access),
             value: renamed[store.value],
+            displacement: store.displacement.map(|value| renamed[value]),
+            condition: store.condition.map(|value| renamed[value]),
         });
         let program = Program {
             index_type: builder.index_type,

@@ -62,11 +62,14 @@ pub(super) struct Builder {
     pub(super) draft: RefCell<Draft>,
     /// An axis, and an inner length to split off it, that would have saved a division.
     pub(super) wanted_split: Cell<Option<(usize, usize)>>,
+    /// For each value that [`restrict`](Self::restrict) has clamped, what it was before.
+    unclamped: RefCell<FxHashMap<Value, Index>>,
 }
 
 impl Builder {
     pub(super) fn new(shape: Shape, index_type: DType) -> Self {
-        Self { shape, index_type, draft: RefCell::default(), wanted_split: Cell::new(None) }
+        let (draft, wanted_split, unclamped) = Default::default();
+        Self { shape, index_type, draft, wanted_split, unclamped }
     }
 
     pub(super) fn emit(&self, dtype: DType, source: Source) -> Term<'_> {
@@ -88,13 +91,58 @@ impl Builder {
         self.emit(dtype, Source::Load { buffer, access: self.access(index), displacement })
     }
 
-    /// `index` depends on the coordinates alone.
-    pub(super) fn store(&self, target: BufferSource, index: &Index, value: Term<'_>) {
-        assert!(self.computed_part(index).is_none(), "a store must be affine");
-        let access = self.access(index);
+    /// Writes `value` where `condition` holds, which includes those of the restricted parts of `index`.
+    pub(super) fn store(
+        &self,
+        target: BufferSource,
+        index: &Index,
+        value: Term<'_>,
+        condition: Option<Value>,
+    ) {
+        let index = self.without_clamps(index);
+        let displacement = self.computed_part(&index).map(|term| term.value);
+        let access = self.access(&index);
         let mut draft = self.draft.borrow_mut();
         let buffer = draft.buffers.place_of(target);
-        draft.stores.push(Store { buffer, access, value: value.value });
+        draft.stores.push(Store { buffer, access, value: value.value, displacement, condition });
+    }
+
+    /// Adds to `condition` that `index` lies in `0..len`, and clamps it there so that loads are safe.
+    pub(super) fn restrict(
+        &self,
+        index: &Index,
+        len: usize,
+        condition: &mut Option<Value>,
+    ) -> Index {
+        if index.is_within(len) {
+            return index.clone();
+        }
+        let (place, end) = (self.value_of(index), self.integer(len as isize));
+        let inside = if index.bounds().0 >= 0 {
+            place.lt(end)
+        } else {
+            let unsigned = self.index_type.unsigned();
+            place.cast(unsigned).lt(end.cast(unsigned))
+        };
+        let earlier = condition.map(|value| Term::existing(&self.draft, value, DType::Bool));
+        *condition = Some(earlier.map_or(inside, |earlier| earlier.and(inside)).value);
+        let clamped = place.clamp(self.integer(0), self.integer(len as isize - 1));
+        self.unclamped.borrow_mut().insert(clamped.value, index.clone());
+        self.index_of(clamped, len)
+    }
+
+    /// Under its condition a store needs no clamps, and without them it is mostly affine.
+    fn without_clamps(&self, index: &Index) -> Index {
+        let unclamped = self.unclamped.borrow();
+        index.summands.iter().fold(Index::default().shifted(index.offset), |sum, summand| {
+            let part = match summand.variable {
+                Variable::Computed(value) if unclamped.contains_key(&value) => {
+                    self.without_clamps(&unclamped[&value])
+                }
+                variable => Index::variable(variable, summand.extent),
+            };
+            sum.plus(&part, summand.step)
+        })
     }
 
     /// A fixed number in the index type.
@@ -147,7 +195,7 @@ impl Builder {
     }
 
     /// The quotient and remainder of `index`, which is below `count * radix`.
-    fn divide(&self, index: &Index, count: usize, radix: usize) -> (Index, Index) {
+    pub(super) fn divide(&self, index: &Index, count: usize, radix: usize) -> (Index, Index) {
         if count == 1 {
             return (Index::default(), index.clone());
         }
@@ -198,6 +246,13 @@ impl Builder {
                 let period = self.integer(2 * (end - 1));
                 let near = if far { place.abs() % period } else { place.abs() };
                 near.minimum(period - near)
+            }
+            Edge::Symmetric => {
+                // Complementing the bits of a negative place reflects it about -1/2.
+                let folded = place.maximum(place.not());
+                let far = high.max(!low) >= 2 * end;
+                let near = if far { folded % self.integer(2 * end) } else { folded };
+                near.minimum(self.integer(2 * end - 1) - near)
             }
         };
         self.index_of(confined, len)

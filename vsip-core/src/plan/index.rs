@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::kernel::Value;
+use crate::kernel::{Split, Value};
 
 /// Something that an index depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -39,6 +39,12 @@ impl Index {
         shape.iter().enumerate().fold(Self::default(), |outer, (axis, &len)| {
             Self::variable(Variable::Axis(axis), len).plus(&outer, len as isize)
         })
+    }
+
+    /// The flat index of three coordinates in `split`.
+    pub(super) fn flatten([outer, middle, inner]: [&Self; 3], split: Split) -> Self {
+        let row = split.inner as isize;
+        inner.clone().plus(middle, row).plus(outer, row * split.len as isize)
     }
 
     pub(super) fn shifted(mut self, by: isize) -> Self {

@@ -2,13 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
+use super::anchor::anchor_of;
 use super::arguments::Arguments;
 use super::builder::Builder;
 use super::index::Index;
-use super::place::{Group, Placement, Side, Site};
+use super::place::{Placement, Side, Site};
+use super::route::{Landing, landings};
 use super::{BufferSource, Graph, Item, ItemId, ScalarSource, Step};
 use crate::graph::{Destination, Edge, Kind};
-use crate::kernel::{Anchor, Fft, Fir, Reducer, Scatter, Source, Split, Stage};
+use crate::kernel::{Anchor, Scatter, Source, Split};
 use crate::op::Term;
 use crate::{DType, Literal, Shape};
 
@@ -27,7 +29,8 @@ pub(super) fn lower(graph: &Graph, placement: &Placement, id: usize) -> Step {
     let earlier_input = group.earlier.map(|earlier| graph.items[earlier].operands[0]);
     let mut arguments = Arguments::new(graph);
     let build = |side: Side, pattern: ItemId| {
-        build_stage(graph, placement, Site { group: id, side }, pattern, |stage, here| {
+        build_stage(graph, placement, Site { group: id, side }, pattern, |stage, landing| {
+            let here = &landing.index;
             match (side, write) {
                 (Side::EarlierInput, _) => stage.give(pattern, here),
                 (Side::Input, _) => inputs.iter().for_each(|&input| stage.give(input, here)),
@@ -37,7 +40,12 @@ pub(super) fn lower(graph: &Graph, placement: &Placement, id: usize) -> Step {
                     Destination::Region(layout) => {
                         let (value, builder) = (stage.value(write.value, here), stage.builder);
                         let place = builder.through(layout, here);
-                        builder.store(BufferSource::Target(write.target), &place, value);
+                        builder.store(
+                            BufferSource::Target(write.target),
+                            &place,
+                            value,
+                            landing.condition,
+                        );
                     }
                 },
             }
@@ -46,7 +54,10 @@ pub(super) fn lower(graph: &Graph, placement: &Placement, id: usize) -> Step {
     let earlier = earlier_input.map(|input| arguments.finish(build(Side::EarlierInput, input)));
     let later = inputs.first().map(|&first| arguments.finish(build(Side::Input, first)));
     let (input, between) = if earlier.is_some() { (earlier, later) } else { (later, None) };
-    let output = arguments.finish(build(Side::Output, group.pattern));
+    let output = arguments.finish(build(
+        Side::Output,
+        if group.route.is_empty() { group.pattern } else { group.anchors[0] },
+    ));
     let anchor = match write.map(|write| (write, &write.destination)) {
         Some((write, &Destination::Places(split))) => Anchor::Scatter(Scatter {
             target: arguments.buffer(BufferSource::Target(write.target)),
@@ -60,74 +71,33 @@ pub(super) fn lower(graph: &Graph, placement: &Placement, id: usize) -> Step {
     arguments.into_step(anchor, input, output, outputs)
 }
 
-fn anchor_of(
-    graph: &Graph,
-    group: &Group,
-    between: Option<Stage>,
-    arguments: &mut Arguments<'_>,
-) -> Anchor {
-    let mut anchors = group.anchors.iter().map(|&anchor| &graph.items[anchor]).peekable();
-    let Some(&first) = anchors.peek() else { return Anchor::Map };
-    let operand = |item: &Item, position: usize| &graph.items[item.operands[position]];
-    match first.kind {
-        Kind::Reduce { split, .. } => {
-            let reducers = anchors.filter_map(|item| match item.kind {
-                Kind::Reduce { fold, .. } => Some(Reducer { fold, dtype: operand(item, 0).dtype }),
-                _ => None,
-            });
-            Anchor::Reduce(split, reducers.collect())
-        }
-        Kind::Fir { decimation, phase } => {
-            let (samples, taps) = (operand(first, 0), operand(first, 1));
-            let split = Split::around(&samples.shape, samples.shape.len() - 1);
-            let mut dense = |item: ItemId| arguments.buffer(BufferSource::Dense(item));
-            Anchor::Fir(Fir {
-                channels: split.outer,
-                len: split.len,
-                tap_count: taps.len(),
-                decimation,
-                phase,
-                sample_type: samples.dtype,
-                tap_type: taps.dtype,
-                taps: dense(first.operands[1]),
-                history: first.operands.get(2).map(|&history| dense(history)),
-                next_history: first.companion.map(dense),
-            })
-        }
-        Kind::Fft { split, transform } => {
-            let dtype = first.dtype.complex();
-            let then = between.map(|stage| Box::new((stage, transform)));
-            let first = match group.earlier.map(|earlier| &graph.items[earlier].kind) {
-                Some(&Kind::Fft { transform: earlier, .. }) => earlier,
-                _ => transform,
-            };
-            Anchor::Fft(Fft { split, dtype, first, then })
-        }
-        _ => unreachable!("only anchors are placed as anchors"),
-    }
-}
-
 /// Builds a stage's stores and whatever `rest` adds, again with finer axes while that saves divisions.
 fn build_stage(
     graph: &Graph,
     placement: &Placement,
     site: Site,
     pattern: ItemId,
-    rest: impl Fn(&mut StageWriter<'_>, &Index),
+    rest: impl Fn(&mut StageWriter<'_>, &Landing),
 ) -> Builder {
     let longest = graph.items.iter().map(Item::len).max().unwrap_or(0);
     let index_type = if longest <= NARROW_INDEX_LIMIT { DType::I32 } else { DType::I64 };
     let mut shape: Shape = graph.items[pattern].shape.clone();
+    let group = &placement.groups[site.group];
+    let route = if site.side == Side::Output { &group.route[..] } else { &[] };
     loop {
         let (builder, here) = (Builder::new(shape.clone(), index_type), Index::row_major(&shape));
         let known = FxHashMap::default();
         let mut stage = StageWriter { graph, placement, site, builder: &builder, known };
-        for &output in placement.groups[site.group].outputs.iter().rev() {
-            if placement.homes[output] == Some(site) {
-                builder.store(BufferSource::Dense(output), &here, stage.value(output, &here));
+        for landing in landings(&builder, route, here) {
+            let Landing { index, condition } = &landing;
+            for &output in group.outputs.iter().rev() {
+                if placement.homes[output] == Some(site) {
+                    let value = stage.value(output, index);
+                    builder.store(BufferSource::Dense(output), index, value, *condition);
+                }
             }
+            rest(&mut stage, &landing);
         }
-        rest(&mut stage, &here);
         match builder.wanted_split.get() {
             Some((axis, inner)) if shape.len() < MOST_AXES => {
                 shape[axis] /= inner;
@@ -211,7 +181,7 @@ impl<'a> StageWriter<'a> {
                 let [outer, padded, inner] = builder.coordinates(index, Split { len, ..split });
                 let wanted = padded.shifted(-(before as isize));
                 let middle = builder.confine(&wanted, split.len, edge);
-                let nearest = operand(0, &flatten([&outer, &middle, &inner], split))?;
+                let nearest = operand(0, &Index::flatten([&outer, &middle, &inner], split))?;
                 if edge != Edge::Constant || middle == wanted {
                     return Ok(nearest);
                 }
@@ -226,17 +196,17 @@ impl<'a> StageWriter<'a> {
                 let inside = place.lt(builder.literal(Literal::new(split.len)));
                 let safe = inside.select(place.cast(builder.index_type), builder.integer(0));
                 let middle = builder.index_of(safe, split.len);
-                let found = operand(0, &flatten([&outer, &middle, &inner], split))?;
+                let found = operand(0, &Index::flatten([&outer, &middle, &inner], split))?;
                 inside.select(found, found.constant(0.0))
             }
-            Kind::Reduce { .. } | Kind::Fir { .. } | Kind::Fft { .. } => {
+            kind if kind.is_anchor() => {
                 let group = &self.placement.groups[self.site.group];
                 let is_output = self.site.side == Side::Output;
                 let anchors = if is_output { &group.anchors[..] } else { group.earlier.as_slice() };
                 let output = anchors.iter().position(|&anchor| anchor == id);
                 builder.emit(item.dtype, Source::Anchor(output.expect("it is fused or stored")))
             }
-            Kind::Data | Kind::Write(_) | Kind::Transfer => unreachable!("these appear as data"),
+            _ => unreachable!("the rest appear as data"),
         })
     }
 
@@ -255,7 +225,7 @@ impl<'a> StageWriter<'a> {
             let len = self.graph.items[part].shape[axis];
             if start <= high && start + len as isize > low {
                 let middle = builder.confine(&along.clone().shifted(-start), len, Edge::Nearest);
-                let place = flatten([&outer, &middle, &inner], Split { len, ..split });
+                let place = Index::flatten([&outer, &middle, &inner], Split { len, ..split });
                 let value = self.operand(part, &place)?;
                 earlier = Some(earlier.map_or(value, |earlier| {
                     builder.value_of(&along).lt(builder.integer(start)).select(earlier, value)
@@ -265,11 +235,6 @@ impl<'a> StageWriter<'a> {
         }
         Ok(earlier.expect("an index lies in some part"))
     }
-}
-
-fn flatten([outer, middle, inner]: [&Index; 3], split: Split) -> Index {
-    let row = split.inner as isize;
-    inner.clone().plus(middle, row).plus(outer, row * split.len as isize)
 }
 
 fn ramp<'a>(start: Term<'a>, step: Term<'a>, index: Term<'a>) -> Term<'a> {

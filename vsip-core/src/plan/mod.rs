@@ -1,10 +1,12 @@
 //! Turns a graph into a list of kernels. Both are plain data, and no device is involved.
 
+mod anchor;
 mod arguments;
 mod builder;
 mod index;
 mod lower;
 mod place;
+mod route;
 mod survey;
 
 use smallvec::SmallVec;
@@ -34,7 +36,7 @@ pub(crate) struct Item {
     pub(crate) dtype: DType,
     pub(crate) shape: Shape,
     pub(crate) operands: SmallVec<[ItemId; 3]>,
-    /// For a filter, the item that receives its next history.
+    /// For a filter, the item that receives its next state.
     pub(crate) companion: Option<ItemId>,
 }
 

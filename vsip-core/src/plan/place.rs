@@ -4,6 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::route::{Move, copies};
 use super::survey::{Facts, reads_in_step, survey};
 use super::{Graph, Item, ItemId};
 use crate::graph::Kind;
@@ -40,10 +41,13 @@ pub(super) struct Site {
 /// What one kernel does.
 #[derive(Default)]
 pub(super) struct Group {
-    /// An item with the shape of the output stage.
+    /// An item with the shape of what the output stage stores.
     pub(super) pattern: ItemId,
-    /// One filter, one transform, reductions of one shape, or nothing.
+    /// Reductions of one shape, one anchor of another kind, or nothing.
     pub(super) anchors: Vec<ItemId>,
+    /// The views between that one anchor and the pattern, starting at the anchor. If there are any, the
+    /// output stage runs over the anchor's shape.
+    pub(super) route: Vec<Move>,
     /// A transform that the input stage reads, over the same rows as the anchor.
     pub(super) earlier: Option<ItemId>,
     /// The items that it stores.
@@ -97,6 +101,8 @@ struct Placer<'a> {
     facts: Vec<Facts>,
     uses: Vec<Vec<Use>>,
     paths: FxHashMap<(Path, Turn<'a>), usize>,
+    /// For each indexed path, the path that it extends, and the last turn if that can be followed back.
+    turns: Vec<(Path, Option<Move>)>,
     groups: Vec<Group>,
     homes: Vec<Option<Site>>,
 }
@@ -108,6 +114,7 @@ pub(super) fn place(graph: &Graph) -> Placement {
         facts: survey(graph),
         uses: vec![Vec::new(); count],
         paths: FxHashMap::default(),
+        turns: Vec::new(),
         groups: Vec::new(),
         homes: vec![None; count],
     };
@@ -175,7 +182,11 @@ impl Placer<'_> {
             return false;
         }
         if let Some(anchor) = facts.anchor.filter(|&anchor| facts.spill || anchor == id) {
-            let fusible = matches!(uses, [Use { site, path: Path::InStep }] if self.can_anchor(*site, anchor));
+            let fusible = match *uses {
+                [Use { site, path: Path::InStep }] => self.can_anchor(site, anchor),
+                [Use { site, path }] => self.can_route(site, path, anchor),
+                _ => false,
+            };
             if !fusible {
                 return true;
             }
@@ -232,7 +243,7 @@ impl Placer<'_> {
         let is_reduction =
             |&anchor: &ItemId| matches!(self.graph.items[anchor].kind, Kind::Reduce { .. });
         let visits_each_index_once = match site.side {
-            Side::Output => !self.scatters(site.group),
+            Side::Output => !self.scatters(site.group) && group.route.is_empty(),
             Side::Input => group.anchors.first().is_some_and(is_reduction),
             Side::EarlierInput => false,
         };
@@ -273,6 +284,33 @@ impl Placer<'_> {
         }
     }
 
+    /// Whether the stage can run over the elements of `anchor`, and store each where `path` leads.
+    fn can_route(&self, site: Site, path: Path, anchor: ItemId) -> bool {
+        let group = &self.groups[site.group];
+        let is_free = site.side == Side::Output
+            && group.anchors.is_empty()
+            && group.claim.is_none()
+            && !self.scatters(site.group);
+        let size = (group.outputs.iter().chain(group.writes.then_some(&group.pattern)))
+            .fold(0_u32, |size, &output| size.saturating_add(self.facts[output].size));
+        let is_small = |route: Vec<Move>| {
+            copies(&route).is_some_and(|n| size.saturating_mul(n as u32 - 1) <= MOST_REPEATED_NODES)
+        };
+        is_free
+            && !matches!(self.graph.items[anchor].kind, Kind::Reduce { .. })
+            && self.route(path).is_some_and(is_small)
+    }
+
+    /// The turns of `path` from its end back to the stage, if they can all be followed that way.
+    fn route(&self, mut path: Path) -> Option<Vec<Move>> {
+        let mut route = Vec::new();
+        while let Path::Indexed(turn) = path {
+            path = self.turns[turn].0;
+            route.push(self.turns[turn].1.clone()?);
+        }
+        (path == Path::InStep).then_some(route)
+    }
+
     fn can_share(&self, left: ItemId, right: ItemId) -> bool {
         match (&self.graph.items[left].kind, &self.graph.items[right].kind) {
             (Kind::Reduce { split: left, .. }, Kind::Reduce { split: right, .. }) => left == right,
@@ -295,8 +333,10 @@ impl Placer<'_> {
     fn pass_down(&mut self, id: ItemId, used: Use) {
         let item = &self.graph.items[id];
         if item.kind.is_anchor() {
+            let route = self.route(used.path).expect("an anchor that has none is stored");
             let group = &mut self.groups[used.site.group];
             let side = if used.site.side == Side::Output {
+                group.route = route;
                 group.anchors.push(id);
                 Side::Input
             } else {
@@ -305,7 +345,11 @@ impl Placer<'_> {
             };
             let site = Site { side, ..used.site };
             for (position, &operand) in item.operands.iter().enumerate() {
-                let path = if position == 0 { Path::InStep } else { Path::Whole };
+                let path = match (position, &item.kind) {
+                    (0, _) => Path::InStep,
+                    (2, Kind::Resample { .. }) => Path::Uniform,
+                    _ => Path::Whole,
+                };
                 self.add_use(operand, Use { site, path });
             }
             return;
@@ -323,8 +367,10 @@ impl Placer<'_> {
                     }
                     _ => Turn::Other { item: id, position },
                 };
-                let fresh = self.paths.len();
-                Path::Indexed(*self.paths.entry((used.path, turn)).or_insert(fresh))
+                Path::Indexed(*self.paths.entry((used.path, turn)).or_insert_with(|| {
+                    self.turns.push((used.path, Move::of(item)));
+                    self.turns.len() - 1
+                }))
             };
             self.add_use(operand, Use { path, ..used });
         }

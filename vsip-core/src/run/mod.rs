@@ -106,6 +106,7 @@ fn resolve(mut stack: Vec<Node>) -> Result<()> {
         match node.kind() {
             _ if !node.is_pending() => {}
             Kind::Transfer => node.receive(&node.operands()[0])?,
+            Kind::IirState => node.run_cascade()?,
             Kind::Write(destination) => node.replay(destination)?,
             _ => {
                 drop(claim);

@@ -50,7 +50,9 @@ fn choose(snapshot: &mut Snapshot) -> bool {
     snapshot.roots.iter().copied().chain(written).for_each(|item| needs[item] = Need::Most);
     let mut kept = Vec::new();
     for (id, slot) in slots.iter().enumerate().rev() {
-        let (need, bytes) = (needs[id], slot.node.bytes());
+        // An anchor computes all of its elements, however few are read.
+        let is_whole = slot.kind().is_anchor() && needs[id] == Need::Part;
+        let (need, bytes) = (if is_whole { Need::Most } else { needs[id] }, slot.node.bytes());
         let keeps = match need {
             Need::Nothing => false,
             Need::Part => evaluations[id] >= MOST_PARTIAL_EVALUATIONS && bytes <= HARMLESS_BYTES,

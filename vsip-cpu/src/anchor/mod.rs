@@ -28,11 +28,18 @@ pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
         Anchor::Reduce(split, reducers) => {
             Box::new(reduce::Reduction::new(*split, reducers, input(), output, level))
         }
+        Anchor::Resample(_) => todo!(),
+        Anchor::Correlation(_) => todo!(),
         Anchor::Fir(fir) => Box::new(fir::Filter::new(*fir, input(), output, level)),
         Anchor::Fft(fft) if fft.dtype == DType::C32 => {
             Box::new(fft::Fourier::<f32>::new(fft, input(), output, level))
         }
         Anchor::Fft(fft) => Box::new(fft::Fourier::<f64>::new(fft, input(), output, level)),
+        Anchor::Iir(_) => todo!(),
+        Anchor::Scan(_) => todo!(),
+        Anchor::Histogram(_) => todo!(),
+        Anchor::Sort(_) => todo!(),
+        Anchor::Find(_) => todo!(),
         Anchor::Scatter(scatter) => {
             let size = kernel.buffers[scatter.target].size();
             Box::new(scatter::Scattering::new(*scatter, size, input(), output, level))

@@ -200,7 +200,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Stores a value that has just been made.
-    fn store(&mut self, &Store { buffer, access, value }: &Store) {
+    fn store(&mut self, &Store { buffer, access, value, .. }: &Store) {
         let (slot, dtype) = (self.strip_of(value), self.dtype(value));
         let place = Place { buffer, walk: access };
         let is_dense = !self.is_tiled && self.program.walks[access].is_dense();

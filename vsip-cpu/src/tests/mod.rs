@@ -109,7 +109,13 @@ impl Builder {
 
     fn store(&mut self, value: Value, buffer: usize, access: &Access) {
         let access = self.access(access);
-        self.0.program.stores.push(Store { buffer, access, value });
+        self.0.program.stores.push(Store {
+            buffer,
+            access,
+            value,
+            displacement: None,
+            condition: None,
+        });
     }
 
     /// A stage that yields the elements of a dense buffer, once for each of `results`.

@@ -62,8 +62,15 @@ pub fn schedule(kernel: &Kernel, limits: Limits) -> Schedule {
     match &kernel.anchor {
         Anchor::Map => map::schedule(&kernel.output),
         Anchor::Reduce(split, reducers) => reduce::schedule(*split, reducers, input()),
+        Anchor::Resample(_) => todo!(),
+        Anchor::Correlation(_) => todo!(),
         Anchor::Fir(fir) => fir::schedule(fir, input(), &kernel.output),
         Anchor::Fft(fft) => fft::schedule(fft, input(), &kernel.output, limits),
+        Anchor::Iir(_) => todo!(),
+        Anchor::Scan(_) => todo!(),
+        Anchor::Histogram(_) => todo!(),
+        Anchor::Sort(_) => todo!(),
+        Anchor::Find(_) => todo!(),
         Anchor::Scatter(scatter) => scatter::schedule(scatter, &kernel.output),
     }
 }

@@ -176,7 +176,13 @@ impl Builder {
 
     pub fn store(&mut self, buffer: usize, offset: usize, strides: &[isize], value: Value) {
         let access = self.access(offset, strides);
-        self.0.program.stores.push(Store { buffer, access, value });
+        self.0.program.stores.push(Store {
+            buffer,
+            access,
+            value,
+            displacement: None,
+            condition: None,
+        });
     }
 
     pub fn apply(&mut self, op: Op, operands: &[Value]) -> Value {

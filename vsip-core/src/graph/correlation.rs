@@ -1,0 +1,115 @@
+//! Builds convolutions in one and two dimensions.
+
+use smallvec::smallvec;
+
+use super::overlap_save::Spectrum;
+use super::{Edge, Kind, Node};
+use crate::kernel::Sweep;
+use crate::{DType, Literal, Result, Shape, fail};
+
+/// Which outputs of a convolution are kept, for `n` samples and `m` taps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// All `n + m - 1` at which the taps meet a sample.
+    Full,
+    /// The middle `n` of those, from number `(m - 1) / 2` on.
+    Same,
+    /// The `n - m + 1` at which all the taps meet samples.
+    Valid,
+}
+
+/// What a convolution does at the ends of one axis.
+#[derive(Clone, Copy, Debug)]
+pub struct Border {
+    /// The outputs that are kept.
+    pub mode: Mode,
+    /// What lies beyond the ends.
+    pub edge: Edge,
+    /// The value of a constant edge.
+    pub fill: Literal,
+}
+
+impl Node {
+    /// Convolves the last axis with a vector of the same precision, by the direct sum or by transforms.
+    pub fn convolve(&self, taps: &Self, border: Border, by_transforms: bool) -> Result<Self> {
+        let [sweep] = self.sweeps(taps, [border])?;
+        let axis = self.shape().len() - 1;
+        // A filter at rest supplies the zeros before the start.
+        let skipped = if border.is_zero() { sweep.before } else { 0 };
+        let widths = (sweep.before - skipped, after(sweep));
+        let padded = self.pad(axis, widths, border.edge, border.fill)?;
+        let (first, end) = (sweep.taps - 1 - skipped, padded.shape()[axis]);
+        if by_transforms && !self.is_empty() {
+            let outputs = Spectrum::of(taps)?.filter(&padded, None)?;
+            return outputs.view(|layout| layout.slice(axis, first, end, 1));
+        }
+        padded.swept(Kind::Fir { decimation: 1, phase: first }, taps, &[sweep])
+    }
+
+    /// Convolves the last two axes with a matrix of the same precision, by the direct sum.
+    pub fn convolve_2d(&self, taps: &Self, borders: [Border; 2]) -> Result<Self> {
+        let (mut sweeps, mut samples) = (self.sweeps(taps, borders)?, self.clone());
+        // The kernel knows no constant but 0. Where two meet in a corner, that of the columns wins.
+        if borders.iter().any(|border| border.edge == Edge::Constant && !border.is_zero()) {
+            for ((axis, sweep), border) in (self.shape().len() - 2..).zip(&mut sweeps).zip(borders)
+            {
+                samples =
+                    samples.pad(axis, (sweep.before, after(*sweep)), border.edge, border.fill)?;
+                *sweep = Sweep { len: samples.shape()[axis], before: 0, ..*sweep };
+            }
+        }
+        samples.swept(Kind::Correlate(sweeps.into()), &taps.reversed()?, &sweeps)
+    }
+
+    /// The same elements, backwards along every axis.
+    pub fn reversed(&self) -> Result<Self> {
+        let mut axes = self.shape().iter().enumerate();
+        self.view(|layout| {
+            axes.try_fold(layout, |layout, (axis, &len)| layout.slice(axis, 0, len, -1))
+        })
+    }
+
+    fn sweeps<const N: usize>(&self, taps: &Self, borders: [Border; N]) -> Result<[Sweep; N]> {
+        assert!(taps.shape().len() == N && taps.dtype().real() == self.dtype().real());
+        assert!(matches!(self.dtype().real(), DType::F32 | DType::F64));
+        self.check_device(taps)?;
+        let (shape, tap_shape) = (self.shape(), taps.shape());
+        if taps.is_empty() {
+            fail!(InvalidArgument, "a convolution needs at least one tap, not shape {tap_shape:?}");
+        }
+        let Some(lens) = shape.last_chunk::<N>().filter(|lens| !lens.contains(&0)) else {
+            fail!(Shape, "shape {shape:?} has no samples for a {N}-D convolution to run over");
+        };
+        if (0..N).any(|axis| borders[axis].mode == Mode::Valid && tap_shape[axis] > lens[axis]) {
+            fail!(Shape, "taps of shape {tap_shape:?} have no valid place in shape {shape:?}");
+        }
+        Ok(std::array::from_fn(|axis| {
+            let (len, taps) = (lens[axis], tap_shape[axis]);
+            let (before, outputs) = match borders[axis].mode {
+                Mode::Full => (taps - 1, len + taps - 1),
+                Mode::Same => (taps / 2, len),
+                Mode::Valid => (0, len - taps + 1),
+            };
+            Sweep { len, taps, before, outputs, edge: borders[axis].edge }
+        }))
+    }
+
+    /// The node that moves `taps` over the last axes.
+    fn swept(&self, kind: Kind, taps: &Self, sweeps: &[Sweep]) -> Result<Self> {
+        let batch = self.shape()[..self.shape().len() - sweeps.len()].iter().copied();
+        let shape: Shape = batch.chain(sweeps.iter().map(|sweep| sweep.outputs)).collect();
+        let dtype = if self.dtype().is_complex() { self.dtype() } else { taps.dtype() };
+        Self::pending(kind, dtype, shape, smallvec![self.clone(), taps.clone()])
+    }
+}
+
+impl Border {
+    fn is_zero(&self) -> bool {
+        self.edge == Edge::Constant && self.fill == Literal::zero(self.fill.dtype())
+    }
+}
+
+/// How far past the last sample the taps reach.
+fn after(sweep: Sweep) -> usize {
+    sweep.outputs + sweep.taps - 1 - sweep.before - sweep.len
+}

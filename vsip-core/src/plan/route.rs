@@ -1,0 +1,176 @@
+//! Follows views forwards, from an element of an anchor to the places where it ends up. That lets the
+//! anchor's own kernel store a slice, a transpose, a roll or a padding of its result.
+
+use smallvec::SmallVec;
+
+use super::Item;
+use super::builder::Builder;
+use super::index::Index;
+use crate::graph::{Edge, Kind};
+use crate::kernel::{Split, Value};
+use crate::layout::Layout;
+
+/// The most places that one element may be taken to. Each is another copy of the stage's code.
+const MOST_COPIES: usize = 4;
+
+/// A view or a padding that can be followed forwards.
+#[derive(Clone)]
+pub(super) enum Move {
+    View(Digits),
+    Pad { split: Split, before: usize, after: usize, edge: Edge },
+}
+
+/// A layout in which each coordinate is one digit of the base's index, or repeats the base.
+#[derive(Clone)]
+pub(super) struct Digits {
+    /// The longest stride first.
+    runs: SmallVec<[Run; 4]>,
+    /// The least index of the base that it reads.
+    lowest: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Run {
+    len: usize,
+    /// In the base.
+    stride: isize,
+    /// In the view.
+    step: usize,
+}
+
+/// Where an element goes.
+#[derive(Clone)]
+pub(super) struct Landing {
+    /// Always within the array.
+    pub(super) index: Index,
+    /// Whether the element goes there at all, unless it always does.
+    pub(super) condition: Option<Value>,
+}
+
+/// How many landings an element has, unless they are too many.
+pub(super) fn copies(route: &[Move]) -> Option<usize> {
+    let count = route.iter().map(Move::copies).fold(1, usize::saturating_mul);
+    (count <= MOST_COPIES).then_some(count)
+}
+
+/// Where `route` takes the element at `index`. Over all elements, each place is landed on once.
+pub(super) fn landings(builder: &Builder, route: &[Move], index: Index) -> Vec<Landing> {
+    route.iter().fold(vec![Landing { index, condition: None }], |landings, step| {
+        landings.into_iter().flat_map(|landing| step.follow(builder, landing)).collect()
+    })
+}
+
+impl Move {
+    pub(super) fn of(item: &Item) -> Option<Self> {
+        match item.kind {
+            Kind::View(ref layout) => Digits::of(layout).map(Self::View),
+            Kind::Pad { split, before, edge } => {
+                let after = item.len() / (split.outer * split.inner) - split.len - before;
+                let widest = match edge {
+                    Edge::Nearest => 1,
+                    Edge::Mirror => split.len - 1,
+                    Edge::Constant | Edge::Wrap | Edge::Symmetric => split.len,
+                };
+                (before.max(after) <= widest).then_some(Self::Pad { split, before, after, edge })
+            }
+            _ => None,
+        }
+    }
+
+    fn copies(&self) -> usize {
+        match self {
+            Self::View(digits) => digits.repeats().map(|run| run.len).product(),
+            &Self::Pad { before, after, .. } => {
+                1 + usize::from(before > 0) + usize::from(after > 0)
+            }
+        }
+    }
+
+    fn follow(&self, builder: &Builder, from: Landing) -> Vec<Landing> {
+        let (split, before, after, edge) = match *self {
+            Self::View(ref digits) => return digits.follow(builder, from),
+            Self::Pad { split, before, after, edge } => (split, before, after, edge),
+        };
+        let [outer, middle, inner] = builder.coordinates(&from.index, split);
+        let (len, padded) =
+            (split.len as isize, Split { len: before + split.len + after, ..split });
+        // A constant edge ignores the element that is taken there, so any will do.
+        let (direction, into_before, into_after) = match edge {
+            Edge::Constant | Edge::Wrap => (1, before as isize - len, 0),
+            Edge::Mirror => (-1, before as isize, len - 2),
+            Edge::Symmetric | Edge::Nearest => (-1, before as isize - 1, len - 1),
+        };
+        let parts = [
+            (0, before, direction, into_before),
+            (before, split.len, 1, 0),
+            (before + split.len, after, direction, into_after),
+        ];
+        let land = |(start, width, direction, shift): (usize, usize, isize, isize)| {
+            let mut condition = from.condition;
+            let within = Index::default().plus(&middle, direction).shifted(shift);
+            let place = builder.restrict(&within, width, &mut condition).shifted(start as isize);
+            Landing { index: Index::flatten([&outer, &place, &inner], padded), condition }
+        };
+        parts.into_iter().filter(|part| part.1 > 0).map(land).collect()
+    }
+}
+
+impl Run {
+    /// The distance between its first and last elements.
+    fn reach(&self) -> usize {
+        (self.len - 1) * self.stride.unsigned_abs()
+    }
+}
+
+impl Digits {
+    /// `None` if stepping along one axis can carry into another, as in overlapping frames.
+    fn of(layout: &Layout) -> Option<Self> {
+        let mut step = layout.element_count();
+        let run = |&(len, stride): &(usize, isize)| {
+            step /= len;
+            Run { len, stride, step }
+        };
+        let mut runs: SmallVec<[Run; 4]> = layout.runs().iter().map(run).collect();
+        runs.sort_by_key(|run| std::cmp::Reverse(run.stride.unsigned_abs()));
+        let backwards: usize = runs.iter().filter(|run| run.stride < 0).map(Run::reach).sum();
+        let digits = Self { runs, lowest: (layout.offset as usize).checked_sub(backwards)? };
+        let (mut first, mut reach) =
+            (digits.lowest, digits.runs.iter().map(Run::reach).sum::<usize>());
+        for run in digits.runs.iter().filter(|run| run.stride != 0) {
+            (first, reach) = (first % run.stride.unsigned_abs(), reach - run.reach());
+            if first + reach >= run.stride.unsigned_abs() {
+                return None;
+            }
+        }
+        Some(digits)
+    }
+
+    fn repeats(&self) -> impl Iterator<Item = &Run> {
+        self.runs.iter().filter(|run| run.stride == 0)
+    }
+
+    fn follow(&self, builder: &Builder, from: Landing) -> Vec<Landing> {
+        let Landing { index: mut rest, mut condition } = from;
+        let (mut first, mut place) = (self.lowest, Index::default());
+        for run in self.runs.iter().filter(|run| run.stride != 0) {
+            let radix = run.stride.unsigned_abs();
+            let (digit, lower) = builder.divide(&rest, rest.bounds().1 as usize / radix + 1, radix);
+            let digit = digit.shifted(-((first / radix) as isize));
+            let coordinate = builder.restrict(&digit, run.len, &mut condition);
+            let (start, direction) = if run.stride < 0 { (run.len - 1, -1) } else { (0, 1) };
+            place = place
+                .plus(&coordinate, direction * run.step as isize)
+                .shifted((start * run.step) as isize);
+            (rest, first) = (lower, first % radix);
+        }
+        // What is left tells the elements of the view from those that it steps over.
+        builder.restrict(&rest.shifted(-(first as isize)), 1, &mut condition);
+        let places = self.repeats().fold(vec![place], |places, run| {
+            let repeat = |place: Index| {
+                (0..run.len).map(move |k| place.clone().shifted((k * run.step) as isize))
+            };
+            places.into_iter().flat_map(repeat).collect()
+        });
+        places.into_iter().map(|index| Landing { index, condition }).collect()
+    }
+}
