@@ -107,7 +107,8 @@ impl Parameters {
         bytes
     }
 
-    fn scalar(&mut self, slot: usize, dtype: DType) -> &mut Self {
+    /// Appends a scalar argument.
+    pub fn scalar(&mut self, slot: usize, dtype: DType) -> &mut Self {
         let start = self.push(&[0; 16][..dtype.size()]);
         self.holes.push((start, Hole::Scalar(slot)));
         self

@@ -1,10 +1,17 @@
 //! The launcher of each anchor.
 
+mod correlation;
 mod fft;
+mod find;
 mod fir;
+mod histogram;
+mod iir;
 mod map;
 mod reduce;
+mod resample;
+mod scan;
 mod scatter;
+mod sort;
 
 use std::fmt;
 
@@ -28,18 +35,20 @@ pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
         Anchor::Reduce(split, reducers) => {
             Box::new(reduce::Reduction::new(*split, reducers, input(), output, level))
         }
-        Anchor::Resample(_) => todo!(),
-        Anchor::Correlation(_) => todo!(),
+        Anchor::Resample(resample) => resample::compile(resample, input(), output, level),
+        Anchor::Correlation(correlation) => {
+            correlation::compile(correlation, input(), output, level)
+        }
         Anchor::Fir(fir) => Box::new(fir::Filter::new(*fir, input(), output, level)),
         Anchor::Fft(fft) if fft.dtype == DType::C32 => {
             Box::new(fft::Fourier::<f32>::new(fft, input(), output, level))
         }
         Anchor::Fft(fft) => Box::new(fft::Fourier::<f64>::new(fft, input(), output, level)),
-        Anchor::Iir(_) => todo!(),
-        Anchor::Scan(_) => todo!(),
-        Anchor::Histogram(_) => todo!(),
-        Anchor::Sort(_) => todo!(),
-        Anchor::Find(_) => todo!(),
+        Anchor::Iir(iir) => iir::compile(iir, input(), output, level),
+        Anchor::Scan(scan) => scan::compile(scan, input(), output, level),
+        Anchor::Histogram(histogram) => histogram::compile(histogram, input(), output, level),
+        Anchor::Sort(sort) => sort::compile(sort, input(), output, level),
+        Anchor::Find(find) => find::compile(find, input(), output, level),
         Anchor::Scatter(scatter) => {
             let size = kernel.buffers[scatter.target].size();
             Box::new(scatter::Scattering::new(*scatter, size, input(), output, level))

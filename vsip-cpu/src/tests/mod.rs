@@ -1,8 +1,15 @@
 //! Kernels built by hand, run on every instruction set and on several numbers of threads.
 
+mod correlation;
+mod find;
 mod fir;
+mod histogram;
+mod iir;
 mod map;
 mod reduce;
+mod resample;
+mod scan;
+mod sort;
 
 use std::sync::{Arc, LazyLock};
 

@@ -1,10 +1,17 @@
 //! For each anchor, which skeleton runs it and how the work is shared among blocks and threads.
 
+mod correlation;
 mod fft;
+mod find;
 mod fir;
+mod histogram;
+mod iir;
 mod map;
 mod reduce;
+mod resample;
+mod scan;
 mod scatter;
+mod sort;
 
 use smallvec::SmallVec;
 use vsip_core::DType;
@@ -62,15 +69,19 @@ pub fn schedule(kernel: &Kernel, limits: Limits) -> Schedule {
     match &kernel.anchor {
         Anchor::Map => map::schedule(&kernel.output),
         Anchor::Reduce(split, reducers) => reduce::schedule(*split, reducers, input()),
-        Anchor::Resample(_) => todo!(),
-        Anchor::Correlation(_) => todo!(),
+        Anchor::Resample(resample) => resample::schedule(resample, input(), &kernel.output, limits),
+        Anchor::Correlation(correlation) => {
+            correlation::schedule(correlation, input(), &kernel.output, limits)
+        }
         Anchor::Fir(fir) => fir::schedule(fir, input(), &kernel.output),
         Anchor::Fft(fft) => fft::schedule(fft, input(), &kernel.output, limits),
-        Anchor::Iir(_) => todo!(),
-        Anchor::Scan(_) => todo!(),
-        Anchor::Histogram(_) => todo!(),
-        Anchor::Sort(_) => todo!(),
-        Anchor::Find(_) => todo!(),
+        Anchor::Iir(iir) => iir::schedule(iir, input(), &kernel.output, limits),
+        Anchor::Scan(scan) => scan::schedule(scan, input(), &kernel.output, limits),
+        Anchor::Histogram(histogram) => {
+            histogram::schedule(histogram, input(), &kernel.output, limits)
+        }
+        Anchor::Sort(sort) => sort::schedule(sort, input(), &kernel.output, limits),
+        Anchor::Find(find) => find::schedule(find, input(), &kernel.output, limits),
         Anchor::Scatter(scatter) => scatter::schedule(scatter, &kernel.output),
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Formatter};
 
 use vsip_core::DType;
-use vsip_core::kernel::{Source, Value};
+use vsip_core::kernel::{Source, Store, Value};
 
 use super::functions::Function;
 use super::list;
@@ -52,7 +52,9 @@ fn write_call(f: &mut Formatter<'_>, form: &StageForm) -> fmt::Result {
             writeln!(f, "        const auto loaded{value} = span.load(data{buffer}, {layout});")?;
         }
     }
-    for (k, store) in program.stores.iter().enumerate() {
+    let (whole, by_lane): (Vec<&Store>, Vec<_>) =
+        program.stores.iter().partition(|s| s.condition.is_none() && s.displacement.is_none());
+    for (k, store) in whole.iter().enumerate() {
         writeln!(
             f,
             "        Lanes<{}, LANES> stored{k};",
@@ -66,15 +68,24 @@ fn write_call(f: &mut Formatter<'_>, form: &StageForm) -> fmt::Result {
         let (dtype, expression) = (instruction.dtype, expression(form, value));
         writeln!(f, "            const {dtype} v{value} = {expression};")?;
     }
-    for (k, store) in program.stores.iter().enumerate() {
+    for (k, store) in whole.iter().enumerate() {
         writeln!(f, "            stored{k}[lane] = v{};", store.value)?;
+    }
+    for Store { buffer, access, value, displacement, condition } in by_lane {
+        let plus = displacement.map_or(String::new(), |value| format!(" + v{value}"));
+        let also = condition.map_or(String::new(), |value| format!(" && v{value}"));
+        let place = index(form, *access);
+        writeln!(
+            f,
+            "            if (span.has(lane){also}) data{buffer}[{place}{plus}] = v{value};"
+        )?;
     }
     if !program.results.is_empty() {
         writeln!(f, "            results[lane] = {{{}}};", values(&program.results))?;
     }
     writeln!(f, "        }}")?;
 
-    for (k, store) in program.stores.iter().enumerate() {
+    for (k, store) in whole.iter().enumerate() {
         let layout = layout(form, store.access);
         writeln!(f, "        span.store(data{}, {layout}, stored{k});", store.buffer)?;
     }

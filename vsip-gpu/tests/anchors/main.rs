@@ -3,12 +3,19 @@
 //! Each case runs twice: on a GPU, and through NVRTC alone, where only the number of kernels that
 //! it compiles can be checked.
 
+mod correlation;
 mod fft;
+mod find;
 mod fir;
+mod histogram;
+mod iir;
 mod map;
 mod reduce;
+mod resample;
 mod rig;
+mod scan;
 mod scatter;
+mod sort;
 
 /// Makes tests of `case => the most kernels that it may compile`.
 macro_rules! cases {
