@@ -5,7 +5,7 @@ use std::ptr;
 
 use super::match_size;
 use super::tile::Tile;
-use super::walk::{Spacing, Strip, Walk};
+use super::walk::{Run, Spacing, Strip, Walk};
 use crate::level::{Compiled, Level, Routine};
 
 /// Moves elements of one size.
@@ -111,31 +111,34 @@ impl Mover {
             // SAFETY: the tile is the strip.
             return unsafe { self.copy_tile(tile) };
         }
-        walk.for_each_run(strip, |run| {
-            let source = self.offset(source, run.position as isize);
-            let target = self.offset(buffer, run.offset);
-            let last = run.len as isize - 1;
-            // SAFETY: the run is part of the strip.
-            unsafe {
-                match run.spacing {
-                    Spacing::Stride(1) => self.pack(target, source, 1, run.len),
-                    Spacing::Stride(-1) => {
-                        self.pack(
-                            self.offset(target, -last),
-                            self.offset(source, last),
-                            -1,
-                            run.len,
-                        );
-                    }
-                    Spacing::Stride(stride) => match_size!(self.size, E => {
-                        scatter::<E>(target, source, (0..last + 1).map(|index| index * stride));
-                    }),
-                    Spacing::Table(offsets) => match_size!(self.size, E => {
-                        scatter::<E>(target, source, offsets.iter().copied());
-                    }),
+        // SAFETY: each run is part of the strip.
+        walk.for_each_run(strip, |run| unsafe { self.store_run(source, buffer, run) });
+    }
+
+    /// Writes one run of a strip to the buffer.
+    ///
+    /// # Safety
+    /// The run stays inside the buffer, and the source holds the strip elsewhere.
+    #[inline]
+    pub unsafe fn store_run(&self, source: *const u8, buffer: *mut u8, run: Run<'_>) {
+        let source = self.offset(source, run.position as isize);
+        let (target, last) = (self.offset(buffer, run.offset), run.len as isize - 1);
+        // SAFETY: each arm writes the run and nothing else.
+        unsafe {
+            match run.spacing {
+                Spacing::Stride(1) => self.pack(target, source, 1, run.len),
+                Spacing::Stride(-1) => {
+                    self.pack(self.offset(target, -last), self.offset(source, last), -1, run.len);
                 }
+                Spacing::Stride(stride) => match_size!(self.size, E => {
+                    let moves = (0..run.len).map(|index| (index, index as isize * stride));
+                    scatter::<E>(target, source, moves);
+                }),
+                Spacing::Table(offsets) => match_size!(self.size, E => {
+                    scatter::<E>(target, source, offsets.iter().copied().enumerate());
+                }),
             }
-        });
+        }
     }
 }
 
@@ -199,12 +202,20 @@ pub unsafe fn gather<E>(target: *mut u8, source: *const u8, offsets: impl Iterat
     }
 }
 
-unsafe fn scatter<E>(target: *mut u8, source: *const u8, offsets: impl Iterator<Item = isize>) {
-    for (index, offset) in offsets.enumerate() {
-        // SAFETY: the caller promises these elements.
+/// Copies each element from its index in the source to its offset in the target.
+///
+/// # Safety
+/// Both sides have those elements, and they do not overlap.
+pub unsafe fn scatter<E>(
+    target: *mut u8,
+    source: *const u8,
+    moves: impl Iterator<Item = (usize, isize)>,
+) {
+    for (index, offset) in moves {
+        // SAFETY: the caller promises these elements. `target` itself may lie outside the buffer.
         unsafe {
             let value = source.cast::<E>().add(index).read_unaligned();
-            target.cast::<E>().offset(offset).write_unaligned(value);
+            target.cast::<E>().wrapping_offset(offset).write_unaligned(value);
         }
     }
 }

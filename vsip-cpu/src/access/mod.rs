@@ -4,6 +4,8 @@ mod copy;
 mod gather;
 mod index;
 mod panel;
+mod scatter;
+mod slope;
 mod tile;
 mod walk;
 
@@ -11,6 +13,7 @@ pub use copy::Mover;
 pub use gather::Gatherer;
 pub use index::Indexer;
 pub use panel::{Panel, is_transposed};
+pub use scatter::{Scatterer, Steering};
 pub use tile::Tile;
 pub use walk::{SHORT_AXIS, Strip, Walk};
 

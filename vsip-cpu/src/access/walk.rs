@@ -46,6 +46,27 @@ pub struct Run<'a> {
     pub spacing: Spacing<'a>,
 }
 
+impl Run<'_> {
+    /// The offset of one of its elements.
+    #[inline]
+    pub fn offset_of(self, index: usize) -> isize {
+        match self.spacing {
+            Spacing::Stride(stride) => self.offset + index as isize * stride,
+            Spacing::Table(offsets) => self.offset + offsets[index],
+        }
+    }
+
+    /// `len` of its elements, from `start` on.
+    #[inline]
+    pub fn part(self, start: usize, len: usize) -> Self {
+        let (offset, spacing) = match self.spacing {
+            Spacing::Stride(_) => (self.offset_of(start), self.spacing),
+            Spacing::Table(offsets) => (self.offset, Spacing::Table(&offsets[start..][..len])),
+        };
+        Self { position: self.position + start, len, offset, spacing }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Spacing<'a> {
     Stride(isize),

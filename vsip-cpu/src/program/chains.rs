@@ -3,7 +3,7 @@
 
 use std::mem;
 
-use vsip_core::kernel::{Program, Source, Value};
+use vsip_core::kernel::{Program, Source, Store, Value};
 use vsip_core::op::Op;
 
 use crate::ops::{Link, MOST_LINKS, Operation};
@@ -44,8 +44,8 @@ pub fn find(program: &Program, is_uniform: &[bool]) -> Vec<Role> {
 /// How many stores, results and needed instructions read each value.
 fn count_readers(program: &Program) -> Vec<usize> {
     let mut readers = vec![0; program.instructions.len()];
-    let stored = program.stores.iter().map(|store| &store.value);
-    stored.chain(&program.results).for_each(|&value| readers[value] += 1);
+    let stored = program.stores.iter().flat_map(Store::operands);
+    stored.chain(program.results.iter().copied()).for_each(|value| readers[value] += 1);
     for (value, instruction) in program.instructions.iter().enumerate().rev() {
         let operands = instruction.source.operands();
         for (place, operand) in operands.iter().enumerate() {

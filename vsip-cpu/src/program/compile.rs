@@ -6,7 +6,7 @@ use vsip_core::kernel::{Instruction, Source, Stage, Store, Value};
 
 use super::chains::{self, Role};
 use super::{Action, Place, Program, Slot, Step, Traversal};
-use crate::access::{Gatherer, Indexer, Mover, Panel, Walk};
+use crate::access::{Gatherer, Indexer, Mover, Panel, Scatterer, Walk};
 use crate::level::Level;
 use crate::ops::{self, Body, Chain, Link, MultiplyAdd, Uniformity};
 
@@ -118,7 +118,8 @@ impl<'a> Compiler<'a> {
             let step = Step::new(value, instruction.dtype, action);
             let Program { uniforms, steps, .. } = &mut self.program;
             if self.is_uniform[value] { uniforms } else { steps }.push(step);
-            for store in source.stores.iter().filter(|store| store.value == value) {
+            for store in source.stores.iter().filter(|store| store.operands().max() == Some(value))
+            {
                 self.store(store);
             }
         }
@@ -199,15 +200,23 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// Stores a value that has just been made.
-    fn store(&mut self, &Store { buffer, access, value, .. }: &Store) {
+    /// Stores a value, once the last of the store's operands has been made.
+    fn store(&mut self, &Store { buffer, access, value, displacement, condition }: &Store) {
         let (slot, dtype) = (self.strip_of(value), self.dtype(value));
         let place = Place { buffer, walk: access };
+        if displacement.or(condition).is_some() {
+            let [displacement, condition] =
+                [displacement, condition].map(|value| Some(self.strip_of(value?)));
+            let scatterer = Scatterer::new(dtype.size(), self.stage.program.index_type, self.level);
+            let action = Action::Scatter { place, displacement, condition, scatterer };
+            return self.program.steps.push(Step::new(slot, dtype, action));
+        }
         let is_dense = !self.is_tiled && self.program.walks[access].is_dense();
         if let Some(maker) = self.program.steps.last_mut()
             && maker.slot == slot
             && maker.store.is_none()
-            && !matches!(maker.action, Action::Anchor(_) | Action::Store { .. })
+            && !maker.is_store()
+            && !matches!(maker.action, Action::Anchor(_))
         {
             maker.store = Some(place);
             // A load may leave its elements where it found them, and then they still need copying.

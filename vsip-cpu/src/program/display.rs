@@ -17,6 +17,11 @@ impl Program {
             Action::Store { place, .. } => {
                 return writeln!(f, "    {} = v{}", self.describe(*place), step.slot);
             }
+            Action::Scatter { place, displacement, condition, .. } => {
+                let by = displacement.map_or(String::new(), |by| format!(" displaced by v{by}"));
+                let when = condition.map_or(String::new(), |when| format!(" if v{when}"));
+                return writeln!(f, "    {}{by} = v{}{when}", self.describe(*place), step.slot);
+            }
             Action::Scalar(number) => format!("scalar{number}"),
             Action::Anchor(output) => format!("anchor{output}"),
             Action::Index { walk, .. } => format!("index({})", self.walks[*walk]),

@@ -5,7 +5,7 @@ use std::ptr;
 use vsip_core::backend::Arguments;
 
 use super::{Action, Place, Program, Slot, Step};
-use crate::access::{Panel, Strip};
+use crate::access::{Panel, Steering, Strip};
 use crate::ops::Operands;
 use crate::scratch::Scratch;
 
@@ -161,6 +161,14 @@ impl<'a> Frame<'a> {
                         if self.in_place(place, step, strip) != Some(source) {
                             mover.store(source, self.buffer(place), &walks[place.walk], strip);
                         }
+                        source
+                    }
+                    &Action::Scatter { place, displacement, condition, ref scatterer } => {
+                        let [displacements, conditions] = [displacement, condition]
+                            .map(|slot| Some((*self.slot(slot?)).cast_const()));
+                        let (source, walk) = (*self.slot(step.slot), &walks[place.walk]);
+                        let steering = Steering { displacements, conditions };
+                        scatterer.store(source, self.buffer(place), walk, steering, strip);
                         source
                     }
                 };

@@ -10,10 +10,10 @@ mod stream;
 pub use frame::{AnchorOutputs, Frame};
 pub use stream::{Reader, Writer};
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use vsip_core::DType;
 
-use crate::access::{Gatherer, Indexer, Mover, Panel, Walk};
+use crate::access::{Gatherer, Indexer, Mover, Panel, Scatterer, Walk};
 use crate::ops::{Body, Chain};
 
 /// No program's strips are shorter, unless its whole stage is.
@@ -112,6 +112,13 @@ enum Action {
         place: Place,
         mover: Mover,
     },
+    /// A store with a displacement or a condition.
+    Scatter {
+        place: Place,
+        displacement: Option<Slot>,
+        condition: Option<Slot>,
+        scatterer: Scatterer,
+    },
 }
 
 impl Step {
@@ -120,17 +127,24 @@ impl Step {
     }
 
     /// The values that it reads.
-    fn operands(&self) -> &[Slot] {
+    fn operands(&self) -> SmallVec<[Slot; 3]> {
         match &self.action {
-            Action::Gather { displacement, .. } => std::slice::from_ref(displacement),
-            Action::Compute { operands, .. } => operands,
-            Action::Chain(chain) => chain.operands(),
-            Action::Store { .. } => std::slice::from_ref(&self.slot),
+            &Action::Gather { displacement, .. } => smallvec![displacement],
+            Action::Compute { operands, .. } => operands.clone(),
+            Action::Chain(chain) => chain.operands().into(),
+            Action::Store { .. } => smallvec![self.slot],
+            &Action::Scatter { displacement, condition, .. } => {
+                [self.slot].into_iter().chain(displacement).chain(condition).collect()
+            }
             Action::Scalar(_)
             | Action::Anchor(_)
             | Action::Index { .. }
             | Action::Load { .. }
-            | Action::Transpose { .. } => &[],
+            | Action::Transpose { .. } => SmallVec::new(),
         }
+    }
+
+    fn is_store(&self) -> bool {
+        matches!(self.action, Action::Store { .. } | Action::Scatter { .. })
     }
 }

@@ -57,7 +57,8 @@ impl Program {
     fn needs_register(&self, step: &Step, is_tiled: bool) -> bool {
         let is_dense = |walk: usize| !is_tiled && self.walks[walk].is_dense();
         match step.action {
-            Action::Scalar(_) | Action::Anchor(_) | Action::Store { .. } => false,
+            _ if step.is_store() => false,
+            Action::Scalar(_) | Action::Anchor(_) => false,
             Action::Load { place, .. } if is_dense(place.walk) => false,
             _ => !step.store.is_some_and(|place| is_dense(place.walk)),
         }
@@ -84,7 +85,7 @@ impl Program {
                 step.register = Some(register);
                 held[step.slot] = Some((register, step.dtype.size()));
             }
-            for &slot in self.steps[number].operands() {
+            for slot in self.steps[number].operands() {
                 if last_reader[slot] == number {
                     registers.free.extend(held[slot].take());
                 }

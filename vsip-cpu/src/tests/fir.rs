@@ -121,6 +121,8 @@ fn check_sizes<T: Float + Default>(real: DType) {
             problem.samples[777] = T::of(f64::INFINITY);
         }
         machines().for_each(|machine| problem.check(machine));
+        problem.fir.phase = problem.fir.len * 2 / 3;
+        machines().for_each(|machine| problem.check(machine));
     }
 }
 

@@ -109,6 +109,45 @@ fn displaced_loads_follow_even_and_uneven_displacements() {
     }
 }
 
+#[test]
+fn steered_stores_write_only_where_their_condition_holds() {
+    let conditions: [fn(usize) -> bool; 5] =
+        [|_| true, |_| false, |k| k % 700 > 90, |k| k % 3 == 0, |k| k * k % 1009 > 30];
+    // Each moves an element to the same place in some copy of the layout, so no two collide.
+    let copies: [Option<fn(usize) -> usize>; 4] =
+        [None, Some(|_| 1), Some(|k| k / 333 % 3), Some(|k| k * k % 7 % 3)];
+    let patterns = || conditions.into_iter().flat_map(|holds| copies.map(|copy| (holds, copy)));
+    for (shape, (holds, copy)) in SHAPES.into_iter().flat_map(|s| patterns().map(move |p| (s, p))) {
+        for target in layouts(shape).into_iter().step_by(7) {
+            let to = offsets(&target, shape);
+            let (len, span) = (to.len(), to.iter().max().unwrap() + 1);
+            let mut stage = Builder::new(shape);
+            let value = stage.load(DType::U64, 0, &dense(shape));
+            stage.store(value, 3, &target);
+            let displacement = copy.map(|_| stage.load(DType::I32, 1, &dense(shape)));
+            let condition =
+                (!(0..len).all(holds)).then(|| stage.load(DType::Bool, 2, &dense(shape)));
+            let store = &mut stage.0.program.stores[0];
+            (store.displacement, store.condition) = (displacement, condition);
+            let kernel = map(stage, &[DType::U64, DType::I32, DType::Bool, DType::U64], &[]);
+
+            let (x, mask): (Vec<usize>, Vec<bool>) = (0..len).map(|k| (k + 1, holds(k))).unzip();
+            let (mut by, mut expected) = (vec![-1 << 29; len], vec![0; 3 * span]);
+            for k in (0..len).filter(|&k| holds(k)) {
+                by[k] = copy.map_or(0, |copy| copy(k) * span) as i32;
+                expected[to[k] + by[k] as usize] = x[k];
+            }
+            for machine in machines() {
+                let mut y = vec![0_usize; 3 * span];
+                let buffers = [read(&x), read(&by), read(&mask), written(&mut y)];
+                // SAFETY: `y` has room for three copies of the layout, and the others are dense.
+                unsafe { machine.launch(&kernel, &buffers, &[]) };
+                assert!(y == expected, "{shape:?} {target:?} {machine:?}");
+            }
+        }
+    }
+}
+
 /// A random tree of sums and products of three strips and a scalar, some of whose nodes are read twice,
 /// and the values that it should have.
 fn random_arithmetic(stage: &mut Builder, strips: &[Vec<f64>; 3], seed: u64) -> (Value, Vec<f64>) {
