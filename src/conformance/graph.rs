@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use vsip_core::graph::{Argument, Edge, Filter, Node, Reduction};
+use vsip_core::graph::{Argument, Border, Cascade, Edge, Filter, Method, Node, Reduction};
 use vsip_core::kernel::Transform;
 use vsip_core::layout::Layout;
 use vsip_core::op::Op;
@@ -105,12 +105,25 @@ pub(super) enum Operation {
         axis: Option<usize>,
     },
     /// The output for the last of `blocks`, from the filter as the statement `after` left it.
-    Fir {
-        taps: Id,
-        decimation: usize,
+    Filter {
+        design: Design,
         blocks: Vec<Id>,
         after: Option<Id>,
     },
+    /// Along as many axes as there are borders.
+    Convolve {
+        of: Id,
+        taps: Id,
+        borders: Vec<Border>,
+        by_transforms: bool,
+    },
+    Order {
+        of: Id,
+        axis: usize,
+        what: Order,
+    },
+    /// Padded with zeros to the length of the mask, so that the shape does not depend on the data.
+    Positions(Id),
     Fft {
         of: Id,
         transform: Transform,
@@ -130,6 +143,35 @@ pub(super) enum Operation {
     },
 }
 
+#[derive(Clone, Debug)]
+pub(super) enum Design {
+    /// By overlap-save only if `up` is 1.
+    Fir {
+        taps: Id,
+        up: usize,
+        down: usize,
+        by_transforms: bool,
+    },
+    Iir(Vec<[f64; 6]>),
+}
+
+/// What is made of each lane.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Order {
+    RunningSums,
+    Counts { bins: usize },
+    Sorted,
+    SortingPlaces,
+    Median,
+}
+
+/// A filter in the state that some statement left it in.
+#[derive(Clone)]
+enum Running {
+    Fir(Filter),
+    Iir(Cascade),
+}
+
 impl Operation {
     fn operands(&self) -> Vec<Id> {
         match self {
@@ -141,9 +183,13 @@ impl Operation {
             Self::ApplyScalar { of, .. } | Self::Roll { of, .. } | Self::Reduce { of, .. } => {
                 vec![*of]
             }
-            Self::Fft { of, .. } => vec![*of],
+            Self::Fft { of, .. } | Self::Order { of, .. } | Self::Positions(of) => vec![*of],
+            Self::Convolve { of, taps, .. } => vec![*of, *taps],
             Self::Gather { of, places, .. } => vec![*of, *places],
-            Self::Fir { taps, blocks, .. } => vec![*taps, blocks[blocks.len() - 1]],
+            Self::Filter { design, blocks, .. } => match design {
+                Design::Fir { taps, .. } => vec![blocks[blocks.len() - 1], *taps],
+                Design::Iir(_) => vec![blocks[blocks.len() - 1]],
+            },
             Self::Write { base, value, .. } => vec![*base, *value],
             Self::Scatter { base, places, value, .. } => vec![*base, *places, *value],
         }
@@ -202,7 +248,7 @@ impl Statement {
         id: Id,
         device: &Device,
         mut operands: Vec<Node>,
-        filters: &mut HashMap<Id, Filter>,
+        filters: &mut HashMap<Id, Running>,
     ) -> Result<Node> {
         let (context, shape) = (&device.context, &self.shape[..]);
         match self.operation {
@@ -248,16 +294,38 @@ impl Statement {
             Operation::Concatenate { axis, .. } => Node::concatenate(axis, &operands),
             Operation::Gather { axis, .. } => operands[0].gather(axis, &operands[1]),
             Operation::Reduce { reduction, axis, .. } => operands[0].reduce(reduction, axis),
-            Operation::Fir { decimation, after, .. } => {
-                let mut filter = match after {
-                    Some(after) => filters[&after].clone(),
-                    None => {
-                        Filter::new(&operands[0], decimation, vsip_core::graph::Method::Direct)?
+            Operation::Filter { ref design, after, .. } => {
+                let mut filter = match (after, design) {
+                    (Some(after), _) => filters[&after].clone(),
+                    (None, &Design::Fir { down, by_transforms: true, .. }) => {
+                        Running::Fir(Filter::new(&operands[1], down, Method::OverlapSave)?)
                     }
+                    (None, &Design::Fir { up, down, .. }) => {
+                        Running::Fir(Filter::resampling(&operands[1], up, down)?)
+                    }
+                    (None, Design::Iir(sections)) => Running::Iir(Cascade::new(context, sections)?),
                 };
-                let output = filter.apply(&operands[1]);
+                let output = match &mut filter {
+                    Running::Fir(filter) => filter.apply(&operands[0]),
+                    Running::Iir(cascade) => cascade.apply(&operands[0]),
+                };
                 filters.insert(id, filter);
                 output
+            }
+            Operation::Convolve { ref borders, by_transforms, .. } => match borders[..] {
+                [rows, columns] => operands[0].convolve_2d(&operands[1], [rows, columns]),
+                _ => operands[0].convolve(&operands[1], borders[0], by_transforms),
+            },
+            Operation::Order { axis, what, .. } => match what {
+                Order::RunningSums => operands[0].cumulative_sum(axis),
+                Order::Counts { bins } => operands[0].count_values(axis, bins),
+                Order::Sorted => operands[0].sorted(axis),
+                Order::SortingPlaces => operands[0].sorting_places(axis),
+                Order::Median => operands[0].median(axis),
+            },
+            Operation::Positions(_) => {
+                let found = operands[0].true_places()?;
+                found.pad(0, (0, shape[0] - found.len()), Edge::Constant, Literal::zero(self.dtype))
             }
             Operation::Fft { transform, axis, len, .. } => {
                 operands[0].transform(transform, axis, len)

@@ -11,7 +11,9 @@ mod expected;
 mod generate;
 mod graph;
 mod model;
+mod order;
 pub mod reference;
+mod signals;
 pub mod strategy;
 
 pub use check::{check_function, check_graph, compile_graph, runner};

@@ -8,6 +8,7 @@ use vsip_core::{DType, Literal};
 use super::expected::{Expected, widen};
 use super::graph::{Operation, Range, Statement};
 use super::reference::{self, cast, integer};
+use super::{order, signals};
 
 pub(super) type Values = ArrayD<Literal>;
 
@@ -42,38 +43,70 @@ pub(super) fn expect(statement: &Statement, values: &[Values]) -> ArrayD<Expecte
             let source_type = source.first().map_or(dtype, Literal::dtype);
             ArrayD::from_shape_fn(shape, |at| reference::reduce(reduction, source_type, &lane(at)))
         }
-        Operation::Fir { taps, decimation, ref blocks, .. } => {
-            let axis = shape.ndim() - 1;
-            let views: Vec<_> = blocks.iter().map(|&block| values[block].view()).collect();
-            let stream =
-                ndarray::concatenate(Axis(axis), &views).expect("blocks share their channels");
-            let earlier = stream.shape()[axis] - views[views.len() - 1].shape()[axis];
-            ArrayD::from_shape_fn(shape, |at| {
-                let now = (earlier.div_ceil(decimation) + at[axis]) * decimation;
-                let sample = |delay: usize| {
-                    now.checked_sub(delay)
-                        .map_or(0.0.into(), |then| widen(stream[with(&at, axis, then)]))
-                };
-                let pairs =
-                    values[taps].iter().enumerate().map(|(k, &tap)| (widen(tap), sample(k)));
-                reference::dot(dtype, &pairs.collect::<Vec<_>>())
-            })
+        Operation::Filter { ref design, ref blocks, .. } => {
+            signals::filter(statement, design, blocks, values)
+        }
+        Operation::Convolve { of, taps, ref borders, by_transforms } => {
+            signals::convolve(statement, [&values[of], &values[taps]], borders, by_transforms)
         }
         Operation::Fft { of, transform, axis, len } => {
-            let mut result = ArrayD::from_elem(shape, Expected::anything());
-            for (lane, mut target) in
-                values[of].lanes(Axis(axis)).into_iter().zip(result.lanes_mut(Axis(axis)))
-            {
-                let lane: Vec<_> = lane.iter().copied().map(widen).collect();
-                target.assign(&ndarray::Array::from(reference::fourier(
-                    transform, dtype, len, &lane,
-                )));
-            }
-            result
+            by_lanes(statement, &values[of], axis, |lane| {
+                signals::fourier(
+                    transform,
+                    dtype,
+                    len,
+                    &lane.iter().copied().map(widen).collect::<Vec<_>>(),
+                )
+            })
+        }
+        Operation::Order { of, axis, what } => {
+            by_lanes(statement, &values[of], axis, |lane| order::expect(what, dtype, lane))
+        }
+        Operation::Positions(mask) => {
+            let found = (0_usize..).zip(&values[mask]).filter(|(_, is_set)| is_set.get::<bool>());
+            let padded = found.map(|(place, _)| place).chain(std::iter::repeat(0));
+            ndarray::Array::from_iter(padded.take(shape.size()).map(Expected::exactly)).into_dyn()
         }
         Operation::Broadcast(of) => broadcast(of).mapv(Expected::literal),
         _ => rearranged(statement, values).mapv(Expected::literal),
     }
+}
+
+/// What `make` makes of each lane of `source`. If the statement lacks the axis, it makes one element.
+pub(super) fn by_lanes(
+    statement: &Statement,
+    source: &Values,
+    axis: usize,
+    make: impl Fn(&[Literal]) -> Vec<Expected>,
+) -> ArrayD<Expected> {
+    let mut result = ArrayD::from_elem(&statement.shape[..], Expected::anything());
+    let mut targets = result.view_mut();
+    if targets.ndim() < source.ndim() {
+        targets.insert_axis_inplace(Axis(axis));
+    }
+    for (lane, mut target) in
+        source.lanes(Axis(axis)).into_iter().zip(targets.lanes_mut(Axis(axis)))
+    {
+        target.assign(&ndarray::Array::from(make(&lane.to_vec())));
+    }
+    result
+}
+
+/// The element that padding puts at `place`, or `None` for a constant.
+pub(super) fn extended(mut place: isize, len: usize, edge: Edge) -> Option<usize> {
+    let len = len as isize;
+    while !(0..len).contains(&place) {
+        place = match edge {
+            Edge::Constant => return None,
+            Edge::Wrap => place - len * place.signum(),
+            Edge::Mirror if len > 1 && place < 0 => -place,
+            Edge::Mirror if len > 1 => 2 * (len - 1) - place,
+            Edge::Symmetric if place < 0 => -1 - place,
+            Edge::Symmetric => 2 * len - 1 - place,
+            Edge::Mirror | Edge::Nearest => place.clamp(0, len - 1),
+        };
+    }
+    Some(place as usize)
 }
 
 fn ramp(start: Literal, step: Literal, index: usize) -> Expected {
@@ -133,20 +166,9 @@ fn rearranged(statement: &Statement, values: &[Values]) -> Values {
             values[of][&[outer, &[frame * hop + within]].concat()[..]]
         }),
         Operation::Pad { of, axis, widths, edge, fill } => ArrayD::from_shape_fn(shape, |at| {
-            let (mut place, len) =
-                (at[axis] as isize - widths.0 as isize, values[of].shape()[axis] as isize);
-            while !(0..len).contains(&place) {
-                place = match edge {
-                    Edge::Constant => return fill,
-                    Edge::Wrap => place - len * place.signum(),
-                    Edge::Mirror if len > 1 && place < 0 => -place,
-                    Edge::Mirror if len > 1 => 2 * (len - 1) - place,
-                    Edge::Symmetric if place < 0 => -1 - place,
-                    Edge::Symmetric => 2 * len - 1 - place,
-                    Edge::Mirror | Edge::Nearest => place.clamp(0, len - 1),
-                };
-            }
-            values[of][with(&at, axis, place as usize)]
+            let place =
+                extended(at[axis] as isize - widths.0 as isize, values[of].shape()[axis], edge);
+            place.map_or(fill, |place| values[of][with(&at, axis, place)])
         }),
         Operation::Roll { of, axis, shift } => ArrayD::from_shape_fn(shape, |at| {
             let place = (at[axis] as isize - shift).rem_euclid(statement.shape[axis] as isize);

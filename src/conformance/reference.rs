@@ -6,11 +6,10 @@
 use half::f16;
 use num_complex::Complex;
 use vsip_core::graph::Reduction;
-use vsip_core::kernel::Transform;
 use vsip_core::op::Op;
 use vsip_core::{DType, Literal, match_class, op_table};
 
-use super::expected::{Expected, Wide, precision, widen};
+use super::expected::{Expected, Wide, widen};
 use crate::Element;
 
 /// What the elementwise operation called `name` in `docs/operations.md` must give, if it takes such
@@ -127,7 +126,7 @@ fn philox(counter: u64, key: u64) -> u64 {
 }
 
 /// Whether `x` is zero or within a factor of `range` of 1.
-fn is_moderate(x: f64, range: f64) -> bool {
+pub(super) fn is_moderate(x: f64, range: f64) -> bool {
     x == 0.0 || (1.0 / range..=range).contains(&x.abs())
 }
 
@@ -196,7 +195,7 @@ fn exact_sum(terms: impl Iterator<Item = f64>) -> f64 {
     if sum.is_finite() { sum + lost } else { sum }
 }
 
-fn exact_complex_sum(terms: &[Wide]) -> Wide {
+pub(super) fn exact_complex_sum(terms: &[Wide]) -> Wide {
     Wide::new(exact_sum(terms.iter().map(|z| z.re)), exact_sum(terms.iter().map(|z| z.im)))
 }
 
@@ -294,53 +293,4 @@ fn variance(dtype: DType, terms: &[Wide], freedom: usize) -> Expected {
     let drift = 4.0 * count * f64::EPSILON * (value.sqrt() + mean.norm());
     let accumulated = drift * (value.sqrt() + drift) + count * f64::MIN_POSITIVE;
     Expected::within_ulps(value.into(), dtype, 1.0, value).plus(accumulated)
-}
-
-/// One output of a filter, from each tap and the sample that it meets.
-pub(super) fn dot(dtype: DType, pairs: &[(Wide, Wide)]) -> Expected {
-    if pairs.iter().any(|(tap, sample)| !tap.is_finite() || !sample.is_finite()) {
-        return Expected::not_finite();
-    }
-    let size: f64 = pairs.iter().map(|(tap, sample)| tap.l1_norm() * sample.l1_norm()).sum();
-    if size.is_nan() || size > precision(dtype).greatest / 2.0 {
-        return Expected::anything();
-    }
-    let products: Vec<Wide> = pairs.iter().map(|(tap, sample)| tap * sample).collect();
-    Expected::within_ulps(exact_complex_sum(&products), dtype, 2.0 * pairs.len() as f64 + 2.0, size)
-}
-
-/// An unscaled transform of `lane`, cut or padded to fit, by the direct sum.
-pub(super) fn fourier(
-    transform: Transform,
-    dtype: DType,
-    len: usize,
-    lane: &[Wide],
-) -> Vec<Expected> {
-    let given = |t: usize| lane.get(t).copied().unwrap_or_default();
-    let input = |t: usize| match transform {
-        Transform::RealInverse if t == 0 || 2 * t == len => given(t).re.into(),
-        Transform::RealInverse if 2 * t > len => given(len - t).conj(),
-        _ => given(t),
-    };
-    let inputs: Vec<Wide> = (0..len).map(input).collect();
-    let is_forward = matches!(transform, Transform::Forward | Transform::RealForward);
-    let turn = if is_forward { -std::f64::consts::TAU } else { std::f64::consts::TAU } / len as f64;
-    let roots: Vec<Wide> = (0..len).map(|k| Wide::cis(turn * k as f64)).collect();
-    // The norm of the whole output, by Parseval's theorem.
-    let norm = (len as f64).sqrt() * inputs.iter().fold(0.0, |norm: f64, z| norm.hypot(z.norm()));
-    let promised = inputs.iter().all(|z| z.is_finite()) && is_moderate(norm, 1e30);
-    let output = |k: usize| {
-        let terms: Vec<Wide> =
-            inputs.iter().enumerate().map(|(t, z)| z * roots[k * t % len]).collect();
-        let sum = exact_complex_sum(&terms);
-        Expected::within_ulps(
-            if dtype.is_complex() { sum } else { sum.re.into() },
-            dtype,
-            8.0,
-            norm,
-        )
-    };
-    (0..transform.output_len(len))
-        .map(|k| if promised { output(k) } else { Expected::anything() })
-        .collect()
 }

@@ -1,16 +1,18 @@
 //! Makes valid graphs from arbitrary choices, so that proptest can shrink one by leaving choices out.
 
-use vsip_core::graph::{Edge, Reduction};
-use vsip_core::kernel::Transform;
+mod anchors;
+
+use vsip_core::graph::Edge;
 use vsip_core::op::{Op, Role};
 use vsip_core::{DType, Literal};
 
 use super::graph::{Graph, Id, Operation, Range, Statement};
-use super::reference::reduced_type;
 use super::strategy::{Filling, SPECIAL_COUNT};
 
 /// Arrays stay about this small, since the reference is slow.
 const MOST_ELEMENTS: usize = 6000;
+
+const EDGES: [Edge; 5] = [Edge::Constant, Edge::Nearest, Edge::Wrap, Edge::Mirror, Edge::Symmetric];
 
 /// One step of a graph, which may add several statements.
 #[derive(Clone, Copy, Debug)]
@@ -116,12 +118,11 @@ impl Generator {
         };
         let has_axes = !self.statements[of].shape.is_empty();
         match self.random.u32(..100) {
-            0..22 => self.view(of),
-            22..34 if has_axes => self.rearrange(of),
-            34..47 if has_axes => self.reduce(of),
-            47..54 if has_axes => self.filter(of),
-            54..63 if has_axes => self.write(of),
-            63..69 if has_axes => self.fourier(of),
+            0..18 => self.view(of),
+            18..28 if has_axes => self.rearrange(of),
+            28..38 if has_axes => self.reduce(of),
+            38..46 if has_axes => self.write(of),
+            46..69 if has_axes => self.anchor(of),
             69..72 => {
                 let dtype = self.dtype();
                 self.convert(of, dtype)
@@ -358,7 +359,7 @@ impl Generator {
         let axis = self.random.usize(..shape.len());
         let operation = match self.random.u32(..100) {
             0..35 => {
-                let edge = self.one_of(&[Edge::Constant, Edge::Nearest, Edge::Wrap, Edge::Mirror]);
+                let edge = self.one_of(&EDGES);
                 let edge = if shape[axis] == 0 { Edge::Constant } else { edge };
                 let widest = (3 * shape[axis] + 2).min(12);
                 let widths = (self.random.usize(..widest), self.random.usize(..widest));
@@ -386,98 +387,6 @@ impl Generator {
             }
         };
         self.add(operation, dtype, &shape)
-    }
-
-    fn reduce(&mut self, of: Id) -> Id {
-        use Reduction::*;
-        let mut shape = self.statements[of].shape.clone();
-        let axis = self.chance(70).then(|| self.random.usize(..shape.len()));
-        let len: usize = match axis {
-            Some(axis) => shape.remove(axis),
-            None => shape.drain(..).product(),
-        };
-        let total = [Sum, Sum, Sum, Product, Mean, Variance(0), Variance(1), Any, All, Count];
-        let extreme = self.one_of(&[Min, Max, ArgMin, ArgMax]);
-        let reduction = if len > 0 && self.chance(30) { extreme } else { self.one_of(&total) };
-        let of = self.convert_until(of, |dtype| match reduction {
-            Sum | Product => dtype != DType::Bool,
-            Mean | Variance(_) => dtype.real().is_float(),
-            Min | Max | ArgMin | ArgMax => dtype.is_integer() || dtype.is_float(),
-            Any | All | Count => dtype == DType::Bool,
-        });
-        let dtype = reduced_type(reduction, self.statements[of].dtype);
-        self.add(Operation::Reduce { of, reduction, axis }, dtype, &shape)
-    }
-
-    /// Starts a filter on `of`, or feeds an earlier filter another block.
-    fn filter(&mut self, of: Id) -> Id {
-        let running =
-            self.earlier(|statement| matches!(statement.operation, Operation::Fir { .. }));
-        let running = running
-            .filter(|_| self.chance(60))
-            .map(|id| (id, self.statements[id].operation.clone()));
-        let (taps, decimation, blocks, after) = match running {
-            Some((id, Operation::Fir { taps, decimation, mut blocks, .. })) => {
-                let Statement { dtype, mut shape, .. } = self.statements[blocks[0]].clone();
-                let last = shape.len() - 1;
-                shape[last] = if self.chance(50) { shape[last] } else { self.random.usize(..12) };
-                let block = self.partner(dtype, &shape);
-                blocks.push(self.add(Operation::Broadcast(block), dtype, &shape));
-                (taps, decimation, blocks, Some(id))
-            }
-            _ => {
-                let block =
-                    self.convert_until(of, |dtype| matches!(dtype.real(), DType::F32 | DType::F64));
-                let real = self.statements[block].dtype.real();
-                let (dtype, longest) =
-                    (self.one_of(&[real, real, real.complex()]), self.one_of(&[4, 20, 20, 150]));
-                let count = self.random.usize(1..=longest);
-                (
-                    self.source(dtype, &[count]),
-                    self.one_of(&[1, 1, 1, 2, 3, 10, 100]),
-                    vec![block],
-                    None,
-                )
-            }
-        };
-        let Statement { dtype, mut shape, .. } = self.statements[blocks[blocks.len() - 1]].clone();
-        let last = shape.len() - 1;
-        let total: usize = blocks.iter().map(|&block| self.statements[block].shape[last]).sum();
-        shape[last] = total.div_ceil(decimation) - (total - shape[last]).div_ceil(decimation);
-        let dtype = if dtype.is_complex() { dtype } else { self.statements[taps].dtype };
-        self.add(Operation::Fir { taps, decimation, blocks, after }, dtype, &shape)
-    }
-
-    /// A transform, and often an operation and a second transform along the same axis.
-    fn fourier(&mut self, mut of: Id) -> Id {
-        use Transform::*;
-        let shape = &self.statements[of].shape;
-        let axis = self.random.usize(..shape.len());
-        let (own, lanes) = (shape[axis], shape.iter().product::<usize>() / shape[axis].max(1));
-        let other =
-            self.one_of(&[1, 2, 7, 12, 16, 17, 30, 64, 100]).min(2 * MOST_ELEMENTS / lanes.max(1));
-        let len = if (1..130).contains(&own) && self.chance(60) { own } else { other.max(1) };
-        for is_second in [false, true] {
-            if is_second && self.chance(50) {
-                break;
-            } else if is_second {
-                let op = self.one_of(&[Op::Mul, Op::Add, Op::Conj, Op::NormSqr]);
-                of = self.apply(op, of);
-            }
-            let transform = self.one_of(&[Forward, Inverse, RealForward, RealInverse]);
-            of = self.convert_until(of, |dtype| {
-                matches!(dtype.real(), DType::F32 | DType::F64)
-                    && !(transform == RealForward && dtype.is_complex())
-            });
-            let Statement { dtype, mut shape, .. } = self.statements[of].clone();
-            shape[axis] = transform.output_len(len);
-            of = self.add(
-                Operation::Fft { of, transform, axis, len },
-                transform.output_type(dtype),
-                &shape,
-            );
-        }
-        of
     }
 
     fn write(&mut self, base: Id) -> Id {
