@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use common::{is_selected, random, random_vector, seconds_per_call};
 use vsip::prelude::*;
-use vsip::signal::{Oscillator, Random, Stft, Window, channelize, hilbert};
+use vsip::signal::{Oscillator, Random};
 use vsip::{AnyArray, Result};
 
 const LARGE: usize = 1 << 27;
@@ -166,18 +166,6 @@ fn transforms(table: &Table, b: &Vector<f32>, c: &Vector<f32>) -> Result<()> {
     table.time("rfft, 8192 x 4096", 8 * POINTS, || real.rfft());
     let double = x.cast::<Complex<f64>>().evaluated()?;
     table.time("fft, 8192 x 4096 f64", 32 * POINTS, || double.fft());
-
-    let (signal, window) = (points.slice(s![..SIGNAL]), Window::Hann.periodic::<f32>(1024)?);
-    let (stft, taps) = (Stft::new(&window, 512)?, random_vector(17 * 64, 4));
-    let spectra = stft.forward(&signal)?.evaluated()?;
-    let valid = "the sizes are valid";
-    table.time("STFT, 2^24, 1024 every 512", 24 * SIGNAL, || stft.forward(&signal).expect(valid));
-    table.time("its inverse", 24 * SIGNAL, || stft.inverse(&spectra).expect(valid));
-    table.time("Welch, the same frames", 8 * SIGNAL, || stft.welch(&signal, 1.0).expect(valid));
-    table.time("Hilbert, 8192 x 4096", 12 * POINTS, || hilbert(&real).expect(valid));
-    table.time("64 channels of 17 taps, 2^24", 16 * SIGNAL, || {
-        channelize(&signal, &taps, 64).expect(valid)
-    });
     Ok(())
 }
 
