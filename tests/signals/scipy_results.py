@@ -83,3 +83,40 @@ for kind, samples in {"real": x, "complex": x + 1j * x**2}.items():
     )
 complex_line("hilbert/23", signal.hilbert(x))
 complex_line("hilbert/22", signal.hilbert(x[:, 1:]))
+
+x = np.sin(0.1 * np.arange(46.0) ** 2).reshape(2, 23)
+z = x + 1j * x**2
+taps = np.cos(np.arange(11.0))
+complex_taps = taps + 1j * taps**2
+for up, down in ((1, 3), (2, 1), (3, 2), (7, 10), (13, 2)):
+    count = -(-23 * up // down)
+    # With fewer taps than `up`, SciPy leaves out the last outputs, which are 0.
+    padded = np.pad(z, ((0, 0), (0, 1)))
+    complex_line(f"upfirdn/{up}/{down}", signal.upfirdn(complex_taps, padded, up, down)[:, :count])
+for order in (1, 6, 21):
+    complex_line(f"sosfilt/{order}", signal.sosfilt(signal.butter(order, 0.4, output="sos"), z))
+
+for mode in ("full", "same", "valid"):
+    for count in (4, 5):
+        for method in (signal.convolve, signal.correlate):
+            rows = [method(row, complex_taps[:count], mode) for row in z[:, :9]]
+            complex_line(f"{method.__name__}/{mode}/{count}", rows)
+line("convolve/same/long", signal.convolve(x[0, :4], taps[:10], "same"))
+image, kernel = x.ravel()[:20].reshape(4, 5), taps[:6].reshape(2, 3)
+for mode in ("full", "same", "valid"):
+    for boundary in ("fill", "wrap", "symm"):
+        line(f"convolve2d/{mode}/{boundary}", signal.convolve2d(image, kernel, mode, boundary, 2.0))
+    complex_line(f"correlate2d/{mode}", signal.correlate(image, kernel + 1j * kernel**2, mode))
+for mode in ("nearest", "mirror", "reflect", "wrap"):
+    line(f"ndimage/{mode}", ndimage.correlate(image, taps[:9].reshape(3, 3), mode=mode))
+
+tenths = np.arange(-3, 14) / 10
+line("histogram/edges", np.histogram(tenths, 10, (0, 1))[0])
+line("histogram/thirds", np.histogram(np.arange(100) * 0.07, 21, (0.7, 5.6))[0])
+line("histogram/bin_edges", np.histogram_bin_edges([], 21, (0.7, 5.6)))
+line("histogram2d", np.histogram2d(x[0], x[1], (3, 4), ((-1, 1), (-0.5, 1)))[0])
+line("cumsum", np.cumsum(image, axis=0))
+line("sort", np.sort(image, axis=0))
+line("argsort", np.argsort(np.round(2 * x), axis=1, kind="stable"))
+line("median", [*np.median(image, axis=0), *np.median(image, axis=1), np.median(image)])
+line("argwhere", np.argwhere(x[:, :20].reshape(2, 4, 5) > 0.7))

@@ -4,18 +4,7 @@ use approx::assert_abs_diff_eq;
 use vsip::prelude::*;
 use vsip::signal::{Stft, Window, channelize, hilbert};
 
-use crate::{Outcome, assert_matches_scipy, assert_refused};
-
-/// The two channels of real and of complex samples in `scipy_results.py`.
-fn signals() -> (Matrix<f64>, Matrix<Complex<f64>>) {
-    let x = (Vector::ramp(0.0_f64, 1.0, 46).square() * 0.1).sin().reshape((2, 23));
-    (x.clone(), x.complex(x.square()))
-}
-
-#[track_caller]
-fn check<D: vsip::HasAxes>(name: &str, result: Array<Complex<f64>, D>) {
-    assert_matches_scipy(name, &result.as_interleaved().to_vec().unwrap(), 1e-12);
-}
+use crate::{Outcome, assert_refused, check, signals};
 
 #[test]
 fn short_time_transforms_and_densities_match_scipy() -> Outcome {

@@ -1,0 +1,128 @@
+//! Running sums, sorts, medians and the places of a mask.
+
+use vsip::prelude::*;
+
+use crate::{Outcome, alone, assert_matches_scipy, assert_refused, noise, signals};
+
+#[test]
+fn small_cases_match_numpy() -> Outcome {
+    let x = signals().0;
+    let image = x.flatten().slice(s![..20]).reshape((4, 5));
+    assert_matches_scipy("cumsum", &image.cumsum_axis(Axis(0)).to_vec()?, 1e-12);
+    assert_matches_scipy("sort", &image.sorted_axis(Axis(0)).to_vec()?, 1e-12);
+    assert_matches_scipy("argsort", &(&x * 2.0).round_ties_even().argsort().cast().to_vec()?, 0.0);
+    let medians =
+        [image.median_axis(Axis(0)), image.median_axis(Axis(1)), image.median().flatten()];
+    assert_matches_scipy("median", &concatenate(Axis(0), &medians).to_vec()?, 1e-12);
+    let mask = x.slice(s![.., ..20]).reshape((2, 4, 5)).gt(0.7);
+    assert_matches_scipy("argwhere", &mask.argwhere()?.cast().to_vec()?, 0.0);
+    Ok(())
+}
+
+#[test]
+fn running_sums_are_rounded_once_along_any_axis() -> Outcome {
+    // Multiples of 2^-20, whose sums are exact in `f64` and soon inexact in `f32`.
+    let terms: Vec<f32> =
+        noise(1_200_000, 1).iter().map(|x| (x.abs() * 1e6).round() / 1_048_576.0).collect();
+    for shape in [(1, 1_200_000), (400_000, 3), (1000, 1200)] {
+        let plain = ndarray::Array2::from_shape_vec(shape, terms.clone()).unwrap();
+        for axis in [Axis(0), Axis(1)] {
+            let mut exact = plain.mapv(f64::from);
+            exact.accumulate_axis_inplace(axis, |earlier, sum| *sum += earlier);
+            assert!(
+                Matrix::from(&plain).cumsum_axis(axis).to_ndarray()?
+                    == exact.mapv(|sum| sum as f32),
+                "{shape:?} {axis:?}"
+            );
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn sorts_of_any_length_match_the_standard_library() -> Outcome {
+    for (rows, len) in
+        [(20_000, 2), (5000, 9), (300, 33), (40, 1000), (5, 4097), (2, 70_001), (1, 600_000)]
+    {
+        // Few enough values that many are equal.
+        let values: Vec<f32> =
+            noise(rows * len, 1).iter().map(|x| (x * len as f32 / 3.0).round() + 0.0).collect();
+        let mut places = Vec::new();
+        for row in values.chunks(len) {
+            let start = places.len();
+            places.extend(0..len);
+            places[start..].sort_by(|&a, &b| row[a].total_cmp(&row[b]));
+        }
+        let sorted: Vec<f32> =
+            places.iter().enumerate().map(|(at, place)| values[at / len * len + place]).collect();
+        let x = Vector::from(values).reshape((rows, len));
+        assert!(
+            x.argsort().to_vec()? == places && x.sorted().to_vec()? == sorted,
+            "{rows} x {len}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn nans_go_last_and_make_the_median_nan() -> Outcome {
+    let x = Vector::from([f32::NAN, 0.0, f32::INFINITY, -f32::NAN, -0.0, -1.0]);
+    assert_eq!(format!("{:?}", x.sorted().to_vec()?), "[-1.0, -0.0, 0.0, inf, NaN, NaN]");
+    assert_eq!(x.argsort().to_vec()?, [5, 1, 4, 2, 0, 3]);
+    assert!(x.median().get()?.is_nan() && x.slice(s![..3]).median().get()?.is_nan());
+    Ok(())
+}
+
+#[test]
+fn the_mean_of_the_middle_two_does_not_overflow() -> Outcome {
+    assert_eq!(Vector::from([255_u8, 252]).median().get()?, 253);
+    assert_eq!(Vector::from([i64::MIN, i64::MIN + 3]).median().get()?, i64::MIN + 1);
+    assert_eq!(Vector::from([f32::MAX, f32::MAX]).median().get()?, f32::MAX);
+    Ok(())
+}
+
+#[test]
+fn positions_come_in_order_from_masks_of_any_density() -> Outcome {
+    let values = noise(1_000_003, 1);
+    let x = Vector::from(&values[..]);
+    for threshold in [-2.0, 0.0, 0.999, 2.0] {
+        let exact: Vec<usize> = (0..values.len()).filter(|&at| values[at] > threshold).collect();
+        assert!(x.gt(threshold).positions()?.to_vec()? == exact, "{threshold}");
+    }
+    assert_eq!(x.gt(2.0).reshape((1, x.len())).argwhere()?.shape(), [0, 2]);
+    assert_eq!(Scalar::new(true).argwhere()?.shape(), [1, 0]);
+    assert_eq!(Matrix::full((0, 3), true).argwhere()?.shape(), [0, 2]);
+    Ok(())
+}
+
+#[test]
+fn a_mask_is_computed_once_by_the_kernel_that_counts_it() -> Outcome {
+    alone(|device| {
+        let found = Vector::from(noise(10_000, 1)).sin().gt(0.5).positions()?;
+        assert_eq!((device.stats().launches, found.explain().kernel_count()), (1, 1));
+        assert!(found.explain().plans().all(|plan| !plan.contains("sin")));
+        Ok(())
+    })
+}
+
+#[test]
+fn the_input_and_the_output_are_fused() {
+    let x = Vector::from(noise(64 * 64, 1)).reshape((64, 64));
+    assert_eq!((x.square().cumsum_axis(Axis(0)) / 64.0).explain().kernel_count(), 1);
+    assert_eq!(x.abs().sorted().slice(s![.., 32..;-1]).sqrt().explain().kernel_count(), 1);
+    assert_eq!(x.abs().argsort_axis(Axis(0)).explain().kernel_count(), 1);
+}
+
+#[test]
+fn bad_shapes_are_named() {
+    assert_refused(Vector::<f32>::zeros(0).try_median(), "no median");
+    assert_refused(Vector::<u8>::zeros(1 << 32).try_sorted(), "4294967296");
+    assert!(
+        Vector::<u8>::zeros(3)
+            .try_cumsum_axis(Axis(1))
+            .unwrap_err()
+            .to_string()
+            .contains("no axis 1")
+    );
+    assert_eq!(Matrix::<f32>::zeros((2, 0)).argsort().shape(), [2, 0]);
+}

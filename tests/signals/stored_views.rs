@@ -1,0 +1,86 @@
+//! Views of a transform's result, which its own kernel stores.
+
+use rayon::prelude::*;
+use vsip::prelude::*;
+
+use crate::{Outcome, alone, noise};
+
+type Spectra = Tensor<Complex<f32>>;
+
+fn samples(shape: (usize, usize, usize)) -> Spectra {
+    Vector::from(noise(2 * shape.0 * shape.1 * shape.2, 1))
+        .as_complex()
+        .reshape(shape)
+        .evaluated()
+        .unwrap()
+}
+
+#[test]
+fn each_is_one_kernel_with_the_bits_of_two() -> Outcome {
+    let views: [fn(Spectra) -> Spectra; 12] = [
+        |y| y.fftshift(Axis(2)),
+        |y| y.ifftshift(Axis(1)).fftshift(Axis(2)) * 2.0,
+        |y| y.slice(s![.., .., 3..-2]),
+        |y| y.slice(s![1.., ..;-2, 1..;3]),
+        |y| y.permute((2, 0, 1)),
+        |y| y.slice(s![.., 1.., ..7]).flatten().slice(s![5..47]).reshape((2, 3, 7)).t(),
+        |y| y.pad(Axis(2), (2, 5), Pad::Constant(Complex::I)),
+        |y| y.conj().pad(Axis(1), (3, 1), Pad::Mirror),
+        |y| y.pad(Axis(2), (4, 4), Pad::Symmetric).slice(s![.., .., 2..]),
+        |y| y.pad(Axis(0), (1, 1), Pad::Edge),
+        |y| y.slice(s![..1, .., ..]).broadcast((3, y.dim().1, y.dim().2)),
+        |y| y.slice(s![.., .., 2..10]) * samples((1, 1, 8)) + samples((y.dim().0, y.dim().1, 8)),
+    ];
+    views.par_iter().enumerate().try_for_each(|(case, view)| {
+        // The last length goes to cuFFT on a GPU.
+        for (shape, axis) in [((3, 6, 256), 2), ((3, 15, 20), 1), ((3, 6, 17), 2)] {
+            let spectra = || samples(shape).fft_axis(Axis(axis), None);
+            let fused = view(spectra());
+            assert_eq!(fused.explain().kernel_count(), 1, "case {case}");
+            assert!(fused == view(spectra().evaluated()?), "case {case}, {shape:?}");
+        }
+        Ok(())
+    })
+}
+
+#[test]
+fn slices_and_shifts_are_stored_without_clamps() {
+    let y = || samples((2, 8, 64)).fft();
+    for view in
+        [y().fftshift(Axis(2)), y().slice(s![.., 1.., 5..50]), y().slice(s![.., ..;-1, ..9]).t()]
+    {
+        let plan: String = view.explain().plans().collect();
+        assert!(
+            !plan.contains("minimum") && !plan.contains("clamp") && !plan.contains("div"),
+            "{plan}"
+        );
+    }
+}
+
+#[test]
+fn a_view_goes_straight_into_part_of_an_array() -> Outcome {
+    alone(|device| {
+        let (x, mut target) = (samples((2, 8, 64)), samples((4, 8, 64)));
+        let (expected, before) =
+            (x.fft().evaluated()?.fftshift(Axis(2)).evaluated()?, device.stats().launches);
+        target = (target * 0.0).evaluated()?;
+        target.assign_slice(s![1..3, .., ..], x.fft().fftshift(Axis(2)));
+        assert_eq!(device.stats().launches - before, 2);
+        assert_eq!(target.slice(s![1..3, .., ..]), expected);
+        assert_eq!(target.slice(s![..;3, .., ..]).norm().max().get()?, 0.0);
+        Ok(())
+    })
+}
+
+#[test]
+fn reading_a_result_piece_by_piece_transforms_it_twice_at_most() -> Outcome {
+    alone(|device| {
+        let y = samples((1, 40, 64)).fft().norm();
+        let before = device.stats().launches;
+        (0..40).try_for_each(|row| y.slice(s![0, row, ..]).to_vec().map(drop))?;
+        let transforms =
+            y.slice(s![0, 0, ..;2]).explain().plans().filter(|plan| plan.contains("fft")).count();
+        assert!(transforms == 0 && device.stats().launches - before <= 42, "{:?}", device.stats());
+        Ok(())
+    })
+}
