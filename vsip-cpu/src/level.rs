@@ -74,14 +74,20 @@ macro_rules! x86_levels {
 }
 
 x86_levels! {
-    Avx2 avx2, 32 bytes: ["avx2", "fma"];
-    Avx512 avx512, 64 bytes: ["avx512f", "avx512bw", "avx512dq", "avx512vl"];
+    Avx2 avx2, 32 bytes: ["avx2", "fma", "popcnt"];
+    Avx512 avx512, 64 bytes: ["avx512f", "avx512bw", "avx512dq", "avx512vl", "popcnt"];
 }
 
 impl Level {
     /// The best level that this processor has.
     pub fn best() -> Self {
         Self::available().last().unwrap_or(Self(InstructionSet::Baseline))
+    }
+
+    /// Whether vectors are a cache line long, with masks and shuffles across all their lanes.
+    #[cfg(target_arch = "x86_64")]
+    pub fn has_avx512(self) -> bool {
+        self.0 == InstructionSet::Avx512
     }
 }
 

@@ -7,13 +7,20 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, Thread};
 
-use vsip_core::memory::lock;
+use vsip_core::Result;
+use vsip_core::memory::{Pool, lock};
+
+use crate::LINE;
+use crate::scratch::Scratch;
 
 /// The least work that repays waking another thread: some tens of microseconds.
 const TASK_WORK: usize = 1 << 21;
 
 /// More tasks than threads, so that a thread that is held up leaves its share to the others.
 const TASKS_PER_THREAD: usize = 8;
+
+/// Tasks that need more working memory than this take it from the pool, where it counts.
+const LARGEST_SCRATCH: usize = 512 << 10;
 
 /// Into how many tasks to cut `items` that take `work_each`.
 #[inline]
@@ -29,6 +36,15 @@ pub fn task_count(items: usize, work_each: usize) -> usize {
     }
 }
 
+/// How many threads `items` that take `work_each` can keep busy.
+#[inline]
+pub fn thread_count(items: usize, work_each: usize) -> usize {
+    match task_count(items, work_each) {
+        1 => 1,
+        tasks => tasks.min(rayon::current_num_threads()),
+    }
+}
+
 /// Calls `task` with its number and its share of `0..items`, for each of `tasks`.
 #[inline]
 pub fn run_tasks(tasks: usize, items: usize, task: impl Fn(usize, Range<usize>) + Sync) {
@@ -39,6 +55,25 @@ pub fn run_tasks(tasks: usize, items: usize, task: impl Fn(usize, Range<usize>) 
 #[inline]
 pub fn for_each_range(items: usize, work_each: usize, task: impl Fn(Range<usize>) + Sync) {
     run_tasks(task_count(items, work_each), items, |_, range| task(range));
+}
+
+/// As [`for_each_range`], and lends each call `bytes` of its own, aligned to a cache line.
+pub fn for_each_range_with_memory(
+    items: usize,
+    work_each: usize,
+    (pool, bytes): (&Arc<Pool>, usize),
+    task: impl Fn(Range<usize>, *mut u8) + Sync,
+) -> Result<()> {
+    if bytes <= LARGEST_SCRATCH {
+        for_each_range(items, work_each, |range| task(range, Scratch::new(bytes).at(0)));
+    } else {
+        let (tasks, pitch) = (thread_count(items, work_each), bytes.next_multiple_of(LINE));
+        let memory = pool.allocate(tasks * pitch)?;
+        run_tasks(tasks, items, |number, range| {
+            task(range, (memory.address() + number * pitch) as *mut u8);
+        });
+    }
+    Ok(())
 }
 
 /// Runs both, side by side if a thread is free.

@@ -8,10 +8,13 @@ mod histogram;
 mod iir;
 mod map;
 mod reduce;
+mod relay;
 mod resample;
 mod scan;
 mod scatter;
 mod sort;
+mod stages;
+mod transposer;
 
 use std::fmt;
 

@@ -1,0 +1,149 @@
+//! Turns elements into unsigned words of the same order, and back. Where places are wanted they go in
+//! the low bits, which makes all words differ and so any sort stable.
+
+use std::marker::PhantomData;
+
+use crate::level::Routine;
+
+/// What is sorted.
+pub trait Word: Copy + Ord + Send + Sync + 'static {
+    const MAX: Self;
+
+    /// The next greater word, if there is one.
+    fn next(self) -> Option<Self>;
+}
+
+macro_rules! words {
+    ($($word:ty),+) => {$(
+        impl Word for $word {
+            const MAX: Self = Self::MAX;
+
+            fn next(self) -> Option<Self> {
+                self.checked_add(1)
+            }
+        }
+    )+};
+}
+
+words!(u32, u64, u128);
+
+/// An element. All methods must be `#[inline(always)]`.
+pub trait Key: Copy {
+    type Word: Word;
+    /// Twice as wide.
+    type Placed: Word;
+
+    fn word(self) -> Self::Word;
+    fn from_word(word: Self::Word) -> Self;
+    fn placed(self, place: u32) -> Self::Placed;
+    fn place(placed: Self::Placed) -> u32;
+}
+
+macro_rules! keys {
+    ($($($key:ty),+: $word:ty, $placed:ty, |$x:ident| $to:expr, |$w:ident| $from:expr;)+) => {$($(
+        impl Key for $key {
+            type Word = $word;
+            type Placed = $placed;
+
+            #[inline(always)]
+            fn word(self) -> $word {
+                let $x = self;
+                $to
+            }
+            #[inline(always)]
+            fn from_word($w: $word) -> Self {
+                $from
+            }
+            #[inline(always)]
+            fn placed(self, place: u32) -> $placed {
+                <$placed>::from(self.word()) << <$word>::BITS | <$placed>::from(place)
+            }
+            #[inline(always)]
+            fn place(placed: $placed) -> u32 {
+                placed as u32
+            }
+        }
+    )+)+};
+}
+
+// A float's bits count away from zero, so those of a negative one are inverted. The greatest word stands
+// for every NaN, and turns back into one.
+keys! {
+    u8, u16, u32, i8, i16, i32: u32, u64, |x| x.abs_diff(Self::MIN) as _, |w| Self::MIN.wrapping_add(w as _);
+    u64, i64: u64, u128, |x| x.abs_diff(Self::MIN), |w| Self::MIN.wrapping_add(w as _);
+    f32: u32, u64,
+        |x| if x.is_nan() { !0 } else { x.to_bits() ^ if x.is_sign_negative() { !0 } else { 1 << 31 } },
+        |w| Self::from_bits(w ^ if w >> 31 == 0 { !0 } else { 1 << 31 });
+    f64: u64, u128,
+        |x| if x.is_nan() { !0 } else { x.to_bits() ^ if x.is_sign_negative() { !0 } else { 1 << 63 } },
+        |w| Self::from_bits(w ^ if w >> 63 == 0 { !0 } else { 1 << 63 });
+}
+
+/// `len` things to convert, in rows of `row_len`, of which the first is at `place` in its row.
+#[derive(Clone, Copy)]
+pub struct Conversion {
+    pub target: *mut u8,
+    pub source: *const u8,
+    pub len: usize,
+    pub place: usize,
+    pub row_len: usize,
+}
+
+impl Conversion {
+    /// # Safety
+    /// The source has `len` of `X`, and the target has room for as many of `Y` elsewhere.
+    #[inline(always)]
+    unsafe fn each<X, Y>(self, indices: std::ops::Range<usize>, convert: impl Fn(X, usize) -> Y) {
+        for index in indices {
+            // SAFETY: the caller promises these elements.
+            unsafe {
+                self.target
+                    .cast::<Y>()
+                    .add(index)
+                    .write(convert(self.source.cast::<X>().add(index).read(), index))
+            };
+        }
+    }
+}
+
+/// From elements to words, with their places or without.
+pub struct Encode<T, const PLACED: bool>(PhantomData<T>);
+
+impl<T: Key, const PLACED: bool> Routine for Encode<T, PLACED> {
+    type Arguments = Conversion;
+
+    #[inline(always)]
+    unsafe fn run<const VECTOR_BYTES: usize>(conversion: Conversion) {
+        let (Conversion { len, mut place, row_len, .. }, mut done) = (conversion, 0);
+        // SAFETY: the caller's promise is the function's.
+        unsafe {
+            if !PLACED {
+                return conversion.each(0..len, |x: T, _| x.word());
+            }
+            while done < len {
+                let end = len.min(done + row_len - place);
+                conversion.each(done..end, |x: T, index| x.placed((place + index - done) as u32));
+                (done, place) = (end, 0);
+            }
+        }
+    }
+}
+
+/// From words to their places, or to their elements.
+pub struct Decode<T, const PLACED: bool>(PhantomData<T>);
+
+impl<T: Key, const PLACED: bool> Routine for Decode<T, PLACED> {
+    type Arguments = Conversion;
+
+    #[inline(always)]
+    unsafe fn run<const VECTOR_BYTES: usize>(conversion: Conversion) {
+        // SAFETY: the caller's promise is the function's.
+        unsafe {
+            if PLACED {
+                conversion.each(0..conversion.len, |word, _| T::place(word));
+            } else {
+                conversion.each(0..conversion.len, |word, _| T::from_word(word));
+            }
+        }
+    }
+}

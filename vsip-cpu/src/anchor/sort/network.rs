@@ -1,0 +1,120 @@
+//! Sorts short rows side by side, each in a lane of the vectors, by Batcher's odd-even merges.
+
+use std::marker::PhantomData;
+
+use super::keys::Word;
+use crate::LINE;
+use crate::anchor::transposer::Transposer;
+use crate::level::{Compiled, Level, Routine};
+
+/// The exchanges that sort a row of one length: pairs of places, of which the first gets the lesser word.
+pub struct Network {
+    len: usize,
+    exchanges: Vec<[u16; 2]>,
+}
+
+impl Network {
+    pub fn new(len: usize) -> Self {
+        let mut network = Self { len, exchanges: Vec::new() };
+        let places: Vec<_> =
+            (0..len).map(|place| u16::try_from(place).expect("the row is short")).collect();
+        network.add_sort(&places, len.next_power_of_two());
+        network
+    }
+
+    /// Sorts `places` as the start of `span`, a power of two. The rest would hold the greatest words, which
+    /// no exchange moves.
+    fn add_sort(&mut self, places: &[u16], span: usize) {
+        if places.len() < 2 {
+            return;
+        }
+        let half = span / 2;
+        places.chunks(half).for_each(|places| self.add_sort(places, half));
+        if places.len() <= half {
+            return;
+        }
+        let mut add = |low: usize, gap: usize| {
+            self.exchanges.extend(places.get(low + gap).map(|&high| [places[low], high]));
+        };
+        (0..half).for_each(|low| add(low, half));
+        for gap in (0..half.ilog2()).rev().map(|power| 1 << power) {
+            (0..span).filter(|low| low & gap != 0).for_each(|low| add(low, gap));
+        }
+    }
+}
+
+/// Runs networks on words of one type.
+pub struct Lanes<W> {
+    transposer: Transposer,
+    exchange: Compiled<Exchanges<W>>,
+}
+
+impl<W: Word> Lanes<W> {
+    /// The rows that are sorted at once.
+    pub const COUNT: usize = LINE / size_of::<W>();
+
+    pub fn new(level: Level) -> Self {
+        Self {
+            transposer: Transposer::new(size_of::<W>(), level),
+            exchange: level.compile::<Exchange<W>>(),
+        }
+    }
+
+    /// Sorts `count` dense rows of the network's length.
+    ///
+    /// # Safety
+    /// `spare` has a cache line for each place in a row.
+    pub unsafe fn sort(&self, network: &Network, rows: *mut W, count: usize, spare: *mut W) {
+        let (len, lines) = (network.len, (spare.cast::<u8>(), Self::COUNT));
+        // SAFETY: the groups are among the rows, and the network's places are below its length.
+        unsafe {
+            if count < Self::COUNT {
+                // The idle lanes are compared too.
+                spare.write_bytes(0, len * Self::COUNT);
+            }
+            for first in (0..count).step_by(Self::COUNT) {
+                let (group, count) =
+                    ((rows.add(first * len).cast(), len), Self::COUNT.min(count - first));
+                self.transposer.run(lines, group, [count, len]);
+                (self.exchange)(&Exchanges { lines: spare, places: network.exchanges.as_slice() });
+                self.transposer.run(group, lines, [len, count]);
+            }
+        }
+    }
+}
+
+/// Exchanges to make between cache lines of words.
+#[derive(Clone, Copy)]
+struct Exchanges<W> {
+    lines: *mut W,
+    places: *const [[u16; 2]],
+}
+
+struct Exchange<W>(PhantomData<W>);
+
+impl<W: Word> Exchange<W> {
+    #[inline(always)]
+    fn order(low: &mut [W], high: &mut [W]) {
+        for (low, high) in low.iter_mut().zip(high) {
+            (*low, *high) = ((*low).min(*high), (*low).max(*high));
+        }
+    }
+}
+
+impl<W: Word> Routine for Exchange<W> {
+    type Arguments = Exchanges<W>;
+
+    #[inline(always)]
+    unsafe fn run<const VECTOR_BYTES: usize>(Exchanges { lines, places }: Exchanges<W>) {
+        let count = Lanes::<W>::COUNT;
+        // SAFETY: the places of an exchange differ, and each has a line.
+        unsafe {
+            let line = |place: u16| {
+                std::slice::from_raw_parts_mut(lines.add(usize::from(place) * count), count)
+            };
+            for &[low, high] in &*places {
+                Self::order(line(low), line(high));
+            }
+        }
+    }
+}
