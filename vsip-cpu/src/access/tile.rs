@@ -42,13 +42,13 @@ impl Tile {
         // SAFETY: the squares and the single elements are all within the rectangle.
         unsafe {
             let is_turned = !is_transposition(self);
-            if size_of::<E>() == 4 && (!is_turned || is_transposition(self.turned())) {
+            if matches!(size_of::<E>(), 4 | 8) && (!is_turned || is_transposition(self.turned())) {
                 (rows, columns) = (self.rows / 4 * 4, self.columns / 4 * 4);
                 let side = usize::from(is_turned);
                 let strides = (self.target_strides[side], self.source_strides[1 - side]);
                 for column in (0..columns).step_by(4) {
                     for row in (0..rows).step_by(4) {
-                        let (target, source) = self.at::<u32>(row, column);
+                        let (target, source) = self.at::<E>(row, column);
                         transpose_square(target, source, strides);
                     }
                 }
@@ -64,34 +64,47 @@ impl Tile {
     }
 }
 
-/// Transposes four runs of four words, which are `strides` apart in the target and in the source.
+/// Transposes four runs of four elements, which are `strides` apart in the target and in the source.
 #[inline(always)]
-unsafe fn transpose_square(target: *mut u32, source: *const u32, strides: (isize, isize)) {
+unsafe fn transpose_square<E: Copy>(target: *mut E, source: *const E, strides: (isize, isize)) {
     // SAFETY: the caller has these runs.
     unsafe {
-        let runs = [0, 1, 2, 3].map(|run| source.offset(run * strides.1).cast::<[u32; 4]>().read());
-        for (run, words) in transposed(runs).into_iter().enumerate() {
-            target.offset(run as isize * strides.0).cast::<[u32; 4]>().write(words);
+        let runs = [0, 1, 2, 3]
+            .map(|run| source.offset(run * strides.1).cast::<[E; 4]>().read_unaligned());
+        for (run, elements) in transposed(runs).into_iter().enumerate() {
+            target.offset(run as isize * strides.0).cast::<[E; 4]>().write_unaligned(elements);
         }
     }
 }
 
-#[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn transposed(square: [[u32; 4]; 4]) -> [[u32; 4]; 4] {
-    use std::arch::x86_64::{__m128, _MM_TRANSPOSE4_PS};
-    use std::mem::transmute;
+fn transposed<E: Copy>(square: [[E; 4]; 4]) -> [[E; 4]; 4] {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::*;
+        use std::mem::transmute_copy;
 
-    // SAFETY: every x86-64 processor has SSE, and both types are 64 bytes that may have any bits.
-    unsafe {
-        let [mut a, mut b, mut c, mut d] = transmute::<[[u32; 4]; 4], [__m128; 4]>(square);
-        _MM_TRANSPOSE4_PS(&mut a, &mut b, &mut c, &mut d);
-        transmute([a, b, c, d])
+        // SAFETY: every x86-64 processor has SSE2, and the vectors have the bytes of the square, whose
+        // elements are integers.
+        unsafe {
+            if size_of::<E>() == 4 {
+                let [mut a, mut b, mut c, mut d]: [__m128; 4] = transmute_copy(&square);
+                _MM_TRANSPOSE4_PS(&mut a, &mut b, &mut c, &mut d);
+                return transmute_copy(&[a, b, c, d]);
+            }
+            if size_of::<E>() == 8 {
+                let [a, b, c, d]: [[__m128d; 2]; 4] = transmute_copy(&square);
+                return transmute_copy(&[0, 1].map(|half| {
+                    let [a, b, c, d] = [a[half], b[half], c[half], d[half]];
+                    [
+                        _mm_unpacklo_pd(a, b),
+                        _mm_unpacklo_pd(c, d),
+                        _mm_unpackhi_pd(a, b),
+                        _mm_unpackhi_pd(c, d),
+                    ]
+                }));
+            }
+        }
     }
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-#[inline(always)]
-fn transposed(square: [[u32; 4]; 4]) -> [[u32; 4]; 4] {
     [0, 1, 2, 3].map(|column| square.map(|row| row[column]))
 }

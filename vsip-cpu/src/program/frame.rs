@@ -71,6 +71,22 @@ impl<'a> Frame<'a> {
         unsafe { self.execute(&self.program.steps, strip, anchor) }
     }
 
+    /// Computes and stores `len` consecutive flat indices, whose anchor outputs start at `first` and
+    /// are `pitch` bytes apart.
+    ///
+    /// # Safety
+    /// As for [`run`](Self::run), but for the length.
+    #[inline]
+    pub unsafe fn run_all(&mut self, start: usize, len: usize, first: *const u8, pitch: usize) {
+        let mut skipped = 0;
+        while skipped < len {
+            let strip = Strip::flat(start + skipped, self.program.strip_len.min(len - skipped));
+            // SAFETY: the strip is part of what the caller promises.
+            unsafe { self.run(strip, AnchorOutputs { first, pitch, skipped }) };
+            skipped += strip.columns;
+        }
+    }
+
     /// The elements of a result, until the next strip is run.
     ///
     /// # Safety

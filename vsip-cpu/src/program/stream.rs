@@ -123,15 +123,8 @@ impl<'a> Writer<'a> {
     /// # Safety
     /// All that was reserved has been written, lies in the stage, and belongs to no other writer.
     pub unsafe fn flush(&mut self) {
-        let strip_len = self.frame.program().strip_len;
-        let mut skipped = 0;
-        while skipped < self.len {
-            let strip = Strip::flat(self.start + skipped, strip_len.min(self.len - skipped));
-            let outputs = AnchorOutputs { first: self.pending.at(0), pitch: self.pitch, skipped };
-            // SAFETY: the strip is part of what is pending.
-            unsafe { self.frame.run(strip, outputs) };
-            skipped += strip.columns;
-        }
+        // SAFETY: the caller's promise is the function's.
+        unsafe { self.frame.run_all(self.start, self.len, self.pending.at(0), self.pitch) };
         (self.start, self.len) = (self.start + self.len, 0);
     }
 }

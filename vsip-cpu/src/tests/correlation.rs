@@ -1,1 +1,91 @@
+use vsip_core::graph::Edge;
+use vsip_core::kernel::{Anchor, Correlation, Sweep};
 
+use super::fir::{assert_near, draw, numbers, parts, type_pairs};
+use super::*;
+use crate::math::Float;
+
+const EDGES: [Edge; 5] = [Edge::Constant, Edge::Nearest, Edge::Wrap, Edge::Mirror, Edge::Symmetric];
+
+/// One of the ways to move `taps` along `len` samples, by turns.
+fn sweep(len: usize, taps: usize, turn: usize) -> Sweep {
+    let (before, outputs) = match turn % 3 {
+        0 if taps <= len => (0, len - taps + 1),
+        1 => (taps - 1, len + taps - 1),
+        _ => (taps / 2, len),
+    };
+    Sweep { len, taps, before, outputs, edge: EDGES[turn % 5] }
+}
+
+fn check<T: Float>([sample_type, tap_type]: [DType; 2], sizes: [usize; 5], turn: usize) {
+    let [batch, height, width, tap_rows, tap_columns] = sizes;
+    let (rows, columns) = (sweep(height, tap_rows, turn / 2), sweep(width, tap_columns, turn));
+    let correlation = Correlation { batch, rows, columns, sample_type, tap_type, taps: 1 };
+    let (len, terms) = (batch * height * width, tap_rows * tap_columns);
+    let (mut samples, taps) = (draw::<T>(len, sample_type, 1), draw::<T>(terms, tap_type, 2));
+    if let Some(sample) = samples.get_mut(777) {
+        // It must reach only the outputs whose sums it is in.
+        *sample = T::of(f64::INFINITY);
+    }
+    let (x, weights) = (numbers(&samples, sample_type), numbers(&taps, tap_type));
+    let source = |axis: Sweep, place: usize| {
+        axis.edge.source_of(place as isize - axis.before as isize, axis.len)
+    };
+    let sum = |output: usize| {
+        let (line, j) = (output / columns.outputs, output % columns.outputs);
+        let term = |tap: usize| {
+            let row = source(rows, line % rows.outputs + tap / tap_columns)?;
+            let column = source(columns, j + tap % tap_columns)?;
+            Some(weights[tap] * x[(line / rows.outputs * height + row) * width + column])
+        };
+        (0..terms).filter_map(term).sum()
+    };
+    let expected: Vec<_> = (0..batch * rows.outputs * columns.outputs).map(sum).collect();
+    let output = correlation.output_type();
+    let kernel = Kernel {
+        anchor: Anchor::Correlation(correlation),
+        input: Some(Builder::reading(sample_type, 0, len, 1)),
+        output: Builder::writing(&[output], 2, expected.len()),
+        buffers: vec![sample_type, tap_type, output],
+        scalars: Vec::new(),
+    };
+    for machine in machines() {
+        let mut outputs = vec![T::NAN; expected.len() * parts(output)];
+        // SAFETY: the buffers have the lengths that the anchor describes.
+        unsafe {
+            machine.launch(&kernel, &[read(&samples), read(&taps), written(&mut outputs)], &[])
+        };
+        assert_near(&outputs, &expected, terms, (correlation, machine));
+    }
+}
+
+#[test]
+fn every_small_shape_of_taps_matches_direct_sums() {
+    for shape in 0..400 {
+        check::<f32>(
+            [DType::F32; 2],
+            [1, 21, 35, 1 + shape / 20, 1 + shape % 20],
+            shape + shape / 20,
+        );
+    }
+}
+
+#[test]
+fn correlations_of_every_type_and_edge_match_direct_sums() {
+    let sizes = [
+        [1, 1, 1, 1, 1],
+        [2, 23, 2300, 3, 5],
+        [1, 300, 130, 6, 4],
+        [37, 5, 7, 3, 2],
+        [17, 3, 2, 9, 8],
+        [2, 3, 4, 11, 40],
+        [1, 2, 70, 150, 1],
+    ];
+    for (number, sizes) in sizes.into_iter().enumerate() {
+        for pair in 0..8 {
+            let turn = 8 * number + pair;
+            check::<f32>(type_pairs(DType::F32)[pair % 4], sizes, turn);
+            check::<f64>(type_pairs(DType::F64)[pair % 4], sizes, turn + 7);
+        }
+    }
+}

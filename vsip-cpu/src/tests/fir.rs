@@ -1,3 +1,5 @@
+use std::fmt::Debug;
+
 use vsip_core::Complex;
 use vsip_core::kernel::{Anchor, Fir};
 
@@ -12,8 +14,34 @@ struct Problem<T> {
     history: Vec<T>,
 }
 
-fn parts(dtype: DType) -> usize {
+pub fn parts(dtype: DType) -> usize {
     1 + usize::from(dtype.is_complex())
+}
+
+/// The parts of `len` random numbers.
+pub fn draw<T: Float>(len: usize, dtype: DType, seed: u64) -> Vec<T> {
+    noise(len * parts(dtype), seed).into_iter().map(T::of).collect()
+}
+
+pub fn numbers<T: Float>(reals: &[T], dtype: DType) -> Vec<Complex<f64>> {
+    let number = |x: &[T]| Complex::new(x[0].widen(), x.get(1).map_or(0.0, |im| im.widen()));
+    reals.chunks(parts(dtype)).map(number).collect()
+}
+
+/// Compares sums of so many terms, given as their parts. Those that are not finite only have to be so.
+pub fn assert_near<T: Float>(
+    sums: &[T],
+    expected: &[Complex<f64>],
+    terms: usize,
+    case: impl Debug,
+) {
+    let actual = numbers(sums, if sums.len() > expected.len() { DType::C64 } else { DType::F64 });
+    assert_eq!(actual.len(), expected.len());
+    let tolerance = 2.0 * terms as f64 / T::ROUNDER.widen();
+    for (place, (actual, expected)) in actual.iter().zip(expected).enumerate() {
+        let agrees = (actual - expected).norm() <= tolerance;
+        assert!(agrees || !(expected.is_finite() || actual.is_finite()), "{place} {case:?}");
+    }
 }
 
 impl<T: Float + Default> Problem<T> {
@@ -32,8 +60,6 @@ impl<T: Float + Default> Problem<T> {
             history,
             next_history,
         };
-        let draw =
-            |len, dtype, seed| noise(len * parts(dtype), seed).into_iter().map(T::of).collect();
         let (samples, taps) = (draw(channels * len, sample_type, 1), draw(tap_count, tap_type, 2));
         Self { fir, samples, taps, history: draw(channels * (tap_count - 1), sample_type, 3) }
     }
@@ -61,37 +87,24 @@ impl<T: Float + Default> Problem<T> {
 
     fn check(&self, machine: Machine) {
         let (fir, (outputs, next)) = (self.fir, self.run(machine));
-        let numbers = |reals: &[T], dtype| -> Vec<Complex<f64>> {
-            let number =
-                |x: &[T]| Complex::new(x[0].widen(), x.get(1).map_or(0.0, |im| im.widen()));
-            reals.chunks(parts(dtype)).map(number).collect()
-        };
         let [samples, history, next] =
             [&self.samples, &self.history, &next].map(|x| numbers(x, fir.sample_type));
-        let (taps, outputs) =
-            (numbers(&self.taps, fir.tap_type), numbers(&outputs, fir.output_type()));
-        let kept = fir.tap_count - 1;
-        let tolerance = 2.0 * fir.tap_count as f64 / T::ROUNDER.widen();
+        let (taps, kept) = (numbers(&self.taps, fir.tap_type), fir.tap_count - 1);
+        let mut expected = Vec::new();
         for channel in 0..fir.channels {
             let x = [&history[channel * kept..][..kept], &samples[channel * fir.len..][..fir.len]]
                 .concat();
             assert!(next[channel * kept..][..kept] == x[fir.len..], "{fir:?} {machine:?}");
-            for (j, actual) in
-                outputs[channel * fir.outputs()..][..fir.outputs()].iter().enumerate()
-            {
+            for j in 0..fir.outputs() {
                 let window = x[fir.phase + j * fir.decimation..][..fir.tap_count].iter().rev();
-                let expected: Complex<f64> = window.zip(&taps).map(|(x, tap)| x * tap).sum();
-                let agrees = (actual - expected).norm() <= tolerance;
-                assert!(
-                    agrees || !(expected.is_finite() || actual.is_finite()),
-                    "{j} {fir:?} {machine:?}"
-                );
+                expected.push(window.zip(&taps).map(|(x, tap)| x * tap).sum());
             }
         }
+        assert_near(&outputs, &expected, fir.tap_count, (fir, machine));
     }
 }
 
-fn type_pairs(real: DType) -> [[DType; 2]; 4] {
+pub fn type_pairs(real: DType) -> [[DType; 2]; 4] {
     let complex = real.complex();
     [[real, real], [real, complex], [complex, real], [complex, complex]]
 }

@@ -2,6 +2,7 @@
 
 use vsip_core::kernel::Fir;
 
+use super::Memory;
 use super::sums::PADDING;
 use crate::LINE;
 
@@ -73,30 +74,25 @@ pub struct Layout {
     /// From one phase to the next.
     pub pitch: usize,
     pub sums: [usize; 2],
-    pub bytes: usize,
+    pub memory: Memory,
 }
 
 impl Layout {
     pub fn new(fir: &Fir, blocking: Blocking) -> Self {
         let size = fir.sample_type.size();
-        let padded = |samples: usize| (samples * size + PADDING).next_multiple_of(LINE);
         let sum_count = blocking.sum_count(blocking.channels, blocking.len);
         let window_len = window_len(fir, sum_count);
-        let pitch = padded(window_len.div_ceil(fir.decimation));
+        let pitch = (window_len.div_ceil(fir.decimation) * size + PADDING).next_multiple_of(LINE);
         let phases = if blocking.is_sliding && fir.decimation > 1 { fir.decimation } else { 0 };
         let imaginary = usize::from(fir.tap_type.is_complex());
-        let mut bytes = 0;
-        let mut take = |len: usize| {
-            bytes += len;
-            bytes - len
-        };
+        let mut memory = Memory::default();
         Self {
-            taps: [1, imaginary].map(|count| take(count * padded(fir.tap_count))),
-            window: take(padded(window_len)),
-            phases: take(phases * pitch),
+            taps: [1, imaginary].map(|count| memory.take(count * fir.tap_count * size)),
+            window: memory.take(window_len * size),
+            phases: memory.take(phases * pitch),
             pitch,
-            sums: [1, imaginary].map(|count| take(count * padded(sum_count))),
-            bytes,
+            sums: [1, imaginary].map(|count| memory.take(count * sum_count * size)),
+            memory,
         }
     }
 }

@@ -2,8 +2,16 @@
 //! Complex taps are two real filters.
 
 mod blocking;
+mod memory;
+mod parts;
+mod signal;
 mod sums;
 mod task;
+
+pub use memory::Memory;
+pub use parts::Parts;
+pub use signal::{Signal, Stream};
+pub use sums::PADDING;
 
 use std::fmt;
 
@@ -13,15 +21,10 @@ use vsip_core::{Result, match_class};
 
 use crate::access::Mover;
 use crate::level::{Compiled, Level};
-use crate::parallel;
 use crate::program::Program;
-use crate::scratch::Scratch;
 use crate::vector::WithVectors;
 use blocking::{Blocking, Layout};
 use sums::{Block, Dots, Sliding};
-
-/// Tasks that need more working memory than this take it from the pool, where it counts.
-const LARGEST_SCRATCH: usize = 512 << 10;
 
 pub struct Filter {
     fir: Fir,
@@ -29,11 +32,8 @@ pub struct Filter {
     output: Program,
     blocking: Blocking,
     layout: Layout,
-    /// Real numbers in a sample, and in a tap.
-    sample_parts: usize,
-    tap_parts: usize,
+    parts: Parts,
     sum: Compiled<Block>,
-    combine: unsafe fn(*mut u8, [*const u8; 2], usize, usize),
     samples: Mover,
     reals: Mover,
 }
@@ -41,10 +41,10 @@ pub struct Filter {
 impl Filter {
     pub fn new(fir: Fir, input: &Stage, output: &Stage, level: Level) -> Self {
         let (real, blocking) = (fir.sample_type.real(), Blocking::new(&fir));
-        let (sum, combine) = match_class!(float, real, T => {
+        let sum = match_class!(float, real, T => {
             let sliding = level.compile::<WithVectors<T, Sliding>>();
             let dots = level.compile::<WithVectors<T, Dots>>();
-            (if blocking.is_sliding { sliding } else { dots }, sums::combine::<T> as _)
+            if blocking.is_sliding { sliding } else { dots }
         })
         .expect("filters are of floating-point types");
         Self {
@@ -53,17 +53,15 @@ impl Filter {
             output: Program::new(output, level),
             blocking,
             layout: Layout::new(&fir, blocking),
-            sample_parts: fir.sample_type.size() / real.size(),
-            tap_parts: fir.tap_type.size() / real.size(),
+            parts: Parts::new(fir.sample_type, fir.tap_type),
             sum,
-            combine,
             samples: Mover::new(fir.sample_type.size(), level),
             reals: Mover::new(real.size(), level),
         }
     }
 
     fn block_work(&self) -> usize {
-        let products = self.fir.tap_count * self.tap_parts * self.samples.size() / size_of::<f32>();
+        let products = self.fir.tap_count * self.parts.work();
         let sums = self.blocking.sum_count(self.blocking.channels, self.blocking.len);
         let samples = blocking::window_len(&self.fir, sums);
         sums * (products + self.output.work) + samples * self.input.work
@@ -72,23 +70,11 @@ impl Filter {
 
 impl Launcher for Filter {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
-        let (blocks, bytes) = (self.blocking.count(&self.fir), self.layout.bytes);
-        let tasks = parallel::task_count(blocks, self.block_work());
-        if bytes <= LARGEST_SCRATCH {
-            parallel::run_tasks(tasks, blocks, |_, blocks| {
-                let memory = Scratch::new(bytes);
-                // SAFETY: each task has its own blocks and memory.
-                unsafe { task::run(self, arguments, blocks, memory.at(0)) };
-            });
-        } else {
-            let tasks = if tasks > 1 { tasks.min(rayon::current_num_threads()) } else { 1 };
-            let memory = arguments.pool.allocate(tasks * bytes)?;
-            // SAFETY: each task has its own blocks and its own part of the buffer.
-            parallel::run_tasks(tasks, blocks, |number, blocks| unsafe {
-                task::run(self, arguments, blocks, (memory.address() + number * bytes) as *mut u8);
-            });
-        }
-        Ok(())
+        let (blocks, work) = (self.blocking.count(&self.fir), self.block_work());
+        // SAFETY: each task has its own blocks and memory.
+        self.layout.memory.share_out(arguments, blocks, work, &|blocks, memory| unsafe {
+            task::run(self, arguments, blocks, memory);
+        })
     }
 }
 

@@ -179,22 +179,3 @@ impl<T: Float> VectorRoutine<T> for Dots {
         }
     }
 }
-
-/// Makes `len` complex outputs from the sums of the taps' real parts and of their imaginary parts.
-///
-/// # Safety
-/// Each of the two has `len` sums of `parts` real numbers, and the target has room elsewhere.
-pub unsafe fn combine<T: Float>(target: *mut u8, sums: [*const u8; 2], parts: usize, len: usize) {
-    let (target, [of_re, of_im]) = (target.cast::<[T; 2]>(), sums.map(<*const u8>::cast::<T>));
-    // SAFETY: the caller promises these elements.
-    unsafe {
-        if parts == 1 {
-            (0..len).for_each(|k| target.add(k).write([*of_re.add(k), *of_im.add(k)]));
-        } else {
-            for k in 0..len {
-                let re = *of_re.add(2 * k) - *of_im.add(2 * k + 1);
-                target.add(k).write([re, *of_re.add(2 * k + 1) + *of_im.add(2 * k)]);
-            }
-        }
-    }
-}

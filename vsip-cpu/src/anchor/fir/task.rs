@@ -4,17 +4,18 @@ use std::ops::Range;
 use std::ptr;
 
 use vsip_core::backend::Arguments;
+use vsip_core::kernel::Fir;
 
-use super::Filter;
 use super::blocking::window_len;
 use super::sums::{Block, PADDING};
+use super::{Filter, Signal, Stream};
 use crate::access::Tile;
-use crate::program::{Reader, Writer};
+use crate::program::Writer;
 
 /// Filters some of the blocks, which are numbered along each group of channels in turn.
 ///
 /// # Safety
-/// As for `launch`; no other thread has these blocks, or the `layout.bytes` at `memory`.
+/// As for `launch`; no other thread has these blocks, or the layout's memory at `memory`.
 pub unsafe fn run(
     filter: &Filter,
     arguments: &Arguments<'_>,
@@ -25,11 +26,13 @@ pub unsafe fn run(
     let (outputs, size, along) = (fir.outputs(), fir.output_type().size(), blocking.along(fir));
     let locate = |block: usize| (block / along * blocking.channels, block % along * blocking.len);
     let (channel, first) = locate(blocks.start);
+    let Fir { len, tap_count, history, next_history, .. } = *fir;
+    let stream =
+        Stream { size: filter.samples.size(), len, kept: tap_count - 1, history, next_history };
     // SAFETY: the blocks' outputs are consecutive, and all are written before more are reserved.
     unsafe {
-        let reader =
-            Reader::new(input, arguments, filter.samples.size(), fir.len < input.strip_len);
-        let mut task = Task { filter, arguments, memory, reader };
+        let mut task =
+            Task { filter, arguments, memory, signal: Signal::new(stream, input, arguments) };
         let (capacity, start) = (blocking.channels * blocking.len, channel * outputs + first);
         let mut writer = Writer::new(output, arguments, (1, size), capacity, start);
         task.reverse_taps();
@@ -52,7 +55,7 @@ struct Task<'a> {
     filter: &'a Filter,
     arguments: &'a Arguments<'a>,
     memory: *mut u8,
-    reader: Reader<'a>,
+    signal: Signal<'a>,
 }
 
 impl Task<'_> {
@@ -71,11 +74,11 @@ impl Task<'_> {
 
     /// Lays out each part of the taps as [`Block`] wants it.
     unsafe fn reverse_taps(&self) {
-        let &Filter { fir, reals, ref layout, blocking, sample_parts, tap_parts, .. } = self.filter;
-        let (count, copies) = (fir.tap_count, if blocking.is_sliding { 1 } else { sample_parts });
-        for part in 0..tap_parts {
+        let &Filter { fir, reals, ref layout, blocking, parts, .. } = self.filter;
+        let (count, copies) = (fir.tap_count, if blocking.is_sliding { 1 } else { parts.sample });
+        for part in 0..parts.tap {
             let target = self.at(layout.taps[part]);
-            let last = ((count - 1) * tap_parts + part) as isize;
+            let last = ((count - 1) * parts.tap + part) as isize;
             // SAFETY: the buffer has `count` taps, and the layout has room for as many samples and
             // the padding.
             unsafe {
@@ -83,7 +86,7 @@ impl Task<'_> {
                     target,
                     target_strides: [copies as isize, 1],
                     source: reals.offset(self.buffer(fir.taps), last),
-                    source_strides: [-(tap_parts as isize), 0],
+                    source_strides: [-(parts.tap as isize), 0],
                     rows: count,
                     columns: copies,
                 });
@@ -92,48 +95,21 @@ impl Task<'_> {
         }
     }
 
-    /// Copies `len` samples of a channel, counting `start` from the beginning of its history.
-    #[inline]
-    unsafe fn read(&mut self, channel: usize, start: usize, len: usize, target: *mut u8) {
-        let (fir, size) = (&self.filter.fir, self.filter.samples.size());
-        let kept = fir.tap_count - 1;
-        let old = kept.saturating_sub(start).min(len);
-        // SAFETY: the first `old` samples are in the history and the others in the channel, and the
-        // caller has room for them all.
-        unsafe {
-            match fir.history {
-                _ if old == 0 => {}
-                Some(history) => {
-                    let source = self.sample(self.buffer(history), channel * kept + start);
-                    ptr::copy_nonoverlapping(source, target, old * size);
-                }
-                None => target.write_bytes(0, old * size),
-            }
-            let first = channel * fir.len + start.saturating_sub(kept);
-            self.reader.read(first, len - old, self.sample(target, old));
-        }
-    }
-
     /// Copies in the samples of these outputs. The block that ends a channel also saves its history,
     /// while those samples are at hand.
     unsafe fn fill_window(&mut self, channels: Range<usize>, outputs: Range<usize>, is_last: bool) {
         let Filter { fir, blocking, layout, .. } = self.filter;
-        let (len, kept) = (window_len(fir, outputs.len()), fir.tap_count - 1);
+        let len = window_len(fir, outputs.len());
         for (number, channel) in channels.enumerate() {
             let window =
                 self.sample(self.at(layout.window), number * blocking.spacing * fir.decimation);
             // SAFETY: the layout has room for each channel's window and for padding, which also covers
             // the gap before the next channel's. Only this block writes this channel's history.
             unsafe {
-                self.read(channel, fir.phase + outputs.start * fir.decimation, len, window);
+                self.signal.read(channel, fir.phase + outputs.start * fir.decimation, len, window);
                 self.sample(window, len).write_bytes(0, PADDING);
-                if let Some(history) = fir.next_history.filter(|_| is_last) {
-                    self.read(
-                        channel,
-                        fir.len,
-                        kept,
-                        self.sample(self.buffer(history), channel * kept),
-                    );
+                if is_last {
+                    self.signal.save_history(channel);
                 }
             }
         }
@@ -164,11 +140,11 @@ impl Task<'_> {
         // SAFETY: the window has been filled for these sums, and the layout is padded as they require.
         unsafe {
             let samples = self.deal_phases(window_len(fir, count));
-            for part in 0..self.filter.tap_parts {
+            for part in 0..self.filter.parts.tap {
                 (self.filter.sum)(&Block {
                     sums: self.at(layout.sums[part]),
                     outputs: count,
-                    parts: self.filter.sample_parts,
+                    parts: self.filter.parts.sample,
                     samples,
                     pitch: layout.pitch / reals.size(),
                     taps: self.at(layout.taps[part]),
@@ -186,10 +162,9 @@ impl Task<'_> {
             filter.layout.sums.map(|offset| self.sample(self.at(offset), first).cast_const());
         // SAFETY: the caller has made these sums, and has room for the outputs.
         unsafe {
-            if filter.tap_parts == 2 {
-                (filter.combine)(target, sums, filter.sample_parts, len);
-            } else {
-                ptr::copy_nonoverlapping(sums[0], target, len * filter.samples.size());
+            let outputs = filter.parts.outputs(sums, len, target);
+            if outputs != target {
+                ptr::copy_nonoverlapping(outputs, target, len * filter.samples.size());
             }
         }
     }
