@@ -1,1 +1,187 @@
+// A cascade of second-order sections along the rows of [channels, len].
+//
+// A team filters a tile of a channel, and each member holds a run of it in registers. For each
+// section a member filters its run from rest, a scan turns the end states into true start states,
+// and it filters the run again. A block takes several channels of one tile each, or else walks
+// along one.
+//
+// A few long channels are cut into parts, which are treated as the runs are, by three launches:
+// parts from rest, a scan of their end states, and parts from their true states.
 #pragma once
+#include "biquad.cuh"
+#include "divisor.cuh"
+#include "prefix.cuh"
+#include "stretch.cuh"
+
+struct alignas(16) Geometry {
+    const Biquad* biquads;
+    const f64* leaps;
+    const void* state;
+    void* next_state;
+    void* part_states;  // [channels, parts, sections], if there are several parts.
+    Index channels, len, sections, team_bits;
+    Index part_bits;  // A part has 2^part_bits samples.
+    Divisor parts;
+
+    // From section `from` to section `to`, over 2^bits samples.
+    Leap leap(int bits, int to, int from) const {
+        const int order = 2 * sections;
+        const f64* corner = leaps + (bits * order + 2 * to) * order + 2 * from;
+        return {{corner[0], corner[order]}, {corner[1], corner[order + 1]}};
+    }
+};
+
+constexpr int MOST_SECTIONS = 8;
+
+template <typename To, typename From>
+__forceinline__ void convert(To& to, From from) {
+    to = To(from);
+}
+
+template <typename To, typename From>
+__forceinline__ void convert(Complex<To>& to, Complex<From> from) {
+    to = {To(from.re), To(from.im)};
+}
+
+// The filter in shared memory, for runs of 2^run_bits samples. It is ready after a barrier.
+struct Cascade {
+    Leap rungs[MOST_SECTIONS][Ladder::RUNGS];
+    Biquad biquads[MOST_SECTIONS];
+
+    __forceinline__ void load(const Geometry& geometry, int run_bits) {
+        const int section = threadIdx.x / Ladder::RUNGS, rung = threadIdx.x % Ladder::RUNGS;
+        if (section >= geometry.sections) return;
+        const Biquad biquad = geometry.biquads[section];
+        rungs[section][rung] = geometry.leap(run_bits + rung, section, section);
+        if (rung == 0) biquads[section] = biquad;
+    }
+};
+
+// Filters a team's runs in place. `from` has the team's states, unless it is at rest. One member
+// may have a `to`, for the states after the first `count` samples of its run.
+template <typename Value, int RUN>
+__forceinline__ void filter_runs(Value (&run)[RUN], ScanTeam<false>& team, const Cascade& cascade,
+                                 int sections, const State<Value>* from, State<Value>* to,
+                                 int count) {
+    NO_UNROLL for (int section = 0; section < sections; ++section) {
+        const Biquad biquad = cascade.biquads[section];
+        State<Value> state = from ? from[section] : State<Value>{};
+        if (team.size > 1) {
+            State<Value> from_rest = {};
+            UNROLL for (int i = 0; i < RUN; ++i)
+                biquad.step(from_rest, run[i]);
+            state = team.scan(from_rest, state, Ladder{cascade.rungs[section]}).before;
+        }
+        if (to && count < RUN) {
+            State<Value> early = state;
+            UNROLL for (int i = 0; i < RUN - 1; ++i) {
+                if (i < count) biquad.step(early, run[i]);
+            }
+            to[section] = early;
+        }
+        UNROLL for (int i = 0; i < RUN; ++i)
+            run[i] = biquad.step(state, run[i]);
+        if (to && count >= RUN) to[section] = state;
+    }
+}
+
+// Filters this block's part. FROM_REST it only leaves the end states, and else it gives the
+// outputs.
+template <bool FROM_REST, typename Sample, typename Value, int RUN, int WIDTH, int RUNS,
+          int OUTPUT_WIDTH, typename Input, typename Output>
+__forceinline__ void filter_part(const Geometry& geometry, const Input& input,
+                                 const Output& output) {
+    constexpr int TILE = THREADS * RUN, RUN_BITS = bits_of(RUN);
+    __shared__ PaddedStretch<Sample, TILE> tile;
+    __shared__ Cascade cascade;
+    __shared__ State<Value> carried[MOST_SECTIONS];
+    cascade.load(geometry, RUN_BITS);
+
+    ScanTeam<false> team(geometry.team_bits);
+    const auto [group, part] = geometry.parts.divide(blockIdx.x);
+    const Index teams = THREADS >> geometry.team_bits, first_channel = group * teams;
+    const int channels = min(teams, geometry.channels - first_channel);
+    const bool has_channel = team.number < channels;
+    const Index begin = part << geometry.part_bits;
+    const Index end = begin + min(Index(1) << geometry.part_bits, geometry.len - begin);
+
+    const auto states_in = [&](const void* states, Index slot) {
+        return states && has_channel ? (State<Value>*)states + slot * geometry.sections : nullptr;
+    };
+    const Index channel = first_channel + team.number;
+    const State<Value>* from = FROM_REST  ? nullptr
+                               : part > 0 ? states_in(geometry.part_states, blockIdx.x)
+                                          : states_in(geometry.state, channel);
+    State<Value>* const last_to = FROM_REST ? states_in(geometry.part_states, blockIdx.x)
+                                  : end == geometry.len ? states_in(geometry.next_state, channel)
+                                                        : nullptr;
+
+    NO_UNROLL for (Index first = begin; first < end; first += TILE, from = carried) {
+        const int len = min(end - first, Index(TILE));
+        const Index origin = first_channel * geometry.len + first;
+        read_stretch<WIDTH, RUNS>(input, origin, channels * len,
+                                  [&](int place, Sample sample) { tile[place] = sample; });
+        __syncthreads();
+
+        const int start = team.number * len + team.member * RUN;
+        const int count = has_channel ? len - team.member * RUN : 0;
+        Value run[RUN];
+        UNROLL for (int i = 0; i < RUN; ++i)
+            convert(run[i], i < count ? tile[start + i] : Sample{});
+        const bool closes = 0 < count && count <= RUN;
+        State<Value>* const to = !closes ? nullptr : first + len < end ? carried : last_to;
+        filter_runs(run, team, cascade, geometry.sections, from, to, count);
+
+        if constexpr (!FROM_REST) {
+            UNROLL for (int i = 0; i < RUN; ++i) {
+                if (i < count) convert(tile[start + i], run[i]);
+            }
+            __syncthreads();
+            write_stretch<OUTPUT_WIDTH>(output, origin, channels * len,
+                                        [&](int place) { return tile[place]; });
+            __syncthreads();
+        }
+    }
+}
+
+template <typename Sample, typename Value, int... SIZES, typename Input, typename Output>
+__forceinline__ void iir_from_rest(const Geometry& geometry, const Input& input,
+                                   const Output& output) {
+    filter_part<true, Sample, Value, SIZES...>(geometry, input, output);
+}
+
+// Replaces the end states from rest of one channel's parts by their true start states.
+template <typename Sample, typename Value, int... SIZES, typename Input, typename Output>
+__forceinline__ void iir_link(const Geometry& geometry, const Input&, const Output&) {
+    __shared__ Cascade cascade;
+    cascade.load(geometry, geometry.part_bits);
+    __syncthreads();
+    ScanTeam<false> team(geometry.team_bits);
+    const int sections = geometry.sections, parts = geometry.parts.value, channel = blockIdx.x;
+    const auto* initial = static_cast<const State<Value>*>(geometry.state);
+    auto* const states =
+        static_cast<State<Value>*>(geometry.part_states) + channel * parts * sections;
+    NO_UNROLL for (int section = 0; section < sections; ++section) {
+        State<Value> carry = initial ? initial[channel * sections + section] : State<Value>{};
+        NO_UNROLL for (int first = 0; first < parts; first += THREADS) {
+            const int part = first + threadIdx.x;
+            State<Value> end = {};
+            if (part < parts) {
+                // The earlier sections' start states are known by now, and drive this one.
+                end = states[part * sections + section];
+                for (int earlier = 0; earlier < section; ++earlier) {
+                    const Leap leap = geometry.leap(geometry.part_bits, section, earlier);
+                    end = leap.add(states[part * sections + earlier], end);
+                }
+            }
+            const auto prefix = team.scan(end, carry, Ladder{cascade.rungs[section]});
+            if (part < parts) states[part * sections + section] = prefix.before;
+            carry = prefix.all;
+        }
+    }
+}
+
+template <typename Sample, typename Value, int... SIZES, typename Input, typename Output>
+__forceinline__ void iir(const Geometry& geometry, const Input& input, const Output& output) {
+    filter_part<false, Sample, Value, SIZES...>(geometry, input, output);
+}

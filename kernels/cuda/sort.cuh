@@ -1,1 +1,204 @@
+// Sorts the rows of [rows, len] by merging.
+//
+// Each thread sorts a run in registers, and a team merges its members' runs through shared memory.
+// A block takes several short rows, or one tile of a long row. Sorted tiles then go back and forth
+// in scratch memory, and each further launch merges pairs of sequences, a tile of the result to a
+// block.
 #pragma once
+#include "divisor.cuh"
+#include "prefix.cuh"
+#include "sort_items.cuh"
+#include "stretch.cuh"
+
+struct alignas(16) Geometry {
+    void* items;  // Up to two copies of [rows, len], if rows are longer than a tile.
+    Index launch, merges;
+    Index rows, team_bits;
+    Divisor len, tiles;
+
+    // Where a launch leaves its items.
+    template <typename Item>
+    Item* items_after(Index launch) const {
+        return static_cast<Item*>(items) + launch % 2 * rows * len.value;
+    }
+};
+
+// Batcher's odd-even merge of the sorted halves of COUNT items that lie GAP apart.
+template <int COUNT, int GAP, typename Item>
+__forceinline__ void merge_network(Item* items) {
+    if constexpr (COUNT > 2) {
+        merge_network<COUNT / 2, 2 * GAP>(items);
+        merge_network<COUNT / 2, 2 * GAP>(items + GAP);
+    }
+    UNROLL for (int i = COUNT > 2; i + 1 < COUNT; i += 2) {
+        const Item a = items[i * GAP], b = items[(i + 1) * GAP];
+        items[i * GAP] = b < a ? b : a;
+        items[(i + 1) * GAP] = b < a ? a : b;
+    }
+}
+
+template <int COUNT, typename Item>
+__forceinline__ void sort_network(Item* items) {
+    if constexpr (COUNT > 1) {
+        sort_network<COUNT / 2>(items);
+        sort_network<COUNT / 2>(items + COUNT / 2);
+        merge_network<COUNT, 1>(items);
+    }
+}
+
+// Fills `run` from `skipped` items into the merger of the tile's `begin..middle` and `middle..end`.
+template <typename Items, typename Item, int RUN, typename Tile>
+__forceinline__ void merge_run(Item (&run)[RUN], Tile& tile, int begin, int middle, int end,
+                               int skipped) {
+    int a = max(begin, begin + skipped - (end - middle)), most = min(middle, begin + skipped);
+    const int sum = begin + middle + skipped;
+    while (a < most) {
+        const int probe = (a + most) / 2;
+        if (tile[sum - 1 - probe] < tile[probe]) {
+            most = probe;
+        } else {
+            a = probe + 1;
+        }
+    }
+    int b = sum - a;
+    const auto item_at = [&](int place, int limit) {
+        return place < limit ? tile[place] : Items::last();
+    };
+    Item x = item_at(a, middle), y = item_at(b, end);
+    UNROLL for (int i = 0; i < RUN; ++i) {
+        const bool takes_b = y < x;
+        run[i] = takes_b ? y : x;
+        a += !takes_b;
+        b += takes_b;
+        const Item next = item_at(takes_b ? b : a, takes_b ? end : middle);
+        x = takes_b ? x : next;
+        y = takes_b ? next : y;
+    }
+}
+
+// How many of the first `skipped` items of the merger of `a` and `b` are from `a`. Each half of a
+// warp has a question of its own, and probes many places at once because memory is slow to answer.
+template <typename Item>
+__forceinline__ Index taken_from_first(const Item* a, Index a_len, const Item* b, Index b_len,
+                                       Index skipped) {
+    constexpr int PROBES = WARP / 2;
+    const u32 half = 0xffffu << (threadIdx.x & PROBES);
+    Index least = max(skipped - b_len, Index(0)), most = min(skipped, a_len);
+    while (__any_sync(~0u, least < most)) {
+        const Index gap = (most - least + PROBES - 1) / PROBES;
+        const Index probe = least + Index(threadIdx.x % PROBES + 1) * gap - 1;
+        const bool is_taken = gap > 0 && probe < most && !(b[skipped - 1 - probe] < a[probe]);
+        least += __popc(__ballot_sync(~0u, is_taken) & half) * gap;
+        if (gap > 0) most = min(most, least + gap - 1);
+    }
+    return least;
+}
+
+// Puts the first `count` items of each thread's run at its `start` in the tile. Then passes the
+// tile on to the next launch, or to the output stage.
+template <typename Items, int OUTPUT_WIDTH, typename Item, int RUN, typename Tile, typename Output>
+__forceinline__ void pass_on(const Geometry& geometry, const Output& output, Tile& tile,
+                             const Item (&run)[RUN], int start, int count, Index origin,
+                             int tile_len) {
+    __syncthreads();
+    UNROLL for (int i = 0; i < RUN; ++i) {
+        if (i < count) tile[start + i] = run[i];
+    }
+    __syncthreads();
+    if (geometry.launch == geometry.merges) {
+        write_stretch<OUTPUT_WIDTH>(output, origin, tile_len,
+                                    [&](int place) { return Items::given(tile[place]); });
+    } else {
+        Item* const target = geometry.items_after<Item>(geometry.launch) + origin;
+        UNROLL for (int i = 0; i < RUN; ++i) {
+            const int place = i * THREADS + threadIdx.x;
+            if (place < tile_len) target[place] = tile[place];
+        }
+    }
+}
+
+// Waits for the aligned group of `threads` that this thread is in.
+inline void synchronize(int threads) { threads > WARP ? __syncthreads() : __syncwarp(); }
+
+// A team has several members only if it MERGES.
+template <typename T, typename Key, bool GIVES_PLACES, int RUN, bool MERGES, int WIDTH, int RUNS,
+          int OUTPUT_WIDTH, typename Input, typename Output>
+__forceinline__ void sort(const Geometry& geometry, const Input& input, const Output& output) {
+    using Items = Items<T, Key, GIVES_PLACES>;
+    using Item = typename Items::Item;
+    constexpr int TILE = THREADS * RUN;
+    __shared__ PaddedStretch<Item, TILE> tile;
+
+    const ScanTeam<false> team(MERGES ? geometry.team_bits : 0);
+    const auto [group, tile_number] = geometry.tiles.divide(blockIdx.x);
+    const Index teams = THREADS >> geometry.team_bits, first = tile_number * TILE;
+    const int rows = min(teams, geometry.rows - group * teams);
+    const int len = min(geometry.len.value - first, Index(TILE));
+    const Index origin = group * teams * geometry.len.value + first;
+    read_stretch<WIDTH, RUNS>(input, origin, rows * len, [&, first](int place, T element) {
+        tile[place] = Items::of(element, geometry.len.divide(first + place).remainder);
+    });
+    __syncthreads();
+
+    const int start = team.number * len + team.member * RUN;
+    const int count = team.number < rows ? len - team.member * RUN : 0;
+    Item run[RUN];
+    UNROLL for (int i = 0; i < RUN; ++i)
+        run[i] = i < count ? tile[start + i] : Items::last();
+    sort_network<RUN>(run);
+
+    NO_UNROLL for (int threads = 2; threads <= team.size; threads *= 2) {
+        // At first the rows lie packed, so a thread's run may be where any other has read.
+        synchronize(threads == 2 ? THREADS : threads / 2);
+        UNROLL for (int i = 0; i < RUN; ++i)
+            tile[threadIdx.x * RUN + i] = run[i];
+        synchronize(threads);
+        const int begin = (threadIdx.x & -threads) * RUN;
+        merge_run<Items>(run, tile, begin, begin + threads / 2 * RUN, begin + threads * RUN,
+                         threadIdx.x * RUN - begin);
+    }
+    pass_on<Items, OUTPUT_WIDTH>(geometry, output, tile, run, start, count, origin, rows * len);
+}
+
+template <typename T, typename Key, bool GIVES_PLACES, int RUN, bool MERGES, int WIDTH, int RUNS,
+          int OUTPUT_WIDTH, typename Input, typename Output>
+__forceinline__ void sort_merge(const Geometry& geometry, const Input&, const Output& output) {
+    using Items = Items<T, Key, GIVES_PLACES>;
+    using Item = typename Items::Item;
+    constexpr int TILE = THREADS * RUN;
+    __shared__ PaddedStretch<Item, TILE> tile;
+    __shared__ Index taken[2];
+
+    const auto [row, tile_number] = geometry.tiles.divide(blockIdx.x);
+    const Index row_len = geometry.len.value, first = tile_number * TILE;
+    const int len = min(row_len - first, Index(TILE));
+    const Index sorted_len = Index(TILE) << (geometry.launch - 1);
+    const Index pair = (tile_number >> geometry.launch << geometry.launch) * TILE;
+    const Index a_len = min(sorted_len, row_len - pair);
+    const Index b_len = min(sorted_len, row_len - pair - a_len), skipped = first - pair;
+    const Item* a = geometry.items_after<Item>(geometry.launch - 1) + row * row_len + pair;
+    const Item* b = a + a_len;
+    if (threadIdx.x < WARP) {
+        const int side = threadIdx.x / (WARP / 2);
+        const Index from_a = taken_from_first(a, a_len, b, b_len, skipped + side * len);
+        if (threadIdx.x % (WARP / 2) == 0) taken[side] = from_a;
+    }
+    __syncthreads();
+
+    const int middle = taken[1] - taken[0];
+    a += taken[0];
+    b += skipped - taken[0];
+    Item run[RUN];
+    UNROLL for (int i = 0; i < RUN; ++i) {
+        const int place = min(i * THREADS + int(threadIdx.x), len - 1);
+        run[i] = *(place < middle ? a + place : b + (place - middle));
+    }
+    UNROLL for (int i = 0; i < RUN; ++i)
+        tile[i * THREADS + threadIdx.x] = run[i];
+    __syncthreads();
+
+    const int start = threadIdx.x * RUN;
+    merge_run<Items>(run, tile, 0, middle, len, min(start, len));
+    pass_on<Items, OUTPUT_WIDTH>(geometry, output, tile, run, start, len - start,
+                                 row * row_len + first, len);
+}

@@ -23,6 +23,7 @@ macro_rules! headers {
 
 /// Every header.
 pub const HEADERS: &[Header] = headers![
+    "biquad.cuh",
     "butterfly.cuh",
     "cast.cuh",
     "correlation.cuh",
@@ -37,15 +38,19 @@ pub const HEADERS: &[Header] = headers![
     "map.cuh",
     "opaque.cuh",
     "philox.cuh",
+    "prefix.cuh",
     "reduce.cuh",
     "resample.cuh",
     "saturate.cuh",
     "scan.cuh",
     "scatter.cuh",
     "sort.cuh",
+    "sort_items.cuh",
     "span.cuh",
     "stockham.cuh",
+    "stretch.cuh",
     "strided.cuh",
+    "tally.cuh",
     "tile.cuh",
     "transform.cuh",
     "types.cuh",

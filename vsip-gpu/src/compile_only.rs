@@ -32,7 +32,7 @@ impl CompileOnly {
             90..120 => 227,
             _ => 99,
         };
-        let limits = Limits { shared_bytes: shared_kibibytes << 10 };
+        let limits = Limits { shared_bytes: shared_kibibytes << 10, multiprocessors: 100 };
         let engine = Engine::new(Nowhere, limits, Compiler::find(architecture, None)?, None);
         Ok(Self { engine, next_address: AtomicUsize::new(1 << 40) })
     }

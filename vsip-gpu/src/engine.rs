@@ -180,21 +180,22 @@ impl<T: Target> Launcher for Prepared<T> {
         let scratch_bytes = self.scratch.bytes();
         let scratch = (scratch_bytes > 0).then(|| pool.allocate(scratch_bytes)).transpose()?;
         let scratch_address = scratch.as_ref().map_or(0, Buffer::address);
-        let mut parameter = self.parameters.fill(arguments, scratch_address);
-        let spill;
-        if self.module.blueprint.spills_parameters() {
-            spill = pool.allocate(parameter.len())?;
-            // SAFETY: the buffer is new, and large enough.
-            unsafe { target.upload(&parameter, spill.address()) }?;
-            parameter = SmallVec::from_slice(&spill.address().to_le_bytes());
-        }
-        for (entry, (function, &grid)) in functions.iter().zip(&self.grids).enumerate() {
+        let spills = self.module.blueprint.spills_parameters();
+        let spill = spills.then(|| pool.allocate(self.parameters.size())).transpose()?;
+        for (number, &grid) in self.grids.iter().enumerate().filter(|(_, grid)| grid.blocks > 0) {
+            let mut parameter = self.parameters.fill(arguments, scratch_address, number);
+            if let Some(spill) = &spill {
+                // SAFETY: the buffer is ours and large enough, and the copy follows earlier launches.
+                unsafe { target.upload(&parameter, spill.address()) }?;
+                parameter = SmallVec::from_slice(&spill.address().to_le_bytes());
+            }
             if let Scratch::Lines(batch) = self.scratch
-                && entry > 0
+                && number > 0
             {
                 // SAFETY: the scratch memory was sized for this batch.
                 unsafe { target.transform(batch, scratch_address, pool) }?;
             }
+            let function = &functions[number.min(functions.len() - 1)];
             // SAFETY: the code, the parameters and the grid come from one kernel, whose accesses
             // the caller vouches for.
             unsafe { target.launch(function, grid, &parameter) }?;

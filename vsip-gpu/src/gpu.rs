@@ -47,7 +47,8 @@ impl Gpu {
             let _ = thread::Builder::new().spawn_scoped(scope, || compiler.warm_up());
             Stream::new(&device)
         })?;
-        let limits = Limits { shared_bytes: device.shared_bytes };
+        let limits =
+            Limits { shared_bytes: device.shared_bytes, multiprocessors: device.multiprocessors };
         Ok(Self { engine: Engine::new(stream, limits, compiler, cache_dir), properties })
     }
 }

@@ -10,7 +10,7 @@ use crate::parameters::Parameters;
 pub struct LaunchPlan {
     pub blueprint: Blueprint,
     pub parameters: Parameters,
-    /// The number of blocks for each entry point.
+    /// The number of blocks for each launch, as in [`Schedule`].
     pub blocks: SmallVec<[usize; 3]>,
     pub scratch: Scratch,
 }

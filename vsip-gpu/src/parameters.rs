@@ -19,6 +19,7 @@ enum Hole {
     Buffer(usize),
     Scalar(usize),
     Scratch,
+    LaunchNumber,
 }
 
 impl Parameters {
@@ -65,6 +66,13 @@ impl Parameters {
         self
     }
 
+    /// Appends an `Index` that counts the launches of one kernel from 0.
+    pub fn launch_number(&mut self) -> &mut Self {
+        let start = self.push(&[0; 8][..self.index_type.size()]);
+        self.holes.push((start, Hole::LaunchNumber));
+        self
+    }
+
     /// Appends the struct of a stage.
     pub fn stage(&mut self, stage: &Stage, form: &StageForm, bindings: &Bindings<'_>) {
         for &field in &form.fields {
@@ -94,7 +102,12 @@ impl Parameters {
 
     /// The bytes for one launch.
     #[inline]
-    pub fn fill(&self, arguments: &Arguments<'_>, scratch: Address) -> SmallVec<[u8; 512]> {
+    pub fn fill(
+        &self,
+        arguments: &Arguments<'_>,
+        scratch: Address,
+        launch_number: usize,
+    ) -> SmallVec<[u8; 512]> {
         let mut bytes = SmallVec::from_slice(&self.bytes);
         for &(start, hole) in &self.holes {
             let mut put = |value: &[u8]| bytes[start..start + value.len()].copy_from_slice(value);
@@ -102,6 +115,7 @@ impl Parameters {
                 Hole::Buffer(buffer) => put(&arguments.buffers[buffer].to_le_bytes()),
                 Hole::Scalar(slot) => put(arguments.scalars[slot].bytes()),
                 Hole::Scratch => put(&scratch.to_le_bytes()),
+                Hole::LaunchNumber => put(&launch_number.to_le_bytes()[..self.index_type.size()]),
             }
         }
         bytes

@@ -12,6 +12,7 @@ mod resample;
 mod scan;
 mod scatter;
 mod sort;
+mod stretch;
 
 use smallvec::SmallVec;
 use vsip_core::DType;
@@ -27,19 +28,23 @@ use crate::parameters::Parameters;
 const THREADS: usize = 256;
 /// The least that moves between memory and the caches.
 const SECTOR_BYTES: usize = 32;
+/// The threads that run in step.
+const WARP: usize = 32;
 
 /// What a schedule must know of the device.
 #[derive(Clone, Copy)]
 pub struct Limits {
     /// The most shared memory that a block can ask for.
     pub shared_bytes: usize,
+    pub multiprocessors: usize,
 }
 
 pub struct Schedule {
     pub skeleton: Skeleton,
     /// The fields of the skeleton's `Geometry`.
     pub geometry: Parameters,
-    /// The number of blocks for each entry point.
+    /// The number of blocks for each launch, which is skipped if it has none. The launches take the
+    /// entry points in order, and any further ones repeat the last.
     pub blocks: SmallVec<[usize; 3]>,
     pub scratch: Scratch,
 }
@@ -75,13 +80,13 @@ pub fn schedule(kernel: &Kernel, limits: Limits) -> Schedule {
         }
         Anchor::Fir(fir) => fir::schedule(fir, input(), &kernel.output),
         Anchor::Fft(fft) => fft::schedule(fft, input(), &kernel.output, limits),
-        Anchor::Iir(iir) => iir::schedule(iir, input(), &kernel.output, limits),
-        Anchor::Scan(scan) => scan::schedule(scan, input(), &kernel.output, limits),
+        Anchor::Iir(iir) => iir::schedule(iir, input(), &kernel.output),
+        Anchor::Scan(scan) => scan::schedule(scan, input(), &kernel.output),
         Anchor::Histogram(histogram) => {
             histogram::schedule(histogram, input(), &kernel.output, limits)
         }
-        Anchor::Sort(sort) => sort::schedule(sort, input(), &kernel.output, limits),
-        Anchor::Find(find) => find::schedule(find, input(), &kernel.output, limits),
+        Anchor::Sort(sort) => sort::schedule(sort, input(), &kernel.output),
+        Anchor::Find(find) => find::schedule(find, input(), &kernel.output),
         Anchor::Scatter(scatter) => scatter::schedule(scatter, &kernel.output),
     }
 }
@@ -96,8 +101,12 @@ fn index_type(stage: &Stage, reach: usize) -> DType {
 /// Each is a copy of the program. Copies hide the latency of memory, which a costly program does
 /// not feel, at a price in registers and compile time.
 fn affordable_lanes(stage: &Stage) -> usize {
+    affordable_lanes_up_to(stage, 16)
+}
+
+fn affordable_lanes_up_to(stage: &Stage, most: usize) -> usize {
     const BUDGET: usize = 256;
-    1 << (BUDGET / cost(stage).max(1)).clamp(1, 16).ilog2()
+    1 << (BUDGET / cost(stage).max(1)).clamp(1, most).ilog2()
 }
 
 /// Roughly the instructions in one copy of a stage's program.

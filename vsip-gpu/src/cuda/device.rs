@@ -22,6 +22,7 @@ pub struct Device {
     pub memory_bytes: usize,
     /// The most shared memory that a block can ask for.
     pub shared_bytes: usize,
+    pub multiprocessors: usize,
     /// Whether it can read ordinary host memory, and so may do so after a copy call has returned.
     pub reads_pageable_memory: bool,
     /// The newest CUDA release that the driver supports.
@@ -63,6 +64,7 @@ impl Device {
         let minor = attribute(Attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
         let pageable = attribute(Attribute::CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS)?;
         let shared = attribute(Attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?;
+        let multiprocessors = attribute(Attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
         Ok(Self {
             ordinal,
             handle,
@@ -71,6 +73,7 @@ impl Device {
             // SAFETY: as above.
             memory_bytes: unsafe { result::device::total_mem(handle) }?,
             shared_bytes: shared as usize,
+            multiprocessors: multiprocessors as usize,
             reads_pageable_memory: pageable != 0,
             driver_major,
         })

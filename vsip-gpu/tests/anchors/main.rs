@@ -17,6 +17,11 @@ mod scan;
 mod scatter;
 mod sort;
 
+use vsip_core::kernel::{Anchor, Source, Value};
+use vsip_core::{DType, Element};
+
+use rig::{Builder, Data, Rig};
+
 /// Makes tests of `case => the most kernels that it may compile`.
 macro_rules! cases {
     ($($case:ident => $most:literal,)+) => {
@@ -39,3 +44,31 @@ macro_rules! cases {
 }
 
 use cases;
+
+/// Repeatable bits that look random.
+fn noise(len: usize) -> impl Iterator<Item = u64> {
+    (0..len as u64).map(|i| xxhash_rust::xxh3::xxh3_64(&i.to_le_bytes()))
+}
+
+/// Runs an anchor that has no buffers of its own on `x` from `offset` on, and keeps its output.
+fn run_on<T: Element>(
+    rig: &Rig,
+    anchor: Anchor,
+    (x, offset): (&[T], usize),
+    (output_type, outputs): (DType, usize),
+) -> Data {
+    let (shifted, y) = ([&vec![x[0]; offset], x].concat(), rig.allocate(output_type, outputs));
+    let input = Builder::reading(T::DTYPE, offset, x.len());
+    let output = Builder::writing(1, &[output_type], outputs);
+    rig.run(anchor, Some(input), output, &[&rig.upload(&shifted), &y], &[]);
+    y
+}
+
+/// A stage under construction over `0..len`, and each of those indices as a `u64`.
+fn counting(len: usize) -> (Builder, Value) {
+    let mut stage = Builder::over(&[len]);
+    let access = stage.access(0, &[1]);
+    let index = stage.emit(stage.0.program.index_type, Source::Index(access));
+    let index = stage.emit(DType::U64, Source::Cast(index));
+    (stage, index)
+}

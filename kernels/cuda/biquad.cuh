@@ -1,0 +1,56 @@
+// A second-order section, on values that are f64 or c64.
+#pragma once
+#include "types.cuh"
+
+inline f64 times(f64 factor, f64 x) { return factor * x; }
+inline c64 times(f64 factor, c64 x) { return {factor * x.re, factor * x.im}; }
+
+inline f64 times_plus(f64 factor, f64 x, f64 y) { return fma(factor, x, y); }
+inline c64 times_plus(f64 factor, c64 x, c64 y) {
+    return {fma(factor, x.re, y.re), fma(factor, x.im, y.im)};
+}
+
+template <typename Value>
+struct State {
+    Value s0, s1;
+};
+
+struct Biquad {
+    f64 b0, b1, b2, a1, a2;
+
+    template <typename Value>
+    __forceinline__ Value step(State<Value>& state, Value x) const {
+        const Value y = times_plus(b0, x, state.s0);
+        state = {times_plus(-a1, y, times_plus(b1, x, state.s1)), times_plus(-a2, y, times(b2, x))};
+        return y;
+    }
+};
+
+// What one section's state adds to its own, or to a later section's, after some samples of zero.
+struct alignas(16) Leap {
+    f64 from_s0[2], from_s1[2];
+
+    template <typename Value>
+    __forceinline__ State<Value> add(State<Value> from, State<Value> to) const {
+        return {times_plus(from_s0[0], from.s0, times_plus(from_s1[0], from.s1, to.s0)),
+                times_plus(from_s0[1], from.s0, times_plus(from_s1[1], from.s1, to.s1))};
+    }
+};
+
+// A section's leaps over 1, 2, 4 and so on up to a warp of equal runs of samples. It is the join
+// that lets a team scan the states in which its members' runs would end if they started at rest.
+struct Ladder {
+    static constexpr int RUNGS = 6;
+    const Leap* rungs;
+
+    template <typename Value>
+    __forceinline__ State<Value> operator()(State<Value> earlier, State<Value> later,
+                                            int runs) const {
+        UNROLL for (int rung = 0; rung < RUNGS; ++rung) {
+            const bool is_last = runs >> rung == 1;
+            if (runs >> rung & 1)
+                earlier = rungs[rung].add(earlier, is_last ? later : State<Value>{});
+        }
+        return earlier;
+    }
+};

@@ -1,0 +1,43 @@
+// Histograms with too many bins for shared memory, counted in scratch memory by three launches.
+#pragma once
+#include "divisor.cuh"
+#include "span.cuh"
+
+struct alignas(16) Geometry {
+    void* counters;  // [rows, bins]
+    Index values, cells, bins;
+    Divisor len;
+};
+
+template <typename Counter, int RUNS, typename Input, typename Output>
+__forceinline__ void tally_clear(const Geometry& geometry, const Input&, const Output&) {
+    span_in_order<1, RUNS>(geometry.cells)
+        .store(static_cast<Counter*>(geometry.counters), Dense{0}, Lanes<Counter, RUNS>{});
+}
+
+template <typename Counter, int RUNS, typename Input, typename Output>
+__forceinline__ void tally_count(const Geometry& geometry, const Input& input, const Output&) {
+    const auto span = span_in_order<1, RUNS>(geometry.values);
+    const auto values = input(span);
+    UNROLL for (int run = 0; run < RUNS; ++run) {
+        const u32 value = values[run].result0;
+        const bool counts = span.has(run) && value < geometry.bins;
+        const Index row = geometry.len.divide(span.at(run)).quotient;
+        const Index cell = counts ? row * geometry.bins + Index(value) : -1;
+        // Additions to one address queue up, so the lanes with equal values make only one.
+        const u32 equals = __match_any_sync(~0u, cell);
+        if (counts && __ffs(equals) - 1 == threadIdx.x % WARP) {
+            atomicAdd(static_cast<Counter*>(geometry.counters) + cell, Counter(__popc(equals)));
+        }
+    }
+}
+
+template <typename Counter, int RUNS, typename Input, typename Output>
+__forceinline__ void tally_give(const Geometry& geometry, const Input&, const Output& output) {
+    const auto span = span_in_order<1, RUNS>(geometry.cells);
+    const auto counts = span.load(static_cast<const Counter*>(geometry.counters), Dense{0});
+    Lanes<typename Output::Given, RUNS> given;
+    UNROLL for (int run = 0; run < RUNS; ++run)
+        given[run] = {counts[run]};
+    output(span, given);
+}

@@ -1,0 +1,36 @@
+//! How a block runs a stage over consecutive flat indices: `stretch.cuh`.
+
+use vsip_core::kernel::{Source, Stage};
+
+use super::affordable_lanes_up_to;
+use crate::blueprint::TemplateArgument::{self, Count};
+
+const VECTOR_BYTES: usize = 16;
+
+/// The most that a thread should load at once, however cheap the stage is.
+#[derive(Clone, Copy)]
+pub struct Appetite {
+    /// Consecutive elements.
+    pub width: usize,
+    /// Elements in all.
+    pub lanes: usize,
+}
+
+/// The template arguments `WIDTH`, `RUNS` and `OUTPUT_WIDTH`.
+pub fn arguments(input: &Stage, most: Appetite, output: &Stage) -> [TemplateArgument; 3] {
+    const MOST_RUNS: usize = 4;
+    let loads = input.program.instructions.iter();
+    let loads = loads.filter(|step| matches!(step.source, Source::Load { .. }));
+    let lanes = affordable_lanes_up_to(input, most.lanes);
+    let width = vector_len(loads.map(|step| step.dtype.size())).min(most.width).min(lanes);
+
+    let stores = output.program.stores.iter();
+    let stored = stores.map(|store| output.program.instructions[store.value].dtype.size());
+    let output_width = vector_len(stored).min(affordable_lanes_up_to(output, 4));
+    [width, (lanes / width).min(MOST_RUNS), output_width].map(Count)
+}
+
+/// How many of the widest of these elements one instruction moves.
+fn vector_len(element_bytes: impl Iterator<Item = usize>) -> usize {
+    VECTOR_BYTES / element_bytes.max().unwrap_or(4)
+}
