@@ -94,7 +94,20 @@ struct Exchange<W>(PhantomData<W>);
 
 impl<W: Word> Exchange<W> {
     #[inline(always)]
-    fn order(low: &mut [W], high: &mut [W]) {
+    unsafe fn order<const VECTOR_BYTES: usize>(low: &mut [W], high: &mut [W]) {
+        // The compiler would leave these words to scalar instructions.
+        #[cfg(target_arch = "x86_64")]
+        if VECTOR_BYTES == LINE && size_of::<W>() == size_of::<u64>() {
+            use std::arch::x86_64::*;
+
+            let (low, high) = (low.as_mut_ptr().cast(), high.as_mut_ptr().cast());
+            // SAFETY: this build is for AVX-512, and both are a cache line.
+            return unsafe {
+                let (a, b) = (_mm512_loadu_si512(low), _mm512_loadu_si512(high));
+                _mm512_storeu_si512(low, _mm512_min_epu64(a, b));
+                _mm512_storeu_si512(high, _mm512_max_epu64(a, b));
+            };
+        }
         for (low, high) in low.iter_mut().zip(high) {
             (*low, *high) = ((*low).min(*high), (*low).max(*high));
         }
@@ -113,7 +126,7 @@ impl<W: Word> Routine for Exchange<W> {
                 std::slice::from_raw_parts_mut(lines.add(usize::from(place) * count), count)
             };
             for &[low, high] in &*places {
-                Self::order(line(low), line(high));
+                Self::order::<VECTOR_BYTES>(line(low), line(high));
             }
         }
     }
