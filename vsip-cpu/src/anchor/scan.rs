@@ -18,10 +18,13 @@ use crate::level::{Compiled, Level, Routine};
 use crate::scratch::Scratch;
 
 /// The most elements that are summed at once, and so the widest band.
-const CHUNK: usize = 1024;
+const CHUNK: usize = 2048;
 
 /// The chunks in a piece. A record is at most one chunk.
 const PIECE_CHUNKS: usize = 32;
+
+/// Fewer columns than this would not fill vectors, so each is summed alone.
+const NARROW: usize = 16;
 
 /// The work of one running sum, in additions.
 const SUM_WORK: usize = 16;
@@ -268,6 +271,21 @@ impl<T: Term> Routine for Accumulate<T> {
                 return;
             }
             for group in 0..groups {
+                if width < NARROW {
+                    for column in 0..width {
+                        let mut sum = if is_first { T::NOTHING } else { *sums.add(column) };
+                        let carry = carries.map(|carries| *carries.add(column));
+                        for index in (0..steps).map(|step| (group * steps + step) * width + column)
+                        {
+                            sum = sum.plus(*source.add(index));
+                            if let Some(carry) = carry {
+                                *target.add(index) = carry.plus(sum);
+                            }
+                        }
+                        *sums.add(column) = sum;
+                    }
+                    continue;
+                }
                 for step in 0..steps {
                     let (first, is_new) = ((group * steps + step) * width, is_first && step == 0);
                     for column in 0..width {
