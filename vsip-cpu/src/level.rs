@@ -84,6 +84,18 @@ impl Level {
         Self::available().last().unwrap_or(Self(InstructionSet::Baseline))
     }
 
+    /// The bytes in the widest unsigned integers whose minimum is one vector instruction.
+    pub fn widest_minimum(self) -> usize {
+        match self.0 {
+            InstructionSet::Baseline if cfg!(target_arch = "aarch64") => 4,
+            InstructionSet::Baseline => 1,
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2 => 4,
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512 => 8,
+        }
+    }
+
     /// Whether vectors are a cache line long, with masks and shuffles across all their lanes.
     #[cfg(target_arch = "x86_64")]
     pub fn has_avx512(self) -> bool {

@@ -76,6 +76,18 @@ pub fn for_each_range_with_memory(
     Ok(())
 }
 
+/// Makes a task of each item, begun in order, and gives their results in any order.
+pub fn map<X: Send, Y: Send>(items: Vec<X>, task: impl Fn(X) -> Y + Sync) -> Vec<Y> {
+    let (count, items, results) =
+        (items.len(), Mutex::new(items.into_iter()), Mutex::new(Vec::new()));
+    run_tasks(count.max(1), count, |_, _| {
+        let item = lock(&items).next();
+        let result = item.map(&task);
+        lock(&results).extend(result);
+    });
+    std::mem::take(&mut lock(&results))
+}
+
 /// Runs both, side by side if a thread is free.
 pub fn join(mut first: impl FnMut() + Send, mut second: impl FnMut() + Send) {
     let halves: [Mutex<&mut (dyn FnMut() + Send)>; 2] =

@@ -6,13 +6,12 @@ mod network;
 mod partition;
 mod quick;
 
-use std::fmt;
+use std::cmp::Reverse;
 use std::ops::Range;
-use std::sync::Mutex;
+use std::{fmt, slice};
 
 use vsip_core::backend::{Arguments, Launcher};
 use vsip_core::kernel::{Sort, Stage};
-use vsip_core::memory::lock;
 use vsip_core::{Result, match_class};
 
 use super::Listed;
@@ -28,7 +27,7 @@ use quick::{LEAF, Quicksort, Span};
 const LONGEST_NETWORK: usize = 1024;
 
 /// Likewise, for words that vectors cannot compare.
-const LONGEST_SCALAR_NETWORK: usize = 16;
+const LONGEST_SCALAR_NETWORK: usize = 32;
 
 /// The words that are sorted at once: few enough for the L1 cache, or enough for leaves to fill lanes.
 const NETWORK_BATCH: usize = 2048;
@@ -129,11 +128,19 @@ impl<W: Word> Sorting<W> {
         }
     }
 
+    /// # Safety
+    /// `words` holds so many rows, which nothing else uses while the spans live.
+    unsafe fn spans(&self, words: *mut W, rows: usize) -> impl Iterator<Item = Span<'_, W>> {
+        // SAFETY: the caller promises these words.
+        let words = unsafe { slice::from_raw_parts_mut(words, rows * self.sort.len) };
+        words.chunks_mut(self.sort.len).map(Span::new)
+    }
+
     /// Each task sorts whole rows, a batch at a time.
     unsafe fn share_rows(&self, arguments: &Arguments<'_>) -> Result<()> {
         let (Sort { rows, len, .. }, batch) = (self.sort, self.batch);
         let bytes = (batch * len * size_of::<W>()).next_multiple_of(LINE);
-        let spare_bytes = if self.network.is_some() { len * LINE } else { bytes };
+        let spare_bytes = if self.network.is_some() { len * LINE } else { 0 };
         let (memory, work) =
             ((arguments.pool, bytes + spare_bytes), batch * len * self.element_work());
         // SAFETY: each task has its own rows, and memory for a batch and what sorting it needs.
@@ -148,11 +155,9 @@ impl<W: Word> Sorting<W> {
                     let count = batch.min(rows - first);
                     let elements = first * len..(first + count) * len;
                     self.read(&mut port, elements.clone(), words);
-                    let span =
-                        |row: usize| Span::new(words.add(row * len), spare.add(row * len), len);
                     match &self.network {
                         Some(network) => self.quicksort.lanes.sort(network, words, count, spare),
-                        None => self.quicksort.sort((0..count).map(span)),
+                        None => self.quicksort.sort(self.spans(words, count)),
                     }
                     self.write(&mut port, elements, words);
                 }
@@ -160,38 +165,36 @@ impl<W: Word> Sorting<W> {
         )
     }
 
-    /// Partitions all the rows, in rounds, until each task can have a span.
-    unsafe fn share_spans(&self, arguments: &Arguments<'_>) -> Result<()> {
-        let (Sort { rows, len, .. }, work) = (self.sort, self.stages.work());
-        let (count, bytes) = (rows * len, rows * len * size_of::<W>());
-        let buffers = [arguments.pool.allocate(bytes)?, arguments.pool.allocate(bytes)?];
-        let at =
-            |buffer: usize, index: usize| (buffers[buffer].address() as *mut W).wrapping_add(index);
+    /// Partitions the spans, in rounds, until each task can have one.
+    fn sort_together(&self, mut spans: Vec<Span<'_, W>>) {
+        let count = self.sort.rows * self.sort.len;
         let longest = count / parallel::task_count(count, self.element_work());
-        let is_long = |span: &Span<W>| span.len > longest && span.can_be_split();
-        let mut spans: Vec<_> =
-            (0..rows).map(|row| Span::new(at(0, row * len), at(1, row * len), len)).collect();
-        // SAFETY: the ranges of the tasks are disjoint, and so are the spans.
+        let is_long = |span: &mut Span<'_, W>| span.words.len() > longest && span.can_be_split();
+        while let long = spans.extract_if(.., is_long).collect::<Vec<_>>()
+            && !long.is_empty()
+        {
+            spans.extend(
+                parallel::map(long, |span| self.quicksort.split(span)).into_iter().flatten(),
+            );
+        }
+        // With the longest first, the threads end together.
+        spans.sort_unstable_by_key(|span| Reverse(span.words.len()));
+        parallel::map(spans, |span| self.quicksort.sort([span]));
+    }
+
+    /// All the tasks share each row.
+    unsafe fn share_spans(&self, arguments: &Arguments<'_>) -> Result<()> {
+        let (count, work) = (self.sort.rows * self.sort.len, self.stages.work());
+        let memory = arguments.pool.allocate(count * size_of::<W>())?;
+        let at = |index: usize| (memory.address() as *mut W).wrapping_add(index);
+        // SAFETY: the ranges of the tasks are disjoint, and each step ends before the next begins.
         unsafe {
             parallel::for_each_range(count, work, |own| {
-                self.read(&mut self.stages.open(arguments), own.clone(), at(0, own.start));
+                self.read(&mut self.stages.open(arguments), own.clone(), at(own.start));
             });
-            while spans.iter().any(is_long) {
-                let (long, short): (Vec<_>, Vec<_>) = spans.into_iter().partition(is_long);
-                let next = Mutex::new(short);
-                parallel::run_tasks(long.len(), long.len(), |number, _| {
-                    let halves = self.quicksort.split(long[number]);
-                    lock(&next).extend(halves);
-                });
-                spans = std::mem::take(&mut lock(&next));
-            }
-            // With the longest first, the threads end together.
-            spans.sort_unstable_by_key(|span| std::cmp::Reverse(span.len));
-            parallel::run_tasks(spans.len(), spans.len(), |_, own| {
-                self.quicksort.sort(spans[own].iter().copied())
-            });
+            self.sort_together(self.spans(at(0), self.sort.rows).collect());
             parallel::for_each_range(count, work, |own| {
-                self.write(&mut self.stages.open(arguments), own.clone(), at(0, own.start));
+                self.write(&mut self.stages.open(arguments), own.clone(), at(own.start));
             });
         }
         Ok(())

@@ -7,6 +7,9 @@ use crate::LINE;
 use crate::anchor::transposer::Transposer;
 use crate::level::{Compiled, Level, Routine};
 
+/// A power of two that fits the L1 cache.
+const CACHED_LINES: usize = 256;
+
 /// The exchanges that sort a row of one length: pairs of places, of which the first gets the lesser word.
 pub struct Network {
     len: usize,
@@ -14,32 +17,26 @@ pub struct Network {
 }
 
 impl Network {
+    /// The network of the next power of two, without the places past the row. They would hold the greatest
+    /// words, which no exchange moves.
     pub fn new(len: usize) -> Self {
-        let mut network = Self { len, exchanges: Vec::new() };
-        let places: Vec<_> =
-            (0..len).map(|place| u16::try_from(place).expect("the row is short")).collect();
-        network.add_sort(&places, len.next_power_of_two());
-        network
-    }
-
-    /// Sorts `places` as the start of `span`, a power of two. The rest would hold the greatest words, which
-    /// no exchange moves.
-    fn add_sort(&mut self, places: &[u16], span: usize) {
-        if places.len() < 2 {
-            return;
+        let place = |place: usize| u16::try_from(place).expect("the row is short");
+        let (mut exchanges, powers) =
+            (Vec::new(), |below: usize| (0..below.ilog2()).map(|power| 1 << power));
+        for half in powers(len.next_power_of_two()) {
+            for gap in powers(2 * half).rev() {
+                let is_low =
+                    |low: &usize| (low & gap == 0) == (gap == half) && low ^ (low + gap) < 2 * half;
+                exchanges.extend(
+                    (0..len - gap).filter(is_low).map(|low| (half, [place(low), place(low + gap)])),
+                );
+            }
         }
-        let half = span / 2;
-        places.chunks(half).for_each(|places| self.add_sort(places, half));
-        if places.len() <= half {
-            return;
-        }
-        let mut add = |low: usize, gap: usize| {
-            self.exchanges.extend(places.get(low + gap).map(|&high| [places[low], high]));
-        };
-        (0..half).for_each(|low| add(low, half));
-        for gap in (0..half.ilog2()).rev().map(|power| 1 << power) {
-            (0..span).filter(|low| low & gap != 0).for_each(|low| add(low, gap));
-        }
+        // The exchanges of a layer are independent, so they stay together as far as the cache allows.
+        exchanges.sort_by_key(|&(half, [low, _])| {
+            if half < CACHED_LINES { usize::from(low) / CACHED_LINES } else { len }
+        });
+        Self { len, exchanges: exchanges.into_iter().map(|(_, places)| places).collect() }
     }
 }
 
@@ -93,6 +90,8 @@ struct Exchanges<W> {
 struct Exchange<W>(PhantomData<W>);
 
 impl<W: Word> Exchange<W> {
+    /// # Safety
+    /// As for the routine, and both are a cache line.
     #[inline(always)]
     unsafe fn order<const VECTOR_BYTES: usize>(low: &mut [W], high: &mut [W]) {
         // The compiler would leave these words to scalar instructions.

@@ -1,12 +1,10 @@
-//! Copies words so that those below a pivot come first.
+//! Moves the words that are below a pivot to the front.
 
 use super::keys::Word;
 use crate::level::Level;
 
-/// Takes a target, a source, a length and a pivot, and gives the number of words below the pivot.
-///
-/// Its safety condition is that both sides have that length, and do not overlap.
-pub type Partition<W> = unsafe fn(*mut W, *const W, usize, W) -> usize;
+/// Gives the number of words below the pivot. Its safety condition is that the processor has its level.
+pub type Partition<W> = unsafe fn(&mut [W], W) -> usize;
 
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub fn for_level<W: Word>(level: Level) -> Partition<W> {
@@ -17,17 +15,13 @@ pub fn for_level<W: Word>(level: Level) -> Partition<W> {
     one_by_one
 }
 
-unsafe fn one_by_one<W: Word>(target: *mut W, source: *const W, len: usize, pivot: W) -> usize {
+fn one_by_one<W: Word>(words: &mut [W], pivot: W) -> usize {
     let mut below = 0;
-    for done in 0..len {
-        // SAFETY: both ends of the gap between the two sides are in the target. Writing to both saves
-        // a branch.
-        unsafe {
-            let word = *source.add(done);
-            target.add(below).write(word);
-            target.add(below + (len - 1 - done)).write(word);
-            below += usize::from(word < pivot);
-        }
+    for index in 0..words.len() {
+        // Swapping every word saves an unpredictable branch.
+        let is_below = words[index] < pivot;
+        words.swap(below, index);
+        below += usize::from(is_below);
     }
     below
 }
@@ -35,65 +29,87 @@ unsafe fn one_by_one<W: Word>(target: *mut W, source: *const W, len: usize, pivo
 #[cfg(target_arch = "x86_64")]
 mod avx512 {
     use std::arch::x86_64::*;
-    use std::mem::transmute_copy;
+    use std::mem::{MaybeUninit, transmute_copy};
 
     use super::Word;
     use crate::LINE;
 
-    /// For words of 4 or 8 bytes.
+    /// The vectors that are read at once.
+    const BLOCK: usize = 4;
+
+    /// How far ahead to fetch, in bytes. The processor cannot foresee which end is read next.
+    const AHEAD: isize = 4096;
+
+    /// For words of 4 or 8 bytes. Setting some words aside opens a gap at each end, which is filled as
+    /// the words next to it are read.
     #[target_feature(enable = "avx512f,popcnt")]
-    pub unsafe fn by_vectors<W: Word>(
-        target: *mut W,
-        source: *const W,
-        len: usize,
-        pivot: W,
-    ) -> usize {
-        let lanes = LINE / size_of::<W>();
-        // SAFETY: the gap is as long as what is still to be read.
+    pub fn by_vectors<W: Word>(words: &mut [W], pivot: W) -> usize {
+        let (lanes, len) = (LINE / size_of::<W>(), words.len());
+        let block = BLOCK * lanes;
+        if len < 2 * block {
+            return super::one_by_one(words, pivot);
+        }
+        let mut aside = MaybeUninit::<[[__m512i; BLOCK]; 3]>::uninit();
+        let (first, aside, rest) =
+            (words.as_mut_ptr(), aside.as_mut_ptr().cast::<W>(), len % block);
+        // SAFETY: the gaps add up to two blocks or more, so reading a block next to the smaller leaves
+        // room for it in both. In the end they are one, as long as what was set aside.
         unsafe {
-            let (mut gap, whole) = ([target, target.add(len)], len - len % lanes);
-            split(&mut gap, source.add(whole), len - whole, pivot);
-            for done in (0..whole).step_by(lanes) {
-                split(&mut gap, source.add(done), lanes, pivot);
+            let (mut ends, mut unread) =
+                ([first, first.add(len)], [first.add(block + rest), first.add(len - block)]);
+            aside.copy_from_nonoverlapping(unread[1], block);
+            aside.add(block).copy_from_nonoverlapping(first, 2 * block);
+            while unread[0] < unread[1] {
+                let is_front = unread[0].offset_from(ends[0]) <= ends[1].offset_from(unread[1]);
+                let source = if is_front { unread[0] } else { unread[1].sub(block) };
+                unread =
+                    if is_front { [source.add(block), unread[1]] } else { [unread[0], source] };
+                let ahead = source.wrapping_byte_offset(if is_front { AHEAD } else { -AHEAD });
+                for line in 0..BLOCK {
+                    _mm_prefetch::<_MM_HINT_T0>(ahead.wrapping_add(line * lanes).cast());
+                }
+                for vector in source.cast::<[__m512i; BLOCK]>().read_unaligned() {
+                    split(&mut ends, vector, lanes, pivot);
+                }
             }
-            gap[0].offset_from_unsigned(target)
+            let (vectors, whole) = (aside.cast::<__m512i>(), 2 * BLOCK + rest / lanes);
+            split(&mut ends, *vectors.add(whole), rest % lanes, pivot);
+            for vector in 0..whole {
+                split(&mut ends, *vectors.add(vector), lanes, pivot);
+            }
+            ends[0].offset_from_unsigned(first)
         }
     }
 
-    /// Moves up to a vector of words to the two ends of a gap that has room for them.
+    /// Puts the first `len` words of a vector after the front or before the back.
+    ///
+    /// # Safety
+    /// The processor has AVX-512, and both ends have room for the whole vector.
     #[inline(always)]
     unsafe fn split<W: Word>(
         [front, back]: &mut [*mut W; 2],
-        source: *const W,
+        words: __m512i,
         len: usize,
         pivot: W,
     ) {
-        let first = |words: usize| ((1_u32 << (words * size_of::<W>() / 4)) - 1) as u16;
-        // SAFETY: the caller has AVX-512, and the masks keep to `len` words.
+        let first = |lanes: usize| ((1_u32 << lanes) - 1) as u16;
+        // SAFETY: the caller promises the room, and each arm has the pivot's size.
         unsafe {
-            let words = _mm512_maskz_loadu_epi32(first(len), source.cast());
-            let present = ((1_u32 << len) - 1) as u16;
             let (below, low, high) = if size_of::<W>() == 4 {
-                let below = _mm512_mask_cmplt_epu32_mask(
-                    present,
-                    words,
-                    _mm512_set1_epi32(transmute_copy(&pivot)),
-                );
+                let pivot = _mm512_set1_epi32(transmute_copy(&pivot));
+                let below = _mm512_mask_cmplt_epu32_mask(first(len), words, pivot);
                 let low = _mm512_mask_compress_epi32(words, below, words);
                 (below.count_ones(), low, _mm512_mask_compress_epi32(words, !below, words))
             } else {
-                let below = _mm512_mask_cmplt_epu64_mask(
-                    present as u8,
-                    words,
-                    _mm512_set1_epi64(transmute_copy(&pivot)),
-                );
+                let pivot = _mm512_set1_epi64(transmute_copy(&pivot));
+                let below = _mm512_mask_cmplt_epu64_mask(first(len) as u8, words, pivot);
                 let low = _mm512_mask_compress_epi64(words, below, words);
                 (below.count_ones(), low, _mm512_mask_compress_epi64(words, !below, words))
             };
             let (below, above) = (below as usize, len - below as usize);
-            _mm512_mask_storeu_epi32(front.cast(), first(len), low);
+            _mm512_storeu_si512(front.cast(), low);
             (*front, *back) = (front.add(below), back.sub(above));
-            _mm512_mask_storeu_epi32(back.cast(), first(above), high);
+            _mm512_mask_storeu_epi32(back.cast(), first(above * size_of::<W>() / 4), high);
         }
     }
 }
