@@ -11,7 +11,8 @@
 
 struct alignas(16) Geometry {
     u32* partials;  // [parts, rows, bins], if there are several parts.
-    Index rows, bins, block_rows, slice_bins, part_len, copy_bits;
+    Index rows, bins, block_rows, slice_bins, part_len;
+    Index cell_bytes;  // Of all the copies of a counter, whose number is a power of two.
     Index team_bits, spacing_bits;  // Of the teams that add parts.
     Divisor len, slices, parts;
 };
@@ -27,18 +28,19 @@ __forceinline__ void histogram(const Geometry& geometry, const Input& input, con
     const u32 first_bin = SLICED ? slice * geometry.slice_bins : 0;
     const u32 bins = min(geometry.slice_bins, geometry.bins - Index(first_bin));
     const int rows = min(geometry.block_rows, geometry.rows - row), cells = rows * bins;
-    const int copies = 1 << geometry.copy_bits;
+    const int copies = geometry.cell_bytes / sizeof(u32);
 
     for (int i = threadIdx.x; i < (cells + 1) * copies; i += THREADS) counters[i] = 0;
     __syncthreads();
 
-    u32* const own_copy = counters + (threadIdx.x & (copies - 1));
+    // Counting is bound by integer arithmetic, and in bytes an address is one multiply-add.
+    u8* const own_copy = reinterpret_cast<u8*>(counters + (threadIdx.x & (copies - 1)));
     const int count = rows * min(geometry.part_len, geometry.len.value - begin);
     const auto tally = [&](int place, u32 value) {
         u32 cell = min(value - first_bin, bins);
         if (SHORT_ROWS)
             cell = cell < bins ? geometry.len.divide(place).quotient * bins + cell : cells;
-        atomicAdd(own_copy + cell * copies, 1);
+        atomicAdd(reinterpret_cast<u32*>(own_copy + cell * u32(geometry.cell_bytes)), 1);
     };
     read_stretch<WIDTH, RUNS>(input, row * geometry.len.value + begin, count, tally);
     __syncthreads();

@@ -71,7 +71,7 @@ fn in_shared_memory(
 
     // Copies must be cleared and added, which a few values do not repay.
     let copies = (counters / (block_rows * slice_bins)).min(part_len / slice_bins / 4);
-    let copy_bits = copies.clamp(1, WARP).ilog2() as usize;
+    let cell_bytes = size_of::<u32>() << copies.clamp(1, WARP).ilog2();
 
     // The teams that add parts leave a few lanes side by side, so that they read whole sectors.
     let cells = rows * bins;
@@ -83,7 +83,7 @@ fn in_shared_memory(
     let mut geometry = Parameters::new(input.program.index_type);
     geometry
         .scratch()
-        .indices([rows, bins, block_rows, slice_bins, part_len, copy_bits])
+        .indices([rows, bins, block_rows, slice_bins, part_len, cell_bytes])
         .indices([team_bits, teams.min(WARP).ilog2() as usize])
         .divisors([len, slices, parts]);
     let mut arguments =

@@ -27,8 +27,10 @@ pub fn schedule(iir: &Iir, input: &Stage, output: &Stage) -> Schedule {
     // The order of the arithmetic. Many channels take small tiles, which waste less at their ends. A
     // few short ones wait less with a large tile, which fits shared memory only in single precision.
     let threads = match len.div_ceil(THREADS * run) {
-        _ if channels > FILLING_BLOCKS / 4 => THREADS / 2,
-        2..FEWEST_PARTS if sample_type != value_type => 2 * THREADS,
+        _ if channels >= FILLING_BLOCKS => THREADS / 2,
+        2..FEWEST_PARTS if channels <= FILLING_BLOCKS / 8 && sample_type != value_type => {
+            2 * THREADS
+        }
         _ => THREADS,
     };
     let team = len.div_ceil(run).next_power_of_two().min(threads);

@@ -10,10 +10,10 @@ use vsip_core::{Complex, Element};
 use crate::rig::{Builder, Rig, small_numbers};
 
 crate::cases! {
-    channels_of_any_length => 2,
+    channels_of_any_length => 3,
     of_every_type => 4,
     a_nan_reaches_no_earlier_output_and_no_other_channel => 2,
-    with_64_bit_indices => 2,
+    with_64_bit_indices => 3,
 }
 
 const SECTIONS: [[f64; 5]; Iir::MOST_SECTIONS] = [
@@ -121,7 +121,8 @@ fn check_as(rig: &Rig, dtype: DType, x: &[Complex<f64>], shape: (usize, usize)) 
 fn channels_of_any_length(rig: &Rig) {
     for (channels, len, sections) in [
         (1, 1, 1),
-        (1000, 15, 8),
+        (1100, 15, 8),
+        (1024, 2100, 1),
         (300, 16, 2),
         (300, 17, 3),
         (19, 512, 4),
