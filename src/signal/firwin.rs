@@ -48,7 +48,7 @@ pub fn firwin<T: Float>(
     let ideal =
         |t: f64| bands.iter().map(|&(low, high)| below(high, t) - below(low, t)).sum::<f64>();
     let taps: Vec<f64> =
-        times.clone().zip(window.values(len)).map(|(t, weight)| ideal(t) * weight).collect();
+        times.clone().zip(window.values(len)?).map(|(t, weight)| ideal(t) * weight).collect();
     let gain: f64 = times.zip(&taps).map(|(t, tap)| tap * (TAU * unity * t).cos()).sum();
     if gain == 0.0 {
         fail!(InvalidArgument, "a {window:?} window of length {len} leaves the filter no gain");

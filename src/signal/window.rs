@@ -2,14 +2,15 @@
 
 use std::f64::consts::PI;
 
+use num_complex::Complex64;
 use vsip_core::fail;
 
 use super::rounded;
-use crate::{Float, Result, Vector};
+use crate::{Device, Float, Result, Vector, s};
 
 /// The longest window, since windows are computed on the host.
 const LONGEST: usize = 1 << 28;
-/// The longest Chebyshev window, whose time is quadratic in its length.
+/// The longest Chebyshev window, whose rounding error grows as the square of its length.
 const LONGEST_CHEBYSHEV: usize = 1 << 16;
 
 /// A window function, as SciPy defines it. Values are computed on the host in `f64` and rounded once.
@@ -41,14 +42,14 @@ impl Window {
     /// `len` values that read the same from either end, for filter design. At most 2^28.
     pub fn symmetric<T: Float>(self, len: usize) -> Result<Vector<T>> {
         self.check(len)?;
-        Ok(rounded(self.values(len)).into())
+        Ok(rounded(self.values(len)?).into())
     }
 
     /// One period of `len` values, for spectral analysis: the symmetric window that is one longer,
     /// without its last value. At most 2^28.
     pub fn periodic<T: Float>(self, len: usize) -> Result<Vector<T>> {
         self.check(len)?;
-        let whole = self.values(if len > 1 { len + 1 } else { len });
+        let whole = self.values(if len > 1 { len + 1 } else { len })?;
         Ok(rounded(whole.into_iter().take(len)).into())
     }
 
@@ -77,9 +78,9 @@ impl Window {
     }
 
     /// The symmetric window. Its first half is mirrored, so that it is symmetric to the last bit.
-    pub(super) fn values(self, len: usize) -> Vec<f64> {
+    pub(super) fn values(self, len: usize) -> Result<Vec<f64>> {
         if len < 2 {
-            return vec![1.0; len];
+            return Ok(vec![1.0; len]);
         }
         // From -1 at the start to 0 in the middle.
         let places = (0..len.div_ceil(2)).map(|n| 2.0 * n as f64 / (len - 1) as f64 - 1.0);
@@ -94,11 +95,11 @@ impl Window {
                 let peak = bessel_i0(beta);
                 places.map(|x| bessel_i0(beta * (1.0 - x * x).sqrt()) / peak).collect()
             }
-            Self::Chebyshev(decibels) => chebyshev_half(len, decibels),
+            Self::Chebyshev(decibels) => chebyshev_half(len, decibels)?,
         };
         values.extend_from_within(..len / 2);
         values[len.div_ceil(2)..].reverse();
-        values
+        Ok(values)
     }
 }
 
@@ -114,21 +115,20 @@ fn bessel_i0(x: f64) -> f64 {
 }
 
 /// The inverse transform of a spectrum that is a Chebyshev polynomial, with a peak of 1.
-fn chebyshev_half(len: usize, decibels: f64) -> Vec<f64> {
+fn chebyshev_half(len: usize, decibels: f64) -> Result<Vec<f64>> {
     let order = (len - 1) as f64;
     let scale = (10_f64.powf(decibels / 20.0).acosh() / order).cosh();
-    let cosines: Vec<f64> = (0..2 * len).map(|k| (PI * k as f64 / len as f64).cos()).collect();
     let polynomial =
         |x: f64| if x > 1.0 { (order * x.acosh()).cosh() } else { (order * x.acos()).cos() };
     // The other bins mirror these, and an even length has nothing in the middle one.
-    let mut spectrum: Vec<f64> =
-        cosines[..len.div_ceil(2)].iter().map(|c| polynomial(scale * c)).collect();
-    spectrum[0] /= 2.0;
-    let value = |n: usize| -> f64 {
-        let turn = len - 1 - 2 * n;
-        spectrum.iter().enumerate().map(|(k, bin)| bin * cosines[k * turn % (2 * len)]).sum()
+    let bin = |k: usize| {
+        let (angle, sign) =
+            (PI * k as f64 / len as f64, if k.is_multiple_of(2) { 1.0 } else { -1.0 });
+        // The phase moves the peak to the middle of the window.
+        Complex64::from_polar(sign * polynomial(scale * angle.cos()), angle)
     };
-    let values: Vec<f64> = (0..len.div_ceil(2)).map(value).collect();
-    let peak = values.iter().copied().fold(f64::MIN, f64::max);
-    values.iter().map(|value| value / peak).collect()
+    let spectrum: Vec<Complex64> = (0..len.div_ceil(2)).map(bin).collect();
+    let half =
+        Device::cpu().scope(|| Vector::from(spectrum)).try_irfft(len)?.slice(s![..len.div_ceil(2)]);
+    (&half / half.max()).to_vec()
 }

@@ -112,7 +112,7 @@ fn bad_sections_are_named() -> Outcome {
     }
     let mut iir = filter([1.0; 6])?;
     iir.apply(&Matrix::<f32>::ones((2, 3))).eval()?;
-    assert_refused(iir.try_apply(&Matrix::<f32>::ones((3, 3))), "channels [3]");
+    assert_refused(iir.try_apply(&Matrix::<f32>::ones((3, 3))), "[3, 3] cannot follow");
     assert_refused(iir.try_apply(&Matrix::<f64>::ones((2, 3))), "f64 samples");
     Ok(())
 }

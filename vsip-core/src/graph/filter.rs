@@ -123,8 +123,9 @@ impl Filter {
     /// Filters the next block, whose precision is that of the taps. On an error the state stays.
     pub fn apply(&mut self, block: &Node) -> Result<Node> {
         assert_eq!(block.dtype().real(), self.taps.dtype().real());
-        let before = self.history.as_ref().map(Channels::of).transpose()?;
-        let channels = Channels::of(block)?.following(before.as_ref())?;
+        let before =
+            self.history.as_ref().map(|history| Channels::of(history, None)).transpose()?;
+        let channels = Channels::of(block, before.as_ref())?;
         block.check_device(&self.taps)?;
         let len = block.shape()[channels.shape.len()];
         let Some(upsampled) = len.checked_mul(self.up).filter(|&len| len <= 1 << 62) else {
@@ -216,29 +217,23 @@ pub(super) struct Channels {
 }
 
 impl Channels {
-    pub(super) fn of(block: &Node) -> Result<Self> {
-        let Some((_, shape)) = block.shape().split_last() else {
-            fail!(Shape, "a filter needs an axis to run along, and shape [] has none");
-        };
-        Ok(Self { shape: shape.into(), dtype: block.dtype() })
-    }
-
-    /// These, unless they differ from those of the blocks `before`.
-    pub(super) fn following(self, before: Option<&Self>) -> Result<Self> {
-        match before {
-            Some(before) if before.shape != self.shape => fail!(
+    /// Those of `block`, unless they differ from those of the blocks `before`.
+    pub(super) fn of(block: &Node, before: Option<&Self>) -> Result<Self> {
+        let (whole, dtype) = (block.shape(), block.dtype());
+        match (whole.split_last(), before) {
+            (None, _) => fail!(Shape, "a filter needs an axis to run along, and shape [] has none"),
+            (Some((_, shape)), Some(before)) if before.shape[..] != *shape => fail!(
                 Shape,
-                "a block with channels {:?} cannot follow blocks with channels {:?}: `reset` the filter first",
-                self.shape,
+                "a block of shape {whole:?} cannot follow blocks with channels {:?}: `reset` the \
+                 filter first",
                 before.shape
             ),
-            Some(before) if before.dtype != self.dtype => fail!(
+            (_, Some(before)) if before.dtype != dtype => fail!(
                 InvalidArgument,
-                "{} samples cannot follow {} ones: `reset` the filter first",
-                self.dtype,
+                "{dtype} samples cannot follow {} ones: `reset` the filter first",
                 before.dtype
             ),
-            _ => Ok(self),
+            (Some((_, shape)), _) => Ok(Self { shape: shape.into(), dtype }),
         }
     }
 }

@@ -73,7 +73,7 @@ impl Cascade {
     /// Filters the next block, of `f32`, `f64` or complex numbers. On an error the state stays.
     pub fn apply(&mut self, block: &Node) -> Result<Node> {
         assert!(matches!(block.dtype().real(), DType::F32 | DType::F64));
-        let channels = Channels::of(block)?.following(self.channels.as_ref())?;
+        let channels = Channels::of(block, self.channels.as_ref())?;
         block.check_device(&self.parts[0].coefficients)?;
         self.channels = Some(channels);
         if block.is_empty() {

@@ -27,6 +27,8 @@ pub(super) struct Digits {
     runs: SmallVec<[Run; 4]>,
     /// The least index of the base that it reads.
     lowest: usize,
+    /// Whether the digits are those of the distance from `lowest`, because adding that to them carries.
+    is_relative: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -133,16 +135,16 @@ impl Digits {
         let mut runs: SmallVec<[Run; 4]> = layout.runs().iter().map(run).collect();
         runs.sort_by_key(|run| std::cmp::Reverse(run.stride.unsigned_abs()));
         let backwards: usize = runs.iter().filter(|run| run.stride < 0).map(Run::reach).sum();
-        let digits = Self { runs, lowest: (layout.offset as usize).checked_sub(backwards)? };
-        let (mut first, mut reach) =
-            (digits.lowest, digits.runs.iter().map(Run::reach).sum::<usize>());
-        for run in digits.runs.iter().filter(|run| run.stride != 0) {
-            (first, reach) = (first % run.stride.unsigned_abs(), reach - run.reach());
-            if first + reach >= run.stride.unsigned_abs() {
-                return None;
-            }
-        }
-        Some(digits)
+        let lowest = (layout.offset as usize).checked_sub(backwards)?;
+        let carries = |mut first: usize| {
+            let mut reach: usize = runs.iter().map(Run::reach).sum();
+            runs.iter().filter(|run| run.stride != 0).any(|run| {
+                (first, reach) = (first % run.stride.unsigned_abs(), reach - run.reach());
+                first + reach >= run.stride.unsigned_abs()
+            })
+        };
+        let is_relative = carries(lowest);
+        (!carries(0)).then_some(Self { runs, lowest, is_relative })
     }
 
     fn repeats(&self) -> impl Iterator<Item = &Run> {
@@ -152,6 +154,11 @@ impl Digits {
     fn follow(&self, builder: &Builder, from: Landing) -> Vec<Landing> {
         let Landing { index: mut rest, mut condition } = from;
         let (mut first, mut place) = (self.lowest, Index::default());
+        if self.is_relative {
+            let span = 1 + self.runs.iter().map(Run::reach).sum::<usize>();
+            (rest, first) =
+                (builder.restrict(&rest.shifted(-(first as isize)), span, &mut condition), 0);
+        }
         for run in self.runs.iter().filter(|run| run.stride != 0) {
             let radix = run.stride.unsigned_abs();
             let (digit, lower) = builder.divide(&rest, rest.bounds().1 as usize / radix + 1, radix);
