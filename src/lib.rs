@@ -28,6 +28,7 @@ mod together;
 
 #[cfg(feature = "conformance")]
 pub mod conformance;
+pub mod linalg;
 pub mod signal;
 
 pub use array::{

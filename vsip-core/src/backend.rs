@@ -1,19 +1,24 @@
 //! What a device must provide.
 
+use std::any::Any;
 use std::mem::MaybeUninit;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use crate::kernel::Kernel;
 use crate::memory::Pool;
-use crate::{Literal, Result};
+use crate::routine::Routine;
+use crate::{Literal, Result, fail};
 
 /// A byte address in a device's memory.
 pub type Address = usize;
 
+/// The address of a buffer with no elements.
+pub(crate) const NOWHERE: Address = 64;
+
 /// A device that holds memory and runs kernels. Its work takes effect in the order it was issued,
 /// from whichever thread.
-pub trait Backend: Send + Sync + 'static {
+pub trait Backend: Any + Send + Sync {
     /// Fixed facts about the device.
     fn properties(&self) -> Properties;
 
@@ -47,6 +52,61 @@ pub trait Backend: Send + Sync + 'static {
 
     /// Waits for all the work issued so far.
     fn synchronize(&self) -> Result<()>;
+
+    /// Like [`prepare`](Self::prepare), for a routine.
+    fn prepare_routine(&self, routine: &Routine) -> Result<Box<dyn Launcher>> {
+        fail!(Unavailable, "{} cannot run {routine:?}", self.properties().name)
+    }
+
+    /// A port with room for `bytes`, or `None` if plain copies are as good.
+    fn open_port(&self, _bytes: usize) -> Result<Option<Box<dyn Port>>> {
+        Ok(None)
+    }
+
+    /// A way to repeat the same launches cheaply.
+    fn sequence(&self) -> Box<dyn Sequence> {
+        Box::new(OneByOne)
+    }
+}
+
+/// Host memory, zeroed at first, whose copies to or from a device overlap the device's work.
+/// Dropping it waits for them.
+pub trait Port: Send {
+    /// The memory, aligned for any element. It may be used only while no copy is under way.
+    fn host(&mut self) -> *mut u8;
+
+    /// Makes the next copy wait for the work issued so far, and for none that is issued later.
+    fn follow_earlier_work(&mut self) -> Result<()>;
+
+    /// Starts a copy to the device. Work issued from now on waits for it.
+    ///
+    /// # Safety
+    /// Both hold `bytes`, and the port follows all the work that uses `target`.
+    unsafe fn upload(&mut self, target: Address, bytes: usize) -> Result<()>;
+
+    /// Starts a copy from the device.
+    ///
+    /// # Safety
+    /// Both hold `bytes`, the port follows the work that wrote `source`, and that stays as it is until
+    /// the copy has been waited for.
+    unsafe fn download(&mut self, source: Address, bytes: usize) -> Result<()>;
+
+    /// Waits for the last copy.
+    fn wait(&mut self) -> Result<()>;
+}
+
+/// Launches that are made over and over, with few of their arguments changed.
+pub trait Sequence: Send {
+    /// Calls `launches`. What that launches on this thread may be held back until this returns.
+    fn run(&mut self, launches: &mut dyn FnMut() -> Result<()>) -> Result<()>;
+}
+
+struct OneByOne;
+
+impl Sequence for OneByOne {
+    fn run(&mut self, launches: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+        launches()
+    }
 }
 
 /// Fixed facts about a device.
@@ -97,4 +157,6 @@ pub struct Counters {
     pub compiles: AtomicU64,
     /// Kernels loaded from the disk cache. Counted by the backend.
     pub disk_hits: AtomicU64,
+    /// Ports opened.
+    pub ports: AtomicU64,
 }

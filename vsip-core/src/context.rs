@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use crate::backend::{Backend, Counters, Properties};
 use crate::graph::Watchlist;
 use crate::memory::Pool;
-use crate::run::{Claims, PlanCache};
+use crate::run::{Claims, PlanCache, RoutineCache};
 
 /// A handle on an open device. Arrays can be combined only if theirs are equal.
 #[derive(Clone)]
@@ -29,6 +29,7 @@ pub struct Resources {
     /// Running totals.
     pub counters: Counters,
     pub(crate) plans: PlanCache,
+    pub(crate) routines: RoutineCache,
     pub(crate) claims: Claims,
     pub(crate) watchlist: Mutex<Watchlist>,
 }
@@ -42,6 +43,7 @@ impl Context {
             backend,
             counters: Counters::default(),
             plans: PlanCache::default(),
+            routines: RoutineCache::default(),
             claims: Claims::default(),
             watchlist: Mutex::default(),
         })))

@@ -8,9 +8,13 @@ pub mod error;
 pub mod graph;
 pub mod kernel;
 pub mod layout;
+pub mod linalg;
 pub mod memory;
 pub mod op;
 mod plan;
+pub mod port;
+pub mod record;
+pub mod routine;
 pub mod run;
 
 pub use context::{Context, Resources};

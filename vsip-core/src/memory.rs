@@ -41,9 +41,14 @@ impl HostData {
 pub struct Buffer {
     address: Address,
     capacity: usize,
-    adopted: Option<Arc<HostData>>,
+    /// What keeps the memory alive, if it is not the pool's.
+    owner: Option<Owner>,
+    /// Whether others can see the memory, so that it must never be written.
+    is_shared: bool,
     pool: Arc<Pool>,
 }
+
+type Owner = Arc<dyn Any + Send + Sync>;
 
 impl Buffer {
     /// The address of the first byte.
@@ -51,11 +56,16 @@ impl Buffer {
     pub fn address(&self) -> Address {
         self.address
     }
+
+    #[inline]
+    pub(crate) fn is_shared(&self) -> bool {
+        self.is_shared
+    }
 }
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        self.pool.release(self.address, self.capacity, self.adopted.is_none());
+        self.pool.release(self.address, self.capacity, self.owner.is_none());
     }
 }
 
@@ -149,17 +159,29 @@ impl Pool {
         Ok(buffer)
     }
 
+    /// A buffer for memory that `owner` keeps alive and unchanged. It is never written, and does not count
+    /// towards the limit.
+    pub fn borrow(self: &Arc<Self>, address: Address, owner: impl Any + Send + Sync) -> Buffer {
+        Buffer {
+            address,
+            capacity: 0,
+            owner: Some(Arc::new(owner)),
+            is_shared: true,
+            pool: self.clone(),
+        }
+    }
+
     fn hand_out(
         self: &Arc<Self>,
         state: &mut State,
         address: Address,
         capacity: usize,
-        adopted: Option<Arc<HostData>>,
+        owner: Option<Owner>,
     ) -> Buffer {
         state.usage.requests += 1;
         state.usage.in_use += capacity;
         state.usage.peak = state.usage.peak.max(state.usage.in_use);
-        Buffer { address, capacity, adopted, pool: self.clone() }
+        Buffer { address, capacity, owner, is_shared: false, pool: self.clone() }
     }
 
     fn allocate_fresh(&self, state: &mut State, bytes: usize) -> Result<Address> {

@@ -82,7 +82,7 @@ impl Node {
 
     #[cold]
     fn recount_and_cut(&self) {
-        if *self.kind() == Kind::Transfer {
+        if let Kind::Transfer | Kind::Call(_) = self.kind() {
             return cut(std::slice::from_ref(self));
         }
         self.recount();

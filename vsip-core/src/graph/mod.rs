@@ -1,5 +1,6 @@
 //! The lazy graph. Building a node checks its shapes and devices, and computes nothing.
 
+mod call;
 mod correlation;
 mod elementwise;
 mod filter;
@@ -17,6 +18,7 @@ mod retention;
 mod snapshot;
 
 pub use crate::layout::Edge;
+pub use call::Window;
 pub use correlation::{Border, Mode};
 pub use elementwise::Argument;
 pub use filter::{Filter, Method};
@@ -24,7 +26,8 @@ pub use iir::Cascade;
 pub use node::Node;
 pub use reduce::Reduction;
 
-pub(crate) use node::{Operands, Recipe};
+pub(crate) use call::Call;
+pub(crate) use node::{Operands, Recipe, counter_value};
 pub(crate) use retention::{SMALL_BYTES, Watchlist};
 pub(crate) use snapshot::{Data, Slot, Snapshot};
 
@@ -32,6 +35,7 @@ use crate::Literal;
 use crate::kernel::{Fold, Split, Sweep, Transform};
 use crate::layout::Layout;
 use crate::op::Op;
+use crate::routine::Shared;
 
 /// What a node computes from its operands. Every node is a row-major sequence of elements, so each
 /// kind is a rule for the element at a flat index.
@@ -81,6 +85,8 @@ pub(crate) enum Kind {
     Fft { split: Split, transform: Transform },
     /// `[base, value]` or `[base, value, places]`: a write that waits for the next use.
     Write(Box<Destination>),
+    /// An output of a routine, whose inputs are the operands.
+    Call(Shared<Call>),
     /// `[source]`, which is on another device.
     Transfer,
 }
@@ -120,7 +126,7 @@ impl Kind {
     /// Whether it is stored by other means than a plan, and so before any plan that reads it.
     #[inline]
     pub(crate) fn is_boundary(&self) -> bool {
-        matches!(self, Self::Write(_) | Self::Transfer | Self::IirState)
+        matches!(self, Self::Write(_) | Self::Transfer | Self::IirState | Self::Call(_))
     }
 
     /// The number that it carries. That is a kernel argument, and no part of a graph's structure.

@@ -134,10 +134,34 @@ impl Node {
 
     /// `start + index * step`, in no memory.
     pub fn ramp(context: &Context, start: Literal, step: Literal, len: usize) -> Result<Self> {
-        assert_eq!(start.dtype(), step.dtype());
-        let start = Self::constant(context, start, &[])?;
-        let (dtype, step) = (start.dtype(), start.scalar(step));
-        Self::pending(Kind::Ramp, dtype, [len][..].into(), smallvec::smallvec![start, step])
+        Self::constant(context, start, &[])?.ramp_from(step, len)
+    }
+
+    /// A ramp of 64-bit integers that starts at the leading half of `count`, rounded. A stream whose count
+    /// grows by the same amount with each block can be recorded.
+    pub fn counter(context: &Context, count: u128, step: Literal, len: usize) -> Result<Self> {
+        let start = Self::constant(context, counter_value(count, step.dtype()), &[])?;
+        crate::record::note_counter(&start, count);
+        start.ramp_from(step, len)
+    }
+
+    fn ramp_from(self, step: Literal, len: usize) -> Result<Self> {
+        assert_eq!(self.dtype(), step.dtype());
+        let step = self.scalar(step);
+        Self::pending(Kind::Ramp, self.dtype(), [len][..].into(), smallvec::smallvec![self, step])
+    }
+
+    /// A stored node. `buffer` holds the elements, or will before any later work reads them.
+    pub(crate) fn from_buffer(
+        context: &Context,
+        dtype: DType,
+        shape: &[usize],
+        buffer: Buffer,
+    ) -> Self {
+        let node = Self::raw(context.clone(), Kind::Data, dtype, shape.into(), Recipe::Done);
+        note_bytes_made(node.bytes());
+        node.0.buffer.get_or_init(|| buffer);
+        node
     }
 
     /// Row-major `elements`, which go to the device when first used.
@@ -298,7 +322,7 @@ impl Node {
         let alone = self.holders() == 1;
         // Orders the reads of holders that have gone before the writes to come.
         fence(Ordering::Acquire);
-        alone && self.buffer().is_some()
+        alone && self.buffer().is_some_and(|buffer| !buffer.is_shared())
     }
 
     /// The buffer of a node that [is exclusive](Self::is_exclusive).
@@ -320,6 +344,12 @@ impl Node {
             std::mem::swap(operands, other);
         }
     }
+}
+
+/// The leading half of `count`, rounded, as an `i64` or a `u64`.
+pub(crate) fn counter_value(count: u128, dtype: DType) -> Literal {
+    let leading = (count.wrapping_add(1 << 63) >> 64) as u64;
+    if dtype == DType::I64 { Literal::new(leading as i64) } else { Literal::new(leading) }
 }
 
 impl Inner {

@@ -71,7 +71,8 @@ impl Node {
         let mut watchlist = lock(&context.watchlist);
         // A long list is swept less often, which keeps the time linear.
         let interval = (budget(context) / 2).max(watchlist.nodes.0.len() * SMALL_BYTES / 8);
-        if made.wrapping_sub(watchlist.swept_at) <= interval {
+        // A sweep evaluates other arrays, which would become part of a recording.
+        if made.wrapping_sub(watchlist.swept_at) <= interval || crate::record::is_active() {
             return watchlist.nodes.push(self);
         }
         let due = std::mem::replace(

@@ -6,16 +6,16 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashMap;
 
 use crate::backend::{Address, Arguments, Launcher};
-use crate::graph::{Data, Kind, Snapshot};
+use crate::graph::{Data, Kind, Node, Snapshot};
 use crate::memory::{Buffer, lock};
 use crate::plan::{BufferSource, ItemId, ScalarSource, Step, plan};
-use crate::{Context, Literal, Result};
+use crate::{Context, Literal, Result, record};
 
 /// The most items, over all its graphs, that the cache holds before it starts afresh.
 const CACHE_CAPACITY: usize = 1 << 15;
 
 struct Prepared {
-    steps: Vec<(Step, Box<dyn Launcher>)>,
+    steps: Vec<(Step, Arc<dyn Launcher>)>,
     /// The items that are computed without being stored.
     fused: Vec<ItemId>,
 }
@@ -50,7 +50,7 @@ impl PlanCache {
         for step in plan(&graph) {
             step.outputs.iter().for_each(|&item| is_fused[item] = false);
             let launcher = context.backend.prepare(&step.kernel)?;
-            steps.push((step, launcher));
+            steps.push((step, launcher.into()));
         }
         let fused = (0..is_fused.len()).filter(|&item| is_fused[item]).collect();
         let prepared = Arc::new(Prepared { steps, fused });
@@ -87,6 +87,7 @@ impl Workspace {
         for slot in snapshot.slots.iter().filter(|slot| slot.data == Data::Host) {
             if let Some(data) = slot.node.host_data() {
                 slot.node.store(context.pool.upload(&data)?);
+                record::note_upload(&slot.node, &data);
             }
         }
         let is_stored = |&root: &ItemId| snapshot.slots[root].holds_data();
@@ -104,13 +105,18 @@ impl Workspace {
             if let Some((previous, _)) = prepared.steps[..position].last() {
                 self.snapshot.release(&previous.releases);
             }
-            self.launch(context, step, launcher.as_ref())?;
+            self.launch(context, step, launcher)?;
         }
         Ok(())
     }
 
     #[inline]
-    fn launch(&mut self, context: &Context, step: &Step, launcher: &dyn Launcher) -> Result<()> {
+    fn launch(
+        &mut self,
+        context: &Context,
+        step: &Step,
+        launcher: &Arc<dyn Launcher>,
+    ) -> Result<()> {
         let Self { snapshot, outputs, buffers, scalars, .. } = self;
         for &item in &step.outputs {
             outputs.push(context.pool.allocate(snapshot.slots[item].node.bytes())?);
@@ -131,6 +137,9 @@ impl Workspace {
         for (&item, buffer) in step.outputs.iter().zip(outputs.drain(..)) {
             snapshot.slots[item].node.store(buffer);
         }
+        if record::is_active() {
+            snapshot.note_launch(context, step, launcher);
+        }
         Ok(())
     }
 }
@@ -138,6 +147,25 @@ impl Workspace {
 impl Snapshot {
     #[inline]
     fn address(&self, source: BufferSource) -> Address {
+        let (node, offset) = self.place(source);
+        node.buffer().expect("a plan stores before it reads").address().wrapping_add(offset)
+    }
+
+    #[cold]
+    fn note_launch(&self, context: &Context, step: &Step, launcher: &Arc<dyn Launcher>) {
+        let carrier = |source: ScalarSource| match source {
+            ScalarSource::Item(item) => Some(&self.slots[item].node),
+            ScalarSource::Fixed(_) => None,
+        };
+        let buffers = step.buffers.iter().map(|&source| self.place(source));
+        let scalars = step.scalars.iter().map(|&source| (self.scalar(source), carrier(source)));
+        let made = step.outputs.iter().map(|&item| &self.slots[item].node);
+        record::note_launch(context, launcher, buffers, scalars, made);
+    }
+
+    /// A node, and an offset into its buffer in bytes, which wraps.
+    #[inline]
+    fn place(&self, source: BufferSource) -> (&Node, usize) {
         let (item, offset) = match (source, &self.write) {
             (BufferSource::Dense(item), _) => (item, 0),
             (BufferSource::Window { view, data }, _) => match self.slots[view].node.kind() {
@@ -148,9 +176,8 @@ impl Snapshot {
                 (item, write.as_ref().map_or(0, |write| write.1))
             }
         };
-        let slot = &self.slots[item];
-        let buffer = slot.node.buffer().expect("a plan stores before it reads");
-        buffer.address().wrapping_add_signed(offset * slot.node.dtype().size() as isize)
+        let node = &self.slots[item].node;
+        (node, (offset * node.dtype().size() as isize).cast_unsigned())
     }
 
     #[inline]

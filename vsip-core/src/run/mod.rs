@@ -1,20 +1,24 @@
 //! Evaluation: takes a snapshot of the graph, finds its plan, and runs that on the device.
 
+mod call;
 mod claims;
 mod execute;
 mod explain;
 mod read;
 mod reuse;
+mod share;
 mod write;
 
 use std::cell::Cell;
 
+pub(crate) use call::RoutineCache;
 pub(crate) use claims::Claims;
 pub(crate) use execute::PlanCache;
 use execute::Workspace;
 pub use explain::{Explanation, explain};
 
 use crate::graph::{Data, Kind, Node, Snapshot};
+use crate::routine::Routine;
 use crate::{Context, ErrorKind, Result};
 
 /// Below this size it is cheaper for two threads to compute one node than to agree on who does.
@@ -106,6 +110,11 @@ fn resolve(mut stack: Vec<Node>) -> Result<()> {
         match node.kind() {
             _ if !node.is_pending() => {}
             Kind::Transfer => node.receive(&node.operands()[0])?,
+            Kind::Call(call) => {
+                // A user's code may wait inside rayon, and pick up a job that needs this very node.
+                let _claim = matches!(call.0.routine, Routine::Linalg(_)).then_some(claim);
+                node.run_call(&call.0)?;
+            }
             Kind::IirState => node.run_cascade()?,
             Kind::Write(destination) => node.replay(destination)?,
             _ => {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::evaluate_all;
 use crate::graph::{Kind, Node};
 use crate::memory::HostData;
-use crate::{Element, Result, fail, match_class};
+use crate::{Element, Result, fail, match_class, record};
 
 impl Node {
     /// Evaluates it, and copies the elements out in row-major order.
@@ -70,6 +70,7 @@ impl Node {
 
     fn read_stored<T: Element>(&self, first: usize, target: &mut [MaybeUninit<T>]) -> Result<()> {
         assert!(T::DTYPE == self.dtype() && first + target.len() <= self.len());
+        record::refuse("read an array on the host")?;
         let (start, bytes) = (first * size_of::<T>(), size_of_val(target));
         // SAFETY: any memory may be seen as bytes that are perhaps uninitialised.
         let target: &mut [MaybeUninit<u8>] =
@@ -87,6 +88,7 @@ impl Node {
 
     /// Stores the elements of `source`, which is on another device.
     pub(super) fn receive(&self, source: &Self) -> Result<()> {
+        record::refuse("move an array between devices")?;
         let data = match_class!(any, source.dtype(), T => source.to_vec::<T>().map(HostData::new));
         let data = Arc::new(data.expect("every type is in the class")?);
         self.store(self.context().pool.upload(&data)?);

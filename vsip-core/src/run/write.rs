@@ -5,7 +5,7 @@ use crate::graph::{Data, Destination, Kind, Node, Operands, Recipe, SMALL_BYTES,
 use crate::kernel::Split;
 use crate::layout::Layout;
 use crate::plan::Write;
-use crate::{DType, Result};
+use crate::{DType, Result, record};
 
 impl Node {
     /// Replaces the elements that `select` picks, each at most once, by `value` broadcast to them.
@@ -106,7 +106,7 @@ impl Node {
     }
 
     /// A stored copy that nothing else holds.
-    fn copy(&self) -> Result<Self> {
+    pub(super) fn copy(&self) -> Result<Self> {
         let whole = Kind::View(Layout::dense(self.shape()).into());
         let copy = self.like(whole, smallvec::smallvec![self.clone()]);
         evaluate_all(std::slice::from_ref(&copy)).map(|()| copy)
@@ -143,6 +143,12 @@ impl Node {
             .shed_holders(value, places.first())
             .and_then(|()| base.write_now(destination, value, places.first()));
         match outcome {
+            // A recording holds the array that was written.
+            Ok(()) if record::is_active() => {
+                let written = operands.swap_remove(0);
+                record::note_alias(self, &written);
+                self.store(written.borrowed_buffer(0));
+            }
             Ok(()) => {
                 self.store(operands.swap_remove(0).into_buffer().expect("it has been written"))
             }

@@ -1,0 +1,3 @@
+//! The `vsip` command.
+
+fn main() {}

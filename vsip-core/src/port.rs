@@ -1,0 +1,212 @@
+//! Streams blocks to and from a device through pinned memory, while it works on other blocks.
+
+use std::collections::VecDeque;
+
+use crate::backend::{Address, Port};
+use crate::graph::Node;
+use crate::memory::Buffer;
+use crate::{Context, DType, Element, Result, fail, record};
+
+/// The blocks that may be on their way in one direction. With fewer, the link waits for the host.
+const IN_FLIGHT: usize = 2;
+
+/// Sends blocks of up to a fixed length to a device.
+pub struct Inlet {
+    context: Context,
+    dtype: DType,
+    capacity: usize,
+    /// The next to be used is first.
+    slots: VecDeque<Slot>,
+}
+
+struct Slot {
+    port: Box<dyn Port>,
+    /// Where its next block will go. An upload must wait for the buffer's last user, so taking the buffer
+    /// a round early spares it from waiting for the work of the blocks just before.
+    target: Option<Buffer>,
+}
+
+impl Inlet {
+    /// An inlet for blocks of up to `capacity` elements.
+    pub fn new(context: &Context, dtype: DType, capacity: usize) -> Result<Self> {
+        if !(1..=MOST_BYTES / dtype.size()).contains(&capacity) {
+            fail!(
+                InvalidArgument,
+                "a block is from one element to 16 GiB, not {capacity} of {dtype}"
+            );
+        }
+        let slot = |_| Ok(Slot { port: context.open_port(capacity * dtype.size())?, target: None });
+        let slots = (0..=IN_FLIGHT).map(slot).collect::<Result<_>>()?;
+        Ok(Self { context: context.clone(), dtype, capacity, slots })
+    }
+
+    /// The memory of the next block, once it is free. It holds zeros or an earlier block.
+    pub fn next<T: Element>(&mut self) -> Result<&mut [T]> {
+        assert_eq!(T::DTYPE, self.dtype);
+        let port = &mut self.slots[0].port;
+        port.wait()?;
+        // SAFETY: the port has room for this many, is idle, and holds zeros or elements of this type.
+        Ok(unsafe { std::slice::from_raw_parts_mut(port.host().cast(), self.capacity) })
+    }
+
+    /// Starts to upload the first `len` elements of [`next`](Self::next), and gives them as a vector.
+    pub fn send(&mut self, len: usize) -> Result<Node> {
+        record::refuse("receive a stream's block")?;
+        if !(1..=self.capacity).contains(&len) {
+            fail!(
+                InvalidArgument,
+                "a block of this stream has 1 to {} elements, not {len}",
+                self.capacity
+            );
+        }
+        let (slot, size) = (&mut self.slots[0], self.dtype.size());
+        let reserve = |port: &mut dyn Port| {
+            let buffer = self.context.pool.allocate(self.capacity * size)?;
+            port.follow_earlier_work().map(|()| buffer)
+        };
+        let target = slot.target.take().map_or_else(|| reserve(slot.port.as_mut()), Ok)?;
+        // SAFETY: both hold `len` elements, and the port follows all the work that used the buffer. Later
+        // work on it waits for the upload, and so does the next use of the port's memory.
+        unsafe { slot.port.upload(target.address(), len * size) }?;
+        // Without room to look ahead, the next round takes its buffer when it needs it.
+        slot.target = reserve(slot.port.as_mut()).ok();
+        self.slots.rotate_left(1);
+        Ok(Node::from_buffer(&self.context, self.dtype, &[len], target))
+    }
+}
+
+/// The largest block, since pinned memory cannot be paged out.
+const MOST_BYTES: usize = 16 << 30;
+
+/// Brings blocks of any size back from their devices, in order.
+#[derive(Default)]
+pub struct Outlet {
+    /// The oldest is first.
+    in_flight: VecDeque<Parcel>,
+    /// Those that have arrived. The last may be on loan to the caller.
+    arrived: Vec<Parcel>,
+}
+
+struct Parcel {
+    /// It is dropped first, which waits for the download before the source is let go.
+    port: Box<dyn Port>,
+    context: Context,
+    capacity: usize,
+    source: Option<Node>,
+    shape: crate::Shape,
+}
+
+impl Outlet {
+    /// Whether enough blocks are on their way that the oldest should be taken.
+    pub fn is_full(&self) -> bool {
+        self.in_flight.len() > IN_FLIGHT
+    }
+
+    /// Evaluates `block`, and starts to download it.
+    pub fn send(&mut self, block: &Node) -> Result<()> {
+        record::refuse("send a block to the host")?;
+        let (context, bytes) = (block.context(), block.bytes());
+        if bytes > MOST_BYTES {
+            fail!(
+                InvalidArgument,
+                "a block is at most 16 GiB, not shape {:?} of {}",
+                block.shape(),
+                block.dtype()
+            );
+        }
+        let source = block.alias()?;
+        let spare =
+            self.arrived.pop().filter(|spare| spare.context == *context && spare.capacity >= bytes);
+        let (mut port, capacity) = match spare {
+            Some(Parcel { port, capacity, .. }) => (port, capacity),
+            None => {
+                // Some room to spare, as a filter's blocks differ a little in length.
+                let capacity = bytes + bytes / 8 + 64;
+                (context.open_port(capacity)?, capacity)
+            }
+        };
+        if let Some(buffer) = source.buffer() {
+            port.follow_earlier_work()?;
+            // SAFETY: both hold that many bytes, and the parcel keeps the source unchanged until it has arrived.
+            unsafe { port.download(buffer.address(), bytes) }?;
+        }
+        let (context, shape) = (context.clone(), block.shape().into());
+        self.in_flight.push_back(Parcel { port, context, capacity, source: Some(source), shape });
+        Ok(())
+    }
+
+    /// Waits for the oldest block, and gives its shape and its elements.
+    pub fn receive<T: Element>(&mut self) -> Result<Option<(&[usize], &[T])>> {
+        let Some(oldest) = self.in_flight.front_mut() else { return Ok(None) };
+        oldest.port.wait()?;
+        let source = oldest.source.take().expect("it is held until it has arrived");
+        assert_eq!(T::DTYPE, source.dtype());
+        self.arrived.extend(self.in_flight.pop_front());
+        let parcel = self.arrived.last_mut().expect("it has just been put there");
+        // SAFETY: the download has put that many elements there, and the port stays idle while borrowed.
+        Ok(Some((&parcel.shape, unsafe {
+            std::slice::from_raw_parts(parcel.port.host().cast(), source.len())
+        })))
+    }
+}
+
+impl Context {
+    fn open_port(&self, bytes: usize) -> Result<Box<dyn Port>> {
+        self.counters.ports.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+        match self.backend.open_port(bytes)? {
+            Some(port) => Ok(port),
+            None => Ok(Box::new(Plain::new(self, bytes)?)),
+        }
+    }
+}
+
+/// The port of a device that has nothing to overlap its copies with.
+struct Plain {
+    context: Context,
+    /// In words that are aligned for any element.
+    memory: Vec<u128>,
+}
+
+impl Plain {
+    fn new(context: &Context, bytes: usize) -> Result<Self> {
+        let (mut memory, words) = (Vec::new(), bytes.div_ceil(size_of::<u128>()));
+        if memory.try_reserve_exact(words).is_err() {
+            fail!(OutOfMemory, "out of host memory: {bytes} bytes are needed");
+        }
+        memory.resize(words, 0);
+        Ok(Self { context: context.clone(), memory })
+    }
+}
+
+impl Port for Plain {
+    fn host(&mut self) -> *mut u8 {
+        self.memory.as_mut_ptr().cast()
+    }
+
+    fn follow_earlier_work(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    unsafe fn upload(&mut self, target: Address, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise covers both ends.
+        unsafe {
+            self.context
+                .backend
+                .upload(std::slice::from_raw_parts(self.memory.as_ptr().cast(), bytes), target)
+        }
+    }
+
+    unsafe fn download(&mut self, source: Address, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise covers both ends.
+        unsafe {
+            self.context.backend.download(
+                source,
+                std::slice::from_raw_parts_mut(self.memory.as_mut_ptr().cast(), bytes),
+            )
+        }
+    }
+
+    fn wait(&mut self) -> Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,84 @@
+//! Runs a routine, once its inputs are stored.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
+
+use super::evaluate_all;
+use crate::backend::{Address, Arguments, Launcher, NOWHERE};
+use crate::graph::{Call, Node};
+use crate::memory::{Buffer, lock};
+use crate::routine::Routine;
+use crate::{Context, Result, record};
+
+/// The most routines that the cache holds before it starts afresh.
+const CACHE_CAPACITY: usize = 1024;
+
+#[derive(Default)]
+pub(crate) struct RoutineCache(Mutex<FxHashMap<Routine, Arc<dyn Launcher>>>);
+
+impl RoutineCache {
+    fn prepare(&self, context: &Context, routine: &Routine) -> Result<Arc<dyn Launcher>> {
+        if let Some(launcher) = lock(&self.0).get(routine) {
+            return Ok(launcher.clone());
+        }
+        let launcher: Arc<dyn Launcher> = context.backend.prepare_routine(routine)?.into();
+        let mut launchers = lock(&self.0);
+        if launchers.len() >= CACHE_CAPACITY {
+            launchers.clear();
+        }
+        Ok(launchers.entry(routine.clone()).or_insert(launcher).clone())
+    }
+}
+
+impl Node {
+    /// Stores this output of `call`, and the others that are still wanted.
+    pub(super) fn run_call(&self, call: &Call) -> Result<()> {
+        let (context, inputs) = (self.context(), self.operands());
+        if inputs.is_empty() {
+            // Another thread has stored it, along with the output that it wanted.
+            return Ok(());
+        }
+        evaluate_all(&inputs)?;
+        let launcher = context.routines.prepare(context, &call.routine)?;
+        let allocate = |(dtype, shape): &(crate::DType, crate::Shape)| {
+            context.pool.allocate(shape.iter().product::<usize>() * dtype.size())
+        };
+        let filled: Vec<Buffer> = call.outputs.iter().map(allocate).collect::<Result<_>>()?;
+        let windows =
+            || inputs.iter().zip(&call.offsets).map(|(node, at)| (node, at * node.dtype().size()));
+        let read = windows()
+            .map(|(node, at)| node.buffer().map_or(NOWHERE, |buffer| buffer.address() + at));
+        let buffers: Vec<Address> = read.chain(filled.iter().map(Buffer::address)).collect();
+        let (pool, counters) = (&context.pool, &context.counters);
+        // SAFETY: the maker of the call has vouched for its arguments, and the outputs are new.
+        unsafe {
+            launcher.launch(&Arguments {
+                buffers: &buffers,
+                scalars: &call.scalars,
+                pool,
+                counters,
+            })
+        }?;
+        counters.launches.fetch_add(1, Relaxed);
+
+        let store = |(position, buffer): (usize, Buffer)| {
+            let (dtype, shape) = &call.outputs[position];
+            match call.output(position).filter(|node| !node.is_empty()) {
+                Some(node) => {
+                    node.store(buffer);
+                    node
+                }
+                None => Self::from_buffer(context, *dtype, shape, buffer),
+            }
+        };
+        let outputs: Vec<Self> = filled.into_iter().enumerate().map(store).collect();
+        if record::is_active() {
+            let placed = windows().chain(outputs.iter().map(|node| (node, 0)));
+            let scalars = call.scalars.iter().map(|&scalar| (scalar, None));
+            record::note_launch(context, &launcher, placed, scalars, outputs.iter());
+        }
+        Ok(())
+    }
+}

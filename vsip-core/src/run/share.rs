@@ -1,0 +1,77 @@
+//! Shares a node's memory with other nodes and with other code.
+
+use std::any::Any;
+
+use super::{evaluate, evaluate_all};
+use crate::backend::Address;
+use crate::graph::Node;
+use crate::layout::element_count;
+use crate::memory::Buffer;
+use crate::{Context, DType, Literal, Result, record};
+
+impl Node {
+    /// Elements that other code has put on the device. They are never written.
+    ///
+    /// # Safety
+    /// For all the work issued from now on, and until `owner` is dropped, `address` holds valid elements
+    /// that do not change, aligned to their size. Dropping `owner` waits for that work, or defers to it.
+    pub unsafe fn from_address(
+        context: &Context,
+        dtype: DType,
+        shape: &[usize],
+        address: Address,
+        owner: impl Any + Send + Sync,
+    ) -> Result<Self> {
+        if element_count(shape)? == 0 {
+            return Self::constant(context, Literal::zero(dtype), shape);
+        }
+        Ok(Self::from_buffer(context, dtype, shape, context.pool.borrow(address, owner)))
+    }
+
+    /// Evaluates it, and gives a new node for the same memory, which then stays as it is.
+    pub fn alias(&self) -> Result<Self> {
+        if self.is_empty() {
+            return Self::constant(self.context(), Literal::zero(self.dtype()), self.shape());
+        }
+        if self.buffer().is_none() {
+            evaluate(&[self])?;
+        }
+        let (base, first) = self.contiguous_base().unwrap_or_else(|| (self.clone(), 0));
+        Ok(Self::from_buffer(
+            self.context(),
+            self.dtype(),
+            self.shape(),
+            base.borrowed_buffer(first),
+        ))
+    }
+
+    /// The memory of this stored node from element `first` on.
+    pub(super) fn borrowed_buffer(self, first: usize) -> Buffer {
+        let start = self.buffer().expect("it is stored").address() + first * self.dtype().size();
+        self.context().pool.clone().borrow(start, self)
+    }
+
+    /// Calls `reader` with the address of the elements, once the work that makes them has been issued.
+    /// An empty node has the address 0.
+    pub fn lend<R>(&self, reader: impl FnOnce(Address) -> Result<R>) -> Result<R> {
+        record::refuse("lend an array to other code")?;
+        let held = self.alias()?;
+        reader(held.buffer().map_or(0, Buffer::address))
+    }
+
+    /// Like [`lend`](Self::lend), for code that writes. If anything else can see the elements, they are
+    /// copied first.
+    pub fn lend_mut<R>(&mut self, writer: impl FnOnce(Address) -> Result<R>) -> Result<R> {
+        record::refuse("lend an array to other code")?;
+        if self.is_empty() {
+            return writer(0);
+        }
+        if self.holders() == 1 {
+            evaluate_all(std::slice::from_ref(self))?;
+        }
+        if !self.is_exclusive() {
+            *self = self.copy()?;
+        }
+        writer(self.buffer().expect("it is stored").address())
+    }
+}
