@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicU64;
 use crate::kernel::Kernel;
 use crate::memory::Pool;
 use crate::routine::Routine;
-use crate::{Literal, Result, fail};
+use crate::{Literal, Result};
 
 /// A byte address in a device's memory.
 pub type Address = usize;
@@ -54,9 +54,7 @@ pub trait Backend: Any + Send + Sync {
     fn synchronize(&self) -> Result<()>;
 
     /// Like [`prepare`](Self::prepare), for a routine.
-    fn prepare_routine(&self, routine: &Routine) -> Result<Box<dyn Launcher>> {
-        fail!(Unavailable, "{} cannot run {routine:?}", self.properties().name)
-    }
+    fn prepare_routine(&self, routine: &Routine) -> Result<Box<dyn Launcher>>;
 
     /// A port with room for `bytes`, or `None` if plain copies are as good.
     fn open_port(&self, _bytes: usize) -> Result<Option<Box<dyn Port>>> {

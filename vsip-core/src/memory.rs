@@ -61,6 +61,13 @@ impl Buffer {
     pub(crate) fn is_shared(&self) -> bool {
         self.is_shared
     }
+
+    /// Another buffer for memory that is shared already, from `offset` bytes on. They have one owner, so
+    /// that sharing it again and again makes no chain.
+    pub(crate) fn share(&self, offset: usize) -> Option<Self> {
+        let (address, owner, pool) = (self.address + offset, self.owner.clone(), self.pool.clone());
+        self.is_shared.then(|| Self { address, capacity: 0, owner, is_shared: true, pool })
+    }
 }
 
 impl Drop for Buffer {

@@ -41,7 +41,7 @@ impl Inlet {
     }
 
     /// The memory of the next block, once it is free. It holds zeros or an earlier block.
-    pub fn next<T: Element>(&mut self) -> Result<&mut [T]> {
+    pub fn memory<T: Element>(&mut self) -> Result<&mut [T]> {
         assert_eq!(T::DTYPE, self.dtype);
         let port = &mut self.slots[0].port;
         port.wait()?;
@@ -49,7 +49,7 @@ impl Inlet {
         Ok(unsafe { std::slice::from_raw_parts_mut(port.host().cast(), self.capacity) })
     }
 
-    /// Starts to upload the first `len` elements of [`next`](Self::next), and gives them as a vector.
+    /// Starts to upload the first `len` elements of [`memory`](Self::memory), and gives them as a vector.
     pub fn send(&mut self, len: usize) -> Result<Node> {
         record::refuse("receive a stream's block")?;
         if !(1..=self.capacity).contains(&len) {

@@ -37,7 +37,7 @@ pub struct Custom {
 pub struct Code {
     /// CUDA C++ that defines `body`, which takes the buffers and then the scalars.
     pub cuda: String,
-    /// Does the same to host buffers, which are initialised and used by nothing else.
+    /// Does the same to host buffers, of which the outputs hold zeros and are used by nothing else.
     pub rust: Box<HostBody>,
 }
 

@@ -97,7 +97,9 @@ impl Recording {
     }
 
     fn check(&mut self, inputs: &[&Node]) -> Result<Context> {
-        let here = inputs.first().expect("a chain has an input");
+        let Some(here) = inputs.first() else {
+            fail!(InvalidArgument, "a recorded chain needs an input")
+        };
         inputs.iter().try_for_each(|input| here.check_device(input))?;
         let first = self.first.get_or_insert_with(|| Signature {
             context: here.context().clone(),
@@ -107,9 +109,14 @@ impl Recording {
             let (now, before) = (&here.context().properties.name, &first.context.properties.name);
             fail!(DeviceMismatch, "the chain was recorded on {before}, and this block is on {now}");
         }
-        assert!(
-            first.inputs.iter().map(|input| input.0).eq(inputs.iter().map(|input| input.dtype()))
-        );
+        if !first.inputs.iter().map(|input| input.0).eq(inputs.iter().map(|input| input.dtype())) {
+            fail!(
+                Shape,
+                "the chain was recorded with {} inputs, not these {}",
+                first.inputs.len(),
+                inputs.len()
+            );
+        }
         for (input, (_, shape)) in inputs.iter().zip(&first.inputs) {
             if input.shape() != &shape[..] {
                 fail!(

@@ -46,9 +46,11 @@ impl Node {
     }
 
     /// The memory of this stored node from element `first` on.
-    pub(super) fn borrowed_buffer(self, first: usize) -> Buffer {
-        let start = self.buffer().expect("it is stored").address() + first * self.dtype().size();
-        self.context().pool.clone().borrow(start, self)
+    pub(super) fn borrowed_buffer(&self, first: usize) -> Buffer {
+        let (buffer, offset) = (self.buffer().expect("it is stored"), first * self.dtype().size());
+        buffer
+            .share(offset)
+            .unwrap_or_else(|| self.context().pool.borrow(buffer.address() + offset, self.clone()))
     }
 
     /// Calls `reader` with the address of the elements, once the work that makes them has been issued.
