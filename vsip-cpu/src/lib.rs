@@ -7,7 +7,9 @@
 
 mod access;
 mod anchor;
+mod custom;
 mod level;
+mod linalg;
 mod math;
 mod ops;
 mod parallel;
@@ -23,6 +25,7 @@ use std::ptr;
 
 use vsip_core::backend::{Address, Backend, Launcher, Properties};
 use vsip_core::kernel::Kernel;
+use vsip_core::routine::Routine;
 use vsip_core::{Result, fail};
 
 use level::Level;
@@ -99,6 +102,13 @@ impl Backend for Cpu {
 
     fn prepare(&self, kernel: &Kernel) -> Result<Box<dyn Launcher>> {
         Ok(anchor::compile(kernel, self.level))
+    }
+
+    fn prepare_routine(&self, routine: &Routine) -> Result<Box<dyn Launcher>> {
+        match routine {
+            Routine::Linalg(linalg) => linalg::prepare(linalg),
+            Routine::Custom(call) => Ok(Box::new(custom::Body(call.clone()))),
+        }
     }
 
     fn source(&self, kernel: &Kernel) -> String {

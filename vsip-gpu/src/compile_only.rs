@@ -4,13 +4,15 @@ use std::mem::MaybeUninit;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use vsip_core::Result;
 use vsip_core::backend::{Address, Backend, Launcher, Properties};
 use vsip_core::kernel::Kernel;
 use vsip_core::memory::Pool;
+use vsip_core::routine::Routine;
+use vsip_core::{Result, fail};
 
 use crate::anchor::Limits;
 use crate::cuda::nvrtc::Compiler;
+use crate::custom;
 use crate::engine::{Batch, Engine, Grid, Target};
 
 /// Generates and compiles exactly what a [`Gpu`](crate::Gpu) would, but holds no memory and runs
@@ -65,6 +67,13 @@ impl Backend for CompileOnly {
 
     fn prepare(&self, kernel: &Kernel) -> Result<Box<dyn Launcher>> {
         self.engine.prepare(kernel)
+    }
+
+    fn prepare_routine(&self, routine: &Routine) -> Result<Box<dyn Launcher>> {
+        match routine {
+            Routine::Custom(call) => custom::prepare(&self.engine, call),
+            Routine::Linalg(_) => fail!(Unavailable, "linear algebra needs a GPU"),
+        }
     }
 
     fn source(&self, kernel: &Kernel) -> String {

@@ -21,7 +21,7 @@ use crate::parameters::Parameters;
 use crate::source::kernel_name;
 
 /// The size of a launch.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Grid {
     pub blocks: u32,
     pub threads: u32,
@@ -58,6 +58,9 @@ pub trait Target: Send + Sync + 'static {
     /// `parameter` is the function's one argument, and makes it stay in bounds on this grid.
     unsafe fn launch(&self, function: &Self::Function, grid: Grid, parameter: &[u8]) -> Result<()>;
 
+    /// Gives back the scratch memory of the launches so far, once they are in the device's order of work.
+    fn release(&self, _scratch: Buffer) {}
+
     /// Queues the forward Fourier transform of each line at `points`, in place.
     ///
     /// # Safety
@@ -72,6 +75,8 @@ pub struct Engine<T: Target> {
     toolchain: Key,
     disk: Option<DiskCache>,
     modules: Mutex<FxHashMap<Arc<Blueprint>, Arc<Module<T>>>>,
+    /// Code that comes from no blueprint, by its source.
+    others: Mutex<FxHashMap<String, Arc<Vec<T::Function>>>>,
 }
 
 /// The code of a blueprint, built by its first launch.
@@ -92,7 +97,15 @@ impl<T: Target> Engine<T> {
         let headers = HEADERS.iter().flat_map(|header| [header.name, header.text]);
         let toolchain = Key::of_toolchain(compiler.version(), compiler.options(), headers);
         let disk = cache_dir.map(DiskCache::new);
-        Arc::new(Self { target, limits, compiler, toolchain, disk, modules: Mutex::default() })
+        Arc::new(Self {
+            target,
+            limits,
+            compiler,
+            toolchain,
+            disk,
+            modules: Mutex::default(),
+            others: Mutex::default(),
+        })
     }
 
     pub fn compiler(&self) -> &Compiler {
@@ -131,28 +144,49 @@ impl<T: Target> Engine<T> {
         if let Some(functions) = module.functions.get() {
             return Ok(functions);
         }
-        let functions = self.load_or_compile(&module.blueprint, counters)?;
+        let skeleton = &module.blueprint.skeleton;
+        let names: Vec<String> = skeleton.entries.iter().map(|entry| kernel_name(entry)).collect();
+        let functions = self.load_or_compile(
+            &module.blueprint.to_string(),
+            &names,
+            skeleton.shared_bytes(),
+            counters,
+        )?;
         Ok(module.functions.get_or_init(|| functions))
+    }
+
+    /// The kernels of these `names` in `source`, which is built once. Each takes one parameter, and up to
+    /// `shared_bytes` at launch.
+    pub fn build_source(
+        &self,
+        source: &str,
+        names: &[String],
+        shared_bytes: usize,
+        counters: &Counters,
+    ) -> Result<Arc<Vec<T::Function>>> {
+        if let Some(functions) = lock(&self.others).get(source) {
+            return Ok(functions.clone());
+        }
+        let functions = Arc::new(self.load_or_compile(source, names, shared_bytes, counters)?);
+        Ok(lock(&self.others).entry(source.to_owned()).or_insert(functions).clone())
     }
 
     fn load_or_compile(
         &self,
-        blueprint: &Blueprint,
+        source: &str,
+        names: &[String],
+        shared_bytes: usize,
         counters: &Counters,
     ) -> Result<Vec<T::Function>> {
-        let source = blueprint.to_string();
-        let key = self.toolchain.with_source(&source);
-        let names: Vec<String> =
-            blueprint.skeleton.entries.iter().map(|e| kernel_name(e)).collect();
-        let load =
-            |cubin: &[u8]| self.target.load(cubin, &names, blueprint.skeleton.shared_bytes());
+        let key = self.toolchain.with_source(source);
+        let load = |cubin: &[u8]| self.target.load(cubin, names, shared_bytes);
         if let Some(cubin) = self.disk.as_ref().and_then(|disk| disk.read(key))
             && let Ok(functions) = load(&cubin)
         {
             counters.disk_hits.fetch_add(1, Relaxed);
             return Ok(functions);
         }
-        let cubin = self.compiler.compile(&source)?;
+        let cubin = self.compiler.compile(source)?;
         counters.compiles.fetch_add(1, Relaxed);
         if let Some(disk) = &self.disk {
             // A folder that cannot be written only costs the next process a compilation.
@@ -200,6 +234,7 @@ impl<T: Target> Launcher for Prepared<T> {
             // the caller vouches for.
             unsafe { target.launch(function, grid, &parameter) }?;
         }
+        scratch.into_iter().chain(spill).for_each(|buffer| target.release(buffer));
         Ok(())
     }
 }

@@ -6,21 +6,27 @@ use std::sync::Arc;
 use std::thread;
 
 use vsip_core::Result;
-use vsip_core::backend::{Address, Backend, Launcher, Properties};
+use vsip_core::backend::{Address, Backend, Launcher, Port, Properties, Sequence};
 use vsip_core::kernel::Kernel;
+use vsip_core::routine::Routine;
 
 use crate::anchor::Limits;
 use crate::cuda::device::Device;
+use crate::cuda::graph::Graphs;
 use crate::cuda::nvrtc::Compiler;
+use crate::cuda::port::PinnedPort;
 use crate::cuda::stream::Stream;
+use crate::custom;
 use crate::engine::{Engine, Target};
+use crate::linalg::Libraries;
 
 /// One stream in the primary context of an NVIDIA GPU, with the kernels compiled for it.
 ///
 /// Several may be open at once, and each may be used from any thread. After a fault that loses the
 /// context, every call fails.
 pub struct Gpu {
-    engine: Arc<Engine<Stream>>,
+    pub(crate) engine: Arc<Engine<Stream>>,
+    libraries: Arc<Libraries>,
     properties: Properties,
 }
 
@@ -30,8 +36,8 @@ impl Gpu {
     /// It needs a driver and an NVRTC of CUDA 12 or 13. NVRTC is looked for in `VSIP_CUDA_PATH`,
     /// `CUDA_HOME`, `CUDA_PATH`, the system's library path, the toolkit's usual folders and pip's
     /// `nvidia` folders, and the first that suits the driver and the GPU is taken. Whatever is
-    /// missing gives an error of kind `Unavailable` that says what to install. cuFFT is
-    /// looked for likewise, by the first transform that needs it.
+    /// missing gives an error of kind `Unavailable` that says what to install. cuFFT, cuBLAS
+    /// and cuSOLVER are looked for likewise, by the first call that needs each.
     pub fn open(ordinal: usize, cache_dir: Option<PathBuf>) -> Result<Self> {
         let device = Device::find(ordinal)?;
         let compiler = Compiler::find(device.architecture, Some(device.driver_major))?;
@@ -49,7 +55,8 @@ impl Gpu {
         })?;
         let limits =
             Limits { shared_bytes: device.shared_bytes, multiprocessors: device.multiprocessors };
-        Ok(Self { engine: Engine::new(stream, limits, compiler, cache_dir), properties })
+        let engine = Engine::new(stream, limits, compiler, cache_dir);
+        Ok(Self { libraries: Libraries::new(engine.clone()), engine, properties })
     }
 }
 
@@ -79,6 +86,21 @@ impl Backend for Gpu {
 
     fn prepare(&self, kernel: &Kernel) -> Result<Box<dyn Launcher>> {
         self.engine.prepare(kernel)
+    }
+
+    fn prepare_routine(&self, routine: &Routine) -> Result<Box<dyn Launcher>> {
+        match routine {
+            Routine::Linalg(linalg) => self.libraries.prepare(linalg),
+            Routine::Custom(call) => custom::prepare(&self.engine, call),
+        }
+    }
+
+    fn open_port(&self, bytes: usize) -> Result<Option<Box<dyn Port>>> {
+        Ok(Some(Box::new(PinnedPort::open(&self.engine, bytes)?)))
+    }
+
+    fn sequence(&self) -> Box<dyn Sequence> {
+        Box::new(Graphs::new(self.engine.clone()))
     }
 
     fn source(&self, kernel: &Kernel) -> String {

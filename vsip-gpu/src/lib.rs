@@ -1,5 +1,5 @@
 //! The CUDA backend of `vsip`. It builds without a CUDA toolkit, and loads the driver and NVRTC
-//! when a [`Gpu`] is opened, and cuFFT when a transform first needs it.
+//! when a [`Gpu`] is opened, and each other library when it is first needed.
 //!
 //! A kernel goes through these steps:
 //!
@@ -13,13 +13,19 @@ mod anchor;
 mod blueprint;
 mod compile_only;
 mod cuda;
+mod custom;
 mod disk_cache;
 mod engine;
 mod gpu;
+mod interop;
 mod launch_plan;
+mod linalg;
 mod parameters;
 mod source;
+mod survey;
 
 pub use compile_only::CompileOnly;
+pub use cudarc;
 pub use disk_cache::default_cache_dir;
 pub use gpu::Gpu;
+pub use survey::{Component, survey};

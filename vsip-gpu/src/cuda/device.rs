@@ -97,7 +97,7 @@ pub fn cannot_start(error: DriverError) -> Error {
 }
 
 /// `1000 * major + 10 * minor`, or 0 if the library will not say, or `None` if there is no library.
-fn driver_version() -> Option<c_int> {
+pub fn driver_version() -> Option<c_int> {
     // SAFETY: a library of this name is the driver, which is safe to load. `culib` panics only
     // if it is absent, and the function has this signature in every release.
     unsafe {
@@ -113,7 +113,7 @@ fn driver_version() -> Option<c_int> {
 }
 
 /// The driver's major version. From 12 on it has every function that this crate calls.
-fn check_driver(version: Option<c_int>) -> Result<i32> {
+pub fn check_driver(version: Option<c_int>) -> Result<i32> {
     match version {
         None => fail!(Unavailable, "the CUDA driver ({LIBRARY}) was not found. {CURE}"),
         Some(version) if version < 12_000 => fail!(

@@ -2,7 +2,11 @@
 
 mod cufft;
 pub mod device;
+pub mod event;
+pub mod graph;
+pub mod library;
 pub mod nvrtc;
+pub mod port;
 mod search;
 pub mod stream;
 
@@ -29,4 +33,4 @@ macro_rules! api {
     };
 }
 
-use api;
+pub(crate) use api;

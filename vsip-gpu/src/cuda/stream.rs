@@ -8,24 +8,25 @@ use cudarc::driver::result::{self, DriverError, stream::StreamKind};
 use cudarc::driver::sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
 use cudarc::driver::sys::{CUcontext, CUdevice, CUfunction, CUmodule, CUresult, CUstream};
 use vsip_core::backend::Address;
-use vsip_core::memory::{Pool, lock};
+use vsip_core::memory::{Buffer, Pool, lock};
 use vsip_core::{Error, ErrorKind, Result};
 
 use super::cufft::Cufft;
 use super::device::{Device, cannot_start};
+use super::graph;
 use crate::engine::{Batch, Grid, Target};
 
 /// A pointer that only the driver follows.
-#[derive(Clone, Copy)]
-pub struct Handle<T>(T);
+#[derive(Clone, Copy, PartialEq)]
+pub struct Handle<T>(pub T);
 
-// SAFETY: the driver lets any thread use a context, a stream, a module or a function.
+// SAFETY: the driver lets any thread use any of its objects.
 unsafe impl<T> Send for Handle<T> {}
 // SAFETY: as above, and it does its own locking.
 unsafe impl<T> Sync for Handle<T> {}
 
 pub struct Stream {
-    ordinal: usize,
+    pub ordinal: usize,
     device: CUdevice,
     context: Handle<CUcontext>,
     stream: Handle<CUstream>,
@@ -33,7 +34,7 @@ pub struct Stream {
     modules: Mutex<Vec<Handle<CUmodule>>>,
     /// Loaded on first use.
     cufft: Mutex<Option<Cufft>>,
-    driver_major: i32,
+    pub driver_major: i32,
     waits_for_uploads: bool,
     /// The fault that lost the context.
     lost: OnceLock<Error>,
@@ -104,9 +105,28 @@ impl Stream {
         self.call("waiting", || unsafe { result::stream::synchronize(self.stream.0) })
     }
 
+    /// Like [`call`](Self::call), for calls that queue work on the stream, after any that is held back.
+    pub fn with_raw<T>(
+        &self,
+        doing: &str,
+        calls: impl FnOnce(CUstream) -> Result<T, DriverError>,
+    ) -> Result<T> {
+        self.call(doing, || {
+            if graph::is_collecting(self) {
+                // SAFETY: this is the stream being collected for, and `call` has set its context.
+                unsafe { graph::flush(self.stream.0) }?;
+            }
+            calls(self.stream.0)
+        })
+    }
+
     /// Runs driver calls in our context, whichever thread this is.
     #[inline]
-    fn call<T>(&self, doing: &str, calls: impl FnOnce() -> Result<T, DriverError>) -> Result<T> {
+    pub fn call<T>(
+        &self,
+        doing: &str,
+        calls: impl FnOnce() -> Result<T, DriverError>,
+    ) -> Result<T> {
         if let Some(fault) = self.lost.get() {
             return Err(fault.clone());
         }
@@ -167,7 +187,7 @@ impl Target for Stream {
     unsafe fn upload(&self, source: &[u8], target: Address) -> Result<()> {
         // SAFETY: the caller vouches for the target. The driver has staged a pageable source by
         // the time it returns, unless the GPU can read it in place, and then we wait.
-        self.call("uploading", || unsafe {
+        self.with_raw("uploading", |_| unsafe {
             if !source.is_empty() {
                 result::memcpy_htod_async(target as u64, source, self.stream.0)?;
             }
@@ -177,12 +197,23 @@ impl Target for Stream {
 
     #[inline]
     unsafe fn launch(&self, function: &Self::Function, grid: Grid, parameter: &[u8]) -> Result<()> {
+        if graph::is_collecting(self) {
+            graph::collect(*function, grid, parameter);
+            return Ok(());
+        }
         let (grid, block, shared) = ((grid.blocks, 1, 1), (grid.threads, 1, 1), grid.shared_bytes);
         let mut parameters = [parameter.as_ptr().cast_mut().cast()];
         // SAFETY: the caller vouches for the kernel, and the driver only reads the parameter.
         self.call("launching a kernel", || unsafe {
             result::launch_kernel(function.0, grid, block, shared, self.stream.0, &mut parameters)
         })
+    }
+
+    #[inline]
+    fn release(&self, scratch: Buffer) {
+        if graph::is_collecting(self) {
+            graph::keep_until_flushed(scratch);
+        }
     }
 
     unsafe fn transform(&self, batch: Batch, points: Address, pool: &Arc<Pool>) -> Result<()> {
@@ -192,9 +223,10 @@ impl Target for Stream {
             None => loaded.insert(Cufft::find(self.driver_major)?),
         };
         // SAFETY: the caller vouches for the points and the pool, and `call` sets the context.
-        let transform = || Ok(unsafe { cufft.transform(self.stream.0, batch, points, pool) });
+        let transform = |stream| Ok(unsafe { cufft.transform(stream, batch, points, pool) });
         // cuFFT's status does not say whether the context is lost, but the driver's does.
-        self.call("transforming", transform)?.or_else(|error| self.synchronize().and(Err(error)))
+        self.with_raw("transforming", transform)?
+            .or_else(|error| self.synchronize().and(Err(error)))
     }
 }
 
