@@ -104,7 +104,10 @@ impl Call {
     /// With these arguments the CUDA body reads only its inputs and what it has written, writes only its
     /// outputs, fills them with valid elements, and has no data race. For the promise that an array has one
     /// value, both bodies must also give the same result each time.
-    pub unsafe fn output<T: Element, D: Dimension>(self, shape: impl IntoDimension<Dim = D>) -> Result<Array<T, D>> {
+    pub unsafe fn output<T: Element, D: Dimension>(
+        self,
+        shape: impl IntoDimension<Dim = D>,
+    ) -> Result<Array<T, D>> {
         let outputs = vec![(T::DTYPE, shape.into_dimension().slice().into())];
         // SAFETY: the caller's promise is the same.
         Ok(Array::wrap(unsafe { self.finish(outputs) }?.remove(0)))
@@ -119,7 +122,8 @@ impl Call {
         first: impl IntoDimension<Dim = D>,
         second: impl IntoDimension<Dim = E>,
     ) -> Result<(Array<T, D>, Array<U, E>)> {
-        let (first, second) = (first.into_dimension().slice().into(), second.into_dimension().slice().into());
+        let (first, second) =
+            (first.into_dimension().slice().into(), second.into_dimension().slice().into());
         // SAFETY: the caller's promise is the same.
         let mut nodes = unsafe { self.finish(vec![(T::DTYPE, first), (U::DTYPE, second)]) }?;
         Ok((Array::wrap(nodes.remove(0)), Array::wrap(nodes.remove(0))))
@@ -129,13 +133,20 @@ impl Call {
         let Self { code, inputs, input_types, scalars, grid } = self;
         let sized = |(dtype, shape): &(DType, Shape)| Ok((*dtype, element_count(shape)?));
         let output_types: Vec<(DType, usize)> = outputs.iter().map(sized).collect::<Result<_>>()?;
-        let (blocks, threads) = grid.unwrap_or((output_types[0].1.div_ceil(THREADS).max(1), THREADS));
+        let (blocks, threads) =
+            grid.unwrap_or((output_types[0].1.div_ceil(THREADS).max(1), THREADS));
         if !(1..1 << 31).contains(&blocks) || !(1..=1024).contains(&threads) {
-            fail!(InvalidArgument, "a grid is 1 to 2^31 - 1 blocks of 1 to 1024 threads, not {blocks} of {threads}");
+            fail!(
+                InvalidArgument,
+                "a grid is 1 to 2^31 - 1 blocks of 1 to 1024 threads, not {blocks} of {threads}"
+            );
         }
         let count = inputs.len() + outputs.len() + scalars.len();
         if count > MOST_ARGUMENTS {
-            fail!(InvalidArgument, "an operation takes at most {MOST_ARGUMENTS} arguments, not {count}");
+            fail!(
+                InvalidArgument,
+                "an operation takes at most {MOST_ARGUMENTS} arguments, not {count}"
+            );
         }
         let custom = routine::Custom {
             code,
@@ -174,7 +185,12 @@ impl<'a> Host<'a> {
         let before = self.taken.replace(self.taken.get() | 1 << number);
         assert!(before & 1 << number == 0, "output {number} has been taken already");
         // SAFETY: the buffer holds that many zeros, and this is the only reference that is made to it.
-        unsafe { slice::from_raw_parts_mut(self.arguments.buffers[self.call.inputs.len() + number] as *mut T, len) }
+        unsafe {
+            slice::from_raw_parts_mut(
+                self.arguments.buffers[self.call.inputs.len() + number] as *mut T,
+                len,
+            )
+        }
     }
 
     /// A scalar.

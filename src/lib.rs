@@ -28,8 +28,11 @@ mod together;
 
 #[cfg(feature = "conformance")]
 pub mod conformance;
+pub mod custom;
+pub mod interop;
 pub mod linalg;
 pub mod signal;
+pub mod stream;
 
 pub use array::{
     Array, Bins, Ends, HasAxes, Matrix, Operand, Pad, PartMut, Scalar, Tensor, Value, Vector,
@@ -39,7 +42,7 @@ pub use device::{Device, DeviceBuilder, Stats};
 pub use element::{
     Bits, CastTo, ComplexPart, Field, Float, Integer, Number, Promote, Real, Sample,
 };
-pub use together::{AnyArray, eval, explain};
+pub use together::{AnyArray, Arrays, eval, explain};
 pub use vsip_core::graph::Mode;
 pub use vsip_core::run::Explanation;
 pub use vsip_core::{Element, Error, ErrorKind, Result};

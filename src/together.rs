@@ -5,12 +5,22 @@ use vsip_core::graph::Node;
 
 use crate::{Array, Element, Explanation, Result};
 
-/// An array of any element type and rank, or a `Vec` of arrays.
+/// An array of any element type and rank, or a tuple or a `Vec` of them.
 pub trait AnyArray: sealed::HasNodes {}
 
+/// An [`AnyArray`] whose type is known, so that others of its form can be made.
+pub trait Arrays: AnyArray + sealed::FromNodes {}
+
 mod sealed {
+    use super::Node;
+
     pub trait HasNodes {
-        fn list<'a>(&'a self, nodes: &mut Vec<&'a super::Node>);
+        fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>);
+    }
+
+    pub trait FromNodes {
+        /// The like of `self`, with the next nodes in place of those that it lists.
+        fn with(&self, nodes: &mut dyn Iterator<Item = Node>) -> Self;
     }
 }
 
@@ -20,19 +30,54 @@ impl<T: Element, D: Dimension> sealed::HasNodes for Array<T, D> {
     }
 }
 
+impl<T: Element, D: Dimension> sealed::FromNodes for Array<T, D> {
+    fn with(&self, nodes: &mut dyn Iterator<Item = Node>) -> Self {
+        Self::wrap(nodes.next().expect("there is one for each array"))
+    }
+}
+
 impl<A: AnyArray> sealed::HasNodes for Vec<A> {
     fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>) {
         self.iter().for_each(|array| array.list(nodes));
     }
 }
 
-impl<T: Element, D: Dimension> AnyArray for Array<T, D> {}
-impl<A: AnyArray> AnyArray for Vec<A> {}
+impl<A: Arrays> sealed::FromNodes for Vec<A> {
+    fn with(&self, nodes: &mut dyn Iterator<Item = Node>) -> Self {
+        self.iter().map(|array| array.with(nodes)).collect()
+    }
+}
 
-fn nodes_of<'a>(arrays: &[&'a dyn AnyArray]) -> Vec<&'a Node> {
+macro_rules! tuples {
+    ($(($($A:ident $place:tt),+))+) => {$(
+        impl<$($A: AnyArray),+> sealed::HasNodes for ($($A,)+) {
+            fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>) {
+                $(self.$place.list(nodes);)+
+            }
+        }
+
+        impl<$($A: Arrays),+> sealed::FromNodes for ($($A,)+) {
+            fn with(&self, nodes: &mut dyn Iterator<Item = Node>) -> Self {
+                ($(self.$place.with(nodes),)+)
+            }
+        }
+    )+};
+}
+
+tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
+
+impl<A: sealed::HasNodes> AnyArray for A {}
+impl<A: AnyArray + sealed::FromNodes> Arrays for A {}
+
+pub(crate) fn nodes_of<'a>(arrays: &[&'a dyn AnyArray]) -> Vec<&'a Node> {
     let mut nodes = Vec::new();
     arrays.iter().for_each(|&array| array.list(&mut nodes));
     nodes
+}
+
+/// Arrays of the form of `pattern`, from as many nodes as it has.
+pub(crate) fn rebuilt<A: Arrays>(pattern: &A, nodes: Vec<Node>) -> A {
+    pattern.with(&mut nodes.into_iter())
 }
 
 /// Evaluates several arrays at once, so that they share kernels and common subexpressions.

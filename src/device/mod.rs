@@ -46,6 +46,8 @@ pub struct Stats {
     pub buffers: u64,
     /// Buffers that had to come from the system.
     pub allocations: u64,
+    /// Host buffers that streams have taken, which are pinned for a GPU.
+    pub host_buffers: u64,
     /// Bytes held by arrays.
     pub bytes_in_use: usize,
     /// The most bytes that were ever in use.
@@ -80,6 +82,7 @@ impl Device {
             disk_hits: counters.disk_hits.load(Relaxed),
             buffers: usage.requests,
             allocations: usage.allocations,
+            host_buffers: counters.ports.load(Relaxed),
             bytes_in_use: usage.in_use,
             peak_bytes: usage.peak,
             idle_bytes: usage.idle,

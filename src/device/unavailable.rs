@@ -6,6 +6,7 @@ use std::sync::Arc;
 use vsip_core::Context;
 use vsip_core::backend::{Address, Backend, Launcher, Properties};
 use vsip_core::kernel::Kernel;
+use vsip_core::routine::Routine;
 
 use super::Device;
 use crate::{Error, Result};
@@ -42,6 +43,10 @@ impl Backend for Unavailable {
     }
 
     fn prepare(&self, _: &Kernel) -> Result<Box<dyn Launcher>> {
+        Err(self.error.clone())
+    }
+
+    fn prepare_routine(&self, _: &Routine) -> Result<Box<dyn Launcher>> {
         Err(self.error.clone())
     }
 

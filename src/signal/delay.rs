@@ -56,7 +56,10 @@ impl<T: Element> Delay<T> {
             None => block.try_pad(Axis(axis), (self.samples, 0), Pad::Constant(self.initial))?,
             Some(history) if history.shape()[..history.ndim() - 1] != block.shape()[..axis] => {
                 let (now, before) = (block.shape(), &history.shape()[..history.ndim() - 1]);
-                fail!(Shape, "a block of shape {now:?} cannot follow blocks with channels {before:?}: `reset` the delay first");
+                fail!(
+                    Shape,
+                    "a block of shape {now:?} cannot follow blocks with channels {before:?}: `reset` the delay first"
+                );
             }
             Some(history) => try_concatenate(Axis(axis), &[history, &block])?,
         };

@@ -3,6 +3,7 @@
 mod band;
 mod butterworth;
 mod channelizer;
+mod delay;
 mod fir;
 mod firwin;
 mod hilbert;
@@ -16,6 +17,7 @@ mod window;
 pub use band::Band;
 pub use butterworth::butterworth;
 pub use channelizer::channelize;
+pub use delay::Delay;
 pub use fir::Fir;
 pub use firwin::firwin;
 pub use hilbert::hilbert;

@@ -72,6 +72,8 @@ impl<I: Arrays, O: Arrays> Recording<I, O> {
 
 impl<I, O> fmt::Debug for Recording<I, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Recording").field("is_replaying", &self.recording.is_replaying()).finish_non_exhaustive()
+        f.debug_struct("Recording")
+            .field("is_replaying", &self.recording.is_replaying())
+            .finish_non_exhaustive()
     }
 }
