@@ -2,7 +2,8 @@
 // before, between and after them.
 //
 // A block takes LINES consecutive lines of the `outer * inner`, with a team of threads for each.
-// Neighbouring threads are in one team, unless the lines are STRIDED and so lie side by side.
+// Neighbouring threads are in one team, unless the lines are STRIDED. Those lie side by side,
+// in every stage or only in a transposed store.
 //
 // A stage runs on the points where they are, in registers, if its count of lanes is IN_PLACE. That
 // takes a copy of its program for each point of a thread, and a team wide enough to fill sectors.
@@ -21,10 +22,15 @@ constexpr int IN_PLACE = 0;
 
 extern __shared__ uint4 shared_memory[];
 
-// Flat indices in one row of a stage. A layout with runs then takes one division for them all.
+// Flat indices in one row of a stage. A layout then takes one division for them all.
 template <int COUNT>
 struct RowSpan : Span<1, COUNT> {
     using Base = Span<1, COUNT>;
+
+    template <typename Layout>
+    Index place(const Layout& layout, int lane) const {
+        return Base::place(along_row(layout), lane);
+    }
 
     template <typename T, typename Layout>
     __forceinline__ Lanes<T, COUNT> load(const T* data, const Layout& layout) const {
@@ -37,13 +43,16 @@ struct RowSpan : Span<1, COUNT> {
     }
 
    private:
+    struct Row {
+        static constexpr bool HAS_RUNS = false;
+        Index first, origin, step;
+
+        Index operator()(Index flat) const { return origin + (flat - first) * step; }
+    };
+
     template <typename Layout>
-    __forceinline__ auto along_row(const Layout& layout) const {
-        if constexpr (Layout::HAS_RUNS) {
-            return Dense{layout(this->starts[0]) - this->starts[0]};
-        } else {
-            return layout;
-        }
+    __forceinline__ Row along_row(const Layout& layout) const {
+        return {this->starts[0], layout(this->starts[0]), layout.step()};
     }
 };
 

@@ -10,52 +10,22 @@
 // `slices` phases and up to `depth` taps of each. With one channel and all the phases, its tile of
 // samples is CONTIGUOUS in the input, which saves most of the index arithmetic.
 #pragma once
+#include "butterfly.cuh"
 #include "divisor.cuh"
 #include "span.cuh"
 
 struct alignas(16) Geometry {
+    History history;
     const void* taps;
-    const void* history;  // Null for zeros.
-    void* next_history;
     Index channels, len, outputs, tap_count, decimation, first_sample;
-    Index phases, taps_per_phase, depth;
-    Index filter_blocks;  // Any later blocks write `next_history`.
-    Index block_channels;
-    Divisor slices, stretches, history_len;
+    Index phases, taps_per_phase, depth, block_channels;
+    Divisor slices, stretches;
     Divisor teams, rows, stretch_len;  // Per channel of a block.
 };
 
 // The most taps in a round, which also bounds the samples that a tile needs before its first
 // output.
 constexpr int ROUND_TAPS = 512;
-
-template <typename Real>
-inline Real multiply_add(Real tap, Real x, Real sum) {
-    return fma(tap, x, sum);
-}
-
-template <typename Real>
-inline Complex<Real> multiply_add(Real tap, Complex<Real> x, Complex<Real> sum) {
-    return {fma(tap, x.re, sum.re), fma(tap, x.im, sum.im)};
-}
-
-template <typename Real>
-inline Complex<Real> multiply_add(Complex<Real> tap, Real x, Complex<Real> sum) {
-    return multiply_add(x, tap, sum);
-}
-
-template <typename Real>
-inline Complex<Real> multiply_add(Complex<Real> tap, Complex<Real> x, Complex<Real> sum) {
-    return multiply_add(tap.im, Complex<Real>{-x.im, x.re}, multiply_add(tap.re, x, sum));
-}
-
-template <typename Real>
-inline Complex<Real> operator+(Complex<Real> x, Complex<Real> y) {
-    return {x.re + y.re, x.im + y.im};
-}
-
-template <typename T, int COUNT>
-struct alignas(COUNT * sizeof(T)) Chunk : Lanes<T, COUNT> {};
 
 // Shared memory moves in chunks of CHUNK elements, which is 1 for a filter that decimates. A window
 // is an odd number of chunks, which spreads a warp's windows over the banks.
@@ -119,12 +89,6 @@ struct Filter {
         return {is_needed, first_channel + channel, time};
     }
 
-    static Sample past_sample(const Geometry& geometry, Index channel, Index time) {
-        const Index kept = geometry.history_len.value;
-        if (geometry.history == nullptr || time <= -geometry.tap_count) return {};
-        return static_cast<const Sample*>(geometry.history)[(channel + 1) * kept + time];
-    }
-
     template <int RUNS, typename Input>
     __forceinline__ void load_samples(Sample* tile, const Input& input, const Round& round) const {
         NO_UNROLL for (int i = threadIdx.x; i < tile_len(); i += RUNS * THREADS) {
@@ -149,7 +113,7 @@ struct Filter {
             const int skipped = geometry.rows.value * slices() - per_channel;
             const int element = CONTIGUOUS ? i : i + i / per_channel * skipped;
             const auto [is_needed, channel, time] = place_of(element, round);
-            if (is_needed && time < 0) tile[element] = past_sample(geometry, channel, time);
+            if (is_needed && time < 0) tile[element] = geometry.history.at<Sample>(channel, time);
         }
     }
 
@@ -284,30 +248,13 @@ struct Filter {
         __syncthreads();
         store_outputs<OUTPUT_RUNS>(tile.sums, pitch, output);
     }
-
-    template <typename Input>
-    static __forceinline__ void keep_history(const Geometry& geometry, const Input& input) {
-        const Index kept = geometry.history_len.value;
-        const Index i = (Index(blockIdx.x) - geometry.filter_blocks) * THREADS + threadIdx.x;
-        if (i >= geometry.channels * kept) return;
-        const auto [channel, offset] = geometry.history_len.divide(i);
-        const Index time = geometry.len - kept + offset;
-        Sample& target = static_cast<Sample*>(geometry.next_history)[i];
-        if (time < 0) {
-            target = past_sample(geometry, channel, time);
-        } else {
-            Span<1, 1> span;
-            span.set(0, channel * geometry.len + time);
-            target = input(span)[0].result0;
-        }
-    }
 };
 
 template <typename Sample, typename Tap, typename Sum, int WINDOW, int CHUNK, bool DECIMATES,
           bool CONTIGUOUS, int INPUT_RUNS, int OUTPUT_RUNS, typename Input, typename Output>
 __forceinline__ void fir(const Geometry& geometry, const Input& input, const Output& output) {
     using Block = Filter<Sample, Tap, Sum, WINDOW, CHUNK, DECIMATES, CONTIGUOUS>;
-    if (blockIdx.x >= geometry.filter_blocks) return Block::keep_history(geometry, input);
+    if (blockIdx.x >= geometry.history.first_block) return geometry.history.keep<Sample>(input);
     const auto [band, stretch] = geometry.stretches.divide(blockIdx.x);
     const Block block = {geometry, band * geometry.block_channels,
                          stretch * geometry.stretch_len.value};

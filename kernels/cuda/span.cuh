@@ -4,6 +4,7 @@
 // and `Results` (what it hands the anchor). Calling it with a span runs its program at each of the
 // span's flat indices: every load first, then the arithmetic, then every store.
 #pragma once
+#include "divisor.cuh"
 #include "types.cuh"
 
 template <typename T, int COUNT>
@@ -14,13 +15,18 @@ struct Lanes {
     const T& operator[](int lane) const { return values[lane]; }
 };
 
+// Lanes that shared memory moves at once.
+template <typename T, int COUNT>
+struct alignas(COUNT * sizeof(T)) Chunk : Lanes<T, COUNT> {};
+
 // A layout maps a flat index to an offset in elements, and knows where neighbours stay neighbours.
-// The others are in strided.cuh.
+// Its `step` is the distance between neighbours in a row. The others are in strided.cuh.
 struct Dense {
     static constexpr bool HAS_RUNS = true;
     Index offset;
 
     Index operator()(Index flat) const { return offset + flat; }
+    Index step() const { return 1; }
     bool is_run(Index, int) const { return true; }
 };
 
@@ -29,6 +35,23 @@ struct Fixed {
     Index offset;
 
     Index operator()(Index) const { return offset; }
+    Index step() const { return 0; }
+};
+
+// A store whose place is computed, or which only some lanes make.
+template <typename T, int COUNT>
+struct GuardedStore {
+    struct Lane {
+        bool is_wanted;
+        Index place;
+        T value;
+    } lanes[COUNT];
+
+    __forceinline__ void write(T* data) const {
+        UNROLL for (const auto& [is_wanted, place, value] : lanes) {
+            if (is_wanted) data[place] = value;
+        }
+    }
 };
 
 // BYTES of memory as the widest words that one instruction moves.
@@ -62,6 +85,11 @@ struct Span {
 
     // A missing lane repeats an index that exists, so a stage needs no branch to stay in bounds.
     Index at(int lane) const { return starts[lane / WIDTH] + (has(lane) ? lane % WIDTH : 0); }
+
+    template <typename Layout>
+    Index place(const Layout& layout, int lane) const {
+        return layout(at(lane));
+    }
 
     template <typename T, typename Layout>
     __forceinline__ Lanes<T, LANES> load(const T* data, const Layout& layout) const {
@@ -135,3 +163,35 @@ __forceinline__ Span<WIDTH, RUNS> span_in_order(Index count, Index block = block
     }
     return span;
 }
+
+// The samples that came before a filter's input stage over [channels, len], and those to keep.
+struct alignas(16) History {
+    const void* before;  // Null for zeros.
+    void* after;
+    Index first_block;  // Those from here on write `after`, and do nothing else.
+    Index channels, len;
+    Divisor kept;  // Per channel.
+
+    // `time` is negative. What is too old to have been kept is in no sum.
+    template <typename Sample>
+    Sample at(Index channel, Index time) const {
+        if (before == nullptr || time < -kept.value) return {};
+        return static_cast<const Sample*>(before)[(channel + 1) * kept.value + time];
+    }
+
+    template <typename Sample, typename Input>
+    __forceinline__ void keep(const Input& input) const {
+        const Index i = (Index(blockIdx.x) - first_block) * THREADS + threadIdx.x;
+        if (i >= channels * kept.value) return;
+        const auto [channel, offset] = kept.divide(i);
+        const Index time = len - kept.value + offset;
+        Sample& target = static_cast<Sample*>(after)[i];
+        if (time < 0) {
+            target = at<Sample>(channel, time);
+        } else {
+            Span<1, 1> span;
+            span.set(0, channel * len + time);
+            target = input(span)[0].result0;
+        }
+    }
+};

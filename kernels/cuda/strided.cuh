@@ -18,12 +18,16 @@ struct Strided {
         }
         return place + flat * strides[0];
     }
+
+    Index step() const { return strides[RANK - 1]; }
 };
 
 // A strided layout whose last stride is 1.
 template <int RANK>
 struct Rows : Strided<RANK> {
     static constexpr bool HAS_RUNS = true;
+
+    Index step() const { return 1; }
 
     bool is_run(Index flat, int width) const {
         const Divisor& row = this->shape[RANK - 1];

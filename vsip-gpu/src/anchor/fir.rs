@@ -13,9 +13,29 @@ const ROUND_TAPS: usize = 512;
 /// More slices would leave a block so few outputs that its tile is mostly overlap.
 const MOST_SLICES: usize = 16;
 
+/// The buffers of the `kept` samples of each channel before and after a block of `len`.
+pub struct History {
+    pub before: Option<usize>,
+    pub after: Option<usize>,
+    pub channels: usize,
+    pub len: usize,
+    pub kept: usize,
+}
+
+impl History {
+    /// Appends the struct of this name, and adds the blocks that it needs to the filter's own.
+    pub fn append_to(&self, geometry: &mut Parameters, blocks: usize, threads: usize) -> usize {
+        let Self { before, after, channels, len, kept } = *self;
+        let (before, after) = if kept == 0 { (None, None) } else { (before, after) };
+        geometry.buffer(before).buffer(after).indices([blocks, channels, len]);
+        geometry.divisors([kept.max(1)]).end_struct();
+        blocks + after.map_or(0, |_| (channels * kept).div_ceil(threads))
+    }
+}
+
 pub fn schedule(fir: &Fir, input: &Stage, output: &Stage) -> Schedule {
     let Fir { channels, len, tap_count, .. } = *fir;
-    let (outputs, history_len) = (fir.outputs(), tap_count - 1);
+    let outputs = fir.outputs();
     // Beyond both the block and the taps all decimations act alike, and this one fits an index.
     let decimation = fir.decimation.min(len.max(tap_count).max(2));
 
@@ -44,16 +64,16 @@ pub fn schedule(fir: &Fir, input: &Stage, output: &Stage) -> Schedule {
 
     let stretches = outputs.div_ceil(stretch_len);
     let filter_blocks = channels.div_ceil(block_channels) * stretches;
-    let history_blocks = fir.next_history.map_or(0, |_| (channels * history_len).div_ceil(threads));
 
     let mut geometry = Parameters::new(index_type(input, channels * tap_count));
+    let (before, after) = (fir.history, fir.next_history);
+    let history = History { before, after, channels, len, kept: tap_count - 1 };
+    let blocks = history.append_to(&mut geometry, filter_blocks, threads);
     geometry
         .buffer(Some(fir.taps))
-        .buffer(fir.history)
-        .buffer(fir.next_history)
         .indices([channels, len, outputs, tap_count, decimation, fir.phase])
-        .indices([phases, taps_per_phase, depth, filter_blocks, block_channels])
-        .divisors([slices, stretches, history_len.max(1), teams, rows, stretch_len]);
+        .indices([phases, taps_per_phase, depth, block_channels])
+        .divisors([slices, stretches, teams, rows, stretch_len]);
     let arguments = vec![
         Type(fir.sample_type),
         Type(fir.tap_type),
@@ -77,7 +97,7 @@ pub fn schedule(fir: &Fir, input: &Stage, output: &Stage) -> Schedule {
             given,
         },
         geometry,
-        blocks: smallvec![filter_blocks + history_blocks],
+        blocks: smallvec![blocks],
         scratch: Scratch::NONE,
     }
 }

@@ -52,14 +52,10 @@ fn write_call(f: &mut Formatter<'_>, form: &StageForm) -> fmt::Result {
             writeln!(f, "        const auto loaded{value} = span.load(data{buffer}, {layout});")?;
         }
     }
-    let (whole, by_lane): (Vec<&Store>, Vec<_>) =
-        program.stores.iter().partition(|s| s.condition.is_none() && s.displacement.is_none());
-    for (k, store) in whole.iter().enumerate() {
-        writeln!(
-            f,
-            "        Lanes<{}, LANES> stored{k};",
-            program.instructions[store.value].dtype
-        )?;
+    for (k, store) in program.stores.iter().enumerate() {
+        let holder = if is_guarded(store) { "GuardedStore" } else { "Lanes" };
+        let dtype = program.instructions[store.value].dtype;
+        writeln!(f, "        {holder}<{dtype}, LANES> stored{k};")?;
     }
     writeln!(f, "        Lanes<Results, LANES> results = {{}};")?;
 
@@ -68,37 +64,44 @@ fn write_call(f: &mut Formatter<'_>, form: &StageForm) -> fmt::Result {
         let (dtype, expression) = (instruction.dtype, expression(form, value));
         writeln!(f, "            const {dtype} v{value} = {expression};")?;
     }
-    for (k, store) in whole.iter().enumerate() {
-        writeln!(f, "            stored{k}[lane] = v{};", store.value)?;
-    }
-    for Store { buffer, access, value, displacement, condition } in by_lane {
-        let plus = displacement.map_or(String::new(), |value| format!(" + v{value}"));
-        let also = condition.map_or(String::new(), |value| format!(" && v{value}"));
-        let place = index(form, *access);
-        writeln!(
-            f,
-            "            if (span.has(lane){also}) data{buffer}[{place}{plus}] = v{value};"
-        )?;
+    for (k, store) in program.stores.iter().enumerate() {
+        let Store { access, value, displacement, condition, .. } = *store;
+        if is_guarded(store) {
+            let also = condition.map_or(String::new(), |value| format!(" && v{value}"));
+            let place = place(form, access, displacement);
+            let lane = format!("span.has(lane){also}, Index({place}), v{value}");
+            writeln!(f, "            stored{k}.lanes[lane] = {{{lane}}};")?;
+        } else {
+            writeln!(f, "            stored{k}[lane] = v{value};")?;
+        }
     }
     if !program.results.is_empty() {
         writeln!(f, "            results[lane] = {{{}}};", values(&program.results))?;
     }
     writeln!(f, "        }}")?;
 
-    for (k, store) in whole.iter().enumerate() {
-        let layout = layout(form, store.access);
-        writeln!(f, "        span.store(data{}, {layout}, stored{k});", store.buffer)?;
+    for (k, store) in program.stores.iter().enumerate() {
+        let (buffer, layout) = (store.buffer, layout(form, store.access));
+        if is_guarded(store) {
+            writeln!(f, "        stored{k}.write(data{buffer});")?;
+        } else {
+            writeln!(f, "        span.store(data{buffer}, {layout}, stored{k});")?;
+        }
     }
     writeln!(f, "        return results;\n    }}")
+}
+
+fn is_guarded(store: &Store) -> bool {
+    store.condition.is_some() || store.displacement.is_some()
 }
 
 fn expression(form: &StageForm, value: Value) -> String {
     let instruction = &form.program.instructions[value];
     match instruction.source {
         Source::Scalar(slot) => format!("scalar{slot}"),
-        Source::Index(access) => index(form, access),
-        Source::Load { buffer, access, displacement: Some(displacement) } => {
-            format!("data{buffer}[{} + v{displacement}]", index(form, access))
+        Source::Index(access) => place(form, access, None),
+        Source::Load { buffer, access, displacement: displacement @ Some(_) } => {
+            format!("data{buffer}[{}]", place(form, access, displacement))
         }
         Source::Load { .. } => format!("loaded{value}[lane]"),
         Source::Anchor(output) => format!("given[lane].anchor{output}"),
@@ -109,9 +112,10 @@ fn expression(form: &StageForm, value: Value) -> String {
     }
 }
 
-/// The value of an access in the current lane.
-fn index(form: &StageForm, access: usize) -> String {
-    format!("{}(span.at(lane))", layout(form, access))
+/// The value of an access in the current lane, plus any displacement.
+fn place(form: &StageForm, access: usize, displacement: Option<Value>) -> String {
+    let plus = displacement.map_or(String::new(), |value| format!(" + v{value}"));
+    format!("span.place({}, lane){plus}", layout(form, access))
 }
 
 /// The layout object of an access.

@@ -20,6 +20,8 @@ crate::cases! {
     a_costly_stage_changes_no_bits => 12,
     rows_of_a_view_need_not_be_lines => 6,
     routines_have_the_bits_that_they_have_in_a_map => 6,
+    guarded_stores_move_the_bins => 6,
+    a_transposed_store_changes_no_bits => 10,
     a_nan_stays_in_its_line => 6,
     with_64_bit_indices => 12,
     huge_batches_reach_their_last_line => 3,
@@ -267,6 +269,37 @@ fn routines_have_the_bits_that_they_have_in_a_map(rig: &Rig) {
 }
 
 /// And none comes from the imaginary parts that a real inverse ignores.
+/// Runs a complex transform of `x` into buffer 1 of `output`.
+fn run_into(rig: &Rig, fft: &Fft, x: &[Wide], output: Stage) -> Vec<Wide> {
+    let (input, y) = (Builder::reading(fft.dtype, 0, x.len()), rig.allocate(fft.dtype, x.len()));
+    rig.run(Anchor::Fft(fft.clone()), Some(input), output, &[&upload(rig, fft.dtype, x), &y], &[]);
+    download(rig, fft.dtype, &y)
+}
+
+fn guarded_stores_move_the_bins(rig: &Rig) {
+    // In registers, in a loop over the tile, and through cuFFT.
+    for len in [1000, 6, 17] {
+        let fft = fft(DType::C32, [45, len, 1], Forward);
+        let x = samples(&fft);
+        let mut expected = run(rig, &fft, &x, 0);
+        expected.chunks_mut(len).for_each(|line| line.rotate_right(len / 3));
+        let output = Builder::rolling(1, fft.dtype, [45, len], len / 3);
+        assert_same_bits(&run_into(rig, &fft, &x, output), &expected, &fft);
+    }
+}
+
+fn a_transposed_store_changes_no_bits(rig: &Rig) {
+    for len in [6, 17, 256, 1000, 4096] {
+        let fft = fft(DType::C32, [45, len, 1], Forward);
+        let (x, mut output) = (samples(&fft), Builder::over(&[45, len]));
+        let bins = run(rig, &fft, &x, 0);
+        let expected: Vec<Wide> = (0..bins.len()).map(|i| bins[i % 45 * len + i / 45]).collect();
+        let bin = output.emit(fft.dtype, Source::Anchor(0));
+        output.store(1, 0, &[1, 45], bin);
+        assert_same_bits(&run_into(rig, &fft, &x, output.0), &expected, &fft);
+    }
+}
+
 fn a_nan_stays_in_its_line(rig: &Rig) {
     for len in [12, 45, 34, 37] {
         for kind in [RealForward, RealInverse] {

@@ -1,17 +1,17 @@
 use std::iter::Sum;
 use std::ops::Mul;
 
+use vsip_core::Element;
 use vsip_core::kernel::{Anchor, Fir};
-use vsip_core::{Complex, Element};
 
-use crate::rig::{Builder, Data, Rig, floats};
+use crate::rig::{Builder, Data, Rig, complexes, doubles, floats};
 
 crate::cases! {
     real_filters_of_any_shape => 4,
-    other_types => 6,
+    other_types => 7,
     a_nan_reaches_only_its_own_sums => 3,
     a_stream_has_the_same_bits_however_it_is_cut => 3,
-    with_64_bit_indices => 6,
+    with_64_bit_indices => 7,
 }
 
 /// One block of `x`, which is `[channels, len]`. Gives the outputs and the next history.
@@ -44,7 +44,7 @@ fn filter<X: Element, H: Element, Y: Element>(
     (y, next)
 }
 
-/// Compares with the direct sum, with and without history.
+/// Compares with the direct sum, with and without history, from early and late first samples.
 fn check<X, H, Y>(rig: &Rig, channels: usize, decimation: usize, taps: &[H], x: &[X])
 where
     X: Element + Mul<H, Output = Y>,
@@ -52,8 +52,8 @@ where
     Y: Element + Sum,
 {
     let (len, kept) = (x.len() / channels, taps.len() - 1);
-    let phase = decimation.min(len) / 2;
-    for has_history in [false, true] {
+    let early = decimation.min(len) / 2;
+    for (has_history, phase) in [(false, early), (true, early), (true, len / 3), (false, len - 1)] {
         let past = |i: usize| if has_history { x[i * 7 % x.len()] } else { X::default() };
         let history: Vec<X> = (0..channels * kept).map(past).collect();
         let (mut expected, mut expected_history) = (Vec::<Y>::new(), Vec::new());
@@ -67,7 +67,7 @@ where
         let history = has_history.then(|| rig.upload(&history));
         let (y, next) =
             filter::<X, H, Y>(rig, (channels, decimation, phase), taps, history.as_ref(), x);
-        let context = (channels, len, taps.len(), decimation, has_history);
+        let context = (channels, len, taps.len(), decimation, has_history, phase);
         rig.expect(&y, &expected, context);
         rig.expect(&next, &expected_history, context);
     }
@@ -84,20 +84,12 @@ fn real_filters_of_any_shape(rig: &Rig) {
 }
 
 fn other_types(rig: &Rig) {
-    let complex = |len: usize, seed| -> Vec<Complex<f32>> {
-        floats(2 * len, seed).chunks(2).map(|pair| Complex::new(pair[0], pair[1])).collect()
-    };
-    let widen = |z: Vec<Complex<f32>>| -> Vec<Complex<f64>> {
-        z.iter().map(|z| Complex::new(z.re.into(), z.im.into())).collect()
-    };
-    let doubles =
-        |len, seed| -> Vec<f64> { floats(len, seed).into_iter().map(f64::from).collect() };
-    check(rig, 1, 10, &floats(81, 3), &complex(9001, 4));
-    check(rig, 1, 1, &complex(33, 3), &floats(9001, 4));
-    check(rig, 50, 3, &complex(20, 3), &complex(50 * 40, 4));
+    check(rig, 1, 10, &floats(81, 3), &complexes::<f32>(9001, 4));
+    check(rig, 1, 1, &complexes::<f32>(33, 3), &floats(9001, 4));
+    check(rig, 50, 3, &complexes::<f32>(20, 3), &complexes::<f32>(50 * 40, 4));
     check(rig, 1, 1, &doubles(600, 3), &doubles(5000, 4));
-    check(rig, 9, 1, &widen(complex(7, 3)), &doubles(9 * 100, 4));
-    check(rig, 2, 7, &widen(complex(600, 3)), &widen(complex(2 * 5000, 4)));
+    check(rig, 9, 1, &complexes::<f64>(7, 3), &doubles(9 * 100, 4));
+    check(rig, 2, 7, &complexes::<f64>(600, 3), &complexes::<f64>(2 * 5000, 4));
 }
 
 fn a_nan_reaches_only_its_own_sums(rig: &Rig) {

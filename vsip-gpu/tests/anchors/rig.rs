@@ -11,7 +11,7 @@ use vsip_core::kernel::{
 };
 use vsip_core::memory::{Buffer, HostData, Pool};
 use vsip_core::op::Op;
-use vsip_core::{DType, Element, Literal};
+use vsip_core::{Complex, DType, Element, Literal};
 use vsip_gpu::{CompileOnly, Gpu};
 
 #[derive(Clone)]
@@ -159,6 +159,25 @@ impl Builder {
         stage.0
     }
 
+    /// Stores the anchor's output with the last `shift` of each row moved to its start, by one guarded
+    /// store and one that is displaced as well.
+    pub fn rolling(buffer: usize, dtype: DType, [rows, len]: [usize; 2], shift: usize) -> Stage {
+        let mut stage = Self::over(&[rows, len]);
+        let value = stage.emit(dtype, Source::Anchor(0));
+        let [column, end, back] = [(0, 1), (len - shift, 0), (len, 0)].map(|(offset, stride)| {
+            let access = stage.access(offset, &[0, stride]);
+            stage.emit(stage.0.program.index_type, Source::Index(access))
+        });
+        let access = stage.access(shift, &[len as isize, 1]);
+        let back = stage.apply(Op::Neg, &[back]);
+        let (stays, wraps) =
+            (stage.apply(Op::Lt, &[column, end]), stage.apply(Op::Le, &[end, column]));
+        for (condition, displacement) in [(Some(stays), None), (Some(wraps), Some(back))] {
+            stage.0.program.stores.push(Store { buffer, access, value, displacement, condition });
+        }
+        stage.0
+    }
+
     pub fn emit(&mut self, dtype: DType, source: Source) -> Value {
         self.0.program.instructions.push(Instruction { dtype, source });
         self.0.program.instructions.len() - 1
@@ -206,4 +225,13 @@ pub fn small_numbers(len: usize, seed: u64) -> impl Iterator<Item = i8> {
 
 pub fn floats(len: usize, seed: u64) -> Vec<f32> {
     small_numbers(len, seed).map(f32::from).collect()
+}
+
+pub fn doubles(len: usize, seed: u64) -> Vec<f64> {
+    small_numbers(len, seed).map(f64::from).collect()
+}
+
+pub fn complexes<Real: From<i8>>(len: usize, seed: u64) -> Vec<Complex<Real>> {
+    let parts = small_numbers(len, seed).zip(small_numbers(len, seed + 100));
+    parts.map(|(re, im)| Complex::new(re.into(), im.into())).collect()
 }

@@ -4,7 +4,7 @@ use smallvec::smallvec;
 use vsip_core::kernel::{Fft, Split, Stage, Transform};
 
 use super::passes::{MOST_THREADS, Passes};
-use super::stages;
+use super::{stages, transposed_bytes};
 use crate::anchor::{Limits, SECTOR_BYTES, Schedule, Scratch, affordable_lanes, cost, index_type};
 use crate::blueprint::TemplateArgument::{self, Count, Flag, Kind};
 use crate::blueprint::{Skeleton, Tuning};
@@ -17,16 +17,43 @@ const LEAST_THREADS: usize = 128;
 const BANKS_BYTES: usize = 128;
 /// What a block should read of each row of strided lines, to keep the memory near its full speed.
 const STRIDED_RUN_BYTES: usize = 256;
+/// The lines that a block should store side by side. Its loads run along them, and more would cut
+/// those too short.
+const TRANSPOSED_LINES: usize = 8;
 /// Of a multiprocessor.
 const REGISTERS: usize = 1 << 16;
 /// What a thread needs besides its points.
 const SPARE_REGISTERS: usize = 40;
+/// What it makes do with, where otherwise not even one block would fit.
+const LEAST_SPARE_REGISTERS: usize = 32;
 /// As in `fft.cuh`.
 const IN_PLACE: usize = 0;
 /// The most that all the copies of a stage may cost, if it is to run in place.
 const IN_PLACE_BUDGET: usize = 2048;
 /// The most that the copies of all the stages may cost, if their routines are to be inlined.
 const INLINE_BUDGET: usize = 1536;
+
+/// Counts of lines whose elements lie side by side in memory.
+#[derive(Clone, Copy)]
+struct SideBySide {
+    in_a_sector: usize,
+    /// In a block.
+    wanted: usize,
+}
+
+impl SideBySide {
+    fn of(fft: &Fft, output: &Stage) -> Option<Self> {
+        if fft.split.inner > 1 {
+            let bytes = fft.dtype.size();
+            return Some(Self {
+                in_a_sector: SECTOR_BYTES / bytes,
+                wanted: STRIDED_RUN_BYTES / bytes,
+            });
+        }
+        let in_a_sector = SECTOR_BYTES / transposed_bytes(output)?;
+        Some(Self { in_a_sector, wanted: in_a_sector.max(TRANSPOSED_LINES) })
+    }
+}
 
 /// The work of one team, and the room that it takes.
 struct Line {
@@ -56,19 +83,22 @@ impl Line {
     /// How many blocks of `lines` a multiprocessor has room for, without spilling registers.
     fn resident_blocks(&self, lines: usize, limits: Limits) -> usize {
         let threads = (lines * self.team).next_multiple_of(WARP);
-        let registers = self.points_per_thread * self.point_bytes / 4 + SPARE_REGISTERS;
-        let by_threads = (MOST_THREADS / threads).min(REGISTERS / (threads * registers));
+        let held = self.points_per_thread * self.point_bytes / 4;
+        let with_spare = |spare: usize| REGISTERS / (threads * (held + spare));
+        let by_registers =
+            with_spare(SPARE_REGISTERS).max(with_spare(LEAST_SPARE_REGISTERS).min(1));
+        let by_threads = (MOST_THREADS / threads).min(by_registers);
         by_threads.min(limits.shared_bytes / (lines * self.bytes()))
     }
 
-    fn per_block(&self, is_strided: bool, limits: Limits) -> usize {
+    fn per_block(&self, side_by_side: Option<SideBySide>, limits: Limits) -> usize {
         let mut lines = LEAST_THREADS.div_ceil(self.team);
-        if is_strided {
-            lines = lines.next_power_of_two().max(STRIDED_RUN_BYTES / self.point_bytes);
+        if let Some(SideBySide { wanted, .. }) = side_by_side {
+            lines = lines.next_power_of_two().max(wanted);
         }
         // A second block computes while the first waits for memory, but whole sectors matter more.
-        let wanted =
-            |lines| if is_strided && lines * self.point_bytes <= SECTOR_BYTES { 1 } else { 2 };
+        let sector_lines = side_by_side.map_or(0, |lines| lines.in_a_sector);
+        let wanted = |lines| if lines <= sector_lines { 1 } else { 2 };
         while lines > 1 && self.resident_blocks(lines, limits) < wanted(lines) {
             lines /= 2;
         }
@@ -80,12 +110,13 @@ impl Line {
 pub fn schedule(fft: &Fft, input: &Stage, output: &Stage, limits: Limits) -> Option<Schedule> {
     let Split { outer, len, inner } = fft.split;
     let (passes, team) = Passes::plan(len, fft.dtype)?;
-    let is_strided = inner > 1;
+    let side_by_side = SideBySide::of(fft, output);
+    let is_strided = side_by_side.is_some();
     let line = Line::new(&passes, team, is_strided);
     if line.bytes() > limits.shared_bytes {
         return None;
     }
-    let lines = line.per_block(is_strided, limits);
+    let lines = line.per_block(side_by_side, limits);
 
     let kinds = [fft.first].into_iter().chain(fft.then.as_ref().map(|then| then.1));
     let fills_sectors = is_strided || team * fft.dtype.size() >= SECTOR_BYTES;
@@ -101,7 +132,7 @@ pub fn schedule(fft: &Fft, input: &Stage, output: &Stage, limits: Limits) -> Opt
         let line_len = stage.element_count() / outer;
         stage.shape.last().is_some_and(|row_len| row_len.is_multiple_of(line_len))
     };
-    let is_in_rows = !is_strided && stages(fft, input, output).all(has_whole_lines);
+    let is_in_rows = inner == 1 && stages(fft, input, output).all(has_whole_lines);
     let total_cost: usize = stages(fft, input, output).map(cost).sum();
     let shape = [
         TemplateArgument::Passes(passes),

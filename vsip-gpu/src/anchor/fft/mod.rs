@@ -4,7 +4,7 @@ mod fused;
 mod passes;
 mod staged;
 
-use vsip_core::kernel::{Fft, Stage};
+use vsip_core::kernel::{Fft, Stage, Store};
 
 pub use passes::Passes;
 
@@ -22,4 +22,15 @@ fn stages<'a>(
     output: &'a Stage,
 ) -> impl Iterator<Item = &'a Stage> {
     [input].into_iter().chain(fft.then.as_ref().map(|then| &then.0)).chain([output])
+}
+
+/// The size of the smallest elements that a stage stores with neighbouring lines side by side, as a
+/// transpose does. Writing part of a sector is several times slower, so those lines must go together.
+fn transposed_bytes(stage: &Stage) -> Option<usize> {
+    let transposes = |store: &&Store| match stage.accesses[store.access].strides[..] {
+        [.., across, along] => across.abs() == 1 && along.abs() > 1,
+        _ => false,
+    };
+    let size = |store: &Store| stage.program.instructions[store.value].dtype.size();
+    stage.program.stores.iter().filter(transposes).map(size).min()
 }

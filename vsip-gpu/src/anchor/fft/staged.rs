@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 use vsip_core::kernel::{Fft, Split, Stage};
 
-use super::stages;
+use super::{stages, transposed_bytes};
 use crate::anchor::{Schedule, Scratch, THREADS, affordable_lanes, index_type};
 use crate::blueprint::Skeleton;
 use crate::blueprint::TemplateArgument::{Count, Kind, Type};
@@ -16,7 +16,7 @@ const STRIDED_GROUP: usize = 8;
 pub fn schedule(fft: &Fft, input: &Stage, output: &Stage) -> Schedule {
     let Split { outer, len, inner } = fft.split;
     let (first, last, lines) = (fft.first, fft.last(), outer * inner);
-    let group = if inner > 1 { STRIDED_GROUP } else { 1 };
+    let group = if inner > 1 || transposed_bytes(output).is_some() { STRIDED_GROUP } else { 1 };
     let grouped_lines = lines.next_multiple_of(group);
     let lanes = stages(fft, input, output).map(affordable_lanes).fold(4, usize::min);
     let blocks_for = |stage: &Stage| {
