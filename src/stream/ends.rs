@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use ndarray::{ArrayView, Dimension};
 use vsip_core::port;
 
-use crate::{Array, Device, Element, Error, Result, Vector};
+use crate::{Array, Device, Element, Result, Vector};
 
 /// Takes blocks from the host to a device, while the device works on earlier ones.
 pub struct Inlet<T> {
@@ -24,10 +24,10 @@ impl<T: Element> Inlet<T> {
 
     /// Lets `fill` write the start of a block and say how many elements that was. It gives them as a
     /// vector, which can be used at once, or `None` for none. The slice holds zeros or an earlier block.
-    pub fn next_block<E: From<Error>>(
+    pub fn next_block(
         &mut self,
-        fill: impl FnOnce(&mut [T]) -> Result<usize, E>,
-    ) -> Result<Option<Vector<T>>, E> {
+        fill: impl FnOnce(&mut [T]) -> Result<usize>,
+    ) -> Result<Option<Vector<T>>> {
         Ok(match fill(self.inlet.memory()?)? {
             0 => None,
             len => Some(Array::wrap(self.inlet.send(len)?)),

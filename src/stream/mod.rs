@@ -11,7 +11,7 @@ pub use recording::Recording;
 
 use ndarray::{ArrayView, Dimension};
 
-use crate::{Array, Element, Error, Vector};
+use crate::{Array, Element, Result, Vector};
 
 /// Passes a stream through `chain` on the default device, while the blocks before and after are copied.
 ///
@@ -33,14 +33,14 @@ use crate::{Array, Element, Error, Vector};
 /// assert_eq!(levels, [0.5, 2.0, 4.0, 6.0, 8.0]);
 /// # Ok::<(), vsip::Error>(())
 /// ```
-pub fn run<T: Element, U: Element, D: Dimension, E: From<Error>>(
+pub fn run<T: Element, U: Element, D: Dimension>(
     block_len: usize,
-    mut source: impl FnMut(&mut [T]) -> Result<usize, E>,
-    mut chain: impl FnMut(Vector<T>) -> Result<Array<U, D>, E>,
-    mut sink: impl FnMut(ArrayView<'_, U, D>) -> Result<(), E>,
-) -> Result<(), E> {
+    mut source: impl FnMut(&mut [T]) -> Result<usize>,
+    mut chain: impl FnMut(Vector<T>) -> Result<Array<U, D>>,
+    mut sink: impl FnMut(ArrayView<'_, U, D>) -> Result<()>,
+) -> Result<()> {
     let (mut inlet, mut outlet) = (Inlet::new(block_len)?, Outlet::new());
-    let mut start_next = |outlet: &mut Outlet<U, D>| -> Result<bool, E> {
+    let mut start_next = |outlet: &mut Outlet<U, D>| -> Result<bool> {
         let Some(block) = inlet.next_block(&mut source)? else { return Ok(false) };
         outlet.send(&chain(block)?)?;
         Ok(true)
@@ -51,7 +51,7 @@ pub fn run<T: Element, U: Element, D: Dimension, E: From<Error>>(
             outcome => break outcome,
         }
     };
-    let mut drain = || -> Result<(), E> {
+    let mut drain = || -> Result<()> {
         while let Some(result) = outlet.receive()? {
             sink(result)?;
         }
