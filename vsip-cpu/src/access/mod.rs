@@ -15,7 +15,7 @@ pub use index::Indexer;
 pub use panel::{Panel, is_transposed};
 pub use scatter::{Scatterer, Steering};
 pub use tile::Tile;
-pub use walk::{SHORT_AXIS, Strip, Walk};
+pub use walk::{Run, SHORT_AXIS, Spacing, Strip, Walk};
 
 /// Evaluates `$body` with `$E` naming an unsigned integer of `$size` bytes. It may be more aligned
 /// than the element that it stands for, so it must be read and written unaligned.

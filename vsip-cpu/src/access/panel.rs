@@ -1,5 +1,6 @@
-//! Transposed loads for anchors, which cannot go tile by tile because their order is fixed. The load
-//! transposes several lines at once into a panel, and serves the following strips from there.
+//! Transposed loads and stores for anchors, which cannot go tile by tile because their order is fixed. A
+//! load transposes several lines at once into a panel, and serves the following strips from there. A store
+//! collects strips in a panel, and transposes them together.
 
 use super::{Mover, Strip, Tile, Walk};
 use crate::LINE;
@@ -10,7 +11,9 @@ const MOST_BYTES: usize = 512 << 10;
 /// The most that is read from one place in the buffer. More would not use its page any better.
 const DEPTH_BYTES: usize = 256;
 
-/// The shape of a load's panel.
+const HAS_LINES: &str = "a walk with a panel has several lines";
+
+/// The shape of a panel.
 pub struct Panel {
     mover: Mover,
     rows: usize,
@@ -19,13 +22,23 @@ pub struct Panel {
     pitch: usize,
 }
 
-/// The part of the walk that a panel holds, kept in the first line of its memory.
-#[derive(Clone, Copy, Default)]
+/// The part of the walk that a load's panel holds, kept in the first line of its memory.
+#[derive(Clone, Copy)]
 struct Held {
     first_line: usize,
     first_place: usize,
     rows: usize,
     columns: usize,
+}
+
+/// The consecutive flat indices that a store's panel holds, and the lines that it has room for. Zeros
+/// stand for none here too.
+#[derive(Clone, Copy)]
+struct Collected {
+    start: usize,
+    end: usize,
+    first_line: usize,
+    rows: usize,
 }
 
 impl Panel {
@@ -55,8 +68,8 @@ impl Panel {
     /// # Safety
     /// `memory` has the panel's bytes, and is aligned to a cache line.
     pub unsafe fn clear(memory: *mut u8) {
-        // SAFETY: the record fits the first line.
-        unsafe { memory.cast::<Held>().write(Held::default()) }
+        // SAFETY: the first line is for the record.
+        unsafe { memory.write_bytes(0, LINE) }
     }
 
     /// Gives the address of the strip's elements: in the panel if they lie side by side there, or else
@@ -97,6 +110,65 @@ impl Panel {
         target
     }
 
+    /// Takes a strip, which reaches the buffer by the next [`flush`](Self::flush).
+    ///
+    /// # Safety
+    /// As for [`Mover::store`] and [`load`](Self::load). The panel is as wide as the walk's lines.
+    pub unsafe fn store(
+        &self,
+        memory: *mut u8,
+        source: *const u8,
+        buffer: *mut u8,
+        walk: &Walk,
+        strip: Strip,
+    ) {
+        let (mover, held, mut done) = (&self.mover, memory.cast::<Collected>(), 0);
+        // SAFETY: each piece is part of the strip, and of a line that the panel has room for.
+        unsafe {
+            while done < strip.columns {
+                let start = strip.start + done;
+                let (line, place) = walk.locate(start);
+                if start != (*held).end || line - (*held).first_line >= (*held).rows {
+                    self.flush(memory, buffer, walk);
+                    let rows = self.rows.min(walk.lines_left(line));
+                    *held = Collected { start, end: start, first_line: line, rows };
+                }
+                let len = (self.columns - place).min(strip.columns - done);
+                let offset = (line - (*held).first_line) * self.pitch + place;
+                let target = mover.offset(memory.add(LINE), offset as isize);
+                mover.pack(target, mover.offset(source, done as isize), 1, len);
+                (*held).end += len;
+                done += len;
+            }
+        }
+    }
+
+    /// Writes what has been stored to the buffer.
+    ///
+    /// # Safety
+    /// As for [`store`](Self::store).
+    pub unsafe fn flush(&self, memory: *mut u8, buffer: *mut u8, walk: &Walk) {
+        // SAFETY: each rectangle is whole lines or part of one, among those that the record lists.
+        unsafe {
+            let held = &mut *memory.cast::<Collected>();
+            while held.start < held.end {
+                let ((line, place), left) = (walk.locate(held.start), held.end - held.start);
+                let columns = left.min(self.columns - place);
+                let rows = if place == 0 { left / columns } else { 1 };
+                let offset = (line - held.first_line) * self.pitch + place;
+                self.mover.copy_tile(Tile {
+                    target: self.mover.offset(buffer, walk.offset_at(line, place)),
+                    target_strides: walk.line_strides().expect(HAS_LINES),
+                    source: self.mover.offset(memory.add(LINE), offset as isize),
+                    source_strides: [self.pitch as isize, 1],
+                    rows,
+                    columns,
+                });
+                held.start += rows * columns;
+            }
+        }
+    }
+
     unsafe fn refill(
         &self,
         target: *mut u8,
@@ -109,7 +181,7 @@ impl Panel {
         let rows = self.rows.min(walk.lines_left(first_line));
         let columns = self.columns.min(walk.line_len() - first_place);
         let source = self.mover.offset(buffer, walk.offset_at(first_line, first_place));
-        let source_strides = walk.line_strides().expect("a walk with a panel has several lines");
+        let source_strides = walk.line_strides().expect(HAS_LINES);
         let target_strides = [self.pitch as isize, 1];
         let tile = Tile { target, target_strides, source, source_strides, rows, columns };
         // SAFETY: the rectangle is part of the walk, and no larger than the panel.

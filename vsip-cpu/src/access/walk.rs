@@ -182,6 +182,15 @@ impl Walk {
         self.outer.first().map_or(1, |axis| axis.len - line % axis.len)
     }
 
+    /// The first offset, the stride and the length of the rest of a line, if it is evenly spaced.
+    #[inline]
+    pub fn run_from(&self, index: usize) -> Option<(isize, isize, usize)> {
+        let (line, place) = self.locate(index);
+        self.table
+            .is_none()
+            .then(|| (self.offset_at(line, place), self.line.stride, self.line.len - place))
+    }
+
     /// The first offset and the stride, if the strip is a single evenly spaced run.
     #[inline]
     pub fn single_run(&self, strip: Strip) -> Option<(isize, isize)> {

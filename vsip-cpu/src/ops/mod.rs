@@ -2,6 +2,7 @@
 
 mod cast;
 mod chain;
+mod divide;
 mod elementwise;
 mod multiply_add;
 mod table;

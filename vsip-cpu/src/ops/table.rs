@@ -3,6 +3,7 @@
 use vsip_core::op::Op;
 use vsip_core::{Complex, DType, Element, match_class, op_table};
 
+use super::divide::Quotient;
 use super::elementwise::{self, Body, Elementwise, Partial, Uniformity};
 use crate::level::Level;
 use crate::math;
@@ -96,5 +97,8 @@ op_table!(define_lookup);
 
 /// The loop of `op` for `T = on`.
 pub fn apply(op: Op, on: DType, uniform: Uniformity, level: Level) -> Body {
+    if (op, on) == (Op::Div, DType::I32) {
+        return elementwise::body::<Quotient>(level, uniform);
+    }
     lookup(op, Request { on, level, uniform }).expect("the planner expands formulas")
 }

@@ -33,15 +33,44 @@ impl Program {
             results: Vec::new(),
             panels: Vec::new(),
             walks: stage.accesses.iter().map(walk).collect(),
+            forecaster: None,
             slot_count: stage.program.instructions.len(),
             frame_bytes: 0,
             strip_len: 0,
             element_count: stage.element_count(),
             work: work(stage),
         };
-        let mut program = Compiler::new(stage, program, tile_axis.is_some(), level).compile();
+        let mut compiler = Compiler::new(stage, program, tile_axis.is_some(), level);
+        compiler.compile();
+        let Compiler { mut program, is_uniform, .. } = compiler;
+        if tile_axis.is_none() {
+            program.add_forecaster(stage, &is_uniform, level);
+        }
         program.allocate_registers(traversal);
+        if traversal == Traversal::Flat {
+            program.add_store_panels();
+        }
         program
+    }
+
+    fn add_store_panels(&mut self) {
+        for number in 0..self.steps.len() {
+            if let Action::Store { place, mover } = self.steps[number].action
+                && let Some((panel, memory)) = self.add_panel(place, usize::MAX, mover)
+            {
+                self.steps[number].action = Action::Collect { place, panel, memory };
+            }
+        }
+    }
+
+    /// A panel and where it is in the frame, if `place` is transposed and may have one.
+    fn add_panel(&mut self, place: Place, width: usize, mover: Mover) -> Option<(Panel, usize)> {
+        let panel = Panel::new(&self.walks[place.walk], width, mover)
+            .filter(|_| self.panels.len() < MOST_PANELS)?;
+        let memory = self.frame_bytes;
+        self.frame_bytes += panel.bytes();
+        self.panels.push(memory);
+        Some((panel, memory))
     }
 
     /// Gives panels to the transposed loads of a program whose strips will go down the rows of a matrix
@@ -49,17 +78,12 @@ impl Program {
     pub fn add_panels(&mut self, row_len: usize) {
         let is_flat_order = row_len <= self.strip_len;
         let width = if is_flat_order { usize::MAX } else { self.strip_len };
-        for step in &mut self.steps {
-            if let Action::Load { place, mover } = step.action
-                && let walk = &self.walks[place.walk]
-                && (is_flat_order || walk.line_len() == row_len)
-                && self.panels.len() < MOST_PANELS
-                && let Some(panel) = Panel::new(walk, width, mover)
+        for number in 0..self.steps.len() {
+            if let Action::Load { place, mover } = self.steps[number].action
+                && (is_flat_order || self.walks[place.walk].line_len() == row_len)
+                && let Some((panel, memory)) = self.add_panel(place, width, mover)
             {
-                let memory = self.frame_bytes;
-                self.panels.push(memory);
-                self.frame_bytes += panel.bytes();
-                step.action = Action::Transpose { place, panel, memory };
+                self.steps[number].action = Action::Transpose { place, panel, memory };
             }
         }
     }
@@ -106,7 +130,7 @@ impl<'a> Compiler<'a> {
         Self { stage, level, is_tiled, program, filled: vec![None; is_uniform.len()], is_uniform }
     }
 
-    fn compile(mut self) -> Program {
+    fn compile(&mut self) {
         let source = &self.stage.program;
         let roles = chains::find(source, &self.is_uniform);
         for (value, (instruction, role)) in source.instructions.iter().zip(roles).enumerate() {
@@ -124,7 +148,6 @@ impl<'a> Compiler<'a> {
             }
         }
         self.program.results = source.results.iter().map(|&value| self.strip_of(value)).collect();
-        self.program
     }
 
     fn dtype(&self, value: Value) -> DType {

@@ -17,6 +17,14 @@ impl Program {
             Action::Store { place, .. } => {
                 return writeln!(f, "    {} = v{}", self.describe(*place), step.slot);
             }
+            Action::Collect { place, .. } => {
+                return writeln!(
+                    f,
+                    "    {} = v{} through a panel",
+                    self.describe(*place),
+                    step.slot
+                );
+            }
             Action::Scatter { place, displacement, condition, .. } => {
                 let by = displacement.map_or(String::new(), |by| format!(" displaced by v{by}"));
                 let when = condition.map_or(String::new(), |when| format!(" if v{when}"));
@@ -47,7 +55,9 @@ impl fmt::Display for Program {
             writeln!(f, "  once:")?;
         }
         self.uniforms.iter().chain(&self.fills).try_for_each(|step| self.write_step(f, step))?;
-        writeln!(f, "  for each strip of up to {}:", self.strip_len)?;
+        let pieces =
+            if self.forecaster.is_some() { ", with its index arithmetic forecast" } else { "" };
+        writeln!(f, "  for each strip of up to {}{pieces}:", self.strip_len)?;
         self.steps.iter().try_for_each(|step| self.write_step(f, step))?;
         self.results.iter().try_for_each(|slot| writeln!(f, "    yield v{slot}"))
     }

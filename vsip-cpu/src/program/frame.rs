@@ -4,6 +4,7 @@ use std::ptr;
 
 use vsip_core::backend::Arguments;
 
+use super::pieces::Pieces;
 use super::{Action, Place, Program, Slot, Step};
 use crate::access::{Panel, Steering, Strip};
 use crate::ops::Operands;
@@ -23,11 +24,12 @@ impl AnchorOutputs {
     pub const NONE: Self = Self { first: ptr::null(), pitch: 0, skipped: 0 };
 }
 
-/// The slots and registers of one thread that runs a program.
+/// The slots and registers of one thread that runs a program. Its stores are complete once it is dropped.
 pub struct Frame<'a> {
     program: &'a Program,
     arguments: &'a Arguments<'a>,
-    memory: Scratch,
+    pub(super) memory: Scratch,
+    pub(super) pieces: Pieces,
 }
 
 impl<'a> Frame<'a> {
@@ -37,7 +39,8 @@ impl<'a> Frame<'a> {
     /// The arguments are as `Launcher::launch` requires for the program's kernel.
     #[inline]
     pub unsafe fn new(program: &'a Program, arguments: &'a Arguments<'a>) -> Self {
-        let mut frame = Self { program, arguments, memory: Scratch::new(program.frame_bytes) };
+        let (memory, pieces) = (Scratch::new(program.frame_bytes), Pieces::default());
+        let mut frame = Self { program, arguments, memory, pieces };
         // SAFETY: the frame has room for the panels. No stage is empty, no strip is longer than its
         // stage, and these steps read no anchor.
         unsafe {
@@ -68,7 +71,12 @@ impl<'a> Frame<'a> {
         debug_assert!((1..=self.program.strip_len).contains(&strip.len()));
         debug_assert!(strip.start + strip.len() <= self.program.element_count);
         // SAFETY: the caller's promise is the function's.
-        unsafe { self.execute(&self.program.steps, strip, anchor) }
+        unsafe {
+            match &self.program.forecaster {
+                Some(forecaster) => self.run_in_pieces(forecaster, strip, anchor),
+                None => self.execute(&self.program.steps, strip, anchor),
+            }
+        }
     }
 
     /// Computes and stores `len` consecutive flat indices, whose anchor outputs start at `first` and
@@ -87,23 +95,46 @@ impl<'a> Frame<'a> {
         }
     }
 
+    /// Where the stage's elements lie in a buffer, if it only yields a dense load or only stores the
+    /// anchor's output densely. An anchor may then use them there instead of running it.
+    pub fn plain_elements(&self) -> Option<*mut u8> {
+        let (step, place) = match &self.program.steps[..] {
+            [step @ Step { action: Action::Load { place, .. }, .. }]
+                if self.program.results == [step.slot] =>
+            {
+                (step, place)
+            }
+            [
+                Step { action: Action::Anchor(0), slot, .. },
+                step @ Step { action: Action::Store { place, .. }, .. },
+            ] if step.slot == *slot && self.program.results.is_empty() => (step, place),
+            _ => return None,
+        };
+        self.in_place(*place, step, Strip::flat(0, self.program.element_count))
+    }
+
     /// The elements of a result, until the next strip is run.
     ///
     /// # Safety
     /// A strip has been run.
     #[inline]
     pub unsafe fn result(&self, number: usize) -> *const u8 {
+        if self.pieces.are_joined
+            && let Some(forecaster) = &self.program.forecaster
+        {
+            return self.memory.at(forecaster.joins[number].1);
+        }
         // SAFETY: running a strip sets the slots of all results.
         unsafe { *self.slot(self.program.results[number]) }
     }
 
     #[inline]
-    fn slot(&self, slot: Slot) -> *mut *mut u8 {
+    pub(super) fn slot(&self, slot: Slot) -> *mut *mut u8 {
         self.memory.at(slot * size_of::<*mut u8>()).cast()
     }
 
     #[inline]
-    fn buffer(&self, place: Place) -> *mut u8 {
+    pub(super) fn buffer(&self, place: Place) -> *mut u8 {
         self.arguments.buffers[place.buffer] as *mut u8
     }
 
@@ -116,78 +147,111 @@ impl<'a> Frame<'a> {
 
     /// Where a step puts its elements.
     #[inline(always)]
-    fn target(&self, step: &Step, strip: Strip) -> *mut u8 {
+    pub(super) fn target(&self, step: &Step, strip: Strip) -> *mut u8 {
         let stored = step.store.and_then(|place| self.in_place(place, step, strip));
         stored.unwrap_or_else(|| {
             self.memory.at(step.register.expect("only dense steps go without a register"))
         })
     }
 
-    unsafe fn execute(&mut self, steps: &[Step], strip: Strip, anchor: AnchorOutputs) {
-        let walks = &self.program.walks;
+    pub(super) unsafe fn execute(&mut self, steps: &[Step], strip: Strip, anchor: AnchorOutputs) {
         for step in steps {
-            // SAFETY: an earlier step set the slot of each operand, and its register is not reused
-            // while it is needed. Registers have room for a strip, and the kernel's accesses stay
-            // inside their buffers.
-            unsafe {
-                *self.slot(step.slot) = match &step.action {
-                    Action::Compute { body, operands, .. } => {
-                        let mut sources = [ptr::null(); 3];
-                        for (source, &operand) in sources.iter_mut().zip(operands) {
-                            *source = *self.slot(operand);
-                        }
+            // SAFETY: the steps run in order, and the frame has all their slots.
+            unsafe { *self.slot(step.slot) = self.perform(step, strip, anchor) };
+        }
+    }
+
+    /// Gives the address of the step's value.
+    #[inline(always)]
+    pub(super) unsafe fn perform(
+        &self,
+        step: &Step,
+        strip: Strip,
+        anchor: AnchorOutputs,
+    ) -> *mut u8 {
+        let walks = &self.program.walks;
+        // SAFETY: an earlier step set the slot of each operand, and its register is not reused
+        // while it is needed. Registers have room for a strip, and the kernel's accesses stay
+        // inside their buffers.
+        unsafe {
+            match &step.action {
+                Action::Compute { body, operands, .. } => {
+                    let mut sources = [ptr::null(); 3];
+                    for (source, &operand) in sources.iter_mut().zip(operands) {
+                        *source = *self.slot(operand);
+                    }
+                    let target = self.target(step, strip);
+                    (body.run)(&Operands { target, sources, len: strip.len() });
+                    target
+                }
+                Action::Chain(chain) => {
+                    let target = self.target(step, strip);
+                    chain.run(target, self.slot(0).cast(), strip.len());
+                    target
+                }
+                &Action::Load { place, ref mover } => {
+                    self.in_place(place, step, strip).unwrap_or_else(|| {
                         let target = self.target(step, strip);
-                        (body.run)(&Operands { target, sources, len: strip.len() });
+                        mover.load(target, self.buffer(place), &walks[place.walk], strip);
                         target
+                    })
+                }
+                &Action::Transpose { place, ref panel, memory } => {
+                    let (memory, target) = (self.memory.at(memory), self.target(step, strip));
+                    panel.load(memory, target, self.buffer(place), &walks[place.walk], strip)
+                }
+                &Action::Gather { place, displacement, ref gatherer } => {
+                    let (target, by) = (self.target(step, strip), *self.slot(displacement));
+                    gatherer.load(target, self.buffer(place), &walks[place.walk], by, strip)
+                }
+                &Action::Index { walk, ref indexer } => {
+                    let target = self.target(step, strip);
+                    indexer.write(target, &walks[walk], strip);
+                    target
+                }
+                &Action::Scalar(number) => {
+                    self.arguments.scalars[number].bytes().as_ptr().cast_mut()
+                }
+                &Action::Anchor(output) => {
+                    let skipped = anchor.skipped * step.dtype.size();
+                    anchor.first.add(output * anchor.pitch + skipped).cast_mut()
+                }
+                &Action::Store { place, ref mover } => {
+                    let source = *self.slot(step.slot);
+                    if self.in_place(place, step, strip) != Some(source) {
+                        mover.store(source, self.buffer(place), &walks[place.walk], strip);
                     }
-                    Action::Chain(chain) => {
-                        let target = self.target(step, strip);
-                        chain.run(target, self.slot(0).cast(), strip.len());
-                        target
-                    }
-                    &Action::Load { place, ref mover } => {
-                        self.in_place(place, step, strip).unwrap_or_else(|| {
-                            let target = self.target(step, strip);
-                            mover.load(target, self.buffer(place), &walks[place.walk], strip);
-                            target
-                        })
-                    }
-                    &Action::Transpose { place, ref panel, memory } => {
-                        let (memory, target) = (self.memory.at(memory), self.target(step, strip));
-                        panel.load(memory, target, self.buffer(place), &walks[place.walk], strip)
-                    }
-                    &Action::Gather { place, displacement, ref gatherer } => {
-                        let (target, by) = (self.target(step, strip), *self.slot(displacement));
-                        gatherer.load(target, self.buffer(place), &walks[place.walk], by, strip)
-                    }
-                    &Action::Index { walk, ref indexer } => {
-                        let target = self.target(step, strip);
-                        indexer.write(target, &walks[walk], strip);
-                        target
-                    }
-                    &Action::Scalar(number) => {
-                        self.arguments.scalars[number].bytes().as_ptr().cast_mut()
-                    }
-                    &Action::Anchor(output) => {
-                        let skipped = anchor.skipped * step.dtype.size();
-                        anchor.first.add(output * anchor.pitch + skipped).cast_mut()
-                    }
-                    &Action::Store { place, ref mover } => {
-                        let source = *self.slot(step.slot);
-                        if self.in_place(place, step, strip) != Some(source) {
-                            mover.store(source, self.buffer(place), &walks[place.walk], strip);
-                        }
-                        source
-                    }
-                    &Action::Scatter { place, displacement, condition, ref scatterer } => {
-                        let [displacements, conditions] = [displacement, condition]
-                            .map(|slot| Some((*self.slot(slot?)).cast_const()));
-                        let (source, walk) = (*self.slot(step.slot), &walks[place.walk]);
-                        let steering = Steering { displacements, conditions };
-                        scatterer.store(source, self.buffer(place), walk, steering, strip);
-                        source
-                    }
-                };
+                    source
+                }
+                &Action::Collect { place, ref panel, memory } => {
+                    let (memory, source) = (self.memory.at(memory), *self.slot(step.slot));
+                    panel.store(memory, source, self.buffer(place), &walks[place.walk], strip);
+                    source
+                }
+                &Action::Scatter { place, displacement, condition, ref scatterer } => {
+                    let [displacements, conditions] = [displacement, condition]
+                        .map(|slot| Some((*self.slot(slot?)).cast_const()));
+                    let (source, walk) = (*self.slot(step.slot), &walks[place.walk]);
+                    let steering = Steering { displacements, conditions };
+                    scatterer.store(source, self.buffer(place), walk, steering, strip);
+                    source
+                }
+            }
+        }
+    }
+}
+
+impl Drop for Frame<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        if self.program.panels.is_empty() {
+            return;
+        }
+        for step in &self.program.steps {
+            if let Action::Collect { place, ref panel, memory } = step.action {
+                let walk = &self.program.walks[place.walk];
+                // SAFETY: the panel has only been used by this step, and the arguments are still borrowed.
+                unsafe { panel.flush(self.memory.at(memory), self.buffer(place), walk) };
             }
         }
     }

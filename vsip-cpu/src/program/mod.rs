@@ -3,7 +3,10 @@
 mod chains;
 mod compile;
 mod display;
+mod forecast;
 mod frame;
+mod line;
+mod pieces;
 mod registers;
 mod stream;
 
@@ -15,6 +18,7 @@ use vsip_core::DType;
 
 use crate::access::{Gatherer, Indexer, Mover, Panel, Scatterer, Walk};
 use crate::ops::{Body, Chain};
+use forecast::{Forecaster, Shortcut};
 
 /// No program's strips are shorter, unless its whole stage is.
 pub const SHORTEST_STRIP: usize = 128;
@@ -52,6 +56,7 @@ pub struct Program {
     walks: Vec<Walk>,
     /// Where in the frame each panel is.
     panels: Vec<usize>,
+    forecaster: Option<Forecaster>,
     slot_count: usize,
     frame_bytes: usize,
     /// The most elements that a strip may have.
@@ -71,6 +76,8 @@ struct Step {
     register: Option<usize>,
     /// A store of the value. Where its elements are contiguous, they are made there instead.
     store: Option<Place>,
+    /// What to do instead of the action while a forecast holds.
+    shortcut: Option<(Shortcut, Mover)>,
 }
 
 /// The elements of a buffer that a walk visits.
@@ -112,6 +119,12 @@ enum Action {
         place: Place,
         mover: Mover,
     },
+    /// A store through a panel, which is at `memory` in the frame.
+    Collect {
+        place: Place,
+        panel: Panel,
+        memory: usize,
+    },
     /// A store with a displacement or a condition.
     Scatter {
         place: Place,
@@ -123,7 +136,7 @@ enum Action {
 
 impl Step {
     fn new(slot: Slot, dtype: DType, action: Action) -> Self {
-        Self { slot, dtype, action, register: None, store: None }
+        Self { slot, dtype, action, register: None, store: None, shortcut: None }
     }
 
     /// The values that it reads.
@@ -132,7 +145,7 @@ impl Step {
             &Action::Gather { displacement, .. } => smallvec![displacement],
             Action::Compute { operands, .. } => operands.clone(),
             Action::Chain(chain) => chain.operands().into(),
-            Action::Store { .. } => smallvec![self.slot],
+            Action::Store { .. } | Action::Collect { .. } => smallvec![self.slot],
             &Action::Scatter { displacement, condition, .. } => {
                 [self.slot].into_iter().chain(displacement).chain(condition).collect()
             }
@@ -145,6 +158,9 @@ impl Step {
     }
 
     fn is_store(&self) -> bool {
-        matches!(self.action, Action::Store { .. } | Action::Scatter { .. })
+        matches!(
+            self.action,
+            Action::Store { .. } | Action::Collect { .. } | Action::Scatter { .. }
+        )
     }
 }

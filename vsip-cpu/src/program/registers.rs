@@ -12,6 +12,9 @@ const LONGEST_STRIP: usize = 2048;
 /// Strips that jump about in memory are this much larger: long runs repay a spill into the L2 cache.
 const JUMPING_SCALE: usize = 4;
 
+/// Under a forecast most registers go unused, so strips may seem this much too large for the cache.
+const FORECAST_SCALE: usize = 4;
+
 /// For programs that have nothing to keep in the cache.
 const STREAMING_STRIP: usize = 16384;
 
@@ -52,6 +55,11 @@ impl Program {
             step.register = step.register.map(|register| first + register * len);
         }
         self.frame_bytes = first + width * len;
+        for (size, join) in self.forecaster.iter_mut().flat_map(|forecaster| &mut forecaster.joins)
+        {
+            *join = self.frame_bytes;
+            self.frame_bytes += *size * len;
+        }
     }
 
     fn needs_register(&self, step: &Step, is_tiled: bool) -> bool {
@@ -109,7 +117,8 @@ impl Program {
         // Beyond a few, buffers pass through the cache one after another rather than together.
         let buffer_width: usize = in_buffers.take(4).map(|step| step.dtype.size()).sum();
         let scale = if traversal == Traversal::Flat { 1 } else { JUMPING_SCALE };
-        let fitting = scale * CACHE_BYTES / (register_width + buffer_width).max(1);
+        let sparsity = if self.forecaster.is_some() { FORECAST_SCALE } else { 1 };
+        let fitting = scale * sparsity * CACHE_BYTES / (register_width + buffer_width).max(1);
         let len = 1 << fitting.clamp(SHORTEST_STRIP, scale * LONGEST_STRIP).ilog2();
         self.element_count.min(if self.is_streaming() { STREAMING_STRIP } else { len })
     }

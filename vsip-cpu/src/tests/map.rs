@@ -9,7 +9,7 @@ fn map(stage: Builder, buffers: &[DType], scalars: &[DType]) -> Kernel {
 }
 
 /// Layouts in which no two elements share an offset: permuted, stepped and reversed.
-fn layouts(shape: &[usize]) -> Vec<Access> {
+pub fn layouts(shape: &[usize]) -> Vec<Access> {
     let mut layouts = Vec::new();
     for turn in 0..shape.len() {
         for step in [1_isize, -1, 2, 3, 4, -5] {
@@ -25,7 +25,7 @@ fn layouts(shape: &[usize]) -> Vec<Access> {
     layouts
 }
 
-const SHAPES: [&[usize]; 9] = [
+pub const SHAPES: [&[usize]; 9] = [
     &[1],
     &[5003],
     &[700, 2],
@@ -114,7 +114,8 @@ fn steered_stores_write_only_where_their_condition_holds() {
     let conditions: [fn(usize) -> bool; 5] =
         [|_| true, |_| false, |k| k % 700 > 90, |k| k % 3 == 0, |k| k * k % 1009 > 30];
     // Each moves an element to the same place in some copy of the layout, so no two collide.
-    let copies: [Option<fn(usize) -> usize>; 4] =
+    type Choice = fn(usize) -> usize;
+    let copies: [Option<Choice>; 4] =
         [None, Some(|_| 1), Some(|k| k / 333 % 3), Some(|k| k * k % 7 % 3)];
     let patterns = || conditions.into_iter().flat_map(|holds| copies.map(|copy| (holds, copy)));
     for (shape, (holds, copy)) in SHAPES.into_iter().flat_map(|s| patterns().map(move |p| (s, p))) {

@@ -10,6 +10,7 @@ mod reduce;
 mod resample;
 mod scan;
 mod sort;
+mod stages;
 
 use std::sync::{Arc, LazyLock};
 

@@ -15,6 +15,9 @@ const WIDEST_BAND_BYTES: usize = 8 << 10;
 const SHORT_ROW: usize = 48;
 const SMALL_IMAGE: usize = 4096;
 
+/// Short rows are taken this many at a time, and go through the output stage together.
+const SHORT_ROWS_TOGETHER: usize = 64;
+
 /// The outputs of a block: a few rows of a band of one image, or the whole of several.
 #[derive(Clone, Copy)]
 pub struct Blocking {
@@ -36,10 +39,22 @@ impl Blocking {
         {
             return Self { images, rows: rows.outputs, columns: columns.outputs };
         }
+        if columns.outputs < SHORT_ROW {
+            return Self {
+                images: 1,
+                rows: rows.outputs.min(SHORT_ROWS_TOGETHER),
+                columns: columns.outputs,
+            };
+        }
         let widest = (RING_BYTES / rows.taps).clamp(NARROWEST_BAND_BYTES, WIDEST_BAND_BYTES) / size;
         let even = columns.outputs.div_ceil(columns.outputs.div_ceil(widest));
         let band = even.next_multiple_of(NARROWEST_BAND_BYTES / size).min(columns.outputs);
         Self { images: 1, rows: rows.outputs.min(PATCH_ROWS), columns: band }
+    }
+
+    /// Whether the outputs of a block are consecutive, and in rows too short to be stored one by one.
+    pub fn has_short_rows(&self, correlation: &Correlation) -> bool {
+        self.columns < SHORT_ROW && self.columns == correlation.columns.outputs
     }
 
     /// The number of blocks down a band, of bands across an image, and of groups of images.
@@ -54,8 +69,8 @@ impl Blocking {
 
 /// Where the parts of a task's working memory start, and the pitches of their rows, in bytes.
 pub struct Layout {
-    /// Small images one after another, first their samples and later their outputs.
-    pub images: usize,
+    /// Short rows end to end: first the samples of interleaved images, and later the outputs.
+    pub packed: usize,
     pub interleaved: usize,
     pub ring: usize,
     pub ring_rows: usize,
@@ -75,11 +90,11 @@ impl Layout {
         // An odd number of cache lines spreads a column over the sets of the cache.
         let ring_pitch = ((sum_pitch + (columns.taps - 1) * cell).div_ceil(LINE) | 1) * LINE;
         let (ring_rows, sums) = (blocking.rows + rows.taps - 1, blocking.rows * sum_pitch);
-        let [samples, outputs] =
-            if is_interleaved { [rows.len * columns.len * cell, 2 * sums] } else { [0; 2] };
+        let samples = if is_interleaved { rows.len * columns.len * cell } else { 0 };
+        let outputs = if blocking.has_short_rows(correlation) { 2 * sums } else { 0 };
         let (imaginary, mut memory) = (usize::from(tap_type.is_complex()), Memory::default());
         Self {
-            images: memory.take(samples.max(outputs)),
+            packed: memory.take(samples.max(outputs)),
             interleaved: memory.take(samples),
             ring: memory.take(ring_rows * ring_pitch),
             ring_rows,

@@ -15,6 +15,7 @@ use super::Listed;
 use super::fir::Parts;
 use crate::access::Mover;
 use crate::level::{Compiled, Level};
+use crate::parallel;
 use crate::program::Program;
 use crate::vector::WithVectors;
 use blocking::{Blocking, Layout};
@@ -61,8 +62,9 @@ impl Launcher for Correlator {
         let outputs = blocking.images * blocking.rows * blocking.columns;
         let work = outputs * (products + self.input.work + self.output.work);
         let blocks = blocking.counts(&self.correlation).iter().product();
+        let memory = (arguments.pool, self.layout.memory.bytes);
         // SAFETY: each task has its own blocks and memory.
-        self.layout.memory.share_out(arguments, blocks, work, &|blocks, memory| unsafe {
+        parallel::for_each_range_with_memory(blocks, work, memory, |blocks, memory| unsafe {
             task::run(self, arguments, blocks, memory);
         })
     }

@@ -8,7 +8,7 @@ use crate::vector::{Vector, VectorRoutine};
 /// limit the speed.
 pub const PATCH_ROWS: usize = 4;
 
-/// Some rows of outputs. Lengths and pitches are in real numbers, and rows have room for whole vectors.
+/// Some rows of outputs. Lengths and pitches are in real numbers, and rows have room for one vector at least.
 #[derive(Clone, Copy)]
 pub struct Block {
     pub sums: *mut u8,
@@ -32,8 +32,8 @@ pub struct Block {
 pub struct Patches;
 
 impl Patches {
-    /// Makes `R` rows of sums from `row` on, `N` vectors at a time while the last of them is needed, and
-    /// gives the next column.
+    /// Makes `R` rows of sums from `row` on, `N` vectors at a time, and gives the next column. Single
+    /// vectors finish the rows, and the last of them overlaps the one before rather than pass the end.
     #[inline(always)]
     unsafe fn sweep<T: Float, V: Vector<T>, const R: usize, const N: usize>(
         block: Block,
@@ -41,7 +41,8 @@ impl Patches {
         mut column: usize,
     ) -> usize {
         let top = (block.top + row) % block.ring_rows;
-        while column + (N - 1) * V::LANES < block.width {
+        while column + if N == 1 { 1 } else { N * V::LANES } <= block.width {
+            column = column.min(block.width.saturating_sub(V::LANES));
             // SAFETY: the ring has the samples of these sums, and only taps that exist are read.
             unsafe {
                 let (mut sums, mut slot) = ([[V::splat(T::of(0.0)); N]; R], top);

@@ -4,10 +4,12 @@ use std::ops::Range;
 use std::ptr;
 
 use vsip_core::backend::Arguments;
+use vsip_core::graph::Edge;
 use vsip_core::kernel::Correlation;
 
 use super::Correlator;
 use super::sums::Block;
+use crate::LINE;
 use crate::access::Tile;
 use crate::program::{Frame, Reader};
 
@@ -35,6 +37,11 @@ pub unsafe fn run(
             reader: Reader::new(input, arguments, samples.size(), reads_ahead),
             frame: Frame::new(output, arguments),
         };
+        // Sums that are outputs already, and that the stage would only copy, are made in its buffer.
+        let buffer = task
+            .frame
+            .plain_elements()
+            .filter(|_| blocking.images == 1 && correlator.parts.tap == 1);
         // Whole vectors are read past the end of a row.
         task.at(layout.ring).write_bytes(0, layout.ring_rows * layout.ring_pitch);
         for block in blocks {
@@ -50,8 +57,24 @@ pub unsafe fn run(
             for row in rows.start + held..rows.end + overlap {
                 task.fill_row(images.start, row, &columns);
             }
-            let outputs = task.sum(&rows, columns.len());
-            task.store(outputs, images, rows, columns);
+            let (height, width) = (correlation.rows.outputs, correlation.columns.outputs);
+            let first = (images.start * height + rows.start) * width + columns.start;
+            if let Some(buffer) = buffer.filter(|_| columns.len() * task.cell >= LINE) {
+                task.sum(
+                    &rows,
+                    columns.len(),
+                    [buffer.add(first * task.cell); 2],
+                    width * task.cell,
+                );
+            } else {
+                task.sum(
+                    &rows,
+                    columns.len(),
+                    layout.sums.map(|sums| task.at(sums)),
+                    layout.sum_pitch,
+                );
+                task.store(first, [images.len(), rows.len(), columns.len()]);
+            }
         }
     }
 }
@@ -75,7 +98,7 @@ impl Task<'_> {
     unsafe fn interleave(&mut self, images: &Range<usize>) {
         let Correlator { correlation, blocking, layout, samples, .. } = self.correlator;
         let (area, source) =
-            (correlation.rows.len * correlation.columns.len, self.at(layout.images));
+            (correlation.rows.len * correlation.columns.len, self.at(layout.packed));
         let missing = (blocking.images - images.len()) * area * samples.size();
         // SAFETY: both parts of the memory have room for a block's images.
         unsafe {
@@ -126,6 +149,10 @@ impl Task<'_> {
             };
             let first = row * columns.len;
             self.read(image, first + left.max(0) as usize, inside.len(), cell_at(inside.start));
+            // Where every row has the same columns, the ring's first zeros are still there.
+            if columns.edge == Edge::Constant && outputs.len() == columns.outputs {
+                return;
+            }
             for column in (left..inside.start).chain(inside.end..right) {
                 match columns.edge.source_of(column, columns.len) {
                     None => cell_at(column).write_bytes(0, cell),
@@ -138,16 +165,16 @@ impl Task<'_> {
         }
     }
 
-    /// Gives the outputs of these rows, as far apart as the sums are.
-    unsafe fn sum(&self, rows: &Range<usize>, columns: usize) -> *const u8 {
-        let Correlator { correlation, layout, parts, samples, .. } = self.correlator;
+    /// Makes the sums of these rows, `pitch` bytes apart, for each part of the taps.
+    unsafe fn sum(&self, rows: &Range<usize>, columns: usize, sums: [*mut u8; 2], pitch: usize) {
+        let Correlator { correlation, layout, parts, .. } = self.correlator;
         let reals = |bytes: usize| bytes / parts.real_size;
-        // SAFETY: the ring has been filled for these rows, and the layout has room for their sums.
+        // SAFETY: the ring has been filled for these rows, and the caller has room for their sums.
         unsafe {
-            for part in 0..parts.tap {
+            for (part, &sums) in sums[..parts.tap].iter().enumerate() {
                 (self.correlator.sum)(&Block {
-                    sums: self.at(layout.sums[part]),
-                    sum_pitch: reals(layout.sum_pitch),
+                    sums,
+                    sum_pitch: reals(pitch),
                     rows: rows.len(),
                     width: reals(columns * self.cell),
                     ring: self.at(layout.ring),
@@ -161,45 +188,44 @@ impl Task<'_> {
                     tap_columns: correlation.columns.taps,
                 });
             }
-            let sums = layout.sums.map(|offset| self.at(offset).cast_const());
-            parts.outputs(
-                sums,
-                rows.len() * layout.sum_pitch / samples.size(),
-                self.at(layout.combined),
-            )
         }
     }
 
-    /// Runs the output stage on a block.
-    unsafe fn store(
-        &mut self,
-        source: *const u8,
-        images: Range<usize>,
-        rows: Range<usize>,
-        columns: Range<usize>,
-    ) {
-        let Correlator { correlation, blocking, layout, samples, outputs, .. } = self.correlator;
-        let (height, width) = (correlation.rows.outputs, correlation.columns.outputs);
-        let first = (images.start * height + rows.start) * width + columns.start;
-        // SAFETY: the source has the block's outputs, which belong to this task.
+    /// Runs the output stage on the sums of a block, from flat index `first` on.
+    unsafe fn store(&mut self, first: usize, [images, rows, columns]: [usize; 3]) {
+        let Correlator { correlation, blocking, layout, samples, outputs, parts, .. } =
+            self.correlator;
+        let (pitch, target) = (layout.sum_pitch / samples.size(), self.at(layout.packed));
+        let sums = layout.sums.map(|offset| self.at(offset).cast_const());
+        // SAFETY: the sums have been made, and their outputs belong to this task.
         unsafe {
-            if blocking.images > 1 {
-                let (area, target) = (height * width, self.at(layout.images));
-                outputs.copy_tile(Tile {
-                    target,
-                    target_strides: [area as isize, 1],
-                    source,
-                    source_strides: [1, blocking.images as isize],
-                    rows: images.len(),
-                    columns: area,
-                });
-                return self.frame.run_all(first, images.len() * area, target, 0);
+            let source = parts.outputs(sums, rows * pitch, self.at(layout.combined));
+            if !blocking.has_short_rows(correlation) {
+                for row in 0..rows {
+                    let source = outputs.offset(source, (row * pitch) as isize);
+                    self.frame.run_all(
+                        first + row * correlation.columns.outputs,
+                        columns,
+                        source,
+                        0,
+                    );
+                }
+                return;
             }
-            for row in 0..rows.len() {
-                let source =
-                    outputs.offset(source, (row * layout.sum_pitch / samples.size()) as isize);
-                self.frame.run_all(first + row * width, columns.len(), source, 0);
-            }
+            let (source_strides, rows, columns) = match blocking.images {
+                1 => ([pitch as isize, 1], rows, columns),
+                lanes => ([1, lanes as isize], images, rows * columns),
+            };
+            let target_strides = [columns as isize, 1];
+            outputs.copy_tile(Tile {
+                target,
+                target_strides,
+                source,
+                source_strides,
+                rows,
+                columns,
+            });
+            self.frame.run_all(first, rows * columns, target, 0);
         }
     }
 }

@@ -10,16 +10,26 @@ use vsip_core::kernel::Transform;
 /// A planned transform, on numbers of type `T`.
 pub enum Lanes<T> {
     Complex(Arc<dyn rustfft::Fft<T>>),
+    /// Complex, by the method that leaves its source alone. With a large prime factor that is slower.
+    Preserving(Arc<dyn rustfft::Fft<T>>),
     FromReal(Arc<dyn RealToComplex<T>>),
     ToReal(Arc<dyn ComplexToReal<T>>),
 }
 
 impl<T: FftNum> Lanes<T> {
     pub fn new(transform: Transform, len: usize) -> Self {
+        let remove = |mut rest: usize, factor: usize| {
+            while rest.is_multiple_of(factor) {
+                rest /= factor;
+            }
+            rest
+        };
+        let is_smooth = [2, 3, 5, 7, 11].into_iter().fold(len, remove) == 1;
+        let complex = if is_smooth { Self::Preserving } else { Self::Complex };
         // A planner keeps every table that it has made, so none is kept.
         match transform {
-            Transform::Forward => Self::Complex(FftPlanner::new().plan_fft_forward(len)),
-            Transform::Inverse => Self::Complex(FftPlanner::new().plan_fft_inverse(len)),
+            Transform::Forward => complex(FftPlanner::new().plan_fft_forward(len)),
+            Transform::Inverse => complex(FftPlanner::new().plan_fft_inverse(len)),
             Transform::RealForward => Self::FromReal(RealFftPlanner::new().plan_fft_forward(len)),
             Transform::RealInverse => Self::ToReal(RealFftPlanner::new().plan_fft_inverse(len)),
         }
@@ -29,12 +39,13 @@ impl<T: FftNum> Lanes<T> {
     pub fn scratch_len(&self) -> usize {
         match self {
             Self::Complex(fft) => fft.get_outofplace_scratch_len(),
+            Self::Preserving(fft) => fft.get_immutable_scratch_len(),
             Self::FromReal(fft) => fft.get_scratch_len(),
             Self::ToReal(fft) => fft.get_scratch_len(),
         }
     }
 
-    /// Transforms `count` lanes from the start of `source`, which it spoils, to the start of `target`.
+    /// Transforms `count` lanes from the start of `source`, which it may spoil, to the start of `target`.
     pub fn run(
         &self,
         count: usize,
@@ -51,6 +62,10 @@ impl<T: FftNum> Lanes<T> {
                     &mut target[..len],
                     scratch,
                 );
+            }
+            Self::Preserving(fft) => {
+                let len = count * fft.len();
+                fft.process_immutable_with_scratch(&source[..len], &mut target[..len], scratch);
             }
             Self::FromReal(fft) => {
                 let samples = as_reals(source).chunks_exact_mut(fft.len());

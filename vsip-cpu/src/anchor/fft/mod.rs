@@ -133,36 +133,56 @@ impl<T: FftNum + Element> Fourier<T> {
         // SAFETY: the caller's promise is the function's.
         let frame = |program| unsafe { Frame::new(program, arguments) };
         let mut frames: smallvec::SmallVec<[Frame<'_>; 3]> = programs.map(frame).collect();
+        // Complex rows that a stage would only copy are transformed straight from or to their buffer.
+        let [source, target] = [(0, 0), (plans.len() - 1, plans.len())].map(|(plan, stage)| {
+            let is_direct = self.split.inner == 1 && matches!(plans[plan], Lanes::Preserving(_));
+            frames[stage].plain_elements().filter(|_| is_direct).map(<*mut u8>::cast::<Complex<T>>)
+        });
         for block in blocks.map(|number| self.block(number)) {
             let (width, mut len) = (block.columns.len(), 0);
-            for ((&(_, transform), plan), frame) in self.links.iter().zip(plans).zip(&mut frames) {
+            let (first, count) =
+                (block.rows.start * self.split.len, block.rows.len() * self.split.len);
+            let stages = self.links.iter().zip(plans).zip(&mut frames).enumerate();
+            for (number, ((&(_, transform), plan), frame)) in stages {
                 let (read, given) = self.lanes_of(transform);
-                let results = Some((spare.as_mut_ptr().cast(), read.size));
-                // SAFETY: `current` has the previous transform's output, and both buffers fit a block.
-                unsafe {
-                    self.run_stage(frame, &block, read.len, current.as_ptr().cast(), results)
-                };
+                let source = source.filter(|_| number == 0);
+                let target = target.filter(|_| number + 1 == plans.len());
+                if source.is_none() {
+                    let results = Some((spare.as_mut_ptr().cast(), read.size));
+                    // SAFETY: `current` has the previous transform's output, and both buffers fit a block.
+                    unsafe {
+                        self.run_stage(frame, &block, read.len, current.as_ptr().cast(), results)
+                    };
+                }
                 if width > 1 {
                     transpose(spare, current, read.size, [block.rows.len(), read.len, width]);
                     mem::swap(&mut current, &mut spare);
                 }
-                plan.run(block.rows.len() * width, spare, current, scratch);
+                match plan {
+                    // SAFETY: the block's rows are in both buffers, of which one is only read.
+                    Lanes::Preserving(fft) if source.or(target).is_some() => unsafe {
+                        let source = source.map_or(spare.as_mut_ptr(), |rows| rows.add(first));
+                        let target = target.map_or(current.as_mut_ptr(), |rows| rows.add(first));
+                        let target = slice::from_raw_parts_mut(target, count);
+                        fft.process_immutable_with_scratch(
+                            slice::from_raw_parts(source, count),
+                            target,
+                            scratch,
+                        );
+                    },
+                    _ => plan.run(block.rows.len() * width, spare, current, scratch),
+                }
                 if width > 1 {
                     transpose(current, spare, given.size, [block.rows.len(), width, given.len]);
                     mem::swap(&mut current, &mut spare);
                 }
                 len = given.len;
             }
-            // SAFETY: `current` has the last transform's output.
-            unsafe {
-                self.run_stage(
-                    &mut frames[self.links.len()],
-                    &block,
-                    len,
-                    current.as_ptr().cast(),
-                    None,
-                )
-            };
+            if target.is_none() {
+                let frame = &mut frames[plans.len()];
+                // SAFETY: `current` has the last transform's output.
+                unsafe { self.run_stage(frame, &block, len, current.as_ptr().cast(), None) };
+            }
         }
     }
 

@@ -21,6 +21,7 @@ use vsip_core::{Result, match_class};
 
 use crate::access::Mover;
 use crate::level::{Compiled, Level};
+use crate::parallel;
 use crate::program::Program;
 use crate::vector::WithVectors;
 use blocking::{Blocking, Layout};
@@ -71,8 +72,9 @@ impl Filter {
 impl Launcher for Filter {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
         let (blocks, work) = (self.blocking.count(&self.fir), self.block_work());
+        let memory = (arguments.pool, self.layout.memory.bytes);
         // SAFETY: each task has its own blocks and memory.
-        self.layout.memory.share_out(arguments, blocks, work, &|blocks, memory| unsafe {
+        parallel::for_each_range_with_memory(blocks, work, memory, |blocks, memory| unsafe {
             task::run(self, arguments, blocks, memory);
         })
     }

@@ -16,6 +16,7 @@ use super::Listed;
 use super::fir::Parts;
 use crate::access::Mover;
 use crate::level::{Compiled, Level};
+use crate::parallel;
 use crate::program::Program;
 use crate::vector::WithVectors;
 use segments::{Layout, Segments};
@@ -61,8 +62,9 @@ impl Launcher for Resampler {
         let output_work = self.resample.depth * self.parts.work() + self.output.work;
         let work = lanes * (len * output_work + span * self.input.work);
         let blocks = self.segments.block_count(&self.resample);
+        let memory = (arguments.pool, self.layout.memory.bytes);
         // SAFETY: each task has its own blocks and memory.
-        self.layout.memory.share_out(arguments, blocks, work, &|blocks, memory| unsafe {
+        parallel::for_each_range_with_memory(blocks, work, memory, |blocks, memory| unsafe {
             task::run(self, arguments, blocks, memory);
         })
     }

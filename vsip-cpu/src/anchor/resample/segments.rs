@@ -11,11 +11,14 @@ const ROW_BYTES: usize = 2 * LINE;
 /// Short periods are repeated up to this many samples or outputs, which keeps a block in the L1 cache.
 const USUAL_SEGMENT: usize = 96;
 
-/// Longer periods and channels would not stay in the L2 cache side by side.
-const LONGEST_SEGMENT: usize = 4096;
+/// Longer channels would not stay in the L2 cache side by side.
+const LONGEST_CHANNEL: usize = 4096;
 
-/// Very deep branches get fewer lanes, so that their samples take no more than this.
-const MOST_WINDOW_BYTES: usize = 16 << 20;
+/// Longer periods are taken in pieces of one lane.
+const LONGEST_PERIOD: usize = 1 << 16;
+
+/// Long periods and deep branches get fewer lanes, so that their samples take about this much at most.
+const MOST_WINDOW_BYTES: usize = 4 << 20;
 
 /// A block is several whole channels, or consecutive segments of one.
 #[derive(Clone, Copy)]
@@ -36,18 +39,19 @@ impl Segments {
         let &Resample { channels, outputs, up, down, depth, .. } = resample;
         let (size, common) = (resample.sample_type.size(), greatest_common_divisor(up, down));
         let (period, longer_side) = (up / common, up.max(down) / common);
-        let most_lanes = (MOST_WINDOW_BYTES / (depth * size)).clamp(1, ROW_BYTES / size);
-        let (lanes, len) = if longer_side <= LONGEST_SEGMENT && period < outputs {
+        let channel_len = outputs.max(resample.len);
+        let most_lanes = (MOST_WINDOW_BYTES / ((depth + longer_side.min(channel_len)) * size))
+            .clamp(1, ROW_BYTES / size);
+        let (lanes, len) = if longer_side <= LONGEST_PERIOD && period < outputs {
             let periods = (USUAL_SEGMENT / longer_side).max(1);
             let len = period * periods.min(outputs.div_ceil(period * most_lanes));
             (most_lanes.min(outputs.div_ceil(len)), len)
         } else {
-            (1, (LONGEST_SEGMENT * up / down).clamp(1, USUAL_SEGMENT).min(outputs))
+            (1, (LONGEST_CHANNEL * up / down).clamp(1, USUAL_SEGMENT).min(outputs))
         };
-        let longer_side = outputs.max(resample.len);
-        let are_channels = longer_side <= LONGEST_SEGMENT
+        let are_channels = channel_len <= LONGEST_CHANNEL
             && (channels.min(most_lanes) > lanes
-                || (channels >= most_lanes && longer_side <= 4 * USUAL_SEGMENT));
+                || (channels >= most_lanes && channel_len <= 4 * USUAL_SEGMENT));
         let (lanes, len) =
             if are_channels { (channels.min(most_lanes), outputs) } else { (lanes, len) };
         let span = ((len - 1) * down).div_ceil(up) + depth;

@@ -1,0 +1,241 @@
+//! Does a stage's index arithmetic once for a whole range of flat indices.
+//!
+//! Pads, joins, rolls and slices become clamps, comparisons and selections, whose values are evenly spaced
+//! but for a few kinks. Between two kinks a displaced load is a plain one, a selection is one of its
+//! branches, and the steps that lead only to the other need not run.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+use vsip_core::kernel::{Instruction, Source, Stage, Value};
+use vsip_core::op::Op;
+use vsip_core::{DType, match_class};
+
+use super::line::{self, Horizon, Line};
+use super::{Action, Program, Slot, Step};
+use crate::access::Mover;
+use crate::level::Level;
+
+/// A forecast costs about as much as the index arithmetic of this many elements.
+pub const FORECAST_COST: usize = 256;
+
+/// What a step comes to when the values that steer it are lines.
+#[derive(Clone, Copy)]
+pub enum Shortcut {
+    Choose { condition: Value, branches: [Branch; 2] },
+    Load { displacement: Value },
+    Store { displacement: Option<Value>, condition: Option<Value> },
+}
+
+#[derive(Clone, Copy)]
+pub struct Branch {
+    pub slot: Slot,
+    pub is_uniform: bool,
+}
+
+/// How a program's forecasts are made.
+pub struct Forecaster {
+    /// The uniform values that shortcuts depend on.
+    uniforms: Vec<(Value, DType)>,
+    /// The other values that they depend on, in order.
+    rules: Vec<(Value, Instruction)>,
+    /// The walks that must each be a single run.
+    walks: Vec<usize>,
+    /// For each result, its size and where in the frame the pieces of a strip are joined.
+    pub joins: Vec<(usize, usize)>,
+}
+
+/// What holds over a range of flat indices.
+#[derive(Default)]
+pub struct Forecast {
+    pub range: Range<usize>,
+    /// The numbers of the steps that have anything to do, from the last to the first.
+    pub steps: Vec<usize>,
+    lines: Vec<Line>,
+    /// For each slot, whether its value must be made.
+    is_needed: Vec<bool>,
+}
+
+impl Program {
+    /// Gives a shortcut to each step that is steered by index arithmetic alone.
+    pub(super) fn add_forecaster(&mut self, stage: &Stage, is_uniform: &[bool], level: Level) {
+        if self.element_count < FORECAST_COST {
+            return;
+        }
+        let instructions = &stage.program.instructions;
+        let is_long =
+            |walk: usize| self.walks[walk].run_from(0).is_some_and(|run| run.2 >= FORECAST_COST);
+        let mut is_line: Vec<bool> = Vec::new();
+        for (Instruction { dtype, source }, &is_uniform) in instructions.iter().zip(is_uniform) {
+            let is_followed = match *source {
+                Source::Index(walk) => is_long(walk),
+                Source::Cast(_) => true,
+                Source::Apply { op, on, .. } => line::is_followed(op, on),
+                _ => false,
+            } && source.operands().iter().all(|&operand| is_line[operand]);
+            is_line
+                .push((dtype.is_integer() || *dtype == DType::Bool) && (is_uniform || is_followed));
+        }
+
+        let (mut is_wanted, mut walks) = (vec![false; instructions.len()], Vec::new());
+        // The slot of a uniform value's strip stands for no instruction.
+        let are_lines = |slots: &[Slot]| slots.iter().all(|&slot| is_line.get(slot) == Some(&true));
+        for step in &mut self.steps {
+            let Some((shortcut, walk)) = Shortcut::of(step, instructions, is_uniform) else {
+                continue;
+            };
+            if are_lines(&shortcut.steering()) && walk.is_none_or(is_long) {
+                shortcut.steering().into_iter().for_each(|value| is_wanted[value] = true);
+                walks.extend(walk);
+                step.shortcut = Some((shortcut, Mover::new(step.dtype.size(), level)));
+            }
+        }
+
+        let (mut uniforms, mut rules) = (Vec::new(), Vec::new());
+        for (value, instruction) in instructions.iter().enumerate().rev() {
+            if is_wanted[value] && is_uniform[value] {
+                uniforms.push((value, instruction.dtype));
+            } else if is_wanted[value] {
+                instruction.source.operands().iter().for_each(|&operand| is_wanted[operand] = true);
+                rules.push((value, instruction.clone()));
+            }
+        }
+        if !rules.is_empty() || !uniforms.is_empty() {
+            rules.reverse();
+            let join = |&result: &Value| (instructions[result].dtype.size(), 0);
+            let joins = stage.program.results.iter().map(join).collect();
+            self.forecaster = Some(Forecaster { uniforms, rules, walks, joins });
+        }
+    }
+}
+
+impl Shortcut {
+    /// What a step could come to, and the walk that it would follow.
+    fn of(
+        step: &Step,
+        instructions: &[Instruction],
+        is_uniform: &[bool],
+    ) -> Option<(Self, Option<usize>)> {
+        match step.action {
+            Action::Gather { place, displacement, .. } => {
+                Some((Self::Load { displacement }, Some(place.walk)))
+            }
+            Action::Scatter { place, displacement, condition, .. } => {
+                Some((Self::Store { displacement, condition }, Some(place.walk)))
+            }
+            Action::Compute { .. } => {
+                let Source::Apply { op: Op::Select, operands, .. } =
+                    &instructions[step.slot].source
+                else {
+                    return None;
+                };
+                let branches = [operands[2], operands[1]]
+                    .map(|slot| Branch { slot, is_uniform: is_uniform[slot] });
+                Some((Self::Choose { condition: operands[0], branches }, None))
+            }
+            _ => None,
+        }
+    }
+
+    fn steering(self) -> SmallVec<[Value; 2]> {
+        let values = match self {
+            Self::Choose { condition: value, .. } | Self::Load { displacement: value } => {
+                [Some(value), None]
+            }
+            Self::Store { displacement, condition } => [displacement, condition],
+        };
+        values.into_iter().flatten().collect()
+    }
+}
+
+impl Forecast {
+    /// Forecasts as far as it can from `start` on, or gives `None` if some value is not a line there.
+    ///
+    /// # Safety
+    /// The slots of the program's uniform values have been set.
+    pub unsafe fn renew(
+        &mut self,
+        program: &Program,
+        forecaster: &Forecaster,
+        slots: *const *mut u8,
+        start: usize,
+    ) -> Option<()> {
+        self.range = 0..0;
+        if self.lines.is_empty() {
+            self.lines.resize(program.slot_count, Line::default());
+            for &(value, dtype) in &forecaster.uniforms {
+                // SAFETY: the slot leads to one element of this type, and a `bool` is a byte.
+                self.lines[value] = Line::level(unsafe {
+                    let element = *slots.add(value);
+                    match_class!(int, dtype, T => *element.cast::<T>() as i128)
+                        .unwrap_or(*element as i128)
+                });
+            }
+        }
+        let mut horizon = Horizon { len: program.element_count - start };
+        for &walk in &forecaster.walks {
+            horizon.len = horizon.len.min(program.walks[walk].run_from(start)?.2);
+        }
+        for &(value, Instruction { dtype, ref source }) in &forecaster.rules {
+            self.lines[value] = match *source {
+                Source::Index(walk) => {
+                    let (offset, stride, len) = program.walks[walk].run_from(start)?;
+                    horizon.len = horizon.len.min(len);
+                    horizon.cast(Line { first: offset as i128, slope: stride as i128 }, dtype)
+                }
+                Source::Cast(from) => horizon.cast(self.lines[from], dtype),
+                Source::Apply { op, ref operands, .. } => {
+                    let line = |place: usize| self.lines[operands[place.min(operands.len() - 1)]];
+                    horizon.apply(op, [line(0), line(1), line(2)], dtype)?
+                }
+                _ => unreachable!("other values are lines only if they are uniform"),
+            };
+        }
+        self.range = start..start + horizon.len;
+        self.find_needed(program);
+        Some(())
+    }
+
+    fn find_needed(&mut self, program: &Program) {
+        self.is_needed.clear();
+        self.is_needed.resize(program.slot_count, false);
+        program.results.iter().for_each(|&slot| self.is_needed[slot] = true);
+        self.steps.clear();
+        for (number, step) in program.steps.iter().enumerate().rev() {
+            if !self.runs(step) {
+                continue;
+            }
+            self.steps.push(number);
+            match step.shortcut {
+                None => step.operands().into_iter().for_each(|slot| self.is_needed[slot] = true),
+                Some((Shortcut::Load { .. }, _)) => {}
+                Some((Shortcut::Store { .. }, _)) => self.is_needed[step.slot] = true,
+                Some((Shortcut::Choose { condition, branches }, _)) => {
+                    let taken = branches[usize::from(self.holds(condition))];
+                    self.is_needed[taken.slot] = true;
+                }
+            }
+        }
+    }
+
+    /// Whether a step has anything to do in the range.
+    #[inline]
+    fn runs(&self, step: &Step) -> bool {
+        match step.shortcut {
+            Some((Shortcut::Store { condition: Some(condition), .. }, _)) => self.holds(condition),
+            _ => self.is_needed[step.slot] || step.is_store() || step.store.is_some(),
+        }
+    }
+
+    #[inline]
+    pub fn holds(&self, condition: Value) -> bool {
+        self.lines[condition].is_true()
+    }
+
+    /// A displacement at a flat index in the range, and its slope.
+    #[inline]
+    pub fn displacement(&self, value: Value, index: usize) -> (isize, isize) {
+        let Line { first, slope } = self.lines[value];
+        ((first + slope * (index - self.range.start) as i128) as isize, slope as isize)
+    }
+}
