@@ -1,0 +1,202 @@
+//! Chains that are recorded and replayed.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use vsip::Ix1;
+use vsip::prelude::*;
+use vsip::signal::{Band, Delay, Iir, Method, Oscillator, Random, Resampler, butterworth};
+use vsip::stream::Recording;
+
+use crate::{Outcome, alone, assert_refused, noise};
+
+type Block = Vector<f32>;
+
+fn block(len: usize, seed: u64) -> Block {
+    Vector::from(noise(len, seed))
+}
+
+/// Holds a recorded `chain` to the bits of a copy of it, over 100 blocks that are read only at the end.
+#[track_caller]
+fn check(
+    len: usize,
+    chain: impl FnMut(&Block) -> vsip::Result<Block> + Clone + Send + 'static,
+) -> Outcome {
+    let (mut plain, mut recording) = (chain.clone(), Recording::new(chain));
+    let replayed: Vec<Block> =
+        (0..100).map(|seed| recording.run(&block(len, seed))).collect::<Result<_, _>>()?;
+    assert!(recording.is_replaying());
+    for (seed, replayed) in (0..).zip(replayed) {
+        assert!(replayed == plain(&block(len, seed))?, "block {seed}");
+    }
+    Ok(())
+}
+
+#[test]
+fn filters_oscillators_and_noise_carry_on() -> Outcome {
+    let (mut tuner, mut random) = (Oscillator::new(-310e3, 2.4e6)?, Random::new(7));
+    let mut channel = Fir::decimating(&block(161, 1), 10)?;
+    let mut smooth = Iir::new(&butterworth::<f64>(3, Band::LowPass(0.1), 1.0)?)?;
+    let (mut audio, mut previous) =
+        (Resampler::new(&block(147 * 8, 2), 147, 800)?, Delay::new(1, Complex::ONE));
+    check(8000, move |x| {
+        let noisy =
+            x + random.normal::<f32, Ix1>(x.len()) * 0.1 + random.uniform::<f32, Ix1>(x.len());
+        tuner.skip(3);
+        let z = channel.apply(&(noisy * tuner.next_block::<f32>(x.len())));
+        Ok(audio.apply(&smooth.apply(&(&z * previous.apply(&z).conj()).arg())))
+    })
+}
+
+#[test]
+fn long_filters_and_short_blocks_carry_on() -> Outcome {
+    for (method, len) in
+        [(Method::OverlapSave, 3000), (Method::OverlapSave, 50), (Method::Direct, 50)]
+    {
+        let mut fir = Fir::with_method(&block(300, 1), 1, method)?;
+        check(len, move |x| Ok(fir.apply(x)))?;
+    }
+    Ok(())
+}
+
+#[test]
+fn arrays_that_the_chain_keeps_carry_on() -> Outcome {
+    let (mut mean, mut earlier) = (Block::zeros(64), [Block::zeros(64), Block::zeros(64)]);
+    check(64, move |x| {
+        mean = &mean * 0.9 + x.fft().norm_sqr() * 0.1 + &earlier[0];
+        earlier = [earlier[1].clone(), x.clone()];
+        Ok(mean.clone())
+    })
+}
+
+#[test]
+fn what_the_chain_makes_afresh_starts_afresh() -> Outcome {
+    check(5000, |x| {
+        let mut y = Fir::new(&Vector::from([0.5_f32, 0.25]))?.apply(x)
+            * Oscillator::new(0.1, 1.0)?.next_block::<f32>(x.len()).re();
+        y.slice_mut(s![10..20]).assign(x.slice(s![..10]));
+        y.scatter(Axis(0), &Vector::from([3, 4000]), 1.0);
+        Ok(y)
+    })
+}
+
+#[test]
+fn kernels_of_several_launches_and_library_calls_are_replayed() -> Outcome {
+    // On a GPU the first transform goes to cuFFT, and the sort and the sums need scratch memory.
+    check(10_007, |x| Ok((x * 2.0).fft().norm().sorted().cumsum() - x.sum()))
+}
+
+#[test]
+fn the_same_array_may_come_twice_and_outputs_may_go_back_in() -> Outcome {
+    let mut previous = Delay::new(2, 0);
+    let mut recording = Recording::new(move |(x, total): &(Vector<i32>, Vector<i32>)| {
+        Ok((x.clone(), total + previous.apply(x)))
+    });
+    let mut state = (Vector::from([1, 2]), Vector::from([0, 0]));
+    for _ in 0..20_000 {
+        state = recording.run(&state)?;
+    }
+    assert_eq!(state.1.to_vec()?, [19_999, 39_998]);
+    let (_, total) = recording.run(&(Vector::from([100, 100]), Vector::from([0, 0])))?;
+    assert_eq!(total.to_vec()?, [1, 2]);
+    Ok(())
+}
+
+#[test]
+fn a_replay_calls_plans_and_allocates_nothing() -> Outcome {
+    alone(|device| {
+        let (calls, mut fir) = (Arc::new(AtomicUsize::new(0)), Fir::new(&block(9, 1))?);
+        let counted = calls.clone();
+        let mut recording = Recording::new(move |x: &Block| {
+            counted.fetch_add(1, Relaxed);
+            Ok(fir.apply(x).square().mean())
+        });
+        let x = block(1000, 2);
+        let mut stats_after = |blocks: usize| {
+            (0..blocks).try_for_each(|_| recording.run(&x).map(drop)).map(|()| device.stats())
+        };
+        let (before, after) = (stats_after(10)?, stats_after(100)?);
+        assert_eq!(
+            (after.plans, after.allocations, after.peak_bytes),
+            (before.plans, before.allocations, before.peak_bytes)
+        );
+        assert_eq!((after.launches - before.launches, calls.load(Relaxed)), (200, 3));
+        Ok(())
+    })
+}
+
+#[test]
+fn a_block_that_ran_out_of_memory_can_be_given_again() -> Outcome {
+    alone(|device| {
+        let mut fir = Fir::new(&Vector::from([1.0_f32, 1.0]))?;
+        let mut recording = Recording::new(move |x: &Block| Ok(fir.apply(x)));
+        let blocks: Vec<_> = (0..7)
+            .map(|value| Block::full(4096, value as f32).evaluated())
+            .collect::<Result<_, _>>()?;
+        let _held =
+            blocks[..6].iter().map(|block| recording.run(block)).collect::<Result<Vec<_>, _>>()?;
+        device.set_memory_limit(Some(0));
+        assert_refused(recording.run(&blocks[6]), "out of memory");
+        device.set_memory_limit(None);
+        assert_eq!(recording.run(&blocks[6])?.get(0)?, 11.0);
+        Ok(())
+    })
+}
+
+/// The first error that `chain` gives on blocks of `len`.
+fn refusal(
+    len: usize,
+    chain: impl FnMut(&Block) -> vsip::Result<Block> + Send + 'static,
+) -> Outcome {
+    let mut recording = Recording::new(chain);
+    (0..12).try_for_each(|seed| recording.run(&block(len, seed)).map(drop))
+}
+
+#[test]
+fn host_reads_are_refused_by_name() -> Outcome {
+    let cause = "cannot read an array on the host";
+    assert_refused(refusal(8, |x| Ok(x / x.max().get()?)), cause);
+    assert_refused(refusal(8, |x| Ok(x.gather(Axis(0), &x.gt(0.0).positions()?))), cause);
+    let other = Device::builder("cpu").open()?;
+    assert_refused(
+        refusal(8, move |x| Ok(x.to_device(&other).to_device(&x.device()))),
+        "between devices",
+    );
+    assert_refused(
+        refusal(8, |x| Recording::new(|x: &Block| Ok(x + 1.0)).run(x)),
+        "another recording",
+    );
+    // Nothing of that lingers on this thread.
+    assert_eq!((block(1, 0) * 0.5).to_vec()?.len(), 1);
+    Ok(())
+}
+
+#[test]
+fn what_changes_from_block_to_block_is_refused_by_name() -> Outcome {
+    let mut recording = Recording::new(|x: &Block| Ok(x + 1.0));
+    recording.run(&block(8, 0))?.eval()?;
+    assert_refused(recording.run(&block(9, 0)), "one shape: [8], not [9]");
+
+    let mut fir = Fir::decimating(&block(3, 0), 2)?;
+    assert_refused(refusal(7, move |x| Ok(fir.apply(x))), "as from [4] to [3]");
+    let mut resampler = Resampler::new(&block(30, 0), 147, 800)?;
+    assert_refused(refusal(49, move |x| Ok(resampler.apply(x))), "resampler's phase");
+
+    let mut gain = 0.0;
+    let louder = move |x: &Block| {
+        gain += 1.0;
+        Ok(x * gain)
+    };
+    assert_refused(refusal(8, louder), "a number still changes");
+    let mut seeds = 0..;
+    assert_refused(
+        refusal(8, move |x| Ok(x + block(8, seeds.next().unwrap()))),
+        "different array of shape [8]",
+    );
+    let (table, mut rows) = (block(800, 0).reshape((100, 8)), 0..);
+    assert_refused(
+        refusal(8, move |x| Ok(x + table.row(rows.next().unwrap()))),
+        "moves from block to block",
+    );
+    Ok(())
+}
