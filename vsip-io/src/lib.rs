@@ -1,1 +1,74 @@
-//! Reads and writes recordings.
+//! Reads and writes .npy, WAV, raw IQ and SigMF, whole or in blocks, from a path or a pipe.
+//!
+//! ```
+//! use vsip::prelude::*;
+//! use vsip_io::{Reader, npy, wav};
+//! # let folder = tempfile::tempdir()?;
+//! # let (sound, peaks) = (folder.path().join("sound.wav"), folder.path().join("peaks.npy"));
+//!
+//! wav::write(&sound, &Matrix::from([[0_i16, 8192], [16384, 0]]), 48_000)?;
+//!
+//! let mut reader = Reader::open(&sound)?;
+//! assert_eq!(reader.info().sample_rate, Some(48_000.0));
+//! let channels = reader.read_scaled::<f32>()?;
+//!
+//! npy::write(&peaks, &channels.max_axis(Axis(1)))?;
+//! let peaks: Vector<f32> = npy::read(&peaks)?;
+//! assert_eq!(peaks.to_vec()?, [0.5, 0.25]);
+//! # Ok::<(), vsip::Error>(())
+//! ```
+//!
+//! A recording is a run of *frames*, each of which has one sample of every channel. [`Reader`] and
+//! [`Writer`] serve every format, and [`Info`] describes a recording to both.
+
+/// Returns an error of the given kind with a formatted message.
+macro_rules! fail {
+    ($kind:ident, $($message:tt)+) => {
+        return Err(vsip::Error::new(vsip::ErrorKind::$kind, format!($($message)+)))
+    };
+}
+
+mod detect;
+mod info;
+mod layout;
+mod output;
+mod reader;
+mod sample_type;
+mod scaled;
+mod source;
+mod warning;
+mod writer;
+
+pub mod npy;
+pub mod raw;
+pub mod sigmf;
+pub mod wav;
+
+pub use detect::Options;
+pub use info::{Format, Info};
+pub use output::Output;
+pub use reader::Reader;
+pub use sample_type::SampleType;
+pub use scaled::{Blocks, Scaled};
+pub use warning::Warning;
+pub use writer::Writer;
+
+use std::path::Path;
+
+use vsip::Error;
+
+const _: () = assert!(cfg!(target_endian = "little"), "vsip-io needs a little-endian target");
+
+/// Puts the path, if there is one, in front of the message.
+fn in_file(path: Option<&Path>, error: impl Into<Error>) -> Error {
+    let error = error.into();
+    match path {
+        Some(path) => Error::new(error.kind(), format!("{}: {error}", path.display())),
+        None => error,
+    }
+}
+
+/// The extension in lower case, or nothing.
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}

@@ -1,0 +1,103 @@
+//! Where a file's samples lie and how they are packed: what each format's header comes down to.
+
+use std::collections::VecDeque;
+
+use crate::{Format, Info, Warning};
+
+/// The most channels, which bounds the memory for one frame of a stream.
+pub(crate) const MOST_CHANNELS: usize = 65_535;
+
+pub(crate) struct Layout {
+    pub format: Format,
+    /// Its `frames` are those that the header claims.
+    pub info: Info,
+    pub packing: Packing,
+    /// The bytes of samples that the header claims.
+    pub len: Option<u64>,
+    /// Bytes to pass over, in order.
+    pub gaps: VecDeque<Gap>,
+    pub is_column_major: bool,
+    pub warnings: Vec<Warning>,
+}
+
+impl Layout {
+    /// Whole elements, one after another to the end.
+    pub fn plain(format: Format, info: Info, is_big_endian: bool) -> Self {
+        let size = info.sample_type.part().size();
+        Self {
+            format,
+            info,
+            packing: Packing { stored: size, size, is_big_endian, is_low_justified: false },
+            len: None,
+            gaps: VecDeque::new(),
+            is_column_major: false,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The bytes of a frame in the file.
+    pub fn frame_bytes(&self) -> usize {
+        self.info.frame_bytes() / self.packing.size * self.packing.stored
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Gap {
+    /// The bytes of samples before it.
+    pub after: u64,
+    pub len: u64,
+}
+
+/// How one real number is stored.
+#[derive(Clone, Copy)]
+pub(crate) struct Packing {
+    /// Its bytes in the file.
+    pub stored: usize,
+    /// Its bytes in memory, of which the stored ones are the highest.
+    pub size: usize,
+    pub is_big_endian: bool,
+    /// Whether it is 24 bits at the low end of 32.
+    pub is_low_justified: bool,
+}
+
+impl Packing {
+    /// Widens each number of `packed` into `target`.
+    pub fn widen(self, packed: &[u8], target: &mut [u8]) {
+        match self.stored {
+            3 => widen::<3, 4>(packed, target, self.is_big_endian),
+            5 => widen::<5, 8>(packed, target, self.is_big_endian),
+            6 => widen::<6, 8>(packed, target, self.is_big_endian),
+            7 => widen::<7, 8>(packed, target, self.is_big_endian),
+            _ => unreachable!("other widths are stored whole"),
+        }
+    }
+
+    /// Puts numbers of the full size into the host's form.
+    pub fn settle(self, bytes: &mut [u8]) {
+        match self.size {
+            _ if !self.is_big_endian => {}
+            2 => update(bytes, |word| u16::from_be_bytes(word).to_le_bytes()),
+            4 => update(bytes, |word| u32::from_be_bytes(word).to_le_bytes()),
+            8 => update(bytes, |word| u64::from_be_bytes(word).to_le_bytes()),
+            _ => {}
+        }
+        if self.is_low_justified {
+            update(bytes, |word| (u32::from_le_bytes(word) << 8).to_le_bytes());
+        }
+    }
+}
+
+fn update<const SIZE: usize>(bytes: &mut [u8], change: impl Fn([u8; SIZE]) -> [u8; SIZE]) {
+    bytes.as_chunks_mut().0.iter_mut().for_each(|word| *word = change(*word));
+}
+
+/// Adds low bytes of zero, in the file's byte order.
+fn widen<const FROM: usize, const TO: usize>(packed: &[u8], target: &mut [u8], is_big: bool) {
+    let pairs = packed.as_chunks::<FROM>().0.iter().zip(target.as_chunks_mut::<TO>().0);
+    let shift = if is_big { 0 } else { 8 * (TO - FROM) };
+    for (narrow, wide) in pairs {
+        let mut word = [0; 8];
+        word[..FROM].copy_from_slice(narrow);
+        wide.copy_from_slice(&(u64::from_le_bytes(word) << shift).to_le_bytes()[..TO]);
+    }
+}

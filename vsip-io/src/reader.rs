@@ -1,0 +1,296 @@
+//! Reads the samples of any format in their stored type.
+
+use std::fmt;
+use std::io::{self, Cursor};
+use std::path::{Path, PathBuf};
+
+use vsip::ndarray::{ArrayView, ShapeBuilder};
+use vsip::{Array, Dimension, Element, Error, Result};
+
+use crate::layout::Layout;
+use crate::sample_type::fill_as_bytes;
+use crate::source::Source;
+use crate::{Format, Info, SampleType, Warning, in_file};
+
+/// Bytes are put in order in pieces of this size, while they are in the cache.
+const PIECE: usize = 1 << 16;
+
+/// A recording that is being read from start to end.
+///
+/// | | Whole | In blocks |
+/// |---|---|---|
+/// | As stored, time first | [`read_stored`](Self::read_stored) | [`read_into`](Self::read_into), [`read_bytes`](Self::read_bytes) |
+/// | As floats, time last | [`read_scaled`](Self::read_scaled) | [`blocks`](Self::blocks) |
+///
+/// Memory follows what the file holds, never what its header claims.
+pub struct Reader<'a> {
+    source: Source<'a>,
+    layout: Layout,
+    path: Option<PathBuf>,
+    /// The bytes of samples that have been taken from the source.
+    consumed: u64,
+    has_ended: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn assemble(
+        source: Source<'a>,
+        layout: Layout,
+        path: Option<PathBuf>,
+    ) -> Result<Self> {
+        let mut reader = Self { source, layout, path, consumed: 0, has_ended: false };
+        if let Some(mut held) = reader.source.left() {
+            for gap in &reader.layout.gaps {
+                held -= gap.len.min(held.saturating_sub(gap.after));
+            }
+            reader.settle_len(held)?;
+        }
+        Ok(reader)
+    }
+
+    /// The file's format.
+    pub fn format(&self) -> Format {
+        self.layout.format
+    }
+
+    /// The file that holds the samples, unless they come from a reader.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// What the recording is. For a pipe, `frames` is the header's claim, if any, until the end is reached.
+    pub fn info(&self) -> &Info {
+        &self.layout.info
+    }
+
+    /// What is amiss. A file's warnings are all here once it is open, and a pipe's once it has ended.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.layout.warnings
+    }
+
+    /// Whether `frames` in [`info`](Self::info) is certain, as it is for a file from the start.
+    pub fn is_measured(&self) -> bool {
+        self.has_ended || self.source.left().is_some() || self.format() == Format::Npy
+    }
+
+    /// The frames that have been read.
+    pub fn position(&self) -> usize {
+        (self.consumed as usize).checked_div(self.layout.frame_bytes()).unwrap_or(0)
+    }
+
+    /// Fills the start of `block` with whole frames, and says how many elements that was. It is short only at
+    /// the end, and then 0. `T` is the stored type, or the part of a complex one.
+    ///
+    /// ```
+    /// # use vsip_io::{Options, Reader, raw::Datatype};
+    /// # let options = Options { raw: Some(Datatype::CU8), ..Options::default() };
+    /// let mut reader = Reader::new_with(&[1_u8, 2, 3, 4, 5, 6][..], &options)?;
+    /// let mut sums = Vec::new();
+    /// vsip::stream::run(
+    ///     4,
+    ///     |block| reader.read_into::<u8>(block),
+    ///     |bytes| Ok(bytes.cast::<u32>().sum()),
+    ///     |sum| Ok(sums.push(sum[()])),
+    /// )?;
+    /// assert_eq!(sums, [10, 11]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    pub fn read_into<T: Element>(&mut self, block: &mut [T]) -> Result<usize> {
+        if SampleType::of::<T>() != self.info().sample_type.part() {
+            self.check_type(SampleType::of::<T>()).map_err(|error| self.blame(error))?;
+        }
+        Ok(fill_as_bytes(block, |bytes| self.read_bytes(bytes))? / size_of::<T>())
+    }
+
+    /// [`read_into`](Self::read_into) for any type, as little-endian bytes.
+    pub fn read_bytes(&mut self, block: &mut [u8]) -> Result<usize> {
+        self.read_frames(block).map_err(|error| self.blame(error))
+    }
+
+    /// The rest of the recording on the default device, in the type and shape that SciPy gives.
+    pub fn read_stored<T: Element, D: Dimension>(&mut self) -> Result<Array<T, D>> {
+        self.check_type(SampleType::of::<T>()).map_err(|error| self.blame(error))?;
+        self.check_rank(D::NDIM).map_err(|error| self.blame(error))?;
+        let (first, is_column_major) = (self.position(), self.layout.is_column_major);
+        // The device turns the array around, as a view.
+        self.layout.is_column_major = false;
+        let elements = self.read_rest::<T>()?;
+        let mut shape = self.info().shape_of(self.info().frames.unwrap_or(first) - first);
+        if is_column_major {
+            shape.reverse();
+            return Array::from_shape_vec(shape, elements)?.t().into_dimensionality();
+        }
+        Array::from_shape_vec(shape, elements)?.into_dimensionality()
+    }
+
+    /// Passes over the rest, after which a pipe's length and warnings are known.
+    pub fn skip_rest(&mut self) -> Result<()> {
+        let mut piece = vec![0; PIECE];
+        while self.fill_stored(&mut piece).map_err(|error| self.blame(error))? > 0 {}
+        Ok(())
+    }
+
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        in_file(self.path.as_deref(), error)
+    }
+
+    fn check_type(&self, wanted: SampleType) -> Result<()> {
+        match self.info().sample_type {
+            stored if stored == wanted => Ok(()),
+            stored => {
+                fail!(InvalidArgument, "it holds {stored}, not {wanted}: read that, and `cast` it")
+            }
+        }
+    }
+
+    fn check_rank(&self, wanted: Option<usize>) -> Result<()> {
+        let shape = self.info().shape_of(self.info().frames.unwrap_or(0));
+        match wanted {
+            Some(rank) if rank != shape.len() => {
+                fail!(Shape, "its shape {shape:?} has {} axes, not {rank}", shape.len())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn read_rest<T: Element>(&mut self) -> Result<Vec<T>> {
+        self.read_growing().map_err(|error| self.blame(error))
+    }
+
+    /// The rest, in a vector that grows only as a pipe delivers.
+    fn read_growing<T: Element>(&mut self) -> Result<Vec<T>> {
+        self.put_in_row_order()?;
+        let (mut elements, packing) = (Vec::<T>::new(), self.layout.packing);
+        let reserve = |elements: &mut Vec<T>, more: usize| match elements.try_reserve(more) {
+            Ok(()) => Ok(()),
+            Err(_) => fail!(OutOfMemory, "it does not fit in memory: read it in blocks"),
+        };
+        let left = |reader: &Self| {
+            let stored = reader.layout.len.map_or(u64::MAX, |len| len - reader.consumed) as usize;
+            (stored / packing.stored).saturating_mul(packing.size) / size_of::<T>()
+        };
+        if self.source.left().is_some() {
+            reserve(&mut elements, left(self))?;
+        }
+        while !self.has_ended {
+            let (start, more) = (elements.len(), left(self).min(PIECE / size_of::<T>()));
+            if more == 0 {
+                self.fill_stored(&mut [0; 16])?;
+                continue;
+            }
+            reserve(&mut elements, more)?;
+            elements.resize(start + more, T::default());
+            let len = fill_as_bytes(&mut elements[start..], |bytes| self.fill(bytes))?;
+            elements.truncate(start + len / size_of::<T>());
+        }
+        let frame_len = self.info().frame_bytes() / size_of::<T>();
+        elements.truncate(elements.len() - elements.len().checked_rem(frame_len).unwrap_or(0));
+        Ok(elements)
+    }
+
+    /// Holds an array in Fortran order in memory, as its first frame is spread over the whole file.
+    fn put_in_row_order(&mut self) -> Result<()> {
+        if !std::mem::take(&mut self.layout.is_column_major) || self.has_ended {
+            return Ok(());
+        }
+        let bytes = self.read_growing::<u8>()?;
+        let shape = [vec![self.info().sample_type.size()], self.info().shape().unwrap_or_default()];
+        let columns = ArrayView::from_shape(shape.concat().f(), &bytes).expect("the file is whole");
+        let order: Vec<usize> = (1..columns.ndim()).chain([0]).collect();
+        let rows = columns.permuted_axes(order).as_standard_layout().into_owned();
+        let (rows, _) = rows.into_raw_vec_and_offset();
+        self.source = Source::new(Cursor::new(rows), self.layout.len);
+        (self.consumed, self.has_ended, self.layout.packing.is_big_endian) = (0, false, false);
+        Ok(())
+    }
+
+    fn read_frames(&mut self, block: &mut [u8]) -> Result<usize> {
+        let frame_bytes = self.info().frame_bytes().max(1);
+        if block.len() < frame_bytes {
+            fail!(
+                InvalidArgument,
+                "a block of {} bytes cannot hold a frame of {frame_bytes}",
+                block.len()
+            );
+        }
+        self.put_in_row_order()?;
+        let whole = |len: usize| len - len % frame_bytes;
+        let room = whole(block.len());
+        Ok(whole(self.fill(&mut block[..room])?))
+    }
+
+    /// Fills `target` with numbers in the host's form, unless the end comes first.
+    fn fill(&mut self, target: &mut [u8]) -> Result<usize> {
+        let (packing, mut packed, mut filled) = (self.layout.packing, Vec::new(), 0);
+        for piece in target.chunks_mut(4 * PIECE) {
+            let len = if packing.stored == packing.size {
+                self.fill_stored(piece)?
+            } else {
+                packed.resize(piece.len() / packing.size * packing.stored, 0);
+                let len = self.fill_stored(&mut packed)?;
+                packing.widen(&packed[..len], piece);
+                len / packing.stored * packing.size
+            };
+            packing.settle(&mut piece[..len]);
+            filled += len;
+            if self.has_ended {
+                break;
+            }
+        }
+        Ok(filled)
+    }
+
+    /// Fills `target` with the bytes of samples as they are in the file, unless the end comes first.
+    fn fill_stored(&mut self, target: &mut [u8]) -> Result<usize> {
+        let mut filled = 0;
+        while !self.has_ended && filled < target.len() {
+            self.pass_gaps()?;
+            let next_gap = self.layout.gaps.front().map_or(u64::MAX, |gap| gap.after);
+            let stop = next_gap.min(self.layout.len.unwrap_or(u64::MAX));
+            let wanted = (target.len() - filled).min((stop - self.consumed) as usize);
+            let len = self.source.fill(&mut target[filled..filled + wanted])?;
+            (filled, self.consumed) = (filled + len, self.consumed + len as u64);
+            if len < wanted || Some(self.consumed) == self.layout.len {
+                self.settle_len(self.consumed)?;
+                self.has_ended = true;
+            }
+        }
+        Ok(filled)
+    }
+
+    fn pass_gaps(&mut self) -> io::Result<()> {
+        while let Some(gap) = self.layout.gaps.front().filter(|gap| gap.after <= self.consumed) {
+            self.source.skip(gap.len)?;
+            self.layout.gaps.pop_front();
+        }
+        Ok(())
+    }
+
+    /// Squares the header with the bytes of samples that are there.
+    fn settle_len(&mut self, held: u64) -> Result<()> {
+        let (frame_bytes, layout) = (self.layout.frame_bytes(), &mut self.layout);
+        if layout.format == Format::Npy {
+            return match layout.len {
+                Some(len) if held < len => {
+                    fail!(Io, "it is cut short: it holds {held} of the {len} bytes in its header")
+                }
+                _ => Ok(()),
+            };
+        }
+        let held = held.min(layout.len.unwrap_or(u64::MAX)) as usize;
+        let (found, bytes) = (held / frame_bytes, held % frame_bytes);
+        layout.warnings.extend(match layout.info.frames {
+            Some(claimed) if found < claimed => Some(Warning::CutShort { claimed, found }),
+            _ => (bytes > 0).then_some(Warning::PartialFrame { bytes }),
+        });
+        (layout.info.frames, layout.len) = (Some(found), Some((held - bytes) as u64));
+        self.consumed = self.consumed.min((held - bytes) as u64);
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Reader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader").field("info", self.info()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,50 @@
+//! Faults that do not stop a file from being read.
+
+use std::fmt;
+
+/// Something amiss in a file that could still be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// The file ends before its header says.
+    CutShort {
+        /// The frames that the header claims.
+        claimed: usize,
+        /// The frames that are there.
+        found: usize,
+    },
+    /// The last frame is not whole, and is left out.
+    PartialFrame {
+        /// How much of it is there.
+        bytes: usize,
+    },
+    /// The file goes on past the length in its header, as when a recorder has crashed.
+    Uncounted {
+        /// How much is left out.
+        bytes: u64,
+    },
+    /// A WAV file has 24-bit samples in the low end of 32 bits, against the standard. They are moved up.
+    LowJustified,
+    /// A SigMF datatype names no byte order, and is taken as little-endian.
+    NoByteOrder,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::CutShort { claimed, found } => {
+                write!(f, "it is cut short: it holds {found} of the {claimed} frames in its header")
+            }
+            Self::PartialFrame { bytes } => {
+                write!(f, "it is cut short {bytes} byte(s) into its last frame, which is left out")
+            }
+            Self::Uncounted { bytes } => {
+                write!(f, "{bytes} byte(s) past the length in its header are left out")
+            }
+            Self::LowJustified => f.write_str("its samples are read from the low 24 bits of 32"),
+            Self::NoByteOrder => {
+                f.write_str("its core:datatype has no _le or _be, and is read as little-endian")
+            }
+        }
+    }
+}
