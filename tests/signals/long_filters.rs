@@ -80,6 +80,6 @@ fn a_nan_reaches_two_frames_at_most() -> Outcome {
     let (direct, wide) = (spoiled(Method::Direct)?, spoiled(Method::OverlapSave)?);
     assert_eq!(direct, (place..place + 500).collect::<Vec<_>>());
     assert!(direct.iter().all(|output| wide.contains(output)));
-    assert!(wide.iter().all(|output| output.abs_diff(place) < 2 * 2048));
+    assert!(wide.iter().all(|output| output.abs_diff(place) < 2 * 4096));
     Ok(())
 }

@@ -58,6 +58,13 @@ fn slices_and_shifts_are_stored_without_clamps() {
 }
 
 #[test]
+fn the_transpose_of_long_rows_is_left_to_a_second_kernel() {
+    let kernels = |len: usize| samples((1, 8, len)).fft().t().explain().kernel_count();
+    assert_eq!((kernels(4096), kernels(8192)), (1, 2));
+    assert_eq!(samples((1, 8, 8192)).fft().slice(s![0, .., 5]).explain().kernel_count(), 1);
+}
+
+#[test]
 fn a_view_goes_straight_into_part_of_an_array() -> Outcome {
     alone(|device| {
         let (x, mut target) = (samples((2, 8, 64)), samples((4, 8, 64)));

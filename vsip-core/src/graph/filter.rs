@@ -13,7 +13,7 @@ use crate::{DType, Literal, Result, Shape, fail};
 
 /// The greatest factors of a resampler. It stores a branch of taps for each step up.
 const GREATEST_FACTOR: usize = 1 << 24;
-/// Up to this many taps the direct sum is always taken.
+/// Up to this many real taps, or half as many complex ones, the direct sum is always taken.
 const MOST_DIRECT_TAPS: usize = 128;
 
 /// How a FIR filter computes its outputs.
@@ -21,13 +21,13 @@ const MOST_DIRECT_TAPS: usize = 128;
 #[non_exhaustive]
 pub enum Method {
     /// The faster of the two, from the sizes and types of the taps and of each block. The choice is the
-    /// same on every device, and is `Direct` up to 128 taps.
+    /// same on every device, and is `Direct` up to 128 real taps or 64 complex ones.
     #[default]
     Fastest,
     /// The sum of products. An output's error is relative to its own terms, a NaN reaches only the
     /// outputs that it is a term of, and the bits do not depend on how the stream is cut into blocks.
     Direct,
-    /// Transforms of overlapping frames, each about four times as long as the taps and at least 1,024
+    /// Transforms of overlapping frames, each 2 to 16 times as long as the taps and at least 2,048
     /// samples. An output's error is relative to the strongest samples within two frames of it, a NaN or
     /// an infinity turns as much into NaN, and the last bits depend on where the blocks start.
     OverlapSave,
@@ -74,7 +74,9 @@ impl Filter {
         evaluate_all(std::slice::from_ref(taps))?;
         let engine = match method {
             Method::Direct => Engine::Direct,
-            Method::Fastest if taps.len() <= MOST_DIRECT_TAPS => Engine::Direct,
+            Method::Fastest if taps.bytes() / taps.dtype().real().size() <= MOST_DIRECT_TAPS => {
+                Engine::Direct
+            }
             _ => Engine::Frames {
                 spectrum: Spectrum::of(taps)?,
                 may_be_direct: method == Method::Fastest,

@@ -7,13 +7,14 @@ use crate::layout::Layout;
 use crate::op::Op;
 use crate::{DType, Literal, Result};
 
-/// Shorter frames gain nothing from their cheaper transforms.
-const SHORTEST_FRAME: usize = 1024;
-/// Frames longer than this are slower for each sample, so they overlap by up to a half instead.
-const LONGEST_QUICK_FRAME: usize = 8192;
+/// The frames that are quickest on both backends, unless the taps would take up much of them.
+const QUICK_FRAMES: (usize, usize) = (2048, 4096);
+/// Past this a frame is so much slower that it is better for frames to overlap by up to a half.
+const LONGEST_ROOMY_FRAME: usize = 8192;
 /// Frames start on multiples of this, which keeps whole cache lines together.
 const ALIGNMENT: usize = 32;
 /// What a complex point of a frame costs, through both transforms, in real multiply-adds of the direct sum.
+/// It is 120 on an H100 and 280 on a CPU, and one figure for both keeps their results alike.
 const POINT_COST: f64 = 200.0;
 
 /// A filter's taps in the frequency domain.
@@ -29,8 +30,9 @@ pub(super) struct Spectrum {
 impl Spectrum {
     pub(super) fn of(taps: &Node) -> Result<Self> {
         let overlap = (taps.len() - 1).next_multiple_of(ALIGNMENT);
-        let roomy = (4 * overlap).clamp(SHORTEST_FRAME, LONGEST_QUICK_FRAME);
-        let frame = roomy.max(2 * overlap).next_power_of_two();
+        let quick = (8 * overlap).clamp(QUICK_FRAMES.0, QUICK_FRAMES.1);
+        let frame =
+            quick.max((4 * overlap).min(LONGEST_ROOMY_FRAME)).max(2 * overlap).next_power_of_two();
         let scale = Argument::Scalar(Literal::from_f64(1.0 / frame as f64, taps.dtype().real()));
         let bins = Argument::Node(taps.transform(Transform::Forward, 0, frame)?);
         let bins = Node::binary(Op::Mul, bins, scale)?;

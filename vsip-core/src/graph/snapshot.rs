@@ -171,6 +171,10 @@ impl Snapshot {
             items: items.collect(),
             roots: self.roots.clone(),
             write: write.map(|w| w.0.clone()),
+            is_for_cpu: self
+                .slots
+                .first()
+                .is_some_and(|slot| slot.node.context().properties.shares_host_memory),
         }
     }
 

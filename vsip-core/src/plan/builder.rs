@@ -126,18 +126,25 @@ impl Builder {
         };
         let earlier = condition.map(|value| Term::existing(&self.draft, value, DType::Bool));
         *condition = Some(earlier.map_or(inside, |earlier| earlier.and(inside)).value);
-        let clamped = place.clamp(self.integer(0), self.integer(len as isize - 1));
+        // Not `clamp`, whose twin in `confine` matters even where the condition is false.
+        let clamped = place.maximum(self.integer(0)).minimum(self.integer(len as isize - 1));
         self.unclamped.borrow_mut().insert(clamped.value, index.clone());
         self.index_of(clamped, len)
     }
 
     /// Under its condition a store needs no clamps, and without them it is mostly affine.
     fn without_clamps(&self, index: &Index) -> Index {
+        let earlier = self.before_clamps(index);
+        if earlier == *index { earlier } else { self.without_clamps(&earlier) }
+    }
+
+    /// `index` without the latest clamp of each restricted part. It is the same under their conditions.
+    fn before_clamps(&self, index: &Index) -> Index {
         let unclamped = self.unclamped.borrow();
         index.summands.iter().fold(Index::default().shifted(index.offset), |sum, summand| {
             let part = match summand.variable {
                 Variable::Computed(value) if unclamped.contains_key(&value) => {
-                    self.without_clamps(&unclamped[&value])
+                    unclamped[&value].clone()
                 }
                 variable => Index::variable(variable, summand.extent),
             };
@@ -199,7 +206,11 @@ impl Builder {
         if count == 1 {
             return (Index::default(), index.clone());
         }
-        index.divide(radix).unwrap_or_else(|| {
+        let before_clamp = || {
+            let whole = self.before_clamps(index);
+            whole.divide(radix).filter(|_| whole.is_within(count * radix))
+        };
+        index.divide(radix).or_else(before_clamp).unwrap_or_else(|| {
             self.wanted_split.set(self.wanted_split.get().or(index.helpful_split(radix)));
             let (whole, by) = (self.value_of(index), self.integer(radix as isize));
             let quotient = whole / by;

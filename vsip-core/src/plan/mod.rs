@@ -26,6 +26,7 @@ pub(crate) struct Graph {
     /// What must be stored.
     pub(crate) roots: Vec<ItemId>,
     pub(crate) write: Option<Box<Write>>,
+    pub(crate) is_for_cpu: bool,
 }
 
 /// A node. Whatever is stored appears as `Data`. A view of data has no offset, since it is bound to the

@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::route::{Move, copies};
+use super::route::{Move, copies, fills_sectors, keeps_runs};
 use super::survey::{Facts, reads_in_step, survey};
 use super::{Graph, Item, ItemId};
 use crate::graph::Kind;
@@ -19,6 +19,8 @@ const STORE_COST: f64 = 16.0;
 const LAUNCH_COST: f64 = 20_000.0;
 /// The most nodes that may be repeated in the code for one item. It keeps nested stencils linear.
 const MOST_REPEATED_NODES: u32 = 96;
+/// A CPU stores this many elements one by one in about the time that a second kernel would take.
+const FEW_ELEMENTS: usize = 8192;
 /// The most outputs, and the most reducers, of one kernel.
 const MOST_OUTPUTS: usize = 16;
 
@@ -293,12 +295,18 @@ impl Placer<'_> {
             && !self.scatters(site.group);
         let size = (group.outputs.iter().chain(group.writes.then_some(&group.pattern)))
             .fold(0_u32, |size, &output| size.saturating_add(self.facts[output].size));
-        let is_small = |route: Vec<Move>| {
+        let element_size = |item: ItemId| self.graph.items[item].dtype.size();
+        let len = self.graph.items[anchor].len();
+        let repays = |route: Vec<Move>| {
             copies(&route).is_some_and(|n| size.saturating_mul(n as u32 - 1) <= MOST_REPEATED_NODES)
+                && fills_sectors(&route, element_size(anchor), element_size(group.pattern))
+                && (!self.graph.is_for_cpu
+                    || len <= FEW_ELEMENTS
+                    || keeps_runs(&route, len == self.graph.items[group.pattern].len()))
         };
         is_free
             && !matches!(self.graph.items[anchor].kind, Kind::Reduce { .. })
-            && self.route(path).is_some_and(is_small)
+            && self.route(path).is_some_and(repays)
     }
 
     /// The turns of `path` from its end back to the stage, if they can all be followed that way.

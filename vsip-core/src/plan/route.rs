@@ -13,6 +13,11 @@ use crate::layout::Layout;
 /// The most places that one element may be taken to. Each is another copy of the stage's code.
 const MOST_COPIES: usize = 4;
 
+/// The least that is worth writing to memory at once.
+const SECTOR_BYTES: usize = 32;
+/// The most of an anchor's output that is at hand at once, on either backend.
+const HELD_BYTES: usize = 128 << 10;
+
 /// A view or a padding that can be followed forwards.
 #[derive(Clone)]
 pub(super) enum Move {
@@ -53,6 +58,35 @@ pub(super) struct Landing {
 pub(super) fn copies(route: &[Move]) -> Option<usize> {
     let count = route.iter().map(Move::copies).fold(1, usize::saturating_mul);
     (count <= MOST_COPIES).then_some(count)
+}
+
+/// Whether the elements that fill a sector of the result leave the anchor close together. If they do not,
+/// as in the transpose of long rows, a second kernel is up to twice as quick.
+pub(super) fn fills_sectors(route: &[Move], anchor_size: usize, stored_size: usize) -> bool {
+    let held = |run: &Run| {
+        let neighbours = run.len.min(SECTOR_BYTES / stored_size / run.step);
+        run.stride.unsigned_abs().saturating_mul(if neighbours > 1 {
+            neighbours * anchor_size
+        } else {
+            0
+        })
+    };
+    // The elements of a column are far apart too, but they are few.
+    let transposes = |digits: &Digits| {
+        digits.finest().is_some_and(|run| run.step > 1)
+            && digits.runs.iter().any(|run| held(run) > HELD_BYTES)
+    };
+    !route.iter().any(|step| matches!(step, Move::View(digits) if transposes(digits)))
+}
+
+/// Whether neighbours in the anchor stay neighbours in the result, or the whole of it is just transposed.
+/// A CPU stores anything else one element at a time.
+pub(super) fn keeps_runs(route: &[Move], keeps_all: bool) -> bool {
+    let is_kept =
+        |run: &Run| run.stride.abs() == 1 && (run.step == 1 || (keeps_all && route.len() == 1));
+    route
+        .iter()
+        .all(|step| !matches!(step, Move::View(digits) if !digits.finest().is_none_or(is_kept)))
 }
 
 /// Where `route` takes the element at `index`. Over all elements, each place is landed on once.
@@ -145,6 +179,11 @@ impl Digits {
         };
         let is_relative = carries(lowest);
         (!carries(0)).then_some(Self { runs, lowest, is_relative })
+    }
+
+    /// The run with the shortest stride through the base.
+    fn finest(&self) -> Option<&Run> {
+        self.runs.iter().rfind(|run| run.stride != 0)
     }
 
     fn repeats(&self) -> impl Iterator<Item = &Run> {
