@@ -1,7 +1,6 @@
 //! cuFFT, for the transforms that are not generated.
 
 use std::ffi::{c_int, c_longlong, c_void};
-use std::path::PathBuf;
 use std::ptr;
 use std::sync::Arc;
 
@@ -11,15 +10,9 @@ use vsip_core::backend::Address;
 use vsip_core::memory::Pool;
 use vsip_core::{DType, Result, fail};
 
-use super::{api, search};
+use super::api;
+use super::library::CUFFT;
 use crate::engine::Batch;
-
-/// Those of CUDA 13 and of CUDA 12.
-const FILE_NAMES: [&str; 2] = if cfg!(windows) {
-    ["cufft64_12.dll", "cufft64_11.dll"]
-} else {
-    ["libcufft.so.12", "libcufft.so.11"]
-};
 
 /// Each plan keeps tables on the device, outside the pool.
 const MOST_PLANS: usize = 16;
@@ -66,34 +59,7 @@ struct Plan {
 impl Cufft {
     /// The first cuFFT that a driver for CUDA `driver_major` can run.
     pub fn find(driver_major: i32) -> Result<Self> {
-        Self::find_among(search::candidates(file_names(driver_major), "cufft"), driver_major)
-    }
-
-    fn find_among(
-        candidates: impl IntoIterator<Item = PathBuf>,
-        driver_major: i32,
-    ) -> Result<Self> {
-        let mut rejections = Vec::new();
-        for path in candidates {
-            match Api::load(&path) {
-                Ok(api) => return Ok(Self { api, plans: Vec::new() }),
-                Err(_) if !path.exists() => {}
-                Err(error) => {
-                    rejections.push(format!("{} does not load ({error})", path.display()))
-                }
-            }
-        }
-        if rejections.is_empty() {
-            rejections.push(format!("{} was not found", file_names(driver_major).join(" or ")));
-        }
-        let package = if driver_major == 12 { "nvidia-cufft-cu12" } else { "nvidia-cufft" };
-        fail!(
-            Unavailable,
-            "no usable cuFFT, which long transforms and lengths with a factor above 13 need: {}. \
-             Install the CUDA toolkit or run `pip install {package}`, and if it is still not found \
-             set VSIP_CUDA_PATH to its folder",
-            rejections.join("; ")
-        )
+        CUFFT.find(driver_major, Api::load).map(|(_, api)| Self { api, plans: Vec::new() })
     }
 
     /// Queues the forward transform of each line at `points`, in place.
@@ -183,10 +149,6 @@ impl Cufft {
     }
 }
 
-fn file_names(driver_major: i32) -> &'static [&'static str] {
-    if driver_major == 12 { &FILE_NAMES[1..] } else { &FILE_NAMES }
-}
-
 fn check(status: c_int, Batch { dtype, len, lines }: Batch) -> Result<()> {
     match status {
         0 => Ok(()),
@@ -194,30 +156,5 @@ fn check(status: c_int, Batch { dtype, len, lines }: Batch) -> Result<()> {
             fail!(OutOfMemory, "out of memory in cuFFT, for {lines} lines of {len} {dtype}")
         }
         _ => fail!(Device, "cuFFT failed on {lines} lines of {len} {dtype} (status {status})"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use vsip_core::ErrorKind;
-
-    use super::*;
-
-    #[test]
-    fn a_missing_cufft_is_an_error_that_names_it_and_the_cure() {
-        for (driver, name, package) in [(12, 1, "nvidia-cufft-cu12`"), (13, 0, "nvidia-cufft`")] {
-            let error = Cufft::find_among([], driver).err().unwrap();
-            assert_eq!(error.kind(), ErrorKind::Unavailable);
-            for words in [FILE_NAMES[name], package, "VSIP_CUDA_PATH"] {
-                assert!(error.to_string().contains(words), "{error}");
-            }
-        }
-    }
-
-    #[test]
-    fn a_file_that_is_no_cufft_is_named() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        let error = Cufft::find_among([file.path().into()], 13).err().unwrap();
-        assert!(error.to_string().contains(&format!("{} does not load", file.path().display())));
     }
 }
