@@ -43,13 +43,16 @@ fn it_is_one_kernel_with_its_input_and_its_output() -> Outcome {
     for decimation in [1, 2] {
         let (mut real, mut complex) =
             (Fir::decimating(&taps, decimation)?, Fir::decimating(&taps, decimation)?);
-        // The first block also transforms the taps.
+        // The first block also transforms the taps. A CPU takes steps more quickly in a kernel of their own.
         for is_first in [true, false] {
             let power = real.apply(&(&x - 0.5)).square();
             let level = complex.apply(&x.as_complex().conj()).norm_sqr().log10();
             for output in [power, level] {
                 assert!(uses_transforms(&output));
-                assert_eq!(output.explain().kernel_count(), 1 + usize::from(is_first));
+                assert_eq!(
+                    output.explain().kernel_count(),
+                    1 + usize::from(is_first) + usize::from(decimation > 1 && x.device().is_cpu())
+                );
                 output.eval()?;
             }
         }

@@ -61,7 +61,7 @@ fn slices_and_shifts_are_stored_without_clamps() {
 fn the_transpose_of_long_rows_is_left_to_a_second_kernel() {
     let kernels = |len: usize| samples((1, 8, len)).fft().t().explain().kernel_count();
     assert_eq!((kernels(4096), kernels(8192)), (1, 2));
-    assert_eq!(samples((1, 8, 8192)).fft().slice(s![0, .., 5]).explain().kernel_count(), 1);
+    assert_eq!(samples((1, 8, 8192)).fft().slice(s![0, .., 5..9]).explain().kernel_count(), 1);
 }
 
 #[test]
