@@ -36,6 +36,7 @@ pub const HEADERS: &[Header] = headers![
     "histogram.cuh",
     "iir.cuh",
     "map.cuh",
+    "matrices.cuh",
     "opaque.cuh",
     "philox.cuh",
     "prefix.cuh",
@@ -54,4 +55,5 @@ pub const HEADERS: &[Header] = headers![
     "tile.cuh",
     "transform.cuh",
     "types.cuh",
+    "warp_solves.cuh",
 ];

@@ -19,6 +19,12 @@ pub enum ErrorKind {
     Index,
     /// An argument or a setting has a value that makes no sense.
     InvalidArgument,
+    /// A matrix has no inverse, or its columns are not independent.
+    Singular,
+    /// A matrix that must be positive definite is not.
+    NotPositiveDefinite,
+    /// An iteration did not settle on a result.
+    NoConvergence,
     /// The operands live on different devices.
     DeviceMismatch,
     /// The device, or a library that it needs, is missing or too old.

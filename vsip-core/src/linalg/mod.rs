@@ -1,5 +1,62 @@
 //! Linear algebra: the routines that backends provide, and the nodes that call them.
 
-/// A routine of linear algebra.
+mod calls;
+mod matrices;
+
+pub use calls::split_matrices;
+pub use matrices::{MOST_RUNS, Matrices};
+
+use crate::DType;
+
+/// A routine of linear algebra, done to each place of a batch. Nothing in it is empty.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Linalg {}
+pub struct Linalg {
+    /// What is done.
+    pub task: Task,
+    /// The type of the inputs: `f32`, `f64` or complex, or for a product off the host, `f16`.
+    pub dtype: DType,
+    /// The number of places.
+    pub count: usize,
+    /// Where the matrices of each input lie.
+    pub inputs: Vec<Matrices>,
+}
+
+/// A routine, with its inputs and outputs. Outputs are dense, and their matrices are column-major unless
+/// said otherwise. A status is an `i32`. Except in a product, a matrix has fewer than 2^31 elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Task {
+    /// `[left, right]` to their product, row-major.
+    Product,
+    /// `[triangle, sides]` to the solutions, row-major.
+    Substitute {
+        /// Which triangle is read.
+        is_lower: bool,
+        /// Whether ones stand for the diagonal.
+        is_unit: bool,
+    },
+    /// `[matrix]` to its factor in the lower triangle, and a status: 0, or one more than the first pivot
+    /// that is not positive.
+    Cholesky,
+    /// `[square]` to L and U in one matrix, the `u32` row that each of theirs came from, the inverse of that
+    /// order, and a status: 1 if it is odd. What follows a zero pivot is unspecified.
+    Lu,
+    /// `[matrix]` to R with Q's reflectors below it, and a scale for each, which only `Reflect` understands.
+    Qr,
+    /// `[reflectors, scales, matrix]` to Q times the matrix. The first two lie as `Qr` left them.
+    Reflect {
+        /// Whether it is Q's adjoint instead.
+        is_adjoint: bool,
+    },
+    /// `[square]` to its singular values from the greatest down, and a status: 0 if they converged.
+    Svd {
+        /// Whether U and V follow those.
+        has_vectors: bool,
+    },
+    /// `[hermitian]` to its eigenvalues from the least up, and a status: 0 if they converged.
+    Eigen {
+        /// Whether the vectors follow those.
+        has_vectors: bool,
+    },
+    /// `[first column, side]` of a Hermitian Toeplitz system to the solution, and a status as for `Cholesky`.
+    Toeplitz,
+}

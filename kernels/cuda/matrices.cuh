@@ -1,0 +1,107 @@
+// Batches of matrices, and the chores that surround the calls of cuBLAS and cuSOLVER.
+//
+// Every field of a kernel's parameter is 8 bytes, so that the host fills it in as a list of words.
+#pragma once
+#include "types.cuh"
+
+constexpr int MOST_RUNS = 4;
+
+template <typename T>
+__forceinline__ T conj(T x) {
+    return x;
+}
+
+template <typename Real>
+__forceinline__ Complex<Real> conj(Complex<Real> x) {
+    return {x.re, -x.im};
+}
+
+template <typename T>
+struct Matrices {
+    const T* first;
+    i64 rows, columns, down, across, is_conjugated;
+    // The axes of the batch, innermost first.
+    i64 run_count;
+    struct {
+        i64 len, stride;
+    } runs[MOST_RUNS];
+
+    const T* start(i64 place) const {
+        const T* at = first;
+        UNROLL for (int run = 0; run < MOST_RUNS; ++run) {
+            if (run + 1 == run_count) at += place * runs[run].stride;
+            if (run + 1 >= run_count) break;
+            at += place % runs[run].len * runs[run].stride;
+            place /= runs[run].len;
+        }
+        return at;
+    }
+
+    // An element of the matrix that starts at `matrix`.
+    T get(const T* matrix, i64 row, i64 column) const {
+        const T element = matrix[row * down + column * across];
+        return is_conjugated ? conj(element) : element;
+    }
+};
+
+// Calls `visit` with each number below `count`, on a group of `WIDTH` threads.
+template <int WIDTH, typename Visit>
+__forceinline__ void for_each(i64 count, Visit visit) {
+    const i64 step = i64(gridDim.x) * (THREADS / WIDTH);
+    for (i64 i = i64(blockIdx.x) * (THREADS / WIDTH) + threadIdx.x / WIDTH; i < count; i += step) {
+        visit(i);
+    }
+}
+
+// Copies matrices to dense columns.
+template <typename T>
+struct Pack {
+    Matrices<T> source;
+    T* target;
+
+    void run(i64 elements) const {
+        for_each<1>(elements, [&](i64 i) {
+            const i64 line = i / source.rows, place = line / source.columns;
+            const i64 row = i - line * source.rows, column = line - place * source.columns;
+            target[i] = source.get(source.start(place), row, column);
+        });
+    }
+};
+
+// Lists where the matrices start.
+template <typename T>
+struct Point {
+    Matrices<T> source;
+    const T** pointers;
+
+    void run(i64 count) const {
+        for_each<1>(count, [&](i64 place) { pointers[place] = source.start(place); });
+    }
+};
+
+// Turns LU's exchanges of rows into an order. Each thread follows one row through all of them.
+template <typename>
+struct Reorder {
+    const i32* exchanges;  // The row, counted from 1, that each in turn was exchanged with.
+    i64 len;
+    u32 *order, *inverse;
+    i32* is_odd;
+
+    void run(i64 rows) const {
+        for_each<1>(rows, [&](i64 i) {
+            const i64 place = i / len, first = place * len;
+            u32 row = i - first;
+            bool odd = false;
+            for (u32 step = 0; step < len; ++step) {
+                const u32 other = exchanges[first + step] - 1;
+                // After an overflow, a library's choice of pivot may be no row at all.
+                if (other == step || other >= len) continue;
+                odd = !odd;
+                row = row == step ? other : row == other ? step : row;
+            }
+            order[first + row] = i - first;
+            inverse[i] = row;
+            if (i == first) is_odd[place] = odd;
+        });
+    }
+};

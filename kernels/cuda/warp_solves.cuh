@@ -1,0 +1,125 @@
+// The batched routines that the libraries lack. One warp works on each vector.
+#pragma once
+#include "matrices.cuh"
+
+template <typename Real>
+__forceinline__ Real real_part(Real x) {
+    return x;
+}
+
+template <typename Real>
+__forceinline__ Real real_part(Complex<Real> x) {
+    return x.re;
+}
+
+// x * y + z
+template <typename Real>
+__forceinline__ Real multiply_add(Real x, Real y, Real z) {
+    return fma(x, y, z);
+}
+
+template <typename Real>
+__forceinline__ Complex<Real> multiply_add(Complex<Real> x, Complex<Real> y, Complex<Real> z) {
+    return {fma(x.re, y.re, fma(-x.im, y.im, z.re)), fma(x.re, y.im, fma(x.im, y.re, z.im))};
+}
+
+template <typename T>
+__forceinline__ T times(T x, T y) {
+    return multiply_add(x, y, T{});
+}
+
+// Every lane gets the same sum.
+template <typename Real>
+__forceinline__ Real warp_sum(Real x) {
+    UNROLL for (int distance = WARP / 2; distance > 0; distance /= 2) {
+        x += __shfl_xor_sync(~0u, x, distance);
+    }
+    return x;
+}
+
+template <typename Real>
+__forceinline__ Complex<Real> warp_sum(Complex<Real> x) {
+    return {warp_sum(x.re), warp_sum(x.im)};
+}
+
+// Multiplies dense columns by Q or its adjoint, where Q is the product of each I - scale v v^H. A
+// lane keeps to its own rows, so lanes share nothing but sums.
+template <typename T>
+struct Reflect {
+    Matrices<T> reflectors, scales;
+    T* target;
+    i64 width, is_adjoint;
+
+    void run(i64 columns) const {
+        const i64 rows = reflectors.rows, count = scales.rows, lane = threadIdx.x % WARP;
+        for_each<WARP>(columns, [&](i64 number) {
+            const T *matrix = reflectors.start(number / width), *list = scales.start(number / width);
+            T* column = target + number * rows;
+            for (i64 step = 0; step < count; ++step) {
+                const i64 k = is_adjoint ? step : count - 1 - step;
+                const i64 first = k + ((lane - k) & (WARP - 1));
+                const auto v = [&](i64 row) { return row == k ? T{1} : matrix[k * rows + row]; };
+                T sum{};
+                for (i64 row = first; row < rows; row += WARP) {
+                    sum = multiply_add(conj(v(row)), column[row], sum);
+                }
+                const T scale = times(T{-1}, is_adjoint ? conj(list[k]) : list[k]);
+                const T weight = times(scale, warp_sum(sum));
+                for (i64 row = first; row < rows; row += WARP) {
+                    column[row] = multiply_add(weight, v(row), column[row]);
+                }
+            }
+        });
+    }
+};
+
+// Levinson's recursion, for Hermitian Toeplitz matrices with these first columns. The leading block
+// of a matrix takes its predictor to the pivot, followed by zeros.
+template <typename T>
+struct Levinson {
+    Matrices<T> columns, sides;
+    T *solutions, *predictors;
+    i32* statuses;
+
+    void run(i64 count) const {
+        for_each<WARP>(count, [&](i64 place) {
+            const i32 status = solve(place, threadIdx.x % WARP);
+            if (threadIdx.x % WARP == 0) statuses[place] = status;
+        });
+    }
+
+    i32 solve(i64 place, int lane) const {
+        const i64 len = columns.rows;
+        const T *column = columns.start(place), *side = sides.start(place);
+        T *solution = solutions + place * len, *predictor = predictors + place * len;
+        for (i64 i = lane; i < len; i += WARP) solution[i] = T{}, predictor[i] = i ? T{} : T{1};
+        auto pivot = real_part(*column);
+        for (i64 order = 0; order < len; ++order) {
+            __syncwarp();
+            T leak{}, reached{};
+            for (i64 i = lane; i < order; i += WARP) {
+                const T lag = columns.get(column, order - i, 0);
+                leak = multiply_add(lag, predictor[i], leak);
+                reached = multiply_add(lag, solution[i], reached);
+            }
+            const T reflection = times(warp_sum(leak), T{-1 / pivot});
+            __syncwarp();
+            if (order > 0) {
+                for (i64 low = lane; low <= order / 2; low += WARP) {
+                    const T near = predictor[low], far = predictor[order - low];
+                    predictor[low] = multiply_add(reflection, conj(far), near);
+                    predictor[order - low] = multiply_add(reflection, conj(near), far);
+                }
+                pivot *= 1 - real_part(times(reflection, conj(reflection)));
+            }
+            if (!(pivot > 0)) return order + 1;
+            const T missing = multiply_add(warp_sum(reached), T{-1}, sides.get(side, order, 0));
+            const T step = times(missing, T{1 / pivot});
+            __syncwarp();
+            for (i64 i = lane; i <= order; i += WARP) {
+                solution[i] = multiply_add(step, conj(predictor[order - i]), solution[i]);
+            }
+        }
+        return 0;
+    }
+};

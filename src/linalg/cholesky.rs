@@ -1,0 +1,65 @@
+//! The Cholesky factorisation.
+
+use std::marker::PhantomData;
+
+use vsip_core::graph::Node;
+use vsip_core::linalg::Task;
+
+use super::nodes::{from_lower_triangles, number};
+use super::sides::method_of_sides;
+use super::triangular::Triangles;
+use super::{Form, HasMatrices, Triangle, Triangular, checks};
+use crate::{Array, Result, Sample};
+
+/// A = L Lᴴ, where L is lower triangular with a real, positive diagonal. From [`Array::cholesky`].
+#[derive(Clone)]
+pub struct Cholesky<T, D> {
+    factors: Triangles,
+    marker: PhantomData<Array<T, D>>,
+}
+
+super::sides::debug_by_shape!(Cholesky);
+
+impl<T: Sample, D: HasMatrices> Array<T, D> {
+    /// Factors each Hermitian, positive definite matrix. Only the lower triangle is read, and only the real
+    /// part of the diagonal. A pivot that is not positive is an error.
+    #[doc(alias = "potrf", alias = "chold")]
+    pub fn cholesky(&self) -> Result<Cholesky<T, D>> {
+        factor(&self.node).map(|factors| Cholesky { factors, marker: PhantomData })
+    }
+}
+
+impl<T: Sample, D: HasMatrices> Cholesky<T, D> {
+    /// L.
+    pub fn l(&self) -> Array<T, D> {
+        self.triangular().matrix()
+    }
+
+    /// L, to solve with it or with its adjoint alone, as in whitening.
+    pub fn triangular(&self) -> Triangular<T, D> {
+        Triangular::wrap(self.factors.clone())
+    }
+
+    method_of_sides! {
+        /// The lazy solution of A X = `sides`, which are a vector, a matrix, or a batch of matrices.
+        solve / try_solve() = |this, sides| solve(&this.factors, Form::Plain, sides)
+    }
+
+    method_of_sides! {
+        /// [`solve`](Self::solve), with a `form` of A in its place.
+        solve_as / try_solve_as(form) = |this, sides| solve(&this.factors, form, sides)
+    }
+}
+
+fn factor(matrices: &Node) -> Result<Triangles> {
+    checks::square(matrices, "a Cholesky factorisation")?;
+    let lower = from_lower_triangles(matrices, &number(0.0, matrices))?;
+    checks::finite(&lower, &[&lower])?;
+    let [factor, status] = Task::Cholesky.call(&[&lower])?;
+    checks::positive_definite(&status)?;
+    Ok(Triangles::new(factor.transposes()?, Triangle::Lower))
+}
+
+fn solve(lower: &Triangles, form: Form, sides: &Node) -> Result<Node> {
+    lower.solve_by(form, sides, |_, sides| lower.substitute(true, &lower.substitute(false, sides)?))
+}

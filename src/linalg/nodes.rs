@@ -1,0 +1,109 @@
+//! Expressions on untyped batches of matrices, which are compiled once for all types and ranks.
+
+use vsip_core::graph::{Argument, Edge, Node, Reduction};
+use vsip_core::linalg::split_matrices;
+use vsip_core::op::Op;
+use vsip_core::{Context, DType, Literal, Result};
+
+/// Operands broadcast, and one may be real and the other complex.
+pub fn binary(op: Op, left: &Node, right: &Node) -> Result<Node> {
+    Node::binary(op, Argument::Node(left.clone()), Argument::Node(right.clone()))
+}
+
+pub fn unary(op: Op, node: &Node) -> Result<Node> {
+    Node::apply(op, [node.clone()])
+}
+
+pub fn select(mask: &Node, yes: &Node, no: &Node) -> Result<Node> {
+    Node::apply(Op::Select, [mask, yes, no].map(Node::clone))
+}
+
+/// `value`, with the type and the device of `like`.
+pub fn number(value: f64, like: &Node) -> Node {
+    like.scalar(Literal::from_f64(value, like.dtype()))
+}
+
+pub fn is_zero(node: &Node) -> Result<Node> {
+    binary(Op::Eq, node, &number(0.0, node))
+}
+
+pub fn conj(node: &Node) -> Result<Node> {
+    if node.dtype().is_complex() { unary(Op::Conj, node) } else { Ok(node.clone()) }
+}
+
+pub fn adjoints(node: &Node) -> Result<Node> {
+    conj(&node.transposes()?)
+}
+
+/// Unlike `abs`, it holds over the type's whole range.
+pub fn magnitudes(node: &Node) -> Result<Node> {
+    match node.dtype().is_complex() {
+        true => binary(Op::Hypot, &unary(Op::Re, node)?, &unary(Op::Im, node)?),
+        false => unary(Op::Abs, node),
+    }
+}
+
+/// The axis that is `back` from the end: 1 for the columns, and 2 for the rows.
+pub fn axis(node: &Node, back: usize) -> usize {
+    node.shape().len() - back
+}
+
+/// Makes each vector in the last axis a matrix of one column.
+pub fn as_columns(node: &Node) -> Result<Node> {
+    node.view(|layout| layout.insert_axis(axis(node, 0)))
+}
+
+/// Removes an axis of length 1, `back` from the end.
+pub fn without_axis(node: &Node, back: usize) -> Result<Node> {
+    node.view(|layout| layout.index(axis(node, back), 0))
+}
+
+/// Reduces the elements of each matrix.
+pub fn reduce_matrices(node: &Node, reduction: Reduction) -> Result<Node> {
+    let (batch, [rows, columns]) = split_matrices(node.shape())?;
+    node.reshape(&[batch, &[rows * columns]].concat())?.reduce(reduction, Some(batch.len()))
+}
+
+/// Cuts the axis `back` from the end to `len`, or extends it with `fill`.
+pub fn resized(node: &Node, back: usize, len: usize, fill: f64) -> Result<Node> {
+    let axis = axis(node, back);
+    match len.checked_sub(node.shape()[axis]) {
+        Some(more) => {
+            node.pad(axis, (0, more), Edge::Constant, Literal::from_f64(fill, node.dtype()))
+        }
+        None => node.view(|layout| layout.slice(axis, 0, len, 1)),
+    }
+}
+
+/// `0, step, 2 * step, ..`
+pub fn counting(context: &Context, step: usize, len: usize) -> Result<Node> {
+    Node::ramp(context, Literal::new(0_i64), Literal::new(step as i64), len)
+}
+
+/// Where in a matrix of this shape `compare(column - row, diagonal)` holds.
+pub fn band(context: &Context, shape: [usize; 2], compare: Op, diagonal: isize) -> Result<Node> {
+    let (rows, columns) = (counting(context, 1, shape[0])?, counting(context, 1, shape[1])?);
+    let offsets = binary(Op::Sub, &columns, &as_columns(&rows)?)?;
+    binary(compare, &offsets, &offsets.scalar(Literal::new(diagonal as i64)))
+}
+
+/// `inside` within that [`band`] of each matrix, and `outside` elsewhere.
+pub fn merged(inside: &Node, compare: Op, diagonal: isize, outside: &Node) -> Result<Node> {
+    let (_, shape) = split_matrices(inside.shape())?;
+    select(&band(inside.context(), shape, compare, diagonal)?, inside, outside)
+}
+
+/// Zeros outside that [`band`] of each matrix.
+pub fn masked(node: &Node, compare: Op, diagonal: isize) -> Result<Node> {
+    merged(node, compare, diagonal, &number(0.0, node))
+}
+
+pub fn identity(context: &Context, shape: [usize; 2], dtype: DType) -> Result<Node> {
+    Ok(band(context, shape, Op::Eq, 0)?.cast(dtype))
+}
+
+/// The lower triangles, with real diagonals, and `above` over them.
+pub fn from_lower_triangles(node: &Node, above: &Node) -> Result<Node> {
+    let diagonals = unary(Op::Re, node)?.cast(node.dtype());
+    merged(node, Op::Lt, 0, &merged(&diagonals, Op::Eq, 0, above)?)
+}

@@ -1,0 +1,261 @@
+//! The QR factorisation, and the least-squares and covariance solves that come of it.
+
+use std::borrow::Borrow;
+use std::marker::PhantomData;
+
+use vsip_core::graph::{Node, Reduction};
+use vsip_core::linalg::{Task, split_matrices};
+use vsip_core::op::Op;
+use vsip_core::{ErrorKind, fail};
+
+use super::nodes::{self, as_columns, axis, binary, conj, magnitudes, merged, number, resized};
+use super::sides::{debug_by_shape, method_of_sides, solve_methods, with_sides};
+use super::triangular::Triangles;
+use super::{Form, HasMatrices, ProductRank, Triangle, Triangular, checks};
+use crate::{Array, HasAxes, Result, Sample, or_panic};
+
+/// How many columns of a unitary factor to give, for a matrix of m rows and n columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Extent {
+    /// The lesser of m and n, which is all that the product needs.
+    Thin,
+    /// All: the factor is square.
+    Full,
+}
+
+/// A = Q R, where Q is unitary and R is upper triangular with a real diagonal that is not negative. From
+/// [`Array::qr`].
+///
+/// Its solves need A to have independent columns. Then [`solve`](Self::solve) gives the least-squares
+/// solution, and a transposed or adjoint [`solve_as`](Self::solve_as) the solution of least norm.
+#[derive(Clone)]
+pub struct Qr<T, D> {
+    factors: Factors,
+    marker: PhantomData<Array<T, D>>,
+}
+
+debug_by_shape!(Qr);
+
+impl<T: Sample, D: HasMatrices> Array<T, D> {
+    /// Factors each matrix, of any shape and rank, by Householder reflections.
+    #[doc(alias = "geqrf", alias = "qrd")]
+    pub fn qr(&self) -> Result<Qr<T, D>> {
+        checks::factorable(&self.node)?;
+        checks::finite(&self.node, &[])?;
+        Factors::of(&self.node).map(|factors| Qr { factors, marker: PhantomData })
+    }
+
+    /// The X that brings `self` X closest to `sides`, or for a wide matrix, the least X that reaches them.
+    /// A matrix that is not of full rank is an error.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let basis = Matrix::from([[1.0_f64, 0.0], [1.0, 1.0], [1.0, 2.0]]);
+    /// let line = basis.least_squares(Vector::from([0.0, 3.0, 3.0]))?;
+    /// approx::assert_relative_eq!(line, Vector::from([0.5, 1.5]), epsilon = 1e-12);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[doc(alias = "lstsq", alias = "llsqsol")]
+    pub fn least_squares<E: HasAxes>(
+        &self,
+        sides: impl Borrow<Array<T, E>>,
+    ) -> Result<Array<T, <D as ProductRank<E>>::Output>>
+    where
+        D: ProductRank<E>,
+    {
+        least_squares(&self.node, &sides.borrow().node).map(Array::wrap)
+    }
+
+    /// The solution of Aᴴ A X = `sides`, where A is `self`. It goes through [`qr`](Self::qr), and so does not
+    /// lose the digits that forming Aᴴ A would.
+    #[doc(alias = "covsol")]
+    pub fn solve_covariance<E: HasAxes>(
+        &self,
+        sides: impl Borrow<Array<T, E>>,
+    ) -> Result<Array<T, <D as ProductRank<E>>::Output>>
+    where
+        D: ProductRank<E>,
+    {
+        let (_, [_, columns]) = checks::factorable(&self.node)?;
+        let solve = |sides: &Node| self.qr()?.factors.solve_covariance(sides);
+        with_sides(&self.node, columns, &sides.borrow().node, solve).map(Array::wrap)
+    }
+}
+
+impl<T: Sample, D: HasMatrices> Qr<T, D> {
+    /// Q, lazily. To apply it, [`apply_q`](Self::apply_q) is quicker. Panics if it has 2^31 elements or
+    /// more.
+    #[track_caller]
+    pub fn q(&self, extent: Extent) -> Array<T, D> {
+        or_panic(self.try_q(extent))
+    }
+
+    /// [`q`](Self::q), returning the error.
+    pub fn try_q(&self, extent: Extent) -> Result<Array<T, D>> {
+        let Factors { matrices, .. } = &self.factors;
+        let shape = [self.factors.shape[0], self.factors.inner(extent)];
+        let identity = nodes::identity(matrices.context(), shape, matrices.dtype())?;
+        self.factors.apply_q(false, &identity).map(Array::wrap)
+    }
+
+    /// R, with a row for each column of that Q.
+    pub fn r(&self, extent: Extent) -> Array<T, D> {
+        Array::wrap(or_panic(resized(&self.factors.r, 2, self.factors.inner(extent), 0.0)))
+    }
+
+    /// The thin R, to solve with it alone. It is an error unless A's columns are independent.
+    pub fn triangular(&self) -> Result<Triangular<T, D>> {
+        self.factors.triangles().map(Triangular::wrap)
+    }
+
+    method_of_sides! {
+        /// A `form` of the full Q times `sides`, lazily, without forming Q.
+        #[doc(alias = "qrdprodq", alias = "ormqr")]
+        apply_q / try_apply_q(form) = |this, sides| {
+            let factors = &this.factors;
+            with_sides(&factors.matrices, factors.shape[0], sides, |sides| {
+                form.apply(sides, |is_adjoint, sides| factors.apply_q(is_adjoint, sides))
+            })
+        }
+    }
+
+    method_of_sides! {
+        /// The lazy solution of Aᴴ A X = `sides`.
+        solve_covariance / try_solve_covariance() = |this, sides| this.factors.solve_covariance(sides)
+    }
+
+    solve_methods!();
+}
+
+/// A QR factorisation as a backend gives it, with any phases on R's diagonal.
+#[derive(Clone)]
+pub(super) struct Reflections {
+    /// The transposes of R with the reflectors below it.
+    packed: Node,
+    scales: Node,
+}
+
+impl Reflections {
+    pub fn of(matrices: &Node) -> Result<Self> {
+        Task::Qr.call(&[matrices]).map(|[packed, scales]| Self { packed, scales })
+    }
+
+    /// The thin R.
+    pub fn r(&self) -> Result<Node> {
+        let rows = self.scales.shape()[axis(&self.scales, 1)];
+        nodes::masked(&resized(&self.packed.transposes()?, 2, rows, 0.0)?, Op::Ge, 0)
+    }
+
+    /// The full Q, or its adjoint, times `matrices`.
+    pub fn apply(&self, is_adjoint: bool, matrices: &Node) -> Result<Node> {
+        let (reflectors, scales) = (self.packed.transposes()?, self.scales.transposes()?);
+        let [product] = Task::Reflect { is_adjoint }.call(&[&reflectors, &scales, matrices])?;
+        if scales.is_empty() {
+            // With no reflections Q is the identity, and the call has given only the shape.
+            return matrices.view(|layout| layout.broadcast(product.transposes()?.shape()));
+        }
+        product.transposes()
+    }
+}
+
+#[derive(Clone)]
+struct Factors {
+    /// Of the shape that was factored.
+    matrices: Node,
+    shape: [usize; 2],
+    reflections: Reflections,
+    /// A column of the phases that were moved from the rows of R to the columns of Q.
+    phases: Node,
+    r: Node,
+    /// Why R cannot be solved with.
+    independence: Result<()>,
+}
+
+impl Factors {
+    fn of(matrices: &Node) -> Result<Self> {
+        let (_, shape) = split_matrices(matrices.shape())?;
+        let reflections = Reflections::of(matrices)?;
+        let r = reflections.r()?;
+        let pivots = as_columns(&r.diagonals()?)?;
+        let sizes = magnitudes(&pivots)?;
+        let phases = binary(Op::Div, &pivots, &sizes)?;
+        let phases = nodes::select(&nodes::is_zero(&sizes)?, &number(1.0, &r), &phases)?;
+        let turned = binary(Op::Mul, &conj(&phases)?, &r)?;
+        let r = merged(
+            &turned,
+            Op::Gt,
+            0,
+            &merged(&magnitudes(&r)?.cast(r.dtype()), Op::Eq, 0, &number(0.0, &r))?,
+        )?;
+        vsip_core::run::evaluate(&[&r, &phases])?;
+        let independence = match check_independence(&r, matrices.shape()) {
+            Err(error) if !matches!(error.kind(), ErrorKind::Singular | ErrorKind::Shape) => {
+                return Err(error);
+            }
+            verdict => verdict,
+        };
+        let (matrices, phases) =
+            (reflections.packed.transposes()?, resized(&phases, 2, shape[0], 1.0)?);
+        Ok(Self { matrices, shape, reflections, phases, r, independence })
+    }
+
+    /// The columns of Q, and the rows of R.
+    fn inner(&self, extent: Extent) -> usize {
+        let [rows, columns] = self.shape;
+        if extent == Extent::Full { rows } else { rows.min(columns) }
+    }
+
+    fn triangles(&self) -> Result<Triangles> {
+        self.independence.clone().map(|()| Triangles::new(self.r.clone(), Triangle::Upper))
+    }
+
+    fn apply_q(&self, is_adjoint: bool, sides: &Node) -> Result<Node> {
+        match is_adjoint {
+            false => self.reflections.apply(false, &binary(Op::Mul, &self.phases, sides)?),
+            true => binary(Op::Mul, &conj(&self.phases)?, &self.reflections.apply(true, sides)?),
+        }
+    }
+
+    fn solve(&self, form: Form, sides: &Node) -> Result<Node> {
+        let (r, [rows, columns]) = (self.triangles()?, self.shape);
+        let solve = |is_adjoint, sides: &Node| match is_adjoint {
+            false => r.substitute(false, &resized(&self.apply_q(true, sides)?, 2, columns, 0.0)?),
+            true => self.apply_q(false, &resized(&r.substitute(true, sides)?, 2, rows, 0.0)?),
+        };
+        let equations = if form == Form::Plain { rows } else { columns };
+        with_sides(&self.matrices, equations, sides, |sides| form.apply(sides, solve))
+    }
+
+    fn solve_covariance(&self, sides: &Node) -> Result<Node> {
+        let r = self.triangles()?;
+        let solve = |sides: &Node| r.substitute(false, &r.substitute(true, sides)?);
+        with_sides(&self.matrices, self.shape[1], sides, solve)
+    }
+}
+
+/// Fails at a pivot of R that is no more than the rounding error of its column.
+fn check_independence(r: &Node, factored: &[usize]) -> Result<()> {
+    let (_, [rows, columns]) = split_matrices(factored)?;
+    if rows < columns {
+        fail!(Shape, "matrices of shape {factored:?} have too few rows for independent columns");
+    }
+    if r.is_empty() {
+        return Ok(());
+    }
+    let sizes = magnitudes(r)?;
+    let greatest = sizes.reduce(Reduction::Max, Some(axis(r, 2)))?;
+    let tolerance = (16.0 + (rows as f64).sqrt()) * checks::epsilon(r.dtype());
+    let noise = binary(Op::Mul, &greatest, &number(tolerance, &sizes))?;
+    checks::pivots(&binary(Op::Gt, &sizes.diagonals()?, &noise)?)
+}
+
+fn least_squares(matrices: &Node, sides: &Node) -> Result<Node> {
+    let (_, [rows, columns]) = checks::factorable(matrices)?;
+    with_sides(matrices, rows, sides, |sides| {
+        checks::finite(matrices, &[])?;
+        match rows < columns {
+            true => Factors::of(&nodes::adjoints(matrices)?)?.solve(Form::Adjoint, sides),
+            false => Factors::of(matrices)?.solve(Form::Plain, sides),
+        }
+    })
+}

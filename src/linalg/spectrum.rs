@@ -1,0 +1,159 @@
+//! Singular values and Hermitian eigenvalues, with their vectors.
+
+use vsip_core::graph::{Node, Reduction};
+use vsip_core::linalg::{Task, split_matrices};
+use vsip_core::op::Op;
+
+use super::nodes::{self, adjoints, as_columns, binary, from_lower_triangles, number, resized};
+use super::qr::Reflections;
+use super::{Extent, HasMatrices, checks};
+use crate::{Array, Result, Sample};
+
+/// A = U S Vᴴ, from [`Array::svd`]. Each column of U and the same column of V share a free sign or phase.
+#[derive(Clone, Debug)]
+pub struct Svd<T: Sample, D: HasMatrices> {
+    /// The left singular vectors, as columns.
+    pub u: Array<T, D>,
+    /// The diagonal of S, from the greatest down.
+    pub values: Array<T::Part, D::Smaller>,
+    /// The right singular vectors, as columns. NumPy gives the adjoint of this.
+    pub v: Array<T, D>,
+}
+
+/// A = V Λ Vᴴ, from [`Array::eigh`]. Each column of V has a free sign or phase.
+#[derive(Clone, Debug)]
+pub struct Eigh<T: Sample, D: HasMatrices> {
+    /// The diagonal of Λ, from the least up.
+    pub values: Array<T::Part, D::Smaller>,
+    /// The eigenvectors, as columns.
+    pub vectors: Array<T, D>,
+}
+
+impl<T: Sample, D: HasMatrices> Array<T, D> {
+    /// The singular values of each matrix, from the greatest down.
+    #[doc(alias = "svdvals")]
+    pub fn singular_values(&self) -> Result<Array<T::Part, D::Smaller>> {
+        singular_values(&self.node).map(Array::wrap)
+    }
+
+    /// The singular value decomposition of each matrix.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// use vsip::linalg::{Extent, Svd};
+    ///
+    /// let a = Matrix::from([[3.0_f64, 0.0], [4.0, 5.0], [0.0, 1.0]]);
+    /// let Svd { u, values, v } = a.svd(Extent::Thin)?;
+    /// approx::assert_relative_eq!((u * values).matmul(v.adjoint()), a, epsilon = 1e-12);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    pub fn svd(&self, extent: Extent) -> Result<Svd<T, D>> {
+        let [u, values, v] = svd(&self.node, extent)?;
+        Ok(Svd { u: Array::wrap(u), values: Array::wrap(values), v: Array::wrap(v) })
+    }
+
+    /// The eigenvalues of each Hermitian matrix, from the least up. Only the lower triangle is read, and only
+    /// the real part of the diagonal.
+    pub fn eigvalsh(&self) -> Result<Array<T::Part, D::Smaller>> {
+        let hermitian = Scaled::hermitian(&self.node)?;
+        let [values, status] = Task::Eigen { has_vectors: false }.call(&[&hermitian.matrices])?;
+        hermitian.restore(&values, &status, "eigenvalues").map(Array::wrap)
+    }
+
+    /// [`eigvalsh`](Self::eigvalsh), with the eigenvectors.
+    pub fn eigh(&self) -> Result<Eigh<T, D>> {
+        let hermitian = Scaled::hermitian(&self.node)?;
+        let [values, status, vectors] =
+            Task::Eigen { has_vectors: true }.call(&[&hermitian.matrices])?;
+        let values = hermitian.restore(&values, &status, "eigenvalues")?;
+        Ok(Eigh { values: Array::wrap(values), vectors: Array::wrap(vectors.transposes()?) })
+    }
+}
+
+/// Matrices whose greatest magnitudes are 1, so that iterations neither overflow nor stop early.
+struct Scaled {
+    matrices: Node,
+    /// What each was divided by, in an axis of its own.
+    scales: Node,
+}
+
+impl Scaled {
+    fn new(matrices: &Node) -> Result<Self> {
+        let sizes = nodes::magnitudes(matrices)?;
+        let reduction = if matrices.is_empty() { Reduction::Sum } else { Reduction::Max };
+        let greatest = as_columns(&nodes::reduce_matrices(&sizes, reduction)?)?;
+        let scales = nodes::select(&nodes::is_zero(&greatest)?, &number(1.0, &sizes), &greatest)?;
+        checks::finite(matrices, &[&scales])?;
+        Ok(Self { matrices: binary(Op::Div, matrices, &as_columns(&scales)?)?, scales })
+    }
+
+    fn hermitian(matrices: &Node) -> Result<Self> {
+        checks::square(matrices, "an eigendecomposition")?;
+        let Self { matrices, scales } =
+            Self::new(&from_lower_triangles(matrices, &number(0.0, matrices))?)?;
+        Ok(Self { matrices: nodes::merged(&matrices, Op::Le, 0, &adjoints(&matrices)?)?, scales })
+    }
+
+    /// The values of the original matrices, if they converged.
+    fn restore(&self, values: &Node, status: &Node, name: &str) -> Result<Node> {
+        checks::converged(status, name)?;
+        binary(Op::Mul, values, &self.scales)
+    }
+}
+
+/// Any matrices, brought to the square ones with the same singular values, which are all that backends take.
+struct Squared {
+    square: Scaled,
+    /// Whether their adjoints were taken, to make them tall.
+    is_wide: bool,
+    /// What takes the square matrices back to tall ones.
+    reflections: Option<Reflections>,
+}
+
+impl Squared {
+    fn new(matrices: &Node) -> Result<Self> {
+        let (_, [rows, columns]) = checks::factorable(matrices)?;
+        let (mut square, is_wide) = (Scaled::new(matrices)?, rows < columns);
+        if is_wide {
+            square.matrices = adjoints(&square.matrices)?;
+        }
+        let reflections =
+            (rows != columns).then(|| Reflections::of(&square.matrices)).transpose()?;
+        if let Some(reflections) = &reflections {
+            square.matrices = reflections.r()?;
+        }
+        Ok(Self { square, is_wide, reflections })
+    }
+}
+
+fn singular_values(matrices: &Node) -> Result<Node> {
+    let Squared { square, .. } = Squared::new(matrices)?;
+    let [values, status] = Task::Svd { has_vectors: false }.call(&[&square.matrices])?;
+    square.restore(&values, &status, "singular values")
+}
+
+/// U, the values, and V.
+fn svd(matrices: &Node, extent: Extent) -> Result<[Node; 3]> {
+    let (_, [rows, columns]) = split_matrices(matrices.shape())?;
+    let long = rows.max(columns);
+    if extent == Extent::Full {
+        Task::check_size([long; 2])?;
+    }
+    let Squared { square, is_wide, reflections } = Squared::new(matrices)?;
+    let [values, status, u, v] = Task::Svd { has_vectors: true }.call(&[&square.matrices])?;
+    let values = square.restore(&values, &status, "singular values")?;
+    let (mut u, v) = (u.transposes()?, v.transposes()?);
+    if let Some(reflections) = reflections {
+        u = resized(&u, 2, long, 0.0)?;
+        if extent == Extent::Full {
+            let identity = nodes::identity(u.context(), [long; 2], u.dtype())?;
+            let short = rows.min(columns);
+            let rest = identity.view(|layout| layout.slice(1, short, long, 1))?;
+            let shape = [split_matrices(u.shape())?.0, rest.shape()].concat();
+            let rest = rest.view(|layout| layout.broadcast(&shape))?;
+            u = Node::concatenate(shape.len() - 1, &[u, rest])?;
+        }
+        u = reflections.apply(false, &u)?;
+    }
+    Ok(if is_wide { [v, values, u] } else { [u, values, v] })
+}

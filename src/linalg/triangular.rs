@@ -1,0 +1,109 @@
+//! Triangular systems, which every other solve comes down to.
+
+use std::marker::PhantomData;
+
+use vsip_core::graph::Node;
+use vsip_core::linalg::Task;
+use vsip_core::op::Op;
+
+use super::nodes::{adjoints, axis, is_zero, masked, unary};
+use super::sides::{debug_by_shape, solve_methods, with_sides};
+use super::{Form, HasMatrices, checks};
+use crate::{Array, Result, Sample, or_panic};
+
+/// One half of a square matrix, with the diagonal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Triangle {
+    /// The diagonal and below.
+    Lower,
+    /// The diagonal and above.
+    Upper,
+}
+
+/// Triangular matrices A with no zero on their diagonals, from [`Array::triangular`] or a factorisation.
+#[derive(Clone)]
+pub struct Triangular<T, D> {
+    factors: Triangles,
+    marker: PhantomData<Array<T, D>>,
+}
+
+debug_by_shape!(Triangular);
+
+/// Square matrices of which only one triangle counts.
+#[derive(Clone)]
+pub(super) struct Triangles {
+    pub matrices: Node,
+    pub is_lower: bool,
+    /// Whether ones stand for the diagonal.
+    pub is_unit: bool,
+}
+
+impl Triangles {
+    pub fn new(matrices: Node, triangle: Triangle) -> Self {
+        Self { matrices, is_lower: triangle == Triangle::Lower, is_unit: false }
+    }
+
+    /// The solutions for these, or for their adjoints. The shapes fit.
+    pub fn substitute(&self, is_adjoint: bool, sides: &Node) -> Result<Node> {
+        let matrices = if is_adjoint { adjoints(&self.matrices)? } else { self.matrices.clone() };
+        let task =
+            Task::Substitute { is_lower: self.is_lower != is_adjoint, is_unit: self.is_unit };
+        task.call(&[&matrices, sides]).map(|[solutions]| solutions)
+    }
+
+    /// Checks `sides` against these matrices, and solves in a `form` by `solve(is_adjoint, sides)`.
+    pub fn solve_by(
+        &self,
+        form: Form,
+        sides: &Node,
+        solve: impl FnOnce(bool, &Node) -> Result<Node>,
+    ) -> Result<Node> {
+        let order = self.matrices.shape()[axis(&self.matrices, 1)];
+        with_sides(&self.matrices, order, sides, |sides| form.apply(sides, solve))
+    }
+
+    fn solve(&self, form: Form, sides: &Node) -> Result<Node> {
+        self.solve_by(form, sides, |is_adjoint, sides| self.substitute(is_adjoint, sides))
+    }
+
+    /// With zeros in the other triangle.
+    pub fn cleared(&self) -> Result<Node> {
+        masked(&self.matrices, if self.is_lower { Op::Le } else { Op::Ge }, 0)
+    }
+}
+
+impl<T: Sample, D: HasMatrices> Array<T, D> {
+    /// One `triangle` of each square matrix, ready to solve with. The other is not read. A zero on a
+    /// diagonal is an error.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// use vsip::linalg::{Form, Triangle};
+    ///
+    /// let lower = Matrix::from([[2.0_f32, 9.0], [1.0, 4.0]]).triangular(Triangle::Lower)?;
+    /// assert_eq!(lower.solve(Vector::from([2.0, 9.0])), Vector::from([1.0, 2.0]));
+    /// assert_eq!(lower.solve_as(Form::Transposed, Vector::from([4.0, 8.0])), Vector::from([1.0, 2.0]));
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[doc(alias = "solve_triangular", alias = "trsm")]
+    pub fn triangular(&self, triangle: Triangle) -> Result<Triangular<T, D>> {
+        checks::square(&self.node, "a triangular solve")?;
+        let triangles = Triangles::new(self.node.clone(), triangle);
+        checks::finite(&triangles.cleared()?, &[])?;
+        checks::pivots(&unary(Op::Not, &is_zero(&self.node.diagonals()?)?)?)?;
+        Ok(Triangular::wrap(triangles))
+    }
+}
+
+impl<T: Sample, D: HasMatrices> Triangular<T, D> {
+    pub(super) fn wrap(factors: Triangles) -> Self {
+        Self { factors, marker: PhantomData }
+    }
+
+    /// The matrices, with zeros in the other triangle.
+    pub fn matrix(&self) -> Array<T, D> {
+        Array::wrap(or_panic(self.factors.cleared()))
+    }
+
+    solve_methods!();
+}

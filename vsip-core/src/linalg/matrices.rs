@@ -1,0 +1,109 @@
+//! Finds where a batch of matrices lies in a stored array, so that views need no copy.
+
+use smallvec::SmallVec;
+
+use crate::Result;
+use crate::graph::{Kind, Node, Window};
+use crate::layout::Layout;
+use crate::op::Op;
+
+/// The most runs that describe a batch.
+pub const MOST_RUNS: usize = 4;
+
+/// Where a batch of matrices lies, in elements from the start of the first. Any stride may be zero or
+/// negative.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Matrices {
+    /// The rows and the columns of each.
+    pub shape: [usize; 2],
+    /// The steps to the next row and to the next column.
+    pub strides: [isize; 2],
+    /// Whether they stand for their conjugates.
+    pub is_conjugated: bool,
+    /// The lengths and strides of the batch's axes, outermost first, joined where they can be.
+    pub runs: SmallVec<[(usize, isize); MOST_RUNS]>,
+}
+
+impl Matrices {
+    /// Where the matrix at a flat `place` in the batch starts.
+    #[inline]
+    pub fn start(&self, mut place: usize) -> isize {
+        let mut start = 0;
+        for &(len, stride) in self.runs.iter().rev() {
+            start += (place % len) as isize * stride;
+            place /= len;
+        }
+        start
+    }
+
+    /// The same elements, with rows and columns exchanged.
+    pub fn transposed(&self) -> Self {
+        let ([rows, columns], [down, across]) = (self.shape, self.strides);
+        Self { shape: [columns, rows], strides: [across, down], ..self.clone() }
+    }
+
+    /// The matrices in the last two axes of `node`, broadcast to `batch`, and what holds them.
+    pub(super) fn of(node: &Node, batch: &[usize]) -> Result<(Self, Window)> {
+        let (mut base, mut layout, mut is_conjugated) = node.beneath_views();
+        if base.is_pending() && base.len() > node.len() {
+            // Storing the view computes only what is read.
+            (base, layout, is_conjugated) = (node.clone(), Layout::dense(node.shape()), false);
+        }
+        let shape = *node.shape().last_chunk().expect("it has matrices");
+        let whole = [batch, &shape].concat();
+        let mut layout = layout.broadcast(&whole)?;
+        let (strides, offset) = (*layout.strides.last_chunk().expect("likewise"), layout.offset);
+        layout.shape.truncate(batch.len());
+        let runs = layout.runs();
+        if runs.len() > MOST_RUNS {
+            let runs = [(batch.iter().product(), (shape[0] * shape[1]) as isize)];
+            let strides = [1, shape[0] as isize];
+            let dense = Self { shape, strides, is_conjugated: false, runs: runs[..].into() };
+            let columns = node.view(|layout| layout.broadcast(&whole))?.transposes()?;
+            return Ok((dense, columns.dense_window()));
+        }
+        Ok((Self { shape, strides, is_conjugated, runs }, (base, offset as usize)))
+    }
+}
+
+impl Node {
+    /// What it is a view of, its place in that, and whether it is conjugated on the way.
+    fn beneath_views(&self) -> (Self, Layout, bool) {
+        let ((mut base, mut layout), mut is_conjugated) = (self.as_view(), false);
+        while let Kind::Apply(Op::Conj) = base.kind()
+            && let Some(source) = base.operands().pop()
+        {
+            is_conjugated ^= source.dtype().is_complex();
+            if layout == Layout::dense(source.shape()) {
+                (base, layout) = source.as_view();
+            } else {
+                let first;
+                (base, first) = source.dense_window();
+                layout.offset += first as isize;
+            }
+        }
+        (base, layout, is_conjugated)
+    }
+
+    /// The main diagonal of each matrix in the last two axes, which it has.
+    pub fn diagonals(&self) -> Result<Self> {
+        self.view(|mut layout| {
+            let rows = layout.shape.len() - 2;
+            let (columns, across) =
+                (layout.shape.remove(rows + 1), layout.strides.remove(rows + 1));
+            layout.shape[rows] = layout.shape[rows].min(columns);
+            layout.strides[rows] += across;
+            Ok(layout)
+        })
+    }
+
+    /// The transpose of each matrix in the last two axes, which it has.
+    pub fn transposes(&self) -> Result<Self> {
+        self.view(|mut layout| {
+            let rows = layout.shape.len() - 2;
+            layout.shape.swap(rows, rows + 1);
+            layout.strides.swap(rows, rows + 1);
+            Ok(layout)
+        })
+    }
+}

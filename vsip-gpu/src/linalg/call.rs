@@ -1,0 +1,158 @@
+//! One launch of a routine: its buffers, its scratch memory, and its way to the libraries.
+
+use std::cell::RefCell;
+use std::ffi::c_int;
+use std::sync::Mutex;
+
+use cudarc::driver::sys::CUstream;
+use vsip_core::backend::{Address, Arguments};
+use vsip_core::linalg::{Linalg, Matrices};
+use vsip_core::memory::{Buffer, lock};
+use vsip_core::{DType, Error, Result, fail};
+
+use super::Libraries;
+use super::cublas::Cublas;
+use super::cusolver::{self, Cusolver};
+use crate::engine::Target;
+
+/// The most matrices in one batched call. Some routines put the batch along an axis of the grid that holds
+/// 65,535.
+pub const MOST_MATRICES: usize = 1 << 15;
+
+/// A batched routine gives a matrix one block or a few, where the others give it the whole GPU. It wins
+/// while the batch has a matrix for every so many rows.
+const ROWS_PER_MATRIX: usize = 64;
+
+/// Matrices in the device's memory.
+#[derive(Clone)]
+pub struct Placed {
+    pub address: Address,
+    pub matrices: Matrices,
+    element_bytes: usize,
+}
+
+impl Placed {
+    /// Where the matrix at `place` starts.
+    pub fn at(&self, place: usize) -> Address {
+        self.address.wrapping_add_signed(self.matrices.start(place) * self.element_bytes as isize)
+    }
+
+    pub fn transposed(&self) -> Self {
+        Self { matrices: self.matrices.transposed(), ..*self }
+    }
+}
+
+/// Its arguments have been vouched for, so its methods are safe to call for its own task.
+pub struct Call<'a> {
+    pub libraries: &'a Libraries,
+    pub arguments: &'a Arguments<'a>,
+    pub dtype: DType,
+    pub count: usize,
+    linalg: &'a Linalg,
+    scratch: RefCell<Vec<Buffer>>,
+}
+
+impl<'a> Call<'a> {
+    /// # Safety
+    /// The arguments are the inputs and the outputs that `linalg` describes.
+    pub unsafe fn new(
+        libraries: &'a Libraries,
+        linalg: &'a Linalg,
+        arguments: &'a Arguments<'a>,
+    ) -> Self {
+        let (dtype, count) = (linalg.dtype, linalg.count);
+        Self { libraries, arguments, dtype, count, linalg, scratch: RefCell::default() }
+    }
+
+    pub fn input(&self, input: usize) -> Placed {
+        let (address, matrices) =
+            (self.arguments.buffers[input], self.linalg.inputs[input].clone());
+        Placed { address, matrices, element_bytes: self.dtype.size() }
+    }
+
+    pub fn output(&self, output: usize) -> Address {
+        self.arguments.buffers[self.linalg.inputs.len() + output]
+    }
+
+    /// A column-major matrix of `dtype` for each place, end to end.
+    pub fn dense(&self, address: Address, dtype: DType, shape: [usize; 2]) -> Placed {
+        let runs = [(self.count, (shape[0] * shape[1]) as isize)][..].into();
+        let matrices =
+            Matrices { shape, strides: [1, shape[0] as isize], is_conjugated: false, runs };
+        Placed { address, matrices, element_bytes: dtype.size() }
+    }
+
+    /// A list of `len` 32-bit integers for each place.
+    pub fn integers(&self, address: Address, len: usize) -> Placed {
+        self.dense(address, DType::I32, [len, 1])
+    }
+
+    /// Memory that lasts until the launch has been issued.
+    pub fn scratch(&self, len: usize, dtype: DType) -> Result<Address> {
+        let buffer = self.arguments.pool.allocate(len.saturating_mul(dtype.size()))?;
+        let address = buffer.address();
+        self.scratch.borrow_mut().push(buffer);
+        Ok(address)
+    }
+
+    /// The working memory that a function of cuSOLVER asks for, and its length.
+    pub fn room(&self, ask: impl FnOnce(*mut c_int) -> c_int) -> Result<(Address, c_int)> {
+        let mut len = 0;
+        cusolver::check(ask(&raw mut len))?;
+        let Ok(elements) = usize::try_from(len) else {
+            fail!(OutOfMemory, "out of memory: cuSOLVER needs room for over 2^31 elements");
+        };
+        Ok((self.scratch(elements, self.dtype)?, len))
+    }
+
+    /// Whether a batched routine suits matrices with this many rows.
+    pub fn is_batched(&self, rows: usize) -> bool {
+        self.count > 1 && rows <= ROWS_PER_MATRIX * self.count
+    }
+
+    /// The first place and the length of each part of the batch, of at most `most` matrices.
+    pub fn parts(&self, most: usize) -> impl Iterator<Item = (usize, c_int)> {
+        (0..self.count)
+            .step_by(most)
+            .map(move |first| (first, most.min(self.count - first) as c_int))
+    }
+
+    pub fn with_cublas(&self, calls: impl FnOnce(&Cublas) -> Result<()>) -> Result<()> {
+        self.with_library(&self.libraries.cublas, Cublas::open, calls)
+    }
+
+    pub fn with_cusolver(&self, calls: impl FnOnce(&Cusolver) -> Result<()>) -> Result<()> {
+        self.with_library(&self.libraries.cusolver, Cusolver::open, calls)
+    }
+
+    /// Makes `calls` with the context current, after this launch's own kernels. They launch none of those.
+    fn with_library<L>(
+        &self,
+        slot: &Mutex<Option<L>>,
+        open: unsafe fn(i32, CUstream) -> Result<L>,
+        calls: impl FnOnce(&L) -> Result<()>,
+    ) -> Result<()> {
+        let (stream, mut slot) = (&self.libraries.engine.target, lock(slot));
+        let run = |raw| match &mut *slot {
+            Some(library) => calls(library),
+            // SAFETY: the context is current, and the libraries are closed before the stream goes.
+            None => calls(slot.insert(unsafe { open(stream.driver_major, raw) }?)),
+        };
+        stream.with_raw("doing linear algebra", |raw| Ok(run(raw)))?.or_else(|error| {
+            // A library's status does not say whether the context is lost, but the driver's does.
+            stream.synchronize()?;
+            let (Linalg { task, dtype, count, inputs }, kind) = (self.linalg, error.kind());
+            let shape = inputs[0].shape;
+            Err(Error::new(kind, format!("{error} ({task:?} of {count} x {shape:?} {dtype})")))
+        })
+    }
+}
+
+impl Drop for Call<'_> {
+    fn drop(&mut self) {
+        self.scratch
+            .take()
+            .into_iter()
+            .for_each(|buffer| self.libraries.engine.target.release(buffer));
+    }
+}

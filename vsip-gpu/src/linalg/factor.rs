@@ -1,0 +1,181 @@
+//! Cholesky, LU and QR, which work in place on a copy in their output, and the Toeplitz solve.
+
+use std::ffi::c_int;
+
+use vsip_core::{DType, Result};
+
+use super::call::{Call, MOST_MATRICES, Placed};
+use super::kernels::Kernel;
+use super::typed::{ADJOINT, LEFT, LOWER, PLAIN, TRANSPOSED};
+use super::{cublas, cusolver};
+
+impl Call<'_> {
+    /// Copies an input to the first output, and gives its rows and columns.
+    fn copy_to_output(&self, input: usize) -> Result<(Placed, [c_int; 2])> {
+        // SAFETY: in each of these tasks that output has the shape of that input.
+        let copy = unsafe { self.pack_into(&self.input(input), self.output(0)) }?;
+        let shape = copy.matrices.shape.map(|len| len as c_int);
+        Ok((copy, shape))
+    }
+
+    pub fn cholesky(&self) -> Result<()> {
+        let ((a, [n, _]), statuses) = (self.copy_to_output(0)?, self.integers(self.output(1), 1));
+        if self.is_batched(n as usize) {
+            let list = self.pointers(&a)?;
+            // SAFETY: the list and the statuses have `len` more places.
+            return self.with_cusolver(|library| unsafe {
+                let (handle, factor) = (library.handle, library.of(self.dtype).cholesky_batch);
+                self.parts(MOST_MATRICES).try_for_each(|(first, len)| {
+                    cusolver::check(factor(
+                        handle,
+                        LOWER,
+                        n,
+                        list.at(first),
+                        n,
+                        statuses.at(first),
+                        len,
+                    ))
+                })
+            });
+        }
+        // SAFETY: each place has a matrix of this order and a status, and the room is as asked.
+        self.with_cusolver(|library| unsafe {
+            let (handle, api) = (library.handle, library.of(self.dtype));
+            let (room, len) =
+                self.room(|len| (api.cholesky_room)(handle, LOWER, n, a.address, n, len))?;
+            (0..self.count).try_for_each(|place| {
+                let (a, status) = (a.at(place), statuses.at(place));
+                cusolver::check((api.cholesky)(handle, LOWER, n, a, n, room, len, status))
+            })
+        })
+    }
+
+    pub fn lu(&self) -> Result<()> {
+        let (a, [n, _]) = self.copy_to_output(0)?;
+        let (order, rows) = (n as usize, self.count * n as usize);
+        let exchanges = self.integers(self.scratch(rows, DType::I32)?, order);
+        // The pivots say more than these do.
+        let unread = self.scratch(self.count.min(MOST_MATRICES), DType::I32)?;
+        if self.is_batched(order) {
+            let list = self.pointers(&a)?;
+            // SAFETY: the list and the exchanges have `len` more places.
+            self.with_cublas(|library| unsafe {
+                let (handle, factor) = (library.handle, library.of(self.dtype).lu_batch);
+                self.parts(MOST_MATRICES).try_for_each(|(first, len)| {
+                    cublas::check(factor(
+                        handle,
+                        n,
+                        list.at(first),
+                        n,
+                        exchanges.at(first),
+                        unread,
+                        len,
+                    ))
+                })
+            })?;
+        } else {
+            // SAFETY: each place has a matrix of this order and its exchanges, and the room is as asked.
+            self.with_cusolver(|library| unsafe {
+                let (handle, api) = (library.handle, library.of(self.dtype));
+                let (room, _) = self.room(|len| (api.lu_room)(handle, n, n, a.address, n, len))?;
+                (0..self.count).try_for_each(|place| {
+                    cusolver::check((api.lu)(
+                        handle,
+                        n,
+                        n,
+                        a.at(place),
+                        n,
+                        room,
+                        exchanges.at(place),
+                        unread,
+                    ))
+                })
+            })?;
+        }
+        let fields = [exchanges.address, order, self.output(1), self.output(2), self.output(3)];
+        // SAFETY: the orders have a number for each row, and the statuses one for each place.
+        unsafe { self.launch(Kernel::Reorder, &[], &fields, rows) }
+    }
+
+    pub fn qr(&self) -> Result<()> {
+        let (a, [m, n]) = self.copy_to_output(0)?;
+        let scales = self.dense(self.output(1), self.dtype, [m.min(n) as usize, 1]);
+        if self.is_batched(m.max(n) as usize) {
+            let (a, scales) = (self.pointers(&a)?, self.pointers(&scales)?);
+            // SAFETY: the lists have `len` more places. This function's own status is on the host.
+            return self.with_cublas(|library| unsafe {
+                let (handle, factor) = (library.handle, library.of(self.dtype).qr_batch);
+                self.parts(MOST_MATRICES).try_for_each(|(first, len)| {
+                    cublas::check(factor(
+                        handle,
+                        m,
+                        n,
+                        a.at(first),
+                        m,
+                        scales.at(first),
+                        &mut 0,
+                        len,
+                    ))
+                })
+            });
+        }
+        let unread = self.scratch(1, DType::I32)?;
+        // SAFETY: each place has a matrix of this shape and its scales, and the room is as asked.
+        self.with_cusolver(|library| unsafe {
+            let (handle, api) = (library.handle, library.of(self.dtype));
+            let (room, len) = self.room(|len| (api.qr_room)(handle, m, n, a.address, m, len))?;
+            (0..self.count).try_for_each(|place| {
+                cusolver::check((api.qr)(
+                    handle,
+                    m,
+                    n,
+                    a.at(place),
+                    m,
+                    scales.at(place),
+                    room,
+                    len,
+                    unread,
+                ))
+            })
+        })
+    }
+
+    pub fn reflect(&self, is_adjoint: bool) -> Result<()> {
+        let (reflectors, scales, (target, [m, n])) =
+            (self.input(0), self.input(1), self.copy_to_output(2)?);
+        if self.is_batched(m as usize) {
+            let (fields, columns) =
+                ([target.address, n as usize, is_adjoint.into()], self.count * n as usize);
+            // SAFETY: the target has this many columns, each as long as a reflector.
+            return unsafe {
+                self.launch(Kernel::Reflect, &[&reflectors, &scales], &fields, columns)
+            };
+        }
+        let turned = if self.dtype.is_complex() { ADJOINT } else { TRANSPOSED };
+        let (form, k) =
+            (if is_adjoint { turned } else { PLAIN }, scales.matrices.shape[0] as c_int);
+        let unread = self.scratch(1, DType::I32)?;
+        // SAFETY: the reflectors are dense columns of the target's height, and the room is as asked.
+        self.with_cusolver(|library| unsafe {
+            let (handle, api) = (library.handle, library.of(self.dtype));
+            let at = |place| [&reflectors, &scales, &target].map(|placed| placed.at(place));
+            let [v, tau, c] = at(0);
+            let (room, len) = self.room(|len| {
+                (api.reflect_room)(handle, LEFT, form, m, n, k, v, m, tau, c, m, len)
+            })?;
+            (0..self.count).map(at).try_for_each(|[v, tau, c]| {
+                cusolver::check((api.reflect)(
+                    handle, LEFT, form, m, n, k, v, m, tau, c, m, room, len, unread,
+                ))
+            })
+        })
+    }
+
+    pub fn toeplitz(&self) -> Result<()> {
+        let (columns, sides) = (self.input(0), self.input(1));
+        let predictors = self.scratch(self.count * columns.matrices.shape[0], self.dtype)?;
+        let fields = [self.output(0), predictors, self.output(1)];
+        // SAFETY: each place has a solution, a predictor and a status.
+        unsafe { self.launch(Kernel::Levinson, &[&columns, &sides], &fields, self.count) }
+    }
+}

@@ -1,0 +1,150 @@
+//! Our own kernels, which lay matrices out for the libraries and do what those lack.
+
+use vsip_core::backend::Address;
+use vsip_core::linalg::{MOST_RUNS, Matrices};
+use vsip_core::{DType, Result};
+
+use super::call::{Call, Placed};
+use crate::engine::{Grid, Target};
+
+const ENTRY: &str = "vsip_linalg";
+const THREADS: usize = 256;
+/// Enough to fill any GPU. Each thread then takes several items.
+const MOST_BLOCKS: usize = 1 << 16;
+
+/// A struct of `matrices.cuh` or `warp_solves.cuh`.
+#[derive(Clone, Copy, Debug)]
+pub enum Kernel {
+    Pack,
+    Point,
+    Reorder,
+    Reflect,
+    Levinson,
+}
+
+impl Kernel {
+    fn source(self, dtype: DType) -> String {
+        format!(
+            r#"constexpr int THREADS = {THREADS};
+#include "warp_solves.cuh"
+
+struct Given {{
+    {self:?}<{dtype}> kernel;
+    i64 items;
+}};
+
+extern "C" __global__ void __launch_bounds__(THREADS) {ENTRY}(const __grid_constant__ Given given) {{
+    given.kernel.run(given.items);
+}}
+"#
+        )
+    }
+
+    fn threads_per_item(self) -> usize {
+        if matches!(self, Self::Reflect | Self::Levinson) { 32 } else { 1 }
+    }
+}
+
+impl Call<'_> {
+    /// # Safety
+    /// `matrices` and then `words` are the kernel's fields, and have room for this many `items`.
+    pub unsafe fn launch(
+        &self,
+        kernel: Kernel,
+        matrices: &[&Placed],
+        words: &[usize],
+        items: usize,
+    ) -> Result<()> {
+        let mut fields = Vec::new();
+        for Placed { address, matrices, .. } in matrices {
+            let Matrices { shape: [rows, columns], strides: [down, across], is_conjugated, runs } =
+                matrices;
+            let flag = usize::from(*is_conjugated);
+            fields.extend([
+                *address,
+                *rows,
+                *columns,
+                *down as usize,
+                *across as usize,
+                flag,
+                runs.len(),
+            ]);
+            let runs = runs.iter().rev().copied().chain(std::iter::repeat((1, 0))).take(MOST_RUNS);
+            fields.extend(runs.flat_map(|(len, stride)| [len, stride as usize]));
+        }
+        let fields = fields.iter().chain(words).chain([&items]);
+        let parameter: Vec<u8> = fields.flat_map(|word| word.to_le_bytes()).collect();
+        let blocks = items.div_ceil(THREADS / kernel.threads_per_item()).min(MOST_BLOCKS);
+        let grid = Grid { blocks: blocks as u32, threads: THREADS as u32, shared_bytes: 0 };
+        let (engine, source) = (&self.libraries.engine, kernel.source(self.dtype));
+        let functions =
+            engine.build_source(&source, &[ENTRY.into()], 0, self.arguments.counters)?;
+        // SAFETY: the caller vouches for the fields.
+        unsafe { engine.target.launch(&functions[0], grid, &parameter) }
+    }
+
+    /// Copies the matrix for each place to dense columns at `target`.
+    ///
+    /// # Safety
+    /// They fit there.
+    pub unsafe fn pack_into(&self, source: &Placed, target: Address) -> Result<Placed> {
+        let shape = source.matrices.shape;
+        // SAFETY: the caller vouches for the target.
+        unsafe {
+            self.launch(Kernel::Pack, &[source], &[target], self.count * shape[0] * shape[1])
+        }?;
+        Ok(self.dense(target, self.dtype, shape))
+    }
+
+    /// Dense columns in scratch memory, for each place.
+    pub fn pack(&self, source: &Placed) -> Result<Placed> {
+        let [rows, columns] = source.matrices.shape;
+        let target = self.scratch(self.count.saturating_mul(rows * columns), self.dtype)?;
+        // SAFETY: the target was sized for them.
+        unsafe { self.pack_into(source, target) }
+    }
+
+    /// Like [`pack`](Self::pack), for matrices that are only read: one that is repeated is copied once.
+    pub fn pack_distinct(&self, source: &Placed) -> Result<Placed> {
+        let (mut distinct, shape) = (source.clone(), source.matrices.shape);
+        distinct.matrices.runs.retain(|run| run.1 != 0);
+        let (mut runs, mut elements) = (source.matrices.runs.clone(), shape[0] * shape[1]);
+        for (len, stride) in runs.iter_mut().rev().filter(|run| run.1 != 0) {
+            (*stride, elements) = (elements as isize, elements * *len);
+        }
+        let mut packed = self.dense(self.scratch(elements, self.dtype)?, self.dtype, shape);
+        packed.matrices.runs = runs;
+        // SAFETY: the target was sized for the distinct matrices.
+        unsafe { self.launch(Kernel::Pack, &[&distinct], &[packed.address], elements) }?;
+        Ok(packed)
+    }
+
+    /// The address of the matrix at each place, listed in scratch memory.
+    pub fn pointers(&self, source: &Placed) -> Result<Placed> {
+        let list = self.scratch(self.count, DType::U64)?;
+        // SAFETY: the list was sized for the batch.
+        unsafe { self.launch(Kernel::Point, &[source], &[list], self.count) }?;
+        Ok(self.dense(list, DType::U64, [1, 1]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::typed::LETTERS;
+    use super::*;
+    use crate::cuda::nvrtc::Compiler;
+
+    #[test]
+    #[ignore = "needs NVRTC"]
+    fn every_kernel_compiles() -> Result<()> {
+        use Kernel::*;
+        let compiler = Compiler::find(75, None)?;
+        compiler.compile(&Pack.source(DType::F16))?;
+        for (dtype, _) in LETTERS {
+            for kernel in [Pack, Point, Reorder, Reflect, Levinson] {
+                compiler.compile(&kernel.source(dtype))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,115 @@
+//! Products and triangular solves, which read views in place where cuBLAS can.
+
+use std::ffi::c_int;
+
+use vsip_core::Result;
+use vsip_core::linalg::Matrices;
+
+use super::call::{Call, MOST_MATRICES, Placed};
+use super::cublas::{Factor, check};
+use super::typed::{ADJOINT, LOWER, Number, PLAIN, RIGHT, TRANSPOSED, UPPER};
+
+/// With fewer multiplications than this, a call costs more than copying its operands would.
+const LEAST_WORK: usize = 1 << 24;
+
+/// The operation and the leading dimension by which cuBLAS can read these, if there are any.
+fn reading(matrices: &Matrices) -> Option<(c_int, usize)> {
+    let lead_of = |Matrices { shape: [rows, columns], strides: [down, across], .. }: &Matrices| {
+        let lead =
+            if *columns == 1 { *rows } else { c_int::try_from(*across).ok()?.try_into().ok()? };
+        ((*rows == 1 || *down == 1) && lead >= *rows).then_some(lead)
+    };
+    let turned = if matrices.is_conjugated { ADJOINT } else { TRANSPOSED };
+    let plain = lead_of(matrices).filter(|_| !matrices.is_conjugated).map(|lead| (PLAIN, lead));
+    let either = plain.or_else(|| lead_of(&matrices.transposed()).map(|lead| (turned, lead)));
+    either.filter(|_| matrices.runs.iter().all(|run| run.1 >= 0))
+}
+
+fn greatest_common_divisor(a: usize, b: usize) -> usize {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
+}
+
+impl Call<'_> {
+    /// The matrices or a copy of them, with how cuBLAS can read those.
+    fn readable(&self, mut placed: Placed) -> Result<(Placed, c_int, usize)> {
+        if reading(&placed.matrices).is_none() {
+            placed = self.pack_distinct(&placed)?;
+        }
+        let (operation, lead) =
+            reading(&placed.matrices).unwrap_or((PLAIN, placed.matrices.shape[0]));
+        Ok((placed, operation, lead))
+    }
+
+    pub fn product(&self) -> Result<()> {
+        let mut operands = [1, 0].map(|input| self.input(input).transposed());
+        let [[m, k], [_, n]] = [0, 1].map(|side| operands[side].matrices.shape);
+        // One call takes a stretch of the batch in which both are evenly spaced.
+        let last_run = |placed: &Placed| placed.matrices.runs.last().copied().unwrap_or((1, 0));
+        let stretch_of =
+            |[a, b]: &[Placed; 2]| greatest_common_divisor(last_run(a).0, last_run(b).0);
+        if [m, k, n].into_iter().fold(stretch_of(&operands), usize::saturating_mul) < LEAST_WORK {
+            for operand in operands.iter_mut().filter(|operand| operand.matrices.runs.len() > 1) {
+                *operand = self.pack(operand)?;
+            }
+        }
+        let (stretch, target) =
+            (stretch_of(&operands), self.dense(self.output(0), self.dtype, [m, n]));
+        let [a, b] = operands.map(|operand| self.readable(operand));
+        let operands = [a?, b?];
+        self.with_cublas(|cublas| {
+            let mut first = 0;
+            while first < self.count {
+                let len = MOST_MATRICES.min(stretch - first % stretch);
+                let factors = operands.each_ref().map(|&(ref placed, operation, lead)| Factor {
+                    address: placed.at(first),
+                    operation,
+                    lead,
+                    stride: last_run(placed).1 as usize,
+                });
+                // SAFETY: these places are in one stretch, and the output has a product for each.
+                unsafe { cublas.multiply(self.dtype, [m, k, n, len], factors, target.at(first)) }?;
+                first += len;
+            }
+            Ok(())
+        })
+    }
+
+    /// Solves Xᵀ Aᵀ = Bᵀ, which leaves X row-major.
+    pub fn substitute(&self, is_lower: bool, is_unit: bool) -> Result<()> {
+        // SAFETY: the output has the shape of the sides.
+        let solutions = unsafe { self.pack_into(&self.input(1).transposed(), self.output(0)) }?;
+        let (triangles, operation, lead) = self.readable(self.input(0).transposed())?;
+        let fill = if is_lower == (operation == PLAIN) { UPPER } else { LOWER };
+        let [sides, order] = solutions.matrices.shape.map(|len| len as c_int);
+        let (one, unit, lead) =
+            (&Number::new(1.0, self.dtype), c_int::from(is_unit), lead as c_int);
+        if self.is_batched(order as usize) {
+            let (triangles, solutions) = (self.pointers(&triangles)?, self.pointers(&solutions)?);
+            return self.with_cublas(|cublas| {
+                let (handle, solve) = (cublas.handle, cublas.of(self.dtype).substitute_batch);
+                self.parts(MOST_MATRICES).try_for_each(|(first, len)| {
+                    let (a, b) = (triangles.at(first), solutions.at(first));
+                    // SAFETY: the lists have `len` more matrices of these sizes.
+                    check(unsafe {
+                        solve(
+                            handle, RIGHT, fill, operation, unit, sides, order, one, a, lead, b,
+                            sides, len,
+                        )
+                    })
+                })
+            });
+        }
+        self.with_cublas(|cublas| {
+            let (handle, solve) = (cublas.handle, cublas.of(self.dtype).substitute);
+            (0..self.count).try_for_each(|place| {
+                let (a, b) = (triangles.at(place), solutions.at(place));
+                // SAFETY: the matrices have these sizes.
+                check(unsafe {
+                    solve(
+                        handle, RIGHT, fill, operation, unit, sides, order, one, a, lead, b, sides,
+                    )
+                })
+            })
+        })
+    }
+}

@@ -1,0 +1,145 @@
+//! Singular values and eigenvalues.
+
+use std::ffi::c_int;
+
+use vsip_core::Result;
+
+use super::call::{Call, MOST_MATRICES, Placed};
+use super::cusolver::{Cusolver, Recent, check};
+use super::typed::{LOWER, type_code};
+
+/// The greatest order that the batched SVD takes.
+const MOST_JACOBI_ROWS: usize = 32;
+
+/// The most matrices, and the most elements, in a batched search for eigenvalues. They bound its working
+/// memory, which is large even for tiny matrices.
+const MOST_EIGEN_MATRICES: usize = 1 << 10;
+const MOST_EIGEN_ELEMENTS: usize = 1 << 24;
+
+impl Call<'_> {
+    /// The first two outputs.
+    fn values_and_statuses(&self, order: usize) -> (Placed, Placed) {
+        (
+            self.dense(self.output(0), self.dtype.real(), [order, 1]),
+            self.integers(self.output(1), 1),
+        )
+    }
+
+    pub fn svd(&self, has_vectors: bool) -> Result<()> {
+        let a = self.pack(&self.input(0))?;
+        let shape @ [order, _] = a.matrices.shape;
+        let ((values, statuses), n) = (self.values_and_statuses(order), order as c_int);
+        let (is_jacobi, elements) = (order <= MOST_JACOBI_ROWS, self.count * order * order);
+        // Jacobi's method wants somewhere for the vectors even so, and the other gives the adjoint of V.
+        let vectors = |output, is_final: bool| {
+            let address = match (has_vectors, is_jacobi) {
+                (true, _) if is_jacobi || is_final => self.output(output),
+                (false, false) => a.address,
+                _ => self.scratch(elements, self.dtype)?,
+            };
+            Result::<_>::Ok(self.dense(address, self.dtype, shape))
+        };
+        let (u, mut v) = (vectors(2, true)?, vectors(3, false)?);
+        let at = |place| [&a, &values, &u, &v, &statuses].map(|placed| placed.at(place));
+        if is_jacobi {
+            // SAFETY: each buffer has `count` more places, and the room is as asked for the largest part.
+            return self.with_cusolver(|library| unsafe {
+                let (handle, api, settings) =
+                    (library.handle, library.of(self.dtype), library.jacobi);
+                let (job, most) =
+                    (c_int::from(has_vectors), self.count.min(MOST_MATRICES) as c_int);
+                let [a, s, u, v, _] = at(0);
+                let (room, len) = self.room(|len| {
+                    (api.svd_batch_room)(
+                        handle, job, n, n, a, n, s, u, n, v, n, len, settings, most,
+                    )
+                })?;
+                self.parts(MOST_MATRICES).try_for_each(|(first, count)| {
+                    let [a, s, u, v, status] = at(first);
+                    check((api.svd_batch)(
+                        handle, job, n, n, a, n, s, u, n, v, n, room, len, status, settings, count,
+                    ))
+                })
+            });
+        }
+        let (job, reals) =
+            (if has_vectors { b'A' } else { b'N' } as i8, self.scratch(5 * order, self.dtype)?);
+        // SAFETY: each buffer that the job uses has every place, and the room is as asked.
+        self.with_cusolver(|library| unsafe {
+            let (handle, api) = (library.handle, library.of(self.dtype));
+            let (room, len) = self.room(|len| (api.svd_room)(handle, n, n, len))?;
+            (0..self.count).map(at).try_for_each(|[a, s, u, v, status]| {
+                check((api.svd)(
+                    handle, job, job, n, n, a, n, s, u, n, v, n, room, len, reals, status,
+                ))
+            })
+        })?;
+        if has_vectors {
+            v.matrices.is_conjugated = true;
+            // SAFETY: the output has a square matrix for each place.
+            unsafe { self.pack_into(&v.transposed(), self.output(3)) }?;
+        }
+        Ok(())
+    }
+
+    pub fn eigen(&self, has_vectors: bool) -> Result<()> {
+        let a = match has_vectors {
+            // SAFETY: the vectors have the shape of the input.
+            true => unsafe { self.pack_into(&self.input(0), self.output(2)) },
+            false => self.pack(&self.input(0)),
+        }?;
+        let ([order, _], job) = (a.matrices.shape, c_int::from(has_vectors));
+        let ((values, statuses), n) = (self.values_and_statuses(order), order as c_int);
+        self.with_cusolver(|library| {
+            if let Some(recent) = library.recent.as_ref().filter(|_| self.is_batched(order)) {
+                return self.eigen_batch(library, recent, job, &a);
+            }
+            let (handle, api) = (library.handle, library.of(self.dtype));
+            // SAFETY: each place has a matrix of this order, values and a status, and the room is as asked.
+            unsafe {
+                let (room, len) = self.room(|len| {
+                    (api.eigen_room)(handle, job, LOWER, n, a.address, n, values.address, len)
+                })?;
+                (0..self.count).try_for_each(|place| {
+                    let [a, w, status] = [&a, &values, &statuses].map(|placed| placed.at(place));
+                    check((api.eigen)(handle, job, LOWER, n, a, n, w, room, len, status))
+                })
+            }
+        })
+    }
+
+    fn eigen_batch(
+        &self,
+        library: &Cusolver,
+        recent: &Recent,
+        job: c_int,
+        matrices: &Placed,
+    ) -> Result<()> {
+        let (&Cusolver { handle, options, .. }, [order, _]) = (library, matrices.matrices.shape);
+        let ((values, statuses), n) = (self.values_and_statuses(order), order as i64);
+        let (whole, part) = (type_code(self.dtype), type_code(self.dtype.real()));
+        let most = (MOST_EIGEN_ELEMENTS / (order * order)).clamp(1, MOST_EIGEN_MATRICES);
+        for (first, count) in self.parts(most) {
+            let [a, w, status] = [matrices, &values, &statuses].map(|placed| placed.at(first));
+            let (count, mut bytes, mut host_bytes) = (i64::from(count), 0, 0);
+            // SAFETY: each buffer has `count` more places, and both rooms are as asked. The device's is next
+            // used later on this stream, and the host's outlasts the work.
+            unsafe {
+                #[rustfmt::skip]
+                check((recent.eigen_batch_room)(
+                    handle, options, job, LOWER, n, whole, a, n, part, w, whole, &mut bytes, &mut host_bytes, count,
+                ))?;
+                let (room, mut host) = (self.arguments.pool.allocate(bytes)?, vec![0; host_bytes]);
+                #[rustfmt::skip]
+                check((recent.eigen_batch)(
+                    handle, options, job, LOWER, n, whole, a, n, part, w, whole, room.address(), bytes,
+                    host.as_mut_ptr(), host_bytes, status, count,
+                ))?;
+                if host_bytes > 0 {
+                    self.libraries.engine.target.synchronize()?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
