@@ -42,6 +42,30 @@ __forceinline__ Complex<Real> warp_sum(Complex<Real> x) {
     return {warp_sum(x.re), warp_sum(x.im)};
 }
 
+// Makes each reflector of a QR unitary, which needs 2 re(scale) = |scale|^2 |v|^2. The libraries
+// miss that when what is left of a dependent column is so small that its squares underflow.
+template <typename T>
+struct Rescale {
+    Matrices<T> reflectors;
+    T* scales;
+    i64 count;  // Of each matrix.
+
+    void run(i64 total) const {
+        const i64 rows = reflectors.rows, lane = threadIdx.x % WARP;
+        for_each<WARP>(total, [&](i64 number) {
+            const i64 k = number % count;
+            const T *v = reflectors.start(number / count) + k * rows, scale = scales[number];
+            const auto square = [](T x) { return real_part(times(x, conj(x))); };
+            f64 sum = 0;
+            for (i64 row = k + 1 + lane; row < rows; row += WARP) sum += square(v[row]);
+            const decltype(square(scale)) product = square(scale) * (1 + warp_sum(sum));
+            if (lane == 0 && product > 0) {
+                scales[number] = times(scale, T{2 * real_part(scale) / product});
+            }
+        });
+    }
+};
+
 // Multiplies dense columns by Q or its adjoint, where Q is the product of each I - scale v v^H. A
 // lane keeps to its own rows, so lanes share nothing but sums.
 template <typename T>

@@ -24,7 +24,7 @@ pub fn square(node: &Node, purpose: &str) -> Result<usize> {
 }
 
 /// Names the matrix at this index along each axis of a batch.
-pub fn matrix_at(place: &[usize]) -> String {
+fn matrix_at(place: &[usize]) -> String {
     match place {
         [] => "the matrix".into(),
         _ => format!("the matrix at {place:?} in the batch"),
@@ -40,11 +40,16 @@ fn unravel(mut flat: usize, shape: &[usize]) -> Vec<usize> {
     index
 }
 
-/// The index of the first false element. Any nodes `beside` it are evaluated in the same pass.
-pub fn first_false(mask: &Node, beside: &[&Node]) -> Result<Option<Vec<usize>>> {
+/// Whether no element is false. Any nodes `beside` it are evaluated in the same pass.
+pub fn all(mask: &Node, beside: &[&Node]) -> Result<bool> {
     let all = mask.reduce(Reduction::All, None)?;
     vsip_core::run::evaluate(&[&[&all], beside].concat())?;
-    if all.element(&[])? {
+    all.element(&[])
+}
+
+/// The index of the first false element, unless [`all`] are true.
+fn first_false(mask: &Node, beside: &[&Node]) -> Result<Option<Vec<usize>>> {
+    if all(mask, beside)? {
         return Ok(None);
     }
     let flat = Array::<u8, IxDyn>::wrap(mask.cast(DType::U8)).argmin().get()?;

@@ -58,10 +58,17 @@ pub fn without_axis(node: &Node, back: usize) -> Result<Node> {
     node.view(|layout| layout.index(axis(node, back), 0))
 }
 
-/// Reduces the elements of each matrix.
-pub fn reduce_matrices(node: &Node, reduction: Reduction) -> Result<Node> {
+/// The elements of each matrix as one column.
+pub fn flattened(node: &Node) -> Result<Node> {
     let (batch, [rows, columns]) = split_matrices(node.shape())?;
-    node.reshape(&[batch, &[rows * columns]].concat())?.reduce(reduction, Some(batch.len()))
+    node.reshape(&[batch, &[rows * columns, 1]].concat())
+}
+
+/// What to divide each column by, to keep its squares in range: its greatest magnitude, or 1 for zeros.
+pub fn column_scales(node: &Node) -> Result<Node> {
+    let reduction = if node.is_empty() { Reduction::Sum } else { Reduction::Max };
+    let greatest = magnitudes(node)?.reduce(reduction, Some(axis(node, 2)))?;
+    select(&is_zero(&greatest)?, &number(1.0, &greatest), &greatest)
 }
 
 /// Cuts the axis `back` from the end to `len`, or extends it with `fill`.

@@ -92,10 +92,7 @@ impl<T: Sample, D: HasMatrices> Qr<T, D> {
 
     /// [`q`](Self::q), returning the error.
     pub fn try_q(&self, extent: Extent) -> Result<Array<T, D>> {
-        let Factors { matrices, .. } = &self.factors;
-        let shape = [self.factors.shape[0], self.factors.inner(extent)];
-        let identity = nodes::identity(matrices.context(), shape, matrices.dtype())?;
-        self.factors.apply_q(false, &identity).map(Array::wrap)
+        self.factors.q(extent).map(Array::wrap)
     }
 
     /// R, with a row for each column of that Q.
@@ -174,19 +171,20 @@ struct Factors {
 impl Factors {
     fn of(matrices: &Node) -> Result<Self> {
         let (_, shape) = split_matrices(matrices.shape())?;
-        let reflections = Reflections::of(matrices)?;
+        let scales = as_columns(&nodes::column_scales(matrices)?)?.transposes()?;
+        let reflections = Reflections::of(&binary(Op::Div, matrices, &scales)?)?;
         let r = reflections.r()?;
         let pivots = as_columns(&r.diagonals()?)?;
         let sizes = magnitudes(&pivots)?;
         let phases = binary(Op::Div, &pivots, &sizes)?;
         let phases = nodes::select(&nodes::is_zero(&sizes)?, &number(1.0, &r), &phases)?;
         let turned = binary(Op::Mul, &conj(&phases)?, &r)?;
-        let r = merged(
-            &turned,
-            Op::Gt,
+        let diagonal = nodes::masked(
+            &sizes.cast(r.dtype()).view(|layout| layout.broadcast(r.shape()))?,
+            Op::Eq,
             0,
-            &merged(&magnitudes(&r)?.cast(r.dtype()), Op::Eq, 0, &number(0.0, &r))?,
         )?;
+        let r = binary(Op::Mul, &merged(&turned, Op::Gt, 0, &diagonal)?, &scales)?;
         vsip_core::run::evaluate(&[&r, &phases])?;
         let independence = match check_independence(&r, matrices.shape()) {
             Err(error) if !matches!(error.kind(), ErrorKind::Singular | ErrorKind::Shape) => {
@@ -203,6 +201,11 @@ impl Factors {
     fn inner(&self, extent: Extent) -> usize {
         let [rows, columns] = self.shape;
         if extent == Extent::Full { rows } else { rows.min(columns) }
+    }
+
+    fn q(&self, extent: Extent) -> Result<Node> {
+        let shape = [self.shape[0], self.inner(extent)];
+        self.apply_q(false, &nodes::identity(self.r.context(), shape, self.r.dtype())?)
     }
 
     fn triangles(&self) -> Result<Triangles> {
@@ -231,6 +234,11 @@ impl Factors {
         let solve = |sides: &Node| r.substitute(false, &r.substitute(true, sides)?);
         with_sides(&self.matrices, self.shape[1], sides, solve)
     }
+}
+
+/// Orthonormal columns, each in the direction of what it adds to those before it.
+pub(super) fn orthonormalised(matrices: &Node) -> Result<Node> {
+    Factors::of(matrices)?.q(Extent::Thin)
 }
 
 /// Fails at a pivot of R that is no more than the rounding error of its column.

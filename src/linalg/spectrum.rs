@@ -1,11 +1,11 @@
 //! Singular values and Hermitian eigenvalues, with their vectors.
 
-use vsip_core::graph::{Node, Reduction};
+use vsip_core::graph::Node;
 use vsip_core::linalg::{Task, split_matrices};
 use vsip_core::op::Op;
 
 use super::nodes::{self, adjoints, as_columns, binary, from_lower_triangles, number, resized};
-use super::qr::Reflections;
+use super::qr::{Reflections, orthonormalised};
 use super::{Extent, HasMatrices, checks};
 use crate::{Array, Result, Sample};
 
@@ -66,8 +66,21 @@ impl<T: Sample, D: HasMatrices> Array<T, D> {
         let [values, status, vectors] =
             Task::Eigen { has_vectors: true }.call(&[&hermitian.matrices])?;
         let values = hermitian.restore(&values, &status, "eigenvalues")?;
-        Ok(Eigh { values: Array::wrap(values), vectors: Array::wrap(vectors.transposes()?) })
+        Ok(Eigh { values: Array::wrap(values), vectors: Array::wrap(unitary(&vectors)?) })
     }
+}
+
+/// The vectors that a backend gave as rows, as orthonormal columns.
+///
+/// In a null space cuSOLVER's reflections can underflow. Its vectors then span that space, but are askew.
+fn unitary(rows: &Node) -> Result<Node> {
+    let (columns, (_, shape)) = (rows.transposes()?, split_matrices(rows.shape())?);
+    let [products] = Task::Product.call(&[&adjoints(&columns)?, &columns])?;
+    let identity = nodes::identity(rows.context(), shape, rows.dtype())?;
+    let errors = nodes::unary(Op::NormSqr, &binary(Op::Sub, &products, &identity)?)?;
+    let tolerance = (16.0 + shape[0] as f64) * checks::epsilon(rows.dtype());
+    let is_sound = binary(Op::Le, &errors, &number(tolerance.powi(2), &errors))?;
+    if checks::all(&is_sound, &[])? { Ok(columns) } else { orthonormalised(&columns) }
 }
 
 /// Matrices whose greatest magnitudes are 1, so that iterations neither overflow nor stop early.
@@ -79,10 +92,7 @@ struct Scaled {
 
 impl Scaled {
     fn new(matrices: &Node) -> Result<Self> {
-        let sizes = nodes::magnitudes(matrices)?;
-        let reduction = if matrices.is_empty() { Reduction::Sum } else { Reduction::Max };
-        let greatest = as_columns(&nodes::reduce_matrices(&sizes, reduction)?)?;
-        let scales = nodes::select(&nodes::is_zero(&greatest)?, &number(1.0, &sizes), &greatest)?;
+        let scales = nodes::column_scales(&nodes::flattened(matrices)?)?;
         checks::finite(matrices, &[&scales])?;
         Ok(Self { matrices: binary(Op::Div, matrices, &as_columns(&scales)?)?, scales })
     }
@@ -142,7 +152,7 @@ fn svd(matrices: &Node, extent: Extent) -> Result<[Node; 3]> {
     let Squared { square, is_wide, reflections } = Squared::new(matrices)?;
     let [values, status, u, v] = Task::Svd { has_vectors: true }.call(&[&square.matrices])?;
     let values = square.restore(&values, &status, "singular values")?;
-    let (mut u, v) = (u.transposes()?, v.transposes()?);
+    let (mut u, v) = (unitary(&u)?, unitary(&v)?);
     if let Some(reflections) = reflections {
         u = resized(&u, 2, long, 0.0)?;
         if extent == Extent::Full {

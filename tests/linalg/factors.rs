@@ -117,7 +117,7 @@ fn qr<T: Tested>() -> Outcome {
     for (batch, rows, columns) in TALL.into_iter().chain(wide) {
         let full = host(&matrices::<T>(batch, rows, columns, 4));
         let deficient = mapped(&full, |_, j, z| if j % 3 == 1 { C64::ZERO } else { z });
-        for a in [full, deficient] {
+        for a in [full.mapv(|_| C64::ONE), full, deficient] {
             let factors = device::<T>(&a).qr()?;
             for (extent, inner) in [(Extent::Thin, rows.min(columns)), (Extent::Full, rows)] {
                 let (q, r) = (host(&factors.q(extent)), host(&factors.r(extent)));
@@ -172,6 +172,17 @@ fn a_very_tall_matrix_keeps_its_columns() -> Outcome {
     let line = basis.least_squares(&t * 3.0 + 2.0)?;
     approx::assert_relative_eq!(line, Vector::from([2.0, 3.0]), max_relative = 1e-3);
     assert!(basis.singular_values()?.get(1)? > 50.0);
+    Ok(())
+}
+
+#[test]
+fn columns_of_any_size_are_fitted() -> Outcome {
+    let a: Tensor<f32> = random(&[2, 9, 3], 1).into_dimensionality()?;
+    // The squares of the extremes are out of range.
+    for scales in [[1e-25_f32, 1e-20, 1.0], [1.0, 1e20, 1e25]].map(Vector::from) {
+        let x = (&a * &scales).least_squares(a.sum_axis(Axis(2)).insert_axis(Axis(2)))?;
+        approx::assert_relative_eq!(x.mt() * scales, Tensor::ones((2, 1, 3)), epsilon = 1e-4);
+    }
     Ok(())
 }
 

@@ -100,8 +100,15 @@ impl Call<'_> {
     pub fn qr(&self) -> Result<()> {
         let (a, [m, n]) = self.copy_to_output(0)?;
         let scales = self.dense(self.output(1), self.dtype, [m.min(n) as usize, 1]);
+        self.triangularise(&a, &scales, [m, n])?;
+        let [each, _] = scales.matrices.shape;
+        // SAFETY: each matrix has this many reflectors, and a scale for each.
+        unsafe { self.launch(Kernel::Rescale, &[&a], &[scales.address, each], self.count * each) }
+    }
+
+    fn triangularise(&self, a: &Placed, scales: &Placed, [m, n]: [c_int; 2]) -> Result<()> {
         if self.is_batched(m.max(n) as usize) {
-            let (a, scales) = (self.pointers(&a)?, self.pointers(&scales)?);
+            let (a, scales) = (self.pointers(a)?, self.pointers(scales)?);
             // SAFETY: the lists have `len` more places. This function's own status is on the host.
             return self.with_cublas(|library| unsafe {
                 let (handle, factor) = (library.handle, library.of(self.dtype).qr_batch);

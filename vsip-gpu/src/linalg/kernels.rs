@@ -18,6 +18,7 @@ pub enum Kernel {
     Pack,
     Point,
     Reorder,
+    Rescale,
     Reflect,
     Levinson,
 }
@@ -41,7 +42,7 @@ extern "C" __global__ void __launch_bounds__(THREADS) {ENTRY}(const __grid_const
     }
 
     fn threads_per_item(self) -> usize {
-        if matches!(self, Self::Reflect | Self::Levinson) { 32 } else { 1 }
+        if matches!(self, Self::Rescale | Self::Reflect | Self::Levinson) { 32 } else { 1 }
     }
 }
 
@@ -141,7 +142,7 @@ mod tests {
         let compiler = Compiler::find(75, None)?;
         compiler.compile(&Pack.source(DType::F16))?;
         for (dtype, _) in LETTERS {
-            for kernel in [Pack, Point, Reorder, Reflect, Levinson] {
+            for kernel in [Pack, Point, Reorder, Rescale, Reflect, Levinson] {
                 compiler.compile(&kernel.source(dtype))?;
             }
         }
