@@ -79,7 +79,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Fills the start of `block` with whole frames, and says how many elements that was. It is short only at
-    /// the end, and then 0. `T` is the stored type, or the part of a complex one.
+    /// the end, and then 0. `T` is the stored type, or the part of a complex one. A row of a .npy file
+    /// that is longer than the block comes in pieces.
     ///
     /// ```
     /// # use vsip_io::{Options, Reader, raw::Datatype};
@@ -205,7 +206,10 @@ impl<'a> Reader<'a> {
     }
 
     fn read_frames(&mut self, block: &mut [u8]) -> Result<usize> {
-        let frame_bytes = self.info().frame_bytes().max(1);
+        let mut frame_bytes = self.info().frame_bytes().max(1);
+        if block.len() < frame_bytes && self.format() == Format::Npy {
+            frame_bytes = self.info().sample_type.size();
+        }
         if block.len() < frame_bytes {
             fail!(
                 InvalidArgument,

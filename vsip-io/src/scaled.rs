@@ -1,8 +1,9 @@
 //! Samples as floats. The conversion is lazy, so the stored type is what goes to the device.
 
 use vsip::stream::Inlet;
-use vsip::{CastTo, Complex, Element, Matrix, Result, Sample, Vector, f16};
+use vsip::{CastTo, Complex, Element, Error, ErrorKind, Matrix, Result, Sample, Vector, f16};
 
+use crate::layout::MOST_CHANNELS;
 use crate::{Format, Reader, SampleType};
 
 /// The types that samples are scaled to: `f32`, `f64` and their complex forms.
@@ -87,13 +88,19 @@ impl Reader<'_> {
     }
 
     /// The rest of the recording in blocks of `frames`, of which only the last is shorter. They go to the
-    /// default device through an [`Inlet`], and are [scaled](Self::scale) there.
+    /// default device through an [`Inlet`], and are [scaled](Self::scale) there. There may be up to 65,535
+    /// channels.
     pub fn blocks<S: Scaled>(&mut self, frames: usize) -> Result<Blocks<'_, S>> {
         self.check_scalable::<S>()?;
         if frames == 0 {
             fail!(InvalidArgument, "a block needs at least one frame");
         }
         let (info, part) = (self.info(), self.info().sample_type.part());
+        if info.channels() > MOST_CHANNELS {
+            let message =
+                format!("{} channels are too many: is time its first axis?", info.channels());
+            return Err(self.blame(Error::new(ErrorKind::Shape, message)));
+        }
         let frames = frames.min(info.frames.unwrap_or(frames).max(1));
         let len = frames.saturating_mul(info.frame_bytes() / part.size());
         let next: Box<NextBlock<'_, S>> = with_part!(part, T => {

@@ -72,3 +72,21 @@ fn format(info: &Info) -> Result<Vec<u8>> {
     }
     Ok(body)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Reader;
+
+    #[test]
+    fn the_header_becomes_rf64_in_place_at_4_gib() -> Result<()> {
+        let info = Info { sample_rate: Some(8000.0), ..Info::new(SampleType::I16, &[]) };
+        let (streaming, most) = (header(&info, None)?, (1 << 31) - 37);
+        for (frames, magic) in [(most - 40_000, b"RIFF"), (most + 1, b"RF64"), (1 << 40, b"RF64")] {
+            let header = header(&info, Some(frames))?;
+            assert_eq!((&header[..4], header.len()), (&magic[..], streaming.len()));
+            assert_eq!(Reader::new(&header[..])?.info().frames, Some(frames));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! `vsip convert`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use vsip_io::Format;
+
+use crate::input::{InputOptions, is_pipe};
+use crate::output;
+
+/// Room for the widest frame of any format but .npy, whose rows can come in pieces.
+const BLOCK_BYTES: usize = 1 << 20;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The recording, or - for standard input
+    input: PathBuf,
+    /// A .npy, .wav, .sigmf-meta or raw file such as .cu8, or - for standard output
+    output: PathBuf,
+    /// The output's format, whatever its name: npy, wav, sigmf or a raw format [default for -: npy]
+    #[arg(long, value_name = "FORMAT", value_parser = parse_format)]
+    to: Option<Format>,
+    #[command(flatten)]
+    options: InputOptions,
+}
+
+fn parse_format(name: &str) -> Result<Format, &'static str> {
+    let extension = if name == "sigmf" { "sigmf-meta" } else { name };
+    Format::of_path(format!("file.{extension}"))
+        .ok_or("expected npy, wav, sigmf or a raw format such as cu8")
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let path = &arguments.output;
+    let format = arguments.to.or(Format::of_path(path)).or(is_pipe(path).then_some(Format::Npy));
+    let format = format.with_context(|| {
+        format!(
+            "{}: name it .npy, .wav, .sigmf-meta, .cu8 or the like, or give --to",
+            path.display()
+        )
+    })?;
+    let mut input = arguments.options.open(&arguments.input)?;
+    let mut info = input.reader.info().clone();
+    info.frames = info.frames.filter(|_| input.reader.is_measured());
+    ensure!(
+        format != Format::Wav || info.sample_rate.is_some(),
+        "WAV needs a sample rate: give --rate"
+    );
+    let mut writer = output::writer(path, &input.paths, format, &info)?;
+    let (mut block, progress) = (vec![0; BLOCK_BYTES], input.progress());
+    while let len @ 1.. = input.reader.read_bytes(&mut block)? {
+        writer.write_bytes(&block[..len])?;
+        progress.set_position(input.reader.position() as u64);
+    }
+    drop(progress);
+    input.report_warnings();
+    Ok(writer.finish()?)
+}

@@ -1,0 +1,100 @@
+//! `vsip info`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use vsip::Device;
+use vsip_io::sigmf::{Metadata, Value};
+
+use crate::input::{Input, InputOptions};
+use crate::output::Stdout;
+use crate::units::{HERTZ, SECONDS, printable, quantity};
+
+const MOST_ANNOTATIONS: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A recording, or - for standard input
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    options: InputOptions,
+}
+
+type Rows = Vec<(String, String)>;
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let Some(path) = &arguments.file else { return print(&machine()) };
+    let mut input = arguments.options.open(path)?;
+    if !input.reader.is_measured() {
+        input.reader.skip_rest().with_context(|| input.name.clone())?;
+    }
+    input.report_warnings();
+    print(&recording(&input))
+}
+
+fn print(rows: &Rows) -> Result<()> {
+    let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    for (name, value) in rows {
+        writeln!(Stdout, "{name:width$}  {}", printable(value))?;
+    }
+    Ok(())
+}
+
+fn machine() -> Rows {
+    let device = Device::try_default();
+    let device = device.map_or_else(|error| format!("not usable: {error}"), |it| it.to_string());
+    let mut rows = vec![
+        ("vsip".to_owned(), env!("CARGO_PKG_VERSION").to_owned()),
+        ("device".to_owned(), device),
+        ("auto".to_owned(), Device::auto_reason().to_owned()),
+        ("CPU".to_owned(), Device::cpu().to_string()),
+    ];
+    for component in vsip::interop::survey() {
+        match component.found {
+            Ok(found) => rows.push((component.name, found)),
+            Err(cure) => {
+                rows.push((component.name, format!("missing (for {})", component.purpose)));
+                rows.extend(cure.to_string().lines().map(|line| (String::new(), line.to_owned())));
+            }
+        }
+    }
+    rows
+}
+
+fn recording(input: &Input) -> Rows {
+    let info = input.reader.info();
+    let kind = if info.is_complex() { "complex" } else { "real" };
+    let rows = [
+        ("file", Some(input.name.clone())),
+        ("format", Some(input.reader.format().to_string())),
+        ("type", Some(info.sample_type.to_string())),
+        ("shape", info.shape().map(|shape| format!("{shape:?}"))),
+        ("channels", Some(format!("{}, {kind}", info.channels()))),
+        ("samples", info.frames.map(|frames| frames.to_string())),
+        ("sample rate", info.sample_rate.map(|rate| quantity(rate, HERTZ, 9))),
+        ("duration", info.duration().map(|seconds| quantity(seconds, SECONDS, 3))),
+        ("centre", info.centre_frequency.map(|centre| quantity(centre, HERTZ, 9))),
+    ];
+    let known = rows.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
+    known.chain(info.metadata.iter().flat_map(notes)).collect()
+}
+
+/// What people have written about a SigMF recording.
+fn notes(metadata: &Metadata) -> Rows {
+    let mut rows = Rows::new();
+    for name in ["description", "author", "hw", "recorder", "license", "datetime"] {
+        let key = format!("core:{name}");
+        let value = metadata.global.get(&key).or_else(|| metadata.captures.first()?.get(&key));
+        rows.extend(value.and_then(Value::as_str).map(|text| (name.to_owned(), text.to_owned())));
+    }
+    rows.push(("captures".to_owned(), metadata.captures.len().to_string()));
+    rows.push(("annotations".to_owned(), metadata.annotations.len().to_string()));
+    for annotation in metadata.annotations.iter().take(MOST_ANNOTATIONS) {
+        let start = annotation.get("core:sample_start").unwrap_or(&Value::Null);
+        let text =
+            ["core:label", "core:comment"].iter().find_map(|&key| annotation.get(key)?.as_str());
+        rows.push((String::new(), format!("from sample {start}: {}", text.unwrap_or("no label"))));
+    }
+    rows
+}

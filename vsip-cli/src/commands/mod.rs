@@ -1,0 +1,29 @@
+//! The subcommands.
+
+mod convert;
+mod info;
+mod psd;
+mod spectrogram;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Show the devices and CUDA libraries, or describe a recording
+    Info(info::Arguments),
+    /// Write a recording's samples in another format, in their stored type
+    Convert(convert::Arguments),
+    /// Draw power against time and frequency, or write it as .npy
+    Spectrogram(spectrogram::Arguments),
+    /// Draw Welch's power spectral density, or write it as .npy
+    Psd(psd::Arguments),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Info(arguments) => info::run(&arguments),
+            Self::Convert(arguments) => convert::run(&arguments),
+            Self::Spectrogram(arguments) => spectrogram::run(&arguments),
+            Self::Psd(arguments) => psd::run(&arguments),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Where a subcommand's results go.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::{Result, bail};
+use same_file::Handle;
+use vsip_io::{Format, Info, Output, Writer};
+
+use crate::input::is_pipe;
+use crate::interrupt::remove_on_signal;
+
+static IS_STDOUT_CLOSED: AtomicBool = AtomicBool::new(false);
+
+pub fn is_stdout_closed() -> bool {
+    IS_STDOUT_CLOSED.load(Relaxed)
+}
+
+/// Standard output, which notes when its reader has gone.
+pub struct Stdout;
+
+fn note_closing(error: &io::Error) {
+    IS_STDOUT_CLOSED.fetch_or(error.kind() == ErrorKind::BrokenPipe, Relaxed);
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        io::stdout().write(bytes).inspect_err(note_closing)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush().inspect_err(note_closing)
+    }
+}
+
+/// Starts a file, or standard output for `-`. It may be none of `inputs`.
+pub fn create(path: &Path, inputs: &[PathBuf]) -> Result<Output<'static>> {
+    refuse_inputs(path, inputs)?;
+    if !is_pipe(path) {
+        let output = Output::create(path)?;
+        remove_on_signal(output.draft());
+        return Ok(output);
+    }
+    if io::stdout().is_terminal() {
+        bail!("standard output is a terminal: pipe it somewhere, or name a file");
+    }
+    Ok(Output::pipe(Stdout))
+}
+
+/// [`create`], for a recording or an array.
+pub fn writer(
+    path: &Path,
+    inputs: &[PathBuf],
+    format: Format,
+    info: &Info,
+) -> Result<Writer<'static>> {
+    if format != Format::Sigmf {
+        return Ok(Writer::new(create(path, inputs)?, format, info)?);
+    }
+    if is_pipe(path) {
+        bail!("SigMF is two files, so it cannot go to standard output");
+    }
+    for extension in ["sigmf-meta", "sigmf-data"] {
+        refuse_inputs(&path.with_extension(extension), inputs)?;
+    }
+    let writer = Writer::create_as(path, format, info)?;
+    remove_on_signal(writer.drafts());
+    Ok(writer)
+}
+
+fn refuse_inputs(path: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let Some(output) = file_at(path, Handle::stdout) else { return Ok(()) };
+    if inputs.iter().filter_map(|input| file_at(input, Handle::stdin)).any(|input| input == output)
+    {
+        bail!("{}: the output is also the input: choose another name", path.display());
+    }
+    Ok(())
+}
+
+/// Only an ordinary file is opened, as a named pipe would wait for its other end.
+fn file_at(path: &Path, standard: fn() -> io::Result<Handle>) -> Option<Handle> {
+    let handle =
+        if is_pipe(path) { standard() } else { path.is_file().then(|| Handle::from_path(path))? };
+    handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|about| about.is_file()))
+}

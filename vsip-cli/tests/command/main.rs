@@ -1,0 +1,7 @@
+//! Runs the command, or the one that `VSIP_COMMAND` names, as a user would.
+
+mod files;
+mod pictures;
+mod recordings;
+mod shell;
+mod spectra;

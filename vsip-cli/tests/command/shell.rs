@@ -1,0 +1,112 @@
+//! A folder in which to run the command.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use tempfile::TempDir;
+use vsip::{Array, Dimension, Element};
+
+pub struct Shell(TempDir);
+
+pub struct Outcome {
+    pub stdout: Vec<u8>,
+    pub stderr: String,
+    pub code: Option<i32>,
+}
+
+impl Shell {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn put(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn get(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn save<T: Element>(&self, name: &str, samples: &[T]) {
+        vsip_io::npy::write(self.path(name), &vsip::Vector::from(samples)).unwrap();
+    }
+
+    pub fn load<T: Element, D: Dimension>(&self, name: &str) -> Array<T, D> {
+        vsip_io::npy::read(self.path(name)).unwrap()
+    }
+
+    pub fn count_files(&self) -> usize {
+        self.0.path().read_dir().unwrap().count()
+    }
+
+    pub fn start(&self, line: &str) -> Child {
+        let program = std::env::var_os("VSIP_COMMAND").unwrap_or(env!("CARGO_BIN_EXE_vsip").into());
+        let mut command = Command::new(fs::canonicalize(program).unwrap());
+        command.args(line.split(' ')).current_dir(&self.0).env("RUST_BACKTRACE", "1");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    pub fn pipe(&self, line: &str, input: &[u8]) -> Outcome {
+        let mut child = self.start(line);
+        let mut stdin = child.stdin.take().unwrap();
+        let output = std::thread::scope(|scope| {
+            // The command may stop reading early.
+            scope.spawn(move || stdin.write_all(input).ok());
+            child.wait_with_output().unwrap()
+        });
+        let stderr = String::from_utf8(output.stderr).unwrap();
+        Outcome { stdout: output.stdout, stderr, code: output.status.code() }
+    }
+
+    pub fn run(&self, line: &str) -> Outcome {
+        self.pipe(line, &[])
+    }
+}
+
+impl Outcome {
+    /// Success, with nothing on standard error. Gives standard output.
+    #[track_caller]
+    pub fn succeeds(self) -> Vec<u8> {
+        assert_eq!((self.code, self.stderr.as_str()), (Some(0), ""));
+        self.stdout
+    }
+
+    #[track_caller]
+    pub fn warns(self, cause: &str) -> Vec<u8> {
+        assert_eq!(self.code, Some(0), "{}", self.stderr);
+        assert!(
+            self.stderr.starts_with("warning: ") && self.stderr.contains(cause),
+            "{}",
+            self.stderr
+        );
+        self.stdout
+    }
+
+    #[track_caller]
+    pub fn fails(self, cause: &str) {
+        assert!(matches!(self.code, Some(1 | 2)), "{:?}: {}", self.code, self.stderr);
+        assert!(
+            self.stderr.starts_with("error: ") && self.stderr.contains(cause),
+            "{}",
+            self.stderr
+        );
+        assert!(!self.stderr.to_lowercase().contains("backtrace"), "{}", self.stderr);
+    }
+}
+
+/// The value on the line of `vsip info` that starts with `name`.
+#[track_caller]
+pub fn row(listing: &[u8], name: &str) -> String {
+    let text = String::from_utf8_lossy(listing);
+    text.lines()
+        .find_map(|line| line.strip_prefix(name)?.strip_prefix("  "))
+        .unwrap()
+        .trim()
+        .to_owned()
+}

@@ -1,0 +1,156 @@
+use std::io::{self, Read};
+
+use proptest::prelude::*;
+use vsip::prelude::*;
+use vsip::{Ix1, Ix2, Result};
+use vsip_io::{Format, Info, Output, Reader, SampleType, Warning, Writer, wav};
+
+use crate::fixtures::{Folder, LITTLE, Riff, assert_fails, contents, rf64};
+
+proptest! {
+    #[test]
+    fn integers_of_every_width_are_read_up_to_any_cut(
+        width in 1..=8_usize, channels in 1..5_usize, frames in 1..20_usize, other_len in 0..5_usize,
+        is_big_endian: bool, is_extensible: bool, cut in prop::option::of(0..1000_usize), seed: u64,
+    ) {
+        let (riff, mut random) = (Riff { is_big_endian }, fastrand::Rng::with_seed(seed));
+        let values: Vec<usize> = (0..frames * channels).map(|_| random.usize(..)).collect();
+        let data: Vec<u8> = values.iter().flat_map(|&value| riff.number(value, width)).collect();
+        let format = if is_extensible { Riff::extensible } else { Riff::format };
+        let format = riff.chunk("fmt ", &format(riff, 1, channels, width, 8 * width));
+        let other = riff.chunk("LIST", &vec![1; other_len]);
+        let start = 12 + 2 * other.len() + format.len() + 8;
+        let mut file = riff.of_chunks(&[other.clone(), format, other.clone(), riff.chunk("data", &data), other]);
+        let held = cut.map_or(data.len(), |cut| cut % data.len());
+        file.truncate(cut.map_or(file.len(), |_| start + held));
+
+        let (read, size) = (contents(&file)?, width.next_power_of_two());
+        let found = held / (width * channels);
+        let widened = |&value: &usize| LITTLE.number(value << (8 * (size - width)), size);
+        prop_assert_eq!(read.bytes, Vec::from_iter(values[..found * channels].iter().flat_map(widened)));
+        prop_assert_eq!(read.info.shape(), Some(if channels == 1 { vec![found] } else { vec![found, channels] }));
+        prop_assert_eq!(read.warnings, Vec::from_iter(cut.map(|_| Warning::CutShort { claimed: frames, found })));
+    }
+
+    #[test]
+    fn what_is_written_to_a_file_or_a_pipe_is_read_back(
+        kind in 0..6_usize, channels in 2..6_usize, frames in 0..9_usize, rate in 1..u32::MAX, seed: u64,
+    ) {
+        use SampleType::*;
+        let mut info = Info::new([U8, I16, I32, I64, F32, F64][kind], &[channels]);
+        (info.frames, info.sample_rate) = (Some(frames), Some(rate.into()));
+        let mut random = fastrand::Rng::with_seed(seed);
+        let bytes: Vec<u8> = (0..frames * info.frame_bytes()).map(|_| random.u8(..)).collect();
+        let (folder, mut pipe) = (Folder::new(), Vec::new());
+        for output in [Output::create(folder.path("a"))?, Output::pipe(&mut pipe)] {
+            let mut writer = Writer::new(output, Format::Wav, &info)?;
+            bytes.chunks(5).try_for_each(|piece| writer.write_bytes(piece))?;
+            writer.finish()?;
+        }
+        let file = std::fs::read(folder.path("a"))?;
+        prop_assert_eq!(&file[4..8], LITTLE.number(file.len() - 8, 4));
+        prop_assert_eq!(&pipe[4..8], [0xFF; 4]);
+        for read in [contents(&file)?, contents(&pipe)?] {
+            prop_assert_eq!((&read.info, &read.bytes, read.warnings), (&info, &bytes, vec![]));
+        }
+    }
+}
+
+#[test]
+fn a_stream_with_no_length_gives_what_it_holds() -> Result<()> {
+    let format = LITTLE.format(1, 1, 2, 16);
+    let mut files = vec![rf64(&format, &[1, 0, 2, 0], usize::MAX), rf64(&format, &[1, 0, 2, 0], 0)];
+    let lens = [(0, 0), (36, 0), (!0, !0), (0x7FFF_F024, 0x7FFF_F000), (0x8000_0024, 0x8000_0000)];
+    for (riff_len, data_len) in lens {
+        let mut file = LITTLE.file(&format, &[1, 0, 2, 0]);
+        file[4..8].copy_from_slice(&u32::to_le_bytes(riff_len));
+        file[40..44].copy_from_slice(&u32::to_le_bytes(data_len));
+        files.push(file);
+    }
+    for mut file in files {
+        assert_eq!(Reader::new(&file[..])?.read_stored::<i16, Ix1>()?.to_vec()?, [1, 2]);
+        assert_eq!(contents(&file)?.warnings, []);
+        file.push(3);
+        assert_eq!(contents(&file)?.warnings, [Warning::PartialFrame { bytes: 1 }]);
+    }
+    Ok(())
+}
+
+#[test]
+fn chunks_after_no_samples_are_not_samples() -> Result<()> {
+    let format = LITTLE.chunk("fmt ", &LITTLE.format(1, 1, 2, 16));
+    let file =
+        LITTLE.of_chunks(&[format, LITTLE.chunk("data", &[]), LITTLE.chunk("LIST", b"INFO")]);
+    assert_eq!(contents(&file)?.info.frames, Some(0));
+    Ok(())
+}
+
+#[test]
+fn samples_that_the_header_has_not_counted_are_a_warning() -> Result<()> {
+    let (folder, file) = (Folder::new(), LITTLE.file(&LITTLE.format(1, 1, 2, 16), &[0; 4]));
+    let reader = Reader::open(folder.put("a.wav", [file, vec![0; 10]].concat()))?;
+    assert_eq!(reader.warnings(), [Warning::Uncounted { bytes: 10 }]);
+    Ok(())
+}
+
+#[test]
+fn either_end_of_32_bits_may_hold_24() -> Result<()> {
+    let (low, high) = ([0xA0, 0xFF, 0xFF, 0, 1, 0, 0, 0], [0, 0xA0, 0xFF, 0xFF, 0, 1, 0, 0]);
+    let (plain, extensible) = (LITTLE.format(1, 1, 4, 24), LITTLE.extensible(1, 1, 4, 24));
+    for (format, data) in [(&plain, low), (&extensible, low), (&extensible, high)] {
+        let read = contents(&LITTLE.file(format, &data))?;
+        assert_eq!((read.bytes, read.warnings.len()), (high.to_vec(), usize::from(data == low)));
+    }
+    Ok(())
+}
+
+#[test]
+fn what_cannot_be_read_is_named() {
+    let cases = [
+        (LITTLE.format(7, 1, 1, 8), "mu-law"),
+        (LITTLE.extensible(6, 1, 1, 8), "A-law"),
+        (LITTLE.format(0x1234, 1, 1, 8), "encoding 0x1234"),
+        (LITTLE.format(3, 1, 2, 16), "16-bit floats"),
+        (LITTLE.format(1, 0, 2, 16), "0 channels"),
+        (LITTLE.format(1, 2, 1, 16), "2 channels of 16 bits in 2 bytes"),
+        (vec![1, 0], "only 2 bytes"),
+    ];
+    for (format, cause) in cases {
+        assert_fails(contents(&LITTLE.file(&format, &[0; 4])), cause);
+    }
+    assert_fails(contents(&LITTLE.of_chunks(&[LITTLE.chunk("data", &[])])), "no fmt chunk");
+    assert_fails(contents(&LITTLE.of_chunks(&[])), "before any data chunk");
+    assert_fails(contents(b"RIFF\0\0\0\0AVI "), "\"AVI \"");
+}
+
+#[test]
+fn complex_samples_are_two_channels_and_other_types_are_refused() -> Result<()> {
+    let folder = Folder::new();
+    wav::write(folder.path("a"), &Vector::from([Complex::new(1.0_f32, 2.0)]), 8000)?;
+    assert_eq!(
+        Reader::open(folder.path("a"))?.read_stored::<f32, Ix2>()?,
+        Matrix::from([[1.0, 2.0]])
+    );
+    assert_fails(wav::write(folder.path("b"), &Vector::from([1_i8]), 8000), "not i8");
+    assert_fails(
+        wav::write(folder.path("b"), &Matrix::<f32>::zeros((2, 48_000)), 8000),
+        "first axis",
+    );
+    assert_eq!(folder.count(), 1);
+    Ok(())
+}
+
+#[test]
+fn a_stream_may_pass_4_gib() -> Result<()> {
+    struct Untouched;
+    impl Read for Untouched {
+        fn read(&mut self, target: &mut [u8]) -> io::Result<usize> {
+            Ok(target.len())
+        }
+    }
+    let header = rf64(&LITTLE.format(1, 1, 1, 8), &[], 5 << 30);
+    let mut reader = Reader::new(header.chain(Untouched))?;
+    reader.skip_rest()?;
+    assert_eq!((reader.position(), reader.warnings()), (5 << 30, &[][..]));
+    Ok(())
+}
