@@ -110,10 +110,10 @@ impl Metadata {
             fail!(Io, "core:num_channels must be from 1 to {MOST_CHANNELS}, not {channels}");
         }
         let mut info = datatype.info(channels);
-        let positive = |value: &Value| value.as_f64().filter(|&rate| rate > 0.0);
+        let positive = |value: &Value| number(value).filter(|&rate| rate > 0.0);
         info.sample_rate = field(&self.global, "core:sample_rate", "a number above 0", positive)?;
         if let Some(first) = self.captures.first() {
-            info.centre_frequency = field(first, "core:frequency", "a number", Value::as_f64)?;
+            info.centre_frequency = field(first, "core:frequency", "a number", number)?;
         }
         let mut layout = Layout::plain(Format::Sigmf, info, datatype.is_big_endian);
         layout.gaps = self.gaps(layout.frame_bytes() as u64)?;
@@ -183,10 +183,15 @@ fn field<'a, T>(
     }
 }
 
+/// A number, which may be in quotes.
+fn number(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|it| it.is_finite())
+}
+
 /// A whole number, which may be written as `2.0` or `1e6`.
 fn count(object: &Object, name: &str) -> Result<Option<u64>> {
     let whole = |number: f64| (number == number as u64 as f64).then_some(number as u64);
-    field(object, name, "a whole number", |value| value.as_u64().or_else(|| whole(value.as_f64()?)))
+    field(object, name, "a whole number", |value| value.as_u64().or_else(|| whole(number(value)?)))
 }
 
 /// Leaves a number as it was written if its value is the same.

@@ -83,7 +83,7 @@ fn a_round_trip_keeps_all_that_is_still_true() -> Result<()> {
 #[test]
 fn edited_metadata_is_read() -> Result<()> {
     let text = "\u{FEFF}{\r\n\t\"global\": {\"core:datatype\": \"CI16\", \"core:num_channels\": 1.0,\r\n\
-        \"core:sample_rate\": 2E6, \"core:dataset\": null}, \"annotations\": null}\r\n\r\n";
+        \"core:sample_rate\": \"2E6\", \"core:dataset\": null}, \"annotations\": null}\r\n\r\n";
     let found = read(text, &[1, 0, 2, 0])?;
     assert_eq!((found.info.shape(), found.info.sample_rate), (Some(vec![1, 2]), Some(2e6)));
     assert_eq!(found.warnings, [Warning::NoByteOrder]);
