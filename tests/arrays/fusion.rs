@@ -67,6 +67,7 @@ fn arrays_evaluated_together_share_a_kernel_and_their_work() -> Outcome {
     let plan: String = explain(&[&sum, &mask, &(&b * 2.0)]).plans().collect();
     assert_eq!((plan.matches("map").count(), plan.matches("exp(").count()), (1, 1), "{plan}");
     assert_eq!(kernels(&[&shared, &shared.min(), &shared.argmax(), &mask.count()]), 1);
+    assert_eq!(kernels(&[&a.mean_axis(Axis(0)), &a.log10()]), 1);
     assert_eq!(kernels(&[&a.sum_axis(Axis(0)), &a.sum_axis(Axis(1))]), 2);
     assert_eq!(kernels(&[&sum, &(sum.t() + 1.0)]), 2);
     alone(|device| {

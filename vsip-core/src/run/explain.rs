@@ -16,7 +16,7 @@ pub struct Explanation {
 /// Plans `nodes` as [`evaluate`](super::evaluate) would.
 pub fn explain<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> Explanation {
     let wanted = |node: &&Node| !node.is_empty() && node.contiguous_base().is_none();
-    let mut nodes: Vec<&Node> = nodes.into_iter().filter(wanted).collect();
+    let mut nodes: Vec<&Node> = super::smallest_last(nodes.into_iter().filter(wanted)).into_vec();
     let mut explanation = Explanation { kernels: Vec::new(), deferred: 0 };
     while let Some(&first) = nodes.first() {
         let (together, rest): (Vec<&Node>, _) =

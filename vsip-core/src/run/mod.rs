@@ -10,6 +10,9 @@ mod share;
 mod write;
 
 use std::cell::Cell;
+use std::cmp::Reverse;
+
+use smallvec::SmallVec;
 
 pub(crate) use call::RoutineCache;
 pub(crate) use claims::Claims;
@@ -31,6 +34,7 @@ thread_local! {
 
 /// Evaluates `nodes` together, so that they share kernels and common subexpressions.
 pub fn evaluate(nodes: &[&Node]) -> Result<()> {
+    let nodes = &smallest_last(nodes.iter().copied());
     for (position, first) in nodes.iter().enumerate() {
         let context = first.context();
         let is_here = |node: &&&Node| node.context() == context;
@@ -47,9 +51,18 @@ pub fn evaluate(nodes: &[&Node]) -> Result<()> {
     Ok(())
 }
 
+/// The last root is placed first. If that is a reduction, its kernel can store the larger ones on the side.
+#[inline]
+fn smallest_last<'a>(roots: impl Iterator<Item = &'a Node>) -> SmallVec<[&'a Node; 4]> {
+    let mut roots: SmallVec<[&Node; 4]> = roots.collect();
+    roots.sort_by_key(|root| Reverse(root.len()));
+    roots
+}
+
 /// Gives each of `nodes`, which are on one device, a dense buffer of its own.
 pub(crate) fn evaluate_all(nodes: &[Node]) -> Result<()> {
     let Some(first) = nodes.first() else { return Ok(()) };
+    let nodes = smallest_last(nodes.iter());
     run(first.context(), &|snapshot| {
         nodes.iter().filter(|node| !node.is_empty()).for_each(|node| snapshot.add_root(node));
     })
