@@ -1,5 +1,6 @@
 //! Butterworth design, by the bilinear transform.
 
+use std::cmp::Reverse;
 use std::f64::consts::PI;
 
 use num_complex::Complex64;
@@ -13,8 +14,9 @@ const HIGHEST_ORDER: usize = 256;
 /// A Butterworth filter as second-order sections: one row of `b0, b1, b2, 1, a1, a2` each, as in SciPy.
 /// It is 3 dB down at each edge. `order` is from 1 to 256, and a band with two edges has twice as many poles.
 ///
-/// The response is that of SciPy's `butter`. The sharpest sections come last, and each has unit gain
-/// where the filter has, so that no coefficient of a high order vanishes in `f32`.
+/// The response is that of SciPy's `butter`. Each section has unit gain where the filter has, so that no
+/// coefficient of a high order vanishes in `f32`. Sharp and blunt sections take turns, so that no run of
+/// them amplifies rounding errors.
 ///
 /// ```
 /// use vsip::signal::{Band, butterworth};
@@ -26,17 +28,25 @@ pub fn butterworth<T: Float>(order: usize, band: Band, sample_rate: f64) -> Resu
     if !(1..=HIGHEST_ORDER).contains(&order) {
         fail!(InvalidArgument, "the order must be from 1 to {HIGHEST_ORDER}, not {order}");
     }
-    let band = band.per_sample(sample_rate)?;
+    let band_per_sample = band.per_sample(sample_rate)?;
     // One of each conjugate pair of the analogue prototype, and its real pole if the order is odd.
-    let prototype = (0..order.div_ceil(2)).map(|k| {
+    let mut poles: Vec<usize> = (0..order.div_ceil(2)).collect();
+    // With their bits reversed, the first few are always spread evenly round the arc.
+    poles.sort_by_key(|k| Reverse(k.reverse_bits()));
+    let prototype = poles.into_iter().map(|k| {
         let is_real = 2 * k + 1 == order;
         let angle = PI * (order + 2 * k + 1) as f64 / (2 * order) as f64;
         if is_real { -Complex64::ONE } else { Complex64::cis(angle) }
     });
-    let mut sections: Vec<Section> = prototype.flat_map(|pole| sections_of(pole, band)).collect();
-    sections.sort_by(|left, right| left.radius().total_cmp(&right.radius()));
-    let rows = sections.iter().flat_map(Section::coefficients);
-    Matrix::from_shape_vec((sections.len(), 6), rounded(rows))
+    let sections = prototype.flat_map(|pole| sections_of(pole, band_per_sample));
+    let rows: Vec<f64> = sections.flat_map(|section| section.coefficients()).collect();
+    if !rows.iter().all(|coefficient| coefficient.is_finite()) {
+        fail!(
+            InvalidArgument,
+            "{band:?} is too narrow to design at a sample rate of {sample_rate}"
+        );
+    }
+    Matrix::from_shape_vec((rows.len() / 6, 6), rounded(rows))
 }
 
 /// Poles and zeros in z: conjugate or real pairs, with a first-order section's second ones at the origin.
@@ -48,10 +58,6 @@ struct Section {
 }
 
 impl Section {
-    fn radius(&self) -> f64 {
-        self.poles[0].norm().max(self.poles[1].norm())
-    }
-
     fn coefficients(&self) -> [f64; 6] {
         let size = |[p, q]: [Complex64; 2]| ((self.unity - p) * (self.unity - q)).norm();
         let expand = |[p, q]: [Complex64; 2]| (-(p + q).re, (p * q).re);

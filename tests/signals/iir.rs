@@ -53,6 +53,34 @@ fn one_long_signal_is_as_accurate_as_f32_allows() -> Outcome {
 }
 
 #[test]
+fn butterworth_filters_of_wide_bands_and_high_orders_have_their_ideal_gain() -> Outcome {
+    let (low, high, len) = (0.002, 0.45, 200_000);
+    let warp = |frequency: f64| (std::f64::consts::PI * frequency).tan();
+    let off_centre =
+        |f: f64| (warp(f).powi(2) - warp(low) * warp(high)) / (warp(f) * (warp(high) - warp(low)));
+    for order in [12, 33, 256] {
+        for frequency in [0.0019, 0.05, 0.451] {
+            let tone = vsip::signal::Oscillator::new(frequency, 1.0)?
+                .next_block::<f64>(if order > 33 { 5 * len } else { len });
+            // Each band with the frequency that the tone has for the low-pass prototype.
+            for (band, prototype) in [
+                (Band::LowPass(high), warp(frequency) / warp(high)),
+                (Band::HighPass(low), warp(low) / warp(frequency)),
+                (Band::BandPass(low, high), off_centre(frequency)),
+                (Band::BandStop(low, high), off_centre(frequency).recip()),
+            ] {
+                let output = Iir::new(&butterworth::<f64>(order, band, 1.0)?)?.apply(&tone);
+                let ideal = (1.0 + prototype.powi(2 * order as i32)).sqrt().recip();
+                let error = (output.slice(s![-100..]).norm() - ideal).abs().max().get()?;
+                assert!(error < 1e-6, "order {order}, {band:?} at {frequency}: {error}");
+            }
+        }
+    }
+    assert_refused(butterworth::<f64>(2, Band::BandPass(1e-300, 2e-300), 1.0), "too narrow");
+    Ok(())
+}
+
+#[test]
 fn a_nan_spoils_only_what_follows_it_in_its_channel() -> Outcome {
     let (len, mut x) = (100_000, noise(300_000, 1));
     x[len + 54_321] = f32::NAN;
