@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use ndarray::{Axis, Dimension, Ix2, IxDyn};
-use vsip_core::fail;
 use vsip_core::graph::Node;
 use vsip_core::layout::{broadcast_shapes, check_axis};
+use vsip_core::{DType, fail};
 
 use super::{Array, HasAxes, Matrix, Vector};
 use crate::{Integer, Real, Result, or_panic};
@@ -27,7 +27,7 @@ impl Bins {
 
     /// The edges, one more than the bins, on the default device.
     pub fn edges(&self) -> Result<Vector<f64>> {
-        self.check()?;
+        self.check(DType::F64)?;
         let lower = Vector::try_ramp(self.low, self.width(), self.count)?;
         lower.try_pad(Axis(0), (0, 1), super::Pad::Constant(self.high))
     }
@@ -36,34 +36,47 @@ impl Bins {
         (self.high - self.low) / self.count as f64
     }
 
-    fn check(&self) -> Result<()> {
+    /// Fails unless the edges are distinct in `precision`, which is `f32` or `f64`.
+    fn check(&self, precision: DType) -> Result<()> {
         let Self { count, low, high } = *self;
         Node::check_bins(count)?;
-        // Narrower bins would have edges that rounding has merged.
-        let finest = 4.0 * f64::EPSILON * low.abs().max(high.abs());
-        if !(self.width().is_normal() && self.width() > finest) {
-            fail!(InvalidArgument, "the range {low}..={high} cannot be cut into {count} bins");
+        let (slack, greatest) = match precision {
+            DType::F32 => (f32::EPSILON.into(), f32::MAX.into()),
+            _ => (4.0 * f64::EPSILON, f64::MAX),
+        };
+        let reach = low.abs().max(high.abs());
+        if !(self.width().is_normal() && self.width() > slack * reach && reach <= greatest) {
+            fail!(
+                InvalidArgument,
+                "the range {low:?}..={high:?} cannot be cut into {count} bins of {precision}"
+            );
         }
         Ok(())
     }
 
     /// The bin of each value, or `u32::MAX` for none.
     fn of(&self, values: &Node) -> Result<Array<u32, IxDyn>> {
-        self.check()?;
-        let (x, last) = (
-            Array::<f64, IxDyn>::wrap(values.cast(vsip_core::DType::F64)),
-            self.count as f64 - 1.0,
-        );
+        let is_narrow = matches!(values.dtype(), DType::F16 | DType::F32);
+        let precision = if is_narrow { DType::F32 } else { DType::F64 };
+        self.check(precision)?;
+        let wide = |node: &Node| Array::<f64, IxDyn>::wrap(node.cast(DType::F64));
+        let [low, high] =
+            [self.low, self.high].map(|end| if is_narrow { f64::from(end as f32) } else { end });
         // Within rounding of an edge the quotient may fall either way, so the edge itself decides.
-        let nearest_edge = ((&x - self.low) * self.width().recip()).round_ties_even();
-        let is_below = x.lt(&nearest_edge * self.width() + self.low);
-        let bin = is_below.select(&nearest_edge - 1.0, &nearest_edge).minimum(last).cast::<u32>();
-        Ok((x.ge(self.low) & x.le(self.high)).select(bin, u32::MAX))
+        let x = wide(values);
+        let nearest = ((&x - self.low) * self.width().recip()).round_ties_even();
+        let is_below = x.lt(wide(&(&nearest * self.width() + self.low).node.cast(precision)));
+        let bin = is_below
+            .select(&nearest - 1.0, &nearest)
+            .minimum(self.count as f64 - 1.0)
+            .cast::<u32>();
+        Ok((x.ge(low) & x.le(high)).select(bin, u32::MAX))
     }
 }
 
 impl<T: Real, D: Dimension> Array<T, D> {
-    /// How many elements fall in each bin. Values are compared with the edges in `f64`.
+    /// How many elements fall in each bin. As in NumPy, the edges are rounded to `f32` for `f32` values.
+    /// So they are for `f16`, and all other values are compared in `f64`.
     ///
     /// ```
     /// # use vsip::prelude::*;

@@ -34,10 +34,15 @@ impl Neighbours {
         let binary = |op, left: &Node, right: Node| {
             Node::binary(op, Argument::Node(left.clone()), Argument::Node(right))
         };
-        let rise = binary(Op::Mul, &self.fraction, binary(Op::Sub, &upper, lower.clone())?)?;
-        let is_whole =
-            binary(Op::Eq, &self.fraction, lower.scalar(Literal::zero(self.fraction.dtype())))?;
-        Node::apply(Op::Select, [is_whole, lower.clone(), binary(Op::Add, &lower, rise)?])
+        let weighted = |weight: &Node, value: &Node| binary(Op::Mul, weight, value.clone());
+        let number = |value: f64| lower.scalar(Literal::from_f64(value, self.fraction.dtype()));
+        // The first form keeps equal neighbours exact. The second survives those too far apart to subtract.
+        let gap = binary(Op::Sub, &upper, lower.clone())?;
+        let along = binary(Op::Add, &lower, weighted(&self.fraction, &gap)?)?;
+        let rest = binary(Op::Sub, &number(1.0), self.fraction.clone())?;
+        let mixed = binary(Op::Add, &weighted(&rest, &lower)?, weighted(&self.fraction, &upper)?)?;
+        let between = Node::apply(Op::Select, [Node::apply(Op::IsFinite, [gap])?, along, mixed])?;
+        Node::apply(Op::Select, [binary(Op::Eq, &self.fraction, number(0.0))?, lower, between])
     }
 }
 

@@ -1,9 +1,13 @@
 //! The polyphase channelizer.
 
-use ndarray::IxDyn;
+use std::f64::consts::TAU;
+
+use ndarray::{Axis, IxDyn, s};
 use vsip_core::fail;
+use vsip_core::graph::Node;
 use vsip_core::kernel::Transform;
 use vsip_core::layout::check_axis;
+use vsip_core::op::Op;
 
 use crate::{Array, HasAxes, Pad, Promote, Result, Sample, Vector};
 
@@ -41,19 +45,21 @@ where
     }
     let (last, span) = (signal.last_axis(), taps.len().next_multiple_of(channels));
     check_axis(signal.shape(), last.0)?;
-    let taps = taps
-        .try_pad(crate::Axis(0), (0, span - taps.len()), Pad::Constant(T::default()))?
-        .evaluated()?;
+    // With the taps backwards, both they and the samples are read in the order of memory.
+    let taps = taps.try_pad(Axis(0), (0, span - taps.len()), Pad::Constant(T::default()))?;
+    let taps = taps.slice(s![..;-1]);
+    let taps = if signal.is_empty() { taps } else { taps.evaluated()? };
     let padded = signal.try_pad(last, (span - 1, 0), Pad::Constant(S::default()))?.into_dyn();
-    // Element `n` of step `t` is `x[t * channels - n]`.
-    let delayed = padded.try_frames(span, channels)?;
-    let (axis, newest_first) = (delayed.last_axis(), ndarray::Slice::new(0, None, -1));
-    let delayed = delayed.slice_axis(axis, newest_first);
+    let spans = padded.try_frames(span, channels)?;
+    let axis = spans.last_axis();
     let product = |first: usize| -> Result<Array<S::Output, IxDyn>> {
         let branches = first..first + channels;
-        delayed.slice_axis(axis, branches.clone()).try_mul(taps.slice(ndarray::s![branches]))
+        spans.slice_axis(axis, branches.clone()).try_mul(taps.slice(s![branches]))
     };
     let mut later = (channels..span).step_by(channels);
     let sums = later.try_fold(product(0)?, |sum, first| product(first).map(|term| sum + term))?;
-    sums.node.transform(Transform::Inverse, axis.0, channels).map(Array::wrap)
+    // Branch `j` has the delays that are `-1 - j` round the channels: a forward transform, one sample late.
+    let spectra = sums.node.transform(Transform::Forward, axis.0, channels)?;
+    let turns = signal.device().scope(|| Vector::ramp(0.0, -TAU / channels as f64, channels));
+    Node::apply(Op::Mul, [spectra, turns.expj().node.cast(S::DTYPE.complex())]).map(Array::wrap)
 }

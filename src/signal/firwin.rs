@@ -49,8 +49,9 @@ pub fn firwin<T: Float>(
         |t: f64| bands.iter().map(|&(low, high)| below(high, t) - below(low, t)).sum::<f64>();
     let taps: Vec<f64> =
         times.clone().zip(window.values(len)?).map(|(t, weight)| ideal(t) * weight).collect();
+    let rounding = f64::EPSILON * times.clone().map(|t| ideal(t).abs()).sum::<f64>();
     let gain: f64 = times.zip(&taps).map(|(t, tap)| tap * (TAU * unity * t).cos()).sum();
-    if gain == 0.0 {
+    if gain.abs() <= rounding {
         fail!(InvalidArgument, "a {window:?} window of length {len} leaves the filter no gain");
     }
     Ok(rounded(taps.iter().map(|tap| tap / gain)).into())

@@ -161,6 +161,8 @@ fn overlap_add<T: Sample>(frames: &Array<T, IxDyn>, hop: usize) -> Result<Array<
     let &[ref batch @ .., count, len] = frames.shape() else {
         unreachable!("frames have two axes")
     };
+    // The gap after a lone frame is no part of the result, however long it is.
+    let hop = if count == 1 { len } else { hop };
     let (axis, zeros, layers) = (batch.len(), Pad::Constant(T::default()), len.div_ceil(hop));
     let shape = |inner: &[usize]| [batch, inner].concat();
     // Layer `k` has piece `k` of every frame, end to end, and belongs `k` hops late.

@@ -15,6 +15,9 @@ fn values_on_the_edges_fall_as_in_numpy() -> Outcome {
         "histogram/edges",
         (Vector::ramp(-3.0_f64, 1.0, 17) / 10.0).histogram(Bins::new(10, 0.0..=1.0)),
     );
+    let tenths = (Vector::ramp(-3.0_f64, 1.0, 17) / 10.0).cast::<f32>();
+    check("histogram/f32", tenths.histogram(Bins::new(10, 0.0..=1.0)));
+    check("histogram/f32/end", tenths.histogram(Bins::new(4, -0.1..=0.3)));
     let thirds = Bins::new(21, 0.7..=5.6);
     check("histogram/thirds", (Vector::ramp(0.0_f64, 1.0, 100) * 0.07).histogram(thirds));
     assert_matches_scipy("histogram/bin_edges", &thirds.edges()?.to_vec()?, 1e-15);
@@ -93,10 +96,7 @@ fn bad_bins_are_named() -> Outcome {
     assert_refused(x.try_histogram(Bins::new(0, 0.0..=1.0)), "not 0");
     assert_refused(x.cast::<u8>().try_bincount(usize::MAX), &usize::MAX.to_string());
     for range in [1.0..=1.0, 2.0..=1.0, 0.0..=f64::INFINITY, f64::NAN..=1.0, 1e17..=1e17 + 64.0] {
-        assert_refused(
-            x.try_histogram(Bins::new(8, range.clone())),
-            &format!("{}..={}", range.start(), range.end()),
-        );
+        assert_refused(x.try_histogram(Bins::new(8, range.clone())), &format!("{range:?}"));
     }
     let fine = Bins::new(1 << 20, 0.0..=1.0);
     assert_refused(x.try_histogram_2d(&x, fine, fine), "1099511627776");

@@ -59,3 +59,11 @@ fn nothing_to_interpolate_is_an_error() {
     assert_refused(image.slice(s![..0, ..]).try_interpolate_2d(&rows, &columns), "[0, 7]");
     assert_refused(image.try_interpolate_2d(&rows.slice(s![1..]), &columns), "[19] and [20]");
 }
+
+#[test]
+fn infinite_and_huge_neighbours_blend_as_in_numpy() -> Outcome {
+    let inf = f32::INFINITY;
+    let tables = Matrix::from([[-inf, -inf], [inf, 1.0], [1.0, -inf], [3e38, -3e38]]);
+    assert_eq!(tables.interpolate(&Scalar::new(0.5)).to_vec()?, [-inf, inf, -inf, 0.0]);
+    Ok(())
+}

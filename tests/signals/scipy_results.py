@@ -112,6 +112,9 @@ for mode in ("nearest", "mirror", "reflect", "wrap"):
 
 tenths = np.arange(-3, 14) / 10
 line("histogram/edges", np.histogram(tenths, 10, (0, 1))[0])
+line("histogram/f32", np.histogram(tenths.astype(np.float32), 10, (0, 1))[0])
+line("histogram/f32/end", np.histogram(tenths.astype(np.float32), 4, (-0.1, 0.3))[0])
+line("fftfreq", [*fft.fftfreq(5, 0.1), *fft.fftfreq(4, 0.1), *fft.rfftfreq(4, 0.1)])
 line("histogram/thirds", np.histogram(np.arange(100) * 0.07, 21, (0.7, 5.6))[0])
 line("histogram/bin_edges", np.histogram_bin_edges([], 21, (0.7, 5.6)))
 line("histogram2d", np.histogram2d(x[0], x[1], (3, 4), ((-1, 1), (-0.5, 1)))[0])

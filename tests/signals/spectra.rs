@@ -75,3 +75,24 @@ fn bad_frames_and_channels_are_refused_by_name() -> Outcome {
     assert_refused(channelize(&x, &window, 0), "not 32 and 0");
     Ok(())
 }
+
+#[test]
+fn the_frequencies_of_bins_match_numpy() -> Outcome {
+    use vsip::signal::{fftfreq, rfftfreq};
+    let all =
+        concatenate(Axis(0), &[fftfreq::<f64>(5, 10.0)?, fftfreq(4, 10.0)?, rfftfreq(4, 10.0)?]);
+    crate::assert_matches_scipy("fftfreq", &all.to_vec()?, 1e-15);
+    Ok(())
+}
+
+#[test]
+fn a_huge_hop_or_bank_costs_nothing_that_the_result_does_not() -> Outcome {
+    crate::alone(|device| {
+        device.set_memory_limit(Some(1 << 20));
+        let (x, stft) =
+            (Vector::from([1.0_f32, 2.0, 3.0, 4.0]), Stft::new(&Vector::ones(4), 1 << 33)?);
+        assert_eq!(stft.inverse_real(&stft.forward_real(&x)?)?.round(), x);
+        assert_eq!(channelize(&Vector::<f32>::zeros(0), &x, 1 << 30)?.shape(), [0, 1 << 30]);
+        Ok(())
+    })
+}
