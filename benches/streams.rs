@@ -6,12 +6,16 @@ use std::time::Instant;
 
 use common::{random_vector, seconds_per_call};
 use vsip::Result;
+use vsip::interop::cudarc::driver::{CudaContext, DevicePtr, DriverError, result, sys};
 use vsip::prelude::*;
 use vsip::signal::Oscillator;
 use vsip::stream::{self, Recording};
 
 fn main() -> Result<()> {
     println!("{}", Device::try_default()?);
+    if !Device::default().is_cpu() {
+        bare_copies().expect("the driver copies");
+    }
     for block_len in [1 << 18, 1 << 22] {
         copies("in", block_len, |block| block.sum().flatten())?;
         copies("out", block_len, |block| block * 2.0)?;
@@ -26,6 +30,46 @@ fn main() -> Result<()> {
         replays(&format!("{kernels} small filters"), kernels, || filters(kernels))?;
     }
     Ok(())
+}
+
+/// The link's own speed: back-to-back copies of pinned memory, on a stream for each direction.
+fn bare_copies() -> Result<(), DriverError> {
+    const BYTES: usize = 16 << 20;
+    const COPIES: usize = 64;
+    let context = CudaContext::new(0)?;
+    let (up, down) = (context.new_stream()?, context.new_stream()?);
+    let (target, source) = (up.alloc_zeros::<u8>(BYTES)?, down.alloc_zeros::<u8>(BYTES)?);
+    let (target, source) = (target.device_ptr(&up).0, source.device_ptr(&down).0);
+    // SAFETY: the two halves are used apart, by copies of their own size, which end before they are freed.
+    unsafe {
+        let host = result::malloc_host(2 * BYTES, 0)?;
+        host.write_bytes(0, 2 * BYTES);
+        for (direction, goes_up, goes_down) in
+            [("in", true, false), ("out", false, true), ("in and out", true, true)]
+        {
+            let start = Instant::now();
+            for _ in 0..COPIES {
+                if goes_up {
+                    sys::cuMemcpyHtoDAsync_v2(target, host, BYTES, up.cu_stream()).result()?;
+                }
+                if goes_down {
+                    sys::cuMemcpyDtoHAsync_v2(host.add(BYTES), source, BYTES, down.cu_stream())
+                        .result()?;
+                }
+            }
+            context.synchronize()?;
+            print_rate(
+                &format!("bare copies, {direction}"),
+                BYTES * COPIES,
+                start.elapsed().as_secs_f64(),
+            );
+        }
+        result::free_host(host)
+    }
+}
+
+fn print_rate(name: &str, bytes: usize, seconds: f64) {
+    println!("{name:<36}{:7.1} GB/s each way", bytes as f64 / seconds / 1e9);
 }
 
 /// A stream that does next to nothing but copy. The source and the sink stand for a device that writes and
@@ -51,7 +95,7 @@ fn copies(
         Ok(())
     })?;
     let name = format!("blocks of {} MiB, {direction}", (4 * block_len) >> 20);
-    println!("{name:<36}{:7.1} GB/s each way", (4 * block_len * blocks) as f64 / seconds / 1e9);
+    print_rate(&name, 4 * block_len * blocks, seconds);
     Ok(())
 }
 

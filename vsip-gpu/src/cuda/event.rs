@@ -24,6 +24,12 @@ impl Event {
         unsafe { result::event::record(self.0.0, stream) }
     }
 
+    /// Makes the host wait for it.
+    pub fn wait(&self) -> Result<(), DriverError> {
+        // SAFETY: the event is ours.
+        unsafe { result::event::synchronize(self.0.0) }
+    }
+
     /// Makes the later work of `stream` wait for it.
     ///
     /// # Safety

@@ -30,6 +30,9 @@ pub struct Stream {
     device: CUdevice,
     context: Handle<CUcontext>,
     stream: Handle<CUstream>,
+    /// For the copies of all ports, which so end in the order that they were started.
+    pub uploads: Handle<CUstream>,
+    pub downloads: Handle<CUstream>,
     /// Loaded for this stream alone, since a reduction keeps its counters in its module.
     modules: Mutex<Vec<Handle<CUmodule>>>,
     /// Loaded on first use.
@@ -45,9 +48,10 @@ impl Stream {
         // SAFETY: the handle came from the driver.
         let context =
             unsafe { result::primary_ctx::retain(device.handle) }.map_err(cannot_start)?;
+        let create = || result::stream::create(StreamKind::NonBlocking).map(Handle);
         // SAFETY: the context has just been retained.
-        let stream = unsafe { result::ctx::set_current(context) }
-            .and_then(|()| result::stream::create(StreamKind::NonBlocking))
+        let [stream, uploads, downloads] = unsafe { result::ctx::set_current(context) }
+            .and_then(|()| Ok([create()?, create()?, create()?]))
             .map_err(|error| {
                 // SAFETY: this undoes the retain above.
                 let _ = unsafe { result::primary_ctx::release(device.handle) };
@@ -57,7 +61,9 @@ impl Stream {
             ordinal: device.ordinal,
             device: device.handle,
             context: Handle(context),
-            stream: Handle(stream),
+            stream,
+            uploads,
+            downloads,
             modules: Mutex::default(),
             cufft: Mutex::default(),
             driver_major: device.driver_major,
@@ -243,7 +249,9 @@ impl Drop for Stream {
                 for module in lock(&self.modules).drain(..) {
                     let _ = result::module::unload(module.0);
                 }
-                let _ = result::stream::destroy(self.stream.0);
+                for stream in [self.stream, self.uploads, self.downloads] {
+                    let _ = result::stream::destroy(stream.0);
+                }
             }
             let _ = result::primary_ctx::release(self.device);
         }
