@@ -1,41 +1,7 @@
-// Complex arithmetic and short forward Fourier transforms, in registers.
+// Short forward Fourier transforms, in registers.
 #pragma once
+#include "arithmetic.cuh"
 #include "span.cuh"
-
-template <typename Real>
-inline Complex<Real> operator+(Complex<Real> x, Complex<Real> y) {
-    return {x.re + y.re, x.im + y.im};
-}
-
-template <typename Real>
-inline Complex<Real> operator-(Complex<Real> x, Complex<Real> y) {
-    return {x.re - y.re, x.im - y.im};
-}
-
-template <typename Real>
-inline Complex<Real> operator*(Complex<Real> x, Complex<Real> y) {
-    return {fma(x.re, y.re, -(x.im * y.im)), fma(x.re, y.im, x.im * y.re)};
-}
-
-template <typename Real>
-inline Real multiply_add(Real tap, Real x, Real sum) {
-    return fma(tap, x, sum);
-}
-
-template <typename Real>
-inline Complex<Real> multiply_add(Real tap, Complex<Real> x, Complex<Real> sum) {
-    return {fma(tap, x.re, sum.re), fma(tap, x.im, sum.im)};
-}
-
-template <typename Real>
-inline Complex<Real> multiply_add(Complex<Real> tap, Real x, Complex<Real> sum) {
-    return multiply_add(x, tap, sum);
-}
-
-template <typename Real>
-inline Complex<Real> multiply_add(Complex<Real> tap, Complex<Real> x, Complex<Real> sum) {
-    return multiply_add(tap.im, Complex<Real>{-x.im, x.re}, multiply_add(tap.re, x, sum));
-}
 
 template <typename Real>
 inline Complex<Real> times_minus_j(Complex<Real> x) {

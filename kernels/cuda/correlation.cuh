@@ -8,7 +8,7 @@
 // patch in registers and slides them down the strip, so a row of taps costs three reads of shared
 // memory. One kernel serves taps of every shape, and the order of summation depends on that alone.
 #pragma once
-#include "butterfly.cuh"
+#include "arithmetic.cuh"
 #include "divisor.cuh"
 #include "span.cuh"
 

@@ -10,8 +10,9 @@
 // `slices` phases and up to `depth` taps of each. With one channel and all the phases, its tile of
 // samples is CONTIGUOUS in the input, which saves most of the index arithmetic.
 #pragma once
-#include "butterfly.cuh"
+#include "arithmetic.cuh"
 #include "divisor.cuh"
+#include "history.cuh"
 #include "span.cuh"
 
 struct alignas(16) Geometry {

@@ -8,8 +8,9 @@
 // together, and then add up their sums. The order of summation therefore depends on the depth
 // alone.
 #pragma once
-#include "butterfly.cuh"
+#include "arithmetic.cuh"
 #include "divisor.cuh"
+#include "history.cuh"
 #include "span.cuh"
 
 struct alignas(16) Geometry {

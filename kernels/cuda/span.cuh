@@ -163,35 +163,3 @@ __forceinline__ Span<WIDTH, RUNS> span_in_order(Index count, Index block = block
     }
     return span;
 }
-
-// The samples that came before a filter's input stage over [channels, len], and those to keep.
-struct alignas(16) History {
-    const void* before;  // Null for zeros.
-    void* after;
-    Index first_block;  // Those from here on write `after`, and do nothing else.
-    Index channels, len;
-    Divisor kept;  // Per channel.
-
-    // `time` is negative. What is too old to have been kept is in no sum.
-    template <typename Sample>
-    Sample at(Index channel, Index time) const {
-        if (before == nullptr || time < -kept.value) return {};
-        return static_cast<const Sample*>(before)[(channel + 1) * kept.value + time];
-    }
-
-    template <typename Sample, typename Input>
-    __forceinline__ void keep(const Input& input) const {
-        const Index i = (Index(blockIdx.x) - first_block) * THREADS + threadIdx.x;
-        if (i >= channels * kept.value) return;
-        const auto [channel, offset] = kept.divide(i);
-        const Index time = len - kept.value + offset;
-        Sample& target = static_cast<Sample*>(after)[i];
-        if (time < 0) {
-            target = at<Sample>(channel, time);
-        } else {
-            Span<1, 1> span;
-            span.set(0, channel * len + time);
-            target = input(span)[0].result0;
-        }
-    }
-};

@@ -23,6 +23,7 @@ macro_rules! headers {
 
 /// Every header.
 pub const HEADERS: &[Header] = headers![
+    "arithmetic.cuh",
     "biquad.cuh",
     "butterfly.cuh",
     "cast.cuh",
@@ -34,6 +35,7 @@ pub const HEADERS: &[Header] = headers![
     "fir.cuh",
     "folds.cuh",
     "histogram.cuh",
+    "history.cuh",
     "iir.cuh",
     "map.cuh",
     "matrices.cuh",
