@@ -18,8 +18,9 @@
 //! # Ok::<(), vsip::Error>(())
 //! ```
 //!
-//! [`Array`] has the operations, [`Device`] says where they run, and [`signal`] has filters, windows and
-//! oscillators.
+//! [`Array`] has the operations, and [`Device`] says where they run. [`signal`] has filters, windows and
+//! oscillators, [`linalg`] factorisations, and [`stream`] the tools for endless input. [`interop`] and
+//! [`custom`] are for living with other CUDA code.
 
 mod array;
 mod device;

@@ -21,7 +21,7 @@ use crate::Result;
 /// | Variable | Meaning |
 /// |---|---|
 /// | `VSIP_DEVICE` | The default device: `auto` (if not set), `cpu`, `cuda` or `cuda:N` |
-/// | `VSIP_CUDA_PATH` | A folder to search first for NVRTC and cuFFT |
+/// | `VSIP_CUDA_PATH` | A folder to search first for NVRTC and the other CUDA libraries |
 /// | `VSIP_CACHE_DIR` | Where compiled kernels are kept |
 /// | `VSIP_POOLING` | `off` gives each buffer an allocation of its own, for memory checkers |
 /// | `RAYON_NUM_THREADS` | The CPU's threads. It uses whichever rayon pool is current |
