@@ -25,7 +25,8 @@ impl EscapeTimes {
         Self(Operation::new(CUDA, |host| {
             let (points, limit) = (host.input::<Complex<f32>>(0), host.scalar::<u32>(1));
             for (time, point) in host.output::<u32>(0).iter_mut().zip(points) {
-                let orbit = std::iter::successors(Some(Complex::ZERO), |z| Some(z * z + point));
+                let orbit =
+                    std::iter::successors(Some(Complex::<f32>::ZERO), |z| Some(z * z + point));
                 *time =
                     orbit.take(limit as usize).take_while(|z| z.norm_sqr() <= 4.0).count() as u32;
             }

@@ -52,7 +52,9 @@ pub fn survey() -> Vec<Component> {
         compiler.map(|compiler| compiler.to_string()),
     ));
     components.extend([CUFFT, CUBLAS, CUSOLVER].map(|library| {
-        let found = library.find(driver.clone().unwrap_or(13), probe);
+        // With no driver any release counts, and the advice is for the one that suits every driver.
+        let find = |major: i32| library.find(major, probe);
+        let found = driver.clone().map_or_else(|_| find(13).or_else(|_| find(12)), find);
         component(
             library.title,
             library.purpose,

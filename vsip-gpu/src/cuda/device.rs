@@ -8,7 +8,8 @@ use cudarc::driver::sys::{self, CUdevice, CUdevice_attribute as Attribute, CUres
 use vsip_core::{Error, ErrorKind, Result, fail};
 
 const LIBRARY: &str = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
-const CURE: &str = "Install an NVIDIA driver of release 525 or later, or set VSIP_DEVICE=cpu";
+const CURE: &str =
+    "Install an NVIDIA driver of release 525 or later, or choose the CPU, as VSIP_DEVICE=cpu does";
 /// Volta, the first with `__grid_constant__` parameters.
 const OLDEST_ARCHITECTURE: u32 = 70;
 
