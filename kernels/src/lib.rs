@@ -37,6 +37,7 @@ pub const HEADERS: &[Header] = headers![
     "histogram.cuh",
     "history.cuh",
     "iir.cuh",
+    "magnitude.cuh",
     "map.cuh",
     "matrices.cuh",
     "opaque.cuh",

@@ -271,7 +271,7 @@ macro_rules! op_table {
         }
         /// `sqrt(x * x + y * y)`, without overflow on the way.
         Hypot hypot(x: T, y: T) -> T, cost 15, [Float, try_hypot] {
-            float: [strip(math::hypot), "hypot(x, y)"], ulps(4), x.hypot(y);
+            float: [strip(math::hypot), "magnitude(x, y)"], ulps(4), x.hypot(y);
         }
         /// `e` to the power `x`.
         Exp exp(x: T) -> T, cost 12, [Field] {

@@ -11,7 +11,8 @@ use super::{folds, list};
 use crate::blueprint::{Blueprint, Field, TemplateArgument};
 
 /// What the table's CUDA text may call beyond the built-in functions, and the header of each.
-const HELPERS: [(&str, &str); 2] = [("saturating_", "saturate.cuh"), ("philox", "philox.cuh")];
+const HELPERS: [(&str, &str); 3] =
+    [("magnitude", "magnitude.cuh"), ("saturating_", "saturate.cuh"), ("philox", "philox.cuh")];
 
 /// A row of the table for one type. It displays as the name of its function.
 #[derive(Clone, Copy)]
