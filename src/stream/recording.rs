@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use vsip_core::record;
+use vsip_core::graph::Node;
+use vsip_core::{Literal, record};
 
 use crate::together::{nodes_of, rebuilt};
 use crate::{Arrays, Result};
@@ -11,15 +12,15 @@ use crate::{Arrays, Result};
 /// GPU, as one CUDA graph.
 ///
 /// Its results are those of calling the chain on every block. Filters, oscillators, random streams and any
-/// arrays that the chain keeps from block to block all carry on. The chain is called for the first three
-/// or four blocks, until two in a row launch the same work, and never again. So it must treat all blocks
-/// alike, and what it does besides computing its outputs stops there.
+/// arrays that the chain keeps from block to block, for up to 64 blocks, all carry on. The chain is called
+/// for the first three blocks or more, until it repeats itself, and never again. So it must treat all blocks
+/// alike: a count that it keeps on the host stops there, and so does all else that it does.
 ///
 /// These are refused, with an error that says which it was:
 /// - reading an array on the host within the chain, or using another device;
 /// - a block of another shape;
-/// - shapes, numbers or host data within the chain that still change after 8 blocks, as when a block is
-///   not a multiple of a decimation. Pass what changes as an input.
+/// - shapes, numbers or host data within the chain that keep changing in the first blocks, as when a
+///   block is not a multiple of a decimation. Pass what changes as an input.
 ///
 /// It keeps a buffer for each kernel's result, and a write within the chain copies its whole array.
 ///
@@ -40,7 +41,7 @@ use crate::{Arrays, Result};
 pub struct Recording<I, O> {
     chain: Box<Chain<I, O>>,
     recording: record::Recording,
-    /// The latest outputs of the chain, as a pattern for those of a replay.
+    /// The form of the chain's outputs, with none of their memory.
     pattern: Option<O>,
 }
 
@@ -58,8 +59,13 @@ impl<I: Arrays, O: Arrays> Recording<I, O> {
     pub fn run(&mut self, block: &I) -> Result<O> {
         let Self { chain, recording, pattern } = self;
         let outputs = recording.run(&nodes_of(&[block]), |inputs| {
-            let outputs = pattern.insert(chain(&rebuilt(block, inputs))?);
-            Ok(nodes_of(&[outputs]).into_iter().cloned().collect())
+            let outputs = chain(&rebuilt(block, inputs))?;
+            let nodes: Vec<Node> = nodes_of(&[&outputs]).into_iter().cloned().collect();
+            let blank = |node: &Node| {
+                Node::constant(node.context(), Literal::zero(node.dtype()), node.shape())
+            };
+            *pattern = Some(rebuilt(&outputs, nodes.iter().map(blank).collect::<Result<_>>()?));
+            Ok(nodes)
         })?;
         Ok(rebuilt(pattern.as_ref().expect("the chain has run"), outputs))
     }

@@ -70,6 +70,40 @@ fn arrays_that_the_chain_keeps_carry_on() -> Outcome {
 }
 
 #[test]
+fn arrays_that_are_read_only_many_blocks_later_carry_on() -> Outcome {
+    for depth in [2, 3, 9, 64] {
+        for is_lazy in [false, true] {
+            let mut earlier = std::collections::VecDeque::from(vec![Block::zeros(8); depth]);
+            check(8, move |x| {
+                earlier.push_back(if is_lazy { x * 2.0 } else { x.clone() });
+                Ok(x - earlier.pop_front().unwrap())
+            })?;
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn state_that_is_left_pending_carries_on() -> Outcome {
+    let mut clutter = Block::zeros(16);
+    check(16, move |x| {
+        let moving = x - &clutter;
+        clutter = &clutter * 0.9 + x * 0.1;
+        Ok(moving)
+    })?;
+    let (mut tuner, mut previous) = (Oscillator::new(0.04, 1.0)?, Delay::new(1, Complex::ONE));
+    check(16, move |x| {
+        let z = x * tuner.next_block::<f32>(x.len());
+        Ok((&z * previous.apply(&z).conj()).arg())
+    })?;
+    for samples in [17, 32, 500] {
+        let mut delay = Delay::new(samples, 0.0);
+        check(16, move |x| Ok(delay.apply(x) + x))?;
+    }
+    Ok(())
+}
+
+#[test]
 fn what_the_chain_makes_afresh_starts_afresh() -> Outcome {
     check(5000, |x| {
         let mut y = Fir::new(&Vector::from([0.5_f32, 0.25]))?.apply(x)
@@ -180,7 +214,22 @@ fn what_changes_from_block_to_block_is_refused_by_name() -> Outcome {
     let mut fir = Fir::decimating(&block(3, 0), 2)?;
     assert_refused(refusal(7, move |x| Ok(fir.apply(x))), "as from [4] to [3]");
     let mut resampler = Resampler::new(&block(30, 0), 147, 800)?;
-    assert_refused(refusal(49, move |x| Ok(resampler.apply(x))), "resampler's phase");
+    assert_refused(refusal(49, move |x| Ok(resampler.apply(x))), "resampler's `down`");
+    // Several blocks in a row give nothing, and so look alike.
+    let mut sparse = Fir::decimating(&block(9, 0), 1000)?;
+    assert_refused(
+        refusal(2, move |x| Ok(sparse.apply(x))),
+        "not a multiple of a filter's decimation",
+    );
+    let mut all = Vec::new();
+    let mut hoarder = Recording::new(move |x: &Block| {
+        all.push(x.clone());
+        Ok(x + 1.0)
+    });
+    assert_refused(
+        (0..100).try_for_each(|_| hoarder.run(&block(8, 0)).map(drop)),
+        "keeps more arrays",
+    );
 
     let mut gain = 0.0;
     let louder = move |x: &Block| {

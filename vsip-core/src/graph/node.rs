@@ -69,10 +69,12 @@ impl Node {
         let state = Mutex::new(State { recipe, boundary, small_readers, companion: None });
         let inner = Inner { context, dtype, shape, len, kind, burden, evaluations, buffer, state };
         // SAFETY: nothing else has the allocation, and the write initialises all of it.
-        unsafe {
+        let node = unsafe {
             Arc::as_ptr(&place).cast::<Inner>().cast_mut().write(inner);
             Self(place.assume_init())
-        }
+        };
+        crate::record::note_built(&node);
+        node
     }
 
     /// A pending node on its operands' device. It may evaluate part of the graph, to bound it.

@@ -31,12 +31,12 @@ fn budget(context: &Context) -> usize {
     (context.pool.limit() / 4).min(512 << 20)
 }
 
-/// Nodes, for as long as they are alive and pending.
+/// Nodes, for as long as they are alive.
 #[derive(Default)]
-pub(super) struct WeakNodes(Vec<Weak<Inner>>);
+pub(crate) struct WeakNodes(Vec<Weak<Inner>>);
 
 impl WeakNodes {
-    pub(super) fn push(&mut self, node: &Node) {
+    pub(crate) fn push(&mut self, node: &Node) {
         if self.0.len() == self.0.capacity() {
             self.0.retain(|node| node.strong_count() > 0);
             self.0.reserve(self.0.len());
@@ -44,8 +44,12 @@ impl WeakNodes {
         self.0.push(Arc::downgrade(&node.0));
     }
 
+    pub(crate) fn into_alive(self) -> Vec<Node> {
+        self.0.iter().filter_map(Weak::upgrade).map(Node).collect()
+    }
+
     pub(super) fn into_pending(self) -> Vec<Node> {
-        self.0.iter().filter_map(Weak::upgrade).map(Node).filter(Node::is_pending).collect()
+        self.into_alive().into_iter().filter(Node::is_pending).collect()
     }
 }
 

@@ -3,7 +3,8 @@
 //! The first few blocks run as usual, and are traced (`trace`). Two traces in a row that differ only in
 //! their buffers and in their counters give a `script`, in which each buffer is either always the same
 //! or was made so many blocks ago. That finds the state of any filter, and the user's own, with no help
-//! from either. `replay` then gives the script new buffers for each block.
+//! from either. The chain must also have stopped gathering arrays, which it might start to read only
+//! later. `replay` then gives the script new buffers for each block.
 
 mod replay;
 mod script;
@@ -12,14 +13,18 @@ mod trace;
 use replay::Replay;
 use script::Script;
 use trace::Trace;
-pub(crate) use trace::{is_active, note_alias, note_counter, note_launch, note_upload, refuse};
+pub(crate) use trace::{
+    is_active, note_alias, note_built, note_counter, note_launch, note_phase, note_upload, refuse,
+};
 
 use crate::graph::Node;
 use crate::run::evaluate_all;
 use crate::{Context, DType, Result, Shape, fail};
 
-/// The blocks within which a chain must settle.
-const MOST_TRACES: usize = 8;
+/// The blocks within which a chain must settle, once it keeps no more arrays than it did.
+const SETTLING_BLOCKS: usize = 8;
+/// The most blocks that are traced, each of which holds its memory.
+const MOST_TRACES: usize = 72;
 
 /// A chain that is run on each block until it can be replayed.
 pub struct Recording {
@@ -36,6 +41,8 @@ struct Signature {
 enum Phase {
     Tracing {
         traces: Vec<Trace>,
+        /// How many arrays the chain kept after each.
+        kept: Vec<usize>,
         /// Why the latest traces make no script.
         obstacle: String,
     },
@@ -44,7 +51,10 @@ enum Phase {
 
 impl Default for Recording {
     fn default() -> Self {
-        Self { first: None, phase: Phase::Tracing { traces: Vec::new(), obstacle: String::new() } }
+        Self {
+            first: None,
+            phase: Phase::Tracing { traces: Vec::new(), kept: Vec::new(), obstacle: String::new() },
+        }
     }
 }
 
@@ -64,14 +74,16 @@ impl Recording {
         let context = self.check(inputs)?;
         // Each block's inputs are nodes of their own, even if the caller passes the same arrays again.
         let inputs: Vec<Node> = inputs.iter().map(|input| input.alias()).collect::<Result<_>>()?;
-        let (traces, obstacle) = match &mut self.phase {
+        let (traces, kept, obstacle) = match &mut self.phase {
             Phase::Replaying(replay) => return replay.run(inputs),
-            Phase::Tracing { traces, obstacle } => (traces, obstacle),
+            Phase::Tracing { traces, kept, obstacle } => (traces, kept, obstacle),
         };
-        if traces.len() == MOST_TRACES {
+        let steady = kept.iter().rev().take_while(|&count| Some(count) == kept.last()).count();
+        if steady == SETTLING_BLOCKS || traces.len() == MOST_TRACES {
             fail!(
                 InvalidArgument,
-                "the chain cannot be recorded: after {MOST_TRACES} blocks, {obstacle}"
+                "the chain cannot be recorded: after {} blocks, {obstacle}",
+                traces.len()
             );
         }
         let trace = Trace::of(&context, inputs, |inputs| {
@@ -86,12 +98,17 @@ impl Recording {
             evaluate_all(&outputs).map(|()| outputs)
         });
         // After a failure the chain's state may be part of the way through a block.
-        let trace = trace.inspect_err(|_| traces.clear())?;
-        let outputs = trace.outputs.clone();
+        let mut trace = trace.inspect_err(|_| (*traces, *kept) = Default::default())?;
+        let outputs = trace.lend_outputs()?;
         traces.push(trace);
-        match Script::of(traces) {
-            Ok(script) => self.phase = Phase::Replaying(Replay::new(context, script, traces)),
-            Err(why) => *obstacle = why,
+        let arrays = Trace::kept(traces);
+        kept.push(arrays.len());
+        match (Script::of(traces, &arrays), &kept[..]) {
+            (Ok(script), [.., a, b, c]) if a == b && b == c => {
+                self.phase = Phase::Replaying(Replay::new(context, script, traces));
+            }
+            (Ok(_), _) => *obstacle = "it still keeps more arrays with each block".into(),
+            (Err(why), _) => *obstacle = why,
         }
         Ok(outputs)
     }

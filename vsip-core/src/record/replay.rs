@@ -37,10 +37,8 @@ impl Replay {
         let mut depths = vec![1; last.made.len()];
         script.made().for_each(|(place, age)| depths[place] = depths[place].max(age + 1));
         let ring = |(place, &depth): (usize, &usize)| Ring {
-            values: traces
-                .iter()
-                .rev()
-                .take(depth)
+            // The oldest is never read again, and only has to be of the right size.
+            values: (traces.iter().rev().take(depth - 1).chain([last]))
                 .map(|trace| trace.made[place].clone())
                 .collect(),
             is_output: script

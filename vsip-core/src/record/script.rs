@@ -40,9 +40,11 @@ pub(super) enum Scalar {
 /// What stands in the way of a script, as the end of a sentence.
 type Obstacle = String;
 
+const DRIFT: &str = "a block is not a multiple of a filter's decimation or of a resampler's `down`";
+
 impl Script {
-    /// What the last of `traces` did, if the one before did the same.
-    pub(super) fn of(traces: &[Trace]) -> Result<Self, Obstacle> {
+    /// What the last of `traces` did, if the one before did the same. The chain holds the nodes `kept`.
+    pub(super) fn of(traces: &[Trace], kept: &[usize]) -> Result<Self, Obstacle> {
         let [.., before, last] = traces else { return Err("it has run only once".into()) };
         same_kernels(before, last)?;
         let step = |(before, last): (&Launch, &Launch)| {
@@ -78,9 +80,20 @@ impl Script {
             .zip(&last.outputs)
             .map(|(before, last)| origin(traces, before, last));
         let script = Self { steps, outputs: outputs.collect::<Result<_, _>>()? };
-        // A place means the same in every block that the script reaches back to.
-        let oldest = script.made().map(|(_, age)| age).max().unwrap_or(0);
-        traces.iter().rev().take(oldest + 1).try_for_each(|trace| same_kernels(trace, last))?;
+        // What the coming blocks will read of the traced ones must be what the chain has kept for them.
+        for (place, age) in script.made() {
+            let is_ready = |trace: &Trace| {
+                let is_alike = |made: &Node| {
+                    (made.dtype(), made.shape())
+                        == (last.made[place].dtype(), last.made[place].shape())
+                };
+                trace.made.get(place).is_some_and(is_alike)
+                    && kept.iter().any(|id| trace.places.get(id) == Some(&place))
+            };
+            if place >= last.made.len() || !traces.iter().rev().take(age).all(is_ready) {
+                return Err("what it keeps still changes from block to block".into());
+            }
+        }
         Ok(script)
     }
 
@@ -97,20 +110,20 @@ impl Script {
 fn same_kernels(before: &Trace, last: &Trace) -> Result<(), Obstacle> {
     let same_launcher =
         |(before, last): (&Launch, &Launch)| Arc::ptr_eq(&before.launcher, &last.launcher);
+    let drifts = before.phases != last.phases;
     let same_count =
         before.launches.len() == last.launches.len() && before.outputs.len() == last.outputs.len();
     let made = before.made.iter().zip(&last.made).filter(|_| same_count);
     match before.outputs.iter().zip(&last.outputs).chain(made).find(|(before, last)| before.shape() != last.shape()) {
         Some((before, last)) => Err(format!(
-            "its shapes still change from block to block, as from {:?} to {:?}. A block must hold a whole \
-             number of each filter's outputs",
+            "its shapes still change from block to block, as from {:?} to {:?}{}",
             before.shape(),
-            last.shape()
+            last.shape(),
+            if drifts { format!(", since {DRIFT}") } else { String::new() }
         )),
+        None if drifts => Err(format!("its shapes would go on changing, since {DRIFT}")),
         None if same_count && before.launches.iter().zip(&last.launches).all(same_launcher) => Ok(()),
-        None => Err("its kernels or their shapes still change from block to block, as they do when a block is \
-                     not a multiple of a filter's decimation"
-            .into()),
+        None => Err("its kernels still change from block to block, as they do if it makes a custom operation for each".into()),
     }
 }
 
@@ -151,8 +164,7 @@ fn scalar(pair: (&Traced, &Traced)) -> Result<Scalar, Obstacle> {
         }
         ((before, _), (last, _)) if before == last => Ok(Scalar::Fixed(last)),
         ((before, _), (last, _)) => Err(format!(
-            "a number still changes from block to block, as from {before:?} to {last:?}. Pass it as an input; \
-             if it is a resampler's phase, give it blocks that hold a whole number of outputs"
+            "a number still changes from block to block, as from {before:?} to {last:?}. Pass it as an input"
         )),
     }
 }

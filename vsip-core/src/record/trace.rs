@@ -8,8 +8,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::backend::Launcher;
-use crate::graph::Node;
+use crate::graph::{Kind, Node, WeakNodes};
 use crate::memory::HostData;
+use crate::run::evaluate_all;
 use crate::{Context, Literal, Result, fail};
 
 thread_local! {
@@ -33,6 +34,12 @@ pub(super) struct Trace {
     counters: FxHashMap<usize, u128>,
     /// The nodes named above that nothing else here holds.
     held: Vec<Node>,
+    /// The nodes that are held once more, as owners of the memory of those.
+    owners: Vec<usize>,
+    /// Every node that the chain has built.
+    built: WeakNodes,
+    /// The phase of each filter. A block that gives no output puts it into no launch.
+    pub(super) phases: Vec<usize>,
     /// Another device that the chain has used.
     stray: Option<String>,
 }
@@ -60,9 +67,10 @@ impl Trace {
             }
         }
         let (launches, made, places, uploads, outputs, counters, held, stray) = Default::default();
-        let (context, input_count) = (context.clone(), inputs.len());
+        let (owners, built, phases) = Default::default();
+        let input_count = inputs.len();
         let mut trace = Self {
-            context,
+            context: context.clone(),
             launches,
             made,
             input_count,
@@ -71,6 +79,9 @@ impl Trace {
             outputs,
             counters,
             held,
+            owners,
+            built,
+            phases,
             stray,
         };
         inputs.iter().for_each(|input| trace.add_made(input));
@@ -78,6 +89,9 @@ impl Trace {
         TRACE.set(Some(trace));
         IS_ACTIVE.set(true);
         let outputs = chain(inputs)?;
+        let mut built = WeakNodes::default();
+        with_trace(|trace| built = std::mem::take(&mut trace.built));
+        store_kept(built, context)?;
         let trace = TRACE.take().expect("only this function ends a trace");
         if let Some(name) = trace.stray {
             fail!(
@@ -88,10 +102,67 @@ impl Trace {
         Ok(Self { outputs, ..trace })
     }
 
+    /// The outputs as nodes of their own, so that the caller's holding them does not look like the chain's.
+    pub(super) fn lend_outputs(&mut self) -> Result<Vec<Node>> {
+        let lent: Vec<Node> = self.outputs.iter().map(Node::alias).collect::<Result<_>>()?;
+        let owners = self
+            .outputs
+            .iter()
+            .filter(|output| output.buffer().is_some_and(|buffer| !buffer.is_shared()));
+        self.owners.extend(owners.map(Node::id));
+        self.held.extend(lent.iter().map(Node::alias).collect::<Result<Vec<_>>>()?);
+        Ok(lent)
+    }
+
+    /// Those of the arrays that these blocks have made or uploaded which the chain still holds, by node.
+    pub(super) fn kept(traces: &[Self]) -> Vec<usize> {
+        // For each, the holders that are not known to be the traces' own.
+        let mut others = FxHashMap::<usize, usize>::default();
+        for trace in traces {
+            let is_of_block = |node: &&Node| {
+                trace.places.contains_key(&node.id()) || trace.uploads.contains_key(&node.id())
+            };
+            let arrays = trace.made.iter().chain(&trace.held).filter(is_of_block);
+            others.extend(arrays.map(|node| (node.id(), node.holders())));
+        }
+        for trace in traces {
+            let launched =
+                trace.launches.iter().flat_map(|launch| &launch.buffers).map(|buffer| &buffer.0);
+            let nodes = launched.chain(&trace.made).chain(&trace.outputs).chain(&trace.held);
+            for id in nodes.map(Node::id).chain(trace.owners.iter().copied()) {
+                others.entry(id).and_modify(|holders| *holders = holders.saturating_sub(1));
+            }
+        }
+        others.into_iter().filter(|&(_, holders)| holders > 0).map(|(id, _)| id).collect()
+    }
+
     fn add_made(&mut self, node: &Node) {
         self.places.insert(node.id(), self.made.len());
         self.made.push(node.clone());
     }
+}
+
+/// Evaluates what the chain has built and keeps for later blocks. Left pending, it would make the graph of
+/// each block longer than the last.
+fn store_kept(built: WeakNodes, context: &Context) -> Result<()> {
+    let mut pending = built.into_alive();
+    pending.retain(|node| node.buffer().is_none() && node.context() == context);
+    let mut readers = FxHashMap::<usize, usize>::default();
+    pending
+        .iter()
+        .flat_map(Node::operands)
+        .for_each(|operand| *readers.entry(operand.id()).or_default() += 1);
+    let is_kept = |node: &Node| node.holders() > 1 + readers.get(&node.id()).copied().unwrap_or(0);
+    // A constant, or a view of stored elements, is the same work in every block as it is.
+    let is_settled = |node: &Node| match node.kind() {
+        Kind::Constant(_) => true,
+        Kind::View(_) => node.operands().iter().all(|base| base.buffer().is_some()),
+        _ => false,
+    };
+    let kept: Vec<Node> =
+        pending.iter().filter(|node| is_kept(node) && !is_settled(node)).cloned().collect();
+    drop(pending);
+    if kept.is_empty() { Ok(()) } else { evaluate_all(&kept) }
 }
 
 /// Whether this thread is running a chain that is being recorded.
@@ -109,6 +180,7 @@ pub(crate) fn refuse(deed: &str) -> Result<()> {
     Ok(())
 }
 
+#[inline]
 fn with_trace(note: impl FnOnce(&mut Trace)) {
     if is_active() {
         TRACE.with_borrow_mut(|trace| trace.as_mut().map(note));
@@ -149,6 +221,7 @@ pub(crate) fn note_alias(node: &Node, original: &Node) {
     with_trace(|trace| {
         if let Some(&place) = trace.places.get(&original.id()) {
             trace.places.insert(node.id(), place);
+            trace.owners.push(original.id());
             trace.held.push(node.clone());
         }
     });
@@ -160,4 +233,14 @@ pub(crate) fn note_counter(node: &Node, count: u128) {
         trace.counters.insert(node.id(), count);
         trace.held.push(node.clone());
     });
+}
+
+#[inline]
+pub(crate) fn note_built(node: &Node) {
+    with_trace(|trace| trace.built.push(node));
+}
+
+#[inline]
+pub(crate) fn note_phase(phase: usize) {
+    with_trace(|trace| trace.phases.push(phase));
 }
