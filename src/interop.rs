@@ -21,7 +21,7 @@ use std::ffi::c_void;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
-use cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr};
+use cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut};
 use ndarray::{Dimension, IntoDimension};
 use vsip_core::backend::Address;
 use vsip_core::fail;
@@ -139,7 +139,8 @@ impl<T: Element, D: Dimension> Array<T, D> {
     }
 
     /// The dense, row-major elements at `pointer` on `device`, once the work that `stream` has now is done.
-    /// `owner` is dropped when no array needs them any more. Pass what frees the memory, or `()`.
+    /// `owner` is dropped when no array needs them any more. That may be long after yours has gone, since
+    /// expressions, delays and recordings hold what they read: pass what frees or recycles the memory.
     ///
     /// # Safety
     /// `stream` is a live stream of the GPU's primary context. After its work the memory holds valid
@@ -255,7 +256,10 @@ impl<T> Lent<T> {
     /// `pointer` is to `len` elements, which outlive this.
     unsafe fn new(stream: &Arc<CudaStream>, pointer: u64, len: usize) -> Self {
         // SAFETY: the caller vouches for the memory, and `drop` gives it back.
-        Self(ManuallyDrop::new(unsafe { stream.upgrade_device_ptr(pointer, len) }))
+        let mut lent = Self(ManuallyDrop::new(unsafe { stream.upgrade_device_ptr(pointer, len) }));
+        // This counts as a write, so that cudarc makes any other stream wait as `stream` already does.
+        drop(lent.0.device_ptr_mut(stream));
+        lent
     }
 }
 

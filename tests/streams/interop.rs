@@ -56,9 +56,11 @@ fn on_a_gpu_a_cudarc_buffer_comes_in_with_no_copy_and_in_order() -> Outcome {
 fn on_a_gpu_a_loan_follows_our_work_and_our_work_follows_the_loan() -> Outcome {
     let (device, stream) = gpu_and_stream();
     let mut copy = stream.alloc_zeros::<u32>(LEN).unwrap();
+    let other = stream.context().new_stream().unwrap();
     for value in [5, 6] {
         let mut x = slow(&device, value - 1) + 1;
-        x.with_cuda_view(&stream, |view| stream.memcpy_dtod(&view, &mut copy).unwrap())?;
+        // cudarc lets a view be used on any stream.
+        x.with_cuda_view(&other, |view| stream.memcpy_dtod(&view, &mut copy).unwrap())?;
         assert!(stream.clone_dtoh(&copy).unwrap().iter().all(|&element| element == value));
 
         let earlier = &x * 2;
