@@ -108,7 +108,7 @@ impl<'a> Writer<'a> {
     /// Evaluates `array` and appends its elements in row-major order, so time must be its first axis.
     pub fn write_array<T: Element, D: Dimension>(&mut self, array: &Array<T, D>) -> Result<()> {
         let (shape, frame) = (array.shape(), &self.info.frame_shape);
-        if shape.len() > 1 && shape[1..].iter().product::<usize>() != self.info.frame_len() {
+        if shape.iter().skip(1).product::<usize>() != self.info.frame_len() {
             fail!(
                 Shape,
                 "shape {shape:?} is not frames of shape {frame:?}: is time its first axis?"

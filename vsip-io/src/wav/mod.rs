@@ -16,13 +16,25 @@ const EXTENSIBLE: u16 = 0xFFFE;
 /// The length of a stream that has not ended, or of a chunk whose length is in `ds64`.
 const UNKNOWN: u32 = u32::MAX;
 
+/// An array with more channels than this, and than frames, is taken to be the wrong way round.
+const MOST_LIKELY_CHANNELS: usize = 64;
+
 /// Writes `[frames]` or `[frames, channels]` of `u8`, `i16`, `i32`, `i64`, `f32` or `f64`, unscaled. A complex
-/// sample is two channels. To read a WAV file, use a [`Reader`](crate::Reader).
+/// sample is two channels. More than 64 channels that outnumber the frames are refused as a mistake, which a
+/// [`Writer`] allows. To read a WAV file, use a [`Reader`](crate::Reader).
 pub fn write<T: Element, D: Dimension>(
     path: impl AsRef<Path>,
     array: &Array<T, D>,
     sample_rate: u32,
 ) -> Result<()> {
+    if let &[frames @ (1..), channels] = array.shape()
+        && channels > frames.max(MOST_LIKELY_CHANNELS)
+    {
+        fail!(
+            Shape,
+            "shape [{frames}, {channels}] has more channels than frames: time must be the first axis, as after `t()`"
+        );
+    }
     let info = Info { sample_rate: Some(sample_rate.into()), ..Info::of_array::<T>(array.shape()) };
     let mut writer = Writer::create_as(path, Format::Wav, &info)?;
     writer.write_array(array)?;

@@ -154,3 +154,26 @@ fn a_stream_may_pass_4_gib() -> Result<()> {
     assert_eq!((reader.position(), reader.warnings()), (5 << 30, &[][..]));
     Ok(())
 }
+
+#[test]
+fn channels_that_come_before_time_are_refused() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let (path, stereo) = (folder.path().join("sound.wav"), Matrix::<f32>::zeros((2, 1000)));
+    assert!(
+        wav::write(&path, &stereo, 8000)
+            .unwrap_err()
+            .to_string()
+            .contains("time must be the first axis")
+    );
+    assert!(!path.exists());
+    wav::write(&path, &stereo.t(), 8000)?;
+    let mut writer = Writer::create(&path, Reader::open(&path)?.info())?;
+    assert!(
+        writer
+            .write_array(&stereo.row(0))
+            .unwrap_err()
+            .to_string()
+            .contains("not frames of shape [2]")
+    );
+    Ok(())
+}
