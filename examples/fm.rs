@@ -11,13 +11,14 @@ use vsip::signal::{Band, Delay, Iir, Oscillator, Random, Resampler, Window, firw
 use vsip::{Ix1, Result};
 use vsip_io::{Info, Reader, SampleType, Writer};
 
+/// Samples a second.
 pub const RATE: f64 = 2.4e6;
 /// From the middle of the recording, in hertz.
-pub const STATION: f64 = 310e3;
-pub const DEVIATION: f32 = 75e3;
+const STATION: f64 = 310e3;
+const DEVIATION: f32 = 75e3;
 /// The de-emphasis, in seconds.
 pub const TIME_CONSTANT: f64 = 75e-6;
-pub const BLOCK: usize = 65_536;
+const BLOCK: usize = 65_536;
 
 /// A function from each block of IQ samples to its audio, which carries all its state over.
 pub fn receiver(
@@ -99,5 +100,6 @@ fn main() -> Result<()> {
     for block in reader.blocks(BLOCK)? {
         writer.write_array(&receive(&block?.row(0)))?;
     }
+    reader.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     writer.finish()
 }

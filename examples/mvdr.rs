@@ -16,8 +16,9 @@ type C = Complex<f32>;
 
 /// Beams are 2 degrees apart, from -90 to 90.
 const BEAMS: usize = 91;
-/// The beams at +20 and -30 degrees.
+/// The beam at +20 degrees.
 pub const SOURCE: usize = 55;
+/// The beam at -30 degrees.
 pub const INTERFERER: usize = 30;
 
 /// The weights of every beam, Capon's spectrum over `[bin, beam]`, and the output of the beam `look`.

@@ -1,7 +1,7 @@
 //! Pulse-Doppler radar: pulse compression, clutter cancellation, a Doppler transform and CFAR detection.
 //!
 //! `cargo run --release --example radar [CUBE.npy REPLICA.npy]`, with complex64 arrays of
-//! `[channel, pulse, sample]` and `[sample]`. Without files it makes a scene with three targets.
+//! `[channel, pulse, sample]` and `[sample]`. Without files it makes a scene with targets at gates 1600, 4000 and 6400.
 
 mod common;
 
@@ -77,6 +77,13 @@ fn main() -> Result<()> {
     let (window, ring) = settings(cube.dim().1)?;
     let (power, threshold, detections) = radar(&cube, &replica, &window, &ring)?;
     for &[channel, bin, gate] in detections.to_vec()?.as_chunks().0 {
+        // A target spills into the cells round it, of which only the strongest is worth a line.
+        let around = |at: usize, len: usize| at.saturating_sub(2)..len.min(at + 3);
+        let near =
+            power.slice(s![channel, around(bin, power.dim().1), around(gate, power.dim().2)]);
+        if near.max().get()? > power.get((channel, bin, gate))? {
+            continue;
+        }
         let margin = power.get((channel, bin, gate))? / threshold.get((channel, bin, gate))?;
         println!(
             "channel {channel}, Doppler bin {bin}, gate {gate}: {:.1} dB over",

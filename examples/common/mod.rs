@@ -14,7 +14,10 @@ pub fn require(holds: bool, otherwise: &str) -> Result<()> {
 /// The arguments, of which there must be `N` or none.
 pub fn arguments<const N: usize>(usage: &str) -> Result<Option<[OsString; N]>> {
     let given: Vec<OsString> = std::env::args_os().skip(1).collect();
-    require(given.is_empty() || given.len() == N, &format!("give no arguments, or {usage}"))?;
+    require(
+        given.is_empty() || (given.len() == N && given[0] != "--help"),
+        &format!("give no arguments, or {usage}"),
+    )?;
     Ok(given.try_into().ok())
 }
 
