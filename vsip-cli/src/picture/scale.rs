@@ -19,11 +19,24 @@ impl Scale {
 
     /// In the largest of `units` that the values fill, and in which ticks need only a few decimals.
     pub fn with_units(name: &str, [low, high]: [f64; 2], units: &[(f64, &str)]) -> Self {
-        let suits = |&&(size, _): &&(f64, &str)| {
-            low.abs().max(high.abs()) >= size && high - low >= size / 40.0
+        let unit_for = |reach: f64, span: f64| {
+            let suits = |&&(size, _): &&(f64, &str)| reach >= size && span >= size / 40.0;
+            *units.iter().find(suits).unwrap_or(&units[units.len() - 1])
         };
-        let (size, unit) = units.iter().find(suits).unwrap_or(&units[units.len() - 1]);
-        Self::new(&format!("{name} ({unit})"), [low / size, high / size])
+        let (reach, span) = (low.abs().max(high.abs()), high - low);
+        // A narrow band far from 0 would need more digits than the margin holds, so it is told from its middle.
+        let (origin, from) = if (2e4..1e12).contains(&(reach / span)) {
+            let step = 10_f64.powf(span.log10().floor());
+            let (origin, (size, unit)) =
+                ((low.midpoint(high) / step).round() * step, unit_for(reach, reach));
+            let decimals = (size / step).log10().round().max(0.0) as usize;
+            (origin, format!(" from {:.decimals$} {unit}", origin / size))
+        } else {
+            (0.0, String::new())
+        };
+        let [low, high] = [low - origin, high - origin];
+        let (size, unit) = unit_for(low.abs().max(high.abs()), span);
+        Self::new(&format!("{name} ({unit}{from})"), [low / size, high / size])
     }
 
     /// Where `value` lies, from 0 to 1 if it is in range.
@@ -75,6 +88,11 @@ mod tests {
             ([-400.0, 400.0], "F (Hz)", "−400 −200 0 200 400"),
             ([1089e6, 1091e6], "F (MHz)", "1089.0 1089.5 1090.0 1090.5 1091.0"),
             ([436.976e6, 437.024e6], "F (MHz)", "436.98 436.99 437.00 437.01 437.02"),
+            (
+                [10_488_999_500.0, 10_489_000_500.0],
+                "F (Hz from 10.489000 GHz)",
+                "−400 −200 0 200 400",
+            ),
         ];
         for (range, label, texts) in cases {
             assert_eq!(labelled(range), (label.to_owned(), texts.to_owned()));
