@@ -7,11 +7,16 @@ use rustfft::{FftNum, FftPlanner};
 use vsip_core::Complex;
 use vsip_core::kernel::Transform;
 
+/// The longest lane that is quicker to transform straight from memory than to copy first.
+const LONGEST_PRESERVED_BYTES: usize = 8 << 10;
+
 /// A planned transform, on numbers of type `T`.
 pub enum Lanes<T> {
     Complex(Arc<dyn rustfft::Fft<T>>),
     /// Complex, by the method that leaves its source alone. With a large prime factor that is slower.
     Preserving(Arc<dyn rustfft::Fft<T>>),
+    /// Complex, in place, which keeps fewer copies of a long lane in cache.
+    InPlace(Arc<dyn rustfft::Fft<T>>),
     FromReal(Arc<dyn RealToComplex<T>>),
     ToReal(Arc<dyn ComplexToReal<T>>),
 }
@@ -25,7 +30,11 @@ impl<T: FftNum> Lanes<T> {
             rest
         };
         let is_smooth = [2, 3, 5, 7, 11].into_iter().fold(len, remove) == 1;
-        let complex = if is_smooth { Self::Preserving } else { Self::Complex };
+        let complex = match len * size_of::<Complex<T>>() {
+            _ if !is_smooth => Self::Complex,
+            ..=LONGEST_PRESERVED_BYTES => Self::Preserving,
+            _ => Self::InPlace,
+        };
         // A planner keeps every table that it has made, so none is kept.
         match transform {
             Transform::Forward => complex(FftPlanner::new().plan_fft_forward(len)),
@@ -40,17 +49,19 @@ impl<T: FftNum> Lanes<T> {
         match self {
             Self::Complex(fft) => fft.get_outofplace_scratch_len(),
             Self::Preserving(fft) => fft.get_immutable_scratch_len(),
+            Self::InPlace(fft) => fft.get_inplace_scratch_len(),
             Self::FromReal(fft) => fft.get_scratch_len(),
             Self::ToReal(fft) => fft.get_scratch_len(),
         }
     }
 
     /// Transforms `count` lanes from the start of `source`, which it may spoil, to the start of `target`.
-    pub fn run(
+    /// The two may change places.
+    pub fn run<'a>(
         &self,
         count: usize,
-        source: &mut [Complex<T>],
-        target: &mut [Complex<T>],
+        source: &mut &'a mut [Complex<T>],
+        target: &mut &'a mut [Complex<T>],
         scratch: &mut [Complex<T>],
     ) {
         const FITS: &str = "the lanes have the planned lengths";
@@ -66,6 +77,10 @@ impl<T: FftNum> Lanes<T> {
             Self::Preserving(fft) => {
                 let len = count * fft.len();
                 fft.process_immutable_with_scratch(&source[..len], &mut target[..len], scratch);
+            }
+            Self::InPlace(fft) => {
+                fft.process_with_scratch(&mut source[..count * fft.len()], scratch);
+                std::mem::swap(source, target);
             }
             Self::FromReal(fft) => {
                 let samples = as_reals(source).chunks_exact_mut(fft.len());

@@ -135,7 +135,11 @@ impl<T: FftNum + Element> Fourier<T> {
         let mut frames: smallvec::SmallVec<[Frame<'_>; 3]> = programs.map(frame).collect();
         // Complex rows that a stage would only copy are transformed straight from or to their buffer.
         let [source, target] = [(0, 0), (plans.len() - 1, plans.len())].map(|(plan, stage)| {
-            let is_direct = self.split.inner == 1 && matches!(plans[plan], Lanes::Preserving(_));
+            let is_direct = match plans[plan] {
+                Lanes::Preserving(_) => self.split.inner == 1,
+                Lanes::InPlace(_) => self.split.inner == 1 && stage > 0,
+                _ => false,
+            };
             frames[stage].plain_elements().filter(|_| is_direct).map(<*mut u8>::cast::<Complex<T>>)
         });
         for block in blocks.map(|number| self.block(number)) {
@@ -147,8 +151,12 @@ impl<T: FftNum + Element> Fourier<T> {
                 let (read, given) = self.lanes_of(transform);
                 let source = source.filter(|_| number == 0);
                 let target = target.filter(|_| number + 1 == plans.len());
+                // SAFETY: the block's rows are in the target, which no stage reads.
+                let in_place = target
+                    .filter(|_| matches!(plan, Lanes::InPlace(_)))
+                    .map(|rows| unsafe { rows.add(first) });
                 if source.is_none() {
-                    let results = Some((spare.as_mut_ptr().cast(), read.size));
+                    let results = Some((in_place.unwrap_or(spare.as_mut_ptr()).cast(), read.size));
                     // SAFETY: `current` has the previous transform's output, and both buffers fit a block.
                     unsafe {
                         self.run_stage(frame, &block, read.len, current.as_ptr().cast(), results)
@@ -158,9 +166,13 @@ impl<T: FftNum + Element> Fourier<T> {
                     transpose(spare, current, read.size, [block.rows.len(), read.len, width]);
                     mem::swap(&mut current, &mut spare);
                 }
-                match plan {
+                match (plan, in_place) {
+                    // SAFETY: the stage has just filled those rows.
+                    (Lanes::InPlace(fft), Some(rows)) => unsafe {
+                        fft.process_with_scratch(slice::from_raw_parts_mut(rows, count), scratch);
+                    },
                     // SAFETY: the block's rows are in both buffers, of which one is only read.
-                    Lanes::Preserving(fft) if source.or(target).is_some() => unsafe {
+                    (Lanes::Preserving(fft), _) if source.or(target).is_some() => unsafe {
                         let source = source.map_or(spare.as_mut_ptr(), |rows| rows.add(first));
                         let target = target.map_or(current.as_mut_ptr(), |rows| rows.add(first));
                         let target = slice::from_raw_parts_mut(target, count);
@@ -170,7 +182,7 @@ impl<T: FftNum + Element> Fourier<T> {
                             scratch,
                         );
                     },
-                    _ => plan.run(block.rows.len() * width, spare, current, scratch),
+                    _ => plan.run(block.rows.len() * width, &mut spare, &mut current, scratch),
                 }
                 if width > 1 {
                     transpose(current, spare, given.size, [block.rows.len(), width, given.len]);
