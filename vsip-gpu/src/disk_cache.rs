@@ -3,13 +3,25 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
-use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128_with_seed};
 
+/// The most that the entries of a folder take.
+const MOST_BYTES: u64 = 256 << 20;
+/// Entries whose names start with the same digit have an equal share of the limit, so that a write need
+/// weigh only those.
+const SHARES: u64 = 16;
+/// A draft older than this has lost its writer. If it has not, that write fails.
+const LONGEST_WRITE: Duration = Duration::from_secs(600);
+/// How names end. The folder is the user's choice, and may hold other files.
+const ENTRY: &str = ".cubin";
+const DRAFT: &str = ".vsip-draft";
+
 /// The folder for compiled kernels: `VSIP_CACHE_DIR`, or else `vsip` in the user's cache folder.
-/// Setting the variable to nothing turns the disk cache off.
+/// Setting the variable to nothing turns the disk cache off. It holds up to 256 MiB, and the
+/// oldest kernels make way for new ones.
 pub fn default_cache_dir() -> Option<PathBuf> {
     match env::var_os("VSIP_CACHE_DIR") {
         Some(folder) => (!folder.is_empty()).then(|| folder.into()),
@@ -45,6 +57,15 @@ impl Key {
         Self(hasher.digest128())
     }
 
+    fn of_file_name(name: &str) -> Option<Self> {
+        let digits = name.strip_suffix(ENTRY).filter(|digits| digits.len() == 32)?;
+        u128::from_str_radix(digits, 16).ok().map(Self)
+    }
+
+    fn share(self) -> u64 {
+        (self.0 >> (u128::BITS - SHARES.ilog2())) as u64
+    }
+
     /// Covers the key as well, so that an entry under the wrong name is a miss.
     fn checksum(self, cubin: &[u8]) -> [u8; 16] {
         xxh3_128_with_seed(cubin, self.0 as u64).to_le_bytes()
@@ -54,11 +75,12 @@ impl Key {
 /// An entry is a CUBIN followed by its checksum.
 pub struct DiskCache {
     folder: PathBuf,
+    most_bytes: u64,
 }
 
 impl DiskCache {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder }
+        Self { folder, most_bytes: MOST_BYTES }
     }
 
     pub fn read(&self, key: Key) -> Option<Vec<u8>> {
@@ -70,99 +92,47 @@ impl DiskCache {
     /// Readers see the whole entry or none of it.
     pub fn write(&self, key: Key, cubin: &[u8]) -> io::Result<()> {
         fs::create_dir_all(&self.folder)?;
-        let mut file = NamedTempFile::new_in(&self.folder)?;
+        let mut file = tempfile::Builder::new().suffix(DRAFT).tempfile_in(&self.folder)?;
         file.write_all(cubin)?;
         file.write_all(&key.checksum(cubin))?;
         file.persist(self.path(key))?;
+        self.tidy(key.share())
+    }
+
+    /// Removes abandoned drafts, and the oldest entries that overfill `share`. It takes no lock: a reader
+    /// keeps a file that it has opened, and a file that cannot be removed waits for the next write.
+    fn tidy(&self, share: u64) -> io::Result<()> {
+        let (now, mut entries) = (SystemTime::now(), Vec::new());
+        for file in fs::read_dir(&self.folder)?.flatten() {
+            let Ok(name) = file.file_name().into_string() else { continue };
+            let is_draft = name.ends_with(DRAFT);
+            if !is_draft && Key::of_file_name(&name).is_none_or(|key| key.share() != share) {
+                continue;
+            }
+            // Another process may have taken it away.
+            let Ok(facts) = file.metadata() else { continue };
+            let written = facts.modified()?;
+            if !is_draft {
+                entries.push((written, facts.len(), file.path()));
+            } else if now.duration_since(written).is_ok_and(|age| age > LONGEST_WRITE) {
+                let _ = fs::remove_file(file.path());
+            }
+        }
+        entries.sort_unstable();
+        let mut total = 0;
+        for (_, bytes, path) in entries.into_iter().rev() {
+            total += bytes;
+            if total > self.most_bytes / SHARES {
+                let _ = fs::remove_file(path);
+            }
+        }
         Ok(())
     }
 
     fn path(&self, key: Key) -> PathBuf {
-        self.folder.join(format!("{:032x}.cubin", key.0))
+        self.folder.join(format!("{:032x}{ENTRY}", key.0))
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use std::process::{Command, Stdio};
-
-    use super::*;
-    use crate::cuda::nvrtc::options;
-
-    fn key(source: &str) -> Key {
-        Key::of_toolchain((12, 9), &options((12, 9), 90), ["header"]).with_source(source)
-    }
-
-    #[test]
-    fn any_change_to_the_toolchain_or_the_source_is_a_miss() {
-        let folder = tempfile::tempdir().unwrap();
-        let cache = DiskCache::new(folder.path().join("new"));
-        cache.write(key("source"), b"cubin").unwrap();
-        assert_eq!(cache.read(key("source")).unwrap(), b"cubin");
-
-        let usual = options((12, 9), 90);
-        let toolchains = [
-            Key::of_toolchain((12, 9), &usual, ["edited header"]),
-            Key::of_toolchain((12, 9), &usual[..usual.len() - 1], ["header"]),
-            Key::of_toolchain((12, 9), &options((12, 9), 75), ["header"]),
-            Key::of_toolchain((13, 0), &usual, ["header"]),
-        ];
-        for toolchain in toolchains {
-            assert_eq!(cache.read(toolchain.with_source("source")), None);
-        }
-        assert_eq!(cache.read(key("edited source")), None);
-    }
-
-    #[test]
-    fn a_damaged_entry_is_a_miss_until_it_is_written_again() {
-        let folder = tempfile::tempdir().unwrap();
-        let (cache, key, other) = (DiskCache::new(folder.path().into()), key("a"), key("b"));
-        cache.write(key, b"some machine code").unwrap();
-        let entry = fs::read(cache.path(key)).unwrap();
-        for place in 0..entry.len() {
-            fs::write(cache.path(key), &entry[..place]).unwrap();
-            assert_eq!(cache.read(key), None, "cut at {place}");
-            let mut flipped = entry.clone();
-            flipped[place] ^= 1;
-            fs::write(cache.path(key), flipped).unwrap();
-            assert_eq!(cache.read(key), None, "flipped at {place}");
-        }
-        fs::write(cache.path(other), &entry).unwrap();
-        assert_eq!(cache.read(other), None);
-        cache.write(key, b"some machine code").unwrap();
-        assert_eq!(cache.read(key).unwrap(), b"some machine code");
-    }
-
-    #[test]
-    fn an_unwritable_folder_holds_nothing() {
-        let file = NamedTempFile::new().unwrap();
-        let cache = DiskCache::new(file.path().join("under-a-file"));
-        assert!(cache.write(key("a"), b"cubin").is_err());
-        assert_eq!(cache.read(key("a")), None);
-    }
-
-    /// Runs itself in 8 child processes, which overwrite and read the same few entries.
-    #[test]
-    fn processes_share_a_folder() {
-        const FOLDER: &str = "VSIP_TEST_SHARED_FOLDER";
-        const ENTRIES: u8 = 4;
-        if let Some(folder) = env::var_os(FOLDER) {
-            let cache = DiskCache::new(folder.into());
-            for entry in (0..ENTRIES).cycle().take(100) {
-                let (key, cubin) = (key(&entry.to_string()), vec![entry; 20_000]);
-                cache.write(key, &cubin).unwrap();
-                assert!(cache.read(key) == Some(cubin));
-            }
-            return;
-        }
-        let folder = tempfile::tempdir().unwrap();
-        let mut command = Command::new(env::current_exe().unwrap());
-        command.args(["--exact", "disk_cache::tests::processes_share_a_folder"]);
-        command.env(FOLDER, folder.path()).stdout(Stdio::null());
-        let children: Vec<_> = (0..8).map(|_| command.spawn().unwrap()).collect();
-        for mut child in children {
-            assert!(child.wait().unwrap().success());
-        }
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), usize::from(ENTRIES));
-    }
-}
+mod tests;
