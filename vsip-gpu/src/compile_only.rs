@@ -27,14 +27,7 @@ const ALIGNMENT: usize = 256;
 impl CompileOnly {
     /// Compiles for `architecture`, such as 75 for `sm_75`.
     pub fn new(architecture: u32) -> Result<Self> {
-        let shared_kibibytes = match architecture {
-            70 | 72 => 96,
-            75 => 64,
-            80 | 87 => 163,
-            90..120 => 227,
-            _ => 99,
-        };
-        let limits = Limits { shared_bytes: shared_kibibytes << 10, multiprocessors: 100 };
+        let limits = Limits::of_architecture(architecture);
         let engine = Engine::new(Nowhere, limits, Compiler::find(architecture, None)?, None);
         Ok(Self { engine, next_address: AtomicUsize::new(1 << 40) })
     }

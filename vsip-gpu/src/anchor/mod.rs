@@ -16,6 +16,8 @@ mod scatter;
 mod search;
 mod sort;
 mod stretch;
+#[cfg(test)]
+mod tests;
 
 use smallvec::SmallVec;
 use vsip_core::DType;
@@ -40,6 +42,20 @@ pub struct Limits {
     /// The most shared memory that a block can ask for.
     pub shared_bytes: usize,
     pub multiprocessors: usize,
+}
+
+impl Limits {
+    /// Those of a large GPU of `architecture`, such as 75 for `sm_75`.
+    pub fn of_architecture(architecture: u32) -> Self {
+        let shared_kibibytes = match architecture {
+            70 | 72 => 96,
+            75 => 64,
+            80 | 87 => 163,
+            90..120 => 227,
+            _ => 99,
+        };
+        Self { shared_bytes: shared_kibibytes << 10, multiprocessors: 100 }
+    }
 }
 
 pub struct Schedule {

@@ -1,0 +1,225 @@
+//! Kernels of every anchor, in each of its types and over a wide range of sizes. They are never run.
+
+use vsip_core::DType::{self, *};
+use vsip_core::kernel::{
+    Access, Anchor, Bicubic, Channels, Correlation, Course, Fft, Find, Fir, Fold, Histogram, Iir,
+    Instruction, Kernel, Layer, Program, Reducer, Resample, Scan, Scatter, Search, Sort, Source,
+    Split, Stage, Store, Sweep, Transform,
+};
+use vsip_core::layout::Edge;
+
+const LENS: [usize; 12] = [2, 3, 8, 17, 32, 33, 100, 1000, 4096, 10_000, 70_000, 1 << 24];
+const BATCHES: [usize; 3] = [1, 9, 2000];
+const SIGNALS: [DType; 4] = [F32, F64, C32, C64];
+/// The buffer that stands for any of an anchor's own.
+const OWN: usize = 0;
+
+pub fn kernels() -> Vec<Kernel> {
+    let mut kernels = Vec::new();
+    for (rows, len) in pairs(BATCHES, LENS) {
+        kernels.extend(along_an_axis(rows, len));
+        kernels.extend(in_order(rows, len));
+        kernels.extend(filters(rows, len));
+    }
+    kernels.extend(transforms().chain(searches()).chain(layers()));
+    kernels
+}
+
+fn pairs<A: Copy, B>(
+    first: impl IntoIterator<Item = A>,
+    second: impl IntoIterator<Item = B> + Clone,
+) -> impl Iterator<Item = (A, B)> {
+    first.into_iter().flat_map(move |a| second.clone().into_iter().map(move |b| (a, b)))
+}
+
+/// One instruction over `len` elements, with the indices that take the most room.
+fn stage(dtype: DType, source: Source, len: usize) -> Stage {
+    let instructions = vec![Instruction { dtype, source }];
+    Stage {
+        program: Program { index_type: I64, instructions, stores: vec![], results: vec![0] },
+        shape: [len][..].into(),
+        accesses: vec![Access { offset: 0, strides: [1][..].into() }],
+    }
+}
+
+fn loading(dtype: DType, buffer: usize, len: usize) -> Stage {
+    stage(dtype, Source::Load { buffer, access: 0, displacement: None }, len)
+}
+
+fn storing(mut stage: Stage) -> Stage {
+    stage.program.results.clear();
+    stage.program.stores.push(Store {
+        buffer: 1,
+        access: 0,
+        value: 0,
+        displacement: None,
+        condition: None,
+    });
+    stage
+}
+
+/// An anchor between a plain load and a plain store. Both have `len` elements, on which no block's size depends.
+fn kernel(anchor: Anchor, [read, given]: [DType; 2], len: usize) -> Kernel {
+    let (input, output) = (loading(read, 0, len), storing(stage(given, Source::Anchor(0), len)));
+    Kernel { anchor, input: Some(input), output, buffers: vec![read, given], scalars: vec![U64] }
+}
+
+fn along_an_axis(lines: usize, len: usize) -> Vec<Kernel> {
+    let (count, mut kernels) = (lines * len, Vec::new());
+    for split in [Split { outer: lines, len, inner: 1 }, Split { outer: 1, len, inner: lines }] {
+        for (fold, dtype) in [(Fold::Max, U8), (Fold::Product, C64), (Fold::Deviation, F64)] {
+            let reduce = Anchor::Reduce(split, vec![Reducer { fold, dtype }]);
+            kernels.push(kernel(reduce, [dtype; 2], count));
+        }
+        for dtype in [U32, U64, F64, C64] {
+            kernels.push(kernel(Anchor::Scan(Scan { split, dtype }), [dtype; 2], count));
+        }
+        let scatter = Anchor::Scatter(Scatter { target: 1, split, count: len });
+        kernels.push(Kernel { output: loading(C64, 1, count), ..kernel(scatter, [U64, C64], len) });
+    }
+    for strides in [[len, 1], [1, lines]] {
+        let mut output = storing(loading(C64, 0, count));
+        output.shape = [lines, len][..].into();
+        output.accesses[0].strides = strides.into_iter().map(usize::cast_signed).collect();
+        kernels.push(Kernel { input: None, output, ..kernel(Anchor::Map, [C64; 2], count) });
+    }
+    kernels
+}
+
+fn in_order(rows: usize, len: usize) -> Vec<Kernel> {
+    let count = rows * len;
+    let mut kernels = vec![kernel(Anchor::Find(Find { len: count, count }), [Bool, U64], count)];
+    let sortable = DType::ALL.into_iter().filter(|dtype| dtype.is_integer()).chain([F32, F64]);
+    for (dtype, gives_places) in pairs(sortable, [false, true]) {
+        let sort = Sort { rows, len, dtype, gives_places };
+        kernels.push(kernel(Anchor::Sort(sort), [dtype, sort.output_type()], count));
+    }
+    for (dtype, bins) in
+        pairs([U8, U32], [1, 256, 8192, 8193, 65_536, 300_000, Histogram::MOST_BINS])
+    {
+        let histogram = Anchor::Histogram(Histogram { rows, len, bins, dtype });
+        kernels.push(kernel(histogram, [dtype, U64], count));
+    }
+    for sample_type in [U8, U16, F32] {
+        let bicubic =
+            Bicubic { batch: 1, height: rows, width: len, count, sample_type, images: OWN };
+        kernels.push(kernel(Anchor::Bicubic(bicubic), [C32, F32], count));
+    }
+    kernels
+}
+
+fn filters(channels: usize, len: usize) -> Vec<Kernel> {
+    let (count, history, next_history) = (channels * len, Some(OWN), Some(OWN));
+    let mut kernels = Vec::new();
+    for sample_type in SIGNALS {
+        let iir = Iir {
+            channels,
+            len,
+            sections: Iir::MOST_SECTIONS,
+            sample_type,
+            coefficients: OWN,
+            leaps: OWN,
+            state: history,
+            next_state: next_history,
+        };
+        kernels.push(kernel(Anchor::Iir(iir), [sample_type; 2], count));
+        let tap_types = [sample_type.real(), sample_type.complex()];
+        for (tap_type, taps) in pairs(tap_types, [1, 9, 100, 5000]) {
+            let given = if tap_type.is_complex() { tap_type } else { sample_type };
+            let mut add = |anchor| kernels.push(kernel(anchor, [sample_type, given], count));
+            for decimation in [1, 2, 40] {
+                add(Anchor::Fir(Fir {
+                    channels,
+                    len,
+                    tap_count: taps,
+                    decimation,
+                    phase: 0,
+                    sample_type,
+                    tap_type,
+                    taps: OWN,
+                    history,
+                    next_history,
+                }));
+            }
+            for (up, down) in [(2, 1), (160, 147), (3, 1 << 24), (1 << 24, 1)] {
+                add(Anchor::Resample(Resample {
+                    channels,
+                    len,
+                    outputs: (len * up).div_ceil(down),
+                    up,
+                    down,
+                    depth: taps,
+                    phase: 0,
+                    sample_type,
+                    tap_type,
+                    branches: OWN,
+                    history,
+                    next_history,
+                }));
+            }
+            let sweep = |len| Sweep { len, taps, before: 0, outputs: len, edge: Edge::Mirror };
+            let (rows, columns) = (sweep(channels), sweep(len));
+            add(Anchor::Correlation(Correlation {
+                batch: 3,
+                rows,
+                columns,
+                sample_type,
+                tap_type,
+                taps: OWN,
+            }));
+        }
+    }
+    kernels
+}
+
+/// Lengths at and beside the longest lines that fit each size of shared memory, and some that are staged.
+fn transforms() -> impl Iterator<Item = Kernel> {
+    let lens = (1..=15).map(|power| 1 << power).chain([
+        3, 17, 60, 1000, 3840, 4095, 5040, 6075, 6144, 6318, 7680, 8190, 9000, 12_288, 12_600,
+        16_380,
+    ]);
+    let forms = pairs([C32, C64], [1, 100]).collect::<Vec<_>>();
+    pairs(lens, forms).map(|(len, (dtype, inner))| {
+        let (split, count) = (Split { outer: 50, len, inner }, 50 * len * inner);
+        let fft = Fft { split, dtype, first: Transform::Forward, then: None };
+        kernel(Anchor::Fft(fft), [dtype; 2], count)
+    })
+}
+
+fn searches() -> impl Iterator<Item = Kernel> {
+    let shifts = [1, 2, 3, 16, 72, 80, 256, 2 * Search::REACH as usize];
+    let course = |(side, shifts)| Course {
+        len: 640,
+        side,
+        step: side,
+        blocks: 640 / side,
+        first: -Search::REACH,
+        shifts,
+    };
+    let courses: Vec<Course> = pairs([4, 16, Search::LARGEST_SIDE], shifts).map(course).collect();
+    pairs(pairs(courses.clone(), courses), [false, true]).map(|((rows, columns), keeps_best)| {
+        let search =
+            Search { rows, columns, is_masked: true, keeps_best, reference: OWN, guesses: None };
+        kernel(Anchor::Search(search), [search.input_type(), search.output_type()], 640 * 640)
+    })
+}
+
+fn layers() -> impl Iterator<Item = Kernel> {
+    let inputs = pairs([0, 16, 200], [0, 3, 200]).filter(|&inputs| inputs != (0, 0));
+    pairs(pairs(inputs, [3, 32, 64, 96, 200]), [F16, F32]).map(
+        |(((coarse, fine), outputs), dtype)| {
+            let layer = Layer {
+                batch: 1,
+                height: 64,
+                width: 64,
+                channels: Channels { coarse, fine, outputs },
+                pools: false,
+                dtype,
+                weights: OWN,
+                bias: OWN,
+                coarse: (coarse > 0).then_some(OWN),
+            };
+            kernel(Anchor::Layer(layer), [dtype, F32], 64 * 64 * fine.max(1))
+        },
+    )
+}
