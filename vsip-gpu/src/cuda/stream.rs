@@ -85,14 +85,20 @@ impl Stream {
     }
 
     pub fn allocate(&self, bytes: usize) -> Result<Address> {
+        use CUresult::{CUDA_ERROR_INVALID_VALUE, CUDA_ERROR_OUT_OF_MEMORY};
         // SAFETY: the memory is handed on as uninitialised.
-        let address = self.call("allocating", || unsafe { result::malloc_sync(bytes) });
-        address.map(|address| address as Address).map_err(|error| match self.lost.get() {
-            Some(_) => error,
-            // A size beyond the address space comes back as an invalid value.
-            None => {
-                Error::new(ErrorKind::OutOfMemory, format!("{bytes} bytes are needed: {error}"))
+        let address = self.call("allocating", || match unsafe { result::malloc_sync(bytes) } {
+            // This is how a size beyond the address space comes back.
+            Err(DriverError(CUDA_ERROR_INVALID_VALUE)) => {
+                Err(DriverError(CUDA_ERROR_OUT_OF_MEMORY))
             }
+            outcome => outcome,
+        });
+        address.map(|address| address as Address).map_err(|error| match error.kind() {
+            kind @ ErrorKind::OutOfMemory => {
+                Error::new(kind, format!("{bytes} bytes are needed: {error}"))
+            }
+            _ => error,
         })
     }
 
@@ -286,7 +292,11 @@ fn loses_context(code: CUresult) -> bool {
             | CUDA_ERROR_ASSERT
             | CUDA_ERROR_LAUNCH_FAILED
             | CUDA_ERROR_LAUNCH_TIMEOUT
+            | CUDA_ERROR_TENSOR_MEMORY_LEAK
             | CUDA_ERROR_ECC_UNCORRECTABLE
+            | CUDA_ERROR_CONTAINED
+            | CUDA_ERROR_EXTERNAL_DEVICE
+            | CUDA_ERROR_MPS_CLIENT_TERMINATED
             | CUDA_ERROR_CONTEXT_IS_DESTROYED
     )
 }
