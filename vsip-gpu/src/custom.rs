@@ -7,6 +7,7 @@ use vsip_core::backend::{Arguments, Launcher};
 use vsip_core::routine::Custom;
 use vsip_core::{DType, Result, fail};
 
+use crate::cuda::shortage::reclaiming;
 use crate::engine::{Engine, Grid, Target};
 use crate::parameters::Parameters;
 
@@ -73,6 +74,15 @@ extern "C" __global__ void __launch_bounds__({}) {ENTRY}(const __grid_constant__
 
 impl<T: Target> Launcher for Wrapped<T> {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
+        // SAFETY: the caller's promise is the same.
+        reclaiming(arguments.pool, || unsafe { self.attempt(arguments) })
+    }
+}
+
+impl<T: Target> Wrapped<T> {
+    /// # Safety
+    /// As for [`Launcher::launch`].
+    unsafe fn attempt(&self, arguments: &Arguments<'_>) -> Result<()> {
         let functions = match self.function.get() {
             Some(functions) => functions,
             None => {

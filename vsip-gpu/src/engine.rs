@@ -15,6 +15,7 @@ use vsip_kernels::HEADERS;
 use crate::anchor::{Limits, Scratch};
 use crate::blueprint::Blueprint;
 use crate::cuda::nvrtc::Compiler;
+use crate::cuda::shortage::reclaiming;
 use crate::disk_cache::{DiskCache, Key};
 use crate::launch_plan::LaunchPlan;
 use crate::parameters::Parameters;
@@ -206,6 +207,15 @@ struct Prepared<T: Target> {
 
 impl<T: Target> Launcher for Prepared<T> {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
+        // SAFETY: the caller's promise is the same.
+        reclaiming(arguments.pool, || unsafe { self.attempt(arguments) })
+    }
+}
+
+impl<T: Target> Prepared<T> {
+    /// # Safety
+    /// As for [`Launcher::launch`].
+    unsafe fn attempt(&self, arguments: &Arguments<'_>) -> Result<()> {
         let functions = match self.module.functions.get() {
             Some(functions) => functions,
             None => self.engine.build(&self.module, arguments.counters)?,

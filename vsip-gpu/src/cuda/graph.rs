@@ -102,6 +102,11 @@ pub fn is_collecting(stream: &Stream) -> bool {
     ptr::eq(COLLECTING.get(), stream)
 }
 
+/// Whether this thread is running a sequence, on any stream.
+pub fn is_in_sequence() -> bool {
+    !COLLECTING.get().is_null()
+}
+
 pub fn collect(function: Handle<CUfunction>, grid: Grid, parameter: &[u8]) {
     COLLECTOR.with_borrow_mut(|Collector { pending, .. }| {
         let start = pending.parameters.len();

@@ -8,6 +8,7 @@ pub mod library;
 pub mod nvrtc;
 pub mod port;
 mod search;
+pub mod shortage;
 pub mod stream;
 
 /// Declares `Api`, the functions of one copy of a library. Each returns a status, 0 for success.

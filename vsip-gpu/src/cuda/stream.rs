@@ -16,7 +16,7 @@ use vsip_core::{Error, ErrorKind, Result};
 
 use super::cufft::Cufft;
 use super::device::{Device, cannot_start};
-use super::graph;
+use super::{graph, shortage};
 use crate::engine::{Batch, Grid, Target};
 
 /// A pointer that only the driver follows.
@@ -127,6 +127,16 @@ impl Stream {
     pub fn synchronize(&self) -> Result<()> {
         // SAFETY: the stream lives as long as `self`.
         self.call("waiting", || unsafe { result::stream::synchronize(self.stream.0) })
+    }
+
+    /// The cause of a library's failure. Its status may hide a lost context or a full GPU, which the driver shows.
+    #[cold]
+    pub fn diagnose(&self, error: Error) -> Error {
+        match self.synchronize().and_then(|()| self.call("measuring memory", result::mem_get_info))
+        {
+            Ok((free_bytes, _)) => shortage::blame(error, free_bytes),
+            Err(fault) => fault,
+        }
     }
 
     /// Like [`call`](Self::call), for calls that queue work on the stream, after any that is held back.
@@ -250,9 +260,7 @@ impl Target for Stream {
         };
         // SAFETY: the caller vouches for the points and the pool, and `call` sets the context.
         let transform = |stream| Ok(unsafe { cufft.transform(stream, batch, points, pool) });
-        // cuFFT's status does not say whether the context is lost, but the driver's does.
-        self.with_raw("transforming", transform)?
-            .or_else(|error| self.synchronize().and(Err(error)))
+        self.with_raw("transforming", transform)?.map_err(|error| self.diagnose(error))
     }
 }
 

@@ -98,11 +98,13 @@ impl<'a> Call<'a> {
     /// The working memory that a function of cuSOLVER asks for, and its length.
     pub fn room(&self, ask: impl FnOnce(*mut c_int) -> c_int) -> Result<(Address, c_int)> {
         let mut len = 0;
-        cusolver::check(ask(&raw mut len))?;
-        let Ok(elements) = usize::try_from(len) else {
+        let status = ask(&raw mut len);
+        // Some functions refuse a length that overflows, and others let it wrap.
+        if status == cusolver::INVALID_VALUE || len < 0 {
             fail!(OutOfMemory, "out of memory: cuSOLVER needs room for over 2^31 elements");
-        };
-        Ok((self.scratch(elements, self.dtype)?, len))
+        }
+        cusolver::check(status)?;
+        Ok((self.scratch(len as usize, self.dtype)?, len))
     }
 
     /// Whether a batched routine suits matrices with this many rows.
@@ -138,12 +140,10 @@ impl<'a> Call<'a> {
             // SAFETY: the context is current, and the libraries are closed before the stream goes.
             None => calls(slot.insert(unsafe { open(stream.driver_major, raw) }?)),
         };
-        stream.with_raw("doing linear algebra", |raw| Ok(run(raw)))?.or_else(|error| {
-            // A library's status does not say whether the context is lost, but the driver's does.
-            stream.synchronize()?;
-            let (Linalg { task, dtype, count, inputs }, kind) = (self.linalg, error.kind());
-            let shape = inputs[0].shape;
-            Err(Error::new(kind, format!("{error} ({task:?} of {count} x {shape:?} {dtype})")))
+        stream.with_raw("doing linear algebra", |raw| Ok(run(raw)))?.map_err(|error| {
+            let Linalg { task, dtype, count, inputs } = self.linalg;
+            let message = format!("{error} ({task:?} of {count} x {:?} {dtype})", inputs[0].shape);
+            stream.diagnose(Error::new(error.kind(), message))
         })
     }
 }

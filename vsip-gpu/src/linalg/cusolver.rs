@@ -12,6 +12,7 @@ use crate::cuda::api;
 use crate::cuda::library::{CUBLAS, CUSOLVER, probe};
 
 const ALLOCATION_FAILED: c_int = 2;
+pub const INVALID_VALUE: c_int = 3;
 
 type Handle = usize;
 /// Where a function says how many elements of working memory another needs.

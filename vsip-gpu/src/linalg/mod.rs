@@ -18,6 +18,7 @@ use vsip_core::backend::{Arguments, Launcher};
 use vsip_core::linalg::{Linalg, Task};
 use vsip_core::memory::lock;
 
+use crate::cuda::shortage::reclaiming;
 use crate::cuda::stream::Stream;
 use crate::engine::Engine;
 use call::Call;
@@ -66,8 +67,15 @@ struct Prepared {
 
 impl Launcher for Prepared {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
-        // SAFETY: the caller's promise is the same.
-        let call = unsafe { Call::new(&self.libraries, &self.linalg, arguments) };
+        reclaiming(arguments.pool, || {
+            // SAFETY: the caller's promise is the same.
+            self.run(&unsafe { Call::new(&self.libraries, &self.linalg, arguments) })
+        })
+    }
+}
+
+impl Prepared {
+    fn run(&self, call: &Call<'_>) -> Result<()> {
         match self.linalg.task {
             Task::Product => call.product(),
             Task::Substitute { is_lower, is_unit } => call.substitute(is_lower, is_unit),
