@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mpi::Threading;
-use mpi::topology::Communicator;
+use mpi::topology::SimpleCommunicator;
+use mpi::traits::{Communicator, CommunicatorCollectives};
 use vsip::{Device, Result};
 
 use crate::World;
@@ -23,8 +24,8 @@ pub fn run<R, E: Display>(job: impl FnOnce(&World) -> Result<R, E>) -> R {
     run_on(&universe.world(), job)
 }
 
-/// Like [`run`], for a program that starts MPI itself. Every rank of `ranks` calls it, on a thread that may use
-/// MPI. Its messages never mix with those of the program.
+/// Like [`run`], for a program that starts MPI itself, with `MPI_THREAD_FUNNELED` or more. Every rank of `ranks`
+/// calls it, on a thread that may use MPI. Its messages never mix with those of the program.
 pub fn run_on<R, E: Display>(
     ranks: &impl Communicator,
     job: impl FnOnce(&World) -> Result<R, E>,
@@ -43,8 +44,18 @@ fn fail(ranks: &impl Communicator, why: impl Display) -> ! {
     abort(ranks, &format!("rank {}: {why}", ranks.rank()))
 }
 
+/// Ends the job for a reason that every rank knows, and prints it once. Every rank calls this.
+pub(crate) fn abort_together(ranks: &SimpleCommunicator, why: &str) -> ! {
+    if ranks.rank() == 0 {
+        abort(ranks, why);
+    }
+    // Rank 0 never comes. To abort at once could end it before it has printed.
+    ranks.barrier();
+    ranks.abort(1)
+}
+
 /// Ends every rank, since the others may be waiting for this one.
-pub(crate) fn abort(ranks: &impl Communicator, why: &str) -> ! {
+fn abort(ranks: &impl Communicator, why: &str) -> ! {
     // One write, so that the lines of several ranks do not mix.
     let line = format!("vsip-mpi: {why}\n");
     eprint!("{line}");

@@ -11,7 +11,7 @@ use mpi::traits::{Communicator, CommunicatorCollectives, Root};
 use vsip::{Device, Error, ErrorKind, Result};
 
 use crate::Transport;
-use crate::job::abort;
+use crate::job::abort_together;
 use crate::movement::Staging;
 
 /// The ranks of a job, as one of them sees them. [`run`](crate::run) makes it.
@@ -171,8 +171,8 @@ impl World {
             let [first, second] = pair.map(|rank| text_of(&ranks, rank as usize, doing));
             let ([a, b], second) =
                 (pair, if first == second { "too, with other arguments" } else { &second });
-            abort(
-                &*ranks,
+            abort_together(
+                &ranks,
                 &format!("the ranks disagree: rank {a} is {first}, and rank {b} is {second}"),
             );
         }
