@@ -1,6 +1,7 @@
 //! Elementwise operations: the table, and what can be asked of it at run time.
 
 mod complex;
+pub mod reference;
 mod table;
 mod term;
 
@@ -79,6 +80,16 @@ pub enum Bound {
     Exact,
     /// This many times the type's epsilon, relative to the result's magnitude or to the given scale.
     Ulps(u32, Option<&'static str>),
+}
+
+/// The Rust type that a word of a row's signature stands for, where the row's `T` is `$T`.
+#[rustfmt::skip]
+#[macro_export]
+macro_rules! role_type {
+    ($T:ident, T) => { $T };
+    ($T:ident, Real) => { <$T as $crate::Element>::Real };
+    ($T:ident, Pair) => { $crate::Complex<$T> };
+    ($T:ident, bool) => { bool };
 }
 
 #[rustfmt::skip]
@@ -165,7 +176,7 @@ impl Op {
 
     /// The type of the result of two operands of type `on`. Panics if the row takes no such pair.
     #[inline]
-    pub fn result_of_pair(self, on: DType) -> DType {
+    pub(crate) fn result_of_pair(self, on: DType) -> DType {
         let row = self.row();
         assert!(matches!(row.operands, [(_, Role::Same), (_, Role::Same)]), "not a plain pair");
         row.result.of(on)
@@ -176,5 +187,48 @@ impl Op {
     pub fn type_of(self, operands: impl IntoIterator<Item = DType>) -> DType {
         let mut typed = self.row().operands.iter().zip(operands);
         typed.find(|((_, role), _)| *role == Role::Same).expect("each row has an operand of T").1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether the trait of `vsip` with this name holds for the type.
+    fn is_in(class: &str, dtype: DType) -> bool {
+        match class {
+            "Element" => true,
+            "Number" => dtype != DType::Bool,
+            "Real" => dtype.is_integer() || dtype.is_float(),
+            "Integer" => dtype.is_integer(),
+            "Field" => dtype.is_float() || dtype.is_complex(),
+            "Float" => dtype.is_float(),
+            "ComplexPart" => matches!(dtype, DType::F32 | DType::F64),
+            _ => panic!("this test does not know the class {class}"),
+        }
+    }
+
+    macro_rules! classes {
+        ($(
+            #[doc = $doc:literal]
+            $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal,
+            [$($class:ident $(, $try_name:ident)?)?] $arms:tt
+        )+) => {
+            const CLASSES: &[(Op, &str)] = &[$($((Op::$op, stringify!($class)),)?)+];
+        };
+    }
+
+    op_table!(classes);
+
+    #[test]
+    fn each_method_has_an_arm_for_every_type_that_it_takes() {
+        for &(op, class) in CLASSES {
+            for dtype in DType::ALL.into_iter().filter(|&dtype| is_in(class, dtype)) {
+                assert!(
+                    op.arm(dtype).is_some(),
+                    "{op:?} has no arm for {dtype}, which is a {class}"
+                );
+            }
+        }
     }
 }

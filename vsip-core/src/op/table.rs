@@ -13,13 +13,18 @@
 ///   `f16` takes the `float` arm through `f32` and rounds.
 /// - A **body** is one of
 ///   - `[each(rust), cuda]`: an expression for one element, which the CPU backend compiles into a SIMD loop;
-///   - `[strip(path), cuda]`: a routine of the CPU backend over whole strips;
+///   - `[partial(quick, slow), cuda]`: the same for floats, where `quick` gives NaN for the arguments that it does
+///     not cover, and `slow` then computes those elements;
 ///   - `[formula(expression)]`: other rows, combined as [`Term`](crate::op::Term)s, for both backends.
 ///
 ///   In the CUDA text `T` is the type and `U` an unsigned integer as wide, but of at least 32 bits.
 ///   It is compiled without contraction, so `*` and `+` round separately.
 /// - The **bound** is `exact()`, `ulps(n)`, or `ulps(n, scale)`: see [`Bound`](crate::op::Bound).
-/// - The **reference** is for tests alone. Under an inexact bound its operands are widened to `f64`.
+/// - The **reference** is for tests alone. Under an inexact bound, which only `float` and `complex` arms have, its
+///   operands are widened to `f64`.
+///
+/// A row's doc is one line, and a method has at most three operands, all of `T`. CUDA text that costs over 10 may be
+/// called rather than inlined.
 #[macro_export]
 macro_rules! op_table {
     ($($callback:ident)::+ $(, $prefix:tt)?) => { $($callback)::+! {
@@ -155,7 +160,7 @@ macro_rules! op_table {
         }
         /// The first two words of Philox4x32-10, from which `Random` makes its values.
         Philox philox(counter: T, key: T) -> T, cost 40, [] {
-            u64: [each(math::philox(counter, key)), "philox(counter, key)"], exact(), philox(counter, key);
+            u64: [each(math::philox(counter, key)), "philox(counter, key)"], exact(), reference::philox(counter, key);
         }
 
         // Comparisons and choices.
@@ -278,47 +283,47 @@ macro_rules! op_table {
         }
         /// `sqrt(x * x + y * y)`, without overflow on the way.
         Hypot hypot(x: T, y: T) -> T, cost 15, [Float, try_hypot] {
-            float: [strip(math::hypot), "magnitude(x, y)"], ulps(4), x.hypot(y);
+            float: [partial(math::hypot(x, y), Libm::<T>::hypot(x, y)), "magnitude(x, y)"], ulps(4), x.hypot(y);
         }
         /// `e` to the power `x`.
         Exp exp(x: T) -> T, cost 12, [Field] {
-            float: [strip(math::exp), "exp(x)"], ulps(4), x.exp();
+            float: [partial(math::exp(x), Libm::<T>::exp(x)), "exp(x)"], ulps(4), x.exp();
             complex: [formula(x.re().exp().polar(x.im()))], ulps(12), x.exp();
         }
         /// 2 to the power `x`.
         Exp2 exp2(x: T) -> T, cost 12, [Float] {
-            float: [strip(math::exp2), "exp2(x)"], ulps(4), x.exp2();
+            float: [partial(math::exp2(x), Libm::<T>::exp2(x)), "exp2(x)"], ulps(4), x.exp2();
         }
         /// 10 to the power `x`.
         Exp10 exp10(x: T) -> T, cost 12, [Float] {
-            float: [strip(math::exp10), "exp10(x)"], ulps(4), 10_f64.powf(x);
+            float: [partial(math::exp10(x), Libm::<T>::exp10(x)), "exp10(x)"], ulps(4), 10_f64.powf(x);
         }
         /// `exp(x) - 1`, accurate near 0.
         ExpM1 exp_m1(x: T) -> T, cost 16, [Float] {
-            float: [strip(math::exp_m1), "expm1(x)"], ulps(4), x.exp_m1();
+            float: [partial(math::exp_m1(x), Libm::<T>::expm1(x)), "expm1(x)"], ulps(4), x.exp_m1();
         }
         /// Natural logarithm; for complex numbers, with an imaginary part from -π to π.
         Ln ln(x: T) -> T, cost 16, [Field] {
-            float: [strip(math::ln), "log(x)"], ulps(4), x.ln();
+            float: [partial(math::ln(x), Libm::<T>::log(x)), "log(x)"], ulps(4), x.ln();
             complex: [formula(x.norm().ln().complex(x.arg()))], ulps(8, 1.0 + x.ln().norm()), x.ln();
         }
         /// Logarithm to base 2.
         Log2 log2(x: T) -> T, cost 16, [Float] {
-            float: [strip(math::log2), "log2(x)"], ulps(4), x.log2();
+            float: [partial(math::log2(x), Libm::<T>::log2(x)), "log2(x)"], ulps(4), x.log2();
         }
         /// Logarithm to base 10.
         Log10 log10(x: T) -> T, cost 16, [Field] {
-            float: [strip(math::log10), "log10(x)"], ulps(4), x.log10();
+            float: [partial(math::log10(x), Libm::<T>::log10(x)), "log10(x)"], ulps(4), x.log10();
             complex: [formula(x.ln().mul_real(x.re().constant(std::f64::consts::LOG10_E)))],
                 ulps(8, 1.0 + x.log10().norm()), x.log10();
         }
         /// `ln(1 + x)`, accurate near 0.
         Ln1p ln_1p(x: T) -> T, cost 20, [Float] {
-            float: [strip(math::ln_1p), "log1p(x)"], ulps(4), x.ln_1p();
+            float: [partial(math::ln_1p(x), Libm::<T>::log1p(x)), "log1p(x)"], ulps(4), x.ln_1p();
         }
         /// `x` to the power `y`.
         Pow pow(x: T, y: T) -> T, cost 50, [Field, try_pow] {
-            float: [strip(math::pow), "pow(x, y)"], ulps(4), x.powf(y);
+            float: [partial(math::pow(x, y), Libm::<T>::pow(x, y)), "pow(x, y)"], ulps(4), x.powf(y);
             complex: [formula(complex::pow(x, y))],
                 ulps(16, x.powc(y).norm() * (1.0 + y.norm() * (1.0 + x.ln().norm()))), x.powc(y);
         }
@@ -327,61 +332,61 @@ macro_rules! op_table {
 
         /// Sine, of radians.
         Sin sin(x: T) -> T, cost 16, [Field] {
-            float: [strip(math::sin), "sin(x)"], ulps(4), x.sin();
+            float: [partial(math::sin(x), Libm::<T>::sin(x)), "sin(x)"], ulps(4), x.sin();
             complex: [formula((x.re().sin() * x.im().cosh()).complex(x.re().cos() * x.im().sinh()))], ulps(12), x.sin();
         }
         /// Cosine, of radians.
         Cos cos(x: T) -> T, cost 16, [Field] {
-            float: [strip(math::cos), "cos(x)"], ulps(4), x.cos();
+            float: [partial(math::cos(x), Libm::<T>::cos(x)), "cos(x)"], ulps(4), x.cos();
             complex: [formula((x.re().cos() * x.im().cosh()).complex(-(x.re().sin() * x.im().sinh())))], ulps(12), x.cos();
         }
         /// Tangent, of radians.
         Tan tan(x: T) -> T, cost 24, [Field] {
-            float: [strip(math::tan), "tan(x)"], ulps(4), x.tan();
+            float: [partial(math::tan(x), Libm::<T>::tan(x)), "tan(x)"], ulps(4), x.tan();
             complex: [formula(complex::swap(complex::swap(x).tanh()))], ulps(24), x.sin() / x.cos();
         }
         /// Inverse sine.
         Asin asin(x: T) -> T, cost 24, [Float] {
-            float: [strip(math::asin), "asin(x)"], ulps(4), x.asin();
+            float: [partial(math::asin(x), Libm::<T>::asin(x)), "asin(x)"], ulps(4), x.asin();
         }
         /// Inverse cosine.
         Acos acos(x: T) -> T, cost 24, [Float] {
-            float: [strip(math::acos), "acos(x)"], ulps(4), x.acos();
+            float: [partial(math::acos(x), Libm::<T>::acos(x)), "acos(x)"], ulps(4), x.acos();
         }
         /// Inverse tangent.
         Atan atan(x: T) -> T, cost 24, [Float] {
-            float: [strip(math::atan), "atan(x)"], ulps(4), x.atan();
+            float: [partial(math::atan(x), Libm::<T>::atan(x)), "atan(x)"], ulps(4), x.atan();
         }
         /// The angle of the point `(x, y)`, from -π to π. The receiver is `y`.
         Atan2 atan2(y: T, x: T) -> T, cost 30, [Float, try_atan2] {
-            float: [strip(math::atan2), "atan2(y, x)"], ulps(4), y.atan2(x);
+            float: [partial(math::atan2(y, x), Libm::<T>::atan2(y, x)), "atan2(y, x)"], ulps(4), y.atan2(x);
         }
         /// Hyperbolic sine.
         Sinh sinh(x: T) -> T, cost 24, [Field] {
-            float: [strip(math::sinh), "sinh(x)"], ulps(4), x.sinh();
+            float: [partial(math::sinh(x), Libm::<T>::sinh(x)), "sinh(x)"], ulps(4), x.sinh();
             complex: [formula(complex::swap(complex::swap(x).sin()))], ulps(12), x.sinh();
         }
         /// Hyperbolic cosine.
         Cosh cosh(x: T) -> T, cost 24, [Field] {
-            float: [strip(math::cosh), "cosh(x)"], ulps(4), x.cosh();
+            float: [partial(math::cosh(x), Libm::<T>::cosh(x)), "cosh(x)"], ulps(4), x.cosh();
             complex: [formula(complex::swap(x).cos().conj())], ulps(12), x.cosh();
         }
         /// Hyperbolic tangent.
         Tanh tanh(x: T) -> T, cost 24, [Field] {
-            float: [strip(math::tanh), "tanh(x)"], ulps(4), x.tanh();
+            float: [partial(math::tanh(x), Libm::<T>::tanh(x)), "tanh(x)"], ulps(4), x.tanh();
             complex: [formula(complex::tanh(x))], ulps(24), x.sinh() / x.cosh();
         }
         /// Inverse hyperbolic sine.
         Asinh asinh(x: T) -> T, cost 30, [Float] {
-            float: [strip(math::asinh), "asinh(x)"], ulps(4), asinh(x);
+            float: [partial(math::asinh(x), Libm::<T>::asinh(x)), "asinh(x)"], ulps(4), reference::asinh(x);
         }
         /// Inverse hyperbolic cosine.
         Acosh acosh(x: T) -> T, cost 30, [Float] {
-            float: [strip(math::acosh), "acosh(x)"], ulps(4), acosh(x);
+            float: [partial(math::acosh(x), math::acosh_slowly(x.into()) as T), "acosh(x)"], ulps(4), reference::acosh(x);
         }
         /// Inverse hyperbolic tangent.
         Atanh atanh(x: T) -> T, cost 30, [Float] {
-            float: [strip(math::atanh), "atanh(x)"], ulps(4), atanh(x);
+            float: [partial(math::atanh(x), Libm::<T>::atanh(x)), "atanh(x)"], ulps(4), reference::atanh(x);
         }
 
         // Complex numbers. Real ones count as having no imaginary part, so generic code takes both.

@@ -35,7 +35,11 @@ impl<'a> Term<'a> {
     }
 
     /// A value that `program` already has.
-    pub fn existing(program: &'a RefCell<dyn Emit + 'a>, value: Value, dtype: DType) -> Self {
+    pub(crate) fn existing(
+        program: &'a RefCell<dyn Emit + 'a>,
+        value: Value,
+        dtype: DType,
+    ) -> Self {
         Self { program, value, dtype }
     }
 

@@ -67,7 +67,8 @@ pub fn exp_m1<T: Float>(x: T) -> T {
 /// For `f32`, covers positive bases, by way of `f64`. Nothing wider would do that for `f64`.
 #[inline(always)]
 pub fn pow<T: Float>(x: T, y: T) -> T {
-    if T::IS_DOUBLE { T::pow(x, y) } else { T::of(pow_in_f64(x.widen(), y.widen())) }
+    let (x, y) = (x.widen(), y.widen());
+    T::of(if T::IS_DOUBLE { libm::pow(x, y) } else { pow_in_f64(x, y) })
 }
 
 #[inline(always)]

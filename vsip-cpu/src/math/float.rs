@@ -2,11 +2,9 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Shl, Shr, Sub};
 
-use super::Scalar;
-
 /// `f32` or `f64`.
 pub trait Float:
-    Scalar
+    Copy
     + PartialOrd
     + Add<Output = Self>
     + Sub<Output = Self>

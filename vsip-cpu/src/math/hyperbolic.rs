@@ -1,5 +1,5 @@
 //! Hyperbolic functions and their inverses, arranged so that nothing cancels.
-//! Where an intermediate value overflows they give NaN, which leaves the element to `Scalar`.
+//! Where an intermediate value overflows they give NaN, which leaves the element to `libm`.
 
 use super::{Float, exp, exp_m1, ln_1p};
 
@@ -38,4 +38,9 @@ pub fn acosh<T: Float>(x: T) -> T {
 pub fn atanh<T: Float>(x: T) -> T {
     let size = x.abs();
     (T::of(0.5) * ln_1p((size + size) / (T::of(1.0) - size))).copysign(x)
+}
+
+/// `libm` gives finite results for some large negative arguments.
+pub fn acosh_slowly(x: f64) -> f64 {
+    if x < 1.0 { f64::NAN } else { libm::acosh(x) }
 }

@@ -1,25 +1,23 @@
-//! The table's `strip` routines, written for one element and without branches so that they vectorise.
+//! The routines of the table's `partial` arms, written for one element and without branches so that they vectorise.
 //!
-//! A routine gives NaN for arguments that it does not cover, and [`Scalar`] then recomputes just those
-//! elements. None uses a fused multiply-add, so every instruction set gives the same bits.
+//! A routine gives NaN for arguments that it does not cover, and the `libm` crate then recomputes just those
+//! elements, with the same bits on every platform. None uses a fused multiply-add, so every instruction set gives the same bits.
 
 mod exponential;
 mod float;
 mod hyperbolic;
 mod logarithm;
 mod philox;
-mod scalar;
 #[cfg(test)]
 mod tests;
 mod trigonometric;
 
-pub use exponential::{exp, exp_m1, exp2, exp10, pow};
+pub use exponential::*;
 pub use float::Float;
-pub use hyperbolic::{acosh, asinh, atanh, cosh, sinh, tanh};
-pub use logarithm::{ln, ln_1p, log2, log10};
+pub use hyperbolic::*;
+pub use logarithm::*;
 pub use philox::philox;
-pub use scalar::Scalar;
-pub use trigonometric::{acos, asin, atan, atan2, cos, hypot, sin, tan};
+pub use trigonometric::*;
 
 /// The lesser; NaN if either is, and -0 is less than +0.
 #[inline(always)]

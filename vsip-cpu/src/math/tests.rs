@@ -1,31 +1,14 @@
-//! Each `strip` routine against the table's reference and bound, on every instruction set.
+//! Each `partial` arm against the table's reference and bound, on every instruction set.
 
 use std::f64::consts::{FRAC_PI_2, LN_2};
 
 use vsip_core::Element;
-use vsip_core::op::Op;
+use vsip_core::op::{Op, reference};
 use vsip_core::op_table;
 
 use super::Float;
 use crate::level::Level;
 use crate::ops::{self, Operands};
-
-// The standard library's inverse hyperbolic functions overflow or cancel at the ends of their ranges.
-fn asinh(x: f64) -> f64 {
-    if x.abs() > 1e100 { (x.abs().ln() + LN_2).copysign(x) } else { x.asinh() }
-}
-
-fn acosh(x: f64) -> f64 {
-    match x - 1.0 {
-        ..0.0 => f64::NAN,
-        1e100.. => x.ln() + LN_2,
-        excess => (excess + (excess * (x + 1.0)).sqrt()).ln_1p(),
-    }
-}
-
-fn atanh(x: f64) -> f64 {
-    0.5 * (x.ln_1p() - (-x).ln_1p())
-}
 
 struct Case {
     op: Op,
@@ -34,7 +17,7 @@ struct Case {
 }
 
 macro_rules! case {
-    ($op:ident ($($name:ident: $role:ident),+) [strip $path:tt, $cuda:literal] ($ulps:literal) $reference:expr) => {
+    ($op:ident ($($name:ident: $role:ident),+) [partial $bodies:tt, $cuda:literal] ($ulps:literal) $reference:expr) => {
         Some(Case {
             op: Op::$op,
             ulps: $ulps.into(),
@@ -43,6 +26,9 @@ macro_rules! case {
                 $reference
             },
         })
+    };
+    ($op:ident $operands:tt [partial $($rest:tt)+] $($more:tt)+) => {
+        compile_error!("this sweep takes only bounds that are relative to the result")
     };
     ($($other:tt)+) => { None };
 }

@@ -1,7 +1,8 @@
 //! A loop for each native arm of the operation table.
 
+use libm::Libm;
 use vsip_core::op::Op;
-use vsip_core::{Complex, DType, Element, match_class, op_table};
+use vsip_core::{Complex, DType, Element, match_class, op_table, role_type};
 
 use super::divide::Quotient;
 use super::elementwise::{self, Body, Elementwise, Partial, Uniformity};
@@ -13,21 +14,13 @@ const fn takes_scalars(on: DType, operands: usize) -> bool {
     on.is_float() || (operands == 2 && matches!(on, DType::I32 | DType::C32))
 }
 
-#[rustfmt::skip]
-macro_rules! role {
-    ($T:ident, T) => { $T };
-    ($T:ident, Real) => { <$T as Element>::Real };
-    ($T:ident, Pair) => { Complex<$T> };
-    ($T:ident, bool) => { bool };
-}
-
 macro_rules! elementwise {
     ($T:ident, ($($name:ident: $role:ident),+) -> $result:ident, $value:expr) => {
         struct Arm;
 
         impl Elementwise for Arm {
-            type Inputs = ($(role!($T, $role),)+);
-            type Output = role!($T, $result);
+            type Inputs = ($(role_type!($T, $role),)+);
+            type Output = role_type!($T, $result);
             const TAKES_SCALARS: bool = takes_scalars($T::DTYPE, [$(stringify!($name)),+].len());
 
             #[inline(always)]
@@ -50,10 +43,10 @@ macro_rules! arm {
     };
     (
         $request:ident, $class:ident, ($($name:ident: $role:ident),+) -> $result:ident,
-        [strip(math::$routine:ident), $cuda:literal]
+        [partial($quick:expr, $slow:expr), $cuda:literal]
     ) => {
         match_class!($class, $request.on, T => {
-            elementwise!(T, ($($name: $role),+) -> $result, math::$routine($($name),+));
+            elementwise!(T, ($($name: $role),+) -> $result, $quick);
 
             impl Partial for Arm {
                 #[inline(always)]
@@ -61,8 +54,9 @@ macro_rules! arm {
                     output.is_nan()
                 }
 
+                #[allow(clippy::useless_conversion, clippy::unnecessary_cast, reason = "it serves both precisions")]
                 fn apply_slowly(($($name,)+): Self::Inputs) -> T {
-                    <T as math::Scalar>::$routine($($name),+)
+                    $slow
                 }
             }
 

@@ -1,0 +1,139 @@
+//! What each operation must give, in plain scalar code that the backends do not use.
+
+// The table's expressions are written once for a whole class of types.
+#![allow(clippy::unnecessary_cast, clippy::useless_conversion)]
+
+mod reduce;
+
+use half::f16;
+use num_complex::Complex;
+use vsip_core::op::{Op, reference};
+use vsip_core::{DType, Literal, match_class, op_table, role_type};
+
+pub use reduce::sum;
+pub(super) use reduce::{exact_complex_sum, reduce, reduced_type};
+
+use super::expected::{Expected, Wide, widen};
+use crate::Element;
+
+/// What the elementwise operation called `name` in `docs/operations.md` must give, if it takes such
+/// operands.
+///
+/// ```
+/// use vsip::conformance::reference::operation;
+/// assert!(operation("sin", &[0.5_f32]).unwrap().admits(0.479_425_55_f32));
+/// assert!(operation("div", &[7_i32, 0]).unwrap().admits(0));
+/// ```
+pub fn operation<T: Element>(name: &str, operands: &[T]) -> Option<Expected> {
+    let op = *Op::ALL.iter().find(|op| op.row().name == name)?;
+    let types = op.row().operands.iter().map(|(_, role)| role.of(T::DTYPE));
+    let fits = op.arm(T::DTYPE).is_some() && types.eq(operands.iter().map(|_| T::DTYPE));
+    fits.then(|| apply(op, &operands.iter().copied().map(Literal::new).collect::<Vec<_>>()))
+}
+
+/// What an arm of the table says.
+enum Verdict {
+    Exact(Literal),
+    Near { value: Wide, ulps: f64, scale: f64 },
+}
+
+#[rustfmt::skip]
+macro_rules! widened {
+    (float, $literal:expr) => { widen($literal).re };
+    (complex, $literal:expr) => { widen($literal) };
+}
+
+macro_rules! verdict {
+    ($values:ident, $class:ident, ($($name:ident: $role:ident),+), $result:ident, exact(), $reference:expr) => {{
+        let &[$($name),+] = $values else { unreachable!("the graph checks arity") };
+        $(let $name: role_type!(T, $role) = $name.get();)+
+        Verdict::Exact(Literal::new::<role_type!(T, $result)>($reference))
+    }};
+    ($values:ident, $class:ident, ($($name:ident: $role:ident),+), $result:ident, ulps($ulps:literal $(, $scale:expr)?), $reference:expr) => {{
+        let &[$($name),+] = $values else { unreachable!("the graph checks arity") };
+        $(let $name = widened!($class, $name);)+
+        let value = Wide::from($reference);
+        let scale = [$($scale,)? value.norm()][0];
+        Verdict::Near { value, ulps: f64::from($ulps), scale }
+    }};
+}
+
+macro_rules! references {
+    ($(
+        #[doc = $doc:literal]
+        $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal, $api:tt {
+            $($class:ident: $body:tt, $bound:ident $limit:tt, $reference:expr;)+
+        }
+    )+) => {
+        fn consult_table(op: Op, on: DType, values: &[Literal]) -> Option<Verdict> {
+            match op {$(
+                Op::$op => None$(.or_else(|| {
+                    match_class!($class, on, T => verdict!(values, $class, $operands, $result, $bound $limit, $reference))
+                }))+,
+            )+}
+        }
+    };
+}
+
+op_table!(references);
+
+/// Whether `x` is zero or within a factor of `range` of 1.
+pub(super) fn is_moderate(x: f64, range: f64) -> bool {
+    x == 0.0 || (1.0 / range..=range).contains(&x.abs())
+}
+
+pub(super) fn apply(op: Op, operands: &[Literal]) -> Expected {
+    let on = op.type_of(operands.iter().map(Literal::dtype));
+    let result = op.row().result.of(on);
+    let unhalve = |dtype: DType| if dtype == DType::F16 { DType::F32 } else { dtype };
+    let values: Vec<Literal> = operands.iter().map(|&v| cast(v, unhalve(v.dtype()))).collect();
+    match consult_table(op, unhalve(on), &values).expect("the row takes this type") {
+        Verdict::Exact(value) => Expected::literal(cast(value, result)),
+        Verdict::Near { value, scale, .. } if result == DType::F16 => {
+            Expected::within_ulps(value, result, 1.0, scale)
+        }
+        Verdict::Near { value, ulps, scale } => {
+            let mut parts =
+                operands.iter().flat_map(|&operand| [widen(operand).re, widen(operand).im]);
+            let promised = !result.is_complex()
+                || (parts.all(|part| is_moderate(part, 1e15))
+                    && is_moderate(value.norm(), 1e30)
+                    && is_moderate(scale, 1e30));
+            if promised {
+                Expected::within_ulps(value, result, ulps, scale)
+            } else {
+                Expected::anything()
+            }
+        }
+    }
+}
+
+/// The value of a row that is exact, on any type but `f16`.
+pub(super) fn exact(op: Op, operands: &[Literal]) -> Literal {
+    match consult_table(op, op.type_of(operands.iter().map(Literal::dtype)), operands) {
+        Some(Verdict::Exact(value)) => value,
+        _ => unreachable!("{op:?} has no exact value"),
+    }
+}
+
+pub(super) fn cast(value: Literal, to: DType) -> Literal {
+    let (from, wide) = (value.dtype(), widen(value));
+    match (from, to) {
+        _ if from == to => value,
+        (_, DType::Bool) => Literal::new(wide.re != 0.0),
+        (DType::Bool, _) => cast(Literal::new(u8::from(value.get::<bool>())), to),
+        (DType::F16, _) => cast(Literal::new(value.get::<f16>().to_f32()), to),
+        (_, DType::F16) => Literal::new(f16::from_f32(cast(value, DType::F32).get())),
+        (DType::C64, _) => Literal::new(Complex::new(wide.re as f32, wide.im as f32)),
+        (DType::C32, _) => Literal::new(wide),
+        (_, DType::C32) => Literal::new(Complex::new(cast(value, DType::F32).get(), 0.0_f32)),
+        (_, DType::C64) => Literal::new(Complex::new(cast(value, DType::F64).get(), 0.0_f64)),
+        _ => match_class!(real, from, S => match_class!(real, to, T => Literal::new(value.get::<S>() as T)))
+            .flatten()
+            .expect("the rest are real"),
+    }
+}
+
+pub(super) fn integer(value: Literal) -> i128 {
+    match_class!(int, value.dtype(), T => i128::from(value.get::<T>())).expect("it is an integer")
+}

@@ -1,0 +1,37 @@
+//! The references of the table that the standard library lacks, or computes from formulas that lose accuracy at
+//! one end or the other. Only tests use them.
+
+#![allow(missing_docs, reason = "each is the row of its name")]
+
+pub fn asinh(x: f64) -> f64 {
+    let a = x.abs();
+    let size =
+        if a > 1e9 { a.ln() + 2_f64.ln() } else { (a + a * a / (1.0 + a.hypot(1.0))).ln_1p() };
+    size.copysign(x)
+}
+
+pub fn acosh(x: f64) -> f64 {
+    let t = x - 1.0;
+    match x {
+        ..1.0 => f64::NAN,
+        1e9.. => x.ln() + 2_f64.ln(),
+        _ => (t + (t * (x + 1.0)).sqrt()).ln_1p(),
+    }
+}
+
+pub fn atanh(x: f64) -> f64 {
+    let a = x.abs();
+    if a > 1.0 { f64::NAN } else { (0.5 * (2.0 * a / (1.0 - a)).ln_1p()).copysign(x) }
+}
+
+pub fn philox(counter: u64, key: u64) -> u64 {
+    let halves = |word: u64| [word as u32, (word >> 32) as u32];
+    let (mut block, mut key) = ([halves(counter), [0, 0]].concat(), halves(key));
+    for _ in 0..10 {
+        let [low0, high0] = halves(0xD251_1F53 * u64::from(block[0]));
+        let [low1, high1] = halves(0xCD9E_8D57 * u64::from(block[2]));
+        block = vec![high1 ^ block[1] ^ key[0], low1, high0 ^ block[3] ^ key[1], low0];
+        key = [key[0].wrapping_add(0x9E37_79B9), key[1].wrapping_add(0xBB67_AE85)];
+    }
+    u64::from(block[0]) + (u64::from(block[1]) << 32)
+}
