@@ -46,7 +46,7 @@ pub fn butterworth<T: Float>(order: usize, band: Band, sample_rate: f64) -> Resu
             "{band:?} is too narrow to design at a sample rate of {sample_rate}"
         );
     }
-    Matrix::from_shape_vec((rows.len() / 6, 6), rounded(rows))
+    Matrix::from_shape_vec((rows.len() / 6, 6), rounded(&rows)?)
 }
 
 /// Poles and zeros in z: conjugate or real pairs, with a first-order section's second ones at the origin.

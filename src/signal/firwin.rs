@@ -47,12 +47,13 @@ pub fn firwin<T: Float>(
         |edge: f64, t: f64| if t == 0.0 { 2.0 * edge } else { (TAU * edge * t).sin() / (PI * t) };
     let ideal =
         |t: f64| bands.iter().map(|&(low, high)| below(high, t) - below(low, t)).sum::<f64>();
-    let taps: Vec<f64> =
-        times.clone().zip(window.values(len)?).map(|(t, weight)| ideal(t) * weight).collect();
+    let mut taps = window.values(len)?;
+    times.clone().zip(&mut taps).for_each(|(t, tap)| *tap *= ideal(t));
     let rounding = f64::EPSILON * times.clone().map(|t| ideal(t).abs()).sum::<f64>();
     let gain: f64 = times.zip(&taps).map(|(t, tap)| tap * (TAU * unity * t).cos()).sum();
     if gain.abs() <= rounding {
         fail!(InvalidArgument, "a {window:?} window of length {len} leaves the filter no gain");
     }
-    Ok(rounded(taps.iter().map(|tap| tap / gain)).into())
+    taps.iter_mut().for_each(|tap| *tap /= gain);
+    Ok(rounded(&taps)?.into())
 }

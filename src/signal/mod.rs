@@ -35,8 +35,9 @@ pub use vsip_core::graph::Method;
 pub use window::Window;
 
 use vsip_core::Literal;
+use vsip_core::memory::collect;
 
-use crate::{Axis, Device, Float, Pad, Vector};
+use crate::{Axis, Device, Float, Pad, Result, Vector};
 
 /// `value` in any precision.
 fn number<T: Float>(value: f64) -> T {
@@ -44,8 +45,8 @@ fn number<T: Float>(value: f64) -> T {
 }
 
 /// Rounds coefficients, which are designed on the host in `f64`, to the type that will use them.
-fn rounded<T: Float>(coefficients: impl IntoIterator<Item = f64>) -> Vec<T> {
-    coefficients.into_iter().map(number).collect()
+fn rounded<T: Float>(coefficients: &[f64]) -> Result<Vec<T>> {
+    collect(coefficients.iter().copied().map(number))
 }
 
 /// For each of the first `len / 2 + 1` bins, `scale`, doubled if the bin also stands for a negative frequency.

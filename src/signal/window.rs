@@ -4,6 +4,7 @@ use std::f64::consts::PI;
 
 use num_complex::Complex64;
 use vsip_core::fail;
+use vsip_core::memory::room_for;
 
 use super::rounded;
 use crate::{Device, Float, Result, Vector, s};
@@ -42,7 +43,7 @@ impl Window {
     /// `len` values that read the same from either end, for filter design. At most 2^28.
     pub fn symmetric<T: Float>(self, len: usize) -> Result<Vector<T>> {
         self.check(len)?;
-        Ok(rounded(self.values(len)?).into())
+        Ok(rounded(&self.values(len)?)?.into())
     }
 
     /// One period of `len` values, for spectral analysis: the symmetric window that is one longer,
@@ -50,7 +51,7 @@ impl Window {
     pub fn periodic<T: Float>(self, len: usize) -> Result<Vector<T>> {
         self.check(len)?;
         let whole = self.values(if len > 1 { len + 1 } else { len })?;
-        Ok(rounded(whole.into_iter().take(len)).into())
+        Ok(rounded(&whole[..len])?.into())
     }
 
     pub(super) fn check(self, len: usize) -> Result<()> {
@@ -86,17 +87,18 @@ impl Window {
         let places = (0..len.div_ceil(2)).map(|n| 2.0 * n as f64 / (len - 1) as f64 - 1.0);
         let cosines =
             |[a, b, c]: [f64; 3]| move |x: f64| a + b * (PI * x).cos() + c * (2.0 * PI * x).cos();
-        let mut values: Vec<f64> = match self {
-            Self::Rectangular => places.map(|_| 1.0).collect(),
-            Self::Hann => places.map(cosines([0.5, 0.5, 0.0])).collect(),
-            Self::Hamming => places.map(cosines([0.54, 0.46, 0.0])).collect(),
-            Self::Blackman => places.map(cosines([0.42, 0.5, 0.08])).collect(),
+        let mut values = room_for(len)?;
+        match self {
+            Self::Rectangular => values.extend(places.map(|_| 1.0)),
+            Self::Hann => values.extend(places.map(cosines([0.5, 0.5, 0.0]))),
+            Self::Hamming => values.extend(places.map(cosines([0.54, 0.46, 0.0]))),
+            Self::Blackman => values.extend(places.map(cosines([0.42, 0.5, 0.08]))),
             Self::Kaiser(beta) => {
                 let peak = bessel_i0(beta);
-                places.map(|x| bessel_i0(beta * (1.0 - x * x).sqrt()) / peak).collect()
+                values.extend(places.map(|x| bessel_i0(beta * (1.0 - x * x).sqrt()) / peak))
             }
-            Self::Chebyshev(decibels) => chebyshev_half(len, decibels)?,
-        };
+            Self::Chebyshev(decibels) => values.extend(chebyshev_half(len, decibels)?),
+        }
         values.extend_from_within(..len / 2);
         values[len.div_ceil(2)..].reverse();
         Ok(values)

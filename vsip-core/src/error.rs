@@ -6,6 +6,12 @@ use std::fmt;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure: a [kind](ErrorKind) for programs and a message that names the cause for people.
+///
+/// ```
+/// # use vsip_core as vsip;
+/// let error = vsip::Error::new(vsip::ErrorKind::Shape, "the block is empty");
+/// assert_eq!((error.kind(), &error.to_string()[..]), (vsip::ErrorKind::Shape, "the block is empty"));
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<(ErrorKind, String)>);
 
@@ -73,7 +79,18 @@ impl From<std::io::Error> for Error {
     }
 }
 
-/// Returns an [`Error`] of the given kind with a formatted message.
+/// Returns an [`Error`] of the given [kind](ErrorKind) with a formatted message.
+///
+/// ```
+/// # use vsip_core as vsip;
+/// fn halve(len: usize) -> vsip::Result<usize> {
+///     if len % 2 == 1 {
+///         vsip::fail!(Shape, "{len} samples are no whole number of pairs");
+///     }
+///     Ok(len / 2)
+/// }
+/// assert_eq!(halve(3).unwrap_err().kind(), vsip::ErrorKind::Shape);
+/// ```
 #[macro_export]
 macro_rules! fail {
     ($kind:ident, $($message:tt)+) => {

@@ -16,6 +16,14 @@ pub fn element_count(shape: &[usize]) -> Result<usize> {
     Ok(shape.iter().product())
 }
 
+/// Checks that `given` elements fill `shape`.
+pub(crate) fn check_count(shape: &[usize], given: usize) -> Result<()> {
+    match element_count(shape)? {
+        len if len == given => Ok(()),
+        len => fail!(Shape, "shape {shape:?} holds {len} elements, not {given}"),
+    }
+}
+
 /// The shape that both broadcast to, by the rules of ndarray and NumPy.
 pub fn broadcast_shapes(left: &[usize], right: &[usize]) -> Result<Shape> {
     let (long, short) = if left.len() >= right.len() { (left, right) } else { (right, left) };

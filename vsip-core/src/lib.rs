@@ -9,6 +9,7 @@ pub mod graph;
 pub mod kernel;
 pub mod layout;
 pub mod linalg;
+mod literal;
 pub mod memory;
 pub mod op;
 mod plan;
@@ -18,8 +19,9 @@ pub mod routine;
 pub mod run;
 
 pub use context::{Context, Resources};
-pub use element::{DType, Element, Literal};
+pub use element::{DType, Element};
 pub use error::{Error, ErrorKind, Result};
+pub use literal::Literal;
 pub use {half::f16, num_complex::Complex};
 
 /// The length of each axis, outermost first.

@@ -131,6 +131,12 @@ impl Pool {
         lock(&self.state).usage
     }
 
+    /// Forgets the peak so far.
+    pub fn reset_peak(&self) {
+        let usage = &mut lock(&self.state).usage;
+        usage.peak = usage.in_use;
+    }
+
     /// Gives all idle memory back to the system.
     pub fn trim(&self) {
         self.free_idle(&mut lock(&self.state));
@@ -262,4 +268,21 @@ impl Drop for Pool {
 fn size_class(bytes: usize) -> usize {
     let step = ((1_usize << bytes.ilog2()) / 8).max(64);
     bytes.checked_next_multiple_of(step).unwrap_or(bytes)
+}
+
+/// An empty `Vec` with room for `len` items, or an error where growing one would abort.
+pub fn room_for<T>(len: usize) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    if items.try_reserve_exact(len).is_err() {
+        let bytes = len as u128 * size_of::<T>() as u128;
+        fail!(OutOfMemory, "out of host memory: {bytes} bytes are needed");
+    }
+    Ok(items)
+}
+
+/// Collects `items` into [room](room_for) that is asked for first.
+pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
+    let mut collected = room_for(items.len())?;
+    collected.extend(items);
+    Ok(collected)
 }

@@ -9,6 +9,7 @@ mod access;
 mod anchor;
 mod custom;
 mod level;
+#[cfg(feature = "linalg")]
 mod linalg;
 mod math;
 mod ops;
@@ -106,7 +107,10 @@ impl Backend for Cpu {
 
     fn prepare_routine(&self, routine: &Routine) -> Result<Box<dyn Launcher>> {
         match routine {
+            #[cfg(feature = "linalg")]
             Routine::Linalg(linalg) => linalg::prepare(linalg),
+            #[cfg(not(feature = "linalg"))]
+            Routine::Linalg(_) => fail!(Unavailable, "linear algebra needs the `linalg` feature"),
             Routine::Custom(call) => Ok(Box::new(custom::Body(call.clone()))),
         }
     }

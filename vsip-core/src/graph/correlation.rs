@@ -8,7 +8,7 @@ use crate::kernel::Sweep;
 use crate::{DType, Literal, Result, Shape, fail};
 
 /// Which outputs of a convolution are kept, for `n` samples and `m` taps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mode {
     /// All `n + m - 1` at which the taps meet a sample.
     Full,

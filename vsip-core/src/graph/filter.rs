@@ -6,6 +6,7 @@ use smallvec::smallvec;
 
 use super::node::Inner;
 use super::overlap_save::Spectrum;
+use super::signature::Signature;
 use super::{Edge, Kind, Node, Operands};
 use crate::layout::MAX_LEN;
 use crate::run::evaluate_all;
@@ -17,7 +18,7 @@ const GREATEST_FACTOR: usize = 1 << 24;
 const MOST_DIRECT_TAPS: usize = 128;
 
 /// How a FIR filter computes its outputs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
     /// The faster of the two, from the sizes and types of the taps and of each block. The choice is the
@@ -126,8 +127,8 @@ impl Filter {
     pub fn apply(&mut self, block: &Node) -> Result<Node> {
         assert_eq!(block.dtype().real(), self.taps.dtype().real());
         let before =
-            self.history.as_ref().map(|history| Channels::of(history, None)).transpose()?;
-        let channels = Channels::of(block, before.as_ref())?;
+            self.history.as_ref().map(|history| Signature::of(history, None)).transpose()?;
+        let channels = Signature::of(block, before.as_ref())?;
         block.check_device(&self.taps)?;
         let len = block.shape()[channels.shape.len()];
         let Some(upsampled) = len.checked_mul(self.up).filter(|&len| len <= 1 << 62) else {
@@ -208,35 +209,6 @@ impl Filter {
             _ if missing == 0 => last(block, kept),
             Some(history) => Node::concatenate(axis, &[last(history, missing)?, block.clone()]),
             None => block.pad(axis, (missing, 0), Edge::Constant, Literal::zero(block.dtype())),
-        }
-    }
-}
-
-/// What all the blocks of a stream have in common.
-#[derive(Clone, PartialEq)]
-pub(super) struct Channels {
-    pub(super) shape: Shape,
-    dtype: DType,
-}
-
-impl Channels {
-    /// Those of `block`, unless they differ from those of the blocks `before`.
-    pub(super) fn of(block: &Node, before: Option<&Self>) -> Result<Self> {
-        let (whole, dtype) = (block.shape(), block.dtype());
-        match (whole.split_last(), before) {
-            (None, _) => fail!(Shape, "a filter needs an axis to run along, and shape [] has none"),
-            (Some((_, shape)), Some(before)) if before.shape[..] != *shape => fail!(
-                Shape,
-                "a block of shape {whole:?} cannot follow blocks with channels {:?}: `reset` the \
-                 filter first",
-                before.shape
-            ),
-            (_, Some(before)) if before.dtype != dtype => fail!(
-                InvalidArgument,
-                "{dtype} samples cannot follow {} ones: `reset` the filter first",
-                before.dtype
-            ),
-            (Some((_, shape)), _) => Ok(Self { shape: shape.into(), dtype }),
         }
     }
 }

@@ -4,9 +4,9 @@ use std::sync::{Arc, Weak};
 
 use smallvec::smallvec;
 
-use super::filter::Channels;
 use super::leaps::{Section, leaps};
 use super::node::Inner;
+use super::signature::Signature;
 use super::{Kind, Node, Operands, Recipe};
 use crate::kernel::Iir;
 use crate::run::evaluate_all;
@@ -21,7 +21,7 @@ const POLE_SLACK: f64 = 1e-6;
 #[derive(Clone)]
 pub struct Cascade {
     parts: Vec<Part>,
-    channels: Option<Channels>,
+    channels: Option<Signature>,
 }
 
 /// As many sections as one kernel takes.
@@ -73,7 +73,7 @@ impl Cascade {
     /// Filters the next block, of `f32`, `f64` or complex numbers. On an error the state stays.
     pub fn apply(&mut self, block: &Node) -> Result<Node> {
         assert!(matches!(block.dtype().real(), DType::F32 | DType::F64));
-        let channels = Channels::of(block, self.channels.as_ref())?;
+        let channels = Signature::of(block, self.channels.as_ref())?;
         block.check_device(&self.parts[0].coefficients)?;
         self.channels = Some(channels);
         if block.is_empty() {

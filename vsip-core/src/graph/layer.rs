@@ -5,6 +5,7 @@ use smallvec::smallvec;
 
 use super::{Kind, Node, Operands};
 use crate::kernel::Channels;
+use crate::memory::collect;
 use crate::{Context, DType, Literal, Result, Shape, fail};
 
 /// The weights and the bias of a [layer](crate::kernel::Layer), as its device wants them.
@@ -26,12 +27,12 @@ impl LayerWeights {
     ) -> Result<Self> {
         // Without tensor cores, `f16` numbers are multiplied as the `f32` numbers that they equal.
         let held = if context.properties.shares_host_memory { DType::F32 } else { dtype };
-        let arranged = arrange(channels, held, weights);
+        let arranged = arrange(channels, held, weights)?;
         let (shape, rounded) = ([arranged.len()], arranged.iter().map(|&x| f16::from_f32(x)));
         let weights = match (dtype, held) {
             (DType::F32, _) => Node::from_vec(context, &shape, arranged),
-            (_, DType::F32) => Node::from_vec(context, &shape, rounded.map(f32::from).collect()),
-            _ => Node::from_vec(context, &shape, rounded.collect()),
+            (_, DType::F32) => Node::from_vec(context, &shape, collect(rounded.map(f32::from))?),
+            _ => Node::from_vec(context, &shape, collect(rounded)?),
         }?;
         bias.resize(channels.groups() * channels.group(), 0.0);
         Ok(Self { channels, weights, bias: Node::from_vec(context, &[bias.len()], bias)? })
@@ -102,9 +103,10 @@ const MERGED_TAPS: [[&[usize]; 2]; 2] = [[&[0], &[1, 2]], [&[0, 1], &[2]]];
 const SINGLE_TAPS: [&[usize]; 3] = [&[0], &[1], &[2]];
 
 /// Puts the weights in the order of [`Channels`].
-fn arrange(channels: Channels, dtype: DType, weights: &[f32]) -> Vec<f32> {
+fn arrange(channels: Channels, dtype: DType, weights: &[f32]) -> Result<Vec<f32>> {
     let (Channels { coarse, fine, .. }, group) = (channels, channels.group());
-    let mut arranged = vec![0.0; channels.list_start(channels.groups(), 0)];
+    let mut arranged =
+        collect(std::iter::repeat_n(0.0, channels.list_start(channels.groups(), 0)))?;
     for (number, taps) in weights.chunks_exact(9).enumerate() {
         let (output, input) = (number / (coarse + fine), number % (coarse + fine));
         let mut put = |list: usize, input: usize, rows: &[&[usize]], columns: &[&[usize]]| {
@@ -122,5 +124,5 @@ fn arrange(channels: Channels, dtype: DType, weights: &[f32]) -> Vec<f32> {
             None => (0..4).for_each(|k| put(k, input, &MERGED_TAPS[k / 2], &MERGED_TAPS[k % 2])),
         }
     }
-    arranged
+    Ok(arranged)
 }

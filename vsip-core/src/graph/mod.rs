@@ -11,12 +11,14 @@ mod image;
 mod indexing;
 mod layer;
 mod leaps;
+mod leaves;
 mod node;
 mod order;
 mod overlap_save;
 mod readers;
 mod reduce;
 mod retention;
+mod signature;
 mod snapshot;
 
 pub use crate::layout::Edge;

@@ -10,7 +10,7 @@ use super::growth::Burden;
 use super::retention::{WeakNodes, note_bytes_made};
 use crate::layout::element_count;
 use crate::memory::{Buffer, HostData, lock};
-use crate::{Context, DType, Element, Literal, Result, Shape, fail};
+use crate::{Context, DType, Literal, Result, Shape, fail};
 
 /// An array's value: a recipe until it is evaluated, and a dense buffer from then on.
 #[derive(Clone)]
@@ -28,7 +28,7 @@ pub(super) struct Inner {
     /// How often it has been computed without being stored. Only a hint, so races do no harm.
     evaluations: AtomicU32,
     /// Set before the recipe is given up, so one or the other is always there.
-    buffer: OnceLock<Buffer>,
+    pub(super) buffer: OnceLock<Buffer>,
     /// Held only for a few instructions, and never across an evaluation.
     state: Mutex<State>,
 }
@@ -120,70 +120,6 @@ impl Node {
         node
     }
 
-    /// One value everywhere, in no memory.
-    #[inline]
-    pub fn constant(context: &Context, value: Literal, shape: &[usize]) -> Result<Self> {
-        element_count(shape)?;
-        let (kind, recipe) = (Kind::Constant(value), Recipe::Compute(Operands::new()));
-        Ok(Self::raw(context.clone(), kind, value.dtype(), shape.into(), recipe))
-    }
-
-    /// One value with no axes, on this node's device.
-    pub fn scalar(&self, value: Literal) -> Self {
-        let (kind, recipe) = (Kind::Constant(value), Recipe::Compute(Operands::new()));
-        Self::raw(self.context().clone(), kind, value.dtype(), Shape::new(), recipe)
-    }
-
-    /// `start + index * step`, in no memory.
-    pub fn ramp(context: &Context, start: Literal, step: Literal, len: usize) -> Result<Self> {
-        Self::constant(context, start, &[])?.ramp_from(step, len)
-    }
-
-    /// A ramp of 64-bit integers that starts at the leading half of `count`, rounded. A stream whose count
-    /// grows by the same amount with each block can be recorded.
-    pub fn counter(context: &Context, count: u128, step: Literal, len: usize) -> Result<Self> {
-        let start = Self::constant(context, counter_value(count, step.dtype()), &[])?;
-        crate::record::note_counter(&start, count);
-        start.ramp_from(step, len)
-    }
-
-    fn ramp_from(self, step: Literal, len: usize) -> Result<Self> {
-        assert_eq!(self.dtype(), step.dtype());
-        let step = self.scalar(step);
-        Self::pending(Kind::Ramp, self.dtype(), [len][..].into(), smallvec::smallvec![self, step])
-    }
-
-    /// A stored node. `buffer` holds the elements, or will before any later work reads them.
-    pub(crate) fn from_buffer(
-        context: &Context,
-        dtype: DType,
-        shape: &[usize],
-        buffer: Buffer,
-    ) -> Self {
-        let node = Self::raw(context.clone(), Kind::Data, dtype, shape.into(), Recipe::Done);
-        note_bytes_made(node.bytes());
-        node.0.buffer.get_or_init(|| buffer);
-        node
-    }
-
-    /// Row-major `elements`, which go to the device when first used.
-    pub fn from_vec<T: Element>(
-        context: &Context,
-        shape: &[usize],
-        elements: Vec<T>,
-    ) -> Result<Self> {
-        let len = element_count(shape)?;
-        if len != elements.len() {
-            fail!(Shape, "shape {shape:?} holds {len} elements, not {}", elements.len());
-        }
-        if len == 0 {
-            return Self::constant(context, Literal::zero(T::DTYPE), shape);
-        }
-        note_bytes_made(len * size_of::<T>());
-        let recipe = Recipe::Upload(Arc::new(HostData::new(elements)));
-        Ok(Self::raw(context.clone(), Kind::Data, T::DTYPE, shape.into(), recipe))
-    }
-
     /// The same value on another device, copied when first used.
     pub fn transfer(&self, context: &Context) -> Self {
         if self.context() == context {
@@ -236,7 +172,7 @@ impl Node {
     }
 
     /// Whether it is still a recipe.
-    pub fn is_pending(&self) -> bool {
+    pub(crate) fn is_pending(&self) -> bool {
         self.buffer().is_none() && matches!(self.state().recipe, Recipe::Compute(_))
     }
 

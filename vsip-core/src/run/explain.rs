@@ -7,7 +7,10 @@ use crate::graph::{Node, Snapshot};
 use crate::kernel::Kernel;
 use crate::plan::plan;
 
-/// The kernels that evaluating some arrays would run. Printing it shows each one's plan and code.
+/// The kernels that evaluating some arrays would run. Printing it shows each one's plan and code, in a form that is
+/// for people, and may change with any release.
+#[derive(Clone)]
+#[must_use]
 pub struct Explanation {
     kernels: Vec<(String, Kernel, String)>,
     deferred: usize,
@@ -49,11 +52,6 @@ impl Explanation {
     /// The plan of each kernel, without its code.
     pub fn plans(&self) -> impl Iterator<Item = String> {
         self.kernels.iter().map(|(_, kernel, _)| kernel.to_string())
-    }
-
-    /// The generated code of each kernel.
-    pub fn sources(&self) -> impl Iterator<Item = &str> {
-        self.kernels.iter().map(|(_, _, source)| source.as_str())
     }
 }
 

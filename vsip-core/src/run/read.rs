@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::evaluate_all;
 use crate::graph::{Kind, Node};
-use crate::layout::element_count;
-use crate::memory::HostData;
+use crate::layout::check_count;
+use crate::memory::{HostData, collect, room_for};
 use crate::{Context, Element, Result, fail, match_class, record};
 
 impl Node {
@@ -16,9 +16,10 @@ impl Node {
         shape: &[usize],
         elements: &[T],
     ) -> Result<Self> {
+        check_count(shape, elements.len())?;
         // A recording compares what is uploaded, so it needs a copy to keep.
-        if elements.is_empty() || element_count(shape)? != elements.len() || record::is_active() {
-            return Self::from_vec(context, shape, elements.to_vec());
+        if elements.is_empty() || record::is_active() {
+            return Self::from_vec(context, shape, collect(elements.iter().copied())?);
         }
         let buffer = context.pool.allocate(size_of_val(elements))?;
         // SAFETY: elements have no padding, and the buffer is new and as large as they are.
@@ -32,10 +33,7 @@ impl Node {
 
     /// Evaluates it, and copies the elements out in row-major order.
     pub fn to_vec<T: Element>(&self) -> Result<Vec<T>> {
-        let mut elements = Vec::new();
-        if elements.try_reserve_exact(self.len()).is_err() {
-            fail!(OutOfMemory, "out of host memory: {} bytes are needed", self.bytes());
-        }
+        let mut elements = room_for(self.len())?;
         self.read(&mut elements.spare_capacity_mut()[..self.len()])?;
         // SAFETY: `read` has filled that many elements.
         unsafe { elements.set_len(self.len()) };

@@ -21,17 +21,26 @@ pub enum Lanes<T> {
     ToReal(Arc<dyn ComplexToReal<T>>),
 }
 
+fn is_smooth(len: usize) -> bool {
+    let remove = |mut rest: usize, factor: usize| {
+        while rest.is_multiple_of(factor) {
+            rest /= factor;
+        }
+        rest
+    };
+    [2, 3, 5, 7, 11].into_iter().fold(len, remove) == 1
+}
+
+/// A bound on the complex numbers that planning a transform takes. A large factor makes it a convolution, of up to
+/// four times the length, whose kernel is transformed too.
+pub fn most_table_points(len: usize) -> usize {
+    len.saturating_mul(if is_smooth(len) { 2 } else { 16 })
+}
+
 impl<T: FftNum> Lanes<T> {
     pub fn new(transform: Transform, len: usize) -> Self {
-        let remove = |mut rest: usize, factor: usize| {
-            while rest.is_multiple_of(factor) {
-                rest /= factor;
-            }
-            rest
-        };
-        let is_smooth = [2, 3, 5, 7, 11].into_iter().fold(len, remove) == 1;
         let complex = match len * size_of::<Complex<T>>() {
-            _ if !is_smooth => Self::Complex,
+            _ if !is_smooth(len) => Self::Complex,
             ..=LONGEST_PRESERVED_BYTES => Self::Preserving,
             _ => Self::InPlace,
         };

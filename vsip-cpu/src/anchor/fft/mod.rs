@@ -235,8 +235,9 @@ impl<T: FftNum + Element> Launcher for Fourier<T> {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
         let (size, len) = (size_of::<Complex<T>>(), self.split.len);
         if self.plans.get().is_none() {
-            // Tables come from the heap, where running out aborts, so the pool is asked for as much first.
-            arguments.pool.allocate(2 * self.buffer_len() * size)?;
+            // rustfft aborts if the heap has no room for its tables, so that much is asked for first and given back.
+            let points = self.links.len() * lanes::most_table_points(len);
+            std::hint::black_box(vsip_core::memory::room_for::<Complex<T>>(points)?);
         }
         let plans = self
             .plans

@@ -1,8 +1,10 @@
 //! Streams blocks to and from a device through pinned memory, while it works on other blocks.
 
+mod plain;
+
 use std::collections::VecDeque;
 
-use crate::backend::{Address, Port};
+use crate::backend::Port;
 use crate::graph::Node;
 use crate::memory::Buffer;
 use crate::{Context, DType, Element, Result, fail, record};
@@ -147,67 +149,5 @@ impl Outlet {
         Ok(Some((&parcel.shape, unsafe {
             std::slice::from_raw_parts(parcel.port.host().cast(), source.len())
         })))
-    }
-}
-
-impl Context {
-    /// Zeroed host memory, which is pinned if the device gains by that.
-    pub fn open_port(&self, bytes: usize) -> Result<Box<dyn Port>> {
-        self.counters.ports.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-        match self.backend.open_port(bytes)? {
-            Some(port) => Ok(port),
-            None => Ok(Box::new(Plain::new(self, bytes)?)),
-        }
-    }
-}
-
-/// The port of a device that has nothing to overlap its copies with.
-struct Plain {
-    context: Context,
-    /// In words that are aligned for any element.
-    memory: Vec<u128>,
-}
-
-impl Plain {
-    fn new(context: &Context, bytes: usize) -> Result<Self> {
-        let (mut memory, words) = (Vec::new(), bytes.div_ceil(size_of::<u128>()));
-        if memory.try_reserve_exact(words).is_err() {
-            fail!(OutOfMemory, "out of host memory: {bytes} bytes are needed");
-        }
-        memory.resize(words, 0);
-        Ok(Self { context: context.clone(), memory })
-    }
-}
-
-impl Port for Plain {
-    fn host(&mut self) -> *mut u8 {
-        self.memory.as_mut_ptr().cast()
-    }
-
-    fn follow_earlier_work(&mut self) -> Result<()> {
-        Ok(())
-    }
-
-    unsafe fn upload(&mut self, target: Address, bytes: usize) -> Result<()> {
-        // SAFETY: the caller's promise covers both ends.
-        unsafe {
-            self.context
-                .backend
-                .upload(std::slice::from_raw_parts(self.memory.as_ptr().cast(), bytes), target)
-        }
-    }
-
-    unsafe fn download(&mut self, source: Address, bytes: usize) -> Result<()> {
-        // SAFETY: the caller's promise covers both ends.
-        unsafe {
-            self.context.backend.download(
-                source,
-                std::slice::from_raw_parts_mut(self.memory.as_mut_ptr().cast(), bytes),
-            )
-        }
-    }
-
-    fn wait(&mut self) -> Result<()> {
-        Ok(())
     }
 }

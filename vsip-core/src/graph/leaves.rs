@@ -1,0 +1,74 @@
+//! Nodes that read no others: constants, ramps and data.
+
+use std::sync::Arc;
+
+use super::node::{Operands, Recipe, counter_value};
+use super::retention::note_bytes_made;
+use super::{Kind, Node};
+use crate::layout::{check_count, element_count};
+use crate::memory::{Buffer, HostData};
+use crate::{Context, DType, Element, Literal, Result, Shape};
+
+impl Node {
+    /// One value everywhere, in no memory.
+    #[inline]
+    pub fn constant(context: &Context, value: Literal, shape: &[usize]) -> Result<Self> {
+        element_count(shape)?;
+        let (kind, recipe) = (Kind::Constant(value), Recipe::Compute(Operands::new()));
+        Ok(Self::raw(context.clone(), kind, value.dtype(), shape.into(), recipe))
+    }
+
+    /// One value with no axes, on this node's device.
+    pub fn scalar(&self, value: Literal) -> Self {
+        let (kind, recipe) = (Kind::Constant(value), Recipe::Compute(Operands::new()));
+        Self::raw(self.context().clone(), kind, value.dtype(), Shape::new(), recipe)
+    }
+
+    /// `start + index * step`, in no memory.
+    pub fn ramp(context: &Context, start: Literal, step: Literal, len: usize) -> Result<Self> {
+        Self::constant(context, start, &[])?.ramp_from(step, len)
+    }
+
+    /// A ramp of 64-bit integers that starts at the leading half of `count`, rounded. A stream whose count
+    /// grows by the same amount with each block can be recorded.
+    pub fn counter(context: &Context, count: u128, step: Literal, len: usize) -> Result<Self> {
+        let start = Self::constant(context, counter_value(count, step.dtype()), &[])?;
+        crate::record::note_counter(&start, count);
+        start.ramp_from(step, len)
+    }
+
+    fn ramp_from(self, step: Literal, len: usize) -> Result<Self> {
+        assert_eq!(self.dtype(), step.dtype());
+        let step = self.scalar(step);
+        Self::pending(Kind::Ramp, self.dtype(), [len][..].into(), smallvec::smallvec![self, step])
+    }
+
+    /// A stored node. `buffer` holds the elements, or will before any later work reads them.
+    pub(crate) fn from_buffer(
+        context: &Context,
+        dtype: DType,
+        shape: &[usize],
+        buffer: Buffer,
+    ) -> Self {
+        let node = Self::raw(context.clone(), Kind::Data, dtype, shape.into(), Recipe::Done);
+        note_bytes_made(node.bytes());
+        node.0.buffer.get_or_init(|| buffer);
+        node
+    }
+
+    /// Row-major `elements`, which go to the device when first used.
+    pub fn from_vec<T: Element>(
+        context: &Context,
+        shape: &[usize],
+        elements: Vec<T>,
+    ) -> Result<Self> {
+        let len = elements.len();
+        check_count(shape, len)?;
+        if len == 0 {
+            return Self::constant(context, Literal::zero(T::DTYPE), shape);
+        }
+        note_bytes_made(len * size_of::<T>());
+        let recipe = Recipe::Upload(Arc::new(HostData::new(elements)));
+        Ok(Self::raw(context.clone(), Kind::Data, T::DTYPE, shape.into(), recipe))
+    }
+}
