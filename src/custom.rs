@@ -216,3 +216,23 @@ impl fmt::Debug for Operation {
         f.debug_struct("Operation").field("cuda", &self.0.0.cuda).finish_non_exhaustive()
     }
 }
+
+impl std::fmt::Debug for Call {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { input_types, scalars, grid, .. } = self;
+        f.debug_struct("Call")
+            .field("inputs", input_types)
+            .field("scalars", scalars)
+            .field("grid", grid)
+            .finish()
+    }
+}
+
+impl std::fmt::Debug for Host<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Host")
+            .field("inputs", &self.call.inputs)
+            .field("outputs", &self.call.outputs)
+            .finish_non_exhaustive()
+    }
+}

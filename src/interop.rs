@@ -116,6 +116,17 @@ impl<O> Drop for Guest<O> {
 
 impl<T: Element, D: Dimension> Array<T, D> {
     /// Takes over a cudarc buffer on `device`, whose elements fill `shape` in row-major order.
+    ///
+    /// ```no_run
+    /// # use vsip::prelude::*;
+    /// use vsip::interop::cudarc::driver::CudaContext;
+    ///
+    /// let (device, stream) = (Device::cuda(0)?, CudaContext::new(0)?.default_stream());
+    /// let x = Vector::from_cuda_slice(&device, 3, stream.clone_htod(&[1.0_f32, 2.0, 3.0])?)?;
+    /// let doubled = (x * 2.0).with_cuda_view(&stream, |view| stream.clone_dtoh(&view))??;
+    /// assert_eq!(doubled, [2.0, 4.0, 6.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn from_cuda_slice(
         device: &Device,
         shape: impl IntoDimension<Dim = D>,

@@ -21,6 +21,15 @@
 //! [`Array`] has the operations, and [`Device`] says where they run. [`signal`] has filters, windows and
 //! oscillators, [`linalg`] factorisations, [`image`] block matching, [`layers`] the convolutions of neural
 //! networks, and [`stream`] the tools for endless input. [`interop`] and [`custom`] are for living with other CUDA code.
+//!
+//! # Features
+//!
+//! | Feature | Default | Gives |
+//! |---|---|---|
+//! | `linalg` | yes | Matrix products and factorisations. It brings in faer, which is a good part of a clean build |
+//! | `conformance` | no | Strategies and a scalar reference, to test a device or your own array functions |
+
+#![cfg_attr(not(feature = "linalg"), allow(rustdoc::broken_intra_doc_links))]
 
 mod array;
 mod device;
@@ -33,6 +42,7 @@ pub mod custom;
 pub mod image;
 pub mod interop;
 pub mod layers;
+#[cfg(feature = "linalg")]
 pub mod linalg;
 pub mod signal;
 pub mod stream;
@@ -50,8 +60,9 @@ pub use vsip_core::graph::Mode;
 #[doc(hidden)]
 pub use vsip_core::op_table as __op_table;
 pub use vsip_core::run::Explanation;
-pub use vsip_core::{Element, Error, ErrorKind, Result};
+pub use vsip_core::{DType, Element, Error, ErrorKind, Result, fail};
 
+pub use approx;
 pub use half::f16;
 pub use ndarray::{self, Axis, Dimension, Ix0, Ix1, Ix2, Ix3, Ix4, IxDyn, NewAxis, s};
 pub use num_complex::Complex;
@@ -63,6 +74,11 @@ pub mod prelude {
         Array, Axis, Bins, Complex, Device, Matrix, Mode, NewAxis, Pad, Scalar, Tensor, Vector,
         concatenate, f16, s, stack,
     };
+}
+
+mod private {
+    /// An argument that other crates cannot make, so that they cannot call the methods of sealed traits.
+    pub struct Private;
 }
 
 /// Unwraps the outcome of a `try_` form, blaming the caller's line.

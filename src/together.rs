@@ -3,6 +3,7 @@
 use ndarray::Dimension;
 use vsip_core::graph::Node;
 
+use crate::private::Private;
 use crate::{Array, Element, Explanation, Result};
 
 /// An array of any element type and rank, or a tuple or a `Vec` of them.
@@ -12,53 +13,53 @@ pub trait AnyArray: sealed::HasNodes {}
 pub trait Arrays: AnyArray + sealed::FromNodes {}
 
 mod sealed {
-    use super::Node;
+    use super::{Node, Private};
 
     pub trait HasNodes {
-        fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>);
+        fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>, _: Private);
     }
 
     pub trait FromNodes {
         /// The like of `self`, with the next nodes in place of those that it lists.
-        fn with(&self, nodes: &mut dyn Iterator<Item = Node>) -> Self;
+        fn with(&self, nodes: &mut dyn Iterator<Item = Node>, _: Private) -> Self;
     }
 }
 
 impl<T: Element, D: Dimension> sealed::HasNodes for Array<T, D> {
-    fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>) {
+    fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>, _: Private) {
         nodes.push(&self.node);
     }
 }
 
 impl<T: Element, D: Dimension> sealed::FromNodes for Array<T, D> {
-    fn with(&self, nodes: &mut dyn Iterator<Item = Node>) -> Self {
+    fn with(&self, nodes: &mut dyn Iterator<Item = Node>, _: Private) -> Self {
         Self::wrap(nodes.next().expect("there is one for each array"))
     }
 }
 
 impl<A: AnyArray> sealed::HasNodes for Vec<A> {
-    fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>) {
-        self.iter().for_each(|array| array.list(nodes));
+    fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>, _: Private) {
+        self.iter().for_each(|array| array.list(nodes, Private));
     }
 }
 
 impl<A: Arrays> sealed::FromNodes for Vec<A> {
-    fn with(&self, nodes: &mut dyn Iterator<Item = Node>) -> Self {
-        self.iter().map(|array| array.with(nodes)).collect()
+    fn with(&self, nodes: &mut dyn Iterator<Item = Node>, _: Private) -> Self {
+        self.iter().map(|array| array.with(nodes, Private)).collect()
     }
 }
 
 macro_rules! tuples {
     ($(($($A:ident $place:tt),+))+) => {$(
         impl<$($A: AnyArray),+> sealed::HasNodes for ($($A,)+) {
-            fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>) {
-                $(self.$place.list(nodes);)+
+            fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>, _: Private) {
+                $(self.$place.list(nodes, Private);)+
             }
         }
 
         impl<$($A: Arrays),+> sealed::FromNodes for ($($A,)+) {
-            fn with(&self, nodes: &mut dyn Iterator<Item = Node>) -> Self {
-                ($(self.$place.with(nodes),)+)
+            fn with(&self, nodes: &mut dyn Iterator<Item = Node>, _: Private) -> Self {
+                ($(self.$place.with(nodes, Private),)+)
             }
         }
     )+};
@@ -71,13 +72,13 @@ impl<A: AnyArray + sealed::FromNodes> Arrays for A {}
 
 pub(crate) fn nodes_of<'a>(arrays: &[&'a dyn AnyArray]) -> Vec<&'a Node> {
     let mut nodes = Vec::new();
-    arrays.iter().for_each(|&array| array.list(&mut nodes));
+    arrays.iter().for_each(|&array| array.list(&mut nodes, Private));
     nodes
 }
 
 /// Arrays of the form of `pattern`, from as many nodes as it has.
 pub(crate) fn rebuilt<A: Arrays>(pattern: &A, nodes: Vec<Node>) -> A {
-    pattern.with(&mut nodes.into_iter())
+    pattern.with(&mut nodes.into_iter(), Private)
 }
 
 /// Evaluates several arrays at once, so that they share kernels and common subexpressions.

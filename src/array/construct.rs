@@ -1,9 +1,10 @@
 //! Makes arrays, on the [default device](Device::default).
 
 use ndarray::{ArrayBase, Data, Dimension, IntoDimension};
+use vsip_core::Literal;
 use vsip_core::graph::Node;
 use vsip_core::layout::element_count;
-use vsip_core::{Literal, fail};
+use vsip_core::memory::{collect, room_for};
 
 use super::{Array, Matrix, Scalar, Vector};
 use crate::{Device, Element, Number, Result, or_panic};
@@ -21,13 +22,13 @@ impl<T: Element, D: Dimension> Array<T, D> {
         Node::constant(&device.context, Literal::new(value), shape.slice()).map(Self::wrap)
     }
 
-    /// Zero, or `false`, everywhere. See [`full`](Self::full).
+    /// Zero, or `false`, everywhere. [`try_full`](Self::try_full) returns the error.
     #[track_caller]
     pub fn zeros(shape: impl IntoDimension<Dim = D>) -> Self {
         Self::full(shape, T::default())
     }
 
-    /// One, or `true`, everywhere. See [`full`](Self::full).
+    /// One, or `true`, everywhere. [`try_full`](Self::try_full) returns the error.
     #[track_caller]
     pub fn ones(shape: impl IntoDimension<Dim = D>) -> Self {
         Self::full(shape, Literal::from_f64(1.0, T::DTYPE).get())
@@ -35,6 +36,13 @@ impl<T: Element, D: Dimension> Array<T, D> {
 
     /// Takes over `elements`, in row-major order. The CPU uses them in place, and a GPU copies them when
     /// they are first used.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// assert_eq!(Matrix::from_shape_vec((2, 2), vec![1, 2, 3, 4])?.get((1, 0))?, 3);
+    /// assert!(Matrix::from_shape_vec((2, 2), vec![1, 2, 3]).is_err());
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
     pub fn from_shape_vec(shape: impl IntoDimension<Dim = D>, elements: Vec<T>) -> Result<Self> {
         let (device, shape) = (Device::default(), shape.into_dimension());
         Node::from_vec(&device.context, shape.slice(), elements).map(Self::wrap)
@@ -44,6 +52,16 @@ impl<T: Element, D: Dimension> Array<T, D> {
     pub fn from_shape_slice(shape: impl IntoDimension<Dim = D>, elements: &[T]) -> Result<Self> {
         let (device, shape) = (Device::default(), shape.into_dimension());
         Node::from_slice(&device.context, shape.slice(), elements).map(Self::wrap)
+    }
+
+    /// Copies the elements of an ndarray, whatever their order in memory. `From` does the same, and panics where the
+    /// host has no room.
+    pub fn from_ndarray(array: &ArrayBase<impl Data<Elem = T>, D>) -> Result<Self> {
+        let elements = match array.as_slice() {
+            Some(elements) => collect(elements.iter().copied()),
+            None => collect(array.iter().copied()),
+        };
+        Self::from_shape_vec(array.raw_dim(), elements?)
     }
 
     /// Memory that holds no values yet, which spares a pass where an array is filled part by part.
@@ -68,10 +86,8 @@ impl<T: Element, D: Dimension> Array<T, D> {
         shape: impl IntoDimension<Dim = D>,
         element: impl FnMut(D::Pattern) -> T,
     ) -> Result<Self> {
-        let (shape, mut elements) = (shape.into_dimension(), Vec::new());
-        if elements.try_reserve_exact(element_count(shape.slice())?).is_err() {
-            fail!(OutOfMemory, "out of host memory for an array of shape {:?}", shape.slice());
-        }
+        let shape = shape.into_dimension();
+        let mut elements = room_for(element_count(shape.slice())?)?;
         elements.extend(ndarray::indices(shape.clone()).into_iter().map(element));
         Self::from_shape_vec(shape, elements)
     }
@@ -114,13 +130,13 @@ impl<T: Element> From<Vec<T>> for Vector<T> {
 
 impl<T: Element> From<&[T]> for Vector<T> {
     fn from(elements: &[T]) -> Self {
-        elements.to_vec().into()
+        or_panic(collect(elements.iter().copied())).into()
     }
 }
 
 impl<T: Element> From<&Vec<T>> for Vector<T> {
     fn from(elements: &Vec<T>) -> Self {
-        elements.clone().into()
+        elements[..].into()
     }
 }
 
@@ -151,9 +167,7 @@ impl<T: Element, const ROWS: usize, const COLUMNS: usize> From<[[T; COLUMNS]; RO
 /// Copies the elements, whatever their order in memory.
 impl<T: Element, S: Data<Elem = T>, D: Dimension> From<&ArrayBase<S, D>> for Array<T, D> {
     fn from(array: &ArrayBase<S, D>) -> Self {
-        let elements =
-            array.as_slice().map_or_else(|| array.iter().copied().collect(), <[T]>::to_vec);
-        or_panic(Self::from_shape_vec(array.raw_dim(), elements))
+        or_panic(Self::from_ndarray(array))
     }
 }
 

@@ -9,6 +9,7 @@ use crate::{Element, Promote, Result, Sample, or_panic};
 /// What a convolution does at the ends of one axis. Pass a [`Mode`], which takes zeros to lie beyond
 /// them, or a `(Mode, Pad)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Ends<T> {
     /// The outputs that are kept.
     pub mode: Mode,

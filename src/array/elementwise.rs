@@ -1,21 +1,13 @@
 //! Elementwise methods: one for each row of the operation table, and casts and `select`.
 
 use ndarray::{DimMax, Dimension};
-use num_complex::Complex;
 use vsip_core::graph::Node;
 use vsip_core::op::Op;
-use vsip_core::op_table;
+use vsip_core::{op_table, role_type};
 
 use super::{Array, Operand, Value};
+use crate::private::Private;
 use crate::{CastTo, ComplexPart, Element, Field, Float, Integer, Number, Real, Result, or_panic};
-
-#[rustfmt::skip]
-macro_rules! result_type {
-    ($T:ident, T) => { $T };
-    ($T:ident, Real) => { <$T as Element>::Real };
-    ($T:ident, Pair) => { Complex<$T> };
-    ($T:ident, bool) => { bool };
-}
 
 // The class is a bound on each method rather than on its block, so that a misuse shows the class's advice.
 macro_rules! method {
@@ -23,10 +15,10 @@ macro_rules! method {
     ($doc:literal $op:ident $name:ident ($x:ident: T) $result:ident [$class:ident]) => {
         impl<T: Element, D: Dimension> Array<T, D> {
             #[doc = $doc]
-            pub fn $name(&self) -> Array<result_type!(T, $result), D>
+            pub fn $name(&self) -> Array<role_type!(T, $result), D>
             where
                 T: $class,
-                result_type!(T, $result): Element,
+                role_type!(T, $result): Element,
             {
                 Array::wrap(or_panic(Node::apply(Op::$op, [self.node.clone()])))
             }
@@ -46,21 +38,21 @@ macro_rules! method {
             #[doc = $doc]
             #[doc = concat!("\n`self` is `", stringify!($receiver), "`, and the operands broadcast together.")]
             #[track_caller]
-            pub fn $name<$($Type),+>(&self, $($operand: $Type),+) -> Array<result_type!(T, $result), $Last::Dim>
+            pub fn $name<$($Type),+>(&self, $($operand: $Type),+) -> Array<role_type!(T, $result), $Last::Dim>
             where
                 T: $class,
                 $($Type: Operand<T, $Rank, Elem = T>,)+
-                result_type!(T, $result): Element,
+                role_type!(T, $result): Element,
             {
                 or_panic(self.$try_name($($operand),+))
             }
 
             #[doc = concat!("[`", stringify!($name), "`](Self::", stringify!($name), "), returning the error.")]
-            pub fn $try_name<$($Type),+>(&self, $($operand: $Type),+) -> Result<Array<result_type!(T, $result), $Last::Dim>>
+            pub fn $try_name<$($Type),+>(&self, $($operand: $Type),+) -> Result<Array<role_type!(T, $result), $Last::Dim>>
             where
                 T: $class,
                 $($Type: Operand<T, $Rank, Elem = T>,)+
-                result_type!(T, $result): Element,
+                role_type!(T, $result): Element,
             {
                 Node::apply(Op::$op, [self.node.clone(), $(self.node_like($operand)),+]).map(Array::wrap)
             }
@@ -83,6 +75,12 @@ impl<T: Element, D: Dimension> Array<T, D> {
     /// Converts each element as Rust's `as` does: integers wrap, and floats round to the nearest float
     /// or towards zero to an integer, saturating, with NaN as 0. Anything but zero is `true`, and
     /// conversions to and from `f16` go through `f32`.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// assert_eq!(Vector::from([-1.5_f32, 7.9, 300.0]).cast::<u8>().to_vec()?, [0, 7, 255]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
     pub fn cast<U: Element>(&self) -> Array<U, D>
     where
         T: CastTo<U>,
@@ -139,8 +137,8 @@ impl<D: Dimension> Array<bool, D> {
         B: Value<Item = A::Item>,
         D: DimMax<A::Rank, Output: DimMax<B::Rank>>,
     {
-        let [yes, no] =
-            [yes.into_argument(), no.into_argument()].map(|arm| arm.into_node(&self.node));
+        let [yes, no] = [yes.into_argument(Private), no.into_argument(Private)]
+            .map(|arm| arm.into_node(&self.node));
         let operands = [self.node.clone(), yes, no];
         Node::apply(Op::Select, operands).map(Array::wrap)
     }

@@ -158,6 +158,13 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
 
 impl<F: ComplexPart, D: HasAxes> Array<F, D> {
     /// The first `n / 2 + 1` bins of [`fft`](Self::fft). For real samples, the rest mirror them.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let x = Vector::from([1.0_f64, 0.0, -1.0, 0.0]);
+    /// approx::assert_abs_diff_eq!(x.rfft().norm(), Vector::from([0.0, 2.0, 0.0]), epsilon = 1e-12);
+    /// approx::assert_abs_diff_eq!(x.rfft().irfft(4), x, epsilon = 1e-12);
+    /// ```
     #[track_caller]
     pub fn rfft(&self) -> Array<F::Complex, D> {
         or_panic(self.try_rfft())

@@ -45,6 +45,18 @@ use crate::{Device, Element, Explanation, Result};
 ///   error. What touches a device returns a `Result`.
 ///
 /// Operands broadcast as in ndarray, and real ones mix with complex ones of the same precision.
+///
+/// ```
+/// # use vsip::prelude::*;
+/// let m = Matrix::from([[1.0_f32, 2.0, 3.0], [4.0, 5.0, 6.0]]);
+/// let centred = &m - m.mean_axis(Axis(0));
+/// let mut copy = centred.clone();
+/// copy.row_mut(0).assign(0.0);
+/// assert_eq!(centred.abs().sum().get()?, 9.0);
+/// assert_eq!(copy.to_vec()?, [0.0, 0.0, 0.0, 1.5, 1.5, 1.5]);
+/// assert!(m.try_reshape((4, 2)).is_err());
+/// # Ok::<(), vsip::Error>(())
+/// ```
 #[must_use = "arrays are lazy, and do nothing unless they are read"]
 pub struct Array<T, D> {
     pub(crate) node: Node,
@@ -124,6 +136,14 @@ impl<T: Element, D: Dimension> Array<T, D> {
     }
 
     /// The same value on `device`. It is copied when first used there.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let (x, other) = (Vector::from([1, 2]), Device::builder("cpu").open()?);
+    /// let y = x.to_device(&other) + 1;
+    /// assert_eq!((y.device(), y.to_vec()?), (other, vec![2, 3]));
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
     pub fn to_device(&self, device: &Device) -> Self {
         Self::wrap(self.node.transfer(&device.context))
     }
@@ -142,12 +162,20 @@ impl<T: Element, D: Dimension> Array<T, D> {
 
     /// The kernels that [`eval`](Self::eval) would run, with their plans and code. Nothing is compiled
     /// or run.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let x = Vector::from(vec![1.0_f32; 256]);
+    /// let explanation = (x.fft() * 2.0).ifft().explain();
+    /// assert_eq!(explanation.kernel_count(), 1);
+    /// println!("{explanation}");
+    /// ```
     pub fn explain(&self) -> Explanation {
         vsip_core::run::explain([&self.node])
     }
 
     /// Whether all that is left to compute is elementwise, so that a slice costs only its own elements. A slice of a
-    /// lazy FFT, filter or reduction costs the whole.
+    /// lazy FFT, filter or reduction costs the whole. It is a hint about speed, and no value depends on it.
     pub fn is_elementwise(&self) -> bool {
         vsip_core::run::is_elementwise(&self.node)
     }

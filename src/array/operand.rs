@@ -6,6 +6,7 @@ use vsip_core::Literal;
 use vsip_core::graph::{Argument, Node};
 
 use super::Array;
+use crate::private::Private;
 use crate::{ComplexPart, Element, Promote};
 
 /// An array, a reference to one, or a single element.
@@ -21,28 +22,30 @@ pub trait Value: sealed::IntoArgument {
 }
 
 pub(super) mod sealed {
+    use super::{Argument, Private};
+
     pub trait IntoArgument {
-        fn into_argument(self) -> super::Argument;
+        fn into_argument(self, _: Private) -> Argument;
     }
 }
 
 impl<T: Element> sealed::IntoArgument for T {
     #[inline]
-    fn into_argument(self) -> Argument {
+    fn into_argument(self, _: Private) -> Argument {
         Argument::Scalar(Literal::new(self))
     }
 }
 
 impl<T, D> sealed::IntoArgument for Array<T, D> {
     #[inline]
-    fn into_argument(self) -> Argument {
+    fn into_argument(self, _: Private) -> Argument {
         Argument::Node(self.node)
     }
 }
 
 impl<T, D> sealed::IntoArgument for &Array<T, D> {
     #[inline]
-    fn into_argument(self) -> Argument {
+    fn into_argument(self, _: Private) -> Argument {
         Argument::Node(self.node.clone())
     }
 }
@@ -122,6 +125,6 @@ impl<T: Promote<U>, D: DimMax<E>, U: Element, E: Dimension> Operand<T, D> for &A
 impl<T: Element, D: Dimension> Array<T, D> {
     /// `value` as a node of this array's type, which may make a real value complex.
     pub(super) fn node_like(&self, value: impl Value) -> Node {
-        value.into_argument().into_node(&self.node).cast(T::DTYPE)
+        value.into_argument(Private).into_node(&self.node).cast(T::DTYPE)
     }
 }

@@ -12,6 +12,7 @@ use vsip_core::op::Op;
 
 use super::operand::sealed::IntoArgument;
 use super::{Array, Operand, PartMut, Value};
+use crate::private::Private;
 use crate::{Bits, Element, Integer, Number, Real, Result, or_panic};
 
 /// `left op right` for a compound assignment, which must keep the shape of `left`.
@@ -40,12 +41,12 @@ macro_rules! operator {
             where
                 R: Operand<T, D $(, $same = T)?>,
             {
-                Node::binary(Op::$op, self.into_argument(), other.into_argument()).map(Array::wrap)
+                Node::binary(Op::$op, self.into_argument(Private), other.into_argument(Private)).map(Array::wrap)
             }
 
             #[doc = concat!("`self ", $symbol, "= other`, returning the error.")]
             pub fn $try_assign(&mut self, other: impl Operand<T, D, Elem = T, Dim = D>) -> Result<()> {
-                self.node = update(Op::$op, &self.node, other.into_argument())?;
+                self.node = update(Op::$op, &self.node, other.into_argument(Private))?;
                 Ok(())
             }
         }
@@ -65,7 +66,7 @@ macro_rules! operator {
             #[inline]
             #[track_caller]
             fn $name(self, other: R) -> Self::Output {
-                Array::wrap(or_panic(Node::binary(Op::$op, self.into_argument(), other.into_argument())))
+                Array::wrap(or_panic(Node::binary(Op::$op, self.into_argument(Private), other.into_argument(Private))))
             }
         }
 
@@ -120,7 +121,7 @@ macro_rules! scalars_on_the_left {
             type Output = Array<$Out, D>;
             #[inline]
             fn $name(self, array: Array<$Elem, D>) -> Self::Output {
-                Array::wrap(or_panic(Node::binary(Op::$op, self.into_argument(), array.into_argument())))
+                Array::wrap(or_panic(Node::binary(Op::$op, self.into_argument(Private), array.into_argument(Private))))
             }
         }
     };

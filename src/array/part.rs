@@ -8,6 +8,7 @@ use vsip_core::layout::Layout;
 
 use super::views::slice_all;
 use super::{Array, Matrix, Operand};
+use crate::private::Private;
 use crate::{Element, Result, or_panic};
 
 /// A part of an array with the rank `D`, through which [`assign`](Self::assign) and compound operators
@@ -29,6 +30,12 @@ pub struct PartMut<'a, T, D> {
     marker: PhantomData<fn() -> (T, D)>,
 }
 
+impl<T: Element, D> std::fmt::Debug for PartMut<'_, T, D> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "PartMut({} {:?} of {:?})", T::DTYPE, self.region.shape(), self.whole.shape())
+    }
+}
+
 impl<T: Element, D: Dimension> PartMut<'_, T, D> {
     /// The length of each axis.
     pub fn shape(&self) -> &[usize] {
@@ -48,7 +55,7 @@ impl<T: Element, D: Dimension> PartMut<'_, T, D> {
 
     /// [`assign`](Self::assign), returning the error.
     pub fn try_assign(&mut self, value: impl Operand<T, D, Elem = T, Dim = D>) -> Result<()> {
-        let value = value.into_argument().into_node(self.whole).cast(T::DTYPE);
+        let value = value.into_argument(Private).into_node(self.whole).cast(T::DTYPE);
         self.whole.write(|_| Ok(self.region.clone()), value)
     }
 }

@@ -23,6 +23,13 @@ impl<T: Element, D: Dimension> Array<T, D> {
     }
 
     /// The elements as an ndarray of the same shape.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let host = vsip::ndarray::array![[1, 2], [3, 4]];
+    /// assert_eq!((Matrix::from(&host) * 2).to_ndarray()?, host * 2);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
     pub fn to_ndarray(&self) -> Result<ndarray::Array<T, D>> {
         let array = ndarray::Array::from_shape_vec(self.raw_dim(), self.to_vec()?);
         Ok(array.expect("the elements fill their own shape"))

@@ -107,6 +107,13 @@ impl<T: Element, D: Dimension> Array<T, D> {
     }
 
     /// The same elements, in row-major order, in another shape of as many.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let m = Vector::ramp(0, 1, 6).reshape((2, 3));
+    /// assert_eq!(m.t().to_vec()?, [0, 3, 1, 4, 2, 5]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
     #[track_caller]
     pub fn reshape<E: IntoDimension>(&self, shape: E) -> Array<T, E::Dim> {
         or_panic(self.try_reshape(shape))

@@ -25,6 +25,15 @@ use crate::Result;
 /// | `VSIP_CACHE_DIR` | Where compiled kernels are kept |
 /// | `VSIP_POOLING` | `off` gives each buffer an allocation of its own, for memory checkers |
 /// | `RAYON_NUM_THREADS` | The CPU's threads. It uses whichever rayon pool is current |
+///
+/// ```
+/// # use vsip::prelude::*;
+/// let device = Device::builder("auto").open()?;
+/// let x = device.scope(|| Vector::ramp(0.0_f32, 1.0, 1000));
+/// (x.sin() * 2.0).sum().eval()?;
+/// assert_eq!(device.stats().launches, 1);
+/// # Ok::<(), vsip::Error>(())
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Device {
     pub(crate) context: Context,
@@ -52,7 +61,7 @@ pub struct Stats {
     pub host_buffers: u64,
     /// Bytes held by arrays.
     pub bytes_in_use: usize,
-    /// The most bytes that were ever in use.
+    /// The most bytes that were in use at once, since it was opened or [the peak was reset](Device::reset_peak_bytes).
     pub peak_bytes: usize,
     /// Bytes that the pool keeps for reuse.
     pub idle_bytes: usize,
@@ -90,6 +99,11 @@ impl Device {
             peak_bytes: usage.peak,
             idle_bytes: usage.idle,
         }
+    }
+
+    /// Starts [`Stats::peak_bytes`] again from what is in use now.
+    pub fn reset_peak_bytes(&self) {
+        self.context.pool.reset_peak();
     }
 
     /// Limits the bytes that it holds, or lifts the limit. An evaluation that needs more fails with

@@ -12,6 +12,13 @@ use super::{Form, HasMatrices, Triangle, Triangular, checks};
 use crate::{Array, Result, Sample};
 
 /// A = L Lᴴ, where L is lower triangular with a real, positive diagonal. From [`Array::cholesky`].
+///
+/// ```
+/// # use vsip::prelude::*;
+/// let factors = Matrix::from([[4.0_f64, 2.0], [2.0, 5.0]]).cholesky()?;
+/// approx::assert_relative_eq!(factors.l(), Matrix::from([[2.0, 0.0], [1.0, 2.0]]), epsilon = 1e-12);
+/// # Ok::<(), vsip::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Cholesky<T, D> {
     factors: Triangles,

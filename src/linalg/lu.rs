@@ -19,6 +19,14 @@ const LOST_PIVOT: f64 = 4.0;
 
 /// P A = L U, where P orders the rows, L is lower triangular with ones on its diagonal, and U is upper
 /// triangular. From [`Array::lu`].
+///
+/// ```
+/// # use vsip::prelude::*;
+/// let factors = Matrix::from([[0.0_f64, 2.0], [4.0, 0.0]]).lu()?;
+/// assert_eq!(factors.solve(Vector::from([2.0, 8.0])).to_vec()?, [2.0, 1.0]);
+/// assert_eq!(factors.determinant().get()?, -8.0);
+/// # Ok::<(), vsip::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Lu<T, D> {
     factors: Factors,
@@ -87,7 +95,7 @@ impl<T: Sample, D: HasMatrices> Lu<T, D> {
     }
 
     /// P, as the row of A that each row of L U is.
-    pub fn rows(&self) -> Array<usize, D::Smaller> {
+    pub fn row_order(&self) -> Array<usize, D::Smaller> {
         Array::wrap(self.factors.order.cast(DType::U64))
     }
 

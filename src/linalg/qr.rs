@@ -28,6 +28,16 @@ pub enum Extent {
 ///
 /// Its solves need A to have independent columns. Then [`solve`](Self::solve) gives the least-squares
 /// solution, and a transposed or adjoint [`solve_as`](Self::solve_as) the solution of least norm.
+///
+/// ```
+/// # use vsip::prelude::*;
+/// use vsip::linalg::Extent::Thin;
+///
+/// let a = Matrix::from([[3.0_f64, 1.0], [4.0, 2.0], [0.0, 2.0]]);
+/// let factors = a.qr()?;
+/// approx::assert_relative_eq!(factors.q(Thin).matmul(factors.r(Thin)), a, epsilon = 1e-12);
+/// # Ok::<(), vsip::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Qr<T, D> {
     factors: Factors,

@@ -61,6 +61,13 @@ impl<T: Sample, D: HasMatrices> Array<T, D> {
     }
 
     /// [`eigvalsh`](Self::eigvalsh), with the eigenvectors.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let values = Matrix::from([[2.0_f64, 1.0], [1.0, 2.0]]).eigh()?.values;
+    /// approx::assert_relative_eq!(values, Vector::from([1.0, 3.0]), epsilon = 1e-12);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
     pub fn eigh(&self) -> Result<Eigh<T, D>> {
         let hermitian = Scaled::hermitian(&self.node)?;
         let [values, status, vectors] =

@@ -9,6 +9,20 @@ use vsip_core::port;
 use crate::{Array, Device, Element, Result, Vector};
 
 /// Takes blocks from the host to a device, while the device works on earlier ones.
+///
+/// ```
+/// # use vsip::prelude::*;
+/// use vsip::stream::{Inlet, Outlet};
+///
+/// let (mut inlet, mut outlet) = (Inlet::<u8>::new(4)?, Outlet::new());
+/// let mut file = &[1_u8, 2, 3, 4, 5][..];
+/// while let Some(block) = inlet.next_block(|room| Ok(std::io::Read::read(&mut file, room)?))? {
+///     outlet.send(&block.sum())?;
+/// }
+/// assert_eq!(outlet.receive()?.map(|sum| sum[()]), Some(10));
+/// assert_eq!(outlet.receive()?.map(|sum| sum[()]), Some(5));
+/// # Ok::<(), vsip::Error>(())
+/// ```
 pub struct Inlet<T> {
     inlet: port::Inlet,
     marker: PhantomData<T>,

@@ -100,7 +100,7 @@ fn lu<T: Tested>() -> Outcome {
     for (batch, order) in SQUARES {
         let stored = matrices::<T>(batch, order, order, 3).adjoint();
         let (factors, a) = (stored.lu()?, host(&stored));
-        let (l, u, rows) = (host(&factors.l()), host(&factors.u()), factors.rows().to_vec()?);
+        let (l, u, rows) = (host(&factors.l()), host(&factors.u()), factors.row_order().to_vec()?);
         let chosen =
             rows.iter().flat_map(|&row| (0..order).map(move |j| f64::from(j == row).into()));
         let p = Host::from_shape_vec(a.shape(), chosen.collect()).unwrap();
