@@ -8,8 +8,8 @@ use vsip_core::{Literal, match_class};
 
 use super::graph::Id;
 use super::model::{Values, expect};
-use super::{Expected, Graph};
-use crate::{Device, Element, Result, Vector};
+use super::{Expected, Graph, Scarce};
+use crate::{Device, Element, ErrorKind, Result, Vector};
 
 /// A proptest runner that draws the same `cases` for the same `seed`, and writes no files.
 pub fn runner(seed: u64, cases: u32) -> TestRunner {
@@ -64,6 +64,53 @@ pub fn check_graph(device: &Device, graph: &Graph) -> Result<(), TestCaseError> 
         compare(&format!("statement {id}, fused,"), &fused, &unfused[id].mapv(Expected::literal))?;
     }
     Ok(())
+}
+
+/// Runs `graph` with each of its allocations refused in turn: that one alone, and then it and all that follow. Each
+/// failure must be an error of memory, after which the same arrays give the usual bits and nothing has leaked.
+/// Gives the number of errors.
+pub fn check_refusals(scarce: &Scarce, graph: &Graph) -> Result<usize, TestCaseError> {
+    let (device, mut errors) = (scarce.device(), 0);
+    let usual = run_fused(device, graph)?;
+    let mut count_refusal = |outcome: Result<()>| match outcome {
+        Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+            errors += 1;
+            Ok(())
+        }
+        other => other,
+    };
+    for refused in (0..).flat_map(|first| [first..first + 1, first..usize::MAX]) {
+        scarce.refuse(refused.clone());
+        let force = |id: Id, node: &Node| match graph.statements[id].forced {
+            true => count_refusal(evaluate(&[node])),
+            false => Ok(()),
+        };
+        // A statement that must run at once, and cannot, leaves no arrays to try again.
+        let observed = graph
+            .build(device, force)
+            .or_else(|error| count_refusal(Err(error)).map(|()| Vec::new()))?;
+        if graph.together {
+            count_refusal(evaluate(&observed.iter().map(|(_, node)| node).collect::<Vec<_>>()))?;
+        }
+        for (_, node) in observed.iter().rev() {
+            count_refusal(values_of(node).map(drop))?;
+        }
+        let refusals = scarce.relent();
+        for ((id, node), (_, usual)) in observed.into_iter().rev().zip(&usual) {
+            let what = format!("statement {id}, after allocations {refused:?} were refused,");
+            compare(&what, &values_of(&node)?, &usual.mapv(Expected::literal))?;
+        }
+        match device.stats().bytes_in_use {
+            0 if refusals == 0 => break,
+            0 => {}
+            bytes => {
+                return Err(TestCaseError::fail(format!(
+                    "refusing {refused:?} leaked {bytes} bytes"
+                )));
+            }
+        }
+    }
+    Ok(errors)
 }
 
 /// Runs `graph` fused and looks at no values, for a [`compile_only_device`](super::compile_only_device).

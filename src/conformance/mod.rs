@@ -4,6 +4,7 @@
 //! - [`strategy`] draws elements, arrays and whole [`Graph`]s for proptest, special values included.
 //! - [`mod@reference`] says what each operation must give. The backends share no code with it.
 //! - [`check_graph`] runs a graph node by node against the reference, then fused against unfused.
+//! - [`check_refusals`] runs one on a [`Scarce`] device, once for each allocation that can fail.
 //! - [`check_function`] does the like for a function of yours: see `examples/own_function.rs`.
 
 mod check;
@@ -13,13 +14,15 @@ mod graph;
 mod model;
 mod order;
 pub mod reference;
+mod scarce;
 mod signals;
 pub mod strategy;
 
-pub use check::{check_function, check_graph, compile_graph, runner};
+pub use check::{check_function, check_graph, check_refusals, compile_graph, runner};
 pub use expected::Expected;
 pub use graph::Graph;
 pub use proptest;
+pub use scarce::Scarce;
 
 use crate::{Device, Result};
 

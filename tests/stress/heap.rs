@@ -1,0 +1,80 @@
+//! The host's heap, which is counted, and can be made to refuse large blocks.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use vsip::ErrorKind;
+use vsip::layers::Conv;
+use vsip::prelude::*;
+use vsip::signal::{Band, Window, firwin};
+
+use crate::{Outcome, alone, noise};
+
+static IN_USE: AtomicUsize = AtomicUsize::new(0);
+/// How many more large blocks it gives.
+static LARGE_LEFT: AtomicUsize = AtomicUsize::new(usize::MAX);
+const LARGE_BYTES: usize = 4 << 20;
+
+struct Heap;
+
+#[global_allocator]
+static HEAP: Heap = Heap;
+
+// SAFETY: the system's allocator does the work, and null is a lawful answer.
+unsafe impl GlobalAlloc for Heap {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        let take_one = || LARGE_LEFT.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1));
+        if layout.size() >= LARGE_BYTES && take_one().is_err() {
+            return std::ptr::null_mut();
+        }
+        // SAFETY: the caller's promise is the same.
+        let block = unsafe { System.alloc(layout) };
+        IN_USE.fetch_add(if block.is_null() { 0 } else { layout.size() }, Relaxed);
+        block
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        IN_USE.fetch_sub(layout.size(), Relaxed);
+        // SAFETY: the caller's promise is the same.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+pub fn bytes_in_use() -> usize {
+    IN_USE.load(Relaxed)
+}
+
+/// Runs `job` with more and more large blocks to be had, until it passes. Till then it must report the lack.
+fn starve(name: &str, most_blocks: usize, job: impl Fn() -> Outcome) {
+    for blocks in 0..most_blocks {
+        let device = Device::builder("cpu").pooling(false).open().unwrap();
+        LARGE_LEFT.store(blocks, Relaxed);
+        let outcome = device.scope(&job);
+        LARGE_LEFT.store(usize::MAX, Relaxed);
+        match outcome {
+            Ok(()) => return assert!(blocks > 0, "{name} took no large block"),
+            Err(error) => assert_eq!(error.kind(), ErrorKind::OutOfMemory, "{name}: {error}"),
+        }
+    }
+}
+
+#[test]
+fn a_host_with_no_room_is_an_error_and_no_abort() {
+    const LEN: usize = 1 << 20;
+    let _alone = alone();
+    let (x, ones) = (|| noise(LEN, 1), vsip::ndarray::arr0(1.0_f32));
+    starve("reading", 9, || x().to_vec().map(drop));
+    starve("a broadcast ndarray", 9, || {
+        Vector::from_ndarray(&ones.broadcast(LEN).unwrap()).map(drop)
+    });
+    starve("a window", 9, || Window::Hann.periodic::<f32>(LEN).map(drop));
+    starve("a design", 9, || firwin::<f32>(LEN, Band::LowPass(0.1), Window::Hann, 1.0).map(drop));
+    starve("a sort", 9, || x().argsort().eval());
+    starve("a running sum", 9, || x().cumsum().eval());
+    starve("a mask", 9, || x().gt(-1.0).positions().map(drop));
+    starve("a layer", 9, || {
+        Conv::<f32>::new(&noise((352, 352, 3, 3), 1), &noise(352, 2)).map(drop)
+    });
+    // rustfft's own tables cannot fail, so they must not be reached while there is no room.
+    starve("a long transform", 1, || x().fft().eval());
+}
