@@ -1,0 +1,91 @@
+"""The libraries that suit the device, random data, and a stopwatch like that of the Rust side."""
+
+import os
+import statistics
+import time
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+ON_GPU = os.environ.get("VSIP_DEVICE", "cpu").startswith("cuda")
+SHRINK = 1 if ON_GPU else 8
+BATCH_SECONDS = 0.02
+SLOW_SECONDS = 0.1
+
+os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+xp: Any = import_module("cupy" if ON_GPU else "numpy")
+torch: Any = import_module("torch") if ON_GPU else None
+NUMPY, SCIPY = ("CuPy", "CuPy") if ON_GPU else ("NumPy", "SciPy")
+
+# The suite that is running.
+suite = ""
+
+
+def scipy(name: str) -> Any:
+    return import_module(("cupyx.scipy." if ON_GPU else "scipy.") + name)
+
+
+def random(*shape: int) -> Any:
+    values = xp.random.default_rng(1).random(shape, xp.float32) * 2 - 1
+    if ON_GPU:
+        # The other libraries read it on streams of their own.
+        xp.cuda.Device().synchronize()
+    return values
+
+
+def random_complex(*shape: int) -> Any:
+    return random(*shape[:-1], 2 * shape[-1]).view(xp.complex64)
+
+
+def random_bytes(*shape: int) -> Any:
+    return xp.random.default_rng(1).integers(0, 256, shape, xp.uint8)
+
+
+def batch(work: Callable[[], Any], calls: int) -> float:
+    start = time.perf_counter()
+    for _ in range(calls):
+        result = work()
+    if hasattr(result, "block_until_ready"):
+        result.block_until_ready()
+    if ON_GPU:
+        xp.cuda.Device().synchronize()
+    return (time.perf_counter() - start) / calls
+
+
+def record(case: str, peer: str, seconds: float) -> None:
+    print(f"{suite}\t{case}\t{peer}\t{seconds:e}", flush=True)
+
+
+def report(case: str, peer: str, work: Callable[..., Any], *arguments: Any, **options: Any) -> None:
+    """A call that is slow even after the first, which may compile, is timed once."""
+    call = partial(work, *arguments, **options)
+    batch(call, 1)
+    seconds = batch(call, 1)
+    if seconds < SLOW_SECONDS:
+        seconds = batch(call, max(1, int(BATCH_SECONDS / seconds / 10)))
+        seconds = statistics.median(batch(call, max(1, int(BATCH_SECONDS / seconds))) for _ in range(7))
+    record(case, peer, seconds)
+
+
+def report_torch(case: str, function: Callable[..., Any], *arrays: Any) -> None:
+    if ON_GPU:
+        report(case, "PyTorch", function, *map(torch.from_dlpack, arrays))
+
+
+def report_each(case: str, formula: Callable[..., Any], *arrays: Any) -> None:
+    """Time `formula`, which takes a library's namespace first: eagerly, and on a GPU compiled too."""
+    report(case, NUMPY, formula, xp, *arrays)
+    if ON_GPU:
+        jax, jnp = import_module("jax"), import_module("jax.numpy")
+        report_torch(case, partial(formula, torch), *arrays)
+        report(case, "JAX", jax.jit(partial(formula, jnp)), *map(jnp.from_dlpack, arrays))
+
+
+def report_compiled(case: str, formula: Callable[..., Any], *arrays: Any) -> None:
+    """`report_each`, and under torch.compile too, which takes seconds and makes no complex kernels."""
+    report_each(case, formula, *arrays)
+    if ON_GPU:
+        torch.compiler.reset()
+        compiled = torch.compile(lambda *operands: formula(torch, *operands), dynamic=False)
+        report(case, "torch.compile", compiled, *map(torch.from_dlpack, arrays))
