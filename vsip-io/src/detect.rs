@@ -15,12 +15,14 @@ use crate::{Format, Reader, extension, in_file, npy, wav};
 ///
 /// ```
 /// use vsip_io::{Options, Reader, raw::Datatype};
-/// let options = Options { raw: Some(Datatype::CU8), sample_rate: Some(2e6), ..Options::default() };
+/// let mut options = Options::default();
+/// (options.raw, options.sample_rate) = (Some(Datatype::CU8), Some(2e6));
 /// let reader = Reader::new_with(&[0_u8, 255][..], &options)?;
 /// assert!(reader.info().is_complex());
 /// # Ok::<(), vsip::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Options {
     /// Takes every byte as samples of this type.
     pub raw: Option<Datatype>,
@@ -103,7 +105,7 @@ fn detect(source: &mut Source<'_>, path: Option<&Path>, options: &Options) -> Re
 }
 
 fn described(source: &mut Source<'_>, metadata: &Metadata) -> Result<Layout> {
-    source.drop_last(metadata.trailing_bytes()?);
+    source.drop_last(metadata.trailing_bytes()?)?;
     let mut layout = metadata.layout()?;
     layout.info.metadata = Some(metadata.clone());
     Ok(layout)
@@ -128,6 +130,7 @@ fn recognise(source: &mut Source<'_>, path: Option<&Path>) -> Result<Layout> {
         (_, [b'f', b'L', b'a', b'C', ..]) => "FLAC is not supported: convert it to WAV",
         (_, [b'O', b'g', b'g', b'S', ..]) => "Ogg is not supported: convert it to WAV",
         (_, [b'I', b'D', b'3', ..]) => "MP3 is not supported: convert it to WAV",
+        (_, [b'Y', b'U', b'V', b'4', ..]) => "it is a y4m clip, not a recording of samples",
         (Some(format), _) => fail!(Io, "it does not start as a {format} file does"),
         _ if path.is_some_and(|path| extension(path) == "sigmf") => {
             "SigMF archives are not supported: unpack it with tar"

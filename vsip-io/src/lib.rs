@@ -42,6 +42,8 @@ mod writer;
 pub mod npy;
 pub mod raw;
 pub mod sigmf;
+#[doc(hidden)]
+pub mod support;
 pub mod wav;
 
 pub use detect::Options;
@@ -55,18 +57,9 @@ pub use writer::Writer;
 
 use std::path::Path;
 
-use vsip::Error;
+use support::in_file;
 
 const _: () = assert!(cfg!(target_endian = "little"), "vsip-io needs a little-endian target");
-
-/// Puts the path, if there is one, in front of the message.
-fn in_file(path: Option<&Path>, error: impl Into<Error>) -> Error {
-    let error = error.into();
-    match path {
-        Some(path) => Error::new(error.kind(), format!("{}: {error}", path.display())),
-        None => error,
-    }
-}
 
 /// The extension in lower case, or nothing.
 fn extension(path: &Path) -> String {

@@ -13,6 +13,18 @@ use crate::in_file;
 /// A file that takes the place of any other at its path only once it is [finished](Self::finish), or a pipe.
 ///
 /// Until then the bytes are in a hidden file beside it, which is removed if this is dropped.
+///
+/// ```
+/// use std::io::Write;
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("notes.txt");
+/// let mut output = vsip_io::Output::create(&path)?;
+/// output.write_all(b"whole")?;
+/// assert!(!path.exists());
+/// output.finish()?;
+/// assert_eq!(std::fs::read(&path)?, b"whole");
+/// # Ok::<(), vsip::Error>(())
+/// ```
 pub struct Output<'a> {
     target: Target<'a>,
     path: Option<PathBuf>,

@@ -10,6 +10,7 @@ use vsip::{Array, Dimension, Element, Error, Result};
 use crate::layout::Layout;
 use crate::sample_type::fill_as_bytes;
 use crate::source::Source;
+use crate::support::{check_room, reserve};
 use crate::{Format, Info, SampleType, Warning, in_file};
 
 /// Bytes are put in order in pieces of this size, while they are in the cache.
@@ -27,6 +28,8 @@ pub struct Reader<'a> {
     source: Source<'a>,
     layout: Layout,
     path: Option<PathBuf>,
+    /// What errors call it in place of its path.
+    name: Option<PathBuf>,
     /// The bytes of samples that have been taken from the source.
     consumed: u64,
     has_ended: bool,
@@ -38,7 +41,7 @@ impl<'a> Reader<'a> {
         layout: Layout,
         path: Option<PathBuf>,
     ) -> Result<Self> {
-        let mut reader = Self { source, layout, path, consumed: 0, has_ended: false };
+        let mut reader = Self { source, layout, path, name: None, consumed: 0, has_ended: false };
         if let Some(mut held) = reader.source.left() {
             for gap in &reader.layout.gaps {
                 held -= gap.len.min(held.saturating_sub(gap.after));
@@ -46,6 +49,12 @@ impl<'a> Reader<'a> {
             reader.settle_len(held)?;
         }
         Ok(reader)
+    }
+
+    /// Starts its errors from now on with `name`, such as "standard input".
+    #[must_use]
+    pub fn with_name(self, name: &str) -> Self {
+        Self { name: Some(name.into()), ..self }
     }
 
     /// The file's format.
@@ -84,7 +93,8 @@ impl<'a> Reader<'a> {
     ///
     /// ```
     /// # use vsip_io::{Options, Reader, raw::Datatype};
-    /// # let options = Options { raw: Some(Datatype::CU8), ..Options::default() };
+    /// # let mut options = Options::default();
+    /// # options.raw = Some(Datatype::CU8);
     /// let mut reader = Reader::new_with(&[1_u8, 2, 3, 4, 5, 6][..], &options)?;
     /// let mut sums = Vec::new();
     /// vsip::stream::run(
@@ -132,7 +142,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn blame(&self, error: Error) -> Error {
-        in_file(self.path.as_deref(), error)
+        in_file(self.name.as_deref().or(self.path()), error)
     }
 
     pub(crate) fn into_layout(self) -> Layout {
@@ -147,7 +157,7 @@ impl<'a> Reader<'a> {
     fn read_growing<T: Element>(&mut self) -> Result<Vec<T>> {
         self.put_in_row_order()?;
         let (mut elements, packing) = (Vec::<T>::new(), self.layout.packing);
-        let reserve = |elements: &mut Vec<T>, more: usize| match elements.try_reserve(more) {
+        let grow = |elements: &mut Vec<T>, more: usize| match elements.try_reserve(more) {
             Ok(()) => Ok(()),
             Err(_) => fail!(OutOfMemory, "it does not fit in memory: read it in blocks"),
         };
@@ -156,7 +166,7 @@ impl<'a> Reader<'a> {
             (stored / packing.stored).saturating_mul(packing.size) / size_of::<T>()
         };
         if self.source.left().is_some() {
-            reserve(&mut elements, left(self))?;
+            grow(&mut elements, left(self))?;
         }
         while !self.has_ended {
             let (start, more) = (elements.len(), left(self).min(PIECE / size_of::<T>()));
@@ -164,7 +174,7 @@ impl<'a> Reader<'a> {
                 self.fill_stored(&mut [0; 16])?;
                 continue;
             }
-            reserve(&mut elements, more)?;
+            grow(&mut elements, more)?;
             elements.resize(start + more, T::default());
             let len = fill_as_bytes(&mut elements[start..], |bytes| self.fill(bytes))?;
             elements.truncate(start + len / size_of::<T>());
@@ -179,12 +189,15 @@ impl<'a> Reader<'a> {
         if !std::mem::take(&mut self.layout.is_column_major) || self.has_ended {
             return Ok(());
         }
+        let (what, mut rows) = ("an array in Fortran order, which is held twice", Vec::new());
+        // A pipe's claim is not to be trusted, but a file's has been checked.
+        check_room(self.source.left().and(self.layout.len).unwrap_or(0) as usize * 2, what)?;
         let bytes = self.read_growing::<u8>()?;
+        reserve(&mut rows, bytes.len(), what)?;
         let shape = [vec![self.info().sample_type.size()], self.info().shape().unwrap_or_default()];
         let columns = ArrayView::from_shape(shape.concat().f(), &bytes).expect("the file is whole");
         let order: Vec<usize> = (1..columns.ndim()).chain([0]).collect();
-        let rows = columns.permuted_axes(order).as_standard_layout().into_owned();
-        let (rows, _) = rows.into_raw_vec_and_offset();
+        columns.permuted_axes(order).iter().for_each(|&byte| rows.push(byte));
         self.source = Source::new(Cursor::new(rows), self.layout.len);
         (self.consumed, self.has_ended, self.layout.packing.is_big_endian) = (0, false, false);
         Ok(())

@@ -2,11 +2,14 @@
 
 use std::{fmt, slice};
 
-use vsip::Element;
+use vsip::{Element, Result};
+
+use crate::support::reserve;
 
 /// An element type, as a value. `C32` is a pair of `f32`, and `C64` a pair of `f64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum SampleType {
     Bool,
     I8,
@@ -26,9 +29,9 @@ pub enum SampleType {
 
 impl SampleType {
     /// Every type.
-    pub const ALL: [Self; 14] = {
+    pub const ALL: &[Self] = {
         use SampleType::*;
-        [Bool, I8, I16, I32, I64, U8, U16, U32, U64, F16, F32, F64, C32, C64]
+        &[Bool, I8, I16, I32, I64, U8, U16, U32, U64, F16, F32, F64, C32, C64]
     };
 
     /// The value that stands for `T`.
@@ -75,7 +78,7 @@ impl SampleType {
     }
 
     pub(crate) fn from_code(kind: char, size: usize) -> Option<Self> {
-        Self::ALL.into_iter().find(|known| (known.kind(), known.size()) == (kind, size))
+        Self::ALL.iter().copied().find(|known| (known.kind(), known.size()) == (kind, size))
     }
 }
 
@@ -98,8 +101,8 @@ pub(crate) fn bytes_of<T: Element>(elements: &[T]) -> &[u8] {
 /// Lets `fill` write the bytes of `elements`. For `bool`, any byte but 0 is true.
 pub(crate) fn fill_as_bytes<T: Element, R>(
     elements: &mut [T],
-    fill: impl FnOnce(&mut [u8]) -> R,
-) -> R {
+    fill: impl FnOnce(&mut [u8]) -> Result<R>,
+) -> Result<R> {
     // SAFETY: elements have no padding, and any bytes make a valid one, except for `bool`, to which only
     // 0 and 1 are written below.
     let bytes: &mut [u8] =
@@ -107,7 +110,9 @@ pub(crate) fn fill_as_bytes<T: Element, R>(
     if SampleType::of::<T>() != SampleType::Bool {
         return fill(bytes);
     }
-    let mut unchecked = bytes.to_vec();
+    let mut unchecked = Vec::new();
+    reserve(&mut unchecked, bytes.len(), "an array of bool")?;
+    unchecked.extend_from_slice(bytes);
     let outcome = fill(&mut unchecked);
     bytes.iter_mut().zip(unchecked).for_each(|(byte, value)| *byte = u8::from(value != 0));
     outcome

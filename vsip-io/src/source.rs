@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
+const MOST_HELD_BACK: u64 = 16 << 20;
+
 pub(crate) struct Source<'a> {
     input: Box<dyn Read + Send + 'a>,
     /// Bytes that have been looked at. Those before `taken` have been read too.
@@ -39,11 +41,15 @@ impl<'a> Source<'a> {
     }
 
     /// Makes the end come this much earlier.
-    pub fn drop_last(&mut self, bytes: u64) {
+    pub fn drop_last(&mut self, bytes: u64) -> vsip::Result<()> {
         match &mut self.len {
             Some(len) => *len = len.saturating_sub(bytes),
+            None if bytes > MOST_HELD_BACK => {
+                fail!(Io, "a pipe's trailing bytes are limited to 16 MiB, and it claims {bytes}")
+            }
             None => self.held_back = bytes as usize,
         }
+        Ok(())
     }
 
     /// The next `len` bytes, or all that are left. Memory grows only as they arrive.

@@ -98,7 +98,7 @@ impl Parts {
                 cursor.read_within(0, &axes)?;
             }
             self.layout.packing.settle(bytes);
-            io::Result::Ok(())
+            Ok(())
         })?;
         let part = Array::from_shape_vec(shape, elements)?;
         if self.layout.is_column_major { part.t() } else { part }.into_dimensionality()

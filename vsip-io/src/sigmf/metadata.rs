@@ -10,13 +10,26 @@ use vsip::Result;
 
 use crate::layout::{Gap, Layout, MOST_CHANNELS};
 use crate::raw::Datatype;
+use crate::support::check_room;
 use crate::{Format, Info, Warning, in_file};
 
 const LARGEST: usize = 64 << 20;
+/// Each of these takes far more memory than text.
+const MOST_ITEMS: usize = 1 << 22;
+/// Enough for the four copies that a reader and a writer may hold between them.
+const ROOM_PER_ITEM: usize = 1024;
+const ROOM_PER_BYTE: usize = 8;
 
 type Object = Map<String, Value>;
 
 /// A recording's metadata, with every field kept, known or not.
+///
+/// ```
+/// let text = br#"{"global": {"core:datatype": "cu8", "lab:antenna": "whip"}}"#;
+/// let metadata = vsip_io::sigmf::Metadata::parse(text)?;
+/// assert_eq!(metadata.global["lab:antenna"], "whip");
+/// # Ok::<(), vsip::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Metadata {
     /// The fields of the whole recording.
@@ -33,18 +46,17 @@ impl Metadata {
     /// Reads a .sigmf-meta file of up to 64 MiB.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let read = || {
-            let mut text = Vec::new();
-            File::open(&path)?.take(LARGEST as u64 + 1).read_to_end(&mut text)?;
+            let (file, mut text) = (File::open(&path)?, Vec::new());
+            check_len(file.metadata()?.len() as usize)?;
+            file.take(LARGEST as u64 + 1).read_to_end(&mut text)?;
             Self::parse(&text)
         };
         read().map_err(|error| in_file(Some(path.as_ref()), error))
     }
 
-    /// Parses up to 64 MiB of UTF-8, which may start with a byte order mark.
+    /// Parses up to 64 MiB of UTF-8, which may start with a byte order mark, and up to 2^22 names and values.
     pub fn parse(text: &[u8]) -> Result<Self> {
-        if text.len() > LARGEST {
-            fail!(Io, "SigMF metadata is limited to 64 MiB");
-        }
+        check_len(text.len())?;
         if matches!(text, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [_, 0, ..] | [0, ..]) {
             fail!(Io, "SigMF metadata must be saved as UTF-8, and this looks like UTF-16");
         }
@@ -52,6 +64,11 @@ impl Metadata {
             Ok(text) => text.trim_start_matches('\u{FEFF}'),
             Err(error) => fail!(Io, "SigMF metadata must be saved as UTF-8: {error}"),
         };
+        let items = count_items(text);
+        if items > MOST_ITEMS {
+            fail!(Io, "SigMF metadata is limited to {MOST_ITEMS} names and values");
+        }
+        check_room(items * ROOM_PER_ITEM + text.len() * ROOM_PER_BYTE, "the SigMF metadata")?;
         let mut others: Object = match serde_json::from_str(text) {
             Ok(object) => object,
             Err(error) => fail!(Io, "the SigMF metadata is not a JSON object: {error}"),
@@ -167,6 +184,27 @@ impl Metadata {
         }
         Ok(metadata)
     }
+}
+
+fn check_len(bytes: usize) -> Result<()> {
+    if bytes > LARGEST {
+        fail!(Io, "SigMF metadata is limited to 64 MiB");
+    }
+    Ok(())
+}
+
+/// The names and values in JSON, by the mark that comes before each.
+fn count_items(text: &str) -> usize {
+    let (mut items, mut is_quoted, mut bytes) = (0, false, text.bytes());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_quoted = !is_quoted,
+            b'\\' => _ = bytes.next(),
+            b'[' | b'{' | b',' | b':' if !is_quoted => items += 1,
+            _ => {}
+        }
+    }
+    items
 }
 
 /// A field that may be missing or null, but not of another kind.

@@ -62,6 +62,13 @@ pub fn drain(mut reader: Reader<'_>) -> Result<Contents> {
 
 /// What a file holds, which must be what the same bytes give in a pipe.
 #[track_caller]
+/// The defaults, but for what `change` sets.
+pub fn options(change: impl FnOnce(&mut Options)) -> Options {
+    let mut options = Options::default();
+    change(&mut options);
+    options
+}
+
 pub fn contents_with(file: &[u8], options: &Options) -> Result<Contents> {
     let folder = Folder::new();
     let from_file = Reader::open_with(folder.put("file", file), options).and_then(drain);

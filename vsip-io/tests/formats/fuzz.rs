@@ -9,9 +9,9 @@ use std::panic::catch_unwind;
 use fastrand::Rng;
 use vsip::prelude::*;
 use vsip_io::sigmf::{Metadata, json};
-use vsip_io::{Format, Options, Output, Reader, Writer};
+use vsip_io::{Format, Output, Reader, Writer};
 
-use crate::fixtures::{Folder, LITTLE, Riff, drain, npy, rf64};
+use crate::fixtures::{Folder, LITTLE, Riff, drain, npy, options, rf64};
 
 thread_local! {
     static LARGEST_REQUEST: Cell<usize> = const { Cell::new(0) };
@@ -84,7 +84,7 @@ fn mutate(file: &mut Vec<u8>, random: &mut Rng) {
 
 /// Reads from a file and from a pipe, whole and in blocks, and writes again. Says whether it could.
 fn exercise(file: &[u8], folder: &Folder) -> bool {
-    let options = Options { sigmf: Metadata::parse(file).ok(), ..Options::default() };
+    let options = options(|it| it.sigmf = Metadata::parse(file).ok());
     let data = if options.sigmf.is_some() { SAMPLES } else { file };
     let (from_file, from_pipe) = (
         Reader::open_with(folder.put("file", data), &options).and_then(drain),

@@ -1,11 +1,12 @@
 use vsip::Result;
 use vsip::prelude::*;
-use vsip_io::{Options, Reader};
+use vsip_io::Reader;
 
-use crate::fixtures::{self, LITTLE, assert_fails};
+use crate::fixtures::{self, LITTLE, assert_fails, options};
 
 fn raw<'a>(name: &str, bytes: &'a [u8]) -> Result<Reader<'a>> {
-    Reader::new_with(bytes, &Options { raw: Some(name.parse()?), ..Options::default() })
+    let datatype = name.parse()?;
+    Reader::new_with(bytes, &options(|it| it.raw = Some(datatype)))
 }
 
 #[test]
@@ -13,7 +14,7 @@ fn integers_are_scaled_by_their_format() -> Result<()> {
     let floats = [0.25_f32.to_be_bytes(), (-3.0_f32).to_be_bytes()].concat();
     let wav = LITTLE.file(&LITTLE.format(1, 2, 1, 8), &[128, 0]);
     let npy = fixtures::npy("'|u1'", false, "(1, 2)", &[7, 200]);
-    let iq = Options { iq: true, ..Options::default() };
+    let iq = options(|it| it.iq = true);
     let cases = [
         (raw("cu8", &[0, 255])?, (-1.0, 1.0)),
         (raw("cs8", &[128, 64])?, (-1.0, 0.5)),
@@ -59,6 +60,6 @@ fn requests_that_do_not_fit_are_refused() -> Result<()> {
     assert_fails(raw("cu8", &[0; 4])?.read_into(&mut [0_u8; 1]), "cannot hold a frame");
     assert_fails(raw("cu8", &[0; 4])?.read_into(&mut [0_i8; 2]), "holds u8, not i8");
     let mono = LITTLE.file(&LITTLE.format(1, 1, 2, 16), &[]);
-    assert_fails(Reader::new_with(&mono[..], &Options { iq: true, ..Options::default() }), "pairs");
+    assert_fails(Reader::new_with(&mono[..], &options(|it| it.iq = true)), "pairs");
     Ok(())
 }

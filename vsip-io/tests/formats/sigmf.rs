@@ -4,13 +4,13 @@ use vsip::prelude::*;
 use vsip::{Ix1, Result};
 use vsip_io::raw::Datatype;
 use vsip_io::sigmf::{Metadata, Value, json};
-use vsip_io::{Format, Info, Options, Reader, SampleType, Warning, Writer};
+use vsip_io::{Format, Info, Reader, SampleType, Warning, Writer};
 
-use crate::fixtures::{Contents, Folder, assert_fails, contents_with, drain};
+use crate::fixtures::{Contents, Folder, assert_fails, contents_with, drain, options};
 
 fn read(metadata: impl ToString, data: &[u8]) -> Result<Contents> {
     let sigmf = Some(Metadata::parse(metadata.to_string().as_bytes())?);
-    contents_with(data, &Options { sigmf, ..Options::default() })
+    contents_with(data, &options(|it| it.sigmf = sigmf))
 }
 
 proptest! {
