@@ -48,6 +48,7 @@ pub enum Chroma {
 
 /// Where a chroma sample lies among the luma samples that it covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Siting {
     /// In their middle, as in JPEG.
     Centre,

@@ -19,6 +19,14 @@ mod sealed {
 }
 
 /// The planes of one picture. Like its arrays it is a value, and `clone` is O(1).
+///
+/// ```
+/// use vsip_video::{Chroma, Format, Frame};
+/// let frame = Frame::from_samples(Format::new(2, 2, Chroma::Yuv420), [16_u8, 32, 48, 64, 100, 200].into())?;
+/// assert_eq!(frame.luma().row(1).to_vec()?, [48, 64]);
+/// assert_eq!(frame.chroma().unwrap().to_vec()?, [100, 200]);
+/// # Ok::<(), vsip::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Frame<T: Component> {
     format: Format,

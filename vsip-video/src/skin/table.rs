@@ -6,6 +6,7 @@ use std::path::Path;
 use vsip::ndarray::{Array4, ArrayView, ArrayView4};
 use vsip::prelude::*;
 use vsip::{Dimension, Error, IxDyn, Real, Result};
+use vsip_io::support::in_file;
 use vsip_io::{Format, Info, Output, Reader, SampleType, Writer};
 
 const MOST_LAYERS: usize = 33;
@@ -57,7 +58,7 @@ impl SkinTable {
             );
         }
         let mut reader = Reader::open(path)?;
-        let blame = |error: Error| Error::new(error.kind(), format!("{}: {error}", path.display()));
+        let blame = |error: Error| in_file(Some(path), error);
         let read = loader(&reader).map_err(blame)?;
         let shifts = Device::cpu().scope(|| read(&mut reader))?.to_ndarray()?;
         Self::new(shifts.view()).map_err(blame)

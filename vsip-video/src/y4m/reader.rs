@@ -6,19 +6,21 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use vsip::stream::Inlet;
-use vsip::{Device, Error, Result};
+use vsip::{Device, Result};
+use vsip_io::support::in_file;
 
 use super::header::{Header, MAGIC};
 use crate::{Component, Format, Frame};
 
-/// The longest header of a clip or of a frame.
+/// The longest header of a clip or of a frame, with its line's end.
 const LONGEST_LINE: u64 = 1 << 16;
 pub(super) const MARKER: &[u8] = b"FRAME";
 
-/// A clip whose header has been read. It never seeks.
+/// A clip whose header has been read. It never seeks, and takes memory for frames only once one is whole.
 pub struct Reader<'a> {
     input: BufReader<Box<dyn Read + Send + 'a>>,
-    path: Option<PathBuf>,
+    /// What errors call it.
+    name: Option<PathBuf>,
     header: Header,
     /// The bytes after the header, if this is a file.
     len: Option<u64>,
@@ -31,15 +33,15 @@ impl Reader<'static> {
     /// Opens a file or a named pipe.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let open = || {
+        let open = || -> Result<Self> {
             let file = File::open(path)?;
             let about = file.metadata()?;
             let reader = Self::new(file)?;
             let start = reader.header.line().len() as u64 + 1;
             let len = about.is_file().then(|| about.len().saturating_sub(start));
-            Ok(Self { path: Some(path.to_owned()), len, ..reader })
+            Ok(Self { name: Some(path.to_owned()), len, ..reader })
         };
-        open().map_err(|error| blame(Some(path), error))
+        open().map_err(|error| in_file(Some(path), error))
     }
 }
 
@@ -63,13 +65,19 @@ impl<'a> Reader<'a> {
         let header = Header::parse(line)?;
         Ok(Self {
             input,
-            path: None,
+            name: None,
             header,
             len: None,
             position: 0,
             has_ended: false,
             is_cut_short: false,
         })
+    }
+
+    /// Starts its errors from now on with `name`, such as "standard input".
+    #[must_use]
+    pub fn with_name(self, name: &str) -> Self {
+        Self { name: Some(name.into()), ..self }
     }
 
     /// The format and the tags.
@@ -100,8 +108,24 @@ impl<'a> Reader<'a> {
     /// The frames that are left, on the default device. `T` is `u16` if the format
     /// [is deep](Format::is_deep), and otherwise `u8`.
     pub fn frames<T: Component>(&mut self) -> Result<Frames<'_, 'a, T>> {
-        self.format().check_for::<T>().map_err(|error| blame(self.path.as_deref(), error))?;
+        self.format().check_for::<T>().map_err(|error| in_file(self.name.as_deref(), error))?;
         Ok(Frames { reader: self, device: Device::try_default()?, inlet: None, line: Vec::new() })
+    }
+
+    /// Passes over the frames that are left, after which [`position`](Self::position) is the count of all.
+    pub fn skip_rest(&mut self) -> Result<()> {
+        let (len, mut line) = (self.frame_bytes() as u64, Vec::new());
+        let mut skip = || -> Result<()> {
+            while !self.has_ended && !self.is_cut_short && self.start_frame(&mut line)? {
+                self.is_cut_short =
+                    io::copy(&mut self.input.by_ref().take(len), &mut io::sink())? < len;
+                self.position += usize::from(!self.is_cut_short);
+            }
+            Ok(())
+        };
+        let outcome = skip();
+        self.has_ended = true;
+        outcome.map_err(|error| in_file(self.name.as_deref(), error))
     }
 
     fn frame_bytes(&self) -> usize {
@@ -151,12 +175,25 @@ impl<T: Component> Frames<'_, '_, T> {
         if reader.has_ended || !reader.start_frame(&mut self.line)? {
             return Ok(None);
         }
+        // Only its samples show that a pipe has frames of the size that it claims.
+        let mut ahead = Vec::new();
+        if self.inlet.is_none() && reader.len.is_none() {
+            let len = reader.frame_bytes();
+            reader.is_cut_short =
+                reader.input.by_ref().take(len as u64).read_to_end(&mut ahead)? < len;
+            if reader.is_cut_short {
+                return Ok(None);
+            }
+        }
         let inlet = match &mut self.inlet {
             Some(inlet) => inlet,
             none => none.insert(self.device.scope(|| Inlet::new(format.sample_count()))?),
         };
         let samples = inlet.next_block(|block| {
-            match reader.input.read_exact(bytemuck::cast_slice_mut(block)) {
+            match io::Cursor::new(ahead)
+                .chain(&mut reader.input)
+                .read_exact(bytemuck::cast_slice_mut(block))
+            {
                 Err(error) if error.kind() == ErrorKind::UnexpectedEof => Ok(0),
                 outcome => Ok(outcome.map(|()| block.len())?),
             }
@@ -172,7 +209,7 @@ impl<T: Component> Iterator for Frames<'_, '_, T> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let next =
-            self.read().map_err(|error| blame(self.reader.path.as_deref(), error)).transpose();
+            self.read().map_err(|error| in_file(self.reader.name.as_deref(), error)).transpose();
         self.reader.has_ended = !matches!(next, Some(Ok(_)));
         next
     }
@@ -180,19 +217,13 @@ impl<T: Component> Iterator for Frames<'_, '_, T> {
 
 /// Adds the rest of a line without its end, and says whether it had one.
 fn finish_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
-    let mut limited = input.take(LONGEST_LINE);
+    let mut limited = input.take(LONGEST_LINE - line.len() as u64);
     limited.read_until(b'\n', line)?;
     let is_whole = line.pop_if(|last| *last == b'\n').is_some();
     if !is_whole && limited.limit() == 0 {
         return Err(io::Error::new(ErrorKind::InvalidData, "a header is longer than 64 KiB"));
     }
     Ok(is_whole)
-}
-
-fn blame(path: Option<&Path>, error: Error) -> Error {
-    path.map_or(error.clone(), |path| {
-        Error::new(error.kind(), format!("{}: {error}", path.display()))
-    })
 }
 
 impl fmt::Debug for Reader<'_> {

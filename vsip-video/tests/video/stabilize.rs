@@ -53,6 +53,7 @@ fn chroma_site(format: Format, (row, column): (usize, usize)) -> Point {
         Siting::Centre => (down - 1, across - 1),
         Siting::Left => (down - 1, 0),
         Siting::TopLeft => (0, 0),
+        other => panic!("no drawing for {other:?}"),
     };
     centred(
         format,

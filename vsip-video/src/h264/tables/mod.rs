@@ -23,9 +23,15 @@ mod weights;
 pub use motion::read_motion;
 pub use weights::read_weights;
 
-use vsip::Error;
+use std::collections::TryReserveError;
+
+use vsip::{Error, ErrorKind};
 
 const MOST_PICTURES: i64 = 1 << 20;
+
+fn too_large(_: TryReserveError) -> Error {
+    Error::new(ErrorKind::OutOfMemory, "out of memory for the table: split it".to_owned())
+}
 
 /// Says where an error is.
 fn within(place: std::fmt::Arguments<'_>, error: &Error) -> Error {

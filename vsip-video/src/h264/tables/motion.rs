@@ -3,15 +3,21 @@
 use std::io::Read;
 
 use vsip::Result;
+use vsip_io::support::check_room;
 
 use super::rows::{Row, for_each_row};
-use super::{MOST_PICTURES, within};
+use super::{MOST_PICTURES, too_large, within};
 use crate::Format;
-use crate::h264::{Motion, MotionField, Partition, check_format, check_reference_count};
+use crate::h264::field::macroblock_count;
+use crate::h264::{BLOCK, Motion, MotionField, Partition, check_format, check_reference_count};
 
 const COLUMNS: [&str; 11] =
     ["frame", "x", "y", "w", "h", "ref0", "mvx0", "mvy0", "ref1", "mvx1", "mvy1"];
 const UNUSED: i8 = -1;
+/// A field, and the overhead of its two allocations.
+const ROOM_PER_PICTURE: usize = size_of::<MotionField>() + 64;
+/// Its entry, and at most one macroblock.
+const ROOM_PER_ROW: usize = 32;
 
 /// A row in few bytes, as all are held at once.
 struct Record {
@@ -37,9 +43,7 @@ pub fn read_motion(
     let mut records = Vec::new();
     for_each_row(input, COLUMNS, |row| {
         let record = Record::new(row, references)?;
-        if records.try_reserve(1).is_err() {
-            fail!(OutOfMemory, "the table does not fit in memory: split it");
-        }
+        records.try_reserve(1).map_err(too_large)?;
         records.push(record);
         Ok(())
     })?;
@@ -48,7 +52,16 @@ pub fn read_motion(
     }
     records.sort_unstable_by_key(|record| (record.frame, record.row));
 
-    let field = |(expected, records): (u32, &[Record])| {
+    let pictures = || records.chunk_by(|one, next| one.frame == next.frame);
+    // One more partition than there are blocks is enough to find an overlap.
+    let most = format.width * format.height / (BLOCK * BLOCK) + 1;
+    let longest = pictures().map(<[_]>::len).max().unwrap_or(0).min(most);
+    let room = pictures().count() * ROOM_PER_PICTURE
+        + (records.len() + macroblock_count(format)) * ROOM_PER_ROW
+        + longest * size_of::<Partition>();
+    check_room(room, "the table")?;
+
+    let field = |expected: u32, records: &[Record]| {
         let Record { frame, row, .. } = records[0];
         if frame != expected {
             fail!(
@@ -56,12 +69,16 @@ pub fn read_motion(
                 "row {row} is of frame {frame}, but frame {expected} has no rows"
             );
         }
-        let partitions: Vec<Partition> = records.iter().map(Record::partition).collect();
+        let partitions: Vec<Partition> = records.iter().take(most).map(Record::partition).collect();
         let name = |index: usize| format!("row {}", records[index].row);
         MotionField::with_names(format, &partitions, name)
             .map_err(|error| within(format_args!("frame {frame}"), &error))
     };
-    (0..).zip(records.chunk_by(|one, next| one.frame == next.frame)).map(field).collect()
+    let mut fields = Vec::with_capacity(pictures().count());
+    for (number, records) in (0..).zip(pictures()) {
+        fields.push(field(number, records)?);
+    }
+    Ok(fields)
 }
 
 impl Record {

@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
 
 use vsip::Result;
+use vsip_io::support::check_room;
 
 use super::rows::for_each_row;
+use super::too_large;
 use crate::h264::{Plane, Weights, check_reference_count};
 
 const COLUMNS: [&str; 7] = ["frame", "list", "ref", "plane", "log2_denom", "weight", "offset"];
@@ -27,6 +29,9 @@ pub fn read_weights(
         let plane = [Plane::Y, Plane::Cb, Plane::Cr][below(3, 3)?];
         let log2: u32 = row.get(4, 0..=7)?;
         let (weight, offset) = (row.get(5, -128..=128)?, row.get(6, -128..=127)?);
+        let room =
+            rows.try_reserve(1).and(denominators.try_reserve(1)).and(settings.try_reserve(1));
+        room.map_err(too_large)?;
         if let Some(earlier) = rows.insert((frame, list, reference, plane), row.number) {
             fail!(InvalidArgument, "it has the same frame, list, ref and plane as row {earlier}");
         }
@@ -44,6 +49,8 @@ pub fn read_weights(
         Ok(())
     })?;
 
+    // A map's nodes may be less than half full.
+    check_room(denominators.len() * 3 * size_of::<Weights>(), "the table")?;
     let mut all = BTreeMap::new();
     for (frame, list, reference, plane, weight, offset) in settings {
         let log2 = |is_chroma| denominators.get(&(frame, is_chroma)).map_or(0, |&(log2, _)| log2);
