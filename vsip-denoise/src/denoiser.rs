@@ -5,6 +5,7 @@ use std::ops::Range as Places;
 
 use vsip::prelude::*;
 use vsip::{Result, try_concatenate};
+use vsip_io::support::check_room;
 
 use crate::curves::{confined, decode, encode};
 use crate::network::Network;
@@ -13,6 +14,7 @@ use crate::{Frame, Inputs, Range, Weights, exposure};
 
 /// The type of a network's features and weights. Sums are always `f32`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Precision {
     /// `f16`, on a GPU's tensor cores. It is no quicker on the CPU, but takes less memory.
     Half,
@@ -72,6 +74,8 @@ impl Denoiser {
             fail!(InvalidArgument, "the weights are named for {named} images, not for {wanted}");
         }
         let device = Device::try_default()?;
+        // The layers copy the weights, and then arrange them.
+        check_room(2 * weights.bytes(), "the network")?;
         let usual = if device.is_cpu() { Precision::Single } else { Precision::Half };
         let (network, size) = match settings.precision.unwrap_or(usual) {
             Precision::Half => (AnyNetwork::Half(Network::new(weights)?), size_of::<f16>()),

@@ -6,6 +6,7 @@ use vsip::{Result, Tensor};
 
 /// The images that a network takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Inputs {
     /// The noisy picture alone.
     Color,
@@ -32,6 +33,14 @@ impl fmt::Display for Inputs {
 }
 
 /// Images of one size on one device, each as `[rows, columns, 3]` with the top row first.
+///
+/// ```
+/// use vsip::Tensor;
+/// use vsip_denoise::{Frame, Inputs};
+/// let frame = Frame::new(Tensor::full((4, 6, 3), 2.5))?.with_albedo(Tensor::full((4, 6, 3), 0.8))?;
+/// assert_eq!(frame.inputs(), Inputs::ColorAlbedo);
+/// # Ok::<(), vsip::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Frame {
     pub(crate) color: Tensor<f32>,

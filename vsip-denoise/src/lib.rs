@@ -1,13 +1,18 @@
 //! Cleans path-traced images with the U-Nets of Intel's Open Image Denoise, on either backend of [`vsip`].
 //!
-//! ```no_run
+//! ```
 //! use vsip_denoise::{Denoiser, Frame, Image, Pass, Settings, Weights};
+//! # mod seeded { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/denoise/seeded.rs")); }
+//! # let folder = tempfile::tempdir()?;
+//! # let [weights, render, result] = ["rt_hdr.tza", "render.exr", "clean.exr"].map(|name| folder.path().join(name));
+//! # std::fs::write(&weights, seeded::file(&seeded::slim(3, seeded::BASE)))?;
+//! # Image::new(vsip::ndarray::Array3::ones((9, 16, 3))).write(&render)?;
 //!
-//! let denoiser = Denoiser::new(&Weights::open("rt_hdr_alb_nrm.tza")?, Settings::default())?;
-//! let read = |pass| Image::read("render.exr", pass, None).map(|image| image.to_tensor());
-//! let frame =
-//!     Frame::new(read(Pass::Color)?)?.with_albedo_and_normal(read(Pass::Albedo)?, read(Pass::Normal)?)?;
-//! Image::new(denoiser.apply(&frame)?.to_ndarray()?).write("clean.exr")?;
+//! let denoiser = Denoiser::new(&Weights::open(&weights)?, Settings::default())?;
+//! let noisy = Image::read(&render, Pass::Color, None)?.to_tensor()?;
+//! let clean = denoiser.apply(&Frame::new(noisy)?)?;
+//! assert_eq!(clean.dim(), (9, 16, 3));
+//! Image::new(clean.to_ndarray()?).write(&result)?;
 //! # Ok::<(), vsip::Error>(())
 //! ```
 
@@ -32,8 +37,3 @@ pub use exposure::exposure;
 pub use frame::{Frame, Inputs};
 pub use image::{Image, ImageFormat, Pass};
 pub use weights::{Choice, Quality, Range, Weights};
-
-/// Puts the path in front of the message.
-fn in_file(path: &std::path::Path, error: vsip::Error) -> vsip::Error {
-    vsip::Error::new(error.kind(), format!("{}: {error}", path.display()))
-}

@@ -1,19 +1,21 @@
 //! Pictures on the host, and their files.
 
+mod canvas;
 mod openexr;
 mod pfm;
 mod portable;
 
-use std::borrow::Cow;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use vsip::ndarray::{Array2, Array3};
 use vsip::{Result, Tensor};
 use vsip_io::Output;
+use vsip_io::support::in_file;
 
-use crate::in_file;
+/// The channel that follows red, green and blue.
+const ALPHA: usize = 3;
 
 /// A kind of image file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +50,7 @@ impl ImageFormat {
 
 /// What an image shows, which says how to read it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Pass {
     /// The noisy picture.
     Color,
@@ -58,6 +61,17 @@ pub enum Pass {
 }
 
 /// A picture in linear red, green and blue, or a field of normals.
+///
+/// ```
+/// use vsip::ndarray::Array3;
+/// use vsip_denoise::{Image, Pass};
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("grey.exr");
+/// Image::new(Array3::from_elem((4, 6, 3), 0.18)).write(&path)?;
+/// let pixels = Image::read(&path, Pass::Color, None)?.to_tensor()?;
+/// assert_eq!(pixels.max().get()?, 0.18);
+/// # Ok::<(), vsip::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Image {
@@ -84,8 +98,9 @@ impl Image {
     /// Reads a PFM, EXR or PNG file, whatever its name. Grey becomes three equal channels.
     ///
     /// From an EXR file it takes the named `layer`, or else the one whose name suits the pass, or the only one.
+    /// A colour with no alpha of its own takes that of the main picture.
     pub fn read(path: impl AsRef<Path>, pass: Pass, layer: Option<&str>) -> Result<Self> {
-        let read = |path: &Path| {
+        let read = |path: &Path| -> Result<Self> {
             let mut file = BufReader::new(File::open(path)?);
             match (file.fill_buf()?, layer) {
                 ([0x76, 0x2f, 0x31, 0x01, ..], _) => openexr::read(file, pass, layer),
@@ -96,12 +111,20 @@ impl Image {
                 _ => fail!(InvalidArgument, "it is not a PFM, EXR or PNG image"),
             }
         };
-        read(path.as_ref()).map_err(|error| in_file(path.as_ref(), error))
+        read(path.as_ref()).map_err(|error| in_file(Some(path.as_ref()), error))
     }
 
     /// The pixels, on the default device.
-    pub fn to_tensor(&self) -> Tensor<f32> {
-        Tensor::from(&self.pixels)
+    pub fn to_tensor(&self) -> Result<Tensor<f32>> {
+        match self.pixels.as_slice() {
+            Some(samples) => Tensor::from_shape_slice(self.pixels.dim(), samples),
+            None => Tensor::from_shape_fn(self.pixels.dim(), |index| self.pixels[index]),
+        }
+    }
+
+    /// The column and the row at which the data window of its EXR file starts.
+    pub fn origin(&self) -> Option<(i32, i32)> {
+        self.presentation.as_ref().map(|presentation| presentation.origin.into())
     }
 
     /// Writes the format that the extension names. An old file is replaced only once the new one is whole.
@@ -125,42 +148,47 @@ impl Image {
         {
             fail!(Shape, "an image has 3 channels, and any alpha is of its size");
         }
-        let image = self.with_alpha_as_in(format);
-        output.write_all(&match (format, layer) {
-            (ImageFormat::Exr, _) => openexr::encode(&image, layer)?,
+        let samples = Samples::new(self, format);
+        match (format, layer) {
+            (ImageFormat::Exr, _) => openexr::write(&samples, layer, &mut output),
             (_, Some(_)) => fail!(InvalidArgument, "only EXR files have layers"),
-            (ImageFormat::Pfm, _) => pfm::encode(&image),
-            _ => portable::encode(&image, format == ImageFormat::Png16)?,
-        })?;
+            (ImageFormat::Pfm, _) => pfm::write(self, &mut output),
+            _ => portable::write(&samples, format == ImageFormat::Png16, &mut output),
+        }?;
         output.finish()
     }
+}
 
-    /// EXR's colours are premultiplied, and PNG's are not.
-    fn with_alpha_as_in(&self, format: ImageFormat) -> Cow<'_, Self> {
+/// An image's channels as a format holds them: EXR's colours are premultiplied, and PNG's are not.
+struct Samples<'a> {
+    image: &'a Image,
+    /// What to multiply a colour by, for its alpha.
+    factor: fn(f32) -> f32,
+}
+
+impl<'a> Samples<'a> {
+    fn new(image: &'a Image, format: ImageFormat) -> Self {
         use ImageFormat::{Exr, Png8, Png16};
-        let Some(alpha) = &self.alpha else { return Cow::Borrowed(self) };
-        let factors = match (self.format, format) {
-            (Some(Png8 | Png16), Exr) => alpha.clone(),
-            (Some(Exr), Png8 | Png16) => alpha.mapv(|a| if a > 0.0 { a.recip() } else { 1.0 }),
-            _ => return Cow::Borrowed(self),
+        let factor: fn(f32) -> f32 = match (image.format, format) {
+            (Some(Png8 | Png16), Exr) => |alpha| alpha,
+            (Some(Exr), Png8 | Png16) => |alpha| if alpha > 0.0 { alpha.recip() } else { 1.0 },
+            _ => |_| 1.0,
         };
-        let mut image = self.clone();
-        image.pixels *= &factors.insert_axis(vsip::Axis(2));
-        Cow::Owned(image)
+        Self { image, factor }
     }
 
-    /// From pixels of one to four channels: grey or colour, and then perhaps alpha.
-    fn from_channels(samples: Array3<f32>, format: ImageFormat) -> Self {
-        let (height, width, channels) = samples.dim();
-        let alpha =
-            (channels % 2 == 0).then(|| samples.index_axis(vsip::Axis(2), channels - 1).to_owned());
-        let pixels = match channels {
-            3 => samples,
-            _ => Array3::from_shape_fn((height, width, 3), |(y, x, k)| {
-                samples[(y, x, k * (channels / 4))]
-            }),
-        };
-        Self { alpha, format: Some(format), ..Self::new(pixels) }
+    /// The rows, the columns and the channels.
+    fn dim(&self) -> (usize, usize, usize) {
+        let (height, width, colors) = self.image.pixels.dim();
+        (height, width, colors + usize::from(self.image.alpha.is_some()))
+    }
+
+    fn get(&self, y: usize, x: usize, channel: usize) -> f32 {
+        match &self.image.alpha {
+            Some(alpha) if channel == ALPHA => alpha[(y, x)],
+            Some(alpha) => self.image.pixels[(y, x, channel)] * (self.factor)(alpha[(y, x)]),
+            None => self.image.pixels[(y, x, channel)],
+        }
     }
 }
 

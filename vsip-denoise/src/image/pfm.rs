@@ -1,12 +1,12 @@
 //! Portable Float Maps: a header of text, and then `f32` rows from the bottom up.
 
-use std::io::{BufRead, Read};
+use std::io::{BufRead, Read, Write};
 use std::str::FromStr;
 
-use vsip::ndarray::Array3;
 use vsip::{Axis, Result};
 
-use super::{Image, ImageFormat, check_size};
+use super::canvas::Canvas;
+use super::{Image, ImageFormat};
 
 const LONGEST_HEADER: u64 = 4096;
 
@@ -18,23 +18,25 @@ pub fn read(mut file: impl BufRead) -> Result<Image> {
         _ => fail!(InvalidArgument, "it is not a PFM, EXR or PNG image"),
     };
     let (width, height) = (number(&mut header, "width")?, number(&mut header, "height")?);
-    check_size(width, height)?;
+    let mut canvas = Canvas::new(width, height, channels)?;
     // Programs disagree on what its size means, so only its sign is heeded.
     let is_big_endian = number::<f32>(&mut header, "scale")? > 0.0;
 
-    let (len, mut bytes) = (width * height * channels * size_of::<f32>(), Vec::new());
-    if file.take(len as u64).read_to_end(&mut bytes)? < len {
-        fail!(
-            InvalidArgument,
-            "it is cut short: it has {} of its {len} bytes of pixels",
-            bytes.len()
-        );
-    }
     let decode = if is_big_endian { f32::from_be_bytes } else { f32::from_le_bytes };
-    let rows = bytes.chunks(len / height).rev();
-    let samples = rows.flat_map(|row| row.as_chunks().0).map(|&bytes| decode(bytes)).collect();
-    let samples = Array3::from_shape_vec((height, width, channels), samples);
-    Ok(Image::from_channels(samples.expect("its length is checked"), ImageFormat::Pfm))
+    let (row_len, mut row) = (width * channels * size_of::<f32>(), Vec::new());
+    for y in 0..height {
+        row.clear();
+        if file.by_ref().take(row_len as u64).read_to_end(&mut row)? < row_len {
+            let (held, len) = (y * row_len + row.len(), height * row_len);
+            fail!(InvalidArgument, "it is cut short: it has {held} of its {len} bytes of pixels");
+        }
+        for channel in 0..channels {
+            let samples = row.as_chunks().0[channel..].iter().step_by(channels);
+            canvas.put(y, channel, samples.map(|&bytes| decode(bytes)).enumerate())?;
+        }
+    }
+    canvas.flip();
+    canvas.finish(ImageFormat::Pfm)
 }
 
 /// The next word outside any comment, and one space or line's end after it.
@@ -50,7 +52,7 @@ fn word(header: &mut impl BufRead) -> Result<String> {
             return Ok(word);
         }
     }
-    fail!(InvalidArgument, "its header is cut short, or has no end");
+    fail!(InvalidArgument, "its header is cut short, or is longer than {LONGEST_HEADER} bytes");
 }
 
 fn number<T: FromStr>(header: &mut impl BufRead, name: &str) -> Result<T> {
@@ -62,11 +64,11 @@ fn number<T: FromStr>(header: &mut impl BufRead, name: &str) -> Result<T> {
     Ok(number)
 }
 
-pub fn encode(image: &Image) -> Vec<u8> {
+pub fn write(image: &Image, output: &mut impl Write) -> Result<()> {
     let (height, width, _) = image.pixels.dim();
-    let mut bytes = format!("PF\n{width} {height}\n-1.0\n").into_bytes();
+    write!(output, "PF\n{width} {height}\n-1.0\n")?;
     for row in image.pixels.axis_iter(Axis(0)).rev() {
-        bytes.extend(row.iter().flat_map(|sample| sample.to_le_bytes()));
+        output.write_all(&Vec::from_iter(row.iter().flat_map(|sample| sample.to_le_bytes())))?;
     }
-    bytes
+    Ok(())
 }

@@ -43,6 +43,7 @@ impl fmt::Display for Range {
 
 /// Which size of network to prefer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Quality {
     /// The small one.
     Fast,
@@ -53,6 +54,15 @@ pub enum Quality {
 }
 
 /// A job, for which to find weights.
+///
+/// ```
+/// use vsip_denoise::{Choice, Inputs, Range};
+/// # let folder = tempfile::tempdir()?;
+/// # std::fs::write(folder.path().join("rt_hdr_alb.tza"), "")?;
+/// let path = Choice::new(Inputs::ColorAlbedo, Range::Hdr).find(&folder)?;
+/// assert!(path.ends_with("rt_hdr_alb.tza"));
+/// # Ok::<(), vsip::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Choice {

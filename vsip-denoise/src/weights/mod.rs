@@ -10,8 +10,9 @@ use std::path::Path;
 
 use vsip::Result;
 use vsip::ndarray::{Array1, Array4};
+use vsip_io::support::{check_room, in_file};
 
-use crate::{Inputs, in_file};
+use crate::Inputs;
 use Role::{Plain, Pooled, Upsampling};
 pub use choice::{Choice, Quality, Range};
 use tza::Entry;
@@ -75,7 +76,7 @@ impl Weights {
     /// Reads a .tza file of up to 128 MiB. Only its name says whether it is for HDR or for LDR images.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let read = || {
+        let read = || -> Result<Self> {
             let (range, file, mut bytes) = (Range::named_by(path)?, File::open(path)?, Vec::new());
             if file.metadata()?.len() > MOST_BYTES
                 || file.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES
@@ -88,12 +89,14 @@ impl Weights {
             }
             Ok(Self { range, ..Self::from_bytes(&bytes)? })
         };
-        read().map_err(|error| in_file(path, error))
+        read().map_err(|error| in_file(Some(path), error))
     }
 
     /// From the contents of a .tza file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let entries = tza::entries(bytes)?;
+        // `f16` doubles in size.
+        check_room(2 * bytes.len(), "the weights")?;
         let is_large = entries.iter().any(|entry| entry.name == b"enc_conv1b.weight");
         let graph = if is_large { LARGE } else { BASE };
         let first = find(&entries, graph[0].0, "weight", "oihw")?.shape[1];
@@ -137,6 +140,12 @@ impl Weights {
 
     pub(crate) fn layers(&self) -> &[Layer] {
         &self.layers
+    }
+
+    /// The memory that it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        self.layers.iter().map(|layer| layer.taps.len() + layer.bias.len()).sum::<usize>()
+            * size_of::<f32>()
     }
 
     /// How far outside a square of 16 x 16 pixels lies the furthest that its results depend on.

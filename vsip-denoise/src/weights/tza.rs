@@ -87,8 +87,13 @@ pub fn entries(file: &[u8]) -> Result<Vec<Entry<'_>>> {
         fail!(InvalidArgument, "it is a .tza file of version {major}, not {VERSION}");
     }
     cursor.place = cursor.number(8)?;
-    match cursor.number(4)? {
-        count @ ..=MOST_TENSORS => (0..count).map(|_| cursor.entry()).collect(),
+    let entries: Vec<Entry<'_>> = match cursor.number(4)? {
+        count @ ..=MOST_TENSORS => (0..count).map(|_| cursor.entry()).collect::<Result<_>>()?,
         count => fail!(InvalidArgument, "it lists {count} tensors, and the most is {MOST_TENSORS}"),
+    };
+    // Tensors that shared their bytes could fill many times the file's size.
+    if entries.iter().map(|entry| entry.bytes.len()).sum::<usize>() > file.len() {
+        fail!(InvalidArgument, "its tensors overlap: the file is damaged");
     }
+    Ok(entries)
 }

@@ -169,6 +169,38 @@ fn exr_layers_are_found_by_their_names() -> Outcome {
 }
 
 #[test]
+fn a_colour_with_no_alpha_takes_that_of_the_main_picture() -> Outcome {
+    let views = "a.Combined.A,b.Combined.A,b.Noisy Image.Y";
+    for (parts, expected) in [
+        (&[("rgba", "A,beauty.Y")][..], Some(1.0)),
+        (&[("all", views)], Some(2.0)),
+        (&[("beauty", "R,G,B"), ("alpha", "A")], Some(4.0)),
+        (&[("rgba", "R,G,B,A"), ("Noisy Image", "Y,A")], Some(6.0)),
+        (&[("beauty", "R,G,B"), ("matte", "A")], None),
+    ] {
+        let alpha = read(&exr_file(parts), Pass::Color, None)?.alpha;
+        assert_eq!(alpha, expected.map(|alpha| Array2::from_elem((3, 70), alpha)), "{parts:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn an_interlaced_png_is_put_in_order() -> Outcome {
+    // Each level is its place among 3 x 3. The second and third passes are empty, and each row starts with a filter.
+    let rows = [0, 0, 0, 2, 0, 6, 8, 0, 1, 0, 7, 0, 3, 4, 5];
+    let sums = rows.iter().fold([0_u16, 1], |[high, low], &byte| [high + low + byte, low + byte]);
+    let stored = [0x78, 1, 1, 15, 0, !15, 255].into_iter().chain(rows.map(|byte| byte as u8));
+    let stream = Vec::from_iter(stored.chain(sums.into_iter().flat_map(u16::to_be_bytes)));
+    let (mut info, mut bytes) = (png::Info::with_size(3, 3), Vec::new());
+    info.interlaced = true;
+    let encoder = png::Encoder::with_info(&mut bytes, info).unwrap();
+    encoder.write_header().unwrap().write_chunk(png::chunk::IDAT, &stream).unwrap();
+    let levels = read(&bytes, Pass::Normal, None)?.pixels.mapv(|x| ((x + 1.0) * 127.5).round());
+    assert_eq!(levels, Array3::from_shape_fn((3, 3, 3), |(y, x, _)| (3 * y + x) as f32));
+    Ok(())
+}
+
+#[test]
 fn an_exr_file_keeps_its_windows_and_can_name_its_layer() -> Outcome {
     let image = read(&exr_file(&[("crop", "R,G,B")]), Pass::Color, None)?;
     let bytes = encoded(&image, ImageFormat::Exr, Some("clean"))?;

@@ -1,10 +1,10 @@
-//! Networks of the published shapes with seeded weights, and their files.
-
-#![allow(dead_code, reason = "the tests and the benchmark each use a part")]
+// Networks of the published shapes with seeded weights, and their files. The crate's doc example takes this in with
+// `include!`, which allows no inner attributes.
 
 use vsip::f16;
 use vsip::ndarray::{Array1, Array4};
 
+#[allow(dead_code, reason = "only the direct sums read it all")]
 pub struct Layer {
     pub name: String,
     pub taps: Array4<f32>,
@@ -14,8 +14,10 @@ pub struct Layer {
 }
 
 /// The outputs of each layer.
+#[allow(dead_code, reason = "not every user needs it")]
 pub const SMALL: &[usize] = &[32, 32, 32, 32, 32, 32, 32, 64, 64, 64, 64, 64, 32, 32, 32, 3];
 pub const BASE: &[usize] = &[32, 32, 48, 64, 80, 96, 96, 112, 112, 96, 96, 64, 64, 64, 32, 3];
+#[allow(dead_code, reason = "not every user needs it")]
 pub const LARGE: &[usize] =
     &[64, 64, 96, 96, 128, 128, 192, 192, 256, 256, 192, 192, 128, 128, 96, 96, 64, 64, 3];
 
@@ -50,6 +52,7 @@ pub fn layers(inputs: usize, outputs: &[usize]) -> Vec<Layer> {
 }
 
 /// With a few channels in each layer.
+#[allow(dead_code, reason = "not every user needs it")]
 pub fn slim(inputs: usize, shape: &[usize]) -> Vec<Layer> {
     layers(inputs, &shape.iter().map(|&outputs| 3 + outputs / 32).collect::<Vec<_>>())
 }

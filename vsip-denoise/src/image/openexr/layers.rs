@@ -1,0 +1,125 @@
+//! Which channels to read. A *layer* is the channels of one part whose names differ only after their last dot.
+
+use exr::meta::header::Header;
+use exr::prelude::Text;
+use vsip::Result;
+
+use crate::Pass;
+
+/// A part of the file, and a place among its channels.
+pub type Channel = (usize, usize);
+
+pub struct Layer {
+    pub name: String,
+    /// Three of colour or of a vector, one of luminance, or none.
+    pub colors: Vec<Channel>,
+    pub alpha: Option<Channel>,
+}
+
+pub fn layers_of((part, header): (usize, &Header)) -> Vec<Layer> {
+    let split = |name: String| match name.rsplit_once('.') {
+        Some((layer, letter)) => (layer.to_owned(), letter.to_ascii_uppercase()),
+        None => (String::new(), name.to_ascii_uppercase()),
+    };
+    let names = header.channels.list.iter().map(|channel| split(text(&channel.name)));
+    let mut names: Vec<_> =
+        names.zip(0..).map(|((prefix, letter), place)| (prefix, place, letter)).collect();
+    names.sort();
+    let layer = |names: &[(String, usize, String)]| {
+        let place = |&letter: &&str| Some((part, names.iter().find(|name| name.2 == letter)?.1));
+        let sets: [&[&str]; 4] =
+            [&["R", "G", "B"], &["RED", "GREEN", "BLUE"], &["X", "Y", "Z"], &["Y"]];
+        let colors = sets.iter().find_map(|set| set.iter().map(place).collect());
+        let prefix = &names[0].0;
+        let part_name = header.own_attributes.layer_name.as_ref().filter(|_| prefix.is_empty());
+        Layer {
+            name: part_name.map_or(prefix.clone(), text),
+            // Beside these differences of colour, Y is no grey picture.
+            colors: colors.filter(|_| place(&"RY").is_none()).unwrap_or_default(),
+            alpha: ["A", "ALPHA"].iter().find_map(place),
+        }
+    };
+    names.chunk_by(|one, next| one.0 == next.0).map(layer).collect()
+}
+
+/// The alpha of the main picture: that of the same view as `chosen`, or else that of the whole file.
+pub fn shared_alpha(layers: &[Layer], chosen: &Layer) -> Option<Channel> {
+    fn view(layer: &Layer) -> &str {
+        layer.name.rsplit_once('.').map_or("", |(view, _)| view)
+    }
+    [view(chosen), ""].into_iter().find_map(|wanted| {
+        usual_names(Pass::Color).iter().chain(&["alpha", "a"]).find_map(|name| {
+            let suits = |layer: &&Layer| view(layer) == wanted && is_called(&layer.name, name);
+            layers.iter().filter(suits).find_map(|layer| layer.alpha)
+        })
+    })
+}
+
+fn text(name: &Text) -> String {
+    String::from_utf8_lossy(name.as_slice()).into_owned()
+}
+
+/// The names that renderers give to each pass, the best first, as they are after any last dot.
+fn usual_names(pass: Pass) -> &'static [&'static str] {
+    match pass {
+        Pass::Color => {
+            &["noisy image", "", "combined", "beauty", "rgba", "rgb", "color", "colour", "c"]
+        }
+        Pass::Albedo => &["denoising albedo", "denoise_albedo", "albedo"],
+        Pass::Normal => &["denoising normal", "normal", "normals", "n"],
+    }
+}
+
+impl Pass {
+    /// Whether a layer of this name is taken for the pass.
+    pub fn is_named_by(self, layer: &str) -> bool {
+        usual_names(self).iter().any(|name| is_called(layer, name))
+    }
+}
+
+fn is_called(layer: &str, name: &str) -> bool {
+    [Some(layer), layer.rsplit('.').next()]
+        .iter()
+        .flatten()
+        .any(|own| own.eq_ignore_ascii_case(name))
+}
+
+pub fn choose<'a>(layers: &[&'a Layer], pass: Pass, wanted: Option<&str>) -> Result<&'a Layer> {
+    let called = |name: &str| -> Vec<&Layer> {
+        layers.iter().copied().filter(|layer| is_called(&layer.name, name)).collect()
+    };
+    let found = match (wanted, layers) {
+        (Some(name), _) => layers
+            .iter()
+            .copied()
+            .find(|layer| layer.name == name)
+            .map_or_else(|| called(name), |one| vec![one]),
+        (None, &[only]) => vec![only],
+        (None, _) => usual_names(pass)
+            .iter()
+            .map(|name| called(name))
+            .find(|found| !found.is_empty())
+            .unwrap_or_default(),
+    };
+    let list = |layers: Vec<&Layer>| {
+        layers.iter().map(|layer| format!("{:?}", layer.name)).collect::<Vec<_>>().join(", ")
+    };
+    let sought = wanted
+        .map_or_else(|| format!("for the {pass:?}").to_lowercase(), |name| format!("{name:?}"));
+    match found[..] {
+        [layer] => Ok(layer),
+        [] if layers.is_empty() => {
+            fail!(InvalidArgument, "it has no channels R, G and B, or X, Y and Z, or Y alone")
+        }
+        [] => fail!(
+            InvalidArgument,
+            "it has no layer {sought}: name one of {}",
+            list(layers.to_vec())
+        ),
+        _ => fail!(
+            InvalidArgument,
+            "it has more than one layer {sought}: name one of {}",
+            list(found)
+        ),
+    }
+}
