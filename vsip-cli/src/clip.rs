@@ -1,15 +1,16 @@
 //! The y4m clip that a subcommand reads.
 
-use std::io::{self, IsTerminal};
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use vsip::{Error, ErrorKind};
 use vsip_video::y4m::{self, Reader};
 use vsip_video::{Chain, Component, Filter, Frame};
 
-use crate::input::{is_pipe, progress};
+use crate::input::{is_pipe, name_of, progress, stdin};
 use crate::{output, warn};
 
 pub struct Clip {
@@ -20,13 +21,29 @@ pub struct Clip {
 }
 
 impl Clip {
-    pub fn open(path: &Path) -> Result<Self> {
-        let (reader, name) = if !is_pipe(path) {
-            (Reader::open(path)?, path.display().to_string())
-        } else if io::stdin().is_terminal() {
-            bail!("standard input is a terminal: pipe a y4m clip in, or name a file");
+    /// Whether `path` holds one. Nothing is taken from a pipe, so a named one is known only by its extension.
+    pub fn is_at(path: &Path) -> Result<bool> {
+        // A pipe may have only the first few bytes so far.
+        let starts_one = |input: &mut dyn BufRead| {
+            let agrees =
+                |start: &[u8]| start.iter().zip(b"YUV4MPEG2").all(|(byte, wanted)| byte == wanted);
+            input.fill_buf().is_ok_and(|start| !start.is_empty() && agrees(start))
+        };
+        Ok(if is_pipe(path) {
+            starts_one(&mut stdin("a recording or a clip")?.lock())
+        } else if path.is_file() {
+            File::open(path).is_ok_and(|file| starts_one(&mut BufReader::new(file)))
         } else {
-            (Reader::new(io::stdin()).context("standard input")?, "standard input".to_owned())
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("y4m"))
+        })
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        let name = name_of(path);
+        let reader = if is_pipe(path) {
+            Reader::new(stdin("a y4m clip")?).context(name.clone())?.with_name(&name)
+        } else {
+            Reader::open(path)?
         };
         Ok(Self { reader, name, path: path.to_owned() })
     }

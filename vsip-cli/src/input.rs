@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use vsip_io::raw::Datatype;
 use vsip_io::sigmf::Metadata;
@@ -11,6 +11,8 @@ use vsip_io::{Format, Options, Reader};
 
 use crate::units::parse_hertz;
 use crate::warn;
+
+const STDIN: &str = "standard input";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
@@ -45,29 +47,40 @@ pub fn is_pipe(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// What messages call an input.
+pub fn name_of(path: &Path) -> String {
+    if is_pipe(path) { STDIN.to_owned() } else { path.display().to_string() }
+}
+
+/// Standard input, unless nothing is piped to it. It should hold `what`.
+pub fn stdin(what: &str) -> Result<io::Stdin> {
+    ensure!(!io::stdin().is_terminal(), "{STDIN} is a terminal: pipe {what} in, or name a file");
+    Ok(io::stdin())
+}
+
 impl InputOptions {
+    /// Whether they say what the bytes are.
+    pub fn give_format(&self) -> bool {
+        self.raw.is_some() || self.meta.is_some()
+    }
+
     pub fn open(&self, path: &Path) -> Result<Input> {
-        let options = Options {
-            raw: self.raw,
-            sigmf: self.meta.as_ref().map(Metadata::read).transpose()?,
-            iq: self.iq,
-            sample_rate: self.rate,
-            centre_frequency: self.centre,
-        };
-        let (reader, name) = if !is_pipe(path) {
-            (Reader::open_with(path, &options).map_err(with_hint)?, path.display().to_string())
-        } else if io::stdin().is_terminal() {
-            bail!("standard input is a terminal: pipe a recording in, or name a file");
+        let mut options = Options::default();
+        options.sigmf = self.meta.as_ref().map(Metadata::read).transpose()?;
+        (options.raw, options.iq) = (self.raw, self.iq);
+        (options.sample_rate, options.centre_frequency) = (self.rate, self.centre);
+        let reader = if is_pipe(path) {
+            let reader = Reader::new_with(stdin("a recording")?, &options).map_err(with_hint);
+            reader.context(STDIN)?.with_name(STDIN)
         } else {
-            let reader = Reader::new_with(io::stdin(), &options).map_err(with_hint);
-            (reader.context("standard input")?, "standard input".to_owned())
+            Reader::open_with(path, &options).map_err(with_hint)?
         };
         let mut paths = vec![path.to_owned()];
         paths.extend(reader.path().map(Path::to_owned));
         if reader.format() == Format::Sigmf {
             paths.push(self.meta.clone().unwrap_or_else(|| path.with_extension("sigmf-meta")));
         }
-        Ok(Input { reader, name, paths })
+        Ok(Input { reader, name: name_of(path), paths })
     }
 }
 

@@ -46,6 +46,24 @@ impl Write for Stdout {
 /// Starts a file, or standard output for `-`. It may be none of `inputs`.
 pub fn create_text(path: &Path, inputs: &[PathBuf]) -> Result<Output<'static>> {
     refuse_inputs(path, inputs)?;
+    start(path)
+}
+
+/// [`create_text`], for bytes that would garble a terminal.
+pub fn create(path: &Path, inputs: &[PathBuf]) -> Result<Output<'static>> {
+    refuse_terminal(path)?;
+    create_text(path, inputs)
+}
+
+/// [`create`], for a file of the one format that has this `extension`.
+pub fn create_as(extension: &str, path: &Path, inputs: &[PathBuf]) -> Result<Output<'static>> {
+    refuse_terminal(path)?;
+    refuse_inputs(path, inputs)?;
+    refuse_other_formats(extension, path)?;
+    start(path)
+}
+
+fn start(path: &Path) -> Result<Output<'static>> {
     if is_pipe(path) {
         return Ok(Output::pipe(Stdout));
     }
@@ -55,19 +73,11 @@ pub fn create_text(path: &Path, inputs: &[PathBuf]) -> Result<Output<'static>> {
     Ok(output)
 }
 
-/// [`create_text`], for bytes that would garble a terminal.
-pub fn create(path: &Path, inputs: &[PathBuf]) -> Result<Output<'static>> {
+fn refuse_terminal(path: &Path) -> Result<()> {
     if is_pipe(path) && io::stdout().is_terminal() {
         bail!("standard output is a terminal: pipe it somewhere, or name a file");
     }
-    create_text(path, inputs)
-}
-
-/// [`create`], for a file of the one format that has this `extension`.
-pub fn create_as(extension: &str, path: &Path, inputs: &[PathBuf]) -> Result<Output<'static>> {
-    refuse_inputs(path, inputs)?;
-    refuse_other_formats(extension, path)?;
-    create(path, inputs)
+    Ok(())
 }
 
 /// Fails if `path` names another format, as when an argument was left out and an input took the output's place.
@@ -116,7 +126,30 @@ pub fn is_same_place(left: &Path, right: &Path) -> bool {
         let path = path.canonicalize().or_else(|_| std::path::absolute(path)).ok()?;
         Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
     };
-    place(left).is_some_and(|left| Some(left) == place(right))
+    match (is_pipe(left), is_pipe(right)) {
+        (true, true) => true,
+        _ if identity(left).is_some_and(|left| Some(left) == identity(right)) => true,
+        (false, false) => place(left).is_some_and(|left| Some(left) == place(right)),
+        _ => false,
+    }
+}
+
+/// What tells a file or a pipe from all others, as `-` from `/dev/stdout`. It opens nothing.
+#[cfg(unix)]
+fn identity(path: &Path) -> Option<(u64, u64)> {
+    use std::os::unix::fs::{FileTypeExt, MetadataExt};
+    let about =
+        if is_pipe(path) { Handle::stdout().ok()?.as_file().metadata() } else { path.metadata() };
+    // Two outputs do each other no harm in `/dev/null`.
+    about
+        .ok()
+        .filter(|about| !about.file_type().is_char_device())
+        .map(|about| (about.dev(), about.ino()))
+}
+
+#[cfg(not(unix))]
+fn identity(_: &Path) -> Option<(u64, u64)> {
+    None
 }
 
 /// Only an ordinary file is opened, as a named pipe would wait for its other end.

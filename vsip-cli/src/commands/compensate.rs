@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -11,7 +11,7 @@ use vsip_video::h264::{self, MOST_REFERENCES, Predictor, tables};
 use vsip_video::y4m::Writer;
 
 use crate::clip::Clip;
-use crate::input::{is_pipe, progress};
+use crate::input::{is_pipe, name_of, progress, stdin};
 use crate::output;
 
 #[derive(clap::Args)]
@@ -72,13 +72,10 @@ fn load_references(clip: &mut Clip) -> Result<(Predictor, usize)> {
 }
 
 fn read_table<T>(path: &Path, read: impl FnOnce(&mut dyn Read) -> vsip::Result<T>) -> Result<T> {
-    if is_pipe(path) {
-        ensure!(
-            !io::stdin().is_terminal(),
-            "standard input is a terminal: pipe a CSV table in, or name a file"
-        );
-        return read(&mut io::stdin()).context("standard input");
-    }
-    let open_and_read = || read(&mut File::open(path)?);
-    open_and_read().with_context(|| path.display().to_string())
+    let table = if is_pipe(path) {
+        read(&mut stdin("a CSV table")?)
+    } else {
+        File::open(path).map_err(Into::into).and_then(|mut file| read(&mut file))
+    };
+    table.with_context(|| name_of(path))
 }

@@ -117,9 +117,17 @@ impl Arguments {
                 "{}: it holds the colour alone, so it is no guide",
                 path.display()
             );
-            Ok(Some(read(name, pass)?.to_tensor()))
+            let guide = read(name, pass)?;
+            if let Some((own, wanted)) = guide.origin().zip(color.origin()) {
+                let path = path.display();
+                ensure!(
+                    own == wanted,
+                    "{path}: its data window starts at {own:?}, and the colour's at {wanted:?}"
+                );
+            }
+            Ok(Some(guide.to_tensor()?))
         };
-        let frame = Frame::new(color.to_tensor())?;
+        let frame = Frame::new(color.to_tensor()?)?;
         Ok(match (guide(&self.albedo, Pass::Albedo)?, guide(&self.normal, Pass::Normal)?) {
             (Some(albedo), Some(normal)) => frame.with_albedo_and_normal(albedo, normal)?,
             (Some(albedo), None) => frame.with_albedo(albedo)?,

@@ -3,10 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use vsip::Device;
 use vsip_io::sigmf::{Metadata, Value};
 
+use crate::clip::Clip;
 use crate::input::{Input, InputOptions};
 use crate::output::Stdout;
 use crate::units::{HERTZ, SECONDS, printable, quantity};
@@ -15,7 +16,7 @@ const MOST_ANNOTATIONS: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A recording, or - for standard input
+    /// A recording or a y4m clip, or - for standard input
     file: Option<PathBuf>,
     #[command(flatten)]
     options: InputOptions,
@@ -25,9 +26,15 @@ type Rows = Vec<(String, String)>;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Some(path) = &arguments.file else { return print(&machine()) };
+    if !arguments.options.give_format() && Clip::is_at(path)? {
+        let mut clip = Clip::open(path)?;
+        clip.reader.skip_rest()?;
+        clip.report_warnings();
+        return print(&video(&clip));
+    }
     let mut input = arguments.options.open(path)?;
     if !input.reader.is_measured() {
-        input.reader.skip_rest().with_context(|| input.name.clone())?;
+        input.reader.skip_rest()?;
     }
     input.report_warnings();
     print(&recording(&input))
@@ -76,8 +83,27 @@ fn recording(input: &Input) -> Rows {
         ("duration", info.duration().map(|seconds| quantity(seconds, SECONDS, 3))),
         ("centre", info.centre_frequency.map(|centre| quantity(centre, HERTZ, 9))),
     ];
-    let known = rows.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
-    known.chain(info.metadata.iter().flat_map(notes)).collect()
+    known(rows).chain(info.metadata.iter().flat_map(notes)).collect()
+}
+
+fn video(clip: &Clip) -> Rows {
+    let (frames, rate) = (clip.reader.position(), clip.reader.header().rate());
+    let rate = rate.map(|(frames, seconds)| f64::from(frames) / f64::from(seconds));
+    let rows = [
+        ("file", Some(clip.name.clone())),
+        ("format", Some("y4m".to_owned())),
+        ("picture", Some(clip.reader.format().to_string())),
+        ("frames", Some(frames.to_string())),
+        ("frame rate", rate.map(|rate| quantity(rate, &[(1.0, "Hz")], 3))),
+        ("duration", rate.map(|rate| quantity(frames as f64 / rate, SECONDS, 3))),
+    ];
+    known(rows).collect()
+}
+
+fn known<const N: usize>(
+    rows: [(&str, Option<String>); N],
+) -> impl Iterator<Item = (String, String)> {
+    rows.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)))
 }
 
 /// What people have written about a SigMF recording.

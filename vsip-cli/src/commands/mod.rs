@@ -15,7 +15,7 @@ mod stabilize;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Show the devices and CUDA libraries, or describe a recording
+    /// Show the devices and CUDA libraries, or describe a recording or a y4m clip
     Info(info::Arguments),
     /// Write a recording's samples in another format, in their stored type
     Convert(convert::Arguments),
