@@ -1,8 +1,8 @@
 //! `vsip compensate`, against the standard's equations and against ffmpeg.
 
-#[path = "../../../vsip-video/tests/h264/draw.rs"]
+#[path = "linked/draw.rs"]
 mod draw;
-#[path = "../../../vsip-video/tests/h264/standard.rs"]
+#[path = "linked/standard.rs"]
 mod standard;
 
 use std::process::Command;

@@ -1,7 +1,7 @@
 //! `vsip denoise`, with slim networks of seeded weights.
 
-#[path = "../../../vsip-denoise/tests/denoise/seeded.rs"]
-mod seeded;
+#[path = "linked/seeded.rs"]
+pub mod seeded;
 
 use vsip::ndarray::{Array2, Array3};
 use vsip_denoise::{Denoiser, Frame, Image, ImageFormat, Pass, Settings, Weights};
@@ -39,7 +39,7 @@ fn denoised(shell: &Shell, weights: &str, frame: &Frame) -> Array3<f32> {
 #[test]
 fn it_picks_the_weights_that_suit_its_images() -> vsip::Result<()> {
     let shell = studio();
-    let [color, albedo, normal] = [1, 2, 3].map(|seed| image(20, seed).to_tensor());
+    let [color, albedo, normal] = [1, 2, 3].map(|seed| image(20, seed).to_tensor().unwrap());
     let alone = Frame::new(color)?;
     shell.run("denoise c.pfm out.pfm --weights w").succeeds();
     assert_eq!(read(&shell, "out.pfm", None).pixels, denoised(&shell, "w/rt_hdr.tza", &alone));
@@ -59,7 +59,7 @@ fn a_png_is_ldr_and_keeps_its_depth_and_its_alpha() -> vsip::Result<()> {
     noisy.write_to(Output::create(shell.path("c.png"))?, ImageFormat::Png16, None)?;
     shell.run("denoise c.png out.png --weights w").succeeds();
     let expected =
-        denoised(&shell, "w/rt_ldr.tza", &Frame::new(read(&shell, "c.png", None).to_tensor())?);
+        denoised(&shell, "w/rt_ldr.tza", &Frame::new(read(&shell, "c.png", None).to_tensor()?)?);
     let result = read(&shell, "out.png", None);
     assert_eq!((result.format, result.alpha), (Some(ImageFormat::Png16), noisy.alpha));
     assert!((result.pixels - expected).iter().all(|error| error.abs() < 2e-5));
@@ -70,6 +70,11 @@ fn a_png_is_ldr_and_keeps_its_depth_and_its_alpha() -> vsip::Result<()> {
 fn mistakes_are_named_and_lose_nothing() {
     let shell = studio();
     image(21, 1).write(shell.path("wide.pfm")).unwrap();
+    let (mut moved, window) = (shell.get("a.exr"), b"dataWindow\0box2i\0\x10\0\0\0");
+    let left =
+        moved.windows(window.len()).position(|bytes| bytes == window).unwrap() + window.len();
+    (moved[left], moved[left + 8]) = (5, 24);
+    shell.put("moved.exr", moved);
     shell.put("short.tza", &shell.get("w/rt_hdr.tza")[..999]);
     shell.put("out.pfm", "old");
     let files = shell.count_files();
@@ -95,6 +100,8 @@ fn mistakes_are_named_and_lose_nothing() {
     ] {
         shell.run(format!("denoise c.pfm out.pfm {options}").trim_end()).fails(cause);
     }
+    let moved = shell.run("denoise a.exr out.pfm --albedo moved.exr --weights w");
+    moved.fails("moved.exr: its data window starts at (5, 0), and the colour's at (0, 0)");
     shell.run("denoise c.pfm out.jpg --weights w").fails("ends in .pfm, .exr or .png");
     shell.run("denoise c.pfm a.exr:clean --weights w").fails("would be replaced whole");
     shell.run("denoise c.pfm c.pfm --weights w").fails("the output is also the input");

@@ -27,6 +27,33 @@ fn info_measures_a_pipe() {
 }
 
 #[test]
+fn info_describes_a_clip() {
+    let (shell, clip) =
+        (Shell::new(), b"YUV4MPEG2 W2 H1 F25:1 Cmono\nFRAME Xa-long-tag\nabFRAME\ncd");
+    shell.put("clip", clip);
+    for listing in [shell.run("info clip").succeeds(), shell.pipe("info -", clip).succeeds()] {
+        let rows = ["picture", "frames", "frame rate", "duration"].map(|name| row(&listing, name));
+        assert_eq!(rows, ["2 x 1 8-bit mono, full range", "2", "25 Hz", "80 ms"]);
+    }
+    assert_eq!(
+        row(&shell.run("info clip --raw ru8").succeeds(), "samples"),
+        clip.len().to_string()
+    );
+    shell.run("psd clip a.png").fails("it is a y4m clip");
+}
+
+#[cfg(unix)]
+#[test]
+fn two_outputs_cannot_share_standard_output_under_two_names() {
+    let shell = Shell::new();
+    shell.put("in.y4m", "YUV4MPEG2 W2 H2\nFRAME\nabcdef");
+    for line in ["deblock in.y4m - --map /dev/stdout", "skin-tone in.y4m /dev/stdout --histogram -"]
+    {
+        shell.run(line).fails("is also the output");
+    }
+}
+
+#[test]
 fn convert_keeps_the_samples_through_every_format() {
     let (shell, bytes) = (Shell::new(), Vec::from_iter((0..1_200_000).map(|n| (n % 251) as u8)));
     shell.put("a.cu8", &bytes);

@@ -1,9 +1,13 @@
 //! Runs the command, or the one that `VSIP_COMMAND` names, as a user would.
+//!
+//! The files in `linked` are links to other crates' tests, which `cargo package` replaces with copies.
 
 mod compensate;
 mod deblock;
 mod denoise;
 mod files;
+#[cfg(target_os = "linux")]
+mod limits;
 mod pictures;
 mod recordings;
 mod shell;

@@ -2,14 +2,18 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::io::Write;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
 use vsip::{Array, Dimension, Element};
 
-pub struct Shell(TempDir);
+pub struct Shell {
+    folder: TempDir,
+    /// On the command's address space, in MiB.
+    cap: Option<usize>,
+}
 
 pub struct Outcome {
     pub stdout: Vec<u8>,
@@ -19,11 +23,17 @@ pub struct Outcome {
 
 impl Shell {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self { folder: tempfile::tempdir().unwrap(), cap: None }
+    }
+
+    /// One whose commands run on the CPU, in so many MiB of address space.
+    #[cfg(target_os = "linux")]
+    pub fn capped(mib: usize) -> Self {
+        Self { cap: Some(mib), ..Self::new() }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn put(&self, name: &str, bytes: impl AsRef<[u8]>) {
@@ -43,21 +53,39 @@ impl Shell {
     }
 
     pub fn count_files(&self) -> usize {
-        self.0.path().read_dir().unwrap().count()
+        self.folder.path().read_dir().unwrap().count()
     }
 
     pub fn start(&self, line: &str) -> Child {
         let mut command = Command::new(program());
-        command.args(line.split(' ')).current_dir(&self.0).env("RUST_BACKTRACE", "1");
+        if let Some(mib) = self.cap {
+            command = Command::new("sh");
+            command
+                .arg("-c")
+                .arg(format!(r#"ulimit -v {} && exec "$0" "$@""#, mib << 10))
+                .arg(program());
+            // Each thread takes addresses for its stack and its heap, so the machine's cores must not count.
+            command.envs([
+                ("VSIP_DEVICE", "cpu"),
+                ("RAYON_NUM_THREADS", "2"),
+                ("MALLOC_ARENA_MAX", "1"),
+            ]);
+        }
+        command.args(line.split(' ')).current_dir(&self.folder).env("RUST_BACKTRACE", "1");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }
 
     pub fn pipe(&self, line: &str, input: &[u8]) -> Outcome {
+        self.feed(line, input)
+    }
+
+    /// [`pipe`](Self::pipe), for an input that may have no end.
+    pub fn feed(&self, line: &str, mut input: impl Read + Send) -> Outcome {
         let mut child = self.start(line);
         let mut stdin = child.stdin.take().unwrap();
         let output = std::thread::scope(|scope| {
             // The command may stop reading early.
-            scope.spawn(move || stdin.write_all(input).ok());
+            scope.spawn(move || io::copy(&mut input, &mut stdin).ok());
             child.wait_with_output().unwrap()
         });
         let stderr = String::from_utf8(output.stderr).unwrap();

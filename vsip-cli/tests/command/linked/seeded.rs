@@ -1,0 +1,1 @@
+../../../../vsip-denoise/tests/denoise/seeded.rs

@@ -1,0 +1,1 @@
+../../../../vsip-video/tests/h264/standard.rs
