@@ -3,70 +3,127 @@
 use std::array::from_fn;
 use std::error::Error;
 use std::f32::consts::PI;
-use std::fmt;
+use std::fs::File;
+use std::hint::black_box;
+use std::io::{BufRead, BufReader};
 
 type Point = [f32; 3];
+
+const LARGEST_FILE: u64 = 1 << 30;
+/// With the lines that continue it.
+const LONGEST_LINE: usize = 1 << 20;
+/// What its normal, its copies on the way to a device and back, and its new position's text take.
+const ROOM_PER_VERTEX: usize = 256;
+const TOO_LARGE: &str = "it is larger than 1 GiB";
+const NO_ROOM: &str = "it does not fit in memory";
 
 #[derive(Default)]
 pub struct Mesh {
     pub vertices: Vec<Point>,
-    faces: Vec<Vec<usize>>,
-    lines: Vec<Line>,
+    /// The vertices of all the faces, and where each face ends among them.
+    corners: Vec<usize>,
+    face_ends: Vec<usize>,
+    /// The file without the positions, and where each goes.
+    text: Vec<u8>,
+    places: Vec<usize>,
 }
 
-enum Line {
-    /// The next vertex, and what follows its position, such as a colour.
-    Vertex(String),
-    Other(String),
+fn append<T: Clone>(list: &mut Vec<T>, more: &[T]) -> Result<(), &'static str> {
+    list.try_reserve(more.len()).map_err(|_| NO_ROOM)?;
+    list.extend_from_slice(more);
+    Ok(())
 }
 
 impl Mesh {
     pub fn read(path: &str) -> Result<Self, Box<dyn Error>> {
-        let bytes = std::fs::read(path)?;
-        // A character for each byte keeps the names of materials in any encoding.
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        let text: String = bytes.iter().copied().map(char::from).collect();
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let (mut mesh, mut statement) = (Self::default(), String::new());
-        for (line, number) in text.lines().zip(1..) {
-            match line.trim_end().strip_suffix('\\').filter(|_| !line.contains('#')) {
-                Some(start) => statement.extend([start, " "]),
-                None => mesh
-                    .add(&(std::mem::take(&mut statement) + line))
-                    .map_err(|cause| format!("line {number}: {cause}"))?,
-            }
+        let file = File::open(path)?;
+        if file.metadata()?.len() > LARGEST_FILE {
+            return Err(TOO_LARGE.into());
         }
-        if mesh.faces.is_empty() {
+        Self::parse(BufReader::new(file))
+    }
+
+    fn parse(mut input: impl BufRead) -> Result<Self, Box<dyn Error>> {
+        let mark = "\u{feff}".as_bytes();
+        if input.fill_buf()?.starts_with(mark) {
+            input.consume(mark.len());
+        }
+        let (mut mesh, mut line) = (Self::default(), String::new());
+        let (mut number, mut start, mut len, mut previous) = (1, 0, 0, b'\n');
+        for (byte, place) in input.bytes().map(Some).chain([None]).zip(0..) {
+            // The last line may have no end of its own.
+            let Some(byte) = byte.transpose()?.or((len > 0).then_some(b'\n')) else { break };
+            match byte {
+                _ if place > LARGEST_FILE => return Err(TOO_LARGE.into()),
+                b'\n' if previous == b'\r' => {}
+                b'\n' | b'\r' => {
+                    if line[start..].trim_end().ends_with('\\') && !line[start..].contains('#') {
+                        line.replace_range(line.trim_end().len() - 1.., " ");
+                    } else {
+                        mesh.add(&line).map_err(|cause| format!("line {number}: {cause}"))?;
+                        line.clear();
+                        len = 0;
+                    }
+                    (number, start) = (number + 1, line.len());
+                }
+                _ if len == LONGEST_LINE => {
+                    return Err(format!("line {number} is longer than 1 MiB").into());
+                }
+                // A character for each byte keeps the names of materials in any encoding.
+                _ => {
+                    line.push(byte.into());
+                    len += 1;
+                }
+            }
+            previous = byte;
+        }
+        if mesh.face_ends.is_empty() {
             return Err("it has no faces, so its vertices have no normals".into());
         }
+        // Later steps would abort without this much.
+        let (mut trial, room) =
+            (Vec::<u8>::new(), mesh.text.len() + mesh.vertices.len() * ROOM_PER_VERTEX);
+        black_box(&mut trial).try_reserve_exact(2 * room).map_err(|_| NO_ROOM)?;
         Ok(mesh)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.to_string().chars().map(|byte| byte as u8).collect()
+        let (mut bytes, mut start) = (Vec::new(), 0);
+        for ([x, y, z], &place) in self.vertices.iter().zip(&self.places) {
+            bytes.extend(&self.text[start..place]);
+            bytes.extend(format!("v {x} {y} {z}").bytes());
+            start = place;
+        }
+        bytes.extend(&self.text[start..]);
+        bytes
     }
 
     /// Normals are left out, since moving the vertices makes them wrong.
     fn add(&mut self, line: &str) -> Result<(), &'static str> {
         let words: Vec<&str> =
             line.split('#').next().unwrap_or_default().split_whitespace().collect();
-        match words[..] {
-            ["vn", ..] => {}
+        let kept: String = match words[..] {
+            ["vn", ..] => return Ok(()),
             ["v", ref numbers @ ..] => {
                 let number =
                     |k: usize| numbers.get(k)?.parse::<f32>().ok().filter(|x| x.is_finite());
                 let [Some(x), Some(y), Some(z)] = from_fn(number) else {
                     return Err("a vertex is three finite numbers");
                 };
-                self.vertices.push([x, y, z]);
-                self.lines
-                    .push(Line::Vertex(numbers[3..].iter().flat_map(|word| [" ", word]).collect()));
+                append(&mut self.vertices, &[[x, y, z]])?;
+                append(&mut self.places, &[self.text.len()])?;
+                // Such as a colour.
+                numbers[3..].iter().flat_map(|word| [" ", word]).collect()
             }
             ["f", ref corners @ ..] => {
                 let face =
                     corners.iter().map(|corner| self.vertex_of(corner)).collect::<Option<Vec<_>>>();
                 let face = face.filter(|face| face.len() >= 3);
-                self.faces.push(face.ok_or("a face is three or more of the vertices before it")?);
+                append(
+                    &mut self.corners,
+                    &face.ok_or("a face is three or more of the vertices before it")?,
+                )?;
+                append(&mut self.face_ends, &[self.corners.len()])?;
                 let plain = |corner: &&str| {
                     corner
                         .split('/')
@@ -75,14 +132,11 @@ impl Mesh {
                         .collect::<Vec<_>>()
                         .join("/")
                 };
-                self.lines.push(Line::Other(format!(
-                    "f {}",
-                    corners.iter().map(plain).collect::<Vec<_>>().join(" ")
-                )));
+                format!("f {}", corners.iter().map(plain).collect::<Vec<_>>().join(" "))
             }
-            _ => self.lines.push(Line::Other(line.to_owned())),
-        }
-        Ok(())
+            _ => line.to_owned(),
+        };
+        append(&mut self.text, &Vec::from_iter(kept.chars().chain(['\n']).map(|byte| byte as u8)))
     }
 
     /// Numbers count from 1, or back from the latest vertex.
@@ -125,7 +179,8 @@ impl Mesh {
     /// At each vertex, the mean of its faces' normals by their areas, or zero if it has none.
     pub fn normals(&self) -> Vec<Point> {
         let mut sums = vec![[0.0_f64; 3]; self.vertices.len()];
-        for face in &self.faces {
+        for (&start, &end) in [0].iter().chain(&self.face_ends).zip(&self.face_ends) {
+            let face = &self.corners[start..end];
             let spoke = |corner: usize| -> [f64; 3] {
                 from_fn(|k| {
                     f64::from(self.vertices[corner][k]) - f64::from(self.vertices[face[0]][k])
@@ -147,15 +202,8 @@ impl Mesh {
     }
 }
 
-impl fmt::Display for Mesh {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut vertices = self.vertices.iter();
-        self.lines.iter().try_for_each(|line| match line {
-            Line::Vertex(rest) => {
-                let [x, y, z] = vertices.next().ok_or(fmt::Error)?;
-                writeln!(f, "v {x} {y} {z}{rest}")
-            }
-            Line::Other(text) => writeln!(f, "{text}"),
-        })
-    }
+#[test]
+fn an_endless_line_is_refused() {
+    let error = Mesh::parse(BufReader::new(std::io::repeat(b'v'))).err().expect("it is refused");
+    assert_eq!(error.to_string(), "line 1 is longer than 1 MiB");
 }
