@@ -5,6 +5,8 @@ mod columns;
 mod commands;
 mod input;
 mod interrupt;
+#[cfg(unix)]
+mod memory;
 mod output;
 mod picture;
 mod spectra;

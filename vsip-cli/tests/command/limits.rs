@@ -48,6 +48,20 @@ impl Trial {
     }
 }
 
+#[test]
+fn memory_that_runs_out_after_reading_is_an_error_too() {
+    let run = |mib: usize, line: &str| {
+        let shell = Shell::capped(mib);
+        (shell.pipe(line, &[0; 4096]), shell.count_files())
+    };
+    let fits = |&mib: &usize| run(mib, "psd - a.npy --raw cu8").0.code == Some(0);
+    let least = (16..CAP_MIB).step_by(16).find(fits).expect("a small job fits the usual cap");
+    // The picture takes 48 MiB, by an allocation that has no error to return.
+    let (outcome, files) = run(least + 16, "psd - a.png --raw cu8 --size 4096x4096");
+    assert!(outcome.stderr.ends_with("error: out of memory\n"), "{}", outcome.stderr);
+    assert_eq!((outcome.code, files), (Some(1), 0));
+}
+
 fn npy(order: &str, shape: &str) -> Vec<u8> {
     let text = format!("{{'descr': '<f4', 'fortran_order': {order}, 'shape': ({shape}), }}\n");
     [&b"\x93NUMPY\x01\0"[..], &(text.len() as u16).to_le_bytes(), text.as_bytes()].concat()
