@@ -2,19 +2,11 @@
 //
 // Every field of a kernel's parameter is 8 bytes, so that the host fills it in as a list of words.
 #pragma once
-#include "types.cuh"
+#include "fields.cuh"
 
 constexpr int MOST_RUNS = 4;
 
-template <typename T>
-__forceinline__ T conj(T x) {
-    return x;
-}
-
-template <typename Real>
-__forceinline__ Complex<Real> conj(Complex<Real> x) {
-    return {x.re, -x.im};
-}
+extern __shared__ uint4 shared_memory[];
 
 template <typename T>
 struct Matrices {
@@ -41,6 +33,15 @@ struct Matrices {
     T get(const T* matrix, i64 row, i64 column) const {
         const T element = matrix[row * down + column * across];
         return is_conjugated ? conj(element) : element;
+    }
+
+    // The block calls `visit` with each row and column below these, neighbouring threads taking
+    // neighbours in memory.
+    template <typename Visit>
+    __forceinline__ void for_each_place(int height, int width, Visit visit) const {
+        for (int i = threadIdx.x; i < height * width; i += THREADS) {
+            across == 1 ? visit(i / width, i % width) : visit(i % height, i / height);
+        }
     }
 };
 

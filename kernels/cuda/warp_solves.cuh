@@ -2,46 +2,6 @@
 #pragma once
 #include "matrices.cuh"
 
-template <typename Real>
-__forceinline__ Real real_part(Real x) {
-    return x;
-}
-
-template <typename Real>
-__forceinline__ Real real_part(Complex<Real> x) {
-    return x.re;
-}
-
-// x * y + z
-template <typename Real>
-__forceinline__ Real multiply_add(Real x, Real y, Real z) {
-    return fma(x, y, z);
-}
-
-template <typename Real>
-__forceinline__ Complex<Real> multiply_add(Complex<Real> x, Complex<Real> y, Complex<Real> z) {
-    return {fma(x.re, y.re, fma(-x.im, y.im, z.re)), fma(x.re, y.im, fma(x.im, y.re, z.im))};
-}
-
-template <typename T>
-__forceinline__ T times(T x, T y) {
-    return multiply_add(x, y, T{});
-}
-
-// Every lane gets the same sum.
-template <typename Real>
-__forceinline__ Real warp_sum(Real x) {
-    UNROLL for (int distance = WARP / 2; distance > 0; distance /= 2) {
-        x += __shfl_xor_sync(~0u, x, distance);
-    }
-    return x;
-}
-
-template <typename Real>
-__forceinline__ Complex<Real> warp_sum(Complex<Real> x) {
-    return {warp_sum(x.re), warp_sum(x.im)};
-}
-
 // Makes each reflector of a QR unitary, which needs 2 re(scale) = |scale|^2 |v|^2. The libraries
 // miss that when what is left of a dependent column is so small that its squares underflow.
 template <typename T>
@@ -55,13 +15,10 @@ struct Rescale {
         for_each<WARP>(total, [&](i64 number) {
             const i64 k = number % count;
             const T *v = reflectors.start(number / count) + k * rows, scale = scales[number];
-            const auto square = [](T x) { return real_part(times(x, conj(x))); };
             f64 sum = 0;
-            for (i64 row = k + 1 + lane; row < rows; row += WARP) sum += square(v[row]);
-            const decltype(square(scale)) product = square(scale) * (1 + warp_sum(sum));
-            if (lane == 0 && product > 0) {
-                scales[number] = times(scale, T{2 * real_part(scale) / product});
-            }
+            for (i64 row = k + 1 + lane; row < rows; row += WARP) sum += squared_magnitude(v[row]);
+            const RealOf<T> product = squared_magnitude(scale) * (1 + warp_sum(sum));
+            if (lane == 0 && product > 0) scales[number] = scale * (2 * real_part(scale) / product);
         });
     }
 };
@@ -87,8 +44,8 @@ struct Reflect {
                 for (i64 row = first; row < rows; row += WARP) {
                     sum = multiply_add(conj(v(row)), column[row], sum);
                 }
-                const T scale = times(T{-1}, is_adjoint ? conj(list[k]) : list[k]);
-                const T weight = times(scale, warp_sum(sum));
+                const T scale = T{} - (is_adjoint ? conj(list[k]) : list[k]);
+                const T weight = scale * warp_sum(sum);
                 for (i64 row = first; row < rows; row += WARP) {
                     column[row] = multiply_add(weight, v(row), column[row]);
                 }
@@ -126,7 +83,7 @@ struct Levinson {
                 leak = multiply_add(lag, predictor[i], leak);
                 reached = multiply_add(lag, solution[i], reached);
             }
-            const T reflection = times(warp_sum(leak), T{-1 / pivot});
+            const T reflection = warp_sum(leak) * (-1 / pivot);
             __syncwarp();
             if (order > 0) {
                 for (i64 low = lane; low <= order / 2; low += WARP) {
@@ -134,11 +91,11 @@ struct Levinson {
                     predictor[low] = multiply_add(reflection, conj(far), near);
                     predictor[order - low] = multiply_add(reflection, conj(near), far);
                 }
-                pivot *= 1 - real_part(times(reflection, conj(reflection)));
+                pivot *= 1 - squared_magnitude(reflection);
             }
             if (!(pivot > 0)) return order + 1;
-            const T missing = multiply_add(warp_sum(reached), T{-1}, sides.get(side, order, 0));
-            const T step = times(missing, T{1 / pivot});
+            const T missing = sides.get(side, order, 0) - warp_sum(reached);
+            const T step = missing * (1 / pivot);
             __syncwarp();
             for (i64 i = lane; i <= order; i += WARP) {
                 solution[i] = multiply_add(step, conj(predictor[order - i]), solution[i]);

@@ -1,6 +1,9 @@
 //! Singular values and Hermitian eigenvalues, with their vectors.
 
-use vsip_core::graph::Node;
+use std::ops::RangeInclusive;
+
+use vsip_core::Literal;
+use vsip_core::graph::{Edge, Node};
 use vsip_core::linalg::{Task, split_matrices};
 use vsip_core::op::Op;
 
@@ -145,8 +148,38 @@ impl Squared {
 
 fn singular_values(matrices: &Node) -> Result<Node> {
     let Squared { square, .. } = Squared::new(matrices)?;
-    let [values, status] = Task::Svd { has_vectors: false }.call(&[&square.matrices])?;
+    let (_, [order, _]) = split_matrices(square.matrices.shape())?;
+    let [values, status] =
+        if matrices.context().properties.shares_host_memory || !BORDERED_ORDERS.contains(&order) {
+            Task::Svd { has_vectors: false }.call(&[&square.matrices])?
+        } else {
+            by_bordering(&square.matrices, order)?
+        };
     square.restore(&values, &status, "singular values")
+}
+
+/// Where a GPU finds eigenvalues sooner than the singular values of a matrix of half the order.
+const BORDERED_ORDERS: RangeInclusive<usize> = 129..=4096;
+
+/// The eigenvalues of `[0, Aᴴ; A, 0]` are the singular values of A and their negatives, each as accurate as from an SVD.
+fn by_bordering(matrices: &Node, order: usize) -> Result<[Node; 2]> {
+    let (rows, zero) = (nodes::axis(matrices, 2), Literal::zero(matrices.dtype()));
+    let lower = matrices.pad(rows, (order, 0), Edge::Constant, zero)?.pad(
+        rows + 1,
+        (0, order),
+        Edge::Constant,
+        zero,
+    )?;
+    let [values, status] = Task::Eigen { has_vectors: false }.call(&[&binary(
+        Op::Add,
+        &lower,
+        &adjoints(&lower)?,
+    )?])?;
+    let half = |start: usize, step: isize| {
+        values.view(|layout| layout.slice(rows, start, start + order, step))
+    };
+    let gaps = binary(Op::Sub, &half(order, -1)?, &half(0, 1)?)?;
+    Ok([binary(Op::Mul, &gaps, &number(0.5, &gaps))?, status])
 }
 
 /// U, the values, and V.

@@ -6,7 +6,7 @@ use vsip::prelude::*;
 use crate::plain::*;
 use crate::{Outcome, for_each_type};
 
-for_each_type!(singular_values, eigenvalues);
+for_each_type!(singular_values, eigenvalues, known_spectra);
 
 /// Matrices with `values` on their diagonals.
 fn diagonal(values: &Host, rows: usize, columns: usize) -> Host {
@@ -76,6 +76,56 @@ fn eigenvalues<T: Tested>() -> Outcome {
         assert_product::<T>(&(adjoint(&lower) + lower), &vectors, &scaled);
         assert!(values.rows().into_iter().all(|row| row.iter().is_sorted_by_key(|value| value.re)));
         assert_close::<T>(&host(&device::<T>(&a).eigvalsh()?.cast::<f64>()), &values, 32.0);
+    }
+    Ok(())
+}
+
+/// A unitary matrix, as the product of three reflections.
+fn unitary<T: Tested>(order: usize, seed: u64) -> Host {
+    let reflection = |seed| {
+        let v = host(&random::<T>(&[order, 1], seed));
+        let scale = 2.0 / v.iter().map(C64::norm_sqr).sum::<f64>();
+        mapped(&product(&v, &adjoint(&v)), |i, j, z| f64::from(i == j) - z * scale)
+    };
+    product(&product(&reflection(seed), &reflection(seed + 1)), &reflection(seed + 2))
+}
+
+/// Values that are graded, clustered or mostly zero, at orders on each side of where a GPU changes its method.
+fn known_spectra<T: Tested>() -> Outcome {
+    let kinds: [fn(f64) -> f64; 3] = [
+        |place| 1e-18_f64.powf(place),
+        |place| 1.0 - (3.0 * place).floor() / 4.0,
+        |place| f64::from(place < 0.2),
+    ];
+    for order in [8, 32, 33, 64, 129] {
+        let [left, right] = [1, 4].map(|seed| unitary::<T>(order, seed));
+        for kind in if order > 64 { &kinds[..1] } else { &kinds } {
+            let exact = Host::from_shape_fn(vec![order], |place| {
+                kind(place[0] as f64 / order as f64).into()
+            });
+            let scaled = product(&left, &diagonal(&exact, order, order));
+            let a = product(&scaled, &adjoint(&right));
+            assert_close::<T>(
+                &host(&device::<T>(&a).singular_values()?.cast::<f64>()),
+                &exact,
+                32.0,
+            );
+            let Svd { u, values, v } = device::<T>(&a).svd(Extent::Thin)?;
+            let (u, values, v) = (host(&u), host(&values.cast::<f64>()), host(&v));
+            [&u, &v].into_iter().for_each(assert_orthonormal::<T>);
+            assert_product::<T>(&product(&u, &diagonal(&values, order, order)), &adjoint(&v), &a);
+
+            let negative = -product(&scaled, &adjoint(&left));
+            let Eigh { values, vectors } = device::<T>(&negative).eigh()?;
+            let (values, vectors) = (host(&values.cast::<f64>()), host(&vectors));
+            assert_close::<T>(&values, &-exact, 32.0);
+            assert_orthonormal::<T>(&vectors);
+            assert_product::<T>(
+                &negative,
+                &vectors,
+                &product(&vectors, &diagonal(&values, order, order)),
+            );
+        }
     }
     Ok(())
 }

@@ -71,7 +71,7 @@ pub trait Target: Send + Sync + 'static {
 
 pub struct Engine<T: Target> {
     pub target: T,
-    limits: Limits,
+    pub limits: Limits,
     compiler: Compiler,
     toolchain: Key,
     disk: Option<DiskCache>,

@@ -23,6 +23,7 @@ pub struct Linalg {
 
 /// A routine, with its inputs and outputs. Outputs are dense, and their matrices are column-major unless
 /// said otherwise. A status is an `i32`. Except in a product, a matrix has fewer than 2^31 elements.
+/// The matrices of `Qr`, `Svd` and `Eigen` have been scaled, so that their greatest magnitudes are about 1, or 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Task {
     /// `[left, right]` to their product, row-major.

@@ -21,9 +21,7 @@ type Room = *mut c_int;
 api! {
     create = "cusolverDnCreate"(*mut Handle);
     create_options = "cusolverDnCreateParams"(*mut Handle);
-    create_jacobi = "cusolverDnCreateGesvdjInfo"(*mut Handle);
     set_stream = "cusolverDnSetStream"(Handle, CUstream);
-    destroy_jacobi = "cusolverDnDestroyGesvdjInfo"(Handle);
     destroy_options = "cusolverDnDestroyParams"(Handle);
     destroy = "cusolverDnDestroy"(Handle);
 }
@@ -47,14 +45,6 @@ typed_api! {
     svd = "cusolverDn?gesvd"(
         Handle, i8, i8, c_int, c_int, Address, c_int, Address, Address, c_int, Address, c_int, Address,
         c_int, Address, Address
-    );
-    svd_batch_room = "cusolverDn?gesvdjBatched_bufferSize"(
-        Handle, c_int, c_int, c_int, Address, c_int, Address, Address, c_int, Address, c_int, Room, Handle,
-        c_int
-    );
-    svd_batch = "cusolverDn?gesvdjBatched"(
-        Handle, c_int, c_int, c_int, Address, c_int, Address, Address, c_int, Address, c_int, Address,
-        c_int, Address, Handle, c_int
     );
     eigen_room = "cusolverDn?syevd_bufferSize" | "cusolverDn?heevd_bufferSize"(
         Handle, c_int, c_int, c_int, Address, c_int, Address, Room
@@ -122,8 +112,6 @@ pub struct Cusolver {
     pub handle: Handle,
     /// The default settings of the generic functions.
     pub options: Handle,
-    /// The default settings of Jacobi's method: full precision, and sorted values.
-    pub jacobi: Handle,
     pub recent: Option<Recent>,
     api: Api,
     typed: Vec<Typed>,
@@ -138,14 +126,13 @@ impl Cusolver {
         let load = |path: &Path| Ok((Api::load(path)?, Typed::load_all(path)?));
         let (path, (api, typed)) = CUSOLVER.find(driver_major, load)?;
         let recent = Recent::load(&path).ok();
-        let mut library = Self { handle: 0, options: 0, jacobi: 0, recent, api, typed };
+        let mut library = Self { handle: 0, options: 0, recent, api, typed };
         // SAFETY: each handle is written by its creation, and used only after that.
         unsafe {
-            let Self { handle, options, jacobi, api, .. } = &mut library;
+            let Self { handle, options, api, .. } = &mut library;
             let started = check((api.create)(handle))
                 .and_then(|()| check((api.set_stream)(*handle, stream)))
-                .and_then(|()| check((api.create_options)(options)))
-                .and_then(|()| check((api.create_jacobi)(jacobi)));
+                .and_then(|()| check((api.create_options)(options)));
             if let Err(error) = started {
                 library.close();
                 return Err(error);
@@ -157,9 +144,8 @@ impl Cusolver {
     /// # Safety
     /// Its context is current, and none of its work is queued.
     pub unsafe fn close(self) {
-        let Self { handle, options, jacobi, api, .. } = self;
-        let owned =
-            [(jacobi, api.destroy_jacobi), (options, api.destroy_options), (handle, api.destroy)];
+        let Self { handle, options, api, .. } = self;
+        let owned = [(options, api.destroy_options), (handle, api.destroy)];
         for (handle, destroy) in owned.into_iter().filter(|(handle, _)| *handle != 0) {
             // SAFETY: the handle is ours, and the caller vouches that it is idle.
             unsafe { destroy(handle) };

@@ -9,6 +9,9 @@ use super::kernels::Kernel;
 use super::typed::{ADJOINT, LEFT, LOWER, PLAIN, TRANSPOSED};
 use super::{cublas, cusolver};
 
+/// One block factors a matrix of so many elements sooner than the library has made its launches.
+const SMALL_ELEMENTS: usize = 4096;
+
 impl Call<'_> {
     /// Copies an input to the first output, and gives its rows and columns.
     fn copy_to_output(&self, input: usize) -> Result<(Placed, [c_int; 2])> {
@@ -98,6 +101,17 @@ impl Call<'_> {
     }
 
     pub fn qr(&self) -> Result<()> {
+        let source = self.input(0);
+        let [rows, columns] = source.matrices.shape;
+        let kernel = Kernel::Householder { rows, columns };
+        if self.fits(kernel)
+            && (self.is_batched(rows.max(columns)) || rows * columns <= SMALL_ELEMENTS)
+        {
+            // SAFETY: each place has room for a matrix of this shape, and for its scales.
+            return unsafe {
+                self.launch(kernel, &[&source], &[self.output(0), self.output(1)], self.count)
+            };
+        }
         let (a, [m, n]) = self.copy_to_output(0)?;
         let scales = self.dense(self.output(1), self.dtype, [m.min(n) as usize, 1]);
         self.triangularise(&a, &scales, [m, n])?;

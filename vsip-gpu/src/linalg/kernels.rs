@@ -12,7 +12,11 @@ const THREADS: usize = 256;
 /// Enough to fill any GPU. Each thread then takes several items.
 const MOST_BLOCKS: usize = 1 << 16;
 
-/// A struct of `matrices.cuh` or `warp_solves.cuh`.
+/// Of `jacobi.cuh`.
+const TEAM: usize = 8;
+const WARP: usize = 32;
+
+/// A struct of a header, with a `run` method.
 #[derive(Clone, Copy, Debug)]
 pub enum Kernel {
     Pack,
@@ -21,16 +25,27 @@ pub enum Kernel {
     Rescale,
     Reflect,
     Levinson,
+    Householder { rows: usize, columns: usize },
+    Jacobi { order: usize, is_hermitian: bool, has_vectors: bool },
 }
 
 impl Kernel {
     fn source(self, dtype: DType) -> String {
+        let (header, name) = match self {
+            Self::Householder { .. } => ("householder", format!("Householder<{dtype}>")),
+            Self::Jacobi { order, is_hermitian, has_vectors } => {
+                let order = order.next_multiple_of(TEAM);
+                ("jacobi", format!("Jacobi<{dtype}, {order}, {is_hermitian}, {has_vectors}>"))
+            }
+            _ => ("warp_solves", format!("{self:?}<{dtype}>")),
+        };
+        let threads = self.threads();
         format!(
-            r#"constexpr int THREADS = {THREADS};
-#include "warp_solves.cuh"
+            r#"constexpr int THREADS = {threads};
+#include "{header}.cuh"
 
 struct Given {{
-    {self:?}<{dtype}> kernel;
+    {name} kernel;
     i64 items;
 }};
 
@@ -41,12 +56,48 @@ extern "C" __global__ void __launch_bounds__(THREADS) {ENTRY}(const __grid_const
         )
     }
 
+    fn threads(self) -> usize {
+        match self {
+            Self::Householder { columns, .. } => {
+                (WARP * columns.div_ceil(8).next_power_of_two()).min(THREADS)
+            }
+            Self::Jacobi { order, .. } => order.next_multiple_of(TEAM) / 2 * TEAM,
+            _ => THREADS,
+        }
+    }
+
     fn threads_per_item(self) -> usize {
-        if matches!(self, Self::Rescale | Self::Reflect | Self::Levinson) { 32 } else { 1 }
+        match self {
+            Self::Pack | Self::Point | Self::Reorder => 1,
+            Self::Rescale | Self::Reflect | Self::Levinson => WARP,
+            Self::Householder { .. } | Self::Jacobi { .. } => self.threads(),
+        }
+    }
+
+    fn shared_bytes(self, dtype: DType) -> usize {
+        let elements = match self {
+            Self::Householder { rows, columns } => (rows | 1) * columns,
+            Self::Jacobi { order, is_hermitian, has_vectors } => {
+                let order = order.next_multiple_of(TEAM);
+                (1 + usize::from(is_hermitian || has_vectors)) * order * (order | TEAM)
+            }
+            _ => 0,
+        };
+        elements * dtype.size()
     }
 }
 
 impl Call<'_> {
+    /// The shared memory that a launch may ask for, besides the little that a kernel declares.
+    fn most_shared_bytes(&self) -> usize {
+        self.libraries.engine.limits.shared_bytes - (2 << 10)
+    }
+
+    /// Whether a block of this GPU has room for `kernel`.
+    pub fn fits(&self, kernel: Kernel) -> bool {
+        kernel.shared_bytes(self.dtype) <= self.most_shared_bytes()
+    }
+
     /// # Safety
     /// `matrices` and then `words` are the kernel's fields, and have room for this many `items`.
     pub unsafe fn launch(
@@ -75,11 +126,14 @@ impl Call<'_> {
         }
         let fields = fields.iter().chain(words).chain([&items]);
         let parameter: Vec<u8> = fields.flat_map(|word| word.to_le_bytes()).collect();
-        let blocks = items.div_ceil(THREADS / kernel.threads_per_item()).min(MOST_BLOCKS);
-        let grid = Grid { blocks: blocks as u32, threads: THREADS as u32, shared_bytes: 0 };
+        let (threads, shared_bytes) = (kernel.threads(), kernel.shared_bytes(self.dtype));
+        let blocks = items.div_ceil(threads / kernel.threads_per_item()).min(MOST_BLOCKS) as u32;
+        let grid = Grid { blocks, threads: threads as u32, shared_bytes: shared_bytes as u32 };
         let (engine, source) = (&self.libraries.engine, kernel.source(self.dtype));
+        // One source serves matrices of several sizes.
+        let most = if shared_bytes > 0 { self.most_shared_bytes() } else { 0 };
         let functions =
-            engine.build_source(&source, &[ENTRY.into()], 0, self.arguments.counters)?;
+            engine.build_source(&source, &[ENTRY.into()], most, self.arguments.counters)?;
         // SAFETY: the caller vouches for the fields.
         unsafe { engine.target.launch(&functions[0], grid, &parameter) }
     }
@@ -142,7 +196,11 @@ mod tests {
         let compiler = Compiler::find(75, None)?;
         compiler.compile(&Pack.source(DType::F16))?;
         for (dtype, _) in LETTERS {
-            for kernel in [Pack, Point, Reorder, Rescale, Reflect, Levinson] {
+            let jacobi = |is_hermitian| Jacobi { order: 12, is_hermitian, has_vectors: true };
+            let in_blocks = [Householder { rows: 9, columns: 9 }, jacobi(false), jacobi(true)];
+            for kernel in
+                [Pack, Point, Reorder, Rescale, Reflect, Levinson].into_iter().chain(in_blocks)
+            {
                 compiler.compile(&kernel.source(dtype))?;
             }
         }

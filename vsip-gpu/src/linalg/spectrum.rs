@@ -4,12 +4,14 @@ use std::ffi::c_int;
 
 use vsip_core::Result;
 
-use super::call::{Call, MOST_MATRICES, Placed};
+use super::call::{Call, Placed};
 use super::cusolver::{Cusolver, Recent, check};
+use super::kernels::Kernel;
 use super::typed::{LOWER, type_code};
 
-/// The greatest order that the batched SVD takes.
-const MOST_JACOBI_ROWS: usize = 32;
+/// The greatest orders for Jacobi's method. The library has no batched SVD to match it, but does for eigenvalues.
+const MOST_JACOBI_ROWS: usize = 128;
+const MOST_HERMITIAN_ROWS: usize = 32;
 
 /// The most matrices, and the most elements, in a batched search for eigenvalues. They bound its working
 /// memory, which is large even for tiny matrices.
@@ -25,43 +27,39 @@ impl Call<'_> {
         )
     }
 
+    /// Runs `jacobi.cuh`, if it suits the matrices.
+    fn by_jacobi(&self, is_hermitian: bool, has_vectors: bool) -> Option<Result<()>> {
+        let source = self.input(0);
+        let [order, _] = source.matrices.shape;
+        let most = if is_hermitian { MOST_HERMITIAN_ROWS } else { MOST_JACOBI_ROWS };
+        let kernel = Kernel::Jacobi { order, is_hermitian, has_vectors };
+        let vectors = |output| if has_vectors { self.output(output) } else { 0 };
+        let fields =
+            [self.output(0), self.output(1), vectors(2), vectors(if is_hermitian { 2 } else { 3 })];
+        // SAFETY: each place has its values, its status, and the square matrices that the kernel writes.
+        (order <= most && self.fits(kernel))
+            .then(|| unsafe { self.launch(kernel, &[&source], &fields, self.count) })
+    }
+
     pub fn svd(&self, has_vectors: bool) -> Result<()> {
+        self.by_jacobi(false, has_vectors).unwrap_or_else(|| self.svd_in_turn(has_vectors))
+    }
+
+    pub fn eigen(&self, has_vectors: bool) -> Result<()> {
+        self.by_jacobi(true, has_vectors).unwrap_or_else(|| self.eigen_by_library(has_vectors))
+    }
+
+    fn svd_in_turn(&self, has_vectors: bool) -> Result<()> {
         let a = self.pack(&self.input(0))?;
         let shape @ [order, _] = a.matrices.shape;
         let ((values, statuses), n) = (self.values_and_statuses(order), order as c_int);
-        let (is_jacobi, elements) = (order <= MOST_JACOBI_ROWS, self.count * order * order);
-        // Jacobi's method wants somewhere for the vectors even so, and the other gives the adjoint of V.
-        let vectors = |output, is_final: bool| {
-            let address = match (has_vectors, is_jacobi) {
-                (true, _) if is_jacobi || is_final => self.output(output),
-                (false, false) => a.address,
-                _ => self.scratch(elements, self.dtype)?,
-            };
-            Result::<_>::Ok(self.dense(address, self.dtype, shape))
-        };
-        let (u, mut v) = (vectors(2, true)?, vectors(3, false)?);
-        let at = |place| [&a, &values, &u, &v, &statuses].map(|placed| placed.at(place));
-        if is_jacobi {
-            // SAFETY: each buffer has `count` more places, and the room is as asked for the largest part.
-            return self.with_cusolver(|library| unsafe {
-                let (handle, api, settings) =
-                    (library.handle, library.of(self.dtype), library.jacobi);
-                let (job, most) =
-                    (c_int::from(has_vectors), self.count.min(MOST_MATRICES) as c_int);
-                let [a, s, u, v, _] = at(0);
-                let (room, len) = self.room(|len| {
-                    (api.svd_batch_room)(
-                        handle, job, n, n, a, n, s, u, n, v, n, len, settings, most,
-                    )
-                })?;
-                self.parts(MOST_MATRICES).try_for_each(|(first, count)| {
-                    let [a, s, u, v, status] = at(first);
-                    check((api.svd_batch)(
-                        handle, job, n, n, a, n, s, u, n, v, n, room, len, status, settings, count,
-                    ))
-                })
-            });
+        // The library gives the adjoint of V.
+        let [u, mut v] = match has_vectors {
+            true => [self.output(2), self.scratch(self.count * order * order, self.dtype)?],
+            false => [a.address; 2],
         }
+        .map(|address| self.dense(address, self.dtype, shape));
+        let at = |place| [&a, &values, &u, &v, &statuses].map(|placed| placed.at(place));
         let (job, reals) =
             (if has_vectors { b'A' } else { b'N' } as i8, self.scratch(5 * order, self.dtype)?);
         // SAFETY: each buffer that the job uses has every place, and the room is as asked.
@@ -82,7 +80,7 @@ impl Call<'_> {
         Ok(())
     }
 
-    pub fn eigen(&self, has_vectors: bool) -> Result<()> {
+    fn eigen_by_library(&self, has_vectors: bool) -> Result<()> {
         let a = match has_vectors {
             // SAFETY: the vectors have the shape of the input.
             true => unsafe { self.pack_into(&self.input(0), self.output(2)) },

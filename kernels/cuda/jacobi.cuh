@@ -1,0 +1,149 @@
+// Singular values and Hermitian eigenvalues by Jacobi's method, with a block for each matrix.
+//
+// W starts as the matrix and V as the identity, both in shared memory, so that W = A V throughout.
+// A team of threads turns a pair of their columns until an element of W^H W, or of V^H W for
+// eigenvalues, vanishes. In each round the pairs are disjoint, and a sweep of rounds meets them
+// all. Each element of the matrix from which A comes is at most 1, so thresholds can be absolute.
+#pragma once
+#include "matrices.cuh"
+
+constexpr int TEAM = 8;
+// Most matrices take under 10, and badly graded ones about 30.
+constexpr int MOST_SWEEPS = 100;
+
+// The rows of a column that one member of a team holds.
+template <typename T, int ROWS>
+struct Column {
+    using Real = RealOf<T>;
+    T rows[ROWS];
+
+    __forceinline__ explicit Column(const T* first) {
+        UNROLL for (int i = 0; i < ROWS; ++i) rows[i] = first[i * TEAM];
+    }
+
+    // The team's sum of the conjugates of these times those.
+    __forceinline__ T dot(const Column& other) const {
+        T sum{};
+        UNROLL for (int i = 0; i < ROWS; ++i) sum = multiply_add(conj(rows[i]), other.rows[i], sum);
+        return warp_sum<TEAM>(sum);
+    }
+
+    // Stores `(1 - loss) * this + gain * other`. A rounded cosine would make columns drift in length.
+    __forceinline__ void store_turned(T* first, Real loss, T gain, const Column& other) const {
+        UNROLL for (int i = 0; i < ROWS; ++i) {
+            const T change = multiply_add(gain, other.rows[i], rows[i] * -loss);
+            first[i * TEAM] = rows[i] + change;
+        }
+    }
+};
+
+// ORDER is that of the matrices, rounded up to whole teams. The rows and columns beyond are zeros.
+template <typename T, int ORDER, bool IS_HERMITIAN, bool HAS_VECTORS>
+struct Jacobi {
+    using Part = Column<T, ORDER / TEAM>;
+    using Real = RealOf<T>;
+    static_assert(THREADS == ORDER / 2 * TEAM);
+    // An odd number of teams, so that neighbouring columns start in different banks.
+    static constexpr int PITCH = ORDER | TEAM;
+    static constexpr bool KEEPS_V = IS_HERMITIAN || HAS_VECTORS;
+    static constexpr Real EPSILON = sizeof(Real) == 4 ? 0x1p-23 : 0x1p-52;
+
+    Matrices<T> source;
+    Real* values;
+    i32* statuses;
+    T *left, *right;  // Eigenvectors are the right ones.
+
+    void run(i64 count) const {
+        for (i64 place = blockIdx.x; place < count; place += gridDim.x) {
+            load(place);
+            bool has_turned = true;
+            for (int number = 0; number < MOST_SWEEPS && has_turned; ++number) has_turned = sweep();
+            if (threadIdx.x == 0) statuses[place] = has_turned;
+            store(place);
+        }
+    }
+
+   private:
+    static int team() { return threadIdx.x / TEAM; }
+    static int member() { return threadIdx.x % TEAM; }
+    static T* w(int column) { return reinterpret_cast<T*>(shared_memory) + column * PITCH; }
+    static T* v(int column) { return w(ORDER + column); }
+
+    void load(i64 place) const {
+        const T* matrix = source.start(place);
+        source.for_each_place(ORDER, ORDER, [&](int row, int column) {
+            w(column)[row] = max(row, column) < source.rows ? source.get(matrix, row, column) : T{};
+            if (KEEPS_V) v(column)[row] = row == column ? T{1} : T{};
+        });
+        __syncthreads();
+    }
+
+    // Whether it turned any pair. The last column stays, and the others go round as in a tournament.
+    static bool sweep() {
+        bool has_turned = false;
+        NO_UNROLL for (int round = 0; round < ORDER - 1; ++round) {
+            const int first = team() == 0 ? ORDER - 1 : (round + team()) % (ORDER - 1);
+            has_turned |= turn(first, (round + ORDER - 1 - team()) % (ORDER - 1));
+            __syncthreads();
+        }
+        return __syncthreads_or(has_turned);
+    }
+
+    __forceinline__ static bool turn(int p, int q) {
+        const Part wp(w(p) + member()), wq(w(q) + member());
+        const Part vp((KEEPS_V ? v(p) : w(p)) + member()), vq((KEEPS_V ? v(q) : w(q)) + member());
+        const Real first = real_part((IS_HERMITIAN ? vp : wp).dot(wp));
+        const Real second = real_part((IS_HERMITIAN ? vq : wq).dot(wq));
+        // Rounding leaves V^H W not quite Hermitian, and only its Hermitian part can be cleared.
+        const T cross = IS_HERMITIAN ? (vp.dot(wq) + wp.dot(vq)) * Real(0.5) : wp.dot(wq);
+
+        const Real size = magnitude(cross);
+        const Real scale = IS_HERMITIAN ? fmax(Real(1), fmax(fabs(first), fabs(second)))
+                                        : sqrt(first) * sqrt(second);
+        if (size <= sqrt(Real(ORDER)) * EPSILON * scale) return false;
+        if (!IS_HERMITIAN && is_negligible(fmin(first, second))) return false;
+
+        const Real inverse = 1 / size, slant = (second - first) * inverse / 2;
+        const Real tangent = copysign(1 / (fabs(slant) + sqrt(fma(slant, slant, Real(1)))), slant);
+        const Real cosine = rsqrt(fma(tangent, tangent, Real(1))), sine = cosine * tangent;
+        const Real loss = sine * sine / (1 + cosine);
+        const T gain = cross * (sine * inverse), back = T{} - conj(gain);
+        wp.store_turned(w(p) + member(), loss, back, wq);
+        wq.store_turned(w(q) + member(), loss, gain, wp);
+        if (KEEPS_V) {
+            vp.store_turned(v(p) + member(), loss, back, vq);
+            vq.store_turned(v(q) + member(), loss, gain, vp);
+        }
+        return true;
+    }
+
+    // Such a column is rounding error, which would go on shrinking. It gives no left vector.
+    static bool is_negligible(Real square) { return square <= EPSILON * EPSILON; }
+
+    void store(i64 place) const {
+        __shared__ Real keys[ORDER];
+        const int order = source.rows;
+        for (int column = team(); column < ORDER; column += ORDER / 2) {
+            const Part own(w(column) + member()), other((IS_HERMITIAN ? v : w)(column) + member());
+            Real key = real_part(other.dot(own));
+            if (IS_HERMITIAN) key /= real_part(other.dot(other));
+            if (member() == 0) keys[column] = key;
+        }
+        __syncthreads();
+        for (int column = team(); column < order; column += ORDER / 2) {
+            const Real key = keys[column];
+            i64 rank = place * order;
+            for (int other = 0; other < order; ++other) {
+                rank += keys[other] == key ? other < column : (keys[other] < key) == IS_HERMITIAN;
+            }
+            if (member() == 0) values[rank] = IS_HERMITIAN ? key : sqrt(key);
+            for (int row = member(); HAS_VECTORS && row < order; row += TEAM) {
+                right[rank * order + row] = v(column)[row];
+                if (IS_HERMITIAN) continue;
+                const Real factor = is_negligible(key) ? 0 : 1 / sqrt(key);
+                left[rank * order + row] = w(column)[row] * factor;
+            }
+        }
+        __syncthreads();
+    }
+};
