@@ -1,10 +1,11 @@
 //! When and how work is shared between threads. Work is counted in `f32` additions.
 
 use std::any::Any;
+use std::error::Error;
 use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::{self, Thread};
 
 use vsip_core::Result;
@@ -22,6 +23,23 @@ const TASKS_PER_THREAD: usize = 8;
 /// Tasks that need more working memory than this take it from the pool, where it counts.
 const LARGEST_SCRATCH: usize = 512 << 10;
 
+/// Those of the current pool, or 1 if the system has refused to start the global one, where rayon would panic.
+fn threads() -> usize {
+    static HAS_STARTED: OnceLock<bool> = OnceLock::new();
+    // Only a refusal has a cause. The other error is that the pool is there already.
+    let start = || {
+        rayon::ThreadPoolBuilder::new()
+            .build_global()
+            .err()
+            .is_none_or(|error| error.source().is_none())
+    };
+    if rayon::current_thread_index().is_some() || *HAS_STARTED.get_or_init(start) {
+        rayon::current_num_threads()
+    } else {
+        1
+    }
+}
+
 /// Into how many tasks to cut `items` that take `work_each`.
 #[inline]
 pub fn task_count(items: usize, work_each: usize) -> usize {
@@ -30,7 +48,7 @@ pub fn task_count(items: usize, work_each: usize) -> usize {
     if worthwhile < 2 {
         return 1;
     }
-    match rayon::current_num_threads() {
+    match threads() {
         1 => 1,
         threads => worthwhile.min(threads * TASKS_PER_THREAD),
     }
@@ -41,7 +59,7 @@ pub fn task_count(items: usize, work_each: usize) -> usize {
 pub fn thread_count(items: usize, work_each: usize) -> usize {
     match task_count(items, work_each) {
         1 => 1,
-        tasks => tasks.min(rayon::current_num_threads()),
+        tasks => tasks.min(threads()),
     }
 }
 
@@ -153,7 +171,7 @@ fn run_on_pool(tasks: usize, items: usize, task: &Task<'_>) {
     let (taken, finished, panic) = Default::default();
     let job =
         Arc::new(Job { task, tasks, items, taken, finished, caller: thread::current(), panic });
-    let threads = rayon::current_num_threads();
+    let threads = threads();
     // A thread that is ending works alone.
     let _ = INVITATIONS.try_with(|invitations| {
         // In a busy pool they go unanswered, and must not pile up.

@@ -246,8 +246,7 @@ impl<T: FftNum + Element> Launcher for Fourier<T> {
         let blocks = self.split.outer.div_ceil(self.rows) * self.bands();
         let work =
             self.links.iter().map(|link| link.0.work + 5 * len.ilog2() as usize).sum::<usize>();
-        let tasks = parallel::task_count(blocks, self.buffer_len() * (work + self.output.work));
-        let tasks = if tasks > 1 { tasks.min(rayon::current_num_threads()) } else { 1 };
+        let tasks = parallel::thread_count(blocks, self.buffer_len() * (work + self.output.work));
         let scratch_len =
             plans.iter().map(Lanes::scratch_len).max().unwrap_or(0).next_multiple_of(LINE);
         let task_len = 2 * self.buffer_len() + scratch_len;
