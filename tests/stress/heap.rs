@@ -71,7 +71,7 @@ fn a_host_with_no_room_is_an_error_and_no_abort() {
     starve("a design", 9, || firwin::<f32>(LEN, Band::LowPass(0.1), Window::Hann, 1.0).map(drop));
     starve("a sort", 9, || x().argsort().eval());
     starve("a running sum", 9, || x().cumsum().eval());
-    starve("a mask", 9, || x().gt(-1.0).positions().map(drop));
+    starve("a mask", 9, || x().gt(-1.0).positions()?.eval());
     starve("a layer", 9, || {
         Conv::<f32>::new(&noise((352, 352, 3, 3), 1), &noise(352, 2)).map(drop)
     });

@@ -4,6 +4,7 @@ mod endurance;
 mod heap;
 mod huge;
 mod refusals;
+mod skeletons;
 mod threads;
 
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};

@@ -1,0 +1,177 @@
+//! Small cases that between them run every kernel skeleton, for compute-sanitizer to watch.
+
+use vsip::conformance::compile_only_device;
+use vsip::image::BlockSearch;
+use vsip::layers::{Conv, Feature, UpConv};
+use vsip::linalg::Extent;
+use vsip::prelude::*;
+use vsip::signal::{Band, Iir, Oscillator, Resampler, butterworth};
+use vsip::{CastTo, Dimension, Result};
+
+use crate::{Outcome, beside_others, noise};
+
+type Case = (&'static str, fn() -> Result<Vector<f32>>);
+
+fn stored<D: Dimension>(
+    shape: impl vsip::ndarray::IntoDimension<Dim = D>,
+    seed: u64,
+) -> Result<Array<f32, D>> {
+    noise(shape, seed).evaluated()
+}
+
+fn long() -> Result<Vector<f32>> {
+    stored(70_001, 1)
+}
+
+fn image(seed: u64) -> Result<Matrix<u8>> {
+    ((noise((50, 70), seed) + 0.5) * 255.0).cast().evaluated()
+}
+
+/// The second block reads the state that the first one left.
+fn in_two_blocks<D: Dimension>(mut filter: impl FnMut() -> Array<f32, D>) -> Result<Vector<f32>> {
+    filter().eval()?;
+    Ok(filter().flatten())
+}
+
+fn recursive<D: vsip::HasAxes>(x: &Array<f32, D>) -> Result<Vector<f32>> {
+    let mut iir = Iir::new(&butterworth::<f64>(4, Band::LowPass(0.1), 1.0)?)?;
+    in_two_blocks(|| iir.apply(x))
+}
+
+fn finite<D: vsip::HasAxes>(x: &Array<f32, D>, taps: usize, step: usize) -> Result<Vector<f32>> {
+    let mut fir = Fir::decimating(&stored(taps, 2)?, step)?;
+    in_two_blocks(|| fir.apply(x))
+}
+
+fn layers<T: Feature>() -> Result<Vector<f32>>
+where
+    f32: CastTo<T>,
+{
+    let fine = noise((18, 22, 8), 3).cast::<T>().evaluated()?;
+    let down = Conv::<T>::new(&noise((20, 8, 3, 3), 1), &noise(20, 2))?;
+    let up = UpConv::<T>::new(&noise((3, 28, 3, 3), 4), &noise(3, 5), 20)?;
+    Ok(up.apply(&down.apply_pooled(&fine).cast::<T>(), Some(&fine)).flatten())
+}
+
+const ANCHORS: &[Case] = &[
+    ("a map", || {
+        Ok(long()?.slice(s![1..]).hypot(0.3).cast::<f16>().cast::<f32>() + noise(70_000, 2))
+    }),
+    ("bytes", || {
+        Ok(image(1)?.saturating_add(image(2)?).pad(Axis(1), (3, 2), Pad::Mirror).cast().flatten())
+    }),
+    ("a transpose", || Ok((stored((130, 70), 1)? + stored((70, 130), 2)?.t()).flatten())),
+    ("a gather", || Ok(long()?.gather(Axis(0), &(noise(999, 2) * 2e5).cast::<i32>()))),
+    ("a scatter", || {
+        let mut x = long()?;
+        x.scatter(Axis(0), &(noise(999, 2) * 500.0).cast::<i32>(), noise(999, 3));
+        Ok(x * 2.0)
+    }),
+    ("a whole reduction", || Ok((long()?.variance(0) + long()?.argmax().cast::<f32>()).flatten())),
+    ("row sums", || Ok(stored((33, 1000), 1)?.sum_axis(Axis(1)))),
+    ("column sums", || Ok(stored((3001, 37), 1)?.sum_axis(Axis(0)))),
+    ("a FIR", || finite(&long()?, 33, 1)),
+    ("a decimating FIR", || finite(&long()?, 81, 10)),
+    ("a FIR on short channels", || finite(&stored((100, 50), 1)?, 9, 1)),
+    ("overlap-save", || finite(&long()?, 700, 1)),
+    ("a resampler", || {
+        let (mut resampler, x) = (Resampler::new(&stored(7 * 16, 2)?, 7, 5)?, long()?);
+        in_two_blocks(|| resampler.apply(&x))
+    }),
+    ("an IIR", || recursive(&long()?)),
+    ("an IIR on channels", || recursive(&stored((100, 50), 1)?)),
+    ("a correlation", || {
+        Ok(stored((2, 70, 150), 1)?
+            .correlate_2d(&stored((5, 7), 2)?, (Mode::Same, Pad::Wrap), Mode::Full)
+            .flatten())
+    }),
+    ("an FFT", || {
+        Ok((stored((5, 1000), 1)? * Oscillator::new(0.1, 1.0)?.next_block::<f32>(1000))
+            .fft()
+            .re()
+            .flatten())
+    }),
+    ("FFTs of columns", || Ok(stored((128, 37), 1)?.fft_axis(Axis(0), None).im().flatten())),
+    ("a chain of FFTs", || {
+        Ok((stored((3, 4096), 1)?.rfft() * noise(2049, 2)).irfft(4096).flatten())
+    }),
+    ("a running sum", || Ok(long()?.cumsum())),
+    ("running sums of columns", || Ok(stored((700, 37), 1)?.cumsum_axis(Axis(0)).flatten())),
+    ("a histogram", || Ok(long()?.histogram(Bins::new(100, -0.4..=0.4)).cast())),
+    ("a histogram of bytes", || Ok(image(1)?.bincount(256).cast())),
+    ("a histogram with many bins", || {
+        Ok((long()?.abs() * 6e6).cast::<u32>().bincount(3_000_000).cast())
+    }),
+    ("a long sort", || Ok(long()?.argsort().cast())),
+    ("sorts of rows", || Ok(stored((33, 100), 1)?.sorted().flatten())),
+    ("short medians", || Ok(stored((999, 9), 1)?.median_axis(Axis(1)))),
+    ("a mask", || Ok(long()?.gt(0.4).positions()?.cast())),
+    ("a search", || {
+        Ok(BlockSearch::new((16, 16), -5..=5, -9..9)?
+            .best(&image(1)?, &image(2)?)?
+            .cost
+            .cast()
+            .flatten())
+    }),
+    ("a warp", || Ok(image(1)?.bicubic(&(noise(999, 2) * 120.0), &(noise(999, 3) * 160.0)))),
+    ("layers in f32", layers::<f32>),
+    ("layers in f16", layers::<f16>),
+];
+
+/// These call libraries, between kernels of ours.
+const ROUTINES: &[Case] = &[
+    ("FFTs of a prime length", || {
+        Ok((stored((3, 1009), 1)?.fft() * noise(1009, 2)).ifft().re().flatten())
+    }),
+    ("LU", || {
+        Ok((stored((3, 9, 9), 1)? + Matrix::<f32>::eye(9) * 3.0)
+            .solve(stored((3, 9, 2), 2)?)?
+            .flatten())
+    }),
+    ("QR", || Ok(stored((3, 40, 11), 1)?.qr()?.q(Extent::Thin).flatten())),
+    ("QR by the library", || Ok(stored((8, 500, 130), 1)?.qr()?.r(Extent::Thin).flatten())),
+    ("an SVD", || {
+        Ok(stored((3, 21, 21), 1)?.cast::<Complex<f32>>().svd(Extent::Thin)?.values.flatten())
+    }),
+    ("eigenvalues", || Ok(stored((3, 13, 13), 1)?.eigh()?.values.flatten())),
+    ("a Toeplitz solve", || (Vector::ramp(0.0_f32, -1.0, 50).exp()).solve_toeplitz(stored(50, 1)?)),
+];
+
+#[test]
+#[ignore = "needs a GPU"]
+fn on_a_gpu_each_skeleton_agrees_with_the_cpu() -> Outcome {
+    let _shared = beside_others();
+    let gpu = Device::builder("cuda").open()?;
+    for (name, case) in ANCHORS.iter().chain(ROUTINES) {
+        let [actual, expected] =
+            [&gpu, &Device::cpu()].map(|device| device.scope(case)?.to_ndarray());
+        let (actual, expected) = (actual?.mapv(f64::from), expected?.mapv(f64::from));
+        let error = ((&actual - &expected).pow2().sum() / expected.pow2().sum()).sqrt();
+        assert!(
+            error < if name.ends_with("f16") { 2e-3 } else { 1e-5 },
+            "{name} is out by {error}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn the_cases_reach_every_skeleton() -> Outcome {
+    let _shared = beside_others();
+    let device = compile_only_device(90)?;
+    // No plan shows these: a scatter runs at once, and on this device a mask finds nothing.
+    let mut reached = String::from(r#"#include "scatter.cuh" #include "find.cuh""#);
+    for (_, case) in ANCHORS.iter().chain(&ROUTINES[..1]) {
+        reached += &device.scope(case)?.explain().to_string();
+    }
+    for header in vsip_kernels::HEADERS.iter().filter(|header| header.text.contains(" Geometry {"))
+    {
+        assert!(
+            reached.contains(&format!(r#"#include "{}""#, header.name)),
+            "no case runs {}",
+            header.name
+        );
+    }
+    Ok(())
+}
