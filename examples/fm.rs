@@ -6,10 +6,11 @@ mod common;
 
 use std::f32::consts::TAU;
 
+use vsip::DType;
 use vsip::prelude::*;
 use vsip::signal::{Band, Delay, Iir, Oscillator, Random, Resampler, Window, firwin};
 use vsip::{Ix1, Result};
-use vsip_io::{Info, Reader, SampleType, Writer};
+use vsip_io::{Info, Reader, Writer};
 
 /// Samples a second.
 pub const RATE: f64 = 2.4e6;
@@ -93,7 +94,7 @@ fn main() -> Result<()> {
         && info.sample_rate.is_none_or(|rate| rate == RATE);
     common::require(suits, "the recording must be one channel of IQ samples at 2.4 MS/s")?;
 
-    let mut info = Info::new(SampleType::F32, &[]);
+    let mut info = Info::new(DType::F32, &[]);
     info.sample_rate = Some(44_100.0);
     let (mut receive, mut writer) =
         (receiver(station, &channel_taps, &audio_taps)?, Writer::create(output, &info)?);

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
+use vsip::DType;
 use vsip::prelude::*;
 use vsip::signal::{Delay, Stft, Window};
 use vsip::{CastTo, ComplexPart, Promote};
-use vsip_io::{Format, Info, SampleType, Scaled, Writer};
+use vsip_io::{Format, Info, Scaled, Writer};
 
 use crate::input::{Input, InputOptions, is_pipe};
 use crate::picture::{PictureOptions, Scale};
@@ -137,8 +138,8 @@ impl Spectra<'_> {
 
     /// As in SciPy, `f32` serves the types that it holds exactly.
     fn is_single(&self) -> bool {
-        let part = self.info().sample_type.part();
-        part.size() < 4 || part == SampleType::F32
+        let part = self.info().sample_type.real();
+        part.size() < 4 || part == DType::F32
     }
 
     /// Gives `consume` the densities as `[frames, bins]`, from the lowest frequency to the highest.
@@ -209,8 +210,7 @@ impl Spectra<'_> {
     /// Starts a .npy file of `rows`, each of this shape.
     pub fn table(&self, rows: Option<usize>, row_shape: &[usize]) -> Result<Table> {
         let is_single = self.is_single();
-        let mut info =
-            Info::new(if is_single { SampleType::F32 } else { SampleType::F64 }, row_shape);
+        let mut info = Info::new(if is_single { DType::F32 } else { DType::F64 }, row_shape);
         info.frames = rows;
         let writer = output::writer(&self.arguments.output, &self.input.paths, Format::Npy, &info)?;
         Ok(Table { writer, is_single })

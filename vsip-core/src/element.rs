@@ -101,8 +101,12 @@ impl DType {
     }
 }
 
+/// `f32`, `c32` and so on. With `{:#}` a complex type is spelled as in Rust.
 impl fmt::Display for DType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if f.alternate() && self.is_complex() {
+            return write!(f, "Complex<{}>", self.real());
+        }
         f.pad(&format!("{self:?}").to_lowercase())
     }
 }

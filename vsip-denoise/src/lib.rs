@@ -16,12 +16,8 @@
 //! # Ok::<(), vsip::Error>(())
 //! ```
 
-/// Returns an error of the given kind with a formatted message.
-macro_rules! fail {
-    ($kind:ident, $($message:tt)+) => {
-        return Err(vsip::Error::new(vsip::ErrorKind::$kind, format!($($message)+)))
-    };
-}
+#[macro_use(fail)]
+extern crate vsip;
 
 mod curves;
 mod denoiser;

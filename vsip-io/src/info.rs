@@ -3,11 +3,12 @@
 use std::fmt;
 use std::path::Path;
 
+use vsip::DType;
 use vsip::{Element, Result};
 
+use crate::extension;
 use crate::raw::Datatype;
 use crate::sigmf::Metadata;
-use crate::{SampleType, extension};
 
 /// A file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +52,7 @@ impl fmt::Display for Format {
 #[non_exhaustive]
 pub struct Info {
     /// The type that SciPy would give. 24-bit samples are the top of an `i32`.
-    pub sample_type: SampleType,
+    pub sample_type: DType,
     /// The length of the first axis, if it is known before the end.
     pub frames: Option<usize>,
     /// The other axes: none for one channel, then `[channels]`, and a last axis of 2 for integer IQ.
@@ -70,7 +71,7 @@ pub struct Info {
 
 impl Info {
     /// A stream of unknown length, whose frames have this shape.
-    pub fn new(sample_type: SampleType, frame_shape: &[usize]) -> Self {
+    pub fn new(sample_type: DType, frame_shape: &[usize]) -> Self {
         Self {
             sample_type,
             frames: None,
@@ -85,10 +86,10 @@ impl Info {
 
     /// A whole array of `T`, whose first axis is time.
     pub fn of_array<T: Element>(shape: &[usize]) -> Self {
-        Self::of_shape(SampleType::of::<T>(), shape)
+        Self::of_shape(T::DTYPE, shape)
     }
 
-    pub(crate) fn of_shape(sample_type: SampleType, shape: &[usize]) -> Self {
+    pub(crate) fn of_shape(sample_type: DType, shape: &[usize]) -> Self {
         let (&frames, frame_shape) = shape.split_first().unwrap_or((&1, &[]));
         let is_scalar = shape.is_empty();
         Self { frames: Some(frames), is_scalar, ..Self::new(sample_type, frame_shape) }
@@ -118,7 +119,7 @@ impl Info {
 
     /// Whether samples have an I and a Q part.
     pub fn is_complex(&self) -> bool {
-        self.is_paired || self.sample_type.kind() == 'c'
+        self.is_paired || self.sample_type.is_complex()
     }
 
     /// Samples in a frame, real or complex.
@@ -131,11 +132,14 @@ impl Info {
         Some(self.frames? as f64 / self.sample_rate?)
     }
 
-    pub(crate) fn check_type(&self, wanted: SampleType) -> Result<()> {
+    pub(crate) fn check_type(&self, wanted: DType) -> Result<()> {
         match self.sample_type {
             stored if stored == wanted => Ok(()),
             stored => {
-                fail!(InvalidArgument, "it holds {stored}, not {wanted}: read that, and `cast` it")
+                fail!(
+                    InvalidArgument,
+                    "it holds {stored:#}, not {wanted:#}: read that, and `cast` it"
+                )
             }
         }
     }
@@ -151,9 +155,12 @@ impl Info {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        if self.is_paired && (self.sample_type.kind() == 'c' || self.frame_len() % 2 == 1) {
+        if self.is_paired && (self.sample_type.is_complex() || self.frame_len() % 2 == 1) {
             let (len, sample_type) = (self.frame_len(), self.sample_type);
-            fail!(Shape, "I and Q need pairs of real channels, but it has {len} of {sample_type}");
+            fail!(
+                Shape,
+                "I and Q need pairs of real channels, but it has {len} of {sample_type:#}"
+            );
         }
         if let Some(rate) = self.sample_rate.filter(|rate| !(rate.is_finite() && *rate > 0.0)) {
             fail!(InvalidArgument, "a sample rate must be finite and above 0, not {rate}");

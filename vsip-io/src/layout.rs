@@ -23,7 +23,7 @@ pub(crate) struct Layout {
 impl Layout {
     /// Whole elements, one after another to the end.
     pub fn plain(format: Format, info: Info, is_big_endian: bool) -> Self {
-        let size = info.sample_type.part().size();
+        let size = info.sample_type.real().size();
         Self {
             format,
             info,

@@ -21,12 +21,8 @@
 //! A recording is a run of *frames*, each of which has one sample of every channel. [`Reader`] and
 //! [`Writer`] serve every format, and [`Info`] describes a recording to both.
 
-/// Returns an error of the given kind with a formatted message.
-macro_rules! fail {
-    ($kind:ident, $($message:tt)+) => {
-        return Err(vsip::Error::new(vsip::ErrorKind::$kind, format!($($message)+)))
-    };
-}
+#[macro_use(fail)]
+extern crate vsip;
 
 mod detect;
 mod info;
@@ -42,7 +38,6 @@ mod writer;
 pub mod npy;
 pub mod raw;
 pub mod sigmf;
-#[doc(hidden)]
 pub mod support;
 pub mod wav;
 
@@ -50,7 +45,6 @@ pub use detect::Options;
 pub use info::{Format, Info};
 pub use output::Output;
 pub use reader::Reader;
-pub use sample_type::SampleType;
 pub use scaled::{Blocks, Scaled};
 pub use warning::Warning;
 pub use writer::Writer;

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
+use vsip::DType;
 use vsip::{Error, Result};
 
 use crate::layout::Layout;
-use crate::{Format, Info, SampleType};
+use crate::{Format, Info};
 
 /// The type of a raw or SigMF sample.
 ///
@@ -14,33 +15,33 @@ use crate::{Format, Info, SampleType};
 /// little-endian, `s` may stand for `i` as in `cs16`, and `cfile`, `fc32`, `fc64`, `sc8` and `sc16` are known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Datatype {
-    pub(crate) part: SampleType,
+    pub(crate) part: DType,
     pub(crate) is_complex: bool,
     pub(crate) is_big_endian: bool,
 }
 
 impl Datatype {
     /// Unsigned 8-bit IQ, as from an RTL-SDR.
-    pub const CU8: Self = Self::complex(SampleType::U8);
+    pub const CU8: Self = Self::complex(DType::U8);
     /// Signed 8-bit IQ, as from a HackRF.
-    pub const CS8: Self = Self::complex(SampleType::I8);
+    pub const CS8: Self = Self::complex(DType::I8);
     /// Signed 16-bit IQ.
-    pub const CS16: Self = Self::complex(SampleType::I16);
+    pub const CS16: Self = Self::complex(DType::I16);
     /// 32-bit float IQ, as from GNU Radio.
-    pub const CF32: Self = Self::complex(SampleType::F32);
+    pub const CF32: Self = Self::complex(DType::F32);
 
-    const PARTS: [SampleType; 8] = {
-        use SampleType::*;
+    const PARTS: [DType; 8] = {
+        use DType::*;
         [I8, I16, I32, U8, U16, U32, F32, F64]
     };
 
-    const fn complex(part: SampleType) -> Self {
+    const fn complex(part: DType) -> Self {
         Self { part, is_complex: true, is_big_endian: false }
     }
 
     /// The little-endian type of such a recording.
     pub(crate) fn of(info: &Info) -> Result<Self> {
-        let part = info.sample_type.part();
+        let part = info.sample_type.real();
         if !Self::PARTS.contains(&part) {
             fail!(InvalidArgument, "raw and SigMF files cannot hold {part}");
         }
@@ -50,8 +51,8 @@ impl Datatype {
     /// A stream of this type. Integer IQ has a last axis of 2, as there are no complex integers.
     pub fn info(self, channels: usize) -> Info {
         let sample_type = match (self.is_complex, self.part) {
-            (true, SampleType::F32) => SampleType::C32,
-            (true, SampleType::F64) => SampleType::C64,
+            (true, DType::F32) => DType::C32,
+            (true, DType::F64) => DType::C64,
             (_, part) => part,
         };
         let is_paired = self.is_complex && sample_type == self.part;
@@ -68,9 +69,9 @@ impl Datatype {
         if self.is_big_endian {
             fail!(InvalidArgument, "samples are written little-endian, so not as {self}");
         }
-        let parts = info.frame_bytes() / info.sample_type.part().size();
+        let parts = info.frame_bytes() / info.sample_type.real().size();
         let fits = if self.is_complex { parts == 2 } else { parts == 1 };
-        if self.part != info.sample_type.part() || !fits {
+        if self.part != info.sample_type.real() || !fits {
             let (held, channels) = (Self::of(info)?, info.channels());
             fail!(InvalidArgument, "it would be one channel of {self}, not {channels} of {held}");
         }

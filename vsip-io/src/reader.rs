@@ -11,7 +11,7 @@ use crate::layout::Layout;
 use crate::sample_type::fill_as_bytes;
 use crate::source::Source;
 use crate::support::{check_room, reserve};
-use crate::{Format, Info, SampleType, Warning, in_file};
+use crate::{Format, Info, Warning, in_file};
 
 /// Bytes are put in order in pieces of this size, while they are in the cache.
 const PIECE: usize = 1 << 16;
@@ -107,8 +107,8 @@ impl<'a> Reader<'a> {
     /// # Ok::<(), vsip::Error>(())
     /// ```
     pub fn read_into<T: Element>(&mut self, block: &mut [T]) -> Result<usize> {
-        if SampleType::of::<T>() != self.info().sample_type.part() {
-            self.info().check_type(SampleType::of::<T>()).map_err(|error| self.blame(error))?;
+        if T::DTYPE != self.info().sample_type.real() {
+            self.info().check_type(T::DTYPE).map_err(|error| self.blame(error))?;
         }
         Ok(fill_as_bytes(block, |bytes| self.read_bytes(bytes))? / size_of::<T>())
     }
@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
 
     /// The rest of the recording on the default device, in the type and shape that SciPy gives.
     pub fn read_stored<T: Element, D: Dimension>(&mut self) -> Result<Array<T, D>> {
-        self.info().check_type(SampleType::of::<T>()).map_err(|error| self.blame(error))?;
+        self.info().check_type(T::DTYPE).map_err(|error| self.blame(error))?;
         self.info().check_rank(D::NDIM).map_err(|error| self.blame(error))?;
         let (first, is_column_major) = (self.position(), self.layout.is_column_major);
         // The device turns the array around, as a view.

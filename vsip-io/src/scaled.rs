@@ -1,10 +1,12 @@
 //! Samples as floats. The conversion is lazy, so the stored type is what goes to the device.
 
+use vsip::DType;
 use vsip::stream::Inlet;
 use vsip::{CastTo, Complex, Element, Error, ErrorKind, Matrix, Result, Sample, Vector, f16};
 
 use crate::layout::MOST_CHANNELS;
-use crate::{Format, Reader, SampleType};
+use crate::sample_type;
+use crate::{Format, Reader};
 
 /// The types that samples are scaled to: `f32`, `f64` and their complex forms.
 pub trait Scaled: Sample {
@@ -50,7 +52,7 @@ macro_rules! with_part {
     };
     ($stored:expr, $T:ident => $body:expr; $($tag:ident $type:ty),+) => {
         match $stored {
-            $(SampleType::$tag => {
+            $(DType::$tag => {
                 type $T = $type;
                 $body
             })+
@@ -95,7 +97,7 @@ impl Reader<'_> {
         if frames == 0 {
             fail!(InvalidArgument, "a block needs at least one frame");
         }
-        let (info, part) = (self.info(), self.info().sample_type.part());
+        let (info, part) = (self.info(), self.info().sample_type.real());
         if info.channels() > MOST_CHANNELS {
             let message =
                 format!("{} channels are too many: is time its first axis?", info.channels());
@@ -121,11 +123,14 @@ impl Reader<'_> {
     {
         self.check_scalable::<S>()?;
         let (info, (zero, gain)) = (self.info(), self.scaling());
-        let (part, given) = (info.sample_type.part(), SampleType::of::<T>());
+        let (part, given) = (info.sample_type.real(), T::DTYPE);
         let frame_len = info.frame_bytes() / part.size();
         if given != part || !parts.len().is_multiple_of(frame_len) {
             let len = parts.len();
-            fail!(Shape, "{len} of {given} are not whole frames, which are {frame_len} of {part}");
+            fail!(
+                Shape,
+                "{len} of {given:#} are not whole frames, which are {frame_len} of {part}"
+            );
         }
         let samples = S::from_parts(parts, zero, gain, info.is_complex());
         Ok(samples.try_reshape((parts.len() / frame_len, info.channels()))?.t())
@@ -136,9 +141,9 @@ impl Reader<'_> {
     /// Integers come to lie from -1 to 1. Unsigned ones are about the middle of their range, such as 127.5,
     /// but about 128 in WAV. Floats, and all the numbers of a .npy file, stay as they are.
     pub fn scaling(&self) -> (f64, f64) {
-        let part = self.info().sample_type.part();
+        let part = self.info().sample_type.real();
         let half = 2_f64.powi(8 * part.size() as i32 - 1);
-        match (self.format(), part.kind()) {
+        match (self.format(), sample_type::kind(part)) {
             (Format::Npy, _) | (_, 'f') => (0.0, 1.0),
             (Format::Wav, 'u') => (half, 1.0 / half),
             (_, 'u') => (half - 0.5, 1.0 / (half - 0.5)),
@@ -147,9 +152,9 @@ impl Reader<'_> {
     }
 
     fn check_scalable<S: Scaled>(&self) -> Result<()> {
-        let check = || match SampleType::of::<S>() {
+        let check = || match S::DTYPE {
             _ if self.info().channels() == 0 => fail!(Shape, "it has no channels"),
-            real if real.kind() == 'f' && self.info().is_complex() => {
+            real if real.is_float() && self.info().is_complex() => {
                 fail!(InvalidArgument, "its samples are complex: read Complex<{real}>, not {real}")
             }
             _ => Ok(()),

@@ -1,4 +1,4 @@
-//! What the readers of vsip's own crates share. It is no part of the stable API.
+//! Helps a reader of another format to name its file in errors, and to run out of memory without aborting.
 
 use std::path::Path;
 

@@ -8,7 +8,7 @@ use vsip::{Array, Dimension, Element, Result};
 
 use crate::sample_type::bytes_of;
 use crate::sigmf::{self, Metadata};
-use crate::{Format, Info, Output, SampleType, in_file, npy, wav};
+use crate::{Format, Info, Output, in_file, npy, wav};
 
 /// A recording that is being written, frame after frame, with no change to its samples.
 ///
@@ -17,10 +17,10 @@ use crate::{Format, Info, Output, SampleType, in_file, npy, wav};
 /// if that is unknown the samples wait in a temporary file.
 ///
 /// ```
-/// use vsip_io::{Info, Reader, SampleType, Writer};
+/// use vsip_io::{Info, Reader, Writer};
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("tone.sigmf-meta");
-/// let mut info = Info::new(SampleType::C32, &[]);
+/// let mut info = Info::new(DType::C32, &[]);
 /// info.sample_rate = Some(1e6);
 /// let mut writer = Writer::create(&path, &info)?;
 /// let mut tone = vsip::signal::Oscillator::new(1e3, 1e6)?;
@@ -98,9 +98,9 @@ impl<'a> Writer<'a> {
 
     /// Appends elements of the recording's type, or the parts of a complex one.
     pub fn write<T: Element>(&mut self, elements: &[T]) -> Result<()> {
-        let (given, stored) = (SampleType::of::<T>(), self.info.sample_type);
-        if given != stored && given != stored.part() {
-            fail!(InvalidArgument, "a recording of {stored} cannot take {given}: `cast` it");
+        let (given, stored) = (T::DTYPE, self.info.sample_type);
+        if given != stored && given != stored.real() {
+            fail!(InvalidArgument, "a recording of {stored:#} cannot take {given:#}: `cast` it");
         }
         self.write_bytes(bytes_of(elements))
     }

@@ -18,12 +18,8 @@
 //! });
 //! ```
 
-/// Returns an error of the given kind with a formatted message.
-macro_rules! fail {
-    ($kind:ident, $($message:tt)+) => {
-        return Err(vsip::Error::new(vsip::ErrorKind::$kind, format!($($message)+)))
-    };
-}
+#[macro_use(fail)]
+extern crate vsip;
 
 mod array;
 mod comb;

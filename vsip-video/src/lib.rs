@@ -2,12 +2,8 @@
 //!
 //! A [`Frame`] is lazy arrays of one picture's planes, and [`y4m`] moves frames between files and a device.
 
-/// Returns an error of the given kind with a formatted message.
-macro_rules! fail {
-    ($kind:ident, $($message:tt)+) => {
-        return Err(vsip::Error::new(vsip::ErrorKind::$kind, format!($($message)+)))
-    };
-}
+#[macro_use(fail)]
+extern crate vsip;
 
 mod contrast;
 mod deblock;

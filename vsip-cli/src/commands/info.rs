@@ -75,7 +75,7 @@ fn recording(input: &Input) -> Rows {
     let rows = [
         ("file", Some(input.name.clone())),
         ("format", Some(input.reader.format().to_string())),
-        ("type", Some(info.sample_type.to_string())),
+        ("type", Some(format!("{:#}", info.sample_type))),
         ("shape", info.shape().map(|shape| format!("{shape:?}"))),
         ("channels", Some(format!("{}, {kind}", info.channels()))),
         ("samples", info.frames.map(|frames| frames.to_string())),

@@ -1,11 +1,13 @@
 //! The header of a .npy file. The npyz crate parses it, once it is known to be safe for that.
 
-use npyz::{DType, Endianness, NpyHeader, Order};
+use npyz::{Endianness, NpyHeader, Order};
+use vsip::DType;
 use vsip::Result;
 
 use crate::layout::Layout;
+use crate::sample_type;
 use crate::source::Source;
-use crate::{Format, Info, SampleType};
+use crate::{Format, Info};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy's own limits.
@@ -87,10 +89,10 @@ fn tame(text: &mut [u8]) -> Result<()> {
     Ok(())
 }
 
-fn sample_type(dtype: &DType) -> Result<(SampleType, bool)> {
-    let DType::Plain(code) = dtype else { fail!(Io, "structured arrays are not supported") };
+fn sample_type(dtype: &npyz::DType) -> Result<(DType, bool)> {
+    let npyz::DType::Plain(code) = dtype else { fail!(Io, "structured arrays are not supported") };
     let kind = code.type_char().to_str().chars().next().unwrap_or_default();
-    if let Some(sample_type) = SampleType::from_code(kind, code.size_field() as usize) {
+    if let Some(sample_type) = sample_type::from_code(kind, code.size_field() as usize) {
         return Ok((sample_type, code.endianness() == Endianness::Big));
     }
     let feature = match kind {
@@ -114,7 +116,7 @@ fn check_rank(axes: usize) -> Result<()> {
 pub(crate) fn encode(info: &Info, frames: usize) -> Result<Vec<u8>> {
     let dictionary = |frames| {
         let axes: Vec<String> = info.shape_of(frames).iter().map(usize::to_string).collect();
-        let (kind, size) = (info.sample_type.kind(), info.sample_type.size());
+        let (kind, size) = (sample_type::kind(info.sample_type), info.sample_type.size());
         format!(
             "{{'descr': '{}{kind}{size}', 'fortran_order': False, 'shape': ({}{}), }}",
             if size == 1 { '|' } else { '<' },

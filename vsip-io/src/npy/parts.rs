@@ -5,12 +5,13 @@ use std::io::{self, BufReader, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use vsip::DType;
 use vsip::{Array, Dimension, Element, Result};
 
 use crate::layout::Layout;
 use crate::sample_type::fill_as_bytes;
 use crate::source::Source;
-use crate::{Reader, SampleType, in_file};
+use crate::{Reader, in_file};
 
 /// A .npy file from which any part can be read, at the cost of that part.
 ///
@@ -52,7 +53,7 @@ impl Parts {
     }
 
     /// The type of its elements.
-    pub fn sample_type(&self) -> SampleType {
+    pub fn sample_type(&self) -> DType {
         self.layout.info.sample_type
     }
 
@@ -68,7 +69,7 @@ impl Parts {
         &self,
         ranges: &[impl IntoIterator<Item = Range<usize>> + Clone],
     ) -> Result<Array<T, D>> {
-        self.layout.info.check_type(SampleType::of::<T>())?;
+        self.layout.info.check_type(T::DTYPE)?;
         self.layout.info.check_rank(Some(ranges.len()))?;
         let mut shape = vec![0_usize; ranges.len()];
         for (axis, ranges) in ranges.iter().enumerate() {

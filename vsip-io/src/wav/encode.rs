@@ -1,9 +1,10 @@
 //! Writes a WAV header.
 
+use vsip::DType;
 use vsip::Result;
 
 use super::{EXTENSIBLE, FLOAT, PCM, UNKNOWN};
-use crate::{Info, SampleType};
+use crate::Info;
 
 /// What follows the tag in the GUID of an extensible format.
 const GUID_TAIL: &[u8] = b"\0\0\0\0\x10\0\x80\0\0\xAA\0\x38\x9B\x71";
@@ -34,10 +35,10 @@ fn chunk(name: &[u8; 4], body: &[u8]) -> Vec<u8> {
 }
 
 fn format(info: &Info) -> Result<Vec<u8>> {
-    let part = info.sample_type.part();
+    let part = info.sample_type.real();
     let tag = match part {
-        SampleType::U8 | SampleType::I16 | SampleType::I32 | SampleType::I64 => PCM,
-        SampleType::F32 | SampleType::F64 => FLOAT,
+        DType::U8 | DType::I16 | DType::I32 | DType::I64 => PCM,
+        DType::F32 | DType::F64 => FLOAT,
         _ => fail!(InvalidArgument, "WAV holds u8, i16, i32, i64, f32 or f64, not {part}"),
     };
     let Ok(frame_bytes @ 1..) = u16::try_from(info.frame_bytes()) else {
@@ -80,7 +81,7 @@ mod tests {
 
     #[test]
     fn the_header_becomes_rf64_in_place_at_4_gib() -> Result<()> {
-        let info = Info { sample_rate: Some(8000.0), ..Info::new(SampleType::I16, &[]) };
+        let info = Info { sample_rate: Some(8000.0), ..Info::new(DType::I16, &[]) };
         let (streaming, most) = (header(&info, None)?, (1 << 31) - 37);
         for (frames, magic) in [(most - 40_000, b"RIFF"), (most + 1, b"RF64"), (1 << 40, b"RF64")] {
             let header = header(&info, Some(frames))?;

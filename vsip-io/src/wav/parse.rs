@@ -1,11 +1,12 @@
 //! Reads a WAV file's chunks up to its samples.
 
+use vsip::DType;
 use vsip::Result;
 
 use super::{EXTENSIBLE, FLOAT, PCM, UNKNOWN};
 use crate::layout::Layout;
 use crate::source::Source;
-use crate::{Format, Info, SampleType, Warning};
+use crate::{Format, Info, Warning};
 
 pub(crate) const MAGICS: [&[u8]; 4] = [b"RIFF", b"RIFX", b"RF64", b"BW64"];
 
@@ -130,12 +131,12 @@ fn layout_of(format: &Fields, source: &mut Source<'_>) -> Result<Layout> {
         fail!(Io, "its fmt chunk puts {channels} channels of {bits} bits in {frame_bytes} bytes");
     }
     let sample_type = match (tag, stored) {
-        (PCM, 1) => SampleType::U8,
-        (PCM, 2) => SampleType::I16,
-        (PCM, 3 | 4) => SampleType::I32,
-        (PCM, 5..=8) => SampleType::I64,
-        (FLOAT, 4) => SampleType::F32,
-        (FLOAT, 8) => SampleType::F64,
+        (PCM, 1) => DType::U8,
+        (PCM, 2) => DType::I16,
+        (PCM, 3 | 4) => DType::I32,
+        (PCM, 5..=8) => DType::I64,
+        (FLOAT, 4) => DType::F32,
+        (FLOAT, 8) => DType::F64,
         (PCM, _) => fail!(Io, "WAV of {}-bit integers is not supported", 8 * stored),
         _ => fail!(Io, "WAV of {}-bit floats is not supported", 8 * stored),
     };

@@ -1,8 +1,9 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
+use vsip::DType;
 use vsip::prelude::*;
 use vsip::{Element, Ix0, Ix1, Ix2, IxDyn, Result};
-use vsip_io::{Format, Info, Output, Reader, SampleType, Writer, npy};
+use vsip_io::{Format, Info, Output, Reader, Writer, npy};
 
 use crate::fixtures::{self, Folder, assert_fails, contents};
 
@@ -14,7 +15,7 @@ proptest! {
     fn every_type_order_and_shape_is_read_in_row_order(
         kind in 0..14_usize, is_big: bool, is_fortran: bool, shape in vec(0..4_usize, 0..4), seed: u64,
     ) {
-        let (sample_type, mut random) = (SampleType::ALL[kind], fastrand::Rng::with_seed(seed));
+        let (sample_type, mut random) = (DType::ALL[kind], fastrand::Rng::with_seed(seed));
         let (size, len) = (sample_type.size(), shape.iter().product::<usize>());
         let rows: Vec<u8> = (0..len * size).map(|_| random.u8(..)).collect();
         let mut data = rows.clone();
@@ -24,7 +25,7 @@ proptest! {
             data[place * size..][..size].copy_from_slice(element);
         }
         if is_big {
-            data.chunks_mut(sample_type.part().size()).for_each(<[u8]>::reverse);
+            data.chunks_mut(sample_type.real().size()).for_each(<[u8]>::reverse);
         }
         let descr = format!("'{}{}'", if is_big { '>' } else { '<' }, CODES[kind]);
         let axes: String = shape.iter().map(|axis| format!("{axis},")).collect();
@@ -117,7 +118,7 @@ fn what_cannot_be_read_is_named() {
 #[test]
 fn a_pipe_gets_the_true_length_or_an_error() -> Result<()> {
     let write = |frames, pipe: &mut Vec<u8>| {
-        let mut info = Info::new(SampleType::U8, &[2]);
+        let mut info = Info::new(DType::U8, &[2]);
         info.frames = frames;
         let mut writer = Writer::new(Output::pipe(pipe), Format::Npy, &info)?;
         writer.write(&[1_u8, 2, 3, 4, 5, 6])?;

@@ -1,8 +1,9 @@
 use std::fs;
 use std::io::Write;
 
+use vsip::DType;
 use vsip::Result;
-use vsip_io::{Info, Output, SampleType, Writer};
+use vsip_io::{Info, Output, Writer};
 
 use crate::fixtures::{Folder, assert_fails};
 
@@ -11,7 +12,7 @@ fn an_unfinished_recording_changes_nothing() -> Result<()> {
     let folder = Folder::new();
     let paths = ["a.npy", "a.sigmf-meta", "a.sigmf-data"].map(|name| folder.put(name, "old"));
     for path in &paths {
-        let mut writer = Writer::create(path, &Info::new(SampleType::U8, &[2]))?;
+        let mut writer = Writer::create(path, &Info::new(DType::U8, &[2]))?;
         writer.write(&vec![0_u8; 100_001])?;
         assert_fails(writer.finish(), "not whole frames");
     }

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use vsip::DType;
 use vsip::{Complex, IxDyn, Result, f16};
 use vsip_io::sigmf::Value;
-use vsip_io::{Reader, SampleType, Warning};
+use vsip_io::{Reader, Warning};
 
 use crate::fixtures::{assert_fails, contents, drain};
 
@@ -17,7 +18,7 @@ fn values(reader: &mut Reader<'_>) -> Result<(Vec<usize>, Vec<Complex<f64>>)> {
     macro_rules! read {
         ($($tag:ident $type:ty),+) => {
             match reader.info().sample_type {
-                $(SampleType::$tag => reader.read_stored::<$type, IxDyn>()?.cast::<Complex<f64>>(),)+
+                $(DType::$tag => reader.read_stored::<$type, IxDyn>()?.cast::<Complex<f64>>(),)+
                 other => panic!("no recording has {other}"),
             }
         };

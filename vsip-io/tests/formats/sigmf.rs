@@ -1,10 +1,11 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
+use vsip::DType;
 use vsip::prelude::*;
 use vsip::{Ix1, Result};
 use vsip_io::raw::Datatype;
 use vsip_io::sigmf::{Metadata, Value, json};
-use vsip_io::{Format, Info, Reader, SampleType, Warning, Writer};
+use vsip_io::{Format, Info, Reader, Warning, Writer};
 
 use crate::fixtures::{Contents, Folder, assert_fails, contents_with, drain, options};
 
@@ -130,7 +131,7 @@ fn metadata_beside_a_file_counts_only_if_it_names_it() -> Result<()> {
 
 #[test]
 fn a_raw_file_takes_only_the_type_that_its_name_says() -> Result<()> {
-    let (folder, info) = (Folder::new(), Info::new(SampleType::C32, &[]));
+    let (folder, info) = (Folder::new(), Info::new(DType::C32, &[]));
     let mut writer = Writer::create(folder.path("a.cf32"), &info)?;
     writer.write(&[1.0_f32, 2.0])?;
     assert_fails(writer.write(&[1_u8]), "cannot take u8");

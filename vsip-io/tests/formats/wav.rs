@@ -1,9 +1,10 @@
 use std::io::{self, Read};
 
 use proptest::prelude::*;
+use vsip::DType;
 use vsip::prelude::*;
 use vsip::{Ix1, Ix2, Result};
-use vsip_io::{Format, Info, Output, Reader, SampleType, Warning, Writer, wav};
+use vsip_io::{Format, Info, Output, Reader, Warning, Writer, wav};
 
 use crate::fixtures::{Folder, LITTLE, Riff, assert_fails, contents, rf64};
 
@@ -36,7 +37,7 @@ proptest! {
     fn what_is_written_to_a_file_or_a_pipe_is_read_back(
         kind in 0..6_usize, channels in 2..6_usize, frames in 0..9_usize, rate in 1..u32::MAX, seed: u64,
     ) {
-        use SampleType::*;
+        use DType::*;
         let mut info = Info::new([U8, I16, I32, I64, F32, F64][kind], &[channels]);
         (info.frames, info.sample_rate) = (Some(frames), Some(rate.into()));
         let mut random = fastrand::Rng::with_seed(seed);

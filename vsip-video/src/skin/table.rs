@@ -3,11 +3,12 @@
 use std::fmt;
 use std::path::Path;
 
+use vsip::DType;
 use vsip::ndarray::{Array4, ArrayView, ArrayView4};
 use vsip::prelude::*;
 use vsip::{Dimension, Error, IxDyn, Real, Result};
 use vsip_io::support::in_file;
-use vsip_io::{Format, Info, Output, Reader, SampleType, Writer};
+use vsip_io::{Format, Info, Output, Reader, Writer};
 
 const MOST_LAYERS: usize = 33;
 const MOST_POINTS: usize = 257;
@@ -107,15 +108,15 @@ fn loader(reader: &Reader<'_>) -> Result<Loader> {
     }
     layered(&reader.info().shape().unwrap_or_default())?;
     Ok(match reader.info().sample_type {
-        SampleType::F16 => load::<vsip::f16>,
-        SampleType::F32 => load::<f32>,
-        SampleType::F64 => load::<f64>,
-        SampleType::I8 => load::<i8>,
-        SampleType::I16 => load::<i16>,
-        SampleType::I32 => load::<i32>,
-        SampleType::I64 => load::<i64>,
+        DType::F16 => load::<vsip::f16>,
+        DType::F32 => load::<f32>,
+        DType::F64 => load::<f64>,
+        DType::I8 => load::<i8>,
+        DType::I16 => load::<i16>,
+        DType::I32 => load::<i32>,
+        DType::I64 => load::<i64>,
         other => {
-            fail!(InvalidArgument, "a table's shifts are floats or signed integers, not {other}")
+            fail!(InvalidArgument, "a table's shifts are floats or signed integers, not {other:#}")
         }
     })
 }
