@@ -9,13 +9,35 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 from results import Results, furthest, growth, rewrite
 
 BENCHES = Path(__file__).resolve().parent
 ROOT = BENCHES.parent
-SUITES = ["first", "limits", "arrays", "transforms", "signals", "order", "linalg", "applications", "loops", "streams", "images", "video", "h264", "denoise", "deform", "calls", "files", "command", "ranks", "sweep"]
+SUITES = [
+    "first",
+    "limits",
+    "arrays",
+    "transforms",
+    "signals",
+    "order",
+    "linalg",
+    "applications",
+    "loops",
+    "streams",
+    "images",
+    "video",
+    "h264",
+    "denoise",
+    "deform",
+    "calls",
+    "files",
+    "command",
+    "ranks",
+    "sweep",
+]
 # Their cases have one size.
 UNSCALED = {"first", "limits", "sweep"}
 ONE_THREAD = dict.fromkeys(["RAYON_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"], "1")
@@ -68,12 +90,16 @@ def parse() -> argparse.Namespace:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    found = ["cuda", "cpu"] if shutil.which("nvidia-smi") else ["cpu"]
+    devices = [arguments.device] if arguments.device else found
+    needed = ["matplotlib", "scipy", *(["cupy", "jax", "torch"] if "cuda" in devices else [])]
+    if not arguments.no_peers and (missing := [name for name in needed if not find_spec(name)]):
+        raise SystemExit(f"Install {', '.join(missing)}, or give --no-peers.")
     programs, log = arguments.programs or build(), arguments.log
     log.parent.mkdir(parents=True, exist_ok=True)
     log.write_text("")
-    found = ["cuda", "cpu"] if shutil.which("nvidia-smi") else ["cpu"]
     peers = [suite for suite in arguments.suites if (BENCHES / f"peers/{suite}.py").exists()]
-    for device in [arguments.device] if arguments.device else found:
+    for device in devices:
         for scale in (1, 10) if arguments.growth else (1,):
             for command in commands(programs, arguments.suites, scale):
                 measure(log, device, scale, command)

@@ -9,6 +9,8 @@ from pathlib import Path
 DEVICES = {"cuda": "GPU", "cpu": "CPU"}
 # How much faster than its job a case may grow before it is listed. Times are noisy, and buffers are rounded up.
 TIME_SLACK, MEMORY_SLACK = 1.5, 1.25
+# The suites that time one block, of ten times as many.
+STREAMED = {"streams", "video", "h264"}
 
 
 @dataclass
@@ -75,14 +77,15 @@ def furthest(results: Results) -> Iterator[str]:
 
 
 def growth(results: Results) -> Iterator[str]:
-    """A job grows tenfold, or as its limit does if that is more, as when it leaves a cache."""
+    """A job grows tenfold, or as its limit does if it leaves a cache. One block of a longer stream does not grow."""
     for device, title in DEVICES.items():
         small, large, fast = results.of(device), results.of(device, scale=10), 0
         for name in filter(small.__contains__, large):
             before, after = small[name], large[name]
-            job = max(10, after.floor / before.floor if before.floor else 0)
+            limit = after.floor / before.floor if before.floor else 10
+            job = 1 if name.split(":")[0] in STREAMED else max(10, limit)
             time, memory = after.seconds / before.seconds, after.bytes / max(before.bytes, 1 << 20)
-            if time > TIME_SLACK * job or memory > MEMORY_SLACK * 10:
+            if time > TIME_SLACK * job or memory > MEMORY_SLACK * min(job, 10):
                 fast += 1
                 yield f"On the {title}, job x {job:.1f}, time x {time:.1f}, memory x {memory:.1f}: {name}"
         if large:

@@ -76,9 +76,12 @@ pub fn copy_rate(bytes: usize) -> f64 {
     *rates.entry(nearest).or_insert_with(|| nearest as f64 / measure())
 }
 
+/// The quicker of `memcpy` and a change of sign. On some processors `memcpy` is ten times slower at some sizes.
 fn host_copy_seconds(len: usize) -> f64 {
     let (source, mut target) = (vec![1_u8; len], vec![2_u8; len]);
-    seconds_per_call(|| black_box(&mut target).copy_from_slice(black_box(&source)))
+    let by_memcpy = seconds_per_call(|| black_box(&mut target).copy_from_slice(black_box(&source)));
+    let x = random(len.div_ceil(4), 1);
+    by_memcpy.min(seconds_per_call(|| (-&x).eval().expect("it fits")))
 }
 
 fn device_copy_seconds(len: usize) -> Result<f64, DriverError> {

@@ -4,9 +4,10 @@ use std::fs;
 use std::io::Read;
 use std::path::Path;
 
+use vsip::DType;
 use vsip::Result;
 use vsip::prelude::*;
-use vsip_io::{Info, Reader, SampleType, Writer};
+use vsip_io::{Info, Reader, Writer};
 
 use crate::bench::{Bench, Cost};
 use crate::limits::{Work, lasting};
@@ -63,7 +64,7 @@ fn make(path: &Path, name: &str, samples: &[u8]) -> Result<()> {
     if name.starts_with("a.") {
         return Ok(fs::write(path, samples)?);
     }
-    let sample_type = if name == "f32.npy" { SampleType::F32 } else { SampleType::I16 };
+    let sample_type = if name == "f32.npy" { DType::F32 } else { DType::I16 };
     let mut info = Info::new(sample_type, &[]);
     info.sample_rate = Some(48e3);
     let mut writer = Writer::create(path, &info)?;

@@ -24,10 +24,10 @@ pub fn run(bench: &Bench) -> Result<()> {
         let bare = bare_rate(direction).expect("the driver copies");
         [1 << 22, 1 << 18].into_iter().try_for_each(|len| copies(bench, direction, len, bare))?;
     }
-    replays(bench, "32 maps of 256 samples", 32, || {
+    replays(bench, "32 maps of 256 samples", || {
         Ok(|x: &Block| (0..32).try_fold(x.clone(), |x, _| (x * 0.5 + 1.0).evaluated()))
     })?;
-    replays(bench, "32 filters of 256 samples", 32, || filters(32))
+    replays(bench, "32 filters of 256 samples", || filters(32))
 }
 
 /// The bytes a second that the link takes from a GPU to the host.
@@ -100,6 +100,7 @@ fn copies(
         cost,
         &format!("{:.0} GB/s", bytes / seconds / 1e9),
     );
+    bench.record_peer(&case, "bare copies", bytes / bare_rate);
     Ok(())
 }
 
@@ -116,12 +117,12 @@ fn filters(count: usize) -> Result<impl FnMut(&Block) -> Result<Block> + Send + 
     })
 }
 
-fn replays<C>(bench: &Bench, name: &str, kernels: usize, make: impl Fn() -> Result<C>) -> Result<()>
+fn replays<C>(bench: &Bench, name: &str, make: impl Fn() -> Result<C>) -> Result<()>
 where
     C: FnMut(&Block) -> Result<Block> + Send + 'static,
 {
-    let (blocks, work) =
-        ([complex(256, 3), complex(256, 4)], lasting(kernels as f64 * moving(16 * 256).floor()));
+    // However many kernels it takes, the chain reads one block and writes one.
+    let (blocks, work) = ([complex(256, 3), complex(256, 4)], moving(16 * 256));
     let (mut plain, mut recording, mut blocks) =
         (make()?, Recording::new(make()?), blocks.iter().cycle());
     let mut next = || blocks.next().expect("they go round");
