@@ -94,3 +94,7 @@ fn or_panic<T>(outcome: Result<T>) -> T {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct ReadmeExample;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/numpy.md")]
+struct NumpyExample;
