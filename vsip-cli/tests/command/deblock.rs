@@ -104,7 +104,7 @@ fn recordings_from_real_tools_keep_their_headers_and_lengths() {
     assert!(count >= 35, "{count}");
 }
 
-/// `spp` is the best gain in dB of ffmpeg 5.1's filter, from benches/peers/deblock_peer.py: for MPEG-2 and then
+/// `spp` is the best gain in dB of ffmpeg 5.1's filter, from benches/score_spp.py: for MPEG-2 and then
 /// MJPEG, at quantisers 6, 12 and 24.
 fn assert_beats(footage: &str, scale: &str, spp: [[f64; 3]; 2]) {
     let shell = Shell::new();

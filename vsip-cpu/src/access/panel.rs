@@ -5,8 +5,8 @@
 use super::{Mover, Strip, Tile, Walk};
 use crate::LINE;
 
-/// A panel should stay in the L2 cache.
-const MOST_BYTES: usize = 512 << 10;
+/// A panel of long lines outgrows the L2 cache, which costs less than a shallow one's short reads.
+const MOST_BYTES: usize = 8 << 20;
 
 /// The most that is read from one place in the buffer. More would not use its page any better.
 const DEPTH_BYTES: usize = 256;
