@@ -16,6 +16,7 @@ use crate::limits::{lasting, moving};
 /// A name, whether blocks go to the device, and whether they come back.
 type Direction = (&'static str, bool, bool);
 
+const STEPS: usize = 32;
 const OUT: Direction = ("from the device", false, true);
 const DIRECTIONS: [Direction; 3] = [("to the device", true, false), OUT, ("both ways", true, true)];
 
@@ -25,9 +26,9 @@ pub fn run(bench: &Bench) -> Result<()> {
         [1 << 22, 1 << 18].into_iter().try_for_each(|len| copies(bench, direction, len, bare))?;
     }
     replays(bench, "32 maps of 256 samples", || {
-        Ok(|x: &Block| (0..32).try_fold(x.clone(), |x, _| (x * 0.5 + 1.0).evaluated()))
+        Ok(|x: &Block| (0..STEPS).try_fold(x.clone(), |x, _| (x * 0.5 + 1.0).evaluated()))
     })?;
-    replays(bench, "32 filters of 256 samples", || filters(32))
+    replays(bench, "32 filters of 256 samples", || filters(STEPS))
 }
 
 /// The bytes a second that the link takes from a GPU to the host.
@@ -121,8 +122,10 @@ fn replays<C>(bench: &Bench, name: &str, make: impl Fn() -> Result<C>) -> Result
 where
     C: FnMut(&Block) -> Result<Block> + Send + 'static,
 {
-    // However many kernels it takes, the chain reads one block and writes one.
-    let (blocks, work) = ([complex(256, 3), complex(256, 4)], moving(16 * 256));
+    // Each step passes over the block. On a GPU that costs nothing beside the one launch that a replay needs.
+    let passes = if bench.is_cpu() { STEPS } else { 1 };
+    let (blocks, work) =
+        ([complex(256, 3), complex(256, 4)], lasting(passes as f64 * moving(16 * 256).floor()));
     let (mut plain, mut recording, mut blocks) =
         (make()?, Recording::new(make()?), blocks.iter().cycle());
     let mut next = || blocks.next().expect("they go round");

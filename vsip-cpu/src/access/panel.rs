@@ -49,7 +49,9 @@ impl Panel {
         let columns = width.min(walk.line_len());
         // An odd number of cache lines spreads a column over the sets of the cache.
         let pitch = ((columns * size).div_ceil(LINE) | 1) * LINE / size;
-        let rows = (MOST_BYTES / (columns * size)).min(DEPTH_BYTES / size).min(walk.lines_left(0));
+        let deepest = (MOST_BYTES / (columns * size)).clamp(1, DEPTH_BYTES / size);
+        // A power of two takes whole cache lines, and whole squares of a tile.
+        let rows = (1 << deepest.ilog2()).min(walk.lines_left(0));
         (is_transposed(row_stride, stride, size) && rows >= 4).then_some(Self {
             mover,
             rows,

@@ -1,5 +1,10 @@
 //! Copies of rectangles, which are mostly transpositions.
 
+use crate::LINE;
+
+/// How many columns before their use they are asked for. More would evict each other, at a stride that is a power of two.
+const AHEAD: usize = 4;
+
 /// A rectangle to copy, with the strides of the rows and of the columns on each side.
 #[derive(Clone, Copy)]
 pub struct Tile {
@@ -30,6 +35,22 @@ impl Tile {
         )
     }
 
+    /// Asks for four columns of a transposed source, which are too far apart for the processor to foresee.
+    #[inline(always)]
+    fn prefetch<E>(&self, first: usize) {
+        for column in first..first + 4 {
+            for row in (0..self.rows).step_by(LINE / size_of::<E>()) {
+                let _place = self.at::<E>(row, column).1;
+                // SAFETY: every x86-64 processor has this hint, and it may be given any address.
+                #[cfg(target_arch = "x86_64")]
+                unsafe {
+                    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+                    _mm_prefetch::<_MM_HINT_T0>(_place.cast());
+                }
+            }
+        }
+    }
+
     /// Copies a few columns at a time, so that each cache line of a transposed buffer is used up at
     /// once: with a stride that is a power of two it would not survive until the next row.
     ///
@@ -47,6 +68,9 @@ impl Tile {
                 let side = usize::from(is_turned);
                 let strides = (self.target_strides[side], self.source_strides[1 - side]);
                 for column in (0..columns).step_by(4) {
+                    if !is_turned && column + AHEAD < columns {
+                        self.prefetch::<E>(column + AHEAD);
+                    }
                     for row in (0..rows).step_by(4) {
                         let (target, source) = self.at::<E>(row, column);
                         transpose_square(target, source, strides);
