@@ -86,6 +86,10 @@ def parse() -> argparse.Namespace:
     arguments = parser.parse_args()
     if unknown := [suite for suite in arguments.suites if suite not in SUITES]:
         parser.error(f"there is no suite {unknown[0]}")
+    if arguments.from_log and not arguments.log.is_file():
+        parser.error(f"there is no log at {arguments.log}")
+    if arguments.programs and not (arguments.programs / "vsip-bench").is_file():
+        parser.error(f"there is no vsip-bench in {arguments.programs}")
     return arguments
 
 
@@ -111,7 +115,9 @@ def main() -> None:
     arguments = parse()
     if not arguments.from_log:
         run(arguments)
-    results = Results(arguments.log.read_text())
+    results = Results(arguments.log.read_text(), arguments.suites)
+    if not results.cases:
+        raise SystemExit("Those suites have no cases for this device.")
     print(*furthest(results), *growth(results), sep="\n")
     if arguments.no_peers:
         return print("The docs are unchanged, since their tables need the peers.")

@@ -41,10 +41,14 @@ class Case:
 class Results:
     """Each line has a device, a scale, a suite, a case, a runner and seconds. vsip's go on as `Case` does."""
 
-    def __init__(self, log: str) -> None:
+    def __init__(self, log: str, suites: list[str]) -> None:
         self.cases: dict[tuple[str, int, str, str], Case] = {}
-        for line in log.splitlines():
+        for number, line in enumerate(log.splitlines(), 1):
+            if line.count("\t") not in (5, 9):
+                raise SystemExit(f"Line {number} of the log is not a row: {line[:80]!r}")
             device, scale, suite, name, runner, seconds, *rest = line.split("\t")
+            if suite not in suites:
+                continue
             case = self.cases.setdefault((device, int(scale), suite, name), Case())
             if runner == "vsip":
                 case.seconds, case.floor, case.note = float(seconds), float(rest[0]), rest[3]

@@ -14,7 +14,7 @@ mod suites;
 
 use std::process::ExitCode;
 
-use vsip::{Error, ErrorKind, Result};
+use vsip::{Device, Error, ErrorKind, Result};
 
 use bench::Bench;
 use suites::SUITES;
@@ -30,6 +30,7 @@ fn run(arguments: &[String]) -> Result<()> {
         }
         chosen => (1, chosen),
     };
+    Device::try_default()?;
     for choice in chosen {
         let (name, words) = choice.split_once(':').unwrap_or((choice, ""));
         let &(name, suite) = SUITES.iter().find(|suite| suite.0 == name).ok_or_else(usage)?;

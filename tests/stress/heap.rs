@@ -44,18 +44,19 @@ pub fn bytes_in_use() -> usize {
     IN_USE.load(Relaxed)
 }
 
-/// Runs `job` with more and more large blocks to be had, until it passes. Till then it must report the lack.
-fn starve(name: &str, most_blocks: usize, job: impl Fn() -> Outcome) {
-    for blocks in 0..most_blocks {
-        let device = Device::builder("cpu").pooling(false).open().unwrap();
-        LARGE_LEFT.store(blocks, Relaxed);
-        let outcome = device.scope(&job);
-        LARGE_LEFT.store(usize::MAX, Relaxed);
-        match outcome {
-            Ok(()) => return assert!(blocks > 0, "{name} took no large block"),
-            Err(error) => assert_eq!(error.kind(), ErrorKind::OutOfMemory, "{name}: {error}"),
-        }
-    }
+/// Whether `job` passes with only this many large blocks to be had. If not, it must report the lack.
+fn passes_with(blocks: usize, job: impl Fn() -> Outcome) -> bool {
+    let device = Device::builder("cpu").pooling(false).open().unwrap();
+    LARGE_LEFT.store(blocks, Relaxed);
+    let outcome = device.scope(job);
+    LARGE_LEFT.store(usize::MAX, Relaxed);
+    outcome.inspect_err(|error| assert_eq!(error.kind(), ErrorKind::OutOfMemory, "{error}")).is_ok()
+}
+
+/// Runs `job` with more and more large blocks. It must need some, and pass in the end.
+fn starve(name: &str, job: impl Fn() -> Outcome) {
+    let needed = (0..16).find(|&blocks| passes_with(blocks, &job));
+    assert!(needed.is_some_and(|blocks| blocks > 0), "{name} needed {needed:?} large blocks");
 }
 
 #[test]
@@ -63,18 +64,14 @@ fn a_host_with_no_room_is_an_error_and_no_abort() {
     const LEN: usize = 1 << 20;
     let _alone = alone();
     let (x, ones) = (|| noise(LEN, 1), vsip::ndarray::arr0(1.0_f32));
-    starve("reading", 9, || x().to_vec().map(drop));
-    starve("a broadcast ndarray", 9, || {
-        Vector::from_ndarray(&ones.broadcast(LEN).unwrap()).map(drop)
-    });
-    starve("a window", 9, || Window::Hann.periodic::<f32>(LEN).map(drop));
-    starve("a design", 9, || firwin::<f32>(LEN, Band::LowPass(0.1), Window::Hann, 1.0).map(drop));
-    starve("a sort", 9, || x().argsort().eval());
-    starve("a running sum", 9, || x().cumsum().eval());
-    starve("a mask", 9, || x().gt(-1.0).positions()?.eval());
-    starve("a layer", 9, || {
-        Conv::<f32>::new(&noise((352, 352, 3, 3), 1), &noise(352, 2)).map(drop)
-    });
+    starve("reading", || x().to_vec().map(drop));
+    starve("a broadcast ndarray", || Vector::from_ndarray(&ones.broadcast(LEN).unwrap()).map(drop));
+    starve("a window", || Window::Hann.periodic::<f32>(LEN).map(drop));
+    starve("a design", || firwin::<f32>(LEN, Band::LowPass(0.1), Window::Hann, 1.0).map(drop));
+    starve("a sort", || x().argsort().eval());
+    starve("a running sum", || x().cumsum().eval());
+    starve("a mask", || x().gt(-1.0).positions()?.eval());
+    starve("a layer", || Conv::<f32>::new(&noise((352, 352, 3, 3), 1), &noise(352, 2)).map(drop));
     // rustfft's own tables cannot fail, so they must not be reached while there is no room.
-    starve("a long transform", 1, || x().fft().eval());
+    assert!(!passes_with(0, || x().fft().eval()));
 }

@@ -39,7 +39,7 @@ fn check<D: Dimension>(
 
 #[test]
 #[ignore = "needs a GPU with 64 GiB"]
-fn on_a_gpu_every_anchor_works_past_2_to_the_32() -> Outcome {
+fn on_a_gpu_arrays_and_signals_work_past_2_to_the_32() -> Outcome {
     let _alone = alone();
     own_device()?.scope(|| {
         let bytes = (Vector::ramp(0_u64, 1, LEN) % 251).cast::<u8>().evaluated()?;

@@ -13,7 +13,7 @@ use vsip::{Element, Result};
 
 use crate::bench::{Bench, Cost};
 use crate::data::{complex, plain, random};
-use crate::limits::{Work, fft_operations, moving};
+use crate::limits::{Work, fft_operations, filter_operations, moving};
 use crate::stopwatch::seconds_per_call;
 
 pub fn run(bench: &Bench) -> Result<()> {
@@ -107,7 +107,7 @@ fn signals(bench: &Bench) -> Result<()> {
     let (len, case) = (bench.scale << 20, "FIR, 128 taps, 1M");
     let ((x, samples), taps) = (twins(plain(len, 1)), plain(128, 2));
     let (mut fir, mut looped) = (Fir::new(&Vector::from(taps.clone()))?, vec![0.0_f32; len]);
-    bench.time(case, moving(8 * len).computing((256 * len) as f64), || fir.apply(&x))?;
+    bench.time(case, moving(8 * len).computing(filter_operations(len, 128)), || fir.apply(&x))?;
     let samples = samples.to_vec();
     bench.peer(case, "plain loop", || {
         for (y, window) in black_box(&mut looped).iter_mut().zip(samples.windows(taps.len())) {
