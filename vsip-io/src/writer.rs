@@ -20,7 +20,7 @@ use crate::{Format, Info, Output, in_file, npy, wav};
 /// use vsip_io::{Info, Reader, Writer};
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("tone.sigmf-meta");
-/// let mut info = Info::new(DType::C32, &[]);
+/// let mut info = Info::new(vsip::DType::C32, &[]);
 /// info.sample_rate = Some(1e6);
 /// let mut writer = Writer::create(&path, &info)?;
 /// let mut tone = vsip::signal::Oscillator::new(1e3, 1e6)?;
