@@ -92,6 +92,11 @@ pub(super) fn apply(op: Op, operands: &[Literal]) -> Expected {
         Verdict::Near { value, scale, .. } if result == DType::F16 => {
             Expected::within_ulps(value, result, 1.0, scale)
         }
+        Verdict::Near { value, ulps, .. }
+            if value.re == f64::INFINITY && matches!(op, Op::Abs | Op::Norm | Op::Hypot) =>
+        {
+            vast_magnitude(operands, ulps)
+        }
         Verdict::Near { value, ulps, scale } => {
             let mut parts =
                 operands.iter().flat_map(|&operand| [widen(operand).re, widen(operand).im]);
@@ -105,6 +110,16 @@ pub(super) fn apply(op: Op, operands: &[Literal]) -> Expected {
                 Expected::anything()
             }
         }
+    }
+}
+
+/// A magnitude that overflows the reference's own type, and so is found at half its size. The greatest finite
+/// number will do only if it is within the bound of that.
+fn vast_magnitude(operands: &[Literal], ulps: f64) -> Expected {
+    let half = operands.iter().map(|&operand| (widen(operand) / 2.0).norm()).fold(0.0, f64::hypot);
+    match ulps * f64::EPSILON * f64::MAX - 2.0 * (half - f64::MAX / 2.0) {
+        slack @ 0.0.. => Expected::near(f64::MAX, slack),
+        _ => Expected::near(f64::INFINITY, 0.0),
     }
 }
 
@@ -136,4 +151,21 @@ pub(super) fn cast(value: Literal, to: DType) -> Literal {
 
 pub(super) fn integer(value: Literal) -> i128 {
     match_class!(int, value.dtype(), T => i128::from(value.get::<T>())).expect("it is an integer")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::operation;
+
+    #[test]
+    fn a_magnitude_may_stay_finite_only_within_its_bound() {
+        let admits =
+            |y: f64, result: f64| operation("hypot", &[f64::MAX, y]).unwrap().admits(result);
+        // These exceed the greatest number by 1 and by 22 epsilons.
+        let (barely, well) = (2.1e-8 * f64::MAX, 1e-7 * f64::MAX);
+        assert!(admits(barely, f64::MAX) && admits(barely, f64::INFINITY));
+        assert!(!admits(barely, f64::MAX * (1.0 - 5.0 * f64::EPSILON)));
+        assert!(!admits(well, f64::MAX) && admits(well, f64::INFINITY));
+        assert!(!admits(f64::INFINITY, f64::MAX) && admits(f64::INFINITY, f64::INFINITY));
+    }
 }
