@@ -11,6 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from . import ffmpeg
 from .timing import ON_GPU, record
 
 START_CODE = b"\0\0\0\1"
@@ -22,16 +23,8 @@ def cpu_seconds(stream: bytes) -> float:
     with tempfile.NamedTemporaryFile() as file:
         file.write(stream)
         file.flush()
-        command = ["ffmpeg", "-nostdin", "-v", "error", "-threads", "1", "-f", "h264"]
-        command += ["-i", file.name, "-vsync", "passthrough", "-f", "null", "-"]
-        times = []
-        for _ in range(RUNS):
-            before = os.times()
-            subprocess.run(command, check=True)
-            after = os.times()
-            user = after.children_user - before.children_user
-            times.append(user + after.children_system - before.children_system)
-        return min(times)
+        options = ["-f", "h264", "-i", file.name, "-vsync", "passthrough"]
+        return min(ffmpeg.cpu_seconds(*options) for _ in range(RUNS))
 
 
 def pictures(name: str, stream: bytes) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import statistics
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -24,6 +25,15 @@ suite = ""
 
 def scipy(name: str) -> Any:
     return import_module(("cupyx.scipy." if ON_GPU else "scipy.") + name)
+
+
+def optional(module: str, peer: str) -> Any:
+    """The module, or else None and a word on why its peer leaves blanks."""
+    try:
+        return import_module(module)
+    except (ImportError, OSError) as error:
+        print(f"{peer} was not timed: {error}", file=sys.stderr)
+        return None
 
 
 def random(*shape: int) -> Any:
@@ -57,15 +67,18 @@ def record(case: str, peer: str, seconds: float) -> None:
     print(f"{suite}\t{case}\t{peer}\t{seconds:e}", flush=True)
 
 
-def report(case: str, peer: str, work: Callable[..., Any], *arguments: Any, **options: Any) -> None:
+def seconds_per_call(call: Callable[[], Any]) -> float:
     """A call that is slow even after the first, which may compile, is timed once."""
-    call = partial(work, *arguments, **options)
     batch(call, 1)
     seconds = batch(call, 1)
     if seconds < SLOW_SECONDS:
         seconds = batch(call, max(1, int(BATCH_SECONDS / seconds / 10)))
         seconds = statistics.median(batch(call, max(1, int(BATCH_SECONDS / seconds))) for _ in range(7))
-    record(case, peer, seconds)
+    return seconds
+
+
+def report(case: str, peer: str, work: Callable[..., Any], *arguments: Any, **options: Any) -> None:
+    record(case, peer, seconds_per_call(partial(work, *arguments, **options)))
 
 
 def report_torch(case: str, function: Callable[..., Any], *arrays: Any) -> None:
