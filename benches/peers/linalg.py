@@ -31,6 +31,10 @@ def products(order: int) -> None:
     if ON_GPU:
         left, right = a.half(), b.half()
         report("product in f16", lambda: left @ right)
+    else:
+        # NumPy's own product of f16 has no BLAS, and takes seconds.
+        left, right = a.astype("e"), b.astype("e")
+        report("product in f16", lambda: (left.astype("f") @ right.astype("f")).astype("e"))
 
 
 def beamformer() -> None:
