@@ -1,0 +1,1 @@
+"""Programs that the peers run in processes of their own."""
