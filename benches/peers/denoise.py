@@ -1,22 +1,55 @@
-"""Vannson's network in PyTorch on a GPU, and Open Image Denoise's own benchmark on the CPU."""
+"""The networks in PyTorch, and Open Image Denoise's own benchmark on the CPU."""
 
 import re
 import shutil
 import subprocess
 import sys
+from typing import Any
 
-from .timing import ON_GPU, record, report, torch
+from .timing import ON_GPU, optional, record, report
+
+SMALL = [[32, 32], [32], [32], [32], [32, 32], [64, 64], [64, 64], [64, 32], [32, 32, 3]]
+BASE = [[32, 32], [48], [64], [80], [96, 96], [112, 112], [96, 96], [64, 64], [64, 32, 3]]
+LARGE = [
+    [64, 64],
+    [96, 96],
+    [128, 128],
+    [192, 192],
+    [256, 256],
+    [192, 192],
+    [128, 128],
+    [96, 96],
+    [64, 64, 3],
+]
+# Four poolings need sides that are multiples of 16.
+FULL_HD, ULTRA_HD = (1088, 1920), (2160, 3840)
 
 
-def vannson() -> None:
-    from .unet import Vannson
+def networks(torch: Any) -> None:
+    from .unet import Oidn, Vannson
+
+    def placed(item: Any, dtype: Any) -> Any:
+        return item.to("cuda" if ON_GPU else "cpu", dtype, memory_format=torch.channels_last)
+
+    def oidn(case: str, widths: list[list[int]], size: tuple[int, int], dtype: Any) -> None:
+        image = placed(torch.rand(1, 9, *size), dtype)
+        report(case, "PyTorch (network alone)", placed(Oidn(9, widths), dtype), image)
 
     torch.backends.cudnn.benchmark = True
-    network = Vannson().cuda().half().to(memory_format=torch.channels_last)
-    image = torch.rand(1, 7, 1024, 1024, device="cuda").contiguous(memory_format=torch.channels_last)
-    with torch.no_grad():
-        report("Vannson's network, 1024 × 1024", "PyTorch", network, image)
+    network = placed(Vannson(), torch.float16 if ON_GPU else torch.float32)
+    image = placed(torch.rand(1, 7, 1024, 1024), torch.float32)
+    report("Vannson's network, 1024 × 1024", "PyTorch", network, image)
+    if ON_GPU:
         report("Vannson's network, 1024 × 1024", "torch.compile", torch.compile(network), image)
+        oidn("base network, 1080p", BASE, FULL_HD, torch.float16)
+        oidn("small network", SMALL, FULL_HD, torch.float16)
+        oidn("large network", LARGE, FULL_HD, torch.float16)
+        oidn("base network, 2160p", BASE, ULTRA_HD, torch.float16)
+        # By default cuDNN rounds f32 to the 10 bits of TF32.
+        torch.backends.cudnn.allow_tf32 = False
+        oidn("base network, 1080p, in f32", BASE, FULL_HD, torch.float32)
+        # The suites that follow use other libraries.
+        torch.cuda.empty_cache()
 
 
 def open_image_denoise() -> None:
@@ -29,7 +62,8 @@ def open_image_denoise() -> None:
 
 
 def run() -> None:
-    if ON_GPU:
-        vannson()
-    else:
+    if torch := optional("torch", "PyTorch"):
+        with torch.no_grad():
+            networks(torch)
+    if not ON_GPU:
         open_image_denoise()
