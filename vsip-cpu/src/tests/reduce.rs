@@ -92,10 +92,9 @@ fn the_order_depends_on_the_split_alone() {
 
 #[test]
 fn fused_transposes_and_casts_keep_the_order() {
-    let folds = [Fold::Sum, Fold::Deviation, Fold::Max];
-    for shape @ [planes, rows, columns] in
-        [[1, 301, 2503], [3, 70, 90], [1, 2000, 17], [2, 5, 40_000]]
-    {
+    let folds = [Fold::Sum, Fold::Deviation, Fold::ArgMax];
+    let turned = [[1, 301, 2503], [1, 5000, 17], [2, 130, 100], [1, 128, 33_001]];
+    for shape @ [planes, rows, columns] in turned.into_iter().chain([[3, 70, 90], [2, 5, 40_000]]) {
         let x: Vec<f32> = noise(planes * rows * columns, 4).into_iter().map(|x| x as f32).collect();
         let strides = [rows * columns, 1, rows].map(|stride| stride as isize);
         let transposed = Access { offset: 0, strides: strides[..].into() };

@@ -6,9 +6,12 @@
 //! - The axis is dealt into `lanes` interleaved sequences, if it is long and the inner axes are short.
 //! - It is halved until each part has at most `LEAF_ROWS` elements in a lane.
 //! - Each lane of a part is folded in order, the parts are joined in pairs, and then so are the lanes.
+//!
+//! Lanes are folded side by side, except in [`turned`] rows, whose neighbours in memory are other rows.
 
 mod fold;
 mod states;
+mod turn;
 
 use std::fmt;
 use std::ops::Range;
@@ -24,6 +27,7 @@ use crate::program::{AnchorOutputs, Frame, Program, SHORTEST_STRIP, Traversal, W
 use crate::scratch::Scratch;
 use crate::{LINE, parallel};
 use states::{Folder, Merge, Rows, States};
+use turn::turned;
 
 /// The longest sequence that is folded in order, which bounds the error of a sum.
 const LEAF_ROWS: usize = 256;
@@ -43,6 +47,8 @@ const FOLD_WORK: usize = 3;
 pub struct Reduction {
     split: Split,
     lanes: usize,
+    /// The lanes that are folded side by side: all of them, or one.
+    abreast: usize,
     /// The most columns that are folded at once.
     width: usize,
     members: SmallVec<[Member; 2]>,
@@ -90,16 +96,19 @@ impl Reduction {
         output: &Stage,
         level: Level,
     ) -> Self {
-        let mut input = input.clone();
+        let lanes = lane_count(split);
+        let (split, mut input, abreast) = match turned(split, input) {
+            Some((split, input)) => (split, input, 1),
+            None => (split, input.clone(), lanes),
+        };
         let folders = choose_folders(reducers, &mut input, level);
         let traversal = if split.inner > LONG_ROW { Traversal::Bands } else { Traversal::Flat };
         let mut input = Program::for_traversal(&input, traversal, level);
         let output = Program::new(output, level);
         input.add_panels(split.inner);
-        let lanes = lane_count(split);
         let width = match split.len * split.inner {
             group @ ..=SHORT_GROUP => input.strip_len / group * split.inner,
-            _ => (lanes * split.inner).min(input.strip_len),
+            _ => (abreast * split.inner).min(input.strip_len),
         };
         let mut state_bytes = 0;
         let member = |folder: Folder| {
@@ -108,7 +117,7 @@ impl Reduction {
             Member { folder, mover: Mover::new(folder.input_size, level), offset }
         };
         let members = folders.into_iter().map(member).collect();
-        Self { split, lanes, width, members, state_bytes, input, output }
+        Self { split, lanes, abreast, width, members, state_bytes, input, output }
     }
 
     fn group_len(&self) -> usize {
@@ -139,7 +148,7 @@ impl Reduction {
 
     /// Joins the lanes of `len` columns, and hands their results to the output stage.
     unsafe fn finish(&self, memory: &Scratch, len: usize, writer: &mut Writer<'_>) {
-        let mut lanes = self.lanes;
+        let mut lanes = self.abreast;
         // SAFETY: the caller has folded `lanes * len` states, and these are the writer's next results.
         unsafe {
             while lanes > 1 {
@@ -219,7 +228,8 @@ impl Reduction {
             let mut writer = self.writer(arguments, outer * inner + column);
             for (outer, column) in numbers.map(locate) {
                 let columns = self.width.min(inner - column);
-                let band = Band { start: outer * len * inner + column, len, columns };
+                let start = outer * len * inner + column;
+                let band = Band { start, len, columns, first_lane: 0, lane_step: 1 };
                 self.fold_tree(arguments, &mut frame, band, &memory);
                 self.finish(&memory, columns, &mut writer);
             }
@@ -227,7 +237,22 @@ impl Reduction {
         }
     }
 
-    /// Leaves the state of each lane of each column in `memory`.
+    /// The two bands whose states are joined last, and how much later the second starts. A leaf has none.
+    fn halves(&self, band: Band) -> Option<([Band; 2], usize)> {
+        let Band { start, len, first_lane, lane_step, .. } = band;
+        if lane_step * self.abreast < self.lanes {
+            let even = Band { lane_step: 2 * lane_step, ..band };
+            return Some(([even, Band { first_lane: first_lane + lane_step, ..even }], lane_step));
+        }
+        // Whole cache lines and whole rows of lanes go to the front half.
+        let half = (len / 2).next_multiple_of(self.lanes.max(LINE));
+        (len > LEAF_ROWS * self.lanes).then(|| {
+            let back = Band { start: start + half * self.split.inner, len: len - half, ..band };
+            ([Band { len: half, ..band }, back], half)
+        })
+    }
+
+    /// Leaves in `memory` the state of each column, in each of the lanes that are abreast.
     unsafe fn fold_tree(
         &self,
         arguments: &Arguments<'_>,
@@ -235,19 +260,15 @@ impl Reduction {
         band: Band,
         memory: &Scratch,
     ) {
-        if band.len <= LEAF_ROWS * self.lanes {
+        let Some(([front, back], distance)) = self.halves(band) else {
             // SAFETY: the caller's promise is the function's.
             return unsafe { self.fold_leaf(frame, band, memory) };
-        }
-        // Whole cache lines and whole rows of lanes go to the front half.
-        let half = (band.len / 2).next_multiple_of(self.lanes.max(LINE));
-        let front = Band { len: half, ..band };
-        let back =
-            Band { start: band.start + half * self.split.inner, len: band.len - half, ..band };
+        };
+        let elements = front.len / front.lane_step * front.columns;
         let others = Scratch::new(self.state_bytes);
         // SAFETY: the halves are disjoint, and each has its own frame or waits for the other.
         unsafe {
-            if parallel::task_count(2, half * band.columns * self.element_work()) > 1 {
+            if parallel::task_count(2, elements * self.element_work()) > 1 {
                 parallel::join(
                     || self.fold_tree(arguments, frame, front, memory),
                     || {
@@ -263,18 +284,18 @@ impl Reduction {
                 self.fold_tree(arguments, frame, front, memory);
                 self.fold_tree(arguments, frame, back, &others);
             }
-            self.merge(memory, &others, [0, self.lanes * band.columns, half]);
+            self.merge(memory, &others, [0, self.abreast * band.columns, distance]);
         }
     }
 
     unsafe fn fold_leaf(&self, frame: &mut Frame<'_>, band: Band, memory: &Scratch) {
-        let (width, inner) = (self.lanes * band.columns, self.split.inner);
-        // Only the rows of a band that spans the inner axes are consecutive.
-        let batch = if band.columns == inner { self.input.strip_len / width } else { 1 };
+        let (width, inner) = (self.abreast * band.columns, self.split.inner);
+        // Only the rows of a band that spans the lanes and the inner axes are consecutive.
+        let batch = if width == self.lanes * inner { self.input.strip_len / width } else { 1 };
         let mut row = 0;
-        while row * self.lanes < band.len {
-            let place = row * self.lanes;
-            let len = (batch * self.lanes).min(band.len - place) * band.columns;
+        while row * self.lanes + band.first_lane < band.len {
+            let place = row * self.lanes + band.first_lane;
+            let len = (batch * self.abreast).min(band.len - place) * band.columns;
             // SAFETY: the strip is whole rows of the band, and the states have room for a row.
             unsafe {
                 let start = band.start + place * inner;
@@ -297,6 +318,9 @@ struct Band {
     start: usize,
     len: usize,
     columns: usize,
+    /// It has only this lane, and every `lane_step`th after it.
+    first_lane: usize,
+    lane_step: usize,
 }
 
 /// Copies `[outer, len, inner]` to `[len, outer, inner]`.
@@ -318,7 +342,8 @@ impl Launcher for Reduction {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
         let Split { outer, len, .. } = self.split;
         let group_work = self.group_len().saturating_mul(self.element_work());
-        if self.group_len() <= self.input.strip_len && len <= LEAF_ROWS * self.lanes {
+        let is_leaf = self.abreast == self.lanes && len <= LEAF_ROWS * self.lanes;
+        if is_leaf && self.group_len() <= self.input.strip_len {
             // SAFETY: the ranges of the tasks are disjoint.
             parallel::for_each_range(outer, group_work, |outers| unsafe {
                 self.fold_groups(arguments, outers);
