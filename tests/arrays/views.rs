@@ -135,3 +135,21 @@ fn views_reach_past_32_bits() -> Outcome {
     assert_eq!(rows.roll(Axis(1), 1).column(0).get(1)?, (2 << 32) - 1);
     Ok(())
 }
+
+#[test]
+fn pads_of_short_axes_reach_past_32_bits() -> Outcome {
+    const ROWS: u64 = 1 << 27;
+    let ramp = Vector::ramp(0_u64, 1, 300 << 27).reshape((1 << 27, 300));
+    for (pad, [row, first, last]) in [
+        (Pad::Mirror, [ROWS - 2, 2, 298]),
+        (Pad::Symmetric, [ROWS - 1, 1, 299]),
+        (Pad::Edge, [ROWS - 1, 0, 299]),
+        (Pad::Wrap, [0, 298, 0]),
+    ] {
+        let framed = ramp.pad(Axis(0), (0, 1), pad).pad(Axis(1), (2, 1), pad);
+        let corner = framed.slice(s![-2.., ..]).to_ndarray()?;
+        let expected = [300 * row + first, 300 * row + 7, 300 * row + last, 300 * ROWS - 1];
+        assert_eq!([[1, 0], [1, 9], [1, 302], [0, 301]].map(|place| corner[place]), expected);
+    }
+    Ok(())
+}

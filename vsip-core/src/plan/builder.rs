@@ -13,6 +13,9 @@ use crate::layout::Layout;
 use crate::op::{Emit, Term};
 use crate::{DType, Literal, Shape};
 
+/// Up to this many elements, indices and the sums made of them fit 32 bits.
+pub(super) const NARROW_INDEX_LIMIT: usize = 1 << 29;
+
 /// A list in which each entry stands once.
 pub(super) struct Table<T> {
     pub(super) entries: Vec<T>,
@@ -154,7 +157,11 @@ impl Builder {
 
     /// A fixed number in the index type.
     pub(super) fn integer(&self, value: isize) -> Term<'_> {
-        self.literal(match self.index_type {
+        self.integer_of(self.index_type, value)
+    }
+
+    fn integer_of(&self, dtype: DType, value: isize) -> Term<'_> {
+        self.literal(match dtype {
             DType::I32 => Literal::new(value as i32),
             _ => Literal::new(value as i64),
         })
@@ -243,18 +250,22 @@ impl Builder {
             return index.clone();
         }
         let ((low, high), end) = (index.bounds(), len as isize);
-        let (place, zero) = (self.value_of(index), self.integer(0));
+        // Even in a huge array most coordinates fit 32 bits, which a GPU works on twice as fast.
+        let is_narrow = [low, high, end].iter().all(|x| x.unsigned_abs() <= NARROW_INDEX_LIMIT);
+        let dtype = if is_narrow { DType::I32 } else { self.index_type };
+        let integer = |value| self.integer_of(dtype, value);
+        let (place, zero) = (self.value_of(index).cast(dtype), integer(0));
         let confined = match edge {
-            Edge::Constant | Edge::Nearest => place.clamp(zero, self.integer(end - 1)),
+            Edge::Constant | Edge::Nearest => place.clamp(zero, integer(end - 1)),
             Edge::Wrap => {
-                let period = self.integer(end);
+                let period = integer(end);
                 let near = if low < -end || high >= 2 * end { place % period } else { place };
                 let lowered = near.lt(period).select(near, near - period);
                 near.lt(zero).select(near + period, lowered)
             }
             Edge::Mirror => {
                 let far = low.saturating_abs().max(high) > 2 * (end - 1);
-                let period = self.integer(2 * (end - 1));
+                let period = integer(2 * (end - 1));
                 let near = if far { place.abs() % period } else { place.abs() };
                 near.minimum(period - near)
             }
@@ -262,10 +273,10 @@ impl Builder {
                 // Complementing the bits of a negative place reflects it about -1/2.
                 let folded = place.maximum(place.not());
                 let far = high.max(!low) >= 2 * end;
-                let near = if far { folded % self.integer(2 * end) } else { folded };
-                near.minimum(self.integer(2 * end - 1) - near)
+                let near = if far { folded % integer(2 * end) } else { folded };
+                near.minimum(integer(2 * end - 1) - near)
             }
         };
-        self.index_of(confined, len)
+        self.index_of(confined.cast(self.index_type), len)
     }
 }

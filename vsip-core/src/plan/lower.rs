@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::anchor::anchor_of;
 use super::arguments::Arguments;
-use super::builder::Builder;
+use super::builder::{Builder, NARROW_INDEX_LIMIT};
 use super::index::Index;
 use super::place::{Placement, Side, Site};
 use super::route::{Landing, landings};
@@ -14,8 +14,6 @@ use crate::kernel::{Anchor, Scatter, Source, Split};
 use crate::op::Term;
 use crate::{DType, Literal, Shape};
 
-/// Up to this many elements, indices and the sums made of them fit 32 bits.
-const NARROW_INDEX_LIMIT: usize = 1 << 29;
 /// A stage is not split into more axes than this to save divisions.
 const MOST_AXES: usize = 6;
 
