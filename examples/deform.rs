@@ -203,6 +203,44 @@ mod tests {
         Ok(())
     }
 
+    /// It runs itself again with 256 MiB of addresses, a cap that only Linux enforces.
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn limits_hold_under_a_cap_on_memory() -> Result<(), Box<dyn Error>> {
+        const IS_CAPPED: &str = "DEFORM_IS_CAPPED";
+        if std::env::var_os(IS_CAPPED).is_none() {
+            let capped = std::process::Command::new("sh")
+                .args(["-c", r#"ulimit -v 262144 && exec "$0" under_a_cap"#])
+                .arg(std::env::current_exe()?)
+                .envs([IS_CAPPED, "RAYON_NUM_THREADS", "MALLOC_ARENA_MAX"].map(|name| (name, "1")))
+                .env("VSIP_DEVICE", "cpu")
+                .output()?;
+            assert!(String::from_utf8_lossy(&capped.stdout).contains("ok. 1 passed"), "{capped:?}");
+            return Ok(());
+        }
+        let folder = tempfile::tempdir()?;
+        let paths @ [input, output] =
+            &["in.obj", "out.obj"].map(|name| folder.path().join(name).display().to_string());
+        let deform = |vertices: usize, zeros: u64| {
+            let mut file = std::fs::File::create(input)?;
+            file.write_all(("v 0 0 0\n".repeat(vertices) + "f 1 2 3\n").as_bytes())?;
+            file.set_len(file.metadata()?.len() + zeros)?;
+            run(paths.iter().cloned())
+        };
+        deform(3, 0)?;
+        let old = std::fs::read(output)?;
+        for (vertices, zeros, cause) in [
+            (3, 1 << 30, "larger than 1 GiB"),
+            (3, 1 << 29, "line 5 is longer than 1 MiB"),
+            (600_000, 0, "does not fit in memory"),
+        ] {
+            let error = deform(vertices, zeros).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+            assert_eq!(std::fs::read(output)?, old);
+        }
+        Ok(())
+    }
+
     #[test]
     fn a_spheres_normals_point_outwards() {
         let mesh = Mesh::sphere(2.0, 24);
