@@ -26,6 +26,7 @@ pub const HEADERS: &[Header] = headers![
     "arithmetic.cuh",
     "bicubic.cuh",
     "biquad.cuh",
+    "bordering.cuh",
     "butterfly.cuh",
     "cast.cuh",
     "correlation.cuh",

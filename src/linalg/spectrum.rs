@@ -1,9 +1,6 @@
 //! Singular values and Hermitian eigenvalues, with their vectors.
 
-use std::ops::RangeInclusive;
-
-use vsip_core::Literal;
-use vsip_core::graph::{Edge, Node};
+use vsip_core::graph::{Node, Reduction};
 use vsip_core::linalg::{Task, split_matrices};
 use vsip_core::op::Op;
 
@@ -90,7 +87,25 @@ fn unitary(rows: &Node) -> Result<Node> {
     let errors = nodes::unary(Op::NormSqr, &binary(Op::Sub, &products, &identity)?)?;
     let tolerance = (16.0 + shape[0] as f64) * checks::epsilon(rows.dtype());
     let is_sound = binary(Op::Le, &errors, &number(tolerance.powi(2), &errors))?;
-    if checks::all(&is_sound, &[])? { Ok(columns) } else { orthonormalised(&columns) }
+    if checks::all(&is_sound, &[])? { Ok(columns) } else { repaired(&columns, &is_sound) }
+}
+
+/// Orthonormalises only the matrices in which some element is not sound, since that takes a QR's memory.
+fn repaired(matrices: &Node, is_sound: &Node) -> Result<Node> {
+    let (batch, [order, _]) = split_matrices(matrices.shape())?;
+    let count = batch.iter().product();
+    let is_sound = is_sound.reshape(&[count, order * order])?.reduce(Reduction::All, Some(1))?;
+    let is_sound = is_sound.to_vec::<bool>()?;
+    let askew: Vec<usize> = (0..count).filter(|&place| !is_sound[place]).collect();
+    // The repaired matrices come after the others.
+    let mut sources: Vec<usize> = (0..count).collect();
+    askew.iter().zip(count..).for_each(|(&place, source)| sources[place] = source);
+    let gather = |matrices: &Node, places: Vec<usize>| {
+        matrices.gather(0, &Node::from_vec(matrices.context(), &[places.len()], places)?)
+    };
+    let all = matrices.reshape(&[count, order, order])?;
+    let mended = orthonormalised(&gather(&all, askew)?)?;
+    gather(&Node::concatenate(0, &[all, mended])?, sources)?.reshape(matrices.shape())
 }
 
 /// Matrices whose greatest magnitudes are 1, so that iterations neither overflow nor stop early.
@@ -148,38 +163,8 @@ impl Squared {
 
 fn singular_values(matrices: &Node) -> Result<Node> {
     let Squared { square, .. } = Squared::new(matrices)?;
-    let (_, [order, _]) = split_matrices(square.matrices.shape())?;
-    let [values, status] =
-        if matrices.context().properties.shares_host_memory || !BORDERED_ORDERS.contains(&order) {
-            Task::Svd { has_vectors: false }.call(&[&square.matrices])?
-        } else {
-            by_bordering(&square.matrices, order)?
-        };
+    let [values, status] = Task::Svd { has_vectors: false }.call(&[&square.matrices])?;
     square.restore(&values, &status, "singular values")
-}
-
-/// Where a GPU finds eigenvalues sooner than the singular values of a matrix of half the order.
-const BORDERED_ORDERS: RangeInclusive<usize> = 129..=4096;
-
-/// The eigenvalues of `[0, Aᴴ; A, 0]` are the singular values of A and their negatives, each as accurate as from an SVD.
-fn by_bordering(matrices: &Node, order: usize) -> Result<[Node; 2]> {
-    let (rows, zero) = (nodes::axis(matrices, 2), Literal::zero(matrices.dtype()));
-    let lower = matrices.pad(rows, (order, 0), Edge::Constant, zero)?.pad(
-        rows + 1,
-        (0, order),
-        Edge::Constant,
-        zero,
-    )?;
-    let [values, status] = Task::Eigen { has_vectors: false }.call(&[&binary(
-        Op::Add,
-        &lower,
-        &adjoints(&lower)?,
-    )?])?;
-    let half = |start: usize, step: isize| {
-        values.view(|layout| layout.slice(rows, start, start + order, step))
-    };
-    let gaps = binary(Op::Sub, &half(order, -1)?, &half(0, 1)?)?;
-    Ok([binary(Op::Mul, &gaps, &number(0.5, &gaps))?, status])
 }
 
 /// U, the values, and V.
@@ -206,4 +191,22 @@ fn svd(matrices: &Node, extent: Extent) -> Result<[Node; 3]> {
         u = reflections.apply(false, &u)?;
     }
     Ok(if is_wide { [v, values, u] } else { [u, values, v] })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Tensor;
+
+    #[test]
+    fn only_the_askew_matrices_of_a_batch_are_repaired() -> Result<()> {
+        let (sound, askew) = ([0.6, 0.8, -0.8, 0.6], [2.0, 0.0, 1.0, 1.0]);
+        let rows = Tensor::from_shape_vec((4, 2, 2), [askew, sound, sound, askew].concat())?;
+        let columns = unitary(&rows.node)?.to_vec::<f64>()?;
+        assert_eq!(columns[4..12], [[0.6, -0.8, 0.8, 0.6]; 2].concat());
+        for mended in [&columns[..4], &columns[12..]] {
+            approx::assert_abs_diff_eq!(mended, &[1.0, 0.0, 0.0, 1.0][..], epsilon = 1e-15);
+        }
+        Ok(())
+    }
 }

@@ -25,6 +25,8 @@ pub enum Kernel {
     Rescale,
     Reflect,
     Levinson,
+    Border,
+    HalveGaps,
     Householder { rows: usize, columns: usize },
     Jacobi { order: usize, is_hermitian: bool, has_vectors: bool },
 }
@@ -37,6 +39,7 @@ impl Kernel {
                 let order = order.next_multiple_of(TEAM);
                 ("jacobi", format!("Jacobi<{dtype}, {order}, {is_hermitian}, {has_vectors}>"))
             }
+            Self::Border | Self::HalveGaps => ("bordering", format!("{self:?}<{dtype}>")),
             _ => ("warp_solves", format!("{self:?}<{dtype}>")),
         };
         let threads = self.threads();
@@ -68,7 +71,7 @@ extern "C" __global__ void __launch_bounds__(THREADS) {ENTRY}(const __grid_const
 
     fn threads_per_item(self) -> usize {
         match self {
-            Self::Pack | Self::Point | Self::Reorder => 1,
+            Self::Pack | Self::Point | Self::Reorder | Self::Border | Self::HalveGaps => 1,
             Self::Rescale | Self::Reflect | Self::Levinson => WARP,
             Self::Householder { .. } | Self::Jacobi { .. } => self.threads(),
         }
@@ -198,8 +201,9 @@ mod tests {
         for (dtype, _) in LETTERS {
             let jacobi = |is_hermitian| Jacobi { order: 12, is_hermitian, has_vectors: true };
             let in_blocks = [Householder { rows: 9, columns: 9 }, jacobi(false), jacobi(true)];
-            for kernel in
-                [Pack, Point, Reorder, Rescale, Reflect, Levinson].into_iter().chain(in_blocks)
+            for kernel in [Pack, Point, Reorder, Rescale, Reflect, Levinson, Border, HalveGaps]
+                .into_iter()
+                .chain(in_blocks)
             {
                 compiler.compile(&kernel.source(dtype))?;
             }

@@ -1,6 +1,7 @@
 //! Singular values and eigenvalues.
 
 use std::ffi::c_int;
+use std::ops::RangeInclusive;
 
 use vsip_core::Result;
 
@@ -12,6 +13,9 @@ use super::typed::{LOWER, type_code};
 /// The greatest orders for Jacobi's method. The library has no batched SVD to match it, but does for eigenvalues.
 const MOST_JACOBI_ROWS: usize = 128;
 const MOST_HERMITIAN_ROWS: usize = 32;
+
+/// Where the library finds eigenvalues sooner than the singular values of a matrix of half the order.
+const BORDERED_ORDERS: RangeInclusive<usize> = 129..=4096;
 
 /// The most matrices, and the most elements, in a batched search for eigenvalues. They bound its working
 /// memory, which is large even for tiny matrices.
@@ -42,11 +46,37 @@ impl Call<'_> {
     }
 
     pub fn svd(&self, has_vectors: bool) -> Result<()> {
+        if !has_vectors && BORDERED_ORDERS.contains(&self.input(0).matrices.shape[0]) {
+            return self.by_bordering();
+        }
         self.by_jacobi(false, has_vectors).unwrap_or_else(|| self.svd_in_turn(has_vectors))
     }
 
     pub fn eigen(&self, has_vectors: bool) -> Result<()> {
-        self.by_jacobi(true, has_vectors).unwrap_or_else(|| self.eigen_by_library(has_vectors))
+        self.by_jacobi(true, has_vectors).unwrap_or_else(|| {
+            let a = match has_vectors {
+                // SAFETY: the vectors have the shape of the input.
+                true => unsafe { self.pack_into(&self.input(0), self.output(2)) },
+                false => self.pack(&self.input(0)),
+            }?;
+            self.eigen_by_library(&a, self.values_and_statuses(a.matrices.shape[0]), has_vectors)
+        })
+    }
+
+    /// Singular values as eigenvalues: see `bordering.cuh`.
+    fn by_bordering(&self) -> Result<()> {
+        let (source, real) = (self.input(0), self.dtype.real());
+        let [order, _] = source.matrices.shape;
+        let ((values, statuses), side) = (self.values_and_statuses(order), 2 * order);
+        let elements = self.count.saturating_mul(side * side);
+        let bordered = self.dense(self.scratch(elements, self.dtype)?, self.dtype, [side; 2]);
+        let pairs = self.dense(self.scratch(self.count * side, real)?, real, [side, 1]);
+        // SAFETY: the target was sized for matrices of twice the order.
+        unsafe { self.launch(Kernel::Border, &[&source], &[bordered.address], elements) }?;
+        let fields = [pairs.address, order, values.address];
+        self.eigen_by_library(&bordered, (pairs, statuses), false)?;
+        // SAFETY: each place has `order` values, and twice as many eigenvalues.
+        unsafe { self.launch(Kernel::HalveGaps, &[], &fields, self.count * order) }
     }
 
     fn svd_in_turn(&self, has_vectors: bool) -> Result<()> {
@@ -80,17 +110,18 @@ impl Call<'_> {
         Ok(())
     }
 
-    fn eigen_by_library(&self, has_vectors: bool) -> Result<()> {
-        let a = match has_vectors {
-            // SAFETY: the vectors have the shape of the input.
-            true => unsafe { self.pack_into(&self.input(0), self.output(2)) },
-            false => self.pack(&self.input(0)),
-        }?;
+    /// Overwrites the dense matrices `a`: with their vectors, if those are wanted.
+    fn eigen_by_library(
+        &self,
+        a: &Placed,
+        (values, statuses): (Placed, Placed),
+        has_vectors: bool,
+    ) -> Result<()> {
         let ([order, _], job) = (a.matrices.shape, c_int::from(has_vectors));
-        let ((values, statuses), n) = (self.values_and_statuses(order), order as c_int);
+        let (n, operands) = (order as c_int, [a, &values, &statuses]);
         self.with_cusolver(|library| {
             if let Some(recent) = library.recent.as_ref().filter(|_| self.is_batched(order)) {
-                return self.eigen_batch(library, recent, job, &a);
+                return self.eigen_batch(library, recent, job, operands);
             }
             let (handle, api) = (library.handle, library.of(self.dtype));
             // SAFETY: each place has a matrix of this order, values and a status, and the room is as asked.
@@ -99,7 +130,7 @@ impl Call<'_> {
                     (api.eigen_room)(handle, job, LOWER, n, a.address, n, values.address, len)
                 })?;
                 (0..self.count).try_for_each(|place| {
-                    let [a, w, status] = [&a, &values, &statuses].map(|placed| placed.at(place));
+                    let [a, w, status] = operands.map(|placed| placed.at(place));
                     check((api.eigen)(handle, job, LOWER, n, a, n, w, room, len, status))
                 })
             }
@@ -111,14 +142,14 @@ impl Call<'_> {
         library: &Cusolver,
         recent: &Recent,
         job: c_int,
-        matrices: &Placed,
+        operands @ [matrices, ..]: [&Placed; 3],
     ) -> Result<()> {
         let (&Cusolver { handle, options, .. }, [order, _]) = (library, matrices.matrices.shape);
-        let ((values, statuses), n) = (self.values_and_statuses(order), order as i64);
+        let n = order as i64;
         let (whole, part) = (type_code(self.dtype), type_code(self.dtype.real()));
         let most = (MOST_EIGEN_ELEMENTS / (order * order)).clamp(1, MOST_EIGEN_MATRICES);
         for (first, count) in self.parts(most) {
-            let [a, w, status] = [matrices, &values, &statuses].map(|placed| placed.at(first));
+            let [a, w, status] = operands.map(|placed| placed.at(first));
             let (count, mut bytes, mut host_bytes) = (i64::from(count), 0, 0);
             // SAFETY: each buffer has `count` more places, and both rooms are as asked. The device's is next
             // used later on this stream, and the host's outlasts the work.
