@@ -8,7 +8,7 @@ use cudarc::driver::result;
 use cudarc::driver::sys::CUstream;
 use vsip_core::backend::Address;
 use vsip_core::memory::Pool;
-use vsip_core::{DType, Result, fail};
+use vsip_core::{DType, ErrorKind, Result, fail};
 
 use super::api;
 use super::library::CUFFT;
@@ -24,6 +24,9 @@ const FORWARD: c_int = -1;
 const C32_TO_C32: c_int = 0x29;
 const C64_TO_C64: c_int = 0x69;
 const ALLOCATION_FAILED: c_int = 2;
+const MISSING_DEPENDENCY: c_int = 17;
+const NVRTC_FAILED: c_int = 18;
+const NVJITLINK_FAILED: c_int = 19;
 
 type Handle = c_int;
 type Sizes = *mut c_longlong;
@@ -111,18 +114,40 @@ impl Cufft {
     unsafe fn plan(&mut self, stream: CUstream, batch: Batch) -> Result<Plan> {
         let plan = match self.plans.iter().position(|plan| plan.batch == batch) {
             Some(place) => self.plans.remove(place),
-            // SAFETY: the caller vouches for the stream, and an old plan goes only once that has
-            // drained. If it cannot drain, nothing more runs on it.
+            // SAFETY: the caller vouches for the stream.
             None => unsafe {
-                if self.plans.len() == MOST_PLANS {
-                    let _ = result::stream::synchronize(stream);
-                    (self.api.destroy)(self.plans.remove(0).handle);
-                }
-                self.make_plan(stream, batch)?
+                self.keep_plans(stream, MOST_PLANS - 1)?;
+                match self.make_plan(stream, batch) {
+                    Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                        self.keep_plans(stream, 0)?;
+                        self.make_plan(stream, batch)
+                    }
+                    made => made,
+                }?
             },
         };
         self.plans.push(plan);
         Ok(plan)
+    }
+
+    /// Destroys all but the `most` latest plans.
+    ///
+    /// # Safety
+    /// As for `transform`.
+    unsafe fn keep_plans(&mut self, stream: CUstream, most: usize) -> Result<()> {
+        let excess = self.plans.len().saturating_sub(most);
+        if excess > 0 {
+            // SAFETY: the caller vouches for the stream.
+            let drained = unsafe { result::stream::synchronize(stream) };
+            drained.or_else(|error| {
+                fail!(Device, "the GPU failed before a cuFFT call: {:?}", error.0)
+            })?;
+        }
+        for plan in self.plans.drain(..excess) {
+            // SAFETY: the plan is ours, and its stream has drained.
+            unsafe { (self.api.destroy)(plan.handle) };
+        }
+        Ok(())
     }
 
     /// # Safety
@@ -155,6 +180,11 @@ fn check(status: c_int, Batch { dtype, len, lines }: Batch) -> Result<()> {
         ALLOCATION_FAILED => {
             fail!(OutOfMemory, "out of memory in cuFFT, for {lines} lines of {len} {dtype}")
         }
+        MISSING_DEPENDENCY | NVRTC_FAILED | NVJITLINK_FAILED => fail!(
+            Unavailable,
+            "cuFFT cannot build a kernel for lines of {len} {dtype} (status {status}): it needs \
+             the NVRTC and nvJitLink of its own release on the library path"
+        ),
         _ => fail!(Device, "cuFFT failed on {lines} lines of {len} {dtype} (status {status})"),
     }
 }
