@@ -122,3 +122,29 @@ __forceinline__ void reduce(const Geometry& geometry, const Input& input, const 
         output(span, {{folds.results()}});
     }
 }
+
+// For an axis so short that one output would leave a thread mostly idle: each takes COUNT of them.
+// The order is that of a team of one.
+template <int LEN, int COUNT, typename Folds, typename Input, typename Output>
+__forceinline__ void reduce_short(const Geometry& geometry, const Input& input,
+                                  const Output& output) {
+    const auto targets = span_in_order<1, COUNT>(geometry.outputs);
+    const Index stride = geometry.inner.value;
+    Span<1, COUNT * LEN> span;
+    UNROLL for (int lane = 0; lane < COUNT; ++lane) {
+        if (!targets.has(lane)) continue;
+        const Index target = targets.at(lane);
+        const Index origin = target + geometry.inner.divide(target).quotient * (LEN - 1) * stride;
+        UNROLL for (int k = 0; k < LEN; ++k)
+            span.set(lane * LEN + k, origin + k * stride);
+    }
+    const auto elements = input(span);
+    Lanes<typename Output::Given, COUNT> given;
+    UNROLL for (int lane = 0; lane < COUNT; ++lane) {
+        Folds folds;
+        UNROLL for (int k = 0; k < LEN; ++k)
+            folds.add(elements[lane * LEN + k], k);
+        given[lane] = folds.results();
+    }
+    output(targets, given);
+}

@@ -1,6 +1,8 @@
 //! Stored arrays of over 2^32 elements. Element `k` is `k % 251`, so an index that wraps at 2^32 reads another value.
 
 use vsip::Dimension;
+use vsip::image::BlockSearch;
+use vsip::layers::{Conv, UpConv};
 use vsip::prelude::*;
 use vsip::signal::{Iir, Resampler};
 
@@ -49,6 +51,8 @@ fn on_a_gpu_arrays_and_signals_work_past_2_to_the_32() -> Outcome {
         counts(&bytes)?;
         filters(&x, &m)?;
         rows(&m)?;
+        images(&bytes.reshape((ROWS, COLUMNS)))?;
+        layers(&x)?;
         writes(bytes)
     })
 }
@@ -58,6 +62,8 @@ fn views(x: &Vector<f32>, m: &Matrix<f32>) -> Outcome {
     check("a reversal", x.slice(s![..;-1]), 0.0, |k| value(LEN - 1 - k))?;
     check("a transpose", m.t(), 0.0, |k| value(k % ROWS * COLUMNS + k / ROWS))?;
     check("a roll", x.roll(Axis(0), 5), 0.0, |k| value((k + LEN - 5) % LEN))?;
+    let framed = m.slice(s![.., 1..]).pad(Axis(1), (1, 0), Pad::Mirror);
+    check("a pad", framed, 0.0, |k| value(if k % COLUMNS == 0 { k + 2 } else { k }))?;
     check("a gather", x.gather(Axis(0), &(Vector::ramp(0_u64, 1, LEN) ^ 1)), 0.0, |k| value(k ^ 1))
 }
 
@@ -100,6 +106,8 @@ fn rows(m: &Matrix<f32>) -> Outcome {
     check("row sums", m - m.sum_axis(Axis(1)).insert_axis(Axis(1)), 0.0, |k| {
         value(k) - row(k).sum::<f32>()
     })?;
+    let pairs = m.reshape((LEN / 2, 2));
+    check("sums of pairs", pairs.sum_axis(Axis(1)), 0.0, |k| value(2 * k) + value(2 * k + 1))?;
     check("sorted rows", m.sorted(), 0.0, |k| {
         let mut sorted = Vec::from_iter(row(k));
         sorted.sort_by(f32::total_cmp);
@@ -108,6 +116,44 @@ fn rows(m: &Matrix<f32>) -> Outcome {
     check("transforms", (m.fft() * 2.0).ifft().re(), 1e-3, |k| 2.0 * value(k))?;
     let reversal = Matrix::<f32>::eye(COLUMNS).slice(s![..;-1, ..]).evaluated()?;
     check("a product", m.matmul(reversal), 0.0, |k| value(k ^ (COLUMNS - 1)))
+}
+
+fn images(image: &Matrix<u8>) -> Outcome {
+    let rows = Vector::ramp(1.0_f32, 1.0, ROWS).insert_axis(Axis(1));
+    check("a warp", image.bicubic(&rows, &Vector::ramp(0.0, 1.0, COLUMNS)), 0.0, |k| {
+        value(if k + COLUMNS < LEN { k + COLUMNS } else { k })
+    })?;
+
+    // Blocks of 4 x 4 with 16 shifts give more sums than there are samples.
+    let costs = BlockSearch::new((4, 4), 0..4, 0..4)?.costs(image, image)?;
+    let sample = |y: usize, x: usize| value(y.min(ROWS - 1) * COLUMNS + x.min(COLUMNS - 1));
+    check("a search", costs.cast::<f32>(), 0.0, |k| {
+        let (top, left) = (k / (4 * COLUMNS) * 4, k / 16 * 4 % COLUMNS);
+        let block = (top..ROWS.min(top + 4)).flat_map(|y| (left..left + 4).map(move |x| (y, x)));
+        block.map(|(y, x)| (sample(y, x) - sample(y + k / 4 % 4, x + k % 4)).abs()).sum()
+    })
+}
+
+/// Each output is its own channel of the pixel above.
+fn layers(x: &Vector<f32>) -> Outcome {
+    const CHANNELS: usize = 16;
+    let mut weights = vsip::ndarray::Array4::zeros((CHANNELS, CHANNELS, 3, 3));
+    (0..CHANNELS).for_each(|channel| weights[[channel, channel, 0, 1]] = 1.0_f32);
+    let (weights, bias) = (Array::from(weights), Vector::zeros(CHANNELS));
+    let above = |k: usize| k.checked_sub(COLUMNS).map_or(0.0, value);
+
+    let features = x.reshape((ROWS, COLUMNS / CHANNELS, CHANNELS));
+    check("a layer", Conv::new(&weights, &bias)?.apply(&features), 0.0, above)?;
+    let halves = features.cast::<f16>();
+    check("a layer in f16", Conv::new(&weights, &bias)?.apply(&halves), 0.0, above)?;
+
+    let coarse = halves.slice(s![..ROWS.div_ceil(2), ..COLUMNS / CHANNELS / 2, ..]);
+    let upsampled = UpConv::new(&weights, &bias, CHANNELS)?.apply(&coarse, None);
+    check("an upsampling layer", upsampled, 0.0, |k| {
+        let (row, pixel) = (k / COLUMNS, k % COLUMNS / CHANNELS);
+        row.checked_sub(1)
+            .map_or(0.0, |row| value(row / 2 * COLUMNS + pixel / 2 * CHANNELS + k % CHANNELS))
+    })
 }
 
 fn writes(mut bytes: Vector<u8>) -> Outcome {

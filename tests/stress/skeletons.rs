@@ -70,6 +70,7 @@ const ANCHORS: &[Case] = &[
     ("a whole reduction", || Ok((long()?.variance(0) + long()?.argmax().cast::<f32>()).flatten())),
     ("row sums", || Ok(stored((33, 1000), 1)?.sum_axis(Axis(1)))),
     ("column sums", || Ok(stored((3001, 37), 1)?.sum_axis(Axis(0)))),
+    ("short sums", || Ok(stored((701, 3, 5), 1)?.sum_axis(Axis(1)).flatten())),
     ("a FIR", || finite(&long()?, 33, 1)),
     ("a decimating FIR", || finite(&long()?, 81, 10)),
     ("a FIR on short channels", || finite(&stored((100, 50), 1)?, 9, 1)),
@@ -133,6 +134,7 @@ const ROUTINES: &[Case] = &[
     ("an SVD", || {
         Ok(stored((3, 21, 21), 1)?.cast::<Complex<f32>>().svd(Extent::Thin)?.values.flatten())
     }),
+    ("large singular values", || Ok(stored((3, 130, 130), 1)?.singular_values()?.flatten())),
     ("eigenvalues", || Ok(stored((3, 13, 13), 1)?.eigh()?.values.flatten())),
     ("a Toeplitz solve", || (Vector::ramp(0.0_f32, -1.0, 50).exp()).solve_toeplitz(stored(50, 1)?)),
 ];

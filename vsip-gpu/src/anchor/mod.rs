@@ -92,7 +92,9 @@ pub fn schedule(kernel: &Kernel, limits: Limits) -> Schedule {
     let input = || kernel.input.as_ref().expect("every anchor but a map has an input stage");
     match &kernel.anchor {
         Anchor::Map => map::schedule(&kernel.output),
-        Anchor::Reduce(split, reducers) => reduce::schedule(*split, reducers, input()),
+        Anchor::Reduce(split, reducers) => {
+            reduce::schedule(*split, reducers, input(), &kernel.output)
+        }
         Anchor::Resample(resample) => resample::schedule(resample, input(), &kernel.output, limits),
         Anchor::Correlation(correlation) => {
             correlation::schedule(correlation, input(), &kernel.output, limits)

@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 use vsip_core::kernel::{Fold, Reducer, Source, Split, Stage};
 
-use super::{SECTOR_BYTES, Schedule, Scratch, THREADS, runs_in_flight};
+use super::{SECTOR_BYTES, Schedule, Scratch, THREADS, affordable_lanes, runs_in_flight};
 use crate::blueprint::Skeleton;
 use crate::blueprint::TemplateArgument::{Count, Flag, Folds};
 use crate::parameters::Parameters;
@@ -12,6 +12,9 @@ use crate::parameters::Parameters;
 const THREAD_SHARE: usize = 16;
 /// Below this many groups the axis is cut into parts, as in `reduce.cuh`.
 const MOST_CUT_GROUPS: usize = 2048;
+
+/// The longest axis for which a thread takes several outputs.
+const SHORT_AXIS: usize = 4;
 
 /// Who adds which elements. It follows from the split alone, and fixes the order of summation.
 struct Order {
@@ -45,11 +48,9 @@ impl Order {
     }
 }
 
-pub fn schedule(split: Split, reducers: &[Reducer], input: &Stage) -> Schedule {
+pub fn schedule(split: Split, reducers: &[Reducer], input: &Stage, output: &Stage) -> Schedule {
     let Order { width, team, groups, parts, part_len } = Order::new(split);
     let outputs = split.outer * split.inner;
-    let most_runs = if split.len <= 4 { 2 } else { usize::MAX };
-    let runs = runs_in_flight(input, width).min(most_runs);
     let fold_bytes = reducers.iter().map(|&reducer| state_bytes(reducer)).sum();
 
     let mut geometry = Parameters::new(input.program.index_type);
@@ -57,25 +58,38 @@ pub fn schedule(split: Split, reducers: &[Reducer], input: &Stage) -> Schedule {
         .scratch()
         .indices([outputs, split.len, parts, part_len, team.ilog2() as usize])
         .divisors([split.inner, groups]);
+    let folds = Folds(reducers.to_vec());
+    let (entries, arguments, blocks): (&[_], _, _) = match outputs_per_thread(split, input, output)
+    {
+        Some(count) => {
+            let arguments = vec![Count(split.len), Count(count), folds];
+            (&["reduce_short"], arguments, outputs.div_ceil(THREADS * count))
+        }
+        None => {
+            let (runs, along) = (runs_in_flight(input, width), runs_along_axis(split, input));
+            let arguments = vec![Count(width), Count(runs), Flag(along), folds, Count(fold_bytes)];
+            (&["reduce"], arguments, groups * parts)
+        }
+    };
     Schedule {
         skeleton: Skeleton {
             header: "reduce.cuh",
-            entries: &["reduce"],
+            entries,
             threads: THREADS,
             tuning: None,
-            arguments: vec![
-                Count(width),
-                Count(runs),
-                Flag(runs_along_axis(split, input)),
-                Folds(reducers.to_vec()),
-                Count(fold_bytes),
-            ],
+            arguments,
             given: reducers.iter().map(|reducer| reducer.output()).collect(),
         },
         geometry,
-        blocks: smallvec![groups * parts],
+        blocks: smallvec![blocks],
         scratch: Scratch::Bytes(if parts > 1 { parts * outputs * fold_bytes } else { 0 }),
     }
+}
+
+/// How many whole outputs a thread can afford to take, if the axis is short and that is several.
+fn outputs_per_thread(split: Split, input: &Stage, output: &Stage) -> Option<usize> {
+    let count = (affordable_lanes(input) / split.len).min(affordable_lanes(output)).min(4);
+    (split.len <= SHORT_AXIS && count > 1).then_some(count)
 }
 
 /// Whether the loads lie closer together along the reduced axis than from one output to the next.

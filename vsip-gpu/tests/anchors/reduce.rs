@@ -16,7 +16,7 @@ crate::cases! {
     with_64_bit_indices => 3,
 }
 
-const SPLITS: [(usize, usize, usize); 16] = [
+const SPLITS: [(usize, usize, usize); 19] = [
     (1, 1, 1),
     (1, 15, 1),
     (1, 16, 1),
@@ -24,6 +24,9 @@ const SPLITS: [(usize, usize, usize); 16] = [
     (1, 300_007, 1),
     (3, 70_001, 1),
     (1001, 2, 1),
+    (2049, 3, 1),
+    (77, 4, 31),
+    (9, 5, 130),
     (301, 100, 1),
     (2100, 131, 1),
     (1, 2, 1001),
