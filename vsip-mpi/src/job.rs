@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use mpi::Threading;
 use mpi::topology::SimpleCommunicator;
-use mpi::traits::{Communicator, CommunicatorCollectives};
+use mpi::traits::{AsRaw, Communicator, CommunicatorCollectives};
+use mpi::{Threading, ffi};
 use vsip::{Device, Result};
 
 use crate::World;
@@ -25,12 +25,15 @@ pub fn run<R, E: Display>(job: impl FnOnce(&World) -> Result<R, E>) -> R {
 }
 
 /// Like [`run`], for a program that starts MPI itself, with `MPI_THREAD_FUNNELED` or more. Every rank of `ranks`
-/// calls it, on a thread that may use MPI. Its messages never mix with those of the program.
+/// calls it, on a thread that may use MPI, or the job ends. Its messages never mix with those of the program.
 pub fn run_on<R, E: Display>(
     ranks: &impl Communicator,
     job: impl FnOnce(&World) -> Result<R, E>,
 ) -> R {
-    let world = own_device(ranks).and_then(|device| World::new(ranks.duplicate(), device));
+    let world = duplicate(ranks).and_then(|own| {
+        let device = own_device(&own)?;
+        World::new(own, device)
+    });
     let world = world.unwrap_or_else(|error| fail(ranks, error));
     world.device().make_default();
     match catch_unwind(AssertUnwindSafe(|| job(&world))) {
@@ -38,6 +41,33 @@ pub fn run_on<R, E: Display>(
         Ok(Err(error)) => fail(ranks, error),
         Err(_) => fail(ranks, "it panicked"),
     }
+}
+
+/// A communicator of our own, if MPI's rules let this thread use one.
+fn duplicate(ranks: &impl Communicator) -> Result<SimpleCommunicator> {
+    let mut is_main = 0;
+    // SAFETY: any thread may ask, and the answer is one `int`.
+    unsafe { ffi::MPI_Is_thread_main(&raw mut is_main) };
+    match mpi::environment::threading_support() {
+        Threading::Single => {
+            fail!(Unavailable, "MPI allows one thread, and vsip needs MPI_THREAD_FUNNELED or more")
+        }
+        Threading::Funneled if is_main == 0 => {
+            fail!(
+                InvalidArgument,
+                "with MPI_THREAD_FUNNELED only the thread that started MPI may use it"
+            )
+        }
+        _ if ranks.test_inter() => {
+            fail!(InvalidArgument, "the ranks are two groups: merge the intercommunicator first")
+        }
+        _ => {}
+    }
+    let own = ranks.duplicate();
+    // It inherits the program's handler, but the `mpi` crate drops error codes, so a failure must not return.
+    // SAFETY: the communicator is live, and the handler is one of MPI's own.
+    unsafe { ffi::MPI_Comm_set_errhandler(own.as_raw(), ffi::RSMPI_ERRORS_ARE_FATAL) };
+    Ok(own)
 }
 
 fn fail(ranks: &impl Communicator, why: impl Display) -> ! {

@@ -13,13 +13,26 @@ pub fn launch<F>(ranks: usize, settings: &[(&str, &str)], job: F) -> Option<(boo
 where
     F: FnOnce(&World) -> Result<()>,
 {
+    start::<F>(ranks, settings, || vsip_mpi::run(job))
+}
+
+/// The same, for a `program` that starts MPI itself.
+pub fn launch_program<F: FnOnce()>(ranks: usize, program: F) -> Option<(bool, String)> {
+    start::<F>(ranks, &[], program)
+}
+
+fn start<Closure>(
+    ranks: usize,
+    settings: &[(&str, &str)],
+    program: impl FnOnce(),
+) -> Option<(bool, String)> {
     if std::env::var_os(IS_A_RANK).is_some() {
-        vsip_mpi::run(job);
+        program();
         return None;
     }
     // The closure's type is named after the test that has it.
     let path =
-        std::any::type_name::<F>().split("::").skip(1).take(2).collect::<Vec<_>>().join("::");
+        std::any::type_name::<Closure>().split("::").skip(1).take(2).collect::<Vec<_>>().join("::");
     let output = Command::new("mpirun")
         .args([
             "--oversubscribe",

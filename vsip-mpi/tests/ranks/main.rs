@@ -2,6 +2,7 @@
 
 mod cases;
 mod failures;
+mod guests;
 mod launch;
 mod maps;
 mod messages;
