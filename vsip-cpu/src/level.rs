@@ -96,6 +96,12 @@ impl Level {
         }
     }
 
+    /// Whether it has AVX2, or more.
+    #[cfg(target_arch = "x86_64")]
+    pub fn has_avx2(self) -> bool {
+        self.0 != InstructionSet::Baseline
+    }
+
     /// Whether vectors are a cache line long, with masks and shuffles across all their lanes.
     #[cfg(target_arch = "x86_64")]
     pub fn has_avx512(self) -> bool {

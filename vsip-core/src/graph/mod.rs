@@ -90,7 +90,7 @@ pub(crate) enum Kind {
     /// Counts of the values along the last axis of `[source]`.
     Histogram,
     /// `[source]`, sorted along the last axis.
-    Sort { gives_places: bool },
+    Sort { gives_places: bool, is_for_median: bool },
     /// The flat indices of the true elements of `[mask]`, which have been counted.
     Find,
     /// A transform of `[source]`, of length `split.len`.

@@ -9,6 +9,14 @@ use crate::layout::check_axis;
 use crate::op::Op;
 use crate::{DType, Literal, Result, Shape, fail};
 
+/// What a sort is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Elements,
+    Places,
+    Median,
+}
+
 impl Node {
     /// Running sums of numbers along `axis`. Integers wrap, and floats are added in `f64`.
     pub fn cumulative_sum(&self, axis: usize) -> Result<Self> {
@@ -58,7 +66,7 @@ impl Node {
 
     /// Real numbers in ascending order along `axis`, with -0 before +0 and NaNs last.
     pub fn sorted(&self, axis: usize) -> Result<Self> {
-        Ok(self.sort(axis, false)?.cast(self.dtype()))
+        Ok(self.sort(axis, Purpose::Elements)?.cast(self.dtype()))
     }
 
     /// The places, as `u64`, that would sort `axis`. Equal elements keep their order, and zeros are equal.
@@ -69,10 +77,12 @@ impl Node {
             let zero = Argument::Scalar(Literal::zero(self.dtype()));
             keys = Self::binary(Op::Add, Argument::Node(keys), zero)?;
         }
-        Ok(keys.sort(axis, true)?.cast(DType::U64))
+        Ok(keys.sort(axis, Purpose::Places)?.cast(DType::U64))
     }
 
-    fn sort(&self, axis: usize, gives_places: bool) -> Result<Self> {
+    fn sort(&self, axis: usize, purpose: Purpose) -> Result<Self> {
+        let (gives_places, is_for_median) =
+            (purpose == Purpose::Places, purpose == Purpose::Median);
         assert!(self.dtype().is_integer() || self.dtype().is_float());
         check_axis(self.shape(), axis)?;
         let keys = self.cast(if self.dtype() == DType::F16 { DType::F32 } else { self.dtype() });
@@ -85,7 +95,7 @@ impl Node {
             }
             _ => keys.along(axis, |rows| {
                 Self::pending(
-                    Kind::Sort { gives_places },
+                    Kind::Sort { gives_places, is_for_median },
                     dtype,
                     rows.shape().into(),
                     smallvec![rows],
@@ -101,14 +111,14 @@ impl Node {
         if len == 0 {
             fail!(Shape, "there is no median of no elements (shape {:?})", self.shape());
         }
-        let sorted = self.sort(axis, false)?;
-        let at = |place: usize| sorted.view(|layout| layout.index(axis, place));
-        let (low, high) = (at((len - 1) / 2)?, at(len / 2)?);
-        let middle = if len.is_multiple_of(2) { Self::midpoint(low, high)? } else { low };
+        let sorted = self.sort(axis, Purpose::Median)?;
+        let [low, high, last] =
+            Sort::median_places(len).map(|place| sorted.view(|layout| layout.index(axis, place)));
+        let middle = if len.is_multiple_of(2) { Self::midpoint(low?, high?)? } else { low? };
         if dtype.is_integer() {
             return Ok(middle);
         }
-        let last = at(len - 1)?;
+        let last = last?;
         Ok(Self::apply(Op::Select, [Self::apply(Op::IsNan, [last.clone()])?, last, middle])?
             .cast(dtype))
     }

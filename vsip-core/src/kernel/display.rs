@@ -78,7 +78,7 @@ impl fmt::Display for Anchor {
             Self::Histogram(Histogram { rows, len, bins, dtype }) => {
                 write!(f, "histogram of {dtype} [{rows}, {len}] in {bins} bins")
             }
-            Self::Sort(Sort { rows, len, dtype, gives_places }) => {
+            Self::Sort(Sort { rows, len, dtype, gives_places, .. }) => {
                 write!(f, "{}sort {dtype} [{rows}, {len}]", if *gives_places { "arg" } else { "" })
             }
             Self::Find(Find { len, count }) => write!(f, "find {count} places of {len}"),

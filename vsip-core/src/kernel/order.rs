@@ -46,11 +46,18 @@ pub struct Sort {
     pub dtype: DType,
     /// Whether it gives the place in its row that each element came from, as `u32`, and not the element.
     pub gives_places: bool,
+    /// Whether only the [`median_places`](Self::median_places) are read, so that others may be out of order.
+    pub is_for_median: bool,
 }
 
 impl Sort {
     /// The longest row.
     pub const LONGEST: usize = u32::MAX as usize;
+
+    /// The places in a row of `len` that its median needs: the middle two, and the last, which shows a NaN.
+    pub fn median_places(len: usize) -> [usize; 3] {
+        [(len - 1) / 2, len / 2, len - 1]
+    }
 
     /// The type that it gives.
     pub fn output_type(&self) -> DType {

@@ -114,8 +114,8 @@ pub(super) fn anchor_of(
         Kind::Histogram => {
             Anchor::Histogram(Histogram { rows, len, bins: last_len(item), dtype: sample_type })
         }
-        Kind::Sort { gives_places } => {
-            Anchor::Sort(Sort { rows, len, dtype: sample_type, gives_places })
+        Kind::Sort { gives_places, is_for_median } => {
+            Anchor::Sort(Sort { rows, len, dtype: sample_type, gives_places, is_for_median })
         }
         Kind::Find => Anchor::Find(Find { len: operand(0).len(), count: item.len() }),
         Kind::Fft { split, transform } => {

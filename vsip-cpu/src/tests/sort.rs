@@ -14,13 +14,28 @@ fn check<T: Element>(x: &[T], len: usize, compare: impl Fn(&T, &T) -> Ordering) 
         sorted.extend(order.iter().map(|&place| row[place as usize]));
         places.extend(order);
     }
-    let sort = |gives_places| Sort { rows: x.len() / len, len, dtype: T::DTYPE, gives_places };
+    let sort = |gives_places| Sort {
+        rows: x.len() / len,
+        len,
+        dtype: T::DTYPE,
+        gives_places,
+        is_for_median: false,
+    };
     for machine in machines() {
         let elements: Vec<T> = outputs(machine, Anchor::Sort(sort(false)), x, x.len());
         let agrees = elements.iter().zip(&sorted).all(|(a, b)| compare(a, b).is_eq());
         assert!(agrees, "{:?} {machine:?}", sort(false));
         let found: Vec<u32> = outputs(machine, Anchor::Sort(sort(true)), x, x.len());
         assert!(found == places, "{:?} {machine:?}", sort(true));
+        let partial = Sort { is_for_median: true, ..sort(false) };
+        let elements: Vec<T> = outputs(machine, Anchor::Sort(partial), x, x.len());
+        for (actual, expected) in elements.chunks(len).zip(sorted.chunks(len)) {
+            let agrees = |place: usize| compare(&actual[place], &expected[place]).is_eq();
+            assert!(
+                [(len - 1) / 2, len / 2, len - 1].into_iter().all(agrees),
+                "{partial:?} {machine:?}"
+            );
+        }
     }
 }
 

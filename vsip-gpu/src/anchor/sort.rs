@@ -18,7 +18,7 @@ const TILE_BYTES: usize = 32 << 10;
 const LONGEST_NETWORK: usize = 32;
 
 pub fn schedule(sort: &Sort, input: &Stage, output: &Stage) -> Schedule {
-    let Sort { rows, len, dtype, gives_places } = *sort;
+    let Sort { rows, len, dtype, gives_places, .. } = *sort;
     let key = if dtype.size() > 4 { DType::U64 } else { DType::U32 };
     let item_bytes = key.size() + if gives_places { size_of::<u32>() } else { 0 };
     let largest_tile = 1 << (TILE_BYTES / item_bytes).ilog2();

@@ -24,7 +24,8 @@ fn check<T: Element>(rig: &Rig, x: &[T], len: usize, order: fn(&T, &T) -> Orderi
         places.extend(sorted);
     }
     let sorted = |gives_places| {
-        let sort = Sort { rows: x.len() / len, len, dtype: T::DTYPE, gives_places };
+        let sort =
+            Sort { rows: x.len() / len, len, dtype: T::DTYPE, gives_places, is_for_median: false };
         run_on(rig, Anchor::Sort(sort), (x, len % 2), (sort.output_type(), x.len()))
     };
     rig.expect(&sorted(false), &elements, (T::DTYPE, len));

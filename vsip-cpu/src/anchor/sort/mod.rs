@@ -71,7 +71,8 @@ impl<W: Word> Sorting<W> {
         [encode, decode]: [Compiled<Conversion>; 2],
         level: Level,
     ) -> Box<dyn Listed> {
-        let (quicksort, lanes) = (Quicksort::<W>::new(level), Lanes::<W>::COUNT);
+        let needed = sort.is_for_median.then(|| Sort::median_places(sort.len));
+        let (quicksort, lanes) = (Quicksort::<W>::new(needed, level), Lanes::<W>::COUNT);
         let longest = match quicksort.is_vectorised {
             true if sort.rows >= lanes => LONGEST_NETWORK,
             true => LEAF,

@@ -10,7 +10,11 @@ pub type Partition<W> = unsafe fn(&mut [W], W) -> usize;
 pub fn for_level<W: Word>(level: Level) -> Partition<W> {
     #[cfg(target_arch = "x86_64")]
     if size_of::<W>() <= size_of::<u64>() && level.has_avx512() {
-        return avx512::by_vectors;
+        return x86::by_avx512;
+    }
+    #[cfg(target_arch = "x86_64")]
+    if size_of::<W>() == size_of::<u32>() && level.has_avx2() {
+        return x86::by_avx2;
     }
     one_by_one
 }
@@ -27,7 +31,7 @@ fn one_by_one<W: Word>(words: &mut [W], pivot: W) -> usize {
 }
 
 #[cfg(target_arch = "x86_64")]
-mod avx512 {
+mod x86 {
     use std::arch::x86_64::*;
     use std::mem::{MaybeUninit, transmute_copy};
 
@@ -40,16 +44,32 @@ mod avx512 {
     /// How far ahead to fetch, in bytes. The processor cannot foresee which end is read next.
     const AHEAD: isize = 4096;
 
-    /// For words of 4 or 8 bytes. Setting some words aside opens a gap at each end, which is filled as
-    /// the words next to it are read.
+    /// For words of 4 bytes.
+    #[target_feature(enable = "avx2,popcnt")]
+    pub fn by_avx2<W: Word>(words: &mut [W], pivot: W) -> usize {
+        // SAFETY: this function has the instructions.
+        unsafe { by_vectors::<W, __m256i>(words, pivot) }
+    }
+
+    /// For words of 4 or 8 bytes.
     #[target_feature(enable = "avx512f,popcnt")]
-    pub fn by_vectors<W: Word>(words: &mut [W], pivot: W) -> usize {
-        let (lanes, len) = (LINE / size_of::<W>(), words.len());
+    pub fn by_avx512<W: Word>(words: &mut [W], pivot: W) -> usize {
+        // SAFETY: this function has the instructions.
+        unsafe { by_vectors::<W, __m512i>(words, pivot) }
+    }
+
+    /// Setting some words aside opens a gap at each end, which is filled as the words next to it are read.
+    ///
+    /// # Safety
+    /// The processor has the vector's instructions, and they suit the words.
+    #[inline(always)]
+    unsafe fn by_vectors<W: Word, V: Vector>(words: &mut [W], pivot: W) -> usize {
+        let (lanes, len) = (size_of::<V>() / size_of::<W>(), words.len());
         let block = BLOCK * lanes;
         if len < 2 * block {
             return super::one_by_one(words, pivot);
         }
-        let mut aside = MaybeUninit::<[[__m512i; BLOCK]; 3]>::uninit();
+        let mut aside = MaybeUninit::<[[V; BLOCK]; 3]>::uninit();
         let (first, aside, rest) =
             (words.as_mut_ptr(), aside.as_mut_ptr().cast::<W>(), len % block);
         // SAFETY: the gaps add up to two blocks or more, so reading a block next to the smaller leaves
@@ -65,51 +85,94 @@ mod avx512 {
                 unread =
                     if is_front { [source.add(block), unread[1]] } else { [unread[0], source] };
                 let ahead = source.wrapping_byte_offset(if is_front { AHEAD } else { -AHEAD });
-                for line in 0..BLOCK {
-                    _mm_prefetch::<_MM_HINT_T0>(ahead.wrapping_add(line * lanes).cast());
+                for byte in (0..BLOCK * size_of::<V>()).step_by(LINE) {
+                    _mm_prefetch::<_MM_HINT_T0>(ahead.wrapping_byte_add(byte).cast());
                 }
-                for vector in source.cast::<[__m512i; BLOCK]>().read_unaligned() {
-                    split(&mut ends, vector, lanes, pivot);
+                for vector in source.cast::<[V; BLOCK]>().read_unaligned() {
+                    vector.split(&mut ends, pivot);
                 }
             }
-            let (vectors, whole) = (aside.cast::<__m512i>(), 2 * BLOCK + rest / lanes);
-            split(&mut ends, *vectors.add(whole), rest % lanes, pivot);
+            let whole = 2 * BLOCK + rest / lanes;
+            for place in whole * lanes..2 * block + rest {
+                let word = *aside.add(place);
+                (*ends[0], *ends[1].sub(1)) = (word, word);
+                advance(&mut ends, usize::from(word < pivot), 1);
+            }
             for vector in 0..whole {
-                split(&mut ends, *vectors.add(vector), lanes, pivot);
+                aside.cast::<V>().add(vector).read().split(&mut ends, pivot);
             }
             ends[0].offset_from_unsigned(first)
         }
     }
 
-    /// Puts the first `len` words of a vector after the front or before the back.
-    ///
-    /// # Safety
-    /// The processor has AVX-512, and both ends have room for the whole vector.
+    /// Moves the ends past `len` words, of which so many were `below` the pivot.
     #[inline(always)]
-    unsafe fn split<W: Word>(
-        [front, back]: &mut [*mut W; 2],
-        words: __m512i,
-        len: usize,
-        pivot: W,
-    ) {
-        let first = |lanes: usize| ((1_u32 << lanes) - 1) as u16;
-        // SAFETY: the caller promises the room, and each arm has the pivot's size.
-        unsafe {
-            let (below, low, high) = if size_of::<W>() == 4 {
-                let pivot = _mm512_set1_epi32(transmute_copy(&pivot));
-                let below = _mm512_mask_cmplt_epu32_mask(first(len), words, pivot);
-                let low = _mm512_mask_compress_epi32(words, below, words);
-                (below.count_ones(), low, _mm512_mask_compress_epi32(words, !below, words))
-            } else {
-                let pivot = _mm512_set1_epi64(transmute_copy(&pivot));
-                let below = _mm512_mask_cmplt_epu64_mask(first(len) as u8, words, pivot);
-                let low = _mm512_mask_compress_epi64(words, below, words);
-                (below.count_ones(), low, _mm512_mask_compress_epi64(words, !below, words))
-            };
-            let (below, above) = (below as usize, len - below as usize);
-            _mm512_storeu_si512(front.cast(), low);
-            (*front, *back) = (front.add(below), back.sub(above));
-            _mm512_mask_storeu_epi32(back.cast(), first(above * size_of::<W>() / 4), high);
+    fn advance<W>([front, back]: &mut [*mut W; 2], below: usize, len: usize) {
+        (*front, *back) = (front.wrapping_add(below), back.wrapping_sub(len - below));
+    }
+
+    trait Vector: Copy {
+        /// Puts each word after the front or before the back.
+        ///
+        /// # Safety
+        /// As for `by_vectors`. Both ends have room for the whole vector: the same room, or rooms that are apart.
+        unsafe fn split<W: Word>(self, ends: &mut [*mut W; 2], pivot: W);
+    }
+
+    /// For each set of eight lanes, the order that puts those first.
+    static ORDERS: [[u8; 8]; 256] = {
+        let (mut orders, mut set) = ([[0; 8]; 256], 0);
+        while set < 256 {
+            let (mut next, mut lane) = ([(set as u8).count_ones() as usize, 0], 0);
+            while lane < 8 {
+                orders[set][next[set >> lane & 1]] = lane as u8;
+                next[set >> lane & 1] += 1;
+                lane += 1;
+            }
+            set += 1;
+        }
+        orders
+    };
+
+    impl Vector for __m256i {
+        #[inline(always)]
+        unsafe fn split<W: Word>(self, ends: &mut [*mut W; 2], pivot: W) {
+            // SAFETY: the caller promises the room, and words of 4 bytes.
+            unsafe {
+                let greater = _mm256_max_epu32(self, _mm256_set1_epi32(transmute_copy(&pivot)));
+                let not_below = _mm256_castsi256_ps(_mm256_cmpeq_epi32(greater, self));
+                let below = !_mm256_movemask_ps(not_below) as u8;
+                let order = _mm_loadl_epi64(ORDERS[usize::from(below)].as_ptr().cast());
+                let parted = _mm256_permutevar8x32_epi32(self, _mm256_cvtepu8_epi32(order));
+                _mm256_storeu_si256(ends[0].cast(), parted);
+                _mm256_storeu_si256(ends[1].sub(8).cast(), parted);
+                advance(ends, below.count_ones() as usize, 8);
+            }
+        }
+    }
+
+    impl Vector for __m512i {
+        #[inline(always)]
+        unsafe fn split<W: Word>(self, ends: &mut [*mut W; 2], pivot: W) {
+            // SAFETY: the caller promises the room, and each arm has the pivot's size.
+            unsafe {
+                let (below, low, high) = if size_of::<W>() == 4 {
+                    let pivot = _mm512_set1_epi32(transmute_copy(&pivot));
+                    let below = _mm512_cmplt_epu32_mask(self, pivot);
+                    let low = _mm512_mask_compress_epi32(self, below, self);
+                    (below.count_ones(), low, _mm512_mask_compress_epi32(self, !below, self))
+                } else {
+                    let pivot = _mm512_set1_epi64(transmute_copy(&pivot));
+                    let below = _mm512_cmplt_epu64_mask(self, pivot);
+                    let low = _mm512_mask_compress_epi64(self, below, self);
+                    (below.count_ones(), low, _mm512_mask_compress_epi64(self, !below, self))
+                };
+                let (below, lanes) = (below as usize, LINE / size_of::<W>());
+                _mm512_storeu_si512(ends[0].cast(), low);
+                advance(ends, below, lanes);
+                let above = ((1_u32 << ((lanes - below) * size_of::<W>() / 4)) - 1) as u16;
+                _mm512_mask_storeu_epi32(ends[1].cast(), above, high);
+            }
         }
     }
 }

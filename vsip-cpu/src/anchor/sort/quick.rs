@@ -25,13 +25,15 @@ static NETWORKS: LazyLock<[Network; LEAF / GRAIN]> =
 /// Words that belong together in the sorted order.
 pub struct Span<'a, W> {
     pub words: &'a mut [W],
+    /// Where they start in their row.
+    start: usize,
     /// The partitions that may still be made, which bounds the time that bad pivots can take.
     depth: u32,
 }
 
 impl<'a, W: Word> Span<'a, W> {
     pub fn new(words: &'a mut [W]) -> Self {
-        Self { depth: 2 * words.len().ilog2(), words }
+        Self { depth: 2 * words.len().ilog2(), start: 0, words }
     }
 
     pub fn can_be_split(&self) -> bool {
@@ -54,29 +56,40 @@ fn pivot<W: Word>(words: &[W], rounds: u32) -> W {
 pub struct Quicksort<W> {
     pub lanes: Lanes<W>,
     partition: Partition<W>,
-    /// Whether vectors can compare the words. Without that the standard sort is faster.
+    /// Whether vectors can compare the words. Without that the standard sort is faster for a whole row.
     pub is_vectorised: bool,
+    /// The places in a row that must come out right, unless all must.
+    needed: Option<[usize; 3]>,
 }
 
 impl<W: Word> Quicksort<W> {
-    pub fn new(level: Level) -> Self {
+    pub fn new(needed: Option<[usize; 3]>, level: Level) -> Self {
         let is_vectorised = size_of::<W>() <= level.widest_minimum();
-        Self { lanes: Lanes::new(level), partition: partition::for_level(level), is_vectorised }
+        Self {
+            lanes: Lanes::new(level),
+            partition: partition::for_level(level),
+            is_vectorised,
+            needed,
+        }
     }
 
     /// Partitions a span that can be split, and gives what is left to sort.
-    pub fn split<'a>(&self, Span { words, depth }: Span<'a, W>) -> [Span<'a, W>; 2] {
+    pub fn split<'a>(&self, Span { words, start, depth }: Span<'a, W>) -> [Span<'a, W>; 2] {
         let pivot = pivot(words, (words.len().ilog2() / 3).min(5));
         // SAFETY: the partition was chosen for a level that the processor has.
         let partition = |words: &mut [W], pivot| unsafe { (self.partition)(words, pivot) };
-        let below = partition(words, pivot);
+        let (end, below) = (start + words.len(), partition(words, pivot));
         let (low, mut high) = words.split_at_mut(below);
         if below == 0 {
             // The pivot is the least word, so those that equal it are in order once they come first.
             let equal = pivot.next().map_or(high.len(), |next| partition(high, next));
             high = &mut high[equal..];
         }
-        [low, high].map(|words| Span { words, depth: depth - 1 })
+        [(start, low), (end - high.len(), high)].map(|(start, words)| {
+            let holds = |place: &usize| (start..start + words.len()).contains(place);
+            let is_needed = self.needed.is_none_or(|places| places.iter().any(holds));
+            Span { words: if is_needed { words } else { &mut [] }, start, depth: depth - 1 }
+        })
     }
 
     pub fn sort<'a>(&self, spans: impl IntoIterator<Item = Span<'a, W>>) {
@@ -85,7 +98,7 @@ impl<W: Word> Quicksort<W> {
         for span in spans {
             stack.push(span);
             while let Some(span) = stack.pop() {
-                if self.is_vectorised && span.can_be_split() {
+                if (self.is_vectorised || self.needed.is_some()) && span.can_be_split() {
                     let [low, high] = self.split(span);
                     stack.push(high);
                     stack.push(low);

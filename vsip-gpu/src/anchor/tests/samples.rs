@@ -91,7 +91,7 @@ fn in_order(rows: usize, len: usize) -> Vec<Kernel> {
     let mut kernels = vec![kernel(Anchor::Find(Find { len: count, count }), [Bool, U64], count)];
     let sortable = DType::ALL.into_iter().filter(|dtype| dtype.is_integer()).chain([F32, F64]);
     for (dtype, gives_places) in pairs(sortable, [false, true]) {
-        let sort = Sort { rows, len, dtype, gives_places };
+        let sort = Sort { rows, len, dtype, gives_places, is_for_median: false };
         kernels.push(kernel(Anchor::Sort(sort), [dtype, sort.output_type()], count));
     }
     for (dtype, bins) in
