@@ -89,9 +89,13 @@ pub fn counting(context: &Context, step: usize, len: usize) -> Result<Node> {
 
 /// Where in a matrix of this shape `compare(column - row, diagonal)` holds.
 pub fn band(context: &Context, shape: [usize; 2], compare: Op, diagonal: isize) -> Result<Node> {
-    let (rows, columns) = (counting(context, 1, shape[0])?, counting(context, 1, shape[1])?);
-    let offsets = binary(Op::Sub, &columns, &as_columns(&rows)?)?;
-    binary(compare, &offsets, &offsets.scalar(Literal::new(diagonal as i64)))
+    // Every matrix of a batch works these out again, several times faster in 32 bits.
+    let is_narrow = shape.iter().all(|&len| len < 1 << 30) && diagonal.unsigned_abs() < 1 << 30;
+    let integer =
+        |x: isize| if is_narrow { Literal::new(x as i32) } else { Literal::new(x as i64) };
+    let [rows, columns] = shape.map(|len| Node::ramp(context, integer(0), integer(1), len));
+    let offsets = binary(Op::Sub, &columns?, &as_columns(&rows?)?)?;
+    binary(compare, &offsets, &offsets.scalar(integer(diagonal)))
 }
 
 /// `inside` within that [`band`] of each matrix, and `outside` elsewhere.
