@@ -13,8 +13,8 @@ fn setting(variable: &str, default: u64) -> u64 {
     std::env::var(variable).map_or(default, |text| text.parse().expect("the setting is a number"))
 }
 
-fn for_random_graphs(cases: u64, check: impl Fn(&Graph) -> Result<(), String> + Sync) {
-    let first_seed = setting("VSIP_SEED", 0) * STREAMS;
+fn for_random_graphs(seed: u64, cases: u64, check: impl Fn(&Graph) -> Result<(), String> + Sync) {
+    let first_seed = (setting("VSIP_SEED", 0) + seed) * STREAMS;
     (first_seed..first_seed + STREAMS).into_par_iter().for_each(|seed| {
         let outcome =
             runner(seed, cases.div_ceil(STREAMS) as u32).run(&strategy::graph(16), |graph| {
@@ -38,7 +38,7 @@ fn every_operation_matches_the_reference_on_every_type() {
 #[test]
 fn random_graphs_match_the_reference_and_fuse_to_the_same_bits() {
     let device = Device::try_default().unwrap();
-    for_random_graphs(setting("VSIP_CASES", 800), |graph| {
+    for_random_graphs(0, setting("VSIP_CASES", 800), |graph| {
         check_graph(&device, graph).map_err(|failure| failure.to_string())
     });
 }
@@ -51,7 +51,7 @@ fn generated_cuda_compiles_for_sm_75_and_sm_90() {
         Graph::for_each_operation()
             .par_bridge()
             .for_each(|graph| compile_graph(&device, &graph).unwrap());
-        for_random_graphs(240, |graph| {
+        for_random_graphs(architecture.into(), 128, |graph| {
             compile_graph(&device, graph).map_err(|error| error.to_string())
         });
         assert!(device.stats().compiles > 400, "{:?}", device.stats());

@@ -8,7 +8,7 @@ use crate::build::{in_crate, succeed};
 
 pub fn trials() -> Vec<Trial> {
     let trial = crate::trial("install::serves_a_c89_program", serves_a_c89_program);
-    vec![trial.with_kind("needs make, pkg-config and a release build").with_ignored_flag(true)]
+    vec![trial.with_kind("needs make, pkg-config and a build of its own").with_ignored_flag(true)]
 }
 
 fn serves_a_c89_program() {
@@ -16,6 +16,9 @@ fn serves_a_c89_program() {
     let prefix = folder.path().join("my radar's & sonar's #1");
     succeed(
         Command::new("make")
+            // Optimising would take minutes, and change nothing that is installed or linked.
+            .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")
+            .env("CARGO_TARGET_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/install"))
             .arg("-C")
             .arg(in_crate(""))
             .arg("install")
