@@ -6,14 +6,14 @@ use vsip_core::{Complex, Literal};
 use crate::rig::{Builder, Rig, floats, small_numbers};
 
 crate::cases! {
-    sums_and_extremes_of_any_split => 3,
-    the_order_of_a_sum_ignores_alignment_and_the_stage => 4,
+    sums_and_extremes_of_any_split => 6,
+    the_order_of_a_sum_ignores_alignment_and_the_stage => 5,
     the_order_of_a_sum_ignores_the_layout => 6,
     the_first_nan_wins => 2,
     deviation_survives_a_large_mean_and_an_outlier => 1,
     products_and_truths => 1,
     a_sum_past_32_bits => 1,
-    with_64_bit_indices => 3,
+    with_64_bit_indices => 6,
 }
 
 const SPLITS: [(usize, usize, usize); 19] = [
@@ -77,7 +77,7 @@ fn sums_and_extremes_of_any_split(rig: &Rig) {
 }
 
 fn the_order_of_a_sum_ignores_alignment_and_the_stage(rig: &Rig) {
-    for (outer, len, inner) in [(1, 300_007, 1), (301, 100, 1), (1, 3001, 70)] {
+    for (outer, len, inner) in [(1, 300_007, 1), (301, 100, 1), (1, 3001, 70), (301, 3, 5)] {
         let (split, outputs) = (Split { outer, len, inner }, outer * inner);
         let x: Vec<f64> = (0..outputs * len).map(|i| (i as f64).sin()).collect();
         let sum = |offset: usize, negations: usize| {
