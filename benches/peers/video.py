@@ -32,6 +32,8 @@ def shaken_texture() -> list[Frame]:
 
 def time_frames(case: str, peer: str, work: Filter, clip: list[Frame]) -> None:
     frames = cycle(clip)
+    # A filter with a memory runs some of its code, which may compile, from its second frame on.
+    work(next(frames))
     # The stopwatch waits for what it is given, and JAX makes all three planes together.
     report(case, peer, lambda: work(next(frames))[0])
 

@@ -58,7 +58,7 @@ impl Random {
     }
 
     /// Gaussian values with mean 0 and variance 1, by the Box-Muller method. Complex ones are circular, with half of
-    /// that in each part.
+    /// that in each part. The tails reach 7.4 deviations in `f32`, and 9.4 in `f64`.
     #[track_caller]
     pub fn normal<T: Sample, D: Dimension>(
         &mut self,
@@ -73,10 +73,16 @@ impl Random {
         shape: impl IntoDimension<Dim = D>,
     ) -> Result<Array<T, D>> {
         let shape = shape.into_dimension();
-        let [first, second] = self.draw(element_count(shape.slice())?)?;
-        // Small floats are fine-grained, so all 64 bits carry the tail out to 9 deviations. None is 0.
-        let chance = fraction::<T::Real>(&(first | 1), 64);
-        let angle = fraction::<T::Real>(&second, 64) * number::<T::Real>(TAU);
+        let len = element_count(shape.slice())?;
+        // Small floats are fine-grained, so every bit of a chance carries the tail further. None is 0.
+        let (chance, turn): (Vector<T::Real>, Vector<T::Real>) = if T::DTYPE.real() == DType::F32 {
+            let [word] = self.draw(len)?;
+            (fraction(&(&word | 1 << 24), 40), fraction(&(word << 40), 24))
+        } else {
+            let [first, second] = self.draw(len)?;
+            (fraction(&(first | 1), 64), fraction(&second, 64))
+        };
+        let angle = turn * number::<T::Real>(TAU);
         let radius = (chance.ln()
             * number::<T::Real>(if T::DTYPE.is_complex() { -1.0 } else { -2.0 }))
         .sqrt();

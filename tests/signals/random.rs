@@ -16,6 +16,10 @@ fn the_stream_starts_with_the_published_block() -> Outcome {
     let word = 0xe169_c58d_6627_e8d5_u64;
     assert_eq!(Random::new(0).uniform::<f64, _>(()).get()?, (word >> 11) as f64 / 2_f64.powi(53));
     assert_eq!(Random::new(0).uniform::<f32, _>(()).get()?, (word >> 40) as f32 / 2_f32.powi(24));
+    let chance = (word >> 24 | 1) as f64 / 2_f64.powi(40);
+    let angle = (word & 0xff_ffff) as f64 / 2_f64.powi(24) * std::f64::consts::TAU;
+    let normal = f64::from(Random::new(0).normal::<f32, _>(()).get()?);
+    assert_abs_diff_eq!(normal, (-2.0 * chance.ln()).sqrt() * angle.cos(), epsilon = 1e-6);
     Ok(())
 }
 
