@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from .timing import ON_GPU, SCIPY, random_bytes, report, scipy, xp
+from .timing import ON_GPU, SCIPY, optional, random_bytes, report, scipy, xp
 
 SOURCE = Path(__file__).parent / "kernels/search.c"
 HEIGHT, WIDTH = 1088, 1920
@@ -60,3 +60,8 @@ def run() -> None:
     searches(image, reference)
     rotate = scipy("ndimage").rotate
     report("bicubic turn by a degree", SCIPY, rotate, image, 1, reshape=False, prefilter=False)
+    if not ON_GPU and (cv2 := optional("cv2", "OpenCV")):
+        cv2.setNumThreads(1)
+        turn = cv2.getRotationMatrix2D((WIDTH / 2, HEIGHT / 2), 1, 1)
+        options = {"flags": cv2.INTER_CUBIC, "borderMode": cv2.BORDER_REPLICATE}
+        report("bicubic turn by a degree", "OpenCV", cv2.warpAffine, image, turn, (WIDTH, HEIGHT), **options)

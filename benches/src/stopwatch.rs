@@ -1,4 +1,4 @@
-//! How calls are timed. `peers/timing.py` does the same.
+//! How calls are timed. `peers/timing.py` does the same, but times a slow call only once.
 
 use std::time::Instant;
 

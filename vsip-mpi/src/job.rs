@@ -25,7 +25,8 @@ pub fn run<R, E: Display>(job: impl FnOnce(&World) -> Result<R, E>) -> R {
 }
 
 /// Like [`run`], for a program that starts MPI itself, with `MPI_THREAD_FUNNELED` or more. Every rank of `ranks`
-/// calls it, on a thread that may use MPI, or the job ends. Its messages never mix with those of the program.
+/// calls it, on a thread that may use MPI, or the job ends. The default device stays changed afterwards.
+/// Its messages never mix with those of the program.
 pub fn run_on<R, E: Display>(
     ranks: &impl Communicator,
     job: impl FnOnce(&World) -> Result<R, E>,

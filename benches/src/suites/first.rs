@@ -1,8 +1,11 @@
 //! The time from an open GPU to the first values on the host, with an empty cache folder and then a warm one.
 
+use std::process::Command;
+
 use vsip::Result;
 use vsip::prelude::*;
 
+use super::succeed;
 use crate::bench::{Bench, Cost};
 use crate::data::plain;
 use crate::limits::Work;
@@ -27,7 +30,14 @@ fn chain(b: &Vector<f32>, c: &Vector<f32>, len: usize) -> Result<Vec<f32>> {
 
 pub fn run(bench: &Bench) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    for (name, case) in CASES.into_iter().filter(|case| !bench.is_cpu() && bench.wants(case.0)) {
+    let wanted = Vec::from_iter(CASES.iter().filter(|case| !bench.is_cpu() && bench.wants(case.0)));
+    for &&(name, case) in &wanted {
+        if wanted.len() > 1 {
+            // In a process of its own, each pays for the first use of the compiler.
+            let mut alone = Command::new(std::env::current_exe()?);
+            print!("{}", succeed(alone.arg(format!("first:{name}")))?);
+            continue;
+        }
         let seconds = || {
             Device::builder("cuda").cache_dir(Some(folder.path().into())).open()?.scope(|| {
                 let [b, c] = [1, 2].map(|seed| Vector::from(plain(1024, seed)));

@@ -93,15 +93,18 @@ fn the_order_depends_on_the_split_alone() {
 #[test]
 fn fused_transposes_and_casts_keep_the_order() {
     let folds = [Fold::Sum, Fold::Deviation, Fold::ArgMax];
-    let turned = [[1, 301, 2503], [1, 5000, 17], [2, 130, 100], [1, 128, 33_001]];
+    let turned = [[1, 301, 2503], [1, 5000, 17], [2, 130, 100], [1, 9, 70_001], [1, 128, 33_001]];
     for shape @ [planes, rows, columns] in turned.into_iter().chain([[3, 70, 90], [2, 5, 40_000]]) {
         let x: Vec<f32> = noise(planes * rows * columns, 4).into_iter().map(|x| x as f32).collect();
         let strides = [rows * columns, 1, rows].map(|stride| stride as isize);
         let transposed = Access { offset: 0, strides: strides[..].into() };
         let copy: Vec<f64> =
             offsets(&transposed, &shape).into_iter().map(|k| x[k].into()).collect();
-        let mut stage = Builder::new(&shape);
-        let loaded = stage.load(DType::F32, 0, &transposed);
+        // The planner leaves out an axis of one element.
+        let first = usize::from(planes == 1);
+        let mut stage = Builder::new(&shape[first..]);
+        let loaded =
+            stage.load(DType::F32, 0, &Access { offset: 0, strides: strides[first..].into() });
         stage.0.program.results = vec![stage.push(DType::F64, Source::Cast(loaded)); folds.len()];
         let along = [0, 1, 2].map(|axis| Split::around(&shape, axis));
         for split in along.into_iter().chain([Split::around(&[x.len()], 0)]) {

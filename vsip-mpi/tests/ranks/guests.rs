@@ -2,9 +2,9 @@
 
 use vsip::Result;
 use vsip_mpi::Spread::Block;
-use vsip_mpi::mpi::topology::{Color, SimpleCommunicator};
-use vsip_mpi::mpi::traits::Communicator;
-use vsip_mpi::mpi::{self, Threading};
+use vsip_mpi::mpi::topology::{Color, InterCommunicator, SimpleCommunicator};
+use vsip_mpi::mpi::traits::{AsRaw, Communicator, FromRaw};
+use vsip_mpi::mpi::{self, Threading, ffi};
 use vsip_mpi::{Distributed, Map, World, run_on};
 
 use crate::launch::launch_program;
@@ -54,4 +54,20 @@ fn another_thread_is_refused_if_mpi_is_funneled() {
 #[test]
 fn another_thread_is_welcome_if_mpi_is_serialized() {
     assert_ends(launch_program(2, || on_another_thread(Threading::Serialized)), None);
+}
+
+#[test]
+fn an_intercommunicator_is_refused() {
+    let program = || {
+        let (universe, _) = mpi::initialize_with_threading(Threading::Funneled).unwrap();
+        let (world, alone) = (universe.world(), SimpleCommunicator::self_comm());
+        // SAFETY: the communicators are live, the other rank makes the matching call, and the result is new.
+        let pair = unsafe {
+            let (mut raw, peer) = (ffi::RSMPI_COMM_NULL, 1 - world.rank());
+            ffi::MPI_Intercomm_create(alone.as_raw(), 0, world.as_raw(), peer, 0, &raw mut raw);
+            InterCommunicator::from_raw(raw)
+        };
+        run_on(&pair, count);
+    };
+    assert_ends(launch_program(2, program), Some("merge the intercommunicator"));
 }

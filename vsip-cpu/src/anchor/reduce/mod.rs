@@ -7,7 +7,7 @@
 //! - It is halved until each part has at most `LEAF_ROWS` elements in a lane.
 //! - Each lane of a part is folded in order, the parts are joined in pairs, and then so are the lanes.
 //!
-//! Lanes are folded side by side, except in [`turned`] rows, whose neighbours in memory are other rows.
+//! Lanes are folded side by side, as many as fit a strip. That is all of them, except in [`turned`] rows.
 
 mod fold;
 mod states;
@@ -47,7 +47,7 @@ const FOLD_WORK: usize = 3;
 pub struct Reduction {
     split: Split,
     lanes: usize,
-    /// The lanes that are folded side by side: all of them, or one.
+    /// The lanes that are folded side by side, a power of two.
     abreast: usize,
     /// The most columns that are folded at once.
     width: usize,
@@ -97,15 +97,13 @@ impl Reduction {
         level: Level,
     ) -> Self {
         let lanes = lane_count(split);
-        let (split, mut input, abreast) = match turned(split, input) {
-            Some((split, input)) => (split, input, 1),
-            None => (split, input.clone(), lanes),
-        };
+        let (split, mut input) = turned(split, input).unwrap_or_else(|| (split, input.clone()));
         let folders = choose_folders(reducers, &mut input, level);
         let traversal = if split.inner > LONG_ROW { Traversal::Bands } else { Traversal::Flat };
         let mut input = Program::for_traversal(&input, traversal, level);
         let output = Program::new(output, level);
         input.add_panels(split.inner);
+        let abreast = 1 << (input.strip_len / split.inner).clamp(1, lanes).ilog2();
         let width = match split.len * split.inner {
             group @ ..=SHORT_GROUP => input.strip_len / group * split.inner,
             _ => (abreast * split.inner).min(input.strip_len),
@@ -229,7 +227,7 @@ impl Reduction {
             for (outer, column) in numbers.map(locate) {
                 let columns = self.width.min(inner - column);
                 let start = outer * len * inner + column;
-                let band = Band { start, len, columns, first_lane: 0, lane_step: 1 };
+                let band = Band { start, len, columns, first_lane: 0, lane_step: self.abreast };
                 self.fold_tree(arguments, &mut frame, band, &memory);
                 self.finish(&memory, columns, &mut writer);
             }
@@ -240,7 +238,7 @@ impl Reduction {
     /// The two bands whose states are joined last, and how much later the second starts. A leaf has none.
     fn halves(&self, band: Band) -> Option<([Band; 2], usize)> {
         let Band { start, len, first_lane, lane_step, .. } = band;
-        if lane_step * self.abreast < self.lanes {
+        if lane_step < self.lanes {
             let even = Band { lane_step: 2 * lane_step, ..band };
             return Some(([even, Band { first_lane: first_lane + lane_step, ..even }], lane_step));
         }
@@ -264,7 +262,7 @@ impl Reduction {
             // SAFETY: the caller's promise is the function's.
             return unsafe { self.fold_leaf(frame, band, memory) };
         };
-        let elements = front.len / front.lane_step * front.columns;
+        let elements = front.len / front.lane_step * self.abreast * front.columns;
         let others = Scratch::new(self.state_bytes);
         // SAFETY: the halves are disjoint, and each has its own frame or waits for the other.
         unsafe {
@@ -318,7 +316,7 @@ struct Band {
     start: usize,
     len: usize,
     columns: usize,
-    /// It has only this lane, and every `lane_step`th after it.
+    /// It has only the lanes that are abreast from here, and from every `lane_step`th after it.
     first_lane: usize,
     lane_step: usize,
 }

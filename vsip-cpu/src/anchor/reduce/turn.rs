@@ -26,7 +26,9 @@ pub fn turned(Split { outer, len, inner }: Split, stage: &Stage) -> Option<(Spli
         crosses.count()
     };
     let gains = crossing(along, across) < crossing(across, along);
-    (inner == 1 && shape[across] >= SHORTEST_STRIP && gains).then(|| {
+    // With several axes kept, memory is consecutive only along the last of them.
+    let has_runs = kept == 1 || shape[across] >= SHORTEST_STRIP;
+    (inner == 1 && has_runs && gains).then(|| {
         let mut stage = stage.clone();
         stage.shape.rotate_left(kept);
         stage.accesses.iter_mut().for_each(|access| access.strides.rotate_left(kept));
