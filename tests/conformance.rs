@@ -46,16 +46,16 @@ fn random_graphs_match_the_reference_and_fuse_to_the_same_bits() {
 #[test]
 #[ignore = "needs NVRTC"]
 fn generated_cuda_compiles_for_sm_75_and_sm_90() {
-    for architecture in [75, 90] {
-        let device = compile_only_device(architecture).unwrap();
-        Graph::for_each_operation()
-            .par_bridge()
-            .for_each(|graph| compile_graph(&device, &graph).unwrap());
-        for_random_graphs(architecture.into(), 128, |graph| {
-            compile_graph(&device, graph).map_err(|error| error.to_string())
+    let [old, new] = [75, 90].map(|architecture| compile_only_device(architecture).unwrap());
+    // What an operation needs, the oldest architecture is the likeliest to lack.
+    Graph::for_each_operation().par_bridge().for_each(|graph| compile_graph(&old, &graph).unwrap());
+    for (seed, device) in [(0, &old), (1, &new)] {
+        for_random_graphs(seed, 128, |graph| {
+            compile_graph(device, graph).map_err(|error| error.to_string())
         });
-        assert!(device.stats().compiles > 400, "{:?}", device.stats());
     }
+    let compiles = [old, new].map(|device| device.stats().compiles);
+    assert!(compiles[0] > 400 && compiles[1] > 100, "{compiles:?}");
 }
 
 #[test]

@@ -134,17 +134,30 @@ const ROUTINES: &[Case] = &[
     ("an SVD", || {
         Ok(stored((3, 21, 21), 1)?.cast::<Complex<f32>>().svd(Extent::Thin)?.values.flatten())
     }),
-    ("large singular values", || Ok(stored((3, 130, 130), 1)?.singular_values()?.flatten())),
     ("eigenvalues", || Ok(stored((3, 13, 13), 1)?.eigh()?.values.flatten())),
     ("a Toeplitz solve", || (Vector::ramp(0.0_f32, -1.0, 50).exp()).solve_toeplitz(stored(50, 1)?)),
 ];
 
+/// Initcheck and racecheck report on cuSOLVER's own kernels in these.
+const REPORTED: &[Case] =
+    &[("large singular values", || Ok(stored((3, 130, 130), 1)?.singular_values()?.flatten()))];
+
 #[test]
 #[ignore = "needs a GPU"]
 fn on_a_gpu_each_skeleton_agrees_with_the_cpu() -> Outcome {
+    compare_devices(ANCHORS.iter().chain(ROUTINES))
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn on_a_gpu_bordering_agrees_with_the_cpu() -> Outcome {
+    compare_devices(REPORTED)
+}
+
+fn compare_devices<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Outcome {
     let _shared = beside_others();
     let gpu = Device::builder("cuda").open()?;
-    for (name, case) in ANCHORS.iter().chain(ROUTINES) {
+    for (name, case) in cases {
         let [actual, expected] =
             [&gpu, &Device::cpu()].map(|device| device.scope(case)?.to_ndarray());
         let (actual, expected) = (actual?.mapv(f64::from), expected?.mapv(f64::from));
