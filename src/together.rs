@@ -9,19 +9,14 @@ use crate::{Array, Element, Explanation, Result};
 /// An array of any element type and rank, or a tuple or a `Vec` of them.
 pub trait AnyArray: sealed::HasNodes {}
 
-/// An [`AnyArray`] whose type is known, so that others of its form can be made.
-pub trait Arrays: AnyArray + sealed::FromNodes {}
+/// An [`AnyArray`] whose type is known, which a [`Recording`](crate::stream::Recording) takes and gives.
+pub trait Arrays: AnyArray + Sized {}
 
 mod sealed {
     use super::{Node, Private};
 
     pub trait HasNodes {
         fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>, _: Private);
-    }
-
-    pub trait FromNodes {
-        /// The like of `self`, with the next nodes in place of those that it lists.
-        fn with(&self, nodes: &mut dyn Iterator<Item = Node>, _: Private) -> Self;
     }
 }
 
@@ -31,21 +26,9 @@ impl<T: Element, D: Dimension> sealed::HasNodes for Array<T, D> {
     }
 }
 
-impl<T: Element, D: Dimension> sealed::FromNodes for Array<T, D> {
-    fn with(&self, nodes: &mut dyn Iterator<Item = Node>, _: Private) -> Self {
-        Self::wrap(nodes.next().expect("there is one for each array"))
-    }
-}
-
 impl<A: AnyArray> sealed::HasNodes for Vec<A> {
     fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>, _: Private) {
         self.iter().for_each(|array| array.list(nodes, Private));
-    }
-}
-
-impl<A: Arrays> sealed::FromNodes for Vec<A> {
-    fn with(&self, nodes: &mut dyn Iterator<Item = Node>, _: Private) -> Self {
-        self.iter().map(|array| array.with(nodes, Private)).collect()
     }
 }
 
@@ -56,29 +39,18 @@ macro_rules! tuples {
                 $(self.$place.list(nodes, Private);)+
             }
         }
-
-        impl<$($A: Arrays),+> sealed::FromNodes for ($($A,)+) {
-            fn with(&self, nodes: &mut dyn Iterator<Item = Node>, _: Private) -> Self {
-                ($(self.$place.with(nodes, Private),)+)
-            }
-        }
     )+};
 }
 
 tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 
 impl<A: sealed::HasNodes> AnyArray for A {}
-impl<A: AnyArray + sealed::FromNodes> Arrays for A {}
+impl<A: AnyArray> Arrays for A {}
 
 pub(crate) fn nodes_of<'a>(arrays: &[&'a dyn AnyArray]) -> Vec<&'a Node> {
     let mut nodes = Vec::new();
     arrays.iter().for_each(|&array| array.list(&mut nodes, Private));
     nodes
-}
-
-/// Arrays of the form of `pattern`, from as many nodes as it has.
-pub(crate) fn rebuilt<A: Arrays>(pattern: &A, nodes: Vec<Node>) -> A {
-    pattern.with(&mut nodes.into_iter(), Private)
 }
 
 /// Evaluates several arrays at once, so that they share kernels and common subexpressions.

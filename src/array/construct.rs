@@ -68,6 +68,7 @@ impl<T: Element, D: Dimension> Array<T, D> {
     ///
     /// # Safety
     /// No element is read, by the host or by an expression that is evaluated, before it has been written.
+    /// Taking a slice of the array reads them all: use [`as_mut_ptr`](Self::as_mut_ptr) to fill it.
     pub unsafe fn uninit(shape: impl IntoDimension<Dim = D>) -> Result<Self> {
         let (device, shape) = (Device::default(), shape.into_dimension());
         // SAFETY: the caller's promise is the same.

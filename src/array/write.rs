@@ -88,6 +88,12 @@ impl<T: Element, D: Dimension> Array<T, D> {
     pub fn as_slice_mut(&mut self) -> Result<&mut [T]> {
         self.node.host_slice_mut()
     }
+
+    /// Like [`as_slice_mut`](Self::as_slice_mut), as a pointer, which may also be to [`uninit`](Self::uninit)
+    /// memory. It is valid until the array is next used.
+    pub fn as_mut_ptr(&mut self) -> Result<*mut T> {
+        self.node.host_pointer_mut()
+    }
 }
 
 impl<T: Element, D: HasAxes> Array<T, D> {

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use vsip_core::backend::{Address, Backend, Launcher, Port, Properties, Sequence};
+use vsip_core::backend::{Address, Backend, Launcher, Port, Properties};
 use vsip_core::kernel::Kernel;
 use vsip_core::memory::lock;
 use vsip_core::routine::Routine;
@@ -77,7 +77,8 @@ impl Refusing {
     }
 }
 
-impl Backend for Refusing {
+// SAFETY: each call either fails or is that of the inner backend.
+unsafe impl Backend for Refusing {
     fn properties(&self) -> Properties {
         self.inner.properties()
     }
@@ -121,7 +122,7 @@ impl Backend for Refusing {
         self.inner.synchronize()
     }
 
-    fn sequence(&self) -> Box<dyn Sequence> {
-        self.inner.sequence()
+    fn batch(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+        self.inner.batch(work)
     }
 }

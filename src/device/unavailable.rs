@@ -22,7 +22,8 @@ struct Unavailable {
     error: Error,
 }
 
-impl Backend for Unavailable {
+// SAFETY: it gives out no memory, and reports success for nothing.
+unsafe impl Backend for Unavailable {
     fn properties(&self) -> Properties {
         let (name, description) = (self.name.clone(), "unavailable".to_owned());
         Properties { name, description, shares_host_memory: false, idle_capacity: 0 }

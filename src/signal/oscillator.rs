@@ -3,12 +3,11 @@
 use std::f64::consts::TAU;
 
 use num_complex::Complex;
-use vsip_core::graph::Node;
-use vsip_core::{Literal, fail};
+use vsip_core::fail;
 
 use super::band::check_sample_rate;
 use super::number;
-use crate::{ComplexPart, Device, Element, Result, Vector, or_panic};
+use crate::{ComplexPart, Element, Result, Vector, or_panic};
 
 /// Gives `exp(2πj · frequency · n / sample_rate)` block by block, for mixing.
 ///
@@ -62,9 +61,8 @@ impl Oscillator {
         Complex<F>: Element,
     {
         // As signed integers the phases wrap from π to -π, where the sine and cosine are most accurate.
-        let step = Literal::new((self.step.wrapping_add(1 << 63) >> 64) as i64);
-        let phases =
-            Vector::<i64>::wrap(Node::counter(&Device::default().context, self.phase, step, len)?);
+        let rounded = |turn: u128| (turn.wrapping_add(1 << 63) >> 64) as i64;
+        let phases = Vector::try_ramp(rounded(self.phase), rounded(self.step), len)?;
         self.skip(len as u64);
         let radians: F = number(TAU / 2_f64.powi(64));
         Ok((phases.cast::<F>() * radians).expj())

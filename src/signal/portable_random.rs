@@ -28,7 +28,7 @@ const MOST_DRAWN_AT_ONCE: usize = 1024;
 ///
 /// An array holds the values that single draws would give, in row-major order and bit for bit, on every backend. It is made
 /// on the default device. Past 1,024 elements it is an expression that reads no memory, and fuses into the kernel that uses
-/// it. A [`Recording`](crate::stream::Recording) refuses a chain that draws from it.
+/// it.
 ///
 /// ```
 /// # use vsip::prelude::*;

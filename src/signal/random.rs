@@ -9,7 +9,7 @@ use vsip_core::op::Op;
 use vsip_core::{DType, Literal};
 
 use super::number;
-use crate::{Array, ComplexPart, Device, Float, Result, Sample, Vector, or_panic};
+use crate::{Array, ComplexPart, Float, Result, Sample, Vector, or_panic};
 
 /// A stream of random arrays on the default device, from Philox4x32-10.
 ///
@@ -95,12 +95,7 @@ impl Random {
 
     /// `N` words for each of `len` elements.
     fn draw<const N: usize>(&mut self, len: usize) -> Result<[Vector<u64>; N]> {
-        let counters = Vector::<u64>::wrap(Node::counter(
-            &Device::default().context,
-            u128::from(self.position) << 64,
-            Literal::new(N),
-            len,
-        )?);
+        let counters = Vector::try_ramp(self.position, N as u64, len)?;
         self.position = self.position.wrapping_add((N * len) as u64);
         let key = counters.node.scalar(Literal::new(self.seed));
         Ok(std::array::from_fn(|word| {

@@ -1,7 +1,7 @@
-//! Processing a stream block by block: copies that overlap the work, and chains that are recorded once.
+//! Processing a stream block by block: copies that overlap the work, and chains whose launches are reused.
 //!
 //! [`run`] is the whole loop. [`Inlet`] and [`Outlet`] are its two ends, for a loop of your own, and a
-//! [`Recording`] makes the middle cheap when blocks are small.
+//! [`Recording`] makes the middle cheaper when blocks are small.
 
 mod ends;
 mod pinned;

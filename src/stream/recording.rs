@@ -1,28 +1,17 @@
-//! A chain that is recorded once and replayed.
+//! A chain whose launches are reused from block to block.
 
 use std::fmt;
 
 use vsip_core::graph::Node;
-use vsip_core::{Literal, record};
+use vsip_core::run::{evaluate, plans_made};
 
-use crate::together::{nodes_of, rebuilt};
+use crate::together::nodes_of;
 use crate::{Arrays, Result};
 
-/// A fixed chain that is recorded on its first blocks, and then replayed without building its graph: on a
-/// GPU, as one CUDA graph.
+/// A chain that is called for each block, and whose launches are reused: on a GPU, as one CUDA graph.
 ///
-/// Its results are those of calling the chain on every block. Filters, oscillators, random streams and any
-/// arrays that the chain keeps from block to block, for up to 64 blocks, all carry on. The chain is called
-/// for the first three blocks or more, until it repeats itself, and never again. So it must treat all blocks
-/// alike: a count that it keeps on the host stops there, and so does all else that it does.
-///
-/// These are refused, with an error that says which it was:
-/// - reading an array on the host within the chain, or using another device;
-/// - a block of another shape;
-/// - shapes, numbers or host data within the chain that keep changing in the first blocks, as when a
-///   block is not a multiple of a decimation. Pass what changes as an input.
-///
-/// It keeps a buffer for each kernel's result, and a write within the chain copies its whole array.
+/// Its results are always those of calling the chain, which may do anything: change a gain, branch, read an
+/// array, or use other threads. A block that launches the same kernels as an earlier one costs the host less.
 ///
 /// ```
 /// # use vsip::prelude::*;
@@ -40,9 +29,9 @@ use crate::{Arrays, Result};
 /// ```
 pub struct Recording<I, O> {
     chain: Box<Chain<I, O>>,
-    recording: record::Recording,
-    /// The form of the chain's outputs, with none of their memory.
-    pattern: Option<O>,
+    is_replaying: bool,
+    /// The last block and its outputs, if the chain has taken it but they could not be evaluated.
+    unfinished: Option<(Vec<Node>, O)>,
 }
 
 type Chain<I, O> = dyn FnMut(&I) -> Result<O> + Send;
@@ -51,35 +40,46 @@ impl<I: Arrays, O: Arrays> Recording<I, O> {
     /// Takes over `chain`, with the filters that it owns. Its input and its output are each an array, or a
     /// tuple or a `Vec` of them.
     pub fn new(chain: impl FnMut(&I) -> Result<O> + Send + 'static) -> Self {
-        Self { chain: Box::new(chain), recording: record::Recording::default(), pattern: None }
+        Self { chain: Box::new(chain), is_replaying: false, unfinished: None }
     }
 
-    /// The outputs for the next block, evaluated. They are values like any other, which later blocks leave
-    /// alone.
+    /// Calls the chain on the next block, and evaluates its outputs. If they cannot be evaluated, as for lack of
+    /// memory, give the same arrays again: that tries once more, without calling the chain twice.
     pub fn run(&mut self, block: &I) -> Result<O> {
-        let Self { chain, recording, pattern } = self;
-        let outputs = recording.run(&nodes_of(&[block]), |inputs| {
-            let outputs = chain(&rebuilt(block, inputs))?;
-            let nodes: Vec<Node> = nodes_of(&[&outputs]).into_iter().cloned().collect();
-            let blank = |node: &Node| {
-                Node::constant(node.context(), Literal::zero(node.dtype()), node.shape())
-            };
-            *pattern = Some(rebuilt(&outputs, nodes.iter().map(blank).collect::<Result<_>>()?));
-            Ok(nodes)
-        })?;
-        Ok(rebuilt(pattern.as_ref().expect("the chain has run"), outputs))
+        let inputs = nodes_of(&[block]);
+        evaluate(&inputs)?;
+        let is_retry = |(earlier, _): &(Vec<Node>, O)| {
+            earlier.iter().map(Node::id).eq(inputs.iter().map(|input| input.id()))
+        };
+        let mut outputs = self.unfinished.take().filter(is_retry).map(|(_, outputs)| outputs);
+        let plans = plans_made();
+        let mut work = || {
+            let made = outputs.take().map_or_else(|| (self.chain)(block), Ok)?;
+            evaluate(&nodes_of(&[outputs.insert(made)]))
+        };
+        let outcome = match inputs.first().filter(|_| self.is_replaying) {
+            Some(input) => input.context().backend.batch(&mut work),
+            None => work(),
+        };
+        self.is_replaying = outcome.is_ok() && plans_made() == plans;
+        if let Err(error) = outcome {
+            let inputs = inputs.into_iter().cloned().collect();
+            self.unfinished = outputs.map(|outputs| (inputs, outputs));
+            return Err(error);
+        }
+        Ok(outputs.expect("the chain has succeeded"))
     }
 
-    /// Whether the recording is complete, so that the chain will not be called again.
+    /// Whether the last block launched only kernels that had been planned before.
     pub fn is_replaying(&self) -> bool {
-        self.recording.is_replaying()
+        self.is_replaying
     }
 }
 
 impl<I, O> fmt::Debug for Recording<I, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Recording")
-            .field("is_replaying", &self.recording.is_replaying())
+            .field("is_replaying", &self.is_replaying)
             .finish_non_exhaustive()
     }
 }

@@ -113,9 +113,11 @@ fn noise_fuses_into_its_reader() {
 #[test]
 fn a_recording_does_not_repeat_its_numbers() {
     for len in [8, 2000] {
-        let mut random = PortableRandom::new(SEED);
+        let (mut random, mut plain) = (PortableRandom::new(SEED), PortableRandom::new(SEED));
         let mut noisy =
             Recording::new(move |x: &Vector<f32>| Ok(x + random.uniform::<f32, _>(len)));
-        assert!((0..10).any(|_| noisy.run(&Vector::from(vec![0.0; len])).is_err()));
+        for _ in 0..10 {
+            assert_eq!(noisy.run(&Vector::zeros(len)).unwrap(), plain.uniform::<f32, _>(len));
+        }
     }
 }

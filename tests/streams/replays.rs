@@ -1,7 +1,7 @@
 //! Chains that are recorded and replayed.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use vsip::Ix1;
 use vsip::prelude::*;
@@ -25,7 +25,6 @@ fn check(
     let (mut plain, mut recording) = (chain.clone(), Recording::new(chain));
     let replayed: Vec<Block> =
         (0..100).map(|seed| recording.run(&block(len, seed))).collect::<Result<_, _>>()?;
-    assert!(recording.is_replaying());
     for (seed, replayed) in (0..).zip(replayed) {
         assert!(replayed == plain(&block(len, seed))?, "block {seed}");
     }
@@ -137,7 +136,7 @@ fn the_same_array_may_come_twice_and_outputs_may_go_back_in() -> Outcome {
 }
 
 #[test]
-fn a_replay_calls_plans_and_allocates_nothing() -> Outcome {
+fn a_replay_calls_the_chain_but_plans_and_allocates_nothing() -> Outcome {
     alone(|device| {
         let (calls, mut fir) = (Arc::new(AtomicUsize::new(0)), Fir::new(&block(9, 1))?);
         let counted = calls.clone();
@@ -154,7 +153,8 @@ fn a_replay_calls_plans_and_allocates_nothing() -> Outcome {
             (after.plans, after.allocations, after.peak_bytes),
             (before.plans, before.allocations, before.peak_bytes)
         );
-        assert_eq!((after.launches - before.launches, calls.load(Relaxed)), (200, 3));
+        assert_eq!((after.launches - before.launches, calls.load(Relaxed)), (200, 110));
+        assert!(recording.is_replaying());
         Ok(())
     })
 }
@@ -177,75 +177,71 @@ fn a_block_that_ran_out_of_memory_can_be_given_again() -> Outcome {
     })
 }
 
-/// The first error that `chain` gives on blocks of `len`.
-fn refusal(
-    len: usize,
-    chain: impl FnMut(&Block) -> vsip::Result<Block> + Send + 'static,
-) -> Outcome {
-    let mut recording = Recording::new(chain);
-    (0..12).try_for_each(|seed| recording.run(&block(len, seed)).map(drop))
-}
-
 #[test]
-fn host_reads_are_refused_by_name() -> Outcome {
-    let cause = "cannot read an array on the host";
-    assert_refused(refusal(8, |x| Ok(x / x.max().get()?)), cause);
-    assert_refused(refusal(8, |x| Ok(x.gather(Axis(0), &x.gt(0.0).positions()?))), cause);
-    let other = Device::builder("cpu").open()?;
-    assert_refused(
-        refusal(8, move |x| Ok(x.to_device(&other).to_device(&x.device()))),
-        "between devices",
-    );
-    assert_refused(
-        refusal(8, |x| Recording::new(|x: &Block| Ok(x + 1.0)).run(x)),
-        "another recording",
-    );
-    // Nothing of that lingers on this thread.
-    assert_eq!((block(1, 0) * 0.5).to_vec()?.len(), 1);
-    Ok(())
-}
-
-#[test]
-fn what_changes_from_block_to_block_is_refused_by_name() -> Outcome {
-    let mut recording = Recording::new(|x: &Block| Ok(x + 1.0));
-    recording.run(&block(8, 0))?.eval()?;
-    assert_refused(recording.run(&block(9, 0)), "one shape: [8], not [9]");
-
-    let mut fir = Fir::decimating(&block(3, 0), 2)?;
-    assert_refused(refusal(7, move |x| Ok(fir.apply(x))), "as from [4] to [3]");
-    let mut resampler = Resampler::new(&block(30, 0), 147, 800)?;
-    assert_refused(refusal(49, move |x| Ok(resampler.apply(x))), "resampler's `down`");
-    // Several blocks in a row give nothing, and so look alike.
-    let mut sparse = Fir::decimating(&block(9, 0), 1000)?;
-    assert_refused(
-        refusal(2, move |x| Ok(sparse.apply(x))),
-        "not a multiple of a filter's decimation",
-    );
-    let mut all = Vec::new();
-    let mut hoarder = Recording::new(move |x: &Block| {
-        all.push(x.clone());
-        Ok(x + 1.0)
+fn numbers_and_branches_that_change_late_take_effect() -> Outcome {
+    let (gain, mut number) = (Arc::new(Mutex::new(1.0_f32)), 0);
+    let shared = gain.clone();
+    let mut recording = Recording::new(move |x: &Block| {
+        number += 1;
+        let scaled = (x * *shared.lock().unwrap()).evaluated()?;
+        Ok(if number % 20 == 0 { -scaled } else { scaled + 0.5 })
     });
-    assert_refused(
-        (0..100).try_for_each(|_| hoarder.run(&block(8, 0)).map(drop)),
-        "keeps more arrays",
-    );
-
-    let mut gain = 0.0;
-    let louder = move |x: &Block| {
-        gain += 1.0;
-        Ok(x * gain)
-    };
-    assert_refused(refusal(8, louder), "a number still changes");
-    let mut seeds = 0..;
-    assert_refused(
-        refusal(8, move |x| Ok(x + block(8, seeds.next().unwrap()))),
-        "different array of shape [8]",
-    );
-    let (table, mut rows) = (block(800, 0).reshape((100, 8)), 0..);
-    assert_refused(
-        refusal(8, move |x| Ok(x + table.row(rows.next().unwrap()))),
-        "moves from block to block",
-    );
+    for number in 1..=100 {
+        let now = if number < 5 { 1.0 } else { 10.0 * (number / 50 + 1) as f32 };
+        *gain.lock().unwrap() = now;
+        let expected = if number % 20 == 0 { -now } else { now + 0.5 };
+        assert_eq!(recording.run(&Block::ones(1))?.get(0)?, expected, "block {number}");
+    }
     Ok(())
+}
+
+#[test]
+fn a_filter_on_another_thread_carries_on() -> Outcome {
+    let mut fir = Fir::decimating(&Vector::from([1.0_f32, 1.0, 3.0]), 1000)?;
+    let mut recording = Recording::new(move |x: &Block| {
+        // On a GPU this launch is still held back when the other thread reads its result.
+        let doubled = (x * 2.0).evaluated()?;
+        let filter = || fir.apply(&doubled).evaluated();
+        std::thread::scope(|scope| scope.spawn(filter).join().unwrap())
+    });
+    let mut outputs = Vec::new();
+    for number in 0..200 {
+        outputs.extend(recording.run(&Block::ramp(64.0 * number as f32, 1.0, 64))?.to_vec()?);
+    }
+    let expected = (0..13).map(|k| if k == 0 { 0.0 } else { 2.0 * (5000 * k - 7) as f32 });
+    assert_eq!(outputs, expected.collect::<Vec<_>>());
+    Ok(())
+}
+
+#[test]
+fn a_chain_may_read_arrays_and_use_other_devices_and_recordings() -> Outcome {
+    check(8, |x| Ok((x + 1.0).evaluated()? / (x * 2.0).max().get()?))?;
+    check(8, |x| Ok(x.gather(Axis(0), &x.gt(0.0).positions()?)))?;
+    let other = Device::builder("cpu").open()?;
+    check(8, move |x| Ok(((x + 1.0).to_device(&other) * 3.0).to_device(&x.device()) - x))?;
+    let inner = Arc::new(Mutex::new(Recording::new(|x: &Block| Ok((x + 1.0).evaluated()? * x))));
+    check(8, move |x| Ok(inner.lock().unwrap().run(&(x * 2.0))? - x))
+}
+
+#[test]
+fn shapes_views_and_host_data_may_change() -> Outcome {
+    let mut fir = Fir::decimating(&block(3, 0), 2)?;
+    check(7, move |x| Ok(fir.apply(x)))?;
+    let mut resampler = Resampler::new(&block(30, 0), 147, 800)?;
+    check(49, move |x| Ok(resampler.apply(x)))?;
+    let (table, mut rows) = (block(800, 0).reshape((100, 8)), 0..);
+    check(8, move |x| {
+        let row = rows.next().unwrap();
+        Ok((x + table.row(row)).evaluated()? * block(8, row as u64))
+    })?;
+    let mut recording = Recording::new(|x: &Block| Ok(x + 1.0));
+    for len in [8, 8, 8, 9, 0, 8] {
+        assert_eq!(recording.run(&Block::ones(len))?.to_vec()?, vec![2.0; len]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_chain_of_more_kernels_than_a_graph_holds_is_replayed() -> Outcome {
+    check(4, |x| (0..300).try_fold(x.clone(), |sum, _| (sum * 0.5 + x).evaluated()))
 }

@@ -18,7 +18,12 @@ pub(crate) const NOWHERE: Address = 64;
 
 /// A device that holds memory and runs kernels. Its work takes effect in the order it was issued,
 /// from whichever thread.
-pub trait Backend: Any + Send + Sync {
+///
+/// # Safety
+/// Safe code relies on what each method says. Above all, an allocation is valid and overlaps no other until it
+/// is freed, its address is a host pointer if the properties say so, a download fills its target, and a launcher
+/// fills its outputs with valid elements and writes nothing else.
+pub unsafe trait Backend: Any + Send + Sync {
     /// Fixed facts about the device.
     fn properties(&self) -> Properties;
 
@@ -61,15 +66,20 @@ pub trait Backend: Any + Send + Sync {
         Ok(None)
     }
 
-    /// A way to repeat the same launches cheaply.
-    fn sequence(&self) -> Box<dyn Sequence> {
-        Box::new(OneByOne)
+    /// Calls `work`, whose launches are likely to be those of an earlier call. They may be held back and
+    /// issued together, as long as no thread can tell.
+    fn batch(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+        work()
     }
 }
 
 /// Host memory, zeroed at first, whose copies to or from a device overlap the device's work.
 /// Dropping it waits for them.
-pub trait Port: Send {
+///
+/// # Safety
+/// [`host`](Self::host) always gives the same memory, of the size that the port was opened with, which stays
+/// valid until the port is dropped. Only a download writes it, and none is under way once `wait` has succeeded.
+pub unsafe trait Port: Send {
     /// The memory, aligned for any element. It may be used only while no copy is under way.
     fn host(&mut self) -> *mut u8;
 
@@ -91,20 +101,6 @@ pub trait Port: Send {
 
     /// Waits for the last copy.
     fn wait(&mut self) -> Result<()>;
-}
-
-/// Launches that are made over and over, with few of their arguments changed.
-pub trait Sequence: Send {
-    /// Calls `launches`. What that launches on this thread may be held back until this returns.
-    fn run(&mut self, launches: &mut dyn FnMut() -> Result<()>) -> Result<()>;
-}
-
-struct OneByOne;
-
-impl Sequence for OneByOne {
-    fn run(&mut self, launches: &mut dyn FnMut() -> Result<()>) -> Result<()> {
-        launches()
-    }
 }
 
 /// Fixed facts about a device.

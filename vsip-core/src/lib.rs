@@ -14,7 +14,6 @@ pub mod memory;
 pub mod op;
 mod plan;
 pub mod port;
-pub mod record;
 pub mod routine;
 pub mod run;
 

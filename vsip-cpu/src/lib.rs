@@ -59,7 +59,8 @@ impl Default for Cpu {
     }
 }
 
-impl Backend for Cpu {
+// SAFETY: memory is the global allocator's, and each launcher has finished its kernel when it returns.
+unsafe impl Backend for Cpu {
     fn properties(&self) -> Properties {
         Properties {
             name: "cpu".to_owned(),

@@ -33,7 +33,8 @@ impl CompileOnly {
     }
 }
 
-impl Backend for CompileOnly {
+// SAFETY: its addresses are not said to be the host's, so only it could follow them. Zeros are valid elements.
+unsafe impl Backend for CompileOnly {
     fn properties(&self) -> Properties {
         Properties {
             name: "compile-only".into(),

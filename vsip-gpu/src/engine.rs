@@ -59,9 +59,6 @@ pub trait Target: Send + Sync + 'static {
     /// `parameter` is the function's one argument, and makes it stay in bounds on this grid.
     unsafe fn launch(&self, function: &Self::Function, grid: Grid, parameter: &[u8]) -> Result<()>;
 
-    /// Gives back the scratch memory of the launches so far, once they are in the device's order of work.
-    fn release(&self, _scratch: Buffer) {}
-
     /// Queues the forward Fourier transform of each line at `points`, in place.
     ///
     /// # Safety
@@ -244,7 +241,6 @@ impl<T: Target> Prepared<T> {
             // the caller vouches for.
             unsafe { target.launch(function, grid, &parameter) }?;
         }
-        scratch.into_iter().chain(spill).for_each(|buffer| target.release(buffer));
         Ok(())
     }
 }

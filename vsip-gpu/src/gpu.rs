@@ -6,13 +6,12 @@ use std::sync::Arc;
 use std::thread;
 
 use vsip_core::Result;
-use vsip_core::backend::{Address, Backend, Launcher, Port, Properties, Sequence};
+use vsip_core::backend::{Address, Backend, Launcher, Port, Properties};
 use vsip_core::kernel::Kernel;
 use vsip_core::routine::Routine;
 
 use crate::anchor::Limits;
 use crate::cuda::device::Device;
-use crate::cuda::graph::Graphs;
 use crate::cuda::nvrtc::Compiler;
 use crate::cuda::port::PinnedPort;
 use crate::cuda::stream::Stream;
@@ -60,7 +59,8 @@ impl Gpu {
     }
 }
 
-impl Backend for Gpu {
+// SAFETY: memory is the driver's, and all work goes in order on one stream, which a download waits for.
+unsafe impl Backend for Gpu {
     fn properties(&self) -> Properties {
         self.properties.clone()
     }
@@ -99,8 +99,8 @@ impl Backend for Gpu {
         Ok(Some(Box::new(PinnedPort::open(&self.engine, bytes)?)))
     }
 
-    fn sequence(&self) -> Box<dyn Sequence> {
-        Box::new(Graphs::new(self.engine.clone()))
+    fn batch(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+        self.engine.target.batch(work)
     }
 
     fn source(&self, kernel: &Kernel) -> String {

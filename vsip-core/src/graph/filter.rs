@@ -135,7 +135,6 @@ impl Filter {
             fail!(Shape, "{len} samples, upsampled by {}, are more than 2^62", self.up);
         };
         self.settle_history();
-        crate::record::note_phase(self.phase);
 
         let history = self.history_after(block)?;
         let output =

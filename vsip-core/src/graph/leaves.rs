@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::node::{Operands, Recipe, counter_value};
+use super::node::{Operands, Recipe};
 use super::retention::note_bytes_made;
 use super::{Kind, Node};
 use crate::layout::{check_count, element_count};
@@ -26,21 +26,9 @@ impl Node {
 
     /// `start + index * step`, in no memory.
     pub fn ramp(context: &Context, start: Literal, step: Literal, len: usize) -> Result<Self> {
-        Self::constant(context, start, &[])?.ramp_from(step, len)
-    }
-
-    /// A ramp of 64-bit integers that starts at the leading half of `count`, rounded. A stream whose count
-    /// grows by the same amount with each block can be recorded.
-    pub fn counter(context: &Context, count: u128, step: Literal, len: usize) -> Result<Self> {
-        let start = Self::constant(context, counter_value(count, step.dtype()), &[])?;
-        crate::record::note_counter(&start, count);
-        start.ramp_from(step, len)
-    }
-
-    fn ramp_from(self, step: Literal, len: usize) -> Result<Self> {
-        assert_eq!(self.dtype(), step.dtype());
-        let step = self.scalar(step);
-        Self::pending(Kind::Ramp, self.dtype(), [len][..].into(), smallvec::smallvec![self, step])
+        assert_eq!(start.dtype(), step.dtype());
+        let operands = [start, step].into_iter().map(|value| Self::constant(context, value, &[]));
+        Self::pending(Kind::Ramp, start.dtype(), [len][..].into(), operands.collect::<Result<_>>()?)
     }
 
     /// A stored node. `buffer` holds the elements, or will before any later work reads them.

@@ -33,8 +33,8 @@ pub use reduce::Reduction;
 
 pub(crate) use call::Call;
 pub(crate) use layer::LayerSizes;
-pub(crate) use node::{Operands, Recipe, counter_value};
-pub(crate) use retention::{SMALL_BYTES, Watchlist, WeakNodes};
+pub(crate) use node::{Operands, Recipe};
+pub(crate) use retention::{SMALL_BYTES, Watchlist};
 pub(crate) use snapshot::{Data, Slot, Snapshot};
 
 use crate::Literal;

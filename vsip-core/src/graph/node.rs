@@ -69,12 +69,10 @@ impl Node {
         let state = Mutex::new(State { recipe, boundary, small_readers, companion: None });
         let inner = Inner { context, dtype, shape, len, kind, burden, evaluations, buffer, state };
         // SAFETY: nothing else has the allocation, and the write initialises all of it.
-        let node = unsafe {
+        unsafe {
             Arc::as_ptr(&place).cast::<Inner>().cast_mut().write(inner);
             Self(place.assume_init())
-        };
-        crate::record::note_built(&node);
-        node
+        }
     }
 
     /// A pending node on its operands' device. It may evaluate part of the graph, to bound it.
@@ -221,8 +219,9 @@ impl Node {
         }
     }
 
+    /// What tells it from all other nodes that are alive.
     #[inline]
-    pub(crate) fn id(&self) -> usize {
+    pub fn id(&self) -> usize {
         Arc::as_ptr(&self.0) as usize
     }
 
@@ -282,12 +281,6 @@ impl Node {
             std::mem::swap(operands, other);
         }
     }
-}
-
-/// The leading half of `count`, rounded, as an `i64` or a `u64`.
-pub(crate) fn counter_value(count: u128, dtype: DType) -> Literal {
-    let leading = (count.wrapping_add(1 << 63) >> 64) as u64;
-    if dtype == DType::I64 { Literal::new(leading as i64) } else { Literal::new(leading) }
 }
 
 impl Inner {

@@ -33,10 +33,10 @@ fn budget(context: &Context) -> usize {
 
 /// Nodes, for as long as they are alive.
 #[derive(Default)]
-pub(crate) struct WeakNodes(Vec<Weak<Inner>>);
+pub(super) struct WeakNodes(Vec<Weak<Inner>>);
 
 impl WeakNodes {
-    pub(crate) fn push(&mut self, node: &Node) {
+    pub(super) fn push(&mut self, node: &Node) {
         if self.0.len() == self.0.capacity() {
             self.0.retain(|node| node.strong_count() > 0);
             self.0.reserve(self.0.len());
@@ -44,12 +44,8 @@ impl WeakNodes {
         self.0.push(Arc::downgrade(&node.0));
     }
 
-    pub(crate) fn into_alive(self) -> Vec<Node> {
-        self.0.iter().filter_map(Weak::upgrade).map(Node).collect()
-    }
-
     pub(super) fn into_pending(self) -> Vec<Node> {
-        self.into_alive().into_iter().filter(Node::is_pending).collect()
+        self.0.iter().filter_map(Weak::upgrade).map(Node).filter(Node::is_pending).collect()
     }
 }
 
@@ -75,8 +71,7 @@ impl Node {
         let mut watchlist = lock(&context.watchlist);
         // A long list is swept less often, which keeps the time linear.
         let interval = (budget(context) / 2).max(watchlist.nodes.0.len() * SMALL_BYTES / 8);
-        // A sweep evaluates other arrays, which would become part of a recording.
-        if made.wrapping_sub(watchlist.swept_at) <= interval || crate::record::is_active() {
+        if made.wrapping_sub(watchlist.swept_at) <= interval {
             return watchlist.nodes.push(self);
         }
         let due = std::mem::replace(

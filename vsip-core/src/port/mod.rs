@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use crate::backend::Port;
 use crate::graph::Node;
 use crate::memory::Buffer;
-use crate::{Context, DType, Element, Result, fail, record};
+use crate::{Context, DType, Element, Result, fail};
 
 /// The blocks that may be on their way in one direction. With fewer, the link waits for the host.
 const IN_FLIGHT: usize = 2;
@@ -53,7 +53,6 @@ impl Inlet {
 
     /// Starts to upload the first `len` elements of [`memory`](Self::memory), and gives them as a vector.
     pub fn send(&mut self, len: usize) -> Result<Node> {
-        record::refuse("receive a stream's block")?;
         if !(1..=self.capacity).contains(&len) {
             fail!(
                 InvalidArgument,
@@ -106,7 +105,6 @@ impl Outlet {
 
     /// Evaluates `block`, and starts to download it.
     pub fn send(&mut self, block: &Node) -> Result<()> {
-        record::refuse("send a block to the host")?;
         let (context, bytes) = (block.context(), block.bytes());
         if bytes > MOST_BYTES {
             fail!(

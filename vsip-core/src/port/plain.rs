@@ -32,7 +32,8 @@ impl Plain {
     }
 }
 
-impl Port for Plain {
+// SAFETY: the vector is never resized, and each copy has ended when its call returns.
+unsafe impl Port for Plain {
     fn host(&mut self) -> *mut u8 {
         self.memory.as_mut_ptr().cast()
     }

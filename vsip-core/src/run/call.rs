@@ -10,7 +10,7 @@ use crate::backend::{Address, Arguments, Launcher, NOWHERE};
 use crate::graph::{Call, Node};
 use crate::memory::{Buffer, lock};
 use crate::routine::Routine;
-use crate::{Context, Result, record};
+use crate::{Context, Result};
 
 /// The most routines that the cache holds before it starts afresh.
 const CACHE_CAPACITY: usize = 1024;
@@ -46,10 +46,9 @@ impl Node {
             context.pool.allocate(shape.iter().product::<usize>() * dtype.size())
         };
         let filled: Vec<Buffer> = call.outputs.iter().map(allocate).collect::<Result<_>>()?;
-        let windows =
-            || inputs.iter().zip(&call.offsets).map(|(node, at)| (node, at * node.dtype().size()));
-        let read = windows()
-            .map(|(node, at)| node.buffer().map_or(NOWHERE, |buffer| buffer.address() + at));
+        let read = inputs.iter().zip(&call.offsets).map(|(node, at)| {
+            node.buffer().map_or(NOWHERE, |buffer| buffer.address() + at * node.dtype().size())
+        });
         let buffers: Vec<Address> = read.chain(filled.iter().map(Buffer::address)).collect();
         let (pool, counters) = (&context.pool, &context.counters);
         // SAFETY: the maker of the call has vouched for its arguments, and the outputs are new.
@@ -63,21 +62,10 @@ impl Node {
         }?;
         counters.launches.fetch_add(1, Relaxed);
 
-        let store = |(position, buffer): (usize, Buffer)| {
-            let (dtype, shape) = &call.outputs[position];
-            match call.output(position).filter(|node| !node.is_empty()) {
-                Some(node) => {
-                    node.store(buffer);
-                    node
-                }
-                None => Self::from_buffer(context, *dtype, shape, buffer),
+        for (position, buffer) in filled.into_iter().enumerate() {
+            if let Some(node) = call.output(position).filter(|node| !node.is_empty()) {
+                node.store(buffer);
             }
-        };
-        let outputs: Vec<Self> = filled.into_iter().enumerate().map(store).collect();
-        if record::is_active() {
-            let placed = windows().chain(outputs.iter().map(|node| (node, 0)));
-            let scalars = call.scalars.iter().map(|&scalar| (scalar, None));
-            record::note_launch(context, &launcher, placed, scalars, outputs.iter());
         }
         Ok(())
     }

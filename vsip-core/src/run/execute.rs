@@ -1,5 +1,6 @@
 //! Binds a cached plan to a snapshot's buffers and scalars, and launches its kernels.
 
+use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
@@ -9,13 +10,22 @@ use crate::backend::{Address, Arguments, Launcher};
 use crate::graph::{Data, Kind, Node, Snapshot};
 use crate::memory::{Buffer, lock};
 use crate::plan::{BufferSource, ItemId, ScalarSource, Step, plan};
-use crate::{Context, Literal, Result, record};
+use crate::{Context, Literal, Result};
 
 /// The most items, over all its graphs, that the cache holds before it starts afresh.
 const CACHE_CAPACITY: usize = 1 << 15;
 
+thread_local! {
+    static PLANS_MADE: Cell<u64> = const { Cell::new(0) };
+}
+
+/// The graphs that this thread has planned, for want of a cached plan.
+pub fn plans_made() -> u64 {
+    PLANS_MADE.get()
+}
+
 struct Prepared {
-    steps: Vec<(Step, Arc<dyn Launcher>)>,
+    steps: Vec<(Step, Box<dyn Launcher>)>,
     /// The items that are computed without being stored.
     fused: Vec<ItemId>,
 }
@@ -44,13 +54,14 @@ impl PlanCache {
         key: &[usize],
     ) -> Result<Arc<Prepared>> {
         context.counters.plans.fetch_add(1, Relaxed);
+        PLANS_MADE.set(PLANS_MADE.get() + 1);
         let (graph, mut steps) = (snapshot.graph(), Vec::new());
         let mut is_fused: Vec<bool> =
             graph.items.iter().map(|item| item.kind.is_computed()).collect();
         for step in plan(&graph) {
             step.outputs.iter().for_each(|&item| is_fused[item] = false);
             let launcher = context.backend.prepare(&step.kernel)?;
-            steps.push((step, launcher.into()));
+            steps.push((step, launcher));
         }
         let fused = (0..is_fused.len()).filter(|&item| is_fused[item]).collect();
         let prepared = Arc::new(Prepared { steps, fused });
@@ -87,7 +98,6 @@ impl Workspace {
         for slot in snapshot.slots.iter().filter(|slot| slot.data == Data::Host) {
             if let Some(data) = slot.node.host_data() {
                 slot.node.upload(&data)?;
-                record::note_upload(&slot.node, &data);
             }
         }
         let is_stored = |&root: &ItemId| snapshot.slots[root].holds_data();
@@ -105,18 +115,13 @@ impl Workspace {
             if let Some((previous, _)) = prepared.steps[..position].last() {
                 self.snapshot.release(&previous.releases);
             }
-            self.launch(context, step, launcher)?;
+            self.launch(context, step, launcher.as_ref())?;
         }
         Ok(())
     }
 
     #[inline]
-    fn launch(
-        &mut self,
-        context: &Context,
-        step: &Step,
-        launcher: &Arc<dyn Launcher>,
-    ) -> Result<()> {
+    fn launch(&mut self, context: &Context, step: &Step, launcher: &dyn Launcher) -> Result<()> {
         let Self { snapshot, outputs, buffers, scalars, .. } = self;
         for &item in &step.outputs {
             outputs.push(context.pool.allocate(snapshot.slots[item].node.bytes())?);
@@ -137,9 +142,6 @@ impl Workspace {
         for (&item, buffer) in step.outputs.iter().zip(outputs.drain(..)) {
             snapshot.slots[item].node.store(buffer);
         }
-        if record::is_active() {
-            snapshot.note_launch(context, step, launcher);
-        }
         Ok(())
     }
 }
@@ -149,18 +151,6 @@ impl Snapshot {
     fn address(&self, source: BufferSource) -> Address {
         let (node, offset) = self.place(source);
         node.buffer().expect("a plan stores before it reads").address().wrapping_add(offset)
-    }
-
-    #[cold]
-    fn note_launch(&self, context: &Context, step: &Step, launcher: &Arc<dyn Launcher>) {
-        let carrier = |source: ScalarSource| match source {
-            ScalarSource::Item(item) => Some(&self.slots[item].node),
-            ScalarSource::Fixed(_) => None,
-        };
-        let buffers = step.buffers.iter().map(|&source| self.place(source));
-        let scalars = step.scalars.iter().map(|&source| (self.scalar(source), carrier(source)));
-        let made = step.outputs.iter().map(|&item| &self.slots[item].node);
-        record::note_launch(context, launcher, buffers, scalars, made);
     }
 
     /// A node, and an offset into its buffer in bytes, which wraps.

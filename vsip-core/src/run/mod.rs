@@ -18,6 +18,7 @@ pub(crate) use call::RoutineCache;
 pub(crate) use claims::Claims;
 pub(crate) use execute::PlanCache;
 use execute::Workspace;
+pub use execute::plans_made;
 pub use explain::{Explanation, explain, is_elementwise};
 
 use crate::graph::{Data, Kind, Node, Snapshot};

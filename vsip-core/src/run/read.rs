@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::evaluate_all;
 use crate::graph::{Kind, Node};
 use crate::layout::check_count;
-use crate::memory::{HostData, collect, room_for};
-use crate::{Context, Element, Result, fail, match_class, record};
+use crate::memory::{HostData, room_for};
+use crate::{Context, Element, Literal, Result, fail, match_class};
 
 impl Node {
     /// Copies row-major `elements` to the device now.
@@ -17,9 +17,8 @@ impl Node {
         elements: &[T],
     ) -> Result<Self> {
         check_count(shape, elements.len())?;
-        // A recording compares what is uploaded, so it needs a copy to keep.
-        if elements.is_empty() || record::is_active() {
-            return Self::from_vec(context, shape, collect(elements.iter().copied())?);
+        if elements.is_empty() {
+            return Self::constant(context, Literal::zero(T::DTYPE), shape);
         }
         let buffer = context.pool.allocate(size_of_val(elements))?;
         // SAFETY: elements have no padding, and the buffer is new and as large as they are.
@@ -89,7 +88,6 @@ impl Node {
 
     fn read_stored<T: Element>(&self, first: usize, target: &mut [MaybeUninit<T>]) -> Result<()> {
         assert!(T::DTYPE == self.dtype() && first + target.len() <= self.len());
-        record::refuse("read an array on the host")?;
         let (start, bytes) = (first * size_of::<T>(), size_of_val(target));
         // SAFETY: any memory may be seen as bytes that are perhaps uninitialised.
         let target: &mut [MaybeUninit<u8>] =
@@ -108,7 +106,6 @@ impl Node {
 
     /// Stores the elements of `source`, which is on another device.
     pub(super) fn receive(&self, source: &Self) -> Result<()> {
-        record::refuse("move an array between devices")?;
         let data = match_class!(any, source.dtype(), T => source.to_vec::<T>().map(HostData::new));
         let data = Arc::new(data.expect("every type is in the class")?);
         self.upload(&data)

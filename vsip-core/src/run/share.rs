@@ -7,7 +7,7 @@ use crate::backend::{Address, NOWHERE};
 use crate::graph::Node;
 use crate::layout::element_count;
 use crate::memory::Buffer;
-use crate::{Context, DType, Element, Literal, Result, fail, record};
+use crate::{Context, DType, Element, Literal, Result, fail};
 
 impl Node {
     /// Elements that other code has put on the device. They are never written.
@@ -31,11 +31,10 @@ impl Node {
     /// A buffer of its own, as the pool gives it.
     ///
     /// # Safety
-    /// Each element is written before it is read.
+    /// Each element is written before it is read, and before it is lent as part of a slice.
     pub unsafe fn uninit(context: &Context, dtype: DType, shape: &[usize]) -> Result<Self> {
         let len = element_count(shape)?;
-        // A recording knows only the memory that its own work has written.
-        if len == 0 || record::is_active() {
+        if len == 0 {
             return Self::constant(context, Literal::zero(dtype), shape);
         }
         Ok(Self::from_buffer(context, dtype, shape, context.pool.allocate(len * dtype.size())?))
@@ -59,7 +58,7 @@ impl Node {
     }
 
     /// The memory of this stored node from element `first` on.
-    pub(super) fn borrowed_buffer(&self, first: usize) -> Buffer {
+    fn borrowed_buffer(&self, first: usize) -> Buffer {
         let (buffer, offset) = (self.buffer().expect("it is stored"), first * self.dtype().size());
         buffer
             .share(offset)
@@ -69,7 +68,6 @@ impl Node {
     /// Calls `reader` with the address of the elements, once the work that makes them has been issued.
     /// An empty node has the address 0.
     pub fn lend<R>(&self, reader: impl FnOnce(Address) -> Result<R>) -> Result<R> {
-        record::refuse("lend an array to other code")?;
         let held = self.alias()?;
         reader(held.buffer().map_or(0, Buffer::address))
     }
@@ -77,7 +75,6 @@ impl Node {
     /// Like [`lend`](Self::lend), for code that writes. If anything else can see the elements, they are
     /// copied first.
     pub fn lend_mut<R>(&mut self, writer: impl FnOnce(Address) -> Result<R>) -> Result<R> {
-        record::refuse("lend an array to other code")?;
         if self.is_empty() {
             return writer(0);
         }
@@ -100,12 +97,19 @@ impl Node {
     /// Like [`host_slice`](Self::host_slice), for writing. Other holders keep the old value.
     #[inline]
     pub fn host_slice_mut<T: Element>(&mut self) -> Result<&mut [T]> {
+        let first = self.host_pointer_mut()?;
+        // SAFETY: as above, and nothing but this handle can see the buffer.
+        Ok(unsafe { std::slice::from_raw_parts_mut(first, self.len()) })
+    }
+
+    /// The start of [`host_slice_mut`](Self::host_slice_mut), whose elements need not have been written.
+    #[inline]
+    pub fn host_pointer_mut<T: Element>(&mut self) -> Result<*mut T> {
         self.check_host_access::<T>()?;
         if !self.is_exclusive() && !self.is_empty() {
             self.make_exclusive()?;
         }
-        // SAFETY: as above, and nothing but this handle can see the buffer.
-        Ok(unsafe { std::slice::from_raw_parts_mut(self.host_address() as *mut T, self.len()) })
+        Ok(self.host_address() as *mut T)
     }
 
     #[inline]
@@ -124,6 +128,6 @@ impl Node {
                 device.name
             );
         }
-        record::refuse("use an array's elements on the host")
+        Ok(())
     }
 }

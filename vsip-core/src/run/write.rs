@@ -5,10 +5,11 @@ use crate::graph::{Data, Destination, Kind, Node, Operands, Recipe, SMALL_BYTES,
 use crate::kernel::Split;
 use crate::layout::Layout;
 use crate::plan::Write;
-use crate::{DType, Literal, Result, record};
+use crate::{DType, Literal, Result, fail};
 
 impl Node {
-    /// Replaces the elements that `select` picks, each at most once, by `value` broadcast to them.
+    /// Replaces the elements that `select` picks by `value` broadcast to them. Their axes must nest, so that
+    /// no two threads write one element.
     ///
     /// An error is about the arguments. If the device fails, the next read reports that.
     pub fn write(
@@ -18,6 +19,9 @@ impl Node {
     ) -> Result<()> {
         let region = select(Layout::dense(self.shape()))?;
         assert!(region.fits(self.len()), "a region lies outside its array");
+        if region.element_count() > 0 && !region.is_nested() {
+            fail!(InvalidArgument, "a region whose axes interleave may hold an element twice");
+        }
         let value = self.conform(value, region.shape())?;
         if region.element_count() == self.len() && region.is_contiguous() {
             *self = value.reshape(self.shape())?;
@@ -174,12 +178,6 @@ impl Node {
             .shed_holders(value, places.first())
             .and_then(|()| base.write_now(destination, value, places.first()));
         match outcome {
-            // A recording holds the array that was written.
-            Ok(()) if record::is_active() => {
-                let written = operands.swap_remove(0);
-                record::note_alias(self, &written);
-                self.store(written.borrowed_buffer(0));
-            }
             Ok(()) => {
                 self.store(operands.swap_remove(0).into_buffer().expect("it has been written"))
             }

@@ -1,54 +1,21 @@
-//! Repeats a sequence of launches as CUDA graphs.
-//!
-//! While a sequence runs, its thread's launches are collected instead of being issued. Anything else that
-//! uses the stream, such as a library, first flushes them. So a sequence is one graph for each stretch of
-//! our own kernels, which is most often the whole of it. The stream is never captured, and other threads go
-//! on using it.
+//! A list of launches, and the CUDA graph that repeats it with other parameters.
 
-use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::ptr;
-use std::sync::Arc;
 
 use cudarc::driver::result::{self, DriverError};
 use cudarc::driver::sys::{
     self, CUDA_KERNEL_NODE_PARAMS, CUfunction, CUgraph, CUgraphExec, CUgraphNode, CUstream,
 };
-use vsip_core::Result;
-use vsip_core::backend::Sequence;
-use vsip_core::memory::Buffer;
 
-use super::stream::{Handle, Stream};
-use crate::engine::{Engine, Grid};
+use super::stream::Handle;
+use crate::engine::Grid;
 
-/// The graphs kept for one stretch. State alternates between buffers, and a graph for each turn saves
-/// updating its nodes.
-const MOST_VARIANTS: usize = 4;
-
-thread_local! {
-    /// The stream whose launches this thread is collecting, or null. Every launch asks.
-    static COLLECTING: Cell<*const Stream> = const { Cell::new(ptr::null()) };
-    static COLLECTOR: RefCell<Collector> = RefCell::default();
-}
-
-pub struct Graphs {
-    collector: Collector,
-    /// Last, since it keeps the context alive.
-    engine: Arc<Engine<Stream>>,
-}
-
-#[derive(Default)]
-struct Collector {
-    pending: Launches,
-    /// Scratch memory of the pending launches, which must not go to another thread before they are issued.
-    scratch: Vec<Buffer>,
-    /// The variants of each stretch.
-    stretches: Vec<Vec<Graph>>,
-    flushed: usize,
-}
+/// An allowance for what the driver keeps for a node, which it does not tell.
+const NODE_BYTES: usize = 4096;
 
 #[derive(Clone, Default)]
-struct Launches {
+pub struct Launches {
     kernels: Vec<Kernel>,
     parameters: Vec<u8>,
 }
@@ -60,7 +27,7 @@ struct Kernel {
     parameter: Range<usize>,
 }
 
-struct Graph {
+pub struct Graph {
     /// What the executable would launch now.
     launches: Launches,
     nodes: Vec<Handle<CUgraphNode>>,
@@ -69,106 +36,60 @@ struct Graph {
     executable: Handle<CUgraphExec>,
 }
 
-impl Graphs {
-    pub fn new(engine: Arc<Engine<Stream>>) -> Self {
-        Self { collector: Collector::default(), engine }
-    }
-}
-
-impl Sequence for Graphs {
-    fn run(&mut self, launches: &mut dyn FnMut() -> Result<()>) -> Result<()> {
-        /// Takes the collector back from the thread, whatever has happened.
-        struct Loan<'a>(&'a mut Collector);
-        impl Drop for Loan<'_> {
-            fn drop(&mut self) {
-                COLLECTING.set(ptr::null());
-                *self.0 = COLLECTOR.take();
-                self.0.clear();
-                self.0.flushed = 0;
-            }
-        }
-        let stream = &self.engine.target;
-        COLLECTOR.set(std::mem::take(&mut self.collector));
-        COLLECTING.set(stream);
-        let _loan = Loan(&mut self.collector);
-        launches()?;
-        stream.with_raw("launching a graph", |_| Ok(()))
-    }
-}
-
-/// Whether this thread's launches on `stream` are to be [`collect`]ed.
-#[inline]
-pub fn is_collecting(stream: &Stream) -> bool {
-    ptr::eq(COLLECTING.get(), stream)
-}
-
-/// Whether this thread is running a sequence, on any stream.
-pub fn is_in_sequence() -> bool {
-    !COLLECTING.get().is_null()
-}
-
-pub fn collect(function: Handle<CUfunction>, grid: Grid, parameter: &[u8]) {
-    COLLECTOR.with_borrow_mut(|Collector { pending, .. }| {
-        let start = pending.parameters.len();
-        pending.parameters.extend_from_slice(parameter);
-        pending.kernels.push(Kernel { function, grid, parameter: start..start + parameter.len() });
-    });
-}
-
-pub fn keep_until_flushed(scratch: Buffer) {
-    COLLECTOR.with_borrow_mut(|collector| collector.scratch.push(scratch));
-}
-
-/// Issues what has been collected.
+/// Queues one kernel.
 ///
 /// # Safety
-/// `stream` is the one being collected for, and its context is current.
-pub unsafe fn flush(stream: CUstream) -> Result<(), DriverError> {
-    COLLECTOR.with_borrow_mut(|collector| {
-        // SAFETY: the caller vouches for the stream, and each launch was vouched for when it was collected.
-        let outcome = unsafe { collector.launch(stream) };
-        collector.clear();
-        outcome
-    })
-}
-
-impl Collector {
-    fn clear(&mut self) {
-        self.pending.kernels.clear();
-        self.pending.parameters.clear();
-        self.scratch.clear();
-    }
-
-    unsafe fn launch(&mut self, stream: CUstream) -> Result<(), DriverError> {
-        let pending = &self.pending;
-        if pending.kernels.is_empty() {
-            return Ok(());
-        }
-        self.flushed += 1;
-        self.stretches.resize_with(self.flushed.max(self.stretches.len()), Vec::new);
-        let variants = &mut self.stretches[self.flushed - 1];
-        variants.retain(|graph| graph.launches.kernels == pending.kernels);
-        let changes = |graph: &Graph| pending.differences(&graph.launches).count();
-        let nearest = variants.iter().map(changes).enumerate().min_by_key(|&(_, changes)| changes);
-        let chosen = match nearest {
-            Some((nearest, changes)) if changes == 0 || variants.len() == MOST_VARIANTS => nearest,
-            _ => {
-                variants.push(Graph::new(pending)?);
-                variants.len() - 1
-            }
-        };
-        // SAFETY: the caller vouches for the stream and for the launches.
-        unsafe { variants[chosen].launch(pending, stream) }
+/// The stream's context is current, and `parameter` makes the function stay in bounds on this grid.
+#[inline]
+pub unsafe fn launch(
+    function: Handle<CUfunction>,
+    grid: Grid,
+    parameter: &[u8],
+    stream: CUstream,
+) -> Result<(), DriverError> {
+    let (blocks, threads) = ((grid.blocks, 1, 1), (grid.threads, 1, 1));
+    let mut parameters = [parameter.as_ptr().cast_mut().cast()];
+    // SAFETY: the caller vouches for the kernel, and the driver only reads the parameter.
+    unsafe {
+        result::launch_kernel(
+            function.0,
+            blocks,
+            threads,
+            grid.shared_bytes,
+            stream,
+            &mut parameters,
+        )
     }
 }
 
 impl Launches {
-    /// The kernels whose parameters differ in `other`, which has the same kernels.
-    fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> {
-        let differs = |range: &Range<usize>| {
-            self.parameters[range.clone()] != other.parameters[range.clone()]
-        };
-        (0..self.kernels.len()).filter(move |&number| differs(&self.kernels[number].parameter))
+    pub fn push(&mut self, function: Handle<CUfunction>, grid: Grid, parameter: &[u8]) {
+        let start = self.parameters.len();
+        self.parameters.extend_from_slice(parameter);
+        self.kernels.push(Kernel { function, grid, parameter: start..start + parameter.len() });
+    }
+
+    pub fn len(&self) -> usize {
+        self.kernels.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.kernels.clear();
+        self.parameters.clear();
+    }
+
+    /// Whether only their parameters differ.
+    pub fn has_kernels_of(&self, other: &Self) -> bool {
+        self.kernels == other.kernels
+    }
+
+    /// # Safety
+    /// As for [`launch`], for each of them.
+    pub unsafe fn launch_each(&self, stream: CUstream) -> Result<(), DriverError> {
+        self.kernels.iter().try_for_each(|Kernel { function, grid, parameter }| {
+            // SAFETY: the caller's promise is the same.
+            unsafe { launch(*function, *grid, &self.parameters[parameter.clone()], stream) }
+        })
     }
 
     /// Shows `use_node` a kernel as the driver describes one. The driver copies the parameter.
@@ -198,7 +119,7 @@ impl Launches {
 
 impl Graph {
     /// A chain in which each kernel waits for the one before.
-    fn new(launches: &Launches) -> Result<Self, DriverError> {
+    pub fn new(launches: &Launches) -> Result<Self, DriverError> {
         let (template, executable) = (Handle(ptr::null_mut()), Handle(ptr::null_mut()));
         let mut graph =
             Self { launches: launches.clone(), nodes: Vec::new(), template, executable };
@@ -226,7 +147,26 @@ impl Graph {
         Ok(graph)
     }
 
-    unsafe fn launch(&mut self, launches: &Launches, stream: CUstream) -> Result<(), DriverError> {
+    pub fn bytes(&self) -> usize {
+        self.nodes.len() * NODE_BYTES + self.launches.parameters.len()
+    }
+
+    /// How many nodes it would update to run `launches`, which have its kernels.
+    pub fn changes_for(&self, launches: &Launches) -> usize {
+        let differs = |kernel: &&Kernel| {
+            let range = &kernel.parameter;
+            self.launches.parameters[range.clone()] != launches.parameters[range.clone()]
+        };
+        launches.kernels.iter().filter(differs).count()
+    }
+
+    /// # Safety
+    /// `launches` have its kernels, and are as [`launch`] requires.
+    pub unsafe fn launch(
+        &mut self,
+        launches: &Launches,
+        stream: CUstream,
+    ) -> Result<(), DriverError> {
         for (number, Kernel { parameter, .. }) in launches.kernels.iter().enumerate() {
             let (held, wanted) = (
                 &mut self.launches.parameters[parameter.clone()],

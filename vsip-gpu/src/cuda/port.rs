@@ -36,7 +36,8 @@ impl PinnedPort {
     }
 }
 
-impl Port for PinnedPort {
+// SAFETY: the memory is freed only by `drop`, and `wait` waits for the event after the last copy.
+unsafe impl Port for PinnedPort {
     fn host(&mut self) -> *mut u8 {
         self.memory.0.cast()
     }

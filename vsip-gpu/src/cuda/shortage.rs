@@ -3,8 +3,6 @@
 use vsip_core::memory::Pool;
 use vsip_core::{Error, ErrorKind, Result};
 
-use super::graph;
-
 /// More than a library takes for a handle or for the code of a routine.
 const AMPLE_BYTES: usize = 256 << 20;
 
@@ -25,8 +23,7 @@ pub fn reclaiming(pool: &Pool, mut launch: impl FnMut() -> Result<()>) -> Result
     match launch() {
         Err(error) if error.kind() == ErrorKind::OutOfMemory && pool.usage().idle > 0 => {
             pool.trim();
-            // A graph that failed has dropped the launches before this one, so only the whole can be repeated.
-            if graph::is_in_sequence() { Err(error) } else { launch() }
+            launch()
         }
         outcome => outcome,
     }
@@ -35,8 +32,6 @@ pub fn reclaiming(pool: &Pool, mut launch: impl FnMut() -> Result<()>) -> Result
 #[cfg(test)]
 mod tests {
     use std::sync::Arc;
-
-    use vsip_core::backend::Backend;
 
     use super::*;
     use crate::Gpu;
@@ -65,11 +60,6 @@ mod tests {
         };
         assert_eq!(failing(ErrorKind::Compile), Err(Error::new(ErrorKind::Compile, "no room")));
         assert_eq!(failing(ErrorKind::OutOfMemory), Ok(()));
-
-        drop(pool.allocate(1 << 20)?);
-        let replay = || gpu.sequence().run(&mut || failing(ErrorKind::OutOfMemory));
-        assert_eq!(replay().map_err(|error| error.kind()), Err(ErrorKind::OutOfMemory));
-        assert_eq!(replay(), Ok(()));
         Ok(())
     }
 }

@@ -11,9 +11,10 @@ use cudarc::driver::sys::{
     CUcontext, CUdevice, CUfunction, CUmodule, CUresult, CUstream, cuPointerGetAttributes,
 };
 use vsip_core::backend::Address;
-use vsip_core::memory::{Buffer, Pool, lock};
+use vsip_core::memory::{Pool, lock};
 use vsip_core::{Error, ErrorKind, Result};
 
+use super::batch::Batcher;
 use super::cufft::Cufft;
 use super::device::{Device, cannot_start};
 use super::{graph, shortage};
@@ -47,11 +48,12 @@ pub struct Stream {
     pub downloads: Handle<CUstream>,
     /// Loaded for this stream alone, since a reduction keeps its counters in its module.
     modules: Mutex<Vec<Handle<CUmodule>>>,
+    batcher: Batcher,
     /// Loaded on first use.
     cufft: Mutex<Option<Cufft>>,
     pub driver_major: i32,
     waits_for_uploads: bool,
-    /// The fault that lost the context.
+    /// The fault that ended its use.
     lost: OnceLock<Error>,
 }
 
@@ -77,6 +79,7 @@ impl Stream {
             uploads,
             downloads,
             modules: Mutex::default(),
+            batcher: Batcher::default(),
             cufft: Mutex::default(),
             driver_major: device.driver_major,
             waits_for_uploads: device.reads_pageable_memory,
@@ -116,7 +119,7 @@ impl Stream {
     /// `source` holds `target.len()` bytes.
     pub unsafe fn download(&self, source: Address, target: &mut [MaybeUninit<u8>]) -> Result<()> {
         // SAFETY: the caller vouches for the source, and the copy ends before the borrow does.
-        self.call("downloading", || unsafe {
+        self.with_raw("downloading", |_| unsafe {
             if !target.is_empty() {
                 result::memcpy_dtoh_async(target, source as u64, self.stream.0)?;
             }
@@ -126,7 +129,16 @@ impl Stream {
 
     pub fn synchronize(&self) -> Result<()> {
         // SAFETY: the stream lives as long as `self`.
-        self.call("waiting", || unsafe { result::stream::synchronize(self.stream.0) })
+        self.with_raw("waiting", |stream| unsafe { result::stream::synchronize(stream) })
+    }
+
+    /// As [`Backend::batch`](vsip_core::backend::Backend::batch).
+    pub fn batch(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+        self.batcher.during(work).and(self.flush())
+    }
+
+    fn flush(&self) -> Result<()> {
+        self.with_raw("launching kernels", |_| Ok(()))
     }
 
     /// The cause of a library's failure. Its status may hide a lost context or a full GPU, which the driver shows.
@@ -140,18 +152,26 @@ impl Stream {
     }
 
     /// Like [`call`](Self::call), for calls that queue work on the stream, after any that is held back.
+    #[inline]
     pub fn with_raw<T>(
         &self,
         doing: &str,
         calls: impl FnOnce(CUstream) -> Result<T, DriverError>,
     ) -> Result<T> {
-        self.call(doing, || {
-            if graph::is_collecting(self) {
-                // SAFETY: this is the stream being collected for, and `call` has set its context.
-                unsafe { graph::flush(self.stream.0) }?;
-            }
-            calls(self.stream.0)
-        })
+        // SAFETY: `call` has set the context, and each launch was vouched for when it was held.
+        let flush = || unsafe { self.batcher.flush(self.stream.0) };
+        self.call(doing, || match flush() {
+            Ok(()) => calls(self.stream.0).map(Ok),
+            Err(error) => Ok(Err(self.give_up(error))),
+        })?
+    }
+
+    /// Arrays already count on launches that were held back, so after one fails no result can be trusted.
+    #[cold]
+    fn give_up(&self, error: DriverError) -> Error {
+        let cause = self.explain("launching a recorded chain", error);
+        let message = format!("{cause}. The device cannot be used again");
+        self.lost.get_or_init(|| Error::new(ErrorKind::Device, message)).clone()
     }
 
     /// Runs driver calls in our context, whichever thread this is.
@@ -233,23 +253,14 @@ impl Target for Stream {
 
     #[inline]
     unsafe fn launch(&self, function: &Self::Function, grid: Grid, parameter: &[u8]) -> Result<()> {
-        if graph::is_collecting(self) {
-            graph::collect(*function, grid, parameter);
-            return Ok(());
+        if self.batcher.is_holding() {
+            let is_full = self.batcher.hold(*function, grid, parameter);
+            return if is_full { self.flush() } else { Ok(()) };
         }
-        let (grid, block, shared) = ((grid.blocks, 1, 1), (grid.threads, 1, 1), grid.shared_bytes);
-        let mut parameters = [parameter.as_ptr().cast_mut().cast()];
-        // SAFETY: the caller vouches for the kernel, and the driver only reads the parameter.
-        self.call("launching a kernel", || unsafe {
-            result::launch_kernel(function.0, grid, block, shared, self.stream.0, &mut parameters)
+        // SAFETY: the caller vouches for the kernel, and `with_raw` sets the context.
+        self.with_raw("launching a kernel", |stream| unsafe {
+            graph::launch(*function, grid, parameter, stream)
         })
-    }
-
-    #[inline]
-    fn release(&self, scratch: Buffer) {
-        if graph::is_collecting(self) {
-            graph::keep_until_flushed(scratch);
-        }
     }
 
     unsafe fn transform(&self, batch: Batch, points: Address, pool: &Arc<Pool>) -> Result<()> {
@@ -271,6 +282,7 @@ impl Drop for Stream {
         unsafe {
             if result::ctx::set_current(self.context.0).is_ok() {
                 let _ = result::stream::synchronize(self.stream.0);
+                self.batcher.forget();
                 if let Some(cufft) = lock(&self.cufft).take() {
                     cufft.close();
                 }

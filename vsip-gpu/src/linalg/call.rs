@@ -13,7 +13,6 @@ use vsip_core::{DType, Error, Result, fail};
 use super::Libraries;
 use super::cublas::Cublas;
 use super::cusolver::{self, Cusolver};
-use crate::engine::Target;
 
 /// The most matrices in one batched call. Some routines put the batch along an axis of the grid that holds
 /// 65,535.
@@ -145,14 +144,5 @@ impl<'a> Call<'a> {
             let message = format!("{error} ({task:?} of {count} x {:?} {dtype})", inputs[0].shape);
             stream.diagnose(Error::new(error.kind(), message))
         })
-    }
-}
-
-impl Drop for Call<'_> {
-    fn drop(&mut self) {
-        self.scratch
-            .take()
-            .into_iter()
-            .for_each(|buffer| self.libraries.engine.target.release(buffer));
     }
 }

@@ -140,10 +140,7 @@ fn in_device_memory<T: Element>(
 ) -> Result<()> {
     if world.device().is_cpu() {
         let sources = [outgoing.array.as_slice()?.as_ptr(), outgoing.buffer.as_slice()?.as_ptr()];
-        return carry(
-            sources,
-            [array.as_slice_mut()?.as_mut_ptr(), buffer.as_slice_mut()?.as_mut_ptr()],
-        );
+        return carry(sources, [array.as_mut_ptr()?, buffer.as_mut_ptr()?]);
     }
     let stream = world.device().raw_stream()?;
     // SAFETY: the stream is the device's own. `carry` waits for it first, and returns when MPI has finished.

@@ -48,8 +48,8 @@ pub struct ContrastEnhancer<T: Component> {
     follower: Option<Follower<T>>,
 }
 
-/// From each frame's luma to the curve's lifts, and the 8-bit levels that they lead to. It is recorded, as building
-/// its graph takes much longer than running it.
+/// From each frame's luma to the curve's lifts, and the 8-bit levels that they lead to. It is recorded, as launching
+/// its kernels takes longer than running them.
 type Follower<T> = Recording<Matrix<T>, (Vector<f32>, Vector<u8>)>;
 
 fn follower<T: Component>(format: &Format, strength: f32) -> Follower<T> {

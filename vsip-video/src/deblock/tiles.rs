@@ -13,7 +13,7 @@ use crate::Component;
 const GPU_BLOCKS: usize = 36_000;
 const CPU_BLOCKS: usize = 1_200;
 
-/// It takes a tile and the threshold. Building its thousands of nodes each time would take longer than running them.
+/// It takes a tile and the threshold. It is recorded, as launching its many kernels takes longer than running them.
 type Worker<T> = Recording<(Tensor<T>, Scalar<f32>), Matrix<T>>;
 
 /// The filter for planes of one shape, on one device.
