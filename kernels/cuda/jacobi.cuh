@@ -3,13 +3,15 @@
 // W starts as the matrix and V as the identity, both in shared memory, so that W = A V throughout.
 // A team of threads turns a pair of their columns until an element of W^H W, or of V^H W for
 // eigenvalues, vanishes. In each round the pairs are disjoint, and a sweep of rounds meets them
-// all. Each element of the matrix from which A comes is at most 1, so thresholds can be absolute.
+// all. The matrix from which A comes was scaled to a known size, so thresholds can be absolute.
 #pragma once
 #include "matrices.cuh"
 
 constexpr int TEAM = 8;
 // Most matrices take under 10, and badly graded ones about 30.
 constexpr int MOST_SWEEPS = 100;
+// After so many, small singular values settle for an absolute error.
+constexpr int MOST_RELATIVE_SWEEPS = 50;
 
 // The rows of a column that one member of a team holds.
 template <typename T, int ROWS>
@@ -19,6 +21,10 @@ struct Column {
 
     __forceinline__ explicit Column(const T* first) {
         UNROLL for (int i = 0; i < ROWS; ++i) rows[i] = first[i * TEAM];
+    }
+
+    __forceinline__ Column(const T* first, Real scale) : Column(first) {
+        UNROLL for (int i = 0; i < ROWS; ++i) rows[i] = rows[i] * scale;
     }
 
     // The team's sum of the conjugates of these times those.
@@ -47,6 +53,11 @@ struct Jacobi {
     static constexpr int PITCH = ORDER | TEAM;
     static constexpr bool KEEPS_V = IS_HERMITIAN || HAS_VECTORS;
     static constexpr Real EPSILON = sizeof(Real) == 4 ? 0x1p-23 : 0x1p-52;
+    // 2 to the `safe_exponent`.
+    static constexpr Real SIZE = sizeof(Real) == 4 ? 0x1p40 : 0x1p320;
+    // The products of a column with a smaller square lose digits to underflow, unless it is boosted.
+    static constexpr Real TINY = sizeof(Real) == 4 ? 0x1p-100 : 0x1p-960;
+    static constexpr Real BOOST = sizeof(Real) == 4 ? 0x1p100 : 0x1p600;
 
     Matrices<T> source;
     Real* values;
@@ -57,7 +68,10 @@ struct Jacobi {
         for (i64 place = blockIdx.x; place < count; place += gridDim.x) {
             load(place);
             bool has_turned = true;
-            for (int number = 0; number < MOST_SWEEPS && has_turned; ++number) has_turned = sweep();
+            for (int number = 0; number < MOST_SWEEPS && has_turned; ++number) {
+                const Real noise = EPSILON * SIZE;
+                has_turned = sweep(number < MOST_RELATIVE_SWEEPS ? TINY : noise * noise);
+            }
             if (threadIdx.x == 0) statuses[place] = has_turned;
             store(place);
         }
@@ -79,17 +93,18 @@ struct Jacobi {
     }
 
     // Whether it turned any pair. The last column stays, and the others go round as in a tournament.
-    static bool sweep() {
+    // For singular values, a column whose square is `negligible` is left alone.
+    static bool sweep(Real negligible) {
         bool has_turned = false;
         NO_UNROLL for (int round = 0; round < ORDER - 1; ++round) {
             const int first = team() == 0 ? ORDER - 1 : (round + team()) % (ORDER - 1);
-            has_turned |= turn(first, (round + ORDER - 1 - team()) % (ORDER - 1));
+            has_turned |= turn(first, (round + ORDER - 1 - team()) % (ORDER - 1), negligible);
             __syncthreads();
         }
         return __syncthreads_or(has_turned);
     }
 
-    __forceinline__ static bool turn(int p, int q) {
+    __forceinline__ static bool turn(int p, int q, Real negligible) {
         const Part wp(w(p) + member()), wq(w(q) + member());
         const Part vp((KEEPS_V ? v(p) : w(p)) + member()), vq((KEEPS_V ? v(q) : w(q)) + member());
         const Real first = real_part((IS_HERMITIAN ? vp : wp).dot(wp));
@@ -97,17 +112,21 @@ struct Jacobi {
         // Rounding leaves V^H W not quite Hermitian, and only its Hermitian part can be cleared.
         const T cross = IS_HERMITIAN ? (vp.dot(wq) + wp.dot(vq)) * Real(0.5) : wp.dot(wq);
 
-        const Real size = magnitude(cross);
-        const Real scale = IS_HERMITIAN ? fmax(Real(1), fmax(fabs(first), fabs(second)))
-                                        : sqrt(first) * sqrt(second);
-        if (size <= sqrt(Real(ORDER)) * EPSILON * scale) return false;
-        if (!IS_HERMITIAN && is_negligible(fmin(first, second))) return false;
+        if (!IS_HERMITIAN && fmin(first, second) <= negligible) return false;
+        const Real unit = IS_HERMITIAN ? 1 / fmax(SIZE, fmax(fabs(first), fabs(second)))
+                                       : rsqrt(first) * rsqrt(second);
+        const T coupling = cross * unit;
+        const Real square = squared_magnitude(coupling);
+        if (square <= ORDER * EPSILON * EPSILON) return false;
 
-        const Real inverse = 1 / size, slant = (second - first) * inverse / 2;
-        const Real tangent = copysign(1 / (fabs(slant) + sqrt(fma(slant, slant, Real(1)))), slant);
+        const Real inverse = 1 / sqrt(square), slant = (second - first) * unit * inverse / 2;
+        // The square of a steep slant would overflow.
+        const Real steep = fabs(slant);
+        const Real root = steep < 1 / EPSILON ? sqrt(fma(slant, slant, Real(1))) : steep;
+        const Real tangent = copysign(1 / (steep + root), slant);
         const Real cosine = rsqrt(fma(tangent, tangent, Real(1))), sine = cosine * tangent;
         const Real loss = sine * sine / (1 + cosine);
-        const T gain = cross * (sine * inverse), back = T{} - conj(gain);
+        const T gain = coupling * (sine * inverse), back = T{} - conj(gain);
         wp.store_turned(w(p) + member(), loss, back, wq);
         wq.store_turned(w(q) + member(), loss, gain, wp);
         if (KEEPS_V) {
@@ -117,16 +136,19 @@ struct Jacobi {
         return true;
     }
 
-    // Such a column is rounding error, which would go on shrinking. It gives no left vector.
-    static bool is_negligible(Real square) { return square <= EPSILON * EPSILON; }
-
     void store(i64 place) const {
         __shared__ Real keys[ORDER];
         const int order = source.rows;
         for (int column = team(); column < ORDER; column += ORDER / 2) {
             const Part own(w(column) + member()), other((IS_HERMITIAN ? v : w)(column) + member());
             Real key = real_part(other.dot(own));
-            if (IS_HERMITIAN) key /= real_part(other.dot(other));
+            if (IS_HERMITIAN) {
+                key /= real_part(other.dot(other));
+            } else {
+                const Real boost = key < TINY ? BOOST : 1;
+                const Part boosted(w(column) + member(), boost);
+                key = sqrt(real_part(boosted.dot(boosted))) / boost;
+            }
             if (member() == 0) keys[column] = key;
         }
         __syncthreads();
@@ -136,12 +158,13 @@ struct Jacobi {
             for (int other = 0; other < order; ++other) {
                 rank += keys[other] == key ? other < column : (keys[other] < key) == IS_HERMITIAN;
             }
-            if (member() == 0) values[rank] = IS_HERMITIAN ? key : sqrt(key);
+            if (member() == 0) values[rank] = key;
             for (int row = member(); HAS_VECTORS && row < order; row += TEAM) {
                 right[rank * order + row] = v(column)[row];
                 if (IS_HERMITIAN) continue;
-                const Real factor = is_negligible(key) ? 0 : 1 / sqrt(key);
-                left[rank * order + row] = w(column)[row] * factor;
+                // The caller makes the vectors of negligible columns orthogonal.
+                const Real boost = key < TINY ? BOOST : 1, factor = key > 0 ? 1 / (key * boost) : 0;
+                left[rank * order + row] = w(column)[row] * boost * factor;
             }
         }
         __syncthreads();

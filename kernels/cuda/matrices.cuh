@@ -35,6 +35,13 @@ struct Matrices {
         return is_conjugated ? conj(element) : element;
     }
 
+    Matrices adjoint() const {
+        Matrices turned = *this;
+        turned.rows = columns, turned.columns = rows, turned.down = across, turned.across = down;
+        turned.is_conjugated = !is_conjugated;
+        return turned;
+    }
+
     // The block calls `visit` with each row and column below these, neighbouring threads taking
     // neighbours in memory.
     template <typename Visit>

@@ -6,7 +6,7 @@ use vsip_core::linalg::{Task, split_matrices};
 use vsip_core::op::Op;
 use vsip_core::{DType, Result, fail};
 
-use super::nodes::unary;
+use super::nodes::{magnitudes, unary, with_number};
 use crate::Array;
 
 /// The batch and the shape of matrices that are small enough to factor.
@@ -66,38 +66,73 @@ pub fn finite(matrices: &Node, beside: &[&Node]) -> Result<()> {
     Ok(())
 }
 
-/// The first place in the batch whose status is not 0, and that status.
-fn first_failure(status: &Node) -> Result<Option<(Vec<usize>, i32)>> {
-    let statuses = status.to_vec::<i32>()?;
-    let flat = statuses.iter().position(|&status| status != 0);
-    Ok(flat.map(|flat| (unravel(flat, status.shape()), statuses[flat])))
-}
-
-pub fn positive_definite(status: &Node) -> Result<()> {
-    if let Some((place, status)) = first_failure(status)? {
-        let (matrix, pivot) = (matrix_at(&place), status - 1);
-        fail!(
-            NotPositiveDefinite,
-            "{matrix} is not positive definite: pivot {pivot} is not above 0"
-        );
-    }
-    Ok(())
-}
-
 pub fn converged(status: &Node, values: &str) -> Result<()> {
-    if let Some((place, _)) = first_failure(status)? {
-        fail!(NoConvergence, "the {values} of {} did not converge", matrix_at(&place));
+    if let Some(flat) = status.to_vec::<i32>()?.iter().position(|&status| status != 0) {
+        let matrix = matrix_at(&unravel(flat, status.shape()));
+        fail!(NoConvergence, "the {values} of {matrix} did not converge");
     }
     Ok(())
 }
 
-/// Fails at the first pivot, along the last axis, that is not sound.
-pub fn pivots(is_sound: &Node) -> Result<()> {
-    if let Some((pivot, place)) = first_false(is_sound, &[])?.as_deref().and_then(<[_]>::split_last)
-    {
-        fail!(Singular, "{} is singular: pivot {pivot} vanishes", matrix_at(place));
+/// A matrix whose condition number is too great to solve with.
+pub struct Failure {
+    place: Vec<usize>,
+    /// Infinite if the factorisation broke down.
+    condition: f64,
+}
+
+impl Failure {
+    /// The first matrix whose column of `conditions` is not all below `limit`.
+    pub fn first(conditions: &Node, limit: f64) -> Result<Option<Self>> {
+        let Some(index) = first_false(&with_number(Op::Lt, conditions, limit)?, &[])? else {
+            return Ok(None);
+        };
+        let mut failure = Self { place: split_matrices(&index)?.0.to_vec(), condition: 0.0 };
+        for condition in failure.part_of(conditions)? {
+            failure.condition =
+                failure.condition.max(if condition.is_nan() { f64::INFINITY } else { condition });
+        }
+        Ok(Some(failure))
     }
-    Ok(())
+
+    /// The elements of a real `node` for this place in its batch.
+    fn part_of(&self, node: &Node) -> Result<Vec<f64>> {
+        let part = node.view(|layout| {
+            self.place.iter().try_fold(layout, |layout, &at| layout.index(0, at as _))
+        })?;
+        part.cast(DType::F64).to_vec()
+    }
+
+    /// The error of a factorisation that leaves its pivots on the diagonals of `factors`.
+    pub fn singular<X>(&self, factors: &Node) -> Result<X> {
+        let pivots = self.part_of(&magnitudes(&factors.diagonals()?)?)?;
+        // The pivots after a zero may be NaN, which is never less.
+        let least = (0..pivots.len()).fold(0, |a, b| if pivots[b] < pivots[a] { b } else { a });
+        let (matrix, condition) = (matrix_at(&self.place), self.condition);
+        if pivots[least] == 0.0 {
+            fail!(Singular, "{matrix} is singular: pivot {least} vanishes");
+        }
+        fail!(
+            Singular,
+            "{matrix} is singular to working precision: its condition number is about \
+             {condition:.0e}, and pivot {least} is the least"
+        )
+    }
+
+    /// The error of a factorisation whose `status` is as for `Task::Cholesky`.
+    pub fn indefinite<X>(&self, status: &Node) -> Result<X> {
+        let (matrix, condition) = (matrix_at(&self.place), self.condition);
+        match self.part_of(status)?[0] - 1.0 {
+            pivot @ 0.0.. => fail!(
+                NotPositiveDefinite,
+                "{matrix} is not positive definite: pivot {pivot} is not above 0"
+            ),
+            _ => fail!(
+                NotPositiveDefinite,
+                "{matrix} is not positive definite to working precision: its condition number is about {condition:.0e}"
+            ),
+        }
+    }
 }
 
 /// The machine epsilon of a type's parts.

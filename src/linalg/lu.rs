@@ -8,14 +8,17 @@ use vsip_core::linalg::{Task, split_matrices};
 use vsip_core::op::Op;
 use vsip_core::{Context, DType};
 
-use super::nodes::{self, axis, binary, is_zero, magnitudes, masked, number, select, unary};
+use super::checks::Failure;
+use super::condition::{self, Equilibrated, Factorisation};
+use super::nodes::{self, axis, binary, is_zero, masked, number, select, unary, with_number};
+use super::scaling::{EQUILIBRATIONS, Scaling, Strategy};
 use super::sides::{debug_by_shape, solve_methods, to_device_method, with_sides};
 use super::triangular::Triangles;
 use super::{Form, HasMatrices, ProductRank, Triangle, checks};
 use crate::{Array, Dimension, HasAxes, Result, Sample, or_panic};
 
-/// A pivot is rounding error if it is within this many ε of the greatest term that was taken from it.
-const LOST_PIVOT: f64 = 4.0;
+/// The most that U's norm may exceed A's, as a multiple of their order. Rounding errors grow with it.
+const MAX_GROWTH: f64 = 4.0;
 
 /// P A = L U, where P orders the rows, L is lower triangular with ones on its diagonal, and U is upper
 /// triangular. From [`Array::lu`].
@@ -39,13 +42,11 @@ debug_by_shape!(Lu);
 type Numbers<T, D> = Array<T, <<D as Dimension>::Smaller as Dimension>::Smaller>;
 
 impl<T: Sample, D: HasMatrices> Array<T, D> {
-    /// Factors each square matrix, with partial pivoting. A pivot that is zero, or has cancelled to within
-    /// 4 ε, is an error.
+    /// Factors each square matrix, with partial pivoting. Where the sizes of its rows are far apart, pivots are
+    /// chosen as if they were equal. A matrix that is singular to working precision is an error.
     #[doc(alias = "getrf", alias = "lud")]
     pub fn lu(&self) -> Result<Lu<T, D>> {
-        let factors = Factors::of(&self.node)?;
-        factors.check_pivots()?;
-        Ok(Lu { factors, marker: PhantomData })
+        Factors::nonsingular(&self.node).map(|factors| Lu { factors, marker: PhantomData })
     }
 
     /// The solution of `self` X = `sides`, through [`lu`](Self::lu).
@@ -63,9 +64,7 @@ impl<T: Sample, D: HasMatrices> Array<T, D> {
     where
         D: ProductRank<E>,
     {
-        let order = checks::square(&self.node, "a solve")?;
-        let solve = |sides: &Node| self.lu()?.factors.solve(Form::Plain, sides);
-        with_sides(&self.node, order, &sides.borrow().node, solve).map(Array::wrap)
+        solve(&self.node, &sides.borrow().node).map(Array::wrap)
     }
 
     /// The inverse of each matrix. To apply one, [`solve`](Self::solve) is quicker and more accurate.
@@ -77,21 +76,19 @@ impl<T: Sample, D: HasMatrices> Array<T, D> {
     /// The determinant of each square matrix. A singular one is no error here.
     #[doc(alias = "det")]
     pub fn determinant(&self) -> Result<Numbers<T, D>> {
-        Factors::of(&self.node)?.determinants().map(Array::wrap)
+        Factors::of(&self.node)?.0.determinants().map(Array::wrap)
     }
 }
 
 impl<T: Sample, D: HasMatrices> Lu<T, D> {
     /// L.
     pub fn l(&self) -> Array<T, D> {
-        let packed = &self.factors.matrices;
-        let rest = self.factors.identity();
-        Array::wrap(or_panic(rest.and_then(|rest| nodes::merged(packed, Op::Lt, 0, &rest))))
+        Array::wrap(or_panic(self.factors.l()))
     }
 
     /// U.
     pub fn u(&self) -> Array<T, D> {
-        Array::wrap(or_panic(masked(&self.factors.matrices, Op::Ge, 0)))
+        Array::wrap(or_panic(self.factors.u()))
     }
 
     /// P, as the row of A that each row of L U is.
@@ -114,42 +111,88 @@ impl<T: Sample, D: HasMatrices> Lu<T, D> {
     to_device_method!();
 }
 
+pub(super) fn solve(matrices: &Node, sides: &Node) -> Result<Node> {
+    let order = checks::square(matrices, "a solve")?;
+    with_sides(matrices, order, sides, |sides| {
+        Factors::nonsingular(matrices)?.solve(Form::Plain, sides)
+    })
+}
+
 #[derive(Clone)]
 struct Factors {
-    /// L below the diagonal, and U.
+    /// L below the diagonal, and U, of the scaled matrices.
     matrices: Node,
     order: Node,
     inverse_order: Node,
     is_odd: Node,
+    /// Whether each row of U is too great to solve with.
+    has_grown: Node,
+    scaling: Scaling,
+    /// The scaled matrices, if there is a scaling.
+    scaled: Option<Node>,
+    /// If some row has grown, the factors of the matrices with their columns reversed. Pivots grow by doubling the last
+    /// columns again and again, as in Wilkinson's matrix, and that ends once those come first.
+    reversed: Option<Box<Self>>,
+}
+
+impl Factorisation for Factors {
+    const STRATEGIES: &[Strategy] = EQUILIBRATIONS;
+    // Pivoting favours great rows, and the rest can lose this factor in accuracy.
+    const MAX_ROW_RATIO: f64 = 1024.0;
+
+    fn factor(matrices: &Node, norms: &Node) -> Result<(Self, Node)> {
+        let [packed, order, inverse_order, is_odd] = Task::Lu.call(&[matrices])?;
+        let (matrices, rows) = (packed.transposes()?, order.shape()[axis(&order, 1)]);
+        let [sums] =
+            Task::Condition { is_lower: true, is_unit: true }.call(&[&matrices, &matrices])?;
+        let conditions = condition::conditions(&sums, norms)?;
+        let upper = nodes::sums(&masked(&condition::quick_magnitudes(&packed)?, Op::Le, 0)?, 2)?
+            .transposes()?;
+        let has_grown =
+            binary(Op::Gt, &upper, &with_number(Op::Mul, norms, MAX_GROWTH * rows as f64)?)?;
+        let conditions = select(&has_grown, &number(f64::INFINITY, norms), &conditions)?;
+        let (scaling, scaled, reversed) = Default::default();
+        Ok((
+            Self { matrices, order, inverse_order, is_odd, has_grown, scaling, scaled, reversed },
+            conditions,
+        ))
+    }
 }
 
 impl Factors {
-    fn of(matrices: &Node) -> Result<Self> {
+    /// With the first matrix that is singular.
+    fn of(matrices: &Node) -> Result<(Self, Option<Failure>)> {
         checks::square(matrices, "an LU factorisation")?;
-        checks::finite(matrices, &[])?;
-        let [packed, order, inverse_order, is_odd] = Task::Lu.call(&[matrices])?;
-        vsip_core::run::evaluate(&[&packed])?;
-        Ok(Self { matrices: packed.transposes()?, order, inverse_order, is_odd })
+        let equilibrated = |matrices: &Node| -> Result<_> {
+            let Equilibrated { factors, scaling, scaled, failure } =
+                condition::equilibrate(matrices, &[])?;
+            let scaled = scaling.exponents().map(|_| scaled);
+            Ok((Self { scaling, scaled, ..factors }, failure))
+        };
+        let (factors, failure) = equilibrated(matrices)?;
+        if failure.is_none() || checks::all(&unary(Op::Not, &factors.has_grown)?, &[])? {
+            return Ok((factors, failure));
+        }
+        let (reversed, failure) = equilibrated(&nodes::reversed(matrices, 1)?)?;
+        Ok((Self { reversed: Some(reversed.into()), ..factors }, failure))
+    }
+
+    fn nonsingular(matrices: &Node) -> Result<Self> {
+        match Self::of(matrices)? {
+            (factors, None) => Ok(factors),
+            (factors, Some(failure)) => {
+                failure.singular(&factors.reversed.as_deref().unwrap_or(&factors).matrices)
+            }
+        }
     }
 
     fn transfer(&self, context: &Context) -> Self {
         let parts = [&self.matrices, &self.order, &self.inverse_order, &self.is_odd];
         let [matrices, order, inverse_order, is_odd] = parts.map(|part| part.transfer(context));
-        Self { matrices, order, inverse_order, is_odd }
-    }
-
-    /// A test that no scaling of rows or columns changes.
-    fn check_pivots(&self) -> Result<()> {
-        if self.matrices.is_empty() {
-            return Ok(());
-        }
-        let sizes = magnitudes(&self.matrices)?;
-        // Row j has the terms that were taken from pivot j, before its diagonal.
-        let terms = masked(&binary(Op::Mul, &sizes, &sizes.transposes()?)?, Op::Lt, 0)?;
-        let greatest = terms.reduce(Reduction::Max, Some(axis(&terms, 1)))?;
-        let tolerance = number(LOST_PIVOT * checks::epsilon(sizes.dtype()), &sizes);
-        let noise = binary(Op::Mul, &greatest, &tolerance)?;
-        checks::pivots(&binary(Op::Gt, &sizes.diagonals()?, &noise)?)
+        let reversed = self.reversed.as_ref().map(|factors| factors.transfer(context).into());
+        let scaled = self.scaled.as_ref().map(|scaled| scaled.transfer(context));
+        let (has_grown, scaling) = (self.has_grown.clone(), self.scaling.transfer(context));
+        Self { matrices, order, inverse_order, is_odd, has_grown, scaling, scaled, reversed }
     }
 
     fn identity(&self) -> Result<Node> {
@@ -157,10 +200,34 @@ impl Factors {
         nodes::identity(self.matrices.context(), shape, self.matrices.dtype())
     }
 
+    fn l(&self) -> Result<Node> {
+        let scaling = self.scaling.map(|rows, _| {
+            let rows = reordered(rows, &self.order)?;
+            Ok([rows.clone(), unary(Op::Neg, &rows.transposes()?)?])
+        });
+        nodes::merged(&scaling?.undo(&self.matrices)?, Op::Lt, 0, &self.identity()?)
+    }
+
+    fn u(&self) -> Result<Node> {
+        let scaling =
+            self.scaling.map(|rows, columns| Ok([reordered(rows, &self.order)?, columns.clone()]));
+        masked(&scaling?.undo(&self.matrices)?, Op::Ge, 0)
+    }
+
     fn solve(&self, form: Form, sides: &Node) -> Result<Node> {
+        let order = self.order.shape()[axis(&self.order, 1)];
+        let solve = |is_adjoint, sides: &Node| match &self.reversed {
+            None => self.substitute(is_adjoint, sides),
+            Some(factors) if is_adjoint => factors.substitute(true, &nodes::reversed(sides, 2)?),
+            Some(factors) => nodes::reversed(&factors.substitute(false, sides)?, 2),
+        };
+        with_sides(&self.matrices, order, sides, |sides| form.apply(sides, solve))
+    }
+
+    fn substitute(&self, is_adjoint: bool, sides: &Node) -> Result<Node> {
         let upper = Triangles::new(self.matrices.clone(), Triangle::Upper);
         let lower = Triangles { is_lower: true, is_unit: true, ..upper.clone() };
-        upper.solve_by(form, sides, |is_adjoint, sides| match is_adjoint {
+        let solve = |sides: &Node| match is_adjoint {
             false => {
                 upper.substitute(false, &lower.substitute(false, &reordered(sides, &self.order)?)?)
             }
@@ -168,16 +235,42 @@ impl Factors {
                 &lower.substitute(true, &upper.substitute(true, sides)?)?,
                 &self.inverse_order,
             ),
+        };
+        let Some(scaled) = &self.scaled else { return solve(sides) };
+        // The scaling may not be the best for these sides. After a step of iterative refinement that hardly matters.
+        let matrices = if is_adjoint { nodes::adjoints(scaled)? } else { scaled.clone() };
+        self.scaling.solve(is_adjoint, sides, |sides| {
+            let first = solve(sides)?;
+            let [reached] = Task::Product.call(&[&matrices, &first])?;
+            binary(Op::Add, &first, &solve(&binary(Op::Sub, sides, &reached)?)?)
         })
     }
 
     fn determinants(&self) -> Result<Node> {
         let pivots = self.matrices.diagonals()?;
-        let along = Some(axis(&pivots, 1));
-        let product = pivots.reduce(Reduction::Product, along)?;
+        let (along, order) = (axis(&pivots, 1), pivots.shape()[axis(&pivots, 1)]);
+        if let Some(factors) = &self.reversed {
+            // Reversing is one exchange for every two columns.
+            let determinants = factors.determinants()?;
+            return if order / 2 % 2 == 0 {
+                Ok(determinants)
+            } else {
+                unary(Op::Neg, &determinants)
+            };
+        }
+        let mut factors = pivots.clone();
+        if let Some(scales) = self.scaling.determinant_factors(2 * order)? {
+            let wide = nodes::widened(pivots.dtype());
+            factors = Node::concatenate(along, &[pivots.cast(wide), scales.cast(wide)])?;
+        }
+        let product = factors.reduce(Reduction::Product, Some(along))?.cast(pivots.dtype());
         let signed = select(&self.is_odd.cast(DType::Bool), &unary(Op::Neg, &product)?, &product)?;
         // The pivots after a zero may be NaN.
-        select(&is_zero(&pivots)?.reduce(Reduction::Any, along)?, &number(0.0, &pivots), &signed)
+        select(
+            &is_zero(&pivots)?.reduce(Reduction::Any, Some(along))?,
+            &number(0.0, &pivots),
+            &signed,
+        )
     }
 }
 

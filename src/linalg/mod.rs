@@ -18,12 +18,14 @@
 
 mod checks;
 mod cholesky;
+mod condition;
 mod lu;
 mod nodes;
 mod parts;
 mod product;
 mod qr;
 mod ranks;
+mod scaling;
 mod sides;
 mod spectrum;
 mod toeplitz;

@@ -23,6 +23,15 @@ pub fn number(value: f64, like: &Node) -> Node {
     like.scalar(Literal::from_f64(value, like.dtype()))
 }
 
+/// With `value` on the right.
+pub fn with_number(op: Op, node: &Node, value: f64) -> Result<Node> {
+    Node::binary(
+        op,
+        Argument::Node(node.clone()),
+        Argument::Scalar(Literal::from_f64(value, node.dtype())),
+    )
+}
+
 pub fn is_zero(node: &Node) -> Result<Node> {
     binary(Op::Eq, node, &number(0.0, node))
 }
@@ -64,11 +73,25 @@ pub fn flattened(node: &Node) -> Result<Node> {
     node.reshape(&[batch, &[rows * columns, 1]].concat())
 }
 
-/// What to divide each column by, to keep its squares in range: its greatest magnitude, or 1 for zeros.
-pub fn column_scales(node: &Node) -> Result<Node> {
-    let reduction = if node.is_empty() { Reduction::Sum } else { Reduction::Max };
-    let greatest = magnitudes(node)?.reduce(reduction, Some(axis(node, 2)))?;
-    select(&is_zero(&greatest)?, &number(1.0, &greatest), &greatest)
+/// Reduces the axis `back` from the end to a length of 1.
+fn reduced(node: &Node, reduction: Reduction, back: usize) -> Result<Node> {
+    let axis = axis(node, back);
+    node.reduce(reduction, Some(axis))?.view(|layout| layout.insert_axis(axis))
+}
+
+/// The sums along the axis `back` from the end, which stays.
+pub fn sums(node: &Node, back: usize) -> Result<Node> {
+    reduced(node, Reduction::Sum, back)
+}
+
+/// Likewise the greatest elements, or 0 if there are none.
+pub fn greatest(node: &Node, back: usize) -> Result<Node> {
+    reduced(node, if node.is_empty() { Reduction::Sum } else { Reduction::Max }, back)
+}
+
+/// Whether each column of a mask is true throughout.
+pub fn every_row(mask: &Node) -> Result<Node> {
+    reduced(mask, Reduction::All, 2)
 }
 
 /// Cuts the axis `back` from the end to `len`, or extends it with `fill`.
@@ -80,6 +103,17 @@ pub fn resized(node: &Node, back: usize, len: usize, fill: f64) -> Result<Node> 
         }
         None => node.view(|layout| layout.slice(axis, 0, len, 1)),
     }
+}
+
+/// With the axis `back` from the end in reverse.
+pub fn reversed(node: &Node, back: usize) -> Result<Node> {
+    let axis = axis(node, back);
+    node.view(|layout| layout.slice(axis, 0, node.shape()[axis], -1))
+}
+
+/// The type of the same kind with `f64` parts.
+pub fn widened(dtype: DType) -> DType {
+    if dtype.is_complex() { DType::C64 } else { DType::F64 }
 }
 
 /// `0, step, 2 * step, ..`

@@ -3,16 +3,24 @@
 use std::borrow::Borrow;
 use std::marker::PhantomData;
 
-use vsip_core::graph::{Node, Reduction};
+use vsip_core::graph::Node;
 use vsip_core::linalg::{Task, split_matrices};
 use vsip_core::op::Op;
-use vsip_core::{Context, ErrorKind, fail};
+use vsip_core::{Context, DType, ErrorKind, fail};
 
-use super::nodes::{self, as_columns, axis, binary, conj, magnitudes, merged, number, resized};
+use super::checks::Failure;
+use super::nodes::{
+    self, as_columns, axis, binary, conj, magnitudes, merged, number, resized, unary,
+};
+use super::scaling::Scaling;
 use super::sides::{debug_by_shape, method_of_sides, solve_methods, to_device_method, with_sides};
 use super::triangular::Triangles;
-use super::{Form, HasMatrices, ProductRank, Triangle, Triangular, checks};
+use super::{Form, HasMatrices, ProductRank, Triangle, Triangular, checks, condition, lu};
 use crate::{Array, HasAxes, Result, Sample, or_panic};
+
+/// With more rows than this for each column, a matrix is factored in `f64`. A fit to so many samples averages their
+/// errors far below the error of a single rounding in a reflection.
+const MAX_NARROW_ASPECT: usize = 1024;
 
 /// How many columns of a unitary factor to give, for a matrix of m rows and n columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,7 +64,7 @@ impl<T: Sample, D: HasMatrices> Array<T, D> {
     }
 
     /// The X that brings `self` X closest to `sides`, or for a wide matrix, the least X that reaches them.
-    /// A matrix that is not of full rank is an error.
+    /// A matrix that is not of full rank to working precision is an error.
     ///
     /// ```
     /// # use vsip::prelude::*;
@@ -107,12 +115,13 @@ impl<T: Sample, D: HasMatrices> Qr<T, D> {
 
     /// R, with a row for each column of that Q.
     pub fn r(&self, extent: Extent) -> Array<T, D> {
-        Array::wrap(or_panic(resized(&self.factors.r, 2, self.factors.inner(extent), 0.0)))
+        Array::wrap(or_panic(self.factors.r(extent)))
     }
 
     /// The thin R, to solve with it alone. It is an error unless A's columns are independent.
     pub fn triangular(&self) -> Result<Triangular<T, D>> {
-        self.factors.triangles().map(Triangular::wrap)
+        let triangles = self.factors.triangles()?;
+        Triangular::wrap(Triangles { matrices: triangles.matrices.cast(T::DTYPE), ..triangles })
     }
 
     method_of_sides! {
@@ -121,7 +130,7 @@ impl<T: Sample, D: HasMatrices> Qr<T, D> {
         apply_q / try_apply_q(form) = |this, sides| {
             let factors = &this.factors;
             with_sides(&factors.matrices, factors.shape[0], sides, |sides| {
-                form.apply(sides, |is_adjoint, sides| factors.apply_q(is_adjoint, sides))
+                form.apply(sides, |is_adjoint, sides| factors.apply_q(is_adjoint, sides).map(|product| product.cast(sides.dtype())))
             })
         }
     }
@@ -135,20 +144,26 @@ impl<T: Sample, D: HasMatrices> Qr<T, D> {
     to_device_method!();
 }
 
-/// A QR factorisation as a backend gives it, with any phases on R's diagonal.
+/// A QR factorisation as a backend gives it: of scaled columns, with any phases on R's diagonal, and perhaps in a
+/// wider type.
 #[derive(Clone)]
 pub(super) struct Reflections {
     /// The transposes of R with the reflectors below it.
     packed: Node,
     scales: Node,
+    pub scaling: Scaling,
 }
 
 impl Reflections {
     pub fn of(matrices: &Node) -> Result<Self> {
-        Task::Qr.call(&[matrices]).map(|[packed, scales]| Self { packed, scales })
+        let ((_, [rows, columns]), dtype) = (split_matrices(matrices.shape())?, matrices.dtype());
+        let dtype = if rows > MAX_NARROW_ASPECT * columns { nodes::widened(dtype) } else { dtype };
+        let scaling = Scaling::of_columns(matrices)?;
+        let [packed, scales] = Task::Qr.call(&[&scaling.apply(&matrices.cast(dtype))?])?;
+        Ok(Self { packed, scales, scaling })
     }
 
-    /// The thin R.
+    /// The thin R of the scaled columns.
     pub fn r(&self) -> Result<Node> {
         let rows = self.scales.shape()[axis(&self.scales, 1)];
         nodes::masked(&resized(&self.packed.transposes()?, 2, rows, 0.0)?, Op::Ge, 0)
@@ -158,7 +173,7 @@ impl Reflections {
     /// reflector, so the work is done where these were made.
     pub fn apply(&self, is_adjoint: bool, matrices: &Node) -> Result<Node> {
         let (reflectors, scales) = (self.packed.transposes()?, self.scales.transposes()?);
-        let near = matrices.transfer(scales.context());
+        let near = matrices.transfer(scales.context()).cast(scales.dtype());
         let [product] = Task::Reflect { is_adjoint }.call(&[&reflectors, &scales, &near])?;
         if scales.is_empty() {
             // With no reflections Q is the identity, and the call has given only the shape.
@@ -176,7 +191,10 @@ struct Factors {
     reflections: Reflections,
     /// A column of the phases that were moved from the rows of R to the columns of Q.
     phases: Node,
-    r: Node,
+    /// Of the scaled columns, and in the type of the reflections.
+    r: Triangles,
+    /// The type that was factored.
+    dtype: DType,
     /// Why R cannot be solved with.
     independence: Result<()>,
 }
@@ -184,8 +202,7 @@ struct Factors {
 impl Factors {
     fn of(matrices: &Node) -> Result<Self> {
         let (_, shape) = split_matrices(matrices.shape())?;
-        let scales = as_columns(&nodes::column_scales(matrices)?)?.transposes()?;
-        let reflections = Reflections::of(&binary(Op::Div, matrices, &scales)?)?;
+        let reflections = Reflections::of(matrices)?;
         let r = reflections.r()?;
         let pivots = as_columns(&r.diagonals()?)?;
         let sizes = magnitudes(&pivots)?;
@@ -197,23 +214,24 @@ impl Factors {
             Op::Eq,
             0,
         )?;
-        let r = binary(Op::Mul, &merged(&turned, Op::Gt, 0, &diagonal)?, &scales)?;
+        let (r, scaling) = (merged(&turned, Op::Gt, 0, &diagonal)?, reflections.scaling.clone());
         vsip_core::run::evaluate(&[&r, &phases])?;
-        let independence = match check_independence(&r, matrices.shape()) {
+        let independence = match check_independence(&r, matrices) {
             Err(error) if !matches!(error.kind(), ErrorKind::Singular | ErrorKind::Shape) => {
                 return Err(error);
             }
             verdict => verdict,
         };
+        let (r, dtype) =
+            (Triangles { scaling, ..Triangles::new(r, Triangle::Upper) }, matrices.dtype());
         let (matrices, phases) =
             (reflections.packed.transposes()?, resized(&phases, 2, shape[0], 1.0)?);
-        Ok(Self { matrices, shape, reflections, phases, r, independence })
+        Ok(Self { matrices, shape, reflections, phases, r, dtype, independence })
     }
 
     fn transfer(&self, context: &Context) -> Self {
-        let [matrices, phases, r] =
-            [&self.matrices, &self.phases, &self.r].map(|part| part.transfer(context));
-        Self { matrices, phases, r, ..self.clone() }
+        let [matrices, phases] = [&self.matrices, &self.phases].map(|part| part.transfer(context));
+        Self { matrices, phases, r: self.r.transfer(context), ..self.clone() }
     }
 
     /// The columns of Q, and the rows of R.
@@ -224,14 +242,22 @@ impl Factors {
 
     fn q(&self, extent: Extent) -> Result<Node> {
         let shape = [self.shape[0], self.inner(extent)];
-        self.apply_q(false, &nodes::identity(self.r.context(), shape, self.r.dtype())?)
+        let identity = nodes::identity(self.phases.context(), shape, self.dtype)?;
+        Ok(self.apply_q(false, &identity)?.cast(self.dtype))
+    }
+
+    fn r(&self, extent: Extent) -> Result<Node> {
+        let r = self.r.scaling.undo(&self.r.matrices)?.cast(self.dtype);
+        resized(&r, 2, self.inner(extent), 0.0)
     }
 
     fn triangles(&self) -> Result<Triangles> {
-        self.independence.clone().map(|()| Triangles::new(self.r.clone(), Triangle::Upper))
+        self.independence.clone().map(|()| self.r.clone())
     }
 
+    /// The product has the type of the reflections.
     fn apply_q(&self, is_adjoint: bool, sides: &Node) -> Result<Node> {
+        let sides = &sides.cast(self.phases.dtype());
         match is_adjoint {
             false => self.reflections.apply(false, &binary(Op::Mul, &self.phases, sides)?),
             true => binary(Op::Mul, &conj(&self.phases)?, &self.reflections.apply(true, sides)?),
@@ -240,9 +266,17 @@ impl Factors {
 
     fn solve(&self, form: Form, sides: &Node) -> Result<Node> {
         let (r, [rows, columns]) = (self.triangles()?, self.shape);
-        let solve = |is_adjoint, sides: &Node| match is_adjoint {
-            false => r.substitute(false, &resized(&self.apply_q(true, sides)?, 2, columns, 0.0)?),
-            true => self.apply_q(false, &resized(&r.substitute(true, sides)?, 2, rows, 0.0)?),
+        let solve = |is_adjoint, sides: &Node| {
+            let solutions = r.scaling.solve(is_adjoint, sides, |sides| match is_adjoint {
+                false => {
+                    r.substitute(false, &resized(&self.apply_q(true, sides)?, 2, columns, 0.0)?)
+                }
+                true => {
+                    let reduced = r.substitute(true, &sides.cast(r.matrices.dtype()))?;
+                    self.apply_q(false, &resized(&reduced, 2, rows, 0.0)?)
+                }
+            });
+            Ok(solutions?.cast(self.dtype))
         };
         let equations = if form == Form::Plain { rows } else { columns };
         with_sides(&self.matrices, equations, sides, |sides| form.apply(sides, solve))
@@ -250,8 +284,13 @@ impl Factors {
 
     fn solve_covariance(&self, sides: &Node) -> Result<Node> {
         let r = self.triangles()?;
-        let solve = |sides: &Node| r.substitute(false, &r.substitute(true, sides)?);
-        with_sides(&self.matrices, self.shape[1], sides, solve)
+        let scaling = r.scaling.map(|_, columns| Ok([columns.transposes()?, columns.clone()]))?;
+        let solve = |sides: &Node| {
+            r.substitute(false, &r.substitute(true, &sides.cast(r.matrices.dtype()))?)
+        };
+        with_sides(&self.matrices, self.shape[1], sides, |sides| {
+            Ok(scaling.solve(false, sides, solve)?.cast(self.dtype))
+        })
     }
 }
 
@@ -260,24 +299,28 @@ pub(super) fn orthonormalised(matrices: &Node) -> Result<Node> {
     Factors::of(matrices)?.q(Extent::Thin)
 }
 
-/// Fails at a pivot of R that is no more than the rounding error of its column.
-fn check_independence(r: &Node, factored: &[usize]) -> Result<()> {
-    let (_, [rows, columns]) = split_matrices(factored)?;
+/// Fails if a column of what was `factored` is within rounding error of the span of the others. That distance is
+/// the reciprocal of the norm of its row in the inverse of R.
+fn check_independence(r: &Node, factored: &Node) -> Result<()> {
+    let (shape, (_, [rows, columns])) = (factored.shape(), split_matrices(factored.shape())?);
     if rows < columns {
-        fail!(Shape, "matrices of shape {factored:?} have too few rows for independent columns");
+        fail!(Shape, "matrices of shape {shape:?} have too few rows for independent columns");
     }
-    if r.is_empty() {
-        return Ok(());
-    }
-    let sizes = magnitudes(r)?;
-    let greatest = sizes.reduce(Reduction::Max, Some(axis(r, 2)))?;
-    let tolerance = (16.0 + (rows as f64).sqrt()) * checks::epsilon(r.dtype());
-    let noise = binary(Op::Mul, &greatest, &number(tolerance, &sizes))?;
-    checks::pivots(&binary(Op::Gt, &sizes.diagonals()?, &noise)?)
+    let [sums] = Task::Condition { is_lower: false, is_unit: false }.call(&[r])?;
+    let lengths = unary(Op::Sqrt, &nodes::sums(&unary(Op::NormSqr, r)?, 2)?)?.transposes()?;
+    // The error of the elements themselves, and that of the sums along the columns.
+    let noise = 16.0 * checks::epsilon(factored.dtype())
+        + (rows as f64).sqrt() * checks::epsilon(r.dtype());
+    let failure = Failure::first(&condition::conditions(&sums, &lengths)?, 1.0 / noise)?;
+    failure.map_or(Ok(()), |failure| failure.singular(r))
 }
 
 fn least_squares(matrices: &Node, sides: &Node) -> Result<Node> {
     let (_, [rows, columns]) = checks::factorable(matrices)?;
+    if rows == columns {
+        // With no residual to weigh, the rows may be scaled as well as the columns.
+        return lu::solve(matrices, sides);
+    }
     with_sides(matrices, rows, sides, |sides| {
         checks::finite(matrices, &[])?;
         match rows < columns {

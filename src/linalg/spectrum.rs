@@ -1,11 +1,12 @@
 //! Singular values and Hermitian eigenvalues, with their vectors.
 
 use vsip_core::graph::{Node, Reduction};
-use vsip_core::linalg::{Task, split_matrices};
+use vsip_core::linalg::{Task, safe_exponent, split_matrices};
 use vsip_core::op::Op;
 
-use super::nodes::{self, adjoints, as_columns, binary, from_lower_triangles, number, resized};
+use super::nodes::{self, adjoints, binary, from_lower_triangles, number, resized};
 use super::qr::{Reflections, orthonormalised};
+use super::scaling::{by_powers, normalising, powers, sizes};
 use super::{Extent, HasMatrices, checks};
 use crate::{Array, Result, Sample};
 
@@ -108,31 +109,34 @@ fn repaired(matrices: &Node, is_sound: &Node) -> Result<Node> {
     gather(&Node::concatenate(0, &[all, mended])?, sources)?.reshape(matrices.shape())
 }
 
-/// Matrices whose greatest magnitudes are 1, so that iterations neither overflow nor stop early.
+/// Matrices of the one size that backends take, at which iterations neither overflow nor stop early.
 struct Scaled {
     matrices: Node,
-    /// What each was divided by, in an axis of its own.
-    scales: Node,
+    /// What each was multiplied by.
+    powers: [Node; 2],
 }
 
 impl Scaled {
     fn new(matrices: &Node) -> Result<Self> {
-        let scales = nodes::column_scales(&nodes::flattened(matrices)?)?;
-        checks::finite(matrices, &[&scales])?;
-        Ok(Self { matrices: binary(Op::Div, matrices, &as_columns(&scales)?)?, scales })
+        let greatest = nodes::greatest(&sizes(&nodes::flattened(matrices)?)?, 2)?;
+        let exponents =
+            nodes::with_number(Op::Add, &normalising(&greatest)?, safe_exponent(matrices.dtype()))?;
+        let powers = powers(&exponents)?;
+        checks::finite(matrices, &powers.each_ref())?;
+        Ok(Self { matrices: by_powers(Op::Mul, matrices, &powers)?, powers })
     }
 
     fn hermitian(matrices: &Node) -> Result<Self> {
         checks::square(matrices, "an eigendecomposition")?;
-        let Self { matrices, scales } =
+        let Self { matrices, powers } =
             Self::new(&from_lower_triangles(matrices, &number(0.0, matrices))?)?;
-        Ok(Self { matrices: nodes::merged(&matrices, Op::Le, 0, &adjoints(&matrices)?)?, scales })
+        Ok(Self { matrices: nodes::merged(&matrices, Op::Le, 0, &adjoints(&matrices)?)?, powers })
     }
 
     /// The values of the original matrices, if they converged.
     fn restore(&self, values: &Node, status: &Node, name: &str) -> Result<Node> {
         checks::converged(status, name)?;
-        binary(Op::Mul, values, &self.scales)
+        nodes::without_axis(&by_powers(Op::Div, &nodes::as_columns(values)?, &self.powers)?, 1)
     }
 }
 
@@ -155,7 +159,7 @@ impl Squared {
         let reflections =
             (rows != columns).then(|| Reflections::of(&square.matrices)).transpose()?;
         if let Some(reflections) = &reflections {
-            square.matrices = reflections.r()?;
+            square.matrices = reflections.scaling.undo(&reflections.r()?)?.cast(matrices.dtype());
         }
         Ok(Self { square, is_wide, reflections })
     }
@@ -188,7 +192,7 @@ fn svd(matrices: &Node, extent: Extent) -> Result<[Node; 3]> {
             let rest = rest.view(|layout| layout.broadcast(&shape))?;
             u = Node::concatenate(shape.len() - 1, &[u, rest])?;
         }
-        u = reflections.apply(false, &u)?;
+        u = reflections.apply(false, &u)?.cast(matrices.dtype());
     }
     Ok(if is_wide { [v, values, u] } else { [u, values, v] })
 }

@@ -7,10 +7,12 @@ use vsip_core::graph::Node;
 use vsip_core::linalg::Task;
 use vsip_core::op::Op;
 
-use super::nodes::{adjoints, axis, is_zero, masked, unary};
+use super::condition::{self, Equilibrated, Factorisation};
+use super::nodes::{adjoints, axis, masked};
+use super::scaling::{EQUILIBRATIONS, Scaling, Strategy};
 use super::sides::{debug_by_shape, solve_methods, to_device_method, with_sides};
 use super::{Form, HasMatrices, checks};
-use crate::{Array, Result, Sample, or_panic};
+use crate::{Array, Result, Sample};
 
 /// One half of a square matrix, with the diagonal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,14 +23,44 @@ pub enum Triangle {
     Upper,
 }
 
-/// Triangular matrices A with no zero on their diagonals, from [`Array::triangular`] or a factorisation.
+/// Triangular matrices A that are not singular, from [`Array::triangular`] or a factorisation.
 #[derive(Clone)]
 pub struct Triangular<T, D> {
-    factors: Triangles,
+    factors: Factors,
     marker: PhantomData<Array<T, D>>,
 }
 
 debug_by_shape!(Triangular);
+
+#[derive(Clone)]
+struct Factors {
+    /// With zeros in the other triangle.
+    matrices: Node,
+    scaled: Triangles,
+}
+
+impl Factors {
+    fn transfer(&self, context: &Context) -> Self {
+        Self { matrices: self.matrices.transfer(context), scaled: self.scaled.transfer(context) }
+    }
+
+    fn solve(&self, form: Form, sides: &Node) -> Result<Node> {
+        self.scaled
+            .solve_by(form, sides, |is_adjoint, sides| self.scaled.substitute(is_adjoint, sides))
+    }
+}
+
+/// Triangular matrices, which are their own factors.
+struct Unfactored<const IS_LOWER: bool>;
+
+impl<const IS_LOWER: bool> Factorisation for Unfactored<IS_LOWER> {
+    const STRATEGIES: &[Strategy] = EQUILIBRATIONS;
+
+    fn factor(matrices: &Node, norms: &Node) -> Result<(Self, Node)> {
+        let [sums] = Task::Condition { is_lower: IS_LOWER, is_unit: false }.call(&[matrices])?;
+        Ok((Self, condition::conditions(&sums, norms)?))
+    }
+}
 
 /// Square matrices of which only one triangle counts.
 #[derive(Clone)]
@@ -37,18 +69,29 @@ pub(super) struct Triangles {
     pub is_lower: bool,
     /// Whether ones stand for the diagonal.
     pub is_unit: bool,
+    /// What was done to the matrices that these solve for.
+    pub scaling: Scaling,
 }
 
 impl Triangles {
     pub fn new(matrices: Node, triangle: Triangle) -> Self {
-        Self { matrices, is_lower: triangle == Triangle::Lower, is_unit: false }
+        Self {
+            matrices,
+            is_lower: triangle == Triangle::Lower,
+            is_unit: false,
+            scaling: Scaling::default(),
+        }
     }
 
     pub fn transfer(&self, context: &Context) -> Self {
-        Self { matrices: self.matrices.transfer(context), ..*self }
+        Self {
+            matrices: self.matrices.transfer(context),
+            scaling: self.scaling.transfer(context),
+            ..*self
+        }
     }
 
-    /// The solutions for these, or for their adjoints. The shapes fit.
+    /// The solutions for these, or for their adjoints. The shapes fit, and the scaling plays no part.
     pub fn substitute(&self, is_adjoint: bool, sides: &Node) -> Result<Node> {
         let matrices = if is_adjoint { adjoints(&self.matrices)? } else { self.matrices.clone() };
         let task =
@@ -56,7 +99,7 @@ impl Triangles {
         task.call(&[&matrices, sides]).map(|[solutions]| solutions)
     }
 
-    /// Checks `sides` against these matrices, and solves in a `form` by `solve(is_adjoint, sides)`.
+    /// Checks `sides` against these matrices, and solves in a `form` by `solve(is_adjoint, sides)`, within the scaling.
     pub fn solve_by(
         &self,
         form: Form,
@@ -64,11 +107,11 @@ impl Triangles {
         solve: impl FnOnce(bool, &Node) -> Result<Node>,
     ) -> Result<Node> {
         let order = self.matrices.shape()[axis(&self.matrices, 1)];
-        with_sides(&self.matrices, order, sides, |sides| form.apply(sides, solve))
-    }
-
-    fn solve(&self, form: Form, sides: &Node) -> Result<Node> {
-        self.solve_by(form, sides, |is_adjoint, sides| self.substitute(is_adjoint, sides))
+        with_sides(&self.matrices, order, sides, |sides| {
+            form.apply(sides, |is_adjoint, sides| {
+                self.scaling.solve(is_adjoint, sides, |sides| solve(is_adjoint, sides))
+            })
+        })
     }
 
     /// With zeros in the other triangle.
@@ -78,8 +121,8 @@ impl Triangles {
 }
 
 impl<T: Sample, D: HasMatrices> Array<T, D> {
-    /// One `triangle` of each square matrix, ready to solve with. The other is not read. A zero on a
-    /// diagonal is an error.
+    /// One `triangle` of each square matrix, ready to solve with. The other is not read. One that is
+    /// singular to working precision is an error.
     ///
     /// ```
     /// # use vsip::prelude::*;
@@ -93,21 +136,34 @@ impl<T: Sample, D: HasMatrices> Array<T, D> {
     #[doc(alias = "solve_triangular", alias = "trsm")]
     pub fn triangular(&self, triangle: Triangle) -> Result<Triangular<T, D>> {
         checks::square(&self.node, "a triangular solve")?;
-        let triangles = Triangles::new(self.node.clone(), triangle);
-        checks::finite(&triangles.cleared()?, &[])?;
-        checks::pivots(&unary(Op::Not, &is_zero(&self.node.diagonals()?)?)?)?;
-        Ok(Triangular::wrap(triangles))
+        let factors = match triangle {
+            Triangle::Lower => checked::<true>(&self.node),
+            Triangle::Upper => checked::<false>(&self.node),
+        };
+        factors.map(|factors| Triangular { factors, marker: PhantomData })
     }
 }
 
+fn checked<const IS_LOWER: bool>(matrices: &Node) -> Result<Factors> {
+    let triangle = if IS_LOWER { Triangle::Lower } else { Triangle::Upper };
+    let matrices = Triangles::new(matrices.clone(), triangle).cleared()?;
+    let Equilibrated { scaling, scaled, failure, .. } =
+        condition::equilibrate::<Unfactored<IS_LOWER>>(&matrices, &[&matrices])?;
+    if let Some(failure) = failure {
+        return failure.singular(&scaled);
+    }
+    Ok(Factors { matrices, scaled: Triangles { scaling, ..Triangles::new(scaled, triangle) } })
+}
+
 impl<T: Sample, D: HasMatrices> Triangular<T, D> {
-    pub(super) fn wrap(factors: Triangles) -> Self {
-        Self { factors, marker: PhantomData }
+    pub(super) fn wrap(scaled: Triangles) -> Result<Self> {
+        let matrices = scaled.scaling.undo(&scaled.cleared()?)?;
+        Ok(Self { factors: Factors { matrices, scaled }, marker: PhantomData })
     }
 
     /// The matrices, with zeros in the other triangle.
     pub fn matrix(&self) -> Array<T, D> {
-        Array::wrap(or_panic(self.factors.cleared()))
+        Array::wrap(self.factors.matrices.clone())
     }
 
     solve_methods!();

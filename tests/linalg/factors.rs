@@ -189,7 +189,7 @@ fn columns_of_any_size_are_fitted() -> Outcome {
 #[test]
 fn many_tiny_systems() -> Outcome {
     let (a, b) = (definite::<f32>(&[70_000], 2, 1), random::<f32>(&[70_000, 2, 1], 2));
-    for x in [a.cholesky()?.solve(&b), a.solve(&b)?, a.least_squares(&b)?] {
+    for x in [a.cholesky()?.solve(&b), a.solve(&b)?, a.qr()?.solve(&b)] {
         assert_product::<f32>(&host(&a), &host(&x), &host(&b));
     }
     Ok(())

@@ -1,12 +1,15 @@
 //! Linear algebra, on the default device, against plain loops in `f64` and against NumPy and SciPy.
 
+mod conditioning;
 mod errors;
 mod factors;
 mod plain;
 mod products;
 mod running;
+mod scales;
 mod scipy;
 mod spectra;
+mod tall;
 
 use vsip::prelude::*;
 

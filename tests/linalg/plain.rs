@@ -14,6 +14,7 @@ pub type Batch<T> = Array<T, IxDyn>;
 /// A type under test.
 pub trait Tested: Sample {
     const EPSILON: f64;
+    const MAX: f64;
     fn narrow(value: C64) -> Self;
     fn widen(self) -> C64;
 }
@@ -22,6 +23,7 @@ macro_rules! tested {
     ($($part:ty),+) => {$(
         impl Tested for $part {
             const EPSILON: f64 = <$part>::EPSILON as f64;
+            const MAX: f64 = <$part>::MAX as f64;
             fn narrow(value: C64) -> Self {
                 value.re as $part
             }
@@ -32,6 +34,7 @@ macro_rules! tested {
 
         impl Tested for Complex<$part> {
             const EPSILON: f64 = <$part>::EPSILON as f64;
+            const MAX: f64 = <$part>::MAX as f64;
             fn narrow(value: C64) -> Self {
                 Self::new(value.re as $part, value.im as $part)
             }
@@ -149,6 +152,30 @@ pub fn assert_orthonormal<T: Tested>(columns: &Host) {
 pub fn definite<T: Tested>(batch: &[usize], order: usize, seed: u64) -> Batch<T> {
     let root = host(&random::<T>(&[batch, &[order, order]].concat(), seed));
     device(&mapped(&product(&root, &adjoint(&root)), |i, j, z| z + f64::from(i == j)))
+}
+
+/// A unitary matrix, as the product of three reflections.
+pub fn unitary<T: Tested>(order: usize, seed: u64) -> Host {
+    (seed..seed + 3).fold(matrix(order, order, |i, j| f64::from(i == j)), |matrix, seed| {
+        let v = host(&random::<T>(&[order, 1], seed));
+        let scale = 2.0 / v.iter().map(C64::norm_sqr).sum::<f64>();
+        &matrix - product(&product(&matrix, &v), &adjoint(&v)) * scale
+    })
+}
+
+pub fn matrix<Z: Into<C64>>(
+    rows: usize,
+    columns: usize,
+    element: impl Fn(usize, usize) -> Z,
+) -> Host {
+    let elements = (0..rows * columns).map(|flat| element(flat / columns, flat % columns).into());
+    Host::from_shape_vec(vec![rows, columns], elements.collect()).unwrap()
+}
+
+/// The covariance at this `lag` of noise that fills half the band.
+pub fn band_limited(lag: usize) -> f64 {
+    let angle = lag as f64 * std::f64::consts::PI;
+    if lag == 0 { 0.5 } else { (0.5 * angle).sin() / angle }
 }
 
 pub const FORMS: [Form; 3] = [Form::Plain, Form::Transposed, Form::Adjoint];

@@ -5,10 +5,15 @@
 
 use faer::dyn_stack::{MemStack, StackReq};
 use faer::linalg::householder as blocks;
+use faer::linalg::matmul::matmul;
+use faer::linalg::{temp_mat_scratch, temp_mat_zeroed};
+use faer::mat::AsMatMut;
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::traits::ComplexField;
-use faer::traits::math_utils::{from_real, zero};
-use faer::{Conj, MatMut, MatRef, Par};
+use faer::traits::math_utils::{from_real, one, zero};
+use faer::{Accum, Conj, MatMut, MatRef, Par};
+
+use crate::{Triangle, pairwise};
 
 /// The reflections that are applied at once, as products of matrices.
 const BLOCK: usize = 16;
@@ -18,7 +23,8 @@ const FEWEST_COLUMNS: usize = 8;
 
 /// The working memory for writing a matrix of this shape.
 pub fn memory<T: ComplexField>(rows: usize, columns: usize) -> StackReq {
-    blocks::apply_block_householder_sequence_on_the_left_in_place_scratch::<T>(rows, BLOCK, columns)
+    let sums = pairwise::memory::<T>([BLOCK, columns.max(BLOCK)], rows);
+    temp_mat_scratch::<T>(BLOCK, columns).and(sums)
 }
 
 pub fn factor<T: ComplexField + Copy>(
@@ -56,6 +62,11 @@ pub fn reflect<T: ComplexField + Copy>(
         let first = width * if is_adjoint { step } else { count - 1 - step };
         let len = width.min(scales.len() - first);
         let basis = reflectors.get(first.., first..first + len);
+        if basis.nrows() > pairwise::MAX_TERMS {
+            let rows = target.rb_mut().get_mut(first.., ..);
+            reflect_long(basis, &scales[first..first + len], is_adjoint, rows, stack);
+            continue;
+        }
         let mut joint = MatMut::from_column_major_slice_mut(&mut room[..len * len], len, len);
         (0..len).for_each(|place| joint[(place, place)] = scales[first + place]);
         blocks::upgrade_householder_factor(joint.rb_mut(), basis, len, 1, Par::Seq);
@@ -80,4 +91,45 @@ pub fn reflect<T: ComplexField + Copy>(
             );
         }
     }
+}
+
+/// One block of reflections, I - V J⁻¹ Vᴴ, with pairwise sums where faer's are running ones. The joint J is the
+/// upper triangle of Vᴴ V, with the scales on its diagonal.
+fn reflect_long<T: ComplexField + Copy>(
+    basis: MatRef<'_, T>,
+    scales: &[T],
+    is_adjoint: bool,
+    target: MatMut<'_, T>,
+    stack: &mut MemStack,
+) {
+    let (len, mut rooms) = (scales.len(), [[zero::<T>(); BLOCK * BLOCK]; 2]);
+    let [mut head, mut joint] = rooms
+        .each_mut()
+        .map(|room| MatMut::from_column_major_slice_mut(&mut room[..len * len], len, len));
+    head.copy_from_strict_triangular_lower(basis.get(..len, ..));
+    head.rb_mut().diagonal_mut().fill(one());
+    let (head, tail) = (head.rb(), basis.get(len.., ..));
+    let project =
+        |mut product: MatMut<'_, T>, top: MatRef<'_, T>, rest: MatRef<'_, T>, stack: &mut _| {
+            pairwise::multiply(
+                (tail.transpose(), Conj::Yes),
+                (rest, Conj::No),
+                product.rb_mut(),
+                stack,
+            );
+            matmul(product, Accum::Add, head.adjoint(), top, one(), Par::Seq);
+        };
+    if len > 1 {
+        project(joint.rb_mut(), head, tail, stack);
+    }
+    (0..len).for_each(|place| joint[(place, place)] = scales[place]);
+
+    let (mut weights, stack) = temp_mat_zeroed::<T, _, _>(len, target.ncols(), stack);
+    let (mut weights, (top, rest)) = (weights.as_mat_mut(), target.split_at_row_mut(len));
+    project(weights.rb_mut(), top.rb(), rest.rb(), stack);
+    let joint = Triangle { matrix: (joint.rb(), Conj::No), is_lower: false, is_unit: false };
+    let joint = if is_adjoint { joint.adjoint() } else { joint };
+    joint.solve(weights.rb_mut());
+    matmul(top, Accum::Add, head, weights.rb(), -one::<T>(), Par::Seq);
+    matmul(rest, Accum::Add, tail, weights.rb(), -one::<T>(), Par::Seq);
 }

@@ -1,18 +1,14 @@
 //! What can be done to one matrix, and the calls of faer that do it.
 
-use faer::diag::DiagMut;
 use faer::dyn_stack::{MemStack, StackReq};
 use faer::linalg::cholesky::llt::factor as llt;
-use faer::linalg::evd::{self, ComputeEigenvectors};
 use faer::linalg::lu::partial_pivoting::factor as lu;
-use faer::linalg::matmul::matmul_with_conj;
-use faer::linalg::svd::{self, ComputeSvdVectors};
-use faer::linalg::triangular_solve as triangular;
-use faer::traits::ComplexField;
-use faer::{Accum, Conj, MatMut, MatRef, Par};
+use faer::reborrow::Reborrow;
+use faer::traits::{ComplexField, RealField};
+use faer::{Conj, MatMut, MatRef, Par};
 use num_complex::ComplexFloat;
 
-use crate::{Dense, householder, levinson};
+use crate::{Dense, Triangle, condition, divide, householder, pairwise, spectrum, toeplitz};
 
 /// A matrix, and whether it stands for its conjugate.
 pub type Operand<'a, T> = (MatRef<'a, T>, Conj);
@@ -25,7 +21,9 @@ pub enum Job<'a, T: Dense> {
     /// Fills `product`.
     Product { left: Operand<'a, T>, right: Operand<'a, T>, product: MatMut<'a, T> },
     /// Replaces `sides` by the solutions.
-    Substitute { triangle: Operand<'a, T>, is_lower: bool, is_unit: bool, sides: MatMut<'a, T> },
+    Substitute { triangle: Triangle<'a, T>, sides: MatMut<'a, T> },
+    /// Fills `sums` with numbers whose magnitudes estimate the row sums of the inverse of a product.
+    Condition { factors: &'a [Triangle<'a, T>], sums: &'a mut [T] },
     /// Factors the lower triangle in place. The status is one more than a pivot that is not positive.
     Cholesky { matrix: MatMut<'a, T> },
     /// Factors in place, and fills in the order of the rows and its inverse. The status is 1 if that
@@ -35,19 +33,25 @@ pub enum Job<'a, T: Dense> {
     Qr { matrix: MatMut<'a, T>, scales: &'a mut [T] },
     /// Multiplies `target` by what `Qr` made, or by its adjoint.
     Reflect { reflectors: MatRef<'a, T>, scales: &'a [T], is_adjoint: bool, target: MatMut<'a, T> },
-    /// Gives the singular values of a square matrix, and U and V. The status is 1 if they do not converge.
-    Svd { matrix: MatRef<'a, T>, values: &'a mut [T::Part], vectors: Option<[MatMut<'a, T>; 2]> },
+    /// Gives the singular values of a square matrix, which it spoils, and U and V unless `vectors` is empty.
+    /// The status is 1 if they do not converge.
+    Svd { matrix: MatMut<'a, T>, values: &'a mut [T::Part], vectors: &'a mut [MatMut<'a, T>] },
     /// Likewise for the eigenvalues and vectors of a Hermitian matrix.
-    Eigen { matrix: MatRef<'a, T>, values: &'a mut [T::Part], vectors: Option<MatMut<'a, T>> },
-    /// Replaces `side` by the solution for the Hermitian Toeplitz matrix with this first `column`. The
-    /// status is as for `Cholesky`.
-    Toeplitz { column: &'a [T], side: &'a mut [T] },
+    Eigen { matrix: MatMut<'a, T>, values: &'a mut [T::Part], vectors: &'a mut [MatMut<'a, T>] },
+    /// Replaces `side` by the solution for the Hermitian Toeplitz matrix with this first `column`, and
+    /// estimates the norm of its inverse. The status is as for `Cholesky`.
+    Toeplitz { column: &'a [T], side: &'a mut [T], inverse_norm: &'a mut T::Part },
 }
 
 /// The jobs that need working memory, with the sizes that say how much.
 #[derive(Clone, Copy)]
 #[allow(missing_docs)]
 pub enum Work {
+    /// With the shape of the product, and the terms in each of its elements.
+    Product {
+        shape: [usize; 2],
+        terms: usize,
+    },
     Cholesky {
         order: usize,
     },
@@ -59,13 +63,10 @@ pub enum Work {
         rows: usize,
         columns: usize,
     },
-    Svd {
+    /// `Svd` or `Eigen`, with the number of matrices of vectors.
+    Spectrum {
         order: usize,
-        has_vectors: bool,
-    },
-    Eigen {
-        order: usize,
-        has_vectors: bool,
+        vectors: usize,
     },
     Toeplitz {
         order: usize,
@@ -75,6 +76,7 @@ pub enum Work {
 impl Work {
     pub(crate) fn memory<T: ComplexField>(self) -> StackReq {
         match self {
+            Self::Product { shape, terms } => pairwise::memory::<T>(shape, terms),
             Self::Cholesky { order } => {
                 llt::cholesky_in_place_scratch::<T>(order, Par::Seq, Default::default())
             }
@@ -82,40 +84,27 @@ impl Work {
                 lu::lu_in_place_scratch::<u32, T>(order, order, Par::Seq, Default::default())
             }
             Self::Reflections { rows, columns } => householder::memory::<T>(rows, columns),
-            Self::Svd { order, has_vectors } => {
-                let both =
-                    if has_vectors { ComputeSvdVectors::Full } else { ComputeSvdVectors::No };
-                svd::svd_scratch::<T>(order, order, both, both, Par::Seq, Default::default())
-                    .and(StackReq::new::<T>(order))
+            Self::Spectrum { order, vectors } => {
+                spectrum::memory::<T>(order, vectors).or(divide::memory::<T>(order, vectors))
             }
-            Self::Eigen { order, has_vectors } => {
-                let vectors =
-                    if has_vectors { ComputeEigenvectors::Yes } else { ComputeEigenvectors::No };
-                evd::self_adjoint_evd_scratch::<T>(order, vectors, Par::Seq, Default::default())
-                    .and(StackReq::new::<T>(order))
-            }
-            Self::Toeplitz { order } => StackReq::new::<T>(order),
+            Self::Toeplitz { order } => StackReq::new::<T>(toeplitz::memory(order)),
         }
     }
 }
 
-impl<T: Dense + ComplexField + ComplexFloat<Real = T::Part> + From<T::Part>> Job<'_, T> {
+impl<T> Job<'_, T>
+where
+    T: Dense<Part: RealField + Into<f64>> + From<T::Part>,
+    T: ComplexField<Real = T::Part> + ComplexFloat<Real = T::Part>,
+{
     pub(crate) fn run(self, stack: &mut MemStack) -> i32 {
         match self {
             Self::Copy { source, target } => copy(source, target),
             Self::Product { left, right, product } => {
-                let (replace, one) = (Accum::Replace, T::one());
-                matmul_with_conj(product, replace, left.0, left.1, right.0, right.1, one, Par::Seq);
+                pairwise::multiply(left, right, product, stack)
             }
-            Self::Substitute { triangle: (triangle, conj), is_lower, is_unit, sides } => {
-                let solve = match (is_lower, is_unit) {
-                    (true, true) => triangular::solve_unit_lower_triangular_in_place_with_conj,
-                    (true, false) => triangular::solve_lower_triangular_in_place_with_conj,
-                    (false, true) => triangular::solve_unit_upper_triangular_in_place_with_conj,
-                    (false, false) => triangular::solve_upper_triangular_in_place_with_conj,
-                };
-                solve(triangle, conj, sides, Par::Seq);
-            }
+            Self::Substitute { triangle, sides } => triangle.solve(sides),
+            Self::Condition { factors, sums } => condition::estimate(factors, sums),
             Self::Cholesky { mut matrix } => {
                 let (unregularised, tuning) = Default::default();
                 if let Err(llt::LltError::NonPositivePivot { index }) =
@@ -125,7 +114,7 @@ impl<T: Dense + ComplexField + ComplexFloat<Real = T::Part> + From<T::Part>> Job
                 }
                 // Rounding leaves traces of imaginary parts there.
                 for pivot in matrix.diagonal_mut().column_vector_mut().iter_mut() {
-                    *pivot = pivot.re().into();
+                    *pivot = <T as From<T::Part>>::from(pivot.re());
                 }
             }
             Self::Lu { matrix, order, inverse } => {
@@ -138,21 +127,20 @@ impl<T: Dense + ComplexField + ComplexFloat<Real = T::Part> + From<T::Part>> Job
                 householder::reflect(reflectors, scales, is_adjoint, target, stack);
             }
             Self::Svd { matrix, values, vectors } => {
-                let (u, v) = vectors.map(Into::into).unzip();
-                return with_real_values(values, stack, |values, stack| {
-                    svd::svd(matrix, values, u, v, Par::Seq, stack, Default::default()).is_ok()
-                });
+                let has_converged = divide::decompose(matrix.rb(), values, vectors, stack)
+                    || spectrum::svd(matrix, values, vectors, stack);
+                return i32::from(!has_converged);
             }
             Self::Eigen { matrix, values, vectors } => {
-                return with_real_values(values, stack, |values, stack| {
-                    let tuning = Default::default();
-                    evd::self_adjoint_evd(matrix, values, vectors, Par::Seq, stack, tuning).is_ok()
-                });
+                let has_converged = divide::decompose(matrix.rb(), values, vectors, stack)
+                    || spectrum::eigen(matrix, values, vectors, stack);
+                return i32::from(!has_converged);
             }
-            Self::Toeplitz { column, side } => {
-                let (mut predictor, _) = stack.make_with(side.len(), |_| T::zero());
-                if let Err(pivot) = levinson::solve(column, side, &mut predictor) {
-                    return pivot as i32 + 1;
+            Self::Toeplitz { column, side, inverse_norm } => {
+                let (mut memory, _) = stack.make_with(toeplitz::memory(side.len()), |_| T::zero());
+                match toeplitz::solve(column, side, &mut memory) {
+                    Ok(estimate) => *inverse_norm = estimate,
+                    Err(pivot) => return pivot as i32 + 1,
                 }
             }
         }
@@ -165,16 +153,4 @@ fn copy<T: ComplexField>((source, conj): Operand<'_, T>, mut target: MatMut<'_, 
         Conj::Yes => target.copy_from(source.conjugate()),
         Conj::No => target.copy_from(source),
     }
-}
-
-/// Keeps the real parts of the values that faer gives in the matrix's own type.
-fn with_real_values<T: ComplexFloat>(
-    values: &mut [T::Real],
-    stack: &mut MemStack,
-    converges: impl FnOnce(DiagMut<'_, T>, &mut MemStack) -> bool,
-) -> i32 {
-    let (mut found, stack) = stack.make_with(values.len(), |_| T::zero());
-    let has_converged = converges(DiagMut::from_slice_mut(&mut found), stack);
-    values.iter_mut().zip(found.iter()).for_each(|(value, found)| *value = found.re());
-    i32::from(!has_converged)
 }

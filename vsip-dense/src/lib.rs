@@ -4,14 +4,21 @@
 //! faer is generic, and slow to compile. This crate compiles it once for each element type, and depends on
 //! no other part of `vsip`, so that changes elsewhere do not repeat that.
 
+mod condition;
+mod divide;
 mod householder;
+mod iteration;
 mod job;
-mod levinson;
+mod numbers;
+mod pairwise;
+mod spectrum;
+mod toeplitz;
 
 use std::mem::MaybeUninit;
 
 use num_complex::Complex;
 
+pub use condition::Triangle;
 pub use faer::{Conj, MatMut, MatRef};
 pub use job::{Job, Operand, Work};
 

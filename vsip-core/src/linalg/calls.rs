@@ -88,6 +88,11 @@ impl Task {
             (Self::Substitute { .. }, &[[m, n], [rows, sides]]) if m == n && rows == n => {
                 vec![matrix(n, sides)]
             }
+            (Self::Condition { .. }, &[[n, _], ..])
+                if inputs.len() <= 2 && inputs.iter().all(|&shape| shape == [n, n]) =>
+            {
+                vec![(dtype, vec![n])]
+            }
             (Self::Cholesky, &[[m, n]]) if m == n => vec![matrix(n, n), status],
             (Self::Lu, &[[m, n]]) if m == n => {
                 vec![matrix(n, n), (DType::U32, vec![n]), (DType::U32, vec![n]), status]
@@ -104,7 +109,9 @@ impl Task {
             (Self::Eigen { has_vectors }, &[[m, n]]) if m == n => {
                 spectrum(n, usize::from(has_vectors))
             }
-            (Self::Toeplitz, &[[n, 1], [rows, 1]]) if rows == n => vec![(dtype, vec![n]), status],
+            (Self::Toeplitz, &[[n, 1], [rows, 1]]) if rows == n => {
+                vec![(dtype, vec![n]), status, (dtype.real(), vec![])]
+            }
             _ => panic!("{self:?} does not take matrices of shapes {inputs:?}"),
         }
     }

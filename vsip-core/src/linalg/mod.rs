@@ -8,6 +8,12 @@ pub use matrices::{MOST_RUNS, Matrices};
 
 use crate::DType;
 
+/// The squares of numbers within this power of 2 from 1 stay in the range of `dtype`, with room for a sum of 2^31 of
+/// them, or for a factor of ε².
+pub fn safe_exponent(dtype: DType) -> f64 {
+    if dtype.real() == DType::F32 { 40.0 } else { 320.0 }
+}
+
 /// A routine of linear algebra, done to each place of a batch. Nothing in it is empty.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Linalg {
@@ -23,7 +29,9 @@ pub struct Linalg {
 
 /// A routine, with its inputs and outputs. Outputs are dense, and their matrices are column-major unless
 /// said otherwise. A status is an `i32`. Except in a product, a matrix has fewer than 2^31 elements.
-/// The matrices of `Qr`, `Svd` and `Eigen` have been scaled, so that their greatest magnitudes are about 1, or 0.
+///
+/// The greatest magnitude is 0 or about 1 in each column of `Qr`. In each matrix of `Svd` and `Eigen` it
+/// is 0 or about 2 to the [`safe_exponent`], which leaves the most room for small values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Task {
     /// `[left, right]` to their product, row-major.
@@ -33,6 +41,14 @@ pub enum Task {
         /// Which triangle is read.
         is_lower: bool,
         /// Whether ones stand for the diagonal.
+        is_unit: bool,
+    },
+    /// `[triangle]` or `[triangle, upper triangle]` to a number for each row of the inverse of their product. Its
+    /// magnitude is at most the sum of that row's magnitudes, and the greatest estimates the inverse's ∞-norm.
+    Condition {
+        /// Which triangle of the first input is read.
+        is_lower: bool,
+        /// Whether ones stand for its diagonal.
         is_unit: bool,
     },
     /// `[matrix]` to its factor in the lower triangle, and a status: 0, or one more than the first pivot
@@ -58,6 +74,7 @@ pub enum Task {
         /// Whether the vectors follow those.
         has_vectors: bool,
     },
-    /// `[first column, side]` of a Hermitian Toeplitz system to the solution, and a status as for `Cholesky`.
+    /// `[first column, side]` of a Hermitian Toeplitz system to the solution, a status as for `Cholesky`, and a
+    /// real estimate of the ∞-norm of the inverse.
     Toeplitz,
 }

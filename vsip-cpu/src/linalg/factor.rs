@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 use std::slice;
 
 use vsip_core::Result;
-use vsip_dense::{Dense, Job, MatRef, Work};
+use vsip_dense::{Dense, Job, MatMut, Triangle, Work};
 
 use super::{Call, columns_of};
 use crate::parallel;
@@ -44,28 +44,58 @@ impl<T: Dense> Call<'_, T> {
         })
     }
 
+    pub(super) fn condition(&self, is_lower: bool, is_unit: bool) {
+        let ([order, _], count) = (self.shape(0), self.linalg.inputs.len());
+        let work = self.work([order, order, SLOWNESS * count]);
+        parallel::for_each_range(self.linalg.count, work, |places| {
+            for place in places {
+                let first = Triangle { matrix: self.input(0, place), is_lower, is_unit };
+                let matrix = self.input(count - 1, place);
+                let factors =
+                    &[first, Triangle { matrix, is_lower: false, is_unit: false }][..count];
+                // SAFETY: this is the task's output, and each place comes once.
+                let sums = unsafe { self.part(0, place, order) };
+                T::run(Job::Condition { factors, sums }, &mut []);
+            }
+        });
+    }
+
     pub(super) fn svd(&self, has_vectors: bool) -> Result<()> {
-        let [order, _] = self.shape(0);
-        // SAFETY: these are the task's outputs, and each place comes once.
-        self.for_each_place(Work::Svd { order, has_vectors }, |place, copy, memory| unsafe {
-            let matrix = MatRef::from_column_major_slice(copy, order, order);
-            let square = |output| columns_of(self.part(output, place, order * order), order);
-            let (values, vectors) =
-                (self.part(0, place, order), has_vectors.then(|| [2, 3].map(square)));
-            self.part(1, place, 1)[0] = T::run(Job::Svd { matrix, values, vectors }, memory);
+        self.spectrum(2 * usize::from(has_vectors), |matrix, values, vectors| Job::Svd {
+            matrix,
+            values,
+            vectors,
         })
     }
 
     pub(super) fn eigen(&self, has_vectors: bool) -> Result<()> {
+        self.spectrum(has_vectors.into(), |matrix, values, vectors| Job::Eigen {
+            matrix,
+            values,
+            vectors,
+        })
+    }
+
+    /// Runs a `job` whose outputs are values, a status, and `count` matrices of vectors.
+    fn spectrum(
+        &self,
+        count: usize,
+        job: for<'a> fn(MatMut<'a, T>, &'a mut [T::Part], &'a mut [MatMut<'a, T>]) -> Job<'a, T>,
+    ) -> Result<()> {
         let [order, _] = self.shape(0);
         // SAFETY: these are the task's outputs, and each place comes once.
-        self.for_each_place(Work::Eigen { order, has_vectors }, |place, copy, memory| unsafe {
-            let matrix = MatRef::from_column_major_slice(copy, order, order);
-            let vectors =
-                has_vectors.then(|| columns_of(self.part(2, place, order * order), order));
-            let values = self.part(0, place, order);
-            self.part(1, place, 1)[0] = T::run(Job::Eigen { matrix, values, vectors }, memory);
-        })
+        self.for_each_place(
+            Work::Spectrum { order, vectors: count },
+            |place, copy, memory| unsafe {
+                let mut vectors = [0, 1].map(|which| match which < count {
+                    true => columns_of(self.part(2 + which, place, order * order), order),
+                    false => columns_of(&mut [], order),
+                });
+                let job =
+                    job(columns_of(copy, order), self.part(0, place, order), &mut vectors[..count]);
+                self.part(1, place, 1)[0] = T::run(job, memory);
+            },
+        )
     }
 
     pub(super) fn toeplitz(&self) -> Result<()> {
@@ -74,7 +104,9 @@ impl<T: Dense> Call<'_, T> {
         self.for_each_place(Work::Toeplitz { order }, |place, column, memory| unsafe {
             let side = self.part(0, place, order);
             self.copy(1, place, columns_of(side, order));
-            self.part(1, place, 1)[0] = T::run(Job::Toeplitz { column, side }, memory);
+            let inverse_norm = &mut self.part(2, place, 1)[0];
+            self.part(1, place, 1)[0] =
+                T::run(Job::Toeplitz { column, side, inverse_norm }, memory);
         })
     }
 
@@ -83,11 +115,11 @@ impl<T: Dense> Call<'_, T> {
     fn for_each_place(
         &self,
         work: Work,
-        job: impl Fn(usize, &[T], &mut [MaybeUninit<u8>]) + Sync,
+        job: impl Fn(usize, &mut [T], &mut [MaybeUninit<u8>]) + Sync,
     ) -> Result<()> {
         let [rows, columns] = self.shape(0);
         let (copied, depth) = match work {
-            Work::Svd { .. } | Work::Eigen { .. } => (rows * columns, SLOWNESS * rows),
+            Work::Spectrum { .. } => (rows * columns, SLOWNESS * rows),
             Work::Toeplitz { .. } => (rows, SLOWNESS * rows),
             _ => (0, rows.min(columns)),
         };

@@ -31,8 +31,9 @@ impl<T: Dense> Launcher for Typed<T> {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
         let call = Call::<T> { linalg: &self.0, arguments, marker: PhantomData };
         match self.0.task {
-            Task::Product => call.product(),
+            Task::Product => call.product()?,
             Task::Substitute { is_lower, is_unit } => call.substitute(is_lower, is_unit),
+            Task::Condition { is_lower, is_unit } => call.condition(is_lower, is_unit),
             Task::Reflect { is_adjoint } => call.reflect(is_adjoint)?,
             Task::Cholesky => call.cholesky()?,
             Task::Lu => call.lu()?,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::slice;
 
 use vsip_core::Result;
-use vsip_dense::{Dense, Job, MatMut, Work};
+use vsip_dense::{Dense, Job, MatMut, Triangle, Work};
 
 use super::Call;
 use crate::parallel;
@@ -63,21 +63,22 @@ impl Tiling {
 }
 
 impl<T: Dense> Call<'_, T> {
-    pub(super) fn product(&self) {
+    pub(super) fn product(&self) -> Result<()> {
         let ([rows, inner], [_, columns]) = (self.shape(0), self.shape(1));
         let tile = [rows.min(TILE), columns.min(TILE)];
         let tiling = Tiling { shape: [rows, columns], strides: [columns, 1], tile };
         let work = self.work([tile[0], tile[1], inner]);
-        parallel::for_each_range(tiling.total(self), work, |numbers| {
+        let bytes = T::bytes_for(Work::Product { shape: tile, terms: inner });
+        self.for_each_range(tiling.total(self), work, bytes, |numbers, memory| {
             for number in numbers {
                 // SAFETY: the product is row-major, and each number comes once.
                 let Tile { place, rows, columns, target } = unsafe { tiling.tile(self, number) };
                 let (mut left, mut right) = (self.input(0, place), self.input(1, place));
                 left.0 = left.0.subrows(rows.start, rows.len());
                 right.0 = right.0.subcols(columns.start, columns.len());
-                T::run(Job::Product { left, right, product: target }, &mut []);
+                T::run(Job::Product { left, right, product: target }, memory);
             }
-        });
+        })
     }
 
     pub(super) fn substitute(&self, is_lower: bool, is_unit: bool) {
@@ -89,8 +90,8 @@ impl<T: Dense> Call<'_, T> {
                 // SAFETY: the solutions are row-major, and each number comes once.
                 let mut tile = unsafe { tiling.tile(self, number) };
                 self.copy_columns(1, &mut tile);
-                let (triangle, sides) = (self.input(0, tile.place), tile.target);
-                T::run(Job::Substitute { triangle, is_lower, is_unit, sides }, &mut []);
+                let triangle = Triangle { matrix: self.input(0, tile.place), is_lower, is_unit };
+                T::run(Job::Substitute { triangle, sides: tile.target }, &mut []);
             }
         });
     }
@@ -99,12 +100,8 @@ impl<T: Dense> Call<'_, T> {
         let ([count, _], shape @ [rows, columns]) = (self.shape(1), self.shape(2));
         let tiling = Tiling { shape, strides: [1, rows], tile: [rows, columns.min(SIDES)] };
         let bytes = T::bytes_for(Work::Reflections { rows, columns: tiling.tile[1] });
-        let (work, memory) =
-            (self.work([rows, count, tiling.tile[1]]), (self.arguments.pool, bytes));
-        parallel::for_each_range_with_memory(tiling.total(self), work, memory, |numbers, memory| {
-            // SAFETY: this many bytes are lent to this call.
-            let memory =
-                unsafe { slice::from_raw_parts_mut(memory.cast::<MaybeUninit<u8>>(), bytes) };
+        let work = self.work([rows, count, tiling.tile[1]]);
+        self.for_each_range(tiling.total(self), work, bytes, |numbers, memory| {
             for number in numbers {
                 // SAFETY: the product is column-major, and each number comes once.
                 let mut tile = unsafe { tiling.tile(self, number) };
@@ -115,6 +112,21 @@ impl<T: Dense> Call<'_, T> {
                     unsafe { slice::from_raw_parts(self.input(1, tile.place).0.as_ptr(), count) };
                 T::run(Job::Reflect { reflectors, scales, is_adjoint, target }, memory);
             }
+        })
+    }
+
+    /// Shares out `total` tiles of this much `work`, and lends each thread so many `bytes`.
+    fn for_each_range(
+        &self,
+        total: usize,
+        work: usize,
+        bytes: usize,
+        job: impl Fn(Range<usize>, &mut [MaybeUninit<u8>]) + Sync,
+    ) -> Result<()> {
+        let memory = (self.arguments.pool, bytes);
+        parallel::for_each_range_with_memory(total, work, memory, |numbers, memory| {
+            // SAFETY: this many bytes are lent to this call.
+            job(numbers, unsafe { slice::from_raw_parts_mut(memory.cast(), bytes) });
         })
     }
 

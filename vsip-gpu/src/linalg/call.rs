@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::ffi::c_int;
 use std::sync::Mutex;
 
+use cudarc::driver::result::memset_d8_async;
 use cudarc::driver::sys::CUstream;
 use vsip_core::backend::{Address, Arguments};
 use vsip_core::linalg::{Linalg, Matrices};
@@ -69,8 +70,12 @@ impl<'a> Call<'a> {
         Placed { address, matrices, element_bytes: self.dtype.size() }
     }
 
+    pub fn input_count(&self) -> usize {
+        self.linalg.inputs.len()
+    }
+
     pub fn output(&self, output: usize) -> Address {
-        self.arguments.buffers[self.linalg.inputs.len() + output]
+        self.arguments.buffers[self.input_count() + output]
     }
 
     /// A column-major matrix of `dtype` for each place, end to end.
@@ -92,6 +97,16 @@ impl<'a> Call<'a> {
         let address = buffer.address();
         self.scratch.borrow_mut().push(buffer);
         Ok(address)
+    }
+
+    /// Queues the zeroing of so many `bytes`.
+    ///
+    /// # Safety
+    /// They are the caller's to write.
+    pub unsafe fn clear(&self, address: Address, bytes: usize) -> Result<()> {
+        // SAFETY: the caller vouches for the range.
+        let clear = |stream| unsafe { memset_d8_async(address as u64, 0, bytes, stream) };
+        self.libraries.engine.target.with_raw("clearing memory", clear)
     }
 
     /// The working memory that a function of cuSOLVER asks for, and its length.

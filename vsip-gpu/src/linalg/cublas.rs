@@ -37,6 +37,7 @@ typed_api! {
     substitute = "cublas?trsm_v2"(
         Handle, c_int, c_int, c_int, c_int, c_int, c_int, Scale, Address, c_int, Address, c_int
     );
+    substitute_vector = "cublas?trsv_v2"(Handle, c_int, c_int, c_int, c_int, Address, c_int, Address, c_int);
     substitute_batch = "cublas?trsmBatched"(
         Handle, c_int, c_int, c_int, c_int, c_int, c_int, Scale, Address, c_int, Address, c_int, c_int
     );

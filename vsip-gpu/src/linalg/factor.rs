@@ -12,6 +12,11 @@ use super::{cublas, cusolver};
 /// One block factors a matrix of so many elements sooner than the library has made its launches.
 const SMALL_ELEMENTS: usize = 4096;
 
+/// Toeplitz systems take turns rather than have more working memory than this, in elements.
+const MAX_TOEPLITZ_MEMORY: usize = 1 << 25;
+/// Enough to fill any GPU.
+const MAX_TOEPLITZ_WARPS: usize = 1 << 13;
+
 impl Call<'_> {
     /// Copies an input to the first output, and gives its rows and columns.
     fn copy_to_output(&self, input: usize) -> Result<(Placed, [c_int; 2])> {
@@ -194,9 +199,15 @@ impl Call<'_> {
 
     pub fn toeplitz(&self) -> Result<()> {
         let (columns, sides) = (self.input(0), self.input(1));
-        let predictors = self.scratch(self.count * columns.matrices.shape[0], self.dtype)?;
-        let fields = [self.output(0), predictors, self.output(1)];
-        // SAFETY: each place has a solution, a predictor and a status.
-        unsafe { self.launch(Kernel::Levinson, &[&columns, &sides], &fields, self.count) }
+        let [order, _] = columns.matrices.shape;
+        // This many columns in a block make the least of the memory.
+        let block_len = (2 * order).isqrt();
+        let room = order * (3 + block_len + 2 * order.div_ceil(block_len));
+        let warps = (MAX_TOEPLITZ_MEMORY / room).clamp(1, MAX_TOEPLITZ_WARPS).min(self.count);
+        let [solutions, statuses, norms] = [0, 1, 2].map(|output| self.output(output));
+        let memory = self.scratch(warps * room, self.dtype)?;
+        let fields = [solutions, statuses, norms, memory, room, block_len, self.count];
+        // SAFETY: each place has a solution, a status and a norm, and each warp has its room.
+        unsafe { self.launch(Kernel::Schur, &[&columns, &sides], &fields, warps) }
     }
 }

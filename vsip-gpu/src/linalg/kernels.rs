@@ -24,9 +24,11 @@ pub enum Kernel {
     Reorder,
     Rescale,
     Reflect,
-    Levinson,
+    Schur,
+    Probe,
     Border,
     HalveGaps,
+    Condition { order: usize },
     Householder { rows: usize, columns: usize },
     Jacobi { order: usize, is_hermitian: bool, has_vectors: bool },
 }
@@ -39,6 +41,9 @@ impl Kernel {
                 let order = order.next_multiple_of(TEAM);
                 ("jacobi", format!("Jacobi<{dtype}, {order}, {is_hermitian}, {has_vectors}>"))
             }
+            Self::Condition { .. } => ("condition", format!("Condition<{dtype}>")),
+            Self::Probe => ("condition", format!("Probe<{dtype}>")),
+            Self::Schur => ("toeplitz", format!("Schur<{dtype}>")),
             Self::Border | Self::HalveGaps => ("bordering", format!("{self:?}<{dtype}>")),
             _ => ("warp_solves", format!("{self:?}<{dtype}>")),
         };
@@ -65,15 +70,23 @@ extern "C" __global__ void __launch_bounds__(THREADS) {ENTRY}(const __grid_const
                 (WARP * columns.div_ceil(8).next_power_of_two()).min(THREADS)
             }
             Self::Jacobi { order, .. } => order.next_multiple_of(TEAM) / 2 * TEAM,
+            Self::Condition { order } if order <= WARP => WARP,
             _ => THREADS,
         }
     }
 
     fn threads_per_item(self) -> usize {
         match self {
-            Self::Pack | Self::Point | Self::Reorder | Self::Border | Self::HalveGaps => 1,
-            Self::Rescale | Self::Reflect | Self::Levinson => WARP,
-            Self::Householder { .. } | Self::Jacobi { .. } => self.threads(),
+            Self::Pack
+            | Self::Point
+            | Self::Reorder
+            | Self::Probe
+            | Self::Border
+            | Self::HalveGaps => 1,
+            Self::Rescale | Self::Reflect | Self::Schur => WARP,
+            Self::Condition { .. } | Self::Householder { .. } | Self::Jacobi { .. } => {
+                self.threads()
+            }
         }
     }
 
@@ -200,8 +213,13 @@ mod tests {
         compiler.compile(&Pack.source(DType::F16))?;
         for (dtype, _) in LETTERS {
             let jacobi = |is_hermitian| Jacobi { order: 12, is_hermitian, has_vectors: true };
-            let in_blocks = [Householder { rows: 9, columns: 9 }, jacobi(false), jacobi(true)];
-            for kernel in [Pack, Point, Reorder, Rescale, Reflect, Levinson, Border, HalveGaps]
+            let in_blocks = [
+                Condition { order: 9 },
+                Householder { rows: 9, columns: 9 },
+                jacobi(false),
+                jacobi(true),
+            ];
+            for kernel in [Pack, Point, Reorder, Rescale, Reflect, Schur, Probe, Border, HalveGaps]
                 .into_iter()
                 .chain(in_blocks)
             {

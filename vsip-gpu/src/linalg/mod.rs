@@ -3,6 +3,7 @@
 //! The libraries take column-major matrices, so a row-major result is asked for as its transpose.
 
 mod call;
+mod condition;
 mod cublas;
 mod cusolver;
 mod factor;
@@ -79,6 +80,7 @@ impl Prepared {
         match self.linalg.task {
             Task::Product => call.product(),
             Task::Substitute { is_lower, is_unit } => call.substitute(is_lower, is_unit),
+            Task::Condition { is_lower, is_unit } => call.condition(is_lower, is_unit),
             Task::Cholesky => call.cholesky(),
             Task::Lu => call.lu(),
             Task::Qr => call.qr(),

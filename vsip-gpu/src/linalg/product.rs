@@ -31,7 +31,7 @@ fn greatest_common_divisor(a: usize, b: usize) -> usize {
 
 impl Call<'_> {
     /// The matrices or a copy of them, with how cuBLAS can read those.
-    fn readable(&self, mut placed: Placed) -> Result<(Placed, c_int, usize)> {
+    pub fn readable(&self, mut placed: Placed) -> Result<(Placed, c_int, usize)> {
         if reading(&placed.matrices).is_none() {
             placed = self.pack_distinct(&placed)?;
         }

@@ -159,6 +159,8 @@ impl Call<'_> {
                     handle, options, job, LOWER, n, whole, a, n, part, w, whole, &mut bytes, &mut host_bytes, count,
                 ))?;
                 let (room, mut host) = (self.arguments.pool.allocate(bytes)?, vec![0; host_bytes]);
+                // Before cuSOLVER 11.7.3, the results are wrong unless this starts as zeros.
+                self.clear(room.address(), bytes)?;
                 #[rustfmt::skip]
                 check((recent.eigen_batch)(
                     handle, options, job, LOWER, n, whole, a, n, part, w, whole, room.address(), bytes,
