@@ -45,7 +45,7 @@ pub fn noise_push(
     from_fn(|k| &points[k] + &normals[k] * &distance)
 }
 
-/// The noise push as a function of the amount alone. Its kernels are the same for every frame, so it is recorded.
+/// The noise push as a function of the amount alone. Its kernels are the same for every frame.
 pub fn animation(points: Points, normals: Points) -> Recording<Scalar<f32>, Vec<Vector<f32>>> {
     let perlin = Perlin::default();
     Recording::new(move |amount| Ok(noise_push(&points, &normals, amount, &perlin).into()))

@@ -6,7 +6,10 @@ use vsip_core::Element;
 
 /// Integers, floats and complex numbers: everything but `bool`.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a number", note = "`cast` it to one")]
-pub trait Number: Element {}
+pub trait Number: Element {
+    /// The type of a sum or a product of many: `i64` or `u64` for narrower integers, and otherwise its own.
+    type Sum: Number<Sum = Self::Sum>;
+}
 
 /// Integers and floats, which have an order.
 #[diagnostic::on_unimplemented(
@@ -31,7 +34,7 @@ pub trait Bits: Element {}
     message = "`{Self}` is not a floating-point or complex type",
     note = "convert first, as with `cast::<f32>()`"
 )]
-pub trait Field: Number<Real = <Self as Field>::Part> {
+pub trait Field: Number<Real = <Self as Field>::Part, Sum = Self> {
     /// [`Element::Real`] again, here known to be a float.
     type Part: Float;
 }
@@ -67,7 +70,9 @@ members!(Integer {}: i8, i16, i32, i64, u8, u16, u32, u64, usize);
 members!(Bits {}: bool, i8, i16, i32, i64, u8, u16, u32, u64, usize);
 members!(Real { type Total = u64; }: i8, i16, i32, i64, u8, u16, u32, u64, usize);
 members!(Real { type Total = Self; }: f16, f32, f64);
-members!(Number {}: i8, i16, i32, i64, u8, u16, u32, u64, usize, f16, f32, f64, Complex<f32>, Complex<f64>);
+members!(Number { type Sum = i64; }: i8, i16, i32, i64);
+members!(Number { type Sum = u64; }: u8, u16, u32, u64);
+members!(Number { type Sum = Self; }: usize, f16, f32, f64, Complex<f32>, Complex<f64>);
 members!(Field { type Part = Self; }: f16, f32, f64);
 members!(Field { type Part = f32; }: Complex<f32>);
 members!(Field { type Part = f64; }: Complex<f64>);

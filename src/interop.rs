@@ -223,7 +223,7 @@ impl<T: Element, D: Dimension> Array<T, D> {
     ) -> Result<R> {
         let device = self.device();
         // SAFETY: the caller vouches for the stream.
-        self.node
+        self.node_mut()?
             .lend_mut(|address| unsafe { device.during_loan(stream, || writer(address as u64)) })
     }
 

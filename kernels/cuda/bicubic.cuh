@@ -15,12 +15,13 @@ struct Taps {
     Index places[4];
     f32 weights[4];
 
-    __forceinline__ Taps(f32 position, Index len) {
-        const f32 last = f32(len - 1);
-        // A NaN passes both tests, converts to 0, and spoils the weights.
-        const f32 inside = position < 0 ? 0 : position > last ? last : position;
-        const Index whole = __float2int_rz(inside);
-        const f32 t = inside - f32(whole), square = t * t;
+    template <typename Real>
+    __forceinline__ Taps(Real position, Index len) {
+        const Real last = Real(len - 1);
+        // A NaN passes both tests, and spoils the weights.
+        const Real inside = position < 0 ? 0 : position > last ? last : position;
+        const Index whole = inside > 0 ? int(inside) : 0;
+        const f32 t = f32(inside - Real(whole)), square = t * t;
         UNROLL for (int k = 0; k < 4; ++k)
             places[k] = max(Index(0), min(whole + k - 1, len - 1));
         weights[0] = ((1.0f - 0.5f * t) * t - 0.5f) * t;
@@ -49,7 +50,7 @@ __forceinline__ void bicubic(const Geometry& geometry, const Input& input, const
     Lanes<typename Output::Given, RUNS> given;
     UNROLL for (int run = 0; run < RUNS; ++run) {
         const Index top = geometry.count.divide(span.at(run)).quotient * geometry.height;
-        const c32 position = positions[run].result0;
+        const auto position = positions[run].result0;
         const Taps down(position.re, geometry.height), across(position.im, geometry.width);
         given[run].anchor0 = down.blend([&](Index row) {
             const auto* line =

@@ -18,6 +18,11 @@
 struct alignas(16) Geometry {
     History history;
     const void* taps;
+    // After overlap-save, a bit for each 32 outputs before decimation that must be summed again, in
+    // `doubt_words` for each channel. Otherwise null.
+    const u32* doubts;
+    Index doubt_words;
+    Index signal_len;  // If not 0, all the samples but the first so many are zeros.
     Index channels, len, outputs, tap_count, decimation, first_sample;
     Index phases, taps_per_phase, depth, block_channels;
     Divisor slices, stretches;
@@ -201,6 +206,23 @@ struct Filter {
         }
     }
 
+    // The last output of each channel, before decimation.
+    Index last_time() const {
+        return (min(first_output + geometry.stretch_len.value, geometry.outputs) - 1) * decimation();
+    }
+
+    __forceinline__ bool has_doubts() const {
+        const Index first = first_output * decimation() / 32, count = last_time() / 32 + 1 - first;
+        const Index channels = min(Index(block_channels()), geometry.channels - first_channel);
+        u32 found = 0;
+        NO_UNROLL for (Index i = threadIdx.x; i < channels * count; i += THREADS) {
+            const Index channel = CONTIGUOUS ? 0 : i / count, bit = first + i - channel * count;
+            const u32* const words = geometry.doubts + (first_channel + channel) * geometry.doubt_words;
+            found |= words[bit / 32] >> bit % 32 & 1;
+        }
+        return __syncthreads_or(found);
+    }
+
     template <int INPUT_RUNS, int OUTPUT_RUNS, typename Input, typename Output>
     __forceinline__ void filter(const Input& input, const Output& output) const {
         alignas(16) __shared__ Tap taps[ROUND_TAPS];
@@ -214,9 +236,17 @@ struct Filter {
         const bool works = team < block_channels() * geometry.teams.value;
         const int first_row = channel * geometry.rows.value + team_in_channel * WINDOW;
 
+        // The rounds whose taps meet only zeros are skipped.
+        Index first_tap = 0, end_tap = geometry.taps_per_phase;
+        if (!DECIMATES && geometry.signal_len > 0) {
+            const Index too_late = geometry.first_sample + first_output + 1 - geometry.signal_len;
+            first_tap = max(too_late, Index(0)) / ROUND_TAPS * ROUND_TAPS;
+            end_tap = min(end_tap, geometry.first_sample + last_time() + 1);
+        }
+
         Sum sums[SETS][WINDOW] = {};
         for (Index phase = 0; phase < (DECIMATES ? geometry.phases : 1); phase += slices()) {
-            for (Index tap = 0; tap < geometry.taps_per_phase; tap += geometry.depth) {
+            for (Index tap = first_tap; tap < end_tap; tap += geometry.depth) {
                 const int depth = min(geometry.depth, geometry.taps_per_phase - tap);
                 const Round round = {phase, tap, depth};
                 load_samples<INPUT_RUNS>(tile.samples, input, round);
@@ -259,5 +289,6 @@ __forceinline__ void fir(const Geometry& geometry, const Input& input, const Out
     const auto [band, stretch] = geometry.stretches.divide(blockIdx.x);
     const Block block = {geometry, band * geometry.block_channels,
                          stretch * geometry.stretch_len.value};
+    if (geometry.doubts != nullptr && !block.has_doubts()) return;
     block.template filter<INPUT_RUNS, OUTPUT_RUNS>(input, output);
 }

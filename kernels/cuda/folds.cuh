@@ -25,6 +25,46 @@ struct Product : Combining<T, MULTIPLY> {
     Product() { this->value = T{1}; }
 };
 
+// A product of floats as a number near 1 and a power of two, so that nothing overflows on the way.
+template <typename T, T (*MULTIPLY)(T, T)>
+struct ScaledProduct {
+    T value{1};
+    i64 exponent = 0;
+
+    void add(T x, Index) { merge(split(x)); }
+
+    void merge(const ScaledProduct& other) {
+        const ScaledProduct product = split(MULTIPLY(value, other.value));
+        *this = {product.value, exponent + other.exponent + product.exponent};
+    }
+
+    T result() const {
+        const int power = max(min(exponent, 4096ll), -4096ll);
+        return each_part(value, [=](f64 part) { return ldexp(part, power); });
+    }
+
+    // The limits keep the scale normal. A subnormal number comes within 2^52 of 1, which is near
+    // enough.
+    static ScaledProduct split(T x) {
+        const int power = max(min((__double2hiint(size(x)) >> 20) - 1023, 1022), -1022);
+        const f64 scale = __hiloint2double((1023 - power) << 20, 0);
+        return {each_part(x, [=](f64 part) { return part * scale; }), power};
+    }
+
+    static f64 size(f64 x) { return fabs(x); }
+    static f64 size(c64 z) { return fmax(fabs(z.re), fabs(z.im)); }
+
+    template <typename Each>
+    static f64 each_part(f64 x, Each each) {
+        return each(x);
+    }
+
+    template <typename Each>
+    static c64 each_part(c64 z, Each each) {
+        return {each(z.re), each(z.im)};
+    }
+};
+
 template <typename T, T (*MINIMUM)(T, T)>
 struct Min : Combining<T, MINIMUM> {
     Min() { this->value = Limits<T>::highest(); }

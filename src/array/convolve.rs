@@ -1,6 +1,6 @@
 //! Convolution and correlation, with the modes of SciPy's `convolve` and `correlate`.
 
-use vsip_core::graph::{Border, Mode, Node};
+use vsip_core::graph::{Border, Method, Mode, Node};
 use vsip_core::op::Op;
 
 use super::{Array, HasAxes, Matrix, Pad, Vector};
@@ -73,8 +73,8 @@ macro_rules! convolution {
 impl<T: Sample, D: HasAxes> Array<T, D> {
     convolution! {
         /// Convolves the last axis with `taps`: output `n` of [`Mode::Full`] is the sum over `k` of
-        /// `taps[k] * x[n - k]`. It takes the direct sum, so each output is as accurate as its own terms
-        /// allow, however strong the samples just beyond them.
+        /// `taps[k] * x[n - k]`. Each output is as accurate as its own terms allow, however strong the samples
+        /// just beyond them. Many taps go by transforms, as [`Method::Fastest`] describes.
         ///
         /// ```
         /// # use vsip::prelude::*;
@@ -83,22 +83,22 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
         /// assert_eq!(x.convolve(&taps, (Mode::Same, Pad::Edge)).to_vec()?, [1.0, 3.0, 2.0]);
         /// # Ok::<(), vsip::Error>(())
         /// ```
-        convolve / try_convolve(taps: Vector, ends) = |x| x.convolve(taps, ends, false)
+        convolve / try_convolve(taps: Vector, ends) = |x| x.convolve(taps, ends, Method::Fastest)
     }
     convolution! {
         /// Slides `template` along the last axis: output `n` of [`Mode::Valid`] is the sum over `k` of
         /// `conj(template[k]) * x[n + k]`. It is [`convolve`](Self::convolve) with the template reversed
         /// and conjugated.
-        correlate / try_correlate(template: Vector, ends) = |x| x.convolve(&matched_to(template)?, ends, false)
+        correlate / try_correlate(template: Vector, ends) = |x| x.convolve(&matched_to(template)?, ends, Method::Fastest)
     }
     convolution! {
-        /// [`convolve`](Self::convolve) by [overlap-save](crate::signal::Method::OverlapSave), which is
-        /// faster from a few hundred taps on.
-        fft_convolve / try_fft_convolve(taps: Vector, ends) = |x| x.convolve(taps, ends, true)
+        /// [`convolve`](Self::convolve) by [overlap-save with no guard](Method::OverlapSave), whose time does not
+        /// depend on the samples, but which loses weak outputs beside strong ones.
+        fft_convolve / try_fft_convolve(taps: Vector, ends) = |x| x.convolve(taps, ends, Method::OverlapSave)
     }
     convolution! {
-        /// [`correlate`](Self::correlate) by [overlap-save](crate::signal::Method::OverlapSave).
-        fft_correlate / try_fft_correlate(template: Vector, ends) = |x| x.convolve(&matched_to(template)?, ends, true)
+        /// [`correlate`](Self::correlate) by [overlap-save with no guard](Method::OverlapSave).
+        fft_correlate / try_fft_correlate(template: Vector, ends) = |x| x.convolve(&matched_to(template)?, ends, Method::OverlapSave)
     }
     convolution! {
         /// [`convolve`](Self::convolve) over the last two axes, each with its own ends.

@@ -20,7 +20,9 @@ macro_rules! method {
                 T: $class,
                 role_type!(T, $result): Element,
             {
-                Array::wrap(or_panic(Node::apply(Op::$op, [self.node.clone()])))
+                let result = Array::wrap(or_panic(Node::apply(Op::$op, [self.node.clone()])));
+                // In NumPy and VSIPL++ the parts of a complex array are views of it.
+                if matches!(Op::$op, Op::Re | Op::Im) { result.viewing(self) } else { result }
             }
         }
     };

@@ -74,13 +74,16 @@ impl<T: Element, D: HasAxes> Array<T, D> {
         self.node.roll(axis.0, shift).map(Self::wrap)
     }
 
-    /// Reads at `indices` along `axis`, whose place their axes take. An index that is out of range,
-    /// as any negative one is, gives 0.
+    /// Reads at `indices` along `axis`, whose place their axes take.
+    ///
+    /// An index that is out of range, as any negative one is, is an error at each read that depends on it. The
+    /// kernel checks, so the host does not wait. [`gather_with`](Self::gather_with) gives such indices a meaning.
     ///
     /// ```
     /// # use vsip::prelude::*;
     /// let table = Vector::from([10, 20, 30]);
-    /// assert_eq!(table.gather(Axis(0), &Vector::from([2, 0, 7])).to_vec()?, [30, 10, 0]);
+    /// assert_eq!(table.gather(Axis(0), &Vector::from([2, 0])).to_vec()?, [30, 10]);
+    /// assert!(table.gather(Axis(0), &Vector::from([2, -1])).sum().get().is_err());
     /// # Ok::<(), vsip::Error>(())
     /// ```
     #[doc(alias = "take")]
@@ -108,7 +111,44 @@ impl<T: Element, D: HasAxes> Array<T, D> {
         self.node.gather(axis.0, &indices.node).map(Array::wrap)
     }
 
-    /// Like [`gather`](Self::gather), but evaluates the indices, and names the first that is out of range.
+    /// Like [`gather`](Self::gather), from an axis that `rule` extends without end, as it does for [`pad`](Self::pad).
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let (table, indices) = (Vector::from([10, 20, 30]), Vector::from([-1, 1, 7]));
+    /// assert_eq!(table.gather_with(Axis(0), &indices, Pad::Constant(0)).to_vec()?, [0, 20, 0]);
+    /// assert_eq!(table.gather_with(Axis(0), &indices, Pad::Wrap).to_vec()?, [30, 20, 20]);
+    /// assert_eq!(table.gather_with(Axis(0), &indices, Pad::Edge).to_vec()?, [10, 20, 30]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn gather_with<I: Integer, E: Dimension>(
+        &self,
+        axis: Axis,
+        indices: &Array<I, E>,
+        rule: Pad<T>,
+    ) -> Array<T, Indexed<D, E>>
+    where
+        D::Smaller: DimAdd<E>,
+    {
+        or_panic(self.try_gather_with(axis, indices, rule))
+    }
+
+    /// [`gather_with`](Self::gather_with), returning the error.
+    pub fn try_gather_with<I: Integer, E: Dimension>(
+        &self,
+        axis: Axis,
+        indices: &Array<I, E>,
+        rule: Pad<T>,
+    ) -> Result<Array<T, Indexed<D, E>>>
+    where
+        D::Smaller: DimAdd<E>,
+    {
+        let (edge, fill) = rule.into_parts();
+        self.node.gather_with(axis.0, &indices.node, edge, fill).map(Array::wrap)
+    }
+
+    /// Like [`gather`](Self::gather), but evaluates the indices now, and names the first that is out of range.
     pub fn checked_gather<I: Integer, E: Dimension>(
         &self,
         axis: Axis,

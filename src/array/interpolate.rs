@@ -2,13 +2,39 @@
 
 use ndarray::{DimAdd, DimMax, Dimension, IxDyn};
 use vsip_core::fail;
-use vsip_core::graph::{Argument, Node};
+use vsip_core::graph::{Argument, Edge, Node};
 use vsip_core::op::Op;
-use vsip_core::{DType, Literal};
+use vsip_core::{DType, Literal, f16};
 
 use super::indexing::Indexed;
 use super::{Array, HasAxes};
-use crate::{Result, Sample, or_panic};
+use crate::{Float, Result, Sample, or_panic};
+
+/// Positions must be able to tell apart this many places between two samples.
+const MIN_SUBDIVISIONS: usize = 256;
+
+/// Fails if positions of `dtype` are too coarse at the far end of an axis of `len`.
+pub(crate) fn check_resolution(dtype: DType, len: usize) -> Result<()> {
+    let digits = match dtype {
+        DType::F16 => f16::MANTISSA_DIGITS,
+        DType::F32 => f32::MANTISSA_DIGITS,
+        _ => f64::MANTISSA_DIGITS,
+    };
+    let longest = (1 << digits) / MIN_SUBDIVISIONS + 1;
+    if len > longest {
+        fail!(
+            InvalidArgument,
+            "{dtype} positions resolve 1/{MIN_SUBDIVISIONS} of a sample only along {longest} samples, and this \
+             axis has {len}: compute them in f64"
+        );
+    }
+    Ok(())
+}
+
+/// Reads at `places` that are in range already, and so need no check.
+pub(super) fn read_at(samples: &Node, axis: usize, places: &Array<usize, IxDyn>) -> Result<Node> {
+    samples.gather_with(axis, &places.node, Edge::Nearest, Literal::zero(samples.dtype()))
+}
 
 /// The places either side of fractional positions along an axis, and how far each is past the lower.
 pub(super) struct Neighbours {
@@ -18,15 +44,20 @@ pub(super) struct Neighbours {
 }
 
 impl Neighbours {
-    fn of(positions: &Node, len: usize) -> Result<Self> {
+    /// For samples of `dtype`.
+    fn of(positions: &Node, len: usize, dtype: DType) -> Result<Self> {
+        check_resolution(positions.dtype(), len)?;
         let number = |value: f64| positions.scalar(Literal::from_f64(value, positions.dtype()));
         let inside =
             Node::apply(Op::Clamp, [positions.clone(), number(0.0), number((len - 1) as f64)])?;
         let floor = Node::apply(Op::Floor, [inside.clone()])?;
-        // A length that the positions' type cannot hold may have been rounded up.
-        let lower = Array::<usize, IxDyn>::wrap(floor.cast(DType::U64)).minimum(len - 1);
+        let lower = Array::<usize, IxDyn>::wrap(floor.cast(DType::U64));
         let upper = (&lower + 1).minimum(len - 1);
-        Ok(Self { lower, upper, fraction: Node::apply(Op::Sub, [inside, floor])? })
+        Ok(Self {
+            lower,
+            upper,
+            fraction: Node::apply(Op::Sub, [inside, floor])?.cast(dtype.real()),
+        })
     }
 
     /// A whole position gives its own sample, even beside an infinite one.
@@ -53,6 +84,9 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
     /// The values at fractional `positions` along the last axis, whose place their axes take. Beyond
     /// either end the end's value holds, and a NaN position gives NaN.
     ///
+    /// The positions may be of any float type. `f32` ones are refused along more than 65,537 samples, where they
+    /// cannot resolve 1/256 of a sample: compute them in `f64`.
+    ///
     /// ```
     /// # use vsip::prelude::*;
     /// let table = Vector::from([10.0_f32, 20.0, 40.0]);
@@ -60,9 +94,9 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
     /// # Ok::<(), vsip::Error>(())
     /// ```
     #[track_caller]
-    pub fn interpolate<E: Dimension>(
+    pub fn interpolate<P: Float, E: Dimension>(
         &self,
-        positions: &Array<T::Real, E>,
+        positions: &Array<P, E>,
     ) -> Array<T, Indexed<D, E>>
     where
         D::Smaller: DimAdd<E>,
@@ -71,9 +105,9 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
     }
 
     /// [`interpolate`](Self::interpolate), returning the error.
-    pub fn try_interpolate<E: Dimension>(
+    pub fn try_interpolate<P: Float, E: Dimension>(
         &self,
-        positions: &Array<T::Real, E>,
+        positions: &Array<P, E>,
     ) -> Result<Array<T, Indexed<D, E>>>
     where
         D::Smaller: DimAdd<E>,
@@ -81,8 +115,8 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
         let Some(&len @ 1..) = self.shape().last() else {
             fail!(Shape, "shape {:?} has no last axis with samples to interpolate", self.shape());
         };
-        let along = Neighbours::of(&positions.node, len)?;
-        let at = |places: &Array<usize, IxDyn>| self.node.gather(self.ndim() - 1, &places.node);
+        let along = Neighbours::of(&positions.node, len, T::DTYPE)?;
+        let at = |places| read_at(&self.node, self.ndim() - 1, places);
         along.blend(at(&along.lower)?, at(&along.upper)?).map(Array::wrap)
     }
 
@@ -98,10 +132,10 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
     /// # Ok::<(), vsip::Error>(())
     /// ```
     #[track_caller]
-    pub fn interpolate_2d<E: DimMax<F> + Dimension, F: Dimension>(
+    pub fn interpolate_2d<P: Float, E: DimMax<F> + Dimension, F: Dimension>(
         &self,
-        rows: &Array<T::Real, E>,
-        columns: &Array<T::Real, F>,
+        rows: &Array<P, E>,
+        columns: &Array<P, F>,
     ) -> Array<T, Sampled<D, E, F>>
     where
         D::Smaller: HasAxes<Smaller: DimAdd<<E as DimMax<F>>::Output>>,
@@ -110,10 +144,10 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
     }
 
     /// [`interpolate_2d`](Self::interpolate_2d), returning the error.
-    pub fn try_interpolate_2d<E: DimMax<F> + Dimension, F: Dimension>(
+    pub fn try_interpolate_2d<P: Float, E: DimMax<F> + Dimension, F: Dimension>(
         &self,
-        rows: &Array<T::Real, E>,
-        columns: &Array<T::Real, F>,
+        rows: &Array<P, E>,
+        columns: &Array<P, F>,
     ) -> Result<Array<T, Sampled<D, E, F>>>
     where
         D::Smaller: HasAxes<Smaller: DimAdd<<E as DimMax<F>>::Output>>,
@@ -126,10 +160,12 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
             );
         };
         let pixels = self.node.reshape(&[batch, &[height * width]].concat())?;
-        let (down, across) =
-            (Neighbours::of(&rows.node, height)?, Neighbours::of(&columns.node, width)?);
+        let (down, across) = (
+            Neighbours::of(&rows.node, height, T::DTYPE)?,
+            Neighbours::of(&columns.node, width, T::DTYPE)?,
+        );
         let row_at = |row: &Array<usize, IxDyn>| {
-            let at = |column| pixels.gather(batch.len(), &(row * width).try_add(column)?.node);
+            let at = |column| read_at(&pixels, batch.len(), &(row * width).try_add(column)?);
             across.blend(at(&across.lower)?, at(&across.upper)?)
         };
         down.blend(row_at(&down.lower)?, row_at(&down.upper)?).map(Array::wrap)

@@ -11,6 +11,7 @@ mod interpolate;
 mod operand;
 mod operators;
 mod order;
+mod origin;
 mod part;
 mod print;
 mod read;
@@ -27,7 +28,7 @@ use vsip_core::graph::Node;
 pub use convolve::Ends;
 pub use histogram::Bins;
 pub use indexing::{Pad, concatenate, stack, try_concatenate, try_stack};
-pub(crate) use interpolate::Sampled;
+pub(crate) use interpolate::{Sampled, check_resolution};
 pub use operand::{Operand, Value};
 pub use part::PartMut;
 pub use uneven::Interpolation;
@@ -37,7 +38,7 @@ use crate::{Device, Element, Explanation, Result};
 /// A lazy array of `T` with the rank `D`, on one [`Device`].
 ///
 /// - **It is a value.** `clone` takes constant time, and a write never changes another array or an
-///   expression that was built earlier.
+///   expression that was built earlier. So a write to a view, such as `m.row(0)`, is refused.
 /// - **It is lazy.** Operations build a graph, which runs when a result is read or [`eval`](Self::eval)
 ///   is called. No program needs `eval` to stay correct or within memory.
 /// - **Errors come early.** The compiler checks element types and ranks. A method that can be given a
@@ -60,6 +61,7 @@ use crate::{Device, Element, Explanation, Result};
 #[must_use = "arrays are lazy, and do nothing unless they are read"]
 pub struct Array<T, D> {
     pub(crate) node: Node,
+    origin: origin::Origin,
     marker: PhantomData<fn() -> (T, D)>,
 }
 
@@ -87,7 +89,7 @@ impl HasAxes for IxDyn {}
 impl<T, D> Clone for Array<T, D> {
     #[inline]
     fn clone(&self) -> Self {
-        Self { node: self.node.clone(), marker: PhantomData }
+        Self { node: self.node.clone(), origin: Default::default(), marker: PhantomData }
     }
 }
 
@@ -95,7 +97,12 @@ impl<T: Element, D: Dimension> Array<T, D> {
     #[inline]
     pub(crate) fn wrap(node: Node) -> Self {
         debug_assert!(node.dtype() == T::DTYPE && D::NDIM.is_none_or(|n| n == node.shape().len()));
-        Self { node, marker: PhantomData }
+        Self { node, origin: Default::default(), marker: PhantomData }
+    }
+
+    /// The same array, and the same view if it is one, with a rank that fits.
+    fn with_rank<E>(self) -> Array<T, E> {
+        Array { node: self.node, origin: self.origin, marker: PhantomData }
     }
 
     /// The length of each axis.
@@ -186,7 +193,7 @@ impl<T: Element, D: Dimension> Array<T, D> {
             Some(rank) if rank != self.ndim() => {
                 vsip_core::fail!(Shape, "shape {:?} does not have {rank} axes", self.shape())
             }
-            _ => Ok(Array::wrap(self.node)),
+            _ => Ok(self.with_rank()),
         }
     }
 

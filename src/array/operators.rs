@@ -46,7 +46,8 @@ macro_rules! operator {
 
             #[doc = concat!("`self ", $symbol, "= other`, returning the error.")]
             pub fn $try_assign(&mut self, other: impl Operand<T, D, Elem = T, Dim = D>) -> Result<()> {
-                self.node = update(Op::$op, &self.node, other.into_argument(Private))?;
+                let node = self.node_mut()?;
+                *node = update(Op::$op, node, other.into_argument(Private))?;
                 Ok(())
             }
         }

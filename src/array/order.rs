@@ -1,8 +1,9 @@
 //! Running sums, sorting, searching, medians, and the places of a mask.
 
-use ndarray::{Axis, Dimension, IxDyn, Slice};
+use ndarray::{Axis, Dimension, Slice, s};
+use vsip_core::check::Requirement;
 
-use super::{Array, HasAxes, Matrix, Scalar, Vector};
+use super::{Array, HasAxes, Matrix, Pad, Scalar, Vector};
 use crate::{Number, Real, Result, or_panic};
 
 /// An operation along the last axis and along any, with the `try_` forms.
@@ -41,7 +42,7 @@ macro_rules! along_an_axis {
 
 along_an_axis! {
     /// The running sums along the last axis. Floats are added in `f64` and each sum is rounded once.
-    /// Integers wrap, so [`cast`](Self::cast) narrow ones first.
+    /// Integers are added in 64 bits, and give an `i64` or a `u64`.
     ///
     /// A difference of two rounded sums loses a weak signal that follows a strong one. For the sums over
     /// a moving window, [`convolve`](Self::convolve) with ones.
@@ -51,7 +52,7 @@ along_an_axis! {
     /// assert_eq!(Vector::from([1, 2, 3]).cumsum().to_vec()?, [1, 3, 6]);
     /// # Ok::<(), vsip::Error>(())
     /// ```
-    impl[Number] cumsum / try_cumsum, cumsum_axis / try_cumsum_axis -> T =
+    impl[Number] cumsum / try_cumsum, cumsum_axis / try_cumsum_axis -> T::Sum =
         |this, axis| this.node.cumulative_sum(axis.0).map(Array::wrap)
 }
 along_an_axis! {
@@ -97,9 +98,9 @@ along_an_axis! {
 impl<T: Real> Vector<T> {
     /// For each of `values`, how many elements of this ascending vector do not exceed it: the last place
     /// where it could be inserted, as in NumPy's `searchsorted` with `side="right"`. A NaN among `values` goes
-    /// to the end, and the vector may have none.
+    /// to the end. If the vector descends anywhere or has a NaN, reading the result is an error.
     ///
-    /// It is a binary search of gathers, and fuses like any expression.
+    /// It is a binary search of gathers, and fuses like any expression. The check is a small kernel of its own.
     ///
     /// ```
     /// # use vsip::prelude::*;
@@ -115,17 +116,39 @@ impl<T: Real> Vector<T> {
 
     /// [`search_sorted`](Self::search_sorted), returning the error.
     pub fn try_search_sorted<E: Dimension>(&self, values: &Array<T, E>) -> Result<Array<usize, E>> {
+        self.search_checked(values, false)
+    }
+
+    /// The same, where equal neighbours are an error too if `is_strict`.
+    pub(super) fn search_checked<E: Dimension>(
+        &self,
+        values: &Array<T, E>,
+        is_strict: bool,
+    ) -> Result<Array<usize, E>> {
         let values = values.clone().into_dyn();
-        let mut passed = values.device().scope(|| Array::<usize, IxDyn>::zeros(values.shape()));
+        let mut passed = self.checked_zero(is_strict)?.broadcast(values.shape());
         // The answer is from `passed` to `passed + undecided`.
         let mut undecided = self.len();
         while undecided > 0 {
             let step = undecided.div_ceil(2);
-            let probe = self.try_gather(Axis(0), &(&passed + (step - 1)))?;
+            let probe = self.try_gather_with(Axis(0), &(&passed + (step - 1)), Pad::Edge)?;
             passed = values.lt(probe).select(&passed, &passed + step);
             undecided -= step;
         }
         passed.into_dimensionality()
+    }
+
+    /// 0, from a check that the elements ascend, which whatever is made from it then depends on.
+    fn checked_zero(&self, is_strict: bool) -> Result<Scalar<usize>> {
+        let zero = self.device().scope(|| Scalar::new(0));
+        if self.len() < 2 {
+            return Ok(zero);
+        }
+        let (earlier, later) = (self.slice(s![..-1]), self.slice(s![1..]));
+        let is_in_order = if is_strict { earlier.lt(later) } else { earlier.le(later) };
+        let positions = self.device().scope(|| Vector::ramp(1, 1, self.len() - 1));
+        let last_fault = is_in_order.select(zero, positions).max();
+        last_fault.node.checked(Requirement::Ascending { is_strict }).map(Array::wrap)
     }
 }
 

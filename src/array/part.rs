@@ -66,7 +66,7 @@ impl<T: Element, D: Dimension> Array<T, D> {
         select: impl FnOnce(Layout) -> Result<Layout>,
     ) -> Result<PartMut<'_, T, E>> {
         let region = select(Layout::dense(self.shape()))?;
-        Ok(PartMut { whole: &mut self.node, region, marker: PhantomData })
+        Ok(PartMut { whole: self.node_mut()?, region, marker: PhantomData })
     }
 
     /// The part that [`slice`](Self::slice) would pick, for writing.
@@ -95,6 +95,7 @@ impl<T: Element> Matrix<T> {
     }
 
     /// The main diagonal, for writing.
+    #[track_caller]
     pub fn diagonal_mut(&mut self) -> PartMut<'_, T, Ix1> {
         or_panic(self.part_mut(|layout| Ok(layout.diagonal())))
     }

@@ -4,10 +4,11 @@ use std::borrow::Borrow;
 
 use ndarray::{Axis, Dimension};
 use vsip_core::fail;
-use vsip_core::graph::{Node, Reduction};
+use vsip_core::graph::{Argument, Node, Reduction};
 use vsip_core::op::Op;
 
 use super::{Array, HasAxes, Operand, Scalar, Vector};
+use crate::private::Private;
 use crate::{Element, Field, Number, Promote, Real, Result, or_panic};
 
 /// A reduction of the whole array and of one axis, with `try_` forms for those that can fail.
@@ -48,13 +49,14 @@ macro_rules! reduction {
 }
 
 reduction! {
-    /// The sum, 0 if there are no elements. Floats are added in `f64` and rounded once. Integers wrap,
-    /// so [`cast`](Self::cast) narrow ones first.
-    impl[T: Number] T => T: sum, sum_axis / try_sum_axis() = Reduction::Sum
+    /// The sum, 0 if there are no elements. Floats are added in `f64` and rounded once. Integers are added
+    /// in 64 bits, and give an `i64` or a `u64`.
+    impl[T: Number] T => <T as Number>::Sum: sum, sum_axis / try_sum_axis() = Reduction::Sum
 }
 reduction! {
-    /// The product, 1 if there are no elements. Floats are multiplied in `f64`, and integers wrap.
-    impl[T: Number] T => T: product, product_axis / try_product_axis() = Reduction::Product
+    /// The product, 1 if there are no elements. Floats are multiplied in `f64`, and only the result can overflow or
+    /// underflow. Integers are multiplied in 64 bits, and give an `i64` or a `u64`.
+    impl[T: Number] T => <T as Number>::Sum: product, product_axis / try_product_axis() = Reduction::Product
 }
 reduction! {
     /// The mean, NaN if there are no elements.
@@ -98,24 +100,24 @@ reduction! {
     impl[] bool => usize: count, count_axis / try_count_axis() = Reduction::Count
 }
 
+/// The type of a sum of products of `T` and `U`.
+type Dot<T, U> = <<T as Promote<U>>::Output as Number>::Sum;
+
 impl<T: Number> Vector<T> {
-    /// The sum of products with a vector of the same length. Neither side is conjugated: write
-    /// `a.dot(b.conj())` for that.
+    /// The sum of products with a vector of the same length. Integers are widened to 64 bits before they are
+    /// multiplied. Neither side is conjugated: write `a.dot(b.conj())` for that.
     #[track_caller]
-    pub fn dot<U: Number>(&self, other: impl Borrow<Vector<U>>) -> Scalar<<T as Promote<U>>::Output>
+    pub fn dot<U: Number>(&self, other: impl Borrow<Vector<U>>) -> Scalar<Dot<T, U>>
     where
-        T: Promote<U>,
+        T: Promote<U, Output: Number>,
     {
         or_panic(self.try_dot(other))
     }
 
     /// [`dot`](Self::dot), returning the error.
-    pub fn try_dot<U: Number>(
-        &self,
-        other: impl Borrow<Vector<U>>,
-    ) -> Result<Scalar<<T as Promote<U>>::Output>>
+    pub fn try_dot<U: Number>(&self, other: impl Borrow<Vector<U>>) -> Result<Scalar<Dot<T, U>>>
     where
-        T: Promote<U>,
+        T: Promote<U, Output: Number>,
     {
         let other = other.borrow();
         if self.len() != other.len() {
@@ -128,21 +130,25 @@ impl<T: Number> Vector<T> {
 impl<T: Number, D: Dimension> Array<T, D> {
     /// The sums of products along `axis` of the shape that both sides broadcast to.
     #[track_caller]
-    pub fn dot_axis<R: Operand<T, D>>(
+    pub fn dot_axis<R: Operand<T, D, Elem: Number>>(
         &self,
         axis: Axis,
         other: R,
-    ) -> Array<R::Elem, Reduced<R::Dim>> {
+    ) -> Array<<R::Elem as Number>::Sum, Reduced<R::Dim>> {
         or_panic(self.try_dot_axis(axis, other))
     }
 
     /// [`dot_axis`](Self::dot_axis), returning the error.
-    pub fn try_dot_axis<R: Operand<T, D>>(
+    #[allow(clippy::type_complexity)]
+    pub fn try_dot_axis<R: Operand<T, D, Elem: Number>>(
         &self,
         axis: Axis,
         other: R,
-    ) -> Result<Array<R::Elem, Reduced<R::Dim>>> {
-        self.try_mul(other)?.node.reduce(Reduction::Sum, Some(axis.0)).map(Array::wrap)
+    ) -> Result<Array<<R::Elem as Number>::Sum, Reduced<R::Dim>>> {
+        let factors = [self.node.clone(), other.into_argument(Private).into_node(&self.node)];
+        let [left, right] =
+            factors.map(|factor| Argument::Node(factor.cast(factor.dtype().summed())));
+        Node::binary(Op::Mul, left, right)?.reduce(Reduction::Sum, Some(axis.0)).map(Array::wrap)
     }
 }
 

@@ -31,8 +31,11 @@ type Any<T> = Array<T, IxDyn>;
 
 impl<T: Sample, D: HasAxes> Array<T, D> {
     /// The values `at` some coordinates, of a curve through the samples in the last axis, which lie at
-    /// `places`. Those must rise strictly, which is not checked. The axes of `at` take the place of the last.
-    /// Beyond either end the end's value holds, and a NaN coordinate gives NaN.
+    /// `places`. The axes of `at` take the place of the last. Beyond either end the end's value holds, and a NaN
+    /// coordinate gives NaN.
+    ///
+    /// If the places descend anywhere or have a NaN, reading the result is an error. Two equal places make a step,
+    /// but are an error for a spline.
     ///
     /// ```
     /// # use vsip::prelude::*;
@@ -88,14 +91,18 @@ fn interpolate<T: Sample>(
 ) -> Result<Any<T>> {
     let last = places.len() - 1;
     let inside = at.try_clamp(places.index_axis(Axis(0), 0), places.index_axis(Axis(0), last))?;
-    let lower = places.search_sorted(&inside).saturating_sub(1);
+    let lower =
+        places.search_checked(&inside, curve == Interpolation::NaturalSpline)?.saturating_sub(1);
     let upper = (&lower + 1).minimum(last);
-    let [start, end] = [&lower, &upper].map(|side| places.gather(Axis(0), side));
+    let [start, end] = [&lower, &upper].map(|side| places.gather_with(Axis(0), side, Pad::Edge));
     let (past, width) = (&inside - &start, &end - &start);
     let fraction = lower.eq(last).select(&past, &past / &width);
 
     let along = samples.last_axis();
-    let (left, right) = (samples.try_gather(along, &lower)?, samples.try_gather(along, &upper)?);
+    let (left, right) = (
+        samples.try_gather_with(along, &lower, Pad::Edge)?,
+        samples.try_gather_with(along, &upper, Pad::Edge)?,
+    );
     if curve == Interpolation::Nearest {
         let nearest = past.lt(end - &inside).select(left, right);
         return Ok(at.is_nan().select(number::<T, _>(f64::NAN, at), nearest));
@@ -107,8 +114,9 @@ fn interpolate<T: Sample>(
         return Ok(line);
     }
     let slopes = spline_slopes(samples, &places.clone().into_dyn());
-    let excess =
-        |side: &Any<usize>| with_real(Op::Mul, &slopes.gather(along, side), &width) - &rise;
+    let excess = |side: &Any<usize>| {
+        with_real(Op::Mul, &slopes.gather_with(along, side, Pad::Edge), &width) - &rise
+    };
     let rest = number::<T::Part, _>(1.0, at) - &fraction;
     let bend = with_real(Op::Mul, &excess(&between.lower), &rest)
         - with_real(Op::Mul, &excess(&between.upper), &fraction);

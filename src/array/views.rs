@@ -63,7 +63,7 @@ impl<T: Element, D: Dimension> Array<T, D> {
         &self,
         select: impl FnOnce(Layout) -> Result<Layout>,
     ) -> Result<Array<T, E>> {
-        self.node.view(select).map(Array::wrap)
+        Ok(Array::wrap(self.node.view(select)?).viewing(self))
     }
 
     /// The part that ndarray's [`s!`](crate::s) picks, with its steps, negative indices and new axes.
@@ -121,7 +121,7 @@ impl<T: Element, D: Dimension> Array<T, D> {
 
     /// [`reshape`](Self::reshape), returning the error.
     pub fn try_reshape<E: IntoDimension>(&self, shape: E) -> Result<Array<T, E::Dim>> {
-        self.node.reshape(shape.into_dimension().slice()).map(Array::wrap)
+        Ok(Array::wrap(self.node.reshape(shape.into_dimension().slice())?).viewing(self))
     }
 
     /// All the elements, in row-major order.
@@ -132,7 +132,7 @@ impl<T: Element, D: Dimension> Array<T, D> {
     /// The same array, with its rank known only at run time. [`into_dimensionality`](Self::into_dimensionality)
     /// goes back.
     pub fn into_dyn(self) -> Array<T, IxDyn> {
-        Array::wrap(self.node)
+        self.with_rank()
     }
 
     /// Repeats along new leading axes and along axes of length 1.
@@ -186,7 +186,7 @@ impl<T: Element, D: Dimension> Array<T, D> {
         strides: &[isize],
     ) -> Result<Array<T, E::Dim>> {
         let region = Layout::within(self.len(), offset, shape.into_dimension().slice(), strides)?;
-        self.node.region(region).map(Array::wrap)
+        Ok(Array::wrap(self.node.region(region)?).viewing(self))
     }
 
     /// The transpose: the axes in reverse order.
@@ -287,7 +287,7 @@ where
         let part = |first: usize| {
             self.node.view(|layout| layout.slice(axis, first.min(shape[axis]), shape[axis], 2))
         };
-        Node::apply(Op::MakeComplex, [part(0)?, part(1)?]).map(Array::wrap)
+        Ok(Array::wrap(Node::apply(Op::MakeComplex, [part(0)?, part(1)?])?).viewing(self))
     }
 }
 
@@ -315,6 +315,7 @@ where
         let is_imaginary =
             Node::ramp(self.node.context(), literal(0), literal(1), 2)?.cast(bool::DTYPE);
         let (re, im) = (Node::apply(Op::Re, [twice.clone()])?, Node::apply(Op::Im, [twice])?);
-        Node::apply(Op::Select, [is_imaginary, im, re])?.reshape(shape.slice()).map(Array::wrap)
+        let parts = Node::apply(Op::Select, [is_imaginary, im, re])?;
+        Ok(Array::wrap(parts.reshape(shape.slice())?).viewing(self))
     }
 }

@@ -6,14 +6,15 @@ use vsip_core::layout::Layout;
 
 use super::indexing::Indexed;
 use super::views::slice_all;
-use super::{Array, HasAxes, Operand};
+use super::{Array, HasAxes, Operand, Pad};
 use crate::{Element, Integer, Result, or_panic};
 
 impl<T: Element, D: Dimension> Array<T, D> {
     /// Replaces every element by `value`, an array or a single element, broadcast to this shape.
     ///
-    /// Views are values too, so `m.row(0).assign(1.0)` changes only a temporary. To change `m`, use
-    /// [`row_mut`](Self::row_mut), [`slice_mut`](Self::slice_mut) or [`assign_slice`](Self::assign_slice).
+    /// A view is refused, since `m.row(0).assign(1.0)` could not change `m`. Use [`row_mut`](Self::row_mut),
+    /// [`slice_mut`](Self::slice_mut) or [`assign_slice`](Self::assign_slice) for that, and
+    /// [`to_owned`](Self::to_owned) to change only the view.
     #[doc(alias = "fill")]
     #[track_caller]
     pub fn assign(&mut self, value: impl Operand<T, D, Elem = T, Dim = D>) {
@@ -23,7 +24,7 @@ impl<T: Element, D: Dimension> Array<T, D> {
     /// [`assign`](Self::assign), returning the error.
     pub fn try_assign(&mut self, value: impl Operand<T, D, Elem = T, Dim = D>) -> Result<()> {
         let value = self.node_like(value);
-        self.node.write(Ok, value)
+        self.node_mut()?.write(Ok, value)
     }
 
     /// Replaces the part that [`slice`](Self::slice) would pick by `value`, broadcast to its shape.
@@ -56,7 +57,7 @@ impl<T: Element, D: Dimension> Array<T, D> {
         value: impl Operand<T, I::OutDim, Elem = T, Dim = I::OutDim>,
     ) -> Result<()> {
         let value = self.node_like(value);
-        self.node.write(|layout| slice_all(layout, info.as_ref()), value)
+        self.node_mut()?.write(|layout| slice_all(layout, info.as_ref()), value)
     }
 
     /// Replaces the elements that [`strided`](Self::strided) would pick for the shape of `value`. Where it
@@ -79,20 +80,20 @@ impl<T: Element, D: Dimension> Array<T, D> {
         value: Array<T, E>,
     ) -> Result<()> {
         let region = Layout::within(self.len(), offset, value.shape(), strides)?;
-        self.node.write_strided(region, value.node)
+        self.node_mut()?.write_strided(region, value.node)
     }
 
     /// Evaluates an array on the CPU, and gives its row-major elements to write. Clones and pending
     /// expressions keep the old value, which may take a copy. On a GPU it is an error.
     #[inline]
     pub fn as_slice_mut(&mut self) -> Result<&mut [T]> {
-        self.node.host_slice_mut()
+        self.node_mut()?.host_slice_mut()
     }
 
     /// Like [`as_slice_mut`](Self::as_slice_mut), as a pointer, which may also be to [`uninit`](Self::uninit)
     /// memory. It is valid until the array is next used.
     pub fn as_mut_ptr(&mut self) -> Result<*mut T> {
-        self.node.host_pointer_mut()
+        self.node_mut()?.host_pointer_mut()
     }
 }
 
@@ -114,16 +115,20 @@ impl<T: Element, D: HasAxes> Array<T, D> {
         value: impl Operand<T, Ix0, Elem = T, Dim = Ix0>,
     ) -> Result<()> {
         let value = self.node_like(value);
-        self.node.write(|layout| layout.element(index.into_dimension().slice()), value)
+        self.node_mut()?.write(|layout| layout.element(index.into_dimension().slice()), value)
     }
 
     /// Writes `values`, broadcast to the shape that [`gather`](Self::gather) would give, at `indices`
-    /// along `axis`. An index that is out of range is dropped, and of equal indices the last wins.
+    /// along `axis`. Of equal indices the last wins.
+    ///
+    /// After an index that is out of range, every read of this array is an error.
+    /// [`checked_scatter`](Self::checked_scatter) keeps the array instead, and [`scatter_with`](Self::scatter_with)
+    /// gives such indices a meaning.
     ///
     /// ```
     /// # use vsip::prelude::*;
     /// let mut v = Vector::<i32>::zeros(3);
-    /// v.scatter(Axis(0), &Vector::from([2, 9, 2]), Vector::from([5, 6, 7]));
+    /// v.scatter(Axis(0), &Vector::from([2, 2]), Vector::from([5, 7]));
     /// assert_eq!(v.to_vec()?, [0, 0, 7]);
     /// # Ok::<(), vsip::Error>(())
     /// ```
@@ -151,7 +156,46 @@ impl<T: Element, D: HasAxes> Array<T, D> {
         D::Smaller: DimAdd<E>,
     {
         let values = self.node_like(values);
-        self.node.scatter(axis.0, &indices.node, values)
+        self.node_mut()?.scatter(axis.0, &indices.node, values)
+    }
+
+    /// Like [`scatter`](Self::scatter), to the elements that [`gather_with`](Self::gather_with) would read. With
+    /// `Pad::Constant`, whose value plays no part, what is out of range is dropped.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let mut v = Vector::<i32>::zeros(3);
+    /// v.scatter_with(Axis(0), &Vector::from([0, 9]), 5, Pad::Constant(0));
+    /// v.scatter_with(Axis(0), &Vector::from([-1]), 7, Pad::Wrap);
+    /// assert_eq!(v.to_vec()?, [5, 0, 7]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn scatter_with<I: Integer, E: Dimension>(
+        &mut self,
+        axis: Axis,
+        indices: &Array<I, E>,
+        values: impl Operand<T, Indexed<D, E>, Elem = T, Dim = Indexed<D, E>>,
+        rule: Pad<T>,
+    ) where
+        D::Smaller: DimAdd<E>,
+    {
+        or_panic(self.try_scatter_with(axis, indices, values, rule))
+    }
+
+    /// [`scatter_with`](Self::scatter_with), returning the error.
+    pub fn try_scatter_with<I: Integer, E: Dimension>(
+        &mut self,
+        axis: Axis,
+        indices: &Array<I, E>,
+        values: impl Operand<T, Indexed<D, E>, Elem = T, Dim = Indexed<D, E>>,
+        rule: Pad<T>,
+    ) -> Result<()>
+    where
+        D::Smaller: DimAdd<E>,
+    {
+        let values = self.node_like(values);
+        self.node_mut()?.scatter_with(axis.0, &indices.node, values, rule.into_parts().0)
     }
 
     /// Like [`scatter`](Self::scatter), but evaluates the indices first. If one is out of range it names

@@ -94,10 +94,13 @@ pub(super) enum Operation {
         parts: Vec<Id>,
         axis: usize,
     },
+    /// With no edge, the places are in range.
     Gather {
         of: Id,
         axis: usize,
         places: Id,
+        edge: Option<Edge>,
+        fill: Literal,
     },
     Reduce {
         of: Id,
@@ -115,7 +118,7 @@ pub(super) enum Operation {
         of: Id,
         taps: Id,
         borders: Vec<Border>,
-        by_transforms: bool,
+        method: Method,
     },
     Order {
         of: Id,
@@ -140,17 +143,18 @@ pub(super) enum Operation {
         axis: usize,
         places: Id,
         value: Id,
+        edge: Option<Edge>,
     },
 }
 
 #[derive(Clone, Debug)]
 pub(super) enum Design {
-    /// By overlap-save only if `up` is 1.
+    /// `method` is `Direct` unless `up` is 1.
     Fir {
         taps: Id,
         up: usize,
         down: usize,
-        by_transforms: bool,
+        method: Method,
     },
     Iir(Vec<[f64; 6]>),
 }
@@ -292,13 +296,16 @@ impl Statement {
             }
             Operation::Roll { axis, shift, .. } => operands[0].roll(axis, shift),
             Operation::Concatenate { axis, .. } => Node::concatenate(axis, &operands),
-            Operation::Gather { axis, .. } => operands[0].gather(axis, &operands[1]),
+            Operation::Gather { axis, edge: None, .. } => operands[0].gather(axis, &operands[1]),
+            Operation::Gather { axis, edge: Some(edge), fill, .. } => {
+                operands[0].gather_with(axis, &operands[1], edge, fill)
+            }
             Operation::Reduce { reduction, axis, .. } => operands[0].reduce(reduction, axis),
             Operation::Filter { ref design, after, .. } => {
                 let mut filter = match (after, design) {
                     (Some(after), _) => filters[&after].clone(),
-                    (None, &Design::Fir { down, by_transforms: true, .. }) => {
-                        Running::Fir(Filter::new(&operands[1], down, Method::OverlapSave)?)
+                    (None, &Design::Fir { up: 1, down, method, .. }) => {
+                        Running::Fir(Filter::new(&operands[1], down, method)?)
                     }
                     (None, &Design::Fir { up, down, .. }) => {
                         Running::Fir(Filter::resampling(&operands[1], up, down)?)
@@ -312,9 +319,9 @@ impl Statement {
                 filters.insert(id, filter);
                 output
             }
-            Operation::Convolve { ref borders, by_transforms, .. } => match borders[..] {
+            Operation::Convolve { ref borders, method, .. } => match borders[..] {
                 [rows, columns] => operands[0].convolve_2d(&operands[1], [rows, columns]),
-                _ => operands[0].convolve(&operands[1], borders[0], by_transforms),
+                _ => operands[0].convolve(&operands[1], borders[0], method),
             },
             Operation::Order { axis, what, .. } => match what {
                 Order::RunningSums => operands[0].cumulative_sum(axis),
@@ -334,9 +341,13 @@ impl Statement {
                 let (value, mut base) = (operands.remove(1), operands.remove(0));
                 base.write(|layout| select(layout, region), value).map(|()| base)
             }
-            Operation::Scatter { axis, .. } => {
+            Operation::Scatter { axis, edge, .. } => {
                 let (value, mut base) = (operands.remove(2), operands.remove(0));
-                base.scatter(axis, &operands[0], value).map(|()| base)
+                match edge {
+                    Some(edge) => base.scatter_with(axis, &operands[0], value, edge)?,
+                    None => base.scatter(axis, &operands[0], value)?,
+                }
+                Ok(base)
             }
         }
     }

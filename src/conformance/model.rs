@@ -46,8 +46,8 @@ pub(super) fn expect(statement: &Statement, values: &[Values]) -> ArrayD<Expecte
         Operation::Filter { ref design, ref blocks, .. } => {
             signals::filter(statement, design, blocks, values)
         }
-        Operation::Convolve { of, taps, ref borders, by_transforms } => {
-            signals::convolve(statement, [&values[of], &values[taps]], borders, by_transforms)
+        Operation::Convolve { of, taps, ref borders, method } => {
+            signals::convolve(statement, [&values[of], &values[taps]], borders, method)
         }
         Operation::Fft { of, transform, axis, len } => {
             by_lanes(statement, &values[of], axis, |lane| {
@@ -135,10 +135,22 @@ fn slice_of(range: Range) -> Slice {
 }
 
 /// Where `at`, an index with the axes of `places` instead of `axis`, points in an array of `shape`.
-fn indirect(at: &[usize], axis: usize, places: &Values, shape: &[usize]) -> Option<Vec<usize>> {
+fn indirect(
+    at: &[usize],
+    axis: usize,
+    places: &Values,
+    edge: Option<Edge>,
+    shape: &[usize],
+) -> Option<Vec<usize>> {
     let (which, inner) = at[axis..].split_at(places.ndim());
-    let place =
-        usize::try_from(integer(places[which])).ok().filter(|&place| place < shape[axis])?;
+    let (place, len) = (integer(places[which]), shape[axis] as i128);
+    // A far place comes nearer by whole periods, or to just beyond the end.
+    let near = match edge {
+        Some(Edge::Mirror) if len > 1 => place % (2 * len - 2),
+        Some(Edge::Wrap | Edge::Symmetric) => place % (2 * len),
+        _ => place.clamp(-1, len),
+    };
+    let place = extended(near as isize, shape[axis], edge.unwrap_or(Edge::Constant))?;
     Some([&at[..axis], &[place], inner].concat())
 }
 
@@ -178,21 +190,21 @@ fn rearranged(statement: &Statement, values: &[Values]) -> Values {
             let views: Vec<_> = parts.iter().map(|&part| values[part].view()).collect();
             ndarray::concatenate(Axis(axis), &views).expect("the parts fit")
         }
-        Operation::Gather { of, axis, places } => ArrayD::from_shape_fn(shape, |at| {
-            let from = indirect(at.slice(), axis, &values[places], values[of].shape());
-            from.map_or(Literal::zero(dtype), |from| values[of][&from[..]])
+        Operation::Gather { of, axis, places, edge, fill } => ArrayD::from_shape_fn(shape, |at| {
+            let from = indirect(at.slice(), axis, &values[places], edge, values[of].shape());
+            from.map_or(fill, |from| values[of][&from[..]])
         }),
         Operation::Write { base, ref region, value } => {
             let mut result = values[base].clone();
             result.slice_each_axis_mut(|each| slice_of(region[each.axis.0])).assign(&values[value]);
             result
         }
-        Operation::Scatter { base, axis, places, value } => {
+        Operation::Scatter { base, axis, places, value, edge } => {
             let (mut result, places, target) =
                 (values[base].clone(), &values[places], &statement.shape);
             let spread = [&target[..axis], places.shape(), &target[axis + 1..]].concat();
             for (at, &element) in values[value].broadcast(spread).expect("it fits").indexed_iter() {
-                if let Some(to) = indirect(at.slice(), axis, places, target) {
+                if let Some(to) = indirect(at.slice(), axis, places, edge, target) {
                     result[&to[..]] = element;
                 }
             }

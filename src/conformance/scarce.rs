@@ -122,6 +122,14 @@ unsafe impl Backend for Refusing {
         self.inner.synchronize()
     }
 
+    fn cached_bytes(&self) -> usize {
+        self.inner.cached_bytes()
+    }
+
+    fn release_caches(&self) {
+        self.inner.release_caches();
+    }
+
     fn batch(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<()> {
         self.inner.batch(work)
     }

@@ -2,7 +2,7 @@
 
 use ndarray::{ArrayD, Axis, Dimension};
 use vsip_core::DType;
-use vsip_core::graph::{Border, Mode};
+use vsip_core::graph::{Border, Method, Mode};
 use vsip_core::kernel::Transform;
 
 use super::expected::{Expected, Wide, precision, widen};
@@ -22,18 +22,18 @@ pub(super) fn filter(
     let stream = ndarray::concatenate(Axis(axis), &views).expect("blocks share their channels");
     by_lanes(statement, &stream, axis, |lane| {
         let samples: Vec<Wide> = lane.iter().copied().map(widen).collect();
-        let (taps, up, down, by_transforms) = match *design {
+        let (taps, up, down, method) = match *design {
             Design::Iir(ref sections) => {
                 return recursion(dtype, sections, &samples)
                     .split_off(lane.len() - statement.shape[axis]);
             }
-            Design::Fir { taps, up, down, by_transforms } => (taps, up, down, by_transforms),
+            Design::Fir { taps, up, down, method } => (taps, up, down, method),
         };
         // Zeros make the branches equally long, and meet samples like any other tap.
         let mut taps: Vec<Wide> = values[taps].iter().copied().map(widen).collect();
         taps.resize(taps.len().next_multiple_of(up), Wide::ZERO);
         let (end, sum) =
-            ((lane.len() * up).div_ceil(down), Sum::new(dtype, by_transforms, &taps, &samples));
+            ((lane.len() * up).div_ceil(down), Sum::new(dtype, method, &taps, &samples));
         let output = |j: usize| {
             let (newest, branch) = (j * down / up, j * down % up);
             let sample =
@@ -75,7 +75,7 @@ pub(super) fn convolve(
     statement: &Statement,
     [source, taps]: [&Values; 2],
     borders: &[Border],
-    by_transforms: bool,
+    method: Method,
 ) -> ArrayD<Expected> {
     let first_axis = source.ndim() - borders.len();
     // Padding adds fewer samples at each end than there are taps, and none is stronger than these.
@@ -84,7 +84,7 @@ pub(super) fn convolve(
     let everything: Vec<Wide> =
         source.iter().copied().map(widen).chain(vec![padding; 2 * taps.len()]).collect();
     let tap_values: Vec<Wide> = taps.iter().copied().map(widen).collect();
-    let sum = Sum::new(statement.dtype, by_transforms, &tap_values, &everything);
+    let sum = Sum::new(statement.dtype, method, &tap_values, &everything);
     ArrayD::from_shape_fn(&statement.shape[..], |at| {
         let sample = |tap: &[usize]| {
             let mut from = at.clone();
@@ -118,10 +118,10 @@ enum Sum {
 }
 
 impl Sum {
-    fn new(dtype: DType, by_transforms: bool, taps: &[Wide], samples: &[Wide]) -> Self {
+    fn new(dtype: DType, method: Method, taps: &[Wide], samples: &[Wide]) -> Self {
         let norm =
             |values: &[Wide]| values.iter().fold(0.0, |norm: f64, z| norm.hypot(z.l1_norm()));
-        if by_transforms {
+        if method == Method::OverlapSave {
             Self::ByTransforms { dtype, norms: [norm(taps), norm(samples)] }
         } else {
             Self::Direct(dtype)

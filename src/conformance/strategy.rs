@@ -11,7 +11,7 @@ use vsip_core::{DType, Literal};
 use super::Graph;
 use super::generate::{Choice, generate};
 use super::reference::cast;
-use crate::Element;
+use crate::{Element, Sample};
 
 /// Any element: mostly moderate values, with zeros of both signs, subnormal numbers, infinities, NaN,
 /// the ends of the range, and arbitrary bits.
@@ -40,6 +40,9 @@ pub(super) enum Filling {
     Tame(u64),
     /// Special values and arbitrary bits as well.
     Wild(u64),
+    /// A signal of floats with stretches of noise at very different levels, tones and silence, and now and then a
+    /// spike or a sample that is not finite.
+    Bursts(u64),
     /// Indices into an axis of this length, a few of them out of range.
     Places(u64, usize),
     /// Each special value this many times, round and round.
@@ -53,6 +56,7 @@ impl Filling {
     pub(super) fn elements(self, dtype: DType, len: usize) -> Vec<Literal> {
         let seed = match self {
             Self::Tame(seed) | Self::Wild(seed) | Self::Places(seed, _) => seed,
+            Self::Bursts(seed) => return bursts(seed, dtype, len),
             Self::Special(repeats) => {
                 let part = |k: usize| special(dtype.real(), k % SPECIAL_COUNT);
                 let element =
@@ -73,6 +77,29 @@ impl Filling {
         };
         (0..len).map(|_| join(dtype, part(), part())).collect()
     }
+}
+
+fn bursts(seed: u64, dtype: DType, len: usize) -> Vec<Literal> {
+    let (mut random, mut samples) = (fastrand::Rng::with_seed(seed), Vec::new());
+    while samples.len() < len {
+        let level = [0.0, 0.0, 1e-30, 1e-7, 1e-3, 1.0, 1.0, 1e5][random.usize(..8)];
+        let (step, is_tone) = (3.0 * random.f64(), random.bool());
+        for k in 0..random.usize(1..1500) {
+            let noise = Complex::new(random.f64() - 0.5, random.f64() - 0.5);
+            samples.push(level * if is_tone { Complex::cis(step * k as f64) } else { noise });
+        }
+        let odd = [f64::NAN, f64::INFINITY, 1e9, -1e30].get(random.usize(..24));
+        samples.extend(odd.map(Complex::from));
+    }
+    let part = |value: f64| cast(Literal::new(value), dtype.real());
+    samples[..len].iter().map(|z| join(dtype, part(z.re), part(z.im))).collect()
+}
+
+/// A signal of `f32`, `f64` or complex samples with a length in `lens`, as filters meet them: bursts of noise and
+/// tones at very different levels, silence, spikes, and samples that are not finite.
+pub fn signal<T: Sample>(lens: Range<usize>) -> impl Strategy<Value = Vec<T>> {
+    let samples = |(seed, len)| bursts(seed, T::DTYPE, len).iter().map(Literal::get).collect();
+    (any::<u64>(), lens).prop_map(samples)
 }
 
 /// An element from its parts, of which a real one has only the first.

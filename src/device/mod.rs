@@ -65,6 +65,8 @@ pub struct Stats {
     pub peak_bytes: usize,
     /// Bytes that the pool keeps for reuse.
     pub idle_bytes: usize,
+    /// About how many bytes its caches take: plans, loaded kernels, FFT tables and working memory.
+    pub cached_bytes: usize,
 }
 
 impl Device {
@@ -98,6 +100,7 @@ impl Device {
             bytes_in_use: usage.in_use,
             peak_bytes: usage.peak,
             idle_bytes: usage.idle,
+            cached_bytes: self.context.cached_bytes(),
         }
     }
 
@@ -107,7 +110,8 @@ impl Device {
     }
 
     /// Limits the bytes that it holds, or lifts the limit. An evaluation that needs more fails with
-    /// [`OutOfMemory`](crate::ErrorKind::OutOfMemory), but only after idle memory has been given back.
+    /// [`OutOfMemory`](crate::ErrorKind::OutOfMemory), but only after idle memory and FFT tables have been
+    /// given back. Plans and loaded kernels have bounds of their own, of 32 and 256 MiB.
     pub fn set_memory_limit(&self, bytes: Option<usize>) {
         self.context.pool.set_limit(bytes.unwrap_or(usize::MAX));
     }
@@ -117,9 +121,9 @@ impl Device {
         Some(self.context.pool.limit()).filter(|&bytes| bytes != usize::MAX)
     }
 
-    /// Gives the pool's idle memory back to the system.
+    /// Gives the pool's idle memory back to the system, and empties the caches. Later work is planned again.
     pub fn release_idle_memory(&self) {
-        self.context.pool.trim();
+        self.context.release_idle_memory();
     }
 }
 

@@ -26,7 +26,13 @@ struct Unavailable {
 unsafe impl Backend for Unavailable {
     fn properties(&self) -> Properties {
         let (name, description) = (self.name.clone(), "unavailable".to_owned());
-        Properties { name, description, shares_host_memory: false, idle_capacity: 0 }
+        Properties {
+            name,
+            description,
+            shares_host_memory: false,
+            idle_capacity: 0,
+            filter_costs: Default::default(),
+        }
     }
 
     fn allocate(&self, _: usize) -> Result<Address> {

@@ -2,8 +2,8 @@
 
 use ndarray::{DimAdd, DimMax, Dimension};
 
-use crate::array::Sampled;
-use crate::{Array, HasAxes, Real, Result, or_panic};
+use crate::array::{Sampled, check_resolution};
+use crate::{Array, ComplexPart, HasAxes, Real, Result, or_panic};
 
 /// `u8`, `u16` and `f32`, which images are interpolated from.
 #[diagnostic::on_unimplemented(
@@ -21,7 +21,8 @@ impl<T: Pixel, D: HasAxes> Array<T, D> {
     /// take their place. Beyond an edge the edge's value holds, and a NaN position gives NaN. The result may
     /// overshoot the samples, and has the same bits on every device.
     ///
-    /// The positions and the expression after it fuse with it. The image is stored first.
+    /// The positions and the expression after it fuse with it. The image is stored first. Along more than 65,537
+    /// rows or columns the positions must be `f64`, as for [`interpolate`](Self::interpolate).
     ///
     /// ```
     /// # use vsip::prelude::*;
@@ -32,10 +33,10 @@ impl<T: Pixel, D: HasAxes> Array<T, D> {
     /// ```
     #[doc(alias = "warp", alias = "remap")]
     #[track_caller]
-    pub fn bicubic<E: DimMax<F> + Dimension, F: Dimension>(
+    pub fn bicubic<P: ComplexPart, E: DimMax<F> + Dimension, F: Dimension>(
         &self,
-        rows: &Array<f32, E>,
-        columns: &Array<f32, F>,
+        rows: &Array<P, E>,
+        columns: &Array<P, F>,
     ) -> Array<f32, Sampled<D, E, F>>
     where
         D::Smaller: HasAxes<Smaller: DimAdd<<E as DimMax<F>>::Output>>,
@@ -44,14 +45,18 @@ impl<T: Pixel, D: HasAxes> Array<T, D> {
     }
 
     /// [`bicubic`](Self::bicubic), returning the error.
-    pub fn try_bicubic<E: DimMax<F> + Dimension, F: Dimension>(
+    pub fn try_bicubic<P: ComplexPart, E: DimMax<F> + Dimension, F: Dimension>(
         &self,
-        rows: &Array<f32, E>,
-        columns: &Array<f32, F>,
+        rows: &Array<P, E>,
+        columns: &Array<P, F>,
     ) -> Result<Array<f32, Sampled<D, E, F>>>
     where
         D::Smaller: HasAxes<Smaller: DimAdd<<E as DimMax<F>>::Output>>,
     {
-        self.node.bicubic(&rows.node, &columns.node).map(Array::wrap)
+        let values = self.node.bicubic(&rows.node, &columns.node)?;
+        self.shape()[self.ndim() - 2..]
+            .iter()
+            .try_for_each(|&len| check_resolution(P::DTYPE, len))?;
+        Ok(Array::wrap(values))
     }
 }

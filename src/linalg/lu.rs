@@ -3,10 +3,10 @@
 use std::borrow::Borrow;
 use std::marker::PhantomData;
 
-use vsip_core::graph::{Node, Reduction};
+use vsip_core::graph::{Edge, Node, Reduction};
 use vsip_core::linalg::{Task, split_matrices};
 use vsip_core::op::Op;
-use vsip_core::{Context, DType};
+use vsip_core::{Context, DType, Literal};
 
 use super::checks::Failure;
 use super::condition::{self, Equilibrated, Factorisation};
@@ -281,5 +281,7 @@ fn reordered(matrices: &Node, order: &Node) -> Result<Node> {
     let firsts =
         nodes::counting(matrices.context(), rows, count)?.reshape(&[batch, &[1]].concat())?;
     let places = binary(Op::Add, &firsts, &order.cast(DType::I64))?;
-    matrices.reshape(&[count * rows, columns])?.gather(0, &places)
+    // The places are in range, and a rule costs less than a check.
+    let fill = Literal::zero(matrices.dtype());
+    matrices.reshape(&[count * rows, columns])?.gather_with(0, &places, Edge::Nearest, fill)
 }

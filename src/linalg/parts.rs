@@ -22,7 +22,10 @@ impl<T: Element> Matrix<T> {
 }
 
 impl<T: Element, D: HasMatrices> Array<T, D> {
-    fn part<E: Dimension>(&self, of: impl FnOnce(&Node) -> Result<Node>) -> Result<Array<T, E>> {
+    fn part<U: Element, E: Dimension>(
+        &self,
+        of: impl FnOnce(&Node) -> Result<Node>,
+    ) -> Result<Array<U, E>> {
         split_matrices(self.shape())?;
         of(&self.node).map(Array::wrap)
     }
@@ -36,7 +39,7 @@ impl<T: Element, D: HasMatrices> Array<T, D> {
 
     /// [`mt`](Self::mt), returning the error.
     pub fn try_mt(&self) -> Result<Self> {
-        self.part(Node::transposes)
+        Ok(self.part(Node::transposes)?.viewing(self))
     }
 
     /// The conjugate transpose of each matrix.
@@ -59,7 +62,7 @@ impl<T: Element, D: HasMatrices> Array<T, D> {
 
     /// [`diagonals`](Self::diagonals), returning the error.
     pub fn try_diagonals(&self) -> Result<Array<T, D::Smaller>> {
-        self.part(Node::diagonals)
+        Ok(self.part(Node::diagonals)?.viewing(self))
     }
 
     /// Each matrix with zeros below a `diagonal`: 0 is the main one, and 1 is the next above it.
@@ -86,14 +89,14 @@ impl<T: Element, D: HasMatrices> Array<T, D> {
 }
 
 impl<T: Number, D: HasMatrices> Array<T, D> {
-    /// The sum of the main diagonal of each matrix.
+    /// The sum of the main diagonal of each matrix. Integers are added in 64 bits.
     #[track_caller]
-    pub fn trace(&self) -> Array<T, <D::Smaller as Dimension>::Smaller> {
+    pub fn trace(&self) -> Array<T::Sum, <D::Smaller as Dimension>::Smaller> {
         or_panic(self.try_trace())
     }
 
     /// [`trace`](Self::trace), returning the error.
-    pub fn try_trace(&self) -> Result<Array<T, <D::Smaller as Dimension>::Smaller>> {
+    pub fn try_trace(&self) -> Result<Array<T::Sum, <D::Smaller as Dimension>::Smaller>> {
         self.part(|node| node.diagonals()?.reduce(Reduction::Sum, Some(nodes::axis(node, 2))))
     }
 }

@@ -6,10 +6,12 @@ use std::f64::consts::PI;
 use num_complex::Complex64;
 use vsip_core::fail;
 
-use super::{Band, rounded};
-use crate::{Float, Matrix, Result};
+use super::{Band, number, rounded, widened};
+use crate::{DType, Float, Matrix, Result};
 
 const HIGHEST_ORDER: usize = 256;
+/// How far rounding may move the gain at any frequency, which in the pass band is 0.09 dB.
+const TOLERANCE: f64 = 0.01;
 
 /// A Butterworth filter as second-order sections: one row of `b0, b1, b2, 1, a1, a2` each, as in SciPy.
 /// It is 3 dB down at each edge. `order` is from 1 to 256, and a band with two edges has twice as many poles.
@@ -17,6 +19,9 @@ const HIGHEST_ORDER: usize = 256;
 /// The response is that of SciPy's `butter`. Each section has unit gain where the filter has, so that no
 /// coefficient of a high order vanishes in `f32`. Sharp and blunt sections take turns, so that no run of
 /// them amplifies rounding errors.
+///
+/// It is an error if rounding the sections to `T` moves the gain at any frequency by more than 0.01. That happens
+/// to narrow filters in `f32`, so design in `f64`: an [`Iir`](super::Iir) takes those sections for any samples.
 ///
 /// ```
 /// use vsip::signal::{Band, butterworth};
@@ -38,15 +43,41 @@ pub fn butterworth<T: Float>(order: usize, band: Band, sample_rate: f64) -> Resu
         let angle = PI * (order + 2 * k + 1) as f64 / (2 * order) as f64;
         if is_real { -Complex64::ONE } else { Complex64::cis(angle) }
     });
-    let sections = prototype.flat_map(|pole| sections_of(pole, band_per_sample));
-    let rows: Vec<f64> = sections.flat_map(|section| section.coefficients()).collect();
-    if !rows.iter().all(|coefficient| coefficient.is_finite()) {
+    let sections: Vec<Section> =
+        prototype.flat_map(|pole| sections_of(pole, band_per_sample)).collect();
+    let rows: Vec<[f64; 6]> = sections.iter().map(Section::coefficients::<T>).collect();
+    if !is_faithful(&sections, &rows) {
+        let (dtype, advice) =
+            (T::DTYPE, if T::DTYPE == DType::F64 { "" } else { ": design it in f64" });
         fail!(
             InvalidArgument,
-            "{band:?} is too narrow to design at a sample rate of {sample_rate}"
+            "{band:?} is too narrow for {dtype} sections at a sample rate of {sample_rate}{advice}"
         );
     }
-    Matrix::from_shape_vec((rows.len() / 6, 6), rounded(&rows)?)
+    Matrix::from_shape_vec((rows.len(), 6), rounded(rows.as_flattened())?)
+}
+
+/// Whether `rows` are stable, and have the gain of `sections` around each pole and zero, where rounding matters most.
+fn is_faithful(sections: &[Section], rows: &[[f64; 6]]) -> bool {
+    let is_stable = |&[.., a1, a2]: &[f64; 6]| a2 < 1.0 && a1.abs() < 1.0 + a2;
+    let around = |root: Complex64| {
+        [-2.0, -1.0, -0.5, 0.0, 0.5, 1.0, 2.0]
+            .map(|step| Complex64::cis(root.arg() + step * (1.0 - root.norm())))
+    };
+    let agrees = |z: Complex64| {
+        let wanted: f64 = sections.iter().map(|section| section.gain(z)).product();
+        let given: f64 =
+            rows.iter().map(|row| magnitude(&row[..3], z) / magnitude(&row[3..], z)).product();
+        (given - wanted).abs() <= TOLERANCE
+    };
+    let roots =
+        sections.iter().flat_map(|section| section.poles.into_iter().chain([section.zeros[0]]));
+    rows.iter().all(is_stable) && roots.flat_map(around).all(agrees)
+}
+
+/// The magnitude of a polynomial, whose leading coefficient comes first.
+fn magnitude(coefficients: &[f64], z: Complex64) -> f64 {
+    coefficients.iter().fold(Complex64::ZERO, |sum, coefficient| sum * z + coefficient).norm()
 }
 
 /// Poles and zeros in z: conjugate or real pairs, with a first-order section's second ones at the origin.
@@ -58,12 +89,21 @@ struct Section {
 }
 
 impl Section {
-    fn coefficients(&self) -> [f64; 6] {
-        let size = |[p, q]: [Complex64; 2]| ((self.unity - p) * (self.unity - q)).norm();
-        let expand = |[p, q]: [Complex64; 2]| (-(p + q).re, (p * q).re);
-        let (gain, (b1, b2), (a1, a2)) =
-            (size(self.poles) / size(self.zeros), expand(self.zeros), expand(self.poles));
-        [gain, gain * b1, gain * b2, 1.0, a1, a2]
+    /// The exact gain at `z`.
+    fn gain(&self, z: Complex64) -> f64 {
+        let size = |[p, q]: [Complex64; 2]| {
+            ((z - p) / (self.unity - p) * (z - q) / (self.unity - q)).norm()
+        };
+        size(self.zeros) / size(self.poles)
+    }
+
+    /// As `T` holds them. The gain is set after the poles have been rounded, so that it stays 1.
+    fn coefficients<T: Float>(&self) -> [f64; 6] {
+        let held = |value: f64| widened(number::<T>(value));
+        let expand = |[p, q]: [Complex64; 2]| [1.0, -(p + q).re, (p * q).re];
+        let (b, a) = (expand(self.zeros), expand(self.poles).map(held));
+        let gain = held(magnitude(&a, self.unity) / magnitude(&b, self.unity));
+        [gain, held(gain * b[1]), held(gain * b[2]), a[0], a[1], a[2]]
     }
 }
 

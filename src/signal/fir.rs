@@ -11,7 +11,7 @@ use crate::{Array, HasAxes, Promote, Result, Sample, Vector, or_panic};
 ///
 /// Output `j` of the stream is the sum over `k` of `taps[k] * x[j * decimation - k]`, with zeros before
 /// the first sample. Taps and samples may each be real or complex, in one precision. A long filter uses
-/// transforms where they are faster, which changes its rounding and the reach of a NaN: see [`Method`].
+/// transforms where they are much faster, and keeps the direct sum's accuracy: see [`Method`].
 ///
 /// The filter runs along the last axis, and every other axis is channels. The expression that makes a
 /// block and the one that uses the result are fused into the filter's kernel. Results may be read late,
@@ -27,6 +27,8 @@ use crate::{Array, HasAxes, Promote, Result, Sample, Vector, or_panic};
 #[derive(Clone)]
 pub struct Fir<T> {
     filter: Filter,
+    /// What the channels so far stand for, if anything has said.
+    channels: Option<u64>,
     marker: PhantomData<T>,
 }
 
@@ -44,7 +46,11 @@ impl<T: Sample> Fir<T> {
 
     /// Like [`decimating`](Self::decimating), with a choice of how the outputs are computed.
     pub fn with_method(taps: &Vector<T>, decimation: usize, method: Method) -> Result<Self> {
-        Ok(Self { filter: Filter::new(&taps.node, decimation, method)?, marker: PhantomData })
+        Ok(Self {
+            filter: Filter::new(&taps.node, decimation, method)?,
+            channels: None,
+            marker: PhantomData,
+        })
     }
 
     /// Filters the next block, of any length. Its channels and type must be those of the earlier blocks.
@@ -70,6 +76,14 @@ impl<T: Sample> Fir<T> {
     /// Forgets the stream so far, as if newly made.
     pub fn reset(&mut self) {
         self.filter.reset();
+        self.channels = None;
+    }
+
+    /// For types that wrap arrays: whether the next block's channels, which `key` stands for, are those of the
+    /// earlier blocks.
+    #[doc(hidden)]
+    pub fn continues_channels(&mut self, key: u64) -> bool {
+        *self.channels.get_or_insert(key) == key
     }
 
     /// The taps.

@@ -37,11 +37,7 @@ impl Iir {
     /// [`butterworth`](super::butterworth) gives. A pole outside the unit circle is an error.
     pub fn new<F: ComplexPart>(sections: &Matrix<F>) -> Result<Self> {
         Cascade::check_shape(sections.shape())?;
-        let wide = |value: F| -> f64 {
-            let value = vsip_core::Literal::new(value);
-            if F::DTYPE == vsip_core::DType::F32 { value.get::<f32>().into() } else { value.get() }
-        };
-        let values: Vec<f64> = sections.to_vec()?.into_iter().map(wide).collect();
+        let values: Vec<f64> = sections.to_vec()?.into_iter().map(super::widened).collect();
         let cascade = Cascade::new(sections.node.context(), values.as_chunks().0)?;
         let sections =
             sections.device().scope(|| Matrix::from_shape_vec(sections.raw_dim(), values))?;

@@ -37,7 +37,17 @@ pub use window::Window;
 use vsip_core::Literal;
 use vsip_core::memory::collect;
 
-use crate::{Axis, Device, Float, Pad, Result, Vector};
+use crate::{Axis, DType, Device, Float, Pad, Result, Vector};
+
+/// Any float as an `f64`.
+fn widened<T: Float>(value: T) -> f64 {
+    let value = Literal::new(value);
+    match T::DTYPE {
+        DType::F16 => value.get::<crate::f16>().into(),
+        DType::F32 => value.get::<f32>().into(),
+        _ => value.get(),
+    }
+}
 
 /// `value` in any precision.
 fn number<T: Float>(value: f64) -> T {

@@ -1,22 +1,28 @@
 //! The short-time Fourier transform, its inverse, and the power estimates made from it.
 
+use std::sync::Arc;
+
 use ndarray::{Axis, Dimension, IxDyn};
 use vsip_core::fail;
+use vsip_core::memory::collect;
 
 use super::band::check_sample_rate;
-use super::{number, one_sided_gain};
-use crate::{Array, ComplexPart, HasAxes, Pad, Promote, Result, Sample, Vector};
+use super::{number, one_sided_gain, rounded, widened};
+use crate::{Array, ComplexPart, DType, HasAxes, Pad, Promote, Result, Sample, Vector};
 
 /// A window and a hop, which cut the last axis of a signal into `[frames, bins]`.
 ///
-/// The first frame starts at the first sample, and samples that do not fill a last one are left out: pad the
-/// signal to have it otherwise. Nothing is detrended. Framing and windowing are fused into the transform's kernel.
+/// [`forward`](Self::forward) pads the ends with zeros, as SciPy's `stft` does, so that [`inverse`](Self::inverse) gives
+/// back every sample. Frame `k` is then centred on sample `k * hop`. Power estimates take only the frames that lie
+/// within the signal. Nothing is detrended. Padding, framing and windowing are fused into the transform's kernel.
 ///
 /// ```
 /// # use vsip::prelude::*;
 /// use vsip::signal::{Stft, Window};
 /// let stft = Stft::new(&Window::Hann.periodic::<f32>(64)?, 32)?;
 /// let tone = Vector::ramp(0.0_f32, std::f32::consts::TAU / 8.0, 1024).sin();
+/// let again = stft.inverse_real(&stft.forward_real(&tone)?)?;
+/// assert!((again - &tone).abs().max().get()? < 1e-5);
 /// assert_eq!(stft.spectrogram(&tone, 8000.0)?.shape(), [31, 33]);
 /// assert_eq!(stft.welch(&tone, 8000.0)?.argmax().get()?, 64 / 8);
 /// # Ok::<(), vsip::Error>(())
@@ -24,13 +30,17 @@ use crate::{Array, ComplexPart, HasAxes, Pad, Promote, Result, Sample, Vector};
 #[derive(Clone, Debug)]
 pub struct Stft<F: ComplexPart> {
     window: Vector<F>,
+    /// The window times `scale`, a power of two that brings its peak near 1, so that its squares stay in range.
+    unit: Vector<F>,
+    scale: f64,
+    /// The squares of `unit`.
+    squares: Arc<[f64]>,
     hop: usize,
-    /// The sum of the window's squares.
-    energy: f64,
+    is_padded: bool,
 }
 
 impl<F: ComplexPart> Stft<F> {
-    /// Frames of the window's length, every `hop` samples. It evaluates the window.
+    /// Frames of the window's length, every `hop` samples. It reads the window.
     pub fn new(window: &Vector<F>, hop: usize) -> Result<Self> {
         if window.is_empty() || hop == 0 {
             fail!(
@@ -40,8 +50,25 @@ impl<F: ComplexPart> Stft<F> {
             );
         }
         window.eval()?;
-        let energy = window.cast::<f64>().square().sum().get()?;
-        Ok(Self { window: window.clone(), hop, energy })
+        let mut values = collect(window.to_vec()?.into_iter().map(widened))?;
+        let peak = values.iter().fold(0.0, |peak: f64, value| peak.max(value.abs()));
+        if peak == 0.0 || !values.iter().all(|value| value.is_finite()) {
+            fail!(InvalidArgument, "a window must be finite, and not all zeros");
+        }
+        let limit = if F::DTYPE == DType::F32 { 120.0 } else { 1000.0 };
+        let scale = 2_f64.powi(-peak.log2().round().clamp(-limit, limit) as i32);
+        values.iter_mut().for_each(|value| *value *= scale);
+        let unit = rounded(&values).map(|values| window.device().scope(|| Vector::from(values)))?;
+        let squares = values.iter().map(|value| value * value).collect();
+        Ok(Self { window: window.clone(), unit, scale, squares, hop, is_padded: true })
+    }
+
+    /// The same with no padding, as for the blocks of a stream. The first frame starts at the first sample, and
+    /// samples that do not fill a last one are left out. The inverse then loses the samples at each end where the
+    /// window is about 0, and near them it magnifies any change to the spectra.
+    #[must_use]
+    pub fn unpadded(self) -> Self {
+        Self { is_padded: false, ..self }
     }
 
     /// The unscaled [`fft`](Array::fft) of each windowed frame.
@@ -52,7 +79,7 @@ impl<F: ComplexPart> Stft<F> {
     where
         T: Sample + Promote<F, Output = T>,
     {
-        self.windowed(signal)?.try_fft()?.into_dimensionality()
+        self.windowed(&self.padded(signal)?, &self.window)?.try_fft()?.into_dimensionality()
     }
 
     /// The unscaled [`rfft`](Array::rfft) of each windowed frame.
@@ -60,11 +87,14 @@ impl<F: ComplexPart> Stft<F> {
         &self,
         signal: &Array<F, D>,
     ) -> Result<Array<F::Complex, D::Larger>> {
-        self.windowed(signal)?.try_rfft()?.into_dimensionality()
+        self.windowed(&self.padded(signal)?, &self.window)?.try_rfft()?.into_dimensionality()
     }
 
     /// The signal whose [`forward`](Self::forward) transform is nearest to `spectra`: the windowed frames are
-    /// overlapped and added, and divided by the window's squares added likewise, wherever those exceed 1e-10.
+    /// overlapped and added, and divided by the window's squares added likewise.
+    ///
+    /// It starts at the signal's first sample, and runs on to the centre of the last frame, which is less than a hop
+    /// past the signal's end. It is an error if the window and the hop leave some samples with almost no weight.
     pub fn inverse<D: HasAxes>(
         &self,
         spectra: &Array<F::Complex, D>,
@@ -97,7 +127,10 @@ impl<F: ComplexPart> Stft<F> {
         T: Sample + Promote<F, Output = T>,
     {
         check_sample_rate(sample_rate)?;
-        let (frames, scale) = (self.windowed(signal)?, 1.0 / (sample_rate * self.energy));
+        let (frames, scale) = (
+            self.windowed(signal, &self.unit)?,
+            1.0 / (sample_rate * self.squares.iter().sum::<f64>()),
+        );
         if T::DTYPE.is_complex() {
             let power = Array::<F, IxDyn>::wrap(frames.try_fft()?.norm_sqr().node);
             return (power * number::<F>(scale)).into_dimensionality();
@@ -131,11 +164,51 @@ impl<F: ComplexPart> Stft<F> {
         densities.mean_axis(Axis(frames)).into_dimensionality()
     }
 
-    fn windowed<T, D: Dimension>(&self, signal: &Array<T, D>) -> Result<Array<T, IxDyn>>
+    /// Half a frame of zeros at each end, and more to fill the last frame.
+    fn padded<T: Sample, D: HasAxes>(&self, signal: &Array<T, D>) -> Result<Array<T, D>> {
+        let (frame, axis) = (self.window.len(), signal.last_axis());
+        let Some(&len) = signal.shape().last().filter(|_| self.is_padded) else {
+            return Ok(signal.clone());
+        };
+        let last_start =
+            len.saturating_sub(frame % 2).checked_next_multiple_of(self.hop).unwrap_or(usize::MAX);
+        let after = last_start.saturating_add(frame) - frame / 2 - len;
+        signal.try_pad(axis, (frame / 2, after), Pad::Constant(T::default()))
+    }
+
+    fn windowed<T, D: Dimension>(
+        &self,
+        signal: &Array<T, D>,
+        window: &Vector<F>,
+    ) -> Result<Array<T, IxDyn>>
     where
         T: Sample + Promote<F, Output = T>,
     {
-        signal.clone().into_dyn().try_frames(self.window.len(), self.hop)?.try_mul(&self.window)
+        signal.clone().into_dyn().try_frames(window.len(), self.hop)?.try_mul(window)
+    }
+
+    /// Fails if the frames give some sample so little weight that rounding would swamp it.
+    fn check_coverage(&self) -> Result<()> {
+        let (squares, hop, centre) = (&self.squares, self.hop, self.squares.len() / 2);
+        let at = |place: Option<usize>| {
+            place.and_then(|place| squares.get(place)).copied().unwrap_or(0.0)
+        };
+        // With padding, the samples at the ends can count only on the frames that are centred on either side.
+        let weight = |place: usize| match self.is_padded {
+            true => at(Some(centre + place)) + at((centre + place).checked_sub(hop)),
+            false => squares.iter().skip(place).step_by(hop).sum(),
+        };
+        let epsilon = if F::DTYPE == DType::F32 { f32::EPSILON.into() } else { f64::EPSILON };
+        let least = epsilon * squares.iter().copied().fold(0.0, f64::max);
+        if hop > squares.len() || (0..hop).any(|place| weight(place) <= least) {
+            fail!(
+                InvalidArgument,
+                "this window of {} with a hop of {hop} cannot be inverted, since it gives some samples no \
+                 weight: take a shorter hop",
+                squares.len()
+            );
+        }
+        Ok(())
     }
 
     fn check_spectra(&self, shape: &[usize], bins: usize) -> Result<()> {
@@ -149,10 +222,19 @@ impl<F: ComplexPart> Stft<F> {
     where
         T: Sample + Promote<F, Output = T>,
     {
-        let squares = self.window.square().broadcast(&frames.shape()[frames.ndim() - 2..]);
+        // A lone frame with no padding is all ends, and has no neighbour to leave a gap to.
+        if self.is_padded || frames.shape()[frames.ndim() - 2] > 1 {
+            self.check_coverage()?;
+        }
+        let squares = self.unit.square().broadcast(&frames.shape()[frames.ndim() - 2..]);
         let weights = overlap_add(&squares, self.hop)?;
-        let divisors = weights.gt(number::<F>(1e-10)).select(&weights, number::<F>(1.0));
-        overlap_add(&frames.try_mul(&self.window)?, self.hop)?.try_div(divisors)
+        let sums = overlap_add(&frames.try_mul(&self.unit * number::<F>(self.scale))?, self.hop)?;
+        if !self.is_padded {
+            // Only the ends can have so little weight.
+            return sums.try_div(weights.gt(number::<F>(1e-10)).select(&weights, number::<F>(1.0)));
+        }
+        let (half, axis) = (self.window.len() / 2, sums.last_axis());
+        Ok(sums.try_div(weights)?.slice_axis(axis, half..sums.shape()[axis.0] - half))
     }
 }
 

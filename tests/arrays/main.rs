@@ -8,6 +8,7 @@ mod devices;
 mod errors;
 mod filters;
 mod fusion;
+mod indices;
 mod laziness;
 mod memory;
 mod operation_docs;

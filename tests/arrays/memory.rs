@@ -180,3 +180,27 @@ fn keeping_a_node_for_later_is_never_why_an_evaluation_fails() -> Outcome {
         Ok(())
     })
 }
+
+#[test]
+fn work_goes_on_after_the_caches_have_been_released() -> Outcome {
+    alone(|device| {
+        // On a GPU the transform goes to cuFFT, and the chain becomes a graph.
+        let mut chain = vsip::stream::Recording::new(|x: &Vector<f32>| {
+            Ok(((x + 1.0).evaluated()? * 2.0).evaluated()?.fft())
+        });
+        let x = Vector::from(vec![1.0; 1009]);
+        for _ in 0..3 {
+            for _ in 0..4 {
+                assert_eq!(chain.run(&x)?.get(0)?.re.round(), 4036.0);
+            }
+            assert!(device.stats().cached_bytes > 1009 * 8);
+            device.release_idle_memory();
+            // Other tests share the CPU's working memory.
+            assert!(device.is_cpu() || device.stats().cached_bytes == 0, "{:?}", device.stats());
+            let plans = device.stats().plans;
+            (&x + 1.0).eval()?;
+            assert_eq!(device.stats().plans, plans + 1);
+        }
+        Ok(())
+    })
+}

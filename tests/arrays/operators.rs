@@ -135,3 +135,37 @@ fn a_product_and_a_sum_round_separately() -> Outcome {
     assert_eq!(bits(&(Vector::from(b) * 3.4 + Vector::from(c)).to_vec()?), bits(&plain));
     Ok(())
 }
+
+#[test]
+fn a_shift_by_the_width_or_more_shifts_everything_out() -> Outcome {
+    assert_eq!((Vector::from([255_u8; 3]) >> Vector::from([7, 8, 200])).to_vec()?, [1, 0, 0]);
+    assert_eq!(
+        (Vector::from([-9_i32, 9, -9]) >> Vector::from([32, 33, -1])).to_vec()?,
+        [-1, 0, -1]
+    );
+    assert_eq!(
+        (Vector::from([1_u64; 3]) << Vector::from([63, 64, 1 << 32])).to_vec()?,
+        [1 << 63, 0, 0]
+    );
+    Ok(())
+}
+
+#[test]
+fn complex_poles_are_not_finite_and_the_ends_of_the_range_divide() -> Outcome {
+    let one = |re: f32, im: f32| Scalar::new(Complex::new(re, im));
+    let (zero, infinity) = (one(0.0, 0.0), f32::INFINITY);
+    assert_eq!((one(1.0, -1.0) / &zero).get()?, Complex::new(infinity, -infinity));
+    assert!(zero.recip().get()?.re == infinity && (&zero / &zero).get()?.is_nan());
+    for (power, expected) in [
+        (one(2.0, 1.0), Some(0.0)),
+        (zero.clone(), Some(1.0)),
+        (one(-1.0, 0.0), None),
+        (one(0.0, 1.0), None),
+    ] {
+        let actual = zero.pow(power).get()?;
+        assert_eq!(actual.is_finite().then_some(actual), expected.map(Complex::from));
+    }
+    assert_eq!((one(1.0, 2.0) / one(infinity, 1.0)).get()?, Complex::ZERO);
+    assert_eq!((one(1.5e38, 1.5e38) / one(3e38, 3e38)).get()?, Complex::from(0.5));
+    Ok(())
+}

@@ -154,3 +154,46 @@ fn absolute_differences_do_not_wrap() -> Outcome {
     assert_eq!(Vector::full(1000, i8::MIN).sad(i8::MAX).get()?, 255_000);
     Ok(())
 }
+
+#[test]
+fn integers_are_summed_in_64_bits() -> Outcome {
+    let (bytes, shorts, ones) =
+        (Vector::full(1000, 200_u8), Vector::full(1000, -1000_i16), Vector::<i8>::ones(1023));
+    assert_eq!((bytes.sum().get()?, shorts.sum().get()?), (200_000_u64, -1_000_000_i64));
+    assert_eq!((ones.dot(&ones).get()?, shorts.dot(&shorts).get()?), (1023, 1_000_000_000));
+    assert_eq!(bytes.slice(s![..3]).cumsum().to_vec()?, [200, 400, 600]);
+    assert_eq!(shorts.slice(s![..5]).product().get()?, -1_000_000_000_000_000);
+    assert_eq!(bytes.reshape((500, 2)).dot_axis(Axis(1), 255).get(0)?, 102_000);
+    assert_eq!(Matrix::full((3, 2), i32::MAX).sum_axis(Axis(0)).get(1)?, 3 * i64::from(i32::MAX));
+    Ok(())
+}
+
+#[test]
+fn only_the_result_of_a_product_can_overflow() -> Outcome {
+    let big = 2_f64.powi(600);
+    for len in [4, 256, 100_000] {
+        let [alternating, halves] =
+            [|k, _| k % 2 == 0, |k, len| k < len / 2].map(|is_big: fn(usize, usize) -> bool| {
+                Vector::from_iter((0..len).map(|k| if is_big(k, len) { big } else { 1.0 / big }))
+            });
+        assert_eq!((alternating.product().get()?, halves.product().get()?), (1.0, 1.0));
+        assert_eq!((&halves * Complex::I).product().get()?, Complex::ONE);
+        assert_eq!(
+            stack(Axis(1), &[&alternating, &halves]).product_axis(Axis(0)).to_vec()?,
+            [1.0, 1.0]
+        );
+        let mut all_big = Vector::full(len, big);
+        assert_eq!(
+            (all_big.product().get()?, all_big.recip().product().get()?),
+            (f64::INFINITY, 0.0)
+        );
+        all_big.set(len - 1, 0.0);
+        assert_eq!(all_big.product().get()?, 0.0);
+    }
+    let least = f64::from_bits(1);
+    assert_eq!(
+        Vector::from([least, least, big, big, big]).product().get()?,
+        2_f64.powi(1800 - 2148)
+    );
+    Ok(())
+}

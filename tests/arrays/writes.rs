@@ -7,7 +7,7 @@ use crate::{Outcome, alone};
 #[test]
 fn a_write_changes_no_clone_view_or_pending_expression() -> Outcome {
     for len in [2, 5000] {
-        let mut a = Vector::ramp(1, 1, len).evaluated()?;
+        let mut a = Vector::ramp(1_i32, 1, len).evaluated()?;
         let (clone, view, scaled, total) = (a.clone(), a.slice(s![..2]), &a * 10, a.sum());
         a.set(0, 7);
         a.assign_slice(s![1..2], Vector::from([8]));
@@ -152,5 +152,65 @@ fn the_last_of_equal_places_wins_and_those_outside_are_dropped() -> Outcome {
     assert_eq!(error.to_string(), "index 2, at position 1, is outside axis 0 of shape [2, 3]");
     m.checked_scatter(Axis(0), &Vector::from([1_u8]), 0)?;
     assert_eq!(m.to_vec()?, [2, 2, 1, 0, 0, 0]);
+    Ok(())
+}
+
+#[test]
+fn a_write_to_a_view_is_refused_by_name() -> Outcome {
+    let (m, z) = (Matrix::<f32>::zeros((2, 2)), Vector::<Complex<f32>>::zeros(2));
+    let outcomes = [
+        m.row(0).try_assign(1.0),
+        m.column(0).try_add_assign(1.0),
+        m.slice(s![1, ..]).try_set(0, 3.0),
+        m.slice(s![.., ..]).try_assign_slice(s![0, ..], 3.0),
+        m.t().try_slice_mut(s![0, ..]).map(drop),
+        m.flatten().try_scatter(Axis(0), &Vector::from([0]), 5.0),
+        m.diagonal().checked_scatter(Axis(0), &Vector::from([0]), 5.0),
+        m.reshape(4).into_dyn().try_assign_strided(0, &[1], Vector::ones(1)),
+        m.t().row(0).evaluated()?.try_assign(1.0),
+        m.strided(0, 2, &[1]).try_assign(1.0),
+        m.as_complex().try_assign(1.0),
+        z.re().try_assign(1.0),
+        z.im().try_assign(1.0),
+        z.as_interleaved().try_assign(1.0),
+        m.row(0).as_slice_mut().map(drop),
+    ];
+    for (number, outcome) in outcomes.into_iter().enumerate() {
+        let message = outcome.expect_err(&format!("write {number} vanished")).to_string();
+        assert!(message.contains("`row_mut`") && message.contains("`to_owned()`"), "{message}");
+    }
+    // The transpose has gone, but the matrix has not.
+    let mut row = m.t().row(0);
+    assert!(row.try_assign(1.0).is_err());
+    Ok(())
+}
+
+#[test]
+fn a_view_may_be_written_once_it_is_owned_or_its_base_has_gone() -> Outcome {
+    let mut m = Vector::ramp(0, 1, 4).reshape((2, 2));
+    assert!(m.row(0).try_assign(9).is_err());
+    let (mut owned, mut cloned, live) = (m.row(0).to_owned(), m.row(0).clone(), m.row(1));
+    owned.set(0, 7);
+    cloned += 10;
+    m.row_mut(1).assign(&live + 1);
+    m = m.t();
+    m.set((0, 0), 5);
+    assert_eq!((owned.to_vec()?, cloned.to_vec()?), (vec![7, 1], vec![10, 11]));
+    assert_eq!((m.to_vec()?, live.to_vec()?), (vec![5, 3, 1, 4], vec![2, 3]));
+    Ok(())
+}
+
+#[test]
+fn the_engine_refuses_a_region_that_overlaps_itself() -> Outcome {
+    use vsip_core::graph::Node;
+    let context = vsip_core::Context::new(std::sync::Arc::new(vsip_cpu::Cpu::new()), true);
+    let mut node = Node::from_vec(&context, &[4], vec![0_i32; 4])?;
+    let value = Node::from_vec(&context, &[3, 2], vec![1_i32; 6])?;
+    let frames = node.write(|layout| layout.frames(0, 2, 1), value.clone());
+    let repeats = node.write(|layout| layout.slice(0, 0, 2, 1)?.broadcast(&[3, 2]), value);
+    for outcome in [frames, repeats] {
+        assert_eq!(outcome.unwrap_err().kind(), vsip::ErrorKind::InvalidArgument);
+    }
+    assert_eq!(node.to_vec::<i32>()?, [0; 4]);
     Ok(())
 }

@@ -114,7 +114,7 @@ fn a_warp_compiles_for_sm_75() -> Outcome {
 
 #[test]
 fn misuse_is_refused() {
-    let (two, three) = (Vector::zeros(2), Vector::zeros(3));
+    let (two, three) = (Vector::<f32>::zeros(2), Vector::<f32>::zeros(3));
     assert_refused(Matrix::<u8>::zeros((0, 4)).try_bicubic(&two, &two), "no last two axes");
     assert_refused(Matrix::<u8>::zeros((4, 4)).try_bicubic(&two, &three), "[2] and [3]");
     assert_refused(Matrix::<u8>::zeros((1, 1 << 25)).try_bicubic(&two, &two), "2^24");

@@ -125,7 +125,7 @@ fn singles_keep_all_their_bits() {
 #[test]
 fn parts_of_matrices() {
     let a = Vector::ramp(1, 1, 12).reshape((2, 2, 3));
-    assert_eq!(a.trace(), Vector::from([6, 18]));
+    assert_eq!(a.trace(), Vector::from([6_i64, 18]));
     assert_eq!(a.mt().diagonals(), Matrix::from([[1, 5], [7, 11]]));
     assert_eq!(a.triu(1).to_vec().unwrap(), [0, 2, 3, 0, 0, 6, 0, 8, 9, 0, 0, 12]);
     assert_eq!(a.tril(0).to_vec().unwrap(), [1, 0, 0, 4, 5, 0, 7, 0, 0, 10, 11, 0]);

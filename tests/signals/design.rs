@@ -108,3 +108,41 @@ fn bad_designs_are_refused_by_name() {
     assert_refused(Window::Chebyshev(60.0).periodic::<f32>(1 << 20), "at most 65536");
     assert_refused(Window::Hann.periodic::<f32>(usize::MAX), "at most 2^28");
 }
+
+#[test]
+fn sections_that_rounding_would_spoil_are_refused() -> Outcome {
+    for (band, rate) in [
+        (Band::LowPass(200.0), 2.4e6),
+        (Band::LowPass(1.0), 48e3),
+        (Band::BandStop(49.9, 50.1), 48e3),
+    ] {
+        assert_refused(butterworth::<f32>(4, band, rate), "design it in f64");
+        butterworth::<f64>(4, band, rate)?.eval()?;
+    }
+    assert_refused(butterworth::<f64>(4, Band::LowPass(1e-10), 1.0), "too narrow for f64");
+
+    // Whatever is given has the textbook's gain.
+    let mut given = 0;
+    for (order, step) in
+        [2, 4, 9].into_iter().flat_map(|order| (0..40).map(move |step| (order, step)))
+    {
+        let edge = 0.1 * 0.8_f64.powi(step);
+        let Ok(sections) = butterworth::<f32>(order, Band::LowPass(edge), 1.0) else { continue };
+        let rows = sections.cast::<f64>().to_vec()?;
+        for frequency in (0..60).map(|k| edge * f64::from(k) / 20.0) {
+            let z = vsip::Complex::cis(std::f64::consts::TAU * frequency);
+            let size = |c: &[f64]| ((z * c[0] + c[1]) * z + c[2]).norm();
+            let gain: f64 = rows.chunks(6).map(|row| size(row) / size(&row[3..])).product();
+            let warped = |f: f64| (std::f64::consts::PI * f).tan();
+            let exact =
+                (1.0 + (warped(frequency) / warped(edge)).powi(2 * order as i32)).powf(-0.5);
+            assert!(
+                (gain - exact).abs() < if frequency == 0.0 { 1e-6 } else { 0.011 },
+                "{gain} for {exact}"
+            );
+        }
+        given += 1;
+    }
+    assert!((70..110).contains(&given), "{given}");
+    Ok(())
+}

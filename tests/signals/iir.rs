@@ -144,3 +144,16 @@ fn bad_sections_are_named() -> Outcome {
     assert_refused(iir.try_apply(&Matrix::<f64>::ones((2, 3))), "f64 samples");
     Ok(())
 }
+
+#[test]
+fn a_pole_just_outside_the_circle_is_refused_and_one_on_it_is_not() {
+    let filter = |a1: f64, a2: f64| Iir::new(&Matrix::from([[1.0, 0.0, 0.0, 1.0, a1, a2]]));
+    for (a1, a2) in
+        [(-1.000_000_9, 0.0), (1.0 + 1e-10, 0.0), (-1.2, 1.0 + 1e-9), (-2.0, 1.0 - 1e-15)]
+    {
+        crate::assert_refused(filter(a1, a2), "unstable");
+    }
+    for (a1, a2) in [(-1.0, 0.0), (-2.0, 1.0), (-1.2, 1.0), (-1.9, 0.9), (-1.999, 0.999)] {
+        assert!(filter(a1, a2).is_ok(), "{a1} and {a2}");
+    }
+}

@@ -67,3 +67,27 @@ fn infinite_and_huge_neighbours_blend_as_in_numpy() -> Outcome {
     assert_eq!(tables.interpolate(&Scalar::new(0.5)).to_vec()?, [-inf, inf, -inf, 0.0]);
     Ok(())
 }
+
+#[test]
+fn positions_far_along_an_axis_must_be_f64() -> Outcome {
+    let tone = (Vector::ramp(0.0_f64, 0.5, 1_000_100).sin()).cast::<f32>().evaluated()?;
+    let at = Vector::ramp(1e6_f64, 0.0371, 1000);
+    let between = |position: f64| {
+        let (lower, fraction) = (position.floor(), position.fract());
+        (0.5 * lower).sin() * (1.0 - fraction) + (0.5 * (lower + 1.0)).sin() * fraction
+    };
+    let exact: Vec<f64> = at.to_vec()?.into_iter().map(between).collect();
+    assert!(crate::relative_error(&tone.interpolate(&at).to_vec()?, &exact) < 1e-7);
+    let (row, zero) = (tone.insert_axis(Axis(0)), Scalar::new(0.0));
+    assert!(crate::relative_error(&row.interpolate_2d(&zero, &at).to_vec()?, &exact) < 1e-7);
+    // A cubic is exact on a line.
+    let line = (Vector::ramp(0, 1, 1_000_100) - 1_000_000).cast::<f32>().insert_axis(Axis(0));
+    assert!((line.bicubic(&zero, &at).cast::<f64>() - (&at - 1e6)).abs().max().get()? < 1e-5);
+
+    let (zero, coarse) = (zero.cast::<f32>(), at.cast::<f32>());
+    crate::assert_refused(tone.try_interpolate(&coarse), "has 1000100: compute them in f64");
+    crate::assert_refused(row.try_interpolate_2d(&zero, &coarse), "in f64");
+    crate::assert_refused(row.try_bicubic(&zero, &coarse), "in f64");
+    assert!(tone.slice(s![..65_537]).try_interpolate(&coarse).is_ok());
+    Ok(())
+}

@@ -6,6 +6,7 @@
 mod convolution;
 mod design;
 mod fourier;
+mod guard;
 mod histograms;
 mod iir;
 mod interpolation;

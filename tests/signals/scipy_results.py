@@ -72,6 +72,10 @@ for kind, samples in {"real": x, "complex": x + 1j * x**2}.items():
         )[1]
         complex_line(f"stft/{kind}/{length}", spectra.swapaxes(1, 2))
         complex_line(f"istft/{kind}/{length}", back)
+        centred = signal.stft(samples, **analysis)[2] * window.sum()
+        back = signal.istft(centred**2 / window.sum(), input_onesided=kind == "real", **frames)[1]
+        complex_line(f"stft/padded/{kind}/{length}", centred.swapaxes(1, 2))
+        complex_line(f"istft/padded/{kind}/{length}", back)
         complex_line(f"welch/{kind}/{length}", signal.welch(samples, 2.5, **analysis)[1])
         if kind == "real":
             complex_line(

@@ -4,7 +4,7 @@ use approx::assert_abs_diff_eq;
 use vsip::prelude::*;
 use vsip::signal::{Stft, Window, channelize, hilbert};
 
-use crate::{Outcome, assert_refused, check, signals};
+use crate::{Outcome, assert_refused, check, noise, signals};
 
 #[test]
 fn short_time_transforms_and_densities_match_scipy() -> Outcome {
@@ -12,11 +12,17 @@ fn short_time_transforms_and_densities_match_scipy() -> Outcome {
     for (len, hop) in [(8, 3), (5, 5)] {
         let (stft, name) =
             (Stft::new(&Window::Hamming.periodic(len)?, hop)?, |case| format!("{case}/{len}"));
-        check(&name("stft/complex"), stft.forward(&z)?);
-        check(&name("stft/real"), stft.forward_real(&x)?);
-        // Squaring leaves spectra that are those of no signal, so that the weighting matters.
-        check(&name("istft/complex"), stft.inverse(&stft.forward(&z)?.square())?);
-        check(&name("istft/real"), stft.inverse_real(&stft.forward_real(&x)?.square())?.cast());
+        for (stft, ends) in [(stft.clone(), "/padded"), (stft.clone().unpadded(), "")] {
+            let name = |case, kind| format!("{case}{ends}/{kind}/{len}");
+            check(&name("stft", "complex"), stft.forward(&z)?);
+            check(&name("stft", "real"), stft.forward_real(&x)?);
+            // Squaring leaves spectra that are those of no signal, so that the weighting matters.
+            check(&name("istft", "complex"), stft.inverse(&stft.forward(&z)?.square())?);
+            check(
+                &name("istft", "real"),
+                stft.inverse_real(&stft.forward_real(&x)?.square())?.cast(),
+            );
+        }
         check(&name("spectrogram/real"), stft.spectrogram(&x, 2.5)?.cast());
         check(&name("welch/real"), stft.welch(&x, 2.5)?.cast());
         check(&name("welch/complex"), stft.welch(&z, 2.5)?.cast());
@@ -33,12 +39,71 @@ fn a_long_signal_comes_back_in_f32() -> Outcome {
         (spectra.explain().kernel_count(), stft.spectrogram(&x, 1.0)?.explain().kernel_count()),
         (1, 1)
     );
-    // The window leaves almost nothing of the two ends.
-    assert_abs_diff_eq!(
-        stft.inverse_real(&spectra)?.slice(s![256..25_344]),
-        x.slice(s![256..25_344]),
-        epsilon = 1e-5
-    );
+    assert_abs_diff_eq!(stft.inverse_real(&spectra)?, x, epsilon = 1e-5);
+    Ok(())
+}
+
+#[test]
+fn every_sample_comes_back_at_any_length_and_any_scale_of_window() -> Outcome {
+    for (frame, hop) in [(64, 16), (64, 32), (64, 48), (33, 8), (33, 11), (2, 1)] {
+        for (len, scale) in
+            [(1, 1.0), (5, 1e-6), (96, 1e-25), (97, 1e25), (1000, 1.0), (1001, -3.0)]
+        {
+            let stft = Stft::new(&(Window::Hann.periodic::<f32>(frame)? * scale), hop)?;
+            let x = Vector::from(noise(len, 1));
+            let y = stft.inverse_real(&stft.forward_real(&x)?)?;
+            assert!(
+                (len..len + hop).contains(&y.len()),
+                "{} of {len}, by {frame} and {hop}",
+                y.len()
+            );
+            assert_abs_diff_eq!(
+                y,
+                x.pad(Axis(0), (0, y.len() - len), Pad::Constant(0.0)),
+                epsilon = 3e-6
+            );
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn densities_do_not_depend_on_the_scale_of_the_window() -> Outcome {
+    let (x, hann) = (Vector::from(noise(1000, 1)), Window::Hann.periodic::<f32>(64)?);
+    let plain = Stft::new(&hann, 32)?.welch(&x, 2.0)?;
+    for scale in [1e-25, 1e25] {
+        assert_abs_diff_eq!(
+            Stft::new(&(&hann * scale), 32)?.welch(&x, 2.0)?,
+            plain,
+            epsilon = 1e-6
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_mask_leaves_no_spike_at_the_ends() -> Outcome {
+    let (stft, x) =
+        (Stft::new(&Window::Hann.periodic::<f32>(1024)?, 256)?, Vector::from(noise(48_000, 1)));
+    let mask = Vector::<f32>::ramp(0.0, 1.0, 513).lt(100.0).cast::<f32>();
+    let y = stft.inverse_real(&(stft.forward_real(&x)? * mask))?.abs();
+    // A fifth of the noise's power is left, so its RMS is 0.26.
+    assert!((0.8..1.3).contains(&y.max().get()?), "{}", y.max());
+    assert!(y.slice(s![..512]).max().get()? < 1.0 && y.slice(s![-512..]).max().get()? < 1.0);
+    Ok(())
+}
+
+#[test]
+fn a_window_and_hop_that_lose_samples_are_not_inverted() -> Outcome {
+    let (hann, x) = (Window::Hann.periodic::<f32>(1024)?, Vector::<f32>::ones(4096));
+    for (window, hop) in [(&hann, 1024), (&hann, 1023), (&Vector::ones(1024), 1025)] {
+        for stft in [Stft::new(window, hop)?, Stft::new(window, hop)?.unpadded()] {
+            assert_refused(stft.inverse_real(&stft.forward_real(&x)?), "cannot be inverted");
+            assert!(stft.welch(&x, 1.0)?.get(0)? > 0.0);
+        }
+    }
+    assert_refused(Stft::new(&(&hann * 0.0), 1), "not all zeros");
+    assert_refused(Stft::new(&hann.recip(), 1), "finite");
     Ok(())
 }
 
@@ -66,7 +131,8 @@ fn bad_frames_and_channels_are_refused_by_name() -> Outcome {
     let ((x, z), window) = (signals(), Vector::<f64>::ones(32));
     assert_refused(Stft::new(&window, 0), "not 32 and 0");
     let stft = Stft::new(&window, 16)?;
-    assert_eq!(stft.forward(&x)?.shape(), [2, 0, 32]);
+    assert_eq!(stft.forward(&x)?.shape(), [2, 3, 32]);
+    assert_eq!(stft.clone().unpadded().forward(&x)?.shape(), [2, 0, 32]);
     assert_refused(stft.welch(&x, 1.0), "[2, 23] is too short for one frame of 32");
     assert_refused(stft.spectrogram(&x, 0.0), "sample rate");
     assert_refused(stft.inverse(&z), "frames of 32 bins");
@@ -89,8 +155,10 @@ fn the_frequencies_of_bins_match_numpy() -> Outcome {
 fn a_huge_hop_or_bank_costs_nothing_that_the_result_does_not() -> Outcome {
     crate::alone(|device| {
         device.set_memory_limit(Some(1 << 20));
-        let (x, stft) =
-            (Vector::from([1.0_f32, 2.0, 3.0, 4.0]), Stft::new(&Vector::ones(4), 1 << 33)?);
+        let (x, stft) = (
+            Vector::from([1.0_f32, 2.0, 3.0, 4.0]),
+            Stft::new(&Vector::ones(4), 1 << 33)?.unpadded(),
+        );
         assert_eq!(stft.inverse_real(&stft.forward_real(&x)?)?.round(), x);
         assert_eq!(channelize(&Vector::<f32>::zeros(0), &x, 1 << 30)?.shape(), [0, 1 << 30]);
         Ok(())

@@ -126,3 +126,22 @@ fn there_is_a_place_for_each_sample() {
         assert_refused(y.try_interpolate_uneven(&x, &Vector::zeros(2), Linear), "places");
     }
 }
+
+#[test]
+fn places_that_are_out_of_order_are_refused_at_the_read() -> Outcome {
+    use vsip::Interpolation::{Linear, NaturalSpline, Nearest};
+    let (y, at) = (Vector::from([1.0_f64, 2.0, 3.0, 4.0]), Vector::from([0.5, 1.0, 1.5]));
+    let read =
+        |places: [f64; 4], curve| y.interpolate_uneven(&Vector::from(places), &at, curve).to_vec();
+    crate::assert_refused(read([0.0, 1.0, 1.0, 2.0], NaturalSpline), "strictly, and number 2 ");
+    assert_eq!(read([0.0, 1.0, 1.0, 2.0], Linear)?, [1.5, 3.0, 3.5]);
+    for curve in [Nearest, Linear, NaturalSpline] {
+        crate::assert_refused(read([0.0, 2.0, 3.0, 1.0], curve), "number 3 ");
+        crate::assert_refused(read([f64::NAN, 1.0, 2.0, 3.0], curve), "number 1 ");
+    }
+    crate::assert_refused(
+        Vector::from([1, 3, 2]).search_sorted(&Scalar::new(0)).get(),
+        "must ascend",
+    );
+    Ok(())
+}

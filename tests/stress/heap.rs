@@ -75,3 +75,45 @@ fn a_host_with_no_room_is_an_error_and_no_abort() {
     // rustfft's own tables cannot fail, so they must not be reached while there is no room.
     assert!(!passes_with(0, || x().fft().eval()));
 }
+
+#[test]
+fn caches_are_counted_bounded_and_released() -> Outcome {
+    const LIMIT: usize = 8 << 20;
+    let _alone = alone();
+    let device = Device::builder("cpu").memory_limit(LIMIT).open()?;
+    let x = device.scope(|| noise(50_000, 1).evaluated())?;
+    // The threads' own small blocks come first.
+    x.fft().eval()?;
+    device.release_idle_memory();
+    let before = bytes_in_use();
+    for len in 40_000..40_030 {
+        x.slice(s![..len]).rfft().eval()?;
+        let (stats, heap) = (device.stats(), bytes_in_use().saturating_sub(before));
+        assert!(
+            heap <= stats.idle_bytes + stats.cached_bytes + (1 << 20),
+            "{heap} bytes with {stats:?}"
+        );
+        assert!(
+            stats.bytes_in_use + stats.idle_bytes + stats.cached_bytes < LIMIT + (1 << 20),
+            "{stats:?}"
+        );
+    }
+    // Tables give way to arrays.
+    device.scope(|| Vector::<u8>::ones(7 << 20).eval())?;
+    assert!(device.stats().cached_bytes < 1 << 20);
+
+    let mut most = 0;
+    for len in 1..12_000 {
+        (x.slice(s![..len]) + 1.0).slice(s![..;100]).eval()?;
+        most = most.max(device.stats().cached_bytes);
+    }
+    let (stats, heap) = (device.stats(), bytes_in_use().saturating_sub(before));
+    assert!(
+        (30 << 20..34 << 20).contains(&most)
+            && heap <= stats.idle_bytes + stats.cached_bytes + (1 << 20),
+        "{most}, and {heap} bytes with {stats:?}"
+    );
+    device.release_idle_memory();
+    assert!(device.stats().cached_bytes == 0 && bytes_in_use() < before + (1 << 20));
+    Ok(())
+}

@@ -119,7 +119,7 @@ fn rows(m: &Matrix<f32>) -> Outcome {
 }
 
 fn images(image: &Matrix<u8>) -> Outcome {
-    let rows = Vector::ramp(1.0_f32, 1.0, ROWS).insert_axis(Axis(1));
+    let rows = Vector::ramp(1.0_f64, 1.0, ROWS).insert_axis(Axis(1));
     check("a warp", image.bicubic(&rows, &Vector::ramp(0.0, 1.0, COLUMNS)), 0.0, |k| {
         value(if k + COLUMNS < LEN { k + COLUMNS } else { k })
     })?;

@@ -5,7 +5,7 @@ use vsip::image::BlockSearch;
 use vsip::layers::{Conv, Feature, UpConv};
 use vsip::linalg::Extent;
 use vsip::prelude::*;
-use vsip::signal::{Band, Iir, Oscillator, Resampler, butterworth};
+use vsip::signal::{Band, Iir, Method, Oscillator, Resampler, butterworth};
 use vsip::{CastTo, Dimension, Result};
 
 use crate::{Outcome, beside_others, noise};
@@ -43,6 +43,13 @@ fn finite<D: vsip::HasAxes>(x: &Array<f32, D>, taps: usize, step: usize) -> Resu
     in_two_blocks(|| fir.apply(x))
 }
 
+/// The silence leaves outputs in doubt.
+fn guarded(taps: usize, step: usize) -> Result<Vector<f32>> {
+    let x = long()?.pad(Axis(0), (0, 2 * taps), Pad::Constant(0.0));
+    let mut fir = Fir::with_method(&stored(taps, 2)?, step, Method::Guarded)?;
+    in_two_blocks(|| fir.apply(&x))
+}
+
 fn layers<T: Feature>() -> Result<Vector<f32>>
 where
     f32: CastTo<T>,
@@ -74,7 +81,12 @@ const ANCHORS: &[Case] = &[
     ("a FIR", || finite(&long()?, 33, 1)),
     ("a decimating FIR", || finite(&long()?, 81, 10)),
     ("a FIR on short channels", || finite(&stored((100, 50), 1)?, 9, 1)),
-    ("overlap-save", || finite(&long()?, 700, 1)),
+    ("overlap-save", || Ok(long()?.fft_convolve(&stored(700, 2)?, Mode::Same))),
+    ("guarded overlap-save", || guarded(700, 1)),
+    ("the same with decimation", || guarded(3000, 3)),
+    ("the same by cuFFT", || guarded(9000, 1)),
+    ("a checked gather", || Ok(long()?.gather(Axis(0), &(Vector::ramp(0, 77, 999) % 70_001)))),
+    ("a product of floats", || Ok((stored((7, 300), 1)? + 1.0).product_axis(Axis(1)).ln())),
     ("a resampler", || {
         let (mut resampler, x) = (Resampler::new(&stored(7 * 16, 2)?, 7, 5)?, long()?);
         in_two_blocks(|| resampler.apply(&x))
@@ -180,13 +192,14 @@ fn the_cases_reach_every_skeleton() -> Outcome {
     for (_, case) in ANCHORS.iter().chain(&ROUTINES[..1]) {
         reached += &device.scope(case)?.explain().to_string();
     }
-    for header in vsip_kernels::HEADERS.iter().filter(|header| header.text.contains(" Geometry {"))
-    {
-        assert!(
-            reached.contains(&format!(r#"#include "{}""#, header.name)),
-            "no case runs {}",
-            header.name
-        );
+    // A skeleton has a `Geometry`, or takes that of overlap-save, and no other header includes it.
+    let includes = |text: &str, name: &str| text.contains(&format!(r#"#include "{name}""#));
+    let is_skeleton = |header: &&vsip_kernels::Header| {
+        (header.text.contains(" Geometry {") || includes(header.text, "guard.cuh"))
+            && !vsip_kernels::HEADERS.iter().any(|other| includes(other.text, header.name))
+    };
+    for header in vsip_kernels::HEADERS.iter().filter(is_skeleton) {
+        assert!(includes(&reached, header.name), "no case runs {}", header.name);
     }
     Ok(())
 }

@@ -71,6 +71,14 @@ pub unsafe trait Backend: Any + Send + Sync {
     fn batch(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<()> {
         work()
     }
+
+    /// About how much it keeps for later launches, outside the pool: compiled code, say.
+    fn cached_bytes(&self) -> usize {
+        0
+    }
+
+    /// Frees as much of that as no launcher still needs.
+    fn release_caches(&self) {}
 }
 
 /// Host memory, zeroed at first, whose copies to or from a device overlap the device's work.
@@ -78,7 +86,8 @@ pub unsafe trait Backend: Any + Send + Sync {
 ///
 /// # Safety
 /// [`host`](Self::host) always gives the same memory, of the size that the port was opened with, which stays
-/// valid until the port is dropped. Only a download writes it, and none is under way once `wait` has succeeded.
+/// valid until the port is dropped. The device's kernels can write it at that address. Otherwise only a
+/// download does, and none is under way once `wait` has succeeded.
 pub unsafe trait Port: Send {
     /// The memory, aligned for any element. It may be used only while no copy is under way.
     fn host(&mut self) -> *mut u8;
@@ -114,6 +123,19 @@ pub struct Properties {
     pub shares_host_memory: bool,
     /// The most bytes of unused buffers that the pool should keep.
     pub idle_capacity: usize,
+    /// What decides between a filter's direct sum and transforms.
+    pub filter_costs: FilterCosts,
+}
+
+/// Times, in units of one real multiply-add of a long direct sum.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FilterCosts {
+    /// A complex point of a frame, through both transforms and the guard at its slowest.
+    pub point: f64,
+    /// Starting one more kernel.
+    pub launch: f64,
+    /// The direct sum takes no less time for fewer real outputs than this, which leave the device partly idle.
+    pub min_outputs: usize,
 }
 
 /// A kernel that is ready to run, on any number of threads at once.

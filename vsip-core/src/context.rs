@@ -4,9 +4,14 @@ use std::ops::Deref;
 use std::sync::{Arc, Mutex};
 
 use crate::backend::{Backend, Counters, Properties};
+use crate::check::Checks;
 use crate::graph::Watchlist;
 use crate::memory::{Pool, lock};
 use crate::run::{Claims, PlanCache, RoutineCache};
+
+/// The most that plans may take, and the most that a backend may keep for them, before both start afresh.
+const MAX_PLAN_BYTES: usize = 32 << 20;
+const MAX_BACKEND_BYTES: usize = 256 << 20;
 
 /// A handle on an open device. Arrays can be combined only if theirs are equal.
 #[derive(Clone)]
@@ -30,6 +35,7 @@ pub struct Resources {
     pub counters: Counters,
     pub(crate) plans: PlanCache,
     pub(crate) routines: RoutineCache,
+    pub(crate) checks: Checks,
     pub(crate) claims: Claims,
     pub(crate) watchlist: Mutex<Watchlist>,
 }
@@ -44,6 +50,7 @@ impl Context {
             counters: Counters::default(),
             plans: PlanCache::default(),
             routines: RoutineCache::default(),
+            checks: Checks::default(),
             claims: Claims::default(),
             watchlist: Mutex::default(),
         })))
@@ -58,6 +65,36 @@ impl Context {
         let resources: &'static Arc<Resources> = Box::leak(Box::new(resources));
         lock(&KEPT).push(resources);
         Self(Handle::Lasting(resources))
+    }
+}
+
+impl Resources {
+    /// About how much memory its plans, code and tables take.
+    pub fn cached_bytes(&self) -> usize {
+        self.plan_bytes() + self.backend.cached_bytes() + self.pool.usage().tables
+    }
+
+    /// Frees all that it keeps only to save time.
+    pub fn release_idle_memory(&self) {
+        self.forget_plans();
+        self.pool.trim();
+    }
+
+    /// Called before a plan is added.
+    pub(crate) fn bound_caches(&self) {
+        if self.plan_bytes() > MAX_PLAN_BYTES || self.backend.cached_bytes() > MAX_BACKEND_BYTES {
+            self.forget_plans();
+        }
+    }
+
+    fn plan_bytes(&self) -> usize {
+        self.plans.bytes() + self.routines.bytes()
+    }
+
+    fn forget_plans(&self) {
+        self.plans.clear();
+        self.routines.clear();
+        self.backend.release_caches();
     }
 }
 

@@ -85,6 +85,15 @@ impl DType {
         }
     }
 
+    /// The type of a sum or a product of many: the 64-bit integer of its signedness, or else itself.
+    pub const fn summed(self) -> Self {
+        match self {
+            Self::I8 | Self::I16 | Self::I32 => Self::I64,
+            Self::U8 | Self::U16 | Self::U32 => Self::U64,
+            other => other,
+        }
+    }
+
     /// Whether this is a signed or unsigned integer.
     pub const fn is_integer(self) -> bool {
         matches!(self.unsigned(), Self::U8 | Self::U16 | Self::U32 | Self::U64)

@@ -2,6 +2,7 @@
 //! the trait that backends implement. Applications use the `vsip` crate instead.
 
 pub mod backend;
+pub mod check;
 mod context;
 pub mod element;
 pub mod error;
@@ -16,6 +17,7 @@ mod plan;
 pub mod port;
 pub mod routine;
 pub mod run;
+mod tables;
 
 pub use context::{Context, Resources};
 pub use element::{DType, Element};

@@ -1,12 +1,14 @@
 //! Device buffers, and the pool that recycles them within a limit.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use crate::backend::{Address, Backend, Properties};
+use crate::check::Taint;
+use crate::tables::Tables;
 use crate::{Element, ErrorKind, Result, fail};
 
 /// Locks `mutex`. Our critical sections leave their data whole, so poison means nothing.
@@ -46,6 +48,7 @@ pub struct Buffer {
     /// Whether others can see the memory, so that it must never be written.
     is_shared: bool,
     pool: Arc<Pool>,
+    pub(crate) taint: Taint,
 }
 
 type Owner = Arc<dyn Any + Send + Sync>;
@@ -66,7 +69,8 @@ impl Buffer {
     /// that sharing it again and again makes no chain.
     pub(crate) fn share(&self, offset: usize) -> Option<Self> {
         let (address, owner, pool) = (self.address + offset, self.owner.clone(), self.pool.clone());
-        self.is_shared.then(|| Self { address, capacity: 0, owner, is_shared: true, pool })
+        let taint = Taint::default();
+        self.is_shared.then(|| Self { address, capacity: 0, owner, is_shared: true, pool, taint })
     }
 }
 
@@ -85,6 +89,8 @@ pub struct Usage {
     pub peak: usize,
     /// Kept for reuse.
     pub idle: usize,
+    /// Held by [tables](Pool::table).
+    pub tables: usize,
     /// The number of buffers handed out, recycled ones included.
     pub requests: u64,
     /// The number of buffers that had to come from the system.
@@ -104,6 +110,7 @@ pub struct Pool {
 struct State {
     usage: Usage,
     idle: FxHashMap<usize, Vec<Address>>,
+    tables: Tables,
 }
 
 impl Pool {
@@ -114,7 +121,7 @@ impl Pool {
         Arc::new(Self { backend, properties, pooling, limit, state: Mutex::default() })
     }
 
-    /// The most bytes that may be in use and idle together.
+    /// The most bytes that may be in use, idle and in tables together.
     #[inline]
     pub fn limit(&self) -> usize {
         self.limit.load(Relaxed)
@@ -128,7 +135,8 @@ impl Pool {
 
     /// How much memory is held now.
     pub fn usage(&self) -> Usage {
-        lock(&self.state).usage
+        let state = lock(&self.state);
+        Usage { tables: state.tables.bytes(), ..state.usage }
     }
 
     /// Forgets the peak so far.
@@ -137,9 +145,36 @@ impl Pool {
         usage.peak = usage.in_use;
     }
 
-    /// Gives all idle memory back to the system.
+    /// Gives all idle memory, and that of the tables, back to the system.
     pub fn trim(&self) {
-        self.free_idle(&mut lock(&self.state));
+        self.free_spare(&mut lock(&self.state));
+    }
+
+    /// The `T` of `key`, which `make` makes if it is not at hand. It takes about `bytes`, and is kept for as long as
+    /// buffers can spare them. It must hold no buffer, since it is dropped under the pool's lock.
+    pub fn table<T: Any + Send + Sync>(
+        &self,
+        key: [usize; 3],
+        bytes: usize,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<Arc<T>> {
+        let key = (TypeId::of::<T>(), key);
+        let room = |state: &State| self.limit().saturating_sub(state.usage.in_use);
+        let mut state = lock(&self.state);
+        if let Some(table) = state.tables.get(key) {
+            return Ok(table.downcast().expect("its type is part of its key"));
+        }
+        let room_before = room(&state);
+        state.tables.make_room(bytes, room_before);
+        drop(state);
+        let table = Arc::new(make()?);
+        let mut state = lock(&self.state);
+        let room = room(&state);
+        state.tables.insert(key, table.clone(), bytes, room);
+        if state.tables.bytes() + state.usage.idle > room {
+            self.free_idle(&mut state);
+        }
+        Ok(table)
     }
 
     /// An uninitialised buffer of at least `bytes`.
@@ -181,6 +216,7 @@ impl Pool {
             owner: Some(Arc::new(owner)),
             is_shared: true,
             pool: self.clone(),
+            taint: Taint::default(),
         }
     }
 
@@ -194,14 +230,24 @@ impl Pool {
         state.usage.requests += 1;
         state.usage.in_use += capacity;
         state.usage.peak = state.usage.peak.max(state.usage.in_use);
-        Buffer { address, capacity, owner, is_shared: false, pool: self.clone() }
+        Buffer {
+            address,
+            capacity,
+            owner,
+            is_shared: false,
+            pool: self.clone(),
+            taint: Taint::default(),
+        }
     }
 
     fn allocate_fresh(&self, state: &mut State, bytes: usize) -> Result<Address> {
         self.make_room(state, bytes)?;
         let address = match self.backend.allocate(bytes) {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory && state.usage.idle > 0 => {
-                self.free_idle(state);
+            Err(error)
+                if error.kind() == ErrorKind::OutOfMemory
+                    && state.usage.idle + state.tables.bytes() > 0 =>
+            {
+                self.free_spare(state);
                 self.backend.allocate(bytes)
             }
             outcome => outcome,
@@ -213,8 +259,9 @@ impl Pool {
     fn make_room(&self, state: &mut State, bytes: usize) -> Result<()> {
         let (limit, in_use) = (self.limit(), state.usage.in_use);
         let room = limit.saturating_sub(in_use);
-        if bytes.saturating_add(state.usage.idle) > room {
+        if bytes.saturating_add(state.usage.idle + state.tables.bytes()) > room {
             self.free_idle(state);
+            state.tables.shrink_to(room.saturating_sub(bytes));
         }
         if bytes > room {
             fail!(
@@ -233,8 +280,8 @@ impl Pool {
         if !ours {
             return;
         }
-        let room =
-            self.properties.idle_capacity.min(self.limit().saturating_sub(state.usage.in_use));
+        let held = state.usage.in_use + state.tables.bytes();
+        let room = self.properties.idle_capacity.min(self.limit().saturating_sub(held));
         if !self.pooling || capacity > room {
             // SAFETY: the buffer that owned this allocation is being dropped.
             return unsafe { self.backend.free(address, capacity) };
@@ -245,6 +292,11 @@ impl Pool {
         }
         state.usage.idle += capacity;
         state.idle.entry(capacity).or_default().push(address);
+    }
+
+    fn free_spare(&self, state: &mut State) {
+        self.free_idle(state);
+        state.tables.shrink_to(0);
     }
 
     fn free_idle(&self, state: &mut State) {

@@ -84,6 +84,17 @@ impl Level {
         Self::available().last().unwrap_or(Self(InstructionSet::Baseline))
     }
 
+    /// The bytes in a vector.
+    pub fn vector_bytes(self) -> usize {
+        match self.0 {
+            InstructionSet::Baseline => 16,
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2 => 32,
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512 => 64,
+        }
+    }
+
     /// The bytes in the widest unsigned integers whose minimum is one vector instruction.
     pub fn widest_minimum(self) -> usize {
         match self.0 {

@@ -67,6 +67,7 @@ unsafe impl Backend for Cpu {
             description: format!("{} processor with {}", std::env::consts::ARCH, self.level),
             shares_host_memory: true,
             idle_capacity: IDLE_CAPACITY,
+            filter_costs: anchor::filter_costs(self.level),
         }
     }
 
@@ -122,6 +123,14 @@ unsafe impl Backend for Cpu {
 
     fn synchronize(&self) -> Result<()> {
         Ok(())
+    }
+
+    fn cached_bytes(&self) -> usize {
+        scratch::idle_bytes()
+    }
+
+    fn release_caches(&self) {
+        scratch::release();
     }
 }
 

@@ -1,12 +1,36 @@
-//! Small blocks of working memory, recycled by each thread so that a launch allocates nothing.
+//! Blocks of working memory, recycled so that a launch allocates nothing: small ones by each thread, and large
+//! ones by the process.
 
 use std::cell::RefCell;
 use std::mem;
+use std::sync::Mutex;
+
+use vsip_core::memory::lock;
 
 use crate::LINE;
 
 /// Blocks that a thread keeps: enough for the deepest tree of partial sums that is worth recycling.
 const KEPT_BLOCKS: usize = 16;
+/// Larger blocks are not kept by a thread, where nothing could count them or free them.
+const MAX_SMALL_BYTES: usize = 256 << 10;
+/// The most that the idle large blocks take together.
+const MAX_IDLE_BYTES: usize = 128 << 20;
+
+static LARGE: Mutex<Vec<Vec<Line>>> = Mutex::new(Vec::new());
+
+fn total_bytes(blocks: &[Vec<Line>]) -> usize {
+    blocks.iter().map(|block| block.capacity() * LINE).sum()
+}
+
+/// What the idle large blocks take.
+pub fn idle_bytes() -> usize {
+    total_bytes(&lock(&LARGE))
+}
+
+/// Frees the idle large blocks.
+pub fn release() {
+    lock(&LARGE).clear();
+}
 
 #[repr(align(64))]
 struct Line {
@@ -33,8 +57,11 @@ impl Scratch {
     /// At least `bytes`. Sizes that grow with the data belong in the device's pool instead.
     #[inline]
     pub fn new(bytes: usize) -> Self {
-        let idle = IDLE.try_with(|idle| idle.borrow_mut().pop());
-        let mut block = idle.ok().flatten().unwrap_or_default();
+        let idle = match bytes {
+            ..=MAX_SMALL_BYTES => IDLE.try_with(|idle| idle.borrow_mut().pop()).ok().flatten(),
+            _ => lock(&LARGE).pop(),
+        };
+        let mut block = idle.unwrap_or_default();
         if block.capacity() * LINE < bytes {
             block = Vec::with_capacity(bytes.div_ceil(LINE));
         }
@@ -51,6 +78,14 @@ impl Scratch {
 impl Drop for Scratch {
     #[inline]
     fn drop(&mut self) {
+        let bytes = self.block.capacity() * LINE;
+        if bytes > MAX_SMALL_BYTES {
+            let mut idle = lock(&LARGE);
+            if total_bytes(&idle) + bytes <= MAX_IDLE_BYTES {
+                idle.push(mem::take(&mut self.block));
+            }
+            return;
+        }
         // While the thread is exiting its list may be gone, and then the block is simply freed.
         let _ = IDLE.try_with(|idle| {
             let mut idle = idle.borrow_mut();

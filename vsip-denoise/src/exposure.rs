@@ -21,8 +21,9 @@ pub fn exposure(frame: &Frame) -> Scalar<f32> {
         [0, 1, 2].map(|k| (light.index_axis(Axis(2), k) * LUMINANCE[k]).cast::<f64>());
     let [(rows, heights), (columns, widths)] = color.device().scope(|| [height, width].map(bands));
 
-    let strips = (red + green + blue).gather(Axis(0), &rows).sum_axis(Axis(1));
-    let sums = strips.gather(Axis(1), &columns).sum_axis(Axis(2));
+    let strips =
+        (red + green + blue).gather_with(Axis(0), &rows, Pad::Constant(0.0)).sum_axis(Axis(1));
+    let sums = strips.gather_with(Axis(1), &columns, Pad::Constant(0.0)).sum_axis(Axis(2));
     let means = sums / (heights.insert_axis(Axis(1)) * widths);
     let is_lit = means.gt(DARKNESS);
     let (logarithms, count) = (is_lit.select(means.ln(), 0.0).sum(), is_lit.count().cast::<f64>());

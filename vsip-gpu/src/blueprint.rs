@@ -137,6 +137,11 @@ impl StageForm {
             }
         }
         let read_count = bindings.buffers.len();
+        for instruction in &mut program.instructions {
+            if let Source::Check { report, .. } = &mut instruction.source {
+                *report = intern(&mut bindings.buffers, *report);
+            }
+        }
         for store in &mut program.stores {
             store.buffer = intern(&mut bindings.buffers, store.buffer);
         }

@@ -41,6 +41,7 @@ unsafe impl Backend for CompileOnly {
             description: self.engine.compiler().to_string(),
             shares_host_memory: false,
             idle_capacity: 0,
+            filter_costs: self.engine.limits.filter_costs(),
         }
     }
 
@@ -77,17 +78,28 @@ unsafe impl Backend for CompileOnly {
     fn synchronize(&self) -> Result<()> {
         Ok(())
     }
+
+    fn cached_bytes(&self) -> usize {
+        self.engine.code_bytes()
+    }
+
+    fn release_caches(&self) {
+        self.engine.unload_idle_code();
+    }
 }
 
 /// Accepts any code and runs none.
 struct Nowhere;
 
 impl Target for Nowhere {
+    type Module = ();
     type Function = ();
 
-    fn load(&self, _cubin: &[u8], names: &[String], _shared_bytes: usize) -> Result<Vec<()>> {
-        Ok(vec![(); names.len()])
+    fn load(&self, _cubin: &[u8], names: &[String], _shared: usize) -> Result<((), Vec<()>)> {
+        Ok(((), vec![(); names.len()]))
     }
+
+    unsafe fn unload(&self, _modules: Vec<()>) {}
 
     unsafe fn upload(&self, _source: &[u8], _target: Address) -> Result<()> {
         Ok(())

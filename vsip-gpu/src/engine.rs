@@ -21,6 +21,9 @@ use crate::launch_plan::LaunchPlan;
 use crate::parameters::Parameters;
 use crate::source::kernel_name;
 
+/// An allowance for what the driver keeps for a module, besides its image.
+const MODULE_BYTES: usize = 32 << 10;
+
 /// The size of a launch.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Grid {
@@ -39,7 +42,9 @@ pub struct Batch {
 
 /// What runs compiled code: a GPU, or a stand-in for one.
 pub trait Target: Send + Sync + 'static {
-    /// An entry point, valid for as long as the target lives.
+    /// Loaded code.
+    type Module: Send + Sync;
+    /// An entry point, valid until its module is unloaded.
     type Function: Send + Sync;
 
     /// Loads a CUBIN, and finds the kernels of these names, which take `shared_bytes` at launch.
@@ -48,7 +53,13 @@ pub trait Target: Send + Sync + 'static {
         cubin: &[u8],
         names: &[String],
         shared_bytes: usize,
-    ) -> Result<Vec<Self::Function>>;
+    ) -> Result<(Self::Module, Vec<Self::Function>)>;
+
+    /// Unloads code, once the work so far has finished.
+    ///
+    /// # Safety
+    /// None of its functions is launched again.
+    unsafe fn unload(&self, modules: Vec<Self::Module>);
 
     /// As [`Backend::upload`](vsip_core::backend::Backend::upload).
     unsafe fn upload(&self, source: &[u8], target: Address) -> Result<()>;
@@ -75,12 +86,20 @@ pub struct Engine<T: Target> {
     modules: Mutex<FxHashMap<Arc<Blueprint>, Arc<Module<T>>>>,
     /// Code that comes from no blueprint, by its source.
     others: Mutex<FxHashMap<String, Arc<Vec<T::Function>>>>,
+    /// All that is loaded. Code is in use while anything else holds its functions.
+    loaded: Mutex<Vec<Loaded<T>>>,
+}
+
+struct Loaded<T: Target> {
+    module: T::Module,
+    functions: Arc<Vec<T::Function>>,
+    bytes: usize,
 }
 
 /// The code of a blueprint, built by its first launch.
 struct Module<T: Target> {
     blueprint: Arc<Blueprint>,
-    functions: OnceLock<Vec<T::Function>>,
+    functions: OnceLock<Arc<Vec<T::Function>>>,
     /// Makes other threads wait for a build instead of repeating it.
     building: Mutex<()>,
 }
@@ -103,6 +122,7 @@ impl<T: Target> Engine<T> {
             disk,
             modules: Mutex::default(),
             others: Mutex::default(),
+            loaded: Mutex::default(),
         })
     }
 
@@ -111,8 +131,15 @@ impl<T: Target> Engine<T> {
     }
 
     pub fn prepare(self: &Arc<Self>, kernel: &Kernel) -> Result<Box<dyn Launcher>> {
-        let LaunchPlan { blueprint, parameters, blocks, scratch } =
-            LaunchPlan::new(kernel, self.limits);
+        let plans = LaunchPlan::all(kernel, self.limits);
+        let plans = plans.filter(|plan| plan.blocks.iter().any(|&count| count > 0));
+        let parts: Vec<Part<T>> = plans.map(|plan| self.part(plan)).collect::<Result<_>>()?;
+        let scratch_bytes = parts.iter().map(|part| part.scratch.bytes()).max().unwrap_or(0);
+        Ok(Box::new(Prepared { engine: self.clone(), parts, scratch_bytes }))
+    }
+
+    fn part(&self, plan: LaunchPlan) -> Result<Part<T>> {
+        let LaunchPlan { blueprint, parameters, blocks, scratch } = plan;
         if let Some(count) = blocks.iter().find(|&&count| i32::try_from(count).is_err()) {
             // Blocks are counted by what they write, and no GPU holds that much.
             fail!(OutOfMemory, "out of memory: a result that takes {count} blocks fits no GPU");
@@ -128,19 +155,35 @@ impl<T: Target> Engine<T> {
                 Arc::new(Module { blueprint: blueprint.clone(), functions, building })
             })
             .clone();
-        Ok(Box::new(Prepared { engine: self.clone(), module, parameters, grids, scratch }))
+        Ok(Part { module, parameters, grids, scratch })
+    }
+
+    /// About how much memory the loaded code takes.
+    pub fn code_bytes(&self) -> usize {
+        lock(&self.loaded).iter().map(|code| code.bytes).sum()
+    }
+
+    /// Unloads the code that no launcher holds.
+    pub fn unload_idle_code(&self) {
+        lock(&self.modules).retain(|_, module| Arc::strong_count(module) > 1);
+        lock(&self.others).retain(|_, functions| Arc::strong_count(functions) > 2);
+        let is_idle = |code: &mut Loaded<T>| Arc::strong_count(&code.functions) == 1;
+        let idle = lock(&self.loaded).extract_if(.., is_idle).map(|code| code.module).collect();
+        // SAFETY: nothing holds their functions any more.
+        unsafe { self.target.unload(idle) };
     }
 
     /// The text that `prepare` has compiled for `kernel`, whatever its buffers' alignment.
     pub fn source(&self, kernel: &Kernel) -> String {
-        LaunchPlan::new(kernel, self.limits).blueprint.to_string()
+        let texts = LaunchPlan::all(kernel, self.limits).map(|plan| plan.blueprint.to_string());
+        texts.collect::<Vec<_>>().join("\n")
     }
 
     #[cold]
-    fn build<'a>(&self, module: &'a Module<T>, counters: &Counters) -> Result<&'a [T::Function]> {
+    fn build(&self, module: &Module<T>, counters: &Counters) -> Result<()> {
         let _building = lock(&module.building);
-        if let Some(functions) = module.functions.get() {
-            return Ok(functions);
+        if module.functions.get().is_some() {
+            return Ok(());
         }
         let skeleton = &module.blueprint.skeleton;
         let names: Vec<String> = skeleton.entries.iter().map(|entry| kernel_name(entry)).collect();
@@ -150,7 +193,8 @@ impl<T: Target> Engine<T> {
             skeleton.shared_bytes(),
             counters,
         )?;
-        Ok(module.functions.get_or_init(|| functions))
+        module.functions.get_or_init(|| functions);
+        Ok(())
     }
 
     /// The kernels of these `names` in `source`, which is built once. Each takes one parameter, and up to
@@ -165,7 +209,7 @@ impl<T: Target> Engine<T> {
         if let Some(functions) = lock(&self.others).get(source) {
             return Ok(functions.clone());
         }
-        let functions = Arc::new(self.load_or_compile(source, names, shared_bytes, counters)?);
+        let functions = self.load_or_compile(source, names, shared_bytes, counters)?;
         Ok(lock(&self.others).entry(source.to_owned()).or_insert(functions).clone())
     }
 
@@ -175,9 +219,14 @@ impl<T: Target> Engine<T> {
         names: &[String],
         shared_bytes: usize,
         counters: &Counters,
-    ) -> Result<Vec<T::Function>> {
+    ) -> Result<Arc<Vec<T::Function>>> {
         let key = self.toolchain.with_source(source);
-        let load = |cubin: &[u8]| self.target.load(cubin, names, shared_bytes);
+        let load = |cubin: &[u8]| {
+            let (module, functions) = self.target.load(cubin, names, shared_bytes)?;
+            let (functions, bytes) = (Arc::new(functions), cubin.len() + MODULE_BYTES);
+            lock(&self.loaded).push(Loaded { module, functions: functions.clone(), bytes });
+            Ok(functions)
+        };
         if let Some(cubin) = self.disk.as_ref().and_then(|disk| disk.read(key))
             && let Ok(functions) = load(&cubin)
         {
@@ -196,6 +245,12 @@ impl<T: Target> Engine<T> {
 
 struct Prepared<T: Target> {
     engine: Arc<Engine<T>>,
+    parts: Vec<Part<T>>,
+    scratch_bytes: usize,
+}
+
+/// The launches of one module.
+struct Part<T: Target> {
     module: Arc<Module<T>>,
     parameters: Parameters,
     grids: SmallVec<[Grid; 3]>,
@@ -213,18 +268,29 @@ impl<T: Target> Prepared<T> {
     /// # Safety
     /// As for [`Launcher::launch`].
     unsafe fn attempt(&self, arguments: &Arguments<'_>) -> Result<()> {
-        let functions = match self.module.functions.get() {
-            Some(functions) => functions,
-            None => self.engine.build(&self.module, arguments.counters)?,
-        };
-        let (target, pool) = (&self.engine.target, arguments.pool);
-        let scratch_bytes = self.scratch.bytes();
-        let scratch = (scratch_bytes > 0).then(|| pool.allocate(scratch_bytes)).transpose()?;
-        let scratch_address = scratch.as_ref().map_or(0, Buffer::address);
+        let Self { engine, parts, scratch_bytes } = self;
+        for Part { module, .. } in parts.iter().filter(|part| part.module.functions.get().is_none())
+        {
+            engine.build(module, arguments.counters)?;
+        }
+        let scratch =
+            (*scratch_bytes > 0).then(|| arguments.pool.allocate(*scratch_bytes)).transpose()?;
+        let address = scratch.as_ref().map_or(0, Buffer::address);
+        // SAFETY: the caller's promise is the same, and the scratch memory is enough for each part.
+        parts.iter().try_for_each(|part| unsafe { part.launch(&engine.target, arguments, address) })
+    }
+}
+
+impl<T: Target> Part<T> {
+    /// # Safety
+    /// As for [`Launcher::launch`], and `scratch` has the room that this part needs.
+    unsafe fn launch(&self, target: &T, arguments: &Arguments<'_>, scratch: Address) -> Result<()> {
+        let (functions, pool) =
+            (self.module.functions.get().expect("it has been built"), arguments.pool);
         let spills = self.module.blueprint.spills_parameters();
         let spill = spills.then(|| pool.allocate(self.parameters.size())).transpose()?;
         for (number, &grid) in self.grids.iter().enumerate().filter(|(_, grid)| grid.blocks > 0) {
-            let mut parameter = self.parameters.fill(arguments, scratch_address, number);
+            let mut parameter = self.parameters.fill(arguments, scratch, number);
             if let Some(spill) = &spill {
                 // SAFETY: the buffer is ours and large enough, and the copy follows earlier launches.
                 unsafe { target.upload(&parameter, spill.address()) }?;
@@ -234,7 +300,7 @@ impl<T: Target> Prepared<T> {
                 && number > 0
             {
                 // SAFETY: the scratch memory was sized for this batch.
-                unsafe { target.transform(batch, scratch_address, pool) }?;
+                unsafe { target.transform(batch, scratch, pool) }?;
             }
             let function = &functions[number.min(functions.len() - 1)];
             // SAFETY: the code, the parameters and the grid come from one kernel, whose accesses

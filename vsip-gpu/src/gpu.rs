@@ -40,11 +40,14 @@ impl Gpu {
     pub fn open(ordinal: usize, cache_dir: Option<PathBuf>) -> Result<Self> {
         let device = Device::find(ordinal)?;
         let compiler = Compiler::find(device.architecture, Some(device.driver_major))?;
+        let limits =
+            Limits { shared_bytes: device.shared_bytes, multiprocessors: device.multiprocessors };
         let properties = Properties {
             name: format!("cuda:{ordinal}"),
             description: format!("{device}, {compiler}"),
             shares_host_memory: false,
             idle_capacity: device.memory_bytes / 2,
+            filter_costs: limits.filter_costs(),
         };
         let stream = thread::scope(|scope| {
             // Creating the context takes longer, and hides this. Without the thread, the first
@@ -52,8 +55,6 @@ impl Gpu {
             let _ = thread::Builder::new().spawn_scoped(scope, || compiler.warm_up());
             Stream::new(&device)
         })?;
-        let limits =
-            Limits { shared_bytes: device.shared_bytes, multiprocessors: device.multiprocessors };
         let engine = Engine::new(stream, limits, compiler, cache_dir);
         Ok(Self { libraries: Libraries::new(engine.clone()), engine, properties })
     }
@@ -101,6 +102,14 @@ unsafe impl Backend for Gpu {
 
     fn batch(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<()> {
         self.engine.target.batch(work)
+    }
+
+    fn cached_bytes(&self) -> usize {
+        self.engine.code_bytes() + self.engine.target.batcher.bytes()
+    }
+
+    fn release_caches(&self) {
+        self.engine.unload_idle_code();
     }
 
     fn source(&self, kernel: &Kernel) -> String {

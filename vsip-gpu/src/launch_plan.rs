@@ -16,9 +16,13 @@ pub struct LaunchPlan {
 }
 
 impl LaunchPlan {
-    pub fn new(kernel: &Kernel, limits: Limits) -> Self {
-        let Schedule { skeleton, geometry: mut parameters, blocks, scratch } =
-            anchor::schedule(kernel, limits);
+    /// The plans that run `kernel`, in order.
+    pub fn all(kernel: &Kernel, limits: Limits) -> impl Iterator<Item = Self> {
+        anchor::schedules(kernel, limits).into_iter().map(|schedule| Self::new(kernel, schedule))
+    }
+
+    fn new(kernel: &Kernel, schedule: Schedule) -> Self {
+        let Schedule { skeleton, geometry: mut parameters, blocks, scratch } = schedule;
         parameters.end_struct();
         let mut add_stage = |stage: &Stage| {
             let (form, bindings) = StageForm::of(stage, &kernel.buffers);

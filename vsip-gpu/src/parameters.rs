@@ -18,7 +18,7 @@ pub struct Parameters {
 enum Hole {
     Buffer(usize),
     Scalar(usize),
-    Scratch,
+    Scratch { offset: usize },
     LaunchNumber,
 }
 
@@ -61,8 +61,13 @@ impl Parameters {
 
     /// Appends the address of the launch's scratch memory.
     pub fn scratch(&mut self) -> &mut Self {
+        self.scratch_at(0)
+    }
+
+    /// Appends an address within the launch's scratch memory.
+    pub fn scratch_at(&mut self, offset: usize) -> &mut Self {
         let start = self.push(&[0; size_of::<Address>()]);
-        self.holes.push((start, Hole::Scratch));
+        self.holes.push((start, Hole::Scratch { offset }));
         self
     }
 
@@ -114,7 +119,7 @@ impl Parameters {
             match hole {
                 Hole::Buffer(buffer) => put(&arguments.buffers[buffer].to_le_bytes()),
                 Hole::Scalar(slot) => put(arguments.scalars[slot].bytes()),
-                Hole::Scratch => put(&scratch.to_le_bytes()),
+                Hole::Scratch { offset } => put(&(scratch + offset).to_le_bytes()),
                 Hole::LaunchNumber => put(&launch_number.to_le_bytes()[..self.index_type.size()]),
             }
         }

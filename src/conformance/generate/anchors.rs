@@ -2,13 +2,14 @@
 
 use vsip_core::DType;
 use vsip_core::Literal;
-use vsip_core::graph::{Border, Mode, Reduction};
+use vsip_core::graph::{Border, Edge, Method, Mode, Reduction};
 use vsip_core::kernel::Transform;
 use vsip_core::op::Op;
 
 use super::{EDGES, Generator, MOST_ELEMENTS};
 use crate::conformance::graph::{Design, Id, Operation, Order, Statement};
 use crate::conformance::reference::reduced_type;
+use crate::conformance::strategy::Filling;
 
 fn is_sample(dtype: DType) -> bool {
     matches!(dtype.real(), DType::F32 | DType::F64)
@@ -18,7 +19,8 @@ impl Generator {
     /// Any but a reduction, and often views of its result, which its kernel may store directly.
     pub(super) fn anchor(&mut self, of: Id) -> Id {
         let mut last = match self.random.u32(..100) {
-            0..35 => self.filter(of),
+            0..4 => self.long_filter(),
+            4..35 => self.filter(of),
             35..55 => self.fourier(of),
             55..72 => self.convolve(of),
             _ => self.order(of),
@@ -74,11 +76,45 @@ impl Generator {
                 (0..self.one_of(&[1, 1, 2, 3, 9])).map(|_| self.section()).collect(),
             );
         }
-        let (longest, by_transforms) = (self.one_of(&[4, 20, 20, 150]), self.chance(20));
+        let (longest, method) = (self.one_of(&[4, 20, 20, 150]), self.method(20));
         let count = self.random.usize(1..=longest);
-        let up = if by_transforms { 1 } else { self.one_of(&[1, 1, 1, 2, 3, 7]) };
+        let up = if method == Method::OverlapSave { 1 } else { self.one_of(&[1, 1, 1, 2, 3, 7]) };
         let down = self.one_of(&[1, 1, 1, 2, 3, 10, 100]);
-        Design::Fir { taps: self.taps(samples, &[count]), up, down, by_transforms }
+        Design::Fir { taps: self.taps(samples, &[count]), up, down, method }
+    }
+
+    /// The default, or so often plain overlap-save.
+    fn method(&mut self, percent: u32) -> Method {
+        if self.chance(percent) { Method::OverlapSave } else { Method::Fastest }
+    }
+
+    /// A filter that is long enough for transforms, on a signal that they alone would spoil.
+    fn long_filter(&mut self) -> Id {
+        let dtype = self.one_of(&[DType::F32, DType::F32, DType::F64, DType::C32, DType::C64]);
+        let (channels, count) = (self.one_of(&[1, 1, 2]), self.random.usize(129..400));
+        let len = self.random.usize(1..=MOST_ELEMENTS / channels);
+        let bursts = Operation::Data(Filling::Bursts(self.random.u64(..1_000_000)));
+        let of = self.add(bursts, dtype, &[channels, len]);
+        let (taps, method) = (
+            self.taps(of, &[count]),
+            self.one_of(&[Method::Fastest, Method::Guarded, Method::Guarded]),
+        );
+        let (down, result) = (self.one_of(&[1, 1, 3]), self.filtered_type(of, taps));
+        if self.chance(30) {
+            let borders =
+                vec![Border { mode: Mode::Same, edge: Edge::Constant, fill: Literal::zero(dtype) }];
+            return self.add(
+                Operation::Convolve { of, taps, borders, method },
+                result,
+                &[channels, len],
+            );
+        }
+        let design = Design::Fir { taps, up: 1, down, method };
+        self.add(
+            Operation::Filter { design, blocks: vec![of], after: None },
+            result,
+            &[channels, len.div_ceil(down)],
+        )
     }
 
     /// With a gain of about 1, and poles within a radius of 0.7.
@@ -145,9 +181,9 @@ impl Generator {
             borders.push(Border { mode, edge: self.one_of(&EDGES), fill });
             tap_shape.push(count);
         }
-        let (taps, by_transforms) = (self.taps(of, &tap_shape), is_line && self.chance(30));
+        let (taps, method) = (self.taps(of, &tap_shape), self.method(if is_line { 30 } else { 0 }));
         self.add(
-            Operation::Convolve { of, taps, borders, by_transforms },
+            Operation::Convolve { of, taps, borders, method },
             self.filtered_type(of, taps),
             &shape,
         )
@@ -215,8 +251,11 @@ impl Generator {
             Median => _ = shape.remove(axis),
             _ => {}
         }
-        let is_count = matches!(what, Counts { .. } | SortingPlaces);
-        let dtype = if is_count { DType::U64 } else { self.statements[of].dtype };
+        let dtype = match what {
+            Counts { .. } | SortingPlaces => DType::U64,
+            RunningSums => self.statements[of].dtype.summed(),
+            Sorted | Median => self.statements[of].dtype,
+        };
         self.add(Operation::Order { of, axis, what }, dtype, &shape)
     }
 }

@@ -1,8 +1,8 @@
 //! Steps that view, rearrange or write an array.
 
-use vsip_core::DType;
 use vsip_core::graph::Edge;
 use vsip_core::op::Op;
+use vsip_core::{DType, Literal};
 
 use super::{EDGES, Generator};
 use crate::conformance::graph::{Id, Operation, Range, Statement};
@@ -87,8 +87,9 @@ impl Generator {
         self.add(operation, dtype, &shape)
     }
 
-    /// Indices along `axis` of `shape`, and the shape that gathering there gives.
-    pub(super) fn places(&mut self, shape: &[usize], axis: usize) -> (Id, Vec<usize>) {
+    /// Indices along `axis` of `shape`, the rule for those out of range if there may be any, and the shape that
+    /// gathering there gives.
+    fn places(&mut self, shape: &[usize], axis: usize) -> (Id, Option<Edge>, Vec<usize>) {
         let dtype =
             self.one_of(&[DType::I8, DType::U16, DType::I32, DType::U32, DType::I64, DType::U64]);
         let count = self.random.usize(1..=(2 * shape[axis]).max(2));
@@ -98,7 +99,19 @@ impl Generator {
         if self.chance(30) {
             places = self.apply(Op::Add, places);
         }
-        (places, [&shape[..axis], &own, &shape[axis + 1..]].concat())
+        let len = shape[axis];
+        let edge = match len {
+            0 => Some(Edge::Constant),
+            _ => self.chance(60).then(|| self.one_of(&EDGES)),
+        };
+        if edge.is_none() {
+            let (of, scalar) = (self.convert(places, DType::I64), Literal::new(len as i64));
+            let wrapped =
+                Operation::ApplyScalar { op: Op::RemEuclid, of, scalar, scalar_first: false };
+            let shape = self.statements[of].shape.clone();
+            places = self.add(wrapped, DType::I64, &shape);
+        }
+        (places, edge, [&shape[..axis], &own, &shape[axis + 1..]].concat())
     }
 
     pub(super) fn rearrange(&mut self, of: Id) -> Id {
@@ -128,9 +141,9 @@ impl Generator {
                 Operation::Concatenate { parts, axis }
             }
             _ => {
-                let places;
-                (places, shape) = self.places(&shape, axis);
-                Operation::Gather { of, axis, places }
+                let (places, edge);
+                (places, edge, shape) = self.places(&shape, axis);
+                Operation::Gather { of, axis, places, edge, fill: self.literal(dtype) }
             }
         };
         self.add(operation, dtype, &shape)
@@ -143,8 +156,8 @@ impl Generator {
             Operation::Write { base, region, value: self.partner(dtype, &part) }
         } else {
             let axis = self.random.usize(..shape.len());
-            let (places, part) = self.places(&shape, axis);
-            Operation::Scatter { base, axis, places, value: self.partner(dtype, &part) }
+            let (places, edge, part) = self.places(&shape, axis);
+            Operation::Scatter { base, axis, places, edge, value: self.partner(dtype, &part) }
         };
         self.add(operation, dtype, &shape)
     }

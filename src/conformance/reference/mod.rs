@@ -100,12 +100,12 @@ pub(super) fn apply(op: Op, operands: &[Literal]) -> Expected {
         Verdict::Near { value, ulps, scale } => {
             let mut parts =
                 operands.iter().flat_map(|&operand| [widen(operand).re, widen(operand).im]);
-            let promised = !result.is_complex()
-                || (parts.all(|part| is_moderate(part, 1e15))
-                    && is_moderate(value.norm(), 1e30)
-                    && is_moderate(scale, 1e30));
-            if promised {
+            let are_moderate = parts.all(|part| is_moderate(part, 1e15));
+            let is_in_range = is_moderate(value.norm(), 1e30) && is_moderate(scale, 1e30);
+            if !result.is_complex() || (are_moderate && is_in_range) {
                 Expected::within_ulps(value, result, ulps, scale)
+            } else if are_moderate && !value.is_finite() {
+                Expected::not_finite()
             } else {
                 Expected::anything()
             }

@@ -37,6 +37,7 @@ pub(in crate::conformance) fn reduced_type(reduction: Reduction, dtype: DType) -
     match reduction {
         Reduction::ArgMin | Reduction::ArgMax | Reduction::Count => DType::U64,
         Reduction::Variance(_) => dtype.real(),
+        Reduction::Sum | Reduction::Product => dtype.summed(),
         _ => dtype,
     }
 }
@@ -48,7 +49,7 @@ pub(in crate::conformance) fn reduce(
 ) -> Expected {
     let wide: Vec<Wide> = lane.iter().copied().map(widen).collect();
     let trues = wide.iter().filter(|z| z.re != 0.0).count();
-    let wrapped = |total: i128| Expected::literal(cast(Literal::new(total as u64), dtype));
+    let wrapped = |total: i128| Expected::literal(cast(Literal::new(total as u64), dtype.summed()));
     let integers = lane.iter().copied().map(integer);
     match reduction {
         Reduction::Any => Expected::exactly(trues > 0),
@@ -98,16 +99,29 @@ fn scaled_sum(dtype: DType, terms: &[Wide], divisor: f64) -> Expected {
 }
 
 fn product(dtype: DType, factors: &[Wide]) -> Expected {
-    let exponents = factors.iter().map(|z| z.norm().log2().abs()).filter(|e| e.is_finite());
-    let finite = factors.iter().all(|z| z.norm().is_finite());
-    if exponents.sum::<f64>() > 900.0 || (dtype.is_complex() && !finite) {
-        // The order of the factors decides whether it overflows on the way.
+    if dtype.is_complex() && !factors.iter().all(|z| z.is_finite()) {
+        // The order of the factors decides which parts are NaN.
         return Expected::anything();
     }
-    let value: Wide = match dtype.is_complex() {
-        true => factors.iter().product(),
-        false => factors.iter().map(|z| z.re).product::<f64>().into(),
+    // Steps of 2^64 are exact, and keep every partial product in range.
+    let step = 2_f64.powi(64);
+    let near_one = |(mut z, mut steps): (Wide, i64)| {
+        while z.is_finite() && z.l1_norm() > step {
+            (z, steps) = (z / step, steps + 1);
+        }
+        while z != Wide::ZERO && z.l1_norm() < 1.0 {
+            (z, steps) = (z * step, steps - 1);
+        }
+        (z, steps)
     };
+    let times = |x: Wide, y: Wide| if dtype.is_complex() { x * y } else { (x.re * y.re).into() };
+    let (value, steps) = (factors.iter().map(|&z| near_one((z, 0))))
+        .fold((Wide::ONE, 0), |(x, earlier), (y, steps)| near_one((times(x, y), earlier + steps)));
+    let value = (0..steps.abs()).fold(value, |z, _| if steps < 0 { z / step } else { z * step });
+    if dtype.is_complex() && !value.is_finite() {
+        // A part that nearly cancels may overflow or not.
+        return Expected::not_finite();
+    }
     let accumulated = 4.0 * factors.len() as f64 * f64::EPSILON * bulk(&[value]);
     Expected::within_ulps(value, dtype, 1.0, bulk(&[value])).plus(accumulated)
 }

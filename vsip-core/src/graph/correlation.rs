@@ -2,8 +2,8 @@
 
 use smallvec::smallvec;
 
-use super::overlap_save::Spectrum;
-use super::{Edge, Kind, Node};
+use super::fir::DIRECT_TILE;
+use super::{Edge, Filtering, Kind, Method, Node};
 use crate::kernel::Sweep;
 use crate::{DType, Literal, Result, Shape, fail};
 
@@ -30,20 +30,18 @@ pub struct Border {
 }
 
 impl Node {
-    /// Convolves the last axis with a vector of the same precision, by the direct sum or by transforms.
-    pub fn convolve(&self, taps: &Self, border: Border, by_transforms: bool) -> Result<Self> {
+    /// Convolves the last axis with a vector of the same precision.
+    pub fn convolve(&self, taps: &Self, border: Border, method: Method) -> Result<Self> {
         let [sweep] = self.sweeps(taps, [border])?;
         let axis = self.shape().len() - 1;
         // A filter at rest supplies the zeros before the start.
         let skipped = if border.is_zero() { sweep.before } else { 0 };
         let widths = (sweep.before - skipped, after(sweep));
         let padded = self.pad(axis, widths, border.edge, border.fill)?;
-        let (first, end) = (sweep.taps - 1 - skipped, padded.shape()[axis]);
-        if by_transforms && !self.is_empty() {
-            let outputs = Spectrum::of(taps)?.filter(&padded, None)?;
-            return outputs.view(|layout| layout.slice(axis, first, end, 1));
-        }
-        padded.swept(Kind::Fir { decimation: 1, phase: first }, taps, &[sweep])
+        let signal_len = (border.is_zero() && sweep.taps > DIRECT_TILE).then_some(sweep.len);
+        let filtering =
+            Filtering { decimation: 1, phase: sweep.taps - 1 - skipped, signal_len, method };
+        filtering.node(&padded, taps, None, None)
     }
 
     /// Convolves the last two axes with a matrix of the same precision, by the direct sum.
@@ -58,7 +56,11 @@ impl Node {
                 *sweep = Sweep { len: samples.shape()[axis], before: 0, ..*sweep };
             }
         }
-        samples.swept(Kind::Correlate(sweeps.into()), &taps.reversed()?, &sweeps)
+        let batch = self.shape()[..self.shape().len() - 2].iter().copied();
+        let shape: Shape = batch.chain(sweeps.map(|sweep| sweep.outputs)).collect();
+        let dtype = if self.dtype().is_complex() { self.dtype() } else { taps.dtype() };
+        let operands = smallvec![samples, taps.reversed()?.dense_source()];
+        Self::pending(Kind::Correlate(sweeps.into()), dtype, shape, operands)
     }
 
     /// The same elements, backwards along every axis.
@@ -92,14 +94,6 @@ impl Node {
             };
             Sweep { len, taps, before, outputs, edge: borders[axis].edge }
         }))
-    }
-
-    /// The node that moves `taps` over the last axes.
-    fn swept(&self, kind: Kind, taps: &Self, sweeps: &[Sweep]) -> Result<Self> {
-        let batch = self.shape()[..self.shape().len() - sweeps.len()].iter().copied();
-        let shape: Shape = batch.chain(sweeps.iter().map(|sweep| sweep.outputs)).collect();
-        let dtype = if self.dtype().is_complex() { self.dtype() } else { taps.dtype() };
-        Self::pending(kind, dtype, shape, smallvec![self.clone(), taps.dense_source()])
     }
 }
 

@@ -1,38 +1,19 @@
-//! Builds FIR nodes, and carries a filter's history from block to block.
+//! Carries the history of a FIR filter or a resampler from block to block.
 
 use std::sync::{Arc, Weak};
 
 use smallvec::smallvec;
 
 use super::node::Inner;
-use super::overlap_save::Spectrum;
+use super::overlap_save::Tables;
 use super::signature::Signature;
-use super::{Edge, Kind, Node, Operands};
+use super::{Edge, Filtering, Kind, Method, Node, Operands};
 use crate::layout::MAX_LEN;
 use crate::run::evaluate_all;
 use crate::{DType, Literal, Result, Shape, fail};
 
 /// The greatest factors of a resampler. It stores a branch of taps for each step up.
 const GREATEST_FACTOR: usize = 1 << 24;
-/// Up to this many real taps, or half as many complex ones, the direct sum is always taken.
-const MOST_DIRECT_TAPS: usize = 128;
-
-/// How a FIR filter computes its outputs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Method {
-    /// The faster of the two, from the sizes and types of the taps and of each block. The choice is the
-    /// same on every device, and is `Direct` up to 128 real taps or 64 complex ones.
-    #[default]
-    Fastest,
-    /// The sum of products. An output's error is relative to its own terms, a NaN reaches only the
-    /// outputs that it is a term of, and the bits do not depend on how the stream is cut into blocks.
-    Direct,
-    /// Transforms of overlapping frames, each 2 to 16 times as long as the taps and at least 2,048
-    /// samples. An output's error is relative to the strongest samples within two frames of it, a NaN or
-    /// an infinity turns as much into NaN, and the last bits depend on where the blocks start.
-    OverlapSave,
-}
 
 /// A FIR filter along the last axis, between upsampling and decimation.
 #[derive(Clone)]
@@ -52,12 +33,8 @@ pub struct Filter {
 
 #[derive(Clone)]
 enum Engine {
-    Direct,
-    /// Transforms, or the direct sum wherever that is cheaper and allowed.
-    Frames {
-        spectrum: Spectrum,
-        may_be_direct: bool,
-    },
+    /// The tables are made for the first block that takes transforms.
+    Fir(Method, Option<Tables>),
     /// The taps by phase, each branch with the tap of its oldest sample first.
     Branches(Node),
 }
@@ -73,16 +50,7 @@ impl Filter {
             fail!(InvalidArgument, "the decimation must be from 1 to 2^58, not {decimation}");
         }
         evaluate_all(std::slice::from_ref(taps))?;
-        let engine = match method {
-            Method::Direct => Engine::Direct,
-            Method::Fastest if taps.bytes() / taps.dtype().real().size() <= MOST_DIRECT_TAPS => {
-                Engine::Direct
-            }
-            _ => Engine::Frames {
-                spectrum: Spectrum::of(taps)?,
-                may_be_direct: method == Method::Fastest,
-            },
-        };
+        let engine = Engine::Fir(method, None);
         let (taps, last_output) = (taps.clone(), Weak::new());
         Ok(Self { taps, up: 1, down: decimation, engine, phase: 0, history: None, last_output })
     }
@@ -149,41 +117,23 @@ impl Filter {
         Ok(output)
     }
 
-    fn output(&self, block: &Node, count: usize) -> Result<Node> {
-        let (axis, mut shape) = (block.shape().len() - 1, Shape::from_slice(block.shape()));
-        let len = std::mem::replace(&mut shape[axis], count);
-        let dtype = if block.dtype().is_complex() { block.dtype() } else { self.taps.dtype() };
+    fn output(&mut self, block: &Node, count: usize) -> Result<Node> {
         let history = self.history.clone().filter(|history| !history.is_empty());
-        let (kind, mut operands): (Kind, Operands) = match &self.engine {
-            Engine::Frames { spectrum, may_be_direct }
-                if !shape.contains(&0)
-                    && (!may_be_direct
-                        || spectrum.cost(len, block.dtype())
-                            < self.direct_cost(count, block.dtype())) =>
-            {
-                let all = spectrum.filter(block, history.as_ref())?;
-                return all.view(|layout| layout.slice(axis, self.phase, len, self.down as isize));
+        let (decimation, phase) = (self.down, self.phase);
+        let branches = match &mut self.engine {
+            Engine::Fir(method, tables) => {
+                let filtering = Filtering { decimation, phase, signal_len: None, method: *method };
+                return filtering.node(block, &self.taps, Some(tables), history);
             }
-            Engine::Branches(branches) => {
-                let phase = block.scalar(Literal::new(self.phase));
-                (
-                    Kind::Resample { down: self.down },
-                    smallvec![block.clone(), branches.clone(), phase],
-                )
-            }
-            _ => {
-                let kind = Kind::Fir { decimation: self.down, phase: self.phase };
-                (kind, smallvec![block.clone(), self.taps.clone()])
-            }
+            Engine::Branches(branches) => branches.clone(),
         };
+        let mut shape = Shape::from_slice(block.shape());
+        shape[block.shape().len() - 1] = count;
+        let dtype = if block.dtype().is_complex() { block.dtype() } else { self.taps.dtype() };
+        let mut operands: Operands =
+            smallvec![block.clone(), branches, block.scalar(Literal::new(phase))];
         operands.extend(history);
-        Node::pending(kind, dtype, shape, operands)
-    }
-
-    /// The real multiply-adds of `count` outputs.
-    fn direct_cost(&self, count: usize, sample_type: DType) -> f64 {
-        let parts = |dtype: DType| if dtype.is_complex() { 2.0 } else { 1.0 };
-        count as f64 * self.taps.len() as f64 * parts(sample_type) * parts(self.taps.dtype())
+        Node::pending(Kind::Resample { down: decimation }, dtype, shape, operands)
     }
 
     /// Stores the history if no output is left to do it, so that it pins no earlier block.

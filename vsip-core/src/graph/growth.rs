@@ -87,6 +87,7 @@ fn own_size(kind: &Kind) -> u32 {
         Kind::ApplyScalar { scalar, .. } => 1 + scalar.dtype().size().div_ceil(4) as u32,
         Kind::View(_) => 1 + LEAF_SIZE,
         Kind::Pad { .. } | Kind::Concatenate { .. } | Kind::Gather { .. } => 4,
+        Kind::Check(_) => 3 + LEAF_SIZE,
         _ => 1,
     }
 }

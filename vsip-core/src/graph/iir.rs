@@ -14,8 +14,8 @@ use crate::{Context, DType, Result, fail};
 
 /// The most sections in a filter.
 const MOST_SECTIONS: usize = 1024;
-/// Rounding to `f32` may leave a pole that was on the unit circle this far outside it.
-const POLE_SLACK: f64 = 1e-6;
+/// Rounding to `f64` may leave a pole that was on the unit circle this far outside it. That takes 10^12 samples to show.
+const POLE_SLACK: f64 = 1e-12;
 
 /// A cascade of second-order sections along the last axis.
 #[derive(Clone)]
@@ -143,7 +143,8 @@ fn normalised((number, row): (usize, &[f64; 6])) -> Result<Section> {
     if radius > 1.0 + POLE_SLACK {
         fail!(
             InvalidArgument,
-            "section {number} is unstable, with a pole at radius {radius}: {row:?}"
+            "section {number} is unstable, with a pole at radius {radius}: {row:?}. If rounding has moved it \
+             there, design the filter in f64"
         );
     }
     Ok(section)

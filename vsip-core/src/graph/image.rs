@@ -52,10 +52,10 @@ impl Node {
         Self::apply(Op::Select, [mask.clone(), flagged, self.scalar(Literal::new(0_u16))])
     }
 
-    /// [Interpolates](Bicubic) the last two axes at `f32` positions, whose broadcast shape takes their place.
+    /// [Interpolates](Bicubic) the last two axes at `f32` or `f64` positions, whose broadcast shape takes their place.
     pub fn bicubic(&self, rows: &Self, columns: &Self) -> Result<Self> {
         assert!(matches!(self.dtype(), DType::U8 | DType::U16 | DType::F32));
-        assert!(rows.dtype() == DType::F32 && columns.dtype() == DType::F32);
+        assert!(matches!(rows.dtype(), DType::F32 | DType::F64));
         let &[ref batch @ .., height @ (1..), width @ (1..)] = self.shape() else {
             fail!(
                 Shape,
@@ -64,7 +64,10 @@ impl Node {
             );
         };
         if height.max(width) > Bicubic::LONGEST {
-            fail!(Shape, "`f32` positions reach 2^24 rows and columns, not {height} x {width}");
+            fail!(
+                Shape,
+                "bicubic interpolation takes up to 2^24 rows and columns, not {height} x {width}"
+            );
         }
         let positions = Self::apply(Op::MakeComplex, [rows.clone(), columns.clone()])?;
         let shape: Shape = batch.iter().chain(positions.shape()).copied().collect();

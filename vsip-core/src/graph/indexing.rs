@@ -5,7 +5,7 @@ use smallvec::smallvec;
 use super::{Edge, Kind, Node, Operands};
 use crate::kernel::Split;
 use crate::layout::{Layout, check_axis, element_count};
-use crate::{DType, Literal, Result, Shape, fail};
+use crate::{Literal, Result, Shape, fail};
 
 /// A fused concatenation computes every part at every place, so more parts than this are written one
 /// by one into a buffer.
@@ -134,23 +134,5 @@ impl Node {
             start = end;
         }
         Ok(joined)
-    }
-
-    /// Replaces `axis` by the axes of the integer `places`, and reads there. Out of range gives 0.
-    pub fn gather(&self, axis: usize, places: &Self) -> Result<Self> {
-        self.check_device(places)?;
-        let shape = self.shape_indexed_by(axis, places)?;
-        if self.is_empty() {
-            return Self::constant(self.context(), Literal::zero(self.dtype()), &shape);
-        }
-        let kind = Kind::Gather { split: Split::around(self.shape(), axis) };
-        Self::pending(kind, self.dtype(), shape, smallvec![self.clone(), places.cast(DType::U64)])
-    }
-
-    /// This node's shape with that of `places` instead of `axis`.
-    pub(crate) fn shape_indexed_by(&self, axis: usize, places: &Self) -> Result<Shape> {
-        check_axis(self.shape(), axis)?;
-        let parts = [&self.shape()[..axis], places.shape(), &self.shape()[axis + 1..]];
-        Ok(parts.into_iter().flatten().copied().collect())
     }
 }

@@ -4,7 +4,9 @@ mod call;
 mod correlation;
 mod elementwise;
 mod filter;
+mod fir;
 mod fourier;
+mod gather;
 mod growth;
 mod iir;
 mod image;
@@ -25,19 +27,23 @@ pub use crate::layout::Edge;
 pub use call::Window;
 pub use correlation::{Border, Mode};
 pub use elementwise::Argument;
-pub use filter::{Filter, Method};
+pub use filter::Filter;
+pub use fir::Method;
 pub use iir::Cascade;
 pub use layer::LayerWeights;
 pub use node::Node;
 pub use reduce::Reduction;
 
 pub(crate) use call::Call;
+pub(crate) use fir::Filtering;
 pub(crate) use layer::LayerSizes;
 pub(crate) use node::{Operands, Recipe};
+pub(crate) use overlap_save::Framing;
 pub(crate) use retention::{SMALL_BYTES, Watchlist};
 pub(crate) use snapshot::{Data, Slot, Snapshot};
 
 use crate::Literal;
+use crate::check::Requirement;
 use crate::kernel::{Course, Fold, Split, Sweep, Transform};
 use crate::layout::Layout;
 use crate::op::Op;
@@ -65,12 +71,14 @@ pub(crate) enum Kind {
     Pad { split: Split, before: usize, edge: Edge },
     /// The operands end to end along an axis. None is empty.
     Concatenate { axis: usize },
-    /// `[source, places]`, where `split` is the shape of the source and the places are `u64`.
+    /// `[source, places]`, where `split` is the shape of the source. The places are integers within its axis.
     Gather { split: Split },
+    /// `[values]`, of `u64`, with 0 in place of any that breaks the requirement. That fails the reads that follow.
+    Check(Requirement),
     /// A fold of `[source]`, whose shape is `split`.
     Reduce { split: Split, fold: Fold },
-    /// `[samples, taps]`, or `[samples, taps, history]`, filtered along the last axis.
-    Fir { decimation: usize, phase: usize },
+    /// `[samples, taps]`, then the tables of overlap-save, and then any history, filtered along the last axis.
+    Fir(Box<Filtering>),
     /// `[samples, branches, phase]`, or with a `history` after them. The phase is a constant.
     Resample { down: usize },
     /// `[samples, coefficients, leaps]`, or with a `state` after them.
@@ -135,7 +143,12 @@ impl Kind {
     /// Whether its kernel can store, on the side, what the next block of a stream needs.
     #[inline]
     pub(crate) fn carries_state(&self) -> bool {
-        matches!(self, Self::Fir { .. } | Self::Resample { .. } | Self::Iir)
+        matches!(self, Self::Fir(_) | Self::Resample { .. } | Self::Iir)
+    }
+
+    /// Whether its kernel may run the output stage on values that it then corrects.
+    pub(crate) fn is_speculative(&self) -> bool {
+        matches!(self, Self::Fir(filtering) if filtering.method == Method::Guarded)
     }
 
     /// Whether it is stored by other means than a plan, and so before any plan that reads it.

@@ -18,7 +18,7 @@ enum Purpose {
 }
 
 impl Node {
-    /// Running sums of numbers along `axis`. Integers wrap, and floats are added in `f64`.
+    /// Running sums of numbers along `axis`. Integers are widened to 64 bits, and floats are added in `f64`.
     pub fn cumulative_sum(&self, axis: usize) -> Result<Self> {
         check_axis(self.shape(), axis)?;
         let (split, terms) =
@@ -29,7 +29,7 @@ impl Node {
             self.shape().into(),
             smallvec![terms],
         )?;
-        Ok(sums.cast(self.dtype()))
+        Ok(sums.cast(self.dtype().summed()))
     }
 
     /// Replaces `axis` of an integer node by how often each of `0..bins` occurs along it, as `u64`.

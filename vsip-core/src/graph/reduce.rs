@@ -11,7 +11,7 @@ use crate::{DType, Literal, Result, Shape, fail};
 /// What a reduction computes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reduction {
-    /// Of numbers. Integers wrap, and floats are added in `f64`.
+    /// Of numbers. Integers are widened to 64 bits, and floats are added in `f64`.
     Sum,
     /// Of numbers, likewise.
     Product,
@@ -38,8 +38,7 @@ pub enum Reduction {
 /// The type in which sums and products of `dtype` are kept. Wrapping makes signs immaterial.
 pub(super) fn accumulator(dtype: DType) -> DType {
     match dtype {
-        DType::I64 | DType::U64 => DType::U64,
-        _ if dtype.is_integer() => DType::U32,
+        _ if dtype.is_integer() => DType::U64,
         _ if dtype.is_complex() => DType::C64,
         _ => DType::F64,
     }
@@ -82,7 +81,7 @@ impl Node {
             fold(self.cast(if dtype == DType::F16 { DType::F32 } else { dtype }), kind, 0.0)
         };
         Ok(match reduction {
-            Reduction::Sum => self.by_parts(sum, Op::MakeComplex)?.cast(dtype),
+            Reduction::Sum => self.by_parts(sum, Op::MakeComplex)?.cast(dtype.summed()),
             Reduction::Mean => {
                 self.by_parts(|part| over(sum(part)?, split.len), Op::MakeComplex)?.cast(dtype)
             }
@@ -92,7 +91,7 @@ impl Node {
                 over(total, split.len.saturating_sub(freedom))?.cast(dtype.real())
             }
             Reduction::Product => {
-                fold(self.cast(accumulator(dtype)), Fold::Product, 1.0)?.cast(dtype)
+                fold(self.cast(accumulator(dtype)), Fold::Product, 1.0)?.cast(dtype.summed())
             }
             Reduction::Min => extreme(Fold::Min)?.cast(dtype),
             Reduction::Max => extreme(Fold::Max)?.cast(dtype),

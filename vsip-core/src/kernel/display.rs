@@ -35,6 +35,13 @@ impl fmt::Display for Anchor {
                 "fir of {} {} taps over [{}, {}], decimating by {}",
                 fir.tap_count, fir.tap_type, fir.channels, fir.len, fir.decimation
             ),
+            Self::OverlapSave(save) => write!(
+                f,
+                "{}, by {}ffts of {}",
+                Self::Fir(save.fir),
+                if save.guard.is_some() { "guarded " } else { "" },
+                save.frame_len
+            ),
             Self::Resample(Resample { channels, len, up, down, depth, tap_type, .. }) => write!(
                 f,
                 "resample [{channels}, {len}] by {up}/{down}, with {depth} {tap_type} taps a branch"
@@ -114,6 +121,9 @@ impl fmt::Display for Stage {
                 }
                 Source::Anchor(output) => writeln!(f, "anchor{output}"),
                 Source::Cast(_) => writeln!(f, "cast({operands})"),
+                Source::Check { report, .. } => {
+                    writeln!(f, "check({operands}) into buffer{report}")
+                }
                 Source::Apply { op, .. } => writeln!(f, "{}({operands})", op.row().name),
             }?;
         }

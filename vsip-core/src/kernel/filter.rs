@@ -21,6 +21,9 @@ pub struct Fir {
     pub decimation: usize,
     /// The input sample of the first output, below `len`.
     pub phase: usize,
+    /// For a convolution with zeros beyond its ends, the samples between them, which come first. Taps that meet
+    /// only zeros may then be skipped, which may change the order of summation. The decimation is 1.
+    pub signal_len: Option<usize>,
     /// The type of the input and the history: `f32`, `f64`, `c32` or `c64`.
     pub sample_type: DType,
     /// The type of the taps: real or complex, of the samples' precision.

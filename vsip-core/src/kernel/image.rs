@@ -73,10 +73,10 @@ impl Search {
     }
 }
 
-/// Catmull-Rom interpolation of images, at the `count` positions that the input stage gives as `c32`: a
+/// Catmull-Rom interpolation of images, at the `count` positions that the input stage gives as `c32` or `c64`: a
 /// row and then a column. [`Source::Anchor`](super::Source::Anchor) 0 is `f32`, over `[batch, count]`.
 ///
-/// A position is first brought into the image, and so is each tap. For a fraction `t` the weights are
+/// A position is first brought into the image, and so is each tap. For a fraction `t`, as `f32`, the weights are
 /// `((1 - t/2) t - 1/2) t`, `(3t/2 - 5/2) t² + 1`, `((2 - 3t/2) t + 1/2) t` and `(t/2 - 1/2) t²`. Products
 /// are added in order, along each row and then down, with nothing fused, so all backends agree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,6 +96,6 @@ pub struct Bicubic {
 }
 
 impl Bicubic {
-    /// Beyond this an `f32` cannot name every row and column.
+    /// The most rows, and the most columns.
     pub const LONGEST: usize = 1 << 24;
 }

@@ -9,6 +9,7 @@ mod filter;
 mod image;
 mod layer;
 mod order;
+mod overlap_save;
 
 use smallvec::SmallVec;
 
@@ -17,6 +18,7 @@ pub use filter::{Correlation, Fir, Iir, Resample, Sweep};
 pub use image::{Bicubic, Course, Search};
 pub use layer::{Channels, Layer};
 pub use order::{Find, Histogram, Scan, Sort};
+pub use overlap_save::{Guard, OverlapSave};
 
 use crate::op::Op;
 use crate::{DType, Shape, Strides};
@@ -28,12 +30,23 @@ pub struct Kernel {
     pub anchor: Anchor,
     /// Computes what the anchor reads. Absent only for [`Anchor::Map`].
     pub input: Option<Stage>,
-    /// Turns what the anchor gives into stores. Run exactly once for each flat index.
+    /// Turns what the anchor gives into stores. Run exactly once for each flat index, unless the anchor says otherwise.
     pub output: Stage,
     /// The element type of each buffer argument. A buffer is either read or written, never both.
     pub buffers: Vec<DType>,
     /// The type of each scalar argument.
     pub scalars: Vec<DType>,
+}
+
+impl Kernel {
+    /// The stages, in the order that they run.
+    pub fn stages(&self) -> impl Iterator<Item = &Stage> {
+        let between = match &self.anchor {
+            Anchor::Fft(fft) => fft.then.as_ref().map(|then| &then.0),
+            _ => None,
+        };
+        self.input.iter().chain(between).chain([&self.output])
+    }
 }
 
 /// The part of a kernel that is not elementwise.
@@ -50,6 +63,8 @@ pub enum Anchor {
     Reduce(Split, Vec<Reducer>),
     /// A decimating FIR filter.
     Fir(Fir),
+    /// The same by transforms.
+    OverlapSave(OverlapSave),
     /// A FIR filter between upsampling and decimation.
     Resample(Resample),
     /// A recursive filter.
@@ -107,9 +122,10 @@ pub struct Reducer {
 /// The folds that backends provide. The graph casts to and from the few types that they take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fold {
-    /// Of `u32` or `u64`, wrapping, or of `f64`, in blocks so that the error stays small.
+    /// Of `u64`, wrapping, or of `f64`, in blocks so that the error stays small.
     Sum,
-    /// Of `u32` or `u64`, wrapping, or of `f64` or `c64`.
+    /// Of `u64`, wrapping, or of `f64` or `c64` with the exponent kept apart, so that only the result can
+    /// overflow or underflow.
     Product,
     /// As [`Op::Minimum`], of `bool`, integers, `f32` or `f64`.
     Min,
@@ -175,7 +191,7 @@ pub struct Access {
 /// The place of an instruction in its program, and so the name of what it computes.
 pub type Value = usize;
 
-/// Instructions in single-assignment form, each after its operands, with none unused.
+/// Instructions in single-assignment form, each after its operands, with none unused but checks.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Program {
     /// `I32` if the flat indices and accesses of both stages are all below 2^30, or else `I64`.
@@ -218,6 +234,14 @@ pub enum Source {
     /// A conversion as by Rust's `as`, between two different types of `bool` (true if not zero),
     /// the integers, `f32` and `f64`; or between `f16` and `f32`.
     Cast(Value),
+    /// A `u64`, if it is below a bound. If not, it gives 0 and writes the value to a buffer of one element, which
+    /// any number of threads may do at once. Only the stage's real flat indices are checked.
+    Check {
+        /// The value, and the bound, which is a scalar.
+        operands: [Value; 2],
+        /// The buffer argument.
+        report: usize,
+    },
     /// A row of the operation table, for a type `T` whose arm has a native body.
     Apply {
         /// The row.
@@ -260,6 +284,7 @@ impl Source {
         match self {
             Self::Load { displacement, .. } => displacement.as_slice(),
             Self::Cast(value) => std::slice::from_ref(value),
+            Self::Check { operands, .. } => operands,
             Self::Apply { operands, .. } => operands,
             Self::Scalar(_) | Self::Index(_) | Self::Anchor(_) => &[],
         }

@@ -11,7 +11,7 @@ use crate::DType;
 pub struct Scan {
     /// The shape.
     pub split: Split,
-    /// `u32` or `u64`, which wrap, or `f64` or `c64`.
+    /// `u64`, which wraps, or `f64` or `c64`.
     pub dtype: DType,
 }
 

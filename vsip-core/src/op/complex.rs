@@ -7,10 +7,14 @@ pub fn swap(z: Term<'_>) -> Term<'_> {
     z.im().complex(z.re())
 }
 
-/// Scales the divisor first, so that its squared magnitude cannot overflow or vanish.
+/// Scales the divisor first, so that its squared magnitude cannot overflow or vanish. A divisor of zero gives
+/// infinities, and an infinite one zeros.
 pub fn divide<'a>(x: Term<'a>, y: Term<'a>) -> Term<'a> {
-    let scaled = y.div_real(y.re().abs().maximum(y.im().abs()));
-    (x * scaled.conj()).div_real(y.re() * scaled.re() + y.im() * scaled.im())
+    let size = y.re().abs().maximum(y.im().abs());
+    let has_direction = size.gt(size.constant(0.0)).and(size.is_finite());
+    let scaled = y.div_real(size);
+    let turned = x * scaled.conj().mul_real(scaled.norm_sqr().recip());
+    has_direction.select(turned, x).div_real(size)
 }
 
 /// Finds the larger part first, where nothing cancels, and the other from `im = 2 a b`.
@@ -26,10 +30,12 @@ pub fn sqrt(z: Term<'_>) -> Term<'_> {
     left.select(smaller, larger).complex(below.select(-rise, rise))
 }
 
-/// `exp(y ln x)`, but 1 for a zero exponent and otherwise 0 for a zero base.
+/// `exp(y ln x)`, but 1 for a zero exponent. A zero base gives 0 if the exponent's real part is positive, and
+/// otherwise what dividing by zero does.
 pub fn pow<'a>(x: Term<'a>, y: Term<'a>) -> Term<'a> {
-    let zero = x.constant(0.0);
-    y.eq(zero).select(x.constant(1.0), x.eq(zero).select(zero, (y * x.ln()).exp()))
+    let (zero, real) = (x.constant(0.0), |value| x.re().constant(value));
+    let of_zero = y.re().gt(real(0.0)).select(zero, real(f64::INFINITY).complex(real(f64::NAN)));
+    y.eq(zero).select(x.constant(1.0), x.eq(zero).select(of_zero, (y * x.ln()).exp()))
 }
 
 /// `(sinh a cosh a + j sin b cos b) / (sinh² a + cos² b)`, whose divisor cannot cancel.

@@ -3,6 +3,8 @@
 
 #![allow(missing_docs, reason = "each is the row of its name")]
 
+use crate::Complex;
+
 pub fn asinh(x: f64) -> f64 {
     let a = x.abs();
     let size =
@@ -22,6 +24,12 @@ pub fn acosh(x: f64) -> f64 {
 pub fn atanh(x: f64) -> f64 {
     let a = x.abs();
     if a > 1.0 { f64::NAN } else { (0.5 * (2.0 * a / (1.0 - a)).ln_1p()).copysign(x) }
+}
+
+/// `powc` gives 0 for zero to any power.
+pub fn complex_pow(x: Complex<f64>, y: Complex<f64>) -> Complex<f64> {
+    let has_pole = x == Complex::ZERO && y != Complex::ZERO && y.re <= 0.0;
+    if has_pole { Complex::ONE / 0.0 } else { x.powc(y) }
 }
 
 pub fn philox(counter: u64, key: u64) -> u64 {

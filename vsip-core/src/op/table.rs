@@ -67,6 +67,13 @@ macro_rules! op_table {
                 exact(), (x as i128).checked_rem(y as i128).unwrap_or(0) as T;
             float: [each(x % y), "fmod(x, y)"], exact(), x % y;
         }
+        /// Remainder that is never negative, as for an index that wraps round. For integers it is 0 if `y` is.
+        RemEuclid rem_euclid(x: T, y: T) -> T, cost 12, [Real, try_rem_euclid] {
+            signed: [formula((x % y).lt(x.constant(0.0)).select(x % y + y.abs(), x % y))], exact(),
+                (x as i128).checked_rem_euclid(y as i128).unwrap_or(0) as T;
+            unsigned: [formula(x % y)], exact(), x.checked_rem_euclid(y).unwrap_or(0);
+            float: [formula((x % y).lt(x.constant(0.0)).select(x % y + y.abs(), x % y))], exact(), x.rem_euclid(y);
+        }
         /// Negation. Integers wrap.
         Neg neg(x: T) -> T, cost 1, [] {
             int: [each(x.wrapping_neg()), "T(U(0) - U(x))"], exact(), -(x as i128) as T;
@@ -148,15 +155,16 @@ macro_rules! op_table {
             bool: [each(!x), "!x"], exact(), !x;
             int: [each(!x), "T(~x)"], exact(), !x;
         }
-        /// Shift left. The count wraps at the type's width.
+        /// Shift left. A count that is negative, or the type's width or more, shifts everything out.
         Shl shl(x: T, y: T) -> T, cost 1, [] {
-            int: [each(x.wrapping_shl(y as u32)), "T(U(x) << (y & (8 * sizeof(T) - 1)))"], exact(),
-                x << (y as i128).rem_euclid(T::BITS as i128);
+            int: [each(if y & !(T::BITS as T - 1) == 0 { x.wrapping_shl(y as u32) } else { 0 }),
+                "U(y) < 8 * sizeof(T) ? T(U(x) << y) : T(0)"], exact(), ((x as i128) << (y as u64).min(64)) as T;
         }
-        /// Shift right, keeping the sign. The count wraps at the type's width.
+        /// Shift right, keeping the sign. A count that is negative, or the type's width or more, shifts everything out.
         Shr shr(x: T, y: T) -> T, cost 1, [] {
-            int: [each(x.wrapping_shr(y as u32)), "T(x >> (y & (8 * sizeof(T) - 1)))"], exact(),
-                x >> (y as i128).rem_euclid(T::BITS as i128);
+            int: [each(if y & !(T::BITS as T - 1) == 0 { x.wrapping_shr(y as u32) } else { x >> (T::BITS - 1) >> 1 }),
+                "U(y) < 8 * sizeof(T) ? T(x >> y) : T(x >> (8 * sizeof(T) - 1) >> 1)"], exact(),
+                ((x as i128) >> (y as u64).min(64)) as T;
         }
         /// The first two words of Philox4x32-10, from which `Random` makes its values.
         Philox philox(counter: T, key: T) -> T, cost 40, [] {
@@ -325,7 +333,7 @@ macro_rules! op_table {
         Pow pow(x: T, y: T) -> T, cost 50, [Field, try_pow] {
             float: [partial(math::pow(x, y), Libm::<T>::pow(x, y)), "pow(x, y)"], ulps(4), x.powf(y);
             complex: [formula(complex::pow(x, y))],
-                ulps(16, x.powc(y).norm() * (1.0 + y.norm() * (1.0 + x.ln().norm()))), x.powc(y);
+                ulps(16, x.powc(y).norm() * (1.0 + y.norm() * (1.0 + x.ln().norm()))), reference::complex_pow(x, y);
         }
 
         // Trigonometric and hyperbolic functions.

@@ -4,10 +4,10 @@ use super::arguments::Arguments;
 use super::place::Group;
 use super::{BufferSource, Graph, Item, ItemId, ScalarSource};
 use crate::DType;
-use crate::graph::{Kind, LayerSizes};
+use crate::graph::{Filtering, Framing, Kind, LayerSizes, Method};
 use crate::kernel::{
-    Anchor, Bicubic, Correlation, Fft, Find, Fir, Histogram, Iir, Layer, Reducer, Resample, Scan,
-    Search, Sort, Stage,
+    Anchor, Bicubic, Correlation, Fft, Find, Fir, Guard, Histogram, Iir, Layer, OverlapSave,
+    Reducer, Resample, Scan, Search, Sort, Stage,
 };
 
 /// `between` is the stage in the middle of a chain of two transforms.
@@ -36,18 +36,35 @@ pub(super) fn anchor_of(
             });
             Anchor::Reduce(split, reducers.collect())
         }
-        Kind::Fir { decimation, phase } => Anchor::Fir(Fir {
-            channels: rows,
-            len,
-            tap_count: operand(1).len(),
-            decimation,
-            phase,
-            sample_type,
-            tap_type: operand(1).dtype,
-            taps: dense(item.operands[1]),
-            history: item.operands.get(2).copied().map(&mut dense),
-            next_history: item.companion.map(dense),
-        }),
+        Kind::Fir(ref filtering) => {
+            let Filtering { decimation, phase, signal_len, method } = **filtering;
+            let mut buffers = item.operands[1..].iter().copied().map(&mut dense);
+            let mut next = || buffers.next().expect("the graph has given it");
+            let (taps, spectrum) = (next(), (method != Method::Direct).then(&mut next));
+            let guard = (method == Method::Guarded).then(|| Guard {
+                gain: next(),
+                rows: next(),
+                weights: next(),
+                envelope: next(),
+            });
+            let fir = Fir {
+                channels: rows,
+                len,
+                tap_count: operand(1).len(),
+                decimation,
+                phase,
+                signal_len,
+                sample_type,
+                tap_type: operand(1).dtype,
+                taps,
+                history: buffers.next(),
+                next_history: item.companion.map(dense),
+            };
+            let Framing { len: frame_len, overlap } = Framing::of(fir.tap_count);
+            spectrum.map_or(Anchor::Fir(fir), |spectrum| {
+                Anchor::OverlapSave(OverlapSave { fir, frame_len, overlap, spectrum, guard })
+            })
+        }
         Kind::Resample { down } => Anchor::Resample(Resample {
             channels: rows,
             len,

@@ -33,6 +33,8 @@ impl<'a> Arguments<'a> {
             draft.stores.iter().flat_map(Store::operands).chain(draft.results.iter().copied());
         wanted.for_each(|value| live[value] = true);
         for (value, instruction) in drafted.iter().enumerate().rev() {
+            // A bad index is an error even where every index would read the same element.
+            live[value] |= matches!(instruction.source, Source::Check { .. });
             if live[value] {
                 instruction.source.operands().iter().for_each(|&operand| live[operand] = true);
             }
@@ -57,6 +59,10 @@ impl<'a> Arguments<'a> {
                 }
                 Source::Anchor(_) => {}
                 Source::Cast(value) => *value = renamed[*value],
+                Source::Check { operands, report } => {
+                    *operands = operands.map(|value| renamed[value]);
+                    *report = self.buffer(draft.buffers.entries[*report]);
+                }
                 Source::Apply { operands, .. } => {
                     operands.iter_mut().for_each(|v| *v = renamed[*v])
                 }
@@ -102,7 +108,7 @@ impl<'a> Arguments<'a> {
             buffers: buffers.iter().map(buffer_type).collect(),
             scalars: scalars.iter().map(scalar_type).collect(),
         };
-        Step { kernel, buffers, scalars, outputs, releases: Vec::new() }
+        Step { kernel, buffers, scalars, outputs, dependencies: Vec::new(), releases: Vec::new() }
     }
 }
 

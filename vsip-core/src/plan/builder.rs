@@ -94,6 +94,13 @@ impl Builder {
         self.emit(dtype, Source::Load { buffer, access: self.access(index), displacement })
     }
 
+    /// `value` if it is below `bound`, and otherwise 0, after reporting it.
+    pub(super) fn check(&self, value: Term<'_>, bound: usize, report: BufferSource) -> Term<'_> {
+        let operands = [value.value, self.literal(Literal::new(bound)).value];
+        let report = self.draft.borrow_mut().buffers.place_of(report);
+        self.emit(value.dtype, Source::Check { operands, report })
+    }
+
     /// Writes `value` where `condition` holds, which includes those of the restricted parts of `index`.
     pub(super) fn store(
         &self,

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::anchor::anchor_of;
 use super::arguments::Arguments;
 use super::builder::{Builder, NARROW_INDEX_LIMIT};
+use super::dependencies::dependencies;
 use super::index::Index;
 use super::place::{Placement, Side, Site};
 use super::route::{Landing, landings};
@@ -12,7 +13,7 @@ use super::{BufferSource, Graph, Item, ItemId, ScalarSource, Step};
 use crate::graph::{Destination, Edge, Kind};
 use crate::kernel::{Anchor, Scatter, Source, Split};
 use crate::op::Term;
-use crate::{DType, Literal, Shape};
+use crate::{DType, Shape};
 
 /// A stage is not split into more axes than this to save divisions.
 const MOST_AXES: usize = 6;
@@ -66,7 +67,8 @@ pub(super) fn lower(graph: &Graph, placement: &Placement, id: usize) -> Step {
     };
     let companions = group.anchors.iter().filter_map(|&anchor| graph.items[anchor].companion);
     let outputs = group.outputs.iter().copied().chain(companions).collect();
-    arguments.into_step(anchor, input, output, outputs)
+    let step = arguments.into_step(anchor, input, output, outputs);
+    Step { dependencies: dependencies(graph, placement, id, &step.buffers), ..step }
 }
 
 /// Builds a stage's stores and whatever `rest` adds, again with finer axes while that saves divisions.
@@ -190,12 +192,13 @@ impl<'a> StageWriter<'a> {
             &Kind::Gather { split } => {
                 let len = self.graph.items[item.operands[1]].len();
                 let [outer, which, inner] = builder.coordinates(index, Split { len, ..split });
-                let place = operand(1, &which)?;
-                let inside = place.lt(builder.literal(Literal::new(split.len)));
-                let safe = inside.select(place.cast(builder.index_type), builder.integer(0));
-                let middle = builder.index_of(safe, split.len);
-                let found = operand(0, &Index::flatten([&outer, &middle, &inner], split))?;
-                inside.select(found, found.constant(0.0))
+                let place = operand(1, &which)?.cast(builder.index_type);
+                let middle = builder.index_of(place, split.len);
+                operand(0, &Index::flatten([&outer, &middle, &inner], split))?
+            }
+            &Kind::Check(requirement) => {
+                let report = BufferSource::Report(id, requirement);
+                builder.check(operand(0, index)?, requirement.bound(), report)
             }
             kind if kind.is_anchor() => {
                 let group = &self.placement.groups[self.site.group];

@@ -3,6 +3,7 @@
 mod anchor;
 mod arguments;
 mod builder;
+mod dependencies;
 mod index;
 mod lower;
 mod place;
@@ -11,6 +12,7 @@ mod survey;
 
 use smallvec::SmallVec;
 
+use crate::check::Requirement;
 use crate::graph::{Destination, Kind};
 use crate::kernel::Kernel;
 use crate::{DType, Literal, Shape};
@@ -58,6 +60,8 @@ pub(crate) struct Step {
     pub(crate) scalars: Vec<ScalarSource>,
     /// The items whose buffers it allocates and fills.
     pub(crate) outputs: Vec<ItemId>,
+    /// For each output, and then for the graph's write, the buffer arguments that its elements depend on.
+    pub(crate) dependencies: Vec<Vec<usize>>,
     /// The items that no later step needs.
     pub(crate) releases: Vec<ItemId>,
 }
@@ -70,12 +74,17 @@ pub(crate) enum BufferSource {
     Window { view: ItemId, data: ItemId },
     /// The first element of the part that the graph's write changes.
     Target(ItemId),
+    /// Where a check reports a bad value.
+    Report(ItemId, Requirement),
 }
 
 impl BufferSource {
-    /// The item whose buffer it points into.
-    fn item(self) -> ItemId {
-        let (Self::Dense(item) | Self::Window { data: item, .. } | Self::Target(item)) = self;
+    /// The item whose buffer it points into, or whose check it serves.
+    pub(crate) fn item(self) -> ItemId {
+        let (Self::Dense(item)
+        | Self::Window { data: item, .. }
+        | Self::Target(item)
+        | Self::Report(item, _)) = self;
         item
     }
 }

@@ -102,6 +102,8 @@ struct Placer<'a> {
     graph: &'a Graph,
     facts: Vec<Facts>,
     uses: Vec<Vec<Use>>,
+    /// Whether a check reads each item, with no anchor in between.
+    is_checked: Vec<bool>,
     paths: FxHashMap<(Path, Turn<'a>), usize>,
     /// For each indexed path, the path that it extends, and the last turn if that can be followed back.
     turns: Vec<(Path, Option<Move>)>,
@@ -115,6 +117,7 @@ pub(super) fn place(graph: &Graph) -> Placement {
         graph,
         facts: survey(graph),
         uses: vec![Vec::new(); count],
+        is_checked: vec![false; count],
         paths: FxHashMap::default(),
         turns: Vec::new(),
         groups: Vec::new(),
@@ -170,6 +173,10 @@ impl Placer<'_> {
             }
             uses = vec![Use { site: home, path: Path::InStep }];
         }
+        let item = &self.graph.items[id];
+        if matches!(item.kind, Kind::Check(_)) || (self.is_checked[id] && !item.kind.is_anchor()) {
+            item.operands.iter().for_each(|&operand| self.is_checked[operand] = true);
+        }
         for used in uses {
             self.pass_down(id, used);
         }
@@ -184,9 +191,12 @@ impl Placer<'_> {
             return false;
         }
         if let Some(anchor) = facts.anchor.filter(|&anchor| facts.spill || anchor == id) {
+            // A check must not see elements that are then dropped or overwritten.
+            let is_checked = self.is_checked[id];
             let fusible = match *uses {
+                _ if is_checked && self.graph.items[anchor].kind.is_speculative() => false,
                 [Use { site, path: Path::InStep }] => self.can_anchor(site, anchor),
-                [Use { site, path }] => self.can_route(site, path, anchor),
+                [Use { site, path }] => !is_checked && self.can_route(site, path, anchor),
                 _ => false,
             };
             if !fusible {

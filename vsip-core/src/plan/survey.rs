@@ -20,7 +20,7 @@ pub(super) fn reads_in_step(graph: &Graph, item: ItemId, operand: ItemId) -> boo
     let item = &graph.items[item];
     item.len() == graph.items[operand].len()
         && match &item.kind {
-            Kind::Apply(_) | Kind::ApplyScalar { .. } | Kind::Cast => true,
+            Kind::Apply(_) | Kind::ApplyScalar { .. } | Kind::Cast | Kind::Check(_) => true,
             Kind::View(layout) => layout.is_contiguous(),
             Kind::Gather { .. } => operand != item.operands[0],
             _ => false,

@@ -142,6 +142,7 @@ impl Outlet {
         let source = oldest.source.take().expect("it is held until it has arrived");
         assert_eq!(T::DTYPE, source.dtype());
         self.arrived.extend(self.in_flight.pop_front());
+        source.buffer().map_or(Ok(()), |buffer| source.context().verify_downloaded(buffer))?;
         let parcel = self.arrived.last_mut().expect("it has just been put there");
         // SAFETY: the download has put that many elements there, and the port stays idle while borrowed.
         Ok(Some((&parcel.shape, unsafe {

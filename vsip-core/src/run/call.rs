@@ -1,35 +1,34 @@
 //! Runs a routine, once its inputs are stored.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex};
 
-use rustc_hash::FxHashMap;
-
+use super::cache::Cache;
 use super::evaluate_all;
 use crate::backend::{Address, Arguments, Launcher, NOWHERE};
 use crate::graph::{Call, Node};
-use crate::memory::{Buffer, lock};
+use crate::memory::Buffer;
 use crate::routine::Routine;
 use crate::{Context, Result};
 
-/// The most routines that the cache holds before it starts afresh.
-const CACHE_CAPACITY: usize = 1024;
+/// An allowance for a routine and its launcher, apart from any source text.
+const ROUTINE_BYTES: usize = 4096;
 
-#[derive(Default)]
-pub(crate) struct RoutineCache(Mutex<FxHashMap<Routine, Arc<dyn Launcher>>>);
+pub(crate) type RoutineCache = Cache<Routine, dyn Launcher>;
 
-impl RoutineCache {
-    fn prepare(&self, context: &Context, routine: &Routine) -> Result<Arc<dyn Launcher>> {
-        if let Some(launcher) = lock(&self.0).get(routine) {
-            return Ok(launcher.clone());
-        }
-        let launcher: Arc<dyn Launcher> = context.backend.prepare_routine(routine)?.into();
-        let mut launchers = lock(&self.0);
-        if launchers.len() >= CACHE_CAPACITY {
-            launchers.clear();
-        }
-        Ok(launchers.entry(routine.clone()).or_insert(launcher).clone())
+fn prepare(context: &Context, routine: &Routine) -> Result<Arc<dyn Launcher>> {
+    if let Some(launcher) = context.routines.get(routine) {
+        return Ok(launcher);
     }
+    context.bound_caches();
+    let launcher: Arc<dyn Launcher> = context.backend.prepare_routine(routine)?.into();
+    let text = match routine {
+        Routine::Custom(custom) => custom.code.0.cuda.len(),
+        Routine::Linalg(_) => 0,
+    };
+    // The launcher has a copy of the text.
+    context.routines.insert(routine.clone(), launcher.clone(), ROUTINE_BYTES + 2 * text);
+    Ok(launcher)
 }
 
 impl Node {
@@ -41,7 +40,7 @@ impl Node {
             return Ok(());
         }
         evaluate_all(&inputs)?;
-        let launcher = context.routines.prepare(context, &call.routine)?;
+        let launcher = prepare(context, &call.routine)?;
         let allocate = |(dtype, shape): &(crate::DType, crate::Shape)| {
             context.pool.allocate(shape.iter().product::<usize>() * dtype.size())
         };
@@ -62,7 +61,10 @@ impl Node {
         }?;
         counters.launches.fetch_add(1, Relaxed);
 
+        let verdicts = inputs.iter().filter_map(|input| input.buffer()?.taint.get());
+        let verdict = context.join_verdicts(verdicts);
         for (position, buffer) in filled.into_iter().enumerate() {
+            buffer.taint.set(verdict.clone());
             if let Some(node) = call.output(position).filter(|node| !node.is_empty()) {
                 node.store(buffer);
             }

@@ -1,19 +1,20 @@
 //! Binds a cached plan to a snapshot's buffers and scalars, and launches its kernels.
 
 use std::cell::Cell;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex};
 
-use rustc_hash::FxHashMap;
-
+use super::cache::Cache;
 use crate::backend::{Address, Arguments, Launcher};
-use crate::graph::{Data, Kind, Node, Snapshot};
-use crate::memory::{Buffer, lock};
+use crate::check::{Report, Verdict};
+use crate::graph::{Data, Kind, Snapshot};
+use crate::memory::Buffer;
 use crate::plan::{BufferSource, ItemId, ScalarSource, Step, plan};
 use crate::{Context, Literal, Result};
 
-/// The most items, over all its graphs, that the cache holds before it starts afresh.
-const CACHE_CAPACITY: usize = 1 << 15;
+/// Allowances for a kernel and for each of its instructions, in a plan and in its launcher together.
+const KERNEL_BYTES: usize = 4096;
+const INSTRUCTION_BYTES: usize = 512;
 
 thread_local! {
     static PLANS_MADE: Cell<u64> = const { Cell::new(0) };
@@ -24,55 +25,33 @@ pub fn plans_made() -> u64 {
     PLANS_MADE.get()
 }
 
-struct Prepared {
+pub(crate) struct Prepared {
     steps: Vec<(Step, Box<dyn Launcher>)>,
     /// The items that are computed without being stored.
     fused: Vec<ItemId>,
 }
 
 /// Plans by the structure of their graphs.
-#[derive(Default)]
-pub(crate) struct PlanCache(Mutex<Plans>);
+pub(crate) type PlanCache = Cache<Box<[usize]>, Prepared>;
 
-#[derive(Default)]
-struct Plans {
-    by_key: FxHashMap<Box<[usize]>, Arc<Prepared>>,
-    items: usize,
-}
-
-impl PlanCache {
-    #[inline]
-    fn get(&self, key: &[usize]) -> Option<Arc<Prepared>> {
-        lock(&self.0).by_key.get(key).cloned()
+#[cold]
+fn prepare(context: &Context, snapshot: &Snapshot, key: &[usize]) -> Result<Arc<Prepared>> {
+    context.counters.plans.fetch_add(1, Relaxed);
+    PLANS_MADE.set(PLANS_MADE.get() + 1);
+    context.bound_caches();
+    let (graph, mut steps, mut bytes) = (snapshot.graph(), Vec::new(), 3 * size_of_val(key));
+    let mut is_fused: Vec<bool> = graph.items.iter().map(|item| item.kind.is_computed()).collect();
+    for step in plan(&graph) {
+        step.outputs.iter().for_each(|&item| is_fused[item] = false);
+        let instructions = step.kernel.stages().map(|stage| stage.program.instructions.len());
+        bytes += KERNEL_BYTES + INSTRUCTION_BYTES * instructions.sum::<usize>();
+        let launcher = context.backend.prepare(&step.kernel)?;
+        steps.push((step, launcher));
     }
-
-    #[cold]
-    fn prepare(
-        &self,
-        context: &Context,
-        snapshot: &Snapshot,
-        key: &[usize],
-    ) -> Result<Arc<Prepared>> {
-        context.counters.plans.fetch_add(1, Relaxed);
-        PLANS_MADE.set(PLANS_MADE.get() + 1);
-        let (graph, mut steps) = (snapshot.graph(), Vec::new());
-        let mut is_fused: Vec<bool> =
-            graph.items.iter().map(|item| item.kind.is_computed()).collect();
-        for step in plan(&graph) {
-            step.outputs.iter().for_each(|&item| is_fused[item] = false);
-            let launcher = context.backend.prepare(&step.kernel)?;
-            steps.push((step, launcher));
-        }
-        let fused = (0..is_fused.len()).filter(|&item| is_fused[item]).collect();
-        let prepared = Arc::new(Prepared { steps, fused });
-        let mut plans = lock(&self.0);
-        if plans.items > CACHE_CAPACITY {
-            *plans = Plans::default();
-        }
-        plans.items += graph.items.len();
-        plans.by_key.insert(key.into(), prepared.clone());
-        Ok(prepared)
-    }
+    let fused = (0..is_fused.len()).filter(|&item| is_fused[item]).collect();
+    let prepared = Arc::new(Prepared { steps, fused });
+    context.plans.insert(key.into(), prepared.clone(), bytes);
+    Ok(prepared)
 }
 
 /// The lists that an evaluation needs, kept from one to the next so that small ones allocate little.
@@ -106,9 +85,9 @@ impl Workspace {
         }
         snapshot.add_companions();
         snapshot.write_key(&mut self.key);
-        let prepared = match context.plans.get(&self.key) {
+        let prepared = match context.plans.get(&self.key[..]) {
             Some(prepared) => prepared,
-            None => context.plans.prepare(context, snapshot, &self.key)?,
+            None => prepare(context, snapshot, &self.key)?,
         };
         prepared.fused.iter().for_each(|&item| snapshot.slots[item].node.count_evaluation());
         for (position, (step, launcher)) in prepared.steps.iter().enumerate() {
@@ -126,11 +105,23 @@ impl Workspace {
         for &item in &step.outputs {
             outputs.push(context.pool.allocate(snapshot.slots[item].node.bytes())?);
         }
+        let (mut reports, mut is_tainted) = (Vec::new(), false);
         buffers.clear();
-        buffers.extend(step.buffers.iter().map(|&source| {
+        for &source in &step.buffers {
             let output = step.outputs.iter().position(|&item| source == BufferSource::Dense(item));
-            output.map_or_else(|| snapshot.address(source), |output| outputs[output].address())
-        }));
+            buffers.push(match (source, output) {
+                (_, Some(output)) => outputs[output].address(),
+                (BufferSource::Report(_, requirement), _) => {
+                    reports.push(context.open_report(requirement)?);
+                    reports[reports.len() - 1].address()
+                }
+                _ => {
+                    let (buffer, offset) = snapshot.place(source);
+                    is_tainted |= buffer.taint.is_set();
+                    buffer.address().wrapping_add(offset)
+                }
+            });
+        }
         scalars.clear();
         scalars.extend(step.scalars.iter().map(|&source| snapshot.scalar(source)));
         let (pool, counters) = (&context.pool, &context.counters);
@@ -139,6 +130,9 @@ impl Workspace {
         // newly allocated or a target whose only holder is waiting for this call.
         unsafe { launcher.launch(&Arguments { buffers, scalars, pool, counters }) }?;
         counters.launches.fetch_add(1, Relaxed);
+        if is_tainted || !reports.is_empty() {
+            snapshot.pass_on_verdicts(context, step, reports, outputs);
+        }
         for (&item, buffer) in step.outputs.iter().zip(outputs.drain(..)) {
             snapshot.slots[item].node.store(buffer);
         }
@@ -147,27 +141,43 @@ impl Workspace {
 }
 
 impl Snapshot {
-    #[inline]
-    fn address(&self, source: BufferSource) -> Address {
-        let (node, offset) = self.place(source);
-        node.buffer().expect("a plan stores before it reads").address().wrapping_add(offset)
+    /// Taints what `step` has written with the checks that it depends on: its own, and those of its inputs.
+    fn pass_on_verdicts(
+        &self,
+        context: &Context,
+        step: &Step,
+        reports: Vec<Report<'_>>,
+        outputs: &[Buffer],
+    ) {
+        let mut reports = reports.into_iter();
+        let verdict = |&source: &BufferSource| match source {
+            BufferSource::Report(..) => reports.next().and_then(Report::into_verdict),
+            BufferSource::Dense(item) if step.outputs.contains(&item) => None,
+            _ => self.place(source).0.taint.get(),
+        };
+        let verdicts: Vec<Option<Arc<Verdict>>> = step.buffers.iter().map(verdict).collect();
+        let target = step.buffers.iter().filter(|source| matches!(source, BufferSource::Target(_)));
+        let written = outputs.iter().chain(target.map(|&source| self.place(source).0));
+        for (buffer, arguments) in written.zip(&step.dependencies) {
+            let own = arguments.iter().filter_map(|&argument| verdicts[argument].clone());
+            buffer.taint.set(context.join_verdicts(own));
+        }
     }
 
-    /// A node, and an offset into its buffer in bytes, which wraps.
+    /// A stored buffer, and an offset into it in bytes, which wraps.
     #[inline]
-    fn place(&self, source: BufferSource) -> (&Node, usize) {
-        let (item, offset) = match (source, &self.write) {
-            (BufferSource::Dense(item), _) => (item, 0),
-            (BufferSource::Window { view, data }, _) => match self.slots[view].node.kind() {
-                Kind::View(layout) => (data, layout.offset),
+    fn place(&self, source: BufferSource) -> (&Buffer, usize) {
+        let offset = match (source, &self.write) {
+            (BufferSource::Window { view, .. }, _) => match self.slots[view].node.kind() {
+                Kind::View(layout) => layout.offset,
                 _ => unreachable!("a window is a view"),
             },
-            (BufferSource::Target(item), write) => {
-                (item, write.as_ref().map_or(0, |write| write.1))
-            }
+            (BufferSource::Target(_), Some(write)) => write.1,
+            _ => 0,
         };
-        let node = &self.slots[item].node;
-        (node, (offset * node.dtype().size() as isize).cast_unsigned())
+        let node = &self.slots[source.item()].node;
+        let buffer = node.buffer().expect("a plan stores before it reads");
+        (buffer, (offset * node.dtype().size() as isize).cast_unsigned())
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! Evaluation: takes a snapshot of the graph, finds its plan, and runs that on the device.
 
+mod cache;
 mod call;
 mod claims;
 mod execute;

@@ -101,7 +101,8 @@ impl Node {
         let buffer = self.buffer().expect("the caller has evaluated it");
         self.context().counters.note_transfer();
         // SAFETY: the range was checked above, and a stored buffer is fully written.
-        unsafe { self.context().backend.download(buffer.address() + start, target) }
+        unsafe { self.context().backend.download(buffer.address() + start, target) }?;
+        self.context().verify_downloaded(buffer)
     }
 
     /// Stores the elements of `source`, which is on another device.

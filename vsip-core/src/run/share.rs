@@ -60,16 +60,26 @@ impl Node {
     /// The memory of this stored node from element `first` on.
     fn borrowed_buffer(&self, first: usize) -> Buffer {
         let (buffer, offset) = (self.buffer().expect("it is stored"), first * self.dtype().size());
-        buffer
+        let borrowed = buffer
             .share(offset)
-            .unwrap_or_else(|| self.context().pool.borrow(buffer.address() + offset, self.clone()))
+            .unwrap_or_else(|| self.context().pool.borrow(buffer.address() + offset, self.clone()));
+        borrowed.taint.set(buffer.taint.get());
+        borrowed
+    }
+
+    /// The address of its elements, or `empty` if it has none. Other code may trust them, so it fails if they
+    /// depend on a check that failed.
+    #[inline]
+    fn verified_address(&self, empty: Address) -> Result<Address> {
+        let Some(buffer) = self.buffer() else { return Ok(empty) };
+        self.context().verify(buffer).map(|()| buffer.address())
     }
 
     /// Calls `reader` with the address of the elements, once the work that makes them has been issued.
     /// An empty node has the address 0.
     pub fn lend<R>(&self, reader: impl FnOnce(Address) -> Result<R>) -> Result<R> {
         let held = self.alias()?;
-        reader(held.buffer().map_or(0, Buffer::address))
+        reader(held.verified_address(0)?)
     }
 
     /// Like [`lend`](Self::lend), for code that writes. If anything else can see the elements, they are
@@ -79,7 +89,7 @@ impl Node {
             return writer(0);
         }
         self.make_exclusive()?;
-        writer(self.buffer().expect("it is stored").address())
+        writer(self.verified_address(0)?)
     }
 
     /// Evaluates it, and gives the elements where they lie, which must be in the host's memory.
@@ -89,9 +99,10 @@ impl Node {
         if self.buffer().is_none() {
             evaluate_all(std::slice::from_ref(self))?;
         }
+        let first = self.verified_address(NOWHERE)? as *const T;
         // SAFETY: the buffer is on the host, and holds that many elements of this type. It stays as long
         // as the node, and is written only through a handle that is borrowed mutably and alone.
-        Ok(unsafe { std::slice::from_raw_parts(self.host_address() as *const T, self.len()) })
+        Ok(unsafe { std::slice::from_raw_parts(first, self.len()) })
     }
 
     /// Like [`host_slice`](Self::host_slice), for writing. Other holders keep the old value.
@@ -109,12 +120,7 @@ impl Node {
         if !self.is_exclusive() && !self.is_empty() {
             self.make_exclusive()?;
         }
-        Ok(self.host_address() as *mut T)
-    }
-
-    #[inline]
-    fn host_address(&self) -> Address {
-        self.buffer().map_or(NOWHERE, Buffer::address)
+        Ok(self.verified_address(NOWHERE)? as *mut T)
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! Writes into part of an array: in place when nobody else can tell, and otherwise into a copy.
 
 use super::{evaluate_all, run};
-use crate::graph::{Data, Destination, Kind, Node, Operands, Recipe, SMALL_BYTES, Snapshot};
+use crate::graph::{Data, Destination, Edge, Kind, Node, Operands, Recipe, SMALL_BYTES, Snapshot};
 use crate::kernel::Split;
 use crate::layout::Layout;
 use crate::plan::Write;
@@ -48,16 +48,37 @@ impl Node {
         Ok(())
     }
 
-    /// The inverse of [`gather`](Self::gather). Places out of range are dropped, and of equal places
-    /// the last wins.
+    /// The inverse of [`gather`](Self::gather). Of equal places the last wins, and one that is out of range fails
+    /// the later reads of this node.
     pub fn scatter(&mut self, axis: usize, places: &Self, value: Self) -> Result<()> {
-        self.check_device(places)?;
         let value = self.conform(value, &self.shape_indexed_by(axis, places)?)?;
-        if !value.is_empty() && !self.is_empty() {
-            let destination = Destination::Places(Split::around(self.shape(), axis));
-            self.write_or_defer(destination, value, Some(places.cast(DType::U64)));
+        if !value.is_empty() {
+            self.scatter_at(axis, places.checked_index(axis, self.indexable_len(axis)?)?, value);
         }
         Ok(())
+    }
+
+    /// The inverse of [`gather_with`](Self::gather_with). A constant edge drops the values that are out of range.
+    pub fn scatter_with(
+        &mut self,
+        axis: usize,
+        places: &Self,
+        value: Self,
+        edge: Edge,
+    ) -> Result<()> {
+        let value = self.conform(value, &self.shape_indexed_by(axis, places)?)?;
+        match edge {
+            _ if value.is_empty() => {}
+            Edge::Constant if self.is_empty() => {}
+            Edge::Constant => self.scatter_at(axis, places.clone(), value),
+            _ => self.scatter_at(axis, places.confined(self.indexable_len(axis)?, edge)?, value),
+        }
+        Ok(())
+    }
+
+    fn scatter_at(&mut self, axis: usize, places: Self, value: Self) {
+        let destination = Destination::Places(Split::around(self.shape(), axis));
+        self.write_or_defer(destination, value, Some(places.cast(DType::U64)));
     }
 
     fn conform(&self, value: Self, shape: &[usize]) -> Result<Self> {

@@ -26,6 +26,7 @@ use vsip_core::backend::Launcher;
 use vsip_core::kernel::{Anchor, Kernel};
 
 use crate::level::Level;
+pub use fir::filter_costs;
 
 /// A launcher that can list its steps.
 pub trait Listed: Launcher + fmt::Display {}
@@ -51,6 +52,7 @@ pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
         }
         Anchor::Layer(layer) => Box::new(layer::Convolver::new(*layer, input(), output, level)),
         Anchor::Fir(fir) => Box::new(fir::Filter::new(*fir, input(), output, level)),
+        Anchor::OverlapSave(save) => fir::by_transforms(save, input(), output, level),
         Anchor::Fft(fft) if fft.dtype == DType::C32 => {
             Box::new(fft::Fourier::<f32>::new(fft, input(), output, level))
         }

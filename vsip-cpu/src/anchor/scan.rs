@@ -35,7 +35,7 @@ pub fn compile(scan: &Scan, input: &Stage, output: &Stage, level: Level) -> Box<
     if split.inner <= CHUNK {
         stages = stages.read_in_order();
     }
-    match_class!([U32: u32, U64: u64, F64: f64, C64: Complex<f64>], dtype, T => {
+    match_class!([U64: u64, F64: f64, C64: Complex<f64>], dtype, T => {
         Box::new(Summation::<T>::new(split, stages, level)) as Box<dyn Listed>
     })
     .expect("the graph casts to a type that a scan takes")
@@ -62,7 +62,6 @@ macro_rules! terms {
 }
 
 terms! {
-    u32: 0, u32::wrapping_add;
     u64: 0, u64::wrapping_add;
     f64: -0.0, std::ops::Add::add;
     Complex<f64>: Complex::new(-0.0, -0.0), std::ops::Add::add;

@@ -14,7 +14,7 @@ pub trait Float:
 {
     /// The signed integer of the same width.
     type Bits: Copy
-        + PartialEq
+        + Ord
         + From<i32>
         + BitAnd<Output = Self::Bits>
         + BitOr<Output = Self::Bits>

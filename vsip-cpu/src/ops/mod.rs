@@ -2,6 +2,7 @@
 
 mod cast;
 mod chain;
+mod check;
 mod divide;
 mod elementwise;
 mod multiply_add;
@@ -9,6 +10,7 @@ mod table;
 
 pub use cast::{cast, fill};
 pub use chain::{Chain, Link, MOST_LINKS, Operation};
+pub use check::Check;
 pub use elementwise::{Body, Operands, Uniformity};
 pub use multiply_add::MultiplyAdd;
 pub use table::apply;

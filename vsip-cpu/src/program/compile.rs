@@ -93,7 +93,7 @@ fn work(stage: &Stage) -> usize {
     let instruction_work = |instruction: &Instruction| {
         let additions = match instruction.source {
             Source::Scalar(_) | Source::Anchor(_) => 0,
-            Source::Index(_) | Source::Cast(_) => 1,
+            Source::Index(_) | Source::Cast(_) | Source::Check { .. } => 1,
             Source::Load { displacement: None, .. } => MEMORY_WORK,
             Source::Load { .. } => 4 * MEMORY_WORK,
             Source::Apply { op, .. } => op.row().cost as usize,
@@ -123,7 +123,10 @@ impl<'a> Compiler<'a> {
                 Source::Index(access) | Source::Load { access, .. } => {
                     !program.walks[access].is_constant()
                 }
-                Source::Scalar(_) | Source::Cast(_) | Source::Apply { .. } => false,
+                Source::Scalar(_)
+                | Source::Cast(_)
+                | Source::Check { .. }
+                | Source::Apply { .. } => false,
             };
             is_uniform.push(!varies && source.operands().iter().all(|&value| is_uniform[value]));
         }
@@ -173,6 +176,9 @@ impl<'a> Compiler<'a> {
             Source::Cast(from) => {
                 let body = ops::cast(self.dtype(from), dtype, level);
                 self.compute(value, "cast", &[from], |_| body)
+            }
+            Source::Check { operands, report } => {
+                Action::Check { operands, report, run: level.compile::<ops::Check>() }
             }
             Source::Apply { op, on, ref operands } => {
                 let body = |uniform| ops::apply(op, on, uniform, level);

@@ -38,6 +38,7 @@ impl Program {
             Action::Gather { place, displacement, .. } => {
                 format!("{} displaced by v{displacement}", self.describe(*place))
             }
+            Action::Check { operands, .. } => format!("check({})", names(operands)),
             Action::Chain(chain) => chain.to_string(),
             Action::Compute { name, operands, .. } => format!("{name}({})", names(operands)),
         };

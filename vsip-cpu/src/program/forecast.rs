@@ -223,6 +223,7 @@ impl Forecast {
     fn runs(&self, step: &Step) -> bool {
         match step.shortcut {
             Some((Shortcut::Store { condition: Some(condition), .. }, _)) => self.holds(condition),
+            _ if matches!(step.action, Action::Check { .. }) => true,
             _ => self.is_needed[step.slot] || step.is_store() || step.store.is_some(),
         }
     }

@@ -184,6 +184,13 @@ impl<'a> Frame<'a> {
                     (body.run)(&Operands { target, sources, len: strip.len() });
                     target
                 }
+                &Action::Check { operands: [value, bound], report, run } => {
+                    let report = self.arguments.buffers[report] as *const u8;
+                    let sources = [*self.slot(value), *self.slot(bound), report];
+                    let target = self.target(step, strip);
+                    run(&Operands { target, sources, len: strip.len() });
+                    target
+                }
                 Action::Chain(chain) => {
                     let target = self.target(step, strip);
                     chain.run(target, self.slot(0).cast(), strip.len());

@@ -17,7 +17,8 @@ use smallvec::{SmallVec, smallvec};
 use vsip_core::DType;
 
 use crate::access::{Gatherer, Indexer, Mover, Panel, Scatterer, Walk};
-use crate::ops::{Body, Chain};
+use crate::level::Compiled;
+use crate::ops::{Body, Chain, Operands};
 use forecast::{Forecaster, Shortcut};
 
 /// No program's strips are shorter, unless its whole stage is.
@@ -115,6 +116,11 @@ enum Action {
         operands: SmallVec<[Slot; 3]>,
     },
     Chain(Chain),
+    Check {
+        operands: [Slot; 2],
+        report: usize,
+        run: Compiled<Operands>,
+    },
     Store {
         place: Place,
         mover: Mover,
@@ -144,6 +150,7 @@ impl Step {
         match &self.action {
             &Action::Gather { displacement, .. } => smallvec![displacement],
             Action::Compute { operands, .. } => operands.clone(),
+            Action::Check { operands, .. } => operands[..].into(),
             Action::Chain(chain) => chain.operands().into(),
             Action::Store { .. } | Action::Collect { .. } => smallvec![self.slot],
             &Action::Scatter { displacement, condition, .. } => {

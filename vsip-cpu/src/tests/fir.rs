@@ -49,6 +49,7 @@ impl<T: Float + Default> Problem<T> {
         let [channels, len, tap_count, decimation] = sizes;
         let (phase, history, next_history) = (decimation.min(len) / 2, Some(2), Some(3));
         let fir = Fir {
+            signal_len: None,
             channels,
             len,
             tap_count,

@@ -54,7 +54,7 @@ fn check<T: Element>(term: impl Fn(f64) -> T, add: impl Fn(T, T) -> T) {
 
 #[test]
 fn running_sums_match_a_plain_loop() {
-    check(|x| x.to_bits() as u32, u32::wrapping_add);
+    check(f64::to_bits, u64::wrapping_add);
     check(f64::to_bits, u64::wrapping_add);
     // Sums of small integers are exact.
     check(|x| (x * 100.0).round(), |a, b| a + b);

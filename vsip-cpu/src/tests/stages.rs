@@ -16,6 +16,7 @@ fn pass_through(
     let (sample_type, tap_type, history, next_history) = (DType::F64, DType::F64, None, None);
     let len = input.element_count();
     let fir = Fir {
+        signal_len: None,
         channels: 1,
         len,
         tap_count: 1,

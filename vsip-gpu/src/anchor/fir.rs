@@ -33,7 +33,20 @@ impl History {
     }
 }
 
-pub fn schedule(fir: &Fir, input: &Stage, output: &Stage) -> Schedule {
+/// The outputs that a launch sums.
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    All,
+    /// Only the history is kept.
+    None,
+    /// Those whose bits are set, at this offset in the scratch memory, with so many words for each channel.
+    Doubted {
+        offset: usize,
+        words: usize,
+    },
+}
+
+pub fn schedule(fir: &Fir, wanted: Wanted, input: &Stage, output: &Stage) -> Schedule {
     let Fir { channels, len, tap_count, .. } = *fir;
     let outputs = fir.outputs();
     // Beyond both the block and the taps all decimations act alike, and this one fits an index.
@@ -63,14 +76,22 @@ pub fn schedule(fir: &Fir, input: &Stage, output: &Stage) -> Schedule {
     let block_channels = channels.min(block_teams / teams).min(channels_that_fit);
 
     let stretches = outputs.div_ceil(stretch_len);
-    let filter_blocks = channels.div_ceil(block_channels) * stretches;
+    let filter_blocks = match wanted {
+        Wanted::None => 0,
+        _ => channels.div_ceil(block_channels) * stretches,
+    };
 
     let mut geometry = Parameters::new(index_type(input, channels * tap_count));
     let (before, after) = (fir.history, fir.next_history);
     let history = History { before, after, channels, len, kept: tap_count - 1 };
     let blocks = history.append_to(&mut geometry, filter_blocks, threads);
+    geometry.buffer(Some(fir.taps));
+    match wanted {
+        Wanted::Doubted { offset, words } => geometry.scratch_at(offset).indices([words]),
+        _ => geometry.buffer(None).indices([0]),
+    };
     geometry
-        .buffer(Some(fir.taps))
+        .indices([fir.signal_len.unwrap_or(0)])
         .indices([channels, len, outputs, tap_count, decimation, fir.phase])
         .indices([phases, taps_per_phase, depth, block_channels])
         .divisors([slices, stretches, teams, rows, stretch_len]);

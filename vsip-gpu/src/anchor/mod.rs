@@ -9,6 +9,7 @@ mod histogram;
 mod iir;
 mod layer;
 mod map;
+mod overlap_save;
 mod reduce;
 mod resample;
 mod scan;
@@ -21,6 +22,7 @@ mod tests;
 
 use smallvec::SmallVec;
 use vsip_core::DType;
+use vsip_core::backend::FilterCosts;
 use vsip_core::kernel::{Anchor, Kernel, Source, Stage};
 
 pub use fft::Passes;
@@ -56,6 +58,12 @@ impl Limits {
         };
         Self { shared_bytes: shared_kibibytes << 10, multiprocessors: 100 }
     }
+
+    /// As measured on an H100. A launch takes about as long on any GPU, while the sums that fit in it grow with its size.
+    pub fn filter_costs(self) -> FilterCosts {
+        let launch = 8e5 * self.multiprocessors as f64;
+        FilterCosts { point: 300.0, launch, min_outputs: 1536 * self.multiprocessors }
+    }
 }
 
 pub struct Schedule {
@@ -88,9 +96,13 @@ impl Scratch {
     }
 }
 
-pub fn schedule(kernel: &Kernel, limits: Limits) -> Schedule {
+/// What runs `kernel`, in order. The schedules share one piece of scratch memory.
+pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
     let input = || kernel.input.as_ref().expect("every anchor but a map has an input stage");
-    match &kernel.anchor {
+    let schedule = match &kernel.anchor {
+        Anchor::OverlapSave(save) => {
+            return overlap_save::schedules(save, input(), &kernel.output, limits);
+        }
         Anchor::Map => map::schedule(&kernel.output),
         Anchor::Reduce(split, reducers) => {
             reduce::schedule(*split, reducers, input(), &kernel.output)
@@ -102,7 +114,7 @@ pub fn schedule(kernel: &Kernel, limits: Limits) -> Schedule {
         Anchor::Search(search) => search::schedule(search, input(), &kernel.output),
         Anchor::Bicubic(bicubic) => bicubic::schedule(bicubic, input(), &kernel.output),
         Anchor::Layer(layer) => layer::schedule(layer, input(), &kernel.output),
-        Anchor::Fir(fir) => fir::schedule(fir, input(), &kernel.output),
+        Anchor::Fir(fir) => fir::schedule(fir, fir::Wanted::All, input(), &kernel.output),
         Anchor::Fft(fft) => fft::schedule(fft, input(), &kernel.output, limits),
         Anchor::Iir(iir) => iir::schedule(iir, input(), &kernel.output),
         Anchor::Scan(scan) => scan::schedule(scan, input(), &kernel.output),
@@ -112,7 +124,8 @@ pub fn schedule(kernel: &Kernel, limits: Limits) -> Schedule {
         Anchor::Sort(sort) => sort::schedule(sort, input(), &kernel.output),
         Anchor::Find(find) => find::schedule(find, input(), &kernel.output),
         Anchor::Scatter(scatter) => scatter::schedule(scatter, &kernel.output),
-    }
+    };
+    vec![schedule]
 }
 
 /// The index type of `stage`, widened if the anchor has `reach` elements of its own to address.
@@ -143,6 +156,7 @@ fn cost(stage: &Stage) -> usize {
     let cost = |source: &Source| match source {
         Source::Apply { op, .. } => op.row().cost as usize,
         Source::Load { .. } | Source::Index(_) => 4,
+        Source::Check { .. } => 2,
         Source::Cast(_) => 1,
         Source::Scalar(_) | Source::Anchor(_) => 0,
     };

@@ -5,17 +5,20 @@ use std::ptr;
 use std::sync::Arc;
 
 use cudarc::driver::result;
-use cudarc::driver::sys::CUstream;
+use cudarc::driver::sys::{CUcontext, CUstream};
 use vsip_core::backend::Address;
 use vsip_core::memory::Pool;
-use vsip_core::{DType, ErrorKind, Result, fail};
+use vsip_core::{DType, Result, fail};
 
 use super::api;
 use super::library::CUFFT;
+use super::stream;
 use crate::engine::Batch;
 
-/// Each plan keeps tables on the device, outside the pool.
-const MOST_PLANS: usize = 16;
+/// An allowance for a plan's code and small tables, whose size cuFFT does not tell.
+const PLAN_BYTES: usize = 2 << 20;
+/// cuFFT has no butterflies for larger primes, and turns such a transform into a convolution.
+const MAX_RADIX: usize = 127;
 /// The most points in one call, unless a line has more. That bounds the work area, and keeps clear
 /// of the sizes at which cuFFT refuses lengths with large factors.
 const MOST_POINTS: usize = 1 << 26;
@@ -45,34 +48,38 @@ api! {
     destroy = "cufftDestroy"(Handle);
 }
 
-/// The library, with the plans of one stream. A plan serves one thread at a time.
+/// The library, on one stream.
+#[derive(Clone)]
 pub struct Cufft {
-    api: Api,
-    /// The most recently used is last.
-    plans: Vec<Plan>,
+    api: Arc<Api>,
+    context: stream::Handle<CUcontext>,
+    stream: stream::Handle<CUstream>,
 }
 
-#[derive(Clone, Copy)]
+/// One of the pool's tables. The pool holds the device, so the stream outlives it.
 struct Plan {
-    batch: Batch,
+    library: Cufft,
     handle: Handle,
     work_bytes: usize,
 }
 
 impl Cufft {
     /// The first cuFFT that a driver for CUDA `driver_major` can run.
-    pub fn find(driver_major: i32) -> Result<Self> {
-        CUFFT.find(driver_major, Api::load).map(|(_, api)| Self { api, plans: Vec::new() })
+    pub fn find(
+        driver_major: i32,
+        context: stream::Handle<CUcontext>,
+        stream: stream::Handle<CUstream>,
+    ) -> Result<Self> {
+        let (_, api) = CUFFT.find(driver_major, Api::load)?;
+        Ok(Self { api: Arc::new(api), context, stream })
     }
 
-    /// Queues the forward transform of each line at `points`, in place.
+    /// Queues the forward transform of each line at `points`, in place. A plan serves one thread at a time.
     ///
     /// # Safety
-    /// `points` holds the batch. `stream` is the same in every call, its context is current, and
-    /// `pool` is its own.
+    /// `points` holds the batch, the stream's context is current, and `pool` is its own.
     pub unsafe fn transform(
         &mut self,
-        stream: CUstream,
         batch: Batch,
         points: Address,
         pool: &Arc<Pool>,
@@ -82,8 +89,10 @@ impl Cufft {
         let lines_per_call = (MOST_POINTS / batch.len).max(1);
         for done in (0..batch.lines).step_by(lines_per_call) {
             let part = Batch { lines: lines_per_call.min(batch.lines - done), ..batch };
-            // SAFETY: the caller vouches for the stream.
-            let Plan { handle, work_bytes, .. } = unsafe { self.plan(stream, part) }?;
+            let key = [part.dtype as usize, part.len, part.lines];
+            // SAFETY: the caller vouches for the context.
+            let plan = pool.table(key, plan_bytes(part), || unsafe { self.plan(part) })?;
+            let Plan { handle, work_bytes, .. } = *plan;
             let work_area = (work_bytes > 0).then(|| pool.allocate(work_bytes)).transpose()?;
             let start = (points + done * batch.len * batch.dtype.size()) as *mut c_void;
             // SAFETY: the part lies within the batch, and the work area has the size that the plan
@@ -98,80 +107,52 @@ impl Cufft {
         Ok(())
     }
 
-    /// Destroys the plans.
-    ///
     /// # Safety
-    /// Their context is current, and their stream has drained.
-    pub unsafe fn close(self) {
-        for plan in self.plans {
-            // SAFETY: the plan is ours, and the caller vouches that it is idle.
-            unsafe { (self.api.destroy)(plan.handle) };
-        }
-    }
-
-    /// # Safety
-    /// As for `transform`.
-    unsafe fn plan(&mut self, stream: CUstream, batch: Batch) -> Result<Plan> {
-        let plan = match self.plans.iter().position(|plan| plan.batch == batch) {
-            Some(place) => self.plans.remove(place),
-            // SAFETY: the caller vouches for the stream.
-            None => unsafe {
-                self.keep_plans(stream, MOST_PLANS - 1)?;
-                match self.make_plan(stream, batch) {
-                    Err(error) if error.kind() == ErrorKind::OutOfMemory => {
-                        self.keep_plans(stream, 0)?;
-                        self.make_plan(stream, batch)
-                    }
-                    made => made,
-                }?
-            },
-        };
-        self.plans.push(plan);
-        Ok(plan)
-    }
-
-    /// Destroys all but the `most` latest plans.
-    ///
-    /// # Safety
-    /// As for `transform`.
-    unsafe fn keep_plans(&mut self, stream: CUstream, most: usize) -> Result<()> {
-        let excess = self.plans.len().saturating_sub(most);
-        if excess > 0 {
-            // SAFETY: the caller vouches for the stream.
-            let drained = unsafe { result::stream::synchronize(stream) };
-            drained.or_else(|error| {
-                fail!(Device, "the GPU failed before a cuFFT call: {:?}", error.0)
-            })?;
-        }
-        for plan in self.plans.drain(..excess) {
-            // SAFETY: the plan is ours, and its stream has drained.
-            unsafe { (self.api.destroy)(plan.handle) };
-        }
-        Ok(())
-    }
-
-    /// # Safety
-    /// As for `transform`.
-    unsafe fn make_plan(&self, stream: CUstream, batch: Batch) -> Result<Plan> {
+    /// The stream's context is current.
+    unsafe fn plan(&self, batch: Batch) -> Result<Plan> {
         let kind = if batch.dtype == DType::C32 { C32_TO_C32 } else { C64_TO_C64 };
         let (len, lines) = (batch.len as c_longlong, batch.lines as c_longlong);
-        let (api, dense) = (&self.api, ptr::null_mut());
-        let (mut handle, mut shape, mut work_bytes) = (0, [len], 0);
-        // SAFETY: each pointer is to what its call reads or writes, and the handle is used only
-        // between its creation and its destruction.
+        let (api, dense, mut handle, mut shape) = (&self.api, ptr::null_mut(), 0, [len]);
+        // SAFETY: each pointer is to what its call reads or writes, and the plan destroys the handle.
         unsafe {
             check((api.create)(&raw mut handle), batch)?;
-            let (shape, work) = (shape.as_mut_ptr(), &raw mut work_bytes);
-            let make = || {
-                (api.make_plan)(handle, 1, shape, dense, 1, len, dense, 1, len, kind, lines, work)
-            };
-            check((api.set_auto_allocation)(handle, 0), batch)
-                .and_then(|()| check(make(), batch))
-                .and_then(|()| check((api.set_stream)(handle, stream), batch))
-                .inspect_err(|_| _ = (api.destroy)(handle))?;
+            let mut plan = Plan { library: self.clone(), handle, work_bytes: 0 };
+            let (shape, work) = (shape.as_mut_ptr(), &raw mut plan.work_bytes);
+            check((api.set_auto_allocation)(handle, 0), batch)?;
+            let made =
+                (api.make_plan)(handle, 1, shape, dense, 1, len, dense, 1, len, kind, lines, work);
+            check(made, batch)?;
+            check((api.set_stream)(handle, self.stream.0), batch).map(|()| plan)
         }
-        Ok(Plan { batch, handle, work_bytes })
     }
+}
+
+impl Drop for Plan {
+    fn drop(&mut self) {
+        let Cufft { api, context, stream } = &self.library;
+        // SAFETY: the stream is alive, and once it has drained nothing uses the plan. A lost context has nothing
+        // to give back.
+        unsafe {
+            if result::ctx::set_current(context.0)
+                .and_then(|()| result::stream::synchronize(stream.0))
+                .is_ok()
+            {
+                (api.destroy)(self.handle);
+            }
+        }
+    }
+}
+
+/// About what a plan keeps on the device. A convolution is up to four times as long, and keeps its kernel too.
+fn plan_bytes(Batch { dtype, len, .. }: Batch) -> usize {
+    let remove = |mut rest: usize, factor: usize| {
+        while rest.is_multiple_of(factor) {
+            rest /= factor;
+        }
+        rest
+    };
+    let is_smooth = (2..=MAX_RADIX).fold(len, remove) == 1;
+    PLAN_BYTES + len * dtype.size() * if is_smooth { 1 } else { 8 }
 }
 
 fn check(status: c_int, Batch { dtype, len, lines }: Batch) -> Result<()> {

@@ -21,7 +21,10 @@ pub fn blame(error: Error, free_bytes: usize) -> Error {
 #[inline]
 pub fn reclaiming(pool: &Pool, mut launch: impl FnMut() -> Result<()>) -> Result<()> {
     match launch() {
-        Err(error) if error.kind() == ErrorKind::OutOfMemory && pool.usage().idle > 0 => {
+        Err(error)
+            if error.kind() == ErrorKind::OutOfMemory
+                && pool.usage().idle + pool.usage().tables > 0 =>
+        {
             pool.trim();
             launch()
         }

@@ -48,7 +48,7 @@ pub struct Stream {
     pub downloads: Handle<CUstream>,
     /// Loaded for this stream alone, since a reduction keeps its counters in its module.
     modules: Mutex<Vec<Handle<CUmodule>>>,
-    batcher: Batcher,
+    pub batcher: Batcher,
     /// Loaded on first use.
     cufft: Mutex<Option<Cufft>>,
     pub driver_major: i32,
@@ -206,6 +206,7 @@ impl Stream {
 }
 
 impl Target for Stream {
+    type Module = Handle<CUmodule>;
     type Function = Handle<CUfunction>;
 
     fn load(
@@ -213,14 +214,14 @@ impl Target for Stream {
         cubin: &[u8],
         names: &[String],
         shared_bytes: usize,
-    ) -> Result<Vec<Self::Function>> {
+    ) -> Result<(Self::Module, Vec<Self::Function>)> {
         self.call("loading a kernel", || {
             // SAFETY: the image is NVRTC's output, fresh or with its checksum verified.
             let module = unsafe { result::module::load_data(cubin.as_ptr().cast()) }?;
             lock(&self.modules).push(Handle(module));
             let find = |name: &String| {
                 let name = CString::new(name.as_str()).expect("an identifier has no NUL");
-                // SAFETY: the module stays loaded for as long as `self` lives.
+                // SAFETY: the module is loaded.
                 unsafe {
                     let function = result::module::get_function(module, name)?;
                     if shared_bytes > 0 {
@@ -234,8 +235,20 @@ impl Target for Stream {
                     Ok(Handle(function))
                 }
             };
-            names.iter().map(find).collect()
+            Ok((Handle(module), names.iter().map(find).collect::<Result<_, _>>()?))
         })
+    }
+
+    unsafe fn unload(&self, modules: Vec<Self::Module>) {
+        // A lost context has nothing to give back, and the next call reports the loss.
+        let _ = self.synchronize().and_then(|()| {
+            // Graphs name functions too.
+            self.batcher.forget();
+            lock(&self.modules).retain(|module| !modules.contains(module));
+            // SAFETY: their earlier launches have finished, and the caller vouches for later ones.
+            let unload = |module: &Self::Module| unsafe { result::module::unload(module.0) };
+            self.call("unloading kernels", || modules.iter().try_for_each(unload))
+        });
     }
 
     unsafe fn upload(&self, source: &[u8], target: Address) -> Result<()> {
@@ -267,10 +280,10 @@ impl Target for Stream {
         let mut loaded = lock(&self.cufft);
         let cufft = match &mut *loaded {
             Some(cufft) => cufft,
-            None => loaded.insert(Cufft::find(self.driver_major)?),
+            None => loaded.insert(Cufft::find(self.driver_major, self.context, self.stream)?),
         };
         // SAFETY: the caller vouches for the points and the pool, and `call` sets the context.
-        let transform = |stream| Ok(unsafe { cufft.transform(stream, batch, points, pool) });
+        let transform = |_| Ok(unsafe { cufft.transform(batch, points, pool) });
         self.with_raw("transforming", transform)?.map_err(|error| self.diagnose(error))
     }
 }
@@ -283,9 +296,6 @@ impl Drop for Stream {
             if result::ctx::set_current(self.context.0).is_ok() {
                 let _ = result::stream::synchronize(self.stream.0);
                 self.batcher.forget();
-                if let Some(cufft) = lock(&self.cufft).take() {
-                    cufft.close();
-                }
                 for module in lock(&self.modules).drain(..) {
                     let _ = result::module::unload(module.0);
                 }

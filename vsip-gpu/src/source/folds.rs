@@ -28,7 +28,9 @@ pub fn write(f: &mut Formatter<'_>, reducers: &[Reducer]) -> fmt::Result {
     for (k, &reducer) in reducers.iter().enumerate() {
         let function = combining(reducer).map_or(String::new(), |function| format!(", {function}"));
         // The templates in `folds.cuh` are named after the variants.
-        writeln!(f, "    {:?}<{}{function}> fold{k};", reducer.fold, reducer.dtype)?;
+        let is_scaled = reducer.fold == Fold::Product && !reducer.dtype.is_integer();
+        let prefix = if is_scaled { "Scaled" } else { "" };
+        writeln!(f, "    {prefix}{:?}<{}{function}> fold{k};", reducer.fold, reducer.dtype)?;
     }
     writeln!(f, "\n    __forceinline__ void add(const Input::Results& element, Index place) {{")?;
     for k in 0..reducers.len() {

@@ -63,6 +63,7 @@ impl Functions {
                 match instruction.source {
                     Source::Apply { op, on, .. } => functions.add(Function(op, on)),
                     Source::Cast(_) => functions.headers.extend(["cast.cuh"]),
+                    Source::Check { .. } => functions.headers.extend(["check.cuh"]),
                     _ => {}
                 }
             }

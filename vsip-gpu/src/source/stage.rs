@@ -57,6 +57,14 @@ fn write_call(f: &mut Formatter<'_>, form: &StageForm) -> fmt::Result {
         let dtype = program.instructions[store.value].dtype;
         writeln!(f, "        {holder}<{dtype}, LANES> stored{k};")?;
     }
+    let checks = (0..).zip(&program.instructions).filter_map(|(value, step)| match step.source {
+        Source::Check { report, .. } => Some((value, report)),
+        _ => None,
+    });
+    let checks: Vec<(Value, usize)> = checks.collect();
+    for (value, _) in &checks {
+        writeln!(f, "        Check check{value};")?;
+    }
     writeln!(f, "        Lanes<Results, LANES> results = {{}};")?;
 
     writeln!(f, "        UNROLL for (int lane = 0; lane < LANES; ++lane) {{")?;
@@ -88,6 +96,9 @@ fn write_call(f: &mut Formatter<'_>, form: &StageForm) -> fmt::Result {
             writeln!(f, "        span.store(data{buffer}, {layout}, stored{k});")?;
         }
     }
+    for (value, report) in &checks {
+        writeln!(f, "        check{value}.write(data{report});")?;
+    }
     writeln!(f, "        return results;\n    }}")
 }
 
@@ -106,6 +117,9 @@ fn expression(form: &StageForm, value: Value) -> String {
         Source::Load { .. } => format!("loaded{value}[lane]"),
         Source::Anchor(output) => format!("given[lane].anchor{output}"),
         Source::Cast(operand) => format!("cast<{}>(v{operand})", instruction.dtype),
+        Source::Check { ref operands, .. } => {
+            format!("check{value}({}, span.has(lane))", values(operands))
+        }
         Source::Apply { op, on, ref operands } => {
             format!("{}({})", Function(op, on), values(operands))
         }

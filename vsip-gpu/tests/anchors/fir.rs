@@ -23,6 +23,7 @@ fn filter<X: Element, H: Element, Y: Element>(
     x: &[X],
 ) -> (Data, Data) {
     let fir = Fir {
+        signal_len: None,
         channels,
         len: x.len() / channels,
         tap_count: taps.len(),

@@ -59,7 +59,6 @@ fn sums_of_any_split(rig: &Rig) {
 fn of_every_type(rig: &Rig) {
     for split in [(2, 15_000, 1), (1, 5000, 6)] {
         check(rig, split, noise(30_000).collect(), u64::wrapping_add);
-        check(rig, split, noise(30_000).map(|x| x as u32).collect(), u32::wrapping_add);
         let complex = |x: u64| Complex::new(f64::from(x as i8), f64::from(x as u16));
         check(rig, split, noise(30_000).map(complex).collect(), |a, b| a + b);
     }

@@ -87,7 +87,7 @@ macro_rules! ordered {
 }
 
 ordered! {
-    Number: cumsum / try_cumsum, cumsum_axis / try_cumsum_axis -> T;
+    Number: cumsum / try_cumsum, cumsum_axis / try_cumsum_axis -> T::Sum;
     Real: sorted / try_sorted, sorted_axis / try_sorted_axis -> T;
     Real: argsort / try_argsort, argsort_axis / try_argsort_axis -> usize;
 }

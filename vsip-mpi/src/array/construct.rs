@@ -17,7 +17,11 @@ impl<T: Element, D: HasAxes> Distributed<T, D> {
             }
             let is_elsewhere = local.device() != *world.device();
             Ok(Self {
-                local: if is_elsewhere { local.to_device(world.device()) } else { local },
+                local: if is_elsewhere {
+                    local.to_device(world.device())
+                } else {
+                    local.to_owned()
+                },
                 layout,
             })
         });

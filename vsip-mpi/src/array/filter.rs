@@ -1,5 +1,6 @@
 //! Convolution and FIR filters. Along a whole axis they are lazy, and along a split one they exchange halos.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
 use vsip::signal::Fir;
@@ -71,7 +72,7 @@ impl<T: Sample, D: HasAxes> Distributed<T, D> {
     }
 
     /// [`Fir::apply`] on the next block of a stream. Each rank has a filter of its own, made alike, which carries the
-    /// state of that rank's channels. So the other axes must keep their map from block to block.
+    /// state of that rank's channels. So it is an error if a rank's channels change from block to block.
     #[track_caller]
     pub fn filter<U: Sample + Promote<T>>(&self, fir: &mut Fir<U>) -> Distributed<Both<U, T>, D> {
         or_panic(self.try_filter(fir))
@@ -84,6 +85,16 @@ impl<T: Sample, D: HasAxes> Distributed<T, D> {
     ) -> Result<Distributed<Both<U, T>, D>> {
         let Axis(axis) = self.last_axis();
         let (len, halo, step) = (self.shape()[axis], fir.taps().len() - 1, fir.decimation());
+        let channels =
+            BuildHasherDefault::<DefaultHasher>::new().hash_one(&self.layout.own_share()[..axis]);
+        if !fir.continues_channels(channels) {
+            fail!(
+                InvalidArgument,
+                "{} gives this rank other channels than its filter has the state of: keep the map, or `reset` \
+                 the filter",
+                self.layout
+            );
+        }
         let zeros = |len: usize| {
             let mut shape = self.local.raw_dim().into_dyn();
             shape[axis] = len;

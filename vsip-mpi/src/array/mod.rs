@@ -105,7 +105,17 @@ impl<T: Element, D: Dimension> Distributed<T, D> {
                 local.shape()
             );
         }
-        Ok(Self { local: local.into_dimensionality()?, layout })
+        Ok(Self { local: local.to_owned().into_dimensionality()?, layout })
+    }
+
+    /// Marks it as a view of `base`, on every rank alike.
+    fn viewing<E>(self, base: &Distributed<T, E>) -> Self {
+        Self { local: self.local.viewing(&base.local), ..self }
+    }
+
+    /// As [`vsip::Array::to_owned`]: the same value, which may be written even if this is a view.
+    pub fn to_owned(&self) -> Self {
+        self.clone()
     }
 
     /// The length of each axis of the whole array.

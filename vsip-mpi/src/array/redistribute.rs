@@ -79,7 +79,7 @@ impl<T: Element, D: Dimension> Distributed<T, D> {
     /// An array of which every rank has a copy.
     pub(super) fn copied(whole: Array<T, D>, world: &World) -> Result<Self> {
         let layout = Layout::new(whole.shape(), &Map::replicated(world, whole.ndim())?)?;
-        Ok(Self { local: whole, layout })
+        Ok(Self { local: whole.to_owned(), layout })
     }
 
     pub(super) fn moved_to(&self, layout: &Layout) -> Result<Self> {
@@ -88,7 +88,7 @@ impl<T: Element, D: Dimension> Distributed<T, D> {
         }
         self.check_world(layout)?;
         let local = self.fetch(|rank| layout.share(rank), || format!("making {layout} out"))?;
-        Ok(Self { local: local.into_dimensionality()?, layout: layout.clone() })
+        Ok(Self { local: local.to_owned().into_dimensionality()?, layout: layout.clone() })
     }
 
     pub(super) fn check_world(&self, layout: &Layout) -> Result<()> {

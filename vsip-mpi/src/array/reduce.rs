@@ -2,8 +2,8 @@
 //! a copy on each of the ranks that shared that axis, and one along a whole axis is lazy.
 
 use vsip::{
-    Array, Axis, Bins, Dimension, Element, Field, HasAxes, Integer, Ix1, IxDyn, Real, Result,
-    Scalar,
+    Array, Axis, Bins, Dimension, Element, Field, HasAxes, Integer, Ix1, IxDyn, Number, Real,
+    Result, Scalar,
 };
 
 use super::{Distributed, Local, Operand, Summable};
@@ -35,16 +35,39 @@ macro_rules! reduction {
     };
 }
 
-reduction! { impl[T: Summable] T => T: sum / try_sum, sum_axis / try_sum_axis, then try_sum_axis, between T::widen, T::narrow }
-reduction! {
-    impl[T: Summable] T => T: product / try_product, product_axis / try_product_axis,
-    then try_product_axis, between T::widen, T::narrow
-}
+reduction! { impl[T: Summable] T => <T as Number>::Sum: sum / try_sum, sum_axis / try_sum_axis, then try_sum_axis, between T::widen, T::narrow }
 reduction! { impl[T: Real] T => T: min / try_min, min_axis / try_min_axis, then try_min_axis }
 reduction! { impl[T: Real] T => T: max / try_max, max_axis / try_max_axis, then try_max_axis }
 reduction! { impl[] bool => bool: any / try_any, any_axis / try_any_axis, then try_any_axis }
 reduction! { impl[] bool => bool: all / try_all, all_axis / try_all_axis, then try_all_axis }
 reduction! { impl[] bool => usize: count / try_count, count_axis / try_count_axis, then try_sum_axis }
+
+impl<T: Summable, D: HasAxes> Distributed<T, D> {
+    twins! {
+        /// If some rank's own product is 0 or leaves the range of `f64`, every rank is sent all the elements.
+        fn product / try_product (&self) -> Scalar<T::Sum> {
+            let parts = self.summaries(1, |part| Ok(T::widen(part).product()))?;
+            match T::are_normal(&parts).map_or(Ok(true), |each| each.all().get())? {
+                true => Ok(T::narrow(&parts.product())),
+                false => Ok(self.to_array()?.product()),
+            }
+        }
+
+        /// If some rank's own product is 0 or leaves the range of `f64`, a split axis is joined first.
+        fn product_axis / try_product_axis (&self, axis: Axis) -> Distributed<T::Sum, D::Smaller>
+        where [D::Smaller: HasAxes]
+        {
+            if self.layout.is_split(axis)? && !self.is_empty() {
+                let parts = self.summaries_along(axis, |part| T::widen(part).try_product_axis(axis))?;
+                let are_normal = T::are_normal(&parts.local).map(|each| parts.with_local(each));
+                if are_normal.map_or(Ok(true), |each| each.try_all()?.get())? {
+                    return parts.reduce_whole_axis(axis, |parts| Ok(T::narrow(&parts.try_product_axis(axis)?)));
+                }
+            }
+            self.joined(axis)?.reduce_whole_axis(axis, |part| part.try_product_axis(axis))
+        }
+    }
+}
 
 impl<T: Element, D: Dimension> Distributed<T, D> {
     fn joined(&self, axis: Axis) -> Result<Self> {
@@ -58,7 +81,10 @@ impl<T: Element, D: Dimension> Distributed<T, D> {
 }
 
 /// `sum / count`. Complex division would turn one infinite part into NaN, but a mean of such data is no number anyway.
-fn divided<T: Summable, D: Dimension>(sum: &Array<T::Wide, D>, count: usize) -> Array<T, D> {
+fn divided<T: Field + Summable, D: Dimension>(
+    sum: &Array<T::Wide, D>,
+    count: usize,
+) -> Array<T, D> {
     let quotient = sum.clone().into_dyn() / Scalar::new(count as f64).cast::<T::Wide>();
     T::narrow(&quotient).into_dimensionality().expect("the rank is as it was")
 }
@@ -160,9 +186,9 @@ impl<T: Real, D: HasAxes> Distributed<T, D> {
     }
 }
 
-impl<T: vsip::Number> Distributed<T, Ix1> {
+impl<T: Number> Distributed<T, Ix1> {
     twins! {
-        fn dot / try_dot [R] (&self, other: R) -> Scalar<R::Elem>
+        fn dot / try_dot [R] (&self, other: R) -> Scalar<<R::Elem as Number>::Sum>
         where [R: Operand<T, Ix1, Rank = Ix1, Dim = Ix1, Elem: Summable>]
         {
             let other = other.into_given();
@@ -170,7 +196,8 @@ impl<T: vsip::Number> Distributed<T, Ix1> {
                 fail!(Shape, "shapes {:?} and {:?} have no dot product", self.shape(), other.outline().0);
             }
             let other = R::Local::from(other.localized(&self.layout)?);
-            self.with_local(self.local.try_mul(other)?).try_sum()
+            let parts = self.summaries(1, |_| R::Elem::dot(&self.local, other))?;
+            Ok(R::Elem::narrow(&parts.sum()))
         }
     }
 }

@@ -13,11 +13,11 @@ impl<T: Element, D: HasAxes> Distributed<T, D> {
         /// At least one axis must remain: [`get`](Self::get) reads one element.
         fn slice / try_slice [I: SliceArg<D>] (&self, info: I) -> Distributed<T, I::OutDim> {
             self.phantom().try_slice(&info).map(drop)?;
-            self.clone().into_dyn().sliced(info.as_ref())?.into_dimensionality()
+            Ok(self.clone().into_dyn().sliced(info.as_ref())?.into_dimensionality()?.viewing(self))
         }
 
         fn slice_axis / try_slice_axis (&self, axis: Axis, range: impl Into<Slice>) -> Self {
-            self.slice_along(axis, range.into())
+            Ok(self.slice_along(axis, range.into())?.viewing(self))
         }
 
         /// The ranks that hold that index keep it, and the others get nothing.
@@ -28,13 +28,14 @@ impl<T: Element, D: HasAxes> Distributed<T, D> {
             let (cut, len) = (self.layout.cut(axis.0), self.shape()[axis.0]);
             let part = index / cut.run(len) % cut.parts;
             let layout = Layout { shape, map: self.map().without_axis(axis.0, part) };
-            Distributed::build(layout, || self.local.try_index_axis(axis, cut.share(len, part).count_below(index)))
+            let index = || cut.share(len, part).count_below(index);
+            Ok(Distributed::build(layout, || self.local.try_index_axis(axis, index()))?.viewing(self))
         }
 
         fn insert_axis / try_insert_axis (&self, axis: Axis) -> Distributed<T, D::Larger> {
             let shape = self.phantom().try_insert_axis(axis)?.shape().to_vec();
             let layout = Layout { shape, map: self.map().with_axis(axis.0) };
-            Distributed::build(layout, || self.local.try_insert_axis(axis))
+            Ok(Distributed::build(layout, || self.local.try_insert_axis(axis))?.viewing(self))
         }
 
         /// The map's axes move with the array's, so no element changes rank.
@@ -45,14 +46,14 @@ impl<T: Element, D: HasAxes> Distributed<T, D> {
                 permute(parts, order.slice());
                 true
             });
-            Self::build(Layout { shape, map }, || self.local.try_permute(order))
+            Ok(Self::build(Layout { shape, map }, || self.local.try_permute(order))?.viewing(self))
         }
 
         fn broadcast / try_broadcast [E: IntoDimension] (&self, shape: E) -> Distributed<T, E::Dim> {
             let shape = self.phantom().try_broadcast(shape)?.shape().to_vec();
             let layout = common_layout(&[(&shape, None), (self.shape(), Some(self.map()))])?;
             let (part, local_shape) = (self.into_given().localized(&layout)?, layout.local_shape());
-            Distributed::build(layout, || part.try_broadcast(local_shape))
+            Ok(Distributed::build(layout, || part.try_broadcast(local_shape))?.viewing(self))
         }
 
         fn pad / try_pad (&self, axis: Axis, widths: (usize, usize), rule: Pad<T>) -> Self {

@@ -160,3 +160,25 @@ fn along_an_axis(cases: &mut Cases) -> Result<()> {
 fn work_along_an_axis_sees_all_of_it() {
     passes(|world| for_each(world, 100, along_an_axis));
 }
+
+#[test]
+fn sums_widen_products_keep_their_range_and_views_refuse_writes() {
+    passes(|world| {
+        let rows = Map::new(world, &[Spread::Block, Spread::Whole])?;
+        let bytes = Distributed::from_array(&Matrix::full((600, 2), 100_i8), &rows)?;
+        let column = bytes.index_axis(Axis(1), 0);
+        assert_eq!((bytes.sum().get()?, column.dot(&column).get()?), (120_000, 6_000_000));
+
+        let sizes = Vector::ramp(0, 1, 24).lt(12).select(2_f64.powi(600), 2_f64.powi(-600));
+        let factors = Distributed::from_array(&sizes.reshape((12, 2)), &rows)?;
+        assert_eq!(factors.product().get()?, 1.0);
+        assert_eq!(factors.product_axis(Axis(0)).to_array()?.to_vec()?, [1.0, 1.0]);
+
+        let views = [bytes.slice(s![..3, ..]), bytes.t(), bytes.slice_axis(Axis(1), ..)];
+        for mut view in views {
+            assert!(view.try_assign(1).is_err() && view.try_add_assign(1).is_err());
+            view.to_owned().try_assign(1)?;
+        }
+        bytes.roll(Axis(0), 1).try_assign(1)
+    });
+}

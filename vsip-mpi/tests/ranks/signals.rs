@@ -89,3 +89,22 @@ fn a_filter_carries_its_state_from_block_to_block() {
         })
     });
 }
+
+#[test]
+fn a_filter_refuses_other_channels_than_it_has_the_state_of() {
+    passes(|world| {
+        let whole = Matrix::<f64>::ones((2 * world.size(), 8));
+        let [blocks, cyclic] =
+            [vsip_mpi::Spread::Block, vsip_mpi::Spread::Cyclic(1)].map(|spread| {
+                Distributed::from_array(
+                    &whole,
+                    &vsip_mpi::Map::new(world, &[spread, vsip_mpi::Spread::Whole])?,
+                )
+            });
+        let (blocks, cyclic, mut fir) = (blocks?, cyclic?, Fir::new(&Vector::<f64>::ones(3))?);
+        blocks.try_filter(&mut fir)?.eval()?;
+        assert_eq!(cyclic.try_filter(&mut fir).is_err(), world.size() > 1);
+        fir.reset();
+        cyclic.try_filter(&mut fir)?.eval()
+    });
+}

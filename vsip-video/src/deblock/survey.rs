@@ -72,7 +72,7 @@ impl Surveyor {
         vsip::eval(&[&down, &across])?;
         let origin = (down.argmax() * self.width + across.argmax()).cast::<u32>();
         let blocks = luma.flatten().gather(Axis(0), &(&self.places + origin)).evaluated()?;
-        let coefficients = (blocks.cast::<i32>() * &self.basis).sum_axis(Axis(2));
+        let coefficients = (blocks.cast::<i32>() * &self.basis).sum_axis(Axis(2)).cast::<i32>();
         let magnitudes = (coefficients.abs() + (1 << (FRACTION - 1))) >> FRACTION;
         let histograms = magnitudes.bincount_axis(Axis(1), BINS).evaluated()?;
         Ok(concatenate(Axis(0), &[down, across, histograms.flatten().cast()]))
@@ -98,6 +98,6 @@ fn jumps(luma: &Matrix<u8>, axis: usize) -> Vector<u32> {
         let first = SIDE - 2 + k;
         luma.slice_axis(Axis(axis), first..first + periods * SIDE).cast::<i16>()
     });
-    let jumps = ((c - b) * 3 + a - d).abs().minimum(MOST_JUMP).cast::<u32>();
-    jumps.sum_axis(Axis(1 - axis)).reshape((periods, SIDE)).sum_axis(Axis(0))
+    let jumps = ((c - b) * 3 + a - d).abs().minimum(MOST_JUMP);
+    jumps.sum_axis(Axis(1 - axis)).reshape((periods, SIDE)).sum_axis(Axis(0)).cast()
 }

@@ -165,8 +165,9 @@ impl<T: Component> Reel<T> {
 
         let (last_row, last_column) =
             ((self.lattice.shape.0 - 1) as f32, (self.lattice.shape.1 - 1) as f32);
-        let film_row = row.clamp(0.0, last_row) + term(FILM_ROW);
-        let levels = self.film().bicubic(&film_row, &column);
+        // The film is too tall for `f32` to resolve its rows.
+        let film_row = row.clamp(0.0, last_row).cast::<f64>() + term(FILM_ROW).cast::<f64>();
+        let levels = self.film().bicubic(&film_row, &column.cast());
 
         let inside = |place: &Tensor<f32>, last: f32, pitch: f64| {
             (last / 2.0 + 0.5 - (place - last / 2.0).abs()) * (pitch / FEATHER) as f32

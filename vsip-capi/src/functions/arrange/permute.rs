@@ -66,12 +66,11 @@ fn permute(a: View<T, Ix2>, permutation: Const<Permutation>) -> Result<Matrix<T>
     a.read()?.try_gather(axis(permutation.major), &permutation.order(a.site())?)
 }
 
-/// Row or column `k` of the result is row or column `order[k]` of `a`. `order` is neither changed nor
-/// checked, and an index that is out of range gives zeros.
+/// Row or column `k` of the result is row or column `order[k]` of `a`. `order` is not changed.
 #[family("{,c}mpermute_once_{f,d}")]
 fn permute_once(a: Matrix<T>, major: Major, order: View<usize, Ix1>) -> Result<Matrix<T>> {
     order.require_shape(&[a.shape()[axis(major).0]])?;
-    a.try_gather(axis(major), &order.read()?)
+    a.checked_gather(axis(major), &order.read()?)
 }
 
 /// Frees the object, unless it is NULL.

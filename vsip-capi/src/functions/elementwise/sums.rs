@@ -5,7 +5,7 @@ use crate::prelude::*;
 /// The sum of the elements. Integers wrap in their own type.
 #[family("{,c}{v,m}sumval_{f,d}", "{v,m}sumval_{i,li,si}", "{v}sumval_{uc,vi}")]
 fn sum(a: Array<T, D>) -> Result<T> {
-    a.sum().get()
+    a.sum().cast().get()
 }
 
 /// The number of true elements.
@@ -35,11 +35,11 @@ fn mean_square(a: Array<T, D>) -> Result<F> {
 /// The running sum.
 #[elementwise("{v}cumsum_{f,d,i,li,si}")]
 fn running_sum(a: Vector<T>) -> Result<Vector<T>> {
-    a.try_cumsum()
+    Ok(a.try_cumsum()?.cast())
 }
 
 /// The running sum along each row, or down each column.
 #[elementwise("{m}cumsum_{f,d,i,li,si}")]
 fn running_sums_of_lines(a: Matrix<T>, major: Major) -> Result<Matrix<T>> {
-    a.try_cumsum_axis(Axis(if major == Major::Row { 1 } else { 0 }))
+    Ok(a.try_cumsum_axis(Axis(if major == Major::Row { 1 } else { 0 }))?.cast())
 }

@@ -7,14 +7,10 @@ use vsip::{Mode, Operand, Promote, Sample};
 use super::kernel::check_length;
 use crate::prelude::*;
 
-/// Transforms are quicker once both the reference and the result are longer than this.
-const LONGEST_DIRECT: usize = 256;
-
 /// A correlation of vectors with fixed lengths.
 #[object("{,c}corr1d_{f,d}")]
 struct Correlation<T> {
     sizes: Attributes,
-    by_transforms: bool,
     samples: PhantomData<T>,
 }
 
@@ -67,10 +63,7 @@ where
         reference.require_shape(&[self.sizes.ref_len])?;
         x.require_shape(&[self.sizes.data_len])?;
         let (reference, x, mode) = (reference.read()?, x.read()?, self.sizes.mode().0);
-        let sums = match self.by_transforms {
-            true => x.try_fft_correlate(&reference, mode)?.conj(),
-            false => x.try_correlate(&reference, mode)?.conj(),
-        };
+        let sums = x.try_correlate(&reference, mode)?.conj();
         match bias {
             Bias::Biased => Ok(sums),
             Bias::Unbiased => sums.try_div(self.sizes.terms()?.cast::<T::Part>()),
@@ -78,20 +71,18 @@ where
     }
 }
 
-/// A correlation of `length` samples with a reference that is no longer. With `VSIP_ALG_NOISE`, even a long
-/// one takes the direct sum.
+/// A correlation of `length` samples with a reference that is no longer. It has the direct sum's accuracy,
+/// whatever the hint.
 #[family("{,c}corr1d_create_{f,d}")]
 fn create(
     reference_length: Length,
     length: Length,
     support: Support,
     _times: Length,
-    hint: AlgorithmHint,
+    _hint: AlgorithmHint,
 ) -> Result<New<Correlation<T>>> {
     let sizes = Attributes::new(reference_length, length, support)?;
-    let is_long = sizes.ref_len.min(sizes.lag_len) > LONGEST_DIRECT;
-    let by_transforms = is_long && hint != AlgorithmHint::Noise;
-    Ok(Correlation { sizes, by_transforms, samples: PhantomData }.into())
+    Ok(Correlation { sizes, samples: PhantomData }.into())
 }
 
 /// For each lag, the sum of `reference` times the conjugate of `x`. An unbiased one is divided by its number

@@ -40,6 +40,7 @@ int main(int argc, char **argv)
     MISUSE("vsip_mpermute_f: `result` has 3 x 2 elements", vsip_mpermute_f(m(2, 3), rows, m(3, 2)));
     MISUSE("vsip_mpermute_once_f: `order` has 2 elements, and needs 3",
            vsip_mpermute_once_f(m(2, 3), VSIP_COL, pair(0, 1), m(2, 2)));
+    MISUSE("vsip_mpermute_once_f: index 2, at position 1", vsip_mpermute_once_f(m(2, 3), VSIP_ROW, pair(0, 2), m(2, 3)));
 
     MISUSE("vsip_vsortip_f: `a` has 3 elements, and `indices` has 2",
            vsip_vsortip_f(v(3), VSIP_SORT_BYVALUE, VSIP_SORT_ASCENDING, VSIP_TRUE, pair(0, 1)));

@@ -57,18 +57,6 @@ static void with_an_object(vsip_length m, vsip_length n, vsip_major major)
     vsip_permute_destroy(permutation);
 }
 
-static void an_index_out_of_range_gives_zeros(void)
-{
-    dense a = random_dense(2, 3), expected = zeros(2, 3);
-    T(mview) *view = matrix_of(a);
-    vsip_vview_vi *order = vector_vi(2);
-    vsip_vput_vi(order, 0, 1), vsip_vput_vi(order, 1, ULONG_MAX);
-    EACH(j, 3) AT(expected, 0, j) = AT(a, 1, j);
-    T(mpermute_once)(view, VSIP_ROW, order, view);
-    ALL_EQUAL(from_matrix(view), expected);
-    drop(view), drop(order);
-}
-
 int main(void)
 {
     const vsip_length sizes[][2] = {{1, 1}, {3, 4}, {30, 1}, {5, 31}};
@@ -77,7 +65,6 @@ int main(void)
         once(sizes[k][0], sizes[k][1], major);
         with_an_object(sizes[k][0], sizes[k][1], major);
     }
-    an_index_out_of_range_gives_zeros();
     vsip_permute_destroy(NULL);
     return finish();
 }

@@ -32,8 +32,13 @@ impl Interpolator {
             DType::U16 => level.compile::<Blend<u16>>(),
             _ => level.compile::<Blend<f32>>(),
         };
-        let stages = Stages::new((input, DType::C32), (output, DType::F32), level);
-        Self { bicubic, stages, locate: level.compile::<Locate>(), blend }
+        let position_type = input.program.instructions[input.program.results[0]].dtype;
+        let locate = match position_type {
+            DType::C32 => level.compile::<Locate<f32>>(),
+            _ => level.compile::<Locate<f64>>(),
+        };
+        let stages = Stages::new((input, position_type), (output, DType::F32), level);
+        Self { bicubic, stages, locate, blend }
     }
 
     /// Each item is one strip of one image, and the images of a strip come together.

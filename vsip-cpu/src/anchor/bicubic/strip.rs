@@ -4,6 +4,7 @@
 use std::marker::PhantomData;
 
 use crate::level::Routine;
+use crate::math::Float;
 
 /// The positions whose weights are kept at once.
 pub const STRIP: usize = 512;
@@ -20,7 +21,8 @@ struct Group {
 
 #[repr(C, align(64))]
 pub struct Bench {
-    pub positions: [[[f32; 2]; GROUP]; STRIP / GROUP],
+    /// Room for pairs of `f32` or `f64`.
+    pub positions: [[f64; 2]; STRIP],
     groups: [Group; STRIP / GROUP],
     pub sums: [[f32; GROUP]; STRIP / GROUP],
 }
@@ -34,26 +36,30 @@ pub struct Strip {
 }
 
 /// Turns positions into places and weights.
-pub struct Locate;
+pub struct Locate<P>(PhantomData<P>);
 
-impl Routine for Locate {
+impl<P: Float> Routine for Locate<P> {
     type Arguments = Strip;
 
     #[inline(always)]
     unsafe fn run<const VECTOR_BYTES: usize>(strip: Strip) {
         // SAFETY: the bench is this task's own.
         let bench = unsafe { &mut *strip.bench };
-        let lasts = strip.lens.map(|len| (len - 1) as f32);
-        for (group, positions) in bench.groups[..strip.groups].iter_mut().zip(&bench.positions) {
+        // SAFETY: the room is enough for any `P`, and any bits are floats.
+        let positions =
+            unsafe { &*bench.positions.as_ptr().cast::<[[[P; 2]; GROUP]; STRIP / GROUP]>() };
+        let (zero, lasts) = (P::of(0.0), strip.lens.map(|len| P::of((len - 1) as f64)));
+        for (group, positions) in bench.groups[..strip.groups].iter_mut().zip(positions) {
             for (lane, position) in positions.iter().enumerate() {
                 for (axis, (&position, last)) in position.iter().zip(lasts).enumerate() {
                     // A NaN passes both tests, and spoils the weights.
-                    let raised = if position < 0.0 { 0.0 } else { position };
+                    let raised = if position < zero { zero } else { position };
                     let inside = if raised > last { last } else { raised };
                     // SAFETY: it is from 0 to 2^24.
-                    let whole: i32 =
-                        unsafe { (if inside > 0.0 { inside } else { 0.0 }).to_int_unchecked() };
-                    let t = inside - whole as f32;
+                    let whole: i32 = unsafe {
+                        (if inside > zero { inside } else { zero }).widen().to_int_unchecked()
+                    };
+                    let t = (inside - P::of(whole.into())).widen() as f32;
                     let (square, weights) = (t * t, &mut group.weights[axis]);
                     group.places[axis][lane] = whole;
                     weights[0][lane] = ((1.0 - 0.5 * t) * t - 0.5) * t;

@@ -4,11 +4,15 @@ use std::sync::Arc;
 
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 use rustfft::{FftNum, FftPlanner};
-use vsip_core::Complex;
 use vsip_core::kernel::Transform;
+use vsip_core::memory::{Pool, room_for};
+use vsip_core::{Complex, Result};
 
 /// The longest lane that is quicker to transform straight from memory than to copy first.
 const LONGEST_PRESERVED_BYTES: usize = 8 << 10;
+
+/// An allowance for what a transform takes besides its tables.
+const PLAN_BYTES: usize = 4096;
 
 /// A planned transform, on numbers of type `T`.
 pub enum Lanes<T> {
@@ -31,14 +35,20 @@ fn is_smooth(len: usize) -> bool {
     [2, 3, 5, 7, 11].into_iter().fold(len, remove) == 1
 }
 
-/// A bound on the complex numbers that planning a transform takes. A large factor makes it a convolution, of up to
-/// four times the length, whose kernel is transformed too.
-pub fn most_table_points(len: usize) -> usize {
-    len.saturating_mul(if is_smooth(len) { 2 } else { 16 })
-}
-
 impl<T: FftNum> Lanes<T> {
-    pub fn new(transform: Transform, len: usize) -> Self {
+    /// The transform, which the pool keeps for later launches.
+    pub fn of(transform: Transform, len: usize, pool: &Pool) -> Result<Arc<Self>> {
+        // A large factor makes it a convolution of up to three times the length, whose kernel is kept too.
+        let points = len.saturating_mul(if is_smooth(len) { 1 } else { 7 });
+        let bytes = points.saturating_mul(size_of::<Complex<T>>()).saturating_add(PLAN_BYTES);
+        pool.table([transform as usize, len, 0], bytes, || {
+            // rustfft aborts if the heap has no room to make its tables, so that is asked for first and given back.
+            std::hint::black_box(room_for::<Complex<T>>(points.saturating_mul(2))?);
+            Ok(Self::new(transform, len))
+        })
+    }
+
+    fn new(transform: Transform, len: usize) -> Self {
         let complex = match len * size_of::<Complex<T>>() {
             _ if !is_smooth(len) => Self::Complex,
             ..=LONGEST_PRESERVED_BYTES => Self::Preserving,

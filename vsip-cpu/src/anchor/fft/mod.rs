@@ -2,8 +2,9 @@
 
 mod lanes;
 
+use std::marker::PhantomData;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::Arc;
 use std::{fmt, mem, ptr, slice};
 
 use rustfft::FftNum;
@@ -15,7 +16,7 @@ use crate::access::Strip;
 use crate::level::Level;
 use crate::program::{AnchorOutputs, Frame, Program};
 use crate::{LINE, parallel};
-use lanes::{Lanes, as_reals};
+pub use lanes::{Lanes, as_reals};
 
 /// Short rows are grouped into blocks of about this size, so that the stages get long strips.
 const BLOCK_BYTES: usize = 16 << 10;
@@ -31,8 +32,7 @@ pub struct Fourier<T> {
     /// The rows and columns of the largest block.
     rows: usize,
     columns: usize,
-    /// Made by the first launch, since their tables may be large.
-    plans: OnceLock<Vec<Lanes<T>>>,
+    precision: PhantomData<T>,
 }
 
 /// Some of the outer rows and inner columns. It has one row, or else all the columns.
@@ -60,7 +60,7 @@ impl<T: FftNum + Element> Fourier<T> {
         let links =
             stages.map(|(stage, transform)| (Program::new(stage, level), transform)).collect();
         let output = Program::new(output, level);
-        Self { split: fft.split, links, output, rows, columns, plans: OnceLock::new() }
+        Self { split: fft.split, links, output, rows, columns, precision: PhantomData }
     }
 
     fn bands(&self) -> usize {
@@ -123,7 +123,7 @@ impl<T: FftNum + Element> Fourier<T> {
     unsafe fn run_blocks(
         &self,
         arguments: &Arguments<'_>,
-        plans: &[Lanes<T>],
+        plans: &[Arc<Lanes<T>>],
         blocks: Range<usize>,
         memory: &mut [Complex<T>],
     ) {
@@ -135,7 +135,7 @@ impl<T: FftNum + Element> Fourier<T> {
         let mut frames: smallvec::SmallVec<[Frame<'_>; 3]> = programs.map(frame).collect();
         // Complex rows that a stage would only copy are transformed straight from or to their buffer.
         let [source, target] = [(0, 0), (plans.len() - 1, plans.len())].map(|(plan, stage)| {
-            let is_direct = match plans[plan] {
+            let is_direct = match *plans[plan] {
                 Lanes::Preserving(_) => self.split.inner == 1,
                 Lanes::InPlace(_) => self.split.inner == 1 && stage > 0,
                 _ => false,
@@ -146,7 +146,8 @@ impl<T: FftNum + Element> Fourier<T> {
             let (width, mut len) = (block.columns.len(), 0);
             let (first, count) =
                 (block.rows.start * self.split.len, block.rows.len() * self.split.len);
-            let stages = self.links.iter().zip(plans).zip(&mut frames).enumerate();
+            let stages =
+                self.links.iter().zip(plans.iter().map(Arc::as_ref)).zip(&mut frames).enumerate();
             for (number, ((&(_, transform), plan), frame)) in stages {
                 let (read, given) = self.lanes_of(transform);
                 let source = source.filter(|_| number == 0);
@@ -234,21 +235,14 @@ fn transpose<T: Copy>(
 impl<T: FftNum + Element> Launcher for Fourier<T> {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
         let (size, len) = (size_of::<Complex<T>>(), self.split.len);
-        if self.plans.get().is_none() {
-            // rustfft aborts if the heap has no room for its tables, so that much is asked for first and given back.
-            let points = self.links.len() * lanes::most_table_points(len);
-            std::hint::black_box(vsip_core::memory::room_for::<Complex<T>>(points)?);
-        }
-        let plans = self
-            .plans
-            .get_or_init(|| self.links.iter().map(|link| Lanes::new(link.1, len)).collect());
-
+        let plans = self.links.iter().map(|link| Lanes::<T>::of(link.1, len, arguments.pool));
+        let plans = &plans.collect::<Result<smallvec::SmallVec<[_; 2]>>>()?;
         let blocks = self.split.outer.div_ceil(self.rows) * self.bands();
         let work =
             self.links.iter().map(|link| link.0.work + 5 * len.ilog2() as usize).sum::<usize>();
         let tasks = parallel::thread_count(blocks, self.buffer_len() * (work + self.output.work));
         let scratch_len =
-            plans.iter().map(Lanes::scratch_len).max().unwrap_or(0).next_multiple_of(LINE);
+            plans.iter().map(|plan| plan.scratch_len()).max().unwrap_or(0).next_multiple_of(LINE);
         let task_len = 2 * self.buffer_len() + scratch_len;
         let memory = arguments.pool.allocate(tasks * task_len * size)?;
         // SAFETY: each task has its own blocks and its own part of the memory, which zeros initialise.

@@ -16,7 +16,7 @@ const WINDOW_BYTES: usize = 8 << 10;
 const LONGEST_BLOCK: usize = 4096;
 
 /// The most sums that [`Sliding`](super::sums::Sliding) makes at once. It is slow on fewer.
-const SWEEP: usize = 128;
+pub const SWEEP: usize = 128;
 
 /// A block is part of one channel, or the whole of several short ones. Their windows are then laid end
 /// to end and filtered as one, and the sums that straddle two of them are thrown away.

@@ -2,12 +2,15 @@
 //! Complex taps are two real filters.
 
 mod blocking;
+mod frames;
+mod guard;
 mod memory;
 mod parts;
 mod signal;
 mod sums;
 mod task;
 
+pub use frames::{by_transforms, filter_costs};
 pub use memory::Memory;
 pub use parts::Parts;
 pub use signal::{Signal, Stream};

@@ -22,40 +22,83 @@ pub unsafe fn run(
     blocks: Range<usize>,
     memory: *mut u8,
 ) {
-    let Filter { fir, blocking, input, output, .. } = filter;
+    let Filter { fir, blocking, output, .. } = filter;
     let (outputs, size, along) = (fir.outputs(), fir.output_type().size(), blocking.along(fir));
     let locate = |block: usize| (block / along * blocking.channels, block % along * blocking.len);
     let (channel, first) = locate(blocks.start);
-    let Fir { len, tap_count, history, next_history, .. } = *fir;
-    let stream =
-        Stream { size: filter.samples.size(), len, kept: tap_count - 1, history, next_history };
-    // SAFETY: the blocks' outputs are consecutive, and all are written before more are reserved.
+    // SAFETY: the blocks' outputs are consecutive, and all are written before more are reserved. Only the block
+    // that ends a channel saves its history, while those samples are at hand.
     unsafe {
-        let mut task =
-            Task { filter, arguments, memory, signal: Signal::new(stream, input, arguments) };
+        let mut task = Task::new(filter, arguments, memory);
         let (capacity, start) = (blocking.channels * blocking.len, channel * outputs + first);
         let mut writer = Writer::new(output, arguments, (1, size), capacity, start);
-        task.reverse_taps();
         for (channel, first) in blocks.map(locate) {
             let channels = channel..fir.channels.min(channel + blocking.channels);
-            let (count, len) = (channels.len(), blocking.len.min(outputs - first));
-            task.fill_window(channels, first..first + len, first + len == outputs);
-            task.sum(blocking.sum_count(count, len));
-            let place = writer.reserve(count * len);
-            for number in 0..count {
-                let target = writer.target(0, place + number * len, size);
-                task.copy_outputs(number * blocking.spacing, len, target);
-            }
+            let len = blocking.len.min(outputs - first);
+            let place = writer.reserve(channels.len() * len);
+            let target = writer.target(0, place, size);
+            task.filter(channels, first..first + len, first + len == outputs, target);
         }
         writer.flush();
     }
 }
 
-struct Task<'a> {
+/// Takes direct sums on one thread.
+pub struct Task<'a> {
     filter: &'a Filter,
     arguments: &'a Arguments<'a>,
     memory: *mut u8,
-    signal: Signal<'a>,
+    pub signal: Signal<'a>,
+}
+
+impl<'a> Task<'a> {
+    /// # Safety
+    /// The arguments are as `launch` requires, and no other thread has the layout's memory at `memory`.
+    pub unsafe fn new(filter: &'a Filter, arguments: &'a Arguments<'a>, memory: *mut u8) -> Self {
+        let Fir { len, tap_count, history, next_history, .. } = filter.fir;
+        let stream =
+            Stream { size: filter.samples.size(), len, kept: tap_count - 1, history, next_history };
+        // SAFETY: the caller's promise is the functions'.
+        unsafe {
+            let signal = Signal::new(stream, &filter.input, arguments);
+            let task = Self { filter, arguments, memory, signal };
+            task.reverse_taps();
+            task
+        }
+    }
+
+    /// Writes these outputs of each of `channels` to `target`, and saves their history if asked.
+    ///
+    /// # Safety
+    /// They exist, are no more than a block, and fit the target. No other thread saves these channels.
+    pub unsafe fn filter(
+        &mut self,
+        channels: Range<usize>,
+        outputs: Range<usize>,
+        saves_history: bool,
+        target: *mut u8,
+    ) {
+        let Filter { fir, blocking, .. } = self.filter;
+        let (count, len) = (channels.len(), outputs.len());
+        // The taps that meet a sample, counted from that of the oldest.
+        let taps = match fir.signal_len.filter(|_| blocking.channels == 1) {
+            Some(signal_len) => {
+                let (oldest, first) = (fir.tap_count - 1, fir.phase + outputs.start);
+                let start = oldest.saturating_sub(first + len - 1);
+                start..fir.tap_count.min(oldest + signal_len - first)
+            }
+            None => 0..fir.tap_count,
+        };
+        // SAFETY: the caller's promise is the functions'.
+        unsafe {
+            self.fill_window(channels, outputs, &taps, saves_history);
+            self.sum(blocking.sum_count(count, len), &taps);
+            for number in 0..count {
+                let target = target.add(number * len * fir.output_type().size());
+                self.copy_outputs(number * blocking.spacing, len, target);
+            }
+        }
+    }
 }
 
 impl Task<'_> {
@@ -95,20 +138,26 @@ impl Task<'_> {
         }
     }
 
-    /// Copies in the samples of these outputs. The block that ends a channel also saves its history,
-    /// while those samples are at hand.
-    unsafe fn fill_window(&mut self, channels: Range<usize>, outputs: Range<usize>, is_last: bool) {
+    /// Copies in the samples that `taps` meet for these outputs.
+    unsafe fn fill_window(
+        &mut self,
+        channels: Range<usize>,
+        outputs: Range<usize>,
+        taps: &Range<usize>,
+        saves_history: bool,
+    ) {
         let Filter { fir, blocking, layout, .. } = self.filter;
-        let len = window_len(fir, outputs.len());
+        let start = fir.phase + outputs.start * fir.decimation + taps.start;
+        let len = window_len(fir, outputs.len()) - (fir.tap_count - taps.len());
         for (number, channel) in channels.enumerate() {
             let window =
                 self.sample(self.at(layout.window), number * blocking.spacing * fir.decimation);
             // SAFETY: the layout has room for each channel's window and for padding, which also covers
             // the gap before the next channel's. Only this block writes this channel's history.
             unsafe {
-                self.signal.read(channel, fir.phase + outputs.start * fir.decimation, len, window);
+                self.signal.read(channel, start, len, window);
                 self.sample(window, len).write_bytes(0, PADDING);
-                if is_last {
+                if saves_history {
                     self.signal.save_history(channel);
                 }
             }
@@ -135,7 +184,7 @@ impl Task<'_> {
     }
 
     /// Makes `count` sums from the window, for each part of the taps.
-    unsafe fn sum(&self, count: usize) {
+    unsafe fn sum(&self, count: usize, taps: &Range<usize>) {
         let Filter { fir, layout, reals, .. } = self.filter;
         // SAFETY: the window has been filled for these sums, and the layout is padded as they require.
         unsafe {
@@ -147,8 +196,8 @@ impl Task<'_> {
                     parts: self.filter.parts.sample,
                     samples,
                     pitch: layout.pitch / reals.size(),
-                    taps: self.at(layout.taps[part]),
-                    tap_count: fir.tap_count,
+                    taps: reals.offset(self.at(layout.taps[part]), taps.start as isize),
+                    tap_count: taps.len(),
                     decimation: fir.decimation,
                 });
             }

@@ -1,6 +1,7 @@
 //! Each fold as operations on single states.
 
 use std::marker::PhantomData;
+use std::ops::Mul;
 
 use vsip_core::Complex;
 
@@ -51,10 +52,9 @@ macro_rules! operators {
 }
 
 operators! {
-    Sum |x, y| x.wrapping_add(y), for u32, u64;
+    Sum |x, y| x.wrapping_add(y), for u64;
     Sum |x, y| x + y, for f64;
-    Product |x, y| x.wrapping_mul(y), for u32, u64;
-    Product |x, y| x * y, for f64, Complex<f64>;
+    Product |x, y| x.wrapping_mul(y), for u64;
     Least |x, y| x.min(y), for i8, i16, i32, i64, u8, u16, u32, u64;
     Least |x, y| math::minimum(x, y), for f32, f64;
     Greatest |x, y| x.max(y), for i8, i16, i32, i64, u8, u16, u32, u64;
@@ -84,6 +84,65 @@ impl<O: Operator<T>, T: Copy> Folding for Plain<O, T> {
     #[inline(always)]
     fn finish((state,): (T,)) -> T {
         state
+    }
+}
+
+/// A product of floats as a number near 1 and a power of two, so that nothing overflows on the way.
+pub struct ScaledProduct<T>(PhantomData<T>);
+
+/// `f64` or `Complex<f64>`.
+pub trait Factor: Copy + Mul<Output = Self> {
+    /// The magnitude of its larger part.
+    fn size(self) -> f64;
+    fn map(self, each: impl Fn(f64) -> f64) -> Self;
+}
+
+impl Factor for f64 {
+    #[inline(always)]
+    fn size(self) -> f64 {
+        self.abs()
+    }
+    #[inline(always)]
+    fn map(self, each: impl Fn(f64) -> f64) -> Self {
+        each(self)
+    }
+}
+
+impl Factor for Complex<f64> {
+    #[inline(always)]
+    fn size(self) -> f64 {
+        self.re.abs().max(self.im.abs())
+    }
+    #[inline(always)]
+    fn map(self, each: impl Fn(f64) -> f64) -> Self {
+        Self::new(each(self.re), each(self.im))
+    }
+}
+
+impl<T: Factor> Folding for ScaledProduct<T> {
+    type Input = T;
+    type State = (T, i64);
+    type Output = T;
+
+    #[inline(always)]
+    fn start(x: T) -> (T, i64) {
+        // The limits keep the scale normal. A subnormal number comes within 2^52 of 1, which is near enough.
+        let exponent = ((x.size().to_bits() >> 52) as i64 - 1023).clamp(-1022, 1022);
+        let scale = f64::from_bits(((1023 - exponent) as u64) << 52);
+        (x.map(|part| part * scale), exponent)
+    }
+    #[inline(always)]
+    fn add(state: (T, i64), x: T, _: Turn) -> (T, i64) {
+        Self::merge(state, Self::start(x), 0)
+    }
+    #[inline(always)]
+    fn merge((x, exponent): (T, i64), (y, other_exponent): (T, i64), _: u64) -> (T, i64) {
+        let (product, carry) = Self::start(x * y);
+        (product, exponent.wrapping_add(other_exponent).wrapping_add(carry))
+    }
+    #[inline(always)]
+    fn finish((x, exponent): (T, i64)) -> T {
+        x.map(|part| libm::ldexp(part, exponent.clamp(-4096, 4096) as i32))
     }
 }
 

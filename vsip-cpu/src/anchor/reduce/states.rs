@@ -6,7 +6,7 @@ use vsip_core::kernel::{Fold, Reducer};
 use vsip_core::{Complex, DType, match_class};
 
 use super::fold::{
-    Deviation, Extreme, Folding, Greatest, Least, Plain, Product, Sum, Turn, Widened,
+    Deviation, Extreme, Folding, Greatest, Least, Plain, Product, ScaledProduct, Sum, Turn, Widened,
 };
 use crate::level::{Compiled, Level, Routine};
 
@@ -109,12 +109,11 @@ impl Folder {
         let dtype = if dtype == DType::Bool { DType::U8 } else { dtype };
         let folder = match fold {
             Fold::Sum => {
-                match_class!([U32: u32, U64: u64, F64: f64], dtype, T => Self::of::<Plain<Sum, T>>(level))
+                match_class!([U64: u64, F64: f64], dtype, T => Self::of::<Plain<Sum, T>>(level))
             }
+            Fold::Product if dtype == DType::U64 => Some(Self::of::<Plain<Product, u64>>(level)),
             Fold::Product => {
-                match_class!([U32: u32, U64: u64, F64: f64, C64: Complex<f64>], dtype, T => {
-                    Self::of::<Plain<Product, T>>(level)
-                })
+                match_class!([F64: f64, C64: Complex<f64>], dtype, T => Self::of::<ScaledProduct<T>>(level))
             }
             Fold::Min => match_class!(real, dtype, T => Self::of::<Plain<Least, T>>(level)),
             Fold::Max => match_class!(real, dtype, T => Self::of::<Plain<Greatest, T>>(level)),
@@ -127,10 +126,9 @@ impl Folder {
 
     /// Loops that take the elements before they are cast from `narrow`, for the common cases.
     pub fn widening(Reducer { fold, dtype }: Reducer, narrow: DType, level: Level) -> Option<Self> {
-        use DType::{Bool, F32, F64, U8, U32, U64};
+        use DType::{Bool, F32, F64, U8, U64};
         Some(match (fold, narrow, dtype) {
             (Fold::Sum, F32, F64) => Self::of::<Widened<f32, Plain<Sum, f64>>>(level),
-            (Fold::Sum, Bool | U8, U32) => Self::of::<Widened<u8, Plain<Sum, u32>>>(level),
             (Fold::Sum, Bool | U8, U64) => Self::of::<Widened<u8, Plain<Sum, u64>>>(level),
             (Fold::Deviation, F32, F64) => Self::of::<Widened<f32, Deviation>>(level),
             _ => return None,

@@ -29,9 +29,9 @@ const LEAST_SPARE_REGISTERS: usize = 32;
 /// As in `fft.cuh`.
 const IN_PLACE: usize = 0;
 /// The most that all the copies of a stage may cost, if it is to run in place.
-const IN_PLACE_BUDGET: usize = 2048;
+pub const IN_PLACE_BUDGET: usize = 2048;
 /// The most that the copies of all the stages may cost, if their routines are to be inlined.
-const INLINE_BUDGET: usize = 1536;
+pub const INLINE_BUDGET: usize = 1536;
 
 /// Counts of lines whose elements lie side by side in memory.
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ impl SideBySide {
 }
 
 /// The work of one team, and the room that it takes.
-struct Line {
+pub struct Line {
     team: usize,
     points_per_thread: usize,
     point_bytes: usize,
@@ -64,7 +64,7 @@ struct Line {
 }
 
 impl Line {
-    fn new(passes: &Passes, team: usize, is_strided: bool) -> Self {
+    pub fn new(passes: &Passes, team: usize, is_strided: bool) -> Self {
         let (point_bytes, mut pitch) = (passes.dtype.size(), passes.padded_len());
         // Teams that share a warp should start in different banks.
         let banks = BANKS_BYTES / point_bytes;
@@ -76,12 +76,17 @@ impl Line {
         Self { team, points_per_thread: passes.points_per_thread(team), point_bytes, pitch }
     }
 
-    fn bytes(&self) -> usize {
+    /// The same, with room after its points.
+    pub fn with_spare_bytes(self, bytes: usize) -> Self {
+        Self { pitch: self.pitch + bytes.div_ceil(self.point_bytes), ..self }
+    }
+
+    pub fn bytes(&self) -> usize {
         self.pitch * self.point_bytes
     }
 
     /// How many blocks of `lines` a multiprocessor has room for, without spilling registers.
-    fn resident_blocks(&self, lines: usize, limits: Limits) -> usize {
+    pub fn resident_blocks(&self, lines: usize, limits: Limits) -> usize {
         let threads = (lines * self.team).next_multiple_of(WARP);
         let held = self.points_per_thread * self.point_bytes / 4;
         let with_spare = |spare: usize| REGISTERS / (threads * (held + spare));

@@ -6,6 +6,7 @@ mod staged;
 
 use vsip_core::kernel::{Fft, Stage, Store};
 
+pub use fused::{IN_PLACE_BUDGET, INLINE_BUDGET, Line};
 pub use passes::Passes;
 
 use super::{Limits, Schedule};

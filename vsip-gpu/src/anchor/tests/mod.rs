@@ -19,8 +19,10 @@ fn every_block_fits_in_threads_and_in_dynamic_shared_memory() {
     let kernels = samples::kernels();
     for architecture in SMALL_ARCHITECTURES.into_iter().chain([70, 80, 90]) {
         let limits = Limits::of_architecture(architecture);
-        for kernel in &kernels {
-            let skeleton = super::schedule(kernel, limits).skeleton;
+        let schedules = |kernel| {
+            super::schedules(kernel, limits).into_iter().map(move |each| (kernel, each.skeleton))
+        };
+        for (kernel, skeleton) in kernels.iter().flat_map(schedules) {
             let resident = skeleton.tuning.map_or(1, |tuning| tuning.resident_blocks);
             assert!(
                 (1..=MOST_THREADS).contains(&(skeleton.threads * resident))
@@ -40,7 +42,10 @@ fn the_largest_blocks_fit_with_their_static_shared_memory() {
     for architecture in SMALL_ARCHITECTURES {
         let limits = Limits::of_architecture(architecture);
         let compiler = Compiler::find(architecture, None).unwrap();
-        let blueprints = kernels.iter().map(|kernel| LaunchPlan::new(kernel, limits).blueprint);
+        let blueprints = kernels
+            .iter()
+            .flat_map(|kernel| LaunchPlan::all(kernel, limits))
+            .map(|plan| plan.blueprint);
         for blueprint in largest_of_each_family(blueprints) {
             let skeleton = &blueprint.skeleton;
             if checked.insert(skeleton.clone()) {

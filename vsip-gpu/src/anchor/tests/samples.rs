@@ -2,9 +2,9 @@
 
 use vsip_core::DType::{self, *};
 use vsip_core::kernel::{
-    Access, Anchor, Bicubic, Channels, Correlation, Course, Fft, Find, Fir, Fold, Histogram, Iir,
-    Instruction, Kernel, Layer, Program, Reducer, Resample, Scan, Scatter, Search, Sort, Source,
-    Split, Stage, Store, Sweep, Transform,
+    Access, Anchor, Bicubic, Channels, Correlation, Course, Fft, Find, Fir, Fold, Guard, Histogram,
+    Iir, Instruction, Kernel, Layer, OverlapSave, Program, Reducer, Resample, Scan, Scatter,
+    Search, Sort, Source, Split, Stage, Store, Sweep, Transform,
 };
 use vsip_core::layout::Edge;
 
@@ -71,7 +71,7 @@ fn along_an_axis(lines: usize, len: usize) -> Vec<Kernel> {
             let reduce = Anchor::Reduce(split, vec![Reducer { fold, dtype }]);
             kernels.push(kernel(reduce, [dtype; 2], count));
         }
-        for dtype in [U32, U64, F64, C64] {
+        for dtype in [U64, F64, C64] {
             kernels.push(kernel(Anchor::Scan(Scan { split, dtype }), [dtype; 2], count));
         }
         let scatter = Anchor::Scatter(Scatter { target: 1, split, count: len });
@@ -128,7 +128,8 @@ fn filters(channels: usize, len: usize) -> Vec<Kernel> {
             let given = if tap_type.is_complex() { tap_type } else { sample_type };
             let mut add = |anchor| kernels.push(kernel(anchor, [sample_type, given], count));
             for decimation in [1, 2, 40] {
-                add(Anchor::Fir(Fir {
+                let fir = Fir {
+                    signal_len: None,
                     channels,
                     len,
                     tap_count: taps,
@@ -139,7 +140,20 @@ fn filters(channels: usize, len: usize) -> Vec<Kernel> {
                     taps: OWN,
                     history,
                     next_history,
-                }));
+                };
+                add(Anchor::Fir(fir));
+                let guard = Some(Guard { gain: OWN, rows: OWN, weights: OWN, envelope: OWN });
+                let overlap = (taps - 1).next_multiple_of(Guard::SEGMENT);
+                for frame_len in [2048, 8192, 16_384].into_iter().filter(|&len| len >= 2 * overlap)
+                {
+                    add(Anchor::OverlapSave(OverlapSave {
+                        fir,
+                        frame_len,
+                        overlap,
+                        spectrum: OWN,
+                        guard,
+                    }));
+                }
             }
             for (up, down) in [(2, 1), (160, 147), (3, 1 << 24), (1 << 24, 1)] {
                 add(Anchor::Resample(Resample {

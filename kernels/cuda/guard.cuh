@@ -1,0 +1,131 @@
+// Finds the outputs of overlap-save that must be summed directly. `Guard`, in vsip-core, has the
+// reasoning and the terms.
+//
+// The kernel that stores a transform's outputs tries their magnitudes and their probes. For each
+// segment it leaves a shortfall: 0, or else the threshold that some output has missed. `review`
+// tries the envelope on those, and leaves a bit for each segment that is still in doubt.
+#pragma once
+#include "frames.cuh"
+
+constexpr int SEGMENT = 32, PROBES = 8;
+constexpr int MARGIN = 8;
+constexpr u32 ALL_LANES = ~0u;
+
+// The magnitude of the larger part.
+inline f32 size_of(f32 x) { return fabs(x); }
+inline f64 size_of(f64 x) { return fabs(x); }
+template <typename Real>
+inline Real size_of(Complex<Real> z) {
+    return fmax(fabs(z.re), fabs(z.im));
+}
+
+// The greatest magnitude so far, or NaN if there has been one. Those are ordered as their bits are.
+template <typename Real>
+struct Peak {
+    static u32 word_of(f32);
+    static u64 word_of(f64);
+    using Bits = decltype(word_of(Real()));
+
+    Bits bits = 0;
+
+    Real value() const { return bit_cast<Real>(bits); }
+
+    void add(Complex<Real> z) {
+        bits = max(bits, max(bit_cast<Bits>(z.re) << 1, bit_cast<Bits>(z.im) << 1) >> 1);
+    }
+
+    // Gives all the lanes of a warp the greatest of theirs.
+    __forceinline__ void share() {
+        UNROLL for (int distance = WARP / 2; distance > 0; distance /= 2)
+            bits = max(bits, __shfl_xor_sync(ALL_LANES, bits, distance));
+    }
+};
+
+// The guard of one transform.
+template <typename Real, typename Sample, typename Result>
+struct Guard {
+    const Frame<Real, Sample, Result>& frame;
+    Real threshold;  // Negative for a frame of zeros.
+
+    Guard(const Frame<Real, Sample, Result>& frame, Real strongest, Real peak) : frame(frame) {
+        const Geometry& geometry = frame.geometry;
+        const Real least_normal = sizeof(Real) == 4 ? 0x1p-126 : 0x1p-1022;
+        const Real floor = least_normal * geometry.frame_len;
+        const Real gain = *static_cast<const Real*>(geometry.gain);
+        const Real reach = (gain + floor) * (strongest + floor) + (peak + floor);
+        threshold = strongest == 0 && peak == 0 ? -1 : Real(MARGIN) / geometry.counted_taps * reach;
+    }
+
+    // Whether an output of this size needs its probes. None is worth them if all are in doubt.
+    bool is_weak(Result output) const { return size_of(output) <= threshold && isfinite(threshold); }
+
+    Real& shortfall(Index time) const {
+        const Geometry& geometry = frame.geometry;
+        Real* const row = static_cast<Real*>(geometry.shortfalls);
+        return row[frame.channel * geometry.segments + time / SEGMENT];
+    }
+
+    // Starts the shortfalls of the outputs from `start` to `stop`, before any of them is probed.
+    __forceinline__ void begin(Index start, Index stop) const {
+        NO_UNROLL for (Index t = start + Index(threadIdx.x) * SEGMENT; t < stop;
+                       t += THREADS * SEGMENT) {
+            shortfall(t) = isfinite(threshold) ? 0 : threshold;
+        }
+        __syncthreads();
+    }
+
+    // LANES of the probes are loaded at once.
+    template <int LANES, typename Input>
+    __forceinline__ void probe(const Input& input, Index time) const {
+        const Geometry& geometry = frame.geometry;
+        const Signal<Sample, Input> signal{geometry, input, frame.channel};
+        Real sum = 0;
+        NO_UNROLL for (int first = 0; first < PROBES; first += LANES) {
+            Lanes<Index, LANES> times;
+            UNROLL for (int lane = 0; lane < LANES; ++lane)
+                times[lane] = time - (Index(geometry.rows[first + lane]) * PROBES + first + lane);
+            const auto samples = signal.anywhere(times);
+            const Real* const weights = static_cast<const Real*>(geometry.weights) + first;
+            UNROLL for (int lane = 0; lane < LANES; ++lane)
+                sum = fma(weights[lane], size_of(samples[lane]), sum);
+            if (sum > threshold) return;
+        }
+        shortfall(time) = threshold;
+    }
+};
+
+// Each warp takes a group of consecutive segments of outputs, one for each lane, and goes back
+// through the segments of samples that reach them.
+template <typename Real, typename Sample, int LANES, typename Input>
+__forceinline__ void review(const Geometry& geometry, const Input& input) {
+    const Index warp = Index(blockIdx.x) * (THREADS / WARP) + Index(threadIdx.x / WARP);
+    const auto [channel, group] = geometry.groups.divide(warp);
+    if (channel >= geometry.channels) return;
+    const Index lane = threadIdx.x % WARP, own = group * WARP + lane;
+    const Real* const shortfalls = static_cast<const Real*>(geometry.shortfalls);
+    const bool exists = own * SEGMENT < geometry.undecimated_len;
+    const Real shortfall = exists ? shortfalls[channel * geometry.segments + own] : 0;
+
+    const Signal<Sample, Input> signal{geometry, input, channel};
+    const Index oldest = group * WARP - geometry.envelope_len;
+    Real bound = 0;
+    const auto is_in_doubt = [&] { return shortfall != 0 && !(bound > shortfall); };
+    NO_UNROLL for (Index newest = (group + 1) * WARP - 2; newest >= oldest; newest -= LANES) {
+        if (!__any_sync(ALL_LANES, is_in_doubt() && isfinite(shortfall))) break;
+        Lanes<Index, LANES> times;
+        UNROLL for (int i = 0; i < LANES; ++i)
+            times[i] = (newest - i) * SEGMENT + lane;
+        const auto samples = signal.anywhere(times);
+        UNROLL for (int i = 0; i < LANES; ++i) {
+            Real sum = size_of(samples[i]);
+            UNROLL for (int distance = WARP / 2; distance > 0; distance /= 2)
+                sum += __shfl_xor_sync(ALL_LANES, sum, distance);
+            const Index later = own - (newest - i);
+            if (later >= 1 && later <= geometry.envelope_len) {
+                bound = fma(static_cast<const Real*>(geometry.envelope)[later - 1], sum, bound);
+            }
+        }
+    }
+    const u32 doubts = __ballot_sync(ALL_LANES, is_in_doubt());
+    if (lane == 0) geometry.doubts[warp] = doubts;
+}

@@ -1,0 +1,139 @@
+// Overlap-save with frames that fit a block, which takes one transform from its loads to its stores.
+//
+// A thread holds the points `threadIdx.x + i * THREADS`. A stage runs on them where they are if it
+// is IN_PLACE, which takes a copy of its program for each. Otherwise, and at the ends of the signal,
+// it runs as a loop over the tile, with so many LANES.
+#pragma once
+#include "guard.cuh"
+#include "stockham.cuh"
+
+extern __shared__ uint4 shared_memory[];
+
+template <typename Passes, typename Sample, typename Result>
+struct Block {
+    using Real = typename Passes::Real;
+    using Team = Stockham<Passes, THREADS, 1>;
+    using Point = Complex<Real>;
+    using Points = Lanes<Point, Passes::LEN / THREADS>;
+    static constexpr int COUNT = Passes::LEN / THREADS;
+    static constexpr int TOGETHER = Frame<Real, Sample, Result>::TOGETHER;
+
+    Frame<Real, Sample, Result> frame;
+
+    static Team team() { return {reinterpret_cast<Point*>(shared_memory), int(threadIdx.x)}; }
+
+    template <bool IN_PLACE, int LANES, typename Input>
+    __forceinline__ Points load(const Input& input) const {
+        if constexpr (IN_PLACE) {
+            if (frame.is_inside()) return frame.template load<COUNT, true>(input, threadIdx.x);
+        }
+        NO_UNROLL for (int k = threadIdx.x; k < Passes::LEN; k += LANES * THREADS) {
+            const auto points = frame.template load<LANES, false>(input, k);
+            UNROLL for (int lane = 0; lane < LANES; ++lane)
+                team().at(k + lane * THREADS) = points[lane];
+        }
+        // Each thread reads back only what it wrote.
+        Points points;
+        UNROLL for (int i = 0; i < COUNT; ++i)
+            points[i] = team().at(threadIdx.x, i * THREADS);
+        return points;
+    }
+
+    __forceinline__ static Points transform(Points points, const Point* twiddles) {
+        typename Team::First hand;
+        UNROLL for (int i = 0; i < COUNT; ++i)
+            hand.rounds[i % hand.ROUNDS][i / hand.ROUNDS] = points[i];
+        const auto results = team().transform(hand, twiddles);
+        UNROLL for (int i = 0; i < COUNT; ++i)
+            points[i] = results.rounds[i % results.ROUNDS][i / results.ROUNDS];
+        return points;
+    }
+
+    __forceinline__ Points convolve(Points points) const {
+        points = transform(points, Passes::twiddles());
+        const Point* const spectrum = static_cast<const Point*>(frame.geometry.spectrum);
+        UNROLL for (int i = 0; i < COUNT; ++i)
+            points[i] = swapped(points[i] * spectrum[threadIdx.x + i * THREADS]);
+        // `blockIdx.y` is 0. If the compiler knew, it would keep the first transform's twiddles for
+        // this one, and run out of registers.
+        return transform(points, Passes::twiddles() + blockIdx.y);
+    }
+
+    template <bool IN_PLACE, int LANES, typename Output>
+    __forceinline__ void store(const Output& output, const Points& points) const {
+        if constexpr (IN_PLACE) {
+            if (frame.is_inside()) return frame.store_all(output, points);
+        }
+        __syncthreads();
+        UNROLL for (int i = 0; i < COUNT; ++i)
+            team().at(threadIdx.x, i * THREADS) = points[i];
+        __syncthreads();
+        frame.template store<LANES>(output, frame.first, frame.end(),
+                                    [](int k) { return team().at(k); });
+    }
+
+    // Leaves each warp's greatest magnitude in `peaks`.
+    __forceinline__ static void note_peak(const Points& points, Peak<Real>* peaks) {
+        Peak<Real> peak;
+        UNROLL for (int i = 0; i < COUNT; ++i)
+            peak.add(points[i]);
+        peak.share();
+        if (threadIdx.x % WARP == 0) peaks[threadIdx.x / WARP] = peak;
+    }
+
+    __forceinline__ static Real greatest(const Peak<Real>* peaks) {
+        Peak<Real> peak;
+        UNROLL for (int warp = 0; warp < THREADS / WARP; ++warp)
+            peak.bits = max(peak.bits, peaks[warp].bits);
+        return peak.value();
+    }
+
+    // A bit for each result that is weak, from the first frame's to the second's.
+    __forceinline__ u64 weak_results(const Guard<Real, Sample, Result>& guard,
+                                     const Points& points) const {
+        u64 weak = 0;
+        UNROLL for (int bit = 0; bit < TOGETHER * COUNT; ++bit)
+            weak |= u64(guard.is_weak(frame.result(points[bit % COUNT], bit / COUNT))) << bit;
+        const int dropped = (frame.geometry.overlap + THREADS - 1 - int(threadIdx.x)) / THREADS;
+        const u64 overlap = (1ull << dropped) - 1;
+        return weak & ~(overlap | overlap << (TOGETHER - 1) * COUNT);
+    }
+};
+
+template <typename Passes, typename Sample, typename Result, bool IS_GUARDED, bool LOADS_IN_PLACE,
+          bool STORES_IN_PLACE, int INPUT_LANES, int OUTPUT_LANES, typename Input, typename Output>
+__forceinline__ void overlap_save(const Geometry& geometry, const Input& input,
+                                  const Output& output) {
+    using Real = typename Passes::Real;
+    using Work = Block<Passes, Sample, Result>;
+    const Work block{{geometry, Index(blockIdx.x)}};
+    auto points = block.template load<LOADS_IN_PLACE, (INPUT_LANES + 1) / 2>(input);
+    if constexpr (!IS_GUARDED) {
+        block.template store<STORES_IN_PLACE, OUTPUT_LANES>(output, block.convolve(points));
+    } else {
+        // They lie after the tile.
+        auto* const peaks = reinterpret_cast<Peak<Real>*>(&Work::team().at(Passes::LEN));
+        Work::note_peak(points, peaks);
+        points = block.convolve(points);
+        Work::note_peak(points, peaks + THREADS / WARP);
+        __syncthreads();
+        const Guard<Real, Sample, Result> guard(block.frame, Work::greatest(peaks),
+                                                Work::greatest(peaks + THREADS / WARP));
+        guard.begin(block.frame.first, block.frame.end());
+        u64 weak = block.weak_results(guard, points);
+        block.template store<STORES_IN_PLACE, OUTPUT_LANES>(output, points);
+        NO_UNROLL for (; weak != 0; weak &= weak - 1) {
+            const int bit = __ffsll(weak) - 1;
+            const Index k = Index(threadIdx.x) + bit % Work::COUNT * THREADS;
+            const Index time = block.frame.time(k, bit / Work::COUNT);
+            if (time < geometry.undecimated_len) guard.template probe<INPUT_LANES>(input, time);
+        }
+    }
+}
+
+template <typename Passes, typename Sample, typename Result, bool IS_GUARDED, bool LOADS_IN_PLACE,
+          bool STORES_IN_PLACE, int INPUT_LANES, int OUTPUT_LANES, typename Input, typename Output>
+__forceinline__ void overlap_save_review(const Geometry& geometry, const Input& input,
+                                         const Output&) {
+    review<typename Passes::Real, Sample, INPUT_LANES>(geometry, input);
+}
