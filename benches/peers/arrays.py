@@ -30,6 +30,8 @@ def maps(b: Any, c: Any) -> None:
     levels, table, places = random_bytes(LEN), random(256), xp.arange(256, dtype=xp.float32)
     report_each("u8 to f32", lambda xp, x: xp.asarray(x, dtype=xp.float32) - 127.5, levels)
     report("gather from 256 by u8", NUMPY, table.take, levels)
+    for case in ("gather from 256 by i32, checked", "the same, wrapped"):
+        report(case, NUMPY, table.take, levels.astype("i"))
     report("interpolate in 256", NUMPY, lambda: xp.interp(abs(b) * 255, places, table))
     noise = xp.random.default_rng(1)
     report("uniform noise", NUMPY, noise.random, LEN, xp.float32)

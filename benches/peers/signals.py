@@ -22,7 +22,7 @@ signal, ndimage = scipy("signal"), scipy("ndimage")
 
 
 def finite(x: Any) -> None:
-    for count in (16, 128, 1024, 4096):
+    for count in (16, 128, 256, 512, 1024, 4096):
         case, taps = f"FIR, {count} taps", random(count)
         report(case, SCIPY, signal.oaconvolve, x, taps)
         if count <= 128:
@@ -39,6 +39,17 @@ def finite(x: Any) -> None:
         report(case, SCIPY, signal.upfirdn, random(count), z, 1, step)
     report("convolve, 31 taps", NUMPY, xp.convolve, x, random(31), "same")
     report("convolve, 31 taps", SCIPY, signal.upfirdn, random(31), x)
+
+
+def long_filters(x: Any) -> None:
+    """These have no guard, so their time does not depend on the samples."""
+    for name in ("noise", "bursts in silence", "a tone in its stop band", "no guard"):
+        for method in (signal.oaconvolve, signal.fftconvolve):
+            report(f"low-pass of 1024 taps, {name}", SCIPY, method, x, random(1024))
+    report("low-pass of 1024 taps, the direct sum", SCIPY, signal.upfirdn, random(1024), x)
+    for method in (signal.oaconvolve, signal.fftconvolve):
+        report("convolve, 4096 taps", SCIPY, method, x, random(4096), "same")
+        report("convolve, 4096 samples by the rest as taps", SCIPY, method, random(4096), x)
 
 
 def recursive(x: Any) -> None:
@@ -66,6 +77,7 @@ def run() -> None:
         torch.backends.cudnn.benchmark, torch.backends.cudnn.allow_tf32 = True, False
     x = random(LEN)
     finite(x)
+    long_filters(x)
     for up, down, depth in ((2, 1, 16), (160, 147, 32), (147, 800, 96)):
         case = f"resample {up}/{down}, {depth} taps a branch"
         report(case, SCIPY, signal.upfirdn, random(up * depth), x, up, down)

@@ -60,8 +60,8 @@ def spectra(z: Any) -> None:
     frames = {"window": "hann", "nperseg": 1024, "noverlap": 512}
     analysis = {**frames, "detrend": False, "return_onesided": False}
     case, window = "STFT of half as many, 1024 every 512", random(1024)
-    report(case, SCIPY, signal.stft, z, boundary=None, padded=False, **analysis)
-    report_torch(case, lambda z, w: torch.stft(z, 1024, 512, window=w, center=False), z, window)
+    report(case, SCIPY, signal.stft, z, **analysis)
+    report_torch(case, lambda z, w: torch.stft(z, 1024, 512, window=w, pad_mode="constant"), z, window)
     # Both libraries' own inverses loop over the frames.
     bins, weight = random_complex(z.size // 512, 1024), random(512)
 

@@ -27,6 +27,13 @@ fn maps(bench: &Bench, b: &Vector<f32>, c: &Vector<f32>) -> Result<()> {
     let (levels, table) = (bytes(len, 3), c.slice(s![..256]));
     bench.time("u8 to f32", moving(5 * len), || levels.cast::<f32>() - 127.5)?;
     bench.time("gather from 256 by u8", moving(5 * len), || table.gather(Axis(0), &levels))?;
+    let places = levels.cast::<i32>().evaluated()?;
+    bench.time("gather from 256 by i32, checked", moving(8 * len), || {
+        table.gather(Axis(0), &places)
+    })?;
+    bench.time("the same, wrapped", moving(8 * len), || {
+        table.gather_with(Axis(0), &places, Pad::Wrap)
+    })?;
     bench.time("interpolate in 256", moving(8 * len), || table.interpolate(&(b.abs() * 255.0)))?;
 
     let mut noise = Random::new(1);

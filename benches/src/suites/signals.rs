@@ -2,7 +2,7 @@
 
 use vsip::Result;
 use vsip::prelude::*;
-use vsip::signal::{Band, Iir, Resampler, butterworth};
+use vsip::signal::{Band, Iir, Method, Resampler, Window, butterworth, firwin};
 
 use crate::bench::Bench;
 use crate::data::{complex, random};
@@ -11,6 +11,7 @@ use crate::limits::{Work, filter_operations, moving};
 pub fn run(bench: &Bench) -> Result<()> {
     let x = random(bench.count(1 << 24), 1);
     finite(bench, &x)?;
+    guarded(bench, &x)?;
     resamplers(bench, &x)?;
     recursive(bench, &x)?;
     planar(bench)
@@ -25,7 +26,7 @@ fn finite(bench: &Bench, x: &Vector<f32>) -> Result<()> {
     let (len, z) = (x.len(), complex(x.len(), 2));
     let filtering =
         |numbers: usize, taps| moving(8 * numbers).computing(filter_operations(numbers, taps));
-    for taps in [16, 128, 1024, 4096] {
+    for taps in [16, 128, 256, 512, 1024, 4096] {
         let mut fir = Fir::new(&random(taps, 3))?;
         bench.time(&format!("FIR, {taps} taps"), filtering(len, taps), || fir.apply(x))?;
     }
@@ -40,6 +41,31 @@ fn finite(bench: &Bench, x: &Vector<f32>) -> Result<()> {
     }
     let taps = random(31, 3);
     bench.time("convolve, 31 taps", filtering(len, 31), || x.convolve(&taps, Mode::Same))
+}
+
+/// A long low-pass filter on the signals that are best and worst for the guard, and long convolutions.
+fn guarded(bench: &Bench, noise: &Vector<f32>) -> Result<()> {
+    let (len, taps) =
+        (noise.len(), firwin::<f32>(1024, Band::LowPass(0.1), Window::Kaiser(9.0), 1.0)?);
+    let work = |taps| moving(8 * len).computing(filter_operations(len, taps));
+    let times = Vector::<i64>::ramp(0, 1, len);
+    let bursts = (&times % 50_000).lt(10_000).select(noise, 0.0).evaluated()?;
+    let tone = (times.cast::<f64>() * 2.0).sin().cast::<f32>().evaluated()?;
+    for (name, x, method) in [
+        ("noise", noise, Method::Fastest),
+        ("bursts in silence", &bursts, Method::Fastest),
+        ("a tone in its stop band", &tone, Method::Fastest),
+        ("the direct sum", noise, Method::Direct),
+        ("no guard", noise, Method::OverlapSave),
+    ] {
+        let mut fir = Fir::with_method(&taps, 1, method)?;
+        bench.time(&format!("low-pass of 1024 taps, {name}"), work(1024), || fir.apply(x))?;
+    }
+    let taps = random(4096, 3);
+    bench.time("convolve, 4096 taps", work(4096), || noise.convolve(&taps, Mode::Same))?;
+    bench.time("convolve, 4096 samples by the rest as taps", work(4096), || {
+        taps.convolve(noise, Mode::Full)
+    })
 }
 
 fn resamplers(bench: &Bench, x: &Vector<f32>) -> Result<()> {

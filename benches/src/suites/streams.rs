@@ -130,7 +130,7 @@ where
         (make()?, Recording::new(make()?), blocks.iter().cycle());
     let mut next = || blocks.next().expect("they go round");
     bench.try_time(&format!("{name}, built each time"), work, || plain(next()))?;
-    // These blocks are traced, and the later ones replayed.
+    // These blocks make the graphs that the later ones reuse.
     (0..16).try_for_each(|_| recording.run(next()).map(drop))?;
     bench.try_time(&format!("{name}, replayed"), work, || recording.run(next()))
 }
