@@ -45,7 +45,11 @@ fn bad_shapes_are_named() {
     use ErrorKind::Shape;
     let (mut m, v) = (Matrix::<f32>::zeros((2, 3)), Vector::<f32>::zeros(2));
     refused(m.try_add(&v), Shape, "[2, 3] and [2]");
-    refused(m.slice(s![..1, ..]).try_add_assign(&m), Shape, "[2, 3] does not broadcast to [1, 3]");
+    refused(
+        m.slice(s![..1, ..]).to_owned().try_add_assign(&m),
+        Shape,
+        "[2, 3] does not broadcast to [1, 3]",
+    );
     refused(m.try_assign_slice(s![0, ..], &v), Shape, "[2] does not broadcast to [3]");
     refused(m.try_reshape(5), Shape, "[2, 3] cannot be reshaped to [5]");
     refused(m.try_broadcast((4, 3)), Shape, "[2, 3] does not broadcast to [4, 3]");

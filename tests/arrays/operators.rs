@@ -26,7 +26,7 @@ fn bitwise_operators_take_integers_and_masks() -> Outcome {
     let x = Vector::from([0b1100_u8, 0b1010]);
     assert_eq!(((&x & 0b0110) | 1).to_vec()?, [0b0101, 0b0011]);
     assert_eq!((!&x ^ &x).to_vec()?, [255, 255]);
-    assert_eq!((&x << 9).to_vec()?, [0b11000, 0b10100]);
+    assert_eq!((&x << 1).to_vec()?, [0b11000, 0b10100]);
     assert_eq!((128 >> Vector::from([1_u8, 7])).to_vec()?, [64, 1]);
     assert_eq!((x.gt(10) | !x.ge(10) & true).to_vec()?, [true, false]);
     Ok(())

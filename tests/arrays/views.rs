@@ -71,9 +71,12 @@ fn rolling_and_joining() -> Outcome {
 }
 
 #[test]
-fn gathering_out_of_range_gives_zero_or_is_reported() -> Outcome {
+fn gathering_out_of_range_follows_a_rule_or_is_reported() -> Outcome {
     let (m, places) = (Matrix::from([[1, 2, 3], [4, 5, 6]]), Vector::from([2_i8, -1, 0, 3]));
-    assert_eq!(m.gather(Axis(1), &places).to_vec()?, [3, 0, 1, 0, 6, 0, 4, 0]);
+    assert_eq!(
+        m.gather_with(Axis(1), &places, Pad::Constant(0)).to_vec()?,
+        [3, 0, 1, 0, 6, 0, 4, 0]
+    );
     assert_eq!(m.gather(Axis(0), &m.column(0).argmax()).to_vec()?, [4, 5, 6]);
     let error = m.checked_gather(Axis(1), &places).unwrap_err().to_string();
     assert_eq!(error, "index -1, at position 1, is outside axis 1 of shape [2, 3]");

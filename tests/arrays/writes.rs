@@ -135,12 +135,13 @@ fn a_large_reader_costs_one_copy_and_a_small_one_none() -> Outcome {
 }
 
 #[test]
-fn the_last_of_equal_places_wins_and_those_outside_are_dropped() -> Outcome {
+fn the_last_of_equal_places_wins_and_a_rule_drops_those_outside() -> Outcome {
     let mut v = Vector::<u32>::zeros(100);
-    v.scatter(
+    v.scatter_with(
         Axis(0),
         &(Vector::ramp(0_i32, 1, 1_000_000) % 102 - 1),
         Vector::ramp(0, 1, 1_000_000),
+        Pad::Constant(0),
     );
     let last = |place: u32| (0..1_000_000).rfind(|k| k % 102 == place + 1).unwrap();
     assert_eq!(v.to_vec()?, (0..100).map(last).collect::<Vec<_>>());

@@ -94,10 +94,10 @@ fn a_large_matrix_is_judged_by_its_least_singular_value() -> Outcome {
 fn the_first_singular_matrix_of_a_batch_is_named() {
     let (sound, scaled) = ([[2.0, 1.0], [1.0, 2.0]], [[2e30, 1.0], [1.0, 2e-30]]);
     let (nearly, wholly) = ([[1.0, 1.0], [1.0, 1.0 + f32::EPSILON]], [[1.0; 2]; 2]);
-    let a = stack(Axis(0), &[sound, scaled, nearly, wholly].map(Matrix::from));
-    for error in
-        [a.lu().unwrap_err(), a.cholesky().unwrap_err(), a.qr().unwrap().triangular().unwrap_err()]
-    {
+    let batch = |second| stack(Axis(0), &[sound, second, nearly, wholly].map(Matrix::from));
+    // A QR can undo the scales of columns only.
+    let (a, qr) = (batch(scaled), batch([[2e30, 1e-30], [1e30, 2e-30]]).qr().unwrap());
+    for error in [a.lu().unwrap_err(), a.cholesky().unwrap_err(), qr.triangular().unwrap_err()] {
         let message = error.to_string();
         assert!(
             message.contains("at [2]") && message.contains("to working precision"),

@@ -61,9 +61,12 @@ fn square_systems<T: Tested>() -> Outcome {
             }
             if spreads[0] == spreads[1] {
                 let places = factors.row_order().to_vec()?;
-                let found = product(&host(&factors.l()), &host(&factors.u()));
-                let found = mapped(&found, |i, j, z| z / rows[places[i]] / columns[j]);
-                assert_close::<T>(&found, &mapped(&b, |i, j, _| b[[places[i], j]]), 1e3);
+                let (l, u, a) = (host(&factors.l()), host(&factors.u()), host(&a));
+                // Gaussian elimination's bound for each element is n ε |L| |U| / 2, and 2√2 times that if complex.
+                let [sizes_of_l, sizes_of_u] = [&l, &u].map(|side| side.mapv(|z| z.norm().into()));
+                let bounds = product(&sizes_of_l, &sizes_of_u) * (2.0 * order as f64 * T::EPSILON);
+                let errors = mapped(&product(&l, &u), |i, j, z| z - a[[places[i], j]]);
+                assert!(errors.iter().zip(&bounds).all(|(error, bound)| error.norm() <= bound.re));
             }
         }
     }

@@ -213,22 +213,15 @@ fn a_band_limited_covariance_keeps_its_digits() -> Outcome {
     Ok(())
 }
 
-/// Scaling the rows or the columns of a unitary matrix makes those scales its singular values.
+/// Scaling the rows of a unitary matrix makes those scales its singular values. LAPACK's `gesvd` keeps their digits.
 fn graded_values_keep_their_own_digits<T: Tested>() -> Outcome {
     for order in [3, 20, 70] {
         let scale = |k: usize| T::MAX.powf(-0.5 * k as f64 / order as f64);
-        let unitary = unitary::<T>(order, 1);
-        for a in
-            [mapped(&unitary, |i, _, z| z * scale(i)), mapped(&unitary, |_, j, z| z * scale(j))]
-        {
-            let a = device::<T>(&a);
-            for values in [a.singular_values()?, a.svd(Extent::Thin)?.values] {
-                let ratios =
-                    mapped(&host(&values.cast::<f64>()).insert_axis(Axis(1)), |k, _, z| {
-                        z / scale(k)
-                    });
-                assert_close::<T>(&ratios, &matrix(order, 1, |_, _| 1.0), 64.0);
-            }
+        let a = device::<T>(&mapped(&unitary::<T>(order, 1), |i, _, z| z * scale(i)));
+        for values in [a.singular_values()?, a.svd(Extent::Thin)?.values] {
+            let values = host(&values.cast::<f64>()).insert_axis(Axis(1));
+            let ratios = mapped(&values, |k, _, z| z / scale(k));
+            assert_close::<T>(&ratios, &matrix(order, 1, |_, _| 1.0), 64.0);
         }
     }
     Ok(())

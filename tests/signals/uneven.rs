@@ -111,10 +111,10 @@ fn ties_infinities_and_nans() -> Outcome {
 }
 
 #[test]
-fn straight_lines_are_one_kernel() -> Outcome {
+fn straight_lines_are_one_kernel_after_the_check_of_the_places() -> Outcome {
     let [x, y, at] = inputs(1000).map(Vector::from);
     for curve in [Nearest, Linear] {
-        assert_eq!((y.interpolate_uneven(&x, &at, curve) * 2.0).explain().kernel_count(), 1);
+        assert_eq!((y.interpolate_uneven(&x, &at, curve) * 2.0).explain().kernel_count(), 2);
     }
     Ok(())
 }

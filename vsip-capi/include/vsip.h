@@ -781,7 +781,7 @@ void vsip_mpermute_d(const vsip_mview_d *, const vsip_permute *, const vsip_mvie
 void vsip_mpermute_f(const vsip_mview_f *, const vsip_permute *, const vsip_mview_f *);
 
 /* (a, major, order, result): Row or column k of the result is row or column order[k] of a. order is
-   neither changed nor checked, and an index that is out of range gives zeros. */
+   not changed. */
 void vsip_cmpermute_once_d(const vsip_cmview_d *, vsip_major, const vsip_vview_vi *, const vsip_cmview_d *);
 void vsip_cmpermute_once_f(const vsip_cmview_f *, vsip_major, const vsip_vview_vi *, const vsip_cmview_f *);
 void vsip_mpermute_once_d(const vsip_mview_d *, vsip_major, const vsip_vview_vi *, const vsip_mview_d *);
@@ -2401,7 +2401,7 @@ int vsip_conv1d_destroy_f(vsip_conv1d_f *);
 /* ---- signal: correlation ---- */
 
 /* (reference_length, length, support, times, hint): A correlation of length samples with a
-   reference that is no longer. With VSIP_ALG_NOISE, even a long one takes the direct sum. */
+   reference that is no longer. It has the direct sum's accuracy, whatever the hint. */
 vsip_ccorr1d_d *vsip_ccorr1d_create_d(vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
 vsip_ccorr1d_f *vsip_ccorr1d_create_f(vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
 vsip_corr1d_d *vsip_corr1d_create_d(vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);

@@ -32,6 +32,16 @@ pub fn complex_pow(x: Complex<f64>, y: Complex<f64>) -> Complex<f64> {
     if has_pole { Complex::ONE / 0.0 } else { x.powc(y) }
 }
 
+/// Far from the imaginary axis `sinh` and `cosh` overflow, while their quotient is ±1.
+pub fn complex_tanh(x: Complex<f64>) -> Complex<f64> {
+    if x.re.abs() > 300.0 && x.im.is_finite() { x.re.signum().into() } else { x.sinh() / x.cosh() }
+}
+
+pub fn complex_tan(x: Complex<f64>) -> Complex<f64> {
+    let turned = complex_tanh(Complex::new(-x.im, x.re));
+    Complex::new(turned.im, -turned.re)
+}
+
 pub fn philox(counter: u64, key: u64) -> u64 {
     let halves = |word: u64| [word as u32, (word >> 32) as u32];
     let (mut block, mut key) = ([halves(counter), [0, 0]].concat(), halves(key));

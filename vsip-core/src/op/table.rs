@@ -351,7 +351,7 @@ macro_rules! op_table {
         /// Tangent, of radians.
         Tan tan(x: T) -> T, cost 24, [Field] {
             float: [partial(math::tan(x), Libm::<T>::tan(x)), "tan(x)"], ulps(4), x.tan();
-            complex: [formula(complex::swap(complex::swap(x).tanh()))], ulps(24), x.sin() / x.cos();
+            complex: [formula(complex::swap(complex::swap(x).tanh()))], ulps(24), reference::complex_tan(x);
         }
         /// Inverse sine.
         Asin asin(x: T) -> T, cost 24, [Float] {
@@ -382,7 +382,7 @@ macro_rules! op_table {
         /// Hyperbolic tangent.
         Tanh tanh(x: T) -> T, cost 24, [Field] {
             float: [partial(math::tanh(x), Libm::<T>::tanh(x)), "tanh(x)"], ulps(4), x.tanh();
-            complex: [formula(complex::tanh(x))], ulps(24), x.sinh() / x.cosh();
+            complex: [formula(complex::tanh(x))], ulps(24), reference::complex_tanh(x);
         }
         /// Inverse hyperbolic sine.
         Asinh asinh(x: T) -> T, cost 30, [Float] {

@@ -47,6 +47,8 @@ fn count_readers(program: &Program) -> Vec<usize> {
     let stored = program.stores.iter().flat_map(Store::operands);
     stored.chain(program.results.iter().copied()).for_each(|value| readers[value] += 1);
     for (value, instruction) in program.instructions.iter().enumerate().rev() {
+        // The host reads a check's report.
+        readers[value] += usize::from(matches!(instruction.source, Source::Check { .. }));
         let operands = instruction.source.operands();
         for (place, operand) in operands.iter().enumerate() {
             readers[*operand] +=

@@ -126,5 +126,5 @@ fn distance(shape: &[usize], strides: &[isize], mut flat: usize) -> usize {
 
 /// Room for the fold's struct in `folds.cuh` and any padding, which the compiler checks.
 fn state_bytes(reducer: Reducer) -> usize {
-    if reducer.fold == Fold::Deviation { 32 } else { 16 }
+    if matches!(reducer.fold, Fold::Deviation | Fold::Product) { 32 } else { 16 }
 }
