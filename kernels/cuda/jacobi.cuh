@@ -66,14 +66,16 @@ struct Jacobi {
 
     void run(i64 count) const {
         for (i64 place = blockIdx.x; place < count; place += gridDim.x) {
-            load(place);
+            load(source, place);
+            const bool is_adjoint = !IS_HERMITIAN && has_graded_rows();
+            if (is_adjoint) load(source.adjoint(), place);
             bool has_turned = true;
             for (int number = 0; number < MOST_SWEEPS && has_turned; ++number) {
                 const Real noise = EPSILON * SIZE;
                 has_turned = sweep(number < MOST_RELATIVE_SWEEPS ? TINY : noise * noise);
             }
             if (threadIdx.x == 0) statuses[place] = has_turned;
-            store(place);
+            store(place, is_adjoint ? right : left, is_adjoint ? left : right);
         }
     }
 
@@ -83,13 +85,31 @@ struct Jacobi {
     static T* w(int column) { return reinterpret_cast<T*>(shared_memory) + column * PITCH; }
     static T* v(int column) { return w(ORDER + column); }
 
-    void load(i64 place) const {
+    static void load(const Matrices<T>& source, i64 place) {
         const T* matrix = source.start(place);
         source.for_each_place(ORDER, ORDER, [&](int row, int column) {
             w(column)[row] = max(row, column) < source.rows ? source.get(matrix, row, column) : T{};
             if (KEEPS_V) v(column)[row] = row == column ? T{1} : T{};
         });
         __syncthreads();
+    }
+
+    // Graded columns converge in a few sweeps, and graded rows in about as many as there are rows.
+    // The side whose sizes have the lesser product is the nearer to orthogonal.
+    static bool has_graded_rows() {
+        __shared__ int excess;  // Of the columns' exponents over the rows'.
+        if (threadIdx.x == 0) excess = 0;
+        __syncthreads();
+        if (threadIdx.x < ORDER) {
+            Real row = TINY, column = TINY;
+            NO_UNROLL for (int k = 0; k < ORDER; ++k) {
+                row = fmax(row, magnitude(w(k)[threadIdx.x]));
+                column = fmax(column, magnitude(w(threadIdx.x)[k]));
+            }
+            atomicAdd(&excess, ilogb(column) - ilogb(row));
+        }
+        __syncthreads();
+        return excess > ORDER;
     }
 
     // Whether it turned any pair. The last column stays, and the others go round as in a tournament.
@@ -136,7 +156,7 @@ struct Jacobi {
         return true;
     }
 
-    void store(i64 place) const {
+    void store(i64 place, T* left, T* right) const {
         __shared__ Real keys[ORDER];
         const int order = source.rows;
         for (int column = team(); column < ORDER; column += ORDER / 2) {

@@ -76,6 +76,24 @@ struct Pack {
     }
 };
 
+// Zeros what is negligible off the diagonals of dense matrices. cuSOLVER's reflections of such
+// elements underflow, and its search for eigenvalues then never converges.
+template <typename T>
+struct Deflate {
+    // The square of epsilon, times 2 to the `safe_exponent`, which is the size of each matrix.
+    static constexpr RealOf<T> NEGLIGIBLE = sizeof(RealOf<T>) == 4 ? 0x1p-6 : 0x1p216;
+
+    T* target;
+    i64 order;
+
+    void run(i64 elements) const {
+        for_each<1>(elements, [&](i64 i) {
+            const bool is_diagonal = i % order == i / order % order;
+            if (!is_diagonal && magnitude(target[i]) < NEGLIGIBLE) target[i] = T{};
+        });
+    }
+};
+
 // Lists where the matrices start.
 template <typename T>
 struct Point {

@@ -170,11 +170,22 @@ impl Factors {
             Ok((Self { scaling, scaled, ..factors }, failure))
         };
         let (factors, failure) = equilibrated(matrices)?;
-        if failure.is_none() || checks::all(&unary(Op::Not, &factors.has_grown)?, &[])? {
+        if failure.is_none() || !factors.has_grown()? {
             return Ok((factors, failure));
         }
         let (reversed, failure) = equilibrated(&nodes::reversed(matrices, 1)?)?;
         Ok((Self { reversed: Some(reversed.into()), ..factors }, failure))
+    }
+
+    /// Whether some U is too great to solve with. An overflow leaves NaNs, but so may a pivot of 0.
+    fn has_grown(&self) -> Result<bool> {
+        let pivots = self.matrices.diagonals()?;
+        let along = Some(axis(&pivots, 1));
+        let is_finite = unary(Op::IsFinite, &pivots)?.reduce(Reduction::All, along)?;
+        let is_explained =
+            binary(Op::Or, &is_finite, &is_zero(&pivots)?.reduce(Reduction::Any, along)?)?;
+        Ok(!checks::all(&is_explained, &[])?
+            || !checks::all(&unary(Op::Not, &self.has_grown)?, &[])?)
     }
 
     fn nonsingular(matrices: &Node) -> Result<Self> {

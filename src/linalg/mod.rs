@@ -25,6 +25,7 @@ mod parts;
 mod product;
 mod qr;
 mod ranks;
+mod reflections;
 mod scaling;
 mod sides;
 mod spectrum;

@@ -6,21 +6,17 @@ use std::marker::PhantomData;
 use vsip_core::graph::Node;
 use vsip_core::linalg::{Task, split_matrices};
 use vsip_core::op::Op;
-use vsip_core::{Context, DType, ErrorKind, fail};
+use vsip_core::{Context, DType, ErrorKind, Literal, fail};
 
 use super::checks::Failure;
 use super::nodes::{
     self, as_columns, axis, binary, conj, magnitudes, merged, number, resized, unary,
 };
-use super::scaling::Scaling;
+use super::reflections::Reflections;
 use super::sides::{debug_by_shape, method_of_sides, solve_methods, to_device_method, with_sides};
 use super::triangular::Triangles;
 use super::{Form, HasMatrices, ProductRank, Triangle, Triangular, checks, condition, lu};
 use crate::{Array, HasAxes, Result, Sample, or_panic};
-
-/// With more rows than this for each column, a matrix is factored in `f64`. A fit to so many samples averages their
-/// errors far below the error of a single rounding in a reflection.
-const MAX_NARROW_ASPECT: usize = 1024;
 
 /// How many columns of a unitary factor to give, for a matrix of m rows and n columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -144,48 +140,9 @@ impl<T: Sample, D: HasMatrices> Qr<T, D> {
     to_device_method!();
 }
 
-/// A QR factorisation as a backend gives it: of scaled columns, with any phases on R's diagonal, and perhaps in a
-/// wider type.
-#[derive(Clone)]
-pub(super) struct Reflections {
-    /// The transposes of R with the reflectors below it.
-    packed: Node,
-    scales: Node,
-    pub scaling: Scaling,
-}
-
-impl Reflections {
-    pub fn of(matrices: &Node) -> Result<Self> {
-        let ((_, [rows, columns]), dtype) = (split_matrices(matrices.shape())?, matrices.dtype());
-        let dtype = if rows > MAX_NARROW_ASPECT * columns { nodes::widened(dtype) } else { dtype };
-        let scaling = Scaling::of_columns(matrices)?;
-        let [packed, scales] = Task::Qr.call(&[&scaling.apply(&matrices.cast(dtype))?])?;
-        Ok(Self { packed, scales, scaling })
-    }
-
-    /// The thin R of the scaled columns.
-    pub fn r(&self) -> Result<Node> {
-        let rows = self.scales.shape()[axis(&self.scales, 1)];
-        nodes::masked(&resized(&self.packed.transposes()?, 2, rows, 0.0)?, Op::Ge, 0)
-    }
-
-    /// The full Q, or its adjoint, times `matrices`, which may be on any device. Each backend has its own kind of
-    /// reflector, so the work is done where these were made.
-    pub fn apply(&self, is_adjoint: bool, matrices: &Node) -> Result<Node> {
-        let (reflectors, scales) = (self.packed.transposes()?, self.scales.transposes()?);
-        let near = matrices.transfer(scales.context()).cast(scales.dtype());
-        let [product] = Task::Reflect { is_adjoint }.call(&[&reflectors, &scales, &near])?;
-        if scales.is_empty() {
-            // With no reflections Q is the identity, and the call has given only the shape.
-            return matrices.view(|layout| layout.broadcast(product.transposes()?.shape()));
-        }
-        product.transfer(matrices.context()).transposes()
-    }
-}
-
 #[derive(Clone)]
 struct Factors {
-    /// Of the shape that was factored.
+    /// Zeros of the shape that was factored.
     matrices: Node,
     shape: [usize; 2],
     reflections: Reflections,
@@ -224,14 +181,15 @@ impl Factors {
         };
         let (r, dtype) =
             (Triangles { scaling, ..Triangles::new(r, Triangle::Upper) }, matrices.dtype());
-        let (matrices, phases) =
-            (reflections.packed.transposes()?, resized(&phases, 2, shape[0], 1.0)?);
+        let (matrices, phases) = (
+            Node::constant(matrices.context(), Literal::zero(dtype), matrices.shape())?,
+            resized(&phases, 2, shape[0], 1.0)?,
+        );
         Ok(Self { matrices, shape, reflections, phases, r, dtype, independence })
     }
 
     fn transfer(&self, context: &Context) -> Self {
-        let [matrices, phases] = [&self.matrices, &self.phases].map(|part| part.transfer(context));
-        Self { matrices, phases, r: self.r.transfer(context), ..self.clone() }
+        Self { phases: self.phases.transfer(context), r: self.r.transfer(context), ..self.clone() }
     }
 
     /// The columns of Q, and the rows of R.

@@ -5,7 +5,8 @@ use vsip_core::linalg::{Task, safe_exponent, split_matrices};
 use vsip_core::op::Op;
 
 use super::nodes::{self, adjoints, binary, from_lower_triangles, number, resized};
-use super::qr::{Reflections, orthonormalised};
+use super::qr::orthonormalised;
+use super::reflections::Reflections;
 use super::scaling::{by_powers, normalising, powers, sizes};
 use super::{Extent, HasMatrices, checks};
 use crate::{Array, Result, Sample};
@@ -80,22 +81,24 @@ impl<T: Sample, D: HasMatrices> Array<T, D> {
 
 /// The vectors that a backend gave as rows, as orthonormal columns.
 ///
-/// In a null space cuSOLVER's reflections can underflow. Its vectors then span that space, but are askew.
+/// In a null space cuSOLVER's reflections can underflow. Its vectors then span that space, but are askew. Jacobi's
+/// drift a little, on the few matrices that take many sweeps.
 fn unitary(rows: &Node) -> Result<Node> {
     let (columns, (_, shape)) = (rows.transposes()?, split_matrices(rows.shape())?);
     let [products] = Task::Product.call(&[&adjoints(&columns)?, &columns])?;
     let identity = nodes::identity(rows.context(), shape, rows.dtype())?;
     let errors = nodes::unary(Op::NormSqr, &binary(Op::Sub, &products, &identity)?)?;
-    let tolerance = (16.0 + shape[0] as f64) * checks::epsilon(rows.dtype());
+    let errors = nodes::sums(&errors, 1)?;
+    let tolerance = 6.0 * (shape[0] as f64).sqrt() * checks::epsilon(rows.dtype());
     let is_sound = binary(Op::Le, &errors, &number(tolerance.powi(2), &errors))?;
     if checks::all(&is_sound, &[])? { Ok(columns) } else { repaired(&columns, &is_sound) }
 }
 
-/// Orthonormalises only the matrices in which some element is not sound, since that takes a QR's memory.
+/// Orthonormalises only the matrices in which some row is not sound, since that takes a QR's memory.
 fn repaired(matrices: &Node, is_sound: &Node) -> Result<Node> {
     let (batch, [order, _]) = split_matrices(matrices.shape())?;
     let count = batch.iter().product();
-    let is_sound = is_sound.reshape(&[count, order * order])?.reduce(Reduction::All, Some(1))?;
+    let is_sound = is_sound.reshape(&[count, order])?.reduce(Reduction::All, Some(1))?;
     let is_sound = is_sound.to_vec::<bool>()?;
     let askew: Vec<usize> = (0..count).filter(|&place| !is_sound[place]).collect();
     // The repaired matrices come after the others.

@@ -123,8 +123,9 @@ fn the_ends_of_the_range<T: Tested>() -> Outcome {
 }
 
 fn diagonal_spectra<T: Tested>() -> Outcome {
-    for order in [2, 9, 40] {
-        let value = |k: usize| T::MAX.powf(0.52 - 1.04 * k as f64 / (order - 1) as f64);
+    // Past 32 rows cuSOLVER scales the greatest eigenvalue to 1, so the least must stay normal beside it.
+    for (order, reach) in [(2, 0.52), (9, 0.52), (40, 0.49)] {
+        let value = |k: usize| T::MAX.powf(reach * (1.0 - 2.0 * k as f64 / (order - 1) as f64));
         let tall = device::<T>(&matrix(order + 1, order, |i, j| {
             f64::from(i == j) * value((j + 1) % order)
         }));

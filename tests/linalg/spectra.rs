@@ -243,3 +243,41 @@ fn wild_matrices_converge() -> Outcome {
     }
     Ok(())
 }
+
+// DIAG
+#[test]
+fn zz_diag() {
+    fn one<T: Tested>(orders: &[usize]) {
+        for &order in orders {
+            let mut all = hard_matrices::<T>(order).to_vec();
+            all.push(matrix(order, order, |_, _| 1.0));
+            all.push(matrix(order, order, |i, j| {
+                C64::from_polar(1.0, 0.3 * (i as f64 - j as f64))
+            }));
+            for (family, a) in all.iter().enumerate() {
+                let noise = host(&random::<T>(&[order, order], 9));
+                for (name, a) in
+                    [("plain", a.clone()), ("dither", a + &(noise * T::EPSILON * T::EPSILON))]
+                {
+                    let r = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+                        check_decompositions::<T>(&a).map_err(|e| e.to_string())
+                    }));
+                    match r {
+                        Ok(Ok(())) => break,
+                        Ok(Err(e)) => {
+                            println!("DIAG {} {order} {family} {name}: {e}", <T as Element>::DTYPE)
+                        }
+                        Err(_) => println!(
+                            "DIAG {} {order} {family} {name}: panic",
+                            <T as Element>::DTYPE
+                        ),
+                    }
+                }
+            }
+        }
+    }
+    one::<f32>(&[32, 33, 96, 129]);
+    one::<f64>(&[32, 33, 129]);
+    one::<Complex<f32>>(&[32, 33, 129]);
+    one::<C64>(&[32, 33, 97]);
+}

@@ -19,9 +19,9 @@ fn a_line_is_fitted_far_from_the_origin() -> Outcome {
     Ok(())
 }
 
-/// On both sides of where `f32` is widened, and of where the CPU's sums become pairwise.
+/// On both sides of where rows are cut into blocks, once or twice, and of where `f32` is widened.
 fn long_columns_factor_to_rounding_error<T: Tested>() -> Outcome {
-    for (rows, columns) in [(2048, 2), (2049, 2), (4100, 9), (40_000, 2)] {
+    for (rows, columns) in [(1023, 2), (1024, 2), (2049, 2), (8200, 32), (4100, 33), (140_000, 2)] {
         // The errors of a running sum do not cancel when its terms are alike.
         let noise = host(&random::<T>(&[rows, columns], 1));
         let stored = device::<T>(&mapped(&noise, |_, j, z| z * (0.1 * j as f64) + 1.1));
@@ -37,6 +37,18 @@ fn long_columns_factor_to_rounding_error<T: Tested>() -> Outcome {
         assert_product::<T>(&a, &host(&factors.solve_covariance(&c)), &least);
         assert_product::<T>(&r, &host(&factors.triangular()?.solve(&c)), &host(&c));
     }
+    Ok(())
+}
+
+#[test]
+fn tall_batches_broadcast_against_their_sides() -> Outcome {
+    let (a, sides) = (random::<f64>(&[2, 1, 1500, 3], 1), random::<f64>(&[3, 1500, 2], 2));
+    let factors = a.qr()?;
+    let turned = factors.apply_q(Form::Adjoint, &sides);
+    let thin = product(&adjoint(&host(&factors.q(Extent::Thin))), &host(&sides));
+    assert_close::<f64>(&host(&turned.slice_axis(Axis(2), ..3)), &thin, 32.0);
+    let again = host(&factors.apply_q(Form::Plain, &turned));
+    assert_close::<f64>(&again, &host(&sides.broadcast(&[2, 3, 1500, 2][..])), 32.0);
     Ok(())
 }
 

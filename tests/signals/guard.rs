@@ -229,7 +229,21 @@ fn a_gather_after_a_filter_sees_only_the_final_outputs() -> Outcome {
     x.set(9_999, 1e12);
     let sums = Fir::with_method(&Vector::<f32>::ones(200), 1, Method::Guarded)?.apply(&x);
     let places = Vector::ramp(0, 1, 10_000).lt(9_999).select(sums.round().cast::<i32>(), 0);
-    let counts = Vector::ramp(0, 1, 201).gather(Axis(0), &places).to_vec()?;
+    let counts = Vector::ramp(0, 1, 201).gather(Axis(0), &places);
+    assert_eq!(counts.explain().kernel_count(), sums.explain().kernel_count() + 1);
+    let counts = counts.to_vec()?;
     assert_eq!(counts[..9_999], Vec::from_iter((1..10_000).map(|count: i32| count.min(200))));
+    Ok(())
+}
+
+#[test]
+fn outputs_that_are_summed_again_are_added_to_their_target_once() -> Outcome {
+    let mut x = Vector::<f32>::zeros(10_000);
+    x.set(5_000, 1.0);
+    let mut total = Vector::from(vec![2.0_f32; 10_000]).evaluated()?;
+    total += Fir::with_method(&Vector::<f32>::ones(200), 1, Method::Guarded)?.apply(&x);
+    let exact =
+        Vector::from_iter((0..10_000).map(|k| 2.0 + f32::from((5_000..5_200).contains(&k))));
+    approx::assert_abs_diff_eq!(total, exact, epsilon = 1e-5);
     Ok(())
 }

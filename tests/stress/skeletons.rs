@@ -68,10 +68,17 @@ const ANCHORS: &[Case] = &[
         Ok(image(1)?.saturating_add(image(2)?).pad(Axis(1), (3, 2), Pad::Mirror).cast().flatten())
     }),
     ("a transpose", || Ok((stored((130, 70), 1)? + stored((70, 130), 2)?.t()).flatten())),
-    ("a gather", || Ok(long()?.gather(Axis(0), &(noise(999, 2) * 2e5).cast::<i32>()))),
+    ("a gather", || {
+        Ok(long()?.gather_with(Axis(0), &(noise(999, 2) * 2e5).cast::<i32>(), Pad::Constant(0.0)))
+    }),
     ("a scatter", || {
         let mut x = long()?;
-        x.scatter(Axis(0), &(noise(999, 2) * 500.0).cast::<i32>(), noise(999, 3));
+        x.scatter_with(
+            Axis(0),
+            &(noise(999, 2) * 500.0).cast::<i32>(),
+            noise(999, 3),
+            Pad::Constant(0.0),
+        );
         Ok(x * 2.0)
     }),
     ("a whole reduction", || Ok((long()?.variance(0) + long()?.argmax().cast::<f32>()).flatten())),

@@ -182,6 +182,12 @@ impl Placer<'_> {
         }
     }
 
+    /// Whether a check would see estimates of `id` that are then overwritten, if it shared their kernel.
+    fn is_checked_estimate(&self, id: ItemId) -> bool {
+        let is_speculative = |anchor: ItemId| self.graph.items[anchor].kind.is_speculative();
+        self.is_checked[id] && self.facts[id].anchor.is_some_and(is_speculative)
+    }
+
     fn should_store(&self, id: ItemId, uses: &[Use]) -> bool {
         let (item, facts) = (&self.graph.items[id], self.facts[id]);
         if uses.iter().any(|used| used.path == Path::Whole) {
@@ -191,12 +197,11 @@ impl Placer<'_> {
             return false;
         }
         if let Some(anchor) = facts.anchor.filter(|&anchor| facts.spill || anchor == id) {
-            // A check must not see elements that are then dropped or overwritten.
-            let is_checked = self.is_checked[id];
             let fusible = match *uses {
-                _ if is_checked && self.graph.items[anchor].kind.is_speculative() => false,
+                _ if self.is_checked_estimate(id) => false,
                 [Use { site, path: Path::InStep }] => self.can_anchor(site, anchor),
-                [Use { site, path }] => !is_checked && self.can_route(site, path, anchor),
+                // A check must not see elements that are then dropped.
+                [Use { site, path }] => !self.is_checked[id] && self.can_route(site, path, anchor),
                 _ => false,
             };
             if !fusible {
@@ -268,6 +273,7 @@ impl Placer<'_> {
             && suits_anchor
             && group.outputs.len() < MOST_OUTPUTS
             && inside.iter().all(|&used| used == Use { site, path: Path::InStep })
+            && (inside.is_empty() || !self.is_checked_estimate(id))
             && !self.needs_any(site.group, &outside)
     }
 

@@ -20,6 +20,7 @@ const WARP: usize = 32;
 #[derive(Clone, Copy, Debug)]
 pub enum Kernel {
     Pack,
+    Deflate,
     Point,
     Reorder,
     Rescale,
@@ -78,6 +79,7 @@ extern "C" __global__ void __launch_bounds__(THREADS) {ENTRY}(const __grid_const
     fn threads_per_item(self) -> usize {
         match self {
             Self::Pack
+            | Self::Deflate
             | Self::Point
             | Self::Reorder
             | Self::Probe
@@ -219,9 +221,10 @@ mod tests {
                 jacobi(false),
                 jacobi(true),
             ];
-            for kernel in [Pack, Point, Reorder, Rescale, Reflect, Schur, Probe, Border, HalveGaps]
-                .into_iter()
-                .chain(in_blocks)
+            for kernel in
+                [Pack, Deflate, Point, Reorder, Rescale, Reflect, Schur, Probe, Border, HalveGaps]
+                    .into_iter()
+                    .chain(in_blocks)
             {
                 compiler.compile(&kernel.source(dtype))?;
             }

@@ -119,6 +119,10 @@ impl Call<'_> {
     ) -> Result<()> {
         let ([order, _], job) = (a.matrices.shape, c_int::from(has_vectors));
         let (n, operands) = (order as c_int, [a, &values, &statuses]);
+        // SAFETY: each place has a dense matrix of this order.
+        unsafe {
+            self.launch(Kernel::Deflate, &[], &[a.address, order], self.count * order * order)
+        }?;
         self.with_cusolver(|library| {
             if let Some(recent) = library.recent.as_ref().filter(|_| self.is_batched(order)) {
                 return self.eigen_batch(library, recent, job, operands);
