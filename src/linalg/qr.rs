@@ -9,9 +9,7 @@ use vsip_core::op::Op;
 use vsip_core::{Context, DType, ErrorKind, Literal, fail};
 
 use super::checks::Failure;
-use super::nodes::{
-    self, as_columns, axis, binary, conj, magnitudes, merged, number, resized, unary,
-};
+use super::nodes::{self, as_columns, binary, conj, magnitudes, merged, number, resized, unary};
 use super::reflections::Reflections;
 use super::sides::{debug_by_shape, method_of_sides, solve_methods, to_device_method, with_sides};
 use super::triangular::Triangles;

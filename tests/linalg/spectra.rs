@@ -265,11 +265,14 @@ fn zz_diag() {
                     match r {
                         Ok(Ok(())) => break,
                         Ok(Err(e)) => {
-                            println!("DIAG {} {order} {family} {name}: {e}", <T as Element>::DTYPE)
+                            println!(
+                                "DIAG {} {order} {family} {name}: {e}",
+                                std::any::type_name::<T>()
+                            )
                         }
                         Err(_) => println!(
                             "DIAG {} {order} {family} {name}: panic",
-                            <T as Element>::DTYPE
+                            std::any::type_name::<T>()
                         ),
                     }
                 }
