@@ -8,6 +8,8 @@ use vsip_core::kernel::{Guard, OverlapSave};
 use crate::math::Float;
 
 const SEGMENT: usize = Guard::SEGMENT;
+/// The segments that are held to the envelope together.
+const RUN: usize = 64;
 
 /// A guard's tables, and one thread's results.
 pub struct Judge<'a, T> {
@@ -24,7 +26,7 @@ pub struct Judge<'a, T> {
 pub struct Sizes<'a, T> {
     /// From `overlap` before the first output, to the end of the last one's segment.
     pub samples: &'a [T],
-    pub outputs: &'a [T],
+    pub outputs: &'a mut [T],
     /// The greatest of all the transform's results, those that are dropped included.
     pub peak: T,
 }
@@ -73,61 +75,62 @@ impl<'a, T: Float> Judge<'a, T> {
         if is_silent || !is_finite {
             return doubts.fill(!is_silent);
         }
-        let mut has_sums = false;
-        for (segment, (outputs, doubt)) in sizes.outputs.chunks(SEGMENT).zip(doubts).enumerate() {
-            let start = self.overlap + segment * SEGMENT;
-            *doubt = !self.passes_probes(sizes.samples, start, outputs, threshold);
-            if *doubt {
-                if !std::mem::replace(&mut has_sums, true) {
-                    add_segments(sizes.samples, sums);
-                }
-                // The sums are in reverse, so that they run the same way as the envelope.
-                let earlier = &sums[(sizes.samples.len() - start) / SEGMENT..];
-                *doubt = !exceeds(self.envelope, earlier, threshold);
+        self.raise_to_probes(sizes.samples, sizes.outputs);
+        let doubts = &mut doubts[..sizes.outputs.len().div_ceil(SEGMENT)];
+        for (bounds, doubt) in sizes.outputs.chunks(SEGMENT).zip(&mut *doubts) {
+            *doubt = bounds.iter().fold(false, |any, &bound| any | (bound <= threshold));
+        }
+        if doubts.contains(&true) {
+            add_segments(sizes.samples, sums);
+            for (run, doubts) in doubts.chunks_mut(RUN).enumerate() {
+                self.clear_by_envelope(sums, self.overlap / SEGMENT + run * RUN, threshold, doubts);
             }
         }
     }
 
-    /// Whether each of a segment's `outputs`, or its probes, exceed the threshold. The first is at sample `start`.
+    /// Clears the `doubts` of those segments whose sums through the envelope exceed the threshold. The `first` of
+    /// them is counted among the `sums`.
     #[inline(always)]
-    fn passes_probes(&self, samples: &[T], start: usize, outputs: &[T], threshold: T) -> bool {
-        let mut bounds = [T::of(0.0); SEGMENT];
-        for (delay, weight) in self.probes {
-            for (bound, &sample) in bounds.iter_mut().zip(&samples[start - delay..][..SEGMENT]) {
-                *bound = *bound + weight * sample;
+    fn clear_by_envelope(&self, sums: &[T], first: usize, threshold: T, doubts: &mut [bool]) {
+        let bounds = &mut [T::of(0.0); RUN][..doubts.len()];
+        // A long filter seldom needs all its envelope.
+        for (step, weights) in self.envelope.chunks(RUN).enumerate() {
+            if !doubts.contains(&true) {
+                return;
             }
+            for (lag, &weight) in (step * RUN + 1..).zip(weights) {
+                for (bound, &sum) in bounds.iter_mut().zip(&sums[first - lag..]) {
+                    *bound = *bound + weight * sum;
+                }
+            }
+            doubts
+                .iter_mut()
+                .zip(&*bounds)
+                .for_each(|(doubt, &bound)| *doubt &= bound <= threshold);
         }
-        let stands = |(&bound, &output): (&T, &T)| (bound > threshold) | (output > threshold);
-        match outputs.first_chunk::<SEGMENT>() {
-            Some(whole) => bounds.iter().zip(whole).map(stands).fold(true, |all, each| all & each),
-            None => bounds.iter().zip(outputs).all(stands),
+    }
+
+    /// Raises each of `bounds` to the sum of that output's probed terms. One long loop vectorises, where a segment's
+    /// would only be unrolled.
+    #[inline(always)]
+    fn raise_to_probes(&self, samples: &[T], bounds: &mut [T]) {
+        let probes = self
+            .probes
+            .map(|(delay, weight)| (&samples[self.overlap - delay..][..bounds.len()], weight));
+        for (output, bound) in bounds.iter_mut().enumerate() {
+            let terms = probes.iter().map(|&(samples, weight)| weight * samples[output]);
+            let sum = terms.fold(T::of(0.0), |sum, term| sum + term);
+            *bound = if sum > *bound { sum } else { *bound };
         }
     }
 }
 
-/// The sum of each segment of `samples`, the last first.
+/// The sum of each segment of `samples`.
 #[inline(always)]
 fn add_segments<T: Float>(samples: &[T], sums: &mut [T]) {
-    for (segment, sum) in samples.as_chunks::<SEGMENT>().0.iter().rev().zip(sums) {
+    for (segment, sum) in samples.as_chunks::<SEGMENT>().0.iter().zip(sums) {
         *sum = total(*segment);
     }
-}
-
-/// Whether the dot product of the two, up to the end of `weights`, exceeds `threshold`.
-#[inline(always)]
-fn exceeds<T: Float>(weights: &[T], values: &[T], threshold: T) -> bool {
-    let mut sum = T::of(0.0);
-    for (weights, values) in weights.chunks(SEGMENT).zip(values.chunks(SEGMENT)) {
-        let mut products = [T::of(0.0); SEGMENT];
-        for (product, (&weight, &value)) in products.iter_mut().zip(weights.iter().zip(values)) {
-            *product = weight * value;
-        }
-        sum = sum + total(products);
-        if sum > threshold {
-            return true;
-        }
-    }
-    false
 }
 
 /// A sum by halves, which vectorises.
