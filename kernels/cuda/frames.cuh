@@ -20,11 +20,11 @@ struct alignas(16) Geometry {
     void* points;      // Scratch for cuFFT: [lines, frame_len].
     void* peaks;       // Scratch for cuFFT: [lines, 2].
     void* shortfalls;  // Scratch: [channels, segments].
-    u32* doubts;       // Scratch: [channels, groups], a bit for each segment.
+    u32* doubts;       // Scratch: [channels, words], a bit for each segment.
     Index channels, len, phase, undecimated_len, outputs;
-    Index frame_len, overlap, counted_taps, envelope_len, segments;
-    Divisor transforms, groups;  // Per channel.
-    Divisor decimation, tiles;   // The tiles are per transform.
+    Index frame_len, overlap, counted_taps, envelope_len, segments, words;
+    Divisor transforms, reviews;  // Per channel.
+    Divisor decimation, tiles;    // The tiles are per transform.
 };
 
 template <typename Real>
@@ -52,13 +52,18 @@ struct Signal {
         return samples;
     }
 
-    // The samples at any `times`, with zeros after the last that an output needs.
+    // The samples at any `times`, with zeros after the last that an output needs. It is quicker if
+    // they are known to be inside.
     template <int COUNT>
-    __forceinline__ Lanes<Sample, COUNT> anywhere(const Lanes<Index, COUNT>& times) const {
-        Lanes<Index, COUNT> nearest;
-        UNROLL for (int lane = 0; lane < COUNT; ++lane)
-            nearest[lane] = max(min(times[lane], geometry.undecimated_len - 1), -geometry.phase);
+    __forceinline__ Lanes<Sample, COUNT> anywhere(const Lanes<Index, COUNT>& times,
+                                                  bool are_inside = false) const {
+        Lanes<Index, COUNT> nearest = times;
+        if (!are_inside) {
+            UNROLL for (int lane = 0; lane < COUNT; ++lane)
+                nearest[lane] = max(min(times[lane], geometry.undecimated_len - 1), -geometry.phase);
+        }
         auto samples = inside(nearest);
+        if (are_inside) return samples;
         UNROLL for (int lane = 0; lane < COUNT; ++lane) {
             if (times[lane] > nearest[lane]) samples[lane] = {};
             if (times[lane] < nearest[lane]) {

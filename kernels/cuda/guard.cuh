@@ -41,6 +41,19 @@ struct Peak {
     }
 };
 
+template <typename Real>
+struct Probes {
+    Index delays[PROBES];
+    Real weights[PROBES];
+
+    explicit Probes(const Geometry& geometry) {
+        UNROLL for (int probe = 0; probe < PROBES; ++probe) {
+            delays[probe] = Index(geometry.rows[probe]) * PROBES + probe;
+            weights[probe] = static_cast<const Real*>(geometry.weights)[probe];
+        }
+    }
+};
+
 // The guard of one transform.
 template <typename Real, typename Sample, typename Result>
 struct Guard {
@@ -76,56 +89,69 @@ struct Guard {
 
     // LANES of the probes are loaded at once.
     template <int LANES, typename Input>
-    __forceinline__ void probe(const Input& input, Index time) const {
-        const Geometry& geometry = frame.geometry;
-        const Signal<Sample, Input> signal{geometry, input, frame.channel};
+    __forceinline__ void probe(const Input& input, const Probes<Real>& probes, Index time) const {
+        const Signal<Sample, Input> signal{frame.geometry, input, frame.channel};
         Real sum = 0;
         NO_UNROLL for (int first = 0; first < PROBES; first += LANES) {
             Lanes<Index, LANES> times;
             UNROLL for (int lane = 0; lane < LANES; ++lane)
-                times[lane] = time - (Index(geometry.rows[first + lane]) * PROBES + first + lane);
-            const auto samples = signal.anywhere(times);
-            const Real* const weights = static_cast<const Real*>(geometry.weights) + first;
+                times[lane] = time - probes.delays[first + lane];
+            const auto samples = signal.anywhere(times, frame.is_inside());
             UNROLL for (int lane = 0; lane < LANES; ++lane)
-                sum = fma(weights[lane], size_of(samples[lane]), sum);
+                sum = fma(probes.weights[first + lane], size_of(samples[lane]), sum);
             if (sum > threshold) return;
         }
         shortfall(time) = threshold;
     }
 };
 
-// Each warp takes a group of consecutive segments of outputs, one for each lane, and goes back
-// through the segments of samples that reach them.
-template <typename Real, typename Sample, int LANES, typename Input>
-__forceinline__ void review(const Geometry& geometry, const Input& input) {
-    const Index warp = Index(blockIdx.x) * (THREADS / WARP) + Index(threadIdx.x / WARP);
-    const auto [channel, group] = geometry.groups.divide(warp);
-    if (channel >= geometry.channels) return;
-    const Index lane = threadIdx.x % WARP, own = group * WARP + lane;
-    const Real* const shortfalls = static_cast<const Real*>(geometry.shortfalls);
-    const bool exists = own * SEGMENT < geometry.undecimated_len;
-    const Real shortfall = exists ? shortfalls[channel * geometry.segments + own] : 0;
-
-    const Signal<Sample, Input> signal{geometry, input, channel};
-    const Index oldest = group * WARP - geometry.envelope_len;
-    Real bound = 0;
-    const auto is_in_doubt = [&] { return shortfall != 0 && !(bound > shortfall); };
-    NO_UNROLL for (Index newest = (group + 1) * WARP - 2; newest >= oldest; newest -= LANES) {
-        if (!__any_sync(ALL_LANES, is_in_doubt() && isfinite(shortfall))) break;
+// Fills `sums` for THREADS segments of samples from `first`, but for those before `oldest`.
+template <int LANES, typename Real, typename Sample, typename Input>
+__forceinline__ void add_segments(const Signal<Sample, Input>& signal, Index first, Index oldest,
+                                  Real* sums) {
+    const Geometry& geometry = signal.geometry;
+    const bool is_inside = first >= 0 && first + THREADS < geometry.segments;
+    const int skipped = max(oldest - first, Index(0)) / LANES * LANES;
+    NO_UNROLL for (int k = skipped + threadIdx.x / WARP * LANES; k < THREADS;
+                   k += THREADS / WARP * LANES) {
         Lanes<Index, LANES> times;
         UNROLL for (int i = 0; i < LANES; ++i)
-            times[i] = (newest - i) * SEGMENT + lane;
-        const auto samples = signal.anywhere(times);
+            times[i] = (first + k + i) * SEGMENT + Index(threadIdx.x % WARP);
+        const auto samples = signal.anywhere(times, is_inside);
         UNROLL for (int i = 0; i < LANES; ++i) {
             Real sum = size_of(samples[i]);
             UNROLL for (int distance = WARP / 2; distance > 0; distance /= 2)
                 sum += __shfl_xor_sync(ALL_LANES, sum, distance);
-            const Index later = own - (newest - i);
-            if (later >= 1 && later <= geometry.envelope_len) {
-                bound = fma(static_cast<const Real*>(geometry.envelope)[later - 1], sum, bound);
-            }
+            if (threadIdx.x % WARP == 0) sums[k + i] = sum;
+        }
+    }
+}
+
+// A block takes consecutive segments of outputs, one for each thread, and goes back through the
+// segments of samples that reach them. `sums` is shared memory for a number from each thread.
+template <typename Real, typename Sample, int LANES, typename Input>
+__forceinline__ void review(const Geometry& geometry, const Input& input, Real* sums) {
+    const auto [channel, number] = geometry.reviews.divide(blockIdx.x);
+    const Index start = number * THREADS, own = start + Index(threadIdx.x);
+    const Real* const shortfalls = static_cast<const Real*>(geometry.shortfalls);
+    const Real* const envelope = static_cast<const Real*>(geometry.envelope);
+    const bool exists = own < geometry.segments;
+    const Real shortfall = exists ? shortfalls[channel * geometry.segments + own] : 0;
+
+    const Signal<Sample, Input> signal{geometry, input, channel};
+    const Index oldest = start - geometry.envelope_len;
+    Real bound = 0;
+    const auto is_in_doubt = [&] { return shortfall != 0 && !(bound > shortfall); };
+    NO_UNROLL for (Index first = start; first + THREADS > oldest; first -= THREADS) {
+        if (!__syncthreads_or(is_in_doubt() && isfinite(shortfall))) break;
+        add_segments<LANES>(signal, first, oldest, sums);
+        __syncthreads();
+        if (!is_in_doubt()) continue;
+        const Index age = own - first, greatest = min(age, geometry.envelope_len);
+        for (Index lag = max(age - (THREADS - 1), Index(1)); lag <= greatest; ++lag) {
+            bound = fma(envelope[lag - 1], sums[age - lag], bound);
         }
     }
     const u32 doubts = __ballot_sync(ALL_LANES, is_in_doubt());
-    if (lane == 0) geometry.doubts[warp] = doubts;
+    if (exists && own % WARP == 0) geometry.doubts[channel * geometry.words + own / WARP] = doubts;
 }

@@ -133,7 +133,8 @@ struct Jacobi {
         const T cross = IS_HERMITIAN ? (vp.dot(wq) + wp.dot(vq)) * Real(0.5) : wp.dot(wq);
 
         if (!IS_HERMITIAN && fmin(first, second) <= negligible) return false;
-        const Real unit = IS_HERMITIAN ? 1 / fmax(SIZE, fmax(fabs(first), fabs(second)))
+        // What is left between small eigenvalues adds up over all pairs, so its limit is lower.
+        const Real unit = IS_HERMITIAN ? 1 / fmax(SIZE / ORDER, fmax(fabs(first), fabs(second)))
                                        : rsqrt(first) * rsqrt(second);
         const T coupling = cross * unit;
         const Real square = squared_magnitude(coupling);

@@ -122,11 +122,14 @@ __forceinline__ void overlap_save(const Geometry& geometry, const Input& input,
         guard.begin(block.frame.first, block.frame.end());
         u64 weak = block.weak_results(guard, points);
         block.template store<STORES_IN_PLACE, OUTPUT_LANES>(output, points);
+        if (weak == 0) return;
+        const Probes<Real> probes(geometry);
         NO_UNROLL for (; weak != 0; weak &= weak - 1) {
             const int bit = __ffsll(weak) - 1;
             const Index k = Index(threadIdx.x) + bit % Work::COUNT * THREADS;
             const Index time = block.frame.time(k, bit / Work::COUNT);
-            if (time < geometry.undecimated_len) guard.template probe<INPUT_LANES>(input, time);
+            if (time >= geometry.undecimated_len) continue;
+            guard.template probe<INPUT_LANES>(input, probes, time);
         }
     }
 }
@@ -135,5 +138,6 @@ template <typename Passes, typename Sample, typename Result, bool IS_GUARDED, bo
           bool STORES_IN_PLACE, int INPUT_LANES, int OUTPUT_LANES, typename Input, typename Output>
 __forceinline__ void overlap_save_review(const Geometry& geometry, const Input& input,
                                          const Output&) {
-    review<typename Passes::Real, Sample, INPUT_LANES>(geometry, input);
+    using Real = typename Passes::Real;
+    review<Real, Sample, INPUT_LANES>(geometry, input, reinterpret_cast<Real*>(shared_memory));
 }

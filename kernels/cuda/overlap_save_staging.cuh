@@ -94,10 +94,12 @@ __forceinline__ void frames_store(const Geometry& geometry, const Input& input,
         const Peak<Real>* const peaks = tile.peaks();
         const Guard<Real, Sample, Result> guard(frame, peaks[0].value(), peaks[1].value());
         guard.begin(start, stop);
+        const Probes<Real> probes(geometry);
         NO_UNROLL for (Index time = start + Index(threadIdx.x); time < stop; time += THREADS) {
             const int which = time - frame.first >= frame.hop();
             const auto point = tile.at(time - frame.time(0, which));
-            if (guard.is_weak(frame.result(point, which))) guard.template probe<LANES>(input, time);
+            if (!guard.is_weak(frame.result(point, which))) continue;
+            guard.template probe<LANES>(input, probes, time);
         }
     }
 }
@@ -105,5 +107,6 @@ __forceinline__ void frames_store(const Geometry& geometry, const Input& input,
 template <typename Real, typename Sample, typename Result, bool IS_GUARDED, int LANES,
           typename Input, typename Output>
 __forceinline__ void frames_review(const Geometry& geometry, const Input& input, const Output&) {
-    review<Real, Sample, LANES>(geometry, input);
+    __shared__ Real sums[THREADS];
+    review<Real, Sample, LANES>(geometry, input, sums);
 }

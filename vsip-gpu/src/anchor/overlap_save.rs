@@ -41,7 +41,7 @@ pub fn schedules(
     let job = Job { save, input, output };
     let (mut schedules, offsets) = job.fused(limits).unwrap_or_else(|| job.staged());
     let wanted = match save.guard {
-        Some(_) => Wanted::Doubted { offset: offsets.doubts, words: job.groups() },
+        Some(_) => Wanted::Doubted { offset: offsets.doubts, words: job.words() },
         None => Wanted::None,
     };
     schedules.push(fir::schedule(&save.fir, wanted, input, output));
@@ -57,7 +57,8 @@ impl Job<'_> {
         self.save.undecimated_len().div_ceil(Guard::SEGMENT)
     }
 
-    fn groups(&self) -> usize {
+    /// Those that hold a channel's doubts.
+    fn words(&self) -> usize {
         self.segments().div_ceil(WARP)
     }
 
@@ -66,15 +67,20 @@ impl Job<'_> {
         self.save.guard.map_or(0, |_| count)
     }
 
+    /// The blocks that review a channel.
+    fn reviews(&self, threads: usize) -> usize {
+        self.segments().div_ceil(threads)
+    }
+
     fn review_blocks(&self, threads: usize) -> usize {
-        self.if_guarded((self.save.fir.channels * self.groups()).div_ceil(threads / WARP))
+        self.if_guarded(self.save.fir.channels * self.reviews(threads))
     }
 
     fn offsets(&self, point_bytes: usize) -> Offsets {
         let (channels, real_size) = (self.save.fir.channels, self.save.fir.tap_type.real().size());
         let shortfalls = point_bytes + self.if_guarded(2 * self.lines() * real_size);
         let doubts = shortfalls + self.if_guarded(channels * self.segments() * real_size);
-        let end = doubts + self.if_guarded(channels * self.groups() * size_of::<u32>());
+        let end = doubts + self.if_guarded(channels * self.words() * size_of::<u32>());
         Offsets { peaks: point_bytes, shortfalls, doubts, end }
     }
 
@@ -113,7 +119,7 @@ impl Job<'_> {
                 arguments,
                 given: smallvec![save.fir.output_type()],
             },
-            geometry: self.geometry(offsets, 1),
+            geometry: self.geometry(offsets, team, 1),
             blocks: smallvec![self.lines(), self.review_blocks(team)],
             scratch: Scratch::Bytes(offsets.end),
         };
@@ -141,7 +147,7 @@ impl Job<'_> {
                 ],
                 given: smallvec![fir.output_type()],
             },
-            geometry: self.geometry(offsets, tiles),
+            geometry: self.geometry(offsets, THREADS, tiles),
             blocks: SmallVec::from_slice(blocks),
             scratch,
         };
@@ -166,7 +172,7 @@ impl Job<'_> {
         (schedules, offsets)
     }
 
-    fn geometry(&self, offsets: Offsets, tiles: usize) -> Parameters {
+    fn geometry(&self, offsets: Offsets, threads: usize, tiles: usize) -> Parameters {
         let OverlapSave { fir, frame_len, overlap, spectrum, guard } = *self.save;
         let Fir { channels, len, tap_count, .. } = fir;
         let reach = self.lines().saturating_mul(2 * frame_len).max(channels * tap_count);
@@ -186,9 +192,18 @@ impl Job<'_> {
             .scratch_at(offsets.doubts)
             .indices([channels, len, fir.phase, self.save.undecimated_len(), fir.outputs()])
             .indices([frame_len, overlap, tap_count.min(Guard::MAX_COUNTED_TAPS)])
-            .indices([(tap_count / Guard::SEGMENT).saturating_sub(1), self.segments()])
+            .indices([
+                (tap_count / Guard::SEGMENT).saturating_sub(1),
+                self.segments(),
+                self.words(),
+            ])
             // Beyond the block all decimations act alike, and this one fits an index.
-            .divisors([self.save.transforms(), self.groups(), fir.decimation.min(len), tiles]);
+            .divisors([
+                self.save.transforms(),
+                self.reviews(threads),
+                fir.decimation.min(len),
+                tiles,
+            ]);
         geometry
     }
 }
