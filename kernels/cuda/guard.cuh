@@ -19,6 +19,14 @@ inline Real size_of(Complex<Real> z) {
     return fmax(fabs(z.re), fabs(z.im));
 }
 
+template <typename Sample, int LANES>
+__forceinline__ auto sizes_of(const Lanes<Sample, LANES>& samples) {
+    Lanes<decltype(size_of(Sample{})), LANES> sizes;
+    UNROLL for (int lane = 0; lane < LANES; ++lane)
+        sizes[lane] = size_of(samples[lane]);
+    return sizes;
+}
+
 // The greatest magnitude so far, or NaN if there has been one. Those are ordered as their bits are.
 template <typename Real>
 struct Peak {
@@ -87,18 +95,17 @@ struct Guard {
         __syncthreads();
     }
 
-    // LANES of the probes are loaded at once.
-    template <int LANES, typename Input>
-    __forceinline__ void probe(const Input& input, const Probes<Real>& probes, Index time) const {
-        const Signal<Sample, Input> signal{frame.geometry, input, frame.channel};
+    // `sizes(times)` gives those of LANES samples.
+    template <int LANES, typename Sizes>
+    __forceinline__ void probe(const Probes<Real>& probes, Index time, Sizes sizes) const {
         Real sum = 0;
         NO_UNROLL for (int first = 0; first < PROBES; first += LANES) {
             Lanes<Index, LANES> times;
             UNROLL for (int lane = 0; lane < LANES; ++lane)
                 times[lane] = time - probes.delays[first + lane];
-            const auto samples = signal.anywhere(times, frame.is_inside());
+            const Lanes<Real, LANES> found = sizes(times);
             UNROLL for (int lane = 0; lane < LANES; ++lane)
-                sum = fma(probes.weights[first + lane], size_of(samples[lane]), sum);
+                sum = fma(probes.weights[first + lane], found[lane], sum);
             if (sum > threshold) return;
         }
         shortfall(time) = threshold;
@@ -117,9 +124,9 @@ __forceinline__ void add_segments(const Signal<Sample, Input>& signal, Index fir
         Lanes<Index, LANES> times;
         UNROLL for (int i = 0; i < LANES; ++i)
             times[i] = (first + k + i) * SEGMENT + Index(threadIdx.x % WARP);
-        const auto samples = signal.anywhere(times, is_inside);
+        const auto sizes = sizes_of(signal.anywhere(times, is_inside));
         UNROLL for (int i = 0; i < LANES; ++i) {
-            Real sum = size_of(samples[i]);
+            Real sum = sizes[i];
             UNROLL for (int distance = WARP / 2; distance > 0; distance /= 2)
                 sum += __shfl_xor_sync(ALL_LANES, sum, distance);
             if (threadIdx.x % WARP == 0) sums[k + i] = sum;

@@ -98,6 +98,38 @@ struct Block {
         const u64 overlap = (1ull << dropped) - 1;
         return weak & ~(overlap | overlap << (TOGETHER - 1) * COUNT);
     }
+
+    // Probes the `weak` results. The tile is free by now, and takes the sizes of the samples.
+    template <int LANES, typename Input>
+    __forceinline__ void probe(const Guard<Real, Sample, Result>& guard, const Input& input,
+                               u64 weak) const {
+        const Signal<Sample, Input> signal{frame.geometry, input, frame.channel};
+        Real* const sizes = reinterpret_cast<Real*>(shared_memory);
+        const Index oldest = frame.time(0, 0);
+        const int count = frame.end() - oldest;
+        NO_UNROLL for (int k = threadIdx.x; k < count; k += LANES * THREADS) {
+            Lanes<Index, LANES> times;
+            UNROLL for (int lane = 0; lane < LANES; ++lane)
+                times[lane] = oldest + min(k + lane * THREADS, count - 1);
+            const auto found = sizes_of(signal.anywhere(times, frame.is_inside()));
+            UNROLL for (int lane = 0; lane < LANES; ++lane) {
+                if (k + lane * THREADS < count) sizes[k + lane * THREADS] = found[lane];
+            }
+        }
+        const Probes<Real> probes(frame.geometry);
+        __syncthreads();
+        NO_UNROLL for (; weak != 0; weak &= weak - 1) {
+            const u32 bit = __ffsll(weak) - 1;
+            const Index time = frame.time(Index(threadIdx.x + bit % COUNT * THREADS), bit / COUNT);
+            if (time >= frame.geometry.undecimated_len) continue;
+            guard.template probe<PROBES>(probes, time, [&](const Lanes<Index, PROBES>& times) {
+                Lanes<Real, PROBES> found;
+                UNROLL for (int lane = 0; lane < PROBES; ++lane)
+                    found[lane] = sizes[times[lane] - oldest];
+                return found;
+            });
+        }
+    }
 };
 
 template <typename Passes, typename Sample, typename Result, bool IS_GUARDED, bool LOADS_IN_PLACE,
@@ -120,17 +152,9 @@ __forceinline__ void overlap_save(const Geometry& geometry, const Input& input,
         const Guard<Real, Sample, Result> guard(block.frame, Work::greatest(peaks),
                                                 Work::greatest(peaks + THREADS / WARP));
         guard.begin(block.frame.first, block.frame.end());
-        u64 weak = block.weak_results(guard, points);
+        const u64 weak = block.weak_results(guard, points);
         block.template store<STORES_IN_PLACE, OUTPUT_LANES>(output, points);
-        if (weak == 0) return;
-        const Probes<Real> probes(geometry);
-        NO_UNROLL for (; weak != 0; weak &= weak - 1) {
-            const int bit = __ffsll(weak) - 1;
-            const Index k = Index(threadIdx.x) + bit % Work::COUNT * THREADS;
-            const Index time = block.frame.time(k, bit / Work::COUNT);
-            if (time >= geometry.undecimated_len) continue;
-            guard.template probe<INPUT_LANES>(input, probes, time);
-        }
+        if (__syncthreads_or(weak != 0)) block.template probe<INPUT_LANES>(guard, input, weak);
     }
 }
 

@@ -95,11 +95,14 @@ __forceinline__ void frames_store(const Geometry& geometry, const Input& input,
         const Guard<Real, Sample, Result> guard(frame, peaks[0].value(), peaks[1].value());
         guard.begin(start, stop);
         const Probes<Real> probes(geometry);
+        const Signal<Sample, Input> signal{geometry, input, frame.channel};
         NO_UNROLL for (Index time = start + Index(threadIdx.x); time < stop; time += THREADS) {
             const int which = time - frame.first >= frame.hop();
             const auto point = tile.at(time - frame.time(0, which));
             if (!guard.is_weak(frame.result(point, which))) continue;
-            guard.template probe<LANES>(input, probes, time);
+            guard.template probe<LANES>(probes, time, [&](const Lanes<Index, LANES>& times) {
+                return sizes_of(signal.anywhere(times, frame.is_inside()));
+            });
         }
     }
 }

@@ -136,6 +136,8 @@ pub struct FilterCosts {
     pub launch: f64,
     /// The direct sum takes no less time for fewer real outputs than this, which leave the device partly idle.
     pub min_outputs: usize,
+    /// Nor do the transforms for fewer points than this.
+    pub min_points: usize,
 }
 
 /// A kernel that is ready to run, on any number of threads at once.

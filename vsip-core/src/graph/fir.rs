@@ -98,7 +98,7 @@ impl Filtering {
         let transforms = channels * undecimated.div_ceil(framing.hop() * together) as f64;
         // A stream makes its tables once, and a convolution each time.
         let launches = if is_stream { 2.0 } else { 2.0 + Tables::KERNELS };
-        transforms * framing.len as f64 * costs.point + launches * costs.launch
-            <= MAX_GAMBLE * direct
+        let points = (transforms * framing.len as f64).max(costs.min_points as f64);
+        points * costs.point + launches * costs.launch <= MAX_GAMBLE * direct
     }
 }

@@ -62,7 +62,8 @@ impl Limits {
     /// As measured on an H100. A launch takes about as long on any GPU, while the sums that fit in it grow with its size.
     pub fn filter_costs(self) -> FilterCosts {
         let launch = 8e5 * self.multiprocessors as f64;
-        FilterCosts { point: 430.0, launch, min_outputs: 1536 * self.multiprocessors }
+        let [min_outputs, min_points] = [3500, 10_000].map(|each| each * self.multiprocessors);
+        FilterCosts { point: 380.0, launch, min_outputs, min_points }
     }
 }
 

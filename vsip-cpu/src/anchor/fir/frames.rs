@@ -23,7 +23,11 @@ use crate::program::Frame;
 
 /// The direct sum gains more from wide vectors than rustfft does.
 pub fn filter_costs(level: Level) -> FilterCosts {
-    FilterCosts { point: 128.0 + 4.0 * level.vector_bytes() as f64, launch: 1e4, min_outputs: 0 }
+    FilterCosts {
+        point: 128.0 + 4.0 * level.vector_bytes() as f64,
+        launch: 1e4,
+        ..FilterCosts::default()
+    }
 }
 
 pub fn by_transforms(
