@@ -36,3 +36,13 @@ template <typename Real>
 inline Complex<Real> multiply_add(Complex<Real> tap, Complex<Real> x, Complex<Real> sum) {
     return multiply_add(tap.im, Complex<Real>{-x.im, x.re}, multiply_add(tap.re, x, sum));
 }
+
+template <typename Real>
+inline bool has_finite_parts(Real x) {
+    return isfinite(x);
+}
+
+template <typename Real>
+inline bool has_finite_parts(Complex<Real> z) {
+    return isfinite(z.re) && isfinite(z.im);
+}

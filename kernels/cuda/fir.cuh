@@ -123,13 +123,17 @@ struct Filter {
         }
     }
 
-    // The round's taps, as [depth, slices].
-    void load_taps(Tap* taps, const Round& round) const {
+    // The round's taps, as [depth, slices]. Returns whether this thread's share is finite.
+    bool load_taps(Tap* taps, const Round& round) const {
+        bool are_finite = true;
         NO_UNROLL for (int i = threadIdx.x; i < round.depth * slices(); i += THREADS) {
             const auto [row, slice] = by_slice(i);
             const Index tap = (round.first_tap + row) * decimation() + round.first_phase + slice;
-            if (tap < geometry.tap_count) taps[i] = static_cast<const Tap*>(geometry.taps)[tap];
+            if (tap >= geometry.tap_count) continue;
+            taps[i] = static_cast<const Tap*>(geometry.taps)[tap];
+            are_finite &= has_finite_parts(taps[i]);
         }
+        return are_finite;
     }
 
     template <typename T>
@@ -178,6 +182,18 @@ struct Filter {
             taps += count - rest;
             fill();
             step(0, rest);
+        }
+    }
+
+    // Like `slide`, but slow, and it leaves out the zeros beyond a convolution's ends. The first
+    // tap's sample for sum 0 is at `time`.
+    __forceinline__ void slide_within(Sum (&sums)[WINDOW], const Sample* samples, const Tap* taps,
+                                      int count, Index time) const {
+        NO_UNROLL for (int k = 0; k < count; ++k) {
+            UNROLL for (int i = 0; i < WINDOW; ++i) {
+                if (time + i - k < 0 || time + i - k >= geometry.signal_len) continue;
+                sums[i] = multiply_add(taps[k], samples[i - k - 1], sums[i]);
+            }
         }
     }
 
@@ -251,14 +267,19 @@ struct Filter {
                 const Round round = {phase, tap, depth};
                 load_samples<INPUT_RUNS>(tile.samples, input, round);
                 load_history(tile.samples, round);
-                load_taps(taps, round);
-                __syncthreads();
+                const bool are_finite = __syncthreads_and(load_taps(taps, round));
                 if (works && (!DECIMATES || phase + slice < geometry.phases)) {
                     // The later phases may be one tap short.
                     const Index last = (tap + depth - 1) * decimation() + phase + slice;
                     const int count = depth - (DECIMATES && last >= geometry.tap_count);
                     const int start = (first_row + round.lead() + 1) * slices() - 1 - slice;
-                    slide(sums, tile.samples + start, taps + slice, count);
+                    if (DECIMATES || are_finite || geometry.signal_len == 0) {
+                        slide(sums, tile.samples + start, taps + slice, count);
+                    } else {
+                        const Index first = first_output + team_in_channel * WINDOW;
+                        slide_within(sums[0], tile.samples + start, taps, count,
+                                     geometry.first_sample + first - tap);
+                    }
                 }
                 __syncthreads();
             }

@@ -17,7 +17,7 @@ struct alignas(16) Geometry {
     History history;
     const void* branches;
     u64 phase;
-    Index channels, len, outputs, down, depth, block_channels;
+    Index channels, len, outputs, down, depth, full_branches, block_channels;
     Index advance;     // The samples in `spacing` outputs.
     Index sums_start;  // In bytes, after the samples.
     Divisor up, spacing, stretches;
@@ -110,6 +110,13 @@ struct Resampler {
         if constexpr (BATCH > 1) add_products<BATCH / 2>(sums, taps, window, count);
     }
 
+    __forceinline__ static bool are_finite(const Lanes<Sum, COPIES>& sums) {
+        bool all = true;
+        UNROLL for (int copy = 0; copy < COPIES; ++copy)
+            all &= has_finite_parts(sums[copy]);
+        return all;
+    }
+
     // Adds up a team's sums. At each step a thread gives half of its copies to its partner.
     template <int DISTANCE, int MOST>
     __forceinline__ static auto gather(const Share<MOST>& share) {
@@ -148,6 +155,12 @@ struct Resampler {
             Share<COPIES> own = {{}, 0, team < teams ? COPIES : 0};
             const int count = u32(depth - slice + SLICES - 1) / SLICES;
             add_products<8>(own.sums, taps + first_tap + slice, window + slice, count);
+            // A short branch starts with a 0, which has turned a bad sample into NaN. It is quicker
+            // to sum again than for the threads to take different counts.
+            if (first_tap + slice == 0 && branch >= geometry.full_branches && !are_finite(own.sums)) {
+                own.sums = {};
+                add_products<1>(own.sums, taps + SLICES, window + SLICES, count - 1);
+            }
             const auto share = gather<1>(own);
 
             Sum* target = sums() + int(channel * geometry.stretch_len.value) + output;

@@ -6,7 +6,7 @@ use vsip_core::op::Op;
 use vsip_core::{Literal, fail};
 
 use super::indexing::Indexed;
-use super::interpolate::Neighbours;
+use super::interpolate::{Neighbours, check_resolution};
 use super::{Array, HasAxes, Pad, Vector};
 use crate::{Element, Float, Number, Result, Sample, or_panic};
 
@@ -35,7 +35,8 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
     /// coordinate gives NaN.
     ///
     /// If the places descend anywhere or have a NaN, reading the result is an error. Two equal places make a step,
-    /// but are an error for a spline.
+    /// but are an error for a spline. The coordinates may be of any float type, and must be `f64` for more than
+    /// 65,537 samples.
     ///
     /// ```
     /// # use vsip::prelude::*;
@@ -49,10 +50,10 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
     /// ```
     #[doc(alias = "interp", alias = "interp1", alias = "spline")]
     #[track_caller]
-    pub fn interpolate_uneven<E: Dimension>(
+    pub fn interpolate_uneven<P: Float, E: Dimension>(
         &self,
-        places: &Vector<T::Part>,
-        at: &Array<T::Part, E>,
+        places: &Vector<P>,
+        at: &Array<P, E>,
         curve: Interpolation,
     ) -> Array<T, Indexed<D, E>>
     where
@@ -62,10 +63,10 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
     }
 
     /// [`interpolate_uneven`](Self::interpolate_uneven), returning the error.
-    pub fn try_interpolate_uneven<E: Dimension>(
+    pub fn try_interpolate_uneven<P: Float, E: Dimension>(
         &self,
-        places: &Vector<T::Part>,
-        at: &Array<T::Part, E>,
+        places: &Vector<P>,
+        at: &Array<P, E>,
         curve: Interpolation,
     ) -> Result<Array<T, Indexed<D, E>>>
     where
@@ -78,15 +79,16 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
                 "shape {shape:?} has no last axis with samples to interpolate at {len} places"
             );
         }
+        check_resolution(P::DTYPE, len)?;
         let (samples, at) = (self.clone().into_dyn(), at.clone().into_dyn());
         interpolate(&samples, places, &at, curve)?.into_dimensionality()
     }
 }
 
-fn interpolate<T: Sample>(
+fn interpolate<T: Sample, P: Float>(
     samples: &Any<T>,
-    places: &Vector<T::Part>,
-    at: &Any<T::Part>,
+    places: &Vector<P>,
+    at: &Any<P>,
     curve: Interpolation,
 ) -> Result<Any<T>> {
     let last = places.len() - 1;
@@ -96,7 +98,7 @@ fn interpolate<T: Sample>(
     let upper = (&lower + 1).minimum(last);
     let [start, end] = [&lower, &upper].map(|side| places.gather_with(Axis(0), side, Pad::Edge));
     let (past, width) = (&inside - &start, &end - &start);
-    let fraction = lower.eq(last).select(&past, &past / &width);
+    let fraction = in_precision::<T, _>(&lower.eq(last).select(&past, &past / &width));
 
     let along = samples.last_axis();
     let (left, right) = (
@@ -113,7 +115,8 @@ fn interpolate<T: Sample>(
     if curve == Interpolation::Linear || last < 2 {
         return Ok(line);
     }
-    let slopes = spline_slopes(samples, &places.clone().into_dyn());
+    let widths = in_precision::<T, _>(&differences(&places.clone().into_dyn()));
+    let (slopes, width) = (spline_slopes(samples, &widths), in_precision::<T, _>(&width));
     let excess = |side: &Any<usize>| {
         with_real(Op::Mul, &slopes.gather_with(along, side, Pad::Edge), &width) - &rise
     };
@@ -124,10 +127,9 @@ fn interpolate<T: Sample>(
 }
 
 /// The slope of the natural spline at each sample.
-fn spline_slopes<T: Sample>(samples: &Any<T>, places: &Any<T::Part>) -> Any<T> {
-    let constant = |value| number::<T::Part, _>(value, places);
-    let widths = differences(places);
-    let chords = with_real(Op::Div, &differences(samples), &widths);
+fn spline_slopes<T: Sample>(samples: &Any<T>, widths: &Any<T::Part>) -> Any<T> {
+    let constant = |value| number::<T::Part, _>(value, widths);
+    let chords = with_real(Op::Div, &differences(samples), widths);
     // An interval counts in inverse proportion to its width, and those beyond the ends count for nothing.
     let nearness = widths.recip();
     let (before, after) = (padded(&nearness, 1, 0), padded(&nearness, 0, 1));
@@ -136,7 +138,7 @@ fn spline_slopes<T: Sample>(samples: &Any<T>, places: &Any<T::Part>) -> Any<T> {
     let sides = with_real(Op::Mul, &padded(&chords, 1, 0), &before)
         + with_real(Op::Mul, &padded(&chords, 0, 1), &after);
     let sides = with_real(Op::Mul, &sides, &constant(3.0));
-    let rounds = REDUCTION_ROUNDS.min(places.len().next_power_of_two().ilog2());
+    let rounds = REDUCTION_ROUNDS.min((widths.len() + 1).next_power_of_two().ilog2());
     (0..rounds).fold(Equations { before, after, sides }, |all, round| all.reduced(1 << round)).sides
 }
 
@@ -177,6 +179,11 @@ fn padded<T: Element>(array: &Any<T>, before: usize, after: usize) -> Any<T> {
 
 fn differences<T: Number>(array: &Any<T>) -> Any<T> {
     array.slice_axis(array.last_axis(), 1..) - array.slice_axis(array.last_axis(), ..-1)
+}
+
+/// Real numbers in the precision of samples of `T`.
+fn in_precision<T: Sample, P>(reals: &Any<P>) -> Any<T::Part> {
+    Array::wrap(reals.node.cast(T::DTYPE.real()))
 }
 
 /// `value`, on the device of `beside`.

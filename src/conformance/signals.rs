@@ -9,6 +9,7 @@ use super::expected::{Expected, Wide, precision, widen};
 use super::graph::{Design, Id, Statement};
 use super::model::{Values, by_lanes, extended};
 use super::reference::{exact_complex_sum, is_moderate};
+use vsip_core::Literal;
 
 /// The outputs for the last of `blocks`.
 pub(super) fn filter(
@@ -29,16 +30,14 @@ pub(super) fn filter(
             }
             Design::Fir { taps, up, down, method } => (taps, up, down, method),
         };
-        // Zeros make the branches equally long, and meet samples like any other tap.
-        let mut taps: Vec<Wide> = values[taps].iter().copied().map(widen).collect();
-        taps.resize(taps.len().next_multiple_of(up), Wide::ZERO);
+        let taps: Vec<Wide> = values[taps].iter().copied().map(widen).collect();
         let (end, sum) =
             ((lane.len() * up).div_ceil(down), Sum::new(dtype, method, &taps, &samples));
         let output = |j: usize| {
             let (newest, branch) = (j * down / up, j * down % up);
             let sample =
                 |delay: usize| newest.checked_sub(delay).map_or(Wide::ZERO, |then| samples[then]);
-            let branch = taps[branch..].iter().step_by(up);
+            let branch = taps.iter().skip(branch).step_by(up);
             sum.of(branch.enumerate().map(|(delay, &tap)| (tap, sample(delay))))
         };
         (end - statement.shape[axis]..end).map(output).collect()
@@ -85,6 +84,7 @@ pub(super) fn convolve(
         source.iter().copied().map(widen).chain(vec![padding; 2 * taps.len()]).collect();
     let tap_values: Vec<Wide> = taps.iter().copied().map(widen).collect();
     let sum = Sum::new(statement.dtype, method, &tap_values, &everything);
+    let zero = Literal::zero(borders[0].fill.dtype());
     ArrayD::from_shape_fn(&statement.shape[..], |at| {
         let sample = |tap: &[usize]| {
             let mut from = at.clone();
@@ -98,12 +98,15 @@ pub(super) fn convolve(
                 let place = (at[axis] + skipped) as isize - tap[own] as isize;
                 match extended(place, source.shape()[axis], border.edge) {
                     Some(place) => from[axis] = place,
-                    None => return border.fill,
+                    None if borders.len() == 1 && border.fill == zero => return None,
+                    None => return Some(border.fill),
                 }
             }
-            source[from]
+            Some(source[from])
         };
-        sum.of(taps.indexed_iter().map(|(tap, &value)| (widen(value), widen(sample(tap.slice())))))
+        let term =
+            |(tap, &value): (ndarray::IxDyn, _)| Some((widen(value), widen(sample(tap.slice())?)));
+        sum.of(taps.indexed_iter().filter_map(term))
     })
 }
 

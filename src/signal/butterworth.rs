@@ -7,7 +7,7 @@ use num_complex::Complex64;
 use vsip_core::fail;
 
 use super::{Band, number, rounded, widened};
-use crate::{DType, Float, Matrix, Result};
+use crate::{Float, Matrix, Result};
 
 const HIGHEST_ORDER: usize = 256;
 /// How far rounding may move the gain at any frequency, which in the pass band is 0.09 dB.
@@ -47,11 +47,13 @@ pub fn butterworth<T: Float>(order: usize, band: Band, sample_rate: f64) -> Resu
         prototype.flat_map(|pole| sections_of(pole, band_per_sample)).collect();
     let rows: Vec<[f64; 6]> = sections.iter().map(Section::coefficients::<T>).collect();
     if !is_faithful(&sections, &rows) {
-        let (dtype, advice) =
-            (T::DTYPE, if T::DTYPE == DType::F64 { "" } else { ": design it in f64" });
+        let wide: Vec<[f64; 6]> = sections.iter().map(Section::coefficients::<f64>).collect();
+        let advice =
+            if is_faithful(&sections, &wide) { "design it in f64" } else { "decimate first" };
+        let dtype = T::DTYPE;
         fail!(
             InvalidArgument,
-            "{band:?} is too narrow for {dtype} sections at a sample rate of {sample_rate}{advice}"
+            "{band:?} is too narrow for {dtype} sections at a sample rate of {sample_rate}: {advice}"
         );
     }
     Matrix::from_shape_vec((rows.len(), 6), rounded(rows.as_flattened())?)

@@ -1,8 +1,9 @@
 //! The polyphase channelizer.
 
 use std::f64::consts::TAU;
+use std::ops::Range;
 
-use ndarray::{Axis, IxDyn, s};
+use ndarray::{IxDyn, s};
 use vsip_core::fail;
 use vsip_core::graph::Node;
 use vsip_core::kernel::Transform;
@@ -46,18 +47,24 @@ where
     let (last, span) = (signal.last_axis(), taps.len().next_multiple_of(channels));
     check_axis(signal.shape(), last.0)?;
     // With the taps backwards, both they and the samples are read in the order of memory.
-    let taps = taps.try_pad(Axis(0), (0, span - taps.len()), Pad::Constant(T::default()))?;
-    let taps = taps.slice(s![..;-1]);
+    let (missing, taps) = (span - taps.len(), taps.slice(s![..;-1]));
     let taps = if signal.is_empty() { taps } else { taps.evaluated()? };
     let padded = signal.try_pad(last, (span - 1, 0), Pad::Constant(S::default()))?.into_dyn();
     let spans = padded.try_frames(span, channels)?;
     let axis = spans.last_axis();
-    let product = |first: usize| -> Result<Array<S::Output, IxDyn>> {
-        let branches = first..first + channels;
-        spans.slice_axis(axis, branches.clone()).try_mul(taps.slice(s![branches]))
+    let product = |branches: Range<usize>| -> Result<Array<S::Output, IxDyn>> {
+        let own = taps.slice(s![branches.start - missing..branches.end - missing]);
+        spans.slice_axis(axis, branches).try_mul(own)
     };
-    let mut later = (channels..span).step_by(channels);
-    let sums = later.try_fold(product(0)?, |sum, first| product(first).map(|term| sum + term))?;
+    // A missing tap is no term, even for a sample that is not finite.
+    let oldest = product(missing..channels)?.try_pad(
+        axis,
+        (missing, 0),
+        Pad::Constant(Default::default()),
+    )?;
+    let mut later =
+        (channels..span).step_by(channels).map(|first| product(first..first + channels));
+    let sums = later.try_fold(oldest, |sum, term| term.map(|term| sum + term))?;
     // Branch `j` has the delays that are `-1 - j` round the channels: a forward transform, one sample late.
     let spectra = sums.node.transform(Transform::Forward, axis.0, channels)?;
     let turns = signal.device().scope(|| Vector::ramp(0.0, -TAU / channels as f64, channels));

@@ -86,7 +86,7 @@ impl<T: Sample> Fir<T> {
         *self.channels.get_or_insert(key) == key
     }
 
-    /// The taps.
+    /// A copy of the taps.
     pub fn taps(&self) -> Vector<T> {
         Array::wrap(self.filter.taps().clone())
     }

@@ -62,7 +62,7 @@ impl<T: Sample> Resampler<T> {
         self.filter.reset();
     }
 
-    /// The taps.
+    /// A copy of the taps.
     pub fn taps(&self) -> Vector<T> {
         Array::wrap(self.filter.taps().clone())
     }

@@ -13,7 +13,8 @@ use crate::{Array, ComplexPart, DType, HasAxes, Pad, Promote, Result, Sample, Ve
 /// A window and a hop, which cut the last axis of a signal into `[frames, bins]`.
 ///
 /// [`forward`](Self::forward) pads the ends with zeros, as SciPy's `stft` does, so that [`inverse`](Self::inverse) gives
-/// back every sample. Frame `k` is then centred on sample `k * hop`. Power estimates take only the frames that lie
+/// back every sample. Frame `k` is then centred on sample `k * hop`. The centre of a lopsided window, such as one with
+/// zeros after it, is where half of its energy has passed. Power estimates take only the frames that lie
 /// within the signal. Nothing is detrended. Padding, framing and windowing are fused into the transform's kernel.
 ///
 /// ```
@@ -35,6 +36,8 @@ pub struct Stft<F: ComplexPart> {
     scale: f64,
     /// The squares of `unit`.
     squares: Arc<[f64]>,
+    /// The place in a frame of the sample that it is centred on.
+    centre: usize,
     hop: usize,
     is_padded: bool,
 }
@@ -59,8 +62,9 @@ impl<F: ComplexPart> Stft<F> {
         let scale = 2_f64.powi(-peak.log2().round().clamp(-limit, limit) as i32);
         values.iter_mut().for_each(|value| *value *= scale);
         let unit = rounded(&values).map(|values| window.device().scope(|| Vector::from(values)))?;
-        let squares = values.iter().map(|value| value * value).collect();
-        Ok(Self { window: window.clone(), unit, scale, squares, hop, is_padded: true })
+        let squares: Arc<[f64]> = values.iter().map(|value| value * value).collect();
+        let centre = centre(&squares);
+        Ok(Self { window: window.clone(), unit, scale, squares, centre, hop, is_padded: true })
     }
 
     /// The same with no padding, as for the blocks of a stream. The first frame starts at the first sample, and
@@ -164,7 +168,7 @@ impl<F: ComplexPart> Stft<F> {
         densities.mean_axis(Axis(frames)).into_dimensionality()
     }
 
-    /// Half a frame of zeros at each end, and more to fill the last frame.
+    /// With zeros that fill the first frame and the last.
     fn padded<T: Sample, D: HasAxes>(&self, signal: &Array<T, D>) -> Result<Array<T, D>> {
         let (frame, axis) = (self.window.len(), signal.last_axis());
         let Some(&len) = signal.shape().last().filter(|_| self.is_padded) else {
@@ -172,8 +176,8 @@ impl<F: ComplexPart> Stft<F> {
         };
         let last_start =
             len.saturating_sub(frame % 2).checked_next_multiple_of(self.hop).unwrap_or(usize::MAX);
-        let after = last_start.saturating_add(frame) - frame / 2 - len;
-        signal.try_pad(axis, (frame / 2, after), Pad::Constant(T::default()))
+        let after = last_start.saturating_add(frame) - self.centre - len;
+        signal.try_pad(axis, (self.centre, after), Pad::Constant(T::default()))
     }
 
     fn windowed<T, D: Dimension>(
@@ -189,7 +193,7 @@ impl<F: ComplexPart> Stft<F> {
 
     /// Fails if the frames give some sample so little weight that rounding would swamp it.
     fn check_coverage(&self) -> Result<()> {
-        let (squares, hop, centre) = (&self.squares, self.hop, self.squares.len() / 2);
+        let (squares, hop, centre) = (&self.squares, self.hop, self.centre);
         let at = |place: Option<usize>| {
             place.and_then(|place| squares.get(place)).copied().unwrap_or(0.0)
         };
@@ -198,13 +202,14 @@ impl<F: ComplexPart> Stft<F> {
             true => at(Some(centre + place)) + at((centre + place).checked_sub(hop)),
             false => squares.iter().skip(place).step_by(hop).sum(),
         };
-        let epsilon = if F::DTYPE == DType::F32 { f32::EPSILON.into() } else { f64::EPSILON };
-        let least = epsilon * squares.iter().copied().fold(0.0, f64::max);
+        // Errors grow by the root of this.
+        let share = if F::DTYPE == DType::F32 { 1e-4 } else { 1e-10 };
+        let least = share * squares.iter().copied().fold(0.0, f64::max);
         if hop > squares.len() || (0..hop).any(|place| weight(place) <= least) {
             fail!(
                 InvalidArgument,
-                "this window of {} with a hop of {hop} cannot be inverted, since it gives some samples no \
-                 weight: take a shorter hop",
+                "this window of {} with a hop of {hop} cannot be inverted, since it gives some samples almost \
+                 no weight: take a shorter hop",
                 squares.len()
             );
         }
@@ -233,9 +238,26 @@ impl<F: ComplexPart> Stft<F> {
             // Only the ends can have so little weight.
             return sums.try_div(weights.gt(number::<F>(1e-10)).select(&weights, number::<F>(1.0)));
         }
-        let (half, axis) = (self.window.len() / 2, sums.last_axis());
-        Ok(sums.try_div(weights)?.slice_axis(axis, half..sums.shape()[axis.0] - half))
+        let (frame, axis) = (self.window.len(), sums.last_axis());
+        let len = sums.shape()[axis.0] - frame + frame % 2;
+        Ok(sums.try_div(weights)?.slice_axis(axis, self.centre..self.centre + len))
     }
+}
+
+/// The middle of a window with these `squares`, unless one side of that has under a quarter of the energy. The
+/// samples at one end of a signal would then have little weight, so it is the median.
+fn centre(squares: &[f64]) -> usize {
+    let (total, middle) = (squares.iter().sum::<f64>(), squares.len() / 2);
+    let sides = [&squares[..=middle], &squares[middle..]];
+    if sides.iter().all(|side| side.iter().sum::<f64>() >= total / 4.0) {
+        return middle;
+    }
+    let mut so_far = 0.0;
+    let is_past_half = |square: &f64| {
+        so_far += square;
+        so_far >= total / 2.0
+    };
+    squares.iter().position(is_past_half).unwrap_or(middle)
 }
 
 /// Adds the frames of `[.., count, len]`, each `hop` later than the one before.

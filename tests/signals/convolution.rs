@@ -137,3 +137,20 @@ fn bad_shapes_are_named() {
     assert_refused(x.clone().into_dyn().try_convolve_2d(&image, Mode::Full, Mode::Full), "2-D");
     assert_eq!(Matrix::<f32>::ones((0, 5)).fft_convolve(&x, Mode::Full).shape(), [0, 7]);
 }
+
+/// The second operand may be a recording too.
+#[test]
+fn a_bad_tap_reaches_only_the_outputs_where_it_meets_a_sample() -> Outcome {
+    for (len, count, bad) in [(3, 5, 2), (500, 500, 499), (4000, 4000, 0), (20_000, 3000, 1700)] {
+        let (x, mut taps) = (Matrix::<f32>::ones((3, len)), Vector::<f32>::ones(count));
+        taps.set(bad, f32::INFINITY);
+        let exact = Vector::from_iter((0..len + count - 1).map(|n| match n.checked_sub(bad) {
+            Some(sample) if sample < len => f32::INFINITY,
+            _ => ((n + 1).min(count) - (n + 1).saturating_sub(len)) as f32,
+        }));
+        assert_eq!(x.convolve(&taps, Mode::Full), exact.broadcast((3, exact.len())));
+        let (z, middle) = (x.row(0).cast::<Complex<f32>>(), (count - 1) / 2);
+        assert_eq!(z.convolve(&taps, Mode::Same).re(), exact.slice(s![middle..middle + len]));
+    }
+    Ok(())
+}

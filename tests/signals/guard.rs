@@ -37,7 +37,7 @@ fn assert_within_own_bounds(actual: &[Wide], taps: &[Wide], x: &[Wide], step: us
             convolution(&taps, &x)
         }
     };
-    let (re, im): (fn(&Wide) -> f64, fn(&Wide) -> f64) = (|z| z.re, |z| z.im);
+    let [re, im]: [fn(&Wide) -> f64; 2] = [|z| z.re, |z| z.im];
     let (rr, ii, ri, ir) = (of(re, re), of(im, im), of(re, im), of(im, re));
     let sizes = of(|z| z.norm(), |z| z.norm());
     for (n, &actual) in (0..).step_by(step).zip(actual) {

@@ -72,3 +72,15 @@ fn bad_arguments_are_named() -> Outcome {
     assert_eq!(resampler.apply(&Matrix::<f32>::zeros((2, 0))).shape(), [2, 0]);
     Ok(())
 }
+
+#[test]
+fn a_bad_sample_reaches_as_many_outputs_as_there_are_taps() -> Outcome {
+    let mut x = Vector::<f32>::ones(3000);
+    x.set(1000, f32::INFINITY);
+    for (count, up) in [(3, 2), (301, 4), (2, 5), (1201, 2), (64, 4)] {
+        let y = Resampler::new(&Vector::<f32>::ones(count), up, 1)?.apply(&x).evaluated()?;
+        assert_eq!(y.eq(f32::INFINITY).positions()?, Vector::ramp(1000 * up, 1, count));
+        assert_eq!(y.is_nan().count().get()?, 0);
+    }
+    Ok(())
+}

@@ -94,9 +94,41 @@ fn a_mask_leaves_no_spike_at_the_ends() -> Outcome {
 }
 
 #[test]
+fn lopsided_windows_come_back_with_no_spike() -> Outcome {
+    let hann = |len, zeros| {
+        Window::Hann.periodic::<f32>(len).map(|all| all.pad(Axis(0), zeros, Pad::Constant(0.0)))
+    };
+    for (window, hop) in [
+        (hann(520, (0, 504))?, 130),
+        (hann(400, (0, 624))?, 100),
+        (hann(511, (512, 0))?, 128),
+        (Vector::ramp(0.0, -12.0 / 1024.0, 1024).exp(), 64),
+    ] {
+        let (stft, x) = (Stft::new(&window, hop)?, Vector::ramp(0.0_f32, 0.05, 70 * hop).sin());
+        let back = |spectra| stft.inverse_real(&spectra).map(|y| y.slice(s![..x.len()]));
+        let mut spectra = stft.forward_real(&x)?;
+        assert!((back(spectra.clone())? - &x).abs().max().get()? < 1e-5);
+        // The tone is in bin 8. SciPy's `ShortTimeFFT` gives a peak of 0.887 for the first window.
+        spectra.slice_mut(s![.., 10..]).assign(Complex::ZERO);
+        let peak = back(spectra)?.abs().max().get()?;
+        assert!((0.7..1.1).contains(&peak), "{peak} with a hop of {hop}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_nan_reaches_only_the_steps_that_have_a_tap_for_it() -> Outcome {
+    let mut x = Vector::<f32>::ones(20);
+    x.set(5, f32::NAN);
+    let spoiled = channelize(&x, &Vector::<f32>::ones(5), 4)?.column(0).is_nan();
+    assert_eq!(spoiled.positions()?.to_vec()?, [2]);
+    Ok(())
+}
+
+#[test]
 fn a_window_and_hop_that_lose_samples_are_not_inverted() -> Outcome {
     let (hann, x) = (Window::Hann.periodic::<f32>(1024)?, Vector::<f32>::ones(4096));
-    for (window, hop) in [(&hann, 1024), (&hann, 1023), (&Vector::ones(1024), 1025)] {
+    for (window, hop) in [(&hann, 1024), (&hann, 1010), (&Vector::ones(1024), 1025)] {
         for stft in [Stft::new(window, hop)?, Stft::new(window, hop)?.unpadded()] {
             assert_refused(stft.inverse_real(&stft.forward_real(&x)?), "cannot be inverted");
             assert!(stft.welch(&x, 1.0)?.get(0)? > 0.0);

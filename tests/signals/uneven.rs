@@ -75,7 +75,7 @@ fn every_curve_matches_plain_loops() -> Outcome {
             let single = y.interpolate_uneven(&x, &at, curve);
             assert_within(&single.cast().to_vec()?, &exact, f32::EPSILON.into());
             assert_eq!(single.to_vec()?[300..], inputs[1], "it passes through its samples");
-            let double = y.cast::<f64>().interpolate_uneven(&x.cast(), &at.cast(), curve);
+            let double = y.cast::<f64>().interpolate_uneven(&x.cast::<f64>(), &at.cast(), curve);
             assert_within(&double.to_vec()?, &exact, f64::EPSILON);
         }
     }
@@ -143,5 +143,21 @@ fn places_that_are_out_of_order_are_refused_at_the_read() -> Outcome {
         Vector::from([1, 3, 2]).search_sorted(&Scalar::new(0)).get(),
         "must ascend",
     );
+    Ok(())
+}
+
+#[test]
+fn far_coordinates_are_f64_for_f32_samples() -> Outcome {
+    let (len, rate) = (100_000, 48_000.0);
+    let times = |first: f64, len| Vector::ramp(1e6 + first, 1.0, len) / rate;
+    let tone = |times: &Vector<f64>| (times * (0.02 * rate)).sin().cast::<f32>();
+    let (places, at) = (times(0.0, len), times(90_000.3, 50));
+    // A line errs by up to an eighth of the step's square.
+    for (curve, error) in [(Interpolation::Linear, 5e-5), (Interpolation::NaturalSpline, 3e-7)] {
+        let values = tone(&places).interpolate_uneven(&places, &at, curve);
+        assert!((values - tone(&at)).abs().max().get()? < error);
+        let (narrow, at) = (places.cast::<f32>(), at.cast::<f32>());
+        assert_refused(tone(&places).try_interpolate_uneven(&narrow, &at, curve), "in f64");
+    }
     Ok(())
 }

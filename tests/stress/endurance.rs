@@ -109,3 +109,20 @@ fn a_stream_that_is_read_only_at_its_end_keeps_its_memory_flat() -> Outcome {
         Ok(())
     })
 }
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn dropped_tables_leave_the_process() -> Outcome {
+    const LIMIT: usize = 32 << 20;
+    let _alone = alone();
+    let device = Device::builder("cpu").memory_limit(LIMIT).open()?;
+    let before = resident_bytes();
+    for len in (100_001..).step_by(2).take(300) {
+        device.scope(|| Vector::<f32>::ramp(0.0, 1.0, len).fft().norm().max().get())?;
+        let grown = resident_bytes().saturating_sub(before);
+        assert!(grown < 3 * LIMIT, "{grown} bytes at a length of {len}");
+    }
+    device.release_idle_memory();
+    assert!(resident_bytes() < before + LIMIT / 2);
+    Ok(())
+}

@@ -78,6 +78,7 @@ impl Resources {
     pub fn release_idle_memory(&self) {
         self.forget_plans();
         self.pool.trim();
+        crate::tables::trim_heap();
     }
 
     /// Called before a plan is added.

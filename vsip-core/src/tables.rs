@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 const CAPACITY: usize = 256 << 20;
 /// However large the latest table is, there is room for this many like it, so that one job keeps all of its own.
 const MIN_TABLES: usize = 4;
+/// The bytes that are dropped between two trims of the heap, which are slow.
+const TRIM_BYTES: usize = 16 << 20;
 
 /// A table's type, and the numbers that it was made from.
 pub(crate) type Key = (TypeId, [usize; 3]);
@@ -19,6 +21,7 @@ pub(crate) type Table = Arc<dyn Any + Send + Sync>;
 pub(crate) struct Tables {
     entries: FxHashMap<Key, Entry>,
     bytes: usize,
+    untrimmed_bytes: usize,
     clock: u64,
 }
 
@@ -70,7 +73,21 @@ impl Tables {
             if self.bytes <= bytes && dropped >= least {
                 break;
             }
-            self.bytes -= self.entries.remove(&key).map_or(0, |entry| entry.bytes);
+            let freed = self.entries.remove(&key).map_or(0, |entry| entry.bytes);
+            (self.bytes, self.untrimmed_bytes) = (self.bytes - freed, self.untrimmed_bytes + freed);
         }
+        if self.untrimmed_bytes >= TRIM_BYTES {
+            self.untrimmed_bytes = 0;
+            trim_heap();
+        }
+    }
+}
+
+/// Gives the heap's holes back to the system. glibc would keep those of dropped tables, which longer ones do not fit.
+pub(crate) fn trim_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it releases only memory that is free, and takes the heap's own locks.
+    unsafe {
+        libc::malloc_trim(0);
     }
 }

@@ -2,7 +2,6 @@
 
 use smallvec::smallvec;
 
-use super::fir::DIRECT_TILE;
 use super::{Edge, Filtering, Kind, Method, Node};
 use crate::kernel::Sweep;
 use crate::{DType, Literal, Result, Shape, fail};
@@ -38,7 +37,7 @@ impl Node {
         let skipped = if border.is_zero() { sweep.before } else { 0 };
         let widths = (sweep.before - skipped, after(sweep));
         let padded = self.pad(axis, widths, border.edge, border.fill)?;
-        let signal_len = (border.is_zero() && sweep.taps > DIRECT_TILE).then_some(sweep.len);
+        let signal_len = border.is_zero().then_some(sweep.len);
         let filtering =
             Filtering { decimation: 1, phase: sweep.taps - 1 - skipped, signal_len, method };
         filtering.node(&padded, taps, None, None)

@@ -133,7 +133,12 @@ impl Filter {
         let mut operands: Operands =
             smallvec![block.clone(), branches, block.scalar(Literal::new(phase))];
         operands.extend(history);
-        Node::pending(Kind::Resample { down: decimation }, dtype, shape, operands)
+        Node::pending(
+            Kind::Resample { down: decimation, tap_count: self.taps.len() },
+            dtype,
+            shape,
+            operands,
+        )
     }
 
     /// Stores the history if no output is left to do it, so that it pins no earlier block.

@@ -80,7 +80,7 @@ pub(crate) enum Kind {
     /// `[samples, taps]`, then the tables of overlap-save, and then any history, filtered along the last axis.
     Fir(Box<Filtering>),
     /// `[samples, branches, phase]`, or with a `history` after them. The phase is a constant.
-    Resample { down: usize },
+    Resample { down: usize, tap_count: usize },
     /// `[samples, coefficients, leaps]`, or with a `state` after them.
     Iir,
     /// The state that an `Iir` of the same operands ends in. That node's kernel stores it on the side.

@@ -21,8 +21,8 @@ pub struct Fir {
     pub decimation: usize,
     /// The input sample of the first output, below `len`.
     pub phase: usize,
-    /// For a convolution with zeros beyond its ends, the samples between them, which come first. Taps that meet
-    /// only zeros may then be skipped, which may change the order of summation. The decimation is 1.
+    /// For a convolution with zeros beyond its ends, the samples between them, which come first. The zeros are no
+    /// terms, even with a tap that is not finite. Skipping them may change the order of summation. The decimation is 1.
     pub signal_len: Option<usize>,
     /// The type of the input and the history: `f32`, `f64`, `c32` or `c64`.
     pub sample_type: DType,
@@ -68,6 +68,8 @@ pub struct Resample {
     pub down: usize,
     /// The taps in each branch, at least 1.
     pub depth: usize,
+    /// The branches after this many start with a 0 that is no tap, and that a NaN must not pass through.
+    pub full_branches: usize,
     /// The scalar argument, a `u64` below `down`. It changes with every block, and the plan need not.
     pub phase: usize,
     /// The type of the input and the history: `f32`, `f64`, `c32` or `c64`.

@@ -65,13 +65,14 @@ pub(super) fn anchor_of(
                 Anchor::OverlapSave(OverlapSave { fir, frame_len, overlap, spectrum, guard })
             })
         }
-        Kind::Resample { down } => Anchor::Resample(Resample {
+        Kind::Resample { down, tap_count } => Anchor::Resample(Resample {
             channels: rows,
             len,
             outputs: last_len(item),
             up: operand(1).shape[0],
             down,
             depth: last_len(operand(1)),
+            full_branches: (tap_count - 1) % operand(1).shape[0] + 1,
             sample_type,
             tap_type: operand(1).dtype,
             branches: dense(item.operands[1]),

@@ -12,6 +12,10 @@ use crate::parallel;
 /// How many times slower a factorisation's steps are than a product's, roughly.
 const SLOWNESS: usize = 4;
 
+/// Makes a job of a matrix, its values, and its matrices of vectors.
+type SpectrumJob<T, Part> =
+    for<'a> fn(MatMut<'a, T>, &'a mut [Part], &'a mut [MatMut<'a, T>]) -> Job<'a, T>;
+
 impl<T: Dense> Call<'_, T> {
     pub(super) fn cholesky(&self) -> Result<()> {
         let [order, _] = self.shape(0);
@@ -77,11 +81,7 @@ impl<T: Dense> Call<'_, T> {
     }
 
     /// Runs a `job` whose outputs are values, a status, and `count` matrices of vectors.
-    fn spectrum(
-        &self,
-        count: usize,
-        job: for<'a> fn(MatMut<'a, T>, &'a mut [T::Part], &'a mut [MatMut<'a, T>]) -> Job<'a, T>,
-    ) -> Result<()> {
+    fn spectrum(&self, count: usize, job: SpectrumJob<T, T::Part>) -> Result<()> {
         let [order, _] = self.shape(0);
         // SAFETY: these are the task's outputs, and each place comes once.
         self.for_each_place(

@@ -14,6 +14,7 @@ fn anchor([sample_type, tap_type]: [DType; 2], sizes: [usize; 5], phase: usize) 
         up,
         down,
         depth,
+        full_branches: up,
         phase: 0,
         sample_type,
         tap_type,

@@ -74,7 +74,16 @@ pub fn schedule(resample: &Resample, input: &Stage, output: &Stage, _: Limits) -
     geometry
         .buffer(Some(resample.branches))
         .scalar(resample.phase, DType::U64)
-        .indices([channels, len, outputs, down, depth, block_channels, advance])
+        .indices([
+            channels,
+            len,
+            outputs,
+            down,
+            depth,
+            resample.full_branches,
+            block_channels,
+            advance,
+        ])
         .indices([samples_bytes.next_multiple_of(sum_bytes)])
         .divisors([up, spacing, stretches])
         .divisors([groups * spacing, tile_len(stretch_len), stretch_len]);

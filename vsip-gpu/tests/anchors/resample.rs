@@ -40,6 +40,7 @@ fn resample<X: Element, H: Element, Y: Element>(
         up,
         down,
         depth,
+        full_branches: up,
         phase: 0,
         sample_type: X::DTYPE,
         tap_type: H::DTYPE,

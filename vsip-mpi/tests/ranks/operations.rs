@@ -164,7 +164,7 @@ fn work_along_an_axis_sees_all_of_it() {
 #[test]
 fn sums_widen_products_keep_their_range_and_views_refuse_writes() {
     passes(|world| {
-        let rows = Map::new(world, &[Spread::Block, Spread::Whole])?;
+        let rows = Map::new(world, [Spread::Block, Spread::Whole])?;
         let bytes = Distributed::from_array(&Matrix::full((600, 2), 100_i8), &rows)?;
         let column = bytes.index_axis(Axis(1), 0);
         assert_eq!((bytes.sum().get()?, column.dot(&column).get()?), (120_000, 6_000_000));

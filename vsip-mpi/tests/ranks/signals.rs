@@ -98,7 +98,7 @@ fn a_filter_refuses_other_channels_than_it_has_the_state_of() {
             [vsip_mpi::Spread::Block, vsip_mpi::Spread::Cyclic(1)].map(|spread| {
                 Distributed::from_array(
                     &whole,
-                    &vsip_mpi::Map::new(world, &[spread, vsip_mpi::Spread::Whole])?,
+                    &vsip_mpi::Map::new(world, [spread, vsip_mpi::Spread::Whole])?,
                 )
             });
         let (blocks, cyclic, mut fir) = (blocks?, cyclic?, Fir::new(&Vector::<f64>::ones(3))?);

@@ -38,7 +38,8 @@ fn along_lines<T: ComplexPart>(
     let y0 = as_rows(y0);
     let (places, samples) = (x0.len(), y0.shape()[1]);
     require!(places == samples, "`x0` has {places} places, and `y0` has samples for {samples}");
-    y0.try_interpolate_uneven(x0, x, curve).map(as_rows)
+    // The standard has no limit on the places, as `f32` ones would.
+    y0.try_interpolate_uneven(&x0.cast::<f64>(), &x.cast::<f64>(), curve).map(as_rows)
 }
 
 fn along_vector<T: ComplexPart>(

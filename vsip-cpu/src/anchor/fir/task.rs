@@ -80,21 +80,26 @@ impl<'a> Task<'a> {
     ) {
         let Filter { fir, blocking, .. } = self.filter;
         let (count, len) = (channels.len(), outputs.len());
-        // The taps that meet a sample, counted from that of the oldest.
-        let taps = match fir.signal_len.filter(|_| blocking.channels == 1) {
-            Some(signal_len) => {
-                let (oldest, first) = (fir.tap_count - 1, fir.phase + outputs.start);
-                let start = oldest.saturating_sub(first + len - 1);
-                start..fir.tap_count.min(oldest + signal_len - first)
-            }
-            None => 0..fir.tap_count,
+        let size = fir.output_type().size();
+        let Some(taps) = self.taps_for(count, &outputs) else {
+            let (middle, half) = (channels.start + count / 2, outputs.start + len / 2);
+            let (earlier, later) = match count {
+                1 => ((channels.clone(), outputs.start..half), (channels, half..outputs.end)),
+                _ => ((channels.start..middle, outputs.clone()), (middle..channels.end, outputs)),
+            };
+            // SAFETY: the two halves have the same outputs between them, in the same order.
+            return unsafe {
+                let rest = target.add(earlier.0.len() * earlier.1.len() * size);
+                self.filter(earlier.0, earlier.1, saves_history, target);
+                self.filter(later.0, later.1, saves_history, rest);
+            };
         };
         // SAFETY: the caller's promise is the functions'.
         unsafe {
             self.fill_window(channels, outputs, &taps, saves_history);
             self.sum(blocking.sum_count(count, len), &taps);
             for number in 0..count {
-                let target = target.add(number * len * fir.output_type().size());
+                let target = target.add(number * len * size);
                 self.copy_outputs(number * blocking.spacing, len, target);
             }
         }
@@ -113,6 +118,32 @@ impl Task<'_> {
 
     fn buffer(&self, buffer: usize) -> *const u8 {
         self.arguments.buffers[buffer] as *const u8
+    }
+
+    /// The taps to sum for these outputs of so many channels, counted from that of the oldest sample. There are none
+    /// if a tap that is not finite would meet the zeros beyond a convolution's ends.
+    fn taps_for(&self, channels: usize, outputs: &Range<usize>) -> Option<Range<usize>> {
+        let fir = &self.filter.fir;
+        let Some(signal_len) = fir.signal_len else { return Some(0..fir.tap_count) };
+        let [first, last] = [outputs.start, outputs.end - 1].map(|output| {
+            let (oldest, time) = (fir.tap_count - 1, fir.phase + output);
+            oldest.saturating_sub(time)..fir.tap_count.min(oldest + signal_len - time)
+        });
+        let taps = if channels == 1 { last.start..first.end } else { 0..fir.tap_count };
+        let mut meeting_zeros = (taps.start..first.start).chain(last.end..taps.end);
+        meeting_zeros.all(|tap| self.is_finite(tap)).then_some(taps)
+    }
+
+    fn is_finite(&self, tap: usize) -> bool {
+        let Filter { fir, parts, .. } = self.filter;
+        let (taps, first) = (self.buffer(fir.taps), (fir.tap_count - 1 - tap) * parts.tap);
+        // SAFETY: the buffer has `tap_count` taps, whose parts are of this size.
+        (first..first + parts.tap).all(|part| unsafe {
+            match parts.real_size {
+                4 => taps.cast::<f32>().add(part).read().is_finite(),
+                _ => taps.cast::<f64>().add(part).read().is_finite(),
+            }
+        })
     }
 
     /// Lays out each part of the taps as [`Block`] wants it.

@@ -17,6 +17,7 @@ pub struct Block {
     /// From one tap to the next.
     pub tap_pitch: usize,
     pub depth: usize,
+    pub full_branches: usize,
     pub up: usize,
     pub down: usize,
     /// The branch of the first output, whose oldest sample is in the first row.
@@ -35,6 +36,25 @@ struct Cursor {
 pub struct Branches;
 
 impl Branches {
+    /// # Safety
+    /// The pointers are those of an output's first row and of its branch, which has this `tap`.
+    #[inline(always)]
+    unsafe fn add_tap<T: Float, V: Vector<T>, const N: usize>(
+        block: Block,
+        (samples, taps): (*const T, *const T),
+        tap: usize,
+        sums: &mut [V; N],
+    ) {
+        // SAFETY: each tap has its row, and padding follows the last.
+        unsafe {
+            let weight = V::splat(*taps.add(tap * block.tap_pitch));
+            for (vector, sum) in sums.iter_mut().enumerate() {
+                let met = V::load(samples.add(tap * block.width + vector * V::LANES));
+                *sum = met.accumulate(weight, *sum);
+            }
+        }
+    }
+
     /// Makes `G` outputs at a time while there are enough, for `N` vectors from `column` on.
     #[inline(always)]
     unsafe fn sweep<T: Float, V: Vector<T>, const G: usize, const N: usize>(
@@ -47,23 +67,22 @@ impl Branches {
             // SAFETY: each output has its branch and its rows, and padding follows the last row.
             unsafe {
                 let mut starts = [(samples, branches); G];
-                for start in &mut starts {
+                let mut sums = [[V::splat(T::of(0.0)); N]; G];
+                for (start, sums) in starts.iter_mut().zip(&mut sums) {
                     *start = (
                         samples.add(cursor.row * block.width + column),
                         branches.add(cursor.branch * block.depth * block.tap_pitch),
                     );
+                    if cursor.branch < block.full_branches {
+                        Self::add_tap(block, *start, 0, sums);
+                    }
                     let carry = usize::from(cursor.branch + cursor.step.1 >= block.up);
                     cursor.row += cursor.step.0 + carry;
                     cursor.branch = cursor.branch + cursor.step.1 - carry * block.up;
                 }
-                let mut sums = [[V::splat(T::of(0.0)); N]; G];
-                for tap in 0..block.depth {
-                    for (sums, (samples, taps)) in sums.iter_mut().zip(starts) {
-                        let weight = V::splat(*taps.add(tap * block.tap_pitch));
-                        for (vector, sum) in sums.iter_mut().enumerate() {
-                            let met = V::load(samples.add(tap * block.width + vector * V::LANES));
-                            *sum = met.accumulate(weight, *sum);
-                        }
+                for tap in 1..block.depth {
+                    for (sums, start) in sums.iter_mut().zip(starts) {
+                        Self::add_tap(block, start, tap, sums);
                     }
                 }
                 for sums in sums {

@@ -113,6 +113,7 @@ impl Task<'_> {
                     branches: self.branches.add(part * parts.real_size),
                     tap_pitch: parts.tap,
                     depth: resample.depth,
+                    full_branches: resample.full_branches,
                     up: resample.up,
                     down: resample.down,
                     first_branch,

@@ -163,6 +163,7 @@ fn filters(channels: usize, len: usize) -> Vec<Kernel> {
                     up,
                     down,
                     depth: taps,
+                    full_branches: up,
                     phase: 0,
                     sample_type,
                     tap_type,
