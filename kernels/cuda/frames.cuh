@@ -21,6 +21,7 @@ struct alignas(16) Geometry {
     void* peaks;       // Scratch for cuFFT: [lines, 2].
     void* shortfalls;  // Scratch: [channels, segments].
     u32* doubts;       // Scratch: [channels, words], a bit for each segment.
+    Index signal_len;  // If not 0, all the samples but the first so many are zeros.
     Index channels, len, phase, undecimated_len, outputs;
     Index frame_len, overlap, counted_taps, envelope_len, segments, words;
     Divisor transforms, reviews;  // Per channel.

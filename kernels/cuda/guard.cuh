@@ -146,15 +146,20 @@ __forceinline__ void review(const Geometry& geometry, const Input& input, Real* 
     const Real shortfall = exists ? shortfalls[channel * geometry.segments + own] : 0;
 
     const Signal<Sample, Input> signal{geometry, input, channel};
-    const Index oldest = start - geometry.envelope_len;
+    Index newest = start, oldest = start - geometry.envelope_len;
+    if (geometry.signal_len > 0) {
+        newest = min(newest, (geometry.signal_len - geometry.phase) / SEGMENT);
+        oldest = max(oldest, -geometry.phase / SEGMENT - 1);
+    }
     Real bound = 0;
     const auto is_in_doubt = [&] { return shortfall != 0 && !(bound > shortfall); };
-    NO_UNROLL for (Index first = start; first + THREADS > oldest; first -= THREADS) {
+    NO_UNROLL for (Index first = newest; first + THREADS > oldest; first -= THREADS) {
         if (!__syncthreads_or(is_in_doubt() && isfinite(shortfall))) break;
         add_segments<LANES>(signal, first, oldest, sums);
         __syncthreads();
         if (!is_in_doubt()) continue;
-        const Index age = own - first, greatest = min(age, geometry.envelope_len);
+        const Index age = own - first;
+        const Index greatest = min(min(age, own - oldest), geometry.envelope_len);
         for (Index lag = max(age - (THREADS - 1), Index(1)); lag <= greatest; ++lag) {
             bound = fma(envelope[lag - 1], sums[age - lag], bound);
         }

@@ -93,6 +93,15 @@ struct Resampler {
         }
     }
 
+    // Looks at the samples that this thread has loaded.
+    bool are_finite() const {
+        bool all = true;
+        NO_UNROLL for (int i = threadIdx.x; i < channels() * geometry.tile_len.value; i += THREADS) {
+            all &= has_finite_parts(samples()[i]);
+        }
+        return all;
+    }
+
     // Takes BATCH of a thread's taps at a time while it has that many, and then smaller batches.
     template <int BATCH>
     __forceinline__ void add_products(Lanes<Sum, COPIES>& sums, const Tap* taps,
@@ -108,13 +117,6 @@ struct Resampler {
             window += BATCH * SLICES;
         }
         if constexpr (BATCH > 1) add_products<BATCH / 2>(sums, taps, window, count);
-    }
-
-    __forceinline__ static bool are_finite(const Lanes<Sum, COPIES>& sums) {
-        bool all = true;
-        UNROLL for (int copy = 0; copy < COPIES; ++copy)
-            all &= has_finite_parts(sums[copy]);
-        return all;
     }
 
     // Adds up a team's sums. At each step a thread gives half of its copies to its partner.
@@ -137,6 +139,8 @@ struct Resampler {
         }
     }
 
+    // It is slow if it SKIPS_ZEROS, with which short branches start.
+    template <bool SKIPS_ZEROS>
     __forceinline__ void add_round(Index first_tap) const {
         const int slice = threadIdx.x % SLICES, teams = channels() * geometry.teams.value;
         const int depth = min(Index(ROUND_TAPS), geometry.depth - first_tap);
@@ -153,14 +157,10 @@ struct Resampler {
             const Sample* window = samples() + int(channel * geometry.tile_len.value + delay);
 
             Share<COPIES> own = {{}, 0, team < teams ? COPIES : 0};
-            const int count = u32(depth - slice + SLICES - 1) / SLICES;
-            add_products<8>(own.sums, taps + first_tap + slice, window + slice, count);
-            // A short branch starts with a 0, which has turned a bad sample into NaN. It is quicker
-            // to sum again than for the threads to take different counts.
-            if (first_tap + slice == 0 && branch >= geometry.full_branches && !are_finite(own.sums)) {
-                own.sums = {};
-                add_products<1>(own.sums, taps + SLICES, window + SLICES, count - 1);
-            }
+            const bool skips = SKIPS_ZEROS && slice == 0 && branch >= geometry.full_branches;
+            const int start = skips ? SLICES : slice;
+            const int count = u32(depth - start + SLICES - 1) / SLICES;
+            add_products<SKIPS_ZEROS ? 1 : 8>(own.sums, taps + first_tap + start, window + start, count);
             const auto share = gather<1>(own);
 
             Sum* target = sums() + int(channel * geometry.stretch_len.value) + output;
@@ -206,8 +206,12 @@ __forceinline__ void resample(const Geometry& geometry, const Input& input, cons
         const Index start = block.first_time + 1 - geometry.depth + tap;
         block.template load_samples<INPUT_RUNS>(input, start);
         block.load_history(start);
-        __syncthreads();
-        block.add_round(tap);
+        const bool has_zeros = tap == 0 && geometry.full_branches < geometry.up.value;
+        if (__syncthreads_or(has_zeros && !block.are_finite())) {
+            block.template add_round<true>(tap);
+        } else {
+            block.template add_round<false>(tap);
+        }
         __syncthreads();
     }
     block.template store_outputs<OUTPUT_RUNS>(output);

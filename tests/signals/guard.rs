@@ -218,7 +218,28 @@ fn taps_that_outnumber_the_samples_meet_only_the_samples() -> Outcome {
         assert_within_own_bounds(&widened(&full.row(1)), &widened(&taps), &widened(&x), 1, "full");
         let (same, middle) = (rows.convolve(&taps, Mode::Same), (count - 1) / 2);
         assert!((same - full.slice(s![.., middle..middle + len])).norm().max().get()? < 1e-3);
+
+        // A lone signal changes places with the taps.
+        let lone = x.insert_axis(Axis(0));
+        let full = lone.convolve(&taps, Mode::Full).evaluated()?;
+        assert_eq!(full.shape(), [1, len + count - 1]);
+        assert_within_own_bounds(&widened(&full), &widened(&taps), &widened(&x), 1, "lone");
+        let same = lone.convolve(&taps, Mode::Same);
+        assert!((same - full.slice(s![.., middle..middle + len])).norm().max().get()? < 1e-3);
     }
+    Ok(())
+}
+
+/// Enough work for transforms on a GPU too, in frames that are mostly zeros.
+#[test]
+fn rows_with_far_more_taps_than_samples_are_guarded() -> Outcome {
+    let (len, count) = (6000, 60_000);
+    let taps = Vector::from(noise(count, 1)) * Vector::ramp(0.0_f32, -3e-4, count).exp() + 1e-9;
+    let x = Vector::from(noise(len, 2));
+    let full = x.broadcast((40, len)).convolve(&taps, Mode::Full);
+    assert!(crate::long_filters::uses_transforms(&full.row(39)));
+    let row = full.evaluated()?.row(39);
+    assert_within_own_bounds(&widened(&row), &widened(&x), &widened(&taps), 1, "rows");
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use vsip::signal::Method;
 
 use crate::{Outcome, in_blocks, noise, relative_error};
 
-fn uses_transforms<T: vsip::Element>(output: &Vector<T>) -> bool {
+pub fn uses_transforms<T: vsip::Element>(output: &Vector<T>) -> bool {
     output.explain().plans().any(|plan| plan.contains("fft"))
 }
 

@@ -2,6 +2,7 @@
 
 use smallvec::smallvec;
 
+use super::fir::DIRECT_TILE;
 use super::{Edge, Filtering, Kind, Method, Node};
 use crate::kernel::Sweep;
 use crate::{DType, Literal, Result, Shape, fail};
@@ -33,6 +34,9 @@ impl Node {
     pub fn convolve(&self, taps: &Self, border: Border, method: Method) -> Result<Self> {
         let [sweep] = self.sweeps(taps, [border])?;
         let axis = self.shape().len() - 1;
+        if border.is_zero() && self.len() == sweep.len && sweep.taps > sweep.len + DIRECT_TILE {
+            return self.convolve_as_taps(taps, sweep, method);
+        }
         // A filter at rest supplies the zeros before the start.
         let skipped = if border.is_zero() { sweep.before } else { 0 };
         let widths = (sweep.before - skipped, after(sweep));
@@ -41,6 +45,21 @@ impl Node {
         let filtering =
             Filtering { decimation: 1, phase: sweep.taps - 1 - skipped, signal_len, method };
         filtering.node(&padded, taps, None, None)
+    }
+
+    /// Convolution commutes, and frames are as long as the taps, so a lone short signal takes their place.
+    fn convolve_as_taps(&self, long: &Self, sweep: Sweep, method: Method) -> Result<Self> {
+        let first = sweep.taps - 1 - sweep.before;
+        let (start, end) = (first.saturating_sub(sweep.len - 1), first + sweep.outputs);
+        let met = long.view(|layout| layout.slice(0, start, end.min(sweep.taps), 1))?;
+        let zero = Literal::zero(long.dtype());
+        let padded = met.pad(0, (0, end.saturating_sub(sweep.taps)), Edge::Constant, zero)?;
+        let (phase, signal_len) = (first - start, Some(met.len()));
+        let filtering = Filtering { decimation: 1, phase, signal_len, method };
+        let batch = &self.shape()[..self.shape().len() - 1];
+        filtering
+            .node(&padded, &self.reshape(&[sweep.len])?, None, None)?
+            .reshape(&[batch, &[sweep.outputs]].concat())
     }
 
     /// Convolves the last two axes with a matrix of the same precision, by the direct sum.

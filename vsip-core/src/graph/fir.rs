@@ -11,7 +11,7 @@ const MAX_DIRECT_TAPS: usize = 128;
 /// Transforms are tried only if they cost at most this much of the direct sum, which may have to follow them.
 const MAX_GAMBLE: f64 = 0.3;
 /// A direct sum's kernel takes at least about this many outputs at once, and skips only taps that none of them needs.
-const DIRECT_TILE: usize = 1024;
+pub(super) const DIRECT_TILE: usize = 1024;
 
 /// How a FIR filter computes its outputs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

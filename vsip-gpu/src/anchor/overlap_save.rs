@@ -190,6 +190,7 @@ impl Job<'_> {
             .scratch_at(offsets.peaks)
             .scratch_at(offsets.shortfalls)
             .scratch_at(offsets.doubts)
+            .indices([fir.signal_len.unwrap_or(0)])
             .indices([channels, len, fir.phase, self.save.undecimated_len(), fir.outputs()])
             .indices([frame_len, overlap, tap_count.min(Guard::MAX_COUNTED_TAPS)])
             .indices([

@@ -1,5 +1,6 @@
 //! Finds the segments of a transform's outputs that must be summed directly: see [`Guard`].
 
+use std::ops::Range;
 use std::slice;
 
 use vsip_core::backend::Arguments;
@@ -81,32 +82,47 @@ impl<'a, T: Float> Judge<'a, T> {
             *doubt = bounds.iter().fold(false, |any, &bound| any | (bound <= threshold));
         }
         if doubts.contains(&true) {
+            let sums = &mut sums[..sizes.samples.len() / SEGMENT];
             add_segments(sizes.samples, sums);
+            // Where taps far outnumber the samples, most of a frame is zeros.
+            let signal = sums.iter().position(|&sum| sum > zero).unwrap_or(0)
+                ..=sums.iter().rposition(|&sum| sum > zero).unwrap_or(0);
             for (run, doubts) in doubts.chunks_mut(RUN).enumerate() {
-                self.clear_by_envelope(sums, self.overlap / SEGMENT + run * RUN, threshold, doubts);
+                let first = self.overlap / SEGMENT + run * RUN;
+                let lags = first.saturating_sub(*signal.end()).max(1)
+                    ..(first + RUN).saturating_sub(*signal.start()).min(self.envelope.len() + 1);
+                self.clear_by_envelope(|lag| &sums[first - lag..], lags, threshold, doubts);
             }
         }
     }
 
-    /// Clears the `doubts` of those segments whose sums through the envelope exceed the threshold. The `first` of
-    /// them is counted among the `sums`.
+    /// Clears the `doubts` of those segments whose sums through the envelope exceed the threshold. `earlier` gives
+    /// the sums of the samples that lie one of the `lags` before them.
     #[inline(always)]
-    fn clear_by_envelope(&self, sums: &[T], first: usize, threshold: T, doubts: &mut [bool]) {
+    fn clear_by_envelope<'s>(
+        &self,
+        earlier: impl Fn(usize) -> &'s [T],
+        lags: Range<usize>,
+        threshold: T,
+        doubts: &mut [bool],
+    ) where
+        T: 's,
+    {
         let bounds = &mut [T::of(0.0); RUN][..doubts.len()];
         // A long filter seldom needs all its envelope.
-        for (step, weights) in self.envelope.chunks(RUN).enumerate() {
+        for least in lags.clone().step_by(RUN) {
             if !doubts.contains(&true) {
                 return;
             }
-            for (lag, &weight) in (step * RUN + 1..).zip(weights) {
-                for (bound, &sum) in bounds.iter_mut().zip(&sums[first - lag..]) {
+            for lag in least..lags.end.min(least + RUN) {
+                let weight = self.envelope[lag - 1];
+                for (bound, &sum) in bounds.iter_mut().zip(earlier(lag)) {
                     *bound = *bound + weight * sum;
                 }
             }
-            doubts
-                .iter_mut()
-                .zip(&*bounds)
-                .for_each(|(doubt, &bound)| *doubt &= bound <= threshold);
+            for (doubt, &bound) in doubts.iter_mut().zip(&*bounds) {
+                *doubt &= bound <= threshold;
+            }
         }
     }
 
