@@ -77,8 +77,8 @@ fn counts(bytes: &Vector<u8>) -> Outcome {
     let sevens = bytes.eq(7).positions()?;
     assert_eq!((sevens.len(), sevens.get(times(7) - 1)?), (times(7), 7 + 251 * (times(7) - 1)));
     let total = |k: usize| k / 251 * (250 * 251 / 2) + k % 251 * (k % 251 + 1) / 2;
-    let sums = bytes.cast::<u32>().cumsum() % 1000;
-    check("running sums", sums.cast::<f32>(), 0.0, |k| (total(k) as u32 % 1000) as f32)
+    let sums = bytes.cumsum() % 1000;
+    check("running sums", sums.cast::<f32>(), 0.0, |k| (total(k) % 1000) as f32)
 }
 
 fn filters(x: &Vector<f32>, m: &Matrix<f32>) -> Outcome {
