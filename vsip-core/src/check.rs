@@ -1,7 +1,7 @@
 //! Checks that kernels make of their data, such as that an index is in range, without making the host wait.
 //!
-//! A kernel that meets a bad value writes it to a [`Report`] in host memory, and goes on with 0. Every buffer that
-//! depends on it carries the report's [`Verdict`]. A read waits for the device anyway, and then looks at that.
+//! A kernel that meets a bad value writes it to a `Report` in host memory, and goes on with 0. Every buffer that
+//! depends on it carries the report's `Verdict`. A read waits for the device anyway, and then looks at that.
 
 use std::collections::VecDeque;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
