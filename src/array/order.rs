@@ -49,7 +49,7 @@ along_an_axis! {
     ///
     /// ```
     /// # use vsip::prelude::*;
-    /// assert_eq!(Vector::from([1, 2, 3]).cumsum().to_vec()?, [1, 3, 6]);
+    /// assert_eq!(Vector::from([1_i8, 100, 100]).cumsum().to_vec()?, [1, 101, 201]);
     /// # Ok::<(), vsip::Error>(())
     /// ```
     impl[Number] cumsum / try_cumsum, cumsum_axis / try_cumsum_axis -> T::Sum =
