@@ -55,6 +55,13 @@ impl Reader<'static> {
         let blame = |error| in_file(Some(&meta_path), error);
         let metadata = Metadata::read(&meta_path)?;
         let data_path = sigmf::data_path(&meta_path, &metadata).map_err(blame)?;
+        if metadata.is_metadata_only() && !data_path.exists() {
+            fail!(
+                Io,
+                "{}: core:metadata_only says that the recording has no samples",
+                meta_path.display()
+            );
+        }
         if options.raw.is_none() {
             metadata.check().map_err(blame)?;
         }

@@ -112,10 +112,12 @@ impl Metadata {
         self.trailing_bytes().and(self.layout()).map(drop)
     }
 
+    /// Whether it says that there is no dataset. The schema has that ignored if there is one after all.
+    pub(crate) fn is_metadata_only(&self) -> bool {
+        self.global.get("core:metadata_only") == Some(&Value::Bool(true))
+    }
+
     pub(crate) fn layout(&self) -> Result<Layout> {
-        if self.global.get("core:metadata_only") == Some(&Value::Bool(true)) {
-            fail!(Io, "core:metadata_only says that the recording has no samples");
-        }
         let Some(name) = field(&self.global, "core:datatype", "a string", Value::as_str)? else {
             fail!(Io, "the SigMF metadata has no core:datatype")
         };

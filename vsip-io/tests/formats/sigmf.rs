@@ -93,7 +93,7 @@ fn edited_metadata_is_read() -> Result<()> {
 
 #[test]
 fn a_bad_field_is_named_with_its_file() {
-    let cases: [(&str, Value); 8] = [
+    let cases: [(&str, Value); 7] = [
         ("core:datatype", json!("cf16_le")),
         ("core:datatype", Value::Null),
         ("core:sample_rate", json!("2 MHz")),
@@ -101,7 +101,6 @@ fn a_bad_field_is_named_with_its_file() {
         ("core:num_channels", json!(1e12)),
         ("core:trailing_bytes", json!(-1)),
         ("core:dataset", json!("../a.bin")),
-        ("core:metadata_only", json!(true)),
     ];
     let folder = Folder::new();
     for (name, value) in cases {
@@ -140,5 +139,16 @@ fn a_raw_file_takes_only_the_type_that_its_name_says() -> Result<()> {
     assert_eq!(samples.to_vec()?, [Complex::new(1.0, 2.0)]);
     assert_fails(Writer::create(folder.path("a.cs16"), &info), "ci16_le, not 1 of cf32_le");
     assert_fails(Writer::create(folder.path("a.txt"), &info), "names no format");
+    Ok(())
+}
+
+#[test]
+fn metadata_only_is_ignored_if_the_dataset_exists() -> vsip::Result<()> {
+    let metadata = json!({"global": {"core:datatype": "cu8", "core:metadata_only": true}});
+    let folder = Folder::new();
+    let path = folder.put("a.sigmf-meta", metadata.to_string());
+    assert_fails(Reader::open(&path), "a.sigmf-meta: core:metadata_only");
+    folder.put("a.sigmf-data", [1, 2, 3, 4]);
+    assert_eq!(Reader::open(&path)?.info().frames, Some(2));
     Ok(())
 }
