@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use crate::wav::chunks::Chunks;
 use crate::{Format, Info, Warning};
 
 /// The most channels, which bounds the memory for one frame of a stream.
@@ -16,6 +17,8 @@ pub(crate) struct Layout {
     pub len: Option<u64>,
     /// Bytes to pass over, in order.
     pub gaps: VecDeque<Gap>,
+    /// For a WAV file, until it is known that no samples follow those in `len`.
+    pub chunks: Option<Chunks>,
     pub is_column_major: bool,
     pub warnings: Vec<Warning>,
 }
@@ -30,6 +33,7 @@ impl Layout {
             packing: Packing { stored: size, size, is_big_endian, is_low_justified: false },
             len: None,
             gaps: VecDeque::new(),
+            chunks: None,
             is_column_major: false,
             warnings: Vec::new(),
         }

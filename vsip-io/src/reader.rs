@@ -11,7 +11,7 @@ use crate::layout::Layout;
 use crate::sample_type::fill_as_bytes;
 use crate::source::Source;
 use crate::support::{check_room, reserve};
-use crate::{Format, Info, Warning, in_file};
+use crate::{Format, Info, Warning, in_file, wav};
 
 /// Bytes are put in order in pieces of this size, while they are in the cache.
 const PIECE: usize = 1 << 16;
@@ -162,7 +162,8 @@ impl<'a> Reader<'a> {
             Err(_) => fail!(OutOfMemory, "it does not fit in memory: read it in blocks"),
         };
         let left = |reader: &Self| {
-            let stored = reader.layout.len.map_or(u64::MAX, |len| len - reader.consumed) as usize;
+            let whole = reader.layout.len.filter(|_| reader.layout.chunks.is_none());
+            let stored = whole.map_or(u64::MAX, |len| len - reader.consumed) as usize;
             (stored / packing.stored).saturating_mul(packing.size) / size_of::<T>()
         };
         if self.source.left().is_some() {
@@ -252,6 +253,9 @@ impl<'a> Reader<'a> {
             let wanted = (target.len() - filled).min((stop - self.consumed) as usize);
             let len = self.source.fill(&mut target[filled..filled + wanted])?;
             (filled, self.consumed) = (filled + len, self.consumed + len as u64);
+            if Some(self.consumed) == self.layout.len {
+                wav::chunks::advance(&mut self.source, &mut self.layout)?;
+            }
             if len < wanted || Some(self.consumed) == self.layout.len {
                 self.settle_len(self.consumed)?;
                 self.has_ended = true;

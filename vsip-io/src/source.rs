@@ -1,13 +1,15 @@
-//! Bytes from a file or a pipe, with a look ahead and no seeking.
+//! Bytes from a file or a pipe, with a look ahead. A pipe is never asked to seek.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::Path;
 
 const MOST_HELD_BACK: u64 = 16 << 20;
 
 pub(crate) struct Source<'a> {
     input: Box<dyn Read + Send + 'a>,
+    /// A second handle on a regular file, which shares its offset with `input`.
+    file: Option<File>,
     /// Bytes that have been looked at. Those before `taken` have been read too.
     ahead: Vec<u8>,
     taken: usize,
@@ -19,7 +21,15 @@ pub(crate) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(input: impl Read + Send + 'a, len: Option<u64>) -> Self {
-        Self { input: Box::new(input), ahead: Vec::new(), taken: 0, position: 0, len, held_back: 0 }
+        Self {
+            input: Box::new(input),
+            file: None,
+            ahead: Vec::new(),
+            taken: 0,
+            position: 0,
+            len,
+            held_back: 0,
+        }
     }
 
     pub fn open(path: &Path) -> io::Result<Self> {
@@ -28,7 +38,23 @@ impl<'a> Source<'a> {
         if metadata.is_dir() {
             return Err(ErrorKind::IsADirectory.into());
         }
-        Ok(Self::new(file, metadata.is_file().then_some(metadata.len())))
+        let (len, handle) = match metadata.is_file() {
+            true => (Some(metadata.len()), Some(file.try_clone()?)),
+            false => (None, None),
+        };
+        Ok(Self { file: handle, ..Self::new(file, len) })
+    }
+
+    pub fn can_seek(&self) -> bool {
+        self.file.is_some()
+    }
+
+    /// Moves to `position`, or to the end if that comes first.
+    pub fn seek(&mut self, position: u64) -> io::Result<()> {
+        let (file, len) = self.file.as_mut().zip(self.len).ok_or(ErrorKind::NotSeekable)?;
+        self.position = file.seek(SeekFrom::Start(position.min(len)))?;
+        self.taken = self.ahead.len();
+        Ok(())
     }
 
     pub fn position(&self) -> u64 {
@@ -80,6 +106,9 @@ impl<'a> Source<'a> {
 
     /// Passes over `len` bytes, or all that are left.
     pub fn skip(&mut self, len: u64) -> io::Result<()> {
+        if self.can_seek() {
+            return self.seek(self.position.saturating_add(len));
+        }
         io::copy(&mut self.take(len), &mut io::sink()).map(drop)
     }
 }

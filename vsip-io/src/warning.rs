@@ -18,7 +18,12 @@ pub enum Warning {
         /// How much of it is there.
         bytes: usize,
     },
-    /// The file goes on past the length in its header, as when a recorder has crashed.
+    /// The samples go on past the length in the header, as when a recorder has crashed. All of them are read.
+    StaleLength {
+        /// The frames that the header claims.
+        claimed: usize,
+    },
+    /// The file goes on past the length in its header, with something other than samples.
     Uncounted {
         /// How much is left out.
         bytes: u64,
@@ -37,6 +42,12 @@ impl fmt::Display for Warning {
             }
             Self::PartialFrame { bytes } => {
                 write!(f, "it is cut short {bytes} byte(s) into its last frame, which is left out")
+            }
+            Self::StaleLength { claimed } => {
+                write!(
+                    f,
+                    "its header counts only {claimed} frame(s), and what follows them is read as samples too"
+                )
             }
             Self::Uncounted { bytes } => {
                 write!(f, "{bytes} byte(s) past the length in its header are left out")

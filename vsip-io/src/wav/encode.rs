@@ -12,7 +12,12 @@ const GUID_TAIL: &[u8] = b"\0\0\0\0\x10\0\x80\0\0\xAA\0\x38\x9B\x71";
 /// A header whose own length does not depend on `frames`, so that it can be written again at the end: a
 /// JUNK chunk keeps the room that RF64 needs.
 pub(crate) fn header(info: &Info, frames: Option<usize>) -> Result<Vec<u8>> {
-    let format = chunk(b"fmt ", &format(info)?);
+    let mut format = chunk(b"fmt ", &format(info)?);
+    if matches!(info.sample_type.real(), DType::F32 | DType::F64) {
+        // Every encoding but PCM must have this.
+        let count = frames.and_then(|frames| frames.try_into().ok()).unwrap_or(UNKNOWN);
+        format.extend(chunk(b"fact", &count.to_le_bytes()));
+    }
     let data_len = frames.map(|frames| frames.saturating_mul(info.frame_bytes()) as u64);
     let overhead = 4 + 36 + format.len() as u64 + 8;
     let riff_len = data_len.map(|len| len.saturating_add(overhead + len % 2));

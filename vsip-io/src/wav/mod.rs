@@ -1,5 +1,6 @@
 //! WAV files of integer PCM or floats: RIFF, big-endian RIFX, and RF64 or BW64 past 4 GiB.
 
+pub(crate) mod chunks;
 pub(crate) mod encode;
 pub(crate) mod parse;
 

@@ -3,6 +3,7 @@
 use vsip::DType;
 use vsip::Result;
 
+use super::chunks::{self, Chunks};
 use super::{EXTENSIBLE, FLOAT, PCM, UNKNOWN};
 use crate::layout::Layout;
 use crate::source::Source;
@@ -76,11 +77,9 @@ pub(crate) fn read(source: &mut Source<'_>) -> Result<Layout> {
     if lens.are_real(source, frame_bytes) {
         layout.len = Some(lens.data);
         layout.info.frames = Some((lens.data / frame_bytes) as usize);
-        let data_end = source.position().saturating_add(lens.data);
-        let counted = lens.file.max(data_end.saturating_add(lens.data % 2));
-        let file_len = source.left().map_or(0, |left| source.position() + left);
-        if let bytes @ 1.. = file_len.saturating_sub(counted) {
-            layout.warnings.push(Warning::Uncounted { bytes });
+        layout.chunks = Some(Chunks { file_len: lens.file, is_odd: lens.data % 2 == 1 });
+        if source.can_seek() {
+            chunks::scan(source, &mut layout)?;
         }
     }
     Ok(layout)

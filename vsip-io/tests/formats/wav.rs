@@ -33,6 +33,31 @@ proptest! {
         prop_assert_eq!(read.warnings, Vec::from_iter(cut.map(|_| Warning::CutShort { claimed: frames, found })));
     }
 
+    /// As KiwiSDR writes them, but of any lengths, and perhaps with a header that counts only the first.
+    #[test]
+    fn every_data_chunk_is_read(
+        lens in prop::collection::vec(1..9_usize, 1..6), is_big_endian: bool, is_finished: bool, cut in 0..2_usize,
+    ) {
+        let riff = Riff { is_big_endian };
+        let values = Vec::from_iter((0..lens.iter().sum::<usize>()).map(|k| 0x10203 * (k + 1)));
+        let (mut chunks, mut rest) = (vec![riff.chunk("fmt ", &riff.format(1, 1, 3, 24))], &values[..]);
+        for &len in &lens {
+            let data = rest.split_off(..len).unwrap().iter().flat_map(|&value| riff.number(value, 3));
+            chunks.extend([riff.chunk("kiwi", &[0; 10]), riff.chunk("data", &Vec::from_iter(data))]);
+        }
+        let counted = if is_finished { chunks.len() } else { 3 };
+        let mut file = [riff.of_chunks(&chunks[..counted]), chunks[counted..].concat()].concat();
+        file.truncate(file.len() - 2 * cut);
+
+        let (claimed, found) = (values.len(), values.len() - cut);
+        let exact = Vec::from_iter(values[..found].iter().map(|&value| (value << 8) as i32));
+        prop_assert_eq!(contents(&file)?.warnings, vec![Warning::CutShort { claimed, found }; cut]);
+        let mut reader = Reader::open(Folder::new().put("a.wav", &file))?;
+        prop_assert_eq!(reader.info().frames, Some(found));
+        prop_assert_eq!(&reader.read_stored::<i32, Ix1>()?.to_vec()?, &exact);
+        prop_assert_eq!(Reader::new(&file[..])?.read_stored::<i32, Ix1>()?.to_vec()?, exact);
+    }
+
     #[test]
     fn what_is_written_to_a_file_or_a_pipe_is_read_back(
         kind in 0..6_usize, channels in 2..6_usize, frames in 0..9_usize, rate in 1..u32::MAX, seed: u64,
@@ -87,10 +112,43 @@ fn chunks_after_no_samples_are_not_samples() -> Result<()> {
 }
 
 #[test]
-fn samples_that_the_header_has_not_counted_are_a_warning() -> Result<()> {
-    let (folder, file) = (Folder::new(), LITTLE.file(&LITTLE.format(1, 1, 2, 16), &[0; 4]));
-    let reader = Reader::open(folder.put("a.wav", [file, vec![0; 10]].concat()))?;
-    assert_eq!(reader.warnings(), [Warning::Uncounted { bytes: 10 }]);
+fn samples_that_the_header_has_not_counted_are_read() -> Result<()> {
+    // The 8-bit ones spell a name, and those before them are of odd length.
+    for (width, counted, more) in
+        [(2, &[1, 0, 2, 0][..], &[3, 0][..]), (1, b"abc", b"wxyz\0\0\0\0!")]
+    {
+        let header = LITTLE.file(&LITTLE.format(1, 1, width, 8 * width), counted);
+        let file = [&header[..44 + counted.len()], more].concat();
+        let read = contents(&file)?;
+        assert_eq!(read.bytes, [counted, more].concat());
+        assert_eq!(read.warnings, [Warning::StaleLength { claimed: counted.len() / width }]);
+    }
+    Ok(())
+}
+
+#[test]
+fn tags_and_chunks_past_the_length_are_not_samples() -> Result<()> {
+    let (file, list) =
+        (LITTLE.file(&LITTLE.format(1, 1, 2, 16), &[7; 4]), LITTLE.chunk("LIST", b"INFOa"));
+    for (rest, bytes) in
+        [(b"TAG title".to_vec(), 9), (list.clone(), 0), ([list, vec![1; 5]].concat(), 5)]
+    {
+        let read = contents(&[file.clone(), rest].concat())?;
+        assert_eq!(read.bytes, [7; 4]);
+        assert_eq!(
+            read.warnings,
+            Vec::from_iter((bytes > 0).then_some(Warning::Uncounted { bytes }))
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn floats_are_written_with_their_count_of_frames() -> Result<()> {
+    let folder = Folder::new();
+    wav::write(folder.path("a"), &Matrix::<f32>::zeros((5, 2)), 8000)?;
+    let (file, fact) = (std::fs::read(folder.path("a"))?, LITTLE.chunk("fact", &[5, 0, 0, 0]));
+    assert!(file.windows(fact.len()).any(|bytes| bytes == fact));
     Ok(())
 }
 
@@ -150,7 +208,7 @@ fn a_stream_may_pass_4_gib() -> Result<()> {
         }
     }
     let header = rf64(&LITTLE.format(1, 1, 1, 8), &[], 5 << 30);
-    let mut reader = Reader::new(header.chain(Untouched))?;
+    let mut reader = Reader::new(header.chain(Untouched.take(5 << 30)))?;
     reader.skip_rest()?;
     assert_eq!((reader.position(), reader.warnings()), (5 << 30, &[][..]));
     Ok(())
