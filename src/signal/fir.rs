@@ -1,7 +1,6 @@
 //! The streaming FIR filter.
 
 use std::fmt;
-use std::marker::PhantomData;
 
 use vsip_core::graph::{Filter, Method};
 
@@ -29,7 +28,7 @@ pub struct Fir<T> {
     filter: Filter,
     /// What the channels so far stand for, if anything has said.
     channels: Option<u64>,
-    marker: PhantomData<T>,
+    taps: Vector<T>,
 }
 
 impl<T: Sample> Fir<T> {
@@ -46,11 +45,8 @@ impl<T: Sample> Fir<T> {
 
     /// Like [`decimating`](Self::decimating), with a choice of how the outputs are computed.
     pub fn with_method(taps: &Vector<T>, decimation: usize, method: Method) -> Result<Self> {
-        Ok(Self {
-            filter: Filter::new(&taps.node, decimation, method)?,
-            channels: None,
-            marker: PhantomData,
-        })
+        let filter = Filter::new(&taps.node, decimation, method)?;
+        Ok(Self { taps: Array::wrap(filter.taps().clone()), filter, channels: None })
     }
 
     /// Filters the next block, of any length. Its channels and type must be those of the earlier blocks.
@@ -86,9 +82,9 @@ impl<T: Sample> Fir<T> {
         *self.channels.get_or_insert(key) == key
     }
 
-    /// A copy of the taps.
+    /// A view of the taps, which cannot be written.
     pub fn taps(&self) -> Vector<T> {
-        Array::wrap(self.filter.taps().clone())
+        self.taps.clone().viewing(&self.taps)
     }
 
     /// Input samples per output.

@@ -60,9 +60,9 @@ impl Iir {
         self.cascade.reset();
     }
 
-    /// The sections, as they were given.
+    /// A view of the sections as they were given, which cannot be written.
     pub fn sections(&self) -> Matrix<f64> {
-        self.sections.clone()
+        self.sections.clone().viewing(&self.sections)
     }
 }
 

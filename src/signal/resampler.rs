@@ -1,7 +1,6 @@
 //! The streaming polyphase resampler.
 
 use std::fmt;
-use std::marker::PhantomData;
 
 use vsip_core::graph::Filter;
 
@@ -27,14 +26,15 @@ use crate::{Array, HasAxes, Promote, Result, Sample, Vector, or_panic};
 #[derive(Clone)]
 pub struct Resampler<T> {
     filter: Filter,
-    marker: PhantomData<T>,
+    taps: Vector<T>,
 }
 
 impl<T: Sample> Resampler<T> {
     /// A resampler at rest, on the device of `taps`. It evaluates them, and there must be at least one.
     /// Each factor is from 1 to 2^24, and they are not reduced, since the taps are for `up`.
     pub fn new(taps: &Vector<T>, up: usize, down: usize) -> Result<Self> {
-        Ok(Self { filter: Filter::resampling(&taps.node, up, down)?, marker: PhantomData })
+        let filter = Filter::resampling(&taps.node, up, down)?;
+        Ok(Self { taps: Array::wrap(filter.taps().clone()), filter })
     }
 
     /// Resamples the next block, of any length. Its channels and type must be those of the earlier blocks.
@@ -62,9 +62,9 @@ impl<T: Sample> Resampler<T> {
         self.filter.reset();
     }
 
-    /// A copy of the taps.
+    /// A view of the taps, which cannot be written.
     pub fn taps(&self) -> Vector<T> {
-        Array::wrap(self.filter.taps().clone())
+        self.taps.clone().viewing(&self.taps)
     }
 
     /// `(up, down)`.

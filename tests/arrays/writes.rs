@@ -157,6 +157,23 @@ fn the_last_of_equal_places_wins_and_a_rule_drops_those_outside() -> Outcome {
 }
 
 #[test]
+fn a_write_to_a_filters_coefficients_is_refused() -> Outcome {
+    use vsip::signal::{Iir, Resampler};
+
+    let taps = Vector::from([1.0_f32, 2.0]);
+    let (fir, resampler) = (Fir::new(&taps)?, Resampler::new(&taps, 2, 1)?);
+    let iir = Iir::new(&Matrix::from([[1.0_f64, 0.0, 0.0, 1.0, 0.0, 0.0]]))?;
+    assert!(fir.taps().try_assign(0.0).is_err());
+    assert!(resampler.taps().try_set(0, 0.0).is_err());
+    assert!(iir.sections().try_assign(0.0).is_err());
+
+    let mut own = fir.taps().to_owned();
+    own.set(0, 5.0);
+    assert_eq!((own.to_vec()?, fir.taps().to_vec()?), (vec![5.0, 2.0], vec![1.0, 2.0]));
+    Ok(())
+}
+
+#[test]
 fn a_write_to_a_view_is_refused_by_name() -> Outcome {
     let (m, z) = (Matrix::<f32>::zeros((2, 2)), Vector::<Complex<f32>>::zeros(2));
     let outcomes = [
