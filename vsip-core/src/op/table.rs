@@ -246,7 +246,7 @@ macro_rules! op_table {
             float: [each(x.abs()), "fabs(x)"], exact(), x.abs();
             complex: [formula(x.norm())], ulps(4), x.norm();
         }
-        /// `|x - y|`, which for unsigned integers cannot wrap.
+        /// `|x - y|`, which for unsigned integers cannot wrap. A signed result too great for its type wraps.
         AbsDiff abs_diff(x: T, y: T) -> T, cost 2, [Real, try_abs_diff] {
             int: [each(x.abs_diff(y) as T), "x < y ? T(U(y) - U(x)) : T(U(x) - U(y))"], exact(), (x as i128 - y as i128).abs() as T;
             float: [formula((x - y).abs())], exact(), (x - y).abs();
