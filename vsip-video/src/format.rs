@@ -24,6 +24,10 @@ pub struct Format {
     pub depth: u32,
     /// Which levels are black and white.
     pub range: Range,
+    /// How the samples encode light.
+    pub transfer: Transfer,
+    /// How luma and chroma are made of red, green and blue.
+    pub matrix: ColorMatrix,
     /// Whether a frame is one instant or two.
     pub scan: Scan,
     /// The width and the height of a luma sample, in proportion, or zeros if that is unknown.
@@ -67,6 +71,32 @@ pub enum Range {
     Full,
 }
 
+/// The transfer function, from light to samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Transfer {
+    /// Standard dynamic range: the gamma of BT.601, BT.709 or sRGB.
+    Sdr,
+    /// The perceptual quantiser of SMPTE ST 2084, as in HDR10.
+    Pq,
+    /// The hybrid log-gamma of BT.2100.
+    Hlg,
+}
+
+/// The standard that gives the weights of red, green and blue in the luma.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ColorMatrix {
+    /// The clip does not say.
+    Unspecified,
+    /// Standard definition, and JPEG.
+    Bt601,
+    /// High definition.
+    Bt709,
+    /// Ultra-high definition.
+    Bt2020,
+}
+
 /// When a frame's rows were taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scan {
@@ -96,7 +126,7 @@ impl Format {
     /// The greatest width and height.
     pub const LARGEST_SIDE: usize = 16384;
 
-    /// Progressive 8-bit frames in limited range, with square samples, chroma on the left and no alpha.
+    /// Progressive 8-bit SDR frames in limited range, with square samples, chroma on the left and no alpha.
     pub fn new(width: usize, height: usize, chroma: Chroma) -> Self {
         let (siting, range, scan) = (Siting::Left, Range::Limited, Scan::Progressive);
         Self {
@@ -107,6 +137,8 @@ impl Format {
             has_alpha: false,
             depth: 8,
             range,
+            transfer: Transfer::Sdr,
+            matrix: ColorMatrix::Unspecified,
             scan,
             aspect: (1, 1),
         }
@@ -214,6 +246,8 @@ impl fmt::Display for Format {
             (is_subsampled && self.siting == Siting::Centre, ", centred chroma"),
             (is_subsampled && self.siting == Siting::TopLeft, ", top-left chroma"),
             (self.range == Range::Full, ", full range"),
+            (self.transfer == Transfer::Pq, ", PQ"),
+            (self.transfer == Transfer::Hlg, ", HLG"),
             (self.scan != Scan::Progressive, ", interlaced"),
         ];
         notes.iter().filter(|(holds, _)| *holds).try_for_each(|(_, note)| f.write_str(note))

@@ -20,7 +20,7 @@ pub mod y4m;
 pub use contrast::{Contrast, ContrastEnhancer};
 pub use deblock::{Damage, Deblocker, Deblocking};
 pub use filter::{Chain, Filter};
-pub use format::{Chroma, Format, Range, Scan, Siting};
+pub use format::{Chroma, ColorMatrix, Format, Range, Scan, Siting, Transfer};
 pub use frame::{Component, Frame};
 pub use skin::{ChromaHistogram, SkinCorrector, SkinTable, SkinTone};
 pub use stabilize::{Stabilizer, Steadiness};
