@@ -24,6 +24,7 @@ pub fn watch() -> io::Result<()> {
     unsafe { low_level::register(SIGABRT, linger) }?;
     let wait = move || {
         for signal in &mut signals {
+            crate::clip::stop_all();
             // Failures are ignored: a draft that has been finished is no longer there.
             for draft in DRAFTS.lock().unwrap_or_else(PoisonError::into_inner).iter() {
                 let _ = std::fs::remove_file(draft);

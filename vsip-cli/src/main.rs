@@ -19,7 +19,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use vsip::Device;
 
-/// Describes, converts and draws recordings, filters y4m video, and denoises renders
+/// Describes, converts and draws recordings, filters video, and denoises renders
 #[derive(Parser)]
 #[command(name = "vsip", version)]
 struct Arguments {

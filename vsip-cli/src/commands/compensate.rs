@@ -10,7 +10,7 @@ use vsip_video::Frame;
 use vsip_video::h264::{self, MOST_REFERENCES, Predictor, tables};
 use vsip_video::y4m::Writer;
 
-use crate::clip::Clip;
+use crate::clip::{self, Clip};
 use crate::input::{is_pipe, name_of, progress, stdin};
 use crate::output;
 
@@ -25,16 +25,18 @@ pub struct Arguments {
     /// A CSV file of explicit weights, with the columns frame,list,ref,plane,log2_denom,weight,offset, or -
     #[arg(long, value_name = "CSV")]
     weights: Option<PathBuf>,
+    #[command(flatten)]
+    clip: clip::Options,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let Arguments { references, motion, output, weights } = arguments;
+    let Arguments { references, motion, output, weights, clip } = arguments;
     let inputs: Vec<PathBuf> = [references, motion].into_iter().chain(weights).cloned().collect();
     let pipes = inputs.iter().filter(|path| is_pipe(path)).count();
     ensure!(pipes <= 1, "only one of the inputs can be standard input");
-    let output = output::create_as("y4m", output, &inputs)?;
+    output::refuse_inputs(output, &inputs)?;
 
-    let mut clip = Clip::open(references)?;
+    let mut clip = clip.open(references, output)?;
     let (mut predictor, slots) = load_references(&mut clip)?;
     let fields = read_table(motion, |file| tables::read_motion(file, predictor.format(), slots))?;
     let weights = match weights {
@@ -42,13 +44,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         None => BTreeMap::new(),
     };
 
-    let mut writer = Writer::new(output, clip.reader.header())?;
-    for (number, field) in
-        progress(Some(fields.len()), "frames").wrap_iter(fields.iter().enumerate())
-    {
-        writer.write(&predictor.predict(field, weights.get(&number))?)?;
-    }
-    Ok(writer.finish()?)
+    clip.write_other(output, |output, header| {
+        let mut writer = Writer::new(output, header)?;
+        for (number, field) in
+            progress(Some(fields.len()), "frames").wrap_iter(fields.iter().enumerate())
+        {
+            writer.write(&predictor.predict(field, weights.get(&number))?)?;
+        }
+        Ok(writer.finish()?)
+    })
 }
 
 /// A predictor with a slot for each of the clip's frames, and their count.

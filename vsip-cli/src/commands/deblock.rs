@@ -6,14 +6,14 @@ use anyhow::{Context, Result, bail};
 use vsip_video::y4m::{Header, Writer};
 use vsip_video::{Component, Deblocker, Deblocking, Filter, Frame};
 
-use crate::clip::Clip;
+use crate::clip::{self, Clip};
 use crate::output;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The y4m clip, or - for standard input
+    /// The clip, such as .mp4, .mkv or .y4m, or - for y4m on standard input
     input: PathBuf,
-    /// The y4m clip to write, or - for standard output
+    /// The clip to write, in the format of its extension, or - for y4m on standard output
     output: PathBuf,
     /// From 0, which changes nothing, to 4; 1 is the most faithful, and more is smoother
     #[arg(long, default_value_t = Deblocking::default().strength)]
@@ -24,6 +24,8 @@ pub struct Arguments {
     map: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
+    #[command(flatten)]
+    clip: clip::Options,
 }
 
 #[derive(clap::Args)]
@@ -96,7 +98,7 @@ fn deblock<T: Component>(clip: Clip, arguments: &Arguments) -> Result<()> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let clip = Clip::open(&arguments.input)?;
+    let clip = arguments.clip.open(&arguments.input, &arguments.output)?;
     if clip.reader.format().is_deep() {
         deblock::<u16>(clip, arguments)
     } else {

@@ -7,15 +7,15 @@ use clap::{Args, Command};
 use vsip_video::{Chain, Component};
 
 use super::{contrast, deblock, skin_tone, stabilize};
-use crate::clip::Clip;
+use crate::clip::{self, Clip};
 use crate::output;
 use crate::units::parse_strength;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The y4m clip, or - for standard input
+    /// The clip, such as .mp4, .mkv or .y4m, or - for y4m on standard input
     input: PathBuf,
-    /// The y4m clip to write, or - for standard output
+    /// The clip to write, in the format of its extension, or - for y4m on standard output
     output: PathBuf,
     #[command(flatten, next_help_heading = "Filters, which run in this order [default: all four]")]
     choice: Option<Choice>,
@@ -25,6 +25,8 @@ pub struct Arguments {
     stabilize: Option<stabilize::Options>,
     #[command(flatten, next_help_heading = "Skin tone")]
     skin_tone: Option<skin_tone::Options>,
+    #[command(flatten)]
+    clip: clip::Options,
 }
 
 #[derive(Args, Clone, Copy)]
@@ -64,7 +66,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     ] {
         ensure!(is_chosen || !has_options, "an option of {flag} is given without it: add {flag}");
     }
-    let clip = Clip::open(&arguments.input)?;
+    let clip = arguments.clip.open(&arguments.input, &arguments.output)?;
     if clip.reader.format().is_deep() {
         enhance::<u16>(clip, choice, arguments)
     } else {

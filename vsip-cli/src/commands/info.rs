@@ -7,7 +7,7 @@ use anyhow::Result;
 use vsip::Device;
 use vsip_io::sigmf::{Metadata, Value};
 
-use crate::clip::Clip;
+use crate::clip::{self, Clip};
 use crate::input::{Input, InputOptions};
 use crate::output::Stdout;
 use crate::units::{HERTZ, SECONDS, printable, quantity};
@@ -16,7 +16,7 @@ const MOST_ANNOTATIONS: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A recording or a y4m clip, or - for standard input
+    /// A recording or a clip, or - for standard input
     file: Option<PathBuf>,
     #[command(flatten)]
     options: InputOptions,
@@ -27,10 +27,7 @@ type Rows = Vec<(String, String)>;
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Some(path) = &arguments.file else { return print(&machine()) };
     if !arguments.options.give_format() && Clip::is_at(path)? {
-        let mut clip = Clip::open(path)?;
-        clip.reader.skip_rest()?;
-        clip.report_warnings();
-        return print(&video(&clip));
+        return print(&clip::describe(path)?);
     }
     let mut input = arguments.options.open(path)?;
     if !input.reader.is_measured() {
@@ -84,20 +81,6 @@ fn recording(input: &Input) -> Rows {
         ("centre", info.centre_frequency.map(|centre| quantity(centre, HERTZ, 9))),
     ];
     known(rows).chain(info.metadata.iter().flat_map(notes)).collect()
-}
-
-fn video(clip: &Clip) -> Rows {
-    let (frames, rate) = (clip.reader.position(), clip.reader.header().rate());
-    let rate = rate.map(|(frames, seconds)| f64::from(frames) / f64::from(seconds));
-    let rows = [
-        ("file", Some(clip.name.clone())),
-        ("format", Some("y4m".to_owned())),
-        ("picture", Some(clip.reader.format().to_string())),
-        ("frames", Some(frames.to_string())),
-        ("frame rate", rate.map(|rate| quantity(rate, &[(1.0, "Hz")], 3))),
-        ("duration", rate.map(|rate| quantity(frames as f64 / rate, SECONDS, 3))),
-    ];
-    known(rows).collect()
 }
 
 fn known<const N: usize>(

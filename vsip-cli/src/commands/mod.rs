@@ -15,7 +15,7 @@ mod stabilize;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Show the devices and CUDA libraries, or describe a recording or a y4m clip
+    /// Show the devices and CUDA libraries, or describe a recording or a clip
     Info(info::Arguments),
     /// Write a recording's samples in another format, in their stored type
     Convert(convert::Arguments),
@@ -25,18 +25,18 @@ pub enum Command {
     Psd(psd::Arguments),
     /// Predict H.264 pictures from reference frames and a table of motion
     Compensate(compensate::Arguments),
-    /// Write where each block of each frame of a y4m clip was in the frame before, as CSV
+    /// Write where each block of each frame of a clip was in the frame before, as CSV
     Motion(motion::Arguments),
-    /// Take the camera's shake out of a y4m clip
+    /// Take the camera's shake out of a clip
     #[command(alias = "stabilise")]
     Stabilize(stabilize::Arguments),
-    /// Remove the blocks and the mosquito noise of compression from a y4m clip
+    /// Remove the blocks and the mosquito noise of compression from a clip
     Deblock(deblock::Arguments),
-    /// Spread the luma of a y4m clip over its range, scene by scene
+    /// Spread the luma of a clip over its range, scene by scene
     Contrast(contrast::Arguments),
-    /// Draw off-hue skin in a y4m clip back towards the range of skin tones
+    /// Draw off-hue skin in a clip back towards the range of skin tones
     SkinTone(skin_tone::Arguments),
-    /// Deblock, stabilise, and correct the contrast and skin tone of a y4m clip, in one pass
+    /// Deblock, stabilise, and correct the contrast and skin tone of a clip, in one pass
     Enhance(enhance::Arguments),
     /// Clean a path-traced image with the weights of Open Image Denoise
     Denoise(denoise::Arguments),

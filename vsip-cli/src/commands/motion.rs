@@ -11,13 +11,13 @@ use vsip::stream::Outlet;
 use vsip_io::Output;
 use vsip_video::{Component, Format};
 
-use crate::clip::Clip;
+use crate::clip::{self, Clip};
 use crate::input::is_pipe;
 use crate::output;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The y4m clip, or - for standard input
+    /// The clip, such as .mp4, .mkv or .y4m, or - for y4m on standard input
     input: PathBuf,
     /// The CSV file to write, or - for standard output
     output: PathBuf,
@@ -27,9 +27,11 @@ pub struct Arguments {
     /// The longest shift either way, as 32 or as ACROSSxDOWN
     #[arg(long, value_name = "PIXELS", default_value = "32", value_parser = parse_range)]
     range: (usize, usize),
-    /// A y4m picture of the clip's size: only pixels that are lighter than mid-grey in it count
+    /// A picture of the clip's size: only pixels that are lighter than mid-grey in it count
     #[arg(long, value_name = "FILE")]
     mask: Option<PathBuf>,
+    #[command(flatten)]
+    clip: clip::InputOptions,
 }
 
 /// Gives the rows first.
@@ -61,7 +63,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         !(masks_pipe && is_pipe(&arguments.input)),
         "the clip and the mask cannot both be standard input"
     );
-    let mut clip = Clip::open(&arguments.input)?;
+    let mut clip = arguments.clip.open(&arguments.input)?;
     let format = clip.reader.format();
     format.refuse_interlacing("block matching").with_context(|| clip.name.clone())?;
     // A longer shift would meet only the edge again, and lose the tie.

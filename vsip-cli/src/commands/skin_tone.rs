@@ -8,17 +8,17 @@ use vsip::prelude::*;
 use vsip_io::Output;
 use vsip_video::{Chain, ChromaHistogram, Component, SkinCorrector, SkinTable, SkinTone};
 
-use crate::clip::Clip;
+use crate::clip::{self, Clip};
 use crate::output;
 use crate::picture::{Chart, Scale, parse_pair};
 use crate::units::parse_strength;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The y4m clip, or - for standard input
+    /// The clip, such as .mp4, .mkv or .y4m, or - for y4m on standard input
     #[arg(required_unless_present = "write_table")]
     input: Option<PathBuf>,
-    /// The y4m clip to write, or - for standard output
+    /// The clip to write, in the format of its extension, or - for y4m on standard output
     #[arg(required_unless_present = "write_table")]
     output: Option<PathBuf>,
     /// How much of the table's shifts to apply, from 0 for none to 1
@@ -32,6 +32,8 @@ pub struct Arguments {
     /// Only write the look-up table, as a start for one of your own
     #[arg(long, value_name = "OUT.npy", conflicts_with_all = ["input", "strength", "histogram"])]
     write_table: Option<PathBuf>,
+    #[command(flatten)]
+    clip: clip::Options,
 }
 
 #[derive(clap::Args)]
@@ -78,7 +80,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         return Ok(table.write(output::create_as("npy", path, arguments.options.inputs())?)?);
     };
     output::refuse_inputs(output, arguments.options.inputs())?;
-    let clip = Clip::open(input)?;
+    let clip = arguments.clip.open(input, output)?;
     if clip.reader.format().is_deep() {
         correct::<u16>(clip, output, arguments)
     } else {

@@ -5,16 +5,18 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use vsip_video::{Component, Stabilizer, Steadiness};
 
-use crate::clip::Clip;
+use crate::clip::{self, Clip};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The y4m clip, or - for standard input
+    /// The clip, such as .mp4, .mkv or .y4m, or - for y4m on standard input
     input: PathBuf,
-    /// The y4m clip to write, or - for standard output
+    /// The clip to write, in the format of its extension, or - for y4m on standard output
     output: PathBuf,
     #[command(flatten)]
     options: Options,
+    #[command(flatten)]
+    clip: clip::Options,
 }
 
 #[derive(clap::Args)]
@@ -48,7 +50,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let mut stabilizer = arguments.options.stabilizer::<T>(&clip)?;
         clip.transform(&mut stabilizer, &arguments.output)
     }
-    let clip = Clip::open(&arguments.input)?;
+    let clip = arguments.clip.open(&arguments.input, &arguments.output)?;
     if clip.reader.format().is_deep() {
         stabilize::<u16>(clip, arguments)
     } else {

@@ -2,6 +2,7 @@
 //!
 //! The files in `linked` are links to other crates' tests, which `cargo package` replaces with copies.
 
+mod clips;
 mod compensate;
 mod deblock;
 mod denoise;

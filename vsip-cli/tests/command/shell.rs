@@ -57,6 +57,12 @@ impl Shell {
     }
 
     pub fn start(&self, line: &str) -> Child {
+        let mut command = self.command(line);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    /// The words of `line` may be quoted.
+    pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(program());
         if let Some(mib) = self.cap {
             command = Command::new("sh");
@@ -71,8 +77,9 @@ impl Shell {
                 ("MALLOC_ARENA_MAX", "1"),
             ]);
         }
-        command.args(line.split(' ')).current_dir(&self.folder).env("RUST_BACKTRACE", "1");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        command.args(shell_words::split(line).unwrap());
+        command.current_dir(&self.folder).env("RUST_BACKTRACE", "1");
+        command
     }
 
     pub fn pipe(&self, line: &str, input: &[u8]) -> Outcome {
@@ -88,12 +95,18 @@ impl Shell {
             scope.spawn(move || io::copy(&mut input, &mut stdin).ok());
             child.wait_with_output().unwrap()
         });
-        let stderr = String::from_utf8(output.stderr).unwrap();
-        Outcome { stdout: output.stdout, stderr, code: output.status.code() }
+        output.into()
     }
 
     pub fn run(&self, line: &str) -> Outcome {
         self.pipe(line, &[])
+    }
+}
+
+impl From<std::process::Output> for Outcome {
+    fn from(output: std::process::Output) -> Self {
+        let stderr = String::from_utf8(output.stderr).unwrap();
+        Self { stdout: output.stdout, stderr, code: output.status.code() }
     }
 }
 

@@ -110,12 +110,12 @@ fn a_pipe_gets_the_frames_before_any_damage() {
 #[test]
 fn a_slip_replaces_no_file() {
     let (shell, whole) = (Shell::new(), clip("Cmono", &[(0, 0)]));
-    shell.put("old.MP4", "precious");
+    shell.put("old.PNG", "precious");
     shell.put("old.y4m", "precious");
-    shell.pipe("stabilize - old.MP4", &whole).fails("is y4m, not mp4");
+    shell.pipe("stabilize - old.PNG", &whole).fails("is y4m, not png");
     shell.pipe("motion - old.y4m", &whole).fails("is csv, not y4m");
     shell.pipe("stabilize - old.y4m", &whole[..99]).fails("no whole frame");
-    assert_eq!([shell.get("old.MP4"), shell.get("old.y4m")], [b"precious"; 2]);
+    assert_eq!([shell.get("old.PNG"), shell.get("old.y4m")], [b"precious"; 2]);
 }
 
 #[test]

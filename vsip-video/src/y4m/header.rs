@@ -2,15 +2,22 @@
 
 use vsip::Result;
 
+use super::Cicp;
 use crate::{Chroma, Format, Range, Scan, Siting};
 
 pub(super) const MAGIC: &[u8] = b"YUV4MPEG2";
+/// ffmpeg 5.1 refuses a longer header.
+const MAX_PORTABLE_LEN: usize = 95;
+/// By H.273's chroma sample location type, which the tag `XLOC` gives where the layout's name cannot.
+const SITINGS: [(&str, Siting); 3] =
+    [("0", Siting::Left), ("1", Siting::Centre), ("2", Siting::TopLeft)];
 
 /// A clip's format, and all the tags that came with it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Header {
     format: Format,
     rate: Option<(u32, u32)>,
+    colour: Cicp,
     /// As it was read, without the line's end.
     line: Vec<u8>,
 }
@@ -47,7 +54,14 @@ impl Header {
             "YUV4MPEG2 W{width} H{height} F{}:{} I{scan} A{}:{} C{layout}{alpha}{bits} XCOLORRANGE={range}",
             rate.0, rate.1, format.aspect.0, format.aspect.1
         );
-        match Self::parse(line.into_bytes()) {
+        let header = Self::parse(line.into_bytes()).and_then(|header| {
+            let siting = SITINGS.iter().find(|(_, siting)| *siting == format.siting);
+            match siting.filter(|_| header.format.siting != format.siting) {
+                Some((location, _)) => header.with_tag("XLOC=", location),
+                None => Ok(header),
+            }
+        });
+        match header.map(|header| header.with_colour(Cicp::of(format))) {
             Ok(header) if header.format == format => Ok(header),
             _ => fail!(InvalidArgument, "y4m has no name for frames of {format}"),
         }
@@ -63,8 +77,46 @@ impl Header {
         self.rate
     }
 
-    pub(super) fn line(&self) -> &[u8] {
+    /// The colour, from which the format has its transfer function and its matrix.
+    pub fn colour(&self) -> Cicp {
+        self.colour
+    }
+
+    /// This header with another colour tag.
+    #[must_use]
+    pub fn with_colour(self, colour: Cicp) -> Self {
+        if colour == self.colour {
+            return self;
+        }
+        self.with_tag("XCICP=", &colour.to_string()).expect("the tag is valid")
+    }
+
+    /// This header for frames that end with a plane of opacity. y4m names that only for 8-bit 4:4:4, so other
+    /// programs cannot read the clip.
+    #[must_use]
+    pub fn with_alpha(self) -> Self {
+        self.with_tag("XALPHA=", "1").expect("the tag is valid")
+    }
+
+    /// The header's bytes, without the line's end.
+    pub fn line(&self) -> &[u8] {
         &self.line
+    }
+
+    /// Replaces or adds a tag. Tags that repeat what others say make room for it.
+    fn with_tag(self, name: &str, value: &str) -> Result<Self> {
+        let added = [name, value].concat();
+        let mut tags: Vec<&[u8]> = self.line.split(u8::is_ascii_whitespace).collect();
+        tags.retain(|tag| !tag.is_empty() && !tag.starts_with(name.as_bytes()));
+        tags.push(added.as_bytes());
+        let has_layout = tags.iter().any(|tag| tag.starts_with(b"C"));
+        let has_chroma = self.format.chroma != Chroma::Mono;
+        for (spare, is_implied) in [("XYSCSS=", has_layout), ("XCOLORRANGE=LIMITED", has_chroma)] {
+            if is_implied && tags.join(&b' ').len() > MAX_PORTABLE_LEN {
+                tags.retain(|tag| !tag.starts_with(spare.as_bytes()));
+            }
+        }
+        Self::parse(tags.join(&b' '))
     }
 
     pub(super) fn parse(line: Vec<u8>) -> Result<Self> {
@@ -83,12 +135,12 @@ impl Header {
             None => fail!(InvalidArgument, "its header gives no {name} (the tag {letter})"),
         };
         let mut format = Format::new(side("W", "width")?, side("H", "height")?, Chroma::Yuv420);
-        let colour = tag("C").or(tag("XYSCSS=")).unwrap_or("420jpeg");
-        if set_colour(&mut format, &colour.to_ascii_lowercase()).is_none() {
+        let layout = tag("C").or(tag("XYSCSS=")).unwrap_or("420jpeg");
+        if set_layout(&mut format, &layout.to_ascii_lowercase()).is_none() {
             fail!(
                 InvalidArgument,
                 "its colour space is `{}`, not mono, 411, 420, 422, 444 or 444alpha",
-                quote(colour)
+                quote(layout)
             );
         }
         format.scan = match tag("I").unwrap_or("?") {
@@ -105,6 +157,20 @@ impl Header {
             None if format.chroma == Chroma::Mono => Range::Full,
             _ => Range::Limited,
         };
+        if let Some(&(_, siting)) = SITINGS.iter().find(|(name, _)| tag("XLOC=") == Some(name)) {
+            format.siting = siting;
+        }
+        format.has_alpha |= tag("XALPHA=") == Some("1");
+        let colour = match tag("XCICP=").map(|value| (value, Cicp::parse(value))) {
+            Some((_, Some(colour))) => colour,
+            Some((value, None)) => fail!(
+                InvalidArgument,
+                "its tag XCICP is `{}`, not three numbers such as 9,16,9",
+                quote(value)
+            ),
+            None => Cicp::UNSPECIFIED,
+        };
+        colour.describe(&mut format);
         format.check()?;
         let ratio = |letter: &str| {
             let (numerator, denominator) = tag(letter)?.split_once(':')?;
@@ -112,12 +178,12 @@ impl Header {
         };
         format.aspect = ratio("A").unwrap_or_default();
         let rate = ratio("F").filter(|&(frames, seconds)| frames > 0 && seconds > 0);
-        Ok(Self { format, rate, line })
+        Ok(Self { format, rate, colour, line })
     }
 }
 
 /// Reads a name such as `420mpeg2`, `422p10` or `mono16`.
-fn set_colour(format: &mut Format, name: &str) -> Option<()> {
+fn set_layout(format: &mut Format, name: &str) -> Option<()> {
     let layouts = [
         ("mono", Chroma::Mono),
         ("411", Chroma::Yuv411),

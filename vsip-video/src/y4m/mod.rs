@@ -16,11 +16,13 @@
 //! # Ok::<(), vsip::Error>(())
 //! ```
 
+mod colour;
 mod header;
 mod reader;
 mod transform;
 mod writer;
 
+pub use colour::Cicp;
 pub use header::Header;
 pub use reader::{Frames, Reader};
 pub use transform::transform;

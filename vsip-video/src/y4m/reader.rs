@@ -9,6 +9,7 @@ use vsip::stream::Inlet;
 use vsip::{Device, Result};
 use vsip_io::support::in_file;
 
+use super::Cicp;
 use super::header::{Header, MAGIC};
 use crate::{Component, Format, Frame};
 
@@ -78,6 +79,12 @@ impl<'a> Reader<'a> {
     #[must_use]
     pub fn with_name(self, name: &str) -> Self {
         Self { name: Some(name.into()), ..self }
+    }
+
+    /// Takes the clip to have this colour, whatever its header says.
+    #[must_use]
+    pub fn with_colour(self, colour: Cicp) -> Self {
+        Self { header: self.header.with_colour(colour), ..self }
     }
 
     /// The format and the tags.
