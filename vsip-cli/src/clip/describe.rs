@@ -5,13 +5,14 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::colour::{MATRICES, PRIMARIES, TRANSFERS};
-use super::ffmpeg::Purpose;
+use super::ffmpeg::{Geometry, Purpose};
 use super::{Clip, Options};
 use crate::units::{SECONDS, quantity};
 
 /// The name and the value of each fact.
 pub fn describe(path: &Path) -> Result<Vec<(String, String)>> {
-    let mut clip = Clip::open_for(Purpose::Description, path, &Options::default())?;
+    let mut clip =
+        Clip::open_for(Purpose::Description, Geometry::Stored, path, &Options::default())?;
     let probe = clip.source.as_ref().map(|source| &source.probe);
     let frames = match probe {
         Some(probe) => probe.count_frames().context(clip.name.clone())?,

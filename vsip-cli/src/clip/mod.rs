@@ -8,7 +8,7 @@ mod options;
 mod times;
 
 pub use describe::describe;
-pub use ffmpeg::stop_all;
+pub use ffmpeg::{Geometry, stop_all};
 pub use options::{InputOptions, Options};
 
 use std::fs::File;
@@ -18,7 +18,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use vsip::{Error, ErrorKind};
-use vsip_io::Output;
 use vsip_video::y4m::{self, Reader};
 use vsip_video::{Chain, Component, Filter, Frame};
 
@@ -52,16 +51,21 @@ impl Clip {
 
     /// Opens one that is only looked at, as a mask is.
     pub fn open(path: &Path) -> Result<Self> {
-        Self::open_for(Purpose::Analysis, path, &Options::default())
+        InputOptions::default().open(path)
     }
 
-    fn open_for(purpose: Purpose, path: &Path, options: &Options) -> Result<Self> {
+    fn open_for(
+        purpose: Purpose,
+        geometry: Geometry,
+        path: &Path,
+        options: &Options,
+    ) -> Result<Self> {
         let name = name_of(path);
         let (reader, source) = if is_pipe(path) {
             (Reader::new(stdin("a y4m clip")?).context(name.clone())?.with_name(&name), None)
         } else if needs_ffmpeg(path) {
-            let (decoder, source) =
-                Decoder::open(path, purpose, options.input.salvage).context(name.clone())?;
+            let (decoder, source) = Decoder::open(path, purpose, geometry, options.input.salvage)
+                .context(name.clone())?;
             (Reader::new(decoder).context(name.clone())?.with_name(&name), Some(source))
         } else {
             (Reader::open(path)?, None)
@@ -101,15 +105,10 @@ impl Clip {
         Ok(())
     }
 
-    /// Writes new frames with this clip's header, which `write` gives as y4m. They are not the input's frames, so
-    /// its sound does not go with them.
-    pub fn write_other(
-        mut self,
-        path: &Path,
-        write: impl FnOnce(Output<'_>, &y4m::Header) -> Result<()>,
-    ) -> Result<()> {
-        self.source = self.source.filter(|_| self.options.copy_from.is_some());
-        Destination::create(path, &self)?.fill(|output| write(output, self.reader.header()))
+    /// Starts a clip with this one's header. It is not for this one's frames, so the sound does not go with it.
+    pub fn destination_for_other_frames(&mut self, path: &Path) -> Result<Destination> {
+        self.source.take_if(|_| self.options.copy_from.is_none());
+        Destination::create(path, self)
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use vsip_video::y4m::Cicp;
 
 use super::colour::{MATRICES, PRIMARIES, TRANSFERS};
-use super::ffmpeg::{Container, Decoder, Purpose};
+use super::ffmpeg::{Container, Decoder, Geometry, Purpose};
 use super::{Clip, needs_ffmpeg};
 use crate::input::name_of;
 use crate::output;
@@ -40,7 +40,7 @@ pub struct Options {
     #[arg(long, value_name = "NAME", value_parser = |name: &str| PRIMARIES.parse(name))]
     primaries: Option<u8>,
     #[command(flatten)]
-    pub(super) input: InputOptions,
+    pub input: InputOptions,
 }
 
 #[derive(Clone)]
@@ -53,14 +53,28 @@ fn parse_words(text: &str) -> Result<Words, shell_words::ParseError> {
 impl InputOptions {
     /// Opens a clip of which no clip is made.
     pub fn open(&self, input: &Path) -> Result<Clip> {
+        self.open_as(Geometry::Upright, input)
+    }
+
+    pub fn open_as(&self, geometry: Geometry, input: &Path) -> Result<Clip> {
         let options = Options { input: self.clone(), ..Options::default() };
-        Clip::open_for(Purpose::Analysis, input, &options)
+        Clip::open_for(Purpose::Analysis, geometry, input, &options)
     }
 }
 
 impl Options {
     /// Opens a clip, with its frames in the form that suits `output`.
     pub fn open(&self, input: &Path, output: &Path) -> Result<Clip> {
+        let keeps_rotation =
+            Container::of(output).is_some_and(Container::is_mov) && self.copy_from.is_none();
+        self.open_as(
+            if keeps_rotation { Geometry::Stored } else { Geometry::Upright },
+            input,
+            output,
+        )
+    }
+
+    pub fn open_as(&self, geometry: Geometry, input: &Path, output: &Path) -> Result<Clip> {
         let container = Container::of(output);
         let needs_container =
             [("--encode", self.encode.is_some()), ("--copy-from", self.copy_from.is_some())];
@@ -71,20 +85,14 @@ impl Options {
             );
         }
         output::refuse_inputs(output, self.copy_from.as_slice())?;
-        let purpose = match container {
-            // The frames of another clip are upright, whatever that one's are.
-            Some(container) => Purpose::Encoding {
-                keeps_rotation: container.has_rotation && self.copy_from.is_none(),
-            },
-            None => Purpose::Y4m,
-        };
-        let mut clip = Clip::open_for(purpose, input, self)?;
+        let purpose = if container.is_some() { Purpose::Encoding } else { Purpose::Y4m };
+        let mut clip = Clip::open_for(purpose, geometry, input, self)?;
         let mut colour = self.colour().or(clip.reader.header().colour());
         if let Some(path) = &self.copy_from {
             let open = || {
                 path.metadata()?;
                 ensure!(needs_ffmpeg(path), "--copy-from takes a file such as .mp4 or .mkv");
-                Decoder::open(path, Purpose::Analysis, true)
+                Decoder::open(path, Purpose::Analysis, Geometry::Upright, true)
             };
             let (_, source) = open().with_context(|| name_of(path))?;
             colour = colour.or(source.probe.colour());

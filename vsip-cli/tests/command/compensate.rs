@@ -64,7 +64,6 @@ fn a_failure_names_its_file_and_keeps_an_old_output() {
         ("motion.csv", clip(HEADER, &frames(1)), "it is not CSV"),
         ("weights.csv", table(draw::WEIGHTS_HEADER, "4,0,0,0,0,1,0"), "row 2: frame must be"),
         ("refs.y4m", clip(HEADER, &[]), "it has no whole frame"),
-        ("refs.y4m", clip(HEADER, &frames(17)), "it has more than 16 frames"),
         ("refs.y4m", clip("YUV4MPEG2 W1920 H1080\n", &[]), "1920 x 1080 is not whole macroblocks"),
         ("refs.y4m", clip("YUV4MPEG2 W16 H16 C420p10\n", &[]), "H.264 prediction takes 8-bit"),
         ("refs.y4m", clip("YUV4MPEG2 W16 H16 It\n", &[]), "the frames are interlaced"),
@@ -92,6 +91,72 @@ fn a_reference_that_is_cut_short_is_left_out_with_a_warning() {
     shell.put("refs.y4m", [&shell.get("refs.y4m")[..], b"FRAME\nabc"].concat());
     shell.run(ALL_FILES).warns("cut short in frame 2");
     assert!(shell.get("out.y4m") == shell.get("expected.y4m"));
+}
+
+#[test]
+fn blocks_and_pictures_with_no_vector_show_the_background() {
+    let (shell, format) = (Shell::new(), Format::new(48, 32, Chroma::Yuv420));
+    let mut draw = Draw::new(1, format, 20);
+    let frames: Vec<Vec<u8>> = (0..20).map(|_| draw.reference()).collect();
+    let mut pictures = ["p"; 5].map(|kind| draw.picture(kind));
+    for (picture, share) in pictures.iter_mut().zip([0.0, 0.7, 0.0, 0.7, 0.0]) {
+        picture.partitions.retain(|_| draw.rng.f64() < share);
+    }
+    shell.put("refs.y4m", clip(HEADER, &frames));
+    shell.put("motion.csv", draw::tables(&pictures).0);
+    let line = "compensate refs.y4m motion.csv - --background -";
+    for (given, count) in [(5, 5), (1, 4)] {
+        let over = |k: usize| {
+            standard::predict_over(format, &frames, &pictures[k], frames[k % given].clone())
+        };
+        let expected: Vec<Vec<u8>> = (0..count).map(over).collect();
+        let background = clip(&HEADER.replace("jpeg", "mpeg2"), &frames[..given]);
+        assert!(shell.pipe(line, &background).succeeds() == clip(HEADER, &expected));
+    }
+    shell
+        .pipe(line, &clip(HEADER, &frames[..3]))
+        .fails("it has 3 frames, and there are more pictures");
+    shell.pipe(line, b"YUV4MPEG2 W48 H16\n").fails("the background is 48 x 16");
+    shell.run("compensate refs.y4m motion.csv -").fails("frame 0 has no rows: give a picture");
+    shell.run("compensate refs.y4m motion.csv a --background refs.y4m --weights a").fails("a: ");
+}
+
+#[test]
+fn the_table_of_a_block_search_gives_pictures_with_its_sums_of_differences() {
+    let (shell, header, area) = (Shell::new(), "YUV4MPEG2 W45 H30 F25:1 C420jpeg\n", 45 * 30);
+    let mut draw = Draw::new(2, Format::new(45, 30, Chroma::Yuv420), 1);
+    let frames: Vec<Vec<u8>> = (0..19).map(|_| draw.reference()).collect();
+    shell.put("in.y4m", clip(header, &frames));
+    for block in ["16", "7x5", "32"] {
+        let table = shell.run(&format!("motion in.y4m - --range 3 --block {block}")).succeeds();
+        let output = shell.pipe("compensate in.y4m - -", &table).succeeds();
+        let pictures: Vec<&[u8]> =
+            output[header.len()..].chunks(frames[0].len() + 6).map(|it| &it[6..]).collect();
+        assert!(pictures.len() == 19 && pictures[0] == frames[0]);
+        for line in String::from_utf8(table).unwrap().lines().skip(1) {
+            let cells: Vec<usize> =
+                line.split(',').map(|it| it.trim_matches('-').parse().unwrap()).collect();
+            let [frame, x, y, w, h, _, _, sad] = cells[..] else { panic!("{line}") };
+            let inside = (0..area)
+                .filter(|k| (x..x + w).contains(&(k % 45)) && (y..y + h).contains(&(k / 45)));
+            let differences =
+                inside.map(|k| usize::from(pictures[frame][k].abs_diff(frames[frame][k])));
+            assert_eq!(differences.sum::<usize>(), sad, "{line}");
+        }
+    }
+    let table = |frames: usize| {
+        let rows: String = (1..frames).map(|frame| format!("{frame},0,0,45,30,0,0\n")).collect();
+        format!("frame,x,y,w,h,dx,dy\n{rows}").into_bytes()
+    };
+    shell
+        .pipe("compensate in.y4m - -", &table(20))
+        .fails("goes on to frame 19, and the clip has 19");
+    shell.pipe("compensate in.y4m - -", &table(2)).fails("no rows for frame 2");
+    shell
+        .pipe("compensate in.y4m - - --weights in.y4m", &table(19))
+        .fails("is for H.264 partitions");
+    let over = shell.pipe("compensate in.y4m - - --background in.y4m", &table(2)).succeeds();
+    assert!(over == clip(header, &[&frames[..1], &frames[..1], &frames[2..]].concat()));
 }
 
 fn assert_matches_the_oracle(options: &str) {

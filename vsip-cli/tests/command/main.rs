@@ -15,3 +15,4 @@ mod shell;
 mod spectra;
 mod tone;
 mod video;
+mod x264;

@@ -1,4 +1,4 @@
-//! Checks that partitions tile a picture, and sorts them by macroblock.
+//! Checks that partitions fit a picture, and sorts them by macroblock.
 
 use std::fmt;
 
@@ -7,56 +7,104 @@ use vsip::Result;
 
 use super::packed::{Entry, Macroblock, Packed, WeightTable};
 use super::partition::{ALL_BLOCKS, first_block};
-use super::{MACROBLOCK, MOST_REFERENCES, Partition, check_format};
+use super::{BLOCK, MACROBLOCK, MOST_REFERENCES, Motion, Partition, check_format};
 use crate::Format;
 
-/// The partitions of one picture, known to cover each sample once. It is on the host, and takes 16 bytes for
+/// Whether some of a picture may have no motion, as intra blocks have none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gaps {
+    /// Each sample needs a vector.
+    Refused,
+    /// Where there is no partition, or one with no reference, the picture shows a background.
+    Allowed,
+}
+
+/// The partitions of one picture, known to cover no sample twice. It is on the host, and takes 16 bytes for
 /// each partition and each macroblock.
 #[derive(Clone)]
 pub struct MotionField {
     size: (usize, usize),
     macroblocks: Vec<Macroblock>,
     entries: Vec<Entry>,
+    /// For each macroblock, the [blocks](Partition::blocks) that have no motion. It is empty if all have some.
+    gaps: Vec<u64>,
     /// For each reference, the first partition that uses it and its number.
     first_users: [Option<(usize, Partition)>; MOST_REFERENCES],
 }
 
 impl MotionField {
-    /// Checks `partitions`, which may come in any order. The error for a gap, an overlap, a misplaced
+    /// Checks that `partitions`, in any order, cover the picture. The error for a gap, an overlap, a misplaced
     /// partition or a bad reference gives the partition's index, size and place.
     pub fn new(format: Format, partitions: &[Partition]) -> Result<Self> {
-        Self::with_names(format, partitions, |index| format!("partition {index}"))
+        Self::with_names(format, partitions, Gaps::Refused, |index| format!("partition {index}"))
+    }
+
+    /// [`new`](Self::new), for a picture that [may have gaps](Gaps::Allowed), and so needs
+    /// [`predict_over`](super::Predictor::predict_over).
+    pub fn with_gaps(format: Format, partitions: &[Partition]) -> Result<Self> {
+        Self::with_names(format, partitions, Gaps::Allowed, |index| format!("partition {index}"))
     }
 
     /// [`new`](Self::new), with another name for the partition at an index.
     pub(super) fn with_names(
         format: Format,
         partitions: &[Partition],
+        gaps: Gaps,
         name: impl Fn(usize) -> String,
     ) -> Result<Self> {
         check_format(format)?;
         let describe = |index: usize| format!("{} ({})", name(index), partitions[index]);
-        let counts = count_tiling(format, partitions, &describe)?;
+        let (mut counts, uncovered) = count_partitions(format, partitions, &describe)?;
+        let has_gaps = uncovered.iter().any(|&blocks| blocks != 0);
+        if has_gaps && gaps == Gaps::Refused {
+            fail!(InvalidArgument, "{}", describe_gap(format, partitions, &uncovered, &describe));
+        }
+        // So that neither body has to look for gaps, each macroblock has an entry. What they make of a gap is replaced
+        // afterwards.
+        let still = [Some(Motion { reference: 0, x: 0, y: 0 }), None];
+        let empty = (0..counts.len()).filter(|&macroblock| counts[macroblock] == 0);
+        let fillers: Vec<Partition> = empty
+            .map(|macroblock| first_block(ALL_BLOCKS, macroblock, format))
+            .map(|(x, y)| Partition { x, y, width: MACROBLOCK, height: MACROBLOCK, motion: still })
+            .collect();
+        counts.iter_mut().for_each(|count| *count = (*count).max(1));
 
         let start = |next: &mut u32, count: u32| {
             let first = std::mem::replace(next, *next + count);
             Some(Macroblock { first, ..Macroblock::zeroed() })
         };
         let mut macroblocks: Vec<Macroblock> = counts.into_iter().scan(0, start).collect();
-        let mut entries = vec![Entry::zeroed(); partitions.len()];
-        let mut first_users = [None; MOST_REFERENCES];
-        for (index, partition) in partitions.iter().enumerate() {
+        let moving = || partitions.iter().enumerate().filter(|(_, it)| it.motion != [None; 2]);
+        let mut entries = vec![Entry::zeroed(); moving().count() + fillers.len()];
+        for partition in moving().map(|(_, partition)| partition).chain(&fillers) {
             let Macroblock { first, count, owners } =
                 &mut macroblocks[partition.macroblock(format)];
             entries[(*first + *count) as usize] = Entry::new(partition);
             let owned = partition.blocks() * u64::from(*count);
             *owners = [owners[0] | owned as u32, owners[1] | (owned >> 32) as u32];
             *count += 1;
+        }
+        let mut first_users = [None; MOST_REFERENCES];
+        for (index, partition) in moving() {
             for motion in partition.motion.iter().flatten() {
                 first_users[motion.reference].get_or_insert((index, *partition));
             }
         }
-        Ok(Self { size: (format.width, format.height), macroblocks, entries, first_users })
+        let gaps = if has_gaps { uncovered } else { Vec::new() };
+        Ok(Self { size: (format.width, format.height), macroblocks, entries, gaps, first_users })
+    }
+
+    /// Whether each 4 x 4 block has motion, in raster order, for a field that has gaps.
+    pub(super) fn covered(&self) -> Vec<bool> {
+        let side = MACROBLOCK / BLOCK;
+        let bands = self.gaps.chunks(self.size.0 / MACROBLOCK);
+        let rows = bands.flat_map(|band| (0..side).map(move |row| (band, row)));
+        let blocks = rows.flat_map(|(band, row)| {
+            band.iter().flat_map(move |gaps| {
+                (0..side).map(move |it| gaps >> (4 * (row * side + it)) & 1 == 0)
+            })
+        });
+        blocks.collect()
     }
 
     /// Fails unless it is for pictures of `format`, and uses only the references that `is_set`.
@@ -78,6 +126,10 @@ impl MotionField {
         Ok(())
     }
 
+    pub(super) fn has_gaps(&self) -> bool {
+        !self.gaps.is_empty()
+    }
+
     pub(super) fn packed<'a>(&'a self, table: &'a WeightTable) -> Packed<'a> {
         Packed { table, macroblocks: &self.macroblocks, entries: &self.entries }
     }
@@ -87,41 +139,54 @@ pub(super) fn macroblock_count(format: Format) -> usize {
     (format.width / MACROBLOCK) * (format.height / MACROBLOCK)
 }
 
-/// The number of partitions in each macroblock, if they tile the picture.
-fn count_tiling(
+/// For each macroblock, its number of partitions with motion and its blocks with none, if no two overlap.
+fn count_partitions(
     format: Format,
     partitions: &[Partition],
     describe: &dyn Fn(usize) -> String,
-) -> Result<Vec<u32>> {
-    let mut covered = vec![0_u64; macroblock_count(format)];
-    let mut counts = vec![0; covered.len()];
+) -> Result<(Vec<u32>, Vec<u64>)> {
+    let mut taken = vec![0_u64; macroblock_count(format)];
+    let (mut counts, mut uncovered) = (vec![0; taken.len()], vec![ALL_BLOCKS; taken.len()]);
     for (index, partition) in partitions.iter().enumerate() {
         if let Some(fault) = partition.fault(format) {
             fail!(InvalidArgument, "{} {fault}", describe(index));
         }
         let (macroblock, blocks) = (partition.macroblock(format), partition.blocks());
-        if covered[macroblock] & blocks != 0 {
+        if taken[macroblock] & blocks != 0 {
             let overlaps = |other: &Partition| {
                 other.macroblock(format) == macroblock && other.blocks() & blocks != 0
             };
             let other = partitions.iter().position(overlaps).expect("one covered those blocks");
             fail!(InvalidArgument, "{} overlaps {}", describe(index), describe(other));
         }
-        covered[macroblock] |= blocks;
-        counts[macroblock] += 1;
+        taken[macroblock] |= blocks;
+        if partition.motion != [None; 2] {
+            uncovered[macroblock] &= !blocks;
+            counts[macroblock] += 1;
+        }
     }
-    let Some(macroblock) = covered.iter().position(|&blocks| blocks != ALL_BLOCKS) else {
-        return Ok(counts);
-    };
-    let (x, y) = first_block(ALL_BLOCKS & !covered[macroblock], macroblock, format);
+    Ok((counts, uncovered))
+}
+
+fn describe_gap(
+    format: Format,
+    partitions: &[Partition],
+    uncovered: &[u64],
+    describe: &dyn Fn(usize) -> String,
+) -> String {
+    if let Some(index) = partitions.iter().position(|partition| partition.motion == [None; 2]) {
+        return format!("{} has no reference", describe(index));
+    }
+    let macroblock = uncovered.iter().position(|&blocks| blocks != 0).expect("there is a gap");
+    let (x, y) = first_block(uncovered[macroblock], macroblock, format);
     let distance = |&index: &usize| {
         let partition = &partitions[index];
         let apart = partition.macroblock(format).abs_diff(macroblock);
         (apart, partition.x.abs_diff(x) + partition.y.abs_diff(y))
     };
     match (0..partitions.len()).min_by_key(distance).map(describe) {
-        Some(nearest) => fail!(InvalidArgument, "there is a gap at ({x}, {y}), next to {nearest}"),
-        None => fail!(InvalidArgument, "a motion field needs partitions, and there are none"),
+        Some(nearest) => format!("there is a gap at ({x}, {y}), next to {nearest}"),
+        None => "a motion field needs partitions, and there are none".to_owned(),
     }
 }
 

@@ -1,7 +1,8 @@
 //! H.264 inter prediction of 8-bit 4:2:0 frames, with the bits of the standard's clause 8.4.2.
 //!
 //! A [`Predictor`] keeps reference frames on a device. Each picture's [`Partition`]s are checked into a
-//! [`MotionField`], from which it makes a [`Frame`](crate::Frame). [`tables`] reads motion from CSV.
+//! [`MotionField`], from which it makes a [`Frame`](crate::Frame). Intra blocks have no
+//! motion, and show a background. A [`MatchField`] does the like for a block search, and [`tables`] reads both from CSV.
 //!
 //! ```
 //! use vsip_video::h264::{Motion, MotionField, Partition, Predictor};
@@ -22,8 +23,10 @@
 //! # Ok::<(), vsip::Error>(())
 //! ```
 
+mod cells;
 mod cpu;
 mod field;
+mod matches;
 mod packed;
 mod partition;
 mod predictor;
@@ -31,7 +34,8 @@ mod weights;
 
 pub mod tables;
 
-pub use field::MotionField;
+pub use field::{Gaps, MotionField};
+pub use matches::{BlockMatch, MatchField};
 pub use partition::{Motion, Partition};
 pub use predictor::Predictor;
 pub use weights::{Plane, Weights};

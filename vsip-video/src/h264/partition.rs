@@ -27,7 +27,7 @@ pub struct Partition {
     pub width: usize,
     /// Likewise.
     pub height: usize,
-    /// For list 0 and for list 1. With both it is bi-predicted, and it needs at least one.
+    /// For list 0 and for list 1. With both it is bi-predicted, and with neither it is a [gap](super::Gaps).
     pub motion: [Option<Motion>; 2],
 }
 
@@ -47,8 +47,6 @@ impl Partition {
             format!("lies outside the {} x {} picture", format.width, format.height)
         } else if x & (width - 1) != 0 || y & (height - 1) != 0 {
             format!("is misplaced: x must be a multiple of {width}, and y of {height}")
-        } else if motion == [None, None] {
-            "has no reference".to_owned()
         } else {
             let Motion { reference, .. } =
                 motion.into_iter().flatten().find(|motion| motion.reference >= MOST_REFERENCES)?;

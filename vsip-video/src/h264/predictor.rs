@@ -7,6 +7,7 @@ use vsip::prelude::*;
 use vsip::stream::Inlet;
 use vsip::{Device, Element, Pad, Result};
 
+use super::cells::Cells;
 use super::field::macroblock_count;
 use super::packed::{AFTER_EDGE, BEFORE_EDGE, MARGIN, Packed};
 use super::{
@@ -92,6 +93,38 @@ impl Predictor {
     /// The motion starts its upload at once, while the device works on earlier pictures. The picture is
     /// lazy, like any frame.
     pub fn predict(&mut self, field: &MotionField, weights: Option<&Weights>) -> Result<Frame<u8>> {
+        if field.has_gaps() {
+            fail!(InvalidArgument, "the motion field has gaps, so its picture needs a background");
+        }
+        self.predict_blocks(field, weights)
+    }
+
+    /// [`predict`](Self::predict), with the samples of `background` in any [gaps](MotionField::with_gaps).
+    /// Those are not weighted.
+    pub fn predict_over(
+        &mut self,
+        field: &MotionField,
+        weights: Option<&Weights>,
+        background: &Frame<u8>,
+    ) -> Result<Frame<u8>> {
+        self.format.expect(background.format())?;
+        let picture = self.predict_blocks(field, weights)?;
+        if !field.has_gaps() {
+            return Ok(picture);
+        }
+        let starts = |len: usize| (0..len).step_by(BLOCK).collect::<Vec<_>>();
+        let (tops, lefts) = (starts(self.format.height), starts(self.format.width));
+        self.device().scope(|| {
+            let covered = Matrix::from_shape_vec((tops.len(), lefts.len()), field.covered())?;
+            Cells::new(self.format, &tops, &lefts).overlay(&covered, &picture, background)
+        })
+    }
+
+    fn predict_blocks(
+        &mut self,
+        field: &MotionField,
+        weights: Option<&Weights>,
+    ) -> Result<Frame<u8>> {
         let format = self.format;
         field.check_for(format, &self.is_set)?;
         let packed = field.packed(weights.map_or(&Weights::NONE, |weights| &weights.0));

@@ -2,6 +2,7 @@
 
 mod draw;
 mod fields;
+mod gaps;
 mod prediction;
 mod standard;
 mod tables;

@@ -7,7 +7,16 @@ use super::draw::Picture;
 
 /// The planes of a picture, end to end like those of each of the `references`.
 pub fn predict(format: Format, references: &[Vec<u8>], picture: &Picture) -> Vec<u8> {
-    let mut samples = vec![0; format.sample_count()];
+    predict_over(format, references, picture, vec![0; format.sample_count()])
+}
+
+/// Likewise, with `samples` where there is no partition.
+pub fn predict_over(
+    format: Format,
+    references: &[Vec<u8>],
+    picture: &Picture,
+    mut samples: Vec<u8>,
+) -> Vec<u8> {
     let area = format.width * format.height;
     for (plane, (start, scale)) in [(0, 1), (area, 2), (area + area / 4, 2)].into_iter().enumerate()
     {

@@ -22,7 +22,6 @@ pub struct Container {
     /// The encoder for other subtitles that are text.
     pub subtitle_encoder: Option<&'static str>,
     pub has_chapters: bool,
-    pub has_rotation: bool,
     /// Whether a frame can have any time, and not only a multiple of the period.
     pub has_timestamps: bool,
 }
@@ -37,7 +36,6 @@ const PLAIN: Container = Container {
     subtitles: "",
     subtitle_encoder: None,
     has_chapters: false,
-    has_rotation: false,
     has_timestamps: true,
 };
 
@@ -50,7 +48,6 @@ const MP4: Container = Container {
     subtitles: "dvd_subtitle mov_text",
     subtitle_encoder: Some("mov_text"),
     has_chapters: true,
-    has_rotation: true,
     ..PLAIN
 };
 
@@ -64,7 +61,10 @@ const TS: Container = Container {
     ..PLAIN
 };
 
-static CONTAINERS: [Container; 14] = [
+const STUDIO: Container =
+    Container { audio: "pcm_s16le pcm_s24le", audio_encoder: Some("pcm_s24le"), ..PLAIN };
+
+static CONTAINERS: [Container; 20] = [
     MP4,
     Container {
         extensions: "3gp",
@@ -160,6 +160,25 @@ static CONTAINERS: [Container; 14] = [
         ..PLAIN
     },
     Container { extensions: "h264 264", muxer: "h264", has_timestamps: false, ..PLAIN },
+    Container {
+        extensions: "hevc h265 265",
+        muxer: "hevc",
+        video: "libx265",
+        has_timestamps: false,
+        ..PLAIN
+    },
+    Container { extensions: "m2v", muxer: "mpeg2video", video: "mpeg2video", ..PLAIN },
+    Container { extensions: "ivf", muxer: "ivf", video: "libvpx-vp9", ..PLAIN },
+    Container { extensions: "nut", muxer: "nut", video: "ffv1", has_chapters: true, ..STUDIO },
+    Container { extensions: "mxf", muxer: "mxf", video: "mpeg2video", ..STUDIO },
+    Container {
+        extensions: "dv",
+        muxer: "dv",
+        video: "dvvideo",
+        audio: "pcm_s16le",
+        audio_encoder: Some("pcm_s16le"),
+        ..PLAIN
+    },
     Container { extensions: "gif", muxer: "gif", video: "gif", ..PLAIN },
 ];
 
@@ -189,7 +208,5 @@ pub fn is_video(path: &Path) -> bool {
     let has_signature = start.starts_with(b"\x1a\x45\xdf\xa3")
         || &start[4..8] == b"ftyp"
         || start.ends_with(b"AVI ");
-    is_read && has_signature
-        || Container::of(path).is_some()
-        || is_among(&extension_of(path), "265 dv h265 hevc ivf m2v mxf nut")
+    is_read && has_signature || Container::of(path).is_some()
 }

@@ -34,14 +34,23 @@ const HARMLESS: [&str; 9] = [
 /// What becomes of the frames.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    /// Only the header is read, and the frames are as they are stored.
+    /// Only the header is read.
     Description,
     Analysis,
     /// They must be of a format that y4m names.
     Y4m,
-    Encoding {
-        keeps_rotation: bool,
-    },
+    Encoding,
+}
+
+/// Which of a player's steps are done to the frames.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Geometry {
+    /// They are cropped and turned.
+    Upright,
+    /// They are only cropped.
+    Stored,
+    /// They are whole macroblocks, as a decoder keeps its references.
+    Coded,
 }
 
 /// What an encoder needs of the file, beside its frames.
@@ -75,7 +84,12 @@ pub struct Decoder {
 
 impl Decoder {
     /// Starts ffmpeg, and waits for its first frame.
-    pub fn open(path: &Path, purpose: Purpose, salvages: bool) -> Result<(Self, Source)> {
+    pub fn open(
+        path: &Path,
+        purpose: Purpose,
+        geometry: Geometry,
+        salvages: bool,
+    ) -> Result<(Self, Source)> {
         let (probe, name) = (Probe::new(path)?, path.display().to_string());
         let (mut format, is_rgb) = pixels::nearest(&probe)?;
         let [width, height] =
@@ -104,14 +118,13 @@ impl Decoder {
         header(format, colour, probe.rate())?;
 
         let stored = Rotation::of(&probe);
-        let is_kept =
-            matches!(purpose, Purpose::Description | Purpose::Encoding { keeps_rotation: true });
+        let is_kept = geometry != Geometry::Upright;
         let rotation = stored.filter(|_| is_kept);
         if !is_kept && stored.is_some_and(Rotation::swaps_sides) {
             format.aspect = (format.aspect.1, format.aspect.0);
         }
         let matrix = Some(colour.matrix).filter(|_| is_rgb);
-        let process = Process::start_piped(command(&probe, format, matrix, rotation.is_some())?)?;
+        let process = Process::start_piped(command(&probe, format, matrix, geometry)?)?;
         let pipe = process.child.take_stdout().expect("it is piped");
         let mut decoder = Self {
             process,
@@ -244,10 +257,14 @@ fn command(
     probe: &Probe,
     format: Format,
     matrix: Option<u8>,
-    keeps_rotation: bool,
+    geometry: Geometry,
 ) -> Result<Command> {
     let mut command = process::command("ffmpeg");
-    command.arg("-nostdin").args(keeps_rotation.then_some("-noautorotate"));
+    command.arg("-nostdin").args(match geometry {
+        Geometry::Upright => &[][..],
+        Geometry::Stored => &["-noautorotate"],
+        Geometry::Coded => &["-noautorotate", "-apply_cropping", "0"],
+    });
     let video = probe.video();
     if pixels::has_side_alpha(probe) {
         command.arg(format!("-c:{}", video.index()));

@@ -6,6 +6,7 @@ use std::process::{ChildStdin, Stdio};
 
 use anyhow::{Context, Result, anyhow, bail};
 use vsip_io::Output;
+use vsip_video::Scan;
 use vsip_video::y4m::Header;
 
 use super::codec::Codec;
@@ -22,8 +23,12 @@ use crate::warn;
 
 /// Some versions of ffmpeg log these and still succeed.
 const WRITE_ERRORS: [&str; 4] = ["Error writing", "Error closing", "Error muxing", "write_frame"];
-/// Side data that lies in the old encoding of each frame, and what to call it.
-const PER_FRAME_DATA: [(&str, &str); 3] = [
+/// The delay of the picture, in seconds, that a viewer starts to notice.
+const MAX_LAG: f64 = 0.045;
+/// Side data of the video that does not reach the new encoding, and what to call it.
+const LOST_SIDE_DATA: [(&str, &str); 5] = [
+    ("spherical", "spherical projection"),
+    ("stereo 3d", "stereo layout"),
     ("dovi", "Dolby Vision metadata"),
     ("smpte2094-40", "HDR10+ metadata"),
     ("closed captions", "closed captions"),
@@ -48,6 +53,8 @@ pub struct Encoder {
     tick: f64,
     /// In ticks, the earliest time for the next frame.
     next_tick: f64,
+    /// The most ticks by which that has delayed a frame.
+    lag: f64,
 }
 
 impl Encoder {
@@ -67,13 +74,15 @@ impl Encoder {
         let codec = Codec::choose(container, header.format(), probe, &hdr, own);
         let streams = probe.map(|probe| Streams::plan(probe, container, own)).transpose()?;
         let streams = streams.unwrap_or_default();
-        let tick = time_base(rate, source, codec.needs_constant_rate);
+        let time_base = time_base(header, rate, source, codec.needs_constant_rate);
+        let tick = f64::from(time_base.0) / f64::from(time_base.1);
 
         let mut command = process::command("ffmpeg");
         command.args(["-nostdin", "-y"]).stdin(Stdio::piped());
         if let Some(source) = source {
             (0..SOURCE_INPUTS).for_each(|_| source.probe.add_input(&mut command));
-            command.arg("-itsoffset").arg(format!("{}us", source.start));
+            let start = (source.start as f64 / MICROSECONDS as f64 / tick).round() * tick;
+            command.arg("-itsoffset").arg(format!("{start:.6}"));
         }
         command.args(["-f", "matroska", "-i", "pipe:0"]).args(&streams.options);
         let video = streams.video;
@@ -81,7 +90,8 @@ impl Encoder {
             command.args(["-movflags", "+faststart"]);
         }
         command.args(process::passthrough()?);
-        command.args([format!("-enc_time_base:{video}"), format!("{}/{}", tick.0, tick.1)]);
+        command
+            .args([format!("-enc_time_base:{video}"), format!("{}/{}", time_base.0, time_base.1)]);
         command.args(["-f", container.muxer]);
         command.args(container.options.split_ascii_whitespace());
         command.args(codec.options.iter().map(|word| narrowed(word, &streams)));
@@ -93,7 +103,7 @@ impl Encoder {
         probe.inspect(|probe| probe.add_clock_output(&mut command));
         let process = Process::start(command)?;
 
-        let in_frames = PER_FRAME_DATA
+        let in_frames = LOST_SIDE_DATA
             .iter()
             .filter(|(kind, _)| probe.is_some_and(|it| it.side_data(kind).is_some()));
         let in_frames = in_frames.map(|(_, what)| format!("the video's {what} cannot be kept"));
@@ -112,7 +122,8 @@ impl Encoder {
             frame_bytes: pixels::frame_bytes(header.format()),
             bytes_left: 0,
             clock: Clock::new(rate),
-            tick: f64::from(tick.0) / f64::from(tick.1),
+            tick,
+            lag: 0.0,
             next_tick: 0.0,
         })
     }
@@ -120,6 +131,12 @@ impl Encoder {
     /// Waits for ffmpeg, and puts the file in its place.
     pub fn finish(mut self) -> Result<()> {
         self.end().context(self.name.clone())?;
+        if self.lag * self.tick > MAX_LAG {
+            let (name, lag) = (&self.name, self.lag * self.tick);
+            warn(format_args!(
+                "{name}: it has a constant frame rate, so some frames are {lag:.2} s late: .mp4 and .mkv keep their times"
+            ));
+        }
         if let Some((rotation, draft)) = self.rotation.zip(self.output.draft()) {
             let earlier = self.streams.pictures.iter().filter(|&&it| it < self.streams.video);
             rotation.write(draft, earlier.count()).context(self.name.clone())?;
@@ -140,6 +157,7 @@ impl Encoder {
         // No two frames may share a tick, or a muxer would drop one or fail.
         let seconds = self.clock.read(&self.line) as f64 / MICROSECONDS as f64;
         let ticks = (seconds / self.tick).round().max(self.next_tick);
+        self.lag = self.lag.max(ticks - seconds / self.tick);
         self.next_tick = ticks + 1.0;
         let time = (ticks * self.tick * MICROSECONDS as f64).round() as u64;
         let mut bytes = std::mem::take(&mut self.pending);
@@ -184,20 +202,26 @@ impl Write for Encoder {
 
 /// The source's, or else one that divides the period and is fine enough for frames that have times of their own.
 fn time_base(
-    (frames, seconds): (u32, u32),
+    header: &Header,
+    rate: (u32, u32),
     source: Option<&Source>,
     is_constant: bool,
 ) -> (u32, u32) {
-    let stored = source.and_then(|source| ratio(&source.probe.video().0["time_base"]));
-    let is_usable = |&(above, below): &(u32, u32)| {
-        // It must part the frames, and be no finer than the times that reach ffmpeg.
-        let ticks = f64::from(below) / f64::from(above);
-        ticks >= f64::from(frames) / f64::from(seconds) && ticks <= MICROSECONDS as f64 / 2.0
-    };
+    let stored = |key: &str| source.and_then(|source| ratio(&source.probe.video().0[key]));
+    let hertz = |(frames, seconds): (u32, u32)| f64::from(frames) / f64::from(seconds);
     if is_constant {
+        // Uneven frames need the rate of their fastest part. That of an interlaced clip counts fields.
+        let suits = |&it: &(u32, u32)| {
+            header.format().scan == Scan::Progressive && (hertz(rate)..=240.0).contains(&hertz(it))
+        };
+        let (frames, seconds) = stored("r_frame_rate").filter(suits).unwrap_or(rate);
         return (seconds, frames);
     }
-    stored.filter(is_usable).unwrap_or((1, frames * 10_000_u32.div_ceil(frames)))
+    // It must part the frames, and be no finer than the times that reach ffmpeg.
+    let suits = |&(above, below): &(u32, u32)| {
+        (hertz(rate)..=MICROSECONDS as f64 / 2.0).contains(&hertz((below, above)))
+    };
+    stored("time_base").filter(suits).unwrap_or((1, rate.0 * 10_000_u32.div_ceil(rate.0)))
 }
 
 /// Keeps an option for all video, such as `-filter:v`, from a cover.

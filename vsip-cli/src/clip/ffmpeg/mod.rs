@@ -16,6 +16,6 @@ mod rotation;
 mod streams;
 
 pub use container::{Container, is_video};
-pub use decoder::{Decoder, Purpose, Source};
+pub use decoder::{Decoder, Geometry, Purpose, Source};
 pub use encoder::Encoder;
 pub use process::stop_all;

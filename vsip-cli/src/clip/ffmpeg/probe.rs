@@ -82,6 +82,10 @@ impl Probe {
         Stream(&self.facts["format"]).tag_names()
     }
 
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        Stream(&self.facts["format"]).tag(name)
+    }
+
     pub fn chapter_count(&self) -> usize {
         list(&self.facts["chapters"]).len()
     }

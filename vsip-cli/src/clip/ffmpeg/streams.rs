@@ -81,8 +81,8 @@ impl Streams {
                     plan.add(if stream.is_cover() { sparse } else { 0 }, stream, None);
                 }
                 "attachment" if is_mkv => attachments.push(stream),
-                // These are written anew, from the timecode's tag and from the chapters.
-                "data" if is_among(tag, "tmcd text") => {}
+                // These are written anew, from the timecode's tag, the chapters and the packets.
+                "data" if is_among(tag, "tmcd text") || codec == "dvd_nav_packet" => {}
                 "data" if is_given("-dn") => {}
                 "data"
                     if tag == "gpmd" && container.is_mov()
@@ -100,6 +100,10 @@ impl Streams {
         attachments.into_iter().for_each(|stream| plan.add(sparse, stream, Some("copy")));
 
         plan.push("-map_metadata 0 -map_chapters 0");
+        if let Some(time) = probe.tag("creation_time") {
+            // Newer versions of ffmpeg leave it out of the copy.
+            plan.options.extend(["-metadata".to_owned(), format!("creation_time={time}")]);
+        }
         if probe.chapter_count() > 0 && !container.has_chapters {
             plan.losses.push("it cannot hold the chapters, which are left out".to_owned());
         }

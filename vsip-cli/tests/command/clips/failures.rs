@@ -83,7 +83,7 @@ fn a_failing_encoder_is_quoted_and_keeps_the_old_output() {
         .run(&format!("{COPY} in.mp4 old.mp4 --encode '-c:v nonesuch'"))
         .fails("Unknown encoder 'nonesuch'");
     shell
-        .run(&format!("{COPY} in.mp4 old.mp4 --encode '-c:v ffv1 -level 99'"))
+        .run(&format!("{COPY} in.mp4 old.mp4 --encode '-c:v h261'"))
         .fails("old.mp4: ffmpeg failed");
     shell
         .pipe(&format!("{COPY} - old.mp4"), &[FRAME, b"no frame"].concat())

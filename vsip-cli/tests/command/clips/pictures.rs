@@ -65,7 +65,8 @@ fn the_tags_are_kept_through_files_pipes_and_y4m() {
             let listing = shell.run(&format!("info {name}")).succeeds();
             assert_eq!(row(&listing, "picture"), format!("96 x 64 {picture}"));
         }
-        assert!(shell.pixels("middle.y4m", "gray") == shell.pixels("in.mp4", "gray"));
+        let format = &shell.streams("in.mp4", "pix_fmt")[0];
+        assert!(shell.pixels("middle.y4m", format) == shell.pixels("in.mp4", format));
     }
 }
 

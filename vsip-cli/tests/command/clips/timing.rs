@@ -98,7 +98,7 @@ fn every_container_gets_each_frame_once_at_its_rate() {
     let piped = shell.run(&format!("{COPY} in.mkv -")).warns("y4m has no sound");
     assert!(!piped.windows(6).any(|bytes| bytes == b"FRAME "));
     let expected = shell.pixels("in.mkv", "yuv420p");
-    for extension in "mp4 M4V 3gp mov mkv webm ts m2ts avi mpg flv wmv ogv h264".split(' ') {
+    for extension in "mp4 M4V 3gp mov mkv webm ts m2ts avi mpg flv wmv nut mxf h264".split(' ') {
         let name = format!("out.{extension}");
         let outcome = shell.run(&format!("{COPY} in.mkv {name}"));
         assert_eq!(outcome.code, Some(0), "{}", outcome.stderr);

@@ -15,12 +15,14 @@
 //! );
 //! ```
 
+mod compensator;
 mod motion;
 mod numbers;
 mod rows;
 mod weights;
 
-pub use motion::read_motion;
+pub use compensator::Compensator;
+pub use motion::{MotionTable, read_motion};
 pub use weights::read_weights;
 
 use std::collections::TryReserveError;

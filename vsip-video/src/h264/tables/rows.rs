@@ -17,16 +17,19 @@ const LONGEST_ROW: u64 = 1 << 20;
 const MOST_LEADING_ROWS: u64 = 64;
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
+/// The columns that a kind of table has.
+type Names = &'static [&'static str];
+
 /// The cells of one row in the columns that were asked for.
-pub struct Row<'a, const N: usize> {
+pub struct Row<'a> {
     /// Its line, from 1.
     pub number: u32,
-    names: [&'a str; N],
+    pub names: Names,
     /// `None` for an empty one.
-    cells: [Option<i64>; N],
+    cells: &'a [Option<i64>],
 }
 
-impl<const N: usize> Row<'_, N> {
+impl Row<'_> {
     pub fn is_empty(&self, column: usize) -> bool {
         self.cells[column].is_none()
     }
@@ -42,22 +45,23 @@ impl<const N: usize> Row<'_, N> {
     }
 }
 
-/// Calls `visit` for each row that has anything in the columns with these `names`, and adds the row's
-/// number to any error.
-pub fn for_each_row<const N: usize>(
+/// Calls `visit` for each row that has anything in the columns of the first of `headers` that the table has, and gives that
+/// header. It adds the row's number to any error.
+pub fn for_each_row(
     input: impl Read,
-    names: [&str; N],
-    mut visit: impl FnMut(&Row<'_, N>) -> Result<()>,
-) -> Result<()> {
+    headers: &[Names],
+    mut visit: impl FnMut(&Row<'_>) -> Result<()>,
+) -> Result<Names> {
     let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
     // With an end to the last line too, a row's number is the count of the lines that have been read.
     let lines = LineFeeds { text, follows_return: false }.chain(&b"\n"[..]);
     let mut lines = BufReader::new(lines).take(LONGEST_ROW);
-    let Header { number: header_number, delimiter, places, width } =
-        find_header(&mut lines, names)?;
+    let Header { number: header_number, delimiter, names, places, width } =
+        find_header(&mut lines, headers)?;
 
     let (mut reader, mut record) = (records(delimiter, lines), ByteRecord::new());
-    let mut columns = [Numbers::new(delimiter); N];
+    let (mut columns, mut cells) =
+        (vec![Numbers::new(delimiter); names.len()], vec![None; names.len()]);
     loop {
         reader.get_mut().set_limit(LONGEST_ROW);
         let has_row = reader.read_byte_record(&mut record).map_err(io::Error::from)?;
@@ -66,18 +70,17 @@ pub fn for_each_row<const N: usize>(
             fail!(InvalidArgument, "row {} is longer than 1 MiB, or has an open quote", number + 1);
         }
         if !has_row {
-            return Ok(());
+            return Ok(names);
         }
         if number > MOST_ROWS {
             fail!(InvalidArgument, "it has more than {MOST_ROWS} rows: split it");
         }
         let mut read = || {
-            let mut cells = [None; N];
             for (column, cell) in cells.iter_mut().enumerate() {
                 let bytes = record.get(places[column]).unwrap_or_default();
                 *cell = parse(bytes, names[column], &mut columns[column])?;
             }
-            if cells == [None; N] {
+            if cells.iter().all(Option::is_none) {
                 return Ok(());
             }
             if places.iter().any(|&place| place >= record.len()) {
@@ -87,7 +90,7 @@ pub fn for_each_row<const N: usize>(
             if record.iter().skip(width).any(|cell| !cell.trim_ascii().is_empty()) {
                 fail!(InvalidArgument, "it has more cells than the header");
             }
-            visit(&Row { number: number as u32, names, cells })
+            visit(&Row { number: number as u32, names, cells: &cells })
         };
         read().map_err(|error| within(format_args!("row {number}"), &error))?;
     }
@@ -115,20 +118,19 @@ fn records<R: Read>(delimiter: u8, input: R) -> csv::Reader<R> {
     ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(input)
 }
 
-struct Header<const N: usize> {
+struct Header {
     number: u64,
     delimiter: u8,
-    /// Of the columns that were asked for.
-    places: [usize; N],
+    names: Names,
+    /// Of those columns.
+    places: Vec<usize>,
     width: usize,
 }
 
-/// Reads up to the end of the first line that has all the `names`, with any delimiter.
-fn find_header<const N: usize>(
-    lines: &mut Take<impl BufRead>,
-    names: [&str; N],
-) -> Result<Header<N>> {
-    let mut fewest_missing = names.to_vec();
+/// Reads up to the end of the first line that has all of one of `headers`, with any delimiter.
+fn find_header(lines: &mut Take<impl BufRead>, headers: &[Names]) -> Result<Header> {
+    // Of the header that a line has come nearest to: how many columns it had, and those that it lacked.
+    let mut nearest = (0, Vec::new());
     for (number, line) in (1..=MOST_LEADING_ROWS).zip(lines.split(b'\n')) {
         let line = line?;
         for delimiter in DELIMITERS {
@@ -140,24 +142,28 @@ fn find_header<const N: usize>(
                 let name = simplified(name.as_bytes());
                 (0..titles.len()).filter(|&place| titles[place] == name).collect()
             };
-            let missing: Vec<&str> =
-                names.into_iter().filter(|name| places_of(name).is_empty()).collect();
-            if missing.is_empty() {
-                if let Some(name) = names.iter().find(|name| places_of(name).len() > 1) {
-                    fail!(InvalidArgument, "row {number}: two columns are called {name}");
+            for &names in headers {
+                let missing: Vec<&str> =
+                    names.iter().copied().filter(|name| places_of(name).is_empty()).collect();
+                if missing.is_empty() {
+                    if let Some(name) = names.iter().find(|name| places_of(name).len() > 1) {
+                        fail!(InvalidArgument, "row {number}: two columns are called {name}");
+                    }
+                    let places = names.iter().map(|name| places_of(name)[0]).collect();
+                    return Ok(Header { number, delimiter, names, places, width: titles.len() });
                 }
-                let places = names.map(|name| places_of(name)[0]);
-                return Ok(Header { number, delimiter, places, width: titles.len() });
-            }
-            if missing.len() < fewest_missing.len() {
-                fewest_missing = missing;
+                let found = names.len() - missing.len();
+                if found > nearest.0 && found >= missing.len() {
+                    nearest = (found, missing);
+                }
             }
         }
     }
-    if fewest_missing.len() <= N / 2 {
-        fail!(InvalidArgument, "its header lacks the columns {}", fewest_missing.join(", "));
+    if nearest.0 > 0 {
+        fail!(InvalidArgument, "its header lacks the columns {}", nearest.1.join(", "));
     }
-    fail!(InvalidArgument, "it is not CSV with the header {}", names.join(","))
+    let headers: Vec<String> = headers.iter().map(|names| names.join(",")).collect();
+    fail!(InvalidArgument, "it is not CSV with the header {}", headers.join(" or "))
 }
 
 /// A title's letters and digits, in lower case.

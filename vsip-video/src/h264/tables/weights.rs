@@ -10,7 +10,7 @@ use super::rows::for_each_row;
 use super::too_large;
 use crate::h264::{Plane, Weights, check_reference_count};
 
-const COLUMNS: [&str; 7] = ["frame", "list", "ref", "plane", "log2_denom", "weight", "offset"];
+const COLUMNS: &[&str] = &["frame", "list", "ref", "plane", "log2_denom", "weight", "offset"];
 
 /// The weights of those among so many `pictures` that have any, by the picture's number.
 ///
@@ -22,8 +22,18 @@ pub fn read_weights(
     references: usize,
 ) -> Result<BTreeMap<usize, Weights>> {
     check_reference_count(references)?;
+    read_into_slots(input, pictures, references, |_, reference| Some(reference))
+}
+
+/// `slot` gives that of a picture's reference, if the picture uses it.
+pub(super) fn read_into_slots(
+    input: impl Read,
+    pictures: usize,
+    references: usize,
+    slot: impl Fn(usize, usize) -> Option<usize>,
+) -> Result<BTreeMap<usize, Weights>> {
     let (mut rows, mut denominators, mut settings) = (HashMap::new(), HashMap::new(), Vec::new());
-    for_each_row(input, COLUMNS, |row| {
+    for_each_row(input, &[COLUMNS], |row| {
         let below = |column, count: usize| row.get::<usize>(column, 0..=count as i64 - 1);
         let (frame, list, reference) = (below(0, pictures)?, below(1, 2)?, below(2, references)?);
         let plane = [Plane::Y, Plane::Cb, Plane::Cr][below(3, 3)?];
@@ -45,7 +55,8 @@ pub fn read_weights(
                  and one for chroma"
             );
         }
-        settings.push((frame, list, reference, plane, weight, offset));
+        settings
+            .extend(slot(frame, reference).map(|slot| (frame, list, slot, plane, weight, offset)));
         Ok(())
     })?;
 
