@@ -22,10 +22,34 @@ pub enum Format {
     Raw(Datatype),
     /// Samples with a .sigmf-meta file beside them.
     Sigmf,
+    /// SigMF recordings in a tar or zip file. This and those below are only read.
+    SigmfArchive,
+    /// NumPy's archive of arrays.
+    Npz,
+    /// MATLAB's MAT-file, of versions 5 to 7.
+    Mat,
+    /// FLAC.
+    Flac,
+    /// Sony's Wave64.
+    Wave64,
+    /// SDRangel's .sdriq.
+    Sdriq,
+    /// MIDAS BLUE.
+    Blue,
 }
 
 impl Format {
-    /// The format that a path's extension names.
+    /// Whether it holds an array of plain numbers, which must be whole and is not scaled.
+    pub(crate) fn is_array(self) -> bool {
+        matches!(self, Self::Npy | Self::Npz | Self::Mat)
+    }
+
+    /// Whether it was made for sound, and so has I and Q as two real channels.
+    pub(crate) fn is_sound(self) -> bool {
+        matches!(self, Self::Wav | Self::Wave64 | Self::Flac)
+    }
+
+    /// The format that a path's extension names, among those that can be written.
     pub fn of_path(path: impl AsRef<Path>) -> Option<Self> {
         match extension(path.as_ref()).as_str() {
             "npy" => Some(Self::Npy),
@@ -43,8 +67,25 @@ impl fmt::Display for Format {
             Self::Wav => f.write_str("WAV"),
             Self::Raw(datatype) => write!(f, "raw {datatype}"),
             Self::Sigmf => f.write_str("SigMF"),
+            Self::SigmfArchive => f.write_str("SigMF archive"),
+            Self::Npz => f.write_str("npz"),
+            Self::Mat => f.write_str("MAT-file"),
+            Self::Flac => f.write_str("FLAC"),
+            Self::Wave64 => f.write_str("Wave64"),
+            Self::Sdriq => f.write_str("sdriq"),
+            Self::Blue => f.write_str("MIDAS BLUE"),
         }
     }
+}
+
+/// A change of the receiver's frequency during a recording.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Retuning {
+    /// The first frame after it.
+    pub frame: usize,
+    /// The centre frequency from then on, in hertz.
+    pub centre_frequency: f64,
 }
 
 /// Describes a recording that is being read, or one to be written.
@@ -130,6 +171,14 @@ impl Info {
     /// Seconds, if the length and the rate are known.
     pub fn duration(&self) -> Option<f64> {
         Some(self.frames? as f64 / self.sample_rate?)
+    }
+
+    /// Each change from `centre_frequency`, in order. Only SigMF has any.
+    pub fn retunings(&self) -> Vec<Retuning> {
+        let mut retunings =
+            self.metadata.as_ref().and_then(|it| it.retunings().ok()).unwrap_or_default();
+        retunings.retain(|retuning| self.frames.is_none_or(|frames| retuning.frame < frames));
+        retunings
     }
 
     pub(crate) fn check_type(&self, wanted: DType) -> Result<()> {

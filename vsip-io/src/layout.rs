@@ -1,9 +1,10 @@
 //! Where a file's samples lie and how they are packed: what each format's header comes down to.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 
 use crate::wav::chunks::Chunks;
-use crate::{Format, Info, Warning};
+use crate::{Format, Info, Origin, Origins, Warning};
 
 /// The most channels, which bounds the memory for one frame of a stream.
 pub(crate) const MOST_CHANNELS: usize = 65_535;
@@ -21,6 +22,11 @@ pub(crate) struct Layout {
     pub chunks: Option<Chunks>,
     pub is_column_major: bool,
     pub warnings: Vec<Warning>,
+    pub origins: Origins,
+    /// Which of the file's variables or recordings this is.
+    pub member: Option<String>,
+    /// The files that are read besides the one that was opened.
+    pub other_paths: Vec<PathBuf>,
 }
 
 impl Layout {
@@ -30,13 +36,24 @@ impl Layout {
         Self {
             format,
             info,
-            packing: Packing { stored: size, size, is_big_endian, is_low_justified: false },
+            packing: Packing::whole(size, is_big_endian),
             len: None,
             gaps: VecDeque::new(),
             chunks: None,
             is_column_major: false,
             warnings: Vec::new(),
+            origins: Origins::all(Origin::Header),
+            member: None,
+            other_paths: Vec::new(),
         }
+    }
+
+    pub fn set_sample_rate(&mut self, rate: f64, origin: Origin) {
+        (self.info.sample_rate, self.origins.sample_rate) = (Some(rate), origin);
+    }
+
+    pub fn set_centre_frequency(&mut self, centre: f64, origin: Origin) {
+        (self.info.centre_frequency, self.origins.centre_frequency) = (Some(centre), origin);
     }
 
     /// The bytes of a frame in the file.
@@ -62,11 +79,22 @@ pub(crate) struct Packing {
     pub is_big_endian: bool,
     /// Whether it is 24 bits at the low end of 32.
     pub is_low_justified: bool,
+    /// What each byte stands for, in mu-law or A-law.
+    pub expansion: Option<&'static [i16; 256]>,
 }
 
 impl Packing {
+    pub fn whole(size: usize, is_big_endian: bool) -> Self {
+        Self { stored: size, size, is_big_endian, is_low_justified: false, expansion: None }
+    }
+
     /// Widens each number of `packed` into `target`.
     pub fn widen(self, packed: &[u8], target: &mut [u8]) {
+        if let Some(table) = self.expansion {
+            let encode = if self.is_big_endian { i16::to_be_bytes } else { i16::to_le_bytes };
+            let pairs = target.as_chunks_mut().0.iter_mut().zip(packed);
+            return pairs.for_each(|(wide, &code)| *wide = encode(table[usize::from(code)]));
+        }
         match self.stored {
             3 => widen::<3, 4>(packed, target, self.is_big_endian),
             5 => widen::<5, 8>(packed, target, self.is_big_endian),

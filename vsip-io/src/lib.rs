@@ -1,4 +1,5 @@
-//! Reads and writes .npy, WAV, raw IQ and SigMF, whole or in blocks, from a path or a pipe.
+//! Reads and writes .npy, WAV, raw IQ and SigMF, whole or in blocks, from a path or a pipe. It also reads SigMF
+//! archives, .npz, .mat, FLAC, Wave64, .sdriq and MIDAS BLUE.
 //!
 //! ```
 //! use vsip::prelude::*;
@@ -24,14 +25,25 @@
 #[macro_use(fail)]
 extern crate vsip;
 
+mod archive;
+mod blue;
 mod detect;
+mod fields;
+mod flac;
 mod info;
+mod justify;
 mod layout;
+mod mat;
+mod names;
+mod origin;
 mod output;
 mod reader;
+mod refusal;
 mod sample_type;
 mod scaled;
+mod sdriq;
 mod source;
+mod span;
 mod warning;
 mod writer;
 
@@ -42,7 +54,8 @@ pub mod support;
 pub mod wav;
 
 pub use detect::Options;
-pub use info::{Format, Info};
+pub use info::{Format, Info, Retuning};
+pub use origin::{Origin, Origins};
 pub use output::Output;
 pub use reader::Reader;
 pub use scaled::{Blocks, Scaled};

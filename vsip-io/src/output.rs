@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Seek, Write};
+use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -52,7 +52,7 @@ impl Target<'static> {
                 return Ok(Self::Pipe(BufWriter::new(Box::new(old))));
             }
             Ok(old) => (fs::canonicalize(path)?, Some(old.metadata()?.permissions())),
-            Err(error) if error.kind() == ErrorKind::NotFound => (std::path::absolute(path)?, None),
+            Err(error) if error.kind() == ErrorKind::NotFound => (end_of_links(path)?, None),
             Err(error) => return Err(error),
         };
         let folder = destination.parent().ok_or(ErrorKind::IsADirectory)?;
@@ -63,6 +63,17 @@ impl Target<'static> {
         permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
         Ok(Self::File { file: BufWriter::new(file), draft, destination })
     }
+}
+
+/// Where a file would be made by writing to `path`, which may be a link to nothing.
+fn end_of_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    // A loop of links would have failed to open with another error.
+    while let Ok(target) = fs::read_link(&path) {
+        path.pop();
+        path.push(target);
+    }
+    Ok(path)
 }
 
 impl<'a> Output<'a> {
@@ -110,6 +121,16 @@ impl<'a> Output<'a> {
     pub(crate) fn rewrite_start(&mut self, bytes: &[u8]) -> io::Result<()> {
         let Target::File { file, .. } = &mut self.target else { return Ok(()) };
         file.rewind().and_then(|()| file.write_all(bytes)).map_err(|error| self.blame(error))
+    }
+
+    /// Copies the last `len` bytes of a file to `target`, and goes back to write over them.
+    pub(crate) fn move_last(&mut self, len: u64, target: &mut File) -> io::Result<()> {
+        let Target::File { file, .. } = &mut self.target else {
+            return Err(ErrorKind::NotSeekable.into());
+        };
+        let start = file.seek(SeekFrom::End(-(len as i64)))?;
+        io::copy(file.get_mut(), target)?;
+        file.seek(SeekFrom::Start(start)).map(drop)
     }
 
     fn writer(&mut self) -> &mut dyn Write {

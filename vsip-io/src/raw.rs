@@ -7,7 +7,7 @@ use vsip::DType;
 use vsip::{Error, Result};
 
 use crate::layout::Layout;
-use crate::{Format, Info};
+use crate::{Format, Info, Origin, Origins};
 
 /// The type of a raw or SigMF sample.
 ///
@@ -35,7 +35,7 @@ impl Datatype {
         [I8, I16, I32, U8, U16, U32, F32, F64]
     };
 
-    const fn complex(part: DType) -> Self {
+    pub(crate) const fn complex(part: DType) -> Self {
         Self { part, is_complex: true, is_big_endian: false }
     }
 
@@ -60,8 +60,9 @@ impl Datatype {
         Info { is_paired, ..Info::new(sample_type, &Vec::from_iter(axes.into_iter().flatten())) }
     }
 
-    pub(crate) fn layout(self) -> Layout {
-        Layout::plain(Format::Raw(self), self.info(1), self.is_big_endian)
+    pub(crate) fn layout(self, origin: Origin) -> Layout {
+        let layout = Layout::plain(Format::Raw(self), self.info(1), self.is_big_endian);
+        Layout { origins: Origins::all(origin), ..layout }
     }
 
     /// Whether such a recording can be written as this type with no change to its samples.

@@ -11,7 +11,7 @@ use crate::layout::Layout;
 use crate::sample_type::fill_as_bytes;
 use crate::source::Source;
 use crate::support::{check_room, reserve};
-use crate::{Format, Info, Warning, in_file, wav};
+use crate::{Format, Info, Origins, Warning, in_file, wav};
 
 /// Bytes are put in order in pieces of this size, while they are in the cache.
 const PIECE: usize = 1 << 16;
@@ -62,24 +62,39 @@ impl<'a> Reader<'a> {
         self.layout.format
     }
 
-    /// The file that holds the samples, unless they come from a reader.
+    /// The file that holds the samples, or a detached BLUE header, unless they come from a reader.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
 
-    /// What the recording is. For a pipe, `frames` is the header's claim, if any, until the end is reached.
+    /// Every file that it is read from: that of [`path`](Self::path), and any beside it, such as SigMF metadata.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.path.iter().chain(&self.layout.other_paths).map(PathBuf::as_path)
+    }
+
+    /// The variable of a .npz or .mat file, or the recording of an archive, that is being read.
+    pub fn selected(&self) -> Option<&str> {
+        self.layout.member.as_deref()
+    }
+
+    /// Where the facts in [`info`](Self::info) came from.
+    pub fn origins(&self) -> &Origins {
+        &self.layout.origins
+    }
+
+    /// What the recording is. For a pipe or FLAC, `frames` is the header's claim, if any, until the end is reached.
     pub fn info(&self) -> &Info {
         &self.layout.info
     }
 
-    /// What is amiss. A file's warnings are all here once it is open, and a pipe's once it has ended.
+    /// What is amiss. The warnings are all here once it [is measured](Self::is_measured).
     pub fn warnings(&self) -> &[Warning] {
         &self.layout.warnings
     }
 
-    /// Whether `frames` in [`info`](Self::info) is certain, as it is for a file from the start.
+    /// Whether `frames` in [`info`](Self::info) is certain, as it is from the start for any file but FLAC.
     pub fn is_measured(&self) -> bool {
-        self.has_ended || self.source.left().is_some() || self.format() == Format::Npy
+        self.has_ended || self.source.left().is_some() || self.format().is_array()
     }
 
     /// The frames that have been read.
@@ -88,7 +103,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Fills the start of `block` with whole frames, and says how many elements that was. It is short only at
-    /// the end, and then 0. `T` is the stored type, or the part of a complex one. A row of a .npy file
+    /// the end, and then 0. `T` is the stored type, or the part of a complex one. A row of an array
     /// that is longer than the block comes in pieces.
     ///
     /// ```
@@ -206,7 +221,7 @@ impl<'a> Reader<'a> {
 
     fn read_frames(&mut self, block: &mut [u8]) -> Result<usize> {
         let mut frame_bytes = self.info().frame_bytes().max(1);
-        if block.len() < frame_bytes && self.format() == Format::Npy {
+        if block.len() < frame_bytes && self.format().is_array() {
             frame_bytes = self.info().sample_type.size();
         }
         if block.len() < frame_bytes {
@@ -275,7 +290,7 @@ impl<'a> Reader<'a> {
     /// Squares the header with the bytes of samples that are there.
     fn settle_len(&mut self, held: u64) -> Result<()> {
         let (frame_bytes, layout) = (self.layout.frame_bytes(), &mut self.layout);
-        if layout.format == Format::Npy {
+        if layout.format.is_array() {
             return match layout.len {
                 Some(len) if held < len => {
                     fail!(Io, "it is cut short: it holds {held} of the {len} bytes in its header")

@@ -139,13 +139,13 @@ impl Reader<'_> {
     /// The `zero` and the `gain` that take stored numbers to floats.
     ///
     /// Integers come to lie from -1 to 1. Unsigned ones are about the middle of their range, such as 127.5,
-    /// but about 128 in WAV. Floats, and all the numbers of a .npy file, stay as they are.
+    /// but about 128 in WAV and BLUE. Floats, and all the numbers of .npy, .npz and .mat, stay as they are.
     pub fn scaling(&self) -> (f64, f64) {
         let part = self.info().sample_type.real();
         let half = 2_f64.powi(8 * part.size() as i32 - 1);
         match (self.format(), sample_type::kind(part)) {
-            (Format::Npy, _) | (_, 'f') => (0.0, 1.0),
-            (Format::Wav, 'u') => (half, 1.0 / half),
+            (format, kind) if format.is_array() || kind == 'f' => (0.0, 1.0),
+            (Format::Wav | Format::Wave64 | Format::Blue, 'u') => (half, 1.0 / half),
             (_, 'u') => (half - 0.5, 1.0 / (half - 0.5)),
             _ => (0.0, 1.0 / half),
         }

@@ -1,15 +1,22 @@
 //! Bytes from a file or a pipe, with a look ahead. A pipe is never asked to seek.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use crate::span::Span;
+
 const MOST_HELD_BACK: u64 = 16 << 20;
+/// More of a pipe than this, if it must be read again, waits in a temporary file.
+const MAX_REPLAYED_IN_MEMORY: usize = 1 << 18;
+
+enum Input<'a> {
+    File(Span),
+    Stream(Box<dyn Read + Send + 'a>),
+}
 
 pub(crate) struct Source<'a> {
-    input: Box<dyn Read + Send + 'a>,
-    /// A second handle on a regular file, which shares its offset with `input`.
-    file: Option<File>,
+    input: Input<'a>,
     /// Bytes that have been looked at. Those before `taken` have been read too.
     ahead: Vec<u8>,
     taken: usize,
@@ -21,38 +28,86 @@ pub(crate) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(input: impl Read + Send + 'a, len: Option<u64>) -> Self {
-        Self {
-            input: Box::new(input),
-            file: None,
-            ahead: Vec::new(),
-            taken: 0,
-            position: 0,
-            len,
-            held_back: 0,
-        }
+        Self::of_input(Input::Stream(Box::new(input)), len)
+    }
+
+    pub fn of_span(span: Span) -> Self {
+        let len = span.len();
+        Self::of_input(Input::File(span), Some(len))
+    }
+
+    fn of_input(input: Input<'a>, len: Option<u64>) -> Self {
+        Self { input, ahead: Vec::new(), taken: 0, position: 0, len, held_back: 0 }
+    }
+
+    /// The bytes that `next` puts in an empty vector, call after call, until it puts none.
+    pub fn decoded(
+        len: Option<u64>,
+        next: impl FnMut(&mut Vec<u8>) -> io::Result<()> + Send + 'a,
+    ) -> Self {
+        Self::new(Pieces { next: Some(next), piece: Cursor::default() }, len)
     }
 
     pub fn open(path: &Path) -> io::Result<Self> {
+        Self::open_through(path, |pipe| pipe)
+    }
+
+    /// [`open`](Self::open), where anything but a regular file is read through `wrap`.
+    pub fn open_through<R: Read + Send + 'a>(
+        path: &Path,
+        wrap: impl FnOnce(File) -> R,
+    ) -> io::Result<Self> {
         let file = File::open(path)?;
-        let metadata = file.metadata()?;
-        if metadata.is_dir() {
-            return Err(ErrorKind::IsADirectory.into());
+        match file.metadata()? {
+            about if about.is_dir() => Err(ErrorKind::IsADirectory.into()),
+            about if about.is_file() => Ok(Self::of_span(Span::new(file, about.len()))),
+            _ => Ok(Self::new(wrap(file), None)),
         }
-        let (len, handle) = match metadata.is_file() {
-            true => (Some(metadata.len()), Some(file.try_clone()?)),
-            false => (None, None),
-        };
-        Ok(Self { file: handle, ..Self::new(file, len) })
+    }
+
+    /// All that is still to come. This is left empty.
+    pub fn take_rest(&mut self) -> Self {
+        std::mem::replace(self, Self::new(io::empty(), Some(0)))
+    }
+
+    /// All that is still to come, in a file. A pipe is copied to a temporary one.
+    pub fn into_span(mut self) -> io::Result<Span> {
+        if let Input::File(span) = &self.input {
+            return Ok(span.part(self.position, self.left().unwrap_or(u64::MAX)));
+        }
+        let mut file = tempfile::tempfile()?;
+        let len = io::copy(&mut self, &mut file)?;
+        Ok(Span::new(file, len))
+    }
+
+    /// Lets `look` read as far as it likes, and then comes back.
+    pub fn look_ahead<T>(
+        &mut self,
+        look: impl FnOnce(&mut dyn Read) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let (position, len) = (self.position, self.len);
+        if self.can_seek() {
+            let found = look(self)?;
+            return self.seek(position).map(|()| found);
+        }
+        let copy = tempfile::spooled_tempfile(MAX_REPLAYED_IN_MEMORY);
+        let mut tee = Tee { input: self.take_rest(), copy };
+        let found = look(&mut tee)?;
+        tee.copy.rewind()?;
+        *self = Self { position, ..Self::new(tee.copy.chain(tee.input), len) };
+        Ok(found)
     }
 
     pub fn can_seek(&self) -> bool {
-        self.file.is_some()
+        matches!(self.input, Input::File(_))
     }
 
     /// Moves to `position`, or to the end if that comes first.
     pub fn seek(&mut self, position: u64) -> io::Result<()> {
-        let (file, len) = self.file.as_mut().zip(self.len).ok_or(ErrorKind::NotSeekable)?;
-        self.position = file.seek(SeekFrom::Start(position.min(len)))?;
+        let (Input::File(span), Some(len)) = (&mut self.input, self.len) else {
+            return Err(ErrorKind::NotSeekable.into());
+        };
+        self.position = span.seek(SeekFrom::Start(position.min(len)))?;
         self.taken = self.ahead.len();
         Ok(())
     }
@@ -94,11 +149,9 @@ impl<'a> Source<'a> {
     pub fn fill(&mut self, target: &mut [u8]) -> io::Result<usize> {
         let mut filled = 0;
         while filled < target.len() {
-            match self.read(&mut target[filled..]) {
-                Ok(0) => break,
-                Ok(len) => filled += len,
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
+            match self.read(&mut target[filled..])? {
+                0 => break,
+                len => filled += len,
             }
         }
         Ok(filled)
@@ -131,5 +184,53 @@ impl Read for Source<'_> {
         };
         self.position += len as u64;
         Ok(len)
+    }
+}
+
+impl Read for Input<'_> {
+    fn read(&mut self, target: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let outcome = match self {
+                Self::File(span) => span.read(target),
+                Self::Stream(stream) => stream.read(target),
+            };
+            // Not every decoder tries again for itself.
+            if !outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted) {
+                return outcome;
+            }
+        }
+    }
+}
+
+/// Keeps a copy of what is read.
+struct Tee<R, W> {
+    input: R,
+    copy: W,
+}
+
+impl<R: Read, W: Write> Read for Tee<R, W> {
+    fn read(&mut self, target: &mut [u8]) -> io::Result<usize> {
+        let len = self.input.read(target)?;
+        self.copy.write_all(&target[..len]).map(|()| len)
+    }
+}
+
+struct Pieces<F> {
+    /// Gone at the end.
+    next: Option<F>,
+    piece: Cursor<Vec<u8>>,
+}
+
+impl<F: FnMut(&mut Vec<u8>) -> io::Result<()>> Read for Pieces<F> {
+    fn read(&mut self, target: &mut [u8]) -> io::Result<usize> {
+        if let Some(next) = &mut self.next
+            && self.piece.position() == self.piece.get_ref().len() as u64
+        {
+            self.piece.set_position(0);
+            self.piece.get_mut().clear();
+            next(self.piece.get_mut())?;
+            self.next.take_if(|_| self.piece.get_ref().is_empty());
+        }
+        self.piece.read(target)
     }
 }

@@ -32,6 +32,11 @@ pub enum Warning {
     LowJustified,
     /// A SigMF datatype names no byte order, and is taken as little-endian.
     NoByteOrder,
+    /// The centre frequency holds only for a start. [`Info::retunings`](crate::Info::retunings) has the others.
+    Retuned {
+        /// The first frame at another frequency.
+        frame: usize,
+    },
 }
 
 impl fmt::Display for Warning {
@@ -51,6 +56,12 @@ impl fmt::Display for Warning {
             }
             Self::Uncounted { bytes } => {
                 write!(f, "{bytes} byte(s) past the length in its header are left out")
+            }
+            Self::Retuned { frame } => {
+                write!(
+                    f,
+                    "the receiver is retuned, first at sample {frame}, so it has more than one centre frequency"
+                )
             }
             Self::LowJustified => f.write_str("its samples are read from the low 24 bits of 32"),
             Self::NoByteOrder => {

@@ -1,10 +1,10 @@
 //! Writes the samples of any format.
 
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
-use vsip::{Array, Dimension, Element, Result};
+use vsip::{Array, DType, Dimension, Element, Result};
 
 use crate::sample_type::bytes_of;
 use crate::sigmf::{self, Metadata};
@@ -128,6 +128,37 @@ impl<'a> Writer<'a> {
         Ok(outcome?)
     }
 
+    /// Makes a .npy file of `f32` one of `f64`, with all that has been written, for when a value turns up that
+    /// `f32` cannot hold. In a pipe, `info.frames` must have been unknown.
+    pub fn widen(&mut self) -> Result<()> {
+        let is_sent = self.output.is_pipe() && self.spool.is_none();
+        if self.format != Format::Npy || self.info.sample_type != DType::F32 || is_sent {
+            fail!(
+                InvalidArgument,
+                "only a .npy file of f32 whose header has not been sent can become f64"
+            );
+        }
+        // A failure from here on leaves it half widened.
+        let had_failed = std::mem::replace(&mut self.has_failed, true);
+        self.info.sample_type = DType::F64;
+        let mut narrow = tempfile::tempfile()?;
+        match &mut self.spool {
+            Some(spool) => std::mem::swap(spool, &mut narrow),
+            None => self.output.move_last(self.written as u64, &mut narrow)?,
+        }
+        narrow.rewind()?;
+        let mut piece = Vec::new();
+        self.written = 0;
+        while (&narrow).take(1 << 16).read_to_end(&mut piece)? > 0 {
+            let values =
+                piece.as_chunks().0.iter().map(|&bytes| f64::from(f32::from_le_bytes(bytes)));
+            self.write(&Vec::from_iter(values))?;
+            piece.clear();
+        }
+        self.has_failed = had_failed;
+        Ok(())
+    }
+
     /// Completes the recording, and puts it in its place.
     pub fn finish(mut self) -> Result<()> {
         let frames = self.frames().map_err(|error| in_file(self.output.path(), error))?;
@@ -176,6 +207,7 @@ impl<'a> Writer<'a> {
             Format::Wav => wav::encode::header(&self.info, frames),
             Format::Raw(datatype) => datatype.check_holds(&self.info).map(|()| Vec::new()),
             Format::Sigmf => Ok(Vec::new()),
+            other => fail!(InvalidArgument, "the {other} format is read, but not written"),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use npyz::{Endianness, NpyHeader, Order};
 use vsip::DType;
-use vsip::Result;
+use vsip::{Error, Result};
 
 use crate::layout::Layout;
 use crate::sample_type;
@@ -51,6 +51,11 @@ pub(crate) fn read(source: &mut Source<'_>) -> Result<Layout> {
         is_column_major: header.order() == Order::Fortran && has_order,
         ..Layout::plain(Format::Npy, Info::of_shape(sample_type, &shape), is_big_endian)
     })
+}
+
+/// Whether an error of [`read`] is about a sound file of a kind that is not read.
+pub(crate) fn is_unsupported(error: &Error) -> bool {
+    error.to_string().contains("are not supported")
 }
 
 /// Refuses what would make the parser overflow or take exponential time, and blanks the `L` of Python 2's

@@ -5,22 +5,16 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use serde_json::{Map, Value, json};
-use vsip::Result;
+use serde_json::{Value, json};
+use vsip::{DType, Result};
 
+use super::json::{self, LARGEST, Object, check_len, count, field, number, set_number};
 use crate::layout::{Gap, Layout, MOST_CHANNELS};
 use crate::raw::Datatype;
-use crate::support::check_room;
-use crate::{Format, Info, Warning, in_file};
+use crate::{Format, Info, Retuning, Warning, in_file};
 
-const LARGEST: usize = 64 << 20;
-/// Each of these takes far more memory than text.
-const MOST_ITEMS: usize = 1 << 22;
-/// Enough for the four copies that a reader and a writer may hold between them.
-const ROOM_PER_ITEM: usize = 1024;
-const ROOM_PER_BYTE: usize = 8;
-
-type Object = Map<String, Value>;
+/// SDRangel's field for the bits that it fills, from the low end.
+const RX_BITS: &str = "sdrangel:rx_bits";
 
 /// A recording's metadata, with every field kept, known or not.
 ///
@@ -46,33 +40,24 @@ impl Metadata {
     /// Reads a .sigmf-meta file of up to 64 MiB.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let read = || {
-            let (file, mut text) = (File::open(&path)?, Vec::new());
-            check_len(file.metadata()?.len() as usize)?;
-            file.take(LARGEST as u64 + 1).read_to_end(&mut text)?;
-            Self::parse(&text)
+            let file = File::open(&path)?;
+            Self::read_from(&file, file.metadata()?.len())
         };
         read().map_err(|error| in_file(Some(path.as_ref()), error))
     }
 
+    /// Reads `input`, which claims to have `len` bytes.
+    pub(crate) fn read_from(input: impl Read, len: u64) -> Result<Self> {
+        check_len(len as usize)?;
+        let mut text = Vec::new();
+        input.take(LARGEST as u64 + 1).read_to_end(&mut text)?;
+        Self::parse(&text)
+    }
+
     /// Parses up to 64 MiB of UTF-8, which may start with a byte order mark, and up to 2^22 names and values.
+    /// Python's `NaN` and `Infinity` are read as null.
     pub fn parse(text: &[u8]) -> Result<Self> {
-        check_len(text.len())?;
-        if matches!(text, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [_, 0, ..] | [0, ..]) {
-            fail!(Io, "SigMF metadata must be saved as UTF-8, and this looks like UTF-16");
-        }
-        let text = match str::from_utf8(text) {
-            Ok(text) => text.trim_start_matches('\u{FEFF}'),
-            Err(error) => fail!(Io, "SigMF metadata must be saved as UTF-8: {error}"),
-        };
-        let items = count_items(text);
-        if items > MOST_ITEMS {
-            fail!(Io, "SigMF metadata is limited to {MOST_ITEMS} names and values");
-        }
-        check_room(items * ROOM_PER_ITEM + text.len() * ROOM_PER_BYTE, "the SigMF metadata")?;
-        let mut others: Object = match serde_json::from_str(text) {
-            Ok(object) => object,
-            Err(error) => fail!(Io, "the SigMF metadata is not a JSON object: {error}"),
-        };
+        let mut others = json::parse(text)?;
         let Some(Value::Object(global)) = others.shift_remove("global") else {
             fail!(Io, "the SigMF metadata has no \"global\" object")
         };
@@ -109,12 +94,41 @@ impl Metadata {
 
     /// Whether it describes samples that can be read.
     pub(crate) fn check(&self) -> Result<()> {
-        self.trailing_bytes().and(self.layout()).map(drop)
+        self.trailing_bytes().and(self.layout()).and(self.retunings()).map(drop)
     }
 
     /// Whether it says that there is no dataset. The schema has that ignored if there is one after all.
     pub(crate) fn is_metadata_only(&self) -> bool {
         self.global.get("core:metadata_only") == Some(&Value::Bool(true))
+    }
+
+    pub(crate) fn has_24_bits(&self) -> bool {
+        self.global.get(RX_BITS).and_then(number) == Some(24.0)
+    }
+
+    /// Each capture whose frequency differs from the last that was given.
+    pub(crate) fn retunings(&self) -> Result<Vec<Retuning>> {
+        let (mut retunings, mut last) = (Vec::new(), None);
+        for (index, capture) in self.captures.iter().enumerate() {
+            let centre = field(capture, "core:frequency", "a number", number)?;
+            if let Some(centre_frequency) = centre.filter(|_| index > 0 && centre != last) {
+                retunings
+                    .push(Retuning { frame: self.start_of(capture)? as usize, centre_frequency });
+            }
+            last = centre.or(last);
+        }
+        if !retunings.is_empty()
+            && !self.captures.iter().map(|it| self.start_of(it).ok()).is_sorted()
+        {
+            fail!(Io, "SigMF's captures must be in the order of their core:sample_start");
+        }
+        Ok(retunings)
+    }
+
+    /// The frames in the dataset before a capture.
+    fn start_of(&self, capture: &Object) -> Result<u64> {
+        let first = count(&self.global, "core:offset")?.unwrap_or(0);
+        Ok(count(capture, "core:sample_start")?.unwrap_or(0).saturating_sub(first))
     }
 
     pub(crate) fn layout(&self) -> Result<Layout> {
@@ -144,14 +158,10 @@ impl Metadata {
 
     /// The headers that captures have among the samples.
     fn gaps(&self, frame_bytes: u64) -> Result<VecDeque<Gap>> {
-        let (first, mut gaps) = (count(&self.global, "core:offset")?.unwrap_or(0), Vec::new());
+        let mut gaps = Vec::new();
         for capture in &self.captures {
             if let Some(len @ 1..) = count(capture, "core:header_bytes")? {
-                let start = count(capture, "core:sample_start")?.unwrap_or(0);
-                gaps.push(Gap {
-                    after: start.saturating_sub(first).saturating_mul(frame_bytes),
-                    len,
-                });
+                gaps.push(Gap { after: self.start_of(capture)?.saturating_mul(frame_bytes), len });
             }
         }
         gaps.sort_by_key(|gap| gap.after);
@@ -177,6 +187,10 @@ impl Metadata {
         for stale in ["core:dataset", "core:trailing_bytes", "core:sha512", "core:metadata_only"] {
             global.shift_remove(stale);
         }
+        if info.sample_type == DType::I32 {
+            // Reading has moved the samples to the top.
+            global.shift_remove(RX_BITS);
+        }
         if captures.is_empty() {
             captures.push(Object::from_iter([("core:sample_start".into(), 0.into())]));
         }
@@ -185,61 +199,5 @@ impl Metadata {
             capture.shift_remove("core:header_bytes");
         }
         Ok(metadata)
-    }
-}
-
-fn check_len(bytes: usize) -> Result<()> {
-    if bytes > LARGEST {
-        fail!(Io, "SigMF metadata is limited to 64 MiB");
-    }
-    Ok(())
-}
-
-/// The names and values in JSON, by the mark that comes before each.
-fn count_items(text: &str) -> usize {
-    let (mut items, mut is_quoted, mut bytes) = (0, false, text.bytes());
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'"' => is_quoted = !is_quoted,
-            b'\\' => _ = bytes.next(),
-            b'[' | b'{' | b',' | b':' if !is_quoted => items += 1,
-            _ => {}
-        }
-    }
-    items
-}
-
-/// A field that may be missing or null, but not of another kind.
-fn field<'a, T>(
-    object: &'a Object,
-    name: &str,
-    expected: &str,
-    convert: impl FnOnce(&'a Value) -> Option<T>,
-) -> Result<Option<T>> {
-    let Some(value) = object.get(name).filter(|value| !value.is_null()) else { return Ok(None) };
-    match convert(value) {
-        None => fail!(Io, "{name} must be {expected}, not {:.80}", value.to_string()),
-        converted => Ok(converted),
-    }
-}
-
-/// A number, which may be in quotes.
-fn number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|it| it.is_finite())
-}
-
-/// A whole number, which may be written as `2.0` or `1e6`.
-fn count(object: &Object, name: &str) -> Result<Option<u64>> {
-    let whole = |number: f64| (number == number as u64 as f64).then_some(number as u64);
-    field(object, name, "a whole number", |value| value.as_u64().or_else(|| whole(number(value)?)))
-}
-
-/// Leaves a number as it was written if its value is the same.
-fn set_number(object: &mut Object, name: &str, number: Option<f64>) {
-    if object.get(name).and_then(Value::as_f64) != number {
-        match number {
-            Some(number) => object.insert(name.into(), number.into()),
-            None => object.shift_remove(name),
-        };
     }
 }

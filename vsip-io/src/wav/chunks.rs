@@ -5,13 +5,16 @@
 
 use vsip::Result;
 
+use super::auxi::Mark;
 use crate::Warning;
 use crate::layout::{Gap, Layout};
 use crate::source::Source;
 
 /// Past the file's own length only these are chunks, since quiet 8-bit samples can spell any name.
-const USUAL_NAMES: [&[u8]; 10] =
-    [b"data", b"kiwi", b"LIST", b"id3 ", b"ID3 ", b"cue ", b"smpl", b"bext", b"iXML", b"JUNK"];
+const USUAL_NAMES: [&[u8]; 11] = [
+    b"data", b"kiwi", b"auxi", b"LIST", b"id3 ", b"ID3 ", b"cue ", b"smpl", b"bext", b"iXML",
+    b"JUNK",
+];
 /// How the tags start that music players append to any file.
 const TAGS: [&[u8]; 3] = [b"ID3", b"TAG", b"APETAGEX"];
 
@@ -61,6 +64,12 @@ pub(crate) fn advance(source: &mut Source<'_>, layout: &mut Layout) -> Result<()
             (layout.len, layout.chunks) = (Some(total), Some(chunks));
             layout.info.frames = Some((total / frame_bytes) as usize);
             return Ok(());
+        }
+        // A pipe's samples have been given out by now, as real ones.
+        if source.can_seek()
+            && let Some(mark) = Mark::of(&name, len, source)?
+        {
+            mark.apply(layout);
         }
         source.skip(len)?;
     }

@@ -3,7 +3,7 @@
 use vsip::DType;
 use vsip::Result;
 
-use super::{EXTENSIBLE, FLOAT, PCM, UNKNOWN};
+use super::{EXTENSIBLE, FLOAT, PCM, UNKNOWN, auxi};
 use crate::Info;
 
 /// What follows the tag in the GUID of an extensible format.
@@ -17,6 +17,9 @@ pub(crate) fn header(info: &Info, frames: Option<usize>) -> Result<Vec<u8>> {
         // Every encoding but PCM must have this.
         let count = frames.and_then(|frames| frames.try_into().ok()).unwrap_or(UNKNOWN);
         format.extend(chunk(b"fact", &count.to_le_bytes()));
+    }
+    if info.is_complex() {
+        format.extend(chunk(b"auxi", &auxi::encode(info)));
     }
     let data_len = frames.map(|frames| frames.saturating_mul(info.frame_bytes()) as u64);
     let overhead = 4 + 36 + format.len() as u64 + 8;

@@ -1,81 +1,81 @@
 //! Reads a WAV file's chunks up to its samples.
 
+use std::array;
+use std::sync::LazyLock;
+
+use audio_codec_algorithms::{decode_alaw, decode_ulaw};
 use vsip::DType;
 use vsip::Result;
 
+use super::auxi::Mark;
 use super::chunks::{self, Chunks};
-use super::{EXTENSIBLE, FLOAT, PCM, UNKNOWN};
+use super::{A_LAW, EXTENSIBLE, FLOAT, MU_LAW, PCM, UNKNOWN};
+use crate::fields::Fields;
 use crate::layout::Layout;
 use crate::source::Source;
-use crate::{Format, Info, Warning};
+use crate::{Format, Info, Warning, justify};
 
 pub(crate) const MAGICS: [&[u8]; 4] = [b"RIFF", b"RIFX", b"RF64", b"BW64"];
+pub(super) const HEADER: &str = "its WAV header, before any data chunk";
 
-/// The start of a chunk, in the file's byte order.
-struct Fields {
-    bytes: Vec<u8>,
+static A_LAW_VALUES: LazyLock<[i16; 256]> =
+    LazyLock::new(|| array::from_fn(|code| decode_alaw(code as u8)));
+static MU_LAW_VALUES: LazyLock<[i16; 256]> =
+    LazyLock::new(|| array::from_fn(|code| decode_ulaw(code as u8)));
+
+/// The part that is used of a fmt or ds64 chunk.
+pub(super) fn short_chunk(
+    source: &mut Source<'_>,
+    name: &[u8],
+    len: u64,
     is_big_endian: bool,
-}
-
-impl Fields {
-    fn read(source: &mut Source<'_>, len: usize, is_big_endian: bool) -> Result<Self> {
-        let mut bytes = vec![0; len];
-        if source.fill(&mut bytes)? < len {
-            fail!(Io, "it ends within its WAV header, before any data chunk");
-        }
-        Ok(Self { bytes, is_big_endian })
+) -> Result<Fields> {
+    if len < 16 {
+        fail!(Io, "its \"{}\" chunk has only {len} bytes", name.escape_ascii());
     }
-
-    fn number(&self, at: usize, len: usize) -> u64 {
-        let (digits, append) =
-            (self.bytes[at..at + len].iter(), |sum, &byte| sum << 8 | byte as u64);
-        if self.is_big_endian { digits.fold(0, append) } else { digits.rfold(0, append) }
-    }
+    Fields::read(source, len.min(40) as usize, is_big_endian, HEADER)
 }
 
 pub(crate) fn read(source: &mut Source<'_>) -> Result<Layout> {
     let is_big_endian = source.peek(4)? == b"RIFX";
-    let riff = Fields::read(source, 12, is_big_endian)?;
+    let riff = Fields::read(source, 12, is_big_endian, HEADER)?;
     if &riff.bytes[8..] != b"WAVE" {
         fail!(Io, "it is a RIFF file of type \"{}\", not WAV", riff.bytes[8..].escape_ascii());
     }
-    let (mut format, mut long_lens) = (None, None);
+    let (mut format, mut long_lens, mut mark) = (None, None, None);
     let data_len = loop {
-        let chunk = Fields::read(source, 8, is_big_endian)?;
+        let chunk = Fields::read(source, 8, is_big_endian, HEADER)?;
         let (name, len) = (&chunk.bytes[..4], chunk.number(4, 4));
-        let used = match name {
+        let end = source.position() + len;
+        match name {
             b"data" => break len,
-            b"fmt " | b"ds64" if len < 16 => {
-                fail!(Io, "its \"{}\" chunk has only {len} bytes", name.escape_ascii())
-            }
-            b"fmt " => {
-                format = Some(Fields::read(source, len.min(40) as usize, is_big_endian)?);
-                len.min(40)
-            }
+            b"fmt " => format = Some(short_chunk(source, name, len, is_big_endian)?),
             b"ds64" => {
-                let lens = Fields::read(source, 16, is_big_endian)?;
+                let lens = short_chunk(source, name, len, is_big_endian)?;
                 long_lens = Some((lens.number(0, 8), lens.number(8, 8)));
-                16
             }
-            _ => 0,
-        };
-        source.skip(len - used)?;
+            _ => mark = Mark::of(name, len, source)?.or(mark),
+        }
+        source.skip(end - source.position())?;
         // A chunk of odd length is padded with a zero, which some writers forget.
         if len % 2 == 1 && !matches!(source.peek(4)?, b"fmt " | b"data") {
             source.skip(1)?;
         }
     };
-    let Some(format) = format else { fail!(Io, "it has no fmt chunk before its data chunk") };
-    let mut layout = layout_of(&format, source)?;
     let (riff_len, data_len) = match long_lens {
         Some(lens) => lens,
         None => (riff.number(4, 4), data_len),
     };
     let lens =
         Lens { file: riff_len.saturating_add(8), data: data_len, is_long: long_lens.is_some() };
-    let frame_bytes = layout.frame_bytes() as u64;
-    if lens.are_real(source, frame_bytes) {
-        layout.len = Some(lens.data);
+    let frame_bytes = format.as_ref().map_or(0, |format| format.number(12, 2));
+    let len = lens.are_real(source, frame_bytes).then_some(lens.data);
+    // Samples may go on past the length, unless the header counts something after them.
+    let is_followed = lens.file > source.position().saturating_add(lens.data).saturating_add(1);
+    let mut layout = layout_of(format, source, len.filter(|_| is_followed))?;
+    mark.into_iter().for_each(|mark| mark.apply(&mut layout));
+    if len.is_some() {
+        layout.len = len;
         layout.info.frames = Some((lens.data / frame_bytes) as usize);
         layout.chunks = Some(Chunks { file_len: lens.file, is_odd: lens.data % 2 == 1 });
         if source.can_seek() {
@@ -113,8 +113,13 @@ impl Lens {
     }
 }
 
-/// Makes sense of the fmt chunk, with `source` at the first sample.
-fn layout_of(format: &Fields, source: &mut Source<'_>) -> Result<Layout> {
+/// Makes sense of the fmt chunk, with `source` at the first sample. No more than `len` bytes are looked at.
+pub(super) fn layout_of(
+    format: Option<Fields>,
+    source: &mut Source<'_>,
+    len: Option<u64>,
+) -> Result<Layout> {
+    let Some(format) = format else { fail!(Io, "it has no fmt chunk before its data chunk") };
     let field = |at| format.number(at, 2) as usize;
     let (channels, rate, frame_bytes, bits) = (field(2), format.number(4, 4), field(12), field(14));
     let (tag, valid_bits) = match field(0) as u16 {
@@ -122,7 +127,7 @@ fn layout_of(format: &Fields, source: &mut Source<'_>) -> Result<Layout> {
         EXTENSIBLE => (format.number(24, 4) as u16, field(18)),
         tag => (tag, bits),
     };
-    if tag != PCM && tag != FLOAT {
+    if ![PCM, FLOAT, A_LAW, MU_LAW].contains(&tag) {
         fail!(Io, "WAV in {} is not supported: convert it to PCM or floats", encoding_name(tag));
     }
     let stored = frame_bytes.checked_div(channels).unwrap_or(0);
@@ -131,27 +136,30 @@ fn layout_of(format: &Fields, source: &mut Source<'_>) -> Result<Layout> {
     }
     let sample_type = match (tag, stored) {
         (PCM, 1) => DType::U8,
-        (PCM, 2) => DType::I16,
+        (PCM, 2) | (A_LAW | MU_LAW, 1) => DType::I16,
         (PCM, 3 | 4) => DType::I32,
         (PCM, 5..=8) => DType::I64,
         (FLOAT, 4) => DType::F32,
         (FLOAT, 8) => DType::F64,
         (PCM, _) => fail!(Io, "WAV of {}-bit integers is not supported", 8 * stored),
-        _ => fail!(Io, "WAV of {}-bit floats is not supported", 8 * stored),
+        (FLOAT, _) => fail!(Io, "WAV of {}-bit floats is not supported", 8 * stored),
+        _ => fail!(Io, "mu-law and A-law have 8 bits, not {}", 8 * stored),
     };
     let mut info = Info::new(sample_type, (channels > 1).then_some(channels).as_slice());
     info.sample_rate = (rate > 0).then_some(rate as f64);
     let mut layout = Layout::plain(Format::Wav, info, format.is_big_endian);
     layout.packing.stored = stored;
+    layout.packing.expansion = match tag {
+        A_LAW => Some(&A_LAW_VALUES),
+        MU_LAW => Some(&MU_LAW_VALUES),
+        _ => None,
+    };
     // ALSA's recorder writes these. Where the standard's way to say so is used, only the samples can tell.
-    if (tag, stored, valid_bits) == (PCM, 4, 24) {
-        let (low, high) = if format.is_big_endian { (3, 0) } else { (0, 3) };
-        let words = source.peek(4096)?.as_chunks::<4>().0;
-        let fills_low = bits == 24 || words.iter().any(|word| word[low] != 0);
-        if fills_low && words.iter().all(|word| matches!(word[high], 0 | 0xFF)) {
-            layout.packing.is_low_justified = true;
-            layout.warnings.push(Warning::LowJustified);
-        }
+    if (tag, stored, valid_bits) == (PCM, 4, 24)
+        && justify::is_low(source, len, format.is_big_endian, bits == 24)?
+    {
+        layout.packing.is_low_justified = true;
+        layout.warnings.push(Warning::LowJustified);
     }
     Ok(layout)
 }
@@ -159,8 +167,6 @@ fn layout_of(format: &Fields, source: &mut Source<'_>) -> Result<Layout> {
 fn encoding_name(tag: u16) -> String {
     match tag {
         2 | 0x11 => "ADPCM".to_owned(),
-        6 => "A-law".to_owned(),
-        7 => "mu-law".to_owned(),
         0x31 => "GSM".to_owned(),
         0x50 | 0x55 => "MPEG audio".to_owned(),
         _ => format!("encoding {tag:#06x}"),

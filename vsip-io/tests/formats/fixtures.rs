@@ -60,8 +60,6 @@ pub fn drain(mut reader: Reader<'_>) -> Result<Contents> {
     Ok(Contents { info: reader.info().clone(), bytes, warnings: reader.warnings().to_vec() })
 }
 
-/// What a file holds, which must be what the same bytes give in a pipe.
-#[track_caller]
 /// The defaults, but for what `change` sets.
 pub fn options(change: impl FnOnce(&mut Options)) -> Options {
     let mut options = Options::default();
@@ -69,6 +67,8 @@ pub fn options(change: impl FnOnce(&mut Options)) -> Options {
     options
 }
 
+/// What a file holds, which must be what the same bytes give in a pipe.
+#[track_caller]
 pub fn contents_with(file: &[u8], options: &Options) -> Result<Contents> {
     let folder = Folder::new();
     let from_file = Reader::open_with(folder.put("file", file), options).and_then(drain);

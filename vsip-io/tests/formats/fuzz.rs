@@ -11,6 +11,7 @@ use vsip::prelude::*;
 use vsip_io::sigmf::{Metadata, json};
 use vsip_io::{Format, Output, Reader, Writer};
 
+use crate::containers::{self, Blue, Mat, gzip, tar, zip};
 use crate::fixtures::{Folder, LITTLE, Riff, drain, npy, options, rf64};
 
 thread_local! {
@@ -51,14 +52,34 @@ fn seeds() -> Vec<Vec<u8>> {
             {"core:sample_start": 3, "core:header_bytes": 3},
         ],
     });
+    let (array, rate) = (npy("'<i2'", true, "(6, 4)", SAMPLES), npy("'|u1'", false, "()", &[9]));
+    let text = metadata.to_string();
+    let recording = [("a/a.sigmf-data", &SAMPLES[..]), ("a/a.sigmf-meta", text.as_bytes())];
+    let mat = Mat { is_big_endian: false };
+    let iq = mat.matrix("iq", 6, &[4, 3], &[(3, &SAMPLES[..24]), (2, &SAMPLES[..12])]);
+    let structure = mat.structure("s", &[("iq", iq.clone()), ("fs", mat.scalar("", 8.0))]);
+    let chunks_of_iq =
+        [("fmt ", &LITTLE.format(7, 2, 1, 8)[..]), ("auxi", &[1; 40]), ("data", SAMPLES)];
     vec![
+        LITTLE.of_chunks(&chunks_of_iq.map(|(name, body)| LITTLE.chunk(name, body))),
+        containers::wave64(&LITTLE.extensible(1, 2, 4, 24), SAMPLES),
+        containers::flac(24, 2, &[&[1, -2, 3, 4], &[5, 6]]),
+        containers::sdriq(24, SAMPLES),
+        Blue { keywords: &[("RF_FREQ", 1e6)], ..Blue::new(b"CI") }.file(SAMPLES),
+        zip(&[("x.npy", &array), ("fs.npy", &rate)], false),
+        zip(&[("x.npy", &array)], true),
+        zip(&recording, true),
+        tar(&recording),
+        gzip(&tar(&recording)),
+        mat.file(&[structure]),
+        mat.file(&[mat.compressed(&iq), mat.scalar("fc", 1e3)]),
         LITTLE.file(&LITTLE.format(1, 2, 2, 16), SAMPLES),
         LITTLE.file(&LITTLE.extensible(1, 1, 4, 24), SAMPLES),
         big.of_chunks(&chunks.map(|(name, body)| big.chunk(name, body))),
         rf64(&LITTLE.format(3, 1, 8, 64), SAMPLES, 48),
         npy("'>i2'", true, "(2, 3, 4)", SAMPLES),
         npy("'<c8'", false, "(6,)", SAMPLES),
-        metadata.to_string().into_bytes(),
+        text.clone().into_bytes(),
     ]
 }
 

@@ -111,7 +111,7 @@ fn what_cannot_be_read_is_named() {
     }
     assert_fails(contents(b"\x93NUMPY\x02\x00\xFF\xFF\xFF\xFF{"), "claims 4294967295 bytes");
     assert_fails(contents(b"\x93NUMPY\x09\x00\0\0"), "version 9.0");
-    assert_fails(contents(b"PK\x03\x04"), ".npz");
+    assert_fails(contents(b"PK\x03\x04"), "zip directory is damaged");
     assert_fails(contents(b""), "empty");
 }
 

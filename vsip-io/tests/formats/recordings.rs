@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use vsip::DType;
-use vsip::{Complex, IxDyn, Result, f16};
+use vsip::{Complex, Ix1, IxDyn, Result, f16};
 use vsip_io::sigmf::Value;
 use vsip_io::{Reader, Warning};
 
@@ -43,9 +43,14 @@ fn each_recording_has_the_expected_values() -> Result<()> {
     assert!(files.len() >= 48);
     for (name, expected) in files {
         let path = folder().join(name);
-        let refusals = [("ulaw", "mu-law"), ("structured", "structured")];
-        if let Some((_, feature)) = refusals.iter().find(|refusal| name.contains(refusal.0)) {
-            assert_fails(Reader::open(&path), &format!("{feature} "));
+        if name.contains("structured") {
+            assert_fails(Reader::open(&path), "structured arrays");
+            continue;
+        }
+        // SciPy does not read it. The values are libsndfile's.
+        if name.contains("ulaw") {
+            let samples = Reader::open(&path)?.read_stored::<i16, Ix1>()?;
+            assert_eq!(samples.to_vec()?, [0, 20860, 29052, 20860, 0, -20860, -29052, -20860, 0]);
             continue;
         }
         let mut reader = Reader::open(&path)?;

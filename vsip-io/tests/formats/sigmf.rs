@@ -92,6 +92,55 @@ fn edited_metadata_is_read() -> Result<()> {
 }
 
 #[test]
+fn what_python_writes_for_nan_is_null() -> Result<()> {
+    let text = r#"{"global": {"a": [NaN, -Infinity,Infinity], "b\\": "\"NaN"}}"#;
+    let global = Metadata::parse(text.as_bytes())?.global;
+    assert_eq!(Value::Object(global), json!({"a": [null, null, null], "b\\": "\"NaN"}));
+    Ok(())
+}
+
+#[test]
+fn each_change_of_frequency_is_a_retuning() -> Result<()> {
+    let metadata = |captures: &[(usize, Option<f64>)]| {
+        let captures = captures
+            .iter()
+            .map(|(start, hertz)| json!({"core:sample_start": start, "core:frequency": hertz}));
+        json!({"global": {"core:datatype": "cu8", "core:offset": 10}, "captures": Vec::from_iter(captures)})
+    };
+    let hops = [
+        (10, Some(1e8)),
+        (11, None),
+        (12, Some(1e8)),
+        (13, Some(4e8)),
+        (15, Some(1e8)),
+        (99, Some(2e8)),
+    ];
+    let found = read(metadata(&hops), &[0; 16])?;
+    let retunings =
+        Vec::from_iter(found.info.retunings().iter().map(|it| (it.frame, it.centre_frequency)));
+    assert_eq!((found.info.centre_frequency, retunings), (Some(1e8), vec![(3, 4e8), (5, 1e8)]));
+    assert_eq!(found.warnings, [Warning::Retuned { frame: 3 }]);
+    assert_eq!(read(metadata(&hops[..3]), &[0; 16])?.warnings, []);
+    assert_fails(read(metadata(&[hops[3], hops[0]]), &[]), "in the order of");
+    Ok(())
+}
+
+#[test]
+fn the_24_bits_of_sdrangel_are_moved_to_the_top_once() -> Result<()> {
+    let bytes = |values: [i32; 2]| values.map(i32::to_le_bytes).concat();
+    let found = read(
+        json!({"global": {"core:datatype": "ci32_le", "sdrangel:rx_bits": 24}}),
+        &bytes([1, -2]),
+    )?;
+    assert_eq!(found.bytes, bytes([256, -512]));
+    assert_eq!(
+        read(Metadata::describing(&found.info)?.to_json(), &found.bytes)?.bytes,
+        found.bytes
+    );
+    Ok(())
+}
+
+#[test]
 fn a_bad_field_is_named_with_its_file() {
     let cases: [(&str, Value); 7] = [
         ("core:datatype", json!("cf16_le")),

@@ -164,10 +164,28 @@ fn either_end_of_32_bits_may_hold_24() -> Result<()> {
 }
 
 #[test]
+fn silence_of_any_length_does_not_hide_which_end_that_is() -> Result<()> {
+    let (plain, extensible) = (LITTLE.format(1, 1, 4, 24), LITTLE.extensible(1, 1, 4, 24));
+    let values = [[0; 100_000].as_slice(), &[256, -256, 1_234_567, -8_388_608]].concat();
+    let shifted =
+        |by: u32| Vec::from_iter(values.iter().flat_map(|value: &i32| (value << by).to_le_bytes()));
+    for format in [plain, extensible] {
+        for by in [0, 8] {
+            let chunks = [("fmt ", &format[..]), ("data", &shifted(by)), ("LIST", b"INFO")];
+            let read =
+                contents(&LITTLE.of_chunks(&chunks.map(|(name, body)| LITTLE.chunk(name, body))))?;
+            assert!(read.bytes == shifted(8));
+            assert_eq!(read.warnings, Vec::from_iter((by == 0).then_some(Warning::LowJustified)));
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn what_cannot_be_read_is_named() {
     let cases = [
-        (LITTLE.format(7, 1, 1, 8), "mu-law"),
-        (LITTLE.extensible(6, 1, 1, 8), "A-law"),
+        (LITTLE.format(7, 1, 2, 16), "8 bits, not 16"),
+        (LITTLE.extensible(2, 1, 1, 8), "ADPCM"),
         (LITTLE.format(0x1234, 1, 1, 8), "encoding 0x1234"),
         (LITTLE.format(3, 1, 2, 16), "16-bit floats"),
         (LITTLE.format(1, 0, 2, 16), "0 channels"),

@@ -1,0 +1,69 @@
+//! Sony's Wave64: WAV whose chunks have GUIDs for names, and lengths of 64 bits that count their own headers.
+
+use vsip::Result;
+
+use super::auxi::Mark;
+use super::chunks::{self, Chunks};
+use super::parse::{self, HEADER};
+use crate::Format;
+use crate::fields::Fields;
+use crate::layout::Layout;
+use crate::source::Source;
+
+pub(crate) const MAGIC: &[u8] = b"riff\x2E\x91\xCF\x11\xA5\xD6\x28\xDB";
+const CHUNK_HEADER_BYTES: u64 = 24;
+/// A writer that cannot go back leaves a length near 2^63 or 2^64.
+const MAX_REAL_LEN: u64 = 1 << 62;
+
+struct Header {
+    format: Option<Fields>,
+    mark: Option<Mark>,
+    file_len: u64,
+    data_len: u64,
+}
+
+pub(crate) fn read(source: &mut Source<'_>) -> Result<Layout> {
+    let mut header = read_header(source)?;
+    // Where libsndfile cannot go back, it writes the header again before the samples, and after them.
+    if header.data_len == 0 && source.peek(MAGIC.len())? == MAGIC {
+        let len = source.position();
+        header = read_header(source)?;
+        source.drop_last(len)?;
+    }
+    let Header { format, mark, file_len, data_len } = header;
+    let len = Some(data_len).filter(|len| (1..MAX_REAL_LEN).contains(len));
+    let end = source.position() + len.unwrap_or(0).next_multiple_of(8);
+    let mut layout = Layout { format: Format::Wave64, ..parse::layout_of(format, source, len)? };
+    mark.into_iter().for_each(|mark| mark.apply(&mut layout));
+    if let Some(len) = len {
+        // ffmpeg counts the chunk's padding, which need not make a whole frame.
+        let frames = len as usize / layout.frame_bytes();
+        (layout.len, layout.info.frames) =
+            (Some((frames * layout.frame_bytes()) as u64), Some(frames));
+        // Samples may go on past the length, as in WAV, unless the header counts a chunk after them.
+        layout.chunks = (file_len <= end).then_some(Chunks { file_len: end, is_odd: false });
+        if source.can_seek() {
+            chunks::scan(source, &mut layout)?;
+        }
+    }
+    Ok(layout)
+}
+
+fn read_header(source: &mut Source<'_>) -> Result<Header> {
+    let file_len = Fields::read(source, 40, false, HEADER)?.number(16, 8);
+    let (mut format, mut mark) = (None, None);
+    loop {
+        let chunk = Fields::read(source, CHUNK_HEADER_BYTES as usize, false, HEADER)?;
+        let (name, len) =
+            (&chunk.bytes[..4], chunk.number(16, 8).saturating_sub(CHUNK_HEADER_BYTES));
+        if name == b"data" {
+            return Ok(Header { format, mark, file_len, data_len: len });
+        }
+        let end = source.position().saturating_add(len.next_multiple_of(8));
+        match name {
+            b"fmt " => format = Some(parse::short_chunk(source, name, len, false)?),
+            _ => mark = Mark::of(name, len, source)?.or(mark),
+        }
+        source.skip(end - source.position())?;
+    }
+}
