@@ -46,10 +46,6 @@ impl Columns {
         Self { merge, width, height, columns: Vec::new(), span: 1, frames: 0 }
     }
 
-    pub fn frames(&self) -> usize {
-        self.frames
-    }
-
     /// Takes `[frames, bins]`. The device merges the frames of each column.
     pub fn extend(&mut self, power: &Matrix<f64>) -> Result<()> {
         let (frames, bins) = power.dim();

@@ -1,16 +1,17 @@
 //! The recording that a subcommand reads.
 
-use std::io::{self, IsTerminal};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use vsip_io::raw::Datatype;
 use vsip_io::sigmf::Metadata;
-use vsip_io::{Format, Options, Reader};
+use vsip_io::{Options, Reader};
 
 use crate::units::parse_hertz;
-use crate::warn;
+use crate::{interrupt, live, warn};
 
 const STDIN: &str = "standard input";
 
@@ -26,6 +27,12 @@ pub struct InputOptions {
     /// Take pairs of real channels as I and Q
     #[arg(long)]
     iq: bool,
+    /// Take channels as real, though the file or its name pairs them as I and Q
+    #[arg(long, conflicts_with = "iq")]
+    real: bool,
+    /// Which variable of a .npz or .mat file, or which recording of a SigMF archive
+    #[arg(long, alias = "variable", value_name = "NAME")]
+    select: Option<String>,
     /// The sample rate, such as 48000 or 2.4M, in place of the file's
     #[arg(long, alias = "sample-rate", value_name = "HZ", value_parser = parse_hertz)]
     rate: Option<f64>,
@@ -65,29 +72,48 @@ impl InputOptions {
     }
 
     pub fn open(&self, path: &Path) -> Result<Input> {
+        self.open_through(path, Ok, |pipe| pipe)
+    }
+
+    /// [`open`](Self::open), where Ctrl-C ends a stream and not the command.
+    pub fn open_live(&self, path: &Path) -> Result<Input> {
+        self.open_through(path, live::stdin, live::stream)
+    }
+
+    fn open_through<S: Read + Send + 'static, P: Read + Send + 'static>(
+        &self,
+        path: &Path,
+        wrap_stdin: fn(io::Stdin) -> io::Result<S>,
+        wrap_pipe: fn(File) -> P,
+    ) -> Result<Input> {
         let mut options = Options::default();
         options.sigmf = self.meta.as_ref().map(Metadata::read).transpose()?;
-        (options.raw, options.iq) = (self.raw, self.iq);
+        (options.raw, options.iq, options.real) = (self.raw, self.iq, self.real);
+        options.select = self.select.clone();
         (options.sample_rate, options.centre_frequency) = (self.rate, self.centre);
         let reader = if is_pipe(path) {
-            let reader = Reader::new_with(stdin("a recording")?, &options).map_err(with_hint);
+            let reader =
+                Reader::new_with(wrap_stdin(stdin("a recording")?)?, &options).map_err(with_hint);
             reader.context(STDIN)?.with_name(STDIN)
         } else {
-            Reader::open_with(path, &options).map_err(with_hint)?
+            Reader::open_through(path, &options, wrap_pipe).map_err(with_hint)?
         };
         let mut paths = vec![path.to_owned()];
-        paths.extend(reader.path().map(Path::to_owned));
-        if reader.format() == Format::Sigmf {
-            paths.push(self.meta.clone().unwrap_or_else(|| path.with_extension("sigmf-meta")));
-        }
+        paths.extend(reader.paths().map(Path::to_owned).chain(self.meta.clone()));
         Ok(Input { reader, name: name_of(path), paths })
     }
 }
 
 /// Names the option that the library's advice stands for.
 fn with_hint(error: vsip::Error) -> anyhow::Error {
-    match error.to_string().strip_suffix("such as cu8") {
-        Some(advice) => anyhow::anyhow!("{advice}as in --raw cu8"),
+    const HINTS: [(&str, &str); 4] = [
+        ("give their format", "--raw"),
+        ("select one", "--select"),
+        ("give the rate", "--rate"),
+        ("give the centre", "--centre"),
+    ];
+    match HINTS.iter().find(|(advice, _)| error.to_string().ends_with(advice)) {
+        Some((_, option)) => anyhow::anyhow!("{error} with {option}"),
         None => error.into(),
     }
 }
@@ -113,6 +139,13 @@ impl Input {
     }
 
     pub fn report_warnings(&self) {
+        if interrupt::has_ended_input() {
+            warn(format_args!(
+                "{}: interrupted after {} samples",
+                self.name,
+                self.reader.position()
+            ));
+        }
         for warning in self.reader.warnings() {
             warn(format_args!("{}: {warning}", self.name));
         }

@@ -5,6 +5,7 @@ mod columns;
 mod commands;
 mod input;
 mod interrupt;
+mod live;
 #[cfg(unix)]
 mod memory;
 mod output;

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use vsip_io::Format;
+use vsip::DType;
+use vsip_io::{Format, Info};
 
 use crate::input::{InputOptions, is_pipe};
-use crate::output;
+use crate::{interrupt, output};
 
 /// Room for the widest frame of any format but .npy, whose rows can come in pieces.
 const BLOCK_BYTES: usize = 1 << 20;
@@ -30,6 +31,17 @@ fn parse_format(name: &str) -> Result<Format, &'static str> {
         .ok_or("expected npy, wav, sigmf or a raw format such as cu8")
 }
 
+/// Describes floats that are paired as I and Q as complex numbers, which have the same bytes.
+fn join_pairs(info: &mut Info) {
+    let complex = match info.sample_type {
+        DType::F32 if info.is_paired => DType::C32,
+        DType::F64 if info.is_paired => DType::C64,
+        _ => return,
+    };
+    info.frame_shape = Vec::from_iter(Some(info.channels()).filter(|&channels| channels != 1));
+    (info.sample_type, info.is_paired) = (complex, false);
+}
+
 pub fn run(arguments: &Arguments) -> Result<()> {
     let path = &arguments.output;
     let format = arguments.to.or(Format::of_path(path)).or(is_pipe(path).then_some(Format::Npy));
@@ -39,13 +51,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             path.display()
         )
     })?;
-    let mut input = arguments.options.open(&arguments.input)?;
+    let mut input = arguments.options.open_live(&arguments.input)?;
     let mut info = input.reader.info().clone();
     info.frames = info.frames.filter(|_| input.reader.is_measured());
     ensure!(
         format != Format::Wav || info.sample_rate.is_some(),
         "WAV needs a sample rate: give --rate"
     );
+    if format == Format::Npy {
+        join_pairs(&mut info);
+    }
     let mut writer = output::writer(path, &input.paths, format, &info)?;
     let (mut block, progress) = (vec![0; BLOCK_BYTES], input.progress());
     while let len @ 1.. = input.reader.read_bytes(&mut block)? {
@@ -53,6 +68,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         progress.set_position(input.reader.position() as u64);
     }
     drop(progress);
+    ensure!(
+        !interrupt::has_ended_input() || input.reader.position() > 0,
+        "{}: interrupted before any sample came",
+        input.name
+    );
     input.report_warnings();
     Ok(writer.finish()?)
 }

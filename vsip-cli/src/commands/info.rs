@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use vsip::Device;
 use vsip_io::sigmf::{Metadata, Value};
+use vsip_io::{Info, Reader};
 
 use crate::clip::{self, Clip};
 use crate::input::{Input, InputOptions};
 use crate::output::Stdout;
 use crate::units::{HERTZ, SECONDS, printable, quantity};
 
-const MOST_ANNOTATIONS: usize = 10;
+const MAX_LISTED: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -72,6 +73,7 @@ fn recording(input: &Input) -> Rows {
     let rows = [
         ("file", Some(input.name.clone())),
         ("format", Some(input.reader.format().to_string())),
+        ("selected", input.reader.selected().map(str::to_owned)),
         ("type", Some(format!("{:#}", info.sample_type))),
         ("shape", info.shape().map(|shape| format!("{shape:?}"))),
         ("channels", Some(format!("{}, {kind}", info.channels()))),
@@ -80,7 +82,34 @@ fn recording(input: &Input) -> Rows {
         ("duration", info.duration().map(|seconds| quantity(seconds, SECONDS, 3))),
         ("centre", info.centre_frequency.map(|centre| quantity(centre, HERTZ, 9))),
     ];
-    known(rows).chain(info.metadata.iter().flat_map(notes)).collect()
+    let notes = info.metadata.iter().flat_map(notes);
+    known(rows).chain(retunings(info)).chain(sources(&input.reader)).chain(notes).collect()
+}
+
+/// Rows of which only the first has the name.
+fn list(name: &str, values: impl IntoIterator<Item = String>) -> Rows {
+    [name.to_owned()].into_iter().chain(std::iter::repeat(String::new())).zip(values).collect()
+}
+
+fn retunings(info: &Info) -> Rows {
+    let retunings = info.retunings();
+    let first = retunings.iter().take(MAX_LISTED).map(|retuning| {
+        format!("to {} at sample {}", quantity(retuning.centre_frequency, HERTZ, 9), retuning.frame)
+    });
+    let more = retunings.get(MAX_LISTED..).filter(|more| !more.is_empty());
+    list("retuned", first.chain(more.map(|more| format!("and {} more time(s)", more.len()))))
+}
+
+/// Where each fact came from.
+fn sources(reader: &Reader<'_>) -> Rows {
+    let (info, origins) = (reader.info(), reader.origins());
+    let facts = [
+        Some(("format", &origins.format)),
+        Some((if info.is_complex() { "complex" } else { "real" }, &origins.iq)),
+        info.sample_rate.map(|_| ("sample rate", &origins.sample_rate)),
+        info.centre_frequency.map(|_| ("centre", &origins.centre_frequency)),
+    ];
+    list("sources", facts.into_iter().flatten().map(|(fact, origin)| format!("{fact}: {origin}")))
 }
 
 fn known<const N: usize>(
@@ -99,7 +128,7 @@ fn notes(metadata: &Metadata) -> Rows {
     }
     rows.push(("captures".to_owned(), metadata.captures.len().to_string()));
     rows.push(("annotations".to_owned(), metadata.annotations.len().to_string()));
-    for annotation in metadata.annotations.iter().take(MOST_ANNOTATIONS) {
+    for annotation in metadata.annotations.iter().take(MAX_LISTED) {
         let start = annotation.get("core:sample_start").unwrap_or(&Value::Null);
         let text =
             ["core:label", "core:comment"].iter().find_map(|&key| annotation.get(key)?.as_str());

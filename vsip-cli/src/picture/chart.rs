@@ -16,6 +16,15 @@ const GRID: Colour = [224, 224, 224];
 const CURVE: Colour = [31, 100, 170];
 const NOT_A_NUMBER: Colour = [160, 160, 160];
 
+/// Columns of levels, each from the bottom up, and where they go, in shares of the plot.
+pub struct Tile<'a> {
+    pub columns: &'a [Vec<f64>],
+    pub across: [f64; 2],
+    /// The part of the plot's width over which the columns are spread. The first and the last fill the rest of `across`.
+    pub spread: [f64; 2],
+    pub up: [f64; 2],
+}
+
 pub struct Chart {
     canvas: Canvas,
     /// The size of ordinary text, which all other lengths follow.
@@ -89,6 +98,7 @@ impl Chart {
     pub fn draw_axes(&mut self, across: &Scale, up: &Scale) {
         let (line, bottom) = (self.line_width(), self.ys.end);
         self.draw_frame(self.xs.clone());
+        self.draw_breaks(across, up);
         for (x, text) in self.ticks_across(across) {
             let len = self.ems(if text.is_some() { 0.4 } else { 0.22 });
             self.canvas.fill(x..x + line, bottom..bottom + len, INK);
@@ -101,6 +111,23 @@ impl Chart {
         let place = [self.xs.start.midpoint(self.xs.end), bottom + self.ems(2.6)];
         self.canvas.text(&across.label, place, self.lettering(0.5));
         self.draw_upright_axis(up, self.xs.start, -1);
+    }
+
+    /// Cuts the plot into panels, where an axis is broken.
+    fn draw_breaks(&mut self, across: &Scale, up: &Scale) {
+        let ([width, height], line) = (self.plot_size(), self.line_width());
+        let (xs, ys) =
+            (self.xs.start - line..self.xs.end + line, self.ys.start - line..self.ys.end + line);
+        for (inset, colour) in [(0, INK), (line, [255; 3])] {
+            for gap in across.breaks().map(|gap| pixels(gap, width)) {
+                let (left, right) = (self.xs.start + gap.start, self.xs.start + gap.end);
+                self.canvas.fill(left + inset..right - inset, ys.clone(), colour);
+            }
+            for gap in up.breaks().map(|gap| pixels(gap, height)) {
+                let (top, bottom) = (self.ys.end - gap.end, self.ys.end - gap.start);
+                self.canvas.fill(xs.clone(), top + inset..bottom - inset, colour);
+            }
+        }
     }
 
     /// An axis along `edge`, whose marks go to the left for a `side` of -1, and to the right for 1.
@@ -147,16 +174,31 @@ impl Chart {
     /// Spreads columns of levels, each from the bottom up, over this `part` of the plot's width. The first
     /// and the last reach to its edges. It draws the colour bar too.
     pub fn draw_image(&mut self, columns: &[Vec<f64>], part: [f64; 2], colours: &Scale) {
+        self.draw_tiles(
+            [Tile { columns, across: [0.0, 1.0], spread: part, up: [0.0, 1.0] }],
+            colours,
+        );
+    }
+
+    /// [`draw_image`](Self::draw_image), for images that each fill a part of the plot.
+    pub fn draw_tiles<'a>(&mut self, tiles: impl IntoIterator<Item = Tile<'a>>, colours: &Scale) {
         let [width, height] = self.plot_size();
-        let across = Scale::new("", part);
-        for (index, x) in self.xs.clone().enumerate() {
-            let along = across.place((index as f64 + 0.5) / width as f64);
-            for (index, y) in self.ys.clone().rev().enumerate() {
-                let up = (index as f64 + 0.5) / height as f64;
-                let place = interpolate(columns, along, |column| {
-                    interpolate(column, up, |&level| colours.place(level).clamp(0.0, 1.0))
-                });
-                self.canvas.blend(x, y, colour_at(place), 1.0);
+        for tile in tiles {
+            let (across, rows) = (Scale::new("", tile.spread), pixels(tile.up, height));
+            for x in pixels(tile.across, width) {
+                let along = across.place((f64::from(x) + 0.5) / width as f64);
+                for (index, y) in rows.clone().enumerate() {
+                    let up = (index as f64 + 0.5) / rows.len() as f64;
+                    let place = interpolate(tile.columns, along, |column| {
+                        interpolate(column, up, |&level| colours.place(level).clamp(0.0, 1.0))
+                    });
+                    self.canvas.blend(
+                        self.xs.start + x,
+                        self.ys.end - 1 - y,
+                        colour_at(place),
+                        1.0,
+                    );
+                }
             }
         }
         let bar = self.xs.end + self.ems(1.1)..self.xs.end + self.ems(2.3);
@@ -171,21 +213,29 @@ impl Chart {
         self.draw_upright_axis(colours, bar.end, 1);
     }
 
-    /// Joins levels that are evenly spread across the plot. Where they outnumber the pixels, the line
-    /// covers the least and the greatest of each, so that no peak is lost.
-    pub fn draw_curve(&mut self, levels: &[f64], scale: &Scale) {
-        let [width, height] = self.plot_size();
-        let (count, mut points) = (levels.len().min(width), Vec::new());
-        for index in 0..count {
-            let group = levels[share(index, count, levels.len())].iter().copied();
-            let x = (index as f32 + 0.5) * width as f32 / count as f32;
-            for level in [group.clone().fold(f64::MAX, f64::min), group.fold(f64::MIN, f64::max)] {
-                points
-                    .push([x, (1.0 - scale.place(level).clamp(-0.1, 1.1)) as f32 * height as f32]);
+    /// Joins levels that are evenly spread across a part of the plot, for each such curve. Where they outnumber the
+    /// pixels, the line covers the least and the greatest of each, so that no peak is lost.
+    pub fn draw_curves(&mut self, curves: &[(Vec<f64>, [f64; 2])], scale: &Scale) {
+        let ([width, height], mut lines) = (self.plot_size(), Vec::new());
+        for (levels, part) in curves {
+            let (xs, mut points) = (pixels(*part, width), Vec::new());
+            let count = levels.len().min(xs.len());
+            for index in 0..count {
+                let group = levels[share(index, count, levels.len())].iter().copied();
+                let x = xs.start as f32 + (index as f32 + 0.5) * xs.len() as f32 / count as f32;
+                for level in
+                    [group.clone().fold(f64::MAX, f64::min), group.fold(f64::MIN, f64::max)]
+                {
+                    points.push([
+                        x,
+                        (1.0 - scale.place(level).clamp(-0.1, 1.1)) as f32 * height as f32,
+                    ]);
+                }
             }
+            lines.push(points);
         }
         let (radius, mut coverage) = (0.045 * self.em + 0.5, vec![0.0_f32; width * height]);
-        for pair in points.windows(2) {
+        for pair in lines.iter().flat_map(|points| points.windows(2)) {
             let near = |axis: usize, len: usize| {
                 let (a, b) = (pair[0][axis], pair[1][axis]);
                 (a.min(b) - radius) as usize..((a.max(b) + radius + 1.0) as usize).min(len)
@@ -217,6 +267,13 @@ impl Chart {
         self.canvas.encode(&mut output)?;
         Ok(output.finish()?)
     }
+}
+
+/// Those of `len` pixels that a part of them covers, which are at least one.
+pub fn pixels(part: [f64; 2], len: usize) -> Range<i32> {
+    let [start, end] = part.map(|share| (share * len as f64).round() as i32);
+    let start = start.clamp(0, len as i32 - 1);
+    start..end.clamp(start + 1, len as i32)
 }
 
 /// The value at `place` among `cells`, which fill the range from 0 to 1: linear between their middles.

@@ -4,7 +4,7 @@ mod canvas;
 mod chart;
 mod scale;
 
-pub use chart::Chart;
+pub use chart::{Chart, Tile, pixels};
 pub use scale::Scale;
 
 /// What is shown when nothing has a level.
@@ -53,8 +53,8 @@ impl PictureOptions {
     }
 
     /// All of a curve, with some room, unless it falls to the rounding noise.
-    pub fn curve_range(&self, levels: &[f64]) -> [f64; 2] {
-        self.range.unwrap_or_else(|| fit(levels.iter().copied(), 0.0, 1.0, 160.0))
+    pub fn curve_range(&self, levels: impl Iterator<Item = f64>) -> [f64; 2] {
+        self.range.unwrap_or_else(|| fit(levels, 0.0, 1.0, 160.0))
     }
 }
 

@@ -1,8 +1,16 @@
 //! An axis: its range, its label and its ticks.
 
+/// The most pieces of a broken axis, and the share of it that each break takes.
+const MAX_PIECES: usize = 6;
+const BREAK: f64 = 0.05;
+
 pub struct Scale {
     pub label: String,
-    range: [f64; 2],
+    /// The ranges that it shows, in order, each with an equal share of it.
+    pieces: Vec<[f64; 2]>,
+    /// Ticks count from this value, in units of this size.
+    origin: f64,
+    unit: f64,
 }
 
 pub struct Tick {
@@ -14,11 +22,17 @@ pub struct Tick {
 
 impl Scale {
     pub fn new(label: &str, range: [f64; 2]) -> Self {
-        Self { label: label.to_owned(), range }
+        Self { label: label.to_owned(), pieces: vec![range], origin: 0.0, unit: 1.0 }
     }
 
     /// In the largest of `units` that the values fill, and in which ticks need only a few decimals.
-    pub fn with_units(name: &str, [low, high]: [f64; 2], units: &[(f64, &str)]) -> Self {
+    pub fn with_units(name: &str, range: [f64; 2], units: &[(f64, &str)]) -> Self {
+        Self::of_pieces(name, vec![range], units)
+    }
+
+    fn of_pieces(name: &str, pieces: Vec<[f64; 2]>, units: &[(f64, &str)]) -> Self {
+        let (low, high) = (pieces[0][0], pieces[pieces.len() - 1][1]);
+        let narrowest = pieces.iter().map(|[low, high]| high - low).fold(f64::INFINITY, f64::min);
         let unit_for = |reach: f64, span: f64| {
             let suits = |&&(size, _): &&(f64, &str)| reach >= size && span >= size / 40.0;
             *units.iter().find(suits).unwrap_or(&units[units.len() - 1])
@@ -34,19 +48,56 @@ impl Scale {
         } else {
             (0.0, String::new())
         };
-        let [low, high] = [low - origin, high - origin];
-        let (size, unit) = unit_for(low.abs().max(high.abs()), span);
-        Self::new(&format!("{name} ({unit}{from})"), [low / size, high / size])
+        let (size, unit) = unit_for((low - origin).abs().max((high - origin).abs()), narrowest);
+        Self { label: format!("{name} ({unit}{from})"), pieces, origin, unit: size }
+    }
+
+    /// [`with_units`](Self::with_units) for one or more `ranges`, with a break where the space between two is wider
+    /// than either. An axis that would need too many breaks has none.
+    pub fn broken(name: &str, mut ranges: Vec<[f64; 2]>, units: &[(f64, &str)]) -> Self {
+        ranges.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        ranges.dedup_by(|next, piece| {
+            let is_near = next[0] - piece[1] <= (next[1] - next[0]).max(piece[1] - piece[0]);
+            if is_near {
+                piece[1] = piece[1].max(next[1]);
+            }
+            is_near
+        });
+        if ranges.len() > MAX_PIECES {
+            ranges = vec![[ranges[0][0], ranges[ranges.len() - 1][1]]];
+        }
+        Self::of_pieces(name, ranges, units)
+    }
+
+    /// The share of the axis that each piece takes.
+    fn share(&self) -> f64 {
+        (1.0 - BREAK * (self.pieces.len() - 1) as f64) / self.pieces.len() as f64
+    }
+
+    /// Where each break starts and ends.
+    pub fn breaks(&self) -> impl Iterator<Item = [f64; 2]> {
+        let ends = (1..self.pieces.len()).map(|index| index as f64 * (self.share() + BREAK));
+        ends.map(|end| [end - BREAK, end])
     }
 
     /// Where `value` lies, from 0 to 1 if it is in range.
     pub fn place(&self, value: f64) -> f64 {
-        (value - self.range[0]) / (self.range[1] - self.range[0])
+        let index = self.pieces[1..].partition_point(|piece| piece[0] <= value);
+        self.place_in(index, value)
+    }
+
+    fn place_in(&self, index: usize, value: f64) -> f64 {
+        let ([low, high], share) = (self.pieces[index], self.share());
+        index as f64 * (share + BREAK) + share * (value - low) / (high - low)
     }
 
     /// At most about `most` labelled ticks, at 1, 2 or 5 times a power of ten, with minor ones between.
     pub fn ticks(&self, most: f64) -> Vec<Tick> {
-        let [low, high] = self.range;
+        (0..self.pieces.len()).flat_map(|index| self.ticks_in(index, most * self.share())).collect()
+    }
+
+    fn ticks_in(&self, piece: usize, most: f64) -> Vec<Tick> {
+        let [low, high] = self.pieces[piece].map(|value| (value - self.origin) / self.unit);
         let least = (high - low) / most.max(2.0);
         // Past this, neighbouring ticks would be the same number.
         if !least.is_normal() || low.abs().max(high.abs()) / least > 1e14 {
@@ -61,7 +112,7 @@ impl Scale {
             let value = index as f64 * minor;
             let text =
                 (index % parts == 0).then(|| format!("{value:.decimals$}").replace('-', "−"));
-            Tick { place: self.place(value), text }
+            Tick { place: self.place_in(piece, self.origin + value * self.unit), text }
         };
         ((low / minor - 1e-6).ceil() as i64..=(high / minor + 1e-6).floor() as i64)
             .map(tick)
@@ -97,6 +148,18 @@ mod tests {
         for (range, label, texts) in cases {
             assert_eq!(labelled(range), (label.to_owned(), texts.to_owned()));
         }
+    }
+
+    #[test]
+    fn an_axis_is_broken_between_ranges_that_are_far_apart() {
+        let scale = Scale::broken("F", vec![[433e6, 434e6], [99e6, 100e6], [100e6, 101e6]], HERTZ);
+        let places =
+            [99e6, 100e6, 101e6, 433e6, 434e6].map(|value| (scale.place(value) * 1e4).round());
+        assert_eq!(places, [0.0, 2375.0, 4750.0, 5250.0, 10_000.0]);
+        let texts = Vec::from_iter(scale.ticks(5.0).into_iter().filter_map(|tick| tick.text));
+        assert_eq!(texts, ["99", "100", "101", "433.0", "433.5", "434.0"]);
+        let hops = (1..8).map(|hop| [f64::from(hop), f64::from(hop) + 0.1]);
+        assert_eq!(Scale::broken("F", hops.collect(), HERTZ).breaks().count(), 0);
     }
 
     #[test]

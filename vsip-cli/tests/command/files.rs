@@ -6,6 +6,7 @@ use vsip::prelude::*;
 use vsip::{Ix2, Result};
 use vsip_io::wav;
 
+use crate::containers::{Blue, Mat};
 use crate::shell::{Shell, row};
 
 #[test]
@@ -115,21 +116,42 @@ fn a_closed_pipe_ends_the_command_quietly() {
     }
 }
 
-#[cfg(unix)]
 #[test]
-fn a_signal_leaves_no_draft_behind() {
+fn info_says_where_each_fact_came_from() {
     let shell = Shell::new();
-    let mut child = shell.start("convert - a.sigmf-meta --raw cu8");
-    // This is more than a pipe holds, so the command has begun to read.
-    let mut stdin = child.stdin.take().unwrap();
-    stdin.write_all(&vec![0; 4 << 20]).unwrap();
-    assert_eq!(shell.count_files(), 2);
-    std::process::Command::new("sh")
-        .arg("-c")
-        .arg(format!("kill {}", child.id()))
-        .status()
-        .unwrap();
-    assert_eq!((child.wait().unwrap().code(), shell.count_files()), (None, 0));
+    shell.put("g001_433.92M_250k.cu8", [0; 2]);
+    let listing = shell.run("info g001_433.92M_250k.cu8 --rate 1M").succeeds();
+    assert_eq!(["sample rate", "centre"].map(|name| row(&listing, name)), ["1 MHz", "433.92 MHz"]);
+    let listing = String::from_utf8(listing).unwrap();
+    for source in
+        ["format: the name's extension", "rate: the options", "centre: the file's name (rtl_433)"]
+    {
+        assert!(listing.contains(source), "{listing}");
+    }
+}
+
+#[test]
+fn iq_comes_back_from_wav_as_it_went_in() {
+    let shell = Shell::new();
+    shell.save("a.npy", &[Complex::new(1.0_f32, -2.0), Complex::I]);
+    shell.run("convert a.npy a.wav --rate 2M --centre 1090M").succeeds();
+    assert_eq!(row(&shell.run("info a.wav").succeeds(), "centre"), "1.09 GHz");
+    assert_eq!(shell.run("convert a.wav -").succeeds(), shell.get("a.npy"));
+    assert_eq!(row(&shell.run("info a.wav --real").succeeds(), "channels"), "2, real");
+}
+
+#[test]
+fn a_variable_is_selected_and_files_beside_the_input_are_not_replaced() {
+    let (shell, mat) = (Shell::new(), Mat { is_big_endian: false });
+    shell.put(
+        "a.mat",
+        mat.file(&["x", "y"].map(|name| mat.matrix(name, 9, &[1, 2], &[(2, &[1, 2])]))),
+    );
+    shell.run("info a.mat").fails("(\"x\", \"y\"): select one with --select");
+    assert_eq!(row(&shell.run("info a.mat --select y").succeeds(), "selected"), "y");
+    shell.put("a.tmp", Blue { is_detached: true, ..Blue::new(b"SB") }.file(&[1]));
+    shell.put("a.det", [1]);
+    shell.run("convert a.tmp a.det --to npy").fails("also the input");
 }
 
 #[test]
@@ -140,7 +162,7 @@ fn mistakes_are_named() {
     shell.put("empty.cu8", []);
     let cases = [
         ("info missing.wav", "missing.wav: "),
-        ("info a.bin", "as in --raw cu8"),
+        ("info a.bin", "give their format with --raw"),
         ("info a.bin --raw cu9", "not a sample format"),
         ("info a.cu8 --rate 0", "above 0"),
         ("info --device abacus", "abacus"),

@@ -1,11 +1,14 @@
 //! Each reader's limits, under a cap on memory. Only Linux enforces `ulimit -v`.
 
 use std::fs::File;
-use std::io::{Read, repeat};
+use std::io::{Read, Write, repeat};
 
+use flate2::Compression;
+use flate2::write::DeflateEncoder;
 use vsip::ndarray::Array3;
 use vsip_denoise::Image;
 
+use crate::containers::{Blue, Mat, flac, gzip, tar_header, zip_of_packed};
 use crate::denoise::seeded;
 use crate::shell::{Shell, row};
 
@@ -133,6 +136,89 @@ fn sigmf_metadata() {
         trial.refuses("convert - OUT --meta a.json", ("a.json", text.as_bytes(), zeros), cause);
     }
     trial.refuses_pipe("convert - OUT --meta /dev/zero", &[][..], "limited to 64 MiB");
+}
+
+/// Deflates `start` and so many MiB of zeros, by repeating the blocks of one.
+fn deflated(start: &[u8], mib: usize) -> Vec<u8> {
+    let blocks = |bytes: &[u8]| {
+        let mut encoder = DeflateEncoder::new(Vec::new(), Compression::fast());
+        encoder.write_all(bytes).and_then(|()| encoder.flush()).unwrap();
+        encoder.get_ref().clone()
+    };
+    // The last block is empty.
+    [blocks(start), blocks(&vec![0; MIB]).repeat(mib), vec![3, 0]].concat()
+}
+
+#[test]
+fn archives_and_their_bombs() {
+    let (trial, line) = (Trial::new("out.npy"), "convert a OUT");
+    let zip = |name, start: &[u8], mib: usize, claimed_mib: usize| {
+        zip_of_packed(
+            &[(name, deflated(start, mib), (start.len() + claimed_mib * MIB) as u32, 0)],
+            true,
+        )
+    };
+    let tar_gz = |start: &[u8]| [&gzip(&[])[..10], &deflated(start, 1024)].concat();
+    // The dictionary of 4 GiB that its block asks for, and the checksums of its two headers.
+    let xz = b"\xFD7zXZ\0\0\x01\x69\x22\xDE\x36\x02\0\x21\x01\x28\0\0\0\xE6\xA0\x11\xB3";
+    for (file, cause) in [
+        (zip("a.npy", &npy("False", "268435456,"), 0, 1024), "cannot hold the"),
+        (zip("a.npy", &npy("True", "32768, 24576"), 3072, 3072), "limited to 2 GiB"),
+        (zip("a.npy", &npy("True", "16384, 16384"), 1024, 1024), "out of memory for an array"),
+        (zip("a.npy", &npy("False", "262144,"), 1024, 1), "checksum"),
+        (zip("a.sigmf-meta", b"", 1024, 1024), "limited to 64 MiB"),
+        (tar_gz(&tar_header("long name", b'x', 1024 * MIB)), "limited to 256 KiB"),
+        (tar_header("a", b'0', 0).repeat(65_537), "more than 65536 files"),
+        (xz.to_vec(), "cannot be decompressed"),
+    ] {
+        trial.refuses(line, ("a", &file, 0), cause);
+    }
+    // What is larger than the cap takes none of it.
+    trial.shell.put("a", zip("a.npy", &npy("False", "268435456,"), 1024, 1024));
+    assert_eq!(row(&trial.shell.run("info a").succeeds(), "samples"), "268435456");
+}
+
+#[test]
+fn mat_files() {
+    let (trial, mat) = (Trial::new("out.npy"), Mat { is_big_endian: false });
+    // Doubles that are stored as bytes.
+    let bomb = |shape: [u32; 2], mib: usize| {
+        let (start, len) = (mat.start("x", 6, &shape), shape[0] * shape[1]);
+        let start = [mat.words(&[14, start.len() as u32 + 8 + len]), start, mat.words(&[2, len])];
+        let packed = [&[0x78, 1], &deflated(&start.concat(), mib)[..]].concat();
+        mat.file(&[mat.words(&[15, packed.len() as u32]), packed])
+    };
+    for (file, cause) in [
+        (bomb([1, 1 << 30], 0), "cannot hold the"),
+        (bomb([1 << 15, 1 << 14], 512), "limited to 2 GiB"),
+        (bomb([1 << 13, 1 << 13], 64), "out of memory for an array"),
+        (mat.file(&[mat.element(14, &[]).repeat(65_537)]), "more than 65536 files or variables"),
+        (mat.file(&[mat.matrix("x", 6, &[1; 65], &[])]), "dimensions must take 4 to 256 bytes"),
+    ] {
+        trial.refuses("convert a OUT", ("a", &file, 0), cause);
+    }
+    trial.shell.put("a", bomb([1, 1 << 30], 1024));
+    assert_eq!(row(&trial.shell.run("info a").succeeds(), "samples"), (1 << 30).to_string());
+}
+
+#[test]
+fn flac_blue_and_text_beside_a_recording() {
+    let (trial, mut blue, mut claim) =
+        (Trial::new("out.npy"), Blue::new(b"CF").file(&[]), flac(16, 1, &[&[1, 2]]));
+    blue[28..32].copy_from_slice(&(1_u32 << 30).to_le_bytes());
+    trial.refuses("convert a OUT", ("a", &blue, 1024 * MIB), "the limit is 16 MiB");
+    trial.shell.put("a.C16", []);
+    trial.refuses("convert a.C16 OUT", ("a.TXT", b"", 1024 * MIB), "limited to 64 KiB");
+    claim[22..26].fill(0xFF);
+    trial.shell.pipe("psd - a.npy --fft 2", &claim).warns("2 of the 4294967295 frames");
+    // Silence in a pipe is held until a sample shows which end of 32 bits is filled.
+    let mut silent = wav(2, 0);
+    silent[22..36].copy_from_slice(&[1, 8000, 0, 0, 0, 4, 24].map(u16::to_le_bytes).concat());
+    let silence = silent.chain(repeat(0).take(CAP_MIB as u64 * MIB as u64));
+    assert_eq!(
+        row(&trial.shell.feed("info -", silence).warns("low 24"), "samples"),
+        (CAP_MIB * MIB / 4).to_string()
+    );
 }
 
 #[test]

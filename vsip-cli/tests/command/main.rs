@@ -4,6 +4,9 @@
 
 mod clips;
 mod compensate;
+#[allow(dead_code, reason = "the tests of vsip-io use the rest")]
+#[path = "linked/containers.rs"]
+mod containers;
 mod deblock;
 mod denoise;
 mod files;
@@ -12,6 +15,8 @@ mod limits;
 mod pictures;
 mod recordings;
 mod shell;
+#[cfg(unix)]
+mod signals;
 mod spectra;
 mod tone;
 mod video;

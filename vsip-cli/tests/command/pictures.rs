@@ -87,6 +87,29 @@ fn a_density_peaks_at_its_tone_however_many_bins_there_are() {
 }
 
 #[test]
+fn each_capture_is_drawn_at_its_own_frequency() {
+    let shell = Shell::new();
+    let samples = Vec::from_iter(
+        (0..40_000).map(|n| Complex::cis(-0.25 * std::f64::consts::TAU * f64::from(n))),
+    );
+    // The axis is from 99.5 to 101.5 MHz, and the tone is at 99.75 and then at 100.75.
+    shell.save_retuned(&samples, &[(0, 100e6), (10_000, 101e6)]);
+    let png =
+        shell.run("spectrogram a.sigmf-meta - --size 600x400 --range -90:-50").warns("retuned");
+    let bright = Picture::decode(&png).places(|colour| colour == [253, 231, 37]);
+    assert!(bright.iter().any(|place| place.0 < 0.1) && bright.iter().any(|place| place.0 > 0.9));
+    for (x, y) in bright.into_iter().filter(|(x, _)| (x - 0.25).abs() > 0.005) {
+        assert!((y - if x < 0.25 { 0.125 } else { 0.625 }).abs() < 0.01, "{x} {y}");
+    }
+    let png = shell.run("psd a.sigmf-meta - --size 600x400 --range -60:-20").warns("retuned");
+    let curve = Picture::decode(&png).places(|[red, _, blue]| blue > red.saturating_add(40));
+    let (low, high): (Vec<_>, Vec<_>) = curve.into_iter().partition(|place| place.0 < 0.5);
+    for (peak, x) in [(low, 0.125), (high, 0.625)] {
+        assert!(!peak.is_empty() && peak.iter().all(|place| (place.0 - x).abs() < 0.01));
+    }
+}
+
+#[test]
 fn silence_and_nan_are_drawn_and_reported() {
     let (shell, mut samples) = (Shell::new(), vec![0.0_f32; 12_800]);
     shell.save("a.npy", &samples);

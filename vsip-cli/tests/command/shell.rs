@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
-use vsip::{Array, Dimension, Element};
+use vsip::{Array, Complex, Dimension, Element};
+use vsip_io::sigmf::json;
 
 pub struct Shell {
     folder: TempDir,
@@ -46,6 +47,20 @@ impl Shell {
 
     pub fn save<T: Element>(&self, name: &str, samples: &[T]) {
         vsip_io::npy::write(self.path(name), &vsip::Vector::from(samples)).unwrap();
+    }
+
+    /// Writes a.sigmf-meta at 1 MHz, with the first sample and the frequency of each capture.
+    pub fn save_retuned(&self, samples: &[Complex<f64>], captures: &[(usize, f64)]) {
+        let captures = captures
+            .iter()
+            .map(|(start, hertz)| json!({"core:sample_start": start, "core:frequency": hertz}));
+        let global = json!({"core:datatype": "cf64_le", "core:sample_rate": 1e6});
+        self.put(
+            "a.sigmf-meta",
+            json!({"global": global, "captures": Vec::from_iter(captures)}).to_string(),
+        );
+        let parts = samples.iter().flat_map(|sample| [sample.re, sample.im]);
+        self.put("a.sigmf-data", Vec::from_iter(parts.flat_map(f64::to_le_bytes)));
     }
 
     pub fn load<T: Element, D: Dimension>(&self, name: &str) -> Array<T, D> {

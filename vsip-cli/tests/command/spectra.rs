@@ -85,6 +85,69 @@ fn a_real_channel_of_doubles_is_one_sided_and_keeps_its_range() -> Result<()> {
 }
 
 #[test]
+fn densities_beyond_the_range_of_f32_are_written_as_f64() -> Result<()> {
+    let (shell, mut random) = (Shell::new(), fastrand::Rng::with_seed(2));
+    let noise = Vec::from_iter((0..600_000).map(|_| random.f32() - 0.5));
+    let options = "--fft 16 --overlap 0 --rate 16384";
+    // The first block is ordinary where only the end is scaled.
+    for (scale, from) in [(1e-21, 0), (1e-40, 0), (1e30, 0), (1e-21, 599_984)] {
+        let mut samples = noise[if from == 0 { 599_984 } else { 0 }..].to_vec();
+        samples[from..].iter_mut().for_each(|sample| *sample *= scale);
+        shell.save("a.npy", &samples);
+        let plain = |start: usize| {
+            density(
+                &Vec::from_iter(samples[start..][..16].iter().map(|&it| f64::from(it).into())),
+                16_384.0,
+                false,
+            )
+        };
+        shell.run(&format!("spectrogram a.npy b.npy {options}")).succeeds();
+        assert!(
+            shell.run(&format!("spectrogram a.npy - --to npy {options}")).succeeds()
+                == shell.get("b.npy")
+        );
+        let rows = shell.load::<f64, Ix2>("b.npy");
+        assert_close(&rows.row(0).to_vec()?, &plain(0), 1e-5);
+        assert_close(&rows.row(from / 16).to_vec()?, &plain(from), 1e-12);
+        if from == 0 {
+            shell.run(&format!("psd a.npy b.npy {options}")).succeeds();
+            assert_close(&shell.load::<f64, Ix1>("b.npy").to_vec()?, &plain(0), 1e-12);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn each_centre_frequency_has_a_mean_of_its_own_frames() -> Result<()> {
+    let (shell, mut random) = (Shell::new(), fastrand::Rng::with_seed(3));
+    let samples = Vec::from_iter((0..100).map(|_| Complex::new(random.f64(), random.f64())));
+    shell.save_retuned(&samples, &[(0, 433e6), (21, 100e6), (50, 5e6), (53, 433e6)]);
+    let outcome = shell.run("psd a.sigmf-meta a.npy --fft 8");
+    assert!(outcome.stderr.contains("1 capture(s) are left out"), "{}", outcome.stderr);
+    outcome.warns("a row for each centre frequency: 100 MHz, 433 MHz");
+    let rows = shell.load::<f64, Ix2>("a.npy");
+    assert_eq!(rows.dim(), (2, 8));
+    for (row, ranges) in [&[(21, 50)][..], &[(0, 21), (53, 100)]].into_iter().enumerate() {
+        let is_within =
+            |start: &usize| ranges.iter().any(|&(first, end)| first <= *start && start + 8 <= end);
+        let frames = Vec::from_iter(
+            (0..100).step_by(4).filter(is_within).map(|at| density(&samples[at..][..8], 1e6, true)),
+        );
+        let mean =
+            |bin: usize| frames.iter().map(|frame| frame[bin]).sum::<f64>() / frames.len() as f64;
+        assert_close(&rows.row(row).to_vec()?, &Vec::from_iter((0..8).map(mean)), 1e-12);
+    }
+    let outcome = shell.run("psd a.sigmf-meta a.npy --fft 64");
+    assert!(
+        outcome.code == Some(1) && outcome.stderr.contains("never a frame of 64 between retunings")
+    );
+    // WAV has room for one centre, which would be wrong.
+    shell.run("convert a.sigmf-meta a.wav").warns("retuned");
+    assert!(!String::from_utf8(shell.run("info a.wav").succeeds()).unwrap().contains("centre"));
+    Ok(())
+}
+
+#[test]
 fn frames_with_nan_are_reported_and_left_out_of_the_mean() -> Result<()> {
     let (shell, mut samples) = (Shell::new(), vec![1.0_f32; 32]);
     (samples[9], samples[20]) = (f32::NAN, f32::INFINITY);

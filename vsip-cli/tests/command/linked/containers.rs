@@ -1,0 +1,1 @@
+../../../../vsip-io/tests/formats/containers.rs
