@@ -2,6 +2,7 @@
 
 import tempfile
 import wave
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +48,23 @@ def wavs(path: Path, samples: Any) -> None:
             file.setparams((1, bits // 8, 48_000, 0, "NONE", ""))
             file.writeframes(samples)
         report(f"48 MiB of {bits}-bit.wav, in blocks", "soundfile", wav_blocks, soundfile, path, dtype)
+    soundfile.write(path, samples.astype("i2") << 8, 48_000, "ULAW")
+    report("48 MiB of mu-law.wav, in blocks", "soundfile", wav_blocks, soundfile, path, "int16")
+
+
+def npz_blocks(path: Path) -> None:
+    with zipfile.ZipFile(path) as archive, archive.open("x.npy") as file:
+        np.lib.format.read_magic(file)
+        read_rest(file, np.lib.format.read_array_header_1_0(file)[2])
+
+
+def archives(folder: Path, samples: Any) -> None:
+    np.savez_compressed(folder / "a.npz", x=samples.view("<f4"))
+    report("48 MiB of deflated.npz, in blocks", "NumPy", npz_blocks, folder / "a.npz")
+    if scipy_io := optional("scipy.io", "SciPy"):
+        scipy_io.savemat(folder / "a.mat", {"iq": samples.view("<c8")})
+        # It can only read the whole.
+        report("48 MiB of complex.mat, in blocks", "SciPy", scipy_io.loadmat, folder / "a.mat")
 
 
 def run() -> None:
@@ -63,3 +81,4 @@ def run() -> None:
         np.save(npy, samples.view("<f4"))
         report("48 MiB of f32.npy, in blocks", "NumPy", npy_blocks, npy)
         wavs(Path(folder, "a.wav"), samples)
+        archives(Path(folder), samples)

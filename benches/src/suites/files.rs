@@ -7,11 +7,15 @@ use std::path::Path;
 use vsip::DType;
 use vsip::Result;
 use vsip::prelude::*;
-use vsip_io::{Info, Reader, Writer};
+use vsip_io::{Format, Info, Reader, Writer};
 
 use crate::bench::{Bench, Cost};
 use crate::limits::{Work, lasting};
 use crate::stopwatch::seconds_per_call;
+
+#[allow(dead_code, reason = "the tests of vsip-io use the rest")]
+#[path = "../../../vsip-io/tests/formats/containers.rs"]
+mod containers;
 
 pub fn run(bench: &Bench) -> Result<()> {
     if !bench.is_cpu() {
@@ -21,7 +25,8 @@ pub fn run(bench: &Bench) -> Result<()> {
     // With two bits clear, no float is NaN or infinite.
     let samples: Vec<u8> =
         (0..bench.scale * (48 << 20)).map(|_| fastrand::u8(..) & 0x3F | 0x20).collect();
-    for name in ["a.cu8", "a.cf32", "a.cf32_be", "16-bit.wav", "24-bit.wav", "f32.npy"] {
+    let (raw, wav) = (["a.cu8", "a.cf32", "a.cf32_be"], ["16-bit.wav", "24-bit.wav", "mu-law.wav"]);
+    for name in [raw, wav, ["f32.npy", "deflated.npz", "complex.mat"]].concat() {
         let (path, kind) = (folder.path().join(name), name.trim_start_matches("a."));
         make(&path, name, &samples)?;
         let (work, mut block) = (reading(&path)?, vec![0; 3 << 17]);
@@ -64,17 +69,27 @@ fn make(path: &Path, name: &str, samples: &[u8]) -> Result<()> {
     if name.starts_with("a.") {
         return Ok(fs::write(path, samples)?);
     }
-    let sample_type = if name == "f32.npy" { DType::F32 } else { DType::I16 };
+    if name == "complex.mat" {
+        let (mat, (real, imaginary)) =
+            (containers::Mat { is_big_endian: false }, samples.split_at(samples.len() / 2));
+        let singles =
+            mat.matrix("iq", 7, &[1, real.len() as u32 / 4], &[(7, real), (7, imaginary)]);
+        return Ok(fs::write(path, mat.file(&[singles]))?);
+    }
+    let (format, sample_type) =
+        if name.ends_with(".wav") { (Format::Wav, DType::I16) } else { (Format::Npy, DType::F32) };
     let mut info = Info::new(sample_type, &[]);
     info.sample_rate = Some(48e3);
-    let mut writer = Writer::create(path, &info)?;
+    let mut writer = Writer::create_as(path, format, &info)?;
     writer.write_bytes(samples)?;
     writer.finish()?;
-    if name == "24-bit.wav" {
-        // No writer packs 24 bits, so this changes the frame's size and the bits in the header.
-        let mut file = fs::read(path)?;
-        file[68..72].copy_from_slice(&[3, 0, 24, 0]);
-        fs::write(path, file)?;
+    let mut file = fs::read(path)?;
+    // No writer makes these, so the header gets another encoding, frame size and number of bits.
+    match name {
+        "24-bit.wav" => file[68..72].copy_from_slice(&[3, 0, 24, 0]),
+        "mu-law.wav" => (file[56], file[68], file[70]) = (7, 1, 8),
+        "deflated.npz" => file = containers::zip(&[("x.npy", &file)], true),
+        _ => return Ok(()),
     }
-    Ok(())
+    Ok(fs::write(path, file)?)
 }
