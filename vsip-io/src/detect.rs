@@ -12,7 +12,8 @@ use crate::raw::Datatype;
 use crate::sigmf::{self, Metadata};
 use crate::source::Source;
 use crate::{
-    Format, Origin, Reader, archive, blue, extension, flac, in_file, mat, npy, refusal, sdriq, wav,
+    Format, Origin, Reader, archive, au, blue, extension, flac, in_file, mat, npy, refusal, sdriq,
+    wav,
 };
 
 /// Enough for every signature, of which tar's lies furthest in.
@@ -208,6 +209,7 @@ fn recognise(source: &mut Source<'_>, path: Option<&Path>, options: &Options) ->
     let start = source.peek(START_BYTES)?.to_vec();
     match &start[..] {
         start if start.starts_with(wav::wave64::MAGIC) => wav::wave64::read(source),
+        start if start.starts_with(au::MAGIC) => au::read(source),
         start if blue::starts(start) => blue::read(source, path),
         start if sdriq::starts(start) => sdriq::read(source),
         start if flac::starts(start) => flac::read(source),

@@ -32,6 +32,8 @@ pub enum Format {
     Flac,
     /// Sony's Wave64.
     Wave64,
+    /// Sun's .au.
+    Au,
     /// SDRangel's .sdriq.
     Sdriq,
     /// MIDAS BLUE.
@@ -46,7 +48,7 @@ impl Format {
 
     /// Whether it was made for sound, and so has I and Q as two real channels.
     pub(crate) fn is_sound(self) -> bool {
-        matches!(self, Self::Wav | Self::Wave64 | Self::Flac)
+        matches!(self, Self::Wav | Self::Wave64 | Self::Au | Self::Flac)
     }
 
     /// The format that a path's extension names, among those that can be written.
@@ -72,6 +74,7 @@ impl fmt::Display for Format {
             Self::Mat => f.write_str("MAT-file"),
             Self::Flac => f.write_str("FLAC"),
             Self::Wave64 => f.write_str("Wave64"),
+            Self::Au => f.write_str("Sun audio"),
             Self::Sdriq => f.write_str("sdriq"),
             Self::Blue => f.write_str("MIDAS BLUE"),
         }

@@ -1,13 +1,22 @@
 //! Where a file's samples lie and how they are packed: what each format's header comes down to.
 
+use std::array;
 use std::collections::VecDeque;
 use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use audio_codec_algorithms::{decode_alaw, decode_ulaw};
 
 use crate::wav::chunks::Chunks;
 use crate::{Format, Info, Origin, Origins, Warning};
 
 /// The most channels, which bounds the memory for one frame of a stream.
 pub(crate) const MOST_CHANNELS: usize = 65_535;
+
+pub(crate) static A_LAW_VALUES: LazyLock<[i16; 256]> =
+    LazyLock::new(|| array::from_fn(|code| decode_alaw(code as u8)));
+pub(crate) static MU_LAW_VALUES: LazyLock<[i16; 256]> =
+    LazyLock::new(|| array::from_fn(|code| decode_ulaw(code as u8)));
 
 pub(crate) struct Layout {
     pub format: Format,

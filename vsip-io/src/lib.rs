@@ -1,5 +1,5 @@
 //! Reads and writes .npy, WAV, raw IQ and SigMF, whole or in blocks, from a path or a pipe. It also reads SigMF
-//! archives, .npz, .mat, FLAC, Wave64, .sdriq and MIDAS BLUE.
+//! archives, .npz, .mat, FLAC, Wave64, .au, .sdriq and MIDAS BLUE.
 //!
 //! ```
 //! use vsip::prelude::*;
@@ -26,6 +26,7 @@
 extern crate vsip;
 
 mod archive;
+mod au;
 mod blue;
 mod detect;
 mod fields;

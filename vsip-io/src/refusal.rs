@@ -13,7 +13,6 @@ const SIGNATURES: &[(usize, &[u8], &str, &str)] = &[
     (0, b"YUV4MPEG2", "a y4m clip", "name a recording of samples"),
     (0, b"\x89PNG", "a PNG image", "name a recording of samples"),
     (0, b"OggS", "an Ogg file", TO_WAV),
-    (0, b".snd", "a Sun audio file", TO_WAV),
     (0, b"caff", "a CAF file", TO_WAV),
     (8, b"AIFF", "an AIFF file", TO_WAV),
     (8, b"AIFC", "an AIFF file", TO_WAV),

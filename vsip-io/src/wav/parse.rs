@@ -1,9 +1,5 @@
 //! Reads a WAV file's chunks up to its samples.
 
-use std::array;
-use std::sync::LazyLock;
-
-use audio_codec_algorithms::{decode_alaw, decode_ulaw};
 use vsip::DType;
 use vsip::Result;
 
@@ -11,17 +7,12 @@ use super::auxi::Mark;
 use super::chunks::{self, Chunks};
 use super::{A_LAW, EXTENSIBLE, FLOAT, MU_LAW, PCM, UNKNOWN};
 use crate::fields::Fields;
-use crate::layout::Layout;
+use crate::layout::{A_LAW_VALUES, Layout, MU_LAW_VALUES};
 use crate::source::Source;
 use crate::{Format, Info, Warning, justify};
 
 pub(crate) const MAGICS: [&[u8]; 4] = [b"RIFF", b"RIFX", b"RF64", b"BW64"];
 pub(super) const HEADER: &str = "its WAV header, before any data chunk";
-
-static A_LAW_VALUES: LazyLock<[i16; 256]> =
-    LazyLock::new(|| array::from_fn(|code| decode_alaw(code as u8)));
-static MU_LAW_VALUES: LazyLock<[i16; 256]> =
-    LazyLock::new(|| array::from_fn(|code| decode_ulaw(code as u8)));
 
 /// The part that is used of a fmt or ds64 chunk.
 pub(super) fn short_chunk(

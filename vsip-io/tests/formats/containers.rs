@@ -188,6 +188,12 @@ pub fn wave64(format: &[u8], data: &[u8]) -> Vec<u8> {
     .concat()
 }
 
+/// At 8000 Hz, with a note.
+pub fn au(encoding: u32, channels: u32, data: &[u8]) -> Vec<u8> {
+    let fields = [28, data.len() as u32, encoding, 8000, channels].map(u32::to_be_bytes);
+    [b".snd", fields.as_flattened(), b"note", data].concat()
+}
+
 /// At 48 kHz about 10 GHz.
 pub fn sdriq(bits: u64, data: &[u8]) -> Vec<u8> {
     let rest = [10_000_000_000, 1_767_225_600_000, bits].map(u64::to_le_bytes);

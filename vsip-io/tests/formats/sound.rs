@@ -1,10 +1,10 @@
-//! FLAC, mu-law, A-law and Wave64.
+//! FLAC, mu-law, A-law, .au and Wave64.
 
 use vsip::prelude::*;
 use vsip::{Ix1, Result};
 use vsip_io::{Reader, Warning};
 
-use crate::containers::{flac, wave64};
+use crate::containers::{au, flac, wave64};
 use crate::fixtures::{Folder, LITTLE, Riff, assert_fails, contents};
 
 #[test]
@@ -60,6 +60,7 @@ fn mu_law_and_a_law_have_the_values_of_g711() -> Result<()> {
             LITTLE.file(&LITTLE.format(tag, 1, 1, 8), &codes),
             big.file(&big.extensible(tag, 1, 1, 8), &codes),
             wave64(&LITTLE.format(tag, 1, 1, 8), &codes),
+            au(if tag == 7 { 1 } else { 27 }, 1, &codes),
         ] {
             assert_eq!(contents(&file)?.warnings, []);
             assert_eq!(Reader::new(&file[..])?.read_stored::<i16, Ix1>()?.to_vec()?, values);

@@ -31,6 +31,10 @@ fn what_ffmpeg_writes_has_the_samples_that_it_reads_back() -> Result<()> {
         "-sample_fmt s32 -compression_level 12 -f flac",
         "-c pcm_mulaw -f wav",
         "-c pcm_alaw -f wav",
+        "-c pcm_mulaw -f au",
+        "-c pcm_s8 -f au",
+        "-c pcm_s24be -f au",
+        "-c pcm_f32be -f au",
         "-c pcm_s24le -f w64",
         "-c pcm_f32le -f w64",
     ] {
