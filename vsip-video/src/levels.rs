@@ -3,7 +3,7 @@
 use vsip::prelude::*;
 use vsip::{Dimension, Result};
 
-use crate::{Component, Format, Range};
+use crate::{Component, Format, Range, Transfer};
 
 /// How a format's samples relate to the levels of 8-bit video.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +45,29 @@ impl Levels {
     pub fn rounded<T: Component, D: Dimension>(&self, samples: Array<f32, D>) -> Array<T, D> {
         (samples + 0.5).clamp(0.0, self.peak).cast()
     }
+}
+
+/// 0 as far as `start` and 1 from `end` on, which may be the lower.
+pub fn progress<D: Dimension>(values: &Array<f32, D>, [start, end]: [f32; 2]) -> Array<f32, D> {
+    ((values - start) * (end - start).recip()).clamp(0.0, 1.0)
+}
+
+/// The least of the results of tests, each of which is from 0 to 1.
+pub fn all_of(tests: impl IntoIterator<Item = Vector<f32>>) -> Vector<f32> {
+    tests.into_iter().reduce(|least, test| least.minimum(test)).expect("there is a test")
+}
+
+/// Fails for HDR, whose levels and colours `task` would take for those of SDR.
+pub fn refuse_hdr(format: &Format, task: &str) -> Result<()> {
+    let name = match format.transfer {
+        Transfer::Sdr => return Ok(()),
+        Transfer::Pq => "PQ",
+        Transfer::Hlg => "HLG",
+    };
+    fail!(
+        InvalidArgument,
+        "the frames are {name} HDR, and {task} is for SDR only: leave it out, or tone-map them first"
+    );
 }
 
 pub fn check_strength(strength: f64) -> Result<()> {

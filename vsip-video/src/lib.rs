@@ -11,6 +11,7 @@ mod filter;
 mod format;
 mod frame;
 mod levels;
+mod scene;
 mod skin;
 mod stabilize;
 

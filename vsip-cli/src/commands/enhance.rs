@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Command};
-use vsip_video::{Chain, Component};
+use vsip_video::{Chain, Component, Format, Transfer};
 
 use super::{contrast, deblock, skin_tone, stabilize};
 use crate::clip::{self, Clip};
@@ -17,7 +17,10 @@ pub struct Arguments {
     input: PathBuf,
     /// The clip to write, in the format of its extension, or - for y4m on standard output
     output: PathBuf,
-    #[command(flatten, next_help_heading = "Filters, which run in this order [default: all four]")]
+    #[command(
+        flatten,
+        next_help_heading = "Filters, which run in this order [default: the first three]"
+    )]
     choice: Option<Choice>,
     #[command(flatten, next_help_heading = "Deblocking")]
     deblock: Option<deblock::Options>,
@@ -38,18 +41,25 @@ struct Choice {
     /// Take out the camera's shake
     #[arg(long, alias = "stabilise")]
     stabilize: bool,
-    /// Spread the luma over its range, at a strength from 0 to 1
+    /// Give hazy scenes their range back, at a strength from 0 to 1
     #[arg(long, value_name = "STRENGTH", value_parser = parse_strength)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "1")]
     contrast: Option<f64>,
-    /// Draw off-hue skin back, at a strength from 0 to 1
+    /// Turn plainly off-hue skin back, at a strength from 0 to 1
     #[arg(long, value_name = "STRENGTH", value_parser = parse_strength)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "1")]
     skin_tone: Option<f64>,
 }
 
-const ALL: Choice =
-    Choice { deblock: Some(1.0), stabilize: true, contrast: Some(1.0), skin_tone: Some(1.0) };
+impl Choice {
+    /// What runs when no filter is named. Contrast would refuse HDR. Skin tone can take other things for skin, so it
+    /// runs only if one of its options is given.
+    fn default_for(format: Format, arguments: &Arguments) -> Self {
+        let contrast = (format.transfer == Transfer::Sdr).then_some(1.0);
+        let skin_tone = arguments.skin_tone.is_some().then_some(1.0);
+        Self { deblock: Some(1.0), stabilize: true, contrast, skin_tone }
+    }
+}
 
 /// The options that were given, or else those of an empty command line.
 fn or_default<O: Args>(given: Option<O>) -> Result<O> {
@@ -58,7 +68,9 @@ fn or_default<O: Args>(given: Option<O>) -> Result<O> {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let choice = arguments.choice.unwrap_or(ALL);
+    let clip = arguments.clip.open(&arguments.input, &arguments.output)?;
+    let choice =
+        arguments.choice.unwrap_or_else(|| Choice::default_for(clip.reader.format(), &arguments));
     for (flag, is_chosen, has_options) in [
         ("--deblock", choice.deblock.is_some(), arguments.deblock.is_some()),
         ("--stabilize", choice.stabilize, arguments.stabilize.is_some()),
@@ -66,7 +78,6 @@ pub fn run(arguments: Arguments) -> Result<()> {
     ] {
         ensure!(is_chosen || !has_options, "an option of {flag} is given without it: add {flag}");
     }
-    let clip = arguments.clip.open(&arguments.input, &arguments.output)?;
     if clip.reader.format().is_deep() {
         enhance::<u16>(clip, choice, arguments)
     } else {

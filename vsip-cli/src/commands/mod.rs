@@ -32,11 +32,11 @@ pub enum Command {
     Stabilize(stabilize::Arguments),
     /// Remove the blocks and the mosquito noise of compression from a clip
     Deblock(deblock::Arguments),
-    /// Spread the luma of a clip over its range, scene by scene
+    /// Give the hazy scenes of a clip their range back
     Contrast(contrast::Arguments),
-    /// Draw off-hue skin in a clip back towards the range of skin tones
+    /// Turn skin back in the scenes of a clip where its hue is plainly off
     SkinTone(skin_tone::Arguments),
-    /// Deblock, stabilise, and correct the contrast and skin tone of a clip, in one pass
+    /// Deblock, stabilise, and correct the contrast of a clip, in one pass
     Enhance(enhance::Arguments),
     /// Clean a path-traced image with the weights of Open Image Denoise
     Denoise(denoise::Arguments),

@@ -21,7 +21,7 @@ pub struct Arguments {
     /// The clip to write, in the format of its extension, or - for y4m on standard output
     #[arg(required_unless_present = "write_table")]
     output: Option<PathBuf>,
-    /// How much of the table's shifts to apply, from 0 for none to 1
+    /// How much of the correction to apply, from 0 for none to 1
     #[arg(long, default_value = "1", value_parser = parse_strength, allow_negative_numbers = true)]
     strength: f64,
     #[command(flatten)]
@@ -29,7 +29,7 @@ pub struct Arguments {
     /// Also draw the input's colours, as a histogram over Cb and Cr
     #[arg(long, value_name = "OUT.png")]
     histogram: Option<PathBuf>,
-    /// Only write the look-up table, as a start for one of your own
+    /// Only write the look-up table for --hues, by default 110:150, as a start for one of your own
     #[arg(long, value_name = "OUT.npy", conflicts_with_all = ["input", "strength", "histogram"])]
     write_table: Option<PathBuf>,
     #[command(flatten)]
@@ -39,10 +39,10 @@ pub struct Arguments {
 #[derive(clap::Args)]
 #[group(id = "skin_options")]
 pub struct Options {
-    /// The hues of mid-toned skin to leave alone and to draw others towards, in degrees from +Cb to +Cr [default: 133:136]
+    /// Measure nothing, and always draw near hues towards this range of mid-toned skin, in degrees from +Cb to +Cr
     #[arg(long, value_name = "LOW:HIGH", value_parser = parse_hues)]
     hues: Option<RangeInclusive<f64>>,
-    /// Your own look-up table: [Cb, Cr, 2] shifts, at points evenly spaced from 0 to 256
+    /// Measure nothing, and always apply your own look-up table: [Cb, Cr, 2] shifts, at points evenly spaced from 0 to 256
     #[arg(long, value_name = "FILE.npy", conflicts_with = "hues")]
     table: Option<PathBuf>,
 }
@@ -68,7 +68,10 @@ impl Options {
 
     pub fn corrector(&self, clip: &Clip, strength: f64) -> Result<SkinCorrector> {
         let mut settings = SkinTone::default();
-        (settings.strength, settings.table) = (strength, self.table()?);
+        settings.strength = strength;
+        if self.hues.is_some() || self.table.is_some() {
+            settings.table = self.table()?;
+        }
         SkinCorrector::new(clip.reader.format(), settings).with_context(|| clip.name.clone())
     }
 }

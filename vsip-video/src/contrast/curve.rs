@@ -1,117 +1,118 @@
-//! The tone curve, and its course over time.
-//!
-//! Each bin has a *claim* on the range, from 0 if it is empty to 1 if it is well filled. The curve's slope at a
-//! level is `1 + gain * (claim - mean claim)`, which leaves black and white in place for any gain.
-//!
-//! Every knot works out the mean claim and the change of scene for itself. That is little work, and makes the
-//! whole step one kernel: three sums along the rows of a `[KNOTS, BINS]` matrix.
+//! The tone curve, and how it is applied to colours.
 
-use vsip::ndarray::{Array1, Array2};
+use vsip::Result;
 use vsip::prelude::*;
 
-use super::histogram::{BINS, Histogram, bin_scale};
+use super::haze::LEVELS;
 use crate::levels::Levels;
+use crate::{ColorMatrix, Component, Format, Frame};
 
-/// One for each 8-bit level.
-pub const KNOTS: usize = 256;
+/// The slope beyond the stretched range, which keeps what little lies there from being clipped.
+const MIN_SLOPE: f32 = 0.125;
+/// The width of each rounded corner, as a share of the range that is lacking at its end.
+const KNEE: f32 = 0.3;
 
-const LEAST_SLOPE: f32 = 0.125;
-const MOST_SLOPE: f32 = 2.5;
-/// The density, as a share of an even histogram's, at which a bin has its whole claim.
-const WELL_FILLED: f32 = 0.75;
-/// The standard deviation, in bins, of the bell over which a claim is spread.
-const BLUR: f64 = 0.7;
-/// The mean claims up to which a picture is flat and is left alone, and from which it has the whole gain.
-const FLAT: [f32; 2] = [0.12, 0.24];
-
-/// The share of the way to a frame's own curve that is gone in one frame.
-const PACE: f32 = 1.0 / 16.0;
-/// The levels of that way which are never gone, so that noise does not move the curve at all.
-const SLACK: f32 = 1.5;
-/// The shares of the picture that change bins or quarters in one frame, up to which it is motion and from which it is a cut.
-const CUT: [f32; 2] = [0.25, 0.33];
-
+/// A straight line from the darkest level of a hazy picture to its lightest, with a toe and a shoulder.
 pub struct Curve {
+    /// The lightness that the picture lacks above black, in an array of one.
+    low: Vector<f32>,
+    /// And below white.
+    high: Vector<f32>,
     strength: f32,
-    /// `[KNOTS, BINS]`: how far a bin's claim lifts a knot, at a gain of 1.
-    leverage: Matrix<f32>,
-    /// The share of the range that each bin covers.
-    widths: Vector<f32>,
-    lifts: Vector<f32>,
-    last: Histogram,
 }
 
 impl Curve {
-    pub fn new(levels: Levels, strength: f32) -> Self {
-        let (black, white) = (levels.black as usize, levels.white as usize);
-        // The levels below each knot that each bin covers.
-        let mut covered = Array2::zeros((KNOTS, BINS));
-        for knot in black..white {
-            let next = &covered.row(knot) + bell(levels, knot as f32 + 0.5);
-            covered.row_mut(knot + 1).assign(&next);
-        }
-        let widths = &covered.row(white) / (white - black) as f64;
-        let leverage = Array2::from_shape_fn((KNOTS, BINS), |(knot, bin)| {
-            let is_free = black < knot && knot < white;
-            if is_free { covered[(knot, bin)] - (knot - black) as f64 * widths[bin] } else { 0.0 }
-        });
-        Self {
-            strength,
-            leverage: Matrix::from(&leverage.mapv(|value| value as f32)),
-            widths: Vector::from(&widths.mapv(|value| value as f32)),
-            lifts: Vector::zeros(KNOTS),
-            last: Histogram::empty(),
-        }
+    /// For a picture that lacks so many [`LEVELS`] at each end.
+    pub fn new(lacking: &Vector<f32>, strength: f32) -> Self {
+        let [low, high] = [0, 1].map(|end| lacking.slice(s![end..=end]) * LEVELS.recip());
+        Self { low, high, strength }
     }
 
-    /// How many levels the curve adds at each knot.
-    pub fn lifts(&self) -> &Vector<f32> {
-        &self.lifts
+    /// What it adds to each lightness, which is 0 from black down and from white up.
+    fn lift(&self, lightness: &Matrix<f32>) -> Matrix<f32> {
+        let (Self { low, high, strength }, lightness) = (self, lightness.clamp(0.0, 1.0));
+        let line = (&lightness - low) * (1.0 - low - high).recip();
+        let toe = &lightness * MIN_SLOPE;
+        let below_white = smooth_maximum(
+            1.0 - smooth_maximum(line, &toe, low * KNEE),
+            &(MIN_SLOPE - toe),
+            high * KNEE,
+        );
+        (1.0 - below_white - lightness) * *strength
     }
 
-    /// What the next frame reads.
-    pub fn state(&self) -> (Vector<f32>, Vector<usize>) {
-        (self.lifts.clone(), self.last.counts.clone())
-    }
+    /// Scales the red, green and blue of each sample alike, as far as takes its luma along the curve or one of them
+    /// to its greatest value. That keeps its hue and its saturation.
+    pub fn apply<T: Component>(&self, frame: &Frame<T>) -> Result<Frame<T>> {
+        let (format, luma) = (frame.format(), frame.luma());
+        let levels = Levels::of(&format);
+        let span = (levels.white - levels.black) * levels.unit;
+        let tone = |samples: Matrix<f32>| -> Matrix<T> {
+            levels.rounded(self.lift(&levels.lightness(&samples)) * span + samples)
+        };
+        // Looking a byte up takes a CPU a third of the time.
+        let toned = match format.is_deep() {
+            true => tone(luma.cast()),
+            false => {
+                tone(Vector::ramp(0.0, 1.0, 256).insert_axis(Axis(0))).row(0).gather(Axis(0), luma)
+            }
+        };
+        let Some(chroma) = frame.chroma() else {
+            return Frame::new(format, toned, None, frame.alpha().cloned());
+        };
 
-    /// Moves towards the curve for `histogram`, and all the way after a cut. Each knot's result rises with its old
-    /// place and with its aim, so the limits on the slope hold on the way.
-    pub fn follow(&mut self, histogram: Histogram) {
-        let (shares, before) = (histogram.shares(KNOTS), self.last.shares(KNOTS));
-        let changes = shares.iter().zip(before).map(|(now, before)| now.abs_diff(before));
-        let change = total(changes).sum_axis(Axis(1)) * 0.5;
-        let aim = self.aim(&total(shares));
-        let way = &aim - &self.lifts;
-        let left = &way * (1.0 - PACE) + way.clamp(-SLACK, SLACK) * PACE;
-        self.lifts = aim - left * (1.0 - progress(&change, CUT));
-        self.last = histogram;
-    }
+        let lightness = levels.lightness(&block_means(&format, luma));
+        let colour = chroma.cast::<f32>() - levels.grey;
+        let excess = excess(&format, &colour) * (224.0 * levels.chroma_unit).recip();
+        let above_black = lightness.maximum(span.recip());
+        let room = (&above_black + &excess).recip().maximum(1.0);
+        let gain = (self.lift(&lightness) / above_black + 1.0).minimum(room);
+        let ceiling: Matrix<T> = levels.rounded(levels.white * levels.unit - excess * &gain * span);
+        vsip::eval(&[&gain, &ceiling])?;
 
-    /// The lifts that suit one frame.
-    fn aim(&self, shares: &Matrix<f32>) -> Vector<f32> {
-        let claims = (shares / &self.widths * WELL_FILLED.recip()).minimum(1.0).sqrt();
-        let mean = (&claims * &self.widths).sum_axis(Axis(1));
-        // An empty bin has the least slope, or else a full one has the most.
-        let gain =
-            (&mean / (1.0 - LEAST_SLOPE)).maximum((1.0 - &mean) / (MOST_SLOPE - 1.0)).recip();
-        (claims * &self.leverage).sum_axis(Axis(1)) * gain * progress(&mean, FLAT) * self.strength
+        let toned = toned.minimum(enlarged(&format, &ceiling).maximum(luma));
+        let chroma = levels.rounded(colour * gain + levels.grey);
+        Frame::new(format, toned, Some(chroma), frame.alpha().cloned())
     }
 }
 
-/// How much each bin has to say about the slope at `level`. They add up to 1.
-fn bell(levels: Levels, level: f32) -> Array1<f64> {
-    let (factor, term) = bin_scale(levels);
-    let place = f64::from(level * factor + term);
-    let bell =
-        Array1::from_shape_fn(BINS, |bin| (-0.5 * ((bin as f64 - place) / BLUR).powi(2)).exp());
-    &bell / bell.sum()
+/// The greater of two lines, with a parabola where they are within `width` of each other.
+fn smooth_maximum(one: Matrix<f32>, other: &Matrix<f32>, width: Vector<f32>) -> Matrix<f32> {
+    let overlap = (&width - one.abs_diff(other)).maximum(0.0);
+    one.maximum(other) + overlap.square() * (width * 4.0).maximum(1e-9).recip()
 }
 
-fn total(quarters: impl IntoIterator<Item = Matrix<f32>>) -> Matrix<f32> {
-    quarters.into_iter().reduce(|sum, quarter| sum + quarter).expect("there are four")
+/// How far the greatest of red, green and blue is above the luma, in the units of `colour`.
+fn excess(format: &Format, colour: &Tensor<f32>) -> Matrix<f32> {
+    let (red, blue): (f32, f32) = match format.matrix {
+        ColorMatrix::Bt2020 => (0.2627, 0.0593),
+        ColorMatrix::Bt709 => (0.2126, 0.0722),
+        // As players guess.
+        ColorMatrix::Unspecified if format.height > 576 => (0.2126, 0.0722),
+        ColorMatrix::Bt601 | ColorMatrix::Unspecified => (0.299, 0.114),
+    };
+    let [bluer, redder] = [(0, blue), (1, red)]
+        .map(|(plane, weight)| colour.index_axis(Axis(0), plane) * (2.0 * (1.0 - weight)));
+    let green = red + blue - 1.0;
+    (&redder * (red / green) + &bluer * (blue / green)).maximum(redder).maximum(bluer)
 }
 
-/// 0 up to `start`, rising to 1 at `end`.
-fn progress(values: &Vector<f32>, [start, end]: [f32; 2]) -> Vector<f32> {
-    ((values - start) / (end - start)).clamp(0.0, 1.0)
+/// The mean of the luma that each chroma sample covers.
+fn block_means<T: Component>(format: &Format, luma: &Matrix<T>) -> Matrix<f32> {
+    let (down, across) = format.chroma.steps();
+    let whole = [(0, down), (1, across)].iter().fold(luma.clone(), |luma, &(axis, step)| {
+        let len = luma.shape()[axis];
+        luma.pad(Axis(axis), (0, len.next_multiple_of(step) - len), Pad::Edge)
+    });
+    let corners = (0..down * across)
+        .map(|corner| whole.slice(s![corner / across..;down, corner % across..;across]).cast());
+    corners.reduce(|sum: Matrix<f32>, corner| sum + corner).expect("a block is not empty")
+        * ((down * across) as f32).recip()
+}
+
+/// A plane of the chroma's size, with each sample repeated over the luma that it covers.
+fn enlarged<T: Component>(format: &Format, plane: &Matrix<T>) -> Matrix<T> {
+    let ((rows, columns), (down, across)) = (plane.dim(), format.chroma.steps());
+    let blocks = plane.reshape((rows, 1, columns, 1)).broadcast((rows, down, columns, across));
+    blocks.reshape((rows * down, columns * across)).slice(s![..format.height, ..format.width])
 }

@@ -1,7 +1,7 @@
-//! Dynamic contrast: `histogram` counts a frame's luma, and `curve` makes a steady tone curve of the counts.
+//! Contrast: `haze` measures how much of the range a frame lacks, and `curve` gives it back.
 
 mod curve;
-mod histogram;
+mod haze;
 
 use std::fmt;
 
@@ -9,10 +9,10 @@ use vsip::Result;
 use vsip::prelude::*;
 use vsip::stream::Recording;
 
-use crate::levels::{Levels, check_strength};
+use crate::levels::{check_strength, refuse_hdr};
+use crate::scene::{Planes, Samples, Smoother, can_skip, planes};
 use crate::{Component, Filter, Format, Frame};
-use curve::{Curve, KNOTS};
-use histogram::Counter;
+use curve::Curve;
 
 /// The settings of a [`ContrastEnhancer`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,8 +28,8 @@ impl Default for Contrast {
     }
 }
 
-/// Spreads the luma levels that a scene uses over those that it does not. Black, white, the chroma and the alpha
-/// stay as they are. It gives each frame at once, and the host never waits for the device.
+/// Stretches a hazy scene over the range that it lacks, keeping its hues and their saturation. Other scenes come out
+/// as they went in. It gives each frame at once, and the host never waits for a GPU.
 ///
 /// ```
 /// # use vsip::prelude::*;
@@ -48,40 +48,26 @@ pub struct ContrastEnhancer<T: Component> {
     follower: Option<Follower<T>>,
 }
 
-/// From each frame's luma to the curve's lifts, and the 8-bit levels that they lead to. It is recorded, as launching
-/// its kernels takes longer than running them.
-type Follower<T> = Recording<Matrix<T>, (Vector<f32>, Vector<u8>)>;
+/// From each frame to the levels that its scene lacks at each end. It is recorded, as launching its kernels takes
+/// longer than running them.
+type Follower<T> = Recording<Planes<T>, Vector<f32>>;
 
-fn follower<T: Component>(format: &Format, strength: f32) -> Follower<T> {
-    let levels = Levels::of(format);
-    let (counter, mut curve) = (Counter::new(format), Curve::new(levels, strength));
-    Recording::new(move |luma| {
-        curve.follow(counter.count(luma)?);
-        let table = levels.rounded(Vector::ramp(0.0, 1.0, KNOTS) + curve.lifts());
-        vsip::eval(&[&curve.state(), &table])?;
-        Ok((curve.lifts().clone(), table))
+fn follower<T: Component>(format: Format) -> Follower<T> {
+    let mut smoother = Smoother::new();
+    Recording::new(move |planes| {
+        let samples = Samples::new(&format, planes);
+        let (certainty, lacking) = haze::measure(&format, &samples);
+        smoother.follow(&samples, &certainty, &lacking)
     })
 }
 
 impl<T: Component> ContrastEnhancer<T> {
-    /// For frames of this format.
+    /// For frames of this format, which must be SDR.
     pub fn new(format: Format, settings: Contrast) -> Result<Self> {
         format.check_for::<T>()?;
+        refuse_hdr(&format, "correcting contrast")?;
         check_strength(settings.strength)?;
         Ok(Self { format, settings, follower: None })
-    }
-
-    fn toned(&mut self, luma: &Matrix<T>) -> Result<Matrix<T>> {
-        // It is read twice.
-        luma.eval()?;
-        let start = || follower(&self.format, self.settings.strength as f32);
-        let (lifts, table) = self.follower.get_or_insert_with(start).run(luma)?;
-        if !self.format.is_deep() {
-            return Ok(table.gather(Axis(0), luma).cast());
-        }
-        let (levels, samples) = (Levels::of(&self.format), luma.cast::<f32>());
-        let lifts = lifts.interpolate(&(&samples * levels.unit.recip()));
-        Ok(levels.rounded(samples + lifts * levels.unit))
     }
 }
 
@@ -91,8 +77,15 @@ impl<T: Component> Filter<T> for ContrastEnhancer<T> {
         if self.settings.strength == 0.0 {
             return Ok(Some(frame));
         }
-        let luma = frame.luma().device().scope(|| self.toned(frame.luma()))?;
-        Frame::new(frame.format(), luma, frame.chroma().cloned(), frame.alpha().cloned()).map(Some)
+        // Each plane is read more than once.
+        frame.eval()?;
+        let follower = self.follower.get_or_insert_with(|| follower(self.format));
+        let lacking = frame.luma().device().scope(|| follower.run(&planes(&frame)))?;
+        if can_skip(&lacking)? {
+            return Ok(Some(frame));
+        }
+        let curve = Curve::new(&lacking, self.settings.strength as f32);
+        lacking.device().scope(|| curve.apply(&frame)).map(Some)
     }
 
     fn flush(&mut self) -> Result<Option<Frame<T>>> {

@@ -26,7 +26,7 @@ const VIVID: [f32; 2] = [34.0, 56.0];
 
 impl SkinTable {
     /// The hues of mid-toned skin that the default table leaves alone, in degrees from +Cb towards +Cr.
-    pub const HUES: RangeInclusive<f64> = 133.0..=136.0;
+    pub const HUES: RangeInclusive<f64> = 110.0..=150.0;
 
     /// The default table, about another range of hues between 90 and 180 degrees.
     pub fn towards(hues: RangeInclusive<f64>) -> Result<Self> {

@@ -1,6 +1,7 @@
-//! Skin tone: `table` says how far each colour moves, `hues` makes the default table, `shifts` interpolates in
-//! one, and `histogram` counts colours.
+//! Skin tone: `cast` measures and undoes a cast. A `table` says instead how far each colour moves, `hues` makes one,
+//! and `shifts` interpolates in one. `histogram` counts colours.
 
+mod cast;
 mod histogram;
 mod hues;
 mod shifts;
@@ -11,7 +12,8 @@ use std::fmt;
 use vsip::Result;
 use vsip::prelude::*;
 
-use crate::levels::{Levels, check_strength};
+use crate::levels::{Levels, check_strength, refuse_hdr};
+use crate::scene::{Samples, Smoother, can_skip, planes};
 use crate::{Component, Filter, Format, Frame};
 pub use histogram::ChromaHistogram;
 use shifts::Shifts;
@@ -24,30 +26,32 @@ const BAND: u32 = 4;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SkinTone {
-    /// The share of the table's shifts to apply, from 0 to the default of 1.
+    /// The share of the correction to apply, from 0 to the default of 1.
     pub strength: f64,
-    /// How far each colour moves.
+    /// How far each colour moves. It starts as [`SkinTable::automatic`].
     pub table: SkinTable,
 }
 
 impl Default for SkinTone {
     fn default() -> Self {
-        Self { strength: 1.0, table: SkinTable::default() }
+        Self { strength: 1.0, table: SkinTable::automatic() }
     }
 }
 
-/// Moves the chroma as a [`SkinTable`] says, which by default draws off-hue skin back towards its range. The luma,
-/// the alpha and mono frames stay as they are.
+/// Turns the hue of skin back in scenes where it is plainly off, or else moves the chroma as a fixed [`SkinTable`]
+/// says. The luma, the alpha and mono frames stay as they are.
 ///
 /// ```
 /// # use vsip::prelude::*;
-/// use vsip_video::{Chroma, Filter, Format, Frame, SkinCorrector, SkinTone};
+/// use vsip_video::{Chroma, Filter, Format, Frame, SkinCorrector, SkinTable, SkinTone};
 /// let format = Format::new(2, 1, Chroma::Yuv444);
-/// // Skin that is too yellow, and a blue sky.
+/// // Sallow skin, and a blue sky.
 /// let chroma = Vector::from([107_u8, 160, 141, 110]).reshape((2, 1, 2));
 /// let frame = Frame::new(format, Matrix::full((1, 2), 150), Some(chroma), None)?;
 ///
-/// let results = SkinCorrector::new(format, SkinTone::default())?.apply([frame])?;
+/// let mut settings = SkinTone::default();
+/// settings.table = SkinTable::towards(133.0..=136.0)?;
+/// let results = SkinCorrector::new(format, settings)?.apply([frame])?;
 /// assert_eq!(results[0].chroma().unwrap().to_vec()?, [110, 160, 145, 110]);
 /// # Ok::<(), vsip::Error>(())
 /// ```
@@ -56,6 +60,8 @@ pub struct SkinCorrector {
     settings: SkinTone,
     /// On the device of the clip's first frame.
     lookup: Option<Lookup>,
+    /// Likewise, in its place for the automatic table.
+    smoother: Option<Smoother>,
 }
 
 enum Lookup {
@@ -66,11 +72,12 @@ enum Lookup {
 }
 
 impl SkinCorrector {
-    /// For frames of this format.
+    /// For frames of this format, which must be SDR.
     pub fn new(format: Format, settings: SkinTone) -> Result<Self> {
         format.check()?;
+        refuse_hdr(&format, "correcting skin tone")?;
         check_strength(settings.strength)?;
-        Ok(Self { format, settings, lookup: None })
+        Ok(Self { format, settings, lookup: None, smoother: None })
     }
 
     fn prepare(&self) -> Result<Lookup> {
@@ -90,7 +97,18 @@ impl SkinCorrector {
         Ok(Lookup::Results(results.evaluated()?))
     }
 
-    fn corrected<T: Component>(
+    /// The chroma without its cast, unless there is plainly none.
+    fn measured<T: Component>(&mut self, frame: &Frame<T>) -> Result<Option<Tensor<T>>> {
+        let planes = planes(frame);
+        let samples = Samples::new(&self.format, &planes);
+        let (certainty, degrees) = cast::measure(&self.format, &planes, &samples);
+        let smoother = self.smoother.get_or_insert_with(Smoother::new);
+        let degrees = smoother.follow(&samples, &certainty, &degrees)?;
+        let strength = self.settings.strength as f32;
+        Ok((!can_skip(&degrees)?).then(|| cast::undo(&self.format, &planes, &(degrees * strength))))
+    }
+
+    fn looked_up<T: Component>(
         &mut self,
         luma: &Matrix<T>,
         chroma: &Tensor<T>,
@@ -98,8 +116,6 @@ impl SkinCorrector {
         if self.lookup.is_none() {
             self.lookup = Some(self.prepare()?);
         }
-        // Each is read more than once.
-        vsip::eval(&[luma, chroma])?;
         let (down, across) = self.format.chroma.steps();
         let luma = luma.slice(s![..;down, ..;across]);
         let [cb, cr] = [0, 1].map(|plane| chroma.index_axis(Axis(0), plane));
@@ -131,13 +147,19 @@ impl<T: Component> Filter<T> for SkinCorrector {
         let Some(chroma) = frame.chroma().filter(|_| self.settings.strength > 0.0) else {
             return Ok(Some(frame));
         };
-        let chroma = chroma.device().scope(|| self.corrected(frame.luma(), chroma))?;
+        // Each plane is read more than once.
+        frame.eval()?;
+        let chroma = chroma.device().scope(|| match self.settings.table.is_automatic() {
+            true => self.measured(&frame),
+            false => self.looked_up(frame.luma(), chroma).map(Some),
+        })?;
+        let Some(chroma) = chroma else { return Ok(Some(frame)) };
         Frame::new(frame.format(), frame.luma().clone(), Some(chroma), frame.alpha().cloned())
             .map(Some)
     }
 
     fn flush(&mut self) -> Result<Option<Frame<T>>> {
-        self.lookup = None;
+        (self.lookup, self.smoother) = (None, None);
         Ok(None)
     }
 }

@@ -48,6 +48,15 @@ impl SkinTable {
         Ok(Self(shifts.to_shape(shape).expect("it has as many elements").into_owned()))
     }
 
+    /// No fixed table, but a turn that is measured in each scene. It has no layers.
+    pub fn automatic() -> Self {
+        Self(Array4::zeros((0, 2, 2, 2)))
+    }
+
+    pub(super) fn is_automatic(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Reads a .npy file of floats or signed integers.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
@@ -67,6 +76,9 @@ impl SkinTable {
 
     /// Writes a .npy file of `float32`, as `[layers, Cb, Cr, 2]`.
     pub fn write(&self, output: Output<'_>) -> Result<()> {
+        if self.is_automatic() {
+            fail!(InvalidArgument, "the automatic table depends on the scene, so it has no file");
+        }
         let mut writer = Writer::new(output, Format::Npy, &Info::of_array::<f32>(self.0.shape()))?;
         writer.write(&self.0.iter().copied().collect::<Vec<f32>>())?;
         writer.finish()

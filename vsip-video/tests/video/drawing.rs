@@ -66,6 +66,13 @@ pub fn colours<T: Component>(frame: &Frame<T>) -> Array2<Complex<f64>> {
     parts.index_axis(Axis(0), 0).complex(parts.index_axis(Axis(0), 1)).to_ndarray().unwrap()
 }
 
+/// The lightness and the colour of 8-bit red, green and blue, by BT.601.
+pub fn from_rgb(rgb: u32) -> (f64, Complex<f64>) {
+    let [_, red, green, blue] = rgb.to_be_bytes().map(|part| f64::from(part) / 255.0);
+    let lightness = 0.299 * red + 0.587 * green + 0.114 * blue;
+    (lightness, Complex::new((blue - lightness) / 1.772, (red - lightness) / 1.402) * 224.0)
+}
+
 pub fn samples<T: Component>(frame: &Frame<T>) -> Vec<i32> {
     frame.samples().unwrap().cast::<i32>().to_vec().unwrap()
 }

@@ -1,5 +1,6 @@
 //! Clips and filters, on the default device.
 
+mod cast;
 mod chain;
 mod clips;
 mod contrast;

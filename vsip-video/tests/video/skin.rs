@@ -5,27 +5,21 @@ use vsip::prelude::*;
 use vsip_io::{Output, npy};
 use vsip_video::{
     Chroma, ChromaHistogram, Component, Filter, Format, Frame, SkinCorrector, SkinTable, SkinTone,
+    Transfer,
 };
 
-use crate::drawing::{colours, draw, filtered, formats, levels, luma, samples};
+use crate::drawing::{colours, draw, filtered, formats, from_rgb, levels, luma, samples};
 use crate::{Outcome, assert_refused};
 
 type Colour = Complex<f64>;
 
 /// The Monk Skin Tone scale (Ellis Monk and Google, CC BY 4.0) in sRGB, from the lightest.
-const MONK: [u32; 10] = [
+pub const MONK: [u32; 10] = [
     0xf6ede4, 0xf3e7db, 0xf7ead0, 0xeadaba, 0xd7bd96, 0xa07e56, 0x825c43, 0x604134, 0x3a312a,
     0x292420,
 ];
 /// The dark and the light skin of the ColorChecker chart.
-const CHECKER: [u32; 2] = [0x735244, 0xc29682];
-
-/// The lightness and the colour, by BT.601.
-fn from_rgb(rgb: u32) -> (f64, Colour) {
-    let [_, red, green, blue] = rgb.to_be_bytes().map(|part| f64::from(part) / 255.0);
-    let lightness = 0.299 * red + 0.587 * green + 0.114 * blue;
-    (lightness, Colour::new((blue - lightness) / 1.772, (red - lightness) / 1.402) * 224.0)
-}
+pub const CHECKER: [u32; 2] = [0x735244, 0xc29682];
 
 fn polar(levels: f64, degrees: f64) -> Colour {
     Colour::from_polar(levels, degrees.to_radians())
@@ -35,6 +29,11 @@ fn corrector(format: Format, table: SkinTable, strength: f64) -> SkinCorrector {
     let mut settings = SkinTone::default();
     (settings.table, settings.strength) = (table, strength);
     SkinCorrector::new(format, settings).unwrap()
+}
+
+/// A table whose range is narrow enough to show its turn.
+fn narrow() -> SkinTable {
+    SkinTable::towards(133.0..=136.0).unwrap()
 }
 
 /// How far `table` moves each colour, in levels, at this depth.
@@ -63,19 +62,19 @@ fn greys_far_colours_and_skin_in_range_are_untouched() {
         swatches(&[5.0, 12.0, 25.0, 40.0], &far_hues),
         swatches(&[4.0, 7.0, 11.0, 16.0, 22.0, 29.0, 36.0, 45.0], &[133.5, 134.5, 135.5]),
     ];
-    let moves = moves::<u8>(SkinTable::default(), 8, &untouched.concat());
+    let moves = moves::<u8>(narrow(), 8, &untouched.concat());
     let moved: Vec<_> =
         untouched.concat().into_iter().zip(moves).filter(|it| it.1 != Colour::ZERO).collect();
     assert!(moved.is_empty(), "{moved:?}");
 }
 
 #[test]
-fn published_skin_tones_move_no_more_than_the_docs_say() -> Outcome {
+fn published_skin_tones_stay_within_a_wide_range_of_hues() -> Outcome {
     let tones: Vec<_> = MONK.into_iter().chain(CHECKER).map(from_rgb).collect();
     let distances = |table| moves::<u8>(table, 8, &tones).into_iter().map(|shift| shift.norm());
-    let found: Vec<f64> =
-        distances(SkinTable::default()).map(|far| (10.0 * far).round() / 10.0).collect();
+    let found: Vec<f64> = distances(narrow()).map(|far| (10.0 * far).round() / 10.0).collect();
     assert_eq!(found, [0.0, 0.0, 0.0, 1.4, 4.2, 2.8, 0.0, 0.0, 0.0, 0.0, 1.4, 2.8]);
+    assert!(distances(SkinTable::default()).all(|distance| distance == 0.0));
     assert!(distances(SkinTable::towards(124.0..=147.0)?).all(|distance| distance == 0.0));
     Ok(())
 }
@@ -102,7 +101,7 @@ fn off_hue_skin_of_any_lightness_is_drawn_back() {
         .iter()
         .map(|&(lightness, far, edge, turn)| (lightness, polar(far, edge + turn)))
         .collect();
-    for (k, shift) in moves::<u16>(SkinTable::default(), 16, &swatches).into_iter().enumerate() {
+    for (k, shift) in moves::<u16>(narrow(), 16, &swatches).into_iter().enumerate() {
         let (_, distance, edge, turn) = off[k];
         let result = swatches[k].1 + shift;
         let left = (result.arg().to_degrees() - edge) / turn;
@@ -115,8 +114,8 @@ fn off_hue_skin_of_any_lightness_is_drawn_back() {
 }
 
 #[test]
-fn the_default_table_has_no_edges_and_keeps_hues_in_order() {
-    let table = SkinTable::default();
+fn a_table_of_hues_has_no_edges_and_keeps_them_in_order() {
+    let table = narrow();
     // Its points are 2 levels apart, and its layers nearly 14.
     for (axis, levels, most) in [(0, 219.0 / 16.0, 0.35), (1, 2.0, 1.0), (2, 2.0, 1.0)] {
         let steps = table.view().diff(1, Axis(axis));
@@ -223,6 +222,7 @@ fn tables_come_from_files_and_bad_ones_are_named() -> Outcome {
         assert_refused(SkinTable::read(&path), &format!("layers, not {shape:?}"));
     }
     assert_refused(SkinTable::read(folder.path().join("none.npy")), "none.npy");
+    assert_refused(SkinTable::automatic().write(Output::create(&path)?), "has no file");
     assert_refused(SkinTable::towards(140.0..=130.0), "not from 140 to 130");
     Ok(())
 }
@@ -232,6 +232,11 @@ fn what_it_cannot_treat_is_refused() {
     let (format, mut settings) = (Format::new(8, 8, Chroma::Yuv420), SkinTone::default());
     let other: Frame<u8> = draw(Format::new(8, 8, Chroma::Yuv444), |_, _| 0.5, |_, _| Colour::ZERO);
     assert_refused(corrector(format, settings.table.clone(), 1.0).push(other), "does not belong");
+    for (transfer, name) in [(Transfer::Pq, "PQ HDR"), (Transfer::Hlg, "HLG HDR")] {
+        let mut format = format;
+        format.transfer = transfer;
+        assert_refused(SkinCorrector::new(format, SkinTone::default()), name);
+    }
     settings.strength = 2.0;
     assert_refused(SkinCorrector::new(format, settings), "the strength is from 0 to 1");
 }
