@@ -16,7 +16,7 @@ Picture = NDArray[Any]
 BT601 = np.array([[65.481, 128.553, 24.966], [-37.797, -74.203, 112.0], [112.0, -93.786, -18.214]])
 BLACK = np.array([16.0, 128.0, 128.0])
 # The luma, the levels from grey and the hue of each face.
-SKINS = [(58, 13, 128), (80, 19, 131), (108, 25, 134), (140, 27, 135), (172, 24, 135), (198, 18, 135)]
+SKINS = [(58, 17, 122), (80, 22, 125), (108, 27, 127), (140, 29, 128), (172, 26, 127), (192, 22, 128)]
 
 
 def to_levels(rgb: Picture) -> Picture:
@@ -99,9 +99,10 @@ def draw_contrast(vsip: str) -> Figure:
     for panel, levels, title in zip(panels, [before, after], ["Before", "After"], strict=False):
         panel.imshow(to_rgb(levels))
         panel.set(title=title, xticks=[], yticks=[])
-    steps, places = np.unique(before[..., 0], return_index=True)
+    steps = np.unique(before[..., 0])
+    results = [np.median(after[..., 0][before[..., 0] == step]) for step in steps]
     panels[2].plot([16, 235], [16, 235], ":", color="grey")
-    panels[2].plot(steps, after[..., 0].ravel()[places], ".", markersize=3)
+    panels[2].plot(steps, results, ".", markersize=3)
     panels[2].set(title="The levels that it uses", xlabel="luma before", ylabel="luma after")
     return figure
 
@@ -109,8 +110,8 @@ def draw_contrast(vsip: str) -> Figure:
 def draw_skin_tone(vsip: str) -> Figure:
     truth = faces()
     figure, panels = plt.subplots(3, 2, figsize=(12, 4.3), layout="constrained")
-    titles = ["As drawn", "Turned 12° towards yellow", "Turned 12° towards red"]
-    for row, degrees, title in zip(panels, [0, 12, -12], titles, strict=True):
+    titles = ["As drawn", "Turned 35° towards yellow", "Turned 40° towards red"]
+    for row, degrees, title in zip(panels, [0, 35, -40], titles, strict=True):
         before = turned(truth, degrees)
         after = filtered([vsip, "skin-tone"], before)
         for panel, levels, label in zip(row, [before, after], [title, "After"], strict=True):

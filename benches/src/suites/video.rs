@@ -11,7 +11,7 @@ use vsip_io::Output;
 use vsip_video::y4m::{self, Header, Reader, Writer};
 use vsip_video::{
     Chain, Chroma, Contrast, ContrastEnhancer, Deblocker, Deblocking, Filter, Format, Frame,
-    SkinCorrector, SkinTone, Stabilizer, Steadiness,
+    SkinCorrector, SkinTable, SkinTone, Stabilizer, Steadiness,
 };
 
 use super::streams::link_rate;
@@ -26,12 +26,17 @@ const FRAME_BYTES: usize = LUMA * 3 / 2;
 const GPU_LAPS: usize = 10;
 
 pub fn run(bench: &Bench) -> Result<()> {
-    let clip = Clip { bench, bytes: shaken_texture()? };
+    let clip = Clip { bench, bytes: shaken_texture(Ok)? };
+    let faulty = Clip { bench, bytes: shaken_texture(hazy_and_yellow)? };
     // Six shifts of the luma and four of the chroma, each through four fast transforms of 8, at 5 operations a sample.
     let deblocking = moving(2 * FRAME_BYTES).computing((4 * 5 * (6 * LUMA + 4 * LUMA / 2)) as f64);
-    clip.on_device("contrast", moving(2 * LUMA), contrast)?;
-    clip.on_device("skin tone", moving(2 * LUMA), skin_tone)?;
-    clip.on_device("contrast and skin tone", moving(2 * FRAME_BYTES), both_tones)?;
+    faulty.on_device("contrast", moving(2 * FRAME_BYTES), contrast)?;
+    clip.on_device("contrast, with nothing to correct", moving(2 * FRAME_BYTES), contrast)?;
+    faulty.on_device("skin tone", moving(2 * LUMA), skin_tone)?;
+    faulty.on_device("skin tone, measured", moving(2 * LUMA), |format| {
+        SkinCorrector::new(format, SkinTone::default())
+    })?;
+    faulty.on_device("contrast and skin tone", moving(2 * FRAME_BYTES), both_tones)?;
     clip.on_device("deblock", deblocking, deblock)?;
     clip.ffmpeg("deblock", "ffmpeg's spp", &["spp=quality=3:qp=12"])?;
 
@@ -42,12 +47,12 @@ pub fn run(bench: &Bench) -> Result<()> {
     };
     let with_copies = |work: Work| lasting(work.floor().max(copying.floor()));
     clip.with_transfers("no filter", copying, |_| Ok(Chain::new()))?;
-    clip.with_transfers("contrast and skin tone", copying, both_tones)?;
+    faulty.with_transfers("contrast and skin tone", copying, both_tones)?;
     let warping = moving(2 * FRAME_BYTES).computing((88 * FRAME_BYTES) as f64);
     clip.with_transfers("stabilise", with_copies(warping), stabilise)?;
     let passes = ["vidstabdetect=result=motion.trf", "vidstabtransform=input=motion.trf"];
     clip.ffmpeg("stabilise, with transfers", "vid.stab", &passes)?;
-    clip.with_transfers(
+    faulty.with_transfers(
         "all four",
         with_copies(lasting(deblocking.floor() + warping.floor())),
         |format| {
@@ -59,7 +64,19 @@ pub fn run(bench: &Bench) -> Result<()> {
     )
 }
 
-fn shaken_texture() -> Result<Vec<u8>> {
+/// Gives contrast and skin tone something to correct, as they skip other frames on the CPU.
+fn hazy_and_yellow(frame: Frame<u8>) -> Result<Frame<u8>> {
+    let shade = Vector::ramp(60.0, 0.09, 1080).insert_axis(Axis(1));
+    let chroma = Vector::from([103, 135]).reshape((2, 1, 1)).broadcast((2, 540, 960));
+    Frame::new(
+        frame.format(),
+        (frame.luma().cast::<f32>() * 0.15 + shade).cast(),
+        Some(chroma),
+        None,
+    )
+}
+
+fn shaken_texture(change: fn(Frame<u8>) -> Result<Frame<u8>>) -> Result<Vec<u8>> {
     let (format, mut clip) = (Format::new(1920, 1080, Chroma::Yuv420), Vec::new());
     let texture = (Random::new(1).uniform::<f32, _>((200, 300)) * 200.0 + 28.0).evaluated()?;
     let mut writer = Writer::new(Output::pipe(&mut clip), &Header::new(format, (30, 1))?)?;
@@ -74,7 +91,7 @@ fn shaken_texture() -> Result<Vec<u8>> {
                 .cast()
         };
         let chroma = plane(2.0, 540, 960).broadcast((2, 540, 960));
-        writer.write(&Frame::new(format, plane(1.0, 1080, 1920), Some(chroma), None)?)?;
+        writer.write(&change(Frame::new(format, plane(1.0, 1080, 1920), Some(chroma), None)?)?)?;
     }
     writer.finish()?;
     Ok(clip)
@@ -194,8 +211,11 @@ fn contrast(format: Format) -> Result<ContrastEnhancer<u8>> {
     ContrastEnhancer::new(format, Contrast::default())
 }
 
+/// With a fixed table, as the peers have.
 fn skin_tone(format: Format) -> Result<SkinCorrector> {
-    SkinCorrector::new(format, SkinTone::default())
+    let mut settings = SkinTone::default();
+    settings.table = SkinTable::default();
+    SkinCorrector::new(format, settings)
 }
 
 fn both_tones(format: Format) -> Result<Chain<'static, u8>> {

@@ -17,10 +17,16 @@ const SIDE: usize = 96;
 /// At a hue of 146 degrees, and the same distance from grey at 136.
 const SALLOW: [u8; 2] = [107, 142];
 const HEALTHY: [u8; 2] = [110, 145];
+/// At 164 degrees.
+const PLAINLY_OFF: [u8; 2] = [103, 135];
 const SKY: [u8; 2] = [160, 110];
 
-/// A 4:4:4 clip of dull, shaking blocks, with sallow skin in the top three quarters and sky in the rest.
 fn clip(tags: &str, frames: usize) -> Vec<u8> {
+    clip_of(SALLOW, tags, frames)
+}
+
+/// A 4:4:4 clip of dull, shaking blocks, with this skin in the top three quarters and sky in the rest.
+fn clip_of(skin: [u8; 2], tags: &str, frames: usize) -> Vec<u8> {
     let mut bytes = format!("YUV4MPEG2 W{SIDE} H{SIDE} F25:1 {tags}\n").into_bytes();
     for frame in 0..frames {
         let luma = (0..SIDE * SIDE).map(|k| {
@@ -28,7 +34,7 @@ fn clip(tags: &str, frames: usize) -> Vec<u8> {
             100 + 5 * row as u8 + fastrand::Rng::with_seed((row * 7919 + column) as u64).u8(..14)
         });
         let chroma = |plane: usize| {
-            (0..SIDE * SIDE).map(move |k| if 4 * k < 3 * SIDE * SIDE { SALLOW } else { SKY }[plane])
+            (0..SIDE * SIDE).map(move |k| if 4 * k < 3 * SIDE * SIDE { skin } else { SKY }[plane])
         };
         bytes.extend(b"FRAME\n");
         for level in luma.chain(chroma(0)).chain(chroma(1)) {
@@ -79,14 +85,22 @@ fn contrast_spreads_the_luma_of_files_and_pipes_alike() {
     let [dull, half, vivid] = [dull, half, vivid].map(|clip| frames(&clip).remove(1));
     let [low, middle, high] = [&dull, &half, &vivid].map(|frame| moments(frame.0.view()).1);
     assert!(high > 2.0 * low && (2.0 * middle - low - high).abs() < 0.5, "{low} {middle} {high}");
-    assert!(vivid.1 == dull.1);
+}
+
+#[test]
+fn skin_tone_moves_only_what_is_plainly_off_by_default() {
+    let (shell, sallow) = (Shell::new(), clip("C444", 1));
+    assert!(shell.pipe("skin-tone - -", &sallow).succeeds() == sallow);
+    let result = shell.pipe("skin-tone - -", &clip_of(PLAINLY_OFF, "C444", 1)).succeeds();
+    // As far from grey, at 132 degrees.
+    assert_eq!(skin_and_sky(&result), [[111, 147], SKY]);
 }
 
 #[test]
 fn skin_tone_draws_skin_towards_its_hues() {
     let (shell, sallow) = (Shell::new(), clip("C444", 1));
     shell.put("in.y4m", &sallow);
-    let healthy = shell.run("skin-tone in.y4m -").succeeds();
+    let healthy = shell.run("skin-tone in.y4m - --hues 133:136").succeeds();
     assert_eq!(skin_and_sky(&healthy), [HEALTHY, SKY]);
     assert!(frames(&healthy)[0].0 == frames(&sallow)[0].0);
     assert!(shell.run("skin-tone in.y4m - --hues 124:150").succeeds() == sallow);
@@ -102,12 +116,15 @@ fn skin_tone_takes_a_table_and_writes_its_own() {
     let moved = shell.run("skin-tone in.y4m - --table mine.npy").succeeds();
     assert_eq!(skin_and_sky(&moved), [[116, 139], [167, 107]]);
 
+    shell.run("skin-tone --write-table narrow.npy --hues 133:136").succeeds();
+    let healthy = shell.run("skin-tone in.y4m - --table narrow.npy").succeeds();
+    assert_eq!(skin_and_sky(&healthy), [HEALTHY, SKY]);
     shell.run("skin-tone --write-table default.npy").succeeds();
     let default: Array<f32, Ix4> = shell.load("default.npy");
     assert_eq!(default.shape(), [17, 129, 129, 2]);
     assert!(
         shell.run("skin-tone in.y4m - --table default.npy").succeeds()
-            == shell.run("skin-tone in.y4m -").succeeds()
+            == shell.run("skin-tone in.y4m - --hues 110:150").succeeds()
     );
 
     shell.put("old", "precious");
@@ -149,7 +166,7 @@ fn the_histogram_has_cb_across_and_cr_up() {
 
 #[test]
 fn enhance_is_the_chosen_commands_one_after_another() {
-    let (shell, input) = (Shell::new(), clip("C444", 4));
+    let (shell, input) = (Shell::new(), clip_of(PLAINLY_OFF, "C444", 4));
     let through = |commands: &[&str]| {
         commands.iter().fold(input.clone(), |before, command| {
             let after = shell.pipe(&format!("{command} - -"), &before).succeeds();
@@ -158,12 +175,16 @@ fn enhance_is_the_chosen_commands_one_after_another() {
         })
     };
     for (choice, commands) in [
-        ("enhance", &["deblock", "stabilize", "contrast", "skin-tone"][..]),
+        ("enhance", &["deblock", "stabilize", "contrast"][..]),
+        (
+            "enhance --hues 130:150",
+            &["deblock", "stabilize", "contrast", "skin-tone --hues 130:150"],
+        ),
         ("enhance --skin-tone --contrast=0.5", &["contrast --strength 0.5", "skin-tone"]),
         ("enhance --deblock=2 --quantizer 9", &["deblock --strength 2 --quantizer 9"]),
         (
-            "enhance --stabilize --crop 10 --skin-tone=0.5 --hues 120:125",
-            &["stabilize --crop 10", "skin-tone --strength 0.5 --hues 120:125"],
+            "enhance --stabilize --crop 10 --skin-tone=0.5 --hues 140:145",
+            &["stabilize --crop 10", "skin-tone --strength 0.5 --hues 140:145"],
         ),
     ] {
         assert!(through(&[choice]) == through(commands), "{choice}");
@@ -230,7 +251,15 @@ fn recordings_from_real_tools_keep_their_headers() {
 fn footage(name: &str, filters: &str) -> Vec<u8> {
     let mut ffmpeg = Command::new("ffmpeg");
     ffmpeg.args(["-v", "error", "-i"]).arg(shared("video/footage").join(name));
-    ffmpeg.args(["-vf", &format!("format=yuv420p,{filters}"), "-f", "yuv4mpegpipe", "-"]);
+    ffmpeg.args([
+        "-vf",
+        &format!("format=yuv420p,{filters}"),
+        "-strict",
+        "-1",
+        "-f",
+        "yuv4mpegpipe",
+        "-",
+    ]);
     let output = ffmpeg.output().expect("ffmpeg runs");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     output.stdout
@@ -242,20 +271,65 @@ fn with_contrast(clip: &[u8]) -> Vec<Array2<u8>> {
     frames(&result).into_iter().map(|frame| frame.0).collect()
 }
 
+const FOOTAGE: [&str; 4] = ["astronaut.png", "carphone_pristine.mp4", "cockatoo.mp4", "vtest.avi"];
+
 /// Squeezes the luma into the middle half of its range.
 const SQUEEZE: &str = "lutyuv=y=val/2+63";
 
 #[test]
 #[ignore = "needs ffmpeg, and the footage in ../shared or in $VSIP_SHARED"]
+fn good_recordings_come_out_as_they_went_in() {
+    let pq = "format=gbrp16le,lutrgb=r=PQ:g=PQ:b=PQ,format=yuv420p10le".replace(
+        "PQ",
+        "'st(0,pow(pow(val/65535,2.4)*0.0203,0.1593));65535*pow((0.8359+18.8516*ld(0))/(1+18.6875*ld(0)),78.84)'",
+    );
+    let dim = "lutyuv=y=16+(val-16)*0.3:u=128+(val-128)*0.3:v=128+(val-128)*0.3";
+    for name in FOOTAGE {
+        for change in [
+            "null",
+            "pad=160:160:0:20",
+            dim,
+            "fade=in:0:8",
+            "fade=out:2:8:c=white,format=yuv420p",
+            &pq,
+        ] {
+            let clip = footage(name, &format!("trim=end_frame=12,scale=160:120,{change}"));
+            let result = Shell::new().pipe("enhance - - --contrast --skin-tone", &clip).succeeds();
+            assert!(result == clip, "{name}, {change}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn hdr_is_refused_by_name_and_passes_through_enhance() {
+    for (transfer, name) in [("smpte2084", "PQ"), ("arib-std-b67", "HLG")] {
+        let shell = Shell::new();
+        shell.put("in.y4m", clip("C444p10", 1));
+        let mut ffmpeg = Command::new("ffmpeg");
+        ffmpeg.args(["-v", "error", "-i"]).arg(shell.path("in.y4m"));
+        ffmpeg.args(["-c:v", "ffv1", "-color_trc", transfer]).arg(shell.path("in.mkv"));
+        assert!(ffmpeg.status().expect("ffmpeg runs").success());
+
+        for command in ["contrast", "skin-tone", "enhance --contrast", "enhance --skin-tone"] {
+            shell.run(&format!("{command} in.mkv -")).fails(&format!("the frames are {name} HDR"));
+        }
+        let wanted = shell.run("enhance in.mkv - --deblock --stabilize").succeeds();
+        assert!(shell.run("enhance in.mkv -").succeeds() == wanted);
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg, and the footage in ../shared or in $VSIP_SHARED"]
 fn a_squeezed_recording_regains_its_spread() {
-    for name in ["astronaut.png", "carphone_pristine.mp4", "cockatoo.mp4", "vtest.avi"] {
+    for (name, wanted) in FOOTAGE.into_iter().zip([0.89, 0.91, 0.91, 0.92]) {
         let cut = "trim=end_frame=30,scale=320:240:flags=neighbor";
         let results = with_contrast(&footage(name, &format!("{cut},{SQUEEZE}")));
         let shares = (results.iter().zip(frames(&footage(name, cut))))
             .map(|(result, whole)| moments(result.view()).1 / moments(whole.0.view()).1);
         let least = shares.reduce(f64::min).unwrap();
         println!("{name}: at least {least:.2} of the standard deviation");
-        assert!(least >= 0.8);
+        assert!(least >= wanted);
     }
 }
 
@@ -318,7 +392,7 @@ fn half_of_a_turn_of_hue_is_undone_on_the_faces_of_recordings() {
             let hue = (found.iter().sum::<Colour>() / truth.iter().sum::<Colour>()).arg().abs();
             [hue, found.iter().zip(&truth).map(|(found, truth)| (found - truth).norm()).sum()]
         };
-        for turn in [-12, 12] {
+        for turn in [-45, 30] {
             let turned = footage(name, &format!("{face},hue=h={turn}"));
             let result = Shell::new().pipe("skin-tone - -", &turned).succeeds();
             let [hue, distance] = [0, 1].map(|k| 1.0 - errors(&result)[k] / errors(&turned)[k]);

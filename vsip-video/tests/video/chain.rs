@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use vsip::prelude::*;
 use vsip_video::{
     Chain, Chroma, Component, Contrast, ContrastEnhancer, Filter, Format, Frame, SkinCorrector,
-    SkinTone,
+    SkinTable, SkinTone,
 };
 
 use crate::drawing::{draw, formats, samples};
@@ -43,17 +43,29 @@ fn every_frame_passes_every_filter_in_order_whatever_the_delays() -> Outcome {
     Ok(())
 }
 
-fn both_tones<T: Component>(format: Format) -> vsip::Result<Chain<'static, T>> {
-    let contrast = ContrastEnhancer::new(format, Contrast::default())?;
-    Ok(Chain::new().then(contrast).then(SkinCorrector::new(format, SkinTone::default())?))
+type Make<T> = fn(Format) -> vsip::Result<Chain<'static, T>>;
+
+/// Contrast, measured skin tone and a table, with the most kernels that each may take for a frame that it changes.
+fn filters<T: Component>() -> [(Make<T>, u64); 3] {
+    let with_table: Make<T> = |format| {
+        let mut settings = SkinTone::default();
+        settings.table = SkinTable::default();
+        Ok(Chain::new().then(SkinCorrector::new(format, settings)?))
+    };
+    [
+        (|format| Ok(Chain::new().then(ContrastEnhancer::new(format, Contrast::default())?)), 11),
+        (|format| Ok(Chain::new().then(SkinCorrector::new(format, SkinTone::default())?)), 10),
+        (with_table, 1),
+    ]
 }
 
-/// Dull colours about those of skin, with a drift and a cut.
+/// A hazy gradient in the colours of skin that is too yellow, with a drift and a cut.
 fn clip<T: Component>(format: Format) -> Vec<Frame<T>> {
     let [mut random, mut other] = [1, 2].map(fastrand::Rng::with_seed);
-    let mut colour = |_, _| Complex::from_polar(50.0 * other.f64(), 1.5 + 2.0 * other.f64());
-    [0.2, 0.22, 0.24, 0.25, 0.26, 0.27, 0.5, 0.51]
-        .map(|low| draw(format, |_, _| low + 0.45 * random.f64(), &mut colour))
+    let mut colour = |_, _| Complex::from_polar(22.0 + 6.0 * other.f64(), 2.8 + 0.2 * other.f64());
+    let shade = |row: usize| 0.45 * row as f64 / format.height as f64;
+    [0.25, 0.255, 0.26, 0.265, 0.27, 0.275, 0.4, 0.405]
+        .map(|low| draw(format, |row, _| low + shade(row) + 0.01 * random.f64(), &mut colour))
         .into()
 }
 
@@ -61,7 +73,10 @@ fn clip<T: Component>(format: Format) -> Vec<Frame<T>> {
 #[ignore = "needs a GPU"]
 fn contrast_and_skin_tone_on_a_gpu_are_within_a_level_of_the_cpu() -> Outcome {
     fn check<T: Component>(format: Format) -> Outcome {
-        let results = || both_tones::<T>(format)?.apply(clip(format));
+        filters::<T>().into_iter().try_for_each(|(make, _)| compare(format, make))
+    }
+    fn compare<T: Component>(format: Format, make: Make<T>) -> Outcome {
+        let results = || make(format)?.apply(clip(format));
         let on_gpu = Device::cuda(0)?.scope(results)?;
         for (gpu, cpu) in on_gpu.iter().zip(Device::cpu().scope(results)?) {
             assert!(!gpu.luma().device().is_cpu());
@@ -78,37 +93,42 @@ fn contrast_and_skin_tone_on_a_gpu_are_within_a_level_of_the_cpu() -> Outcome {
 }
 
 #[test]
-fn contrast_and_skin_tone_are_four_kernels_with_no_copies_and_flat_memory() -> Outcome {
-    fn check<T: Component>(format: Format) -> Outcome {
+fn contrast_and_skin_tone_are_few_kernels_with_no_copies_and_flat_memory() -> Outcome {
+    fn check<T: Component>(format: Format, (make, kernels): (Make<T>, u64)) -> Outcome {
         alone(|device| {
             // As a reader gives them.
             let packed =
                 |frame: Frame<T>| Frame::from_samples(format, frame.samples()?.evaluated()?);
             let frames = clip(format).into_iter().map(packed).collect::<vsip::Result<Vec<_>>>()?;
-            let mut chain = both_tones(format)?;
+            let mut chain = make(format)?;
+            assert!(samples(&(&mut chain).apply(frames.clone())?[7]) != samples(&frames[7]));
             let mut run = |count: usize| -> vsip::Result<vsip::Stats> {
                 let mut frames = frames.iter().cycle().take(count);
                 frames.try_for_each(|frame| chain.push(frame.clone())?.unwrap().eval())?;
                 Ok(device.stats())
             };
             let (early, late) = (run(16)?, run(40)?);
-            println!("{} {:?} {:?}", (late.launches - early.launches) as f64 / 40.0, early, late);
-            assert_eq!(
-                (late.transfers, late.plans, late.bytes_in_use),
-                (early.transfers, early.plans, early.bytes_in_use)
-            );
+            assert!(late.launches - early.launches <= kernels * 40, "{format}: {early:?} {late:?}");
+            assert_eq!((late.plans, late.bytes_in_use), (early.plans, early.bytes_in_use));
+            // The CPU looks whether there is anything to do.
+            assert!(device.is_cpu() || late.transfers == early.transfers);
             Ok(())
         })
     }
-    check::<u8>(Format::new(640, 360, Chroma::Yuv420))?;
-    check::<u16>(formats()[1][0])
+    filters::<u8>()
+        .into_iter()
+        .try_for_each(|it| check(Format::new(320, 180, Chroma::Yuv420), it))?;
+    filters::<u16>().into_iter().try_for_each(|it| check(formats()[1][0], it))
 }
 
 #[test]
 #[ignore = "needs NVRTC"]
 fn the_kernels_of_contrast_and_skin_tone_compile() -> Outcome {
     fn run<T: Component>(format: Format) -> Outcome {
-        both_tones::<T>(format)?.apply(clip(format))?.iter().try_for_each(Frame::eval)
+        let mut filters = filters::<T>().into_iter();
+        filters.try_for_each(|(make, _)| {
+            make(format)?.apply(clip(format))?.iter().try_for_each(Frame::eval)
+        })
     }
     let (device, [shallow, deep]) = (vsip::conformance::compile_only_device(75)?, formats());
     device.scope(|| run::<u8>(shallow[0]).and_then(|()| run::<u16>(deep[0])))?;

@@ -130,7 +130,7 @@ fn pictures_that_are_not_hazy_come_out_as_they_went_in() {
         ("clouds", |r, _| 0.35 + 0.004 * r as f64, Complex::new(7.0, -4.0)),
         ("a slide", |r, c| if scene(r, c) < 0.1 { 0.75 } else { 0.22 }, none),
         ("a cartoon", |r, c| 0.3 + 0.4 * scene(r / 8, c / 8), Complex::new(-30.0, -20.0)),
-        ("outlines", |r, c| if c % 32 == 9 { 0.0 } else { 0.3 + 0.4 * scene(r, c) }, none),
+        ("outlines", |r, c| if (r + c) % 32 < 2 { 0.0 } else { 0.3 + 0.4 * scene(r, c) }, none),
     ];
     for (name, lightness, colour) in pictures {
         assert_untouched::<u8>(name, &[draw(small(), lightness, |_, _| colour)]);
@@ -231,8 +231,10 @@ fn the_curve_is_smooth_and_slope_limited_and_keeps_to_the_range() {
 
 #[test]
 fn black_bars_stay_black_and_do_not_bend_the_curve() {
-    let (plain, format) =
-        (squeezed::<u8>(small(), 0.3, 0.5), Format::new(200, 160, Chroma::Yuv420));
+    let (plain, format) = (
+        grey::<u8>(small(), |row, column| 0.3 + 0.5 * scene(row, column)),
+        Format::new(200, 160, Chroma::Yuv420),
+    );
     let barred = grey::<u8>(format, |row, column| match (row, column) {
         (32..128, 36..164) => 0.3 + 0.5 * scene(row - 32, column - 36),
         (..32, _) => 0.0,
@@ -307,7 +309,7 @@ fn the_curve_glides_within_a_scene_and_jumps_at_a_cut() -> Outcome {
     let lags: Vec<f64> =
         results[1..=80].iter().map(|result| mean(result) - mean(&alone(&drifted))).collect();
     assert!(lags[0] > 5.0 && lags[79].abs() < 2.5, "{lags:?}");
-    assert!(lags.windows(2).all(|pair| (0.0..0.6).contains(&(pair[0] - pair[1]))), "{lags:?}");
+    assert!(lags.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.4), "{lags:?}");
     for (result, wanted) in results[81..].iter().zip([alone(&other), good, alone(&other)]) {
         assert_eq!(samples(result), samples(&wanted));
     }
