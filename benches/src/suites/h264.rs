@@ -5,14 +5,14 @@ mod draw;
 
 use vsip::stream::Outlet;
 use vsip::{Ix1, Result, Vector};
-use vsip_video::h264::{MotionField, Predictor};
+use vsip_video::h264::{BlockMatch, MatchField, MotionField, Partition, Predictor};
 use vsip_video::{Chroma, Format, Frame};
 
 use super::streams::link_rate;
 use crate::bench::{Bench, Cost};
 use crate::limits::{Work, lasting, moving};
 use crate::stopwatch::{median, seconds_once};
-use draw::{Draw, KINDS};
+use draw::{Draw, KINDS, split};
 
 const BATCHES: usize = 5;
 
@@ -64,7 +64,39 @@ fn pictures(bench: &Bench, size: &str, format: Format) -> Result<()> {
             )?;
         }
     }
-    Ok(())
+
+    let background = Frame::from_samples(format, Vector::from(draw.reference()).evaluated()?)?;
+    let mut partitions = draw.picture("p").partitions;
+    partitions.retain(|it| (it.x / 16 + it.y / 16) % 10 != 0);
+    let field = MotionField::with_gaps(format, &partitions)?;
+    record(
+        &format!("{size} P, over a background"),
+        moving(3 * format.sample_count()),
+        &mut || {
+            seconds_once(|| {
+                (0..count)
+                    .try_for_each(|_| predictor.predict_over(&field, None, &background)?.eval())
+            })
+        },
+    )?;
+
+    let whole =
+        Partition { x: 0, y: 0, width: format.width, height: format.height, motion: [None; 2] };
+    let matches =
+        split(whole, (16, 16)).into_iter().map(|Partition { x, y, width, height, .. }| {
+            BlockMatch {
+                x,
+                y,
+                width,
+                height,
+                dx: draw.rng.i16(-32..=32),
+                dy: draw.rng.i16(-32..=32),
+            }
+        });
+    let field = MatchField::new(format, &matches.collect::<Vec<_>>())?;
+    record(&format!("{size} block matches"), moving(2 * format.sample_count()), &mut || {
+        seconds_once(|| (0..count).try_for_each(|_| field.predict(&background, None)?.eval()))
+    })
 }
 
 /// Brings so many pictures to the host.

@@ -66,6 +66,26 @@ fn tags_give_the_format() -> Outcome {
 }
 
 #[test]
+fn colour_and_siting_have_tags_that_leave_room_for_ffmpeg() -> Outcome {
+    let mut format = format_of("W3840 H2160 A1:1 C420p10 XCICP=9,16,9 XLOC=2")?;
+    assert_eq!(format.to_string(), "3840 x 2160 10-bit 4:2:0, top-left chroma, BT.2020, PQ");
+    assert_eq!(Header::new(format, (25, 1))?.format(), format);
+    (format.transfer, format.matrix) = (vsip_video::Transfer::Hlg, vsip_video::ColorMatrix::Bt709);
+    assert!(Header::new(format, (25, 1))?.line().ends_with(b" XLOC=2 XCICP=2,18,1"));
+
+    let start = "YUV4MPEG2 W3840 H2160 F30000:1001 Ip A1:1 C420p10";
+    let line = format!("{start} XYSCSS=420P10 XCOLORRANGE=LIMITED\n");
+    let colour = vsip_video::y4m::Cicp { primaries: 9, transfer: 16, matrix: 9 };
+    let reader = Reader::new(line.as_bytes())?.with_colour(colour);
+    assert_eq!(
+        reader.header().line(),
+        format!("{start} XCOLORRANGE=LIMITED XCICP=9,16,9").as_bytes()
+    );
+    assert_refused(format_of("W2 H2 XCICP=pq"), "its tag XCICP is `pq`");
+    Ok(())
+}
+
+#[test]
 fn bad_headers_are_refused_by_name() {
     for (tags, cause) in [
         ("W16385 H2", "not 16385 x 2"),

@@ -80,6 +80,7 @@ static CONTAINERS: [Container; 20] = [
         video: "libx264 libx265 prores_ks",
         audio: "aac ac3 adpcm_ima_qt alac amr_nb eac3 mp2 mp3 pcm_alaw pcm_f* pcm_mulaw pcm_s16be \
                 pcm_s16le pcm_s24be pcm_s24le pcm_s32be pcm_s32le pcm_u8",
+        audio_encoder: Some("alac"),
         subtitles: "eia_608 mov_text",
         ..MP4
     },

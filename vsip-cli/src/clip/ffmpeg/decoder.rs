@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use vsip_video::y4m::{Cicp, Header};
 use vsip_video::{Chroma, Format, Range, Siting};
 
+use super::damage::{is_damage, is_late_start};
 use super::matroska::Demuxer;
 use super::pixels;
 use super::probe::{Probe, number, text};
@@ -18,18 +19,6 @@ use crate::warn;
 
 /// Added to each time in the pipe, as Matroska has none below zero.
 const LEAD: i64 = 1000 * MICROSECONDS;
-/// Errors that ffmpeg logs for sound files: about metadata, a cut at an open GOP, or an output that is thrown away.
-const HARMLESS: [&str; 9] = [
-    "SEI",
-    "APP fields",
-    "chapter track",
-    "mmco: unref short failure",
-    "co located POCs unavailable",
-    "number of reference frames",
-    "Skipping NAL unit",
-    "non monotonically increasing dts",
-    "null: ",
-];
 
 /// What becomes of the frames.
 #[derive(Clone, Copy, PartialEq)]
@@ -147,10 +136,8 @@ impl Decoder {
             let cause = decoder.process.find_error(|_| true)?.map(|cause| format!(" ({cause})"));
             bail!("ffmpeg finds no frame in it{}", cause.unwrap_or_default());
         };
-        if probe.is_broadcast() {
-            // Until its first key frame, nothing can be decoded.
-            decoder.damage = decoder.process.find_error(is_damage)?;
-        }
+        // Until its first key frame nothing can be decoded, and a broadcast is recorded from any byte.
+        decoder.check_for_damage(|error| probe.is_broadcast() || is_late_start(error))?;
         (format.width, format.height) =
             (decoder.frames.size.0 as usize, decoder.frames.size.1 as usize);
         let header = header(format, colour, probe.rate())?;
@@ -162,7 +149,7 @@ impl Decoder {
 
     /// Gives the frame's line.
     fn start_frame(&mut self, time: i64, len: u64) -> Result<String> {
-        self.check_for_damage()?;
+        self.check_for_damage(|_| false)?;
         ensure!(
             len == self.frame_bytes,
             "ffmpeg gave a frame of {len} bytes, not {}",
@@ -175,21 +162,22 @@ impl Decoder {
         Ok(self.clock.write(time, if self.purpose == Purpose::Y4m { 1100 } else { 0 }))
     }
 
-    fn check_for_damage(&mut self) -> Result<()> {
-        if let Some(damage) = self.process.find_error(is_damage)? {
-            ensure!(
-                self.salvages,
-                "it is damaged, as ffmpeg finds ({damage}): add --salvage to take the frames that it can recover"
-            );
-            self.damage.get_or_insert(damage);
-        }
-        Ok(())
+    fn check_for_damage(&mut self, is_excused: impl Fn(&str) -> bool) -> Result<()> {
+        let fault = self.process.find_error(|error| {
+            if is_damage(error) {
+                self.damage.get_or_insert_with(|| error.to_owned());
+            }
+            is_damage(error) && !is_excused(error) && !self.salvages
+        })?;
+        fault.map_or(Ok(()), |fault| {
+        bail!("it is damaged, as ffmpeg finds ({fault}): add --salvage to take the frames that it can recover")
+    })
     }
 
     fn end(&mut self) -> Result<()> {
         self.has_ended = true;
         self.process.wait()?;
-        self.check_for_damage()?;
+        self.check_for_damage(|_| false)?;
         let name = &self.name;
         if let Some(damage) = &self.damage {
             warn(format_args!("{name}: ffmpeg could not decode all of it ({damage})"));
@@ -237,10 +225,6 @@ impl Read for Decoder {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         self.fill(bytes).map_err(|error| io::Error::other(format!("{error:#}")))
     }
-}
-
-fn is_damage(error: &str) -> bool {
-    !HARMLESS.iter().any(|words| error.contains(words))
 }
 
 fn header(mut format: Format, colour: Cicp, rate: (u32, u32)) -> Result<Header> {

@@ -5,6 +5,7 @@
 
 mod codec;
 mod container;
+mod damage;
 mod decoder;
 mod encoder;
 mod hdr;

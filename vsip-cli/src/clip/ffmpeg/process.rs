@@ -102,7 +102,10 @@ impl Process {
     }
 
     /// The first of the errors logged since the last call for which `matters` holds.
-    pub fn find_error(&mut self, matters: impl Fn(&str) -> bool) -> io::Result<Option<String>> {
+    pub fn find_error(
+        &mut self,
+        mut matters: impl FnMut(&str) -> bool,
+    ) -> io::Result<Option<String>> {
         let (mut bytes, mut found) = (Vec::new(), None);
         while self.log.read_until(b'\n', &mut bytes)? > 0 {
             if !bytes.ends_with(b"\n") && self.child.try_wait()?.is_none() {

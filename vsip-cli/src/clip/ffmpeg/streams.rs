@@ -161,7 +161,7 @@ impl Streams {
     }
 
     fn encode_audio(&mut self, stream: Stream<'_>, encoder: &str) {
-        if !is_among(encoder, "flac pcm_*") {
+        if !is_among(encoder, "alac flac pcm_*") {
             let limit = if encoder == "ac3" { 640 } else { u64::MAX };
             self.push(&format!("-b:{} {}k", self.count, (128 * stream.channels()).min(limit)));
             self.losses.push(format!(
