@@ -13,8 +13,7 @@ use crate::clip::colour::{MATRICES, Names, PRIMARIES, TRANSFERS};
 use crate::clip::extension_of;
 
 /// Formats whose clocks start anywhere and may jump, and whose recordings may start between key frames.
-const BROADCAST_FORMATS: [&str; 8] =
-    ["mpegts", "mpeg", "mpegvideo", "h264", "hevc", "m4v", "ogg", "wtv"];
+const BROADCAST_FORMATS: [&str; 7] = ["mpegts", "mpeg", "mpegvideo", "h264", "hevc", "m4v", "wtv"];
 /// ffmpeg takes a `%` in the name of one of these for the number of a picture in a series.
 const PICTURES: [&str; 9] = ["bmp", "exr", "jpeg", "jpg", "pgm", "png", "ppm", "tif", "tiff"];
 
@@ -44,12 +43,10 @@ impl Probe {
         Ok(Self { path: path.to_owned(), facts, frame, video })
     }
 
-    /// Adds the file as the next input of an ffmpeg. Its times stay as they are, but a broadcast's start at 0.
+    /// Adds the file as the next input of an ffmpeg. Its times stay as they are, but a broadcast's start at 0 and
+    /// have their jumps taken out.
     pub fn add_input(&self, command: &mut Command) {
-        let start = number(&self.facts["format"]["start_time"]).filter(|_| !self.is_broadcast());
-        if let Some(start) = start.filter(|&start| start != 0.0) {
-            command.arg("-itsoffset").arg(format!("{start:.6}"));
-        }
+        command.args((!self.is_broadcast()).then_some("-copyts"));
         add_file(command, &self.path);
     }
 
