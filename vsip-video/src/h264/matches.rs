@@ -180,7 +180,7 @@ fn moved<T: Component>(
         for (column, column_weight) in taps(ramp(columns).insert_axis(Axis(0)), dx, across, columns)
         {
             let tap = samples.gather(Axis(1), &(&row * columns as i32 + column));
-            sum = sum + tap.cast::<i32>() * (&row_weight * column_weight);
+            sum += tap.cast::<i32>() * (&row_weight * column_weight);
         }
     }
     Ok((sum >> area.ilog2() as i32).cast())

@@ -100,8 +100,8 @@ impl Streams {
         attachments.into_iter().for_each(|stream| plan.add(sparse, stream, Some("copy")));
 
         plan.push("-map_metadata 0 -map_chapters 0");
-        if let Some(time) = probe.tag("creation_time") {
-            // Newer versions of ffmpeg leave it out of the copy.
+        if let Some(time) = probe.tag("creation_time").and_then(|it| it.split(';').next()) {
+            // Newer versions of ffmpeg join the two that an MP4 may have, and then cannot parse them.
             plan.options.extend(["-metadata".to_owned(), format!("creation_time={time}")]);
         }
         if probe.chapter_count() > 0 && !container.has_chapters {
