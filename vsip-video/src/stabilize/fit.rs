@@ -1,15 +1,17 @@
 //! Finds the camera's motion among that of the blocks.
 //!
 //! Pairs of blocks propose motions, the one that most blocks agree with wins, and least squares refine it.
-//! Bold texture gives a block no more say than clear texture, and it has less if it has lately moved on its own.
+//! Bold texture gives a block no more say than clear texture, and it has less if it has lately moved on its own,
+//! or lies where subjects usually are.
 
+use super::field::{Field, Flow};
 use super::similarity::{Point, Similarity};
 
 /// The proposals that are tried. With a quarter of the blocks right, some eight are made of two of those.
 const PROPOSALS: usize = 128;
 /// They come from blocks that are this certain in both directions, or else from the few that are nearest to it.
 const CLEAR_CORNER: f64 = 0.25;
-const FEWEST_CORNERS: usize = 24;
+const MIN_CORNERS: usize = 24;
 /// The error, in samples, at which a block half agrees with a proposal. Blur and parallax add a share of the
 /// block's own motion.
 const TOLERANCE: f64 = 0.7;
@@ -17,58 +19,15 @@ const TOLERATED_SHARE: f64 = 0.04;
 /// Refining narrows the tolerance to this many times the usual error, but no further than this share of it.
 const REFINEMENTS: usize = 6;
 const SPREADS: f64 = 2.5;
-const NARROWEST: f64 = 0.3;
+const MIN_TOLERANCE: f64 = 0.3;
 /// With less agreement than this many blocks, or this share of them, the frames have nothing in common.
-const LEAST_BLOCKS: f64 = 4.5;
-const LEAST_SHARE: f64 = 0.055;
+const MIN_BLOCKS: f64 = 4.5;
+const MIN_SHARE: f64 = 0.055;
 /// No camera turns or zooms by more than this between frames, as a logarithm.
-const WILDEST_FACTOR: f64 = 0.2;
+const MAX_LOG_FACTOR: f64 = 0.2;
 /// The trust in a block with no past, and how much of its trust a block keeps from frame to frame.
 const FIRST_TRUST: f64 = 0.5;
 const MEMORY: f64 = 0.7;
-
-/// Where the middle of a block was in the frame before.
-pub struct Flow {
-    pub from: Point,
-    pub to: Point,
-    /// The direction, of length 1, in which `to` is best known.
-    pub normal: Point,
-    /// How well it is known that way and at right angles, from 0 to 1. An edge says nothing along itself.
-    pub certainty: [f64; 2],
-    /// The numbers of the block, and of the block of the frame before that `to` lies in.
-    pub block: usize,
-    pub origin: usize,
-}
-
-impl Flow {
-    /// How far `motion` misses it, squared, in the directions that are known.
-    fn miss(&self, motion: Similarity) -> f64 {
-        let error = (motion.apply(self.from) - self.to) * self.normal.conj();
-        error.re * error.re + error.im * error.im * self.certainty[1] / self.certainty[0]
-    }
-
-    fn vote(&self) -> f64 {
-        (self.certainty[0] + self.certainty[1]) / 2.0
-    }
-}
-
-/// The blocks of a frame that have been found.
-pub struct Field {
-    pub flows: Vec<Flow>,
-    /// How many were sought.
-    pub blocks: usize,
-    /// The size of the samples that they were measured in.
-    pub unit: f64,
-}
-
-/// The camera's motion between two frames.
-#[derive(Clone, Copy)]
-pub struct Step {
-    /// From the later frame to the earlier.
-    pub map: Similarity,
-    /// How badly one map describes the blocks: 0 for a rigid scene, and up to 2.
-    pub doubt: f64,
-}
 
 #[derive(Default)]
 pub struct Fitter {
@@ -91,22 +50,28 @@ impl Voter<'_> {
 }
 
 impl Fitter {
-    /// The step from the frame before, or `None` at a cut or where there is nothing to see.
-    pub fn fit<'a>(&mut self, field: &'a Field) -> Option<Step> {
+    /// The map from a frame to the one before, or `None` at a cut or where there is nothing to see.
+    pub fn fit<'a>(&mut self, field: &'a Field) -> Option<Similarity> {
         let earlier = std::mem::take(&mut self.trust);
         let voter = |flow: &'a Flow| {
             let trust = earlier.get(flow.origin).copied().unwrap_or(FIRST_TRUST);
-            let tolerance = TOLERANCE * field.unit + TOLERATED_SHARE * (flow.to - flow.from).norm();
+            let tolerance = TOLERANCE * flow.unit + TOLERATED_SHARE * (flow.to - flow.from).norm();
             Voter { flow, trust, squared_tolerance: tolerance * tolerance }
         };
         let voters: Vec<Voter<'a>> = field.flows.iter().map(voter).collect();
         let (motion, share) = refined(&voters, best_proposal(&voters)?)?;
-        // Faint blocks count for more here than in a vote, as a blurred frame has no others.
+        // Faint blocks count for more here than in a vote, as a blurred frame has no others. Shading counts for
+        // less without a corner, since a slope in one picture matches a slope in any other.
         let support = |voter: &Voter<'_>| {
-            voter.flow.certainty[0].sqrt() * voter.agreement(motion, 2.0).powi(2)
+            let [edge, corner] = voter.flow.certainty;
+            let certainty = if voter.flow.unit > field.unit {
+                corner.sqrt().max(edge / 2.0)
+            } else {
+                edge.sqrt()
+            };
+            certainty * voter.agreement(motion, 2.0).powi(2)
         };
-        if voters.iter().map(support).sum::<f64>()
-            < LEAST_BLOCKS.max(LEAST_SHARE * field.blocks as f64)
+        if voters.iter().map(support).sum::<f64>() < MIN_BLOCKS.max(MIN_SHARE * field.blocks as f64)
         {
             return None;
         }
@@ -115,7 +80,7 @@ impl Fitter {
             let agreement = voter.agreement(motion, 1.5 * share);
             self.trust[voter.flow.block] = MEMORY * voter.trust + (1.0 - MEMORY) * agreement;
         }
-        Some(Step { map: motion, doubt: share - NARROWEST })
+        Some(motion)
     }
 }
 
@@ -125,7 +90,7 @@ fn best_proposal(voters: &[Voter<'_>]) -> Option<Similarity> {
     let mut corners: Vec<&Flow> = voters.iter().map(|voter| voter.flow).collect();
     corners.sort_by(|a, b| b.certainty[1].total_cmp(&a.certainty[1]));
     corners.truncate(
-        corners.partition_point(|flow| flow.certainty[1] > CLEAR_CORNER).max(FEWEST_CORNERS),
+        corners.partition_point(|flow| flow.certainty[1] > CLEAR_CORNER).max(MIN_CORNERS),
     );
     let proposals = (0..PROPOSALS).filter_map(|_| {
         let [a, b] = [random.choice(&corners)?, random.choice(&corners)?];
@@ -135,11 +100,16 @@ fn best_proposal(voters: &[Voter<'_>]) -> Option<Similarity> {
     // Trust counts for little here, or a layer that was once taken for the background would stay so.
     let votes = |motion: Similarity| {
         let vote = |voter: &Voter<'_>| {
-            voter.flow.vote() * (1.0 + voter.trust) * voter.agreement(motion, 1.0)
+            voter.flow.vote()
+                * voter.flow.prior.sqrt()
+                * (1.0 + voter.trust)
+                * voter.agreement(motion, 1.0)
         };
         voters.iter().map(vote).sum::<f64>()
     };
+    // A still background may have only edges, which propose nothing.
     proposals
+        .chain([Similarity::IDENTITY])
         .map(|motion| (votes(motion), motion))
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|best| best.1)
@@ -152,7 +122,9 @@ fn refined(voters: &[Voter<'_>], mut motion: Similarity) -> Option<(Similarity, 
         let weight = |voter: &Voter<'_>| (voter.agreement(motion, share) * voter.trust).powi(2);
         let weighted: Vec<(&Voter<'_>, f64)> =
             voters.iter().map(|voter| (voter, weight(voter))).collect();
-        motion = least_squares(weighted.iter().map(|&(voter, weight)| (voter.flow, weight)))?;
+        motion = least_squares(
+            weighted.iter().map(|&(voter, weight)| (voter.flow, weight / voter.flow.unit.powi(2))),
+        )?;
         let total = |value: &dyn Fn(&Voter<'_>) -> f64| {
             weighted
                 .iter()
@@ -161,7 +133,7 @@ fn refined(voters: &[Voter<'_>], mut motion: Similarity) -> Option<(Similarity, 
         };
         let spread = total(&|voter| (voter.flow.miss(motion) / voter.squared_tolerance).sqrt())
             / total(&|_| 1.0);
-        share = (SPREADS * spread).clamp(NARROWEST, 2.0);
+        share = (SPREADS * spread).clamp(MIN_TOLERANCE, 2.0);
     }
     Some((motion, share))
 }
@@ -194,5 +166,5 @@ fn least_squares<'a>(flows: impl Iterator<Item = (&'a Flow, f64)>) -> Option<Sim
 }
 
 fn tame(motion: Similarity) -> Option<Similarity> {
-    (motion.factor.ln().norm() < WILDEST_FACTOR && motion.shift.is_finite()).then_some(motion)
+    (motion.factor.ln().norm() < MAX_LOG_FACTOR && motion.shift.is_finite()).then_some(motion)
 }

@@ -1,15 +1,26 @@
 //! Removes camera shake in one pass.
 //!
-//! `track` measures the motion of blocks, `fit` finds the camera's among it, `path` smooths that, and `reel`
-//! warps each frame and fills its missing edges from the frames that `patches` picks.
+//! `track` measures the motion of blocks, and `fit` finds the camera's among it. `shake` and `background` decide
+//! whether there is shake, and `path` smooths it with `trend`. `bars` and `overlay` find what must stay in place.
+//! `draw` warps each frame, and `layers` fills what it lacks from the frames that `patches` picks.
 
-mod dip;
+mod background;
+mod bars;
+mod draw;
+mod field;
 mod fit;
+mod layers;
+mod overlay;
 mod patches;
 mod path;
-mod reel;
+mod ring;
+mod shake;
 mod similarity;
+mod subpixel;
+#[cfg(test)]
+mod tests;
 mod track;
+mod trend;
 
 use std::fmt;
 
@@ -17,15 +28,14 @@ use vsip::prelude::*;
 use vsip::{Result, Tensor};
 
 use crate::{Component, Filter, Format, Frame};
+use background::BackgroundTest;
+use draw::{Planes, draw};
 use fit::Fitter;
-use patches::{Source, patches};
-use path::Path;
-use reel::Reel;
-use similarity::{Lattice, Similarity};
-use track::Tracker;
-
-/// Across more doubt than this a scene has changed so much that a drawn-out edge looks better than its fill.
-const MOST_DOUBT: f64 = 6.0;
+use overlay::Overlays;
+use patches::{Source, View, patches};
+use path::{Measurement, Neighbour, Path, Plan};
+use similarity::Similarity;
+use track::{Pyramid, Tracker};
 
 /// The settings of a [`Stabilizer`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,7 +54,8 @@ impl Default for Steadiness {
     }
 }
 
-/// Takes the shake out of a clip, and keeps its pans. Frames that need no correction come out as they went in.
+/// Takes the shake out of a clip, and leaves its pans, bars, logos and captions where they are. Frames with no
+/// shake come out as they went in.
 ///
 /// ```
 /// # use vsip::prelude::*;
@@ -61,9 +72,11 @@ pub struct Stabilizer<T: Component> {
     settings: Steadiness,
     tracker: Tracker,
     fitter: Fitter,
+    background: BackgroundTest,
     path: Path,
-    /// For the luma, and then for the chroma and the alpha that there are.
-    reels: Vec<Reel<T>>,
+    overlays: Overlays,
+    /// The luma, and then the chroma and the alpha that there are.
+    planes: Vec<Planes<T>>,
     /// The frames that it has taken, and that it has given.
     taken: usize,
     given: usize,
@@ -81,21 +94,16 @@ impl<T: Component> Stabilizer<T> {
         if !(0.0..=0.5).contains(&crop) {
             fail!(InvalidArgument, "the crop is from 0 to 50% of the frame, not {}%", 100.0 * crop);
         }
-        let luma = Lattice::of_luma(&format);
-        let lattices = [
-            Some((luma, (1, 1))),
-            Lattice::of_chroma(&format).map(|chroma| (chroma, format.chroma.steps())),
-            format.has_alpha.then_some((luma, (1, 1))),
-        ];
-        let capacity = 2 * look_ahead + 1 + Tracker::LAG;
-        let reel = |(lattice, steps)| Reel::new(lattice, steps, format.peak(), capacity);
+        let pyramid = Pyramid::of(&format);
         Ok(Self {
             format,
             settings,
-            tracker: Tracker::new(&format),
+            tracker: Tracker::new(pyramid),
             fitter: Fitter::default(),
-            path: Path::new(look_ahead, luma.corner()),
-            reels: lattices.into_iter().flatten().map(reel).collect(),
+            background: BackgroundTest::default(),
+            path: Path::new(look_ahead, &pyramid),
+            overlays: Overlays::new(pyramid, look_ahead),
+            planes: Planes::all_of(&format, 2 * look_ahead + 1 + Tracker::LAG),
             taken: 0,
             given: 0,
         })
@@ -103,35 +111,40 @@ impl<T: Component> Stabilizer<T> {
 
     /// Adds the next step to the path, and says whether there was one.
     fn advance(&mut self, waits: bool) -> Result<bool> {
-        let field = self.tracker.receive(waits)?;
-        Ok(field.map(|field| self.path.push(self.fitter.fit(&field))).is_some())
+        let Some((field, bars)) = self.tracker.receive(waits)? else { return Ok(false) };
+        let step = self.fitter.fit(&field);
+        self.path.push(Measurement { step, votes: self.background.votes(&field, step), bars });
+        Ok(true)
     }
 
     fn give(&mut self) -> Result<Frame<T>> {
-        let (frame, zoom) = (self.given, Complex::from(1.0 - self.settings.crop));
-        let neighbours = self.path.neighbours(frame);
-        let view =
-            self.path.correction(&neighbours) * Similarity { factor: zoom, shift: Complex::ZERO };
-        let planes: Vec<Tensor<T>> = if view == Similarity::IDENTITY {
-            self.reels.iter().map(|reel| reel.frame(frame)).collect()
-        } else {
-            let source = |neighbour: &path::Neighbour| Source {
-                frame: frame.wrapping_add_signed(neighbour.offset),
-                distance: neighbour.offset.unsigned_abs(),
-                map: neighbour.pose.inverse() * view,
-            };
-            let sources: Vec<Source> = neighbours
-                .iter()
-                .filter(|neighbour| neighbour.doubt < MOST_DOUBT)
-                .map(source)
-                .collect();
-            let patches = patches(&Lattice::of_luma(&self.format), &sources);
-            self.reels.iter().map(|reel| reel.draw(&sources, &patches)).collect::<Result<_>>()?
-        };
-        // Nothing may still be reading a reel when it takes the next frame, or that would copy it.
+        let planes = self.planes[0].ring.samples().device().scope(|| self.next_planes())?;
+        // Nothing may still be reading a ring buffer when it takes the next frame, or that would copy it.
         vsip::eval(&[&planes])?;
         self.given += 1;
         Frame::from_groups(self.format, planes)
+    }
+
+    fn next_planes(&mut self) -> Result<Vec<Tensor<T>>> {
+        let Plan { correction, bars, neighbours } = self.path.plan(self.given);
+        let masks = match correction {
+            Some(_) => self.overlays.next(&self.path, bars)?,
+            None => self.overlays.skip().map(|()| None)?,
+        };
+        let zoom =
+            Similarity { factor: Complex::from(1.0 - self.settings.crop), shift: Complex::ZERO };
+        let map = correction.map_or(zoom, |correction| correction * zoom);
+        if map == Similarity::IDENTITY {
+            return Ok(self.planes.iter().map(|planes| planes.ring.frame(self.given)).collect());
+        }
+        let source = |Neighbour { frame, distance, pose }| Source {
+            frame,
+            distance,
+            map: pose.inverse() * map,
+        };
+        let view =
+            View { sources: neighbours.into_iter().map(source).collect(), bars, masks, zoom };
+        draw(&self.planes, &view, &patches(&self.planes[0].grid, &view))
     }
 }
 
@@ -139,9 +152,9 @@ impl<T: Component> Filter<T> for Stabilizer<T> {
     fn push(&mut self, frame: Frame<T>) -> Result<Option<Frame<T>>> {
         self.format.expect(frame.format())?;
         frame.eval()?;
-        self.tracker.send(&frame)?;
-        for (reel, planes) in self.reels.iter_mut().zip(frame.groups()) {
-            reel.record(self.taken, &planes)?;
+        self.overlays.push(frame.luma().device().scope(|| self.tracker.send(&frame))?);
+        for (planes, samples) in self.planes.iter_mut().zip(frame.groups()) {
+            planes.ring.record(self.taken, &samples)?;
         }
         self.taken += 1;
         self.advance(false)?;
@@ -164,4 +177,10 @@ impl<T: Component> fmt::Debug for Stabilizer<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Stabilizer").field("settings", &self.settings).finish_non_exhaustive()
     }
+}
+
+/// 0 up to `low`, 1 from `high`, and a smooth step between.
+fn ramp(value: f64, [low, high]: [f64; 2]) -> f64 {
+    let share = ((value - low) / (high - low)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
 }

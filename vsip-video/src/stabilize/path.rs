@@ -1,118 +1,168 @@
-//! Smooths the camera's path.
+//! Keeps what has been measured of the recent frames, and finds each one's correction.
 //!
-//! Each frame sees its neighbours from where it stands, and takes the straight line that fits them best. So
-//! errors do not add up along the clip, and a steady pan is followed exactly, even at the ends of a shot.
+//! Each frame sees its neighbours from where it stands, and smooths their path afresh. So errors do not add up
+//! along the clip, and a steady pan is followed exactly, even at the ends of a shot.
 
 use std::collections::VecDeque;
 
-use super::fit::Step;
+use super::background::{self, Votes};
+use super::bars::Bars;
+use super::shake;
 use super::similarity::{Point, Similarity};
+use super::track::Pyramid;
+use super::trend::trend;
 
+/// Shake is judged over at least this many earlier frames, however short the look-ahead.
+const MIN_HISTORY: usize = 30;
+/// Swings are shake from this share of the frame's diagonal, and this share of a fine sample.
+const MIN_SWING: [f64; 2] = [1.0 / 900.0, 0.4];
+/// The trend filter's penalty at a radius of `MIN_HISTORY`. It then flattens swings of up to about 20 frames.
+const PENALTY: f64 = 35.0;
 /// Corrections that move no point by this share of the frame's diagonal are within the error of measuring
 /// them, and are left out. Twice that counts in full.
-const UNSEEN: f64 = 1.0 / 4000.0;
+const DEAD_BAND: f64 = 1.0 / 4000.0;
 /// Beyond this share of the frame's shorter side a correction grows ever more slowly, to half as much again.
 const FREE_REACH: f64 = 0.2;
+
+/// What has been measured of one frame.
+#[derive(Default)]
+pub struct Measurement {
+    /// From its points to those of the frame before, unless it starts a shot.
+    pub step: Option<Similarity>,
+    pub votes: Votes,
+    pub bars: Bars,
+}
 
 /// A frame of the same shot as the one that is being made.
 #[derive(Clone, Copy, Debug)]
 pub struct Neighbour {
-    /// How many frames later it is.
-    pub offset: isize,
+    pub frame: usize,
+    /// How many frames away it is.
+    pub distance: usize,
     /// From its points to those of that frame.
     pub pose: Similarity,
-    /// The sum over the steps between them.
-    pub doubt: f64,
 }
 
-impl Neighbour {
-    const ITSELF: Self = Self { offset: 0, pose: Similarity::IDENTITY, doubt: 0.0 };
+/// What is to be done to one frame.
+pub struct Plan {
+    /// From the steady picture to the frame, unless it has no shake.
+    pub correction: Option<Similarity>,
+    pub bars: Bars,
+    /// From the frame itself outwards, as far as the look-ahead.
+    pub neighbours: Vec<Neighbour>,
 }
 
-/// The steps between the recent frames.
 pub struct Path {
     radius: usize,
     corner: Point,
-    /// For each frame from `first` on, the step from the one before, unless it starts a shot.
-    steps: VecDeque<Option<Step>>,
+    min_swing: f64,
+    /// For each frame from `first` on.
+    frames: VecDeque<Measurement>,
     first: usize,
 }
 
 impl Path {
-    /// For frames whose last sample is at `corner`, and which each see `radius` frames either way.
-    pub fn new(radius: usize, corner: Point) -> Self {
-        Self { radius, corner, steps: VecDeque::from([None]), first: 0 }
+    /// Each frame is smoothed over `radius` frames either way.
+    pub fn new(radius: usize, pyramid: &Pyramid) -> Self {
+        let corner = pyramid.luma.corner();
+        let min_swing =
+            (MIN_SWING[0] * 2.0 * corner.norm()).max(MIN_SWING[1] * pyramid.fine.pitch.im);
+        Self {
+            radius,
+            corner,
+            min_swing,
+            frames: VecDeque::from([Measurement::default()]),
+            first: 0,
+        }
     }
 
-    /// The number of frames whose steps have been given, with the first, which has none.
+    /// The number of frames that have been measured, with the first, which has no step.
     pub fn known(&self) -> usize {
-        self.first + self.steps.len()
+        self.first + self.frames.len()
     }
 
-    pub fn push(&mut self, step: Option<Step>) {
-        self.steps.push_back(step);
+    pub fn push(&mut self, measurement: Measurement) {
+        self.frames.push_back(measurement);
     }
 
-    /// The neighbours of a frame, from itself outwards. No earlier frame can be asked about afterwards.
-    pub fn neighbours(&mut self, frame: usize) -> Vec<Neighbour> {
-        let forgotten = frame.saturating_sub(self.radius).saturating_sub(self.first);
-        self.steps.drain(..forgotten);
+    pub fn at(&self, frame: usize) -> &Measurement {
+        &self.frames[frame - self.first]
+    }
+
+    /// No earlier frame can be asked about afterwards.
+    pub fn plan(&mut self, frame: usize) -> Plan {
+        let history = self.radius.max(MIN_HISTORY);
+        let forgotten = frame.saturating_sub(history).saturating_sub(self.first);
+        self.frames.drain(..forgotten);
         self.first += forgotten;
 
-        let here = frame - self.first;
-        let earlier = self
-            .steps
-            .range(..=here)
-            .rev()
-            .map_while(|step| step.map(|step| Step { map: step.map.inverse(), ..step }));
-        let later = self.steps.range(here + 1..).map_while(|step| *step);
-        let mut neighbours = vec![Neighbour::ITSELF];
-        neighbours
-            .extend(walk(earlier, -1).take(self.radius).chain(walk(later, 1).take(self.radius)));
-        neighbours.sort_by_key(|neighbour| neighbour.offset.abs());
-        neighbours
+        let mut neighbours = self.shot(frame);
+        let bars: Vec<Bars> = neighbours.iter().map(|other| self.at(other.frame).bars).collect();
+        let correction = self.correction(&neighbours, history);
+        neighbours.retain(|other| other.distance <= self.radius);
+        neighbours.sort_by_key(|other| other.distance);
+        Plan { correction, bars: Bars::lasting(&bars), neighbours }
     }
 
-    /// The map from the steady picture to the frame that has these neighbours.
-    pub fn correction(&self, neighbours: &[Neighbour]) -> Similarity {
-        let time = |neighbour: &Neighbour| neighbour.offset as f64 / (self.radius + 1) as f64;
-        let bell = |time: f64| (1.0 - time * time).powi(3);
-        let moment =
-            |power: i32| neighbours.iter().map(time).map(|t| bell(t) * t.powi(power)).sum::<f64>();
-        let moments = [0, 1, 2].map(moment);
-        // The first neighbour is the frame itself, which adds nothing, so a lone frame divides by nothing.
-        let (mut log_factor, mut shift) = (Point::ZERO, Point::ZERO);
-        for neighbour in &neighbours[1..] {
-            let t = time(neighbour);
-            let weight = bell(t) * (moments[2] - t * moments[1])
-                / (moments[0] * moments[2] - moments[1].powi(2));
-            log_factor += neighbour.pose.factor.ln() * weight;
-            shift += neighbour.pose.shift * weight;
+    /// The frames of the same shot that are in view, in order.
+    fn shot(&self, frame: usize) -> Vec<Neighbour> {
+        let itself = Neighbour { frame, distance: 0, pose: Similarity::IDENTITY };
+        let next = |last: &Neighbour, frame: usize, step: Similarity| Neighbour {
+            frame,
+            distance: last.distance + 1,
+            pose: last.pose * step,
+        };
+        let earlier = std::iter::successors(Some(itself), |last| {
+            let step = self.at(last.frame).step.filter(|_| last.frame > self.first)?;
+            Some(next(last, last.frame - 1, step.inverse()))
+        });
+        let later = std::iter::successors(Some(itself), |last| {
+            Some(next(last, last.frame + 1, self.frames.get(last.frame + 1 - self.first)?.step?))
+        });
+        let mut shot: Vec<Neighbour> = earlier.collect();
+        shot.reverse();
+        shot.extend(later.skip(1).take(self.radius));
+        shot
+    }
+
+    fn correction(&self, shot: &[Neighbour], history: usize) -> Option<Similarity> {
+        let weights = |radius: usize| -> Vec<f64> {
+            let triweight = |other: &Neighbour| {
+                (1.0 - (other.distance as f64 / (radius + 1) as f64).powi(2)).powi(3)
+            };
+            shot.iter().filter(|other| other.distance <= radius).map(triweight).collect()
+        };
+        let (wide, narrow, lever) =
+            (weights(history), weights(self.radius), self.corner.norm().max(1.0));
+        let shifts: Vec<Point> = shot.iter().map(|other| other.pose.shift).collect();
+        let turns: Vec<Point> = shot.iter().map(|other| other.pose.factor.ln() * lever).collect();
+
+        let votes = shot.iter().map(|other| &self.at(other.frame).votes).zip(wide.iter().copied());
+        let gain = shake::confidence(&shifts, &turns, &wide, self.min_swing)
+            * background::confidence(votes);
+        if gain == 0.0 {
+            return None;
         }
-        self.bounded(Similarity::from_log(log_factor, shift))
+        let start = shot.len() - narrow.len();
+        let here = shot.iter().position(|other| other.distance == 0)? - start;
+        let penalty = PENALTY * (self.radius as f64 / MIN_HISTORY as f64).powf(1.5);
+        let [shift, turn] = [shifts, turns].map(|points| {
+            let noise = shake::amplitude(&points, &wide).max(self.min_swing / 4.0);
+            trend(&points[start..], &narrow, noise, penalty)[here]
+        });
+        Some(self.bounded(Similarity::from_log(turn / lever, shift).scaled(gain)))
     }
 
     fn bounded(&self, correction: Similarity) -> Similarity {
-        let (reach, unseen) = (correction.reach(self.corner), UNSEEN * 2.0 * self.corner.norm());
+        let (reach, dead_band) =
+            (correction.reach(self.corner), DEAD_BAND * 2.0 * self.corner.norm());
         let free = FREE_REACH * (2.0 * self.corner.re.min(self.corner.im) + 1.0);
-        if reach <= unseen {
+        if reach <= dead_band {
             Similarity::IDENTITY
         } else if reach <= free {
-            correction.scaled((reach / unseen - 1.0).min(1.0))
+            correction.scaled((reach / dead_band - 1.0).min(1.0))
         } else {
             correction.scaled(free * (1.0 + 0.5 * (2.0 * (reach / free - 1.0)).tanh()) / reach)
         }
     }
-}
-
-/// The neighbours in one direction, from the map of each to the one before it on the way.
-fn walk(steps: impl Iterator<Item = Step>, direction: isize) -> impl Iterator<Item = Neighbour> {
-    steps.scan(Neighbour::ITSELF, move |last, step| {
-        *last = Neighbour {
-            offset: last.offset + direction,
-            pose: last.pose * step.map,
-            doubt: last.doubt + step.doubt,
-        };
-        Some(*last)
-    })
 }

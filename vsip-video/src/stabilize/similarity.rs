@@ -5,7 +5,7 @@
 
 use std::ops::Mul;
 
-use vsip::Complex;
+use vsip::prelude::*;
 
 use crate::Format;
 
@@ -57,7 +57,7 @@ impl Mul for Similarity {
 
 /// Where the samples of a plane lie.
 #[derive(Clone, Copy, Debug)]
-pub struct Lattice {
+pub struct Grid {
     /// The rows and the columns.
     pub shape: (usize, usize),
     first: Point,
@@ -65,7 +65,7 @@ pub struct Lattice {
     pub pitch: Point,
 }
 
-impl Lattice {
+impl Grid {
     pub fn of_luma(format: &Format) -> Self {
         let (shape, pitch) =
             ((format.height, format.width), Point::new(format.sample_aspect(), 1.0));
@@ -75,11 +75,11 @@ impl Lattice {
     }
 
     pub fn of_chroma(format: &Format) -> Option<Self> {
-        let lattice = Self::of_luma(format).every(format.chroma.steps(), format.chroma_origin());
-        Some(Self { shape: format.chroma_shape()?, ..lattice })
+        let grid = Self::of_luma(format).every(format.chroma.steps(), format.chroma_origin());
+        Some(Self { shape: format.chroma_shape()?, ..grid })
     }
 
-    /// The lattice of the means of whole squares of `side` samples.
+    /// The grid of the means of whole squares of `side` samples.
     pub fn shrunk(self, side: usize) -> Self {
         let middle = (side - 1) as f64 / 2.0;
         Self {
@@ -98,7 +98,7 @@ impl Lattice {
     }
 
     /// The row and the column of a point.
-    pub fn place(&self, point: Point) -> [f64; 2] {
+    pub fn position(&self, point: Point) -> [f64; 2] {
         let offset = point - self.first;
         [offset.im / self.pitch.im, offset.re / self.pitch.re]
     }
@@ -108,14 +108,20 @@ impl Lattice {
         self.point(self.shape.0 as f64 - 1.0, self.shape.1 as f64 - 1.0)
     }
 
-    /// For the row and for the column that `map` takes a sample to: its value at `(row, column)`, and what it
+    /// For the row and for the column that `map` takes a sample to: its value at the first sample, and what it
     /// gains with each row and with each column.
-    pub fn affine(&self, map: Similarity, (row, column): (usize, usize)) -> [[f32; 3]; 2] {
-        let at = |row: usize, column: usize| {
-            self.place(map.apply(self.point(row as f64, column as f64)))
-        };
-        let (start, below, beside) = (at(row, column), at(row + 1, column), at(row, column + 1));
-        [0, 1]
-            .map(|k| [start[k], below[k] - start[k], beside[k] - start[k]].map(|term| term as f32))
+    pub fn affine(&self, map: Similarity) -> [[f64; 3]; 2] {
+        let at = |row: f64, column: f64| self.position(map.apply(self.point(row, column)));
+        let (start, below, beside) = (at(0.0, 0.0), at(1.0, 0.0), at(0.0, 1.0));
+        [0, 1].map(|k| [start[k], below[k] - start[k], beside[k] - start[k]])
+    }
+
+    /// The row and the column that `map` takes each sample to.
+    pub fn positions(&self, map: Similarity) -> [Matrix<f32>; 2] {
+        self.affine(map).map(|terms| {
+            let [start, down, across] = terms.map(|term| term as f32);
+            Vector::ramp(start, down, self.shape.0).insert_axis(Axis(1))
+                + Vector::ramp(0.0, across, self.shape.1)
+        })
     }
 }

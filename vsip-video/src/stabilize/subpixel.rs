@@ -6,30 +6,35 @@ use vsip::ndarray::ArrayView2;
 
 use super::similarity::Point;
 
-/// A match must be this far below the mean of the sums round it.
-const DEEPEST_FALSE_DIP: f64 = 0.9;
-/// The slope of the cone, in levels of detail for each sample of shift, at which a block is half certain.
-/// Fainter texture is mostly noise from compression, which stays still when the picture moves.
-const CLEAR_SLOPE: f64 = 7.0;
 /// Noise alone makes a straight edge seem this sharp along itself, beside its sharpness across.
 const STRAIGHTNESS: f64 = 0.1;
 
-pub struct Dip {
+/// What counts as a match in one kind of image.
+#[derive(Clone, Copy)]
+pub struct Thresholds {
+    /// The least sum must be below this share of the mean of those round it.
+    pub max_ratio: f64,
+    /// The slope of the cone, in levels for each sample of shift, at which a block is half certain. Fainter
+    /// texture is mostly noise from compression, which stays still when the picture moves.
+    pub clear_slope: f64,
+}
+
+pub struct Minimum {
     /// The fractional row and column among the sums.
-    pub place: [f64; 2],
-    /// As in a [`Flow`](super::fit::Flow), with columns as the real part.
+    pub position: [f64; 2],
+    /// As in a [`Flow`](super::field::Flow), with columns as the real part.
     pub normal: Point,
     pub certainty: [f64; 2],
 }
 
-impl Dip {
+impl Minimum {
     /// From a square of the sums of blocks of `area` samples, unless its least is flat or lies outside it.
-    pub fn of(costs: ArrayView2<'_, u32>, area: usize) -> Option<Self> {
+    pub fn of(costs: ArrayView2<'_, u32>, area: usize, thresholds: Thresholds) -> Option<Self> {
         let (sums, side) = (costs.as_slice()?, costs.ncols());
         let inner = (1..side - 1).flat_map(|y| y * side + 1..(y + 1) * side - 1);
-        let middle = inner.min_by_key(|&place| sums[place])?;
+        let middle = inner.min_by_key(|&index| sums[index])?;
         let mean = f64::from(sums.iter().sum::<u32>()) / sums.len() as f64;
-        if f64::from(sums[middle]) >= DEEPEST_FALSE_DIP * mean {
+        if f64::from(sums[middle]) >= thresholds.max_ratio * mean {
             return None;
         }
         let at = |y: usize, x: usize| {
@@ -47,7 +52,7 @@ impl Dip {
         let slopes = slope * normal.conj();
         let steps = [-slopes.re / bends[0], -slopes.im / bends[1]];
         let certainty = |bend: f64, step: f64| {
-            let strength = (bend / (2.0 * CLEAR_SLOPE * CLEAR_SLOPE)).max(0.0).powi(2);
+            let strength = (bend / (2.0 * thresholds.clear_slope.powi(2))).max(0.0).powi(2);
             if step.abs() < 1.0 { strength / (1.0 + strength) } else { 0.0 }
         };
         let certainty = [
@@ -55,7 +60,7 @@ impl Dip {
             certainty(bends[1] - STRAIGHTNESS * bends[0], steps[1]),
         ];
         let step = normal * Point::new(steps[0], if certainty[1] > 0.0 { steps[1] } else { 0.0 });
-        let place = [(middle / side) as f64 + step.im, (middle % side) as f64 + step.re];
-        (certainty[0] > 0.0).then_some(Self { place, normal, certainty })
+        let position = [(middle / side) as f64 + step.im, (middle % side) as f64 + step.re];
+        (certainty[0] > 0.0).then_some(Self { position, normal, certainty })
     }
 }

@@ -1,0 +1,263 @@
+//! Finds logos and captions: detail that stays at one place in the frame while the scene shakes behind it.
+//!
+//! Running means of the detail are kept some frames ahead of the output, so that a caption is known from its first
+//! frame. The signs of what persists in them are a template, which counts in the frames that match it.
+
+use std::collections::VecDeque;
+
+use vsip::ndarray::Array2;
+use vsip::prelude::*;
+use vsip::stream::Outlet;
+use vsip::{Dimension, Ix2, Result};
+
+use super::bars::{Bars, is_within};
+use super::path::Path;
+use super::similarity::{Grid, Point};
+use super::track::Pyramid;
+
+/// The frames by which the means are ahead, if the look-ahead allows, and the weight of each new frame in them.
+const LEAD: usize = 15;
+const RATE: f32 = 1.0 / 12.0;
+/// An overlay's mean detail is this strong, and this many times its mean deviation.
+const MIN_STRENGTH: f32 = 20.0;
+const MIN_CONSTANCY: f32 = 1.2;
+/// This much of it, and this share of it, is not explained by the moving scene.
+const MIN_UNEXPLAINED: f32 = 15.0;
+const MIN_UNEXPLAINED_SHARE: f32 = 0.6;
+/// Templates are judged over squares of this many coarse samples a side, of which they must fill this share.
+const NEIGHBOURHOOD: usize = 7;
+const MIN_DENSITY: f32 = 0.04;
+/// A frame matches if detail of this strength has the template's sign at this share of its samples: for a new
+/// template, and for one that matched the last frame.
+const MIN_DETAIL: f32 = 12.0;
+const MIN_MATCH: [f32; 2] = [0.85, 0.7];
+/// The fine samples along the picture's sides that are left out. The band-pass filter spreads a line over two more.
+const MARGIN: usize = 4;
+/// Gaps of up to this share of the frame's shorter side are closed, since the inside of a box has no detail.
+const MAX_GAP: f64 = 1.0 / 6.0;
+
+/// Where the overlays are, in coarse samples.
+pub struct Masks<'a> {
+    /// `[2, rows, columns]` of 0 or 1: in this frame, and in any frame that may fill it.
+    pub planes: Tensor<u8>,
+    pub grid: Grid,
+    /// The second plane as it was a frame earlier, on the host.
+    pub summary: &'a Array2<u8>,
+}
+
+impl Masks<'_> {
+    /// Whether any frame may have an overlay at a point.
+    pub fn covers(&self, point: Point) -> bool {
+        let [row, column] = self.grid.position(point).map(|position| (position + 0.5) as usize);
+        self.summary.get((row, column)).is_some_and(|&mask| mask > 0)
+    }
+}
+
+/// Running means at each fine sample.
+struct Means {
+    /// The last frame in them.
+    frame: usize,
+    /// Of the detail, moved along with the scene, so that overlays blur out of it.
+    scene: Matrix<f32>,
+    /// Of the detail in place, of its distance from that mean, and of its excess over the scene's.
+    detail: Matrix<f32>,
+    deviation: Matrix<f32>,
+    unexplained: Matrix<f32>,
+}
+
+pub struct Overlays {
+    pyramid: Pyramid,
+    /// The frames for which an overlay that has gone is kept out of fills.
+    memory: u8,
+    /// The detail of each frame from `first` on.
+    details: VecDeque<Matrix<u8>>,
+    first: usize,
+    means: Option<Means>,
+    /// The template that the last frame matched: 1, -1 or 0 at each fine sample.
+    matched: Option<Matrix<i8>>,
+    /// At each coarse sample, the frames for which it is still to be kept out.
+    countdown: Option<Matrix<u8>>,
+    outlet: Outlet<u8, Ix2>,
+    summary: Option<Array2<u8>>,
+}
+
+impl Overlays {
+    pub fn new(pyramid: Pyramid, look_ahead: usize) -> Self {
+        Self {
+            pyramid,
+            memory: (look_ahead + LEAD) as u8,
+            details: VecDeque::new(),
+            first: 0,
+            means: None,
+            matched: None,
+            countdown: None,
+            outlet: Outlet::new(),
+            summary: None,
+        }
+    }
+
+    /// Takes the next frame's fine detail.
+    pub fn push(&mut self, detail: Matrix<u8>) {
+        self.details.push_back(detail);
+    }
+
+    /// Passes over a frame that has no shake, and so shows nothing.
+    pub fn skip(&mut self) -> Result<()> {
+        self.details.pop_front();
+        self.first += 1;
+        self.summary = None;
+        self.outlet.receive().map(drop)
+    }
+
+    /// The masks of the next frame, unless no overlay is near it in time.
+    pub fn next(&mut self, path: &Path, bars: Bars) -> Result<Option<Masks<'_>>> {
+        let ahead = self.template(path, bars)?;
+        let detail =
+            centred(&self.details.pop_front().expect("a frame is pushed before it is drawn"));
+        self.first += 1;
+        // Each summary is used a frame late, so that only the first is waited for.
+        if let Some(summary) = self.outlet.receive()? {
+            self.summary = Some(summary.to_owned());
+        }
+        let is_empty = |summary: &Array2<u8>| summary.fold(0, |any, mask| any | mask) == 0;
+        let counts = self.cell_sums(ahead.abs().cast()).evaluated()?;
+        let min_count = MIN_DENSITY * (NEIGHBOURHOOD * self.pyramid.ratio()).pow(2) as f32;
+        let found =
+            self.is_marked(&counts) & box_sums(&counts, NEIGHBOURHOOD, Mode::Same).ge(min_count);
+        if self.summary.as_ref().is_some_and(is_empty) {
+            self.outlet.send(&found.cast())?;
+            return Ok(None);
+        }
+
+        let shown = self.match_templates(ahead, &detail, min_count)?;
+        let earlier = self.countdown.take().unwrap_or_else(|| Matrix::zeros(found.dim()));
+        let countdown =
+            (found | &shown).select(self.memory, earlier.saturating_sub(1)).evaluated()?;
+        let planes = self.closed(&stack(Axis(0), &[shown, countdown.gt(0)])).evaluated()?;
+        self.countdown = Some(countdown);
+        self.outlet.send(&planes.index_axis(Axis(0), 1))?;
+        if self.summary.is_none() {
+            self.summary = self.outlet.receive()?.map(|summary| summary.to_owned());
+        }
+        let summary = self.summary.as_ref().filter(|summary| !is_empty(summary));
+        Ok(summary.map(|summary| Masks { planes, grid: self.pyramid.coarse, summary }))
+    }
+
+    /// Brings the means up to date, and gives the signs of the detail that persists in them.
+    fn template(&mut self, path: &Path, bars: Bars) -> Result<Matrix<i8>> {
+        let (grid, detail_of) =
+            (self.pyramid.fine, |frame: usize| centred(&self.details[frame - self.first]));
+        let mut means =
+            self.means.take().filter(|means| means.frame >= self.first).unwrap_or_else(|| {
+                let [detail, deviation, unexplained] = [(); 3].map(|()| Matrix::zeros(grid.shape));
+                Means {
+                    frame: self.first,
+                    scene: detail_of(self.first),
+                    detail,
+                    deviation,
+                    unexplained,
+                }
+            });
+        for frame in means.frame + 1..path.known().min(self.first + LEAD + 1) {
+            let (detail, old) = (detail_of(frame), means);
+            let expected = path.at(frame).step.map_or(detail.clone(), |step| {
+                let [rows, columns] = grid.positions(step);
+                old.scene.bicubic(&rows, &columns)
+            });
+            let update = |mean: &Matrix<f32>, value: Matrix<f32>| mean + (value - mean) * RATE;
+            means = Means {
+                frame,
+                deviation: update(&old.deviation, (&detail - &old.detail).abs()),
+                unexplained: update(&old.unexplained, &detail - &expected),
+                scene: update(&expected, detail.clone()),
+                detail: update(&old.detail, detail),
+            };
+            vsip::eval(&[&means.scene, &means.detail, &means.deviation, &means.unexplained])?;
+        }
+        let Means { detail, deviation, unexplained, .. } = self.means.insert(means);
+        let (strength, sign) = (detail.abs(), detail.sign());
+        let is_overlay = strength.gt((&*deviation * MIN_CONSTANCY).maximum(MIN_STRENGTH))
+            & (&*unexplained * &sign)
+                .gt((strength * MIN_UNEXPLAINED_SHARE).maximum(MIN_UNEXPLAINED));
+
+        // The edges of bars persist too, and so do faint lines along a frame's sides.
+        let step = grid.pitch.im as usize;
+        let spans = bars.with_bleed().widened(MARGIN * step).spans(
+            &self.pyramid.luma,
+            (step, step),
+            grid.shape,
+        );
+        (is_overlay & is_within(&spans, grid.shape)).select(sign, 0.0).cast().evaluated()
+    }
+
+    /// Keeps the parts of the new template and of the old that this detail matches, and gives their coarse samples.
+    fn match_templates(
+        &mut self,
+        ahead: Matrix<i8>,
+        detail: &Matrix<f32>,
+        min_count: f32,
+    ) -> Result<Matrix<bool>> {
+        let old = self.matched.take().unwrap_or_else(|| Matrix::zeros(ahead.dim()));
+        let kept = |template: Matrix<i8>, min_match: f32, min_count: f32| {
+            let signs = template.cast::<f32>();
+            let counts = self.cell_sums(signs.abs());
+            let hits = self.cell_sums((signs * detail).gt(MIN_DETAIL).cast());
+            let sums = box_sums(&stack(Axis(0), &[counts, hits]), NEIGHBOURHOOD, Mode::Same);
+            let [counts, hits] = [0, 1].map(|plane| sums.index_axis(Axis(0), plane));
+            let is_matched = (hits.gt(&counts * min_match) & counts.ge(min_count)).evaluated()?;
+            Ok::<_, vsip::Error>(self.enlarged(&is_matched).select(template, 0))
+        };
+        let (new, old) =
+            (kept(ahead, MIN_MATCH[0], min_count)?, kept(old, MIN_MATCH[1], min_count / 2.0)?);
+        let matched = new.ne(0).select(&new, old).evaluated()?;
+        let counts = self.cell_sums(matched.abs().cast());
+        self.matched = Some(matched);
+        Ok(self.is_marked(&counts))
+    }
+
+    fn is_marked(&self, counts: &Matrix<f32>) -> Matrix<bool> {
+        counts.ge(self.pyramid.ratio() as f32 / 2.0)
+    }
+
+    /// The sum of the fine samples in each coarse one.
+    fn cell_sums(&self, fine: Matrix<f32>) -> Matrix<f32> {
+        let ((rows, columns), side) = (self.pyramid.coarse.shape, self.pyramid.ratio());
+        let whole = fine.slice(s![..rows * side, ..columns * side]);
+        let strips = whole.reshape((rows, side, columns * side)).sum_axis(Axis(1));
+        strips.reshape((rows, columns, side)).sum_axis(Axis(2))
+    }
+
+    /// The coarse sample at each fine one.
+    fn enlarged(&self, coarse: &Matrix<bool>) -> Matrix<bool> {
+        let ((rows, columns), side) = (self.pyramid.fine.shape, self.pyramid.ratio() as u32);
+        let along = |image: &Matrix<bool>, axis: usize, len: usize| {
+            image.gather_with(Axis(axis), &(Vector::ramp(0_u32, 1, len) / side), Pad::Edge)
+        };
+        along(&along(coarse, 1, columns), 0, rows)
+    }
+
+    /// The morphological closing of masks, grown by a sample all round.
+    fn closed(&self, masks: &Tensor<bool>) -> Tensor<u8> {
+        let (rows, columns) = self.pyramid.coarse.shape;
+        let side = (MAX_GAP * rows.min(columns) as f64) as usize + 1;
+        let dilated = box_sums(&masks.cast(), side + 2, Mode::Full).gt(0.0);
+        let eroded = box_sums(&dilated.cast(), side, Mode::Valid).ge((side * side) as f32);
+        eroded.slice(s![.., 1..=rows, 1..=columns]).cast()
+    }
+}
+
+fn centred(detail: &Matrix<u8>) -> Matrix<f32> {
+    detail.cast::<f32>() - 128.0
+}
+
+/// The sums over squares in the last two axes.
+fn box_sums<D: vsip::HasAxes<Smaller: vsip::HasAxes> + Dimension>(
+    image: &Array<f32, D>,
+    side: usize,
+    mode: Mode,
+) -> Array<f32, D> {
+    let ends = (mode, Pad::Constant(0.0));
+    [(side, 1), (1, side)].iter().fold(image.clone(), |sums, &shape| {
+        sums.convolve_2d(&Matrix::<f32>::ones(shape), ends, ends)
+    })
+}
