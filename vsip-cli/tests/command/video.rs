@@ -1,5 +1,6 @@
 //! `vsip motion` and `vsip stabilize`.
 
+use std::ffi::OsStr;
 use std::process::Command;
 
 use vsip_io::sigmf::Value;
@@ -182,36 +183,102 @@ fn recordings_from_real_tools_keep_their_headers() {
     assert!(count >= 35, "{count}");
 }
 
-/// The scores of the default options on `vtest.avi`, shaken with these options.
-fn shake_scores(options: &[&std::ffi::OsStr]) -> impl Fn(&str) -> f64 + use<> {
-    let shell = Shell::new();
-    let script = || {
-        let mut command = Command::new(python());
-        command.arg(shared("video/shake.py")).current_dir(shell.path("."));
-        command
-    };
-    let made =
-        script().arg("make").arg(shared("video/footage/vtest.avi")).arg(".").args(options).status();
-    assert!(made.expect("Python runs").success());
-    shell.run("stabilize shaky.y4m out.y4m").succeeds();
-    let scored = script().args(["score", "shaky.y4m", "out.y4m", "--case", "."]).output().unwrap();
-    assert!(scored.status.success(), "{}", String::from_utf8_lossy(&scored.stderr));
-    let scores: Value = String::from_utf8(scored.stdout).unwrap().parse().unwrap();
-    move |name| scores[name].as_f64().unwrap()
+/// Runs a program in the shell's folder, and gives what it prints.
+fn output_of(shell: &Shell, command: &mut Command) -> String {
+    let output = command.current_dir(shell.path(".")).output().expect("the program runs");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn ffmpeg(shell: &Shell, input: impl AsRef<OsStr>, rest: &str) {
+    let mut command = Command::new("ffmpeg");
+    output_of(
+        shell,
+        command.args(["-nostdin", "-v", "error", "-i"]).arg(input).args(rest.split(' ')),
+    );
+}
+
+fn shake_script() -> Command {
+    let mut command = Command::new(python());
+    command.arg(shared("video/shake.py"));
+    command
+}
+
+/// `vtest.avi`, shaken with these options, as `shaky.y4m`.
+fn shaken(options: &[&OsStr]) -> Shell {
+    let (shell, source) = (Shell::new(), shared("video/footage/vtest.avi"));
+    output_of(&shell, shake_script().arg("make").arg(source).arg(".").args(options));
+    shell
+}
+
+/// The scores of our default options on `shaky.y4m`, and the jitter that vid.stab leaves in it.
+fn shake_scores(shell: &Shell, options: &[&str]) -> (impl Fn(&str) -> f64 + use<>, f64) {
+    shell.run("stabilize shaky.y4m ours.y4m").succeeds();
+    ffmpeg(shell, "shaky.y4m", "-vf vidstabdetect=shakiness=10:accuracy=15 -f null -");
+    ffmpeg(
+        shell,
+        "shaky.y4m",
+        "-vf vidstabtransform=smoothing=30:optzoom=0:interpol=bicubic peer.y4m",
+    );
+    let [ours, peer] = ["ours.y4m", "peer.y4m"].map(|name| {
+        let scores =
+            output_of(shell, shake_script().args(["score", "shaky.y4m", name]).args(options));
+        let scores: Value = scores.parse().unwrap();
+        move |name: &str| scores[name].as_f64().unwrap()
+    });
+    (ours, peer("jitter_px"))
 }
 
 #[test]
 #[ignore = "needs ffmpeg, $PYTHON with OpenCV, and the footage in ../shared or in $VSIP_SHARED"]
 fn a_shaken_recording_is_steadied_and_filled() {
-    let score = shake_scores(&[]);
-    assert!(score("jitter_px") <= 0.5 && score("fov_kept") >= 0.92);
+    let (score, peer) = shake_scores(&shaken(&[]), &["--case", "."]);
+    assert!(score("jitter_px") <= (peer / 2.0).min(0.5) && score("fov_kept") >= 0.92);
     assert!(score("border_db") >= 27.0 && score("inside_db") >= 35.0);
 }
 
 #[test]
 #[ignore = "needs ffmpeg, $PYTHON with OpenCV, and the footage in ../shared or in $VSIP_SHARED"]
 fn a_shaken_recording_is_steadied_behind_a_moving_picture() {
-    let score =
-        shake_scores(&["--foreground".as_ref(), shared("video/footage/astronaut.png").as_ref()]);
-    assert!(score("step_px") <= 2.0 && score("jitter_px") <= 0.5);
+    let shell = shaken(&["--foreground".as_ref(), shared("video/footage/astronaut.png").as_ref()]);
+    let (score, peer) = shake_scores(&shell, &["--case", "."]);
+    assert!(score("step_px") <= 2.0 && score("jitter_px") <= (peer / 2.0).min(0.5));
+}
+
+#[test]
+#[ignore = "needs ffmpeg, $PYTHON with OpenCV, and the footage in ../shared or in $VSIP_SHARED"]
+fn a_hand_held_recording_is_left_steadier_than_by_vid_stab() {
+    // After 20 frames the bird comes close, and the scorer takes it for the background more and more.
+    for (frames, share) in [(20, 0.7), (120, 1.0)] {
+        let (shell, source) = (Shell::new(), shared("video/footage/cockatoo.mp4"));
+        ffmpeg(
+            &shell,
+            source,
+            &format!("-vf scale=640:-2 -frames:v {frames} -pix_fmt yuv420p shaky.y4m"),
+        );
+        let (score, peer) = shake_scores(&shell, &[]);
+        assert!(score("jitter_px") <= share * peer, "{} beside {peer}", score("jitter_px"));
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg, and the footage in ../shared or in $VSIP_SHARED"]
+fn a_steady_recording_keeps_its_bytes_behind_a_nodding_picture() {
+    let (source, head) = (shared("video/footage/vtest.avi"), shared("video/footage/astronaut.png"));
+    let shell = Shell::new();
+    shell.put("head.png", std::fs::read(head).unwrap());
+    let nod = "[1]scale=192:192[head];[wall][head]overlay=96+6*sin(n/3):48+14*sin(n/2.4)";
+    for (name, wall) in [("sharp", "null"), ("blurred", "gblur=sigma=8"), ("plain", "lutyuv=y=150")]
+    {
+        let graph = format!("[0]scale=384:288,{wall},noise=alls=4:allf=t[wall];{nod}");
+        ffmpeg(
+            &shell,
+            &source,
+            &format!(
+                "-i head.png -filter_complex {graph} -frames:v 60 -pix_fmt yuv420p {name}.y4m"
+            ),
+        );
+        let steady = shell.run(&format!("stabilize {name}.y4m -")).succeeds();
+        assert!(steady == shell.get(&format!("{name}.y4m")), "a {name} wall");
+    }
 }
