@@ -105,28 +105,34 @@ fn recordings_from_real_tools_keep_their_headers_and_lengths() {
 }
 
 /// `spp` is the best gain in dB of ffmpeg 5.1's filter, from benches/score_spp.py: for MPEG-2 and then
-/// MJPEG, at quantisers 6, 12 and 24.
-fn assert_beats(footage: &str, scale: &str, spp: [[f64; 3]; 2]) {
+/// MJPEG, at quantisers 6, 12 and 24, and for H.264 at crf 38.
+fn assert_beats(footage: &str, scale: &str, spp: [&[f64]; 3]) {
     let shell = Shell::new();
-    let script = |words: &[&std::ffi::OsStr]| {
-        let mut command = Command::new(python());
-        command.arg(shared("video/deblock_score.py")).args(words).current_dir(shell.path("."));
-        let output = command.output().expect("Python runs");
+    let output_of = |command: &mut Command| {
+        let output = command.current_dir(shell.path(".")).output().expect("it runs");
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
     };
+    let script = |words: &[&OsStr]| output_of(Command::new(python()).arg(shared("video/deblock_score.py")).args(words));
     let (source, program) = (shared(&format!("video/footage/{footage}")), program());
-    for (codec, spp) in ["mpeg2", "mjpeg"].into_iter().zip(spp) {
-        let options = [codec, "--codec", codec, "--vf", scale].map(AsRef::as_ref);
+    for (codec, spp) in ["mpeg2", "mjpeg", "h264"].into_iter().zip(spp) {
+        // The script has no H.264, so its input is coded again.
+        let made = if codec == "h264" { ["--q", "38"] } else { ["--codec", codec] };
+        let options = [codec, made[0], made[1], "--vf", scale].map(AsRef::as_ref);
         script(&[&["make".as_ref(), source.as_ref()], &options[..]].concat());
+        if codec == "h264" {
+            for line in ["-i h264/clean.y4m -c:v libx264 -crf 38 -threads 1 h264/q38.mkv", "-i h264/q38.mkv h264/q38.y4m"] {
+                output_of(Command::new("ffmpeg").args(["-nostdin", "-y"]).args(line.split(' ')));
+            }
+        }
         let mut words = ["score", codec, "--", "", "deblock", "{in}", "{out}"].map(AsRef::as_ref);
         words[3] = program.as_os_str();
         let rows: Vec<Value> = script(&words).lines().map(|line| line.parse().unwrap()).collect();
-        assert_eq!(rows.len(), 4);
+        assert_eq!(rows.len(), 1 + spp.len());
         // It is null if nothing was changed.
         assert!(rows[0]["psnr"].as_f64().is_none_or(|psnr| psnr > 50.0), "{}", rows[0]);
         for (row, spp) in rows[1..].iter().zip(spp) {
-            assert!(row["psnr_gain"].as_f64().unwrap() >= spp, "{footage}, {codec}: {row}");
+            assert!(row["psnr_gain"].as_f64().unwrap() >= 1.15 * spp, "{footage}, {codec}: {row}");
         }
     }
 }

@@ -1,72 +1,81 @@
-//! The 8-point cosine transform across eight arrays, by Chen's butterflies with their last factors left out.
+//! The 8-point cosine transform, as array expressions on many blocks at once.
+//!
+//! Blocks are held as `[row in block, column in block, block]`, with the blocks of all rows and planes end to end.
+//! Each step is then arithmetic between long rows, and a shift of the grid is another choice of them.
 
-use std::f32::consts::{FRAC_1_SQRT_2, PI};
+use std::array::from_fn;
+use std::f32::consts::PI;
 
+use vsip::Result;
 use vsip::prelude::*;
+
+use super::butterflies::{self, Eight};
 
 /// The side of a block.
 pub const SIDE: usize = 8;
 
-/// One array for each place, or each frequency, along a side of the blocks.
-pub type Eight = [Vector<f32>; SIDE];
-
 /// The orthonormal basis.
-pub fn basis(frequency: usize, place: usize) -> f32 {
+fn basis(frequency: usize, index: usize) -> f32 {
     let norm = if frequency == 0 { 0.125_f32.sqrt() } else { 0.5 };
-    norm * (PI * (frequency * (2 * place + 1)) as f32 / 16.0).cos()
+    norm * (PI * (frequency * (2 * index + 1)) as f32 / 16.0).cos()
 }
 
-/// What [`forward`] and [`transposed`] leave out of the basis.
-pub fn factor(frequency: usize) -> f32 {
-    basis(frequency.min(SIDE - frequency), 0)
+/// A number for each sample or frequency of a block, which broadcasts over the blocks.
+pub fn table(entry: impl Fn(usize, usize) -> f32) -> Result<Tensor<f32>> {
+    Tensor::from_shape_fn((SIDE, SIDE, 1), |(down, across, _)| entry(down, across))
 }
 
-/// The coefficients of `x`, each divided by its [`factor`].
-pub fn forward(x: &Eight) -> Eight {
-    let [(s0, d0), (s1, d1), (s2, d2), (s3, d3)] =
-        [0, 1, 2, 3].map(|k| butterfly(&x[k], &x[7 - k]));
-    let ((outer, h0), (inner, h1)) = (butterfly(&s0, &s3), butterfly(&s1, &s2));
-    let ((c0, c4), (c2, c6)) = (butterfly(&outer, &inner), rotation(&h0, &h1, 2));
-
-    let (sum, difference) = butterfly(&d1, &d2);
-    let ((a, b), (c, d)) = (diagonal(&d0, &sum), diagonal(&d3, &difference));
-    let ((c1, c7), (c3, c5)) = (rotation(&a, &c, 1), opposite_rotation(&b, &d, 3));
-    [c0, c1, c2, c3, c4, c5, c6, c7]
+/// How far blocks are moved along one axis, and how many blocks on the next one along that axis is.
+#[derive(Clone, Copy, Default)]
+pub struct Shift {
+    pub samples: usize,
+    pub stride: usize,
 }
 
-/// The samples, given each coefficient times its [`factor`]. It is [`forward`]'s flow in reverse.
-pub fn transposed([c0, c1, c2, c3, c4, c5, c6, c7]: &Eight) -> Eight {
-    let ((outer, inner), (h0, h1)) = (butterfly(c0, c4), rotation(c2, c6, 2));
-    let ((s0, s3), (s1, s2)) = (butterfly(&outer, &h0), butterfly(&inner, &h1));
-
-    let ((a, c), (d, b)) = (rotation(c1, c7, 1), opposite_rotation(c5, c3, 3));
-    let ((d0, sum), (d3, difference)) = (butterfly(&a, &b), butterfly(&c, &d));
-    let (d1, d2) = butterfly(&sum, &difference);
-    let ((x0, x7), (x3, x4)) = (butterfly(&s0, &d0), butterfly(&s3, &d3));
-    let ((x1, x6), (x2, x5)) = (diagonal(&s1, &d1), diagonal(&s2, &d2));
-    [x0, x1, x2, x3, x4, x5, x6, x7]
+impl Shift {
+    /// Puts the samples of moved blocks back in the grid's blocks, from block `stride` on.
+    pub fn undo(self, blocks: &Tensor<f32>, axis: Axis) -> Tensor<f32> {
+        let (edge, len) = (SIDE - self.samples, blocks.dim().2);
+        let from_last = blocks.slice_axis(axis, edge..).slice_axis(Axis(2), ..len - self.stride);
+        let own = blocks.slice_axis(axis, ..edge).slice_axis(Axis(2), self.stride..);
+        concatenate(axis, &[from_last, own])
+    }
 }
 
-type Pair = (Vector<f32>, Vector<f32>);
-
-fn butterfly(a: &Vector<f32>, b: &Vector<f32>) -> Pair {
-    (a + b, a - b)
+/// The two-dimensional transform, on one device.
+pub struct Dct {
+    /// What the butterflies leave out of the basis.
+    factors: Tensor<f32>,
 }
 
-fn diagonal(a: &Vector<f32>, b: &Vector<f32>) -> Pair {
-    (a + b * FRAC_1_SQRT_2, a - b * FRAC_1_SQRT_2)
+impl Dct {
+    pub fn new() -> Result<Self> {
+        let factor = |frequency: usize| basis(frequency.min(SIDE - frequency), 0);
+        Ok(Self { factors: table(|v, u| factor(v) * factor(u))? })
+    }
+
+    /// The coefficients of blocks that are moved down and across. Blocks that would pass the last mean nothing.
+    pub fn forward(&self, blocks: &Tensor<f32>, [down, across]: [Shift; 2]) -> Result<Tensor<f32>> {
+        let half = pass(butterflies::forward, blocks, down)?;
+        Ok(pass(butterflies::forward, &half, across)? * &self.factors)
+    }
+
+    pub fn inverse(&self, coefficients: &Tensor<f32>) -> Result<Tensor<f32>> {
+        let half = pass(butterflies::transposed, &(coefficients * &self.factors), Shift::default())?;
+        pass(butterflies::transposed, &half, Shift::default())
+    }
 }
 
-fn tangent(sixteenths: u8) -> f32 {
-    (PI * f32::from(sixteenths) / 16.0).tan()
-}
-
-/// By so many sixteenths of a half turn, over their cosine, with the second result negated.
-fn rotation(a: &Vector<f32>, b: &Vector<f32>, sixteenths: u8) -> Pair {
-    (a + b * tangent(sixteenths), a * tangent(sixteenths) - b)
-}
-
-/// The other way, with neither negated.
-fn opposite_rotation(a: &Vector<f32>, b: &Vector<f32>, sixteenths: u8) -> Pair {
-    (a - b * tangent(sixteenths), a * tangent(sixteenths) + b)
+/// Transforms axis 0 and swaps it with axis 1. The swap is pending, so the next expression fuses with it.
+fn pass(transform: fn(&Eight) -> Eight, blocks: &Tensor<f32>, shift: Shift) -> Result<Tensor<f32>> {
+    // The CPU reads flat arrays fastest.
+    let (flat, count) = (blocks.flatten().evaluated()?, blocks.dim().2);
+    let len = SIDE * count;
+    let lines = transform(&from_fn(|k| {
+        let index = k + shift.samples;
+        let first = index % SIDE * len + index / SIDE * shift.stride;
+        flat.slice(s![first..first + len])
+    }));
+    vsip::eval(&[&lines.to_vec()])?;
+    Ok(stack(Axis(1), &lines.map(|line| line.reshape((SIDE, count)))))
 }

@@ -1,152 +1,147 @@
-//! Judges from a frame's survey where its blocks lie and how coarsely they were coded.
+//! Judges from the surveys of a clip's frames where its blocks lie and how coarsely they were coded.
+//!
+//! A quantiser sets the coefficients in its dead zone to zero. So fewer coefficients pass a small magnitude in the
+//! codec's blocks than in blocks that straddle them, and that deficit ends where the dead zone does.
 
-use std::f32::consts::TAU;
+use std::collections::BTreeMap;
 
-use super::cosine::SIDE;
 use super::survey::{BINS, Survey};
 
-/// The steps that are tried: from that of MPEG-2's quantiser 2, each this much above the last, to 128.
-const LEAST_STEP: f32 = 4.0;
-const STEP_RATIO: f32 = 1.02;
-const STEPS: usize = 176;
-/// A step is believed if coefficients lie this near its multiples, as a mean cosine, and if that is so many
-/// times what chance would give.
-const LEAST_COHERENCE: f32 = 0.5;
-const LEAST_SIGNIFICANCE: f32 = 6.0;
-/// The frames for which a step is remembered: more than lie between key frames.
-const MEMORY: usize = 300;
-/// The [prominence](Ridge::prominence) of the grid at which damage starts to be believed, and at which it is certain.
-const DOUBTFUL: f32 = 0.1;
-const CERTAIN: f32 = 0.2;
-/// Motion can hide the grid of a predicted frame, and the filter must not blink. So a share of the prominence
-/// carries over to the next frame, and that of a clear grid takes six frames to fade.
-const LINGERING: f32 = 0.75;
-const CLEAR: f32 = 0.5;
-/// The share of the guess that overrules an earlier frame's step, as the codec may have grown coarser since.
-const OVERRULING: f32 = 0.7;
+/// The share of the earlier frames' counts that carries over to the next.
+const MEMORY: f32 = 0.95;
+/// A frame counts by the square of its deficit, within these bounds. A predicted frame inherits the damage of those
+/// before it, but motion hides their grid.
+const WEIGHED_DEFICITS: (f32, f32) = (0.03, 0.5);
+/// A frame with this many times more or less detail than the last, and this many times less deficit than the earlier
+/// ones, starts other footage.
+const OTHER_DETAIL: f32 = 1.4;
+const OTHER_DEFICIT: f32 = 4.0;
+/// The deficit that a scene may have by chance, for each level of magnitude up to 8.
+const CHANCE: f32 = 0.014;
+/// The deficit at the least magnitudes that a grid off the origin needs, since it was chosen for the scene's edges.
+const CROPPED_DEFICIT: f32 = 0.2;
+/// The share of the coefficients that is added to both counts, so that a handful cannot make a deficit.
+const PRIOR: f32 = 1e-4;
+/// The dead zones, in levels, at which damage starts to count and at which it counts in full.
+const NEGLIGIBLE: f32 = 3.5;
+const PLAIN: f32 = 5.5;
+/// The quantiser's step over the dead zone, as fitted to MPEG-2.
+const STEP_RATIO: f32 = 1.3;
 
 /// What compression has done to a frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Damage {
-    /// The first row and column of luma at which a block starts, each below 8. Where no blocks show, it is the
-    /// last that did, or the origin.
+    /// The first row and column of luma at which a block starts, each below 8. Where no blocks show, it is the origin.
     pub grid: (usize, usize),
-    /// The quantiser's step at the lowest frequencies, in 8-bit levels, or 0 if no blocks show. It is twice
-    /// MPEG-2's quantiser.
+    /// About the quantiser's step, in 8-bit levels, or 0 if no blocks show. It is twice the quantiser at which MPEG-2
+    /// drops as much.
     pub step: f32,
+    /// From 0 to 1: how far this frame's blocks were coded on the grid, and not predicted from elsewhere.
+    pub(super) alignment: f32,
 }
 
-pub struct Assessor {
-    /// For each magnitude and step, the cosine that is 1 at the step's multiples, and 1 if it counts at all.
-    combs: Vec<[[f32; STEPS]; 2]>,
-    past: Past,
-}
-
-/// What the earlier frames of a clip have shown.
+/// What the frames of a clip have shown of each grid.
 #[derive(Default)]
-struct Past {
-    grid: (usize, usize),
-    prominence: f32,
-    /// The last step that coefficients showed, and the frames since.
-    seen: Option<(f32, usize)>,
-}
-
-fn step(number: usize) -> f32 {
-    LEAST_STEP * STEP_RATIO.powi(number as i32)
-}
-
-/// The step that the jumps suggest. It is a fit to MPEG-2 and JPEG on the low side, as jumps depend on the scene
-/// too: in a smooth one they are small however coarse the step, but stand out.
-fn guess(excess: f32, prominence: f32) -> f32 {
-    (2.0 * excess.powi(2)).max((5.0 * prominence).min(12.0))
+pub struct Assessor {
+    grids: BTreeMap<(usize, usize), Tails>,
+    /// The last frame's.
+    detail: f32,
 }
 
 impl Assessor {
-    pub fn new() -> Self {
-        let comb = |magnitude: usize| {
-            let turns: [f32; STEPS] = std::array::from_fn(|k| magnitude as f32 / step(k));
-            // Zeros are multiples of every step, and so say nothing.
-            let counts = turns.map(|turns| f32::from(turns > 0.4));
-            [std::array::from_fn(|k| counts[k] * (TAU * turns[k]).cos()), counts]
-        };
-        Self { combs: (0..BINS).map(comb).collect(), past: Past::default() }
+    pub fn assess<'a>(&mut self, surveys: impl Iterator<Item = Survey<'a>>) -> Damage {
+        let own: BTreeMap<_, _> = surveys.map(|survey| (survey.grid, Tails::of(&survey))).collect();
+        self.remember(&own);
+        let is_believed = |(grid, tails): &(&(usize, usize), &Tails)| **grid == (0, 0) || tails.depth() > CROPPED_DEFICIT;
+        let evidence = |tails: &Tails| tails.depth() * tails.count.sqrt();
+        let best = self.grids.iter().filter(is_believed).max_by(|a, b| evidence(a.1).total_cmp(&evidence(b.1)));
+        let (&grid, tails) = best.expect("the origin is always surveyed");
+        let dead_zone = tails.dead_zone();
+        let step = STEP_RATIO * dead_zone * ((dead_zone - NEGLIGIBLE) / (PLAIN - NEGLIGIBLE)).clamp(0.0, 1.0);
+        // The deficit is 2 or more in a frame that was coded alone, and near 0 after motion or a loop filter.
+        let alignment = ((1.0 + own.get(&grid).map_or(0.0, Tails::depth)) / 3.0).clamp(0.0, 1.0);
+        if step > 0.0 { Damage { grid, step, alignment } } else { Damage::default() }
     }
 
-    /// Starts another clip.
-    pub fn forget(&mut self) {
-        self.past = Past::default();
-    }
-
-    pub fn assess(&mut self, survey: &Survey<'_>) -> Damage {
-        let [down, across] = survey.jumps.map(Ridge::of);
-        let prominence = down.prominence().min(across.prominence());
-        let lingering = LINGERING * self.past.prominence.min(CLEAR);
-        let is_found = prominence >= lingering.clamp(DOUBTFUL, CERTAIN);
-        let grid = if is_found { (down.place, across.place) } else { self.past.grid };
-
-        // Only frames that were coded alone show their step, and those predicted from them inherit its damage.
-        let shown = is_found.then(|| self.shared_step(survey)).flatten();
-        let remembered = self.past.seen.map(|(step, age)| (step, age + 1));
-        let seen = shown.map(|step| (step, 0)).or(remembered).filter(|seen| seen.1 < MEMORY);
-        // A step that shows leaves no doubt, however faint the grid.
-        let least = if shown.is_some() { CLEAR } else { lingering };
-        self.past = Past { grid, prominence: prominence.max(least), seen };
-
-        let guess = guess(down.excess() + across.excess(), prominence);
-        let step = shown.or(seen.map(|(step, _)| step.max(OVERRULING * guess))).unwrap_or(guess);
-        let belief = (self.past.prominence - DOUBTFUL) / (CERTAIN - DOUBTFUL);
-        Damage { grid, step: step * belief.clamp(0.0, 1.0) }
-    }
-
-    /// The middle step of the frequencies, if most show one.
-    fn shared_step(&self, survey: &Survey<'_>) -> Option<f32> {
-        let mut steps: Vec<f32> =
-            survey.histograms.chunks(BINS).filter_map(|counts| self.step_of(counts)).collect();
-        steps.sort_by(f32::total_cmp);
-        (steps.len() >= 2).then(|| steps[(steps.len() - 1) / 2])
-    }
-
-    /// The step at whose multiples the counts gather.
-    fn step_of(&self, histogram: &[u32]) -> Option<f32> {
-        let mut sums = [[0.0_f32; STEPS]; 2];
-        for (&count, comb) in histogram.iter().zip(&self.combs).filter(|(count, _)| **count > 0) {
-            for (sum, tooth) in sums.as_flattened_mut().iter_mut().zip(comb.as_flattened()) {
-                *sum += count as f32 * tooth;
-            }
+    fn remember(&mut self, own: &BTreeMap<(usize, usize), Tails>) {
+        let greatest = |grids: &BTreeMap<_, Tails>| grids.values().map(Tails::depth).fold(0.0, f32::max);
+        let detail = own[&(0, 0)].detail();
+        let change = detail / std::mem::replace(&mut self.detail, detail);
+        if change.max(change.recip()) > OTHER_DETAIL && OTHER_DEFICIT * greatest(own) < greatest(&self.grids) {
+            self.grids.clear();
         }
-        let [cosines, counts] = sums;
-        let significance = |k: usize| cosines[k] / (counts[k] + 1.0).sqrt();
-        // A step's fractions fit as well as it does, so the greater is favoured.
-        let merits = (0..STEPS).map(|k| (significance(k) * step(k).powf(0.2), k));
-        let (_, best) = merits.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let is_coherent = cosines[best] >= LEAST_COHERENCE * counts[best];
-        (is_coherent && significance(best) >= LEAST_SIGNIFICANCE).then(|| step(best))
+        self.grids.values_mut().for_each(|tails| tails.scale(MEMORY));
+        for (&grid, tails) in own {
+            let mut weighed = tails.clone();
+            weighed.scale(tails.depth().clamp(WEIGHED_DEFICITS.0, WEIGHED_DEFICITS.1).powi(2));
+            self.grids.entry(grid).and_modify(|sum| sum.add(&weighed)).or_insert(weighed);
+        }
+        // A grid that has long stopped coming up is forgotten.
+        let least = 0.1 * self.grids[&(0, 0)].count;
+        self.grids.retain(|_, tails| tails.count >= least);
     }
 }
 
-/// The greatest of the eight mean jumps along one axis.
-struct Ridge {
-    place: usize,
-    height: f32,
-    /// The greatest that is not beside it, since a step also shows in its neighbours.
-    ground: f32,
+/// How many coefficients pass each magnitude, on a grid and off it.
+#[derive(Clone)]
+struct Tails {
+    on_grid: [f32; BINS],
+    off_grid: [f32; BINS],
+    count: f32,
 }
 
-impl Ridge {
-    fn of(jumps: [f32; SIDE]) -> Self {
-        let place = (0..SIDE).fold(0, |best, k| if jumps[k] > jumps[best] { k } else { best });
-        let ground = (2..SIDE - 1).map(|k| jumps[(place + k) % SIDE]).fold(0.0, f32::max);
-        Self { place, height: jumps[place], ground }
+impl Tails {
+    fn of(survey: &Survey<'_>) -> Self {
+        let count: u32 = survey.on_grid.iter().sum();
+        let tail = |histogram: &[u32]| {
+            let mut left = count;
+            std::array::from_fn(|magnitude| {
+                left -= histogram[magnitude];
+                left as f32
+            })
+        };
+        Self { on_grid: tail(survey.on_grid), off_grid: tail(survey.off_grid), count: count as f32 }
     }
 
-    fn excess(&self) -> f32 {
-        self.height - self.ground
+    fn scale(&mut self, factor: f32) {
+        let all = self.on_grid.iter_mut().chain(&mut self.off_grid).chain([&mut self.count]);
+        all.for_each(|count| *count *= factor);
     }
 
-    /// The excess as a share of the ground. A little is added to that, or one faint line in a flat frame would be
-    /// a grid.
-    fn prominence(&self) -> f32 {
-        self.excess() / (self.ground + 0.1)
+    fn add(&mut self, other: &Self) {
+        for magnitude in 0..BINS {
+            self.on_grid[magnitude] += other.on_grid[magnitude];
+            self.off_grid[magnitude] += other.off_grid[magnitude];
+        }
+        self.count += other.count;
+    }
+
+    /// The logarithm of how many times fewer coefficients pass `magnitude` on the grid.
+    fn deficit(&self, magnitude: usize) -> f32 {
+        let prior = PRIOR * self.count;
+        ((self.off_grid[magnitude] + prior) / (self.on_grid[magnitude] + prior)).ln()
+    }
+
+    /// The deficit just above the noise of rounding.
+    fn depth(&self) -> f32 {
+        self.deficit(1)
+    }
+
+    /// The share of the coefficients off the grid that are well above that noise, with a floor for flat frames.
+    fn detail(&self) -> f32 {
+        self.off_grid[2] / self.count + 0.005
+    }
+
+    /// The magnitudes, from 1 up, that all have a deficit beyond chance. One that barely has it counts in part.
+    fn dead_zone(&self) -> f32 {
+        let share = |magnitude: usize| {
+            ((self.deficit(magnitude) - CHANCE * magnitude.min(8) as f32) / CHANCE).clamp(0.0, 1.0)
+        };
+        let least_so_far = |least: &mut f32, share: f32| {
+            *least = least.min(share);
+            Some(*least)
+        };
+        (1..BINS).map(share).scan(1.0, least_so_far).sum()
     }
 }

@@ -1,33 +1,30 @@
 //! Removes the blocks and the mosquito noise that compression leaves.
 //!
-//! `survey` counts their traces on the device, `damage` judges those on the host, `shrink` filters the planes
-//! as `tiles` cuts them, and `map` shows what it did.
+//! `survey` counts their traces on the device, and `damage` judges those on the host. `repair` then filters each frame,
+//! within itself by `shrink` and with its neighbours by `temporal`. `map` shows what it did.
 
+mod butterflies;
 mod cosine;
 mod damage;
 mod map;
+mod motion;
+mod repair;
 mod shrink;
 mod survey;
+mod temporal;
 mod tiles;
 
 use std::collections::VecDeque;
 use std::fmt;
 
 use vsip::stream::Outlet;
-use vsip::{Ix1, Result};
+use vsip::{Device, Ix1, Result};
 
 use crate::{Component, Filter, Format, Frame};
-use cosine::SIDE;
 use damage::Assessor;
 pub use damage::Damage;
-use shrink::{CHROMA_SHIFTS, LUMA_SHIFTS};
+use repair::{Repaired, Repairer};
 use survey::Surveyor;
-use tiles::Tiles;
-
-/// A threshold below this many 8-bit levels would change next to nothing.
-const LEAST_THRESHOLD: f32 = 0.5;
-/// The chroma's threshold over the luma's.
-const CHROMA_SHARE: f32 = 0.8;
 
 /// The settings of a [`Deblocker`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,7 +43,7 @@ impl Default for Deblocking {
     }
 }
 
-/// Removes blocking and mosquito noise, as strongly as each frame's own pixels call for. It gives frames two
+/// Removes blocking and mosquito noise, as strongly as each frame's own pixels call for. It gives frames three
 /// late, and those that show no blocks come out as they went in. So do frames with a side below 32, which are too
 /// small to judge, unless the [step](Deblocking::step) is given.
 ///
@@ -65,15 +62,19 @@ impl Default for Deblocking {
 pub struct Deblocker<T: Component> {
     format: Format,
     settings: Deblocking,
+    clip: Option<Clip<T>>,
+    last: Option<Repaired<T>>,
+}
+
+/// What it holds from the first frame of a clip to the last, on that frame's device.
+struct Clip<T: Component> {
+    device: Device,
     surveyor: Option<Surveyor>,
-    assessor: Assessor,
-    /// For the luma and the chroma, once a frame has needed them.
-    tiles: [Option<Tiles<T>>; 2],
     /// The frames whose counts are on their way to the host.
     waiting: VecDeque<Frame<T>>,
     counts: Outlet<u32, Ix1>,
-    /// The last frame that it gave, before and after.
-    last: Option<(Frame<T>, Frame<T>, Damage)>,
+    assessor: Assessor,
+    repairer: Repairer<T>,
 }
 
 impl<T: Component> Deblocker<T> {
@@ -88,21 +89,12 @@ impl<T: Component> Deblocker<T> {
         if let Some(step) = step.filter(|step| !(1.0..=255.0).contains(step)) {
             fail!(InvalidArgument, "the quantiser's step is from 1 to 255 levels, not {step}");
         }
-        Ok(Self {
-            format,
-            settings,
-            surveyor: Surveyor::new(&format)?,
-            assessor: Assessor::new(),
-            tiles: [None, None],
-            waiting: VecDeque::new(),
-            counts: Outlet::new(),
-            last: None,
-        })
+        Ok(Self { format, settings, clip: None, last: None })
     }
 
     /// What it found in the last frame that it gave.
     pub fn damage(&self) -> Option<Damage> {
-        self.last.as_ref().map(|last| last.2)
+        self.last.as_ref().map(|last| last.damage)
     }
 
     /// The last frame that it gave, in dim grey, with the block edges that it smoothed in green and the edges of
@@ -110,7 +102,7 @@ impl<T: Component> Deblocker<T> {
     pub fn map(&self) -> Result<Option<Frame<u8>>> {
         self.last
             .as_ref()
-            .map(|(before, after, damage)| map::draw(before, after, *damage))
+            .map(|last| map::draw(&last.source, &last.result, last.damage))
             .transpose()
     }
 
@@ -119,42 +111,34 @@ impl<T: Component> Deblocker<T> {
         map::format(self.format)
     }
 
-    /// The oldest waiting frame's result. Unless it `waits`, it leaves the latest counts on their way.
-    fn give(&mut self, waits: bool) -> Result<Option<Frame<T>>> {
-        let mut damage = Damage::default();
-        if let Some(surveyor) = &self.surveyor {
-            let counts = if waits { self.counts.receive()? } else { self.counts.receive_due()? };
-            let Some(counts) = counts else { return Ok(None) };
-            damage = self.assessor.assess(&surveyor.read(counts.to_slice().expect("it is dense")));
-        }
-        let Some(frame) = self.waiting.pop_front() else { return Ok(None) };
-        damage.step = self.settings.step.unwrap_or(damage.step);
-        let result = self.repair(&frame, damage)?;
-        self.last = Some((frame, result.clone(), damage));
-        Ok(Some(result))
+    fn give(&mut self, repaired: Option<Repaired<T>>) -> Option<Frame<T>> {
+        repaired.map(|repaired| self.last.insert(repaired).result.clone())
+    }
+}
+
+impl<T: Component> Clip<T> {
+    fn new(format: &Format, strength: f32) -> Result<Self> {
+        Ok(Self {
+            device: Device::try_default()?,
+            surveyor: Surveyor::can_judge(format).then(|| Surveyor::new(format)).transpose()?,
+            waiting: VecDeque::new(),
+            counts: Outlet::new(),
+            assessor: Assessor::default(),
+            repairer: Repairer::new(strength)?,
+        })
     }
 
-    fn repair(&mut self, frame: &Frame<T>, Damage { grid, step }: Damage) -> Result<Frame<T>> {
-        // Coarser steps leave more of the scene at zero, so the best threshold grows more slowly than they do.
-        let threshold = self.settings.strength * 1.1 * step.powf(0.83);
-        if threshold < LEAST_THRESHOLD {
-            return Ok(frame.clone());
+    /// Judges the oldest waiting frame, and repairs the one before. Unless it `waits`, it leaves the latest counts on
+    /// their way.
+    fn advance(&mut self, step: Option<f32>, waits: bool) -> Result<Option<Repaired<T>>> {
+        let mut damage = Damage::default();
+        if self.surveyor.is_some() {
+            let counts = if waits { self.counts.receive()? } else { self.counts.receive_due()? };
+            let Some(counts) = counts else { return Ok(None) };
+            damage = self.assessor.assess(survey::read(counts.to_slice().expect("it is dense")));
         }
-        let threshold = threshold * (1 << (self.format.depth - 8)) as f32;
-        let (down, across) = self.format.chroma.steps();
-        let chroma_grid = (grid.0.div_ceil(down) % SIDE, grid.1.div_ceil(across) % SIDE);
-        let chroma = frame.chroma().map(|_| (CHROMA_SHIFTS, chroma_grid, CHROMA_SHARE * threshold));
-        let treatments = [(LUMA_SHIFTS, grid, threshold)].into_iter().chain(chroma);
-
-        let mut groups = frame.groups();
-        for ((planes, tiles), (shifts, grid, threshold)) in
-            groups.iter_mut().zip(&mut self.tiles).zip(treatments)
-        {
-            tiles.take_if(|tiles| !tiles.suits(planes));
-            let tiles = tiles.get_or_insert_with(|| Tiles::new(planes, shifts, self.format.peak()));
-            *planes = tiles.filter(planes, grid, threshold)?;
-        }
-        Frame::from_groups(self.format, groups)
+        damage.step = step.unwrap_or(damage.step);
+        self.waiting.pop_front().map_or(Ok(None), |frame| self.repairer.push(frame, damage))
     }
 }
 
@@ -162,19 +146,32 @@ impl<T: Component> Filter<T> for Deblocker<T> {
     fn push(&mut self, frame: Frame<T>) -> Result<Option<Frame<T>>> {
         self.format.expect(frame.format())?;
         frame.eval()?;
-        if let Some(surveyor) = &mut self.surveyor {
-            self.counts.send(&surveyor.count(&frame.luma_bytes())?)?;
+        let device = frame.luma().device();
+        let clip = match &mut self.clip {
+            Some(clip) => clip,
+            none => none.insert(device.scope(|| Clip::new(&self.format, self.settings.strength))?),
+        };
+        if device != clip.device {
+            fail!(DeviceMismatch, "the frames of a clip are on different devices");
         }
-        self.waiting.push_back(frame);
-        self.give(false)
+        if let Some(surveyor) = &clip.surveyor {
+            clip.counts.send(&surveyor.count(&frame.luma_bytes())?)?;
+        }
+        clip.waiting.push_back(frame);
+        let repaired = clip.advance(self.settings.step, false)?;
+        Ok(self.give(repaired))
     }
 
     fn flush(&mut self) -> Result<Option<Frame<T>>> {
-        let result = self.give(true)?;
-        if result.is_none() {
-            self.assessor.forget();
+        let Some(clip) = &mut self.clip else { return Ok(None) };
+        while !clip.waiting.is_empty() {
+            if let Some(repaired) = clip.advance(self.settings.step, true)? {
+                return Ok(self.give(Some(repaired)));
+            }
         }
-        Ok(result)
+        let repaired = clip.repairer.finish()?;
+        self.clip = None;
+        Ok(self.give(repaired))
     }
 }
 

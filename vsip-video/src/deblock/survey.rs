@@ -3,101 +3,98 @@
 use vsip::Result;
 use vsip::prelude::*;
 
-use super::cosine::{SIDE, basis};
+use super::cosine::{Dct, SIDE, table};
 use crate::Format;
 
-/// The lowest frequencies, down and across, which survive compression in the most blocks.
-pub const FREQUENCIES: [(usize, usize); 3] = [(0, 1), (1, 0), (1, 1)];
-/// The magnitudes of a coefficient that are counted.
-pub const BINS: usize = 256;
+/// The magnitudes of a coefficient that are counted. The last bin has all that are greater.
+pub const BINS: usize = 128;
+/// Frequencies down and across that add up to this or more are counted. A codec drops those first, and a scene's
+/// own edges sway them least.
+const MIN_ORDER: usize = 5;
+/// The rows and the columns by which the blocks for comparison are off the grid.
+const OFFSET: (usize, usize) = (3, 5);
 /// The shortest side in which a grid can be told from chance.
-const LEAST_SIDE: usize = 32;
-/// The most blocks whose coefficients are counted. More would add time, and no certainty that matters.
-const MOST_BLOCKS: usize = 4096;
+const MIN_SIDE: usize = 32;
+/// The most blocks of a grid that are counted. More would add time, and no certainty that matters.
+const MAX_BLOCKS: usize = 2048;
 /// A jump counts for no more than this, so that a few edges in the scene cannot outweigh the many of blocks.
-const MOST_JUMP: i16 = 8;
-/// The bits after the point in the basis. Integers give every device the same counts.
-const FRACTION: i32 = 16;
+const MAX_JUMP: i16 = 8;
 
 pub struct Surveyor {
     width: usize,
-    /// The jumps that are added up for each of the eight places, down and across.
-    jumps: [usize; 2],
+    dct: Dct,
     /// The flat index of each sample of some blocks, spread evenly, of a grid at the origin.
-    places: Matrix<u32>,
-    /// `[frequency, 1, sample]`.
-    basis: Tensor<i32>,
+    indices: Tensor<u32>,
+    /// Added to the magnitudes. It rounds them, and puts the low frequencies beyond every bin.
+    bias: Tensor<f32>,
 }
 
-/// A frame's counts, on the host.
+/// How many coefficients have each magnitude, in the blocks of one grid and in blocks that straddle them.
 pub struct Survey<'a> {
-    /// The mean jump in levels before each of every eight rows, and then columns.
-    pub jumps: [[f32; SIDE]; 2],
-    /// For each frequency in turn, the blocks at the greatest jumps that have each magnitude of it.
-    pub histograms: &'a [u32],
+    pub grid: (usize, usize),
+    pub on_grid: &'a [u32],
+    pub off_grid: &'a [u32],
 }
 
 impl Surveyor {
-    /// For frames that are large enough.
-    pub fn new(format: &Format) -> Result<Option<Self>> {
-        let &Format { width, height, .. } = format;
-        if width.min(height) < LEAST_SIDE {
-            return Ok(None);
-        }
-        let [rows, columns] = [height, width].map(|len| (len + 1) / SIDE - 1);
-        let count = MOST_BLOCKS.min(rows * columns);
-        let place = |(block, sample): (usize, usize)| {
+    pub fn can_judge(format: &Format) -> bool {
+        format.width.min(format.height) >= MIN_SIDE
+    }
+
+    /// For frames that it [can judge](Self::can_judge).
+    pub fn new(&Format { width, height, .. }: &Format) -> Result<Self> {
+        let [rows, columns] = [height, width].map(|len| len / SIDE - 2);
+        let count = MAX_BLOCKS.min(rows * columns);
+        let index = |(row, column, block): (usize, usize, usize)| {
             let block = block * rows * columns / count;
-            let row = block / columns * SIDE + sample / SIDE;
-            (row * width + block % columns * SIDE + sample % SIDE) as u32
+            ((block / columns * SIDE + row) * width + block % columns * SIDE + column) as u32
         };
-        let weight = |(frequency, _, sample): (usize, usize, usize)| {
-            let (down, across) = FREQUENCIES[frequency];
-            let weight = basis(down, sample / SIDE) * basis(across, sample % SIDE);
-            (weight * (1 << FRACTION) as f32).round() as i32
-        };
-        Ok(Some(Self {
+        Ok(Self {
             width,
-            jumps: [periods(height) * width, periods(width) * height],
-            places: Matrix::from_shape_fn((count, SIDE * SIDE), place)?,
-            basis: Tensor::from_shape_fn((FREQUENCIES.len(), 1, SIDE * SIDE), weight)?,
-        }))
+            dct: Dct::new()?,
+            indices: Tensor::from_shape_fn((SIDE, SIDE, count), index)?,
+            bias: table(|v, u| if v + u < MIN_ORDER { BINS as f32 } else { 0.5 })?,
+        })
     }
 
-    /// The counts for [`read`](Self::read).
-    pub fn count(&mut self, luma: &Matrix<u8>) -> Result<Vector<u32>> {
-        self.places = self.places.to_device(&luma.device());
-        self.basis = self.basis.to_device(&luma.device());
-        let [down, across] = [0, 1].map(|axis| jumps(luma, axis));
-        vsip::eval(&[&down, &across])?;
-        let origin = (down.argmax() * self.width + across.argmax()).cast::<u32>();
-        let blocks = luma.flatten().gather(Axis(0), &(&self.places + origin)).evaluated()?;
-        let coefficients = (blocks.cast::<i32>() * &self.basis).sum_axis(Axis(2)).cast::<i32>();
-        let magnitudes = (coefficients.abs() + (1 << (FRACTION - 1))) >> FRACTION;
-        let histograms = magnitudes.bincount_axis(Axis(1), BINS).evaluated()?;
-        Ok(concatenate(Axis(0), &[down, across, histograms.flatten().cast()]))
-    }
+    /// The counts for [`read`]. They are of two grids: that at the origin, as in a clip that is not cropped, and that
+    /// with the greatest jumps between samples.
+    pub fn count(&self, luma: &Matrix<u8>) -> Result<Vector<u32>> {
+        let [down, across] = [0, 1].map(|axis| jumps(luma, axis).argmax().cast::<u32>().reshape(1));
+        let grid = concatenate(Axis(0), &[down, across]).evaluated()?;
+        let start = grid.slice(s![..1]) * self.width as u32 + grid.slice(s![1..]);
+        let ramp = luma.device().scope(|| Vector::ramp(0_u32, 1, 4));
+        let starts = (&ramp >> 1) * start + (&ramp & 1) * (OFFSET.0 * self.width + OFFSET.1) as u32;
+        let indices = self.indices.insert_axis(Axis(2)) + starts.evaluated()?.insert_axis(Axis(1));
 
-    pub fn read<'a>(&self, counts: &'a [u32]) -> Survey<'a> {
-        let mean =
-            |axis: usize, k: usize| counts[axis * SIDE + k] as f32 / (2 * self.jumps[axis]) as f32;
-        let jumps = [0, 1].map(|axis| std::array::from_fn(|k| mean(axis, k)));
-        Survey { jumps, histograms: &counts[2 * SIDE..] }
+        let count = self.indices.dim().2;
+        let blocks = luma.flatten().gather(Axis(0), &indices.reshape((SIDE, SIDE, 4 * count)));
+        let coefficients = self.dct.forward(&blocks.cast().evaluated()?, Default::default())?;
+        let bins = (coefficients.abs().minimum((BINS - 1) as f32) + &self.bias).cast::<u8>();
+        let bins = bins.evaluated()?.reshape((SIDE * SIDE, 4, count)).permute((1, 0, 2));
+        let histograms = bins.reshape((4, SIDE * SIDE * count)).bincount_axis(Axis(1), BINS);
+        Ok(concatenate(Axis(0), &[grid, histograms.evaluated()?.flatten().cast()]))
     }
 }
 
-/// The runs of eight jumps in a line, from the one before sample 8.
-fn periods(len: usize) -> usize {
-    (len - SIDE - 1) / SIDE
+/// The surveys of one or two grids.
+pub fn read(counts: &[u32]) -> impl Iterator<Item = Survey<'_>> {
+    let grids = [(0, 0), (counts[0] as usize, counts[1] as usize)];
+    let survey = |(grid, counts): (_, _)| {
+        let (on_grid, off_grid) = <[u32]>::split_at(counts, BINS);
+        Survey { grid, on_grid, off_grid }
+    };
+    let distinct = 1 + usize::from(grids[0] != grids[1]);
+    grids.into_iter().zip(counts[2..].chunks(2 * BINS)).map(survey).take(distinct)
 }
 
-/// Twice the steps along `axis`, less the slopes on their two sides, added up for each of every eight places.
-fn jumps(luma: &Matrix<u8>, axis: usize) -> Vector<u32> {
-    let periods = periods(luma.shape()[axis]);
+/// Twice the steps along `axis`, less the slopes on their two sides, added up for each of every eight positions.
+fn jumps(luma: &Matrix<u8>, axis: usize) -> Vector<u64> {
+    let periods = (luma.shape()[axis] - SIDE - 1) / SIDE;
     let [a, b, c, d] = [0, 1, 2, 3].map(|k| {
         let first = SIDE - 2 + k;
         luma.slice_axis(Axis(axis), first..first + periods * SIDE).cast::<i16>()
     });
-    let jumps = ((c - b) * 3 + a - d).abs().minimum(MOST_JUMP);
+    let jumps = ((c - b) * 3 + a - d).abs().minimum(MAX_JUMP);
     jumps.sum_axis(Axis(1 - axis)).reshape((periods, SIDE)).sum_axis(Axis(0)).cast()
 }

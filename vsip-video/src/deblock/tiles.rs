@@ -1,28 +1,26 @@
-//! Passes planes through the filter in tiles of one shape, so that it can be recorded and its memory is bounded.
+//! Passes planes through the filter in tiles of one shape, so that its memory is bounded and stays in cache.
 
 use rayon::prelude::*;
 use vsip::Result;
 use vsip::prelude::*;
-use vsip::stream::Recording;
 
 use super::cosine::SIDE;
-use super::shrink::{Shift, shrink};
+use super::shrink::Shrinker;
 use crate::Component;
 
-/// The most blocks in a tile: on a GPU enough to fill it, and on the CPU few enough to stay in a core's cache.
+/// The most blocks in a tile: on a GPU enough to fill it, and on the CPU few enough to stay in its cache.
 const GPU_BLOCKS: usize = 36_000;
-const CPU_BLOCKS: usize = 1_200;
+const CPU_BLOCKS: usize = 4_800;
 
-/// It takes a tile and the threshold. It is recorded, as launching its many kernels takes longer than running them.
-type Worker<T> = Recording<(Tensor<T>, Scalar<f32>), Matrix<T>>;
-
-/// The filter for planes of one shape, on one device.
-pub struct Tiles<T: Component> {
-    device: Device,
-    down: Cut,
-    across: Cut,
-    /// One for each thread, since a CPU's tile is too small to share.
-    workers: Vec<Worker<T>>,
+/// How one group of planes is to be filtered.
+#[derive(Clone, Copy)]
+pub struct Treatment {
+    /// The first row and column at which a block starts.
+    pub grid: (usize, usize),
+    /// In the planes' own levels.
+    pub threshold: f32,
+    /// How far the samples were coded on that grid, from 0 to 1.
+    pub alignment: f32,
 }
 
 /// A side, in equal parts.
@@ -35,15 +33,15 @@ struct Cut {
 
 impl Cut {
     /// Covers `len` samples, wherever their grid starts.
-    fn new(len: usize, most_blocks: usize) -> Self {
+    fn new(len: usize, max_blocks: usize) -> Self {
         let blocks = (len + SIDE - 1).div_ceil(SIDE);
-        let count = blocks.div_ceil(most_blocks);
+        let count = blocks.div_ceil(max_blocks);
         Self { count, len: blocks.div_ceil(count) * SIDE }
     }
 
-    /// The samples that a part reads.
-    fn reach(self) -> usize {
-        self.len + 2 * SIDE
+    /// The samples that part `number` reads.
+    fn span(self, number: usize) -> std::ops::Range<usize> {
+        number * self.len..(number + 1) * self.len + 2 * SIDE
     }
 
     /// What to add before and after `len` samples, of which `first` is to start a block.
@@ -53,70 +51,51 @@ impl Cut {
     }
 }
 
-impl<T: Component> Tiles<T> {
-    /// For planes like these, whose samples are at most `peak`.
-    pub fn new(planes: &Tensor<T>, shifts: &'static [Shift], peak: u32) -> Self {
-        let (device, (count, height, width)) = (planes.device(), planes.dim());
-        let (blocks, threads) = if device.is_cpu() {
-            (CPU_BLOCKS, rayon::current_num_threads())
-        } else {
-            (GPU_BLOCKS, 1)
-        };
-        let blocks = blocks / count;
-        let across = Cut::new(width, (2 * blocks).isqrt());
-        let down = Cut::new(height, blocks / (across.len / SIDE));
-        let worker =
-            |_| Worker::new(move |(tile, threshold)| shrink(tile, threshold, shifts, peak));
-        let workers = (0..threads.min(down.count * across.count)).map(worker).collect();
-        Self { device, down, across, workers }
-    }
+/// Filters `[planes, rows, columns]`, and leaves the levels unrounded.
+pub fn filter<T: Component>(
+    shrinker: &Shrinker,
+    planes: &Tensor<T>,
+    treatment: Treatment,
+) -> Result<Tensor<f32>> {
+    let (is_cpu, (count, height, width)) = (planes.device().is_cpu(), planes.dim());
+    let blocks = if is_cpu { CPU_BLOCKS } else { GPU_BLOCKS } / count;
+    let across = Cut::new(width, (2 * blocks).isqrt());
+    let down = Cut::new(height, blocks / (across.len / SIDE));
+    let margins = (down.margins(height, treatment.grid.0), across.margins(width, treatment.grid.1));
+    let padded = planes.pad(Axis(1), margins.0, Pad::Symmetric);
+    let padded = padded.pad(Axis(2), margins.1, Pad::Symmetric).evaluated()?;
 
-    pub fn suits(&self, planes: &Tensor<T>) -> bool {
-        self.device == planes.device()
-    }
+    let work = |number: usize| {
+        let tile = padded.slice(s![.., down.span(number / across.count), across.span(number % across.count)]);
+        filter_tile(shrinker, &tile, treatment)
+    };
+    // A CPU's tile is too small to share between threads. A GPU has no use for them, so they are not started.
+    let numbers = 0..down.count * across.count;
+    let tiles: Result<Vec<_>> =
+        if is_cpu { numbers.into_par_iter().map(work).collect() } else { numbers.map(work).collect() };
 
-    /// `grid` is the first row and column at which a block starts.
-    pub fn filter(
-        &mut self,
-        planes: &Tensor<T>,
-        grid: (usize, usize),
-        threshold: f32,
-    ) -> Result<Tensor<T>> {
-        let (down, across, (count, height, width)) = (self.down, self.across, planes.dim());
-        let margins = (down.margins(height, grid.0), across.margins(width, grid.1));
-        let padded = planes.pad(Axis(1), margins.0, Pad::Symmetric);
-        let padded = padded.pad(Axis(2), margins.1, Pad::Symmetric).evaluated()?;
-        let tile = |number: usize| {
-            let (top, left) =
-                (number / across.count * down.len, number % across.count * across.len);
-            padded.slice(s![.., top..top + down.reach(), left..left + across.reach()])
-        };
-        let tiles: Vec<_> = (0..down.count * across.count).map(tile).collect();
-        let results = self.run(&tiles, threshold)?;
+    let (rows, columns) = (down.span(0).len(), across.span(0).len());
+    let tiles = concatenate(Axis(0), &tiles?).evaluated()?;
+    let tiles = tiles.reshape((down.count, across.count, count, rows, columns));
+    let whole = tiles.slice(s![.., .., .., ..down.len, ..across.len]).permute((2, 0, 3, 1, 4));
+    let whole = whole.reshape((count, down.count * down.len, across.count * across.len)).evaluated()?;
+    let (top, left) = (margins.0.0 - SIDE, margins.1.0 - SIDE);
+    Ok(whole.slice(s![.., top..top + height, left..left + width]))
+}
 
-        let (row, plane) = (across.reach() as isize, (down.reach() * across.reach()) as isize);
-        let tile = results[0].len() as isize;
-        let joined = concatenate(Axis(0), &results).evaluated()?.flatten().strided(
-            0,
-            (count, down.count, down.len, across.count, across.len),
-            &[plane, across.count as isize * tile, row, tile, 1],
-        );
-        let whole =
-            joined.evaluated()?.reshape((count, down.count * down.len, across.count * across.len));
-        let (top, left) = (margins.0.0 - SIDE, margins.1.0 - SIDE);
-        Ok(whole.slice(s![.., top..top + height, left..left + width]))
-    }
-
-    fn run(&mut self, tiles: &[Tensor<T>], threshold: f32) -> Result<Vec<Matrix<T>>> {
-        let threshold = self.device.scope(|| Scalar::full((), threshold)).evaluated()?;
-        let work = |(worker, share): (&mut Worker<T>, &[Tensor<T>])| -> Result<Vec<_>> {
-            share.iter().map(|tile| worker.run(&(tile.clone(), threshold.clone()))).collect()
-        };
-        // A GPU has no use for rayon's threads, so they are not started.
-        if let [worker] = &mut self.workers[..] {
-            return work((worker, tiles));
-        }
-        let shares = tiles.par_chunks(tiles.len().div_ceil(self.workers.len()));
-        Ok(self.workers.par_iter_mut().zip(shares).map(work).collect::<Result<Vec<_>>>()?.concat())
-    }
+/// The result has the tile's shape, and starts a block down and a block across. Its last two blocks each way mean
+/// nothing.
+fn filter_tile<T: Component>(
+    shrinker: &Shrinker,
+    tile: &Tensor<T>,
+    Treatment { threshold, alignment, .. }: Treatment,
+) -> Result<Tensor<f32>> {
+    let (count, height, width) = tile.dim();
+    let (rows, pitch) = (count * height / SIDE, width / SIDE);
+    let blocks = tile.reshape((rows, SIDE, pitch, SIDE)).permute((1, 3, 0, 2));
+    let blocks = (blocks.cast::<f32>() * threshold.recip()).evaluated()?;
+    let result = shrinker.apply(&blocks.reshape((SIDE, SIDE, rows * pitch)), pitch, alignment)?;
+    let levels = (result * threshold).evaluated()?.pad(Axis(2), (0, pitch + 1), Pad::Edge).evaluated()?;
+    let levels = levels.reshape((SIDE, SIDE, rows, pitch)).permute((2, 0, 3, 1)).evaluated()?;
+    Ok(levels.reshape(tile.dim()))
 }

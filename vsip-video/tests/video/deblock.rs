@@ -48,45 +48,94 @@ fn coded(plane: &Plane, step: f64) -> Plane {
     result
 }
 
-/// The method of docs/deblocking.md, block by block.
-fn reference(
-    plane: &Plane,
-    grid: (usize, usize),
-    shifts: &[(usize, usize)],
-    threshold: f64,
-) -> Plane {
-    let ((height, width), cosines) = (plane.dim(), cosines());
-    let window = [0.55, 0.8, 0.95, 1.0, 1.0, 0.95, 0.8, 0.55];
-    let mirrored = |k: isize, len: usize| {
+/// `plane` at a row and a column that may lie beyond it, where it is mirrored.
+fn mirrored(plane: &Plane, y: isize, x: isize) -> f64 {
+    let fold = |k: isize, len: usize| {
         let k = k.rem_euclid(2 * len as isize) as usize;
         k.min(2 * len - 1 - k)
     };
+    plane[(fold(y, plane.nrows()), fold(x, plane.ncols()))]
+}
+
+/// The first row and column of each block of a grid that reaches a plane of this shape.
+fn corners(shape: (usize, usize), grid: (usize, usize)) -> Vec<(isize, isize)> {
     let starts = |first: usize, len: usize| ((first % 8) as isize - 8..len as isize).step_by(8);
+    starts(grid.0, shape.0).flat_map(|y| starts(grid.1, shape.1).map(move |x| (y, x))).collect()
+}
+
+fn spectrum(plane: &Plane, (top, left): (isize, isize)) -> Plane {
+    let block = Plane::from_shape_fn((8, 8), |(y, x)| mirrored(plane, top + y as isize, left + x as isize));
+    cosines().dot(&block).dot(&cosines().t())
+}
+
+/// Adds a block to the part of `plane` that it covers.
+fn add_block(plane: &mut Plane, (top, left): (isize, isize), block: &Plane) {
+    for ((y, x), level) in block.indexed_iter() {
+        if let Some(sum) = plane.get_mut((y.wrapping_add_signed(top), x.wrapping_add_signed(left))) {
+            *sum += level;
+        }
+    }
+}
+
+/// The shrinkage of docs/deblocking.md, block by block, on samples in thresholds.
+fn shrunk(plane: &Plane, grid: (usize, usize)) -> Plane {
+    let window = [0.35, 0.62, 0.87, 1.0, 1.0, 0.87, 0.62, 0.35];
+    let window = Plane::from_shape_fn((8, 8), |(y, x)| window[y] * window[x]);
     let (mut sums, mut weights) = (Plane::zeros(plane.dim()), Plane::zeros(plane.dim()));
-    for (down, across) in shifts {
-        for top in starts(grid.0 + down, height) {
-            for left in starts(grid.1 + across, width) {
-                let block = Plane::from_shape_fn((8, 8), |(y, x)| {
-                    plane[(mirrored(top + y as isize, height), mirrored(left + x as isize, width))]
-                });
-                let (mut coefficients, mut kept) = (cosines.dot(&block).dot(&cosines.t()), 0.0);
-                for ((v, u), c) in coefficients.indexed_iter_mut().skip(1) {
-                    let own = threshold * 1.03_f64.powi((v + u) as i32 - 4);
-                    let gain = ((*c / own).powi(2) - 0.09).clamp(0.0, 1.0);
-                    (*c, kept) = (*c * gain, kept + gain);
-                }
-                for ((y, x), level) in cosines.t().dot(&coefficients).dot(&cosines).indexed_iter() {
-                    let place = (y.wrapping_add_signed(top), x.wrapping_add_signed(left));
-                    if let Some(sum) = sums.get_mut(place) {
-                        let weight = window[y] * window[x] / (kept + 0.5);
-                        *sum += level * weight;
-                        weights[place] += weight;
-                    }
-                }
-            }
+    for (down, across) in [(1, 3), (3, 7), (5, 1), (7, 5)] {
+        for corner in corners(plane.dim(), (grid.0 + down, grid.1 + across)) {
+            let coefficients = spectrum(plane, corner);
+            let power = |v: usize, u: usize| match coefficients.get((v, u)) {
+                Some(c) if v + u > 0 => (c / 1.03_f64.powi((v + u) as i32 - 4)).powi(2),
+                _ => 0.0,
+            };
+            let mut gains = Plane::from_shape_fn((8, 8), |(v, u)| {
+                let near = power(v.wrapping_sub(1), u) + power(v + 1, u) + power(v, u.wrapping_sub(1)) + power(v, u + 1);
+                (0.4 * power(v, u) + 0.24 * near - 0.05).clamp(0.0, 1.0)
+            });
+            gains[(0, 0)] = 1.0;
+            let weight = &window / (gains.sum() + 1.5).powi(2);
+            add_block(&mut sums, corner, &(cosines().t().dot(&(coefficients * gains)).dot(&cosines()) * &weight));
+            add_block(&mut weights, corner, &weight);
         }
     }
     sums / weights
+}
+
+/// Its correction on the grid, for a frame that was coded alone.
+fn corrected(coded: &Plane, shrunk: &Plane, grid: (usize, usize)) -> Plane {
+    let (mut result, change) = (coded.clone(), shrunk - coded);
+    for corner in corners(coded.dim(), grid) {
+        let (coded, change) = (spectrum(coded, corner), spectrum(&change, corner));
+        let change = Plane::from_shape_fn((8, 8), |(v, u)| {
+            let sent = (coded[(v, u)] * 1.04_f64.powi((v + u) as i32)).powi(2).min(1.0);
+            let (kept, restored) = (1.08 + (0.67 - 1.08) * sent, 0.12 * sent * coded[(v, u)].signum());
+            if v + u == 0 { 0.21 * change[(0, 0)] } else { kept * change[(v, u)] + restored }
+        });
+        add_block(&mut result, corner, &cosines().t().dot(&change).dot(&cosines()));
+    }
+    result
+}
+
+/// Its mean across frames, with `neighbours` that are already in place.
+fn blended(plane: &Plane, neighbours: &[Plane]) -> Plane {
+    let at = |plane: &Plane, (y, x): (usize, usize), (down, across): (isize, isize)| {
+        plane[(y.saturating_add_signed(down).min(plane.nrows() - 1), x.saturating_add_signed(across).min(plane.ncols() - 1))]
+    };
+    let mean = |plane: &Plane, steps: &[(isize, isize)]| {
+        let sum = |index| steps.iter().map(|&step| at(plane, index, step)).sum::<f64>();
+        Plane::from_shape_fn(plane.dim(), sum) / steps.len() as f64
+    };
+    let square: Vec<_> = (-3..=3).flat_map(|y| (-3..=3).map(move |x| (y, x))).collect();
+    let detail = mean(&(plane - mean(plane, &[(-2, 0), (2, 0), (0, -2), (0, 2)])).pow2(), &square);
+    let smoothing = 3.0 / (&detail * 400.0 + 1.0).pow2();
+    let (mut sum, mut weights) = (plane + mean(plane, &square) * &smoothing, smoothing + 1.0);
+    for neighbour in neighbours {
+        let squares = (neighbour - plane).pow2();
+        let weight = 0.7 / (mean(&squares, &square) * 0.38 / (&detail + 0.026) + squares * 0.34 + 1.0).pow2();
+        (sum, weights) = (sum + neighbour * &weight, weights + weight);
+    }
+    sum / weights
 }
 
 /// The sizes of its planes, in a file's order.
@@ -146,28 +195,30 @@ fn power(plane: &Plane) -> f64 {
     plane.pow2().mean().unwrap()
 }
 
-/// Holds the last of `count` equal frames to the reference. Their blocks start at `grid`.
+/// Holds the middle one of `count` equal frames to the reference. Their blocks start at `grid`.
 fn check<T: Component>(mut format: Format, grid: (usize, usize), count: usize) {
     format.scan = Scan::Progressive;
-    let picture = coded(&scene(format.height + 16, format.width + 16), 24.0);
+    let picture = coded(&scene(format.height + 16, format.width + 16), 40.0);
     let source = frame::<T>(format, &picture.slice(s![8 - grid.0.., 8 - grid.1..]).to_owned());
-    let (result, _) =
-        run(&vec![source.clone(); count], settings(1.5, Some(20.0))).remove(count - 1);
+    let (result, _) = run(&vec![source.clone(); count], settings(1.5, Some(20.0))).remove(count / 2);
 
-    let threshold = 1.5 * 1.1 * 20.0_f64.powf(0.83) * f64::from(1 << (format.depth - 8));
+    let threshold = 1.5 * 1.63 * 20.0_f64.powf(0.7) * f64::from(1 << (format.depth - 8));
     let (down, across) = format.chroma.steps();
     let chroma_grid = (grid.0.div_ceil(down), grid.1.div_ceil(across));
     for (k, (before, after)) in planes(&source).iter().zip(planes(&result)).enumerate() {
         let expected = match k {
-            0 => reference(
-                before,
-                grid,
-                &[(2, 1), (6, 1), (3, 4), (7, 4), (1, 6), (5, 6)],
-                threshold,
-            ),
-            1 | 2 => {
-                reference(before, chroma_grid, &[(1, 1), (5, 1), (3, 5), (7, 5)], 0.8 * threshold)
+            // Tiny frames show no grid to correct on.
+            0 if format.width < 32 => blended(&shrunk(&(before / threshold), grid), &[]) * threshold,
+            0 => {
+                // The margin stands for the mirrored samples, which share blocks with the frame's own.
+                let (height, width) = before.dim();
+                let wide = |(y, x)| mirrored(before, y as isize - 16, x as isize - 16) / threshold;
+                let wide = Plane::from_shape_fn((height + 32, width + 32), wide);
+                let wide = corrected(&wide, &shrunk(&wide, grid), grid);
+                let own = wide.slice(s![16..16 + height, 16..16 + width]).to_owned();
+                blended(&own, &vec![own.clone(); count.min(3) - 1]) * threshold
             }
+            1 | 2 => shrunk(&(before / (0.65 * threshold)), chroma_grid) * (0.65 * threshold),
             _ => before.clone(),
         };
         let errors = (after - expected.clamp(0.0, format.peak().into())).abs();
@@ -199,26 +250,42 @@ fn tiny_frames_match_the_plain_filter() {
 }
 
 #[test]
-fn replayed_frames_match_the_plain_filter() {
-    check::<u8>(Format::new(40, 48, Chroma::Yuv420), (2, 4), 6);
+fn a_still_scene_matches_the_plain_filter() {
+    check::<u8>(Format::new(72, 64, Chroma::Yuv420), (2, 4), 5);
+}
+
+/// The clean and the coded frames of a scene that moves by `speed`, down and across, in each.
+fn moving(speed: (usize, usize), count: usize) -> (Vec<Plane>, Vec<Frame<u8>>) {
+    let whole = scene(128 + count * speed.0, 192 + count * speed.1);
+    let view = |k: usize| whole.slice(s![k * speed.0.., k * speed.1..]).slice(s![..128, ..192]).to_owned();
+    (0..count).map(|k| (view(k), grey(&coded(&view(k), 32.0)))).unzip()
 }
 
 #[test]
-fn a_replayed_frame_has_its_own_grid_and_step() {
-    let clean = scene(104, 136);
-    let [fine, coarse] = [(12.0, 0), (36.0, 3)]
-        .map(|(step, k)| grey(&coded(&clean, step).slice(s![k..k + 96, k..k + 128]).to_owned()));
-    let mut clip = vec![fine; 5];
-    clip.push(coarse);
-    let [late, alone] =
-        [0, 5].map(|first| run(&clip[first..], Deblocking::default()).pop().unwrap());
-    assert!(late.1 == alone.1 && samples(&late.0) == samples(&alone.0));
+fn a_moving_scene_gains_from_its_neighbours() {
+    for speed in [(1, 2), (0, 5), (13, 27)] {
+        let (clean, clip) = moving(speed, 3);
+        let error = |frame: &Frame<u8>| power(&(luma(frame) - &clean[1]));
+        let [alone, among] = [&clip[1..2], &clip].map(|clip| run(clip, Deblocking::default()));
+        let gain = 10.0 * (error(&alone[0].0) / error(&among[1].0)).log10();
+        assert!(gain > 0.3, "{speed:?}: {gain}");
+    }
+}
+
+#[test]
+fn another_scene_leaves_no_ghost_across_a_cut() {
+    let own = grey(&coded(&scene(96, 128), 32.0));
+    let stripes = Plane::from_shape_fn((96, 128), |(y, x)| (40 + (y + 2 * x) / 11 % 2 * 150) as f64);
+    let other = grey(&coded(&stripes, 32.0));
+    let alone = luma(&run(std::slice::from_ref(&own), settings(1.0, Some(32.0)))[0].0);
+    let between = luma(&run(&[other.clone(), own, other], settings(1.0, Some(32.0)))[1].0);
+    assert!((between - alone).iter().all(|difference| difference.abs() <= 1.0));
 }
 
 #[test]
 fn a_frame_of_several_tiles_has_no_seams() -> Outcome {
     // Away from its borders, a picture that repeats has a result that repeats, wherever tiles are cut.
-    let repeats = if Device::try_default()?.is_cpu() { 11 } else { 60 };
+    let repeats = if Device::try_default()?.is_cpu() { 21 } else { 60 };
     let (period, side) = (Matrix::from(&coded(&scene(40, 40), 24.0)).cast::<u8>(), 40 * repeats);
     let planes = period.insert_axis(Axis(1)).broadcast((3, repeats, 40, repeats, 40));
     let format = Format::new(side, side, Chroma::Yuv444);
@@ -241,7 +308,8 @@ fn the_grid_and_the_step_are_found_after_any_crop() {
         let cropped = coded(&clean, step).slice(s![top..top + 119, left..left + 150]).to_owned();
         let damage = damages(&[&cropped])[0];
         assert_eq!(damage.grid, ((8 - top) % 8, (8 - left) % 8));
-        assert!((f64::from(damage.step) / step - 1.0).abs() < 0.05, "{step}: {damage:?}");
+        // This codec's dead zone is half of its step, and that of MPEG-2 about three quarters.
+        assert!((0.6..1.2).contains(&(f64::from(damage.step) / step)), "{step}: {damage:?}");
     }
 }
 
@@ -255,15 +323,23 @@ fn deep_samples_show_the_same_damage() {
 }
 
 #[test]
-fn damage_outlasts_a_frame_that_hides_it_and_then_fades() {
-    let clean = scene(96, 128);
+fn frames_that_are_predicted_from_a_damaged_one_inherit_its_damage() {
+    // As in a pan with no residuals, the first frame's blocks move off the grid.
+    let first = coded(&scene(128, 192), 32.0);
+    let views: Vec<_> = (0..12).map(|k| first.slice(s![k..k + 96, 3 * k..3 * k + 128]).to_owned()).collect();
+    let found = damages(&views.iter().collect::<Vec<_>>());
+    assert!(found[0].step > 16.0, "{found:?}");
+    assert!(found.iter().all(|damage| damage.step > 0.7 * found[0].step), "{found:?}");
+}
+
+#[test]
+fn damage_ends_at_a_cut_to_clean_footage() {
     let damaged = coded(&scene(104, 136), 24.0).slice(s![3..99, 6..134]).to_owned();
-    let mut clip = vec![&clean; 9];
-    clip[1] = &damaged;
-    let found = damages(&clip);
-    assert_eq!(found[0], Damage::default());
-    assert!(found[1].grid == (5, 2) && found[1].step > 20.0 && found[2..4] == [found[1]; 2]);
-    assert!(found[1..].is_sorted_by(|a, b| a.step >= b.step) && found[7].step == 0.0, "{found:?}");
+    let mut random = fastrand::Rng::with_seed(1);
+    let clean = scene(96, 128).mapv(|level| level + f64::from(random.u8(..12)));
+    let found = damages(&[&clean, &damaged, &damaged, &clean]);
+    assert!(found[1..3].iter().all(|damage| damage.grid == (5, 2) && damage.step > 12.0), "{found:?}");
+    assert_eq!([found[0], found[3]], [Damage::default(); 2]);
 }
 
 #[test]
@@ -396,9 +472,9 @@ fn its_kernels_compile_and_shifts_share_them() -> Outcome {
     let format = Format::new(1920, 1080, Chroma::Yuv420);
     device.scope(|| {
         let source = Frame::from_samples(format, Vector::from(vec![0_u8; format.sample_count()]))?;
-        Deblocker::new(format, settings(1.0, Some(24.0)))?.apply([source])?[0].eval()
+        Deblocker::new(format, settings(1.0, Some(24.0)))?.apply(vec![source; 3])?[1].eval()
     })?;
-    assert!((10..40).contains(&device.stats().compiles), "{:?}", device.stats());
+    assert!((10..60).contains(&device.stats().compiles), "{:?}", device.stats());
     Ok(())
 }
 

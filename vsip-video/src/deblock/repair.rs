@@ -1,0 +1,102 @@
+//! Filters each frame of a clip as its damage calls for: within itself, and then with its neighbours.
+
+use vsip::Result;
+use vsip::prelude::*;
+
+use super::cosine::SIDE;
+use super::shrink::Shrinker;
+use super::survey::Surveyor;
+use super::temporal::{Blender, moved};
+use super::tiles::{self, Treatment};
+use super::{Damage, motion};
+use crate::levels::Levels;
+use crate::{Component, Frame};
+
+/// A threshold below this many 8-bit levels would change next to nothing.
+const MIN_THRESHOLD: f32 = 0.5;
+/// The chroma's threshold over the luma's.
+const CHROMA_SHARE: f32 = 0.65;
+
+pub struct Repaired<T: Component> {
+    pub source: Frame<T>,
+    pub result: Frame<T>,
+    pub damage: Damage,
+}
+
+pub struct Repairer<T: Component> {
+    strength: f32,
+    shrinker: Shrinker,
+    blender: Blender,
+    /// The luma of the frame before the held one.
+    previous: Option<Matrix<f32>>,
+    held: Option<Shrunk<T>>,
+}
+
+/// A frame that has been filtered within itself.
+struct Shrunk<T: Component> {
+    source: Frame<T>,
+    damage: Damage,
+    /// In the frame's own levels, if it is to be changed.
+    threshold: Option<f32>,
+    luma: Matrix<f32>,
+    /// Where each sample lies in the frame before, if either of the two is to be changed.
+    motion: Option<[Matrix<f32>; 2]>,
+}
+
+impl<T: Component> Repairer<T> {
+    pub fn new(strength: f32) -> Result<Self> {
+        Ok(Self { strength, shrinker: Shrinker::new()?, blender: Blender::new()?, previous: None, held: None })
+    }
+
+    /// Takes a frame, and gives the one before.
+    pub fn push(&mut self, source: Frame<T>, damage: Damage) -> Result<Option<Repaired<T>>> {
+        let format = source.format();
+        // Coarser steps leave more of the scene at zero, so the best threshold grows more slowly than they do.
+        let threshold = self.strength * 1.63 * damage.step.powf(0.7);
+        let threshold = (threshold >= MIN_THRESHOLD).then(|| threshold * (1 << (format.depth - 8)) as f32);
+        let luma = match threshold {
+            Some(threshold) => {
+                let Damage { grid, alignment, .. } = damage;
+                let treatment = Treatment { grid, threshold, alignment };
+                tiles::filter(&self.shrinker, &source.luma().insert_axis(Axis(0)), treatment)?.index_axis(Axis(0), 0)
+            }
+            None => source.luma().cast(),
+        };
+        let needs_motion = |held: &&Shrunk<T>| held.threshold.or(threshold).is_some() && Surveyor::can_judge(&format);
+        let motion = (self.held.as_ref().filter(needs_motion))
+            .map(|held| motion::between(&source.luma_bytes(), &held.source.luma_bytes()))
+            .transpose()?;
+        self.advance(Some(Shrunk { source, damage, threshold, luma, motion }))
+    }
+
+    /// Gives the clip's last frame.
+    pub fn finish(&mut self) -> Result<Option<Repaired<T>>> {
+        self.advance(None)
+    }
+
+    fn advance(&mut self, next: Option<Shrunk<T>>) -> Result<Option<Repaired<T>>> {
+        let Some(frame) = std::mem::replace(&mut self.held, next) else { return Ok(None) };
+        let result = match frame.threshold {
+            Some(threshold) => self.result(&frame, threshold)?,
+            None => frame.source.clone(),
+        };
+        self.previous = Some(frame.luma);
+        Ok(Some(Repaired { source: frame.source, result, damage: frame.damage }))
+    }
+
+    fn result(&self, frame: &Shrunk<T>, threshold: f32) -> Result<Frame<T>> {
+        let (source, format) = (&frame.source, frame.source.format());
+        let levels = Levels::of(&format);
+        let before = self.previous.as_ref().zip(frame.motion.clone()).map(|(luma, motion)| moved(luma, motion));
+        // The next frame's motion, reversed, is nearly this one's, which saves a search.
+        let after = self.held.as_ref().and_then(|next| Some(moved(&next.luma, next.motion.clone()?.map(|shifts| -shifts))));
+        let luma = self.blender.apply(&frame.luma, before.into_iter().chain(after).collect(), threshold)?;
+
+        let (down, across) = format.chroma.steps();
+        let grid = (frame.damage.grid.0.div_ceil(down) % SIDE, frame.damage.grid.1.div_ceil(across) % SIDE);
+        // After a crop that is only one of the grids that the chroma may have, so nothing is corrected on it.
+        let treatment = Treatment { grid, threshold: CHROMA_SHARE * threshold, alignment: 0.0 };
+        let chroma = source.chroma().map(|planes| tiles::filter(&self.shrinker, planes, treatment)).transpose()?;
+        Frame::new(format, levels.rounded(luma), chroma.map(|planes| levels.rounded(planes)), source.alpha().cloned())
+    }
+}
