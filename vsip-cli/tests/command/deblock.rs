@@ -1,5 +1,6 @@
 //! `vsip deblock`.
 
+use std::ffi::OsStr;
 use std::process::Command;
 
 use vsip_io::sigmf::Value;
@@ -56,7 +57,7 @@ fn the_strength_and_the_quantiser_set_how_much_is_done() {
             2,
         )
     });
-    assert!(fine == 16 && coarse < fine / 2, "{fine}, {coarse}");
+    assert!(fine > 8 && coarse < 4, "{fine}, {coarse}");
 }
 
 #[test]
@@ -113,7 +114,9 @@ fn assert_beats(footage: &str, scale: &str, spp: [&[f64]; 3]) {
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
     };
-    let script = |words: &[&OsStr]| output_of(Command::new(python()).arg(shared("video/deblock_score.py")).args(words));
+    let script = |words: &[&OsStr]| {
+        output_of(Command::new(python()).arg(shared("video/deblock_score.py")).args(words))
+    };
     let (source, program) = (shared(&format!("video/footage/{footage}")), program());
     for (codec, spp) in ["mpeg2", "mjpeg", "h264"].into_iter().zip(spp) {
         // The script has no H.264, so its input is coded again.
@@ -121,7 +124,10 @@ fn assert_beats(footage: &str, scale: &str, spp: [&[f64]; 3]) {
         let options = [codec, made[0], made[1], "--vf", scale].map(AsRef::as_ref);
         script(&[&["make".as_ref(), source.as_ref()], &options[..]].concat());
         if codec == "h264" {
-            for line in ["-i h264/clean.y4m -c:v libx264 -crf 38 -threads 1 h264/q38.mkv", "-i h264/q38.mkv h264/q38.y4m"] {
+            for line in [
+                "-i h264/clean.y4m -c:v libx264 -crf 38 -threads 1 h264/q38.mkv",
+                "-i h264/q38.mkv h264/q38.y4m",
+            ] {
                 output_of(Command::new("ffmpeg").args(["-nostdin", "-y"]).args(line.split(' ')));
             }
         }
@@ -140,7 +146,19 @@ fn assert_beats(footage: &str, scale: &str, spp: [&[f64]; 3]) {
 #[test]
 #[ignore = "needs ffmpeg, and the footage in ../shared or in $VSIP_SHARED"]
 fn compressed_recordings_gain_more_than_from_spp() {
-    assert_beats("vtest.avi", "scale=460:344", [[0.271, 0.326, 0.363], [0.353, 0.430, 0.483]]);
-    assert_beats("cockatoo.mp4", "scale=640:-2", [[0.971, 1.036, 1.021], [0.832, 1.089, 1.252]]);
-    assert_beats("carphone_pristine.mp4", "null", [[0.382, 0.397, 0.376], [0.656, 0.755, 0.795]]);
+    assert_beats(
+        "vtest.avi",
+        "scale=460:344",
+        [&[0.271, 0.326, 0.363], &[0.353, 0.430, 0.483], &[0.114]],
+    );
+    assert_beats(
+        "cockatoo.mp4",
+        "scale=640:-2",
+        [&[0.971, 1.036, 1.021], &[0.832, 1.089, 1.252], &[0.260]],
+    );
+    assert_beats(
+        "carphone_pristine.mp4",
+        "null",
+        [&[0.382, 0.397, 0.376], &[0.656, 0.755, 0.795], &[0.130]],
+    );
 }

@@ -61,7 +61,8 @@ impl Dct {
     }
 
     pub fn inverse(&self, coefficients: &Tensor<f32>) -> Result<Tensor<f32>> {
-        let half = pass(butterflies::transposed, &(coefficients * &self.factors), Shift::default())?;
+        let half =
+            pass(butterflies::transposed, &(coefficients * &self.factors), Shift::default())?;
         pass(butterflies::transposed, &half, Shift::default())
     }
 }

@@ -11,6 +11,7 @@ mod motion;
 mod repair;
 mod shrink;
 mod survey;
+mod tails;
 mod temporal;
 mod tiles;
 

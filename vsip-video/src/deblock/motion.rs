@@ -13,11 +13,13 @@ const FINE_REACH: i32 = 3;
 
 /// How far down and across each sample of `image` lies in `reference`. Their sides are 4 or more.
 pub fn between(image: &Matrix<u8>, reference: &Matrix<u8>) -> Result<[Matrix<f32>; 2]> {
-    let search = |side: usize, reach: i32| BlockSearch::new((side, side), -reach..=reach, -reach..=reach);
+    let search =
+        |side: usize, reach: i32| BlockSearch::new((side, side), -reach..=reach, -reach..=reach);
     let fine = search(BLOCK, FINE_REACH)?;
     let (rows, columns) = fine.grid(image.dim());
 
-    let rough = search(2 * BLOCK / SHRINKING, COARSE_REACH)?.best(&shrunk(image)?, &shrunk(reference)?)?;
+    let rough =
+        search(2 * BLOCK / SHRINKING, COARSE_REACH)?.best(&shrunk(image)?, &shrunk(reference)?)?;
     vsip::eval(&[&rough.down, &rough.across])?;
     let [down, across] = [rough.down, rough.across].map(|shifts| {
         // Shrinking drops odd rows and columns, and with them perhaps a sliver of a block.
@@ -36,9 +38,12 @@ pub fn between(image: &Matrix<u8>, reference: &Matrix<u8>) -> Result<[Matrix<f32
     let cost = |down: usize, across: usize| costs.slice(s![.., .., down, across]);
     let between = |whole: Matrix<i32>, before: Matrix<f32>, after: Matrix<f32>| {
         let slope = (before.maximum(&after) - cost(1, 1)).maximum(1.0);
-        whole.cast::<f32>() + ((before - after) / (slope * 2.0)).clamp(-0.5, 0.5)
+        // No sum is below 0, so an exact match stays where it is.
+        let limit = (cost(1, 1) / &slope).minimum(0.5);
+        whole.cast::<f32>() + ((before - after) / (slope * 2.0)).minimum(&limit).maximum(-limit)
     };
-    let vectors = [between(best.down, cost(0, 1), cost(2, 1)), between(best.across, cost(1, 0), cost(1, 2))];
+    let vectors =
+        [between(best.down, cost(0, 1), cost(2, 1)), between(best.across, cost(1, 0), cost(1, 2))];
     let vectors = stack(Axis(0), &vectors).evaluated()?;
 
     let (height, width) = image.dim();
@@ -49,8 +54,10 @@ pub fn between(image: &Matrix<u8>, reference: &Matrix<u8>) -> Result<[Matrix<f32
 
 /// The means of whole squares of samples.
 fn shrunk(image: &Matrix<u8>) -> Result<Matrix<u8>> {
-    let (rows, columns) = (image.dim().0 / SHRINKING * SHRINKING, image.dim().1 / SHRINKING * SHRINKING);
-    let total = |part: &dyn Fn(usize) -> Matrix<u16>| (1..SHRINKING).fold(part(0), |sum, k| sum + part(k));
+    let (rows, columns) =
+        (image.dim().0 / SHRINKING * SHRINKING, image.dim().1 / SHRINKING * SHRINKING);
+    let total =
+        |part: &dyn Fn(usize) -> Matrix<u16>| (1..SHRINKING).fold(part(0), |sum, k| sum + part(k));
     let sums = total(&|k| image.slice(s![k..rows;SHRINKING, ..columns]).cast()).evaluated()?;
     (total(&|k| sums.slice(s![.., k..;SHRINKING])) / SHRINKING.pow(2) as u16).cast().evaluated()
 }
@@ -61,7 +68,8 @@ fn stretched(vectors: &Tensor<f32>, len: usize) -> Result<Tensor<f32>> {
     let padded = vectors.pad(Axis(1), (1, 1), Pad::Edge).evaluated()?.insert_axis(Axis(2));
     let (before, after) = (padded.slice_axis(Axis(1), ..=blocks), padded.slice_axis(Axis(1), 1..));
     let shares = vectors.device().scope(|| Vector::ramp(0.5, 1.0, BLOCK)) / BLOCK as f32;
-    let samples = ((after - &before) * shares.evaluated()?.insert_axis(Axis(1)) + before).evaluated()?;
+    let samples =
+        ((after - &before) * shares.evaluated()?.insert_axis(Axis(1)) + before).evaluated()?;
     let samples = samples.reshape((planes, (blocks + 1) * BLOCK, columns));
     Ok(samples.slice_axis(Axis(1), BLOCK / 2..BLOCK / 2 + len))
 }

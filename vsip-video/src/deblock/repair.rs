@@ -45,24 +45,34 @@ struct Shrunk<T: Component> {
 
 impl<T: Component> Repairer<T> {
     pub fn new(strength: f32) -> Result<Self> {
-        Ok(Self { strength, shrinker: Shrinker::new()?, blender: Blender::new()?, previous: None, held: None })
+        Ok(Self {
+            strength,
+            shrinker: Shrinker::new()?,
+            blender: Blender::new()?,
+            previous: None,
+            held: None,
+        })
     }
 
     /// Takes a frame, and gives the one before.
     pub fn push(&mut self, source: Frame<T>, damage: Damage) -> Result<Option<Repaired<T>>> {
         let format = source.format();
         // Coarser steps leave more of the scene at zero, so the best threshold grows more slowly than they do.
-        let threshold = self.strength * 1.63 * damage.step.powf(0.7);
-        let threshold = (threshold >= MIN_THRESHOLD).then(|| threshold * (1 << (format.depth - 8)) as f32);
+        let threshold = self.strength * 2.1 * damage.step.powf(0.62);
+        let threshold =
+            (threshold >= MIN_THRESHOLD).then(|| threshold * (1 << (format.depth - 8)) as f32);
         let luma = match threshold {
             Some(threshold) => {
                 let Damage { grid, alignment, .. } = damage;
                 let treatment = Treatment { grid, threshold, alignment };
-                tiles::filter(&self.shrinker, &source.luma().insert_axis(Axis(0)), treatment)?.index_axis(Axis(0), 0)
+                tiles::filter(&self.shrinker, &source.luma().insert_axis(Axis(0)), treatment)?
+                    .index_axis(Axis(0), 0)
             }
             None => source.luma().cast(),
         };
-        let needs_motion = |held: &&Shrunk<T>| held.threshold.or(threshold).is_some() && Surveyor::can_judge(&format);
+        let needs_motion = |held: &&Shrunk<T>| {
+            held.threshold.or(threshold).is_some() && Surveyor::can_judge(&format)
+        };
         let motion = (self.held.as_ref().filter(needs_motion))
             .map(|held| motion::between(&source.luma_bytes(), &held.source.luma_bytes()))
             .transpose()?;
@@ -87,16 +97,38 @@ impl<T: Component> Repairer<T> {
     fn result(&self, frame: &Shrunk<T>, threshold: f32) -> Result<Frame<T>> {
         let (source, format) = (&frame.source, frame.source.format());
         let levels = Levels::of(&format);
-        let before = self.previous.as_ref().zip(frame.motion.clone()).map(|(luma, motion)| moved(luma, motion));
+        let before = self
+            .previous
+            .as_ref()
+            .zip(frame.motion.clone())
+            .map(|(luma, motion)| moved(luma, motion));
         // The next frame's motion, reversed, is nearly this one's, which saves a search.
-        let after = self.held.as_ref().and_then(|next| Some(moved(&next.luma, next.motion.clone()?.map(|shifts| -shifts))));
-        let luma = self.blender.apply(&frame.luma, before.into_iter().chain(after).collect(), threshold)?;
+        let after = self
+            .held
+            .as_ref()
+            .and_then(|next| Some(moved(&next.luma, next.motion.clone()?.map(|shifts| -shifts))));
+        let luma = self.blender.apply(
+            &frame.luma,
+            before.into_iter().chain(after).collect(),
+            threshold,
+        )?;
 
         let (down, across) = format.chroma.steps();
-        let grid = (frame.damage.grid.0.div_ceil(down) % SIDE, frame.damage.grid.1.div_ceil(across) % SIDE);
+        let grid = (
+            frame.damage.grid.0.div_ceil(down) % SIDE,
+            frame.damage.grid.1.div_ceil(across) % SIDE,
+        );
         // After a crop that is only one of the grids that the chroma may have, so nothing is corrected on it.
         let treatment = Treatment { grid, threshold: CHROMA_SHARE * threshold, alignment: 0.0 };
-        let chroma = source.chroma().map(|planes| tiles::filter(&self.shrinker, planes, treatment)).transpose()?;
-        Frame::new(format, levels.rounded(luma), chroma.map(|planes| levels.rounded(planes)), source.alpha().cloned())
+        let chroma = source
+            .chroma()
+            .map(|planes| tiles::filter(&self.shrinker, planes, treatment))
+            .transpose()?;
+        Frame::new(
+            format,
+            levels.rounded(luma),
+            chroma.map(|planes| levels.rounded(planes)),
+            source.alpha().cloned(),
+        )
     }
 }

@@ -57,7 +57,8 @@ impl Shrinker {
     pub fn apply(&self, blocks: &Tensor<f32>, pitch: usize, alignment: f32) -> Result<Tensor<f32>> {
         let (mut sums, mut weights) = (Vec::new(), Vec::new());
         for (down, across) in SHIFTS {
-            let shifts = [Shift { samples: down, stride: pitch }, Shift { samples: across, stride: 1 }];
+            let shifts =
+                [Shift { samples: down, stride: pitch }, Shift { samples: across, stride: 1 }];
             let (samples, weight) = self.estimate(blocks, shifts)?;
             let undo = |x: &Tensor<f32>| shifts[0].undo(&shifts[1].undo(x, Axis(1)), Axis(0));
             let weight = &self.window * weight;
@@ -76,7 +77,11 @@ impl Shrinker {
     }
 
     /// The windowed samples of shifted blocks without their weak coefficients, and each block's weight.
-    fn estimate(&self, blocks: &Tensor<f32>, shifts: [Shift; 2]) -> Result<(Tensor<f32>, Vector<f32>)> {
+    fn estimate(
+        &self,
+        blocks: &Tensor<f32>,
+        shifts: [Shift; 2],
+    ) -> Result<(Tensor<f32>, Vector<f32>)> {
         let coefficients = self.dct.forward(blocks, shifts)?;
         let powers = (&coefficients * &self.scales).square();
         vsip::eval(&[&coefficients, &powers])?;
@@ -90,16 +95,26 @@ impl Shrinker {
         let kept = coefficients * &gains;
         // Blocks that kept few coefficients ring least.
         let counts = total((0..SIDE).map(|k| gains.index_axis(Axis(0), k))).evaluated()?;
-        let weights = (total((0..SIDE).map(|k| counts.row(k))) + 1.5).square().recip().evaluated()?;
+        let weights =
+            (total((0..SIDE).map(|k| counts.row(k))) + 1.5).square().recip().evaluated()?;
         Ok((self.dct.inverse(&kept)?, weights))
     }
 
     /// A coefficient that the codec sent is nearly right, so the change belongs mostly in those that it dropped.
-    fn corrected(&self, change: &Tensor<f32>, coded: &Tensor<f32>, alignment: f32) -> Result<Tensor<f32>> {
-        let (change, coded) = (self.dct.forward(change, Default::default())?, self.dct.forward(coded, Default::default())?);
+    fn corrected(
+        &self,
+        change: &Tensor<f32>,
+        coded: &Tensor<f32>,
+        alignment: f32,
+    ) -> Result<Tensor<f32>> {
+        let (change, coded) = (
+            self.dct.forward(change, Default::default())?,
+            self.dct.forward(coded, Default::default())?,
+        );
         let signed = (coded * &self.sent_scales).clamp(-1.0, 1.0);
         let sent = signed.square();
-        let undone = &sent * (SENT_UNDONE + DROPPED_BOOST) + &self.is_mean * (MEAN_UNDONE + DROPPED_BOOST);
+        let undone =
+            &sent * (SENT_UNDONE + DROPPED_BOOST) + &self.is_mean * (MEAN_UNDONE + DROPPED_BOOST);
         let correction = &change * (DROPPED_BOOST - undone) + &signed * signed.abs() * SHRINKAGE;
         self.dct.inverse(&(change + correction * alignment))
     }

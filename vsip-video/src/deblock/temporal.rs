@@ -22,7 +22,10 @@ const FLAT: f32 = 0.0025;
 /// Samples of `plane` that are this far down and across.
 pub fn moved(plane: &Matrix<f32>, [down, across]: [Matrix<f32>; 2]) -> Matrix<f32> {
     let ramp = |len: usize| plane.device().scope(|| Vector::ramp(0.0_f32, 1.0, len));
-    plane.bicubic(&(down + ramp(plane.dim().0).insert_axis(Axis(1))), &(across + ramp(plane.dim().1)))
+    plane.bicubic(
+        &(down + ramp(plane.dim().0).insert_axis(Axis(1))),
+        &(across + ramp(plane.dim().1)),
+    )
 }
 
 pub struct Blender {
@@ -37,9 +40,15 @@ impl Blender {
     }
 
     /// The weighted mean of `plane` and its `neighbours`, which have been [`moved`] into its place.
-    pub fn apply(&self, plane: &Matrix<f32>, neighbours: Vec<Matrix<f32>>, threshold: f32) -> Result<Matrix<f32>> {
+    pub fn apply(
+        &self,
+        plane: &Matrix<f32>,
+        neighbours: Vec<Matrix<f32>>,
+        threshold: f32,
+    ) -> Result<Matrix<f32>> {
         let (height, width) = plane.dim();
-        let padded = plane.pad(Axis(0), (2, 2), Pad::Edge).pad(Axis(1), (2, 2), Pad::Edge).evaluated()?;
+        let padded =
+            plane.pad(Axis(0), (2, 2), Pad::Edge).pad(Axis(1), (2, 2), Pad::Edge).evaluated()?;
         let at = |y: usize, x: usize| padded.slice(s![y..y + height, x..x + width]);
         let laplacian = plane - (at(0, 2) + at(4, 2) + at(2, 0) + at(2, 4)) * 0.25;
         let detail = self.mean(laplacian.square())? / threshold.powi(2);

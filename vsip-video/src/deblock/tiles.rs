@@ -66,19 +66,27 @@ pub fn filter<T: Component>(
     let padded = padded.pad(Axis(2), margins.1, Pad::Symmetric).evaluated()?;
 
     let work = |number: usize| {
-        let tile = padded.slice(s![.., down.span(number / across.count), across.span(number % across.count)]);
+        let tile = padded.slice(s![
+            ..,
+            down.span(number / across.count),
+            across.span(number % across.count)
+        ]);
         filter_tile(shrinker, &tile, treatment)
     };
     // A CPU's tile is too small to share between threads. A GPU has no use for them, so they are not started.
     let numbers = 0..down.count * across.count;
-    let tiles: Result<Vec<_>> =
-        if is_cpu { numbers.into_par_iter().map(work).collect() } else { numbers.map(work).collect() };
+    let tiles: Result<Vec<_>> = if is_cpu {
+        numbers.into_par_iter().map(work).collect()
+    } else {
+        numbers.map(work).collect()
+    };
 
     let (rows, columns) = (down.span(0).len(), across.span(0).len());
     let tiles = concatenate(Axis(0), &tiles?).evaluated()?;
     let tiles = tiles.reshape((down.count, across.count, count, rows, columns));
     let whole = tiles.slice(s![.., .., .., ..down.len, ..across.len]).permute((2, 0, 3, 1, 4));
-    let whole = whole.reshape((count, down.count * down.len, across.count * across.len)).evaluated()?;
+    let whole =
+        whole.reshape((count, down.count * down.len, across.count * across.len)).evaluated()?;
     let (top, left) = (margins.0.0 - SIDE, margins.1.0 - SIDE);
     Ok(whole.slice(s![.., top..top + height, left..left + width]))
 }
@@ -95,7 +103,8 @@ fn filter_tile<T: Component>(
     let blocks = tile.reshape((rows, SIDE, pitch, SIDE)).permute((1, 3, 0, 2));
     let blocks = (blocks.cast::<f32>() * threshold.recip()).evaluated()?;
     let result = shrinker.apply(&blocks.reshape((SIDE, SIDE, rows * pitch)), pitch, alignment)?;
-    let levels = (result * threshold).evaluated()?.pad(Axis(2), (0, pitch + 1), Pad::Edge).evaluated()?;
+    let levels =
+        (result * threshold).evaluated()?.pad(Axis(2), (0, pitch + 1), Pad::Edge).evaluated()?;
     let levels = levels.reshape((SIDE, SIDE, rows, pitch)).permute((2, 0, 3, 1)).evaluated()?;
     Ok(levels.reshape(tile.dim()))
 }

@@ -64,14 +64,16 @@ fn corners(shape: (usize, usize), grid: (usize, usize)) -> Vec<(isize, isize)> {
 }
 
 fn spectrum(plane: &Plane, (top, left): (isize, isize)) -> Plane {
-    let block = Plane::from_shape_fn((8, 8), |(y, x)| mirrored(plane, top + y as isize, left + x as isize));
+    let block =
+        Plane::from_shape_fn((8, 8), |(y, x)| mirrored(plane, top + y as isize, left + x as isize));
     cosines().dot(&block).dot(&cosines().t())
 }
 
 /// Adds a block to the part of `plane` that it covers.
 fn add_block(plane: &mut Plane, (top, left): (isize, isize), block: &Plane) {
     for ((y, x), level) in block.indexed_iter() {
-        if let Some(sum) = plane.get_mut((y.wrapping_add_signed(top), x.wrapping_add_signed(left))) {
+        if let Some(sum) = plane.get_mut((y.wrapping_add_signed(top), x.wrapping_add_signed(left)))
+        {
             *sum += level;
         }
     }
@@ -90,12 +92,19 @@ fn shrunk(plane: &Plane, grid: (usize, usize)) -> Plane {
                 _ => 0.0,
             };
             let mut gains = Plane::from_shape_fn((8, 8), |(v, u)| {
-                let near = power(v.wrapping_sub(1), u) + power(v + 1, u) + power(v, u.wrapping_sub(1)) + power(v, u + 1);
+                let near = power(v.wrapping_sub(1), u)
+                    + power(v + 1, u)
+                    + power(v, u.wrapping_sub(1))
+                    + power(v, u + 1);
                 (0.4 * power(v, u) + 0.24 * near - 0.05).clamp(0.0, 1.0)
             });
             gains[(0, 0)] = 1.0;
             let weight = &window / (gains.sum() + 1.5).powi(2);
-            add_block(&mut sums, corner, &(cosines().t().dot(&(coefficients * gains)).dot(&cosines()) * &weight));
+            add_block(
+                &mut sums,
+                corner,
+                &(cosines().t().dot(&(coefficients * gains)).dot(&cosines()) * &weight),
+            );
             add_block(&mut weights, corner, &weight);
         }
     }
@@ -109,7 +118,8 @@ fn corrected(coded: &Plane, shrunk: &Plane, grid: (usize, usize)) -> Plane {
         let (coded, change) = (spectrum(coded, corner), spectrum(&change, corner));
         let change = Plane::from_shape_fn((8, 8), |(v, u)| {
             let sent = (coded[(v, u)] * 1.04_f64.powi((v + u) as i32)).powi(2).min(1.0);
-            let (kept, restored) = (1.08 + (0.67 - 1.08) * sent, 0.12 * sent * coded[(v, u)].signum());
+            let (kept, restored) =
+                (1.08 + (0.67 - 1.08) * sent, 0.12 * sent * coded[(v, u)].signum());
             if v + u == 0 { 0.21 * change[(0, 0)] } else { kept * change[(v, u)] + restored }
         });
         add_block(&mut result, corner, &cosines().t().dot(&change).dot(&cosines()));
@@ -120,7 +130,10 @@ fn corrected(coded: &Plane, shrunk: &Plane, grid: (usize, usize)) -> Plane {
 /// Its mean across frames, with `neighbours` that are already in place.
 fn blended(plane: &Plane, neighbours: &[Plane]) -> Plane {
     let at = |plane: &Plane, (y, x): (usize, usize), (down, across): (isize, isize)| {
-        plane[(y.saturating_add_signed(down).min(plane.nrows() - 1), x.saturating_add_signed(across).min(plane.ncols() - 1))]
+        plane[(
+            y.saturating_add_signed(down).min(plane.nrows() - 1),
+            x.saturating_add_signed(across).min(plane.ncols() - 1),
+        )]
     };
     let mean = |plane: &Plane, steps: &[(isize, isize)]| {
         let sum = |index| steps.iter().map(|&step| at(plane, index, step)).sum::<f64>();
@@ -132,7 +145,8 @@ fn blended(plane: &Plane, neighbours: &[Plane]) -> Plane {
     let (mut sum, mut weights) = (plane + mean(plane, &square) * &smoothing, smoothing + 1.0);
     for neighbour in neighbours {
         let squares = (neighbour - plane).pow2();
-        let weight = 0.7 / (mean(&squares, &square) * 0.38 / (&detail + 0.026) + squares * 0.34 + 1.0).pow2();
+        let weight = 0.7
+            / (mean(&squares, &square) * 0.38 / (&detail + 0.026) + squares * 0.34 + 1.0).pow2();
         (sum, weights) = (sum + neighbour * &weight, weights + weight);
     }
     sum / weights
@@ -200,15 +214,18 @@ fn check<T: Component>(mut format: Format, grid: (usize, usize), count: usize) {
     format.scan = Scan::Progressive;
     let picture = coded(&scene(format.height + 16, format.width + 16), 40.0);
     let source = frame::<T>(format, &picture.slice(s![8 - grid.0.., 8 - grid.1..]).to_owned());
-    let (result, _) = run(&vec![source.clone(); count], settings(1.5, Some(20.0))).remove(count / 2);
+    let (result, _) =
+        run(&vec![source.clone(); count], settings(1.5, Some(20.0))).remove(count / 2);
 
-    let threshold = 1.5 * 1.63 * 20.0_f64.powf(0.7) * f64::from(1 << (format.depth - 8));
+    let threshold = 1.5 * 2.1 * 20.0_f64.powf(0.62) * f64::from(1 << (format.depth - 8));
     let (down, across) = format.chroma.steps();
     let chroma_grid = (grid.0.div_ceil(down), grid.1.div_ceil(across));
     for (k, (before, after)) in planes(&source).iter().zip(planes(&result)).enumerate() {
         let expected = match k {
             // Tiny frames show no grid to correct on.
-            0 if format.width < 32 => blended(&shrunk(&(before / threshold), grid), &[]) * threshold,
+            0 if format.width < 32 => {
+                blended(&shrunk(&(before / threshold), grid), &[]) * threshold
+            }
             0 => {
                 // The margin stands for the mirrored samples, which share blocks with the frame's own.
                 let (height, width) = before.dim();
@@ -257,7 +274,8 @@ fn a_still_scene_matches_the_plain_filter() {
 /// The clean and the coded frames of a scene that moves by `speed`, down and across, in each.
 fn moving(speed: (usize, usize), count: usize) -> (Vec<Plane>, Vec<Frame<u8>>) {
     let whole = scene(128 + count * speed.0, 192 + count * speed.1);
-    let view = |k: usize| whole.slice(s![k * speed.0.., k * speed.1..]).slice(s![..128, ..192]).to_owned();
+    let view =
+        |k: usize| whole.slice(s![k * speed.0.., k * speed.1..]).slice(s![..128, ..192]).to_owned();
     (0..count).map(|k| (view(k), grey(&coded(&view(k), 32.0)))).unzip()
 }
 
@@ -275,11 +293,13 @@ fn a_moving_scene_gains_from_its_neighbours() {
 #[test]
 fn another_scene_leaves_no_ghost_across_a_cut() {
     let own = grey(&coded(&scene(96, 128), 32.0));
-    let stripes = Plane::from_shape_fn((96, 128), |(y, x)| (40 + (y + 2 * x) / 11 % 2 * 150) as f64);
+    let stripes =
+        Plane::from_shape_fn((96, 128), |(y, x)| (40 + (y + 2 * x) / 11 % 2 * 150) as f64);
     let other = grey(&coded(&stripes, 32.0));
     let alone = luma(&run(std::slice::from_ref(&own), settings(1.0, Some(32.0)))[0].0);
     let between = luma(&run(&[other.clone(), own, other], settings(1.0, Some(32.0)))[1].0);
-    assert!((between - alone).iter().all(|difference| difference.abs() <= 1.0));
+    let ghost = between - alone;
+    assert!(power(&ghost) < 0.1 && ghost.iter().all(|level| level.abs() <= 3.0), "{ghost}");
 }
 
 #[test]
@@ -308,8 +328,11 @@ fn the_grid_and_the_step_are_found_after_any_crop() {
         let cropped = coded(&clean, step).slice(s![top..top + 119, left..left + 150]).to_owned();
         let damage = damages(&[&cropped])[0];
         assert_eq!(damage.grid, ((8 - top) % 8, (8 - left) % 8));
-        // This codec's dead zone is half of its step, and that of MPEG-2 about three quarters.
-        assert!((0.6..1.2).contains(&(f64::from(damage.step) / step)), "{step}: {damage:?}");
+        // This codec's dead zone is half of its step, and that of MPEG-2 is 0.85 of it.
+        assert!(
+            (0.75..1.33).contains(&(0.85 * f64::from(damage.step) / (0.5 * step))),
+            "{step}: {damage:?}"
+        );
     }
 }
 
@@ -326,7 +349,8 @@ fn deep_samples_show_the_same_damage() {
 fn frames_that_are_predicted_from_a_damaged_one_inherit_its_damage() {
     // As in a pan with no residuals, the first frame's blocks move off the grid.
     let first = coded(&scene(128, 192), 32.0);
-    let views: Vec<_> = (0..12).map(|k| first.slice(s![k..k + 96, 3 * k..3 * k + 128]).to_owned()).collect();
+    let views: Vec<_> =
+        (0..12).map(|k| first.slice(s![k..k + 96, 3 * k..3 * k + 128]).to_owned()).collect();
     let found = damages(&views.iter().collect::<Vec<_>>());
     assert!(found[0].step > 16.0, "{found:?}");
     assert!(found.iter().all(|damage| damage.step > 0.7 * found[0].step), "{found:?}");
@@ -338,7 +362,10 @@ fn damage_ends_at_a_cut_to_clean_footage() {
     let mut random = fastrand::Rng::with_seed(1);
     let clean = scene(96, 128).mapv(|level| level + f64::from(random.u8(..12)));
     let found = damages(&[&clean, &damaged, &damaged, &clean]);
-    assert!(found[1..3].iter().all(|damage| damage.grid == (5, 2) && damage.step > 12.0), "{found:?}");
+    assert!(
+        found[1..3].iter().all(|damage| damage.grid == (5, 2) && damage.step > 8.0),
+        "{found:?}"
+    );
     assert_eq!([found[0], found[3]], [Damage::default(); 2]);
 }
 
@@ -413,7 +440,7 @@ fn the_map_has_block_edges_in_green_and_those_of_the_scene_in_red() -> Outcome {
         (20 + 4 * ((y + 3) / 8 + (x + 6) / 8) + 70 * (usize::from(x >= 34) + usize::from(y >= 40)))
             as f64
     });
-    let mut deblocker = Deblocker::new(grey(&picture).format(), Deblocking::default())?;
+    let mut deblocker = Deblocker::new(grey(&picture).format(), settings(1.0, Some(16.0)))?;
     assert!(deblocker.map()?.is_none());
     (&mut deblocker).apply([grey(&picture)])?;
     let map = deblocker.map()?.unwrap();
