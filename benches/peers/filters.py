@@ -11,8 +11,7 @@ from . import timing
 Frame = list[Any]
 
 # The rows and columns by which vsip moves its blocks off the codec's grid.
-LUMA_SHIFTS = [(2, 1), (6, 1), (3, 4), (7, 4), (1, 6), (5, 6)]
-CHROMA_SHIFTS = [(1, 1), (5, 1), (3, 5), (7, 5)]
+SHIFTS = [(1, 3), (3, 7), (5, 1), (7, 5)]
 THRESHOLD = 15
 
 
@@ -43,21 +42,21 @@ def cosines() -> Any:
 
 
 def deblock(xp: Any, basis: Any, frame: Frame) -> Frame:
-    """The mean of shifted blocks without their weak frequencies. vsip also finds the grid, and weighs blocks."""
+    """The mean of shifted blocks without their weak frequencies. vsip also weighs them, and follows motion."""
 
-    def filtered(plane: Any, shifts: list[tuple[int, int]]) -> Any:
+    def filtered(plane: Any) -> Any:
         height, width = plane.shape
         rows, columns = (height + 15) // 8, (width + 15) // 8
         padded, total = xp.pad(plane, (8, 16), "edge").astype("f"), 0
-        for down, across in shifts:
+        for down, across in SHIFTS:
             moved = padded[down : down + 8 * rows, across : across + 8 * columns]
             spectra = moved.reshape(rows, 8, columns, 8).swapaxes(1, 2).reshape(-1, 64) @ basis
             blocks = (spectra * (abs(spectra) > THRESHOLD)) @ basis.T
             moved = blocks.reshape(rows, columns, 8, 8).swapaxes(1, 2).reshape(moved.shape)
             total = total + moved[8 - down : 8 - down + height, 8 - across : 8 - across + width]
-        return xp.clip(total / len(shifts) + 0.5, 0, 255).astype("u1")
+        return xp.clip(total / len(SHIFTS) + 0.5, 0, 255).astype("u1")
 
-    return list(map(filtered, frame, (LUMA_SHIFTS, CHROMA_SHIFTS, CHROMA_SHIFTS)))
+    return list(map(filtered, frame))
 
 
 class Steadier:
