@@ -25,7 +25,7 @@ fn clip(tags: &str, frames: usize) -> Vec<u8> {
     clip_of(SALLOW, tags, frames)
 }
 
-/// A 4:4:4 clip of dull, shaking blocks, with this skin in the top three quarters and sky in the rest.
+/// A 4:4:4 clip of dull, shaking blocks, with this skin in the middle three quarters and sky at the sides.
 fn clip_of(skin: [u8; 2], tags: &str, frames: usize) -> Vec<u8> {
     let mut bytes = format!("YUV4MPEG2 W{SIDE} H{SIDE} F25:1 {tags}\n").into_bytes();
     for frame in 0..frames {
@@ -34,7 +34,8 @@ fn clip_of(skin: [u8; 2], tags: &str, frames: usize) -> Vec<u8> {
             100 + 5 * row as u8 + fastrand::Rng::with_seed((row * 7919 + column) as u64).u8(..14)
         });
         let chroma = |plane: usize| {
-            (0..SIDE * SIDE).map(move |k| if 4 * k < 3 * SIDE * SIDE { skin } else { SKY }[plane])
+            (0..SIDE * SIDE)
+                .map(move |k| if (12..84).contains(&(k % SIDE)) { skin } else { SKY }[plane])
         };
         bytes.extend(b"FRAME\n");
         for level in luma.chain(chroma(0)).chain(chroma(1)) {
@@ -59,7 +60,7 @@ fn frames(clip: &[u8]) -> Vec<(Array2<u8>, Array3<u8>)> {
 /// What the skin and the sky of [`clip`] have become.
 fn skin_and_sky(clip: &[u8]) -> [[u8; 2]; 2] {
     let chroma = frames(clip).remove(0).1;
-    [0, SIDE - 1].map(|row| [0, 1].map(|plane| chroma[(plane, row, 0)]))
+    [SIDE / 2, 0].map(|column| [0, 1].map(|plane| chroma[(plane, 0, column)]))
 }
 
 /// The mean and the standard deviation.

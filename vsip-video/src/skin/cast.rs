@@ -1,7 +1,7 @@
 //! Whether the skin in a frame is plainly too red or too yellow, and turning it back.
 //!
 //! No colour is skin alone: a face that is too yellow has the colour of sand. So a frame is corrected only if its
-//! colours that could be skin are off as a whole, and are shaded and placed as a face is. Each pair of limits is
+//! colours that could be skin are off as a whole, and are shaded and shaped as a face is. Each pair of limits is
 //! where a test fails and where it passes. Every result is a pair: for a red cast, and for a yellow one.
 
 use vsip::prelude::*;
@@ -34,8 +34,13 @@ const SMOOTH: [f32; 2] = [0.27, 0.34];
 const SHADED: [f32; 2] = [0.025, 0.04];
 /// They are on average within this many levels of grey. Flowers and dyes are further.
 const MUTED: [f32; 2] = [42.0, 38.0];
-/// Their mean squared distance from the middle is under this many times the whole frame's. A background's is more.
-const CENTRAL: [f32; 2] = [1.18, 1.1];
+/// Their density at the frame's top and sides, over that in all of it, times the square of their width over their
+/// height, is under this. Faces are upright or clear of the edges, while ground, sky and walls run across the frame.
+const BOUNDED: [f32; 2] = [1.1, 0.9];
+/// Added to that density, so that black bars do not hide a wide band.
+const MIN_DENSITY: f32 = 0.05;
+/// The share of the frame's width or height that each of those edges takes.
+const RIM: f32 = 0.05;
 
 /// A sample is smooth if its neighbours below and to the right differ by under this share of its lightness, in all.
 const EVEN: [f32; 2] = [0.2, 0.1];
@@ -71,8 +76,17 @@ pub fn measure<T: Component>(
     let area = share(off.clone());
     let against_area = |weights: Tensor<f32>| share(weights) / area.maximum(1e-9);
     let degrees = against_area(&off * &beyond);
-    let variance =
-        against_area(&off * lightness.square()) - against_area(&off * lightness).square();
+    let variance = |values: &Matrix<f32>| {
+        (against_area(&off * values.square()) - against_area(&off * values).square()).maximum(1e-9)
+    };
+    let (rows, columns) = lightness.dim();
+    let [down, across] = [rows, columns].map(|len| Vector::ramp(0.5, 1.0, len) / len as f32 - 0.5);
+    let (down, across) = (down.insert_axis(Axis(1)), across.insert_axis(Axis(0)));
+    let is_rim = down.lt(RIM - 0.5) | across.abs().gt(0.5 - RIM);
+    let density =
+        against_area(&off * is_rim.cast::<f32>()) / (1.0 - (1.0 - RIM) * (1.0 - 2.0 * RIM));
+    let frame_aspect = (format.width as f64 * format.sample_aspect() / format.height as f64) as f32;
+    let squared_aspect = variance(&across) / variance(&down) * frame_aspect.powi(2);
 
     let tests = [
         progress(&degrees, PLAINLY_OFF),
@@ -80,9 +94,9 @@ pub fn measure<T: Component>(
         progress(&against_area(band(EDGES[0] - EDGES[1], -5.0) * &smooth), NO_RIGHT_SKIN),
         progress(&against_area(band(REACH, REACH + 30.0) * &smooth), NOTHING_BEYOND),
         progress(&(&area / share(band(2.0, REACH) * like_skin).maximum(1e-9)), SMOOTH),
-        progress(&variance.maximum(0.0).sqrt(), SHADED),
+        progress(&variance(lightness).sqrt(), SHADED),
         progress(&against_area(&off * distance), MUTED),
-        progress(&against_area(&off * off_centre(lightness.dim())), CENTRAL),
+        progress(&((density + MIN_DENSITY) * squared_aspect), BOUNDED),
     ];
     (all_of(tests), (degrees + INSIDE).minimum(MAX_TURN))
 }
@@ -128,13 +142,4 @@ fn roughness<T: Component>(
     let whole = Levels::of(format).lightness(&planes[0].index_axis(Axis(0), 0).cast());
     let step = Samples::step(format);
     gradient(&whole, gap).slice(s![..;step, ..;step]) / lightness.maximum(0.05)
-}
-
-/// The squared distance of each sample from the middle, on a scale where its mean is 1.
-fn off_centre((rows, columns): (usize, usize)) -> Matrix<f32> {
-    let [down, across] = [rows, columns].map(|len| {
-        let step = 2.0 / len as f32;
-        Vector::ramp(step / 2.0 - 1.0, step, len).square() * 1.5
-    });
-    down.insert_axis(Axis(1)) + across
 }

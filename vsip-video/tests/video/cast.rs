@@ -31,7 +31,7 @@ fn scene<T: Component>(format: Format, oval: Paint, background: Paint) -> Frame<
     let paint = |row: usize, column: usize| {
         let [down, across] = [(row, format.height), (column, format.width)]
             .map(|(place, len)| 2.0 * place as f64 / len as f64 - 1.0);
-        let (lightness, colour) = if down.hypot(1.5 * across) < 0.7 { oval } else { background };
+        let (lightness, colour) = if down.hypot(2.0 * across) < 0.8 { oval } else { background };
         (lightness + 0.12 * down, colour)
     };
     let (down, across) = format.chroma.steps();
@@ -83,12 +83,27 @@ fn right_skin_and_things_of_like_colours_come_out_as_they_went_in() {
 }
 
 #[test]
-fn paint_and_leaves_of_the_colour_of_off_skin_stay() {
+fn paint_leaves_and_ground_of_the_colour_of_off_skin_stay() {
     let ((lightness, colour), mut random) = (turned(SKINS[2], 35.0), fastrand::Rng::with_seed(1));
-    for roughness in [0.0, 0.4] {
-        let rough = |_, _| lightness + roughness * (random.f64() - 0.5);
-        let frame = draw::<u8>(small(), rough, |_, _| colour);
-        assert!(samples(&filtered(corrector(small()), &frame)) == samples(&frame), "{roughness}");
+    for (name, shading, roughness, is_upright, wanted) in [
+        ("a face", 0.3, 0.0, true, true),
+        ("paint", 0.0, 0.0, true, false),
+        ("leaves", 0.3, 0.5, true, false),
+        ("ground", 0.3, 0.0, false, false),
+    ] {
+        let is_inside = |row: usize, column: usize| match is_upright {
+            true => (4..28).contains(&row) && (16..32).contains(&column),
+            false => row >= 12,
+        };
+        let frame = draw::<u8>(
+            small(),
+            |row, _| {
+                lightness + shading * (row as f64 / 64.0 - 0.5) + roughness * (random.f64() - 0.5)
+            },
+            |row, column| if is_inside(row, column) { colour } else { Complex::ZERO },
+        );
+        let is_changed = samples(&filtered(corrector(small()), &frame)) != samples(&frame);
+        assert_eq!(is_changed, wanted, "{name}");
     }
 }
 

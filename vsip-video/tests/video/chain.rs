@@ -59,10 +59,16 @@ fn filters<T: Component>() -> [(Make<T>, u64); 3] {
     ]
 }
 
-/// A hazy gradient in the colours of skin that is too yellow, with a drift and a cut.
+/// A hazy gradient, with an upright band in the colours of skin that is too yellow, with a drift and a cut.
 fn clip<T: Component>(format: Format) -> Vec<Frame<T>> {
     let [mut random, mut other] = [1, 2].map(fastrand::Rng::with_seed);
-    let mut colour = |_, _| Complex::from_polar(22.0 + 6.0 * other.f64(), 2.8 + 0.2 * other.f64());
+    let mut colour = |_, column: usize| {
+        let is_band = 3 * column * format.chroma.steps().1 / format.width == 1;
+        Complex::from_polar(
+            f64::from(is_band) * (22.0 + 6.0 * other.f64()),
+            2.8 + 0.2 * other.f64(),
+        )
+    };
     let shade = |row: usize| 0.45 * row as f64 / format.height as f64;
     [0.25, 0.255, 0.26, 0.265, 0.27, 0.275, 0.4, 0.405]
         .map(|low| draw(format, |row, _| low + shade(row) + 0.01 * random.f64(), &mut colour))
