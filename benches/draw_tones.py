@@ -113,7 +113,7 @@ def draw_skin_tone(vsip: str) -> Figure:
     titles = ["As drawn", "Turned 35° towards yellow", "Turned 40° towards red"]
     for row, degrees, title in zip(panels, [0, 35, -40], titles, strict=True):
         before = turned(truth, degrees)
-        after = filtered([vsip, "skin-tone"], before)
+        after = np.hstack([filtered([vsip, "skin-tone"], head) for head in np.hsplit(before, len(SKINS))])
         for panel, levels, label in zip(row, [before, after], [title, "After"], strict=True):
             panel.imshow(to_rgb(levels))
             panel.set(title=label, xticks=[], yticks=[])

@@ -4,6 +4,7 @@
 //! colours that could be skin are off as a whole, and are shaded and shaped as a face is. Each pair of limits is
 //! where a test fails and where it passes. Every result is a pair: for a red cast, and for a yellow one.
 
+use vsip::ndarray::Array2;
 use vsip::prelude::*;
 
 use crate::levels::{Levels, all_of, progress};
@@ -30,8 +31,8 @@ const NO_RIGHT_SKIN: [f32; 2] = [0.35, 0.2];
 const NOTHING_BEYOND: [f32; 2] = [0.36, 0.24];
 /// This share of them is smooth. Leaves and stones are not.
 const SMOOTH: [f32; 2] = [0.27, 0.34];
-/// Their lightness has this standard deviation. That of paint has less.
-const SHADED: [f32; 2] = [0.025, 0.04];
+/// The standard deviation of their lightness is this share of its mean, however dark they are. That of paint is less.
+const SHADED: [f32; 2] = [0.05, 0.08];
 /// They are on average within this many levels of grey. Flowers and dyes are further.
 const MUTED: [f32; 2] = [42.0, 38.0];
 /// Their density at the frame's top and sides, over that in all of it, times the square of their width over their
@@ -52,11 +53,35 @@ const NOT_PALE: [f32; 2] = [12.0, 24.0];
 /// And if its levels from grey are fewer than this.
 const NOT_VIVID: [f32; 2] = [68.0, 52.0];
 
+/// Where each sample lies. They are stored once, or every frame would take more kernels.
+pub struct Places {
+    /// From -0.5 at the top to 0.5 at the bottom.
+    down: Matrix<f32>,
+    across: Matrix<f32>,
+    /// Nonzero at the top and the sides, with a mean of 1.
+    rim: Matrix<f32>,
+}
+
+impl Places {
+    pub fn new(samples: &Samples) -> Self {
+        let shape = samples.lightness.dim();
+        let place = |index: usize, len: usize| (index as f32 + 0.5) / len as f32 - 0.5;
+        let down = Array2::from_shape_fn(shape, |(row, _)| place(row, shape.0));
+        let across = Array2::from_shape_fn(shape, |(_, column)| place(column, shape.1));
+        let rim = Array2::from_shape_fn(shape, |at| {
+            let is_rim = down[at] < RIM - 0.5 || across[at].abs() > 0.5 - RIM;
+            f32::from(is_rim) / (1.0 - (1.0 - RIM) * (1.0 - 2.0 * RIM))
+        });
+        Self { down: Matrix::from(&down), across: Matrix::from(&across), rim: Matrix::from(&rim) }
+    }
+}
+
 /// From 0 to 1, how surely the frame has each cast; and the degrees that would undo it.
 pub fn measure<T: Component>(
     format: &Format,
     planes: &Planes<T>,
     samples: &Samples,
+    places: &Places,
 ) -> (Vector<f32>, Vector<f32>) {
     let Samples { lightness, colour: [cb, cr], .. } = samples;
     let distance = (cb.square() + cr.square()).sqrt();
@@ -79,14 +104,9 @@ pub fn measure<T: Component>(
     let variance = |values: &Matrix<f32>| {
         (against_area(&off * values.square()) - against_area(&off * values).square()).maximum(1e-9)
     };
-    let (rows, columns) = lightness.dim();
-    let [down, across] = [rows, columns].map(|len| Vector::ramp(0.5, 1.0, len) / len as f32 - 0.5);
-    let (down, across) = (down.insert_axis(Axis(1)), across.insert_axis(Axis(0)));
-    let is_rim = down.lt(RIM - 0.5) | across.abs().gt(0.5 - RIM);
-    let density =
-        against_area(&off * is_rim.cast::<f32>()) / (1.0 - (1.0 - RIM) * (1.0 - 2.0 * RIM));
+    let density = against_area(&off * &places.rim);
     let frame_aspect = (format.width as f64 * format.sample_aspect() / format.height as f64) as f32;
-    let squared_aspect = variance(&across) / variance(&down) * frame_aspect.powi(2);
+    let squared_aspect = variance(&places.across) / variance(&places.down) * frame_aspect.powi(2);
 
     let tests = [
         progress(&degrees, PLAINLY_OFF),
@@ -94,7 +114,10 @@ pub fn measure<T: Component>(
         progress(&against_area(band(EDGES[0] - EDGES[1], -5.0) * &smooth), NO_RIGHT_SKIN),
         progress(&against_area(band(REACH, REACH + 30.0) * &smooth), NOTHING_BEYOND),
         progress(&(&area / share(band(2.0, REACH) * like_skin).maximum(1e-9)), SMOOTH),
-        progress(&variance(lightness).sqrt(), SHADED),
+        progress(
+            &(variance(lightness).sqrt() / against_area(&off * lightness).maximum(1e-3)),
+            SHADED,
+        ),
         progress(&against_area(&off * distance), MUTED),
         progress(&((density + MIN_DENSITY) * squared_aspect), BOUNDED),
     ];

@@ -25,10 +25,10 @@ const GREYISH: [f32; 2] = [3.0, 7.0];
 const VIVID: [f32; 2] = [34.0, 56.0];
 
 impl SkinTable {
-    /// The hues of mid-toned skin that the default table leaves alone, in degrees from +Cb towards +Cr.
+    /// The hues of mid-toned skin that [`SkinTable::default`] leaves alone, in degrees from +Cb towards +Cr.
     pub const HUES: RangeInclusive<f64> = 110.0..=150.0;
 
-    /// The default table, about another range of hues between 90 and 180 degrees.
+    /// A table that turns near hues towards a range of them between 90 and 180 degrees.
     pub fn towards(hues: RangeInclusive<f64>) -> Result<Self> {
         let (low, high) = hues.into_inner();
         if !(90.0 <= low && low <= high && high <= 180.0) {

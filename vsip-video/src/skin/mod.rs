@@ -15,6 +15,7 @@ use vsip::prelude::*;
 use crate::levels::{Levels, check_strength, refuse_hdr};
 use crate::scene::{Samples, Smoother, can_skip, planes};
 use crate::{Component, Filter, Format, Frame};
+use cast::Places;
 pub use histogram::ChromaHistogram;
 use shifts::Shifts;
 pub use table::SkinTable;
@@ -61,7 +62,7 @@ pub struct SkinCorrector {
     /// On the device of the clip's first frame.
     lookup: Option<Lookup>,
     /// Likewise, in its place for the automatic table.
-    smoother: Option<Smoother>,
+    follower: Option<(Places, Smoother)>,
 }
 
 enum Lookup {
@@ -77,7 +78,7 @@ impl SkinCorrector {
         format.check()?;
         refuse_hdr(&format, "correcting skin tone")?;
         check_strength(settings.strength)?;
-        Ok(Self { format, settings, lookup: None, smoother: None })
+        Ok(Self { format, settings, lookup: None, follower: None })
     }
 
     fn prepare(&self) -> Result<Lookup> {
@@ -101,8 +102,9 @@ impl SkinCorrector {
     fn measured<T: Component>(&mut self, frame: &Frame<T>) -> Result<Option<Tensor<T>>> {
         let planes = planes(frame);
         let samples = Samples::new(&self.format, &planes);
-        let (certainty, degrees) = cast::measure(&self.format, &planes, &samples);
-        let smoother = self.smoother.get_or_insert_with(Smoother::new);
+        let (places, smoother) =
+            self.follower.get_or_insert_with(|| (Places::new(&samples), Smoother::new()));
+        let (certainty, degrees) = cast::measure(&self.format, &planes, &samples, places);
         let degrees = smoother.follow(&samples, &certainty, &degrees)?;
         let strength = self.settings.strength as f32;
         Ok((!can_skip(&degrees)?).then(|| cast::undo(&self.format, &planes, &(degrees * strength))))
@@ -159,7 +161,7 @@ impl<T: Component> Filter<T> for SkinCorrector {
     }
 
     fn flush(&mut self) -> Result<Option<Frame<T>>> {
-        (self.lookup, self.smoother) = (None, None);
+        (self.lookup, self.follower) = (None, None);
         Ok(None)
     }
 }

@@ -32,7 +32,7 @@ fn scene<T: Component>(format: Format, oval: Paint, background: Paint) -> Frame<
         let [down, across] = [(row, format.height), (column, format.width)]
             .map(|(place, len)| 2.0 * place as f64 / len as f64 - 1.0);
         let (lightness, colour) = if down.hypot(2.0 * across) < 0.8 { oval } else { background };
-        (lightness + 0.12 * down, colour)
+        (lightness * (1.0 + 0.25 * down), colour)
     };
     let (down, across) = format.chroma.steps();
     draw(format, |r, c| paint(r, c).0, |r, c| paint(r * down, c * across).1)
