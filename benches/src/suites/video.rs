@@ -52,6 +52,8 @@ pub fn run(bench: &Bench) -> Result<()> {
     faulty.with_transfers("contrast and skin tone", copying, both_tones)?;
     let warping = moving(2 * FRAME_BYTES).computing((88 * FRAME_BYTES) as f64);
     clip.with_transfers("stabilise", with_copies(warping), stabilise)?;
+    let captioned = Clip { bench, bytes: shaken_texture(with_caption)? };
+    captioned.with_transfers("stabilise round a caption", with_copies(warping), stabilise)?;
     let passes = ["vidstabdetect=result=motion.trf", "vidstabtransform=input=motion.trf"];
     clip.ffmpeg("stabilise, with transfers", "vid.stab", &passes)?;
     faulty.with_transfers(
@@ -78,6 +80,14 @@ fn hazy_and_yellow(frame: Frame<u8>) -> Result<Frame<u8>> {
         Some(chroma),
         None,
     )
+}
+
+/// Adds a line of strokes that stay in place.
+fn with_caption(frame: Frame<u8>) -> Result<Frame<u8>> {
+    let strokes = Matrix::from_shape_fn((48, 960), |(y, x)| [16, 235][(y / 8 + x / 6) % 2])?;
+    let mut luma = frame.luma().to_owned();
+    luma.assign_slice(s![960..1008, 480..1440], strokes);
+    Frame::new(frame.format(), luma, frame.chroma().cloned(), None)
 }
 
 fn shaken_texture(change: fn(Frame<u8>) -> Result<Frame<u8>>) -> Result<Vec<u8>> {

@@ -45,18 +45,26 @@ pub struct Layers<'a, T: Component> {
     terms: Array<f32, Ix4>,
 }
 
-/// `[layers, patches, samples]`, with the planes first for the levels.
+/// Each is `[layers, patches, samples]`, with the planes first for the levels.
 struct Samples {
     levels: Array<f32, Ix4>,
     /// 1 well inside the layer's frame, falling to 0 at its edge.
     inside: Tensor<f32>,
-    /// 1 in an overlay.
-    overlay: Option<Tensor<f32>>,
+    overlay: Option<Overlay>,
+}
+
+struct Overlay {
+    /// Whether the nearest sample of the layer's mask is set.
+    is_hit: Tensor<bool>,
+    /// `[patches, samples]`: the last layer's mask with soft edges, so that its seam shows less.
+    share: Matrix<f32>,
 }
 
 impl Samples {
     fn usable(&self) -> Tensor<f32> {
-        self.overlay.as_ref().map_or(self.inside.clone(), |overlay| &self.inside * (1.0 - overlay))
+        self.overlay
+            .as_ref()
+            .map_or(self.inside.clone(), |overlay| overlay.is_hit.select(0.0, &self.inside))
     }
 }
 
@@ -85,7 +93,7 @@ impl<'a, T: Component> Layers<'a, T> {
                     set(PROBE[axis], start + down * probe[0] + across * probe[1]);
                 }
                 set(RING_ROW, planes.ring.top_of(source.frame) as f64);
-                set(MASK_ROW, (1 + source.distance.min(1) * (mask_rows.unwrap_or(0) + 2)) as f64);
+                set(MASK_ROW, (source.distance.min(1) * mask_rows.unwrap_or(0)) as f64);
                 set(WEIGHT, (source.distance.max(1) as f64).powi(-2));
             }
             // An unused layer reads one sample, away from the edges, where that is quickest.
@@ -123,12 +131,18 @@ impl<'a, T: Component> Layers<'a, T> {
             let [start, next] = [0.0, 1.0].map(|k| masks.grid.position(grid.point(k, k)));
             let [row, column] = [(&row, 0), (&column, 1)]
                 .map(|(position, k)| position * (next[k] - start[k]) as f32 + start[k] as f32);
-            let both =
-                masks.planes.pad(Axis(1), (1, 1), Pad::Edge).reshape((2 * (rows + 2), columns));
-            let mask =
-                both.bicubic(&(row.clamp(0.0, (rows - 1) as f32) + self.term(MASK_ROW)), &column);
-            // The taps' rounding must not leave a trace of what lies under an overlay.
-            (mask * 1.02 - 0.01).clamp(0.0, 1.0)
+            let nearest = |position: &Tensor<f32>, len: usize| {
+                (position + 0.5).clamp(0.0, (len - 1) as f32).cast::<u32>()
+            };
+            let index = (nearest(&row, rows) + self.term(MASK_ROW).cast::<u32>()) * columns as u32
+                + nearest(&column, columns);
+            let [row, column] = [row, column].map(|all| all.index_axis(Axis(0), LAYERS));
+            let share = masks.planes.index_axis(Axis(0), 0).bicubic(&row, &column);
+            Overlay {
+                is_hit: masks.planes.flatten().gather_with(Axis(0), &index, Pad::Edge).gt(0),
+                // The taps' rounding must not leave a trace of what lies under an overlay.
+                share: (share * 1.02 - 0.01).clamp(0.0, 1.0),
+            }
         });
         Samples { levels, inside: row_depth.minimum(column_depth).clamp(0.0, 1.0), overlay }
     }
@@ -145,8 +159,6 @@ impl<'a, T: Component> Layers<'a, T> {
         // Whole numbers make the sums exact, so every device gives the same.
         let levels = (samples.levels.index_axis(Axis(0), 0) * unit.recip()).round();
         let usable = samples.usable().gt(0.0).cast::<f32>();
-        let usable =
-            samples.overlay.map_or(usable.clone(), |overlay| overlay.gt(0.0).select(0.0, &usable));
         vsip::eval(&[&levels, &usable])?;
         let split =
             |all: &Tensor<f32>| (all.slice(s![..1, .., ..]), all.slice(s![1..LAYERS, .., ..]));
@@ -188,12 +200,13 @@ impl<'a, T: Component> Layers<'a, T> {
         let (sum, weight, cover) =
             (2..LAYERS).map(fill).fold(fill(1), |a, b| (a.0 + b.0, a.1 + b.1, a.2 + b.2));
 
-        // Where nothing fills, the frame's edge is drawn out, and a ghost gives way to the frame left in place.
-        let in_place = |picture: Tensor<f32>, layer: usize| match &samples.overlay {
-            Some(overlay) => mix(picture, level(LAYERS), of(overlay, layer)),
-            None => picture,
-        };
         let filled = mix(sum / (weight + 1e-20), level(0), of(&usable, 0));
-        in_place(mix(in_place(level(0), 0), filled, (cover * 2.0).minimum(1.0)), LAYERS)
+        // Where nothing fills, the frame's edge is drawn out, and a ghost gives way to the frame left in place.
+        let trust = (cover * 2.0).minimum(1.0);
+        let Some(Overlay { is_hit, share }) = &samples.overlay else {
+            return mix(level(0), filled, trust);
+        };
+        let unfilled = is_hit.index_axis(Axis(0), 0).select(level(LAYERS), level(0));
+        mix(mix(unfilled, filled, trust), level(LAYERS), share.clone())
     }
 }

@@ -10,9 +10,12 @@ mod draw;
 mod field;
 mod fit;
 mod layers;
+mod means;
 mod overlay;
 mod patches;
 mod path;
+mod pyramid;
+mod results;
 mod ring;
 mod shake;
 mod similarity;
@@ -34,8 +37,9 @@ use fit::Fitter;
 use overlay::Overlays;
 use patches::{Source, View, patches};
 use path::{Measurement, Neighbour, Path, Plan};
+use pyramid::Pyramid;
 use similarity::Similarity;
-use track::{Pyramid, Tracker};
+use track::Tracker;
 
 /// The settings of a [`Stabilizer`].
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -10,20 +10,16 @@ use vsip::prelude::*;
 use vsip::stream::Outlet;
 use vsip::{Dimension, Ix2, Result};
 
-use super::bars::{Bars, is_within};
+use super::bars::Bars;
+use super::means::{Means, centred};
 use super::path::Path;
+use super::pyramid::Pyramid;
 use super::similarity::{Grid, Point};
-use super::track::Pyramid;
 
-/// The frames by which the means are ahead, if the look-ahead allows, and the weight of each new frame in them.
+/// The frames by which the means are ahead, if the look-ahead allows.
 const LEAD: usize = 15;
-const RATE: f32 = 1.0 / 12.0;
-/// An overlay's mean detail is this strong, and this many times its mean deviation.
-const MIN_STRENGTH: f32 = 20.0;
-const MIN_CONSTANCY: f32 = 1.2;
-/// This much of it, and this share of it, is not explained by the moving scene.
-const MIN_UNEXPLAINED: f32 = 15.0;
-const MIN_UNEXPLAINED_SHARE: f32 = 0.6;
+/// While there is no overlay, one is sought only in every so many frames.
+const SEARCH_PERIOD: usize = 4;
 /// Templates are judged over squares of this many coarse samples a side, of which they must fill this share.
 const NEIGHBOURHOOD: usize = 7;
 const MIN_DENSITY: f32 = 0.04;
@@ -31,8 +27,8 @@ const MIN_DENSITY: f32 = 0.04;
 /// template, and for one that matched the last frame.
 const MIN_DETAIL: f32 = 12.0;
 const MIN_MATCH: [f32; 2] = [0.85, 0.7];
-/// The fine samples along the picture's sides that are left out. The band-pass filter spreads a line over two more.
-const MARGIN: usize = 4;
+/// More than the fine samples of a neighbourhood, so that one sum counts both those and the matches among them.
+const HIT: f32 = 1024.0;
 /// Gaps of up to this share of the frame's shorter side are closed, since the inside of a box has no detail.
 const MAX_GAP: f64 = 1.0 / 6.0;
 
@@ -51,18 +47,6 @@ impl Masks<'_> {
         let [row, column] = self.grid.position(point).map(|position| (position + 0.5) as usize);
         self.summary.get((row, column)).is_some_and(|&mask| mask > 0)
     }
-}
-
-/// Running means at each fine sample.
-struct Means {
-    /// The last frame in them.
-    frame: usize,
-    /// Of the detail, moved along with the scene, so that overlays blur out of it.
-    scene: Matrix<f32>,
-    /// Of the detail in place, of its distance from that mean, and of its excess over the scene's.
-    detail: Matrix<f32>,
-    deviation: Matrix<f32>,
-    unexplained: Matrix<f32>,
 }
 
 pub struct Overlays {
@@ -111,7 +95,16 @@ impl Overlays {
 
     /// The masks of the next frame, unless no overlay is near it in time.
     pub fn next(&mut self, path: &Path, bars: Bars) -> Result<Option<Masks<'_>>> {
-        let ahead = self.template(path, bars)?;
+        let mut means = (self.means.take().filter(|means| means.frame >= self.first))
+            .unwrap_or_else(|| Means::new(self.first, &self.details[0]));
+        for frame in means.frame + 1..path.known().min(self.first + LEAD + 1) {
+            means = means.next(
+                &self.details[frame - self.first],
+                path.at(frame).step,
+                &self.pyramid.fine,
+            )?;
+        }
+        let means = self.means.insert(means);
         let detail =
             centred(&self.details.pop_front().expect("a frame is pushed before it is drawn"));
         self.first += 1;
@@ -120,11 +113,16 @@ impl Overlays {
             self.summary = Some(summary.to_owned());
         }
         let is_empty = |summary: &Array2<u8>| summary.fold(0, |any, mask| any | mask) == 0;
+        let is_idle = self.summary.as_ref().is_some_and(is_empty);
+        if is_idle && !self.first.is_multiple_of(SEARCH_PERIOD) {
+            return Ok(None);
+        }
+        let ahead = means.template(bars, &self.pyramid)?;
         let counts = self.cell_sums(ahead.abs().cast()).evaluated()?;
         let min_count = MIN_DENSITY * (NEIGHBOURHOOD * self.pyramid.ratio()).pow(2) as f32;
         let found =
             self.is_marked(&counts) & box_sums(&counts, NEIGHBOURHOOD, Mode::Same).ge(min_count);
-        if self.summary.as_ref().is_some_and(is_empty) {
+        if is_idle {
             self.outlet.send(&found.cast())?;
             return Ok(None);
         }
@@ -143,53 +141,6 @@ impl Overlays {
         Ok(summary.map(|summary| Masks { planes, grid: self.pyramid.coarse, summary }))
     }
 
-    /// Brings the means up to date, and gives the signs of the detail that persists in them.
-    fn template(&mut self, path: &Path, bars: Bars) -> Result<Matrix<i8>> {
-        let (grid, detail_of) =
-            (self.pyramid.fine, |frame: usize| centred(&self.details[frame - self.first]));
-        let mut means =
-            self.means.take().filter(|means| means.frame >= self.first).unwrap_or_else(|| {
-                let [detail, deviation, unexplained] = [(); 3].map(|()| Matrix::zeros(grid.shape));
-                Means {
-                    frame: self.first,
-                    scene: detail_of(self.first),
-                    detail,
-                    deviation,
-                    unexplained,
-                }
-            });
-        for frame in means.frame + 1..path.known().min(self.first + LEAD + 1) {
-            let (detail, old) = (detail_of(frame), means);
-            let expected = path.at(frame).step.map_or(detail.clone(), |step| {
-                let [rows, columns] = grid.positions(step);
-                old.scene.bicubic(&rows, &columns)
-            });
-            let update = |mean: &Matrix<f32>, value: Matrix<f32>| mean + (value - mean) * RATE;
-            means = Means {
-                frame,
-                deviation: update(&old.deviation, (&detail - &old.detail).abs()),
-                unexplained: update(&old.unexplained, &detail - &expected),
-                scene: update(&expected, detail.clone()),
-                detail: update(&old.detail, detail),
-            };
-            vsip::eval(&[&means.scene, &means.detail, &means.deviation, &means.unexplained])?;
-        }
-        let Means { detail, deviation, unexplained, .. } = self.means.insert(means);
-        let (strength, sign) = (detail.abs(), detail.sign());
-        let is_overlay = strength.gt((&*deviation * MIN_CONSTANCY).maximum(MIN_STRENGTH))
-            & (&*unexplained * &sign)
-                .gt((strength * MIN_UNEXPLAINED_SHARE).maximum(MIN_UNEXPLAINED));
-
-        // The edges of bars persist too, and so do faint lines along a frame's sides.
-        let step = grid.pitch.im as usize;
-        let spans = bars.with_bleed().widened(MARGIN * step).spans(
-            &self.pyramid.luma,
-            (step, step),
-            grid.shape,
-        );
-        (is_overlay & is_within(&spans, grid.shape)).select(sign, 0.0).cast().evaluated()
-    }
-
     /// Keeps the parts of the new template and of the old that this detail matches, and gives their coarse samples.
     fn match_templates(
         &mut self,
@@ -200,10 +151,10 @@ impl Overlays {
         let old = self.matched.take().unwrap_or_else(|| Matrix::zeros(ahead.dim()));
         let kept = |template: Matrix<i8>, min_match: f32, min_count: f32| {
             let signs = template.cast::<f32>();
-            let counts = self.cell_sums(signs.abs());
-            let hits = self.cell_sums((signs * detail).gt(MIN_DETAIL).cast());
-            let sums = box_sums(&stack(Axis(0), &[counts, hits]), NEIGHBOURHOOD, Mode::Same);
-            let [counts, hits] = [0, 1].map(|plane| sums.index_axis(Axis(0), plane));
+            let both = (&signs * detail).gt(MIN_DETAIL).cast::<f32>() * HIT + signs.abs();
+            let sums = box_sums(&self.cell_sums(both), NEIGHBOURHOOD, Mode::Same);
+            let hits = (&sums / HIT).floor();
+            let counts = sums - &hits * HIT;
             let is_matched = (hits.gt(&counts * min_match) & counts.ge(min_count)).evaluated()?;
             Ok::<_, vsip::Error>(self.enlarged(&is_matched).select(template, 0))
         };
@@ -244,10 +195,6 @@ impl Overlays {
         let eroded = box_sums(&dilated.cast(), side, Mode::Valid).ge((side * side) as f32);
         eroded.slice(s![.., 1..=rows, 1..=columns]).cast()
     }
-}
-
-fn centred(detail: &Matrix<u8>) -> Matrix<f32> {
-    detail.cast::<f32>() - 128.0
 }
 
 /// The sums over squares in the last two axes.

@@ -7,9 +7,9 @@ use std::collections::VecDeque;
 
 use super::background::{self, Votes};
 use super::bars::Bars;
+use super::pyramid::Pyramid;
 use super::shake;
 use super::similarity::{Point, Similarity};
-use super::track::Pyramid;
 use super::trend::trend;
 
 /// Shake is judged over at least this many earlier frames, however short the look-ahead.

@@ -201,6 +201,11 @@ fn the_delay_and_the_memory_are_bounded() -> Outcome {
             settled = if number == 60 { device.stats() } else { settled };
         }
         let last = device.stats();
+        // A GPU's time is mostly that of building and launching these.
+        assert!(
+            last.launches - settled.launches <= 36 * 119
+                && last.transfers - settled.transfers <= 4 * 119
+        );
         assert_eq!(
             (last.peak_bytes, last.plans, last.compiles),
             (settled.peak_bytes, settled.plans, settled.compiles)
