@@ -20,9 +20,9 @@ use super::similarity::{Grid, Point};
 const LEAD: usize = 15;
 /// While there is no overlay, one is sought only in every so many frames.
 const SEARCH_PERIOD: usize = 4;
-/// Templates are judged over squares of this many coarse samples a side, of which they must fill this share.
+/// Templates are judged over squares of this many coarse samples a side, in which they must have this many fine ones.
 const NEIGHBOURHOOD: usize = 7;
-const MIN_DENSITY: f32 = 0.04;
+const MIN_COUNT: f32 = 30.0;
 /// A frame matches if detail of this strength has the template's sign at this share of its samples: for a new
 /// template, and for one that matched the last frame.
 const MIN_DETAIL: f32 = 12.0;
@@ -119,15 +119,14 @@ impl Overlays {
         }
         let ahead = means.template(bars, &self.pyramid)?;
         let counts = self.cell_sums(ahead.abs().cast()).evaluated()?;
-        let min_count = MIN_DENSITY * (NEIGHBOURHOOD * self.pyramid.ratio()).pow(2) as f32;
         let found =
-            self.is_marked(&counts) & box_sums(&counts, NEIGHBOURHOOD, Mode::Same).ge(min_count);
+            self.is_marked(&counts) & box_sums(&counts, NEIGHBOURHOOD, Mode::Same).ge(MIN_COUNT);
         if is_idle {
             self.outlet.send(&found.cast())?;
             return Ok(None);
         }
 
-        let shown = self.match_templates(ahead, &detail, min_count)?;
+        let shown = self.match_templates(ahead, &detail)?;
         let earlier = self.countdown.take().unwrap_or_else(|| Matrix::zeros(found.dim()));
         let countdown =
             (found | &shown).select(self.memory, earlier.saturating_sub(1)).evaluated()?;
@@ -142,12 +141,7 @@ impl Overlays {
     }
 
     /// Keeps the parts of the new template and of the old that this detail matches, and gives their coarse samples.
-    fn match_templates(
-        &mut self,
-        ahead: Matrix<i8>,
-        detail: &Matrix<f32>,
-        min_count: f32,
-    ) -> Result<Matrix<bool>> {
+    fn match_templates(&mut self, ahead: Matrix<i8>, detail: &Matrix<f32>) -> Result<Matrix<bool>> {
         let old = self.matched.take().unwrap_or_else(|| Matrix::zeros(ahead.dim()));
         let kept = |template: Matrix<i8>, min_match: f32, min_count: f32| {
             let signs = template.cast::<f32>();
@@ -159,7 +153,7 @@ impl Overlays {
             Ok::<_, vsip::Error>(self.enlarged(&is_matched).select(template, 0))
         };
         let (new, old) =
-            (kept(ahead, MIN_MATCH[0], min_count)?, kept(old, MIN_MATCH[1], min_count / 2.0)?);
+            (kept(ahead, MIN_MATCH[0], MIN_COUNT)?, kept(old, MIN_MATCH[1], MIN_COUNT / 2.0)?);
         let matched = new.ne(0).select(&new, old).evaluated()?;
         let counts = self.cell_sums(matched.abs().cast());
         self.matched = Some(matched);
