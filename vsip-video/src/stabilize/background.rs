@@ -13,9 +13,9 @@ use super::similarity::{Point, Similarity};
 const LAGS: [usize; 2] = [1, 4];
 /// A change of velocity by this share of a sample may be an error of measurement.
 const NOISE: f64 = 0.25;
-/// The votes against a correction that are borne, as shares of those for it, when the blocks that follow it span
-/// these shares of the picture's width. Steady blocks beside those are background, and among them are overlays.
-/// Half as many again stop it.
+/// The votes against a correction that are tolerated, as a share of those for it. Half as many again stop it. It
+/// rises with the share of the picture's width that the following blocks span, since steady blocks that lie beside
+/// those are background, while any that lie among them are overlays.
 const OPPOSITION: [f64; 2] = [0.05, 0.35];
 const WIDE_SPAN: [f64; 2] = [0.82, 0.9];
 /// The correction fades in as those blocks span these shares of the width. What is narrower may be a
@@ -113,7 +113,7 @@ pub fn confidence<'a>(frames: impl Iterator<Item = (&'a Votes, f64)>) -> f64 {
     // Chance votes have cancelled within each block.
     let [against, favour] = [-1.0_f32, 1.0]
         .map(|sign| f64::from(blocks.iter().map(|sum| (sign * sum).max(0.0)).sum::<f32>()));
-    let borne = OPPOSITION[0] + (OPPOSITION[1] - OPPOSITION[0]) * ramp(span / total, WIDE_SPAN);
-    (1.0 - ramp(against / favour.max(f64::MIN_POSITIVE), [borne, 1.5 * borne]))
+    let tolerated = OPPOSITION[0] + (OPPOSITION[1] - OPPOSITION[0]) * ramp(span / total, WIDE_SPAN);
+    (1.0 - ramp(against / favour.max(f64::MIN_POSITIVE), [tolerated, 1.5 * tolerated]))
         * ramp(span / total, SPAN)
 }
