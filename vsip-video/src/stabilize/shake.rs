@@ -9,6 +9,8 @@ use super::similarity::Point;
 const MAX_SWING: usize = 20;
 /// The correction fades in with the weighted number of swings, in all directions together. A lone one may be meant.
 const SWINGS: [f64; 2] = [1.5, 3.0];
+/// A shot of fewer frames than this has room for fewer swings, and needs fewer in proportion.
+const SHORT_SHOT: f64 = 12.0;
 /// A slanting pan in whole samples wanders from its line by up to this much.
 const STAIRCASE: f64 = 2.0;
 /// The radii of the running medians of positions and of velocities.
@@ -26,7 +28,8 @@ pub fn confidence(shifts: &[Point], turns: &[Point], weights: &[f64], threshold:
     let along_axes =
         |points| count(points, Point::ONE, threshold) + count(points, Point::I, threshold);
     let across = count(shifts, course * Point::I, threshold.max(STAIRCASE));
-    ramp(along_axes(shifts) + along_axes(turns) + across, SWINGS)
+    let room = (shifts.len() as f64 / SHORT_SHOT).min(1.0);
+    ramp((along_axes(shifts) + along_axes(turns) + across) / room, SWINGS)
 }
 
 /// The sum of the weights at the middles of the short swings that go further than `threshold`.
