@@ -266,7 +266,7 @@ fn motion_and_weight_tables() {
     for (rows, cause) in [
         (picture(1 << 20), "frame must be from 0 to 1048575"),
         (picture(0).repeat(99), "row 3 (16 x 16 at (0, 0)) overlaps row 2"),
-        ((0..500_000).map(picture).collect(), "out of memory for the table"),
+        ((0..1_000_000).map(picture).collect(), "out of memory for the table"),
     ] {
         trial.refuses_pipe(motion, MOTION.as_bytes().chain(rows.as_bytes()), cause);
     }

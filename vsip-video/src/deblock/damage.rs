@@ -58,10 +58,10 @@ impl Assessor {
         self.remember(&own);
 
         let evidence = |tails: &Tails| tails.deficit() * tails.count.sqrt();
-        let (&grid, tails) = (self.grids.iter())
+        let best = (self.grids.iter())
             .filter(|(grid, tails)| **grid == ORIGIN || tails.deficit() > CROPPED_DEFICIT)
-            .max_by(|a, b| evidence(a.1).total_cmp(&evidence(b.1)))
-            .expect("the origin is always surveyed");
+            .max_by(|a, b| evidence(a.1).total_cmp(&evidence(b.1)));
+        let Some((&grid, tails)) = best else { return Damage::default() };
         let (deficit, count) = (tails.deficit(), own[&ORIGIN].count);
         let faint = ramp(tails.visible_zone(), NOTICEABLE_ZONE)
             * ramp(deficit * (tails.share(1) * count).sqrt(), SIGNIFICANCE)

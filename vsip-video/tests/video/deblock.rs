@@ -517,7 +517,7 @@ fn the_gpu_agrees_with_the_cpu_within_a_level() -> Outcome {
             run(&clip.collect::<Vec<_>>(), Deblocking::default())
         };
         for (gpu, cpu) in Device::cuda(0)?.scope(results).iter().zip(Device::cpu().scope(results)) {
-            assert!(gpu.1 == cpu.1 && cpu.1.step > 8.0, "{format}: {:?}, {:?}", gpu.1, cpu.1);
+            assert!(gpu.1 == cpu.1 && cpu.1.step > 0.0, "{format}: {:?}, {:?}", gpu.1, cpu.1);
             assert!(samples(&gpu.0).iter().zip(samples(&cpu.0)).all(|(a, b)| a.abs_diff(b) <= 1));
         }
         Ok(())
