@@ -7,6 +7,7 @@ extern crate vsip;
 
 mod contrast;
 mod deblock;
+mod downscale;
 mod filter;
 mod format;
 mod frame;

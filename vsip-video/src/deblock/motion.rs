@@ -4,10 +4,12 @@ use vsip::Result;
 use vsip::image::BlockSearch;
 use vsip::prelude::*;
 
+use crate::downscale::halved;
+
 /// The side of the blocks that each get a vector.
 const BLOCK: usize = 16;
-/// The wide search is on a copy that is this much smaller each way, in blocks that each guess for 2 × 2 of those.
-const SHRINKING: usize = 4;
+/// The wide search is on a copy that is halved this often, in blocks that each guess for 2 × 2 of those.
+const HALVINGS: u32 = 2;
 const COARSE_REACH: i32 = 16;
 const FINE_REACH: i32 = 3;
 
@@ -18,15 +20,15 @@ pub fn between(image: &Matrix<u8>, reference: &Matrix<u8>) -> Result<[Matrix<f32
     let fine = search(BLOCK, FINE_REACH)?;
     let (rows, columns) = fine.grid(image.dim());
 
-    let rough =
-        search(2 * BLOCK / SHRINKING, COARSE_REACH)?.best(&shrunk(image)?, &shrunk(reference)?)?;
+    let rough = search((2 * BLOCK) >> HALVINGS, COARSE_REACH)?
+        .best(&halved(image.clone(), HALVINGS)?, &halved(reference.clone(), HALVINGS)?)?;
     vsip::eval(&[&rough.down, &rough.across])?;
     let [down, across] = [rough.down, rough.across].map(|shifts| {
-        // Shrinking drops odd rows and columns, and with them perhaps a sliver of a block.
+        // Halving drops odd rows and columns, and with them perhaps a sliver of a block.
         let shifts = shifts.pad(Axis(0), (0, 1), Pad::Edge).pad(Axis(1), (0, 1), Pad::Edge);
         let (height, width) = shifts.dim();
         let repeated = shifts.reshape((height, 1, width, 1)).broadcast((height, 2, width, 2));
-        repeated.reshape((2 * height, 2 * width)).slice(s![..rows, ..columns]) * SHRINKING as i32
+        repeated.reshape((2 * height, 2 * width)).slice(s![..rows, ..columns]) << HALVINGS as i32
     });
     vsip::eval(&[&down, &across])?;
     let best = fine.around(&down, &across).best(image, reference)?;
@@ -50,16 +52,6 @@ pub fn between(image: &Matrix<u8>, reference: &Matrix<u8>) -> Result<[Matrix<f32
     let wide = stretched(&vectors.permute((0, 2, 1)), width)?;
     let field = stretched(&wide.permute((0, 2, 1)), height)?;
     Ok([0, 1].map(|axis| field.index_axis(Axis(0), axis)))
-}
-
-/// The means of whole squares of samples.
-fn shrunk(image: &Matrix<u8>) -> Result<Matrix<u8>> {
-    let (rows, columns) =
-        (image.dim().0 / SHRINKING * SHRINKING, image.dim().1 / SHRINKING * SHRINKING);
-    let total =
-        |part: &dyn Fn(usize) -> Matrix<u16>| (1..SHRINKING).fold(part(0), |sum, k| sum + part(k));
-    let sums = total(&|k| image.slice(s![k..rows;SHRINKING, ..columns]).cast()).evaluated()?;
-    (total(&|k| sums.slice(s![.., k..;SHRINKING])) / SHRINKING.pow(2) as u16).cast().evaluated()
 }
 
 /// Interpolates axis 1 linearly, from the centres of blocks to `len` samples. A step in the motion would be a new edge.

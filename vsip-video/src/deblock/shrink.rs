@@ -1,9 +1,10 @@
 //! The filter within a frame: shrinkage of shifted cosine transforms, and then a correction on the codec's grid.
 
-use vsip::Result;
 use vsip::prelude::*;
+use vsip::{Ix4, Result};
 
-use super::cosine::{Dct, SIDE, Shift, table};
+use super::cosine::{Dct, SIDE, table};
+use crate::Component;
 
 /// The rows and the columns by which blocks are moved off the codec's grid. All are odd, since the luma's grid
 /// tells that of subsampled chroma only to within a few whole pairs.
@@ -52,37 +53,54 @@ impl Shrinker {
         })
     }
 
-    /// Filters [blocks](super::cosine) whose samples are in thresholds, and of which `pitch` make a row. The result
-    /// starts `pitch + 1` blocks on, and as many at its end mean nothing. `alignment` is how far the samples were coded on this grid, from 0 to 1.
-    pub fn apply(&self, blocks: &Tensor<f32>, pitch: usize, alignment: f32) -> Result<Tensor<f32>> {
-        let (mut sums, mut weights) = (Vec::new(), Vec::new());
-        for (down, across) in SHIFTS {
-            let shifts =
-                [Shift { samples: down, stride: pitch }, Shift { samples: across, stride: 1 }];
-            let (samples, weight) = self.estimate(blocks, shifts)?;
-            let undo = |x: &Tensor<f32>| shifts[0].undo(&shifts[1].undo(x, Axis(1)), Axis(0));
-            let weight = &self.window * weight;
-            let weighted = samples * &weight;
-            vsip::eval(&[&weighted, &weight])?;
-            sums.push(undo(&weighted));
-            weights.push(undo(&weight));
+    /// Filters an image of whole blocks. The result is [blocks](super::cosine) that start one down and one across, and
+    /// those of its last two rows and columns are missing or mean nothing.
+    pub fn apply<T: Component>(
+        &self,
+        image: &Matrix<T>,
+        threshold: f32,
+        alignment: f32,
+    ) -> Result<Tensor<f32>> {
+        let (pitch, flat) = (image.dim().1 / SIDE, image.flatten().evaluated()?);
+        let (rows, width) = (image.dim().0 / SIDE - 1, image.dim().1 as isize);
+        let count = rows * pitch;
+        let blocks = |(down, across): (usize, usize)| {
+            let strides = [width, 1, SIDE as isize * width, SIDE as isize];
+            flat.strided(down * pitch * SIDE + across, (SIDE, SIDE, rows, pitch), &strides)
+        };
+        let in_thresholds = |levels: Array<T, Ix4>| -> Result<Tensor<f32>> {
+            let samples = (levels.cast::<f32>() * threshold.recip()).evaluated()?;
+            Ok(samples.reshape((SIDE, SIDE, samples.len() / SIDE.pow(2))))
+        };
+        // On a GPU a launch takes longer than its work, and on the CPU more blocks would not stay in cache.
+        let together = if image.device().is_cpu() { 1 } else { SHIFTS.len() };
+        let mut terms = [Vec::new(), Vec::new()];
+        for shifts in SHIFTS.chunks(together) {
+            let shifted: Vec<_> = shifts.iter().copied().map(blocks).collect();
+            let (samples, weights) =
+                self.estimate(&in_thresholds(concatenate(Axis(2), &shifted))?)?;
+            let weights = &self.window * weights;
+            let weighted = samples * &weights;
+            vsip::eval(&[&weighted, &weights])?;
+            for (terms, all) in terms.iter_mut().zip([weighted, weights]) {
+                terms.extend(shifts.iter().enumerate().map(|(k, &(down, across))| {
+                    let own = all.slice_axis(Axis(2), k * count..(k + 1) * count);
+                    unshifted(&unshifted(&own, Axis(1), across, 1), Axis(0), down, pitch)
+                }));
+            }
         }
-        let inner = blocks.slice_axis(Axis(2), pitch + 1..);
-        let mean = total(sums) / total(weights);
-        if alignment == 0.0 {
-            return Ok(mean);
+        let [sums, weights] = terms.map(total);
+        let mut result = sums / weights;
+        if alignment > 0.0 {
+            let coded = in_thresholds(blocks((0, 0)))?.slice_axis(Axis(2), pitch + 1..);
+            result = self.corrected(&(result - &coded), &coded, alignment)? + coded;
         }
-        let change = mean - &inner;
-        Ok(self.corrected(&change, &inner, alignment)? + inner)
+        Ok(result * threshold)
     }
 
-    /// The windowed samples of shifted blocks without their weak coefficients, and each block's weight.
-    fn estimate(
-        &self,
-        blocks: &Tensor<f32>,
-        shifts: [Shift; 2],
-    ) -> Result<(Tensor<f32>, Vector<f32>)> {
-        let coefficients = self.dct.forward(blocks, shifts)?;
+    /// The samples of blocks without their weak coefficients, and each block's weight.
+    fn estimate(&self, blocks: &Tensor<f32>) -> Result<(Tensor<f32>, Vector<f32>)> {
+        let coefficients = self.dct.forward(blocks)?;
         let powers = (&coefficients * &self.scales).square();
         vsip::eval(&[&coefficients, &powers])?;
         // An edge in the scene raises a run of frequencies, and a block's edge or a ripple scattered ones.
@@ -107,10 +125,7 @@ impl Shrinker {
         coded: &Tensor<f32>,
         alignment: f32,
     ) -> Result<Tensor<f32>> {
-        let (change, coded) = (
-            self.dct.forward(change, Default::default())?,
-            self.dct.forward(coded, Default::default())?,
-        );
+        let (change, coded) = (self.dct.forward(change)?, self.dct.forward(coded)?);
         let signed = (coded * &self.sent_scales).clamp(-1.0, 1.0);
         let sent = signed.square();
         let undone =
@@ -118,6 +133,15 @@ impl Shrinker {
         let correction = &change * (DROPPED_BOOST - undone) + &signed * signed.abs() * SHRINKAGE;
         self.dct.inverse(&(change + correction * alignment))
     }
+}
+
+/// Puts the samples of blocks that were moved by `shift` along `axis` back in the grid's blocks. The next block along
+/// that axis is `stride` on, and so many are lost at the start.
+fn unshifted(blocks: &Tensor<f32>, axis: Axis, shift: usize, stride: usize) -> Tensor<f32> {
+    let (edge, len) = (SIDE - shift, blocks.dim().2);
+    let from_last = blocks.slice_axis(axis, edge..).slice_axis(Axis(2), ..len - stride);
+    let own = blocks.slice_axis(axis, ..edge).slice_axis(Axis(2), stride..);
+    concatenate(axis, &[from_last, own])
 }
 
 /// The sum of one array or more.

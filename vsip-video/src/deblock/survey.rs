@@ -69,7 +69,7 @@ impl Surveyor {
 
         let count = self.indices.dim().2;
         let blocks = luma.flatten().gather(Axis(0), &indices.reshape((SIDE, SIDE, 4 * count)));
-        let coefficients = self.dct.forward(&blocks.cast().evaluated()?, Default::default())?;
+        let coefficients = self.dct.forward(&blocks.cast().evaluated()?)?;
         let bins = (coefficients.abs().minimum((BINS - 1) as f32) + &self.bias).cast::<u8>();
         let bins = bins.evaluated()?.reshape((SIDE * SIDE, 4, count)).permute((1, 0, 2));
         let histograms = bins.reshape((4, SIDE * SIDE * count)).bincount_axis(Axis(1), BINS);

@@ -100,11 +100,9 @@ fn filter_tile<T: Component>(
 ) -> Result<Tensor<f32>> {
     let (count, height, width) = tile.dim();
     let (rows, pitch) = (count * height / SIDE, width / SIDE);
-    let blocks = tile.reshape((rows, SIDE, pitch, SIDE)).permute((1, 3, 0, 2));
-    let blocks = (blocks.cast::<f32>() * threshold.recip()).evaluated()?;
-    let result = shrinker.apply(&blocks.reshape((SIDE, SIDE, rows * pitch)), pitch, alignment)?;
     let levels =
-        (result * threshold).evaluated()?.pad(Axis(2), (0, pitch + 1), Pad::Edge).evaluated()?;
+        shrinker.apply(&tile.reshape((rows * SIDE, width)), threshold, alignment)?.evaluated()?;
+    let levels = levels.pad(Axis(2), (0, rows * pitch - levels.dim().2), Pad::Edge).evaluated()?;
     let levels = levels.reshape((SIDE, SIDE, rows, pitch)).permute((2, 0, 3, 1)).evaluated()?;
     Ok(levels.reshape(tile.dim()))
 }

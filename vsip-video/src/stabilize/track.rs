@@ -14,6 +14,7 @@ use super::bars::{self, Bars};
 use super::field::Field;
 use super::pyramid::{COARSE_BLOCK, Pyramid};
 use super::results::{REACHES, Results};
+use crate::downscale::halved;
 use crate::{Component, Frame};
 
 /// How far a block of the smaller copy is sought.
@@ -103,15 +104,4 @@ impl Tracker {
         let band = image.cast::<f32>().try_convolve_2d(&self.band_pass, ends, ends)?;
         (&band * 127.0 / (band.abs() + 25.0 * 16.0 * HALF_STRENGTH) + 128.5).cast().evaluated()
     }
-}
-
-/// The means of whole squares of `2^times` samples.
-fn halved(mut image: Matrix<u8>, times: u32) -> Result<Matrix<u8>> {
-    for _ in 0..times {
-        let (rows, columns) = (image.dim().0 / 2 * 2, image.dim().1 / 2 * 2);
-        let part = |y: usize, x: usize| image.slice(s![y..rows;2, x..columns;2]).cast::<u16>();
-        image =
-            ((part(0, 0) + part(0, 1) + part(1, 0) + part(1, 1) + 2) >> 2).cast().evaluated()?;
-    }
-    Ok(image)
 }
