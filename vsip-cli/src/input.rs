@@ -36,7 +36,7 @@ pub struct InputOptions {
     /// The sample rate, such as 48000 or 2.4M, in place of the file's
     #[arg(long, alias = "sample-rate", value_name = "HZ", value_parser = parse_hertz)]
     rate: Option<f64>,
-    /// The centre frequency, such as 1090M, in place of the file's
+    /// The centre frequency, such as 1090M, in place of the file's and of its retunings
     #[arg(long, alias = "center", value_name = "HZ", value_parser = parse_hertz)]
     #[arg(allow_hyphen_values = true)]
     centre: Option<f64>,
@@ -77,7 +77,11 @@ impl InputOptions {
 
     /// [`open`](Self::open), where Ctrl-C ends a stream and not the command.
     pub fn open_live(&self, path: &Path) -> Result<Input> {
-        self.open_through(path, live::stdin, live::stream)
+        let mut input = self.open_through(path, live::stdin, live::stream)?;
+        if interrupt::is_input_live() {
+            input.reader = input.reader.with_early_end(interrupt::has_ended_input);
+        }
+        Ok(input)
     }
 
     fn open_through<S: Read + Send + 'static, P: Read + Send + 'static>(

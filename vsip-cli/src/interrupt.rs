@@ -19,6 +19,10 @@ pub fn end_input_on_ctrl_c() {
     IS_INPUT_LIVE.store(true, Relaxed);
 }
 
+pub fn is_input_live() -> bool {
+    IS_INPUT_LIVE.load(Relaxed)
+}
+
 pub fn has_ended_input() -> bool {
     INPUT_END.get().is_some()
 }
@@ -47,8 +51,7 @@ pub fn watch() -> io::Result<()> {
             // Programs such as `timeout` pass one Ctrl-C on twice.
             let is_first = || INPUT_END.get_or_init(Instant::now).elapsed().as_secs() < 1;
             // The write that passes a limit on a file's size fails with an error, which removes its draft.
-            if signal == SIGXFSZ || (signal == SIGINT && IS_INPUT_LIVE.load(Relaxed) && is_first())
-            {
+            if signal == SIGXFSZ || (signal == SIGINT && is_input_live() && is_first()) {
                 continue;
             }
             crate::clip::stop_all();

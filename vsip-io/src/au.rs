@@ -5,6 +5,7 @@ use vsip::{DType, Result};
 use crate::fields::Fields;
 use crate::layout::{A_LAW_VALUES, Layout, MOST_CHANNELS, MU_LAW_VALUES};
 use crate::source::Source;
+use crate::wav::chunks::{self, Chunks, Syntax};
 use crate::{Format, Info};
 
 pub(crate) const MAGIC: &[u8] = b".snd";
@@ -33,7 +34,9 @@ pub(crate) fn read(source: &mut Source<'_>) -> Result<Layout> {
     let mut layout = Layout::plain(Format::Au, info, true);
     (layout.packing.stored, layout.packing.expansion) = (stored, expansion);
     // A stream has the greatest length, and a file that was never closed may have none.
-    layout.len = Some(len).filter(|len| (1..u32::MAX.into()).contains(len));
-    layout.info.frames = layout.len.map(|len| len as usize / layout.frame_bytes());
+    if (1..u32::MAX.into()).contains(&len) {
+        let rest = Chunks { syntax: Syntax::NoChunks, file_len: start + len, is_odd: false };
+        chunks::count(source, &mut layout, len, rest)?;
+    }
     Ok(layout)
 }

@@ -12,8 +12,8 @@ use crate::raw::Datatype;
 use crate::sigmf::{self, Metadata};
 use crate::source::Source;
 use crate::{
-    Format, Origin, Reader, archive, au, blue, extension, flac, in_file, mat, npy, refusal, sdriq,
-    wav,
+    Format, Origin, Reader, Warning, archive, au, blue, extension, flac, in_file, mat, npy,
+    refusal, sdriq, wav,
 };
 
 /// Enough for every signature, of which tar's lies furthest in.
@@ -44,7 +44,7 @@ pub struct Options {
     pub select: Option<String>,
     /// Frames a second, in place of the file's.
     pub sample_rate: Option<f64>,
-    /// The centre frequency in hertz, in place of the file's.
+    /// The centre frequency in hertz, in place of the file's. It holds throughout, even if the file is retuned.
     pub centre_frequency: Option<f64>,
 }
 
@@ -147,25 +147,29 @@ fn detect(source: &mut Source<'_>, path: Option<&Path>, options: &Options) -> Re
     }
     // Other formats have room for these facts, or may hold something that was only made from a recording.
     let is_named = layout.format.is_sound() || matches!(layout.format, Format::Raw(_));
-    let mut name = path.filter(|_| is_named).map(Name::of).unwrap_or_default();
+    let mut name = path
+        .filter(|_| is_named)
+        .map(|path| Name::of(path, layout.info.sample_rate))
+        .unwrap_or_default();
     let is_stereo = layout.info.frame_len() == 2 && !layout.info.is_paired;
     let is_iq = match (options.iq, options.real) {
         (true, true) => fail!(InvalidArgument, "samples cannot be taken as both IQ and real"),
-        (false, false) => name
-            .is_iq
-            .take()
-            .filter(|&(is_iq, _)| layout.format.is_sound() && (is_stereo || !is_iq)),
+        (false, false) => name.is_iq.take().filter(|&(is_iq, _)| {
+            if is_iq { layout.format.is_sound() && is_stereo } else { layout.may_be_audio }
+        }),
         (is_iq, _) => Some((is_iq, Origin::Options)),
     };
     if let Some((is_iq, origin)) = is_iq {
         pair(&mut layout, is_iq, origin)?;
     }
-    name.complete(&mut layout)?;
+    name.complete(&mut layout, options);
     if let Some(rate) = options.sample_rate {
         layout.set_sample_rate(rate, Origin::Options);
     }
     if let Some(centre) = options.centre_frequency {
         layout.set_centre_frequency(centre, Origin::Options);
+        layout.info.metadata.iter_mut().for_each(|metadata| metadata.replace_retunings(centre));
+        layout.warnings.retain(|warning| !matches!(warning, Warning::Retuned { .. }));
     }
     layout.info.check()?;
     Ok(layout)
@@ -202,7 +206,7 @@ fn recognise(source: &mut Source<'_>, path: Option<&Path>, options: &Options) ->
             return Ok(Layout { other_paths, ..sigmf::read(source, &metadata)? });
         }
         // Raw samples could start with any of the shorter signatures below.
-        if let Some((datatype, origin)) = Name::of(path).datatype {
+        if let Some((datatype, origin)) = Name::of(path, None).datatype {
             return Ok(datatype.layout(origin));
         }
     }

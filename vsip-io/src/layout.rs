@@ -3,12 +3,14 @@
 use std::array;
 use std::collections::VecDeque;
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, LazyLock};
 
 use audio_codec_algorithms::{decode_alaw, decode_ulaw};
+use vsip::Result;
 
 use crate::wav::chunks::Chunks;
-use crate::{Format, Info, Origin, Origins, Warning};
+use crate::{Format, Info, Origin, Origins, Warning, justify};
 
 /// The most channels, which bounds the memory for one frame of a stream.
 pub(crate) const MOST_CHANNELS: usize = 65_535;
@@ -27,8 +29,12 @@ pub(crate) struct Layout {
     pub len: Option<u64>,
     /// Bytes to pass over, in order.
     pub gaps: VecDeque<Gap>,
-    /// For a WAV file, until it is known that no samples follow those in `len`.
+    /// For a WAV, Wave64 or .au file, until it is known that no samples follow those in `len`.
     pub chunks: Option<Chunks>,
+    /// The frames that the headers of further FLAC streams claim, as the decoder comes to them.
+    pub later_frames: Arc<AtomicUsize>,
+    /// Whether the chunk that pairs its channels is one that recorders also give to demodulated sound.
+    pub may_be_audio: bool,
     pub is_column_major: bool,
     pub warnings: Vec<Warning>,
     pub origins: Origins,
@@ -49,6 +55,8 @@ impl Layout {
             len: None,
             gaps: VecDeque::new(),
             chunks: None,
+            later_frames: Arc::default(),
+            may_be_audio: false,
             is_column_major: false,
             warnings: Vec::new(),
             origins: Origins::all(Origin::Header),
@@ -114,7 +122,7 @@ impl Packing {
     }
 
     /// Puts numbers of the full size into the host's form.
-    pub fn settle(self, bytes: &mut [u8]) {
+    pub fn settle(self, bytes: &mut [u8]) -> Result<()> {
         match self.size {
             _ if !self.is_big_endian => {}
             2 => update(bytes, |word| u16::from_be_bytes(word).to_le_bytes()),
@@ -123,8 +131,16 @@ impl Packing {
             _ => {}
         }
         if self.is_low_justified {
+            let words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
+            if words.fold(false, |overflows, word| overflows | !justify::fits_low(word)) {
+                fail!(
+                    Io,
+                    "its samples start in the low 24 bits of 32, but a later one needs more bits"
+                );
+            }
             update(bytes, |word| (u32::from_le_bytes(word) << 8).to_le_bytes());
         }
+        Ok(())
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
 
 use vsip::ndarray::{ArrayView, ShapeBuilder};
 use vsip::{Array, Dimension, Element, Error, Result};
@@ -15,6 +16,8 @@ use crate::{Format, Info, Origins, Warning, in_file, wav};
 
 /// Bytes are put in order in pieces of this size, while they are in the cache.
 const PIECE: usize = 1 << 16;
+/// Longer rows of an array are likely to be read in pieces, which cannot be taken back.
+const MAX_WHOLE_ROW_BYTES: usize = 1 << 20;
 
 /// A recording that is being read from start to end.
 ///
@@ -33,6 +36,8 @@ pub struct Reader<'a> {
     /// The bytes of samples that have been taken from the source.
     consumed: u64,
     has_ended: bool,
+    /// Says whether a .npy stream has been ended on purpose.
+    is_stopped: Option<fn() -> bool>,
 }
 
 impl<'a> Reader<'a> {
@@ -41,7 +46,15 @@ impl<'a> Reader<'a> {
         layout: Layout,
         path: Option<PathBuf>,
     ) -> Result<Self> {
-        let mut reader = Self { source, layout, path, name: None, consumed: 0, has_ended: false };
+        let mut reader = Self {
+            source,
+            layout,
+            path,
+            name: None,
+            consumed: 0,
+            has_ended: false,
+            is_stopped: None,
+        };
         if let Some(mut held) = reader.source.left() {
             for gap in &reader.layout.gaps {
                 held -= gap.len.min(held.saturating_sub(gap.after));
@@ -55,6 +68,16 @@ impl<'a> Reader<'a> {
     #[must_use]
     pub fn with_name(self, name: &str) -> Self {
         Self { name: Some(name.into()), ..self }
+    }
+
+    /// Lets a piped .npy array end early with its whole rows and a warning, as a recording does, if `is_stopped`
+    /// then says so. An array in Fortran order, or with rows of over 1 MiB, must still be whole.
+    #[must_use]
+    pub fn with_early_end(self, is_stopped: fn() -> bool) -> Self {
+        let has_rows = !self.layout.is_column_major
+            && (1..=MAX_WHOLE_ROW_BYTES).contains(&self.layout.frame_bytes());
+        let is_stopped = (self.format() == Format::Npy && has_rows).then_some(is_stopped);
+        Self { is_stopped, ..self }
     }
 
     /// The file's format.
@@ -94,7 +117,9 @@ impl<'a> Reader<'a> {
 
     /// Whether `frames` in [`info`](Self::info) is certain, as it is from the start for any file but FLAC.
     pub fn is_measured(&self) -> bool {
-        self.has_ended || self.source.left().is_some() || self.format().is_array()
+        self.has_ended
+            || self.source.left().is_some()
+            || (self.format().is_array() && self.is_stopped.is_none())
     }
 
     /// The frames that have been read.
@@ -249,7 +274,7 @@ impl<'a> Reader<'a> {
                 packing.widen(&packed[..len], piece);
                 len / packing.stored * packing.size
             };
-            packing.settle(&mut piece[..len]);
+            packing.settle(&mut piece[..len])?;
             filled += len;
             if self.has_ended {
                 break;
@@ -290,7 +315,7 @@ impl<'a> Reader<'a> {
     /// Squares the header with the bytes of samples that are there.
     fn settle_len(&mut self, held: u64) -> Result<()> {
         let (frame_bytes, layout) = (self.layout.frame_bytes(), &mut self.layout);
-        if layout.format.is_array() {
+        if layout.format.is_array() && !self.is_stopped.is_some_and(|is_stopped| is_stopped()) {
             return match layout.len {
                 Some(len) if held < len => {
                     fail!(Io, "it is cut short: it holds {held} of the {len} bytes in its header")
@@ -300,7 +325,8 @@ impl<'a> Reader<'a> {
         }
         let held = held.min(layout.len.unwrap_or(u64::MAX)) as usize;
         let (found, bytes) = (held / frame_bytes, held % frame_bytes);
-        layout.warnings.extend(match layout.info.frames {
+        let claimed = layout.info.frames.map(|first| first + layout.later_frames.load(Relaxed));
+        layout.warnings.extend(match claimed {
             Some(claimed) if found < claimed => Some(Warning::CutShort { claimed, found }),
             _ => (bytes > 0).then_some(Warning::PartialFrame { bytes }),
         });

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::Origin;
+
 /// Something amiss in a file that could still be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -30,6 +32,13 @@ pub enum Warning {
     },
     /// A WAV file has 24-bit samples in the low end of 32 bits, against the standard. They are moved up.
     LowJustified,
+    /// A variable or a text file has what may be the rate or the centre, but is too unclear to be used.
+    Unclear {
+        /// Where it is.
+        origin: Origin,
+        /// The name and the value.
+        text: String,
+    },
     /// A SigMF datatype names no byte order, and is taken as little-endian.
     NoByteOrder,
     /// The centre frequency holds only for a start. [`Info::retunings`](crate::Info::retunings) has the others.
@@ -61,6 +70,12 @@ impl fmt::Display for Warning {
                 write!(
                     f,
                     "the receiver is retuned, first at sample {frame}, so it has more than one centre frequency"
+                )
+            }
+            Self::Unclear { origin, text } => {
+                write!(
+                    f,
+                    "{text:?}, from {origin}, is not clearly a number of hertz, and is not used"
                 )
             }
             Self::LowJustified => f.write_str("its samples are read from the low 24 bits of 32"),

@@ -207,8 +207,10 @@ fn flac_blue_and_text_beside_a_recording() {
         (Trial::new("out.npy"), Blue::new(b"CF").file(&[]), flac(16, 1, &[&[1, 2]]));
     blue[28..32].copy_from_slice(&(1_u32 << 30).to_le_bytes());
     trial.refuses("convert a OUT", ("a", &blue, 1024 * MIB), "the limit is 16 MiB");
-    trial.shell.put("a.C16", []);
-    trial.refuses("convert a.C16 OUT", ("a.TXT", b"", 1024 * MIB), "limited to 64 KiB");
+    trial.shell.put("a.C16", [0; 4]);
+    let notes = std::fs::File::create(trial.shell.path("a.TXT")).unwrap();
+    notes.set_len(1 << 30).unwrap();
+    trial.shell.run("info a.C16").succeeds();
     claim[22..26].fill(0xFF);
     trial.shell.pipe("psd - a.npy --fft 2", &claim).warns("2 of the 4294967295 frames");
     // Silence in a pipe is held until a sample shows which end of 32 bits is filled.

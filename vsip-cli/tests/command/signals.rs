@@ -53,6 +53,40 @@ fn ctrl_c_finishes_the_output_of_a_stream_with_what_has_come() {
 }
 
 #[test]
+fn ctrl_c_ends_a_piped_array_unless_it_is_in_column_order() {
+    let shell = Shell::new();
+    let start = |line: &str, order: &str| {
+        let text = format!("{{'descr': '|u1', 'fortran_order': {order}, 'shape': (9000000, 3)}}\n");
+        let header = [b"\x93NUMPY\x01\0", &[text.len() as u8, 0][..], text.as_bytes()].concat();
+        let mut child = start_script(&shell, &format!(r#"exec "$0" {line}"#));
+        child.stdin.as_mut().unwrap().write_all(&header).unwrap();
+        (feed(&mut child), child)
+    };
+    for line in [
+        "convert - a.npy",
+        "convert - - > b.npy",
+        "psd - c.npy",
+        "spectrogram - - --to npy > d.npy",
+    ] {
+        let (_open, child) = start(line, "False");
+        interrupt(child);
+    }
+    let frames = 2 * FRAMES / 3;
+    assert_eq!(shell.load::<u8, Ix2>("a.npy").dim(), (frames, 3));
+    assert!(shell.get("a.npy") == shell.get("b.npy"));
+    assert!(
+        (shell.load::<f32, Ix1>("c.npy").sum().get().unwrap() / 1024.0 - 255.0 * 255.0).abs() < 1.0
+    );
+    assert_eq!(shell.load::<f32, Ix2>("d.npy").dim(), (frames / 128 - 1, 129));
+    let (_open, child) = start("convert - e.npy", "True");
+    signal(&child, "INT");
+    assert_eq!(
+        (child.wait_with_output().unwrap().status.code(), shell.count_files()),
+        (Some(1), 4)
+    );
+}
+
+#[test]
 fn ctrl_c_ends_a_named_pipe_whose_writer_carries_on() {
     let shell = Shell::new();
     assert!(Command::new("mkfifo").arg(shell.path("radio.cu8")).status().unwrap().success());

@@ -148,6 +148,28 @@ fn each_centre_frequency_has_a_mean_of_its_own_frames() -> Result<()> {
 }
 
 #[test]
+fn retunings_within_half_a_bin_or_under_a_given_centre_make_one_mean() -> Result<()> {
+    let (shell, mut random) = (Shell::new(), fastrand::Rng::with_seed(4));
+    let samples = Vec::from_iter((0..96).map(|_| Complex::new(random.f64(), random.f64())));
+    let frames = Vec::from_iter(samples.windows(16).step_by(8).map(|it| density(it, 1e6, true)));
+    let mean =
+        Vec::from_iter((0..16).map(|bin| frames.iter().map(|it| it[bin]).sum::<f64>() / 11.0));
+    let tune = |step: f64| {
+        shell.save_retuned(
+            &samples,
+            &Vec::from_iter((0..20).map(|k| (4 * k, 1e8 - step * k as f64))),
+        );
+    };
+    tune(1.0);
+    shell.run("psd a.sigmf-meta a.npy --fft 16").warns("retuned");
+    assert_close(&shell.load::<f64, Ix1>("a.npy").to_vec()?, &mean, 1e-12);
+    tune(1e6);
+    shell.run("psd a.sigmf-meta b.npy --fft 16 --centre 5M").succeeds();
+    assert!(shell.get("a.npy") == shell.get("b.npy"));
+    Ok(())
+}
+
+#[test]
 fn frames_with_nan_are_reported_and_left_out_of_the_mean() -> Result<()> {
     let (shell, mut samples) = (Shell::new(), vec![1.0_f32; 32]);
     (samples[9], samples[20]) = (f32::NAN, f32::INFINITY);

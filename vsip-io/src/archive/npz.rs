@@ -31,10 +31,14 @@ pub(super) fn open(members: &[Member], options: &Options) -> Result<(Source<'sta
     if let Some(error) = unsupported.filter(|_| variables.iter().all(|it| it.len <= 1)) {
         return Err(error);
     }
-    let chosen = variables::choose(&variables, options)?;
-    let mut source = chosen.place.open()?;
-    let mut layout = Layout { format: Format::Npz, ..header::read(&mut source)? };
-    chosen.place.packed.check_array(&layout)?;
+    let open = |member: &&Member| {
+        let mut source = member.open()?;
+        let layout = Layout { format: Format::Npz, ..header::read(&mut source)? };
+        member.packed.check_array(&layout)?;
+        Ok((source, layout))
+    };
+    let chosen = variables::choose(&variables, options, open)?;
+    let (source, mut layout) = open(&chosen.place)?;
     variables::describe(&variables, chosen, options, &mut layout)?;
     Ok((source, layout))
 }

@@ -55,9 +55,10 @@ pub(crate) fn read(source: &mut Source<'_>, options: &Options) -> Result<Layout>
         list.add(&packed, &mut Elements::new(packed.open(), is_big_endian), None, 0)?;
         rest = rest.part(tag.end, u64::MAX);
     }
-    let chosen = variables::choose(&list.variables, options)?;
+    let open = |matrix: &Matrix| samples::open(matrix, is_big_endian);
+    let chosen = variables::choose(&list.variables, options, open)?;
     let mut layout;
-    (*source, layout) = samples::open(&chosen.place, is_big_endian)?;
+    (*source, layout) = open(&chosen.place)?;
     variables::describe(&list.variables, chosen, options, &mut layout)?;
     Ok(layout)
 }

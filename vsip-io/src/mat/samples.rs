@@ -68,7 +68,7 @@ fn read_plane(
 ) -> Result<Vec<u8>> {
     let mut fields = elements.fields(count * stored.size())?;
     if stored == part {
-        Packing::whole(part.size(), fields.is_big_endian).settle(&mut fields.bytes);
+        Packing::whole(part.size(), fields.is_big_endian).settle(&mut fields.bytes)?;
         return Ok(fields.bytes);
     }
     let mut bytes = Vec::with_capacity(count * part.size());

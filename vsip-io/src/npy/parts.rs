@@ -98,7 +98,7 @@ impl Parts {
             if len > 0 {
                 cursor.read_within(0, &axes)?;
             }
-            self.layout.packing.settle(bytes);
+            self.layout.packing.settle(bytes)?;
             Ok(())
         })?;
         let part = Array::from_shape_vec(shape, elements)?;

@@ -125,6 +125,13 @@ impl Metadata {
         Ok(retunings)
     }
 
+    /// Puts every capture at `centre`, if they differ.
+    pub(crate) fn replace_retunings(&mut self, centre: f64) {
+        if self.retunings().is_ok_and(|retunings| !retunings.is_empty()) {
+            self.captures.iter_mut().for_each(|it| set_number(it, "core:frequency", Some(centre)));
+        }
+    }
+
     /// The frames in the dataset before a capture.
     fn start_of(&self, capture: &Object) -> Result<u64> {
         let first = count(&self.global, "core:offset")?.unwrap_or(0);

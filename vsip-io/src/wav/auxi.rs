@@ -23,6 +23,8 @@ static XML_CENTRE: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) struct Mark {
     chunk: &'static str,
     centre_frequency: Option<f64>,
+    /// Whether it starts with a year, as those of SDR# and HDSDR do. They give one to demodulated sound too.
+    is_dated: bool,
 }
 
 impl Mark {
@@ -30,10 +32,12 @@ impl Mark {
     pub fn of(name: &[u8], len: u64, source: &mut Source<'_>) -> Result<Option<Self>> {
         Ok(match name {
             // KiwiSDR writes its time stamps only for IQ.
-            b"kiwi" => Some(Self { chunk: "kiwi", centre_frequency: None }),
+            b"kiwi" => Some(Self { chunk: "kiwi", centre_frequency: None, is_dated: false }),
             b"auxi" => {
                 let body = source.peek(len.min(MAX_XML_BYTES) as usize)?;
-                Some(Self { chunk: "auxi", centre_frequency: centre_in(body) })
+                let year = body.first_chunk().map_or(0, |&year| u16::from_le_bytes(year));
+                let is_dated = (1970..2200).contains(&year);
+                Some(Self { chunk: "auxi", centre_frequency: centre_in(body), is_dated })
             }
             _ => None,
         })
@@ -42,6 +46,7 @@ impl Mark {
     pub fn apply(self, layout: &mut Layout) {
         if layout.info.frame_len().is_multiple_of(2) && layout.info.centre_frequency.is_none() {
             (layout.info.is_paired, layout.origins.iq) = (true, Origin::Chunk(self.chunk));
+            layout.may_be_audio = self.is_dated;
             if let Some(centre) = self.centre_frequency {
                 layout.set_centre_frequency(centre, Origin::Chunk(self.chunk));
             }

@@ -4,7 +4,7 @@ use vsip::DType;
 use vsip::Result;
 
 use super::auxi::Mark;
-use super::chunks::{self, Chunks};
+use super::chunks::{self, Chunks, Syntax};
 use super::{A_LAW, EXTENSIBLE, FLOAT, MU_LAW, PCM, UNKNOWN};
 use crate::fields::Fields;
 use crate::layout::{A_LAW_VALUES, Layout, MU_LAW_VALUES};
@@ -61,19 +61,9 @@ pub(crate) fn read(source: &mut Source<'_>) -> Result<Layout> {
         Lens { file: riff_len.saturating_add(8), data: data_len, is_long: long_lens.is_some() };
     let frame_bytes = format.as_ref().map_or(0, |format| format.number(12, 2));
     let len = lens.are_real(source, frame_bytes).then_some(lens.data);
-    // Samples may go on past the length, unless the header counts something after them.
-    let is_followed = lens.file > source.position().saturating_add(lens.data).saturating_add(1);
-    let mut layout = layout_of(format, source, len.filter(|_| is_followed))?;
-    mark.into_iter().for_each(|mark| mark.apply(&mut layout));
-    if len.is_some() {
-        layout.len = len;
-        layout.info.frames = Some((lens.data / frame_bytes) as usize);
-        layout.chunks = Some(Chunks { file_len: lens.file, is_odd: lens.data % 2 == 1 });
-        if source.can_seek() {
-            chunks::scan(source, &mut layout)?;
-        }
-    }
-    Ok(layout)
+    let syntax = Syntax::Riff { is_big_endian };
+    let chunks = Chunks { syntax, file_len: lens.file, is_odd: lens.data % 2 == 1 };
+    layout_of(format, mark, source, len, chunks)
 }
 
 /// The lengths that a header claims.
@@ -104,18 +94,21 @@ impl Lens {
     }
 }
 
-/// Makes sense of the fmt chunk, with `source` at the first sample. No more than `len` bytes are looked at.
+/// Makes sense of the fmt chunk, with `source` at the first sample. The header counts `len` bytes of samples.
 pub(super) fn layout_of(
     format: Option<Fields>,
+    mark: Option<Mark>,
     source: &mut Source<'_>,
     len: Option<u64>,
+    chunks: Chunks,
 ) -> Result<Layout> {
     let Some(format) = format else { fail!(Io, "it has no fmt chunk before its data chunk") };
     let field = |at| format.number(at, 2) as usize;
     let (channels, rate, frame_bytes, bits) = (field(2), format.number(4, 4), field(12), field(14));
     let (tag, valid_bits) = match field(0) as u16 {
         EXTENSIBLE if format.bytes.len() < 40 => fail!(Io, "its extensible fmt chunk is too short"),
-        EXTENSIBLE => (format.number(24, 4) as u16, field(18)),
+        // The tag is a number of 32 bits, but in RIFX sox swaps the bytes of only its first half.
+        EXTENSIBLE => ((field(24) | field(26)) as u16, field(18)),
         tag => (tag, bits),
     };
     if ![PCM, FLOAT, A_LAW, MU_LAW].contains(&tag) {
@@ -145,6 +138,12 @@ pub(super) fn layout_of(
         MU_LAW => Some(&MU_LAW_VALUES),
         _ => None,
     };
+    mark.into_iter().for_each(|mark| mark.apply(&mut layout));
+    if let Some(len) = len {
+        chunks::count(source, &mut layout, len, chunks)?;
+    }
+    // The samples in the first data chunk, unless its length is known to be stale.
+    let len = layout.len.and(len).filter(|&len| len > 0);
     // ALSA's recorder writes these. Where the standard's way to say so is used, only the samples can tell.
     if (tag, stored, valid_bits) == (PCM, 4, 24)
         && justify::is_low(source, len, format.is_big_endian, bits == 24)?

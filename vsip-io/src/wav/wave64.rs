@@ -3,7 +3,7 @@
 use vsip::Result;
 
 use super::auxi::Mark;
-use super::chunks::{self, Chunks};
+use super::chunks::{Chunks, Syntax};
 use super::parse::{self, HEADER};
 use crate::Format;
 use crate::fields::Fields;
@@ -32,21 +32,11 @@ pub(crate) fn read(source: &mut Source<'_>) -> Result<Layout> {
     }
     let Header { format, mark, file_len, data_len } = header;
     let len = Some(data_len).filter(|len| (1..MAX_REAL_LEN).contains(len));
-    let end = source.position() + len.unwrap_or(0).next_multiple_of(8);
-    let mut layout = Layout { format: Format::Wave64, ..parse::layout_of(format, source, len)? };
-    mark.into_iter().for_each(|mark| mark.apply(&mut layout));
-    if let Some(len) = len {
-        // ffmpeg counts the chunk's padding, which need not make a whole frame.
-        let frames = len as usize / layout.frame_bytes();
-        (layout.len, layout.info.frames) =
-            (Some((frames * layout.frame_bytes()) as u64), Some(frames));
-        // Samples may go on past the length, as in WAV, unless the header counts a chunk after them.
-        layout.chunks = (file_len <= end).then_some(Chunks { file_len: end, is_odd: false });
-        if source.can_seek() {
-            chunks::scan(source, &mut layout)?;
-        }
-    }
-    Ok(layout)
+    // ffmpeg counts the chunk's padding, which need not make a whole frame.
+    let frame_bytes = format.as_ref().map_or(1, |format| format.number(12, 2).max(1));
+    let len = len.map(|len| len - len % frame_bytes);
+    let chunks = Chunks { syntax: Syntax::Wave64, file_len, is_odd: false };
+    Ok(Layout { format: Format::Wave64, ..parse::layout_of(format, mark, source, len, chunks)? })
 }
 
 fn read_header(source: &mut Source<'_>) -> Result<Header> {

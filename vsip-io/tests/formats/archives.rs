@@ -87,8 +87,8 @@ fn a_npz_file_that_is_ambiguous_or_damaged_is_refused() -> Result<()> {
     let two = zip(&[("a.npy", &array), ("b.npy", &array)], true);
     assert_fails(contents(&two), "2 arrays of numbers (\"a\", \"b\"): select one");
     assert_eq!(contents_with(&two, &selecting("b"))?.bytes, b"wyxz");
-    let rates = zip(&[("a.npy", &array), ("fs.npy", &scalar(1)), ("rate.npy", &scalar(2))], false);
-    assert_fails(contents(&rates), "\"fs\" and \"rate\" differ: give the rate");
+    let rates = zip(&[("a.npy", &array), ("fs.npy", &scalar(1)), ("sr.npy", &scalar(2))], false);
+    assert_fails(contents(&rates), "\"fs\" and \"sr\" differ: give the rate");
     assert_eq!(
         contents_with(&rates, &options(|it| it.sample_rate = Some(3.0)))?.info.sample_rate,
         Some(3.0)

@@ -65,7 +65,7 @@ fn seeds() -> Vec<Vec<u8>> {
         containers::wave64(&LITTLE.extensible(1, 2, 4, 24), SAMPLES),
         containers::flac(24, 2, &[&[1, -2, 3, 4], &[5, 6]]),
         containers::au(4, 2, SAMPLES),
-        containers::sdriq(24, SAMPLES),
+        containers::sdriq(24, &[1, 2, 3, 0].repeat(12)),
         Blue { keywords: &[("RF_FREQ", 1e6)], ..Blue::new(b"CI") }.file(SAMPLES),
         zip(&[("x.npy", &array), ("fs.npy", &rate)], false),
         zip(&[("x.npy", &array)], true),

@@ -4,6 +4,7 @@ mod archives;
 mod containers;
 mod fixtures;
 mod fuzz;
+mod lengths;
 mod mat;
 mod names;
 mod npy;

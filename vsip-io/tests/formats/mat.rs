@@ -96,3 +96,39 @@ fn what_cannot_be_read_is_named() {
         assert_fails(contents(&file), cause);
     }
 }
+
+#[test]
+fn only_an_array_that_rises_and_fits_the_samples_is_their_time_axis() -> Result<()> {
+    let array = |name, values: &[u8]| {
+        LITTLE.matrix(name, DOUBLE, &[1, values.len() as u32], &[(U8, values)])
+    };
+    let (signal, ramp) = ([3, 1, 4, 1], [0, 1, 2, 3]);
+    for variables in
+        [[array("time", &signal), array("freq", &ramp)], [array("T", &ramp), array("pos", &[1, 2])]]
+    {
+        assert_fails(contents(&LITTLE.file(&variables)), "select one");
+    }
+    for (variables, name) in [
+        ([array("t", &ramp), array("y", &signal)], "y"),
+        ([array("T", &signal), LITTLE.scalar("fs", 100.0)], "T"),
+    ] {
+        assert_eq!(Reader::new(&LITTLE.file(&variables)[..])?.selected(), Some(name));
+    }
+    Ok(())
+}
+
+#[test]
+fn the_rate_of_a_code_is_no_sample_rate() -> Result<()> {
+    for (scalars, rate, warnings) in [
+        (&[("rate", 0.5)][..], None, 1),
+        (&[("rate", 0.5), ("fs", 1e6)], Some(1e6), 0),
+        (&[("rate", 8e3)], Some(8e3), 0),
+        (&[("fs", 0.5)], Some(0.5), 0),
+    ] {
+        let mut variables = vec![LITTLE.matrix("y", DOUBLE, &[2, 1], &[(U8, &[1, 2])])];
+        variables.extend(scalars.iter().map(|&(name, value)| LITTLE.scalar(name, value)));
+        let found = contents(&LITTLE.file(&variables))?;
+        assert_eq!((found.info.sample_rate, found.warnings.len()), (rate, warnings));
+    }
+    Ok(())
+}

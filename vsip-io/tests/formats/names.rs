@@ -52,6 +52,15 @@ fn other_stereo_stays_stereo() -> Result<()> {
         "gqrx_20240102_030405_137100000.wav",
         "20260101T000000Z_77500_site_usb.wav",
         "g001_433.92M_250k.wav",
+        "baseband_48kHz.wav",
+        "fm_baseband_19kHz_pilot.wav",
+        "qpsk_baseband_1200Hz_stereo.wav",
+        "26-01-01_192000Hz_24bit.wav",
+        "noaa_12-00-00_137100000Hz.wav",
+        "12-00-00_008000Hz.wav",
+        "capture_48kHz_IQ.wav",
+        "softrock_96kHz_iq.wav",
+        "20260101_120000_1000Hz_RF.wav",
     ];
     for name in names {
         assert_eq!(facts(name, &wav(2), &Options::default())?, (false, Some(8e3), None), "{name}");
@@ -105,6 +114,34 @@ fn the_names_of_raw_files_give_the_format_rate_and_centre() -> Result<()> {
 }
 
 #[test]
+fn a_number_that_may_be_something_else_gives_no_fact() -> Result<()> {
+    for (name, rate, centre) in [
+        ("x_433_92MHz_250ksps.cu8", Some(250e3), None),
+        ("x_433,92MHz_250ksps.cu8", Some(250e3), None),
+        ("x_433.92MHz_2_4Msps.cu8", None, Some(433.92e6)),
+        ("take_2_433MHz_1MSps_1MHz.complex", Some(1e6), None),
+        ("RTL-SDR_433_920MHz_1MSps_1MHz.complex", Some(1e6), Some(433.92e6)),
+        ("HackRF-20260101_000000-2_4GHz-2MSps-2MHz.complex16s", Some(2e6), Some(2.4e9)),
+        ("lora_125kHz_1Msps.cf32", Some(1e6), None),
+        ("tone_1kHz_48ksps.cf32", Some(48e3), None),
+        ("x_2Msps_200kHz_bw_100MHz.cs8", Some(2e6), Some(100e6)),
+        ("sweep_88MHz_108MHz_2Msps.cs8", Some(2e6), None),
+        ("g001_433.92M_2.4M.cu8", Some(2.4e6), Some(433.92e6)),
+        ("adsb_1090M_2M.cu8", Some(2e6), Some(1090e6)),
+        ("fm_1024k_100.1M.cu8", Some(1.024e6), Some(100.1e6)),
+        ("noaa_137100k_2.4M.cu8", None, None),
+        ("ham_40m_192k.cs16", None, None),
+        ("HAM_160M_250K.cs16", None, None),
+        ("antenna_2m_250k.cu8", None, None),
+        ("lora_868M_125k.cf32", None, None),
+        ("run-f32-s16.cs16", None, None),
+    ] {
+        assert_eq!(facts(name, &[0; 8], &Options::default())?, (true, rate, centre), "{name}");
+    }
+    Ok(())
+}
+
+#[test]
 fn portapack_has_a_text_file_beside_its_samples() -> Result<()> {
     let (folder, text) = (Folder::new(), "center_frequency = 315000000\r\n\r\nsample_rate=500000");
     let (path, wide) = (folder.put("A.C16", [0; 4]), format!("\u{FEFF}{text}"));
@@ -121,11 +158,20 @@ fn portapack_has_a_text_file_beside_its_samples() -> Result<()> {
         assert_eq!(Vec::from_iter(reader.paths()), [&path, &sidecar]);
         assert_eq!(reader.origins().sample_rate, Origin::Sidecar(sidecar));
     }
-    folder.put("A.TXT", "sample_rate=500,000");
-    assert_fails(
-        Reader::open(&path),
-        "A.TXT: sample_rate must be a number of hertz, not \"500,000\"",
-    );
+    let given = options(|it| it.sample_rate = Some(3.0));
+    for (text, rate, warnings) in [
+        ("sample_rate = 2 MHz", Some(2e6), 0),
+        ("sample_rate=500,000", None, 1),
+        ("sample_rate=500_000", None, 1),
+        ("sample_rate=0", None, 1),
+        ("sample_rate=1\nsample_rate=2", None, 1),
+        (&"notes\n".repeat(20_000), None, 0),
+    ] {
+        folder.put("A.TXT", text);
+        let (alone, told) = (Reader::open(&path)?, Reader::open_with(&path, &given)?);
+        assert_eq!((alone.info().sample_rate, alone.warnings().len()), (rate, warnings));
+        assert_eq!((told.info().sample_rate, told.warnings()), (Some(3.0), &[][..]));
+    }
     Ok(())
 }
 

@@ -60,6 +60,12 @@ fn a_chunk_and_a_name_complete_each_other() -> Result<()> {
             Some((5.76e9, Origin::Name("HDSDR"))),
         ),
         ("HDSDR_20260101_000000Z_7100kHz_AF.wav", wav(2, auxi(7_100_123)), None),
+        (
+            "HDSDR_20260101_000000Z_5760000kHz_RF.wav",
+            wav(2, auxi(739_550_000)),
+            Some((739.55e6, Origin::Chunk("auxi"))),
+        ),
+        ("out_7100kHz_AF.wav", wav(2, auxi(5)), Some((5.0, Origin::Chunk("auxi")))),
         ("a.wav", last, Some((5.0, Origin::Chunk("auxi")))),
     ] {
         let reader = Reader::open(folder.put(name, file))?;
@@ -79,8 +85,9 @@ fn iq_that_is_written_as_wav_comes_back_with_its_centre() -> Result<()> {
         let mut writer = Writer::new(Output::pipe(&mut file), Format::Wav, &info)?;
         writer.write(&[1.0_f32, -2.0])?;
         writer.finish()?;
-        let mut reader = Reader::new(&file[..])?;
-        assert_eq!(reader.info().centre_frequency, centre);
+        let name = "HDSDR_20260101_000000Z_7100kHz_AF.wav";
+        let mut reader = Reader::open(Folder::new().put(name, &file))?;
+        assert_eq!(reader.info().centre_frequency, centre.or(Some(7.1e6)));
         assert_eq!(reader.read_scaled()?, Matrix::from([[Complex::new(1.0_f32, -2.0)]]));
     }
     Ok(())

@@ -91,3 +91,18 @@ fn wave64_gives_all_its_samples_whatever_its_lengths() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn flac_streams_end_to_end_are_joined_if_they_are_alike() -> Result<()> {
+    let (first, second) = (flac(16, 1, &[&[1, 2]]), flac(16, 1, &[&[3], &[4]]));
+    for tag in [&b""[..], b"TAG title"] {
+        let file = [&first, tag, &second].concat();
+        let found = contents(&file)?;
+        assert_eq!((found.bytes, found.warnings), (vec![1, 0, 2, 0, 3, 0, 4, 0], vec![]));
+        assert_eq!(Reader::new(&file[..])?.read_stored::<i16, Ix1>()?.to_vec()?, [1, 2, 3, 4]);
+        let cut = contents(&file[..file.len() - 1])?;
+        assert_eq!(cut.warnings, [Warning::CutShort { claimed: 4, found: 3 }]);
+    }
+    assert_fails(contents(&[first, flac(24, 1, &[&[3]])].concat()), "a different rate, depth");
+    Ok(())
+}

@@ -112,38 +112,6 @@ fn chunks_after_no_samples_are_not_samples() -> Result<()> {
 }
 
 #[test]
-fn samples_that_the_header_has_not_counted_are_read() -> Result<()> {
-    // The 8-bit ones spell a name, and those before them are of odd length.
-    for (width, counted, more) in
-        [(2, &[1, 0, 2, 0][..], &[3, 0][..]), (1, b"abc", b"wxyz\0\0\0\0!")]
-    {
-        let header = LITTLE.file(&LITTLE.format(1, 1, width, 8 * width), counted);
-        let file = [&header[..44 + counted.len()], more].concat();
-        let read = contents(&file)?;
-        assert_eq!(read.bytes, [counted, more].concat());
-        assert_eq!(read.warnings, [Warning::StaleLength { claimed: counted.len() / width }]);
-    }
-    Ok(())
-}
-
-#[test]
-fn tags_and_chunks_past_the_length_are_not_samples() -> Result<()> {
-    let (file, list) =
-        (LITTLE.file(&LITTLE.format(1, 1, 2, 16), &[7; 4]), LITTLE.chunk("LIST", b"INFOa"));
-    for (rest, bytes) in
-        [(b"TAG title".to_vec(), 9), (list.clone(), 0), ([list, vec![1; 5]].concat(), 5)]
-    {
-        let read = contents(&[file.clone(), rest].concat())?;
-        assert_eq!(read.bytes, [7; 4]);
-        assert_eq!(
-            read.warnings,
-            Vec::from_iter((bytes > 0).then_some(Warning::Uncounted { bytes }))
-        );
-    }
-    Ok(())
-}
-
-#[test]
 fn floats_are_written_with_their_count_of_frames() -> Result<()> {
     let folder = Folder::new();
     wav::write(folder.path("a"), &Matrix::<f32>::zeros((5, 2)), 8000)?;
@@ -252,5 +220,28 @@ fn channels_that_come_before_time_are_refused() -> Result<()> {
             .to_string()
             .contains("not frames of shape [2]")
     );
+    Ok(())
+}
+
+#[test]
+fn a_quiet_start_does_not_make_later_samples_wrap() -> Result<()> {
+    let file = |values: &[i32]| {
+        let data = Vec::from_iter(values.iter().flat_map(|value| value.to_le_bytes()));
+        (LITTLE.file(&LITTLE.format(1, 1, 4, 24), &data), data)
+    };
+    let (high, data) = file(&[[512, -512].repeat(40_000), vec![1 << 30]].concat());
+    let read = contents(&high)?;
+    assert!(read.bytes == data && read.warnings.is_empty());
+    let (wide, _) = file(&[[1, -1].repeat(40_000), vec![1 << 30]].concat());
+    assert_fails(contents(&wide), "a later one needs more bits");
+    Ok(())
+}
+
+#[test]
+fn the_extensible_rifx_of_sox_is_pcm() -> Result<()> {
+    let big = Riff { is_big_endian: true };
+    let mut format = big.extensible(1, 1, 3, 24);
+    format[24..28].copy_from_slice(&[0, 1, 0, 0]);
+    assert_eq!(contents(&big.file(&format, &[1, 2, 3]))?.bytes, [0, 3, 2, 1]);
     Ok(())
 }
