@@ -50,12 +50,7 @@ fn pictures(bench: &Bench, size: &str, format: Format) -> Result<()> {
         let bytes = predict()?.evaluated()?.len();
         // Half of a B picture's partitions read two references.
         let work = moving(if name.ends_with('B') { 5 * bytes / 2 } else { 2 * bytes });
-        record(&format!("{size} {name}"), work, &mut || {
-            // The pictures are lazy, so their motion can be on the device before the clock starts.
-            let pictures = (0..count).map(|_| predict()).collect::<Result<Vec<_>>>()?;
-            pictures[0].device().synchronize()?;
-            seconds_once(|| pictures.into_iter().try_for_each(|picture| picture.eval()))
-        })?;
+        record(&format!("{size} {name}"), work, &mut || seconds_on_device(count, &mut predict))?;
         if name == "B" && !bench.is_cpu() {
             record(
                 &format!("{size} B, with transfers"),
@@ -73,9 +68,8 @@ fn pictures(bench: &Bench, size: &str, format: Format) -> Result<()> {
         &format!("{size} P, over a background"),
         moving(3 * format.sample_count()),
         &mut || {
-            seconds_once(|| {
-                (0..count)
-                    .try_for_each(|_| predictor.predict_over(&field, None, &background)?.eval())
+            seconds_on_device(count, &mut || {
+                predictor.predict_over(&field, None, &background)?.samples()
             })
         },
     )?;
@@ -111,4 +105,11 @@ fn fetch(
     }
     while outlet.receive()?.is_some() {}
     Ok(())
+}
+
+/// The pictures are lazy, so their motion can be on the device before the clock starts.
+fn seconds_on_device(count: usize, predict: &mut dyn FnMut() -> Result<Vector<u8>>) -> Result<f64> {
+    let pictures = (0..count).map(|_| predict()).collect::<Result<Vec<_>>>()?;
+    pictures[0].device().synchronize()?;
+    seconds_once(|| pictures.into_iter().try_for_each(|picture| picture.eval()))
 }

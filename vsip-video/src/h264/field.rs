@@ -7,7 +7,7 @@ use vsip::Result;
 
 use super::packed::{Entry, Macroblock, Packed, WeightTable};
 use super::partition::{ALL_BLOCKS, first_block};
-use super::{BLOCK, MACROBLOCK, MOST_REFERENCES, Motion, Partition, check_format};
+use super::{MACROBLOCK, MOST_REFERENCES, Partition, check_format};
 use crate::Format;
 
 /// Whether some of a picture may have no motion, as intra blocks have none.
@@ -26,8 +26,7 @@ pub struct MotionField {
     size: (usize, usize),
     macroblocks: Vec<Macroblock>,
     entries: Vec<Entry>,
-    /// For each macroblock, the [blocks](Partition::blocks) that have no motion. It is empty if all have some.
-    gaps: Vec<u64>,
+    has_gaps: bool,
     /// For each reference, the first partition that uses it and its number.
     first_users: [Option<(usize, Partition)>; MOST_REFERENCES],
 }
@@ -54,32 +53,26 @@ impl MotionField {
     ) -> Result<Self> {
         check_format(format)?;
         let describe = |index: usize| format!("{} ({})", name(index), partitions[index]);
-        let (mut counts, uncovered) = count_partitions(format, partitions, &describe)?;
+        let (counts, uncovered) = count_partitions(format, partitions, &describe)?;
         let has_gaps = uncovered.iter().any(|&blocks| blocks != 0);
         if has_gaps && gaps == Gaps::Refused {
             fail!(InvalidArgument, "{}", describe_gap(format, partitions, &uncovered, &describe));
         }
-        // So that neither body has to look for gaps, each macroblock has an entry. What they make of a gap is replaced
-        // afterwards.
-        let still = [Some(Motion { reference: 0, x: 0, y: 0 }), None];
-        let empty = (0..counts.len()).filter(|&macroblock| counts[macroblock] == 0);
-        let fillers: Vec<Partition> = empty
-            .map(|macroblock| first_block(ALL_BLOCKS, macroblock, format))
-            .map(|(x, y)| Partition { x, y, width: MACROBLOCK, height: MACROBLOCK, motion: still })
-            .collect();
-        counts.iter_mut().for_each(|count| *count = (*count).max(1));
 
-        let start = |next: &mut u32, count: u32| {
+        let start = |next: &mut u32, (count, blocks): (u32, u64)| {
             let first = std::mem::replace(next, *next + count);
-            Some(Macroblock { first, ..Macroblock::zeroed() })
+            let gaps = (0..16).map(|place| u16::from(blocks >> (4 * place) & 1 != 0) << place);
+            let gaps = if blocks == 0 { 0 } else { gaps.sum() };
+            Some(Macroblock { first, gaps, ..Macroblock::zeroed() })
         };
-        let mut macroblocks: Vec<Macroblock> = counts.into_iter().scan(0, start).collect();
+        let mut macroblocks: Vec<Macroblock> =
+            counts.into_iter().zip(uncovered).scan(0, start).collect();
         let moving = || partitions.iter().enumerate().filter(|(_, it)| it.motion != [None; 2]);
-        let mut entries = vec![Entry::zeroed(); moving().count() + fillers.len()];
-        for partition in moving().map(|(_, partition)| partition).chain(&fillers) {
-            let Macroblock { first, count, owners } =
+        let mut entries = vec![Entry::zeroed(); moving().count()];
+        for (_, partition) in moving() {
+            let Macroblock { first, count, owners, .. } =
                 &mut macroblocks[partition.macroblock(format)];
-            entries[(*first + *count) as usize] = Entry::new(partition);
+            entries[*first as usize + usize::from(*count)] = Entry::new(partition);
             let owned = partition.blocks() * u64::from(*count);
             *owners = [owners[0] | owned as u32, owners[1] | (owned >> 32) as u32];
             *count += 1;
@@ -90,21 +83,13 @@ impl MotionField {
                 first_users[motion.reference].get_or_insert((index, *partition));
             }
         }
-        let gaps = if has_gaps { uncovered } else { Vec::new() };
-        Ok(Self { size: (format.width, format.height), macroblocks, entries, gaps, first_users })
-    }
-
-    /// Whether each 4 x 4 block has motion, in raster order, for a field that has gaps.
-    pub(super) fn covered(&self) -> Vec<bool> {
-        let side = MACROBLOCK / BLOCK;
-        let bands = self.gaps.chunks(self.size.0 / MACROBLOCK);
-        let rows = bands.flat_map(|band| (0..side).map(move |row| (band, row)));
-        let blocks = rows.flat_map(|(band, row)| {
-            band.iter().flat_map(move |gaps| {
-                (0..side).map(move |it| gaps >> (4 * (row * side + it)) & 1 == 0)
-            })
-        });
-        blocks.collect()
+        Ok(Self {
+            size: (format.width, format.height),
+            macroblocks,
+            entries,
+            has_gaps,
+            first_users,
+        })
     }
 
     /// Fails unless it is for pictures of `format`, and uses only the references that `is_set`.
@@ -127,7 +112,7 @@ impl MotionField {
     }
 
     pub(super) fn has_gaps(&self) -> bool {
-        !self.gaps.is_empty()
+        self.has_gaps
     }
 
     pub(super) fn packed<'a>(&'a self, table: &'a WeightTable) -> Packed<'a> {

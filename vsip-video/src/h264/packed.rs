@@ -44,7 +44,9 @@ pub struct WeightTable {
 pub struct Macroblock {
     /// The number of its first entry.
     pub first: u32,
-    pub count: u32,
+    pub count: u16,
+    /// A bit for each 4 x 4 block in raster order, set if it has no entry and shows the background.
+    pub gaps: u16,
     /// Four bits for each 4 x 4 block in raster order, which say which of its entries covers the block.
     pub owners: [u32; 2],
 }
@@ -52,7 +54,7 @@ pub struct Macroblock {
 /// A partition. One that has a single source holds it twice: the standard's equations for two equal
 /// sources give what those for one do.
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(C, align(4))]
 pub struct Entry {
     pub vectors: [[i16; 2]; 2],
     pub sources: [Source; 2],

@@ -16,7 +16,8 @@ struct alignas(16) WeightTable {
 };
 
 struct alignas(16) Macroblock {
-    u32 first, count;
+    u32 first;
+    u16 count, gaps;
     u64 owners;
 };
 
@@ -188,8 +189,24 @@ struct Blend {
     }
 };
 
-__forceinline__ void body(const u8* luma, const u16* chroma, const u32* motion, u8* picture,
-                          int width, int height) {
+// The background may start at any byte.
+__forceinline__ void copy_block(const u8* background, u8* picture, int width, int height, int x,
+                                int y) {
+    UNROLL for (int row = 0; row < 4; ++row) {
+        const int start = (y + row) * width + x;
+        *reinterpret_cast<Quad*>(picture + start) =
+            make_quad([&](int at) { return int(__ldg(background + start + at)); });
+    }
+    UNROLL for (int row = 0; row < 4; ++row) {
+        const int plane = width * height + row / 2 * (width * height / 4);
+        const int start = plane + (y / 2 + row % 2) * (width / 2) + x / 2;
+        *reinterpret_cast<u16*>(picture + start) =
+            u16(__ldg(background + start) | __ldg(background + start + 1) << 8);
+    }
+}
+
+__forceinline__ void body(const u8* luma, const u16* chroma, const u32* motion,
+                          const u8* background, u8* picture, int width, int height) {
     const u32 columns = width / 16, macroblock_count = columns * (height / 16);
     const u32 thread = thread_index(), number = thread / 16, place = thread % 16;
     if (number >= macroblock_count) return;
@@ -199,6 +216,7 @@ __forceinline__ void body(const u8* luma, const u16* chroma, const u32* motion, 
     const auto* macroblocks = reinterpret_cast<const Macroblock*>(table + 1);
     const auto* entries = reinterpret_cast<const Entry*>(macroblocks + macroblock_count);
     const Macroblock macroblock = macroblocks[number];
+    if (macroblock.gaps >> place & 1) return copy_block(background, picture, width, height, x, y);
     const Entry entry = entries[macroblock.first + (macroblock.owners >> 4 * place & 15)];
 
     const auto predict = [&](int source, MotionVector vector) {

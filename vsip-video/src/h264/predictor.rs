@@ -7,7 +7,6 @@ use vsip::prelude::*;
 use vsip::stream::Inlet;
 use vsip::{Device, Element, Pad, Result};
 
-use super::cells::Cells;
 use super::field::macroblock_count;
 use super::packed::{AFTER_EDGE, BEFORE_EDGE, MARGIN, Packed};
 use super::{
@@ -40,6 +39,8 @@ pub struct Predictor {
     chroma: Tensor<u16>,
     is_set: Vec<bool>,
     motion: Inlet<u32>,
+    /// Stands for the background of a picture with no gaps, which is never read.
+    no_background: Vector<u8>,
 }
 
 impl Predictor {
@@ -56,6 +57,7 @@ impl Predictor {
             chroma: Tensor::try_full((slots, rows / 2, columns / 2), 0)?,
             is_set: vec![false; slots],
             motion: Inlet::new(most_words.next_multiple_of(PAGE))?,
+            no_background: Vector::from(vec![0]).evaluated()?,
         })
     }
 
@@ -96,7 +98,7 @@ impl Predictor {
         if field.has_gaps() {
             fail!(InvalidArgument, "the motion field has gaps, so its picture needs a background");
         }
-        self.predict_blocks(field, weights)
+        self.predict_blocks(field, weights, &self.no_background.clone())
     }
 
     /// [`predict`](Self::predict), with the samples of `background` in any [gaps](MotionField::with_gaps).
@@ -108,22 +110,17 @@ impl Predictor {
         background: &Frame<u8>,
     ) -> Result<Frame<u8>> {
         self.format.expect(background.format())?;
-        let picture = self.predict_blocks(field, weights)?;
         if !field.has_gaps() {
-            return Ok(picture);
+            return self.predict(field, weights);
         }
-        let starts = |len: usize| (0..len).step_by(BLOCK).collect::<Vec<_>>();
-        let (tops, lefts) = (starts(self.format.height), starts(self.format.width));
-        self.device().scope(|| {
-            let covered = Matrix::from_shape_vec((tops.len(), lefts.len()), field.covered())?;
-            Cells::new(self.format, &tops, &lefts).overlay(&covered, &picture, background)
-        })
+        self.predict_blocks(field, weights, &background.samples()?.to_device(&self.device()))
     }
 
     fn predict_blocks(
         &mut self,
         field: &MotionField,
         weights: Option<&Weights>,
+        background: &Vector<u8>,
     ) -> Result<Frame<u8>> {
         let format = self.format;
         field.check_for(format, &self.is_set)?;
@@ -133,12 +130,14 @@ impl Predictor {
         let threads = BLOCKS_IN_MACROBLOCK * macroblock_count(format);
         let call = (OPERATION.call(&self.luma).input(&self.chroma))
             .input(&motion.expect("it has a table"))
+            .input(background)
             .scalar(format.width as i32)
             .scalar(format.height as i32)
             .grid(threads.div_ceil(THREADS), THREADS);
         // SAFETY: each 4 x 4 block has a thread, which alone writes its samples. The field has been checked
-        // to give every block an entry whose references have slots, and the kernel clamps each position to
-        // within the margins. All three inputs start an allocation, so they are aligned.
+        // to give every block but a gap an entry whose references have slots, and the kernel clamps each
+        // position to within the margins. The first three inputs start an allocation, so they are aligned.
+        // The background is read by bytes, and only for a field with gaps, when it is a whole frame.
         let samples = unsafe { call.output(format.sample_count()) }?;
         Frame::from_samples(format, samples)
     }

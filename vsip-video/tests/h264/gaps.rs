@@ -31,8 +31,10 @@ fn gaps_show_the_background_unweighted() -> Result<()> {
             .extend(gone.iter().step_by(2).map(|&it| Partition { motion: [None; 2], ..it }));
         let (field, weights) =
             (MotionField::with_gaps(format, &picture.partitions)?, picture.weights());
-        let found =
-            rig.predictor.predict_over(&field, weights.as_ref(), &frame(format, &background)?)?;
+        // The background starts at an odd address.
+        let padded = Vector::from([&[0], &background[..]].concat()).evaluated()?;
+        let behind = Frame::from_samples(format, padded.slice(s![1..]))?;
+        let found = rig.predictor.predict_over(&field, weights.as_ref(), &behind)?;
         assert_samples(&found, &expected)?;
         assert_eq!(rig.predictor.predict(&field, None).is_ok(), gone.is_empty());
     }

@@ -4,7 +4,7 @@ use super::interpolate::{self, EXTRA_ROWS, LEAD};
 use super::tiles::{Blend, TILE_WIDTH, Tiles};
 use super::window::Window;
 use crate::h264::packed::{AFTER_EDGE, BEFORE_EDGE, Entry, MARGIN, Packed};
-use crate::h264::{MACROBLOCK, MOST_REFERENCES};
+use crate::h264::{BLOCK, MACROBLOCK, MOST_REFERENCES};
 
 /// How many partitions ahead their references are fetched. Vectors defeat the processor's own guesses.
 const LOOK_AHEAD: usize = 3;
@@ -14,6 +14,8 @@ const LOOK_AHEAD: usize = 3;
 pub struct Inputs<'a> {
     pub luma: &'a [u8],
     pub chroma: &'a [u16],
+    /// A whole picture, if the motion has gaps.
+    pub background: &'a [u8],
     pub motion: Packed<'a>,
     pub is_weighted: bool,
     pub width: usize,
@@ -42,7 +44,7 @@ impl<'a> Inputs<'a> {
         let columns = self.width / MACROBLOCK;
         let macroblocks = &self.motion.macroblocks[band.number * columns..][..columns];
         let (first, last) = (macroblocks[0], macroblocks[columns - 1]);
-        for number in first.first as usize..(last.first + last.count) as usize {
+        for number in first.first as usize..last.first as usize + usize::from(last.count) {
             if let Some(later) = self.motion.entries.get(number + LOOK_AHEAD) {
                 self.prefetch(simd, later);
             }
@@ -53,6 +55,31 @@ impl<'a> Inputs<'a> {
                 _ => self.partition::<S, 8, 4>(simd, entry, band),
             }
         }
+        for (column, macroblock) in macroblocks.iter().enumerate() {
+            let (left, side) = (column * MACROBLOCK, MACROBLOCK / BLOCK);
+            match macroblock.gaps {
+                0 => {}
+                u16::MAX => self.copy_background::<MACROBLOCK>((left, 0), band),
+                gaps => (0..side * side).filter(|place| gaps >> place & 1 != 0).for_each(|place| {
+                    let corner = (left + place % side * BLOCK, place / side * BLOCK);
+                    self.copy_background::<BLOCK>(corner, band);
+                }),
+            }
+        }
+    }
+
+    /// Fills a square, whose corner is counted from the band's.
+    fn copy_background<const SIDE: usize>(&self, (x, y): (usize, usize), band: &mut Band<'_>) {
+        let (area, top) = (self.width * self.height, band.number * MACROBLOCK * self.width);
+        let copy = |plane: &mut [u8], offset: usize, step: usize| {
+            for row in y / step..(y + SIDE) / step {
+                let (start, len) = (row * (self.width / step) + x / step, SIDE / step);
+                plane[start..][..len].copy_from_slice(&self.background[offset + start..][..len]);
+            }
+        };
+        copy(band.luma, top, 1);
+        copy(band.chroma[0], area + top / 4, 2);
+        copy(band.chroma[1], area + (area + top) / 4, 2);
     }
 
     /// Works in strips, of so many tiles of luma and of chroma. The narrowest partitions use half of one.

@@ -27,8 +27,15 @@ pub fn body(host: &Host<'_>) {
     let macroblocks = width * height / MACROBLOCK.pow(2);
     let motion = Packed::read(host.input(2), macroblocks);
     let is_weighted = *motion.table != Weights::NONE;
-    let inputs =
-        Inputs { luma: host.input(0), chroma: host.input(1), motion, is_weighted, width, height };
+    let inputs = Inputs {
+        luma: host.input(0),
+        chroma: host.input(1),
+        background: host.input(3),
+        motion,
+        is_weighted,
+        width,
+        height,
+    };
 
     let bands = Mutex::new(inputs.bands(host.output(0)));
     let next = || bands.lock().expect("taking a band cannot panic").next();

@@ -44,8 +44,15 @@ fn the_portable_code_agrees_with_the_best() {
     for (shape, is_weighted) in SHAPES.iter().flat_map(|&shape| [(shape, false), (shape, true)]) {
         let (field, weights) = (random_field(format, shape), random_weights());
         let motion = field.packed(&weights.0);
-        let inputs =
-            Inputs { luma: &luma, chroma: &chroma, motion, is_weighted, width: SIDE, height: SIDE };
+        let inputs = Inputs {
+            luma: &luma,
+            chroma: &chroma,
+            background: &[],
+            motion,
+            is_weighted,
+            width: SIDE,
+            height: SIDE,
+        };
         let [mut best, mut portable] = [0, 1].map(|fill| vec![fill; format.sample_count()]);
         inputs.bands(&mut best).for_each(|mut band| predict(&inputs, &mut band));
         inputs.bands(&mut portable).for_each(|mut band| inputs.predict(Portable, &mut band));
