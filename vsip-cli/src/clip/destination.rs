@@ -22,7 +22,7 @@ impl Destination {
             let output = output::create_as("y4m", path, inputs)?;
             if source.is_some_and(|source| source.probe.has_sound()) {
                 warn(format_args!(
-                    "{}: y4m has no sound: to keep it, write .mp4 or .mkv, or add it later with --copy-from",
+                    "{}: y4m has no sound, so a clip that is made from this output has it only with --copy-from",
                     clip.name
                 ));
             }

@@ -1,6 +1,7 @@
 //! The clip that a subcommand reads, and the one that it writes. Both are y4m here, and `ffmpeg` translates.
 
 mod colour;
+mod deinterlace;
 mod describe;
 mod destination;
 mod ffmpeg;
@@ -34,6 +35,7 @@ pub struct Clip {
     /// Where the sound and the other streams of an output come from.
     source: Option<Source>,
     frame_count_hint: Option<usize>,
+    purpose: Purpose,
     options: Options,
 }
 
@@ -74,7 +76,7 @@ impl Clip {
             .frame_count_hint()
             .or_else(|| source.as_ref().and_then(|source| source.probe.frame_count_hint()));
         let (path, options) = (path.to_owned(), options.clone());
-        Ok(Self { reader, name, path, source, frame_count_hint, options })
+        Ok(Self { reader, name, path, source, frame_count_hint, purpose, options })
     }
 
     pub fn progress(&self) -> ProgressBar {
@@ -107,7 +109,13 @@ impl Clip {
 
     /// Starts a clip with this one's header. It is not for this one's frames, so the sound does not go with it.
     pub fn destination_for_other_frames(&mut self, path: &Path) -> Result<Destination> {
-        self.source.take_if(|_| self.options.copy_from.is_none());
+        let source = self.source.take_if(|_| self.options.copy_from.is_none());
+        if source.is_some_and(|it| it.probe.others().count() + it.probe.chapter_count() > 0) {
+            warn(format_args!(
+                "{}: its sound, other streams and chapters are left out: --copy-from keeps them in .mp4 or .mkv",
+                self.name
+            ));
+        }
         Destination::create(path, self)
     }
 }

@@ -118,7 +118,7 @@ fn predict_matches<T: Component>(
     arguments: &Arguments,
 ) -> Result<()> {
     let format = clip.reader.format();
-    format.refuse_interlacing("block compensation").context(clip.name.clone())?;
+    clip.explain(format.refuse_interlacing("block compensation"))?;
     let background = background.map(|clip| Background::<T>::new(clip, format)).transpose()?;
     check(table, format, 0, arguments)?;
     let name = name_of(&arguments.motion);

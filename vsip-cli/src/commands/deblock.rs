@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use vsip_video::y4m::{Header, Writer};
 use vsip_video::{Component, Deblocker, Deblocking, Filter, Frame};
 
@@ -47,7 +47,7 @@ impl Options {
         let mut settings = Deblocking::default();
         settings.strength = strength;
         settings.step = self.quantizer.map(|quantizer| 2.0 * f32::from(quantizer));
-        Deblocker::new(clip.reader.format(), settings).with_context(|| clip.name.clone())
+        clip.explain(Deblocker::new(clip.reader.format(), settings))
     }
 }
 

@@ -65,7 +65,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     );
     let mut clip = arguments.clip.open(&arguments.input)?;
     let format = clip.reader.format();
-    format.refuse_interlacing("block matching").with_context(|| clip.name.clone())?;
+    clip.explain(format.refuse_interlacing("block matching"))?;
     // A longer shift would meet only the edge again, and lose the tie.
     let shifts =
         |range: usize, len: usize| -(range.min(len - 1) as i32)..=range.min(len - 1) as i32;

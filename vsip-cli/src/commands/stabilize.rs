@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use vsip_video::{Component, Stabilizer, Steadiness};
 
 use crate::clip::{self, Clip};
@@ -41,7 +41,7 @@ impl Options {
     pub fn stabilizer<T: Component>(&self, clip: &Clip) -> Result<Stabilizer<T>> {
         let mut settings = Steadiness::default();
         (settings.look_ahead, settings.crop) = (self.look_ahead, self.crop);
-        Stabilizer::new(clip.reader.format(), settings).with_context(|| clip.name.clone())
+        clip.explain(Stabilizer::new(clip.reader.format(), settings))
     }
 }
 

@@ -13,6 +13,8 @@ use super::codec::Codec;
 use super::container::Container;
 use super::decoder::Source;
 use super::hdr::Hdr;
+use super::hold::Hold;
+use super::packets::Packets;
 use super::probe::ratio;
 use super::process::{self, Process, url};
 use super::rotation::Rotation;
@@ -55,6 +57,7 @@ pub struct Encoder {
     next_tick: f64,
     /// The most ticks by which that has delayed a frame.
     lag: f64,
+    hold: Option<Hold>,
 }
 
 impl Encoder {
@@ -70,12 +73,17 @@ impl Encoder {
         let (name, probe) = (path.display().to_string(), source.map(|source| &source.probe));
         let rate = header.rate().unwrap_or((25, 1));
         let hdr = probe.map(Hdr::of).unwrap_or_default();
-        let pending = matroska::start(header, rate, &hdr)?;
         let codec = Codec::choose(container, header.format(), probe, &hdr, own);
-        let streams = probe.map(|probe| Streams::plan(probe, container, own)).transpose()?;
+        // A broadcast has no edit list, and no durations.
+        let packets = probe.filter(|probe| !probe.is_broadcast()).map(Packets::read).transpose()?;
+        let packets = packets.unwrap_or_default();
+        let streams =
+            probe.map(|probe| Streams::plan(probe, &packets, container, own)).transpose()?;
         let streams = streams.unwrap_or_default();
         let time_base = time_base(header, rate, source, codec.needs_constant_rate);
         let tick = f64::from(time_base.0) / f64::from(time_base.1);
+        let hold = source.and_then(|source| Hold::of(source, &packets, rate));
+        let pending = matroska::start(header, hold.as_ref().map_or(rate, |hold| hold.rate), &hdr)?;
 
         let mut command = process::command("ffmpeg");
         command.args(["-nostdin", "-y"]).stdin(Stdio::piped());
@@ -94,6 +102,10 @@ impl Encoder {
             .args([format!("-enc_time_base:{video}"), format!("{}/{}", time_base.0, time_base.1)]);
         command.args(["-f", container.muxer]);
         command.args(container.options.split_ascii_whitespace());
+        if hold.is_some() && container.is_mov() {
+            // A track is as long as its times of decoding, which reordering would end before the hold.
+            command.args(["-bf", "0"]);
+        }
         command.args(codec.options.iter().map(|word| narrowed(word, &streams)));
         for number in &streams.pictures {
             command.arg(format!("-c:{number}")).arg("copy");
@@ -125,11 +137,16 @@ impl Encoder {
             tick,
             lag: 0.0,
             next_tick: 0.0,
+            hold,
         })
     }
 
     /// Waits for ffmpeg, and puts the file in its place.
     pub fn finish(mut self) -> Result<()> {
+        if let Some((repeat, frame)) = self.hold.take().and_then(Hold::finish) {
+            self.start_frame(repeat)?;
+            self.send(&frame)?;
+        }
         self.end().context(self.name.clone())?;
         if self.lag * self.tick > MAX_LAG {
             let (name, lag) = (&self.name, self.lag * self.tick);
@@ -153,9 +170,11 @@ impl Encoder {
         }
     }
 
-    fn start_frame(&mut self) -> io::Result<()> {
+    fn start_frame(&mut self, seconds: f64) -> io::Result<()> {
+        if let Some(hold) = &mut self.hold {
+            hold.start_frame(seconds);
+        }
         // No two frames may share a tick, or a muxer would drop one or fail.
-        let seconds = self.clock.read(&self.line) as f64 / MICROSECONDS as f64;
         let ticks = (seconds / self.tick).round().max(self.next_tick);
         self.lag = self.lag.max(ticks - seconds / self.tick);
         self.next_tick = ticks + 1.0;
@@ -181,6 +200,9 @@ impl Write for Encoder {
         if self.bytes_left > 0 {
             let len = self.bytes_left.min(bytes.len() as u64);
             self.send(&bytes[..len as usize])?;
+            if let Some(hold) = &mut self.hold {
+                hold.extend_frame(&bytes[..len as usize]);
+            }
             self.bytes_left -= len;
             return Ok(len as usize);
         }
@@ -188,7 +210,8 @@ impl Write for Encoder {
         self.line.extend(part);
         if self.line.ends_with(b"\n") {
             if self.line.starts_with(b"FRAME") {
-                self.start_frame()?;
+                let time = self.clock.read(&self.line);
+                self.start_frame(time as f64 / MICROSECONDS as f64)?;
             }
             self.line.clear();
         }

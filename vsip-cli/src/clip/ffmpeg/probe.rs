@@ -8,12 +8,16 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 use vsip_video::y4m::Cicp;
 
+use super::packets::Packets;
 use super::process::{self, Process, url};
 use crate::clip::colour::{MATRICES, Names, PRIMARIES, TRANSFERS};
 use crate::clip::extension_of;
 
 /// Formats whose clocks start anywhere and may jump, and whose recordings may start between key frames.
-const BROADCAST_FORMATS: [&str; 7] = ["mpegts", "mpeg", "mpegvideo", "h264", "hevc", "m4v", "wtv"];
+const BROADCAST_FORMATS: [&str; 8] =
+    ["mpegts", "hls", "mpeg", "mpegvideo", "h264", "hevc", "m4v", "wtv"];
+/// A file in which nothing starts within so many seconds has the clock of a longer recording.
+const LATEST_START: f64 = 1.0;
 /// ffmpeg takes a `%` in the name of one of these for the number of a picture in a series.
 const PICTURES: [&str; 9] = ["bmp", "exr", "jpeg", "jpg", "pgm", "png", "ppm", "tif", "tiff"];
 
@@ -43,11 +47,26 @@ impl Probe {
         Ok(Self { path: path.to_owned(), facts, frame, video })
     }
 
-    /// Adds the file as the next input of an ffmpeg. Its times stay as they are, but a broadcast's start at 0 and
-    /// have their jumps taken out.
+    /// Adds the file as the next input of an ffmpeg. Its times count from its [origin](Self::origin), but a
+    /// broadcast's start at 0 and have their jumps taken out.
     pub fn add_input(&self, command: &mut Command) {
-        command.args((!self.is_broadcast()).then_some("-copyts"));
+        if !self.is_broadcast() {
+            command.args(["-copyts", "-itsoffset", &format!("{:.6}", 0.0 - self.origin())]);
+        }
+        self.add_file(command);
+    }
+
+    pub fn add_file(&self, command: &mut Command) {
         add_file(command, &self.path);
+    }
+
+    /// The time in the file, in seconds, that is 0 in an output.
+    pub fn origin(&self) -> f64 {
+        let played = self.streams().filter(|it| {
+            it.is_sound() || ["video", "subtitle"].contains(&it.kind()) && !it.is_cover()
+        });
+        let first = played.filter_map(|it| number(&it.0["start_time"])).reduce(f64::min);
+        first.filter(|&time| time > LATEST_START).unwrap_or(0.0)
     }
 
     /// ffmpeg sets a broadcast's clock by the streams that are in use. This output makes those the same for the
@@ -161,14 +180,7 @@ impl Probe {
 
     /// Reads the file through, without decoding it.
     pub fn count_frames(&self) -> Result<usize> {
-        let mut command = process::command("ffprobe");
-        command.args(["-select_streams", &self.video.to_string()]);
-        command.args(["-show_entries", "packet=flags", "-of", "default=noprint_wrappers=1"]);
-        add_file(&mut command, &self.path);
-        let lines = Process::start_piped(command)?.read_all()?;
-        // An edit list has some decoded only to be discarded.
-        let is_shown = |line: &&[u8]| line.starts_with(b"flags=") && !line.contains(&b'D');
-        Ok(lines.split(|&byte| byte == b'\n').filter(is_shown).count())
+        Ok(Packets::read(self)?.frames)
     }
 }
 

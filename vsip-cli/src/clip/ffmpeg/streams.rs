@@ -7,6 +7,7 @@ use anyhow::Result;
 use tempfile::TempPath;
 
 use super::container::{Container, is_among};
+use super::packets::Packets;
 use super::probe::{Probe, Stream, text};
 use super::process::{self, Process, url};
 use crate::interrupt::remove_on_signal;
@@ -40,7 +41,12 @@ pub struct Streams {
 }
 
 impl Streams {
-    pub fn plan(probe: &Probe, container: &Container, own: &[String]) -> Result<Self> {
+    pub fn plan(
+        probe: &Probe,
+        packets: &Packets,
+        container: &Container,
+        own: &[String],
+    ) -> Result<Self> {
         let mut plan = Self::default();
         let is_given = |names: &str| own.iter().any(|word| is_among(word, names));
         let is_mkv = container.muxer == "matroska";
@@ -54,7 +60,11 @@ impl Streams {
                 _ if stream.index() == probe.video().index() => plan.add_video(stream),
                 "audio" if !stream.is_sound() || is_given("-an") => {}
                 "audio" if is_given("-c:a -codec:a -acodec") => plan.add(0, stream, None),
-                "audio" if is_same || is_among(codec, container.audio) => {
+                // Only decoding applies an edit list that the output cannot hold.
+                "audio"
+                    if (is_same || is_among(codec, container.audio))
+                        && (container.is_mov() || !packets.is_trimmed(stream)) =>
+                {
                     plan.add(0, stream, Some("copy"))
                 }
                 "audio" if container.audio_encoder.is_some() => {

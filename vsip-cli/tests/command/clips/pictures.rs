@@ -188,3 +188,23 @@ fn fields_keep_their_order() {
         assert_eq!(facts(&report["frames"][0], "interlaced_frame top_field_first"), flags);
     }
 }
+
+#[test]
+#[ignore = "needs ffmpeg"]
+#[cfg(unix)]
+fn the_command_in_the_refusal_of_fields_works_and_keeps_the_sound() {
+    let shell = Shell::new();
+    let inputs = format!("{PICTURE} {} -t 0.2 -vf setfield=tff -flags +ildct+ilme", super::SOUND);
+    shell.ffmpeg(&format!("{inputs} -c:a ac3 -f mpegts \"file:-it's: a.mts\""));
+    for line in ["enhance", "deblock", "stabilize --look-ahead 3"] {
+        let refusal = shell.run(&format!("{line} -- \"-it's: a.mts\" out.mp4"));
+        let advice = refusal.stderr.lines().last().unwrap().to_owned();
+        refusal.fails("interlaced");
+        let mut sh = std::process::Command::new("sh");
+        sh.arg("-c").arg(advice.replace("| vsip", r#"| "$0""#)).arg(crate::shell::program());
+        crate::shell::Outcome::from(sh.current_dir(shell.path(".")).output().unwrap()).succeeds();
+        assert_eq!(shell.streams("out.mp4", "codec_name"), ["h264", "ac3"]);
+        assert_eq!(shell.times("out.mp4", "v").len(), 10);
+        std::fs::remove_file(shell.path("out.mp4")).unwrap();
+    }
+}

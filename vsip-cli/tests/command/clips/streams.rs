@@ -121,3 +121,18 @@ fn info_and_motion_read_any_clip() {
     let table = shell.run("motion in.mkv - --range 2 --mask cover.png").succeeds();
     assert!(table == shell.pipe("motion - - --range 2 --mask cover.png", &piped).succeeds());
 }
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn predicted_pictures_have_the_sound_or_a_warning() {
+    let shell = Shell::new();
+    shell.ffmpeg(&format!("{PICTURE} {SOUND} in.mp4"));
+    shell.put(
+        "motion.csv",
+        "frame,x,y,w,h,ref0,mvx0,mvy0,ref1,mvx1,mvy1\n1,0,0,16,16,0,1,1,-1,0,0\n",
+    );
+    let line = "compensate in.mp4 motion.csv out.mp4 --background in.mp4";
+    shell.run(line).warns("in.mp4: its sound, other streams and chapters are left out");
+    shell.run(&format!("{line} --copy-from in.mp4")).succeeds();
+    assert_eq!(shell.times("out.mp4", "a"), shell.times("in.mp4", "a"));
+}

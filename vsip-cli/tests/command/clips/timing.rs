@@ -21,6 +21,64 @@ fn beside_the_sound(shell: &Shell, name: &str) -> Vec<f64> {
     shell.times(name, "v:0").iter().map(|time| time - anchor).collect()
 }
 
+fn duration(shell: &Shell, name: &str) -> f64 {
+    super::facts(&shell.probe(&format!("-show_format {name}")), "format/duration").parse().unwrap()
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_clock_that_starts_late_is_set_to_zero() {
+    let shell = Shell::new();
+    for name in ["in.m3u8", "in.flv", "in.mkv", "in.nut", "in.mp4"] {
+        let inputs = format!("-itsoffset 0.2 {PICTURE} {SOUND} -fps_mode passthrough");
+        shell.ffmpeg(&format!("{inputs} -c:v libx264 -c:a aac -output_ts_offset 3600 {name}"));
+        for output in ["out.mp4", "out.mkv"] {
+            shell.run(&format!("{COPY} {name} {output}")).succeeds();
+            assert_near(&[duration(&shell, output)], &[1.2], 0.05);
+            assert_near(&beside_the_sound(&shell, output), &beside_the_sound(&shell, name), 2e-3);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn sound_that_an_edit_list_hides_stays_out() {
+    let shell = Shell::new();
+    shell.ffmpeg(&format!("{PICTURE} {SOUND} -c:v libx264 whole.mp4"));
+    shell.ffmpeg("-ss 0.6 -i whole.mp4 -c copy cut.mp4");
+    let sound = |name: &str| shell.ffmpeg(&format!("-i {name} -f s16le -")).len() as f64 / 96e3;
+    for output in ["out.mkv", "out.mov", "out.ts", "out.avi", "out.nut"] {
+        assert_eq!(shell.run(&format!("{COPY} cut.mp4 {output}")).code, Some(0));
+        assert_near(&[duration(&shell, output), sound(output)], &[0.4, 0.4], 0.06);
+    }
+    assert_eq!(sound("out.mkv"), sound("cut.mp4"));
+    assert_eq!(shell.times("out.mkv", "v")[0], 0.0);
+    assert_eq!(shell.streams("out.mov", "codec_name"), ["h264", "aac"]);
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_last_frame_that_is_held_stays_as_long() {
+    let shell = Shell::new();
+    shell.ffmpeg(&format!("{PICTURE} -final_delay 400 in.gif"));
+    shell.ffmpeg("-i in.gif -c copy in.mov");
+    shell.ffmpeg("-i in.mov -c copy -strict -1 -allow_raw_vfw 1 in.mkv");
+    // The last pair starts from a clip whose last frame but one is held.
+    for (name, output) in [
+        ("in.gif", "out.mkv"),
+        ("in.mkv", "out.mp4"),
+        ("in.mov", "out.mp4"),
+        ("out.mp4", "again.mp4"),
+    ] {
+        assert_eq!(shell.run(&format!("{COPY} {name} {output}")).code, Some(0));
+        assert_near(&[duration(&shell, output)], &[4.96], 0.05);
+        assert_near(&shell.times(output, "v")[..25], &shell.times(name, "v")[..25], 1e-3);
+        let pixels = shell.pixels(output, "gray");
+        let frames: Vec<_> = pixels.chunks(96 * 64).collect();
+        assert!(super::psnr(frames[24], frames[frames.len() - 1]) > 40.0);
+    }
+}
+
 #[test]
 #[ignore = "needs ffmpeg"]
 fn uneven_frames_keep_their_times() {
@@ -53,8 +111,12 @@ fn streams_that_start_apart_stay_so() {
             shell.run(&format!("{COPY} {name} {output}")).succeeds();
             assert_near(&beside_the_sound(&shell, output), &beside_the_sound(&shell, name), 1.1e-3);
         }
-        let start = if name.ends_with(".ts") { 0.2 } else { shell.times(name, "v")[0] };
-        let tolerance = if name.ends_with(".ts") { 0.25 } else { 1.1e-3 };
+        let (start, tolerance) = match name {
+            "in.ts" | "late.ts" => (0.2, 0.25),
+            // The sound starts at 0, with its encoder's 256 samples of padding.
+            "in.mkv" => (0.4, 7e-3),
+            _ => (shell.times(name, "v")[0], 1.1e-3),
+        };
         assert_near(&shell.times("out.mp4", "v")[..1], &[start], tolerance);
     }
 }
