@@ -1,6 +1,6 @@
 //! What only a file's packets say. The file is read through, and not decoded.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{BufRead, BufReader};
 
 use anyhow::Result;
@@ -24,6 +24,8 @@ pub struct Packets {
     pub end: f64,
     /// For each stream, the packets that an edit list has decoded only to be discarded.
     hidden: HashMap<usize, usize>,
+    /// The streams that have a packet before the origin.
+    early: HashSet<usize>,
 }
 
 impl Packets {
@@ -41,11 +43,15 @@ impl Packets {
             let Some(index) = field("stream_index=").and_then(|it| it.parse().ok()) else {
                 continue;
             };
+            let start = seconds("pts_time=").map(|time| time - origin);
+            if start.is_some_and(|start| start < 0.0) {
+                packets.early.insert(index);
+            }
             if field("flags=").is_some_and(|flags| flags.contains('D')) {
                 *packets.hidden.entry(index).or_default() += 1;
             } else if index == video.index() {
                 packets.frames += 1;
-                let Some(start) = seconds("pts_time=").map(|time| time - origin) else { continue };
+                let Some(start) = start else { continue };
                 let place = packets.last_starts.partition_point(|&later| later > start);
                 packets.last_starts.insert(place, start);
                 packets.last_starts.truncate(LAST_FRAMES);
@@ -68,6 +74,10 @@ impl Packets {
     /// Whether an edit list hides some of this sound, which a copy with no such list would play.
     pub fn is_trimmed(&self, sound: Stream<'_>) -> bool {
         self.hidden(sound) > PRIMING
+    }
+
+    pub fn starts_early(&self, stream: Stream<'_>) -> bool {
+        self.early.contains(&stream.index())
     }
 
     fn hidden(&self, stream: Stream<'_>) -> usize {

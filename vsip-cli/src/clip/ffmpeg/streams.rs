@@ -17,6 +17,8 @@ use crate::interrupt::remove_on_signal;
 pub const SOURCE_INPUTS: usize = 2;
 
 const TEXT_SUBTITLES: &str = "ass eia_608 microdvd mov_text sami ssa subrip subviewer text webvtt";
+/// Drops the subtitles that an edit list puts before 0. A muxer with no such list would delay all else for them.
+const CUT_AT_ZERO: &str = r"noise=amount=0:drop=lt(pts\,0)";
 /// Tags that describe the old encoding of the video.
 const STALE_TAGS: &str =
     "_statistics* alpha_mode bps* duration* encoder* number_of_* rotate vendor_id";
@@ -56,6 +58,7 @@ impl Streams {
         let mut attachments = Vec::new();
         for stream in probe.streams() {
             let (codec, tag) = (stream.codec(), text(&stream.0["codec_tag_string"]));
+            let number = plan.count;
             match stream.kind() {
                 _ if stream.index() == probe.video().index() => plan.add_video(stream),
                 "audio" if !stream.is_sound() || is_given("-an") => {}
@@ -104,6 +107,13 @@ impl Streams {
                     "it cannot hold stream {} ({stream}), which is left out",
                     stream.index()
                 )),
+            }
+            if stream.kind() == "subtitle"
+                && plan.count > number
+                && !container.is_mov()
+                && packets.starts_early(stream)
+            {
+                plan.push(&format!("-bsf:{number} {CUT_AT_ZERO}"));
             }
         }
         // Matroska's muxer wants them last.

@@ -58,6 +58,20 @@ fn sound_that_an_edit_list_hides_stays_out() {
 
 #[test]
 #[ignore = "needs ffmpeg"]
+fn subtitles_that_an_edit_list_hides_stay_out() {
+    let shell = Shell::new();
+    let cue = |(start, end)| format!("1\n00:00:00,{start} --> 00:00:00,{end}\nTo {end}\n\n");
+    shell.put("in.srt", [(100, 200), (300, 600), (700, 900)].map(cue).concat());
+    shell.ffmpeg(&format!("{PICTURE} -i in.srt -c:s mov_text whole.mp4"));
+    shell.ffmpeg("-itsoffset -0.4 -i whole.mp4 -map 0 -c copy -copyts cut.mp4");
+    shell.run(&format!("{COPY} cut.mp4 out.mkv")).succeeds();
+    assert_eq!(shell.times("out.mkv", "v")[0], 0.0);
+    let text = String::from_utf8(shell.ffmpeg("-i out.mkv -f srt -")).unwrap();
+    assert!(text.contains("To 900") && !text.contains("To 200"), "{text}");
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
 fn a_last_frame_that_is_held_stays_as_long() {
     let shell = Shell::new();
     shell.ffmpeg(&format!("{PICTURE} -final_delay 400 in.gif"));
