@@ -2,10 +2,11 @@
 //!
 //! Pairs of blocks propose motions, the one that most blocks agree with wins, and least squares refine it.
 //! Bold texture gives a block no more say than clear texture, and it has less if it has lately moved on its own,
-//! or lies where subjects usually are.
+//! or lies where subjects usually are. A bold subject may still outvote a faint background, so `surround` may overrule it.
 
 use super::field::{Field, Flow};
 use super::similarity::{Point, Similarity};
+use super::surround::surrounding;
 
 /// The proposals that are tried. With a quarter of the blocks right, some eight are made of two of those.
 const PROPOSALS: usize = 128;
@@ -28,22 +29,47 @@ const MAX_LOG_FACTOR: f64 = 0.2;
 /// The trust in a block with no past, and how much of its trust a block keeps from frame to frame.
 const FIRST_TRUST: f64 = 0.5;
 const MEMORY: f64 = 0.7;
+/// The share of the way to full suspicion that a subject's block goes when the background outvotes it, and the
+/// share that it loses in each frame.
+const SUSPICION_RISE: f64 = 0.8;
+const SUSPICION_FALL: f64 = 0.05;
+/// A block that agrees less than this with the subject's motion is no part of it.
+const MIN_SUBJECT_AGREEMENT: f64 = 0.2;
 
 #[derive(Default)]
 pub struct Fitter {
-    /// For each block of the last frame, how well it has been following the camera, from 0 to 1.
-    trust: Vec<f64>,
+    /// For each block of the last frame.
+    records: Vec<Record>,
 }
 
-struct Voter<'a> {
-    flow: &'a Flow,
+#[derive(Clone, Copy)]
+struct Record {
+    /// How well a block has been following the camera, from 0 to 1.
     trust: f64,
+    /// How surely it is part of a subject that the background surrounds, from 0 to 1. This outlasts the subject's
+    /// pauses, in which it would pull the fit along.
+    suspicion: f64,
+}
+
+impl Record {
+    const NEW: Self = Self { trust: FIRST_TRUST, suspicion: 0.0 };
+}
+
+#[derive(Clone, Copy)]
+pub struct Voter<'a> {
+    pub flow: &'a Flow,
+    record: Record,
     squared_tolerance: f64,
 }
 
 impl Voter<'_> {
+    /// The same block with no past, and this much trust.
+    pub fn afresh(self, trust: f64) -> Self {
+        Self { record: Record { trust, ..Record::NEW }, ..self }
+    }
+
     /// 1 if `motion` explains its flow, a half if it is off by `share` of the tolerance, and 0 from far beyond.
-    fn agreement(&self, motion: Similarity, share: f64) -> f64 {
+    pub fn agreement(&self, motion: Similarity, share: f64) -> f64 {
         let square = self.squared_tolerance * share * share;
         square / (square + self.flow.miss(motion))
     }
@@ -52,14 +78,24 @@ impl Voter<'_> {
 impl Fitter {
     /// The map from a frame to the one before, or `None` at a cut or where there is nothing to see.
     pub fn fit<'a>(&mut self, field: &'a Field) -> Option<Similarity> {
-        let earlier = std::mem::take(&mut self.trust);
+        let earlier = std::mem::take(&mut self.records);
         let voter = |flow: &'a Flow| {
-            let trust = earlier.get(flow.origin).copied().unwrap_or(FIRST_TRUST);
+            let record = earlier.get(flow.origin).copied().unwrap_or(Record::NEW);
             let tolerance = TOLERANCE * flow.unit + TOLERATED_SHARE * (flow.to - flow.from).norm();
-            Voter { flow, trust, squared_tolerance: tolerance * tolerance }
+            Voter { flow, record, squared_tolerance: tolerance * tolerance }
         };
-        let voters: Vec<Voter<'a>> = field.flows.iter().map(voter).collect();
-        let (motion, share) = refined(&voters, best_proposal(&voters)?)?;
+        let mut voters: Vec<Voter<'a>> = field.flows.iter().map(voter).collect();
+        let mut start = best_proposal(&voters);
+        if let Some(second) = surrounding(&voters, start) {
+            for voter in &mut voters {
+                let least = voter.agreement(second, 1.0).max(MIN_SUBJECT_AGREEMENT);
+                if voter.agreement(start, 1.0) > least {
+                    voter.record.suspicion += SUSPICION_RISE * (1.0 - voter.record.suspicion);
+                }
+            }
+            start = second;
+        }
+        let (motion, share) = refined(&voters, start)?;
         // Faint blocks count for more here than in a vote, as a blurred frame has no others. Shading counts for
         // less without a corner, since a slope in one picture matches a slope in any other.
         let support = |voter: &Voter<'_>| {
@@ -75,16 +111,19 @@ impl Fitter {
         {
             return None;
         }
-        self.trust = vec![FIRST_TRUST; field.blocks];
+        self.records = vec![Record::NEW; field.blocks];
         for voter in &voters {
             let agreement = voter.agreement(motion, 1.5 * share);
-            self.trust[voter.flow.block] = MEMORY * voter.trust + (1.0 - MEMORY) * agreement;
+            self.records[voter.flow.block] = Record {
+                trust: MEMORY * voter.record.trust + (1.0 - MEMORY) * agreement,
+                suspicion: voter.record.suspicion * (1.0 - SUSPICION_FALL),
+            };
         }
         Some(motion)
     }
 }
 
-fn best_proposal(voters: &[Voter<'_>]) -> Option<Similarity> {
+fn best_proposal(voters: &[Voter<'_>]) -> Similarity {
     // A fixed seed makes the result repeatable.
     let mut random = fastrand::Rng::with_seed(0);
     let mut corners: Vec<&Flow> = voters.iter().map(|voter| voter.flow).collect();
@@ -102,24 +141,32 @@ fn best_proposal(voters: &[Voter<'_>]) -> Option<Similarity> {
         let vote = |voter: &Voter<'_>| {
             voter.flow.vote()
                 * voter.flow.prior.sqrt()
-                * (1.0 + voter.trust)
+                * (1.0 + voter.record.trust)
                 * voter.agreement(motion, 1.0)
         };
         voters.iter().map(vote).sum::<f64>()
     };
-    // A still background may have only edges, which propose nothing.
-    proposals
-        .chain([Similarity::IDENTITY])
-        .map(|motion| (votes(motion), motion))
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|best| best.1)
+    best_of(proposals, votes)
+}
+
+/// The proposal with the most votes. No motion is always one, since a still background may have only edges.
+pub fn best_of(
+    proposals: impl Iterator<Item = Similarity>,
+    votes: impl Fn(Similarity) -> f64,
+) -> Similarity {
+    let still = (votes(Similarity::IDENTITY), Similarity::IDENTITY);
+    let better = |best: (f64, _), next: (f64, _)| if next.0 > best.0 { next } else { best };
+    proposals.map(|motion| (votes(motion), motion)).fold(still, better).1
 }
 
 /// The motion nearby that fits best, and the share of the tolerance that its errors call for.
-fn refined(voters: &[Voter<'_>], mut motion: Similarity) -> Option<(Similarity, f64)> {
+pub fn refined(voters: &[Voter<'_>], mut motion: Similarity) -> Option<(Similarity, f64)> {
     let mut share = 1.0;
     for _ in 0..REFINEMENTS {
-        let weight = |voter: &Voter<'_>| (voter.agreement(motion, share) * voter.trust).powi(2);
+        let weight = |voter: &Voter<'_>| {
+            let Record { trust, suspicion } = voter.record;
+            (voter.agreement(motion, share) * trust * (1.0 - suspicion)).powi(2)
+        };
         let weighted: Vec<(&Voter<'_>, f64)> =
             voters.iter().map(|voter| (voter, weight(voter))).collect();
         motion = least_squares(
@@ -139,7 +186,7 @@ fn refined(voters: &[Voter<'_>], mut motion: Similarity) -> Option<(Similarity, 
 }
 
 /// The similarity with the least weighted squared error, unless there is none or it is wild.
-fn least_squares<'a>(flows: impl Iterator<Item = (&'a Flow, f64)>) -> Option<Similarity> {
+pub fn least_squares<'a>(flows: impl Iterator<Item = (&'a Flow, f64)>) -> Option<Similarity> {
     // The normal equations for the parts of the factor and of the shift, with their right side.
     let mut rows = [[0.0; 5]; 4];
     for (flow, weight) in flows {

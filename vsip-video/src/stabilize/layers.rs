@@ -6,6 +6,7 @@ use vsip::prelude::*;
 
 use super::draw::Planes;
 use super::patches::{FEATHER, LAYERS, PROBE_RADIUS, Patch, Source, View};
+use super::similarity::Grid;
 use crate::Component;
 
 /// The samples along each side of a probe.
@@ -56,8 +57,8 @@ struct Samples {
 struct Overlay {
     /// Whether the nearest sample of the layer's mask is set.
     is_hit: Tensor<bool>,
-    /// `[patches, samples]`: the last layer's mask with soft edges, so that its seam shows less.
-    share: Matrix<f32>,
+    /// `[patches, samples]`: how much of the first layer, and of the last, lies within the overlays' outline.
+    shares: [Matrix<f32>; 2],
 }
 
 impl Samples {
@@ -128,20 +129,26 @@ impl<'a, T: Component> Layers<'a, T> {
 
         let overlay = self.view.masks.as_ref().map(|masks| {
             let (rows, columns) = masks.grid.shape;
-            let [start, next] = [0.0, 1.0].map(|k| masks.grid.position(grid.point(k, k)));
-            let [row, column] = [(&row, 0), (&column, 1)]
-                .map(|(position, k)| position * (next[k] - start[k]) as f32 + start[k] as f32);
+            let positions = |other: Grid| {
+                let [start, next] = [0.0, 1.0].map(|k| other.position(grid.point(k, k)));
+                [(&row, 0), (&column, 1)]
+                    .map(|(position, k)| position * (next[k] - start[k]) as f32 + start[k] as f32)
+            };
+            let [row, column] = positions(masks.grid);
             let nearest = |position: &Tensor<f32>, len: usize| {
                 (position + 0.5).clamp(0.0, (len - 1) as f32).cast::<u32>()
             };
             let index = (nearest(&row, rows) + self.term(MASK_ROW).cast::<u32>()) * columns as u32
                 + nearest(&column, columns);
-            let [row, column] = [row, column].map(|all| all.index_axis(Axis(0), LAYERS));
-            let share = masks.planes.index_axis(Axis(0), 0).bicubic(&row, &column);
+            let fine = positions(masks.fine);
+            let share = |layer: usize| {
+                let [row, column] = fine.each_ref().map(|all| all.index_axis(Axis(0), layer));
+                // The taps' rounding must not leave a trace of what lies under an overlay.
+                (masks.outline.bicubic(&row, &column) * 1.02 - 0.01).clamp(0.0, 1.0)
+            };
             Overlay {
                 is_hit: masks.planes.flatten().gather_with(Axis(0), &index, Pad::Edge).gt(0),
-                // The taps' rounding must not leave a trace of what lies under an overlay.
-                share: (share * 1.02 - 0.01).clamp(0.0, 1.0),
+                shares: [0, LAYERS].map(share),
             }
         });
         Samples { levels, inside: row_depth.minimum(column_depth).clamp(0.0, 1.0), overlay }
@@ -203,10 +210,10 @@ impl<'a, T: Component> Layers<'a, T> {
         let filled = mix(sum / (weight + 1e-20), level(0), of(&usable, 0));
         // Where nothing fills, the frame's edge is drawn out, and a ghost gives way to the frame left in place.
         let trust = (cover * 2.0).minimum(1.0);
-        let Some(Overlay { is_hit, share }) = &samples.overlay else {
+        let Some(Overlay { shares: [ghost, share], .. }) = &samples.overlay else {
             return mix(level(0), filled, trust);
         };
-        let unfilled = is_hit.index_axis(Axis(0), 0).select(level(LAYERS), level(0));
+        let unfilled = mix(level(0), level(LAYERS), ghost.clone());
         mix(mix(unfilled, filled, trust), level(LAYERS), share.clone())
     }
 }

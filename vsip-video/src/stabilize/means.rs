@@ -16,7 +16,7 @@ const MIN_CONSTANCY: f32 = 1.2;
 const MIN_UNEXPLAINED: f32 = 15.0;
 const MIN_UNEXPLAINED_SHARE: f32 = 0.6;
 /// The fine samples along the picture's sides that are left out. The band-pass filter spreads a line over two more.
-const MARGIN: usize = 4;
+pub const MARGIN: usize = 4;
 
 /// Running means at each fine sample.
 pub struct Means {
@@ -69,11 +69,15 @@ impl Means {
         let is_overlay = is_constant & (&self.unexplained * &sign).gt(least);
 
         // The edges of bars persist too, and so do faint lines along a frame's sides.
-        let (shape, step) = (pyramid.fine.shape, pyramid.fine.pitch.im as usize);
-        let spans =
-            bars.with_bleed().widened(MARGIN * step).spans(&pyramid.luma, (step, step), shape);
-        (is_overlay & is_within(&spans, shape)).select(sign, 0.0).cast().evaluated()
+        (is_overlay & is_inside(bars, MARGIN, pyramid)).select(sign, 0.0).cast().evaluated()
     }
+}
+
+/// Whether each fine sample lies `margin` of them or more inside the picture.
+pub fn is_inside(bars: Bars, margin: usize, pyramid: &Pyramid) -> Matrix<bool> {
+    let (shape, step) = (pyramid.fine.shape, pyramid.fine.pitch.im as usize);
+    let spans = bars.with_bleed().widened(margin * step).spans(&pyramid.luma, (step, step), shape);
+    is_within(&spans, shape)
 }
 
 /// Detail about 0.

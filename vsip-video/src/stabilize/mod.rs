@@ -1,14 +1,16 @@
 //! Removes camera shake in one pass.
 //!
-//! `track` measures the motion of blocks, and `fit` finds the camera's among it. `shake` and `background` decide
-//! whether there is shake, and `path` smooths it with `trend`. `bars` and `overlay` find what must stay in place.
-//! `draw` warps each frame, and `layers` fills what it lacks from the frames that `patches` picks.
+//! `track` measures the motion of blocks, and `fit` and `surround` find the camera's among it. `shake` and
+//! `background` decide whether there is shake, `path` smooths it with `trend`, and `harm` checks the result.
+//! `bars` and `overlay` find what must stay in place. `draw` warps each frame, and `layers` fills
+//! what it lacks from the frames that `patches` picks.
 
 mod background;
 mod bars;
 mod draw;
 mod field;
 mod fit;
+mod harm;
 mod layers;
 mod means;
 mod overlay;
@@ -20,6 +22,7 @@ mod ring;
 mod shake;
 mod similarity;
 mod subpixel;
+mod surround;
 #[cfg(test)]
 mod tests;
 mod track;
@@ -117,7 +120,8 @@ impl<T: Component> Stabilizer<T> {
     fn advance(&mut self, waits: bool) -> Result<bool> {
         let Some((field, bars)) = self.tracker.receive(waits)? else { return Ok(false) };
         let step = self.fitter.fit(&field);
-        self.path.push(Measurement { step, votes: self.background.votes(&field, step), bars });
+        let votes = self.background.votes(&field, step);
+        self.path.push(Measurement { step, votes, flows: field.flows, bars });
         Ok(true)
     }
 

@@ -11,7 +11,7 @@ use vsip::stream::Outlet;
 use vsip::{Dimension, Ix2, Result};
 
 use super::bars::Bars;
-use super::means::{Means, centred};
+use super::means::{MARGIN, Means, centred, is_inside};
 use super::path::Path;
 use super::pyramid::Pyramid;
 use super::similarity::{Grid, Point};
@@ -31,10 +31,16 @@ const MIN_MATCH: [f32; 2] = [0.85, 0.7];
 const HIT: f32 = 1024.0;
 /// Gaps of up to this share of the frame's shorter side are closed, since the inside of a box has no detail.
 const MAX_GAP: f64 = 1.0 / 6.0;
+/// Holes in an outline are closed if they are narrower than this many fine samples.
+const MAX_HOLE: usize = 5;
 
-/// Where the overlays are, in coarse samples.
+/// Where the overlays are.
 pub struct Masks<'a> {
-    /// `[2, rows, columns]` of 0 or 1: in this frame, and in any frame that may fill it.
+    /// 1 at the fine samples that stay in place. The scene is doubled round an overlay as far as this reaches.
+    pub outline: Matrix<u8>,
+    pub fine: Grid,
+    /// `[2, rows, columns]` of 0 or 1: the coarse samples that are not to be warped, with a margin against ghosts,
+    /// in this frame and in any frame that may fill it.
     pub planes: Tensor<u8>,
     pub grid: Grid,
     /// The second plane as it was a frame earlier, on the host.
@@ -46,6 +52,12 @@ impl Masks<'_> {
     pub fn covers(&self, point: Point) -> bool {
         let [row, column] = self.grid.position(point).map(|position| (position + 0.5) as usize);
         self.summary.get((row, column)).is_some_and(|&mask| mask > 0)
+    }
+
+    /// Whether a point lies further in than the margin, so that it needs no fill.
+    pub fn hides(&self, point: Point) -> bool {
+        let reach = 2.0 * self.grid.pitch;
+        [reach, -reach, reach.conj(), -reach.conj()].iter().all(|step| self.covers(point + step))
     }
 }
 
@@ -126,22 +138,39 @@ impl Overlays {
             return Ok(None);
         }
 
-        let shown = self.match_templates(ahead, &detail)?;
+        let matched = self.match_templates(ahead, &detail)?;
+        let shown = self.is_marked(&self.cell_sums(matched.abs().cast()));
         let earlier = self.countdown.take().unwrap_or_else(|| Matrix::zeros(found.dim()));
         let countdown =
             (found | &shown).select(self.memory, earlier.saturating_sub(1)).evaluated()?;
-        let planes = self.closed(&stack(Axis(0), &[shown, countdown.gt(0)])).evaluated()?;
+        let (rows, columns) = self.pyramid.coarse.shape;
+        let gap = (MAX_GAP * rows.min(columns) as f64) as usize + 1;
+        let planes = closed(&stack(Axis(0), &[shown, countdown.gt(0)]), gap).evaluated()?;
         self.countdown = Some(countdown);
         self.outlet.send(&planes.index_axis(Axis(0), 1))?;
         if self.summary.is_none() {
             self.summary = self.outlet.receive()?.map(|summary| summary.to_owned());
         }
         let summary = self.summary.as_ref().filter(|summary| !is_empty(summary));
-        Ok(summary.map(|summary| Masks { planes, grid: self.pyramid.coarse, summary }))
+        let Some(summary) = summary else { return Ok(None) };
+        let outline = self.outline(&matched, &planes.index_axis(Axis(0), 0), bars)?;
+        let Pyramid { fine, coarse: grid, .. } = self.pyramid;
+        Ok(Some(Masks { outline, fine, planes, grid, summary }))
     }
 
-    /// Keeps the parts of the new template and of the old that this detail matches, and gives their coarse samples.
-    fn match_templates(&mut self, ahead: Matrix<i8>, detail: &Matrix<f32>) -> Result<Matrix<bool>> {
+    /// The fine samples of the overlays: their template, and what lies well inside their coarse `mask`.
+    fn outline(&self, template: &Matrix<i8>, mask: &Matrix<u8>, bars: Bars) -> Result<Matrix<u8>> {
+        // The mask's margin goes, and the samples that its overlays fill only in part.
+        let is_core = box_sums(&mask.cast(), 5, Mode::Same).ge(25.0);
+        // Templates stop short of the picture's sides, so the mask stands in for them there.
+        let is_side = !is_inside(bars, MARGIN + self.pyramid.ratio(), &self.pyramid);
+        let parts =
+            self.enlarged(&is_core) | self.enlarged(&mask.gt(0)) & (template.ne(0) | is_side);
+        closed(&parts.insert_axis(Axis(0)), MAX_HOLE).index_axis(Axis(0), 0).evaluated()
+    }
+
+    /// Keeps the parts of the new template and of the old that this detail matches, and gives them.
+    fn match_templates(&mut self, ahead: Matrix<i8>, detail: &Matrix<f32>) -> Result<Matrix<i8>> {
         let old = self.matched.take().unwrap_or_else(|| Matrix::zeros(ahead.dim()));
         let kept = |template: Matrix<i8>, min_match: f32, min_count: f32| {
             let signs = template.cast::<f32>();
@@ -155,9 +184,7 @@ impl Overlays {
         let (new, old) =
             (kept(ahead, MIN_MATCH[0], MIN_COUNT)?, kept(old, MIN_MATCH[1], MIN_COUNT / 2.0)?);
         let matched = new.ne(0).select(&new, old).evaluated()?;
-        let counts = self.cell_sums(matched.abs().cast());
-        self.matched = Some(matched);
-        Ok(self.is_marked(&counts))
+        Ok(self.matched.insert(matched).clone())
     }
 
     fn is_marked(&self, counts: &Matrix<f32>) -> Matrix<bool> {
@@ -180,15 +207,14 @@ impl Overlays {
         };
         along(&along(coarse, 1, columns), 0, rows)
     }
+}
 
-    /// The morphological closing of masks, grown by a sample all round.
-    fn closed(&self, masks: &Tensor<bool>) -> Tensor<u8> {
-        let (rows, columns) = self.pyramid.coarse.shape;
-        let side = (MAX_GAP * rows.min(columns) as f64) as usize + 1;
-        let dilated = box_sums(&masks.cast(), side + 2, Mode::Full).gt(0.0);
-        let eroded = box_sums(&dilated.cast(), side, Mode::Valid).ge((side * side) as f32);
-        eroded.slice(s![.., 1..=rows, 1..=columns]).cast()
-    }
+/// The morphological closing of masks by a square, grown by a sample all round.
+fn closed(masks: &Tensor<bool>, side: usize) -> Tensor<u8> {
+    let (_, rows, columns) = masks.dim();
+    let dilated = box_sums(&masks.cast(), side + 2, Mode::Full).gt(0.0);
+    let eroded = box_sums(&dilated.cast(), side, Mode::Valid).ge((side * side) as f32);
+    eroded.slice(s![.., 1..=rows, 1..=columns]).cast()
 }
 
 /// The sums over squares in the last two axes.

@@ -81,6 +81,7 @@ pub fn patches(luma: &Grid, view: &View<'_>) -> Vec<Patch> {
         luma.point(along(tile.0, height, &rows, down), along(tile.1, width, &columns, across))
     };
     let is_overlay = |point: Point| view.masks.as_ref().is_some_and(|masks| masks.covers(point));
+    let is_hidden = |point: Point| view.masks.as_ref().is_some_and(|masks| masks.hides(point));
 
     let patch = |tile: (usize, usize), count: usize| {
         let points = POINTS.map(|shares| point(tile, shares));
@@ -91,7 +92,7 @@ pub fn patches(luma: &Grid, view: &View<'_>) -> Vec<Patch> {
             bits(&|point| depth(map.apply(point)) >= margin && !is_overlay(map.apply(point)))
         };
         let done = covered(own, FEATHER)
-            | bits(&|point| is_overlay(view.zoom.apply(point)))
+            | bits(&|point| is_hidden(view.zoom.apply(point)))
             | Points::MAX << count;
         let offset = own.apply(points[6]) - middle;
         let within = |offset: f64, limit: f64, pitch: f64| {

@@ -7,7 +7,10 @@ use std::collections::VecDeque;
 
 use super::background::{self, Votes};
 use super::bars::Bars;
+use super::field::Flow;
+use super::harm::{self, Step};
 use super::pyramid::Pyramid;
+use super::ramp;
 use super::shake;
 use super::similarity::{Point, Similarity};
 use super::trend::trend;
@@ -23,6 +26,8 @@ const PENALTY: f64 = 35.0;
 const DEAD_BAND: f64 = 1.0 / 4000.0;
 /// Beyond this share of the frame's shorter side a correction grows ever more slowly, to half as much again.
 const FREE_REACH: f64 = 0.2;
+/// The correction fades out over this many frames before the track is lost, and in after it, or it would jump there.
+const FADE: f64 = 8.0;
 
 /// What has been measured of one frame.
 #[derive(Default)]
@@ -30,6 +35,7 @@ pub struct Measurement {
     /// From its points to those of the frame before, unless it starts a shot.
     pub step: Option<Similarity>,
     pub votes: Votes,
+    pub flows: Vec<Flow>,
     pub bars: Bars,
 }
 
@@ -146,11 +152,34 @@ impl Path {
         let start = shot.len() - narrow.len();
         let here = shot.iter().position(|other| other.distance == 0)? - start;
         let penalty = PENALTY * (self.radius as f64 / MIN_HISTORY as f64).powf(1.5);
-        let [shift, turn] = [shifts, turns].map(|points| {
+        let [shifts, turns] = [shifts, turns].map(|points| {
             let noise = shake::amplitude(&points, &wide).max(self.min_swing / 4.0);
-            trend(&points[start..], &narrow, noise, penalty)[here]
+            trend(&points[start..], &narrow, noise, penalty)
         });
-        Some(self.bounded(Similarity::from_log(turn / lever, shift).scaled(gain)))
+        let smoothed = |k: usize| Similarity::from_log(turns[k] / lever, shifts[k]);
+        let steps = (1..narrow.len()).filter_map(|k| {
+            let Measurement { step, flows, .. } = self.at(shot[start + k].frame);
+            let smoothed = smoothed(k - 1).inverse() * smoothed(k);
+            Some(Step { flows, fitted: (*step)?, smoothed, weight: narrow[k] })
+        });
+        let gain = gain * harm::confidence(steps) * self.fade(shot);
+        (gain > 0.0).then(|| self.bounded(smoothed(here).scaled(gain)))
+    }
+
+    /// From 0 to 1, how far the frame is from one that matches neither neighbour, as in a blur. A cut leaves no such
+    /// frame, and a flat one would not show a jump.
+    fn fade(&self, shot: &[Neighbour]) -> f64 {
+        let is_unmatched = |frame: usize| {
+            let measured = frame.checked_sub(self.first).and_then(|k| self.frames.get(k));
+            measured.is_some_and(|it| it.step.is_none() && !it.flows.is_empty())
+        };
+        let is_lost = |frame: usize| is_unmatched(frame) && is_unmatched(frame + 1);
+        let (first, last) = (shot[0], shot[shot.len() - 1]);
+        [(first, first.frame.saturating_sub(1)), (last, last.frame + 1)]
+            .into_iter()
+            .filter(|&(_, beyond)| is_lost(beyond))
+            .map(|(end, _)| ramp(end.distance as f64, [0.0, FADE]))
+            .product()
     }
 
     fn bounded(&self, correction: Similarity) -> Similarity {

@@ -18,10 +18,11 @@ fn draw_with_overlays<T: Component>(format: Format) -> Result<()> {
     let bars = bars::Bars::find([&counts, &counts]);
     stabilizer.overlays.next(&stabilizer.path, bars)?;
 
-    let grid = Pyramid::of(&format).coarse;
+    let Pyramid { fine, coarse: grid, .. } = Pyramid::of(&format);
     let (summary, planes) =
         (&Array2::ones(grid.shape), Tensor::zeros((2, grid.shape.0, grid.shape.1)));
-    for masks in [None, Some(overlay::Masks { planes: planes.evaluated()?, grid, summary })] {
+    let (outline, planes) = (Matrix::zeros(fine.shape).evaluated()?, planes.evaluated()?);
+    for masks in [None, Some(overlay::Masks { outline, fine, planes, grid, summary })] {
         let sources = vec![Source { frame: 0, distance: 0, map: step }];
         let view = View { sources, bars, masks, zoom: Similarity::IDENTITY };
         vsip::eval(&[&draw(

@@ -151,6 +151,25 @@ fn nothing_crosses_a_cut_or_a_flat_frame() -> Outcome {
 }
 
 #[test]
+fn the_picture_does_not_jump_where_the_track_is_lost() -> Outcome {
+    let frame = |number: usize| {
+        // The camera is furthest out in the frames beside the one that matches nothing.
+        let sway = Point::new(9.0 * (0.9 * (number as f64 - 25.0)).cos(), 0.0);
+        let elsewhere = if number == 25 { 500.0 } else { 0.0 };
+        shoot(usual(), (Complex::ONE, sway), |point| scene(point + elsewhere))
+    };
+    let frames: Vec<_> = (0..50).map(frame).collect();
+    let longest_step = |frames: &[Frame<u16>]| {
+        let steps = frames.windows(2).map(|pair| pose_of(&pair[1]).1 - pose_of(&pair[0]).1);
+        steps.map(Point::norm).fold(0.0, f64::max)
+    };
+    let steady = stabilized(&frames)?;
+    assert!(longest_step(&steady) <= longest_step(&frames), "{}", longest_step(&steady));
+    assert!(longest_step(&steady[..15]) < 1.0, "{}", longest_step(&steady[..15]));
+    Ok(())
+}
+
+#[test]
 fn tiny_and_short_clips_keep_their_frames() -> Outcome {
     for (width, height) in [(1, 1), (2, 40), (35, 3), (17, 19), (700, 1)] {
         let mut format = usual();

@@ -91,6 +91,24 @@ fn logos_and_captions_stay_in_place_with_no_ghosts() -> Outcome {
 }
 
 #[test]
+fn the_scene_is_steady_right_beside_an_overlay() -> Outcome {
+    let frames = painted(graphics, 30);
+    // Rows from 4 to 6 samples below the box and above the first caption.
+    let mut errors = Vec::new();
+    for after in &stabilized(&frames)?[10..26] {
+        let error = luma(after) - luma(&shoot(usual(), pose_of(after), backdrop));
+        errors.extend((28..31).flat_map(|row| (10..40).map(move |x| (row, x))).map(|at| error[at]));
+        errors.extend(
+            (105..108).flat_map(|row| (40..150).map(move |x| (row, x))).map(|at| error[at]),
+        );
+    }
+    // Left shaking, it would be off by 2400.
+    let error = root_mean_square(errors.into_iter());
+    assert!(error < 600.0, "{error}");
+    Ok(())
+}
+
+#[test]
 fn a_letterbox_stays_in_place_with_its_caption() -> Outcome {
     let letterbox: Paint = |number, row, column| match (number, row, column) {
         (10..20, 119..127, 60..130) => Some(text(1, row, column)),

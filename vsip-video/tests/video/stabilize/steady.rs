@@ -55,19 +55,77 @@ fn a_nodding_head_is_not_shake() -> Outcome {
     Ok(())
 }
 
+/// The RMS of the scene's steps from frame to frame.
+fn step(frames: &[Frame<u16>]) -> f64 {
+    root_mean_square(
+        frames.windows(2).map(|pair| (pose_of(&pair[1]).1 - pose_of(&pair[0]).1).norm()),
+    )
+}
+
+/// The furthest that the scene gets from where it was at any other time.
+fn travel(frames: &[Frame<u16>]) -> f64 {
+    let places: Vec<Point> = frames.iter().map(|frame| pose_of(frame).1).collect();
+    places.iter().flat_map(|a| places.iter().map(move |b| (a - b).norm())).fold(0.0, f64::max)
+}
+
+/// A camera that shakes by up to `size` before a wall, and a bold subject that nods by `nod` and covers the points,
+/// seen from itself, that `is_subject` accepts. The step and the travel must fall to `most` of what they were.
+fn assert_wall_steadied(
+    name: &str,
+    wall: fn(Point) -> f64,
+    is_subject: fn(Point) -> bool,
+    [size, nod]: [f64; 2],
+    most: f64,
+) -> Outcome {
+    let mut format = usual();
+    (format.width, format.height) = (320, 180);
+    let frame = |(number, (_, shift)): (usize, Pose)| {
+        let middle =
+            nod * Point::new(0.25 * (0.31 * number as f64).sin(), (0.6 * number as f64).sin());
+        shoot(format, shifted(shift * size / 6.0), |point| {
+            let near = point - middle;
+            grain(point, number) / 2.0
+                + if is_subject(near) { 64000.0 * texture(near + 900.0) } else { wall(point) }
+        })
+    };
+    let frames: Vec<_> = shaky(Point::ZERO).take(FRAMES).enumerate().map(frame).collect();
+    let steady = stabilized(&frames)?;
+    for measure in [step, travel] {
+        let (before, after) = (measure(&frames), measure(&steady));
+        assert!(after <= most * before, "{name}: {before} became {after}");
+    }
+    Ok(())
+}
+
+/// Too faint to outvote a subject.
+fn faint(point: Point) -> f64 {
+    28000.0 + 9000.0 * texture(point / 6.0)
+}
+
+#[test]
+fn a_head_that_shares_the_shake_is_not_followed() -> Outcome {
+    let middle: fn(Point) -> bool = |near| (near.re / 75.0).hypot(near.im / 95.0) < 1.0;
+    let aside: fn(Point) -> bool =
+        |near| ((near.re + 75.0) / 75.0).hypot((near.im - 25.0) / 95.0) < 1.0;
+    assert_wall_steadied("in the middle", faint, middle, [2.5, 7.0], 0.5)?;
+    assert_wall_steadied("at one side", faint, aside, [2.5, 7.0], 0.5)
+}
+
+#[test]
+fn a_subject_that_spans_the_picture_leaves_the_rest_no_shakier() -> Outcome {
+    let corner: fn(Point) -> bool = |near| near.re < 95.0 || near.im > -25.0;
+    assert_wall_steadied("all but a corner", scene, corner, [1.2, 9.0], 1.0)?;
+    assert_wall_steadied("an arm", faint, |near| near.im.abs() < 45.0, [1.2, 9.0], 1.0)
+}
+
 #[test]
 fn the_wall_behind_a_nodding_head_is_never_left_shakier() -> Outcome {
-    let travel = |frames: &[Frame<u16>]| {
-        root_mean_square(
-            frames.windows(2).map(|pair| (pose_of(&pair[1]).1 - pose_of(&pair[0]).1).norm()),
-        )
-    };
     for (size, head, most) in
         [(0.1, 48.0, 1.0), (0.1, 70.0, 1.0), (0.5, 70.0, 1.0), (0.5, 40.0, 0.25)]
     {
         let poses = shaky(Point::ZERO).map(|(_, shift)| shifted(shift * size));
         let frames = nodding(blurred, Point::new(head, 1.2 * head), poses);
-        let (before, after) = (travel(&frames), travel(&stabilized(&frames)?));
+        let (before, after) = (step(&frames), step(&stabilized(&frames)?));
         assert!(
             after <= most * before,
             "a shake of {size}, a head of {head}: {before} became {after}"
