@@ -248,8 +248,8 @@ fn a_shaken_recording_is_steadied_behind_a_moving_picture() {
 #[test]
 #[ignore = "needs ffmpeg, $PYTHON with OpenCV, and the footage in ../shared or in $VSIP_SHARED"]
 fn a_hand_held_recording_is_left_steadier_than_by_vid_stab() {
-    // After 20 frames the bird comes close, and the scorer takes it for the background more and more.
-    for (frames, share) in [(20, 0.7), (120, 1.0)] {
+    // After 20 frames the scorer takes the bird for the background more and more. After 50 the bird hides the room.
+    for (frames, share) in [(20, 0.7), (50, 1.0)] {
         let (shell, source) = (Shell::new(), shared("video/footage/cockatoo.mp4"));
         ffmpeg(
             &shell,

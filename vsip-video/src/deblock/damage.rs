@@ -20,8 +20,9 @@ const CROPPED_DEFICIT: f32 = 0.2;
 
 /// Damage is believed more over this range of the deficit, which no scene has by chance.
 const CERTAIN_DEFICIT: Range<f32> = 0.6..1.0;
-/// A fainter deficit must pass all of these: its width in levels, its size over the noise of a frame's counts, and the
+/// A fainter deficit must pass all of these: its size, its width in levels, its size over the noise of a frame's counts, and the
 /// number of those counts, as one edge can sway a small frame.
+const NOTICEABLE_DEFICIT: Range<f32> = 0.06..0.11;
 const NOTICEABLE_ZONE: Range<f32> = 3.5..5.5;
 const SIGNIFICANCE: Range<f32> = 5.0..9.0;
 const ENOUGH_COUNTS: Range<f32> = 8_000.0..14_000.0;
@@ -63,7 +64,8 @@ impl Assessor {
             .max_by(|a, b| evidence(a.1).total_cmp(&evidence(b.1)));
         let Some((&grid, tails)) = best else { return Damage::default() };
         let (deficit, count) = (tails.deficit(), own[&ORIGIN].count);
-        let faint = ramp(tails.visible_zone(), NOTICEABLE_ZONE)
+        let faint = ramp(deficit, NOTICEABLE_DEFICIT)
+            * ramp(tails.visible_zone(), NOTICEABLE_ZONE)
             * ramp(deficit * (tails.share(1) * count).sqrt(), SIGNIFICANCE)
             * ramp(count, ENOUGH_COUNTS);
         let belief = faint.max(ramp(deficit, CERTAIN_DEFICIT));
