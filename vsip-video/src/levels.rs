@@ -48,6 +48,11 @@ impl Levels {
 }
 
 /// 0 as far as `start` and 1 from `end` on, which may be the lower.
+pub fn linear_step(value: f32, [start, end]: [f32; 2]) -> f32 {
+    ((value - start) / (end - start)).clamp(0.0, 1.0)
+}
+
+/// [`linear_step`], on an array.
 pub fn progress<D: Dimension>(values: &Array<f32, D>, [start, end]: [f32; 2]) -> Array<f32, D> {
     ((values - start) * (end - start).recip()).clamp(0.0, 1.0)
 }

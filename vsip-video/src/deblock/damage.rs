@@ -1,16 +1,16 @@
 //! Judges from the surveys of a clip's frames where its blocks lie and how coarsely they were coded.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use super::survey::Survey;
 use super::tails::Tails;
+use crate::levels::linear_step;
 
 /// The share of the earlier frames' counts that carries over to the next.
 const MEMORY: f32 = 0.95;
 /// A frame counts by the square of its deficit, within these bounds. A predicted frame inherits the damage of those
 /// before it, but motion hides their grid.
-const WEIGHED_DEFICIT: Range<f32> = 0.03..0.5;
+const WEIGHED_DEFICIT: [f32; 2] = [0.03, 0.5];
 /// A frame with this many times more or less detail than the last, and this many times less deficit than the earlier
 /// ones, starts other footage.
 const OTHER_DETAIL: f32 = 1.4;
@@ -19,13 +19,13 @@ const OTHER_DEFICIT: f32 = 4.0;
 const CROPPED_DEFICIT: f32 = 0.2;
 
 /// Damage is believed more over this range of the deficit, which no scene has by chance.
-const CERTAIN_DEFICIT: Range<f32> = 0.6..1.0;
+const CERTAIN_DEFICIT: [f32; 2] = [0.6, 1.0];
 /// A fainter deficit must pass all of these: its size, its width in levels, its size over the noise of a frame's counts, and the
 /// number of those counts, as one edge can sway a small frame.
-const NOTICEABLE_DEFICIT: Range<f32> = 0.06..0.11;
-const NOTICEABLE_ZONE: Range<f32> = 3.5..5.5;
-const SIGNIFICANCE: Range<f32> = 5.0..9.0;
-const ENOUGH_COUNTS: Range<f32> = 8_000.0..14_000.0;
+const NOTICEABLE_DEFICIT: [f32; 2] = [0.06, 0.11];
+const NOTICEABLE_ZONE: [f32; 2] = [3.5, 5.5];
+const SIGNIFICANCE: [f32; 2] = [5.0, 9.0];
+const ENOUGH_COUNTS: [f32; 2] = [8_000.0, 14_000.0];
 /// The quantiser's step over the dead zone, as fitted to MPEG-2.
 const STEP_RATIO: f32 = 1.17;
 
@@ -64,13 +64,13 @@ impl Assessor {
             .max_by(|a, b| evidence(a.1).total_cmp(&evidence(b.1)));
         let Some((&grid, tails)) = best else { return Damage::default() };
         let (deficit, count) = (tails.deficit(), own[&ORIGIN].count);
-        let faint = ramp(deficit, NOTICEABLE_DEFICIT)
-            * ramp(tails.visible_zone(), NOTICEABLE_ZONE)
-            * ramp(deficit * (tails.share(1) * count).sqrt(), SIGNIFICANCE)
-            * ramp(count, ENOUGH_COUNTS);
-        let belief = faint.max(ramp(deficit, CERTAIN_DEFICIT));
+        let faint = linear_step(deficit, NOTICEABLE_DEFICIT)
+            * linear_step(tails.visible_zone(), NOTICEABLE_ZONE)
+            * linear_step(deficit * (tails.share(1) * count).sqrt(), SIGNIFICANCE)
+            * linear_step(count, ENOUGH_COUNTS);
+        let belief = faint.max(linear_step(deficit, CERTAIN_DEFICIT));
         let step = belief * STEP_RATIO * tails.dead_zone();
-        let alignment = ramp(own.get(&grid).map_or(0.0, Tails::deficit), -1.0..2.0);
+        let alignment = linear_step(own.get(&grid).map_or(0.0, Tails::deficit), [-1.0, 2.0]);
         if step > 0.0 { Damage { grid, step, alignment } } else { Damage::default() }
     }
 
@@ -87,17 +87,11 @@ impl Assessor {
         self.grids.values_mut().for_each(|tails| tails.scale(MEMORY));
         for (&grid, tails) in own {
             let mut weighed = tails.clone();
-            weighed
-                .scale(tails.deficit().clamp(WEIGHED_DEFICIT.start, WEIGHED_DEFICIT.end).powi(2));
+            weighed.scale(tails.deficit().clamp(WEIGHED_DEFICIT[0], WEIGHED_DEFICIT[1]).powi(2));
             self.grids.entry(grid).and_modify(|sum| sum.add(&weighed)).or_insert(weighed);
         }
         // A grid that has long stopped coming up is forgotten.
         let least = 0.1 * self.grids[&ORIGIN].count;
         self.grids.retain(|_, tails| tails.count >= least);
     }
-}
-
-/// 0 up to the start of `range`, and 1 from its end.
-fn ramp(x: f32, range: Range<f32>) -> f32 {
-    ((x - range.start) / (range.end - range.start)).clamp(0.0, 1.0)
 }

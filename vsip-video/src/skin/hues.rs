@@ -7,6 +7,8 @@ use vsip::{Complex, Result};
 
 use super::SkinTable;
 
+use crate::levels::linear_step;
+
 const LAYERS: usize = 17;
 const POINTS: usize = 129;
 
@@ -43,8 +45,9 @@ impl SkinTable {
             let colour = Complex::new(level(row), level(column));
             let weight = fade(colour.norm(), GREYISH) * (1.0 - fade(colour.norm(), VIVID));
             for layer in (0..LAYERS).take_while(|_| weight > 0.0) {
-                let gained =
-                    |(span, degrees)| degrees * progress(layer as f32 / (LAYERS - 1) as f32, span);
+                let gained = |(span, degrees)| {
+                    degrees * linear_step(layer as f32 / (LAYERS - 1) as f32, span)
+                };
                 let range = [low as f32 - gained(REDDER), high as f32 + gained(YELLOWER)];
                 let shift =
                     colour * (Complex::cis((weight * turn(colour, range)).to_radians()) - 1.0);
@@ -68,13 +71,8 @@ fn turn(colour: Complex<f32>, [low, high]: [f32; 2]) -> f32 {
     PULL * way.clamp(-REACH[0], REACH[0]) * (1.0 - fade(way.abs(), REACH))
 }
 
-/// 0 as far as `start`, and 1 from `end` on.
-fn progress(value: f32, [start, end]: [f32; 2]) -> f32 {
-    ((value - start) / (end - start)).clamp(0.0, 1.0)
-}
-
-/// [`progress`], with no corners.
+/// [`linear_step`], with no corners.
 fn fade(value: f32, span: [f32; 2]) -> f32 {
-    let progress = progress(value, span);
+    let progress = linear_step(value, span);
     progress * progress * (3.0 - 2.0 * progress)
 }
