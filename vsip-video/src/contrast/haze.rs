@@ -96,7 +96,7 @@ pub fn measure(format: &Format, samples: &Samples) -> (Vector<f32>, Vector<f32>)
     (all_of(tests), lacking * LEVELS)
 }
 
-/// y4m has no tag for PQ, so a deep clip may be PQ unless it names a matrix that HDR does not use.
+/// Plain y4m has no tag for PQ, so a deep clip may be PQ unless it names a matrix that HDR does not use.
 fn may_be_pq(format: &Format) -> bool {
     format.is_deep() && !matches!(format.matrix, ColorMatrix::Bt601 | ColorMatrix::Bt709)
 }

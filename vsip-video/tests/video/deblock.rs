@@ -510,14 +510,14 @@ fn its_kernels_compile_and_shifts_share_them() -> Outcome {
 fn the_gpu_agrees_with_the_cpu_within_a_level() -> Outcome {
     fn check<T: Component>(format: Format) -> Outcome {
         let clean = scene(format.height + 8, format.width + 8);
-        let pictures = [(12.0, 0), (24.0, 3), (40.0, 6)]
+        let pictures = [(20.0, 0), (28.0, 3), (40.0, 6)]
             .map(|(step, crop)| coded(&clean, step).slice(s![crop.., crop..]).to_owned());
         let results = || {
             let clip = pictures.iter().cycle().take(6).map(|picture| frame::<T>(format, picture));
             run(&clip.collect::<Vec<_>>(), Deblocking::default())
         };
         for (gpu, cpu) in Device::cuda(0)?.scope(results).iter().zip(Device::cpu().scope(results)) {
-            assert!(gpu.1 == cpu.1 && cpu.1.step > 0.0, "{format}: {:?}, {:?}", gpu.1, cpu.1);
+            assert!(gpu.1 == cpu.1 && cpu.1.step > 8.0, "{format}: {:?}, {:?}", gpu.1, cpu.1);
             assert!(samples(&gpu.0).iter().zip(samples(&cpu.0)).all(|(a, b)| a.abs_diff(b) <= 1));
         }
         Ok(())
