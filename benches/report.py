@@ -26,6 +26,7 @@ SUITES = [
     "linalg",
     "applications",
     "loops",
+    "iterations",
     "streams",
     "images",
     "video",

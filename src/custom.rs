@@ -9,8 +9,9 @@ use std::{fmt, slice};
 
 use ndarray::{Dimension, IntoDimension};
 use vsip_core::backend::Arguments;
-use vsip_core::graph::{Node, Window};
+use vsip_core::graph::Node;
 use vsip_core::layout::element_count;
+use vsip_core::operations::Window;
 use vsip_core::routine::{self, Code, Routine, Shared};
 use vsip_core::{DType, Literal, Shape, fail};
 

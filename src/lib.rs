@@ -56,9 +56,9 @@ pub use element::{
     Bits, CastTo, ComplexPart, Field, Float, Integer, Number, Promote, Real, Sample,
 };
 pub use together::{AnyArray, Arrays, eval, explain};
-pub use vsip_core::graph::Mode;
 #[doc(hidden)]
 pub use vsip_core::op_table as __op_table;
+pub use vsip_core::operations::Mode;
 pub use vsip_core::run::Explanation;
 pub use vsip_core::{DType, Element, Error, ErrorKind, Result, fail};
 

@@ -8,6 +8,7 @@
 
 mod bench;
 mod data;
+mod iterations;
 mod limits;
 mod stopwatch;
 mod suites;

@@ -50,9 +50,9 @@ __forceinline__ void bicubic(const Geometry& geometry, const Input& input, const
     Lanes<typename Output::Given, RUNS> given;
     UNROLL for (int run = 0; run < RUNS; ++run) {
         const Index top = geometry.count.divide(span.at(run)).quotient * geometry.height;
-        const auto position = positions[run].result0;
-        const Taps down(position.re, geometry.height), across(position.im, geometry.width);
-        given[run].anchor0 = down.blend([&](Index row) {
+        const Taps down(positions[run].result0, geometry.height);
+        const Taps across(positions[run].result1, geometry.width);
+        given[run].primitive0 = down.blend([&](Index row) {
             const auto* line =
                 static_cast<const Sample*>(geometry.images) + (top + row) * geometry.width;
             return across.blend([&](Index column) { return f32(__ldg(line + column)); });

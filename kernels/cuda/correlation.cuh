@@ -227,7 +227,7 @@ struct Correlator {
             Lanes<typename Output::Given, RUNS> given;
             UNROLL for (int run = 0; run < RUNS; ++run) {
                 const int i = (first + run) / WIDTH, j = (first + run) % WIDTH * ACROSS;
-                given[run].anchor0 = band_sums()[i * ACROSS * WIDTH + j + across()];
+                given[run].primitive0 = band_sums()[i * ACROSS * WIDTH + j + across()];
                 if (WHOLE || (row + i < height && column + j < width)) {
                     span.set(run, corner + i * width + j);
                 }

@@ -53,7 +53,7 @@ __forceinline__ void fft_input(const Geometry& geometry, const Input& input, con
 
 template <typename Real, int GROUP, int LANES, Transform FIRST, Transform LAST, typename Input,
           typename Middle, typename Output>
-__forceinline__ void fft_middle(const Geometry& geometry, const Input&, const Middle& middle,
+__forceinline__ void fft_between(const Geometry& geometry, const Input&, const Middle& middle,
                                 const Output&) {
     run_on_scratch<Real, GROUP, LANES, FIRST, LAST>(geometry, geometry.middle_len, middle);
 }

@@ -212,9 +212,9 @@ struct Filter {
                 if (i < count && offset < stretch_len) {
                     const Index row_start = (first_channel + channel) * geometry.outputs;
                     span.set(run, row_start + first_output + offset);
-                    given[run].anchor0 = sums[i];
+                    given[run].primitive0 = sums[i];
                     NO_UNROLL for (int slice = 1; slice < slices(); ++slice) {
-                        given[run].anchor0 = given[run].anchor0 + sums[slice * pitch + i];
+                        given[run].primitive0 = given[run].primitive0 + sums[slice * pitch + i];
                     }
                 }
             }

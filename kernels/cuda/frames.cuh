@@ -147,7 +147,7 @@ struct Frame {
                 const Index kept = 2 * i < COUNT ? max(k, geometry.overlap) : k;
                 span.starts[i] = channel * geometry.outputs + time(kept, frame);
                 span.lengths[i] = kept == k;
-                given[i].anchor0 = result(points[i], frame);
+                given[i].primitive0 = result(points[i], frame);
             }
             output(span, given);
         }
@@ -171,7 +171,7 @@ struct Frame {
                 const Index offset = kept * decimation.value - first;
                 const int frame = offset >= hop();
                 span.set(lane, channel * geometry.outputs + kept);
-                given[lane].anchor0 = result(at(geometry.overlap + offset - frame * hop()), frame);
+                given[lane].primitive0 = result(at(geometry.overlap + offset - frame * hop()), frame);
             }
             output(span, given);
         }

@@ -135,7 +135,7 @@ __forceinline__ void store_rows(Sums& sums, const Output& output, const Features
             Lanes<typename Output::Given, Sums::OWN> given;
             UNROLL for (int k = 0; k < Sums::OWN; ++k) {
                 const auto pair = [&](int y) { return greater(sums.at(y, 0, k), sums.at(y, 1, k)); };
-                given[k].anchor0 = POOLS ? greater(pair(0), pair(1)) : sums.at(0, pixel, k);
+                given[k].primitive0 = POOLS ? greater(pair(0), pair(1)) : sums.at(0, pixel, k);
             }
             const Index start = ((place.image * place.height + y) * place.width + x) * place.channels;
             Span<Sums::OWN, 1> span;

@@ -183,7 +183,7 @@ struct Resampler {
                 const auto [channel, offset] = geometry.stretch_len.divide(i);
                 if (i >= count || first_output + offset >= geometry.outputs) continue;
                 span.set(run, (first_channel + channel) * geometry.outputs + first_output + offset);
-                given[run].anchor0 = sums()[i];
+                given[run].primitive0 = sums()[i];
             }
             output(span, given);
         }

@@ -65,7 +65,7 @@ struct Searcher {
     static u32* tile() { return reinterpret_cast<u32*>(shared_memory); }
 
     // Says whether all of this thread's samples count.
-    template <typename Input>
+    template <bool HAS_MASK, typename Input>
     __forceinline__ bool load_pattern(const Input& input, Index top, Index left) const {
         const Course &rows = geometry.rows, &columns = geometry.columns;
         bool is_whole = true;
@@ -74,9 +74,10 @@ struct Searcher {
             const bool exists = top + y < rows.len && left + x < columns.len && x < columns.side;
             Span<1, 1> span;
             span.set(0, exists ? (top + y) * columns.len + left + x : 0);
-            const auto sample = input(span)[0].result0;
-            const bool counts = exists && (sizeof(sample) == 1 || sample != 0);
-            reinterpret_cast<u8*>(pattern.samples[x / 4])[4 * y + x % 4] = counts ? u8(sample) : 0;
+            const auto read = input(span)[0];
+            bool counts = exists;
+            if constexpr (HAS_MASK) counts &= read.result1;
+            reinterpret_cast<u8*>(pattern.samples[x / 4])[4 * y + x % 4] = counts ? read.result0 : 0;
             reinterpret_cast<u8*>(pattern.masks[x / 4])[4 * y + x % 4] = counts ? 0xff : 0;
             is_whole &= counts;
         }
@@ -167,7 +168,7 @@ __forceinline__ void store_sums(const Output& output, const Lanes<u32, DEPTH>& s
         Span<1, RUNS> span;
         Lanes<typename Output::Given, RUNS> given = {};
         UNROLL for (int k = done; k < min(done + RUNS, DEPTH); ++k) {
-            given[k - done].anchor0 = sums[k];
+            given[k - done].primitive0 = sums[k];
             if (k < count) span.set(k - done, first + k * pitch);
         }
         output(span, given);
@@ -175,8 +176,8 @@ __forceinline__ void store_sums(const Output& output, const Lanes<u32, DEPTH>& s
 }
 
 // Only a kernel that MAY_MASK has the slower sums for blocks with samples that do not count.
-template <int HEIGHT, int WORDS, int DEPTH, int PITCH, int OUTPUT_RUNS, bool MAY_MASK,
-          bool KEEPS_BEST, typename Input, typename Output>
+template <int HEIGHT, int WORDS, int DEPTH, int PITCH, int OUTPUT_RUNS, bool HAS_MASK,
+          bool MAY_MASK, bool KEEPS_BEST, typename Input, typename Output>
 __forceinline__ void search(const Geometry& geometry, const Input& input, const Output& output) {
     using Block = Searcher<HEIGHT, WORDS, DEPTH, PITCH>;
     __shared__ typename Block::Pattern pattern;
@@ -186,8 +187,8 @@ __forceinline__ void search(const Geometry& geometry, const Input& input, const 
     const auto [grid_row, grid_column] = geometry.grid_columns.divide(number);
     const Index top = rows.origin(grid_row, geometry.row_guesses, number);
     const Index left = columns.origin(grid_column, geometry.column_guesses, number);
-    const bool is_own_whole =
-        block.load_pattern(input, grid_row * rows.step, grid_column * columns.step);
+    const bool is_own_whole = block.template load_pattern<HAS_MASK>(input, grid_row * rows.step,
+                                                                    grid_column * columns.step);
 
     const int tile_strips = geometry.tile_strips, tile_columns = geometry.tile_columns.value;
     u64 best = NO_KEY;

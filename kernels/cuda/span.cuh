@@ -1,7 +1,7 @@
 // How a skeleton talks to a generated stage.
 //
-// A stage is a struct of kernel arguments with two nested types, `Given` (what the anchor hands it)
-// and `Results` (what it hands the anchor). Calling it with a span runs its program at each of the
+// A stage is a struct of kernel arguments with two nested types, `Given` (what the primitive hands it)
+// and `Results` (what it hands the primitive). Calling it with a span runs its program at each of the
 // span's flat indices: every load first, then the arithmetic, then every store.
 #pragma once
 #include "divisor.cuh"

@@ -4,7 +4,7 @@
 //! default, no implicit multiply-add, and two declarations ahead of them: a signed integer type
 //! `Index`, and `THREADS`, the size of a block.
 //!
-//! Each anchor's header declares a `Geometry`, which the host fills in field by field.
+//! Each primitive's header declares a `Geometry`, which the host fills in field by field.
 
 /// A header that a generated kernel may include.
 #[derive(Clone, Copy, Debug)]

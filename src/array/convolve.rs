@@ -1,7 +1,8 @@
 //! Convolution and correlation, with the modes of SciPy's `convolve` and `correlate`.
 
-use vsip_core::graph::{Border, Method, Mode, Node};
+use vsip_core::graph::Node;
 use vsip_core::op::Op;
+use vsip_core::operations::{Border, Method, Mode};
 
 use super::{Array, HasAxes, Matrix, Pad, Vector};
 use crate::{Element, Promote, Result, Sample, or_panic};

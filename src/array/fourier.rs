@@ -1,10 +1,11 @@
 //! Fourier transforms, with NumPy's signs and scaling.
 
 use ndarray::Axis;
-use vsip_core::graph::{Argument, Node};
-use vsip_core::kernel::Transform;
+use vsip_core::graph::Node;
 use vsip_core::layout::check_axis;
 use vsip_core::op::Op;
+use vsip_core::operations::Argument;
+use vsip_core::primitive::Transform;
 use vsip_core::{Literal, fail};
 
 use super::{Array, HasAxes};

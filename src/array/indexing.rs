@@ -4,8 +4,8 @@
 use std::borrow::Borrow;
 
 use ndarray::{Axis, DimAdd, Dimension};
-use vsip_core::graph::{Edge, Node};
-use vsip_core::layout::check_axis;
+use vsip_core::graph::Node;
+use vsip_core::layout::{Edge, check_axis};
 use vsip_core::{Literal, fail};
 
 use super::{Array, HasAxes};

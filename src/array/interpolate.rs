@@ -2,8 +2,10 @@
 
 use ndarray::{DimAdd, DimMax, Dimension, IxDyn};
 use vsip_core::fail;
-use vsip_core::graph::{Argument, Edge, Node};
+use vsip_core::graph::Node;
+use vsip_core::layout::Edge;
 use vsip_core::op::Op;
+use vsip_core::operations::Argument;
 use vsip_core::{DType, Literal, f16};
 
 use super::indexing::Indexed;

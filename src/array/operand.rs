@@ -3,7 +3,8 @@
 use ndarray::{DimMax, Dimension, Ix0};
 use num_complex::Complex;
 use vsip_core::Literal;
-use vsip_core::graph::{Argument, Node};
+use vsip_core::graph::Node;
+use vsip_core::operations::Argument;
 
 use super::Array;
 use crate::private::Private;

@@ -6,9 +6,10 @@ use half::f16;
 use ndarray::Dimension;
 use num_complex::Complex;
 use vsip_core::fail;
-use vsip_core::graph::{Argument, Node};
+use vsip_core::graph::Node;
 use vsip_core::layout::broadcast_shapes;
 use vsip_core::op::Op;
+use vsip_core::operations::Argument;
 
 use super::operand::sealed::IntoArgument;
 use super::{Array, Operand, PartMut, Value};

@@ -4,8 +4,9 @@ use std::borrow::Borrow;
 
 use ndarray::{Axis, Dimension};
 use vsip_core::fail;
-use vsip_core::graph::{Argument, Node, Reduction};
+use vsip_core::graph::Node;
 use vsip_core::op::Op;
+use vsip_core::operations::{Argument, Reduction};
 
 use super::{Array, HasAxes, Operand, Scalar, Vector};
 use crate::private::Private;

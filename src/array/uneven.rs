@@ -1,8 +1,9 @@
 //! Interpolation between samples at any ascending places. All of it is lazy.
 
 use ndarray::{Axis, DimAdd, Dimension, IxDyn};
-use vsip_core::graph::{Argument, Node};
+use vsip_core::graph::Node;
 use vsip_core::op::Op;
+use vsip_core::operations::Argument;
 use vsip_core::{Literal, fail};
 
 use super::indexing::Indexed;

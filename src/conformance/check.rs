@@ -1,5 +1,7 @@
 //! Runs the checks.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use ndarray::{ArrayD, Dimension};
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
 use vsip_core::graph::Node;
@@ -53,8 +55,9 @@ fn run_fused(device: &Device, graph: &Graph) -> Result<Vec<(Id, Values)>> {
 
 /// Checks `graph` on `device` twice. First each node is evaluated alone, and compared with the reference
 /// on the device's own operands, so that errors do not pile up. Then it runs fused, and must give the
-/// same bits.
+/// same bits. From then on the device verifies each plan that it makes, as it always does in a debug build.
 pub fn check_graph(device: &Device, graph: &Graph) -> Result<(), TestCaseError> {
+    device.context.verifies_plans.store(true, Relaxed);
     let mut unfused = Vec::new();
     graph.build(device, |_, node| values_of(node).map(|values| unfused.push(values)))?;
     for (id, statement) in graph.statements.iter().enumerate() {

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use vsip_core::graph::{Argument, Border, Cascade, Edge, Filter, Method, Node, Reduction};
-use vsip_core::kernel::Transform;
-use vsip_core::layout::Layout;
+use vsip_core::graph::Node;
+use vsip_core::layout::{Edge, Layout};
 use vsip_core::op::Op;
+use vsip_core::operations::{Argument, Border, Cascade, Filter, Method, Reduction};
+use vsip_core::primitive::Transform;
 use vsip_core::{DType, Literal, match_class};
 
 use super::strategy::Filling;

@@ -1,7 +1,7 @@
 //! What each statement of a graph must give, from its operands' values, with ndarray doing the indexing.
 
 use ndarray::{ArrayD, Axis, Dimension, IxDyn, Slice};
-use vsip_core::graph::Edge;
+use vsip_core::layout::Edge;
 use vsip_core::op::Op;
 use vsip_core::{DType, Literal};
 

@@ -2,8 +2,8 @@
 
 use ndarray::{ArrayD, Axis, Dimension};
 use vsip_core::DType;
-use vsip_core::graph::{Border, Method, Mode};
-use vsip_core::kernel::Transform;
+use vsip_core::operations::{Border, Method, Mode};
+use vsip_core::primitive::Transform;
 
 use super::expected::{Expected, Wide, precision, widen};
 use super::graph::{Design, Id, Statement};

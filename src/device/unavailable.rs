@@ -31,6 +31,8 @@ unsafe impl Backend for Unavailable {
             description,
             shares_host_memory: false,
             idle_capacity: 0,
+            multiplies_f16: true,
+            max_scattered_stores: usize::MAX,
             filter_costs: Default::default(),
         }
     }

@@ -5,7 +5,7 @@ use std::ops::{Bound, RangeBounds};
 use ndarray::Ix4;
 use vsip_core::fail;
 use vsip_core::graph::Node;
-use vsip_core::kernel::{Course, Search};
+use vsip_core::primitive::{Course, Search};
 
 use crate::{Array, Matrix, Result};
 

@@ -6,8 +6,8 @@ use std::marker::PhantomData;
 use half::f16;
 use ndarray::{Dimension, Ix4};
 use vsip_core::fail;
-use vsip_core::graph::LayerWeights;
-use vsip_core::kernel::Channels;
+use vsip_core::operations::LayerWeights;
+use vsip_core::primitive::Channels;
 
 use crate::{Array, Float, Result, Vector, or_panic};
 

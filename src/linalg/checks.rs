@@ -1,9 +1,10 @@
 //! Finds bad matrices, and says where they are.
 
 use ndarray::IxDyn;
-use vsip_core::graph::{Node, Reduction};
+use vsip_core::graph::Node;
 use vsip_core::linalg::{Task, split_matrices};
 use vsip_core::op::Op;
+use vsip_core::operations::Reduction;
 use vsip_core::{DType, Result, fail};
 
 use super::nodes::{magnitudes, unary, with_number};

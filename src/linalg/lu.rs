@@ -3,9 +3,11 @@
 use std::borrow::Borrow;
 use std::marker::PhantomData;
 
-use vsip_core::graph::{Edge, Node, Reduction};
+use vsip_core::graph::Node;
+use vsip_core::layout::Edge;
 use vsip_core::linalg::{Task, split_matrices};
 use vsip_core::op::Op;
+use vsip_core::operations::Reduction;
 use vsip_core::{Context, DType, Literal};
 
 use super::checks::Failure;

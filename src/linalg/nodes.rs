@@ -1,8 +1,10 @@
 //! Expressions on untyped batches of matrices, which are compiled once for all types and ranks.
 
-use vsip_core::graph::{Argument, Edge, Node, Reduction};
+use vsip_core::graph::Node;
+use vsip_core::layout::Edge;
 use vsip_core::linalg::split_matrices;
 use vsip_core::op::Op;
+use vsip_core::operations::{Argument, Reduction};
 use vsip_core::{Context, DType, Literal, Result};
 
 /// Operands broadcast, and one may be real and the other complex.

@@ -1,8 +1,9 @@
 //! Views and parts of matrices. They are plain expressions, and fuse with others.
 
-use vsip_core::graph::{Node, Reduction};
+use vsip_core::graph::Node;
 use vsip_core::linalg::split_matrices;
 use vsip_core::op::Op;
+use vsip_core::operations::Reduction;
 
 use super::{HasMatrices, nodes};
 use crate::{Array, Device, Dimension, Element, Matrix, Number, Result, or_panic};

@@ -1,8 +1,9 @@
 //! Singular values and Hermitian eigenvalues, with their vectors.
 
-use vsip_core::graph::{Node, Reduction};
+use vsip_core::graph::Node;
 use vsip_core::linalg::{Task, safe_exponent, split_matrices};
 use vsip_core::op::Op;
+use vsip_core::operations::Reduction;
 
 use super::nodes::{self, adjoints, binary, from_lower_triangles, number, resized};
 use super::qr::orthonormalised;

@@ -6,9 +6,9 @@ use std::ops::Range;
 use ndarray::{IxDyn, s};
 use vsip_core::fail;
 use vsip_core::graph::Node;
-use vsip_core::kernel::Transform;
 use vsip_core::layout::check_axis;
 use vsip_core::op::Op;
+use vsip_core::primitive::Transform;
 
 use crate::{Array, HasAxes, Pad, Promote, Result, Sample, Vector};
 

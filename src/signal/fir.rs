@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use vsip_core::graph::{Filter, Method};
+use vsip_core::operations::{Filter, Method};
 
 use crate::{Array, HasAxes, Promote, Result, Sample, Vector, or_panic};
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use vsip_core::graph::Cascade;
+use vsip_core::operations::Cascade;
 
 use crate::{Array, ComplexPart, HasAxes, Matrix, Result, Sample, or_panic};
 

@@ -31,7 +31,7 @@ pub use portable_random::PortableRandom;
 pub use random::Random;
 pub use resampler::Resampler;
 pub use stft::Stft;
-pub use vsip_core::graph::Method;
+pub use vsip_core::operations::Method;
 pub use window::Window;
 
 use vsip_core::Literal;

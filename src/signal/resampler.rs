@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use vsip_core::graph::Filter;
+use vsip_core::operations::Filter;
 
 use crate::{Array, HasAxes, Promote, Result, Sample, Vector, or_panic};
 

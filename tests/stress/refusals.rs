@@ -68,7 +68,7 @@ fn pending_survives<D: vsip::Dimension>(
 }
 
 #[test]
-fn anchors_with_working_memory_survive() -> Outcome {
+fn primitives_with_working_memory_survive() -> Outcome {
     let _shared = beside_others();
     let long = || noise(70_001, 1);
     pending_survives("a transform of a prime length", || {

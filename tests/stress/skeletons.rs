@@ -60,7 +60,7 @@ where
     Ok(up.apply(&down.apply_pooled(&fine).cast::<T>(), Some(&fine)).flatten())
 }
 
-const ANCHORS: &[Case] = &[
+const PRIMITIVES: &[Case] = &[
     ("a map", || {
         Ok(long()?.slice(s![1..]).hypot(0.3).cast::<f16>().cast::<f32>() + noise(70_000, 2))
     }),
@@ -164,7 +164,7 @@ const REPORTED: &[Case] =
 #[test]
 #[ignore = "needs a GPU"]
 fn on_a_gpu_each_skeleton_agrees_with_the_cpu() -> Outcome {
-    compare_devices(ANCHORS.iter().chain(ROUTINES))
+    compare_devices(PRIMITIVES.iter().chain(ROUTINES))
 }
 
 #[test]
@@ -196,7 +196,7 @@ fn the_cases_reach_every_skeleton() -> Outcome {
     let device = compile_only_device(90)?;
     // No plan shows these: a scatter runs at once, and on this device a mask finds nothing.
     let mut reached = String::from(r#"#include "scatter.cuh" #include "find.cuh""#);
-    for (_, case) in ANCHORS.iter().chain(&ROUTINES[..1]) {
+    for (_, case) in PRIMITIVES.iter().chain(&ROUTINES[..1]) {
         reached += &device.scope(case)?.explain().to_string();
     }
     // A skeleton has a `Geometry`, or takes that of overlap-save, and no other header includes it.

@@ -123,6 +123,10 @@ pub struct Properties {
     pub shares_host_memory: bool,
     /// The most bytes of unused buffers that the pool should keep.
     pub idle_capacity: usize,
+    /// Whether its layers and matrix products take `f16`. If not, they are given the same numbers as `f32`.
+    pub multiplies_f16: bool,
+    /// The most elements that an epilogue should store one by one, rather than leave a view of them to a second kernel.
+    pub max_scattered_stores: usize,
     /// What decides between a filter's direct sum and transforms.
     pub filter_costs: FilterCosts,
 }

@@ -1,13 +1,14 @@
 //! An open device: a backend with its memory, its plans and its counters.
 
 use std::ops::Deref;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use crate::backend::{Backend, Counters, Properties};
 use crate::check::Checks;
-use crate::graph::Watchlist;
 use crate::memory::{Pool, lock};
-use crate::run::{Claims, PlanCache, RoutineCache};
+use crate::policy::retention::Watchlist;
+use crate::run::{Claims, PlanCache};
 
 /// The most that plans may take, and the most that a backend may keep for them, before both start afresh.
 const MAX_PLAN_BYTES: usize = 32 << 20;
@@ -34,7 +35,8 @@ pub struct Resources {
     /// Running totals.
     pub counters: Counters,
     pub(crate) plans: PlanCache,
-    pub(crate) routines: RoutineCache,
+    /// Whether each new plan is verified. It starts true in a debug build.
+    pub verifies_plans: AtomicBool,
     pub(crate) checks: Checks,
     pub(crate) claims: Claims,
     pub(crate) watchlist: Mutex<Watchlist>,
@@ -49,7 +51,7 @@ impl Context {
             backend,
             counters: Counters::default(),
             plans: PlanCache::default(),
-            routines: RoutineCache::default(),
+            verifies_plans: cfg!(debug_assertions).into(),
             checks: Checks::default(),
             claims: Claims::default(),
             watchlist: Mutex::default(),
@@ -71,7 +73,7 @@ impl Context {
 impl Resources {
     /// About how much memory its plans, code and tables take.
     pub fn cached_bytes(&self) -> usize {
-        self.plan_bytes() + self.backend.cached_bytes() + self.pool.usage().tables
+        self.plans.bytes() + self.backend.cached_bytes() + self.pool.usage().tables
     }
 
     /// Frees all that it keeps only to save time.
@@ -83,18 +85,13 @@ impl Resources {
 
     /// Called before a plan is added.
     pub(crate) fn bound_caches(&self) {
-        if self.plan_bytes() > MAX_PLAN_BYTES || self.backend.cached_bytes() > MAX_BACKEND_BYTES {
+        if self.plans.bytes() > MAX_PLAN_BYTES || self.backend.cached_bytes() > MAX_BACKEND_BYTES {
             self.forget_plans();
         }
     }
 
-    fn plan_bytes(&self) -> usize {
-        self.plans.bytes() + self.routines.bytes()
-    }
-
     fn forget_plans(&self) {
         self.plans.clear();
-        self.routines.clear();
         self.backend.release_caches();
     }
 }

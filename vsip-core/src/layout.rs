@@ -46,6 +46,36 @@ pub fn check_axis(shape: &[usize], axis: usize) -> Result<()> {
     Ok(())
 }
 
+/// A shape seen as the axes before one axis, that axis, and the axes after it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Split {
+    /// The product of the axes before.
+    pub outer: usize,
+    /// The axis itself.
+    pub len: usize,
+    /// The product of the axes after.
+    pub inner: usize,
+}
+
+impl Split {
+    /// `shape` around `axis`.
+    pub fn around(shape: &[usize], axis: usize) -> Self {
+        let (outer, inner) = (shape[..axis].iter().product(), shape[axis + 1..].iter().product());
+        Self { outer, len: shape[axis], inner }
+    }
+
+    /// The product of all three.
+    pub fn element_count(self) -> usize {
+        self.outer * self.len * self.inner
+    }
+}
+
+impl std::fmt::Display for Split {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "[{}, {}, {}]", self.outer, self.len, self.inner)
+    }
+}
+
 /// What padding puts beyond the ends of `a b c d`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Edge {
@@ -152,13 +182,18 @@ impl Layout {
         runs
     }
 
-    /// Whether every element lies in a base of `len`.
-    pub(crate) fn fits(&self, len: usize) -> bool {
+    /// The least and the greatest index that it reads in its base, unless it is empty.
+    pub(crate) fn reach(&self) -> (isize, isize) {
         let reaches =
             self.shape.iter().zip(&self.strides).map(|(&n, stride)| (n as isize - 1) * stride);
-        let (low, high) = reaches.fold((self.offset, self.offset), |(low, high), reach| {
+        reaches.fold((self.offset, self.offset), |(low, high), reach| {
             (low + reach.min(0), high + reach.max(0))
-        });
+        })
+    }
+
+    /// Whether every element lies in a base of `len`.
+    pub(crate) fn fits(&self, len: usize) -> bool {
+        let (low, high) = self.reach();
         self.shape.contains(&0) || (low >= 0 && high < len as isize)
     }
 

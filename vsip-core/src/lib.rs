@@ -1,5 +1,7 @@
-//! The untyped heart of `vsip`: element types, the operation table, the graph, the planner, and
-//! the trait that backends implement. Applications use the `vsip` crate instead.
+//! The untyped engine of `vsip`. Applications use the `vsip` crate instead.
+//!
+//! Calls go one way: [`operations`] add nodes to the [`graph`]; [`run`] asks the policy what to store, has the planner
+//! turn that into [kernels](kernel) and calls, and hands them to a [`backend`].
 
 pub mod backend;
 pub mod check;
@@ -13,8 +15,11 @@ pub mod linalg;
 mod literal;
 pub mod memory;
 pub mod op;
+pub mod operations;
 mod plan;
+mod policy;
 pub mod port;
+pub mod primitive;
 pub mod routine;
 pub mod run;
 mod tables;

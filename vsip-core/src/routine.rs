@@ -18,6 +18,20 @@ pub enum Routine {
     Custom(Custom),
 }
 
+impl fmt::Display for Routine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Linalg(Linalg { task, dtype, count, inputs }) => {
+                let shapes: Vec<_> = inputs.iter().map(|input| input.shape).collect();
+                write!(f, "{task:?} of {dtype} matrices {shapes:?}, in a batch of {count}")
+            }
+            Self::Custom(Custom { inputs, outputs, .. }) => {
+                write!(f, "a custom operation, from {} arrays to {}", inputs.len(), outputs.len())
+            }
+        }
+    }
+}
+
 /// One way to launch a user's code.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Custom {

@@ -2,11 +2,10 @@
 //!
 //! Each stage of a kernel is compiled into a list of steps over *strips*: runs of elements short
 //! enough for all intermediate values to stay in the L1 cache. A step is one SIMD loop, built for the
-//! best instruction set that the processor has. Anchors pull strips from their input stage and push
+//! best instruction set that the processor has. Primitives pull strips from their input stage and push
 //! strips through their output stage, on several threads if there is enough work.
 
 mod access;
-mod anchor;
 mod custom;
 mod level;
 #[cfg(feature = "linalg")]
@@ -14,6 +13,7 @@ mod linalg;
 mod math;
 mod ops;
 mod parallel;
+mod primitive;
 mod program;
 mod scratch;
 #[cfg(test)]
@@ -36,6 +36,9 @@ const LINE: usize = 64;
 
 /// Enough to recycle the buffers of large arrays, whose page faults cost more than most kernels.
 const IDLE_CAPACITY: usize = 1 << 30;
+
+/// This many elements are stored one by one in about the time that a second kernel would take.
+const MAX_SCATTERED_STORES: usize = 8192;
 
 /// The host processor as a device.
 ///
@@ -67,7 +70,9 @@ unsafe impl Backend for Cpu {
             description: format!("{} processor with {}", std::env::consts::ARCH, self.level),
             shares_host_memory: true,
             idle_capacity: IDLE_CAPACITY,
-            filter_costs: anchor::filter_costs(self.level),
+            multiplies_f16: false,
+            max_scattered_stores: MAX_SCATTERED_STORES,
+            filter_costs: primitive::filter_costs(self.level),
         }
     }
 
@@ -104,7 +109,7 @@ unsafe impl Backend for Cpu {
     }
 
     fn prepare(&self, kernel: &Kernel) -> Result<Box<dyn Launcher>> {
-        Ok(anchor::compile(kernel, self.level))
+        Ok(primitive::compile(kernel, self.level))
     }
 
     fn prepare_routine(&self, routine: &Routine) -> Result<Box<dyn Launcher>> {
@@ -118,7 +123,7 @@ unsafe impl Backend for Cpu {
     }
 
     fn source(&self, kernel: &Kernel) -> String {
-        anchor::compile(kernel, self.level).to_string()
+        primitive::compile(kernel, self.level).to_string()
     }
 
     fn synchronize(&self) -> Result<()> {

@@ -2,10 +2,11 @@
 //! cache's key, so the two cannot disagree.
 
 use smallvec::SmallVec;
-use vsip_core::kernel::{Access, Program, Reducer, Source, Stage, Transform};
+use vsip_core::kernel::{Access, Program, Source, Stage};
+use vsip_core::primitive::{Reducer, Transform};
 use vsip_core::{DType, Strides};
 
-use crate::anchor::Passes;
+use crate::primitive::Passes;
 
 /// The structure of a kernel, free of lengths, strides, addresses and scalar values.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -13,22 +14,13 @@ pub struct Blueprint {
     pub skeleton: Skeleton,
     /// The type of `Index`, which may be wider than the programs' own.
     pub index_type: DType,
-    pub input: Option<StageForm>,
-    /// The stage between two transforms, and the type that the first hands to it.
-    pub middle: Option<(StageForm, DType)>,
-    pub output: StageForm,
+    /// The prologue of each step, and then the epilogue. Each has the types that the step before hands to it.
+    pub stages: Vec<(StageForm, SmallVec<[DType; 2]>)>,
     /// The size of the `Parameters` struct.
     pub parameter_bytes: usize,
 }
 
 impl Blueprint {
-    /// The stages in order, each with its name among the parameters.
-    pub fn stages(&self) -> impl Iterator<Item = (&'static str, &StageForm)> {
-        let input = self.input.iter().map(|form| ("input", form));
-        let middle = self.middle.iter().map(|(form, _)| ("middle", form));
-        input.chain(middle).chain([("output", &self.output)])
-    }
-
     /// Whether the parameters are too large for a launch, and go through device memory.
     pub fn spills_parameters(&self) -> bool {
         self.parameter_bytes > 4096
@@ -47,8 +39,6 @@ pub struct Skeleton {
     pub tuning: Option<Tuning>,
     /// The leading template arguments of each entry.
     pub arguments: Vec<TemplateArgument>,
-    /// The types that it hands to the output stage.
-    pub given: SmallVec<[DType; 2]>,
 }
 
 impl Skeleton {

@@ -10,10 +10,10 @@ use vsip_core::memory::Pool;
 use vsip_core::routine::Routine;
 use vsip_core::{Result, fail};
 
-use crate::anchor::Limits;
 use crate::cuda::nvrtc::Compiler;
 use crate::custom;
 use crate::engine::{Batch, Engine, Grid, Target};
+use crate::primitive::Limits;
 
 /// Generates and compiles exactly what a [`Gpu`](crate::Gpu) would, but holds no memory and runs
 /// nothing: every download gives zeros. It needs NVRTC, and no driver.
@@ -41,6 +41,8 @@ unsafe impl Backend for CompileOnly {
             description: self.engine.compiler().to_string(),
             shares_host_memory: false,
             idle_capacity: 0,
+            multiplies_f16: true,
+            max_scattered_stores: usize::MAX,
             filter_costs: self.engine.limits.filter_costs(),
         }
     }

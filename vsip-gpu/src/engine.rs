@@ -12,13 +12,13 @@ use vsip_core::memory::{Buffer, Pool, lock};
 use vsip_core::{DType, Result, fail};
 use vsip_kernels::HEADERS;
 
-use crate::anchor::{Limits, Scratch};
 use crate::blueprint::Blueprint;
 use crate::cuda::nvrtc::Compiler;
 use crate::cuda::shortage::reclaiming;
 use crate::disk_cache::{DiskCache, Key};
 use crate::launch_plan::LaunchPlan;
 use crate::parameters::Parameters;
+use crate::primitive::{Limits, Scratch};
 use crate::source::kernel_name;
 
 /// An allowance for what the driver keeps for a module, besides its image.

@@ -10,7 +10,6 @@ use vsip_core::backend::{Address, Backend, Launcher, Port, Properties};
 use vsip_core::kernel::Kernel;
 use vsip_core::routine::Routine;
 
-use crate::anchor::Limits;
 use crate::cuda::device::Device;
 use crate::cuda::nvrtc::Compiler;
 use crate::cuda::port::PinnedPort;
@@ -18,6 +17,7 @@ use crate::cuda::stream::Stream;
 use crate::custom;
 use crate::engine::{Engine, Target};
 use crate::linalg::Libraries;
+use crate::primitive::Limits;
 
 /// One stream in the primary context of an NVIDIA GPU, with the kernels compiled for it.
 ///
@@ -47,6 +47,8 @@ impl Gpu {
             description: format!("{device}, {compiler}"),
             shares_host_memory: false,
             idle_capacity: device.memory_bytes / 2,
+            multiplies_f16: true,
+            max_scattered_stores: usize::MAX,
             filter_costs: limits.filter_costs(),
         };
         let stream = thread::scope(|scope| {

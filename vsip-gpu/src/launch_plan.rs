@@ -1,11 +1,11 @@
 //! All that can be worked out about a kernel before it has arguments.
 
 use smallvec::SmallVec;
-use vsip_core::kernel::{Anchor, Fft, Kernel, Stage};
+use vsip_core::kernel::{Kernel, Stage, Step};
 
-use crate::anchor::{self, Limits, Schedule, Scratch};
 use crate::blueprint::{Blueprint, StageForm};
 use crate::parameters::Parameters;
+use crate::primitive::{self, Limits, Schedule, Scratch};
 
 pub struct LaunchPlan {
     pub blueprint: Blueprint,
@@ -18,27 +18,21 @@ pub struct LaunchPlan {
 impl LaunchPlan {
     /// The plans that run `kernel`, in order.
     pub fn all(kernel: &Kernel, limits: Limits) -> impl Iterator<Item = Self> {
-        anchor::schedules(kernel, limits).into_iter().map(|schedule| Self::new(kernel, schedule))
+        primitive::schedules(kernel, limits).into_iter().map(|schedule| Self::new(kernel, schedule))
     }
 
     fn new(kernel: &Kernel, schedule: Schedule) -> Self {
         let Schedule { skeleton, geometry: mut parameters, blocks, scratch } = schedule;
         parameters.end_struct();
-        let mut add_stage = |stage: &Stage| {
+        let given = [None].into_iter().chain(kernel.steps.iter().map(Some));
+        let add_stage = |(stage, before): (&Stage, Option<&Step>)| {
             let (form, bindings) = StageForm::of(stage, &kernel.buffers);
             parameters.stage(stage, &form, &bindings);
-            form
+            (form, before.into_iter().flat_map(Step::results).map(|result| result.dtype).collect())
         };
-        let input = kernel.input.as_ref().map(&mut add_stage);
-        let middle = match &kernel.anchor {
-            Anchor::Fft(Fft { dtype, first, then: Some(then), .. }) => {
-                Some((add_stage(&then.0), first.output_type(*dtype)))
-            }
-            _ => None,
-        };
-        let output = add_stage(&kernel.output);
+        let stages = kernel.stages().zip(given).map(add_stage).collect();
         let (index_type, parameter_bytes) = (parameters.index_type(), parameters.size());
-        let blueprint = Blueprint { skeleton, index_type, input, middle, output, parameter_bytes };
+        let blueprint = Blueprint { skeleton, index_type, stages, parameter_bytes };
         Self { blueprint, parameters, blocks, scratch }
     }
 }

@@ -3,13 +3,12 @@
 //!
 //! A kernel goes through these steps:
 //!
-//! 1. `anchor` picks a skeleton from `vsip-kernels` and sizes its grid.
+//! 1. `primitive` picks a skeleton from `vsip-kernels` and sizes its grid.
 //! 2. `blueprint` keeps all that shapes the code, and `parameters` packs all that does not.
 //! 3. `engine` looks the blueprint up. On a miss `source` writes the CUDA, which is found in
 //!    `disk_cache` or compiled.
 //! 4. `cuda` loads and launches it.
 
-mod anchor;
 mod blueprint;
 mod compile_only;
 mod cuda;
@@ -21,6 +20,7 @@ mod interop;
 mod launch_plan;
 mod linalg;
 mod parameters;
+mod primitive;
 mod source;
 mod survey;
 

@@ -10,6 +10,7 @@ mod files;
 mod first;
 mod h264;
 mod images;
+mod iterations;
 mod linalg;
 mod loops;
 mod order;
@@ -41,6 +42,7 @@ pub const SUITES: &[(&str, Suite)] = &[
     ("linalg", linalg::run),
     ("applications", applications::run),
     ("loops", loops::run),
+    ("iterations", iterations::run),
     ("streams", streams::run),
     ("images", images::run),
     ("video", video::run),

@@ -1,10 +1,10 @@
 //! Makes valid graphs from arbitrary choices, so that proptest can shrink one by leaving choices out.
 
-mod anchors;
+mod primitives;
 mod sweep;
 mod views;
 
-use vsip_core::graph::Edge;
+use vsip_core::layout::Edge;
 use vsip_core::op::{Op, Role};
 use vsip_core::{DType, Literal};
 
@@ -73,7 +73,7 @@ impl Generator {
             18..28 if has_axes => self.rearrange(of),
             28..38 if has_axes => self.reduce(of),
             38..46 if has_axes => self.write(of),
-            46..69 if has_axes => self.anchor(of),
+            46..69 if has_axes => self.primitive(of),
             69..72 => {
                 let dtype = self.dtype();
                 self.convert(of, dtype)

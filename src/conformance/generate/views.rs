@@ -1,6 +1,6 @@
 //! Steps that view, rearrange or write an array.
 
-use vsip_core::graph::Edge;
+use vsip_core::layout::Edge;
 use vsip_core::op::Op;
 use vsip_core::{DType, Literal};
 

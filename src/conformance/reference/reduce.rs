@@ -1,6 +1,6 @@
 //! What each reduction must give.
 
-use vsip_core::graph::Reduction;
+use vsip_core::operations::Reduction;
 use vsip_core::{DType, Literal};
 
 use super::{cast, integer};

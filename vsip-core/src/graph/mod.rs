@@ -1,53 +1,28 @@
-//! The lazy graph. Building a node checks its shapes and devices, and computes nothing.
+//! The lazy graph, as data. It knows nothing of plans or of running.
 
 mod call;
-mod correlation;
-mod elementwise;
-mod filter;
-mod fir;
-mod fourier;
-mod gather;
-mod growth;
-mod iir;
-mod image;
-mod indexing;
-mod layer;
-mod leaps;
-mod leaves;
+mod history;
 mod node;
-mod order;
-mod overlap_save;
-mod readers;
-mod reduce;
-mod retention;
-mod signature;
 mod snapshot;
+mod structure;
+mod summary;
+mod weak;
 
-pub use crate::layout::Edge;
-pub use call::Window;
-pub use correlation::{Border, Mode};
-pub use elementwise::Argument;
-pub use filter::Filter;
-pub use fir::Method;
-pub use iir::Cascade;
-pub use layer::LayerWeights;
 pub use node::Node;
-pub use reduce::Reduction;
 
 pub(crate) use call::Call;
-pub(crate) use fir::Filtering;
-pub(crate) use layer::LayerSizes;
+pub(crate) use history::{History, Time};
 pub(crate) use node::{Operands, Recipe};
-pub(crate) use overlap_save::Framing;
-pub(crate) use retention::{SMALL_BYTES, Watchlist};
 pub(crate) use snapshot::{Data, Slot, Snapshot};
+pub(crate) use structure::{Item, ItemId, Structure, Write};
+pub(crate) use summary::{SMALL_BYTES, bytes_made, note_bytes_made};
+pub(crate) use weak::{WeakNode, WeakNodes};
 
 use crate::Literal;
 use crate::check::Requirement;
-use crate::kernel::{Course, Fold, Split, Sweep, Transform};
-use crate::layout::Layout;
+use crate::layout::{Edge, Layout, Split};
 use crate::op::Op;
-use crate::routine::Shared;
+use crate::primitive::{Primitive, Scatter};
 
 /// What a node computes from its operands. Every node is a row-major sequence of elements, so each
 /// kind is a rule for the element at a flat index.
@@ -71,42 +46,18 @@ pub(crate) enum Kind {
     Pad { split: Split, before: usize, edge: Edge },
     /// The operands end to end along an axis. None is empty.
     Concatenate { axis: usize },
-    /// `[source, places]`, where `split` is the shape of the source. The places are integers within its axis.
+    /// `[source, indices]`, where `split` is the shape of the source. The indices lie within its axis.
     Gather { split: Split },
     /// `[values]`, of `u64`, with 0 in place of any that breaks the requirement. That fails the reads that follow.
     Check(Requirement),
-    /// A fold of `[source]`, whose shape is `split`.
-    Reduce { split: Split, fold: Fold },
-    /// `[samples, taps]`, then the tables of overlap-save, and then any history, filtered along the last axis.
-    Fir(Box<Filtering>),
-    /// `[samples, branches, phase]`, or with a `history` after them. The phase is a constant.
-    Resample { down: usize, tap_count: usize },
-    /// `[samples, coefficients, leaps]`, or with a `state` after them.
-    Iir,
-    /// The state that an `Iir` of the same operands ends in. That node's kernel stores it on the side.
-    IirState,
-    /// `[samples, taps]`, correlated over the last two axes.
-    Correlate(Box<[Sweep; 2]>),
-    /// `[image, reference]`, or with guesses of the rows and of the columns after them.
-    Search { courses: Box<[Course; 2]>, keeps_best: bool },
-    /// `[positions, images]`.
-    Bicubic { height: usize, width: usize },
-    /// `[fine features, weights, bias]`, or with coarse features after them.
-    Layer(Box<LayerSizes>),
-    /// Running sums of `[source]`, whose shape is `split`.
-    Scan { split: Split },
-    /// Counts of the values along the last axis of `[source]`.
-    Histogram,
-    /// `[source]`, sorted along the last axis.
-    Sort { gives_places: bool, is_for_median: bool },
-    /// The flat indices of the true elements of `[mask]`, which have been counted.
-    Find,
-    /// A transform of `[source]`, of length `split.len`.
-    Fft { split: Split, transform: Transform },
-    /// `[base, value]` or `[base, value, places]`: a write that waits for the next use.
+    /// The result of a primitive, on the operands that it declares.
+    Primitive(Box<Primitive>),
+    /// The first output of a routine, whose inputs are the operands.
+    Call(Box<Call>),
+    /// One of the [further outputs](Node::set_further_outputs) of `[producer]`.
+    Output,
+    /// `[base, value]` or `[base, value, indices]`: a write that waits for the next use.
     Write(Box<Destination>),
-    /// An output of a routine, whose inputs are the operands.
-    Call(Shared<Call>),
     /// `[source]`, which is on another device.
     Transfer,
 }
@@ -116,45 +67,22 @@ pub(crate) enum Kind {
 pub(crate) enum Destination {
     /// A strided region, in which no element comes twice.
     Region(Layout),
-    /// Computed places along the middle axis.
-    Places(Split),
+    /// Computed indices along one axis.
+    Indices(Scatter),
 }
 
 impl Kind {
-    /// Whether it needs a kernel skeleton of its own.
-    pub(crate) fn is_anchor(&self) -> bool {
-        use Kind::*;
-        self.carries_state()
-            || matches!(
-                self,
-                Reduce { .. }
-                    | Fft { .. }
-                    | Correlate(_)
-                    | Search { .. }
-                    | Bicubic { .. }
-                    | Layer(_)
-                    | Scan { .. }
-                    | Histogram
-                    | Sort { .. }
-                    | Find
-            )
-    }
-
-    /// Whether its kernel can store, on the side, what the next block of a stream needs.
+    /// Whether it computes all of its elements, however few are read.
     #[inline]
-    pub(crate) fn carries_state(&self) -> bool {
-        matches!(self, Self::Fir(_) | Self::Resample { .. } | Self::Iir)
+    pub(crate) fn is_indivisible(&self) -> bool {
+        matches!(self, Self::Primitive(_) | Self::Call(_))
     }
 
-    /// Whether its kernel may run the output stage on values that it then corrects.
-    pub(crate) fn is_speculative(&self) -> bool {
-        matches!(self, Self::Fir(filtering) if filtering.method == Method::Guarded)
-    }
-
-    /// Whether it is stored by other means than a plan, and so before any plan that reads it.
+    /// Whether it ends a plan of its own, which runs before that of its readers. A transfer's operand is planned for
+    /// another device, and a write waits to see who still holds its base.
     #[inline]
     pub(crate) fn is_boundary(&self) -> bool {
-        matches!(self, Self::Write(_) | Self::Transfer | Self::IirState | Self::Call(_))
+        matches!(self, Self::Write(_) | Self::Transfer)
     }
 
     /// The number that it carries. That is a kernel argument, and no part of a graph's structure.
@@ -167,6 +95,7 @@ impl Kind {
     }
 
     /// Whether storing it could save any work.
+    #[inline]
     pub(crate) fn is_computed(&self) -> bool {
         !matches!(self, Self::Data | Self::Constant(_) | Self::Ramp | Self::View(_))
     }
@@ -177,7 +106,10 @@ impl Kind {
             Self::Constant(_) | Self::View(_) => 0,
             Self::Apply(op) | Self::ApplyScalar { op, .. } => op.row().cost,
             Self::Ramp | Self::Pad { .. } | Self::Concatenate { .. } | Self::Gather { .. } => 3,
-            _ => 1,
+            Self::Primitive(primitive) => primitive.declare().cost.try_into().unwrap_or(u32::MAX),
+            Self::Data | Self::Cast | Self::Check(_) => 1,
+            // Like data, they are loaded.
+            Self::Call(_) | Self::Output | Self::Write(_) | Self::Transfer => 1,
         }
     }
 }

@@ -1,16 +1,16 @@
 //! The shared, immutable node that an array is a handle on.
 
 use std::sync::atomic::{AtomicU32, Ordering, Ordering::Relaxed, fence};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use smallvec::SmallVec;
 
-use super::Kind;
-use super::growth::Burden;
-use super::retention::{WeakNodes, note_bytes_made};
-use crate::layout::element_count;
+use super::summary::Summary;
+use super::{Kind, WeakNode, WeakNodes, note_bytes_made};
+use crate::layout::Layout;
 use crate::memory::{Buffer, HostData, lock};
-use crate::{Context, DType, Literal, Result, Shape, fail};
+use crate::primitive::Elements;
+use crate::{Context, DType, Result, Shape, fail};
 
 /// An array's value: a recipe until it is evaluated, and a dense buffer from then on.
 #[derive(Clone)]
@@ -24,11 +24,13 @@ pub(super) struct Inner {
     shape: Shape,
     len: usize,
     kind: Kind,
-    pub(super) burden: Burden,
+    summary: Summary,
     /// How often it has been computed without being stored. Only a hint, so races do no harm.
     evaluations: AtomicU32,
     /// Set before the recipe is given up, so one or the other is always there.
-    pub(super) buffer: OnceLock<Buffer>,
+    buffer: OnceLock<Buffer>,
+    /// Weak, since each of them may hold this node.
+    further_outputs: OnceLock<Box<[(Elements, WeakNode)]>>,
     /// Held only for a few instructions, and never across an evaluation.
     state: Mutex<State>,
 }
@@ -37,10 +39,16 @@ pub(super) struct State {
     pub(super) recipe: Recipe,
     /// Whether it must be stored before anything that reads it is planned.
     pub(super) boundary: bool,
-    /// Pending nodes that read it and are much smaller, so that a write can get them out of the way.
-    pub(super) small_readers: WeakNodes,
-    /// For a filter's output, the state that its kernel can store on the side.
-    pub(super) companion: Option<Weak<Inner>>,
+    readers: Readers,
+}
+
+/// What a write must know of the pending nodes that read an array.
+#[derive(Default)]
+pub(crate) struct Readers {
+    /// Its views, and other nodes that are much smaller than it.
+    pub(crate) nodes: WeakNodes,
+    /// The bytes that have been moved in storing large ones, to spare it a copy.
+    pub(crate) spent: usize,
 }
 
 /// How to fill a node's buffer.
@@ -64,10 +72,24 @@ impl Node {
         let place = Arc::<Inner>::new_uninit();
         let len: usize = shape.iter().product();
         let boundary = kind.is_boundary();
-        let burden = Burden::of(&kind, len * dtype.size(), &recipe);
-        let (small_readers, evaluations, buffer) = Default::default();
-        let state = Mutex::new(State { recipe, boundary, small_readers, companion: None });
-        let inner = Inner { context, dtype, shape, len, kind, burden, evaluations, buffer, state };
+        let summary = match &recipe {
+            Recipe::Compute(operands) => Summary::of(&kind, dtype, operands),
+            _ => Summary::leaf(len * dtype.size()),
+        };
+        let (readers, evaluations, buffer, further_outputs) = Default::default();
+        let state = Mutex::new(State { recipe, boundary, readers });
+        let inner = Inner {
+            context,
+            dtype,
+            shape,
+            len,
+            kind,
+            summary,
+            evaluations,
+            buffer,
+            further_outputs,
+            state,
+        };
         // SAFETY: nothing else has the allocation, and the write initialises all of it.
         unsafe {
             Arc::as_ptr(&place).cast::<Inner>().cast_mut().write(inner);
@@ -75,62 +97,34 @@ impl Node {
         }
     }
 
-    /// A pending node on its operands' device. It may evaluate part of the graph, to bound it.
-    pub(crate) fn pending(
-        kind: Kind,
+    /// A stored node. `buffer` holds the elements, or will before any later work reads them.
+    pub(crate) fn from_buffer(
+        context: &Context,
         dtype: DType,
-        shape: Shape,
-        operands: Operands,
-    ) -> Result<Self> {
-        let (first, len) = (&operands[0], element_count(&shape)?);
-        operands[1..].iter().try_for_each(|operand| first.check_device(operand))?;
-        if len == 0 {
-            // Folding every empty array here spares all later stages the case.
-            return Self::constant(first.context(), Literal::zero(dtype), &shape);
-        }
-        let (context, source_len) = (first.context().clone(), first.len());
-        let node = Self::raw(context, kind, dtype, shape, Recipe::Compute(operands));
-        node.bound_growth();
-        if len <= source_len / 2 {
-            node.register_as_small_reader();
-        }
-        Ok(node)
-    }
-
-    /// The quick way to a pending node of this one's shape and device, which `other` shares.
-    #[inline(always)]
-    pub(super) fn map(self, kind: Kind, dtype: DType, other: Option<Self>) -> Self {
-        let (context, shape) = (self.context().clone(), Shape::from_slice(self.shape()));
-        if self.is_empty() {
-            let nothing = Kind::Constant(Literal::zero(dtype));
-            return Self::raw(context, nothing, dtype, shape, Recipe::Compute(Operands::new()));
-        }
-        let operands = match other {
-            Some(other) => Operands::from_buf([self, other]),
-            None => {
-                let mut operands = Operands::new();
-                operands.push(self);
-                operands
-            }
-        };
-        let node = Self::raw(context, kind, dtype, shape, Recipe::Compute(operands));
-        node.bound_growth();
+        shape: &[usize],
+        buffer: Buffer,
+    ) -> Self {
+        let node = Self::raw(context.clone(), Kind::Data, dtype, shape.into(), Recipe::Done);
+        note_bytes_made(node.bytes());
+        node.0.buffer.get_or_init(|| buffer);
         node
     }
 
-    /// The same value on another device, copied when first used.
-    pub fn transfer(&self, context: &Context) -> Self {
-        if self.context() == context {
-            return self.clone();
-        }
-        let (kind, operands) = match self.kind() {
-            Kind::Constant(value) if self.is_pending() => (Kind::Constant(*value), Operands::new()),
-            _ => (Kind::Transfer, smallvec::smallvec![self.clone()]),
-        };
-        let recipe = Recipe::Compute(operands);
-        let node = Self::raw(context.clone(), kind, self.dtype(), self.shape().into(), recipe);
-        node.bound_growth();
-        node
+    /// A node on the same device whose elements nothing reads.
+    pub(crate) fn scratch(&self, Elements { dtype, len }: Elements) -> Self {
+        Self::raw(self.context().clone(), Kind::Data, dtype, [len][..].into(), Recipe::Done)
+    }
+
+    /// Gives a new primitive or call the nodes of its outputs after the first, which the step that computes it then
+    /// fills. Each is an [`Output`](Kind::Output) of it, or else has a cheaper recipe of its own for the same elements.
+    pub(crate) fn set_further_outputs<'a>(&self, outputs: impl IntoIterator<Item = &'a Self>) {
+        let entry =
+            |output: &Self| (Elements::new(output.dtype(), output.len()), WeakNode::new(output));
+        self.0.further_outputs.get_or_init(|| outputs.into_iter().map(entry).collect());
+    }
+
+    pub(super) fn further_outputs(&self) -> &[(Elements, WeakNode)] {
+        self.0.further_outputs.get().map_or(&[], |outputs| outputs)
     }
 
     /// The device.
@@ -199,6 +193,23 @@ impl Node {
     }
 
     #[inline]
+    pub(crate) fn summary(&self) -> &Summary {
+        &self.0.summary
+    }
+
+    /// Calls `user` under the node's lock, so it must not use the node.
+    #[inline]
+    pub(crate) fn with_readers<R>(&self, user: impl FnOnce(&mut Readers) -> R) -> R {
+        user(&mut self.state().readers)
+    }
+
+    /// Makes a pending node that could not be stored a boundary, so that the next read tries again and reports why.
+    pub(crate) fn make_boundary(&self) {
+        self.state().boundary = true;
+        self.0.summary.become_leaf(self.bytes(), self.0.summary.backlog().saturating_add(1));
+    }
+
+    #[inline]
     pub(crate) fn buffer(&self) -> Option<&Buffer> {
         self.0.buffer.get()
     }
@@ -217,6 +228,16 @@ impl Node {
             Recipe::Compute(operands) => operands.clone(),
             _ => Operands::new(),
         }
+    }
+
+    /// A base that is not itself a view, where possible, and this node's place in it.
+    pub(crate) fn as_view(&self) -> (Self, Layout) {
+        if let Kind::View(layout) = self.kind()
+            && let Some(base) = self.operands().pop()
+        {
+            return (base, Layout::clone(layout));
+        }
+        (self.clone(), Layout::dense(self.shape()))
     }
 
     /// What tells it from all other nodes that are alive.
@@ -246,7 +267,7 @@ impl Node {
     #[inline]
     pub(crate) fn store(&self, buffer: Buffer) {
         if self.0.buffer.set(buffer).is_ok() {
-            self.0.burden.become_leaf(self.bytes());
+            self.0.summary.become_leaf(self.bytes(), 0);
             self.0.evaluations.store(0, Relaxed);
             note_bytes_made(self.bytes());
             let recipe = std::mem::replace(&mut self.state().recipe, Recipe::Done);
@@ -272,6 +293,15 @@ impl Node {
                 Err(shared) => node = shared,
             }
             std::thread::yield_now();
+        }
+    }
+
+    /// Makes a pending view of `old` one of `new`, which has the same elements.
+    pub(crate) fn replace_base(&self, old: &Self, new: &Self) {
+        if let Recipe::Compute(operands) = &mut self.state().recipe
+            && operands[0].id() == old.id()
+        {
+            operands[0] = new.clone();
         }
     }
 

@@ -1,14 +1,10 @@
-//! Lists the pending part of a graph, operands first, and derives its structure as plain data.
+//! Lists the pending part of a graph, operands first.
 
-use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
-use super::{Kind, Node, Recipe};
-use crate::plan::{Graph, Item, ItemId, Write};
-use crate::{Literal, Shape};
+use super::{ItemId, Kind, Node, Recipe, Write};
 
 /// Up to this many nodes, a linear search beats a hash map.
 const FEW: usize = 32;
@@ -25,8 +21,8 @@ pub(crate) struct Snapshot {
     pub(crate) write: Option<(Box<Write>, isize)>,
     /// Boundaries, which must be stored before the graph can run. They appear as data.
     pub(crate) blockers: Vec<Node>,
-    /// Pairs of a filter and the item that receives its next history.
-    companions: Vec<(ItemId, ItemId)>,
+    /// Each item with several outputs, beside each of those after the first.
+    pub(super) further_outputs: Vec<(ItemId, ItemId)>,
     /// The operands of all the slots, end to end.
     operands: Vec<ItemId>,
     /// The item of each node after the first few.
@@ -49,7 +45,7 @@ pub(crate) struct Slot {
 pub(crate) enum Data {
     /// To be computed from its operands.
     Recipe,
-    /// To be filled by other means: a blocker or a companion.
+    /// To be filled by other means: a blocker or a further output.
     Awaited,
     /// To be uploaded.
     Host,
@@ -69,7 +65,7 @@ impl Slot {
     }
 
     /// Whether only the graph and the snapshot hold the node. A blocker is listed twice.
-    pub(super) fn is_orphan(&self) -> bool {
+    pub(crate) fn is_orphan(&self) -> bool {
         self.node.holders() <= self.edges as usize + 1 + usize::from(self.data == Data::Awaited)
     }
 
@@ -94,7 +90,7 @@ impl Snapshot {
         self.roots.clear();
         self.write = None;
         self.blockers.clear();
-        self.companions.clear();
+        self.further_outputs.clear();
         self.operands.clear();
         self.index.clear();
     }
@@ -103,6 +99,12 @@ impl Snapshot {
     #[inline]
     pub(crate) fn add_root(&mut self, node: &Node) {
         let item = self.walk(node, !node.kind().is_boundary());
+        self.roots.push(item);
+    }
+
+    /// Makes a pending transfer the root. The rest of the graph is then on the device of its source.
+    pub(crate) fn add_transfer(&mut self, node: &Node) {
+        let item = self.walk(node, true);
         self.roots.push(item);
     }
 
@@ -117,19 +119,22 @@ impl Snapshot {
         self.push(node, data, 0..0)
     }
 
-    /// Adds the histories that the filters' kernels can store on the side.
-    pub(crate) fn add_companions(&mut self) {
-        for filter in 0..self.slots.len() {
-            if !self.slots[filter].kind().carries_state() {
+    /// Finds the nodes that receive the further outputs of its primitives and calls. An output that nothing wants any
+    /// more, or that this graph computes from a recipe of its own, goes to a scratch node.
+    pub(crate) fn add_further_outputs(&mut self) {
+        for producer in 0..self.slots.len() {
+            if !self.slots[producer].kind().is_indivisible() {
                 continue;
             }
-            let companion = self.slots[filter].node.state().companion.clone();
-            if let Some(history) = companion.and_then(|weak| weak.upgrade()).map(Node)
-                && history.is_pending()
-                && self.find(&history).is_none()
-            {
-                let history = self.add_data(history, Data::Awaited);
-                self.companions.push((filter, history));
+            let node = self.slots[producer].node.clone();
+            for (elements, output) in node.further_outputs() {
+                let found = output.pending().map(|output| (self.find(&output), output));
+                let item = match found {
+                    Some((None, output)) => self.add_data(output, Data::Awaited),
+                    Some((Some(item), _)) if *self.slots[item].kind() == Kind::Output => item,
+                    _ => self.add_data(node.scratch(*elements), Data::Awaited),
+                };
+                self.further_outputs.push((producer, item));
             }
         }
     }
@@ -138,84 +143,6 @@ impl Snapshot {
     pub(crate) fn operands(&self, item: ItemId) -> &[ItemId] {
         let Range { start, end } = self.slots[item].operands;
         &self.operands[start as usize..end as usize]
-    }
-
-    /// Whether `item` is a view of data. Its offset is then no part of the structure, so that every
-    /// block of a stream and every row of a matrix share a plan.
-    #[inline]
-    fn is_window(&self, item: ItemId) -> bool {
-        matches!(self.operands(item), &[base] if !matches!(self.slots[base].data, Data::Recipe))
-    }
-
-    /// All that a plan depends on.
-    pub(crate) fn graph(&self) -> Graph {
-        let item = |(id, slot): (ItemId, &Slot)| {
-            let mut kind = slot.kind().clone();
-            match &mut kind {
-                Kind::Constant(scalar) | Kind::ApplyScalar { scalar, .. } => {
-                    *scalar = Literal::zero(scalar.dtype());
-                }
-                Kind::View(layout) if self.is_window(id) => layout.offset = 0,
-                _ => {}
-            }
-            Item {
-                kind,
-                dtype: slot.node.dtype(),
-                shape: Shape::from_slice(slot.node.shape()),
-                operands: SmallVec::from_slice(self.operands(id)),
-                companion: self.companions.iter().find(|pair| pair.0 == id).map(|pair| pair.1),
-            }
-        };
-        let (items, write) = (self.slots.iter().enumerate().map(item), self.write.as_ref());
-        Graph {
-            items: items.collect(),
-            roots: self.roots.clone(),
-            write: write.map(|w| w.0.clone()),
-            is_for_cpu: self
-                .slots
-                .first()
-                .is_some_and(|slot| slot.node.context().properties.shares_host_memory),
-        }
-    }
-
-    /// Writes numbers that are equal for two snapshots only if their [`graph`](Self::graph)s are.
-    pub(crate) fn write_key(&self, words: &mut Vec<usize>) {
-        words.clear();
-        words.push(self.slots.len());
-        for (id, slot) in self.slots.iter().enumerate() {
-            let (shape, operands) = (slot.node.shape(), self.operands(id));
-            let head =
-                |tag: usize, detail: usize| tag | (slot.node.dtype() as usize) << 4 | detail << 8;
-            // The commonest kinds take one word each: their operands settle their shapes.
-            match (slot.kind(), operands) {
-                (&Kind::ApplyScalar { op, scalar_first, .. }, &[source]) => {
-                    words.push(head(usize::from(scalar_first), op as usize | source << 12));
-                }
-                (&Kind::Apply(op), &[left, right]) if id < 1 << 22 => {
-                    words.push(head(2, op as usize | left << 12 | right << 34));
-                }
-                (kind, _) => {
-                    let tag = match kind {
-                        Kind::Data => 3,
-                        Kind::Constant(_) => 4,
-                        Kind::View(_) if self.is_window(id) => 5,
-                        _ => 6,
-                    };
-                    words.push(head(tag, operands.len() | shape.len() << 8));
-                    shape.iter().chain(operands).for_each(|&word| words.push(word));
-                    match (tag, kind) {
-                        (5, Kind::View(view)) => view.strides.hash(&mut Words(words)),
-                        (6, _) => kind.hash(&mut Words(words)),
-                        _ => {}
-                    }
-                }
-            }
-        }
-        words.push(self.roots.len());
-        self.roots.iter().for_each(|&root| words.push(root));
-        if self.write.is_some() || !self.companions.is_empty() {
-            (self.write.as_ref().map(|w| &w.0), &self.companions).hash(&mut Words(words));
-        }
     }
 
     #[inline]
@@ -236,6 +163,12 @@ impl Snapshot {
                 continue;
             }
             let (start, first) = (self.operands.len(), self.finished.len() - count);
+            let source = self.slots[self.finished[first]].data;
+            if source != Data::Recipe && matches!(node.kind(), Kind::Output) {
+                // It is stored by the same step as its producer, and just before.
+                self.finished[first] = self.add_data(node, source);
+                continue;
+            }
             self.finished[first..].iter().for_each(|&operand| self.operands.push(operand));
             self.finished[first] =
                 self.push(node, Data::Recipe, start as u32..(start + count) as u32);
@@ -290,26 +223,5 @@ impl Snapshot {
         }
         self.slots.push(Slot { node, data, operands, edges: 1 });
         item
-    }
-}
-
-/// Records what a value would feed a hasher, which for derived types identifies it.
-struct Words<'a>(&'a mut Vec<usize>);
-
-impl Hasher for Words<'_> {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0.extend(
-            bytes.chunks(8).map(|chunk| {
-                chunk.iter().rev().fold(0, |word, &byte| word << 8 | usize::from(byte))
-            }),
-        );
-    }
-
-    fn write_usize(&mut self, word: usize) {
-        self.0.push(word);
-    }
-
-    fn finish(&self) -> u64 {
-        unreachable!("the words are the result")
     }
 }

@@ -2,101 +2,17 @@
 
 use std::fmt;
 
-use super::{
-    Anchor, Bicubic, Correlation, Fft, Find, Histogram, Iir, Kernel, Layer, Resample, Scan, Search,
-    Sort, Source, Split, Stage, Store,
-};
+use super::{Kernel, Source, Stage, Step, Store};
 
 impl fmt::Display for Kernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", self.anchor)?;
-        if let Some(input) = &self.input {
-            write!(f, "  input {input}")?;
-        }
-        if let Anchor::Fft(Fft { then: Some(then), .. }) = &self.anchor {
-            write!(f, "  between {}", then.0)?;
-        }
-        write!(f, "  output {}", self.output)
-    }
-}
-
-impl fmt::Display for Anchor {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Map => write!(f, "map"),
-            Self::Reduce(Split { outer, len, inner }, reducers) => {
-                let folds: Vec<String> =
-                    reducers.iter().map(|r| format!("{:?} of {}", r.fold, r.dtype)).collect();
-                let folds = folds.join(", ").to_lowercase();
-                write!(f, "reduce the middle of [{outer}, {len}, {inner}]: {folds}")
-            }
-            Self::Fir(fir) => write!(
-                f,
-                "fir of {} {} taps over [{}, {}], decimating by {}",
-                fir.tap_count, fir.tap_type, fir.channels, fir.len, fir.decimation
-            ),
-            Self::OverlapSave(save) => write!(
-                f,
-                "{}, by {}ffts of {}",
-                Self::Fir(save.fir),
-                if save.guard.is_some() { "guarded " } else { "" },
-                save.frame_len
-            ),
-            Self::Resample(Resample { channels, len, up, down, depth, tap_type, .. }) => write!(
-                f,
-                "resample [{channels}, {len}] by {up}/{down}, with {depth} {tap_type} taps a branch"
-            ),
-            Self::Iir(Iir { channels, len, sections, .. }) => {
-                write!(f, "iir of {sections} sections over [{channels}, {len}]")
-            }
-            Self::Correlation(Correlation { batch, rows, columns, tap_type, .. }) => write!(
-                f,
-                "correlate [{batch}, {}, {}] with {} x {} {tap_type} taps",
-                rows.len, columns.len, rows.taps, columns.taps
-            ),
-            Self::Search(Search { rows, columns, keeps_best, .. }) => write!(
-                f,
-                "{} [{}, {}] blocks of {} x {} over {} x {} shifts",
-                if *keeps_best { "best matches of" } else { "differences of" },
-                rows.blocks,
-                columns.blocks,
-                rows.side,
-                columns.side,
-                rows.shifts,
-                columns.shifts
-            ),
-            Self::Bicubic(Bicubic { batch, height, width, count, sample_type, .. }) => {
-                write!(
-                    f,
-                    "bicubic of {sample_type} [{batch}, {height}, {width}] at {count} positions"
-                )
-            }
-            Self::Layer(Layer { batch, height, width, channels, pools, dtype, .. }) => write!(
-                f,
-                "{}layer over [{batch}, {height}, {width}]: {} upsampled and {} other {dtype} channels to {}",
-                if *pools { "pooled " } else { "" },
-                channels.coarse,
-                channels.fine,
-                channels.outputs
-            ),
-            Self::Scan(Scan { split: Split { outer, len, inner }, dtype }) => {
-                write!(f, "running {dtype} sums along the middle of [{outer}, {len}, {inner}]")
-            }
-            Self::Histogram(Histogram { rows, len, bins, dtype }) => {
-                write!(f, "histogram of {dtype} [{rows}, {len}] in {bins} bins")
-            }
-            Self::Sort(Sort { rows, len, dtype, gives_places, .. }) => {
-                write!(f, "{}sort {dtype} [{rows}, {len}]", if *gives_places { "arg" } else { "" })
-            }
-            Self::Find(Find { len, count }) => write!(f, "find {count} places of {len}"),
-            Self::Fft(Fft { split: Split { outer, len, inner }, dtype, first, then }) => {
-                write!(f, "{dtype} fft along the middle of [{outer}, {len}, {inner}]: {first:?}")?;
-                then.iter().try_for_each(|then| write!(f, ", then {:?}", then.1))
-            }
-            Self::Scatter(scatter) => {
-                write!(f, "scatter {} places into buffer{}", scatter.count, scatter.target)
-            }
-        }
+        let title = |step: &Step| {
+            step.primitives.iter().map(ToString::to_string).collect::<Vec<_>>().join(", and ")
+        };
+        let titles: Vec<String> = self.steps.iter().map(title).collect();
+        writeln!(f, "{}", if titles.is_empty() { "map".into() } else { titles.join(", then ") })?;
+        self.steps.iter().try_for_each(|step| write!(f, "  prologue {}", step.prologue))?;
+        write!(f, "  epilogue {}", self.epilogue)
     }
 }
 
@@ -119,7 +35,7 @@ impl fmt::Display for Stage {
                     let plus = if displacement.is_some() { " + " } else { "" };
                     writeln!(f, "buffer{buffer}({}{plus}{operands})", at(access))
                 }
-                Source::Anchor(output) => writeln!(f, "anchor{output}"),
+                Source::Primitive(number) => writeln!(f, "primitive{number}"),
                 Source::Cast(_) => writeln!(f, "cast({operands})"),
                 Source::Check { report, .. } => {
                     writeln!(f, "check({operands}) into buffer{report}")

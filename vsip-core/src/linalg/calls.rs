@@ -38,7 +38,7 @@ impl Task {
         }
         if dtype == DType::F16 {
             assert_eq!(self, Self::Product);
-            if context.properties.shares_host_memory {
+            if !context.properties.multiplies_f16 {
                 let [left, right] = [inputs[0], inputs[1]].map(|input| input.cast(DType::F32));
                 return Ok(self.call(&[&left, &right])?.map(|product| product.cast(dtype)));
             }

@@ -3,9 +3,10 @@
 use smallvec::SmallVec;
 
 use crate::Result;
-use crate::graph::{Kind, Node, Window};
+use crate::graph::{Kind, Node};
 use crate::layout::Layout;
 use crate::op::Op;
+use crate::operations::Window;
 
 /// The most runs that describe a batch.
 pub const MOST_RUNS: usize = 4;

@@ -174,14 +174,6 @@ impl Op {
         &ROWS[self as usize]
     }
 
-    /// The type of the result of two operands of type `on`. Panics if the row takes no such pair.
-    #[inline]
-    pub(crate) fn result_of_pair(self, on: DType) -> DType {
-        let row = self.row();
-        assert!(matches!(row.operands, [(_, Role::Same), (_, Role::Same)]), "not a plain pair");
-        row.result.of(on)
-    }
-
     /// The row's `T`, given the operands' types.
     #[inline]
     pub fn type_of(self, operands: impl IntoIterator<Item = DType>) -> DType {

@@ -2,27 +2,35 @@
 //! graphs of one structure give equal programs.
 
 use super::builder::{Builder, Table};
-use super::{BufferSource, Graph, ItemId, ScalarSource, Step};
-use crate::Shape;
-use crate::kernel::{Access, Anchor, Kernel, Program, Source, Stage, Store};
+use super::{Action, BufferSource, ScalarSource, Step};
+use crate::graph::{ItemId, Structure};
+use crate::kernel::{Access, Program, Source, Stage, Store, Value};
+use crate::{DType, Shape};
 
 pub(super) struct Arguments<'a> {
-    graph: &'a Graph,
+    graph: &'a Structure,
     buffers: Table<BufferSource>,
     scalars: Table<ScalarSource>,
+    gathered: Vec<Vec<(Value, usize)>>,
 }
 
 impl<'a> Arguments<'a> {
-    pub(super) fn new(graph: &'a Graph) -> Self {
-        Self { graph, buffers: Table::default(), scalars: Table::default() }
+    pub(super) fn new(graph: &'a Structure) -> Self {
+        Self { graph, buffers: Table::default(), scalars: Table::default(), gathered: Vec::new() }
     }
 
-    pub(super) fn buffer(&mut self, source: BufferSource) -> usize {
+    /// Makes these the first arguments, even where one comes twice.
+    pub(super) fn reserve(
+        &mut self,
+        buffers: impl IntoIterator<Item = BufferSource>,
+        scalars: impl IntoIterator<Item = ScalarSource>,
+    ) {
+        buffers.into_iter().for_each(|source| self.buffers.push(source));
+        scalars.into_iter().for_each(|source| self.scalars.push(source));
+    }
+
+    fn buffer(&mut self, source: BufferSource) -> usize {
         self.buffers.place_of(source)
-    }
-
-    pub(super) fn scalar(&mut self, source: ScalarSource) -> usize {
-        self.scalars.place_of(source)
     }
 
     pub(super) fn finish(&mut self, builder: Builder) -> Stage {
@@ -44,7 +52,7 @@ impl<'a> Arguments<'a> {
         let mut access_of =
             |drafted: usize| accesses.place_of(draft.accesses.entries[drafted].clone());
         let (mut instructions, mut renamed) = (Vec::new(), Vec::with_capacity(drafted.len()));
-        for (mut instruction, live) in drafted.into_iter().zip(live) {
+        for (mut instruction, live) in drafted.into_iter().zip(&live) {
             renamed.push(instructions.len());
             if !live {
                 continue;
@@ -57,7 +65,7 @@ impl<'a> Arguments<'a> {
                     *access = access_of(*access);
                     *displacement = displacement.map(|value| renamed[value]);
                 }
-                Source::Anchor(_) => {}
+                Source::Primitive(_) => {}
                 Source::Cast(value) => *value = renamed[*value],
                 Source::Check { operands, report } => {
                     *operands = operands.map(|value| renamed[value]);
@@ -69,6 +77,8 @@ impl<'a> Arguments<'a> {
             }
             instructions.push(instruction);
         }
+        let gathered = draft.gathered.iter().filter(|(value, _)| live[*value]);
+        self.gathered.push(gathered.map(|&(value, bound)| (renamed[value], bound)).collect());
         let stores = draft.stores.iter().map(|store| Store {
             buffer: self.buffer(draft.buffers.entries[store.buffer]),
             access: access_of(store.access),
@@ -87,28 +97,32 @@ impl<'a> Arguments<'a> {
         Stage { program, shape, accesses }
     }
 
-    pub(super) fn into_step(
-        self,
-        anchor: Anchor,
-        input: Option<Stage>,
-        output: Stage,
-        outputs: Vec<ItemId>,
-    ) -> Step {
-        let (items, buffers, scalars) =
-            (&self.graph.items, self.buffers.entries, self.scalars.entries);
-        let buffer_type = |source: &BufferSource| items[source.item()].dtype;
-        let scalar_type = |source: &ScalarSource| match source {
-            ScalarSource::Item(item) => items[*item].kind.scalar().expect("it carries one").dtype(),
+    pub(super) fn buffer_types(&self) -> Vec<DType> {
+        self.buffers.entries.iter().map(|source| self.graph.items[source.item()].dtype).collect()
+    }
+
+    pub(super) fn scalar_types(&self) -> Vec<DType> {
+        let dtype = |source: &ScalarSource| match *source {
+            ScalarSource::Item(item) => {
+                self.graph.items[item].kind.scalar().expect("it carries one").dtype()
+            }
             ScalarSource::Fixed(literal) => literal.dtype(),
         };
-        let kernel = Kernel {
-            anchor,
-            input,
-            output,
-            buffers: buffers.iter().map(buffer_type).collect(),
-            scalars: scalars.iter().map(scalar_type).collect(),
-        };
-        Step { kernel, buffers, scalars, outputs, dependencies: Vec::new(), releases: Vec::new() }
+        self.scalars.entries.iter().map(dtype).collect()
+    }
+
+    pub(super) fn into_step(self, action: Action, outputs: Vec<ItemId>) -> Step {
+        let (buffers, scalars, gathered) =
+            (self.buffers.entries, self.scalars.entries, self.gathered);
+        Step {
+            action,
+            buffers,
+            scalars,
+            outputs,
+            dependencies: Vec::new(),
+            releases: Vec::new(),
+            gathered,
+        }
     }
 }
 

@@ -7,16 +7,15 @@ use rustc_hash::FxHashMap;
 
 use super::index::{Index, Summand, Variable};
 use super::{BufferSource, ScalarSource};
-use crate::graph::Edge;
-use crate::kernel::{Access, Instruction, Source, Split, Store, Value};
-use crate::layout::Layout;
+use crate::kernel::{Access, Instruction, Source, Store, Value};
+use crate::layout::{Edge, Layout, Split};
 use crate::op::{Emit, Term};
 use crate::{DType, Literal, Shape};
 
 /// Up to this many elements, indices and the sums made of them fit 32 bits.
 pub(super) const NARROW_INDEX_LIMIT: usize = 1 << 29;
 
-/// A list in which each entry stands once.
+/// A list that finds an entry by its value.
 pub(super) struct Table<T> {
     pub(super) entries: Vec<T>,
     places: FxHashMap<T, usize>,
@@ -35,6 +34,12 @@ impl<T: Clone + Eq + Hash> Table<T> {
             self.entries.len() - 1
         })
     }
+
+    /// Adds `entry` even if it is there already.
+    pub(super) fn push(&mut self, entry: T) {
+        self.places.insert(entry.clone(), self.entries.len());
+        self.entries.push(entry);
+    }
 }
 
 /// A stage before its dead code is dropped and its arguments are numbered for the kernel.
@@ -46,6 +51,8 @@ pub(super) struct Draft {
     pub(super) scalars: Table<ScalarSource>,
     pub(super) stores: Vec<Store>,
     pub(super) results: Vec<Value>,
+    /// As in a [`Step`](super::Step).
+    pub(super) gathered: Vec<(Value, usize)>,
 }
 
 impl Emit for Draft {

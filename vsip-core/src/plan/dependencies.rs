@@ -1,41 +1,54 @@
-//! Which of a kernel's buffers each of its results depends on, so that a failed check spoils no other result.
+//! Which of a step's buffers each of its results depends on, so that a failed check spoils no other result.
 
 use rustc_hash::FxHashSet;
 
-use super::place::Placement;
-use super::{BufferSource, Graph, ItemId};
-use crate::graph::Kind;
+use super::Step;
+use super::fusion::Fusion;
+use crate::graph::{ItemId, Kind, Structure};
+use crate::primitive::Read;
 
-/// For each output of group `id`, then each state that it stores on the side, and then its write: the places in
-/// `buffers` of what that is computed from.
+/// For each output of `step`, which is that of group `id`, and then for its write: the positions among its buffers of
+/// what that is computed from.
 pub(super) fn dependencies(
-    graph: &Graph,
-    placement: &Placement,
+    graph: &Structure,
+    fusion: &Fusion,
     id: usize,
-    buffers: &[BufferSource],
+    step: &Step,
 ) -> Vec<Vec<usize>> {
-    let group = &placement.groups[id];
-    let outputs = group.outputs.iter().map(|&output| vec![output]);
-    let states = group.anchors.iter().filter_map(|&filter| state_sources(graph, filter));
+    let group = &fusion.groups[id];
+    let sources = |&output: &ItemId| {
+        let mut producers = group.steps.iter().flatten().chain([&group.pattern]);
+        let producer = producers.find(|&&item| graph.items[item].further_outputs.contains(&output));
+        producer.map_or(vec![output], |&producer| further_sources(graph, producer))
+    };
     let write = graph.write.iter().filter(|_| group.writes);
     let write =
-        write.map(|write| [write.target, write.value].into_iter().chain(write.places).collect());
+        write.map(|write| [write.target, write.value].into_iter().chain(write.indices).collect());
     let arguments = |mut stack: Vec<ItemId>| {
         let mut reached = FxHashSet::default();
         while let Some(item) = stack.pop() {
-            if reached.insert(item) && placement.homes[item].is_none_or(|home| home.group == id) {
+            // A view may be read in place of its stored copy.
+            let is_view = matches!(graph.items[item].kind, Kind::View(_));
+            let is_here = is_view || fusion.homes[item].is_none_or(|home| home.group == id);
+            if reached.insert(item) && is_here {
                 stack.extend(&graph.items[item].operands);
             }
         }
-        (0..buffers.len()).filter(|&argument| reached.contains(&buffers[argument].item())).collect()
+        let buffers = step.buffers.iter().enumerate();
+        buffers.filter(|(_, source)| reached.contains(&source.item())).map(|(at, _)| at).collect()
     };
-    outputs.chain(states).chain(write).map(arguments).collect()
+    step.outputs.iter().map(sources).chain(write).map(arguments).collect()
 }
 
-/// What the state that `filter` stores is made from. A FIR filter forgets all before a long enough block.
-fn state_sources(graph: &Graph, filter: ItemId) -> Option<Vec<ItemId>> {
-    let filter = &graph.items[filter];
-    let (state, block) = (&graph.items[filter.companion?], &graph.items[filter.operands[0]]);
-    let forgets = filter.kind != Kind::Iir && block.len() >= state.len();
-    Some(if forgets { vec![filter.operands[0]] } else { filter.operands.to_vec() })
+/// What the further outputs of `producer` are made from.
+fn further_sources(graph: &Structure, producer: ItemId) -> Vec<ItemId> {
+    let item = &graph.items[producer];
+    let Kind::Primitive(primitive) = &item.kind else { return item.operands.to_vec() };
+    let declaration = primitive.declare();
+    let forgets = declaration.state.is_some_and(|state| state.forgets);
+    let operands = item.operands.iter().zip(&declaration.operands);
+    operands
+        .filter(|(_, declared)| !forgets || declared.read == Read::Fused)
+        .map(|(&id, _)| id)
+        .collect()
 }

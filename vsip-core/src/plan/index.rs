@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::kernel::{Split, Value};
+use crate::kernel::Value;
+use crate::layout::Split;
 
 /// Something that an index depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

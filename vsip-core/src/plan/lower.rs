@@ -1,97 +1,41 @@
-//! Writes the kernel of one group, by asking each item for its element at an index.
+//! Writes one stage of a kernel, by asking each item for its element at an index.
 
 use rustc_hash::FxHashMap;
 
-use super::anchor::anchor_of;
-use super::arguments::Arguments;
 use super::builder::{Builder, NARROW_INDEX_LIMIT};
-use super::dependencies::dependencies;
+use super::fusion::{Fusion, Site};
 use super::index::Index;
-use super::place::{Placement, Side, Site};
 use super::route::{Landing, landings};
-use super::{BufferSource, Graph, Item, ItemId, ScalarSource, Step};
-use crate::graph::{Destination, Edge, Kind};
-use crate::kernel::{Anchor, Scatter, Source, Split};
+use super::{BufferSource, ScalarSource};
+use crate::graph::{Item, ItemId, Kind, Structure};
+use crate::kernel::Source;
+use crate::layout::{Edge, Split};
 use crate::op::Term;
 use crate::{DType, Shape};
 
 /// A stage is not split into more axes than this to save divisions.
 const MOST_AXES: usize = 6;
 
-pub(super) fn lower(graph: &Graph, placement: &Placement, id: usize) -> Step {
-    let group = &placement.groups[id];
-    let write = graph.write.as_deref().filter(|_| group.writes);
-    let inputs: Vec<ItemId> = match write.and_then(|write| write.places) {
-        Some(places) => vec![places],
-        None => group.anchors.iter().map(|&anchor| graph.items[anchor].operands[0]).collect(),
-    };
-    let earlier_input = group.earlier.map(|earlier| graph.items[earlier].operands[0]);
-    let mut arguments = Arguments::new(graph);
-    let build = |side: Side, pattern: ItemId| {
-        build_stage(graph, placement, Site { group: id, side }, pattern, |stage, landing| {
-            let here = &landing.index;
-            match (side, write) {
-                (Side::EarlierInput, _) => stage.give(pattern, here),
-                (Side::Input, _) => inputs.iter().for_each(|&input| stage.give(input, here)),
-                (Side::Output, None) => {}
-                (Side::Output, Some(write)) => match &write.destination {
-                    Destination::Places(_) => stage.give(write.value, here),
-                    Destination::Region(layout) => {
-                        let (value, builder) = (stage.value(write.value, here), stage.builder);
-                        let place = builder.through(layout, here);
-                        builder.store(
-                            BufferSource::Target(write.target),
-                            &place,
-                            value,
-                            landing.condition,
-                        );
-                    }
-                },
-            }
-        })
-    };
-    let earlier = earlier_input.map(|input| arguments.finish(build(Side::EarlierInput, input)));
-    let later = inputs.first().map(|&first| arguments.finish(build(Side::Input, first)));
-    let (input, between) = if earlier.is_some() { (earlier, later) } else { (later, None) };
-    let output = arguments.finish(build(
-        Side::Output,
-        if group.route.is_empty() { group.pattern } else { group.anchors[0] },
-    ));
-    let anchor = match write.map(|write| (write, &write.destination)) {
-        Some((write, &Destination::Places(split))) => Anchor::Scatter(Scatter {
-            target: arguments.buffer(BufferSource::Target(write.target)),
-            split,
-            count: graph.items[inputs[0]].len(),
-        }),
-        _ => anchor_of(graph, group, between, &mut arguments),
-    };
-    let companions = group.anchors.iter().filter_map(|&anchor| graph.items[anchor].companion);
-    let outputs = group.outputs.iter().copied().chain(companions).collect();
-    let step = arguments.into_step(anchor, input, output, outputs);
-    Step { dependencies: dependencies(graph, placement, id, &step.buffers), ..step }
-}
-
 /// Builds a stage's stores and whatever `rest` adds, again with finer axes while that saves divisions.
-fn build_stage(
-    graph: &Graph,
-    placement: &Placement,
+pub(super) fn build_stage(
+    graph: &Structure,
+    fusion: &Fusion,
     site: Site,
     pattern: ItemId,
     rest: impl Fn(&mut StageWriter<'_>, &Landing),
 ) -> Builder {
-    let longest = graph.items.iter().map(Item::len).max().unwrap_or(0);
-    let index_type = if longest <= NARROW_INDEX_LIMIT { DType::I32 } else { DType::I64 };
+    let index_type = if fusion.longest <= NARROW_INDEX_LIMIT { DType::I32 } else { DType::I64 };
     let mut shape: Shape = graph.items[pattern].shape.clone();
-    let group = &placement.groups[site.group];
-    let route = if site.side == Side::Output { &group.route[..] } else { &[] };
+    let group = &fusion.groups[site.group];
+    let route = if site.stage == 0 { &group.route[..] } else { &[] };
     loop {
         let (builder, here) = (Builder::new(shape.clone(), index_type), Index::row_major(&shape));
         let known = FxHashMap::default();
-        let mut stage = StageWriter { graph, placement, site, builder: &builder, known };
+        let mut stage = StageWriter { graph, fusion, site, builder: &builder, known };
         for landing in landings(&builder, route, here) {
             let Landing { index, condition } = &landing;
             for &output in group.outputs.iter().rev() {
-                if placement.homes[output] == Some(site) {
+                if fusion.homes[output] == Some(site) {
                     let value = stage.value(output, index);
                     builder.store(BufferSource::Dense(output), index, value, *condition);
                 }
@@ -111,24 +55,24 @@ fn build_stage(
 /// An item's element at an index.
 type Request = (ItemId, Index);
 
-struct StageWriter<'a> {
-    graph: &'a Graph,
-    placement: &'a Placement,
+pub(super) struct StageWriter<'a> {
+    graph: &'a Structure,
+    fusion: &'a Fusion,
     site: Site,
-    builder: &'a Builder,
+    pub(super) builder: &'a Builder,
     known: FxHashMap<Request, Term<'a>>,
 }
 
 impl<'a> StageWriter<'a> {
-    /// Hands an element to the anchor.
-    fn give(&mut self, item: ItemId, index: &Index) {
+    /// Hands an element to the primitives.
+    pub(super) fn give(&mut self, item: ItemId, index: &Index) {
         let result = self.value(item, index).value;
         self.builder.draft.borrow_mut().results.push(result);
     }
 
     /// Walks with a stack rather than by recursion: an item that lacks an operand asks for it, and is
     /// tried again afterwards. Repeating its index arithmetic adds nothing, as the draft finds twins.
-    fn value(&mut self, item: ItemId, index: &Index) -> Term<'a> {
+    pub(super) fn value(&mut self, item: ItemId, index: &Index) -> Term<'a> {
         let mut stack = vec![(item, index.clone())];
         loop {
             let (item, index) = stack.last().expect("the first request returns");
@@ -154,7 +98,8 @@ impl<'a> StageWriter<'a> {
     fn attempt(&self, id: ItemId, index: &Index) -> Result<Term<'a>, Box<Request>> {
         let (item, builder) = (&self.graph.items[id], self.builder);
         let operand = |position: usize, index: &Index| self.operand(item.operands[position], index);
-        if item.kind == Kind::Data || self.placement.homes[id].is_some_and(|home| home != self.site)
+        if matches!(item.kind, Kind::Data | Kind::Output)
+            || self.fusion.homes[id].is_some_and(|home| home != self.site)
         {
             return Ok(builder.load(item.dtype, BufferSource::Dense(id), index));
         }
@@ -193,6 +138,7 @@ impl<'a> StageWriter<'a> {
                 let len = self.graph.items[item.operands[1]].len();
                 let [outer, which, inner] = builder.coordinates(index, Split { len, ..split });
                 let place = operand(1, &which)?.cast(builder.index_type);
+                builder.draft.borrow_mut().gathered.push((place.value, split.len));
                 let middle = builder.index_of(place, split.len);
                 operand(0, &Index::flatten([&outer, &middle, &inner], split))?
             }
@@ -200,14 +146,14 @@ impl<'a> StageWriter<'a> {
                 let report = BufferSource::Report(id, requirement);
                 builder.check(operand(0, index)?, requirement.bound(), report)
             }
-            kind if kind.is_anchor() => {
-                let group = &self.placement.groups[self.site.group];
-                let is_output = self.site.side == Side::Output;
-                let anchors = if is_output { &group.anchors[..] } else { group.earlier.as_slice() };
-                let output = anchors.iter().position(|&anchor| anchor == id);
-                builder.emit(item.dtype, Source::Anchor(output.expect("it is fused or stored")))
+            Kind::Primitive(_) => {
+                let step = &self.fusion.groups[self.site.group].steps[self.site.stage];
+                let number = step.iter().position(|&primitive| primitive == id);
+                builder.emit(item.dtype, Source::Primitive(number.expect("it is fused or stored")))
             }
-            _ => unreachable!("the rest appear as data"),
+            Kind::Data | Kind::Output | Kind::Call(_) | Kind::Write(_) | Kind::Transfer => {
+                unreachable!("they are loaded")
+            }
         })
     }
 

@@ -1,69 +1,67 @@
-//! Turns a graph into a list of kernels. Both are plain data, and no device is involved.
+//! Turns a graph's structure into a list of steps. Both are plain data. The planner knows a primitive only by its
+//! declaration, and a device only by its properties.
+//!
+//! [`fusion`] decides what is stored and which kernel computes what, and [`steps`] describes each kernel, with stages
+//! that [`lower`] writes.
 
-mod anchor;
+mod analysis;
 mod arguments;
 mod builder;
 mod dependencies;
+mod fusion;
 mod index;
 mod lower;
-mod place;
 mod route;
-mod survey;
+mod steps;
+mod verify;
 
-use smallvec::SmallVec;
+pub(crate) use verify::verify;
 
+use crate::Literal;
+use crate::backend::Properties;
 use crate::check::Requirement;
-use crate::graph::{Destination, Kind};
-use crate::kernel::Kernel;
-use crate::{DType, Literal, Shape};
+use crate::graph::{ItemId, Kind, Structure};
+use crate::kernel::{Kernel, Value};
+use crate::routine::Routine;
 
-/// The place of an item in its graph.
-pub(crate) type ItemId = usize;
-
-/// The structure of an evaluation, without its buffers or the values of its scalars.
-#[derive(Debug)]
-pub(crate) struct Graph {
-    /// Operands come before their users.
-    pub(crate) items: Vec<Item>,
-    /// What must be stored.
-    pub(crate) roots: Vec<ItemId>,
-    pub(crate) write: Option<Box<Write>>,
-    pub(crate) is_for_cpu: bool,
-}
-
-/// A node. Whatever is stored appears as `Data`. A view of data has no offset, since it is bound to the
-/// address of its first element.
-#[derive(Debug)]
-pub(crate) struct Item {
-    pub(crate) kind: Kind,
-    pub(crate) dtype: DType,
-    pub(crate) shape: Shape,
-    pub(crate) operands: SmallVec<[ItemId; 3]>,
-    /// For a filter, the item that receives its next state.
-    pub(crate) companion: Option<ItemId>,
-}
-
-/// A write into a buffer that nothing in the graph reads.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Write {
-    pub(crate) target: ItemId,
-    pub(crate) destination: Destination,
-    pub(crate) value: ItemId,
-    pub(crate) places: Option<ItemId>,
-}
-
-/// A kernel, and where its arguments come from.
+/// Something for a device to do, and where its arguments come from.
 #[derive(Debug)]
 pub(crate) struct Step {
-    pub(crate) kernel: Kernel,
+    pub(crate) action: Action,
     pub(crate) buffers: Vec<BufferSource>,
     pub(crate) scalars: Vec<ScalarSource>,
-    /// The items whose buffers it allocates and fills.
+    /// The items whose buffers it allocates and fills. A producer comes after its further outputs, so that a thread
+    /// which finds it stored finds them stored too.
     pub(crate) outputs: Vec<ItemId>,
     /// For each output, and then for the graph's write, the buffer arguments that its elements depend on.
     pub(crate) dependencies: Vec<Vec<usize>>,
     /// The items that no later step needs.
     pub(crate) releases: Vec<ItemId>,
+    /// For each stage, the values that a gather uses as indices, each with the bound that the graph keeps it below.
+    pub(crate) gathered: Vec<Vec<(Value, usize)>>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Action {
+    Kernel(Kernel),
+    /// A kernel that changes part of an array in place.
+    Write(Kernel),
+    /// A library's routine or a user's. The item has its scalars, and the offsets of its inputs.
+    Call(ItemId, Routine),
+    /// A copy to another device.
+    Transfer {
+        source: ItemId,
+        target: ItemId,
+    },
+}
+
+impl Action {
+    pub(crate) fn kernel(&self) -> Option<&Kernel> {
+        match self {
+            Self::Kernel(kernel) | Self::Write(kernel) => Some(kernel),
+            Self::Call(..) | Self::Transfer { .. } => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,6 +74,8 @@ pub(crate) enum BufferSource {
     Target(ItemId),
     /// Where a check reports a bad value.
     Report(ItemId, Requirement),
+    /// Nothing, for an empty input of a call.
+    Empty(ItemId),
 }
 
 impl BufferSource {
@@ -84,6 +84,7 @@ impl BufferSource {
         let (Self::Dense(item)
         | Self::Window { data: item, .. }
         | Self::Target(item)
+        | Self::Empty(item)
         | Self::Report(item, _)) = self;
         item
     }
@@ -96,29 +97,27 @@ pub(crate) enum ScalarSource {
     Fixed(Literal),
 }
 
-impl Graph {
-    /// Where the elements of `item` lie side by side already, if it is such a view of data.
-    fn window(&self, item: ItemId) -> Option<BufferSource> {
-        let Item { kind: Kind::View(layout), operands, .. } = &self.items[item] else {
-            return None;
-        };
-        (layout.is_contiguous() && self.items[operands[0]].kind == Kind::Data)
-            .then(|| BufferSource::Window { view: item, data: operands[0] })
+/// Where the elements of `item` lie side by side, for what reads it whole. That needs no copy of a reshaped array, nor
+/// of a run of stored elements.
+fn whole(graph: &Structure, item: ItemId) -> BufferSource {
+    let own = &graph.items[item];
+    match (&own.kind, &own.operands[..]) {
+        _ if own.len() == 0 => BufferSource::Empty(item),
+        (Kind::View(layout), &[data]) if layout.is_contiguous() => match &graph.items[data] {
+            base if base.kind == Kind::Data => BufferSource::Window { view: item, data },
+            base if base.len() == own.len() => whole(graph, data),
+            _ => BufferSource::Dense(item),
+        },
+        _ => BufferSource::Dense(item),
     }
 }
 
-impl Item {
-    pub(crate) fn len(&self) -> usize {
-        self.shape.iter().product()
-    }
-}
-
-/// The kernels that evaluate `graph`, in order.
-pub(crate) fn plan(graph: &Graph) -> Vec<Step> {
-    let placement = place::place(graph);
-    let lower = |&group: &usize| lower::lower(graph, &placement, group);
-    let mut steps: Vec<Step> = placement.order().iter().map(lower).collect();
-    // An item is needed only while some kernel takes it as an argument.
+/// The steps that evaluate `graph`, in order.
+pub(crate) fn plan(graph: &Structure, device: &Properties) -> Vec<Step> {
+    let fusion = fusion::fuse(graph, device);
+    let mut steps: Vec<Step> =
+        fusion.order().into_iter().map(|group| steps::step(graph, &fusion, group)).collect();
+    // An item is needed only while some step takes it as an argument.
     let mut last_steps = vec![0; graph.items.len()];
     for (position, step) in steps.iter().enumerate() {
         for &source in &step.buffers {
@@ -126,6 +125,9 @@ pub(crate) fn plan(graph: &Graph) -> Vec<Step> {
             if let BufferSource::Window { view, .. } = source {
                 last_steps[view] = position;
             }
+        }
+        if let Action::Transfer { source, target } = step.action {
+            (last_steps[source], last_steps[target]) = (position, position);
         }
         for source in &step.scalars {
             if let ScalarSource::Item(item) = *source {

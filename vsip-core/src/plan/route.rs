@@ -1,21 +1,20 @@
-//! Follows views forwards, from an element of an anchor to the places where it ends up. That lets the
-//! anchor's own kernel store a slice, a transpose, a roll or a padding of its result.
+//! Follows views forwards, from an element of a primitive to the places where it ends up. That lets the
+//! primitive's own kernel store a slice, a transpose, a roll or a padding of its result.
 
 use smallvec::SmallVec;
 
-use super::Item;
 use super::builder::Builder;
 use super::index::Index;
-use crate::graph::{Edge, Kind};
-use crate::kernel::{Split, Value};
-use crate::layout::Layout;
+use crate::graph::{Item, Kind};
+use crate::kernel::Value;
+use crate::layout::{Edge, Layout, Split};
 
 /// The most places that one element may be taken to. Each is another copy of the stage's code.
 const MOST_COPIES: usize = 4;
 
 /// The least that is worth writing to memory at once.
 const SECTOR_BYTES: usize = 32;
-/// The most of an anchor's output that is at hand at once, on either backend.
+/// The most of a primitive's output that is at hand at once, on either backend.
 const HELD_BYTES: usize = 128 << 10;
 
 /// A view or a padding that can be followed forwards.
@@ -60,13 +59,13 @@ pub(super) fn copies(route: &[Move]) -> Option<usize> {
     (count <= MOST_COPIES).then_some(count)
 }
 
-/// Whether the elements that fill a sector of the result leave the anchor close together. If they do not,
+/// Whether the elements that fill a sector of the result leave the primitive close together. If they do not,
 /// as in the transpose of long rows, a second kernel is up to twice as quick.
-pub(super) fn fills_sectors(route: &[Move], anchor_size: usize, stored_size: usize) -> bool {
+pub(super) fn fills_sectors(route: &[Move], primitive_size: usize, stored_size: usize) -> bool {
     let held = |run: &Run| {
         let neighbours = run.len.min(SECTOR_BYTES / stored_size / run.step);
         run.stride.unsigned_abs().saturating_mul(if neighbours > 1 {
-            neighbours * anchor_size
+            neighbours * primitive_size
         } else {
             0
         })
@@ -79,8 +78,8 @@ pub(super) fn fills_sectors(route: &[Move], anchor_size: usize, stored_size: usi
     !route.iter().any(|step| matches!(step, Move::View(digits) if transposes(digits)))
 }
 
-/// Whether neighbours in the anchor stay neighbours in the result, or the whole of it is just transposed.
-/// A CPU stores anything else one element at a time.
+/// Whether neighbours in the primitive stay neighbours in the result, or the whole of it is just transposed.
+/// Anything else is stored one element at a time.
 pub(super) fn keeps_runs(route: &[Move], keeps_all: bool) -> bool {
     let is_kept =
         |run: &Run| run.stride.abs() == 1 && (run.step == 1 || (keeps_all && route.len() == 1));

@@ -1,64 +1,22 @@
-//! Binds a cached plan to a snapshot's buffers and scalars, and launches its kernels.
+//! Binds a cached plan to a snapshot's buffers and scalars, and runs its steps.
 
-use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::cache::Cache;
-use crate::backend::{Address, Arguments, Launcher};
+use super::cache::Prepared;
+use crate::backend::{Address, Arguments, Launcher, NOWHERE};
 use crate::check::{Report, Verdict};
-use crate::graph::{Data, Kind, Snapshot};
+use crate::graph::{Data, ItemId, Kind, Snapshot};
 use crate::memory::Buffer;
-use crate::plan::{BufferSource, ItemId, ScalarSource, Step, plan};
-use crate::{Context, Literal, Result};
-
-/// Allowances for a kernel and for each of its instructions, in a plan and in its launcher together.
-const KERNEL_BYTES: usize = 4096;
-const INSTRUCTION_BYTES: usize = 512;
-
-thread_local! {
-    static PLANS_MADE: Cell<u64> = const { Cell::new(0) };
-}
-
-/// The graphs that this thread has planned, for want of a cached plan.
-pub fn plans_made() -> u64 {
-    PLANS_MADE.get()
-}
-
-pub(crate) struct Prepared {
-    steps: Vec<(Step, Box<dyn Launcher>)>,
-    /// The items that are computed without being stored.
-    fused: Vec<ItemId>,
-}
-
-/// Plans by the structure of their graphs.
-pub(crate) type PlanCache = Cache<Box<[usize]>, Prepared>;
-
-#[cold]
-fn prepare(context: &Context, snapshot: &Snapshot, key: &[usize]) -> Result<Arc<Prepared>> {
-    context.counters.plans.fetch_add(1, Relaxed);
-    PLANS_MADE.set(PLANS_MADE.get() + 1);
-    context.bound_caches();
-    let (graph, mut steps, mut bytes) = (snapshot.graph(), Vec::new(), 3 * size_of_val(key));
-    let mut is_fused: Vec<bool> = graph.items.iter().map(|item| item.kind.is_computed()).collect();
-    for step in plan(&graph) {
-        step.outputs.iter().for_each(|&item| is_fused[item] = false);
-        let instructions = step.kernel.stages().map(|stage| stage.program.instructions.len());
-        bytes += KERNEL_BYTES + INSTRUCTION_BYTES * instructions.sum::<usize>();
-        let launcher = context.backend.prepare(&step.kernel)?;
-        steps.push((step, launcher));
-    }
-    let fused = (0..is_fused.len()).filter(|&item| is_fused[item]).collect();
-    let prepared = Arc::new(Prepared { steps, fused });
-    context.plans.insert(key.into(), prepared.clone(), bytes);
-    Ok(prepared)
-}
+use crate::plan::{Action, BufferSource, ScalarSource, Step};
+use crate::primitive::Elements;
+use crate::{Context, DType, Literal, Result};
 
 /// The lists that an evaluation needs, kept from one to the next so that small ones allocate little.
 #[derive(Default)]
 pub(super) struct Workspace {
     pub(super) snapshot: Snapshot,
-    key: Vec<usize>,
+    pub(super) key: Vec<usize>,
     outputs: Vec<Buffer>,
     buffers: Vec<Address>,
     scalars: Vec<Literal>,
@@ -71,30 +29,31 @@ impl Workspace {
         self.outputs.clear();
     }
 
-    /// Runs the snapshot, which has no blockers. After an error, every node is stored or as it was.
-    pub(super) fn execute(&mut self, context: &Context) -> Result<()> {
-        let snapshot = &mut self.snapshot;
-        for slot in snapshot.slots.iter().filter(|slot| slot.data == Data::Host) {
-            if let Some(data) = slot.node.host_data() {
-                slot.node.upload(&data)?;
-            }
+    /// Gives the device the snapshot's data that is still on the host.
+    #[inline]
+    pub(super) fn upload_host_data(&self) -> Result<()> {
+        let waiting = self.snapshot.slots.iter().filter(|slot| slot.data == Data::Host);
+        waiting.into_iter().try_for_each(|slot| {
+            slot.node.host_data().map_or(Ok(()), |data| slot.node.upload(&data))
+        })
+    }
+
+    /// Runs the snapshot's plan. After an error, every node is stored or as it was.
+    pub(super) fn execute(&mut self, context: &Context, plan: &Prepared) -> Result<()> {
+        // A transfer alone reads host data where it lies.
+        if plan.steps.iter().any(|(_, launcher)| launcher.is_some()) {
+            self.upload_host_data()?;
         }
-        let is_stored = |&root: &ItemId| snapshot.slots[root].holds_data();
-        if snapshot.write.is_none() && snapshot.roots.iter().all(is_stored) {
-            return Ok(());
-        }
-        snapshot.add_companions();
-        snapshot.write_key(&mut self.key);
-        let prepared = match context.plans.get(&self.key[..]) {
-            Some(prepared) => prepared,
-            None => prepare(context, snapshot, &self.key)?,
-        };
-        prepared.fused.iter().for_each(|&item| snapshot.slots[item].node.count_evaluation());
-        for (position, (step, launcher)) in prepared.steps.iter().enumerate() {
-            if let Some((previous, _)) = prepared.steps[..position].last() {
+        plan.fused.iter().for_each(|&item| self.snapshot.slots[item].node.count_evaluation());
+        for (position, (step, launcher)) in plan.steps.iter().enumerate() {
+            if let Some((previous, _)) = plan.steps[..position].last() {
                 self.snapshot.release(&previous.releases);
             }
-            self.launch(context, step, launcher.as_ref())?;
+            if let Some(launcher) = launcher {
+                self.launch(context, step, launcher.as_ref())?;
+            } else if let Action::Transfer { source, target } = step.action {
+                self.snapshot.slots[target].node.receive(&self.snapshot.slots[source].node)?;
+            }
         }
         Ok(())
     }
@@ -111,6 +70,7 @@ impl Workspace {
             let output = step.outputs.iter().position(|&item| source == BufferSource::Dense(item));
             buffers.push(match (source, output) {
                 (_, Some(output)) => outputs[output].address(),
+                (BufferSource::Empty(_), _) => NOWHERE,
                 (BufferSource::Report(_, requirement), _) => {
                     reports.push(context.open_report(requirement)?);
                     reports[reports.len() - 1].address()
@@ -124,10 +84,21 @@ impl Workspace {
         }
         scalars.clear();
         scalars.extend(step.scalars.iter().map(|&source| snapshot.scalar(source)));
+        if let Action::Call(item, _) = step.action
+            && let Kind::Call(call) = snapshot.slots[item].node.kind()
+        {
+            scalars.extend(&call.scalars);
+            for ((address, source), offset) in
+                buffers.iter_mut().zip(&step.buffers).zip(&call.offsets)
+            {
+                *address += offset * snapshot.slots[source.item()].node.dtype().size();
+            }
+        }
         let (pool, counters) = (&context.pool, &context.counters);
         // SAFETY: the plan was made for a graph of exactly this structure, so types and sizes match, and
-        // its accesses come from layouts that were checked against their bases. What it writes is either
-        // newly allocated or a target whose only holder is waiting for this call.
+        // its accesses come from layouts that were checked against their bases. The maker of a call has
+        // vouched for its arguments. What it writes is either newly allocated, or a target whose only holder
+        // is waiting for this launch.
         unsafe { launcher.launch(&Arguments { buffers, scalars, pool, counters }) }?;
         counters.launches.fetch_add(1, Relaxed);
         if is_tainted || !reports.is_empty() {
@@ -152,6 +123,7 @@ impl Snapshot {
         let mut reports = reports.into_iter();
         let verdict = |&source: &BufferSource| match source {
             BufferSource::Report(..) => reports.next().and_then(Report::into_verdict),
+            BufferSource::Empty(_) => None,
             BufferSource::Dense(item) if step.outputs.contains(&item) => None,
             _ => self.place(source).0.taint.get(),
         };
@@ -190,10 +162,10 @@ impl Snapshot {
         }
     }
 
-    /// Lets go of items that no later kernel needs, so that a long plan frees its temporaries as it goes.
+    /// Lets go of items that no later step needs, so that a long plan frees its temporaries as it goes.
     fn release(&mut self, items: &[ItemId]) {
         let Some(&first) = items.first() else { return };
-        let nothing = self.slots[first].node.scalar(Literal::new(false));
+        let nothing = self.slots[first].node.scratch(Elements::new(DType::Bool, 1));
         for &item in items {
             (self.slots[item].node, self.slots[item].data) = (nothing.clone(), Data::Awaited);
         }

@@ -1,4 +1,4 @@
-//! Transposed loads and stores for anchors, which cannot go tile by tile because their order is fixed. A
+//! Transposed loads and stores for primitives, which cannot go tile by tile because their order is fixed. A
 //! load transposes several lines at once into a panel, and serves the following strips from there. A store
 //! collects strips in a panel, and transposes them together.
 

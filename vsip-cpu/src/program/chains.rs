@@ -12,7 +12,7 @@ use crate::ops::{Link, MOST_LINKS, Operation};
 pub enum Role {
     /// It has a step of its own.
     Alone,
-    /// It needs no step, because a later one or the anchor does its work.
+    /// It needs no step, because a later one or the primitive does its work.
     Absorbed,
     /// It ends a chain.
     End { first: Value, links: Vec<Link> },

@@ -92,7 +92,7 @@ impl Program {
 fn work(stage: &Stage) -> usize {
     let instruction_work = |instruction: &Instruction| {
         let additions = match instruction.source {
-            Source::Scalar(_) | Source::Anchor(_) => 0,
+            Source::Scalar(_) | Source::Primitive(_) => 0,
             Source::Index(_) | Source::Cast(_) | Source::Check { .. } => 1,
             Source::Load { displacement: None, .. } => MEMORY_WORK,
             Source::Load { .. } => 4 * MEMORY_WORK,
@@ -119,7 +119,7 @@ impl<'a> Compiler<'a> {
         let mut is_uniform: Vec<bool> = Vec::new();
         for Instruction { source, .. } in &stage.program.instructions {
             let varies = match *source {
-                Source::Anchor(_) => true,
+                Source::Primitive(_) => true,
                 Source::Index(access) | Source::Load { access, .. } => {
                     !program.walks[access].is_constant()
                 }
@@ -162,7 +162,7 @@ impl<'a> Compiler<'a> {
         let index_type = self.stage.program.index_type;
         match instruction.source {
             Source::Scalar(number) => Action::Scalar(number),
-            Source::Anchor(output) => Action::Anchor(output),
+            Source::Primitive(output) => Action::Primitive(output),
             Source::Index(walk) => Action::Index { walk, indexer: Indexer::new(dtype, level) },
             Source::Load { buffer, access: walk, displacement: None } => Action::Load {
                 place: Place { buffer, walk },
@@ -245,7 +245,7 @@ impl<'a> Compiler<'a> {
             && maker.slot == slot
             && maker.store.is_none()
             && !maker.is_store()
-            && !matches!(maker.action, Action::Anchor(_))
+            && !matches!(maker.action, Action::Primitive(_))
         {
             maker.store = Some(place);
             // A load may leave its elements where it found them, and then they still need copying.

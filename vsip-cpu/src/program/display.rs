@@ -31,7 +31,7 @@ impl Program {
                 return writeln!(f, "    {}{by} = v{}{when}", self.describe(*place), step.slot);
             }
             Action::Scalar(number) => format!("scalar{number}"),
-            Action::Anchor(output) => format!("anchor{output}"),
+            Action::Primitive(output) => format!("primitive{output}"),
             Action::Index { walk, .. } => format!("index({})", self.walks[*walk]),
             Action::Load { place, .. } => self.describe(*place),
             Action::Transpose { place, .. } => format!("{} through a panel", self.describe(*place)),

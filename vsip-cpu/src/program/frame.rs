@@ -10,17 +10,17 @@ use crate::access::{Panel, Steering, Strip};
 use crate::ops::Operands;
 use crate::scratch::Scratch;
 
-/// What an anchor gives for a strip: output `k` starts `k * pitch` bytes after `first`, and the
+/// What a primitive gives for a strip: output `k` starts `k * pitch` bytes after `first`, and the
 /// strip starts `skipped` elements into it.
 #[derive(Clone, Copy)]
-pub struct AnchorOutputs {
+pub struct PrimitiveOutputs {
     pub first: *const u8,
     pub pitch: usize,
     pub skipped: usize,
 }
 
-impl AnchorOutputs {
-    /// For stages that read no anchor.
+impl PrimitiveOutputs {
+    /// For stages that read no primitive.
     pub const NONE: Self = Self { first: ptr::null(), pitch: 0, skipped: 0 };
 }
 
@@ -42,15 +42,15 @@ impl<'a> Frame<'a> {
         let (memory, pieces) = (Scratch::new(program.frame_bytes), Pieces::default());
         let mut frame = Self { program, arguments, memory, pieces };
         // SAFETY: the frame has room for the panels. No stage is empty, no strip is longer than its
-        // stage, and these steps read no anchor.
+        // stage, and these steps read no primitive.
         unsafe {
             program.panels.iter().for_each(|&panel| Panel::clear(frame.memory.at(panel)));
-            frame.execute(&program.uniforms, Strip::flat(0, 1), AnchorOutputs::NONE);
+            frame.execute(&program.uniforms, Strip::flat(0, 1), PrimitiveOutputs::NONE);
             if !program.fills.is_empty() {
                 frame.execute(
                     &program.fills,
                     Strip::flat(0, program.strip_len),
-                    AnchorOutputs::NONE,
+                    PrimitiveOutputs::NONE,
                 );
             }
         }
@@ -65,21 +65,21 @@ impl<'a> Frame<'a> {
     ///
     /// # Safety
     /// The strip lies in the stage, has from 1 to `strip_len` elements, and is not being run by
-    /// another thread if the stage has stores. `anchor` holds the outputs that the stage reads.
+    /// another thread if the stage has stores. `primitive` holds the outputs that the stage reads.
     #[inline]
-    pub unsafe fn run(&mut self, strip: Strip, anchor: AnchorOutputs) {
+    pub unsafe fn run(&mut self, strip: Strip, primitive: PrimitiveOutputs) {
         debug_assert!((1..=self.program.strip_len).contains(&strip.len()));
         debug_assert!(strip.start + strip.len() <= self.program.element_count);
         // SAFETY: the caller's promise is the function's.
         unsafe {
             match &self.program.forecaster {
-                Some(forecaster) => self.run_in_pieces(forecaster, strip, anchor),
-                None => self.execute(&self.program.steps, strip, anchor),
+                Some(forecaster) => self.run_in_pieces(forecaster, strip, primitive),
+                None => self.execute(&self.program.steps, strip, primitive),
             }
         }
     }
 
-    /// Computes and stores `len` consecutive flat indices, whose anchor outputs start at `first` and
+    /// Computes and stores `len` consecutive flat indices, whose primitive outputs start at `first` and
     /// are `pitch` bytes apart.
     ///
     /// # Safety
@@ -90,13 +90,13 @@ impl<'a> Frame<'a> {
         while skipped < len {
             let strip = Strip::flat(start + skipped, self.program.strip_len.min(len - skipped));
             // SAFETY: the strip is part of what the caller promises.
-            unsafe { self.run(strip, AnchorOutputs { first, pitch, skipped }) };
+            unsafe { self.run(strip, PrimitiveOutputs { first, pitch, skipped }) };
             skipped += strip.columns;
         }
     }
 
     /// Where the stage's elements lie in a buffer, if it only yields a dense load or only stores the
-    /// anchor's output densely. An anchor may then use them there instead of running it.
+    /// primitive's output densely. A primitive may then use them there instead of running it.
     pub fn plain_elements(&self) -> Option<*mut u8> {
         let (step, place) = match &self.program.steps[..] {
             [step @ Step { action: Action::Load { place, .. }, .. }]
@@ -105,7 +105,7 @@ impl<'a> Frame<'a> {
                 (step, place)
             }
             [
-                Step { action: Action::Anchor(0), slot, .. },
+                Step { action: Action::Primitive(0), slot, .. },
                 step @ Step { action: Action::Store { place, .. }, .. },
             ] if step.slot == *slot && self.program.results.is_empty() => (step, place),
             _ => return None,
@@ -154,10 +154,15 @@ impl<'a> Frame<'a> {
         })
     }
 
-    pub(super) unsafe fn execute(&mut self, steps: &[Step], strip: Strip, anchor: AnchorOutputs) {
+    pub(super) unsafe fn execute(
+        &mut self,
+        steps: &[Step],
+        strip: Strip,
+        primitive: PrimitiveOutputs,
+    ) {
         for step in steps {
             // SAFETY: the steps run in order, and the frame has all their slots.
-            unsafe { *self.slot(step.slot) = self.perform(step, strip, anchor) };
+            unsafe { *self.slot(step.slot) = self.perform(step, strip, primitive) };
         }
     }
 
@@ -167,7 +172,7 @@ impl<'a> Frame<'a> {
         &self,
         step: &Step,
         strip: Strip,
-        anchor: AnchorOutputs,
+        primitive: PrimitiveOutputs,
     ) -> *mut u8 {
         let walks = &self.program.walks;
         // SAFETY: an earlier step set the slot of each operand, and its register is not reused
@@ -219,9 +224,9 @@ impl<'a> Frame<'a> {
                 &Action::Scalar(number) => {
                     self.arguments.scalars[number].bytes().as_ptr().cast_mut()
                 }
-                &Action::Anchor(output) => {
-                    let skipped = anchor.skipped * step.dtype.size();
-                    anchor.first.add(output * anchor.pitch + skipped).cast_mut()
+                &Action::Primitive(output) => {
+                    let skipped = primitive.skipped * step.dtype.size();
+                    primitive.first.add(output * primitive.pitch + skipped).cast_mut()
                 }
                 &Action::Store { place, ref mover } => {
                     let source = *self.slot(step.slot);

@@ -10,7 +10,7 @@ mod pieces;
 mod registers;
 mod stream;
 
-pub use frame::{AnchorOutputs, Frame};
+pub use frame::{Frame, PrimitiveOutputs};
 pub use stream::{Reader, Writer};
 
 use smallvec::{SmallVec, smallvec};
@@ -25,7 +25,7 @@ use forecast::{Forecaster, Shortcut};
 pub const SHORTEST_STRIP: usize = 128;
 
 /// Names a value. While a strip runs, each slot holds the address of its value's elements, which
-/// may be in a register, in a buffer or in the anchor's outputs.
+/// may be in a register, in a buffer or in the primitive's outputs.
 type Slot = usize;
 
 /// The strips that a program will be given.
@@ -90,7 +90,7 @@ struct Place {
 
 enum Action {
     Scalar(usize),
-    Anchor(usize),
+    Primitive(usize),
     Index {
         walk: usize,
         indexer: Indexer,
@@ -157,7 +157,7 @@ impl Step {
                 [self.slot].into_iter().chain(displacement).chain(condition).collect()
             }
             Action::Scalar(_)
-            | Action::Anchor(_)
+            | Action::Primitive(_)
             | Action::Index { .. }
             | Action::Load { .. }
             | Action::Transpose { .. } => SmallVec::new(),

@@ -3,7 +3,7 @@
 use std::{mem, ptr};
 
 use super::forecast::{FORECAST_COST, Forecast, Forecaster, Shortcut};
-use super::{Action, AnchorOutputs, Frame, Step};
+use super::{Action, Frame, PrimitiveOutputs, Step};
 use crate::access::{Mover, Run, Spacing, Strip};
 
 /// How far forecasts may get ahead of paying for themselves, in elements: enough for a few edges in a row.
@@ -29,7 +29,7 @@ impl Frame<'_> {
         &mut self,
         forecaster: &Forecaster,
         strip: Strip,
-        anchor: AnchorOutputs,
+        primitive: PrimitiveOutputs,
     ) {
         let (program, mut pieces) = (self.program(), mem::take(&mut self.pieces));
         let mut done = 0;
@@ -37,7 +37,7 @@ impl Frame<'_> {
         unsafe {
             while done < strip.columns {
                 let (start, forecast) = (strip.start + done, &mut pieces.forecast);
-                let anchor = AnchorOutputs { skipped: anchor.skipped + done, ..anchor };
+                let primitive = PrimitiveOutputs { skipped: primitive.skipped + done, ..primitive };
                 if pieces.rest == 0 && !forecast.range.contains(&start) {
                     pieces.debt += FORECAST_COST;
                     if pieces.debt > MOST_DEBT
@@ -50,10 +50,10 @@ impl Frame<'_> {
                 if pieces.rest == 0 {
                     len = len.min(forecast.range.end - start);
                     pieces.debt = pieces.debt.saturating_sub(len);
-                    self.execute_foreseen(forecast, Strip::flat(start, len), anchor);
+                    self.execute_foreseen(forecast, Strip::flat(start, len), primitive);
                 } else {
                     pieces.rest = pieces.rest.saturating_sub(len);
-                    self.execute(&program.steps, Strip::flat(start, len), anchor);
+                    self.execute(&program.steps, Strip::flat(start, len), primitive);
                 }
                 pieces.are_joined = len < strip.columns;
                 if pieces.are_joined {
@@ -75,7 +75,7 @@ impl Frame<'_> {
         &mut self,
         forecast: &Forecast,
         strip: Strip,
-        anchor: AnchorOutputs,
+        primitive: PrimitiveOutputs,
     ) {
         for step in forecast.steps.iter().rev().map(|&number| &self.program().steps[number]) {
             // SAFETY: the forecast runs every step whose value a later one reads.
@@ -84,7 +84,7 @@ impl Frame<'_> {
                     Some((shortcut, mover)) => {
                         self.take_shortcut(step, *shortcut, mover, forecast, strip)
                     }
-                    None => self.perform(step, strip, anchor),
+                    None => self.perform(step, strip, primitive),
                 };
             }
         }

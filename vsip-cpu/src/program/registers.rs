@@ -71,7 +71,7 @@ impl Program {
         let is_dense = |walk: usize| !is_tiled && self.walks[walk].is_dense();
         match step.action {
             _ if step.is_store() => false,
-            Action::Scalar(_) | Action::Anchor(_) => false,
+            Action::Scalar(_) | Action::Primitive(_) => false,
             Action::Load { place, .. } if is_dense(place.walk) => false,
             _ => !step.store.is_some_and(|place| is_dense(place.walk)),
         }

@@ -1,4 +1,4 @@
-//! An anchor's view of its stages. Pieces of any length are regrouped into whole strips, so that
+//! A primitive's view of its stages. Pieces of any length are regrouped into whole strips, so that
 //! many short rows cost no more than one long one.
 
 use std::ops::Range;
@@ -6,12 +6,12 @@ use std::ptr;
 
 use vsip_core::backend::Arguments;
 
-use super::{AnchorOutputs, Frame, Program};
+use super::{Frame, PrimitiveOutputs, Program};
 use crate::LINE;
 use crate::access::Strip;
 use crate::scratch::Scratch;
 
-/// Reads the one result of a stage that has no stores.
+/// Reads the results of a stage that has no stores.
 pub struct Reader<'a> {
     frame: Frame<'a>,
     size: usize,
@@ -22,7 +22,7 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// # Safety
-    /// As for [`Frame::new`]. The result's elements have `size` bytes, and the stage reads no anchor.
+    /// As for [`Frame::new`]. The first result's elements have `size` bytes, and the stage reads no primitive.
     pub unsafe fn new(
         program: &'a Program,
         arguments: &'a Arguments<'a>,
@@ -38,10 +38,10 @@ impl<'a> Reader<'a> {
     pub fn peek(&mut self, start: usize, len: usize) -> (*const u8, usize) {
         if !self.computed.contains(&start) {
             let Program { strip_len, element_count, .. } = *self.frame.program();
-            assert!(len > 0 && start + len <= element_count, "an anchor read outside its stage");
+            assert!(len > 0 && start + len <= element_count, "a primitive read outside its stage");
             let len = strip_len.min(if self.reads_ahead { element_count - start } else { len });
-            // SAFETY: the strip is in the stage, which has no stores and reads no anchor.
-            unsafe { self.frame.run(Strip::flat(start, len), AnchorOutputs::NONE) };
+            // SAFETY: the strip is in the stage, which has no stores and reads no primitive.
+            unsafe { self.frame.run(Strip::flat(start, len), PrimitiveOutputs::NONE) };
             self.computed = start..start + len;
         }
         // SAFETY: the strip that was run last holds `start`.
@@ -49,25 +49,39 @@ impl<'a> Reader<'a> {
         (first, len.min(self.computed.end - start))
     }
 
-    /// Copies out `len` elements.
+    /// Copies out `len` elements of the first result.
     ///
     /// # Safety
     /// The target has room for them, and is not read by the stage.
     #[inline]
     pub unsafe fn read(&mut self, start: usize, len: usize, target: *mut u8) {
+        // SAFETY: the caller's promise is the function's.
+        unsafe { self.read_each(start, len, &[(target, self.size)]) }
+    }
+
+    /// Like [`read`](Self::read), for several results. Each has a target and the size of its elements.
+    ///
+    /// # Safety
+    /// As for `read`, and the stage has those results.
+    #[inline(always)]
+    pub unsafe fn read_each(&mut self, start: usize, len: usize, targets: &[(*mut u8, usize)]) {
         let mut done = 0;
         while done < len {
-            let (source, count) = self.peek(start + done, len - done);
-            // SAFETY: `peek` gave `count` elements, no more than the target still has room for.
-            unsafe {
-                ptr::copy_nonoverlapping(source, target.add(done * self.size), count * self.size)
-            };
+            let (_, count) = self.peek(start + done, len - done);
+            let skipped = start + done - self.computed.start;
+            for (number, &(target, size)) in targets.iter().enumerate() {
+                // SAFETY: `peek` has computed `count` elements, no more than the target still has room for.
+                unsafe {
+                    let source = self.frame.result(number).add(skipped * size);
+                    ptr::copy_nonoverlapping(source, target.add(done * size), count * size);
+                }
+            }
             done += count;
         }
     }
 }
 
-/// Collects an anchor's outputs for consecutive flat indices, and runs the output stage on them.
+/// Collects a primitive's outputs for consecutive flat indices, and runs the output stage on them.
 pub struct Writer<'a> {
     frame: Frame<'a>,
     pending: Scratch,
@@ -103,7 +117,7 @@ impl<'a> Writer<'a> {
     /// As for [`flush`](Self::flush).
     #[inline]
     pub unsafe fn reserve(&mut self, len: usize) -> usize {
-        assert!(len <= self.capacity, "an anchor gave more outputs at once than it said");
+        assert!(len <= self.capacity, "a primitive gave more outputs at once than it said");
         if self.len + len > self.capacity {
             // SAFETY: the caller's promise is the function's.
             unsafe { self.flush() };

@@ -1,5 +1,5 @@
-use vsip_core::graph::Edge;
-use vsip_core::kernel::{Anchor, Correlation, Sweep};
+use vsip_core::layout::Edge;
+use vsip_core::primitive::{Correlation, Primitive, Sweep};
 
 use super::fir::{assert_near, draw, numbers, parts, type_pairs};
 use super::*;
@@ -43,15 +43,17 @@ fn check<T: Float>([sample_type, tap_type]: [DType; 2], sizes: [usize; 5], turn:
     let expected: Vec<_> = (0..batch * rows.outputs * columns.outputs).map(sum).collect();
     let output = correlation.output_type();
     let kernel = Kernel {
-        anchor: Anchor::Correlation(correlation),
-        input: Some(Builder::reading(sample_type, 0, len, 1)),
-        output: Builder::writing(&[output], 2, expected.len()),
+        steps: vec![Step::new(
+            Builder::reading(sample_type, 0, len, 1),
+            Primitive::Correlation(correlation),
+        )],
+        epilogue: Builder::writing(&[output], 2, expected.len()),
         buffers: vec![sample_type, tap_type, output],
         scalars: Vec::new(),
     };
     for machine in machines() {
         let mut outputs = vec![T::NAN; expected.len() * parts(output)];
-        // SAFETY: the buffers have the lengths that the anchor describes.
+        // SAFETY: the buffers have the lengths that the primitive describes.
         unsafe {
             machine.launch(&kernel, &[read(&samples), read(&taps), written(&mut outputs)], &[])
         };

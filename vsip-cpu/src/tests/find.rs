@@ -1,4 +1,4 @@
-use vsip_core::kernel::{Anchor, Find};
+use vsip_core::primitive::{Find, Primitive};
 
 use super::scan::outputs;
 use super::*;
@@ -13,7 +13,7 @@ fn places_match_a_plain_loop() {
             let expected: Vec<usize> = (0..len).filter(|&place| mask[place]).collect();
             let find = Find { len, count: expected.len() };
             for machine in machines() {
-                let places: Vec<usize> = outputs(machine, Anchor::Find(find), &mask, find.count);
+                let places: Vec<usize> = outputs(machine, Primitive::Find(find), &mask, find.count);
                 assert!(places == expected, "{find:?} {machine:?}");
             }
         }

@@ -1,7 +1,7 @@
 use std::fmt::Debug;
 
 use vsip_core::Complex;
-use vsip_core::kernel::{Anchor, Fir};
+use vsip_core::primitive::{Fir, Primitive};
 
 use super::*;
 use crate::math::Float;
@@ -71,9 +71,11 @@ impl<T: Float + Default> Problem<T> {
         let (sample, output, count) =
             (fir.sample_type, fir.output_type(), fir.channels * fir.outputs());
         let kernel = Kernel {
-            anchor: Anchor::Fir(fir),
-            input: Some(Builder::reading(sample, 0, fir.channels * fir.len, 1)),
-            output: Builder::writing(&[output], 4, count),
+            steps: vec![Step::new(
+                Builder::reading(sample, 0, fir.channels * fir.len, 1),
+                Primitive::Fir(fir),
+            )],
+            epilogue: Builder::writing(&[output], 4, count),
             buffers: vec![sample, fir.tap_type, sample, sample, output],
             scalars: Vec::new(),
         };
@@ -81,7 +83,7 @@ impl<T: Float + Default> Problem<T> {
         let mut next = vec![T::default(); self.history.len()];
         let [samples, taps, history] = [&self.samples, &self.taps, &self.history].map(|x| read(x));
         let buffers = [samples, taps, history, written(&mut next), written(&mut outputs)];
-        // SAFETY: the buffers have the lengths that the anchor describes.
+        // SAFETY: the buffers have the lengths that the primitive describes.
         unsafe { machine.launch(&kernel, &buffers, &[]) };
         (outputs, next)
     }

@@ -1,5 +1,5 @@
 use vsip_core::Element;
-use vsip_core::kernel::{Anchor, Histogram};
+use vsip_core::primitive::{Histogram, Primitive};
 
 use super::scan::outputs;
 use super::*;
@@ -19,7 +19,7 @@ fn check<T: Element + Into<u32>>([rows, len, bins]: [usize; 3], value: impl Fn(u
     }
     let histogram = Histogram { rows, len, bins, dtype: T::DTYPE };
     for machine in machines() {
-        let counts: Vec<u64> = outputs(machine, Anchor::Histogram(histogram), &x, rows * bins);
+        let counts: Vec<u64> = outputs(machine, Primitive::Histogram(histogram), &x, rows * bins);
         assert!(counts == expected, "{histogram:?} {machine:?}");
     }
 }

@@ -1,4 +1,4 @@
-use vsip_core::kernel::{Anchor, Iir};
+use vsip_core::primitive::{Iir, Primitive};
 
 use super::*;
 use crate::math::Float;
@@ -68,9 +68,8 @@ impl<T: Float + Default> Problem<T> {
         let (dtype, count) = (self.iir.sample_type, self.iir.channels * self.iir.len);
         let wide = if dtype.is_complex() { DType::C64 } else { DType::F64 };
         let kernel = Kernel {
-            anchor: Anchor::Iir(self.iir),
-            input: Some(Builder::reading(dtype, 0, count, 1)),
-            output: Builder::writing(&[dtype], 5, count),
+            steps: vec![Step::new(Builder::reading(dtype, 0, count, 1), Primitive::Iir(self.iir))],
+            epilogue: Builder::writing(&[dtype], 5, count),
             buffers: vec![dtype, DType::F64, DType::F64, wide, wide, dtype],
             scalars: Vec::new(),
         };
@@ -79,7 +78,7 @@ impl<T: Float + Default> Problem<T> {
         let inputs =
             [read(&self.samples), read(&self.sections), read(&self.leaps), read(&self.state)];
         let buffers = [&inputs[..], &[written(&mut next), written(&mut y)]].concat();
-        // SAFETY: the buffers have the lengths that the anchor describes.
+        // SAFETY: the buffers have the lengths that the primitive describes.
         unsafe { machine.launch(&kernel, &buffers, &[]) };
         [y.into_iter().map(T::widen).collect(), next]
     }

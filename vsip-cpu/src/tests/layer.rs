@@ -1,6 +1,6 @@
 //! The library's tests hold the best level to plain loops. This holds the others to the best.
 
-use vsip_core::kernel::{Anchor, Channels, Layer};
+use vsip_core::primitive::{Channels, Layer, Primitive};
 
 use super::*;
 
@@ -22,9 +22,8 @@ fn layers_agree() {
         let inputs = lens.map(|len| sixteenths(len, len as u64));
         let len = batch * rows * columns * outputs;
         let kernel = Kernel {
-            anchor: Anchor::Layer(layer),
-            input: Some(Builder::reading(dtype, 0, lens[0], 1)),
-            output: Builder::writing(&[dtype], 4, len),
+            steps: vec![Step::new(Builder::reading(dtype, 0, lens[0], 1), Primitive::Layer(layer))],
+            epilogue: Builder::writing(&[dtype], 4, len),
             buffers: vec![dtype; 5],
             scalars: Vec::new(),
         };
@@ -37,6 +36,6 @@ fn layers_agree() {
             (machine, sums)
         });
         let (_, best) = results.next().unwrap();
-        results.for_each(|(machine, sums)| assert!(sums == best, "{} {machine:?}", kernel.anchor));
+        results.for_each(|(machine, sums)| assert!(sums == best, "{layer} {machine:?}"));
     }
 }

@@ -1,11 +1,12 @@
-use vsip_core::kernel::{Anchor, Scatter, Split};
+use vsip_core::layout::Split;
+use vsip_core::primitive::{Primitive, Scatter};
 use vsip_core::{Element, match_class};
 
 use super::*;
 
 fn map(stage: Builder, buffers: &[DType], scalars: &[DType]) -> Kernel {
     let (buffers, scalars) = (buffers.to_vec(), scalars.to_vec());
-    Kernel { anchor: Anchor::Map, input: None, output: stage.0, buffers, scalars }
+    Kernel { steps: Vec::new(), epilogue: stage.0, buffers, scalars }
 }
 
 /// Layouts in which no two elements share an offset: permuted, stepped and reversed.
@@ -264,9 +265,11 @@ fn scatter_drops_far_places_and_keeps_the_last_of_equal_ones() {
         let places: Vec<usize> = (0..count).map(|k| k * k % 23).collect();
         let values: Vec<u32> = (1..=(outer * count * inner) as u32).collect();
         let kernel = Kernel {
-            anchor: Anchor::Scatter(Scatter { target: 2, split, count }),
-            input: Some(Builder::reading(DType::U64, 0, count, 1)),
-            output: Builder::reading(DType::U32, 1, values.len(), 1),
+            steps: vec![Step::new(
+                Builder::reading(DType::U64, 0, count, 1),
+                Primitive::Scatter(Scatter { target: 2, split, count }),
+            )],
+            epilogue: Builder::reading(DType::U32, 1, values.len(), 1),
             buffers: vec![DType::U64, DType::U32, DType::U32],
             scalars: Vec::new(),
         };
@@ -280,7 +283,7 @@ fn scatter_drops_far_places_and_keeps_the_last_of_equal_ones() {
         for machine in machines() {
             let mut target = vec![0_u32; expected.len()];
             let buffers = [read(&places), read(&values), written(&mut target)];
-            // SAFETY: the buffers have the lengths that the anchor describes.
+            // SAFETY: the buffers have the lengths that the primitive describes.
             unsafe { machine.launch(&kernel, &buffers, &[]) };
             assert!(target == expected, "{split:?} {machine:?}");
         }

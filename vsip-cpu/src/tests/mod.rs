@@ -18,7 +18,7 @@ use std::sync::{Arc, LazyLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use vsip_core::backend::{Address, Arguments, Backend, Counters};
-use vsip_core::kernel::{Access, Instruction, Kernel, Program, Source, Stage, Store, Value};
+use vsip_core::kernel::{Access, Instruction, Kernel, Program, Source, Stage, Step, Store, Value};
 use vsip_core::memory::Pool;
 use vsip_core::op::Op;
 use vsip_core::{DType, ErrorKind, Literal};
@@ -136,11 +136,11 @@ impl Builder {
         stage.0
     }
 
-    /// A stage that stores the anchor's outputs in consecutive dense buffers.
+    /// A stage that stores the primitive's outputs in consecutive dense buffers.
     fn writing(dtypes: &[DType], first_buffer: usize, len: usize) -> Stage {
         let mut stage = Self::new(&[len]);
         for (output, &dtype) in dtypes.iter().enumerate() {
-            let value = stage.push(dtype, Source::Anchor(output));
+            let value = stage.push(dtype, Source::Primitive(output));
             stage.store(value, first_buffer + output, &dense(&[len]));
         }
         stage.0

@@ -1,5 +1,6 @@
 use vsip_core::Element;
-use vsip_core::kernel::{Anchor, Fold, Reducer, Split};
+use vsip_core::layout::Split;
+use vsip_core::primitive::{Fold, Reduce, Reducer};
 
 use super::*;
 
@@ -32,9 +33,14 @@ fn reduce_stage<T: Element>(
     let reducers: Vec<_> = folds.iter().map(|&fold| Reducer { fold, dtype: DType::F64 }).collect();
     let outputs: Vec<_> = reducers.iter().map(|reducer| reducer.output()).collect();
     let kernel = Kernel {
-        anchor: Anchor::Reduce(split, reducers),
-        input: Some(input),
-        output: Builder::writing(&outputs, 1, split.outer * split.inner),
+        steps: vec![Step {
+            prologue: input,
+            primitives: reducers
+                .into_iter()
+                .map(|reducer| Reduce { split, reducer }.into())
+                .collect(),
+        }],
+        epilogue: Builder::writing(&outputs, 1, split.outer * split.inner),
         buffers: [&[T::DTYPE], &outputs[..]].concat(),
         scalars: Vec::new(),
     };

@@ -1,10 +1,10 @@
-use vsip_core::kernel::{Anchor, Resample};
+use vsip_core::primitive::{Primitive, Resample};
 
 use super::fir::{assert_near, draw, numbers, parts, type_pairs};
 use super::*;
 use crate::math::Float;
 
-fn anchor([sample_type, tap_type]: [DType; 2], sizes: [usize; 5], phase: usize) -> Resample {
+fn primitive([sample_type, tap_type]: [DType; 2], sizes: [usize; 5], phase: usize) -> Resample {
     let [channels, len, up, down, depth] = sizes;
     let (outputs, history, next_history) = ((len * up - phase).div_ceil(down), Some(2), Some(3));
     Resample {
@@ -34,9 +34,11 @@ fn run<T: Float>(
     let (sample, output) = (resample.sample_type, resample.output_type());
     let count = resample.channels * resample.outputs;
     let kernel = Kernel {
-        anchor: Anchor::Resample(resample),
-        input: Some(Builder::reading(sample, 0, resample.channels * resample.len, 1)),
-        output: Builder::writing(&[output], 4, count),
+        steps: vec![Step::new(
+            Builder::reading(sample, 0, resample.channels * resample.len, 1),
+            Primitive::Resample(resample),
+        )],
+        epilogue: Builder::writing(&[output], 4, count),
         buffers: vec![sample, resample.tap_type, sample, sample, output],
         scalars: vec![DType::U64],
     };
@@ -44,7 +46,7 @@ fn run<T: Float>(
         [count * parts(output), inputs[2].len()].map(|len| vec![T::NAN; len]);
     let [samples, branches, history] = inputs.map(read);
     let buffers = [samples, branches, history, written(&mut next), written(&mut outputs)];
-    // SAFETY: the buffers have the lengths that the anchor describes.
+    // SAFETY: the buffers have the lengths that the primitive describes.
     unsafe { machine.launch(&kernel, &buffers, &[Literal::new(phase)]) };
     [outputs, next]
 }
@@ -52,7 +54,7 @@ fn run<T: Float>(
 fn check<T: Float>(types: [DType; 2], sizes: [usize; 5]) {
     let [channels, len, up, down, depth] = sizes;
     let (phase, kept) = (down.min(len * up) * 2 / 3, depth - 1);
-    let resample = anchor(types, sizes, phase);
+    let resample = primitive(types, sizes, phase);
     let (branches, history) =
         (draw::<T>(up * depth, types[1], 2), draw(channels * kept, types[0], 3));
     let mut samples = draw(channels * len, types[0], 1);
@@ -111,7 +113,7 @@ fn cutting_a_resampled_stream_keeps_its_bits() {
                 (draw(depth - 1, types[0], 3), 0, Vec::new());
             for block in samples.chunks(block_len * parts(types[0])).take(100) {
                 let len = block.len() / parts(types[0]);
-                let resample = anchor(types, [1, len, up, down, depth], phase);
+                let resample = primitive(types, [1, len, up, down, depth], phase);
                 let [made, next] = run(resample, phase, [block, &branches, &history], machine);
                 (history, phase) = (next, phase + resample.outputs * down - len * up);
                 outputs.extend(made);

@@ -1,19 +1,19 @@
-use vsip_core::kernel::{Anchor, Scan, Split};
+use vsip_core::layout::Split;
+use vsip_core::primitive::{Primitive, Scan};
 use vsip_core::{Complex, Element};
 
 use super::*;
 
-/// The outputs of an anchor that has no buffers of its own.
+/// The outputs of a primitive that has no buffers of its own.
 pub fn outputs<X: Element, Y: Element>(
     machine: Machine,
-    anchor: Anchor,
+    primitive: Primitive,
     x: &[X],
     len: usize,
 ) -> Vec<Y> {
     let kernel = Kernel {
-        anchor,
-        input: Some(Builder::reading(X::DTYPE, 0, x.len(), 1)),
-        output: Builder::writing(&[Y::DTYPE], 1, len),
+        steps: vec![Step::new(Builder::reading(X::DTYPE, 0, x.len(), 1), primitive)],
+        epilogue: Builder::writing(&[Y::DTYPE], 1, len),
         buffers: vec![X::DTYPE, Y::DTYPE],
         scalars: Vec::new(),
     };
@@ -24,7 +24,7 @@ pub fn outputs<X: Element, Y: Element>(
 }
 
 fn scan<T: Element>(machine: Machine, split: Split, x: &[T]) -> Vec<T> {
-    outputs(machine, Anchor::Scan(Scan { split, dtype: T::DTYPE }), x, x.len())
+    outputs(machine, Primitive::Scan(Scan { split, dtype: T::DTYPE }), x, x.len())
 }
 
 fn splits() -> impl Iterator<Item = Split> {

@@ -1,7 +1,7 @@
 use std::cmp::Ordering;
 
 use vsip_core::Element;
-use vsip_core::kernel::{Anchor, Sort};
+use vsip_core::primitive::{Primitive, Sort};
 
 use super::scan::outputs;
 use super::*;
@@ -22,13 +22,13 @@ fn check<T: Element>(x: &[T], len: usize, compare: impl Fn(&T, &T) -> Ordering) 
         is_for_median: false,
     };
     for machine in machines() {
-        let elements: Vec<T> = outputs(machine, Anchor::Sort(sort(false)), x, x.len());
+        let elements: Vec<T> = outputs(machine, Primitive::Sort(sort(false)), x, x.len());
         let agrees = elements.iter().zip(&sorted).all(|(a, b)| compare(a, b).is_eq());
         assert!(agrees, "{:?} {machine:?}", sort(false));
-        let found: Vec<u32> = outputs(machine, Anchor::Sort(sort(true)), x, x.len());
+        let found: Vec<u32> = outputs(machine, Primitive::Sort(sort(true)), x, x.len());
         assert!(found == places, "{:?} {machine:?}", sort(true));
         let partial = Sort { is_for_median: true, ..sort(false) };
-        let elements: Vec<T> = outputs(machine, Anchor::Sort(partial), x, x.len());
+        let elements: Vec<T> = outputs(machine, Primitive::Sort(partial), x, x.len());
         for (actual, expected) in elements.chunks(len).zip(sorted.chunks(len)) {
             let agrees = |place: usize| compare(&actual[place], &expected[place]).is_eq();
             assert!(

@@ -1,6 +1,6 @@
-//! What stages do around an anchor. A filter with the one tap 1 stands for any.
+//! What stages do around a primitive. A filter with the one tap 1 stands for any.
 
-use vsip_core::kernel::{Anchor, Fir};
+use vsip_core::primitive::{Fir, Primitive};
 
 use super::map::{SHAPES, layouts};
 use super::*;
@@ -29,9 +29,8 @@ fn pass_through(
         next_history,
     };
     let kernel = Kernel {
-        anchor: Anchor::Fir(fir),
-        input: Some(input),
-        output,
+        steps: vec![Step::new(input, Primitive::Fir(fir))],
+        epilogue: output,
         buffers: vec![DType::F64; 3],
         scalars: scalars.iter().map(Literal::dtype).collect(),
     };
@@ -46,7 +45,7 @@ fn pass_through(
 }
 
 #[test]
-fn an_anchor_is_stored_in_every_layout() {
+fn an_primitive_is_stored_in_every_layout() {
     let mut listings = String::new();
     for shape in SHAPES.into_iter().chain([&[3, 101, 1500][..]]) {
         for target in layouts(shape) {
@@ -54,7 +53,7 @@ fn an_anchor_is_stored_in_every_layout() {
             let (x, mut expected) = (noise(to.len(), 1), vec![0.0; to.iter().max().unwrap() + 1]);
             to.iter().zip(&x).for_each(|(&to, &x)| expected[to] = x);
             let mut output = Builder::new(shape);
-            let value = output.push(DType::F64, Source::Anchor(0));
+            let value = output.push(DType::F64, Source::Primitive(0));
             output.store(value, 2, &target);
             listings += &pass_through(
                 Builder::reading(DType::F64, 1, x.len(), 1),
@@ -213,7 +212,7 @@ fn forecasts_agree_with_the_arithmetic_that_they_skip() {
 
         // Each element goes to its own place in one of two copies, or nowhere.
         let mut output = Arithmetic::new(&shape, &mut scalars, !seed);
-        let value = output.stage.push(DType::F64, Source::Anchor(0));
+        let value = output.stage.push(DType::F64, Source::Primitive(0));
         let (copy, span, condition) =
             (output.place_below(2), output.constant(len as i32), output.condition(1));
         let by = output.apply(Op::Mul, [&copy, &span], |[copy, span]| copy * span);

@@ -3,8 +3,8 @@
 use std::fmt::{self, Formatter};
 
 use vsip_core::DType;
-use vsip_core::kernel::{Fold, Reducer};
 use vsip_core::op::Op;
+use vsip_core::primitive::{Fold, Reducer};
 
 use super::functions::Function;
 use super::list;

@@ -55,7 +55,7 @@ impl Functions {
         let inlines_routines =
             blueprint.skeleton.tuning.is_some_and(|tuning| tuning.inlines_routines);
         let mut functions = Self { inlines_routines, ..Self::default() };
-        for (_, stage) in blueprint.stages() {
+        for (stage, _) in &blueprint.stages {
             if stage.fields.contains(&Field::Shape) {
                 functions.headers.insert("strided.cuh");
             }

@@ -28,13 +28,9 @@ impl Display for Blueprint {
             writeln!(f, "#include \"{header}\"")?;
         }
         write!(f, "{functions}")?;
-        if let Some(input) = &self.input {
-            stage::write(f, "Input", input, &[])?;
+        for ((form, given), name) in self.stages.iter().zip(stage_names(self)) {
+            stage::write(f, &name, form, given)?;
         }
-        if let Some((middle, given)) = &self.middle {
-            stage::write(f, "Middle", middle, &[*given])?;
-        }
-        stage::write(f, "Output", &self.output, &self.skeleton.given)?;
         for argument in &self.skeleton.arguments {
             match argument {
                 TemplateArgument::Folds(reducers) => folds::write(f, reducers)?,
@@ -60,15 +56,18 @@ impl Display for TemplateArgument {
     }
 }
 
+/// The struct of each stage.
+fn stage_names(blueprint: &Blueprint) -> impl Iterator<Item = String> {
+    (0..blueprint.stages.len() - 1)
+        .map(|step| format!("Prologue{step}"))
+        .chain(["Epilogue".to_owned()])
+}
+
 fn write_parameters(f: &mut Formatter<'_>, blueprint: &Blueprint) -> fmt::Result {
     writeln!(f, "\nstruct Parameters {{\n    Geometry geometry;")?;
-    if blueprint.input.is_some() {
-        writeln!(f, "    Input input;")?;
-    }
-    if blueprint.middle.is_some() {
-        writeln!(f, "    Middle middle;")?;
-    }
-    writeln!(f, "    Output output;\n}};")?;
+    stage_names(blueprint)
+        .try_for_each(|name| writeln!(f, "    {name} {};", name.to_lowercase()))?;
+    writeln!(f, "}};")?;
     writeln!(f, "static_assert(sizeof(Parameters) == {});", blueprint.parameter_bytes)
 }
 
@@ -79,8 +78,8 @@ fn write_kernel(f: &mut Formatter<'_>, blueprint: &Blueprint, entry: &str) -> fm
         ("const __grid_constant__ Parameters p", "p.")
     };
     let arguments = list(&blueprint.skeleton.arguments);
-    let members = ["geometry"].into_iter().chain(blueprint.stages().map(|(name, _)| name));
-    let members = list(members.map(|name| format!("{member}{name}")));
+    let members = ["Geometry".to_owned()].into_iter().chain(stage_names(blueprint));
+    let members = list(members.map(|name| format!("{member}{}", name.to_lowercase())));
     let blocks = blueprint.skeleton.tuning.map(|tuning| tuning.resident_blocks.to_string());
     let bounds = list(["THREADS"].into_iter().chain(blocks.as_deref()));
     writeln!(f, "\nextern \"C\" __global__ __launch_bounds__({bounds})")?;

@@ -5,7 +5,7 @@ use std::fmt::{self, Formatter};
 use vsip_core::{Complex, DType};
 
 use super::list;
-use crate::anchor::Passes;
+use crate::primitive::Passes;
 
 /// The twiddles are about as large as the code, so they are simply part of its module.
 pub fn write(f: &mut Formatter<'_>, passes: &Passes) -> fmt::Result {

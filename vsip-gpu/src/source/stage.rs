@@ -9,14 +9,14 @@ use super::functions::Function;
 use super::list;
 use crate::blueprint::{Field, Layout, StageForm};
 
-/// Writes the struct `name`, to which the anchor hands values of the `given` types.
+/// Writes the struct `name`, to which the primitive hands values of the `given` types.
 pub fn write(f: &mut Formatter<'_>, name: &str, form: &StageForm, given: &[DType]) -> fmt::Result {
     writeln!(f, "\nstruct alignas(16) {name} {{")?;
     for &field in &form.fields {
         writeln!(f, "    {};", declaration(field, form.rank))?;
     }
     let results = form.program.results.iter().map(|&value| form.program.instructions[value].dtype);
-    writeln!(f, "\n    struct Given {{{}}};", members("anchor", given.iter().copied()))?;
+    writeln!(f, "\n    struct Given {{{}}};", members("primitive", given.iter().copied()))?;
     writeln!(f, "    struct Results {{{}}};\n", members("result", results))?;
     write_call(f, form)?;
     writeln!(f, "}};")
@@ -115,7 +115,7 @@ fn expression(form: &StageForm, value: Value) -> String {
             format!("data{buffer}[{}]", place(form, access, displacement))
         }
         Source::Load { .. } => format!("loaded{value}[lane]"),
-        Source::Anchor(output) => format!("given[lane].anchor{output}"),
+        Source::Primitive(output) => format!("given[lane].primitive{output}"),
         Source::Cast(operand) => format!("cast<{}>(v{operand})", instruction.dtype),
         Source::Check { ref operands, .. } => {
             format!("check{value}({}, span.has(lane))", values(operands))

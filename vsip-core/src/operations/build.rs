@@ -1,0 +1,144 @@
+//! Adds a node to the graph. Every operation ends here.
+
+use crate::graph::{Kind, Node, Operands, Recipe};
+use crate::layout::element_count;
+use crate::primitive::{Elements, Primitive};
+use crate::{Context, DType, Literal, Result, Shape, fail, policy, run};
+
+impl Node {
+    /// A pending node on its operands' device.
+    pub(super) fn pending(
+        kind: Kind,
+        dtype: DType,
+        shape: Shape,
+        operands: Operands,
+    ) -> Result<Self> {
+        Self::pending_with(kind, dtype, shape, operands, |_| {})
+    }
+
+    /// `finish` sees the node before the policy does, and so before any thread could evaluate it.
+    fn pending_with(
+        kind: Kind,
+        dtype: DType,
+        shape: Shape,
+        operands: Operands,
+        finish: impl FnOnce(&Self),
+    ) -> Result<Self> {
+        let (first, len) = (&operands[0], element_count(&shape)?);
+        operands[1..].iter().try_for_each(|operand| first.check_device(operand))?;
+        if len == 0 {
+            // Folding every empty array here spares all later stages the case.
+            return Self::constant(first.context(), Literal::zero(dtype), &shape);
+        }
+        let source = first.clone();
+        let node =
+            Self::raw(source.context().clone(), kind, dtype, shape, Recipe::Compute(operands));
+        finish(&node);
+        policy::writes::register_reader(&node, &source);
+        drop(source);
+        run::admit(&node);
+        Ok(node)
+    }
+
+    /// The result of `primitive`, in `shape`. The operands are in the order that it declares them.
+    pub(super) fn primitive(
+        primitive: impl Into<Primitive>,
+        shape: Shape,
+        operands: Operands,
+    ) -> Result<Self> {
+        Self::filter(primitive, shape, operands, |_| unreachable!("it declares no state"))
+    }
+
+    /// Like [`primitive`](Self::primitive). If that declares a state, `state` gives the node for it.
+    pub(super) fn filter(
+        primitive: impl Into<Primitive>,
+        shape: Shape,
+        operands: Operands,
+        state: impl FnOnce(&Self) -> Self,
+    ) -> Result<Self> {
+        let (primitive, len) = (primitive.into(), element_count(&shape)?);
+        let declaration = primitive.declare();
+        let given = operands.iter().map(|operand| Elements::new(operand.dtype(), operand.len()));
+        // Kernels trust the declaration, so a mistake here would have them read out of bounds.
+        assert!(
+            len == declaration.result.len
+                && (len == 0
+                    || given
+                        .clone()
+                        .eq(declaration.operands.iter().map(|operand| operand.elements))),
+            "`{primitive}` has operands {:?} and shape {shape:?}, but declares {declaration:?}",
+            given.collect::<Vec<_>>(),
+        );
+        let kind = Kind::Primitive(primitive.into());
+        Self::pending_with(kind, declaration.result.dtype, shape, operands, |node| {
+            let Some(declared) = declaration.state else { return };
+            let state = state(node);
+            assert_eq!(Elements::new(state.dtype(), state.len()), declared.elements);
+            node.set_further_outputs([&state]);
+        })
+    }
+
+    /// A node for one of its [further outputs](Self::set_further_outputs).
+    pub(super) fn output(&self, dtype: DType, shape: Shape) -> Self {
+        let recipe = Recipe::Compute(smallvec::smallvec![self.clone()]);
+        Self::raw(self.context().clone(), Kind::Output, dtype, shape, recipe)
+    }
+
+    /// The quick way to a pending node of this one's shape and device, which `other` shares.
+    #[inline(always)]
+    pub(super) fn map(self, kind: Kind, dtype: DType, other: Option<Self>) -> Self {
+        let (context, shape) = (self.context().clone(), Shape::from_slice(self.shape()));
+        if self.is_empty() {
+            let nothing = Kind::Constant(Literal::zero(dtype));
+            return Self::raw(context, nothing, dtype, shape, Recipe::Compute(Operands::new()));
+        }
+        let operands = match other {
+            Some(other) => Operands::from_buf([self, other]),
+            None => {
+                let mut operands = Operands::new();
+                operands.push(self);
+                operands
+            }
+        };
+        let node = Self::raw(context, kind, dtype, shape, Recipe::Compute(operands));
+        run::admit(&node);
+        node
+    }
+
+    /// The same value on another device, copied when first used.
+    pub fn transfer(&self, context: &Context) -> Self {
+        if self.context() == context {
+            return self.clone();
+        }
+        let (kind, operands) = match self.kind() {
+            Kind::Constant(value) if self.is_pending() => (Kind::Constant(*value), Operands::new()),
+            _ => (Kind::Transfer, smallvec::smallvec![self.clone()]),
+        };
+        let recipe = Recipe::Compute(operands);
+        let node = Self::raw(context.clone(), kind, self.dtype(), self.shape().into(), recipe);
+        run::admit(&node);
+        node
+    }
+
+    /// Fails unless its type suits `what`, which names an operation or one of its operands.
+    #[inline]
+    pub(crate) fn check_type(&self, what: &str, suits: impl Fn(DType) -> bool) -> Result<()> {
+        if !suits(self.dtype()) {
+            fail!(InvalidArgument, "{what} cannot be of type {}", self.dtype());
+        }
+        Ok(())
+    }
+
+    /// Fails unless it is of `f32`, `f64` or complex numbers.
+    pub(crate) fn check_samples(&self, what: &str) -> Result<()> {
+        self.check_type(what, |dtype| matches!(dtype.real(), DType::F32 | DType::F64))
+    }
+
+    /// Fails unless `what`, of type `dtype`, has this node's type.
+    pub(crate) fn check_same_type(&self, what: &str, dtype: DType) -> Result<()> {
+        if dtype != self.dtype() {
+            fail!(InvalidArgument, "{what} is of type {dtype}, and the array of {}", self.dtype());
+        }
+        Ok(())
+    }
+}

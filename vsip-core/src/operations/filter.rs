@@ -1,0 +1,172 @@
+//! Carries the history of a FIR filter or a resampler from block to block.
+
+use smallvec::smallvec;
+
+use super::Method;
+use super::channels::BlockType;
+use super::fir::{Filtering, Stream};
+use super::overlap_save::Tables;
+use crate::graph::{Node, Operands, WeakNode};
+use crate::layout::{Edge, MAX_LEN};
+use crate::primitive::Resample;
+use crate::run::{evaluate_all, settle_state};
+use crate::{Literal, Result, Shape, fail};
+
+/// The greatest factors of a resampler. It stores a branch of taps for each step up.
+const GREATEST_FACTOR: usize = 1 << 24;
+
+/// A FIR filter along the last axis, between upsampling and decimation.
+#[derive(Clone)]
+pub struct Filter {
+    taps: Node,
+    up: usize,
+    down: usize,
+    engine: Engine,
+    /// The upsampled samples to skip before the next output.
+    phase: usize,
+    /// The last samples of each channel. It is a further output of the last block's filter, with a lazy slice of
+    /// the block for a recipe, so an output that is dropped unread is never computed.
+    history: Option<Node>,
+    /// The output whose kernel would store `history`.
+    last_output: WeakNode,
+}
+
+#[derive(Clone)]
+enum Engine {
+    /// The tables are made for the first block that takes transforms.
+    Fir(Method, Option<Tables>),
+    /// The taps by phase, each branch with the tap of its oldest sample first.
+    Branches(Node),
+}
+
+impl Filter {
+    /// A filter at rest. Evaluates the taps, which are a vector of `f32`, `f64` or complex numbers.
+    pub fn new(taps: &Node, decimation: usize, method: Method) -> Result<Self> {
+        taps.check_samples("taps")?;
+        if taps.shape().len() != 1 {
+            fail!(Shape, "a filter's taps are a vector, and cannot have shape {:?}", taps.shape());
+        }
+        if taps.is_empty() {
+            fail!(InvalidArgument, "a filter needs at least one tap");
+        }
+        if !(1..=MAX_LEN).contains(&decimation) {
+            fail!(InvalidArgument, "the decimation must be from 1 to 2^58, not {decimation}");
+        }
+        evaluate_all(std::slice::from_ref(taps))?;
+        let engine = Engine::Fir(method, None);
+        let (taps, last_output) = (taps.clone(), WeakNode::default());
+        Ok(Self { taps, up: 1, down: decimation, engine, phase: 0, history: None, last_output })
+    }
+
+    /// Like [`new`](Self::new), with `up - 1` zeros after each sample. It takes the direct sum.
+    pub fn resampling(taps: &Node, up: usize, down: usize) -> Result<Self> {
+        if ![up, down].iter().all(|factor| (1..=GREATEST_FACTOR).contains(factor)) {
+            fail!(
+                InvalidArgument,
+                "resampling factors must be from 1 to 2^24, not {up} and {down}"
+            );
+        }
+        let filter = Self::new(taps, down, Method::Direct)?;
+        if up == 1 {
+            return Ok(filter);
+        }
+        let depth = taps.len().div_ceil(up);
+        let padded =
+            taps.pad(0, (0, depth * up - taps.len()), Edge::Constant, Literal::zero(taps.dtype()))?;
+        let by_delay = padded.reshape(&[depth, up])?;
+        let branches = by_delay.view(|layout| layout.slice(0, 0, depth, -1)?.permute(&[1, 0]))?;
+        evaluate_all(std::slice::from_ref(&branches))?;
+        Ok(Self { up, engine: Engine::Branches(branches), ..filter })
+    }
+
+    /// The taps.
+    pub fn taps(&self) -> &Node {
+        &self.taps
+    }
+
+    /// Outputs, and the input samples that they take.
+    pub fn ratio(&self) -> (usize, usize) {
+        (self.up, self.down)
+    }
+
+    /// Returns to rest.
+    pub fn reset(&mut self) {
+        (self.phase, self.history, self.last_output) = (0, None, WeakNode::default());
+    }
+
+    /// Filters the next block, whose precision is that of the taps. On an error the state stays.
+    pub fn apply(&mut self, block: &Node) -> Result<Node> {
+        block.check_type("samples for these taps", |dtype| {
+            dtype.real() == self.taps.dtype().real()
+        })?;
+        let before =
+            self.history.as_ref().map(|history| BlockType::of(history, None)).transpose()?;
+        let channels = BlockType::of(block, before.as_ref())?;
+        block.check_device(&self.taps)?;
+        let len = block.shape()[channels.shape.len()];
+        let Some(upsampled) = len.checked_mul(self.up).filter(|&len| len <= 1 << 62) else {
+            fail!(Shape, "{len} samples, upsampled by {}, are more than 2^62", self.up);
+        };
+        self.history.iter().for_each(|history| settle_state(history, &self.last_output));
+
+        let history = self.history_after(block)?;
+        let output =
+            self.output(block, &history, upsampled.saturating_sub(self.phase).div_ceil(self.down))?;
+        self.last_output = WeakNode::new(&output);
+        self.phase = (self.phase + self.down - upsampled % self.down) % self.down;
+        self.history = Some(history);
+        Ok(output)
+    }
+
+    fn output(&mut self, block: &Node, next_history: &Node, count: usize) -> Result<Node> {
+        let history = self.history.clone().filter(|history| !history.is_empty());
+        let (decimation, phase) = (self.down, self.phase);
+        let branches = match &mut self.engine {
+            Engine::Fir(method, tables) => {
+                let filtering = Filtering { decimation, phase, signal_len: None, method: *method };
+                return filtering.node(
+                    block,
+                    &self.taps,
+                    Some(Stream { tables, history, next_history }),
+                );
+            }
+            Engine::Branches(branches) => branches.clone(),
+        };
+        let (axis, mut shape) = (block.shape().len() - 1, Shape::from_slice(block.shape()));
+        shape[axis] = count;
+        let depth = branches.shape()[1];
+        let resample = Resample {
+            channels: shape[..axis].iter().product(),
+            len: block.shape()[axis],
+            outputs: count,
+            up: self.up,
+            down: decimation,
+            depth,
+            full_branches: (self.taps.len() - 1) % self.up + 1,
+            phase: 0,
+            sample_type: block.dtype(),
+            tap_type: branches.dtype(),
+            branches: 0,
+            history: history.is_some().then_some(1),
+            next_history: (depth > 1).then_some(1 + usize::from(history.is_some())),
+        };
+        let mut operands: Operands =
+            smallvec![block.clone(), branches, block.scalar(Literal::new(phase))];
+        operands.extend(history);
+        Node::filter(resample, shape, operands, |_| next_history.clone())
+    }
+
+    fn history_after(&self, block: &Node) -> Result<Node> {
+        let (axis, kept) = (block.shape().len() - 1, (self.taps.len() - 1) / self.up);
+        let missing = kept.saturating_sub(block.shape()[axis]);
+        let last = |node: &Node, count: usize| {
+            let end = node.shape()[axis];
+            node.view(|layout| layout.slice(axis, end - count, end, 1))
+        };
+        match &self.history {
+            _ if missing == 0 => last(block, kept),
+            Some(history) => Node::concatenate(axis, &[last(history, missing)?, block.clone()]),
+            None => block.pad(axis, (missing, 0), Edge::Constant, Literal::zero(block.dtype())),
+        }
+    }
+}

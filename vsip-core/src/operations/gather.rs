@@ -1,0 +1,126 @@
+//! Builds gathers, and brings computed indices within their axis: by a check, or by a rule.
+
+use smallvec::smallvec;
+
+use super::Argument;
+use crate::check::Requirement;
+use crate::graph::{Kind, Node};
+use crate::layout::{Edge, Split, check_axis};
+use crate::op::Op;
+use crate::{DType, Literal, Result, Shape, fail};
+
+impl Node {
+    /// Replaces `axis` by the axes of the integer `places`, and reads there. A place that is out of range fails
+    /// the reads that depend on it.
+    pub fn gather(&self, axis: usize, places: &Self) -> Result<Self> {
+        self.gather_within(axis, places, |len| places.checked_index(axis, len))
+    }
+
+    /// Like [`gather`](Self::gather), from an axis that [`pad`](Self::pad) has extended without end.
+    pub fn gather_with(
+        &self,
+        axis: usize,
+        places: &Self,
+        edge: Edge,
+        fill: Literal,
+    ) -> Result<Self> {
+        self.check_same_type("the value beyond the ends", fill.dtype())?;
+        if edge != Edge::Constant {
+            return self.gather_within(axis, places, |len| places.confined(len, edge));
+        }
+        let shape = self.shape_indexed_by(axis, places)?;
+        if self.is_empty() {
+            return Self::constant(self.context(), fill, &shape);
+        }
+        let found = self.gather_within(axis, places, |len| places.confined(len, Edge::Nearest))?;
+        let end = Argument::Scalar(Literal::new(self.shape()[axis]));
+        let is_inside = Self::binary(Op::Lt, Argument::Node(places.cast(DType::U64)), end)?;
+        let mut lined_up = Shape::from_slice(places.shape());
+        lined_up.resize(shape.len() - axis, 1);
+        Self::apply(Op::Select, [is_inside.reshape(&lined_up)?, found, self.scalar(fill)])
+    }
+
+    /// `confine` gives `places` within an axis of some length. Kernels rely on that to stay in bounds.
+    fn gather_within(
+        &self,
+        axis: usize,
+        places: &Self,
+        confine: impl FnOnce(usize) -> Result<Self>,
+    ) -> Result<Self> {
+        let shape = self.shape_indexed_by(axis, places)?;
+        if shape.contains(&0) {
+            return Self::constant(self.context(), Literal::zero(self.dtype()), &shape);
+        }
+        let kind = Kind::Gather { split: Split::around(self.shape(), axis) };
+        let places = confine(self.indexable_len(axis)?)?;
+        Self::pending(kind, self.dtype(), shape, smallvec![self.clone(), places])
+    }
+
+    /// This node's shape with that of `places` instead of `axis`.
+    pub(super) fn shape_indexed_by(&self, axis: usize, places: &Self) -> Result<Shape> {
+        places.check_type("indices", DType::is_integer)?;
+        self.check_device(places)?;
+        check_axis(self.shape(), axis)?;
+        let parts = [&self.shape()[..axis], places.shape(), &self.shape()[axis + 1..]];
+        Ok(parts.into_iter().flatten().copied().collect())
+    }
+
+    pub(super) fn indexable_len(&self, axis: usize) -> Result<usize> {
+        match self.shape()[axis] {
+            0 => fail!(Index, "every index is outside axis {axis} of shape {:?}", self.shape()),
+            len => Ok(len),
+        }
+    }
+
+    /// These integers as places along an axis of `len`, checked unless their type has no other values.
+    pub(super) fn checked_index(&self, axis: usize, len: usize) -> Result<Self> {
+        let dtype = self.dtype();
+        if dtype == dtype.unsigned() && len.ilog2() as usize >= 8 * dtype.size() {
+            return Ok(self.clone());
+        }
+        self.cast(DType::U64).checked(Requirement::Index { axis, len })
+    }
+
+    /// The same `u64` values, held to `requirement`. One that breaks it fails the reads that depend on it.
+    pub fn checked(&self, requirement: Requirement) -> Result<Self> {
+        assert!(self.dtype() == DType::U64 && requirement.bound() > 0);
+        let shape = self.shape().into();
+        Self::pending(Kind::Check(requirement), DType::U64, shape, smallvec![self.clone()])
+    }
+
+    /// The places within an axis of `len` that `edge` puts at these integers.
+    pub(super) fn confined(&self, len: usize, edge: Edge) -> Result<Self> {
+        // A GPU works twice as fast on 32 bits, and divides far faster.
+        let is_narrow = self.dtype().size() <= 4 && len < 1 << 30;
+        let signed = if is_narrow { DType::I32 } else { DType::I64 };
+        let is_signed = self.dtype() != self.dtype().unsigned();
+        let places = self.cast(if is_signed { signed } else { signed.unsigned() });
+        let number = |value: usize| match places.dtype() {
+            DType::I32 => Literal::new(value as i32),
+            DType::U32 => Literal::new(value as u32),
+            DType::I64 => Literal::new(value as i64),
+            _ => Literal::new(value),
+        };
+        let with = |op: Op, node: &Self, value: usize| {
+            Self::binary(op, Argument::Node(node.clone()), Argument::Scalar(number(value)))
+        };
+        let reflected = |period: usize, turn: usize| {
+            let near = with(Op::RemEuclid, &places, period.max(1))?;
+            let far = Self::binary(
+                Op::Sub,
+                Argument::Scalar(number(turn)),
+                Argument::Node(near.clone()),
+            )?;
+            Self::apply(Op::Minimum, [near, far])
+        };
+        match edge {
+            Edge::Constant | Edge::Nearest if is_signed => {
+                with(Op::Minimum, &with(Op::Maximum, &places, 0)?, len - 1)
+            }
+            Edge::Constant | Edge::Nearest => with(Op::Minimum, &places, len - 1),
+            Edge::Wrap => with(Op::RemEuclid, &places, len),
+            Edge::Mirror => reflected(2 * len - 2, 2 * len - 2),
+            Edge::Symmetric => reflected(2 * len, 2 * len - 1),
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Builds recursive filters, and carries their state from block to block.
+
+use smallvec::smallvec;
+
+use super::channels::BlockType;
+use super::leaps::{Section, leaps};
+use crate::graph::{Node, Operands, WeakNode};
+use crate::primitive::Iir;
+use crate::run::settle_state;
+use crate::{Context, Result, Shape, fail};
+
+/// The most sections in a filter.
+const MOST_SECTIONS: usize = 1024;
+/// Rounding to `f64` may leave a pole that was on the unit circle this far outside it. That takes 10^12 samples to show.
+const POLE_SLACK: f64 = 1e-12;
+
+/// A cascade of second-order sections along the last axis.
+#[derive(Clone)]
+pub struct Cascade {
+    parts: Vec<Part>,
+    channels: Option<BlockType>,
+}
+
+/// As many sections as one kernel takes.
+#[derive(Clone)]
+struct Part {
+    coefficients: Node,
+    leaps: Node,
+    state: Option<Node>,
+}
+
+impl Cascade {
+    /// Checks the shape of a matrix of sections, before anything is read.
+    pub fn check_shape(shape: &[usize]) -> Result<()> {
+        if !matches!(shape, [1..=MOST_SECTIONS, 6]) {
+            fail!(
+                Shape,
+                "a filter is 1 to {MOST_SECTIONS} sections of 6 coefficients, not shape {shape:?}"
+            );
+        }
+        Ok(())
+    }
+
+    /// A filter at rest, from rows of `b0, b1, b2, a0, a1, a2`.
+    pub fn new(context: &Context, rows: &[[f64; 6]]) -> Result<Self> {
+        Self::check_shape(&[rows.len(), 6])?;
+        let sections: Vec<Section> =
+            rows.iter().enumerate().map(normalised).collect::<Result<_>>()?;
+        let part = |sections: &[Section]| {
+            let order = 2 * sections.len();
+            Ok(Part {
+                coefficients: Node::from_vec(context, &[sections.len(), 5], sections.concat())?,
+                leaps: Node::from_vec(context, &[Iir::LEAPS, order, order], leaps(sections))?,
+                state: None,
+            })
+        };
+        let parts = sections.chunks(Iir::MOST_SECTIONS).map(part).collect::<Result<_>>()?;
+        Ok(Self { parts, channels: None })
+    }
+
+    /// Returns to rest.
+    pub fn reset(&mut self) {
+        self.channels = None;
+        self.parts.iter_mut().for_each(|part| part.state = None);
+    }
+
+    /// Filters the next block, of `f32`, `f64` or complex numbers. On an error the state stays.
+    pub fn apply(&mut self, block: &Node) -> Result<Node> {
+        block.check_samples("the samples of a filter")?;
+        let channels = BlockType::of(block, self.channels.as_ref())?;
+        block.check_device(&self.parts[0].coefficients)?;
+        self.channels = Some(channels);
+        if block.is_empty() {
+            return Ok(block.clone());
+        }
+        // The last part's output reads all the others, so their states come with its own.
+        let states = self.parts.iter().rev().filter_map(|part| part.state.as_ref());
+        states.for_each(|state| settle_state(state, &WeakNode::default()));
+        let samples = if self.parts.len() > 1 {
+            block.cast(Iir::state_type(block.dtype()))
+        } else {
+            block.clone()
+        };
+        let output =
+            self.parts.iter_mut().try_fold(samples, |samples, part| part.apply(samples))?;
+        Ok(output.cast(block.dtype()))
+    }
+}
+
+impl Part {
+    fn apply(&mut self, samples: Node) -> Result<Node> {
+        let (sample_type, shape) = (samples.dtype(), Shape::from_slice(samples.shape()));
+        let (len, sections) = (shape[shape.len() - 1], self.coefficients.shape()[0]);
+        let (channels, has_state) = (samples.len() / len, self.state.is_some());
+        let iir = Iir {
+            channels,
+            len,
+            sections,
+            sample_type,
+            coefficients: 0,
+            leaps: 1,
+            state: has_state.then_some(2),
+            next_state: Some(2 + usize::from(has_state)),
+        };
+        let mut operands: Operands =
+            smallvec![samples, self.coefficients.clone(), self.leaps.clone()];
+        operands.extend(self.state.clone());
+        Node::filter(iir, shape, operands, |output| {
+            let state =
+                output.output(Iir::state_type(sample_type), smallvec![channels, sections, 2]);
+            self.state.insert(state).clone()
+        })
+    }
+}
+
+fn normalised((number, row): (usize, &[f64; 6])) -> Result<Section> {
+    let &[b0, b1, b2, a0, a1, a2] = row;
+    let section = [b0, b1, b2, a1, a2].map(|coefficient| coefficient / a0);
+    if !section.iter().chain([&a0]).all(|coefficient| coefficient.is_finite()) {
+        fail!(InvalidArgument, "section {number} must be finite, with an a0 other than 0: {row:?}");
+    }
+    let (half, product) = (section[3].abs() / 2.0, section[4]);
+    let spread = half.mul_add(half, -product);
+    let radius = if spread < 0.0 { product.sqrt() } else { half + spread.sqrt() };
+    if radius > 1.0 + POLE_SLACK {
+        fail!(
+            InvalidArgument,
+            "section {number} is unstable, with a pole at radius {radius}: {row:?}. If rounding has moved it \
+             there, design the filter in f64"
+        );
+    }
+    Ok(section)
+}

@@ -1,0 +1,83 @@
+//! The matrices that carry a recursive filter's state over runs of zeros: see [`Iir::leaps`].
+//!
+//! Squaring a matrix with poles near 1 cancels most of its digits, so the work is done in twice the
+//! precision of `f64`.
+
+use crate::primitive::Iir;
+
+/// `b0, b1, b2, a1, a2`.
+pub(super) type Section = [f64; 5];
+
+/// A number, and what was lost in rounding it.
+#[derive(Clone, Copy, Default)]
+struct Wide(f64, f64);
+
+/// The sum of products, with the error of each product and each addition kept.
+fn dot(pairs: impl IntoIterator<Item = (Wide, Wide)>) -> Wide {
+    let exact_sum = |a: f64, b: f64| {
+        let (sum, part_of_b) = (a + b, a + b - a);
+        Wide(sum, (a - (sum - part_of_b)) + (b - part_of_b))
+    };
+    let total = pairs.into_iter().fold(Wide::default(), |total, (a, b)| {
+        let product = a.0 * b.0;
+        let lost = a.0.mul_add(b.0, -product) + a.0 * b.1 + a.1 * b.0;
+        let sum = exact_sum(total.0, product);
+        Wide(sum.0, sum.1 + total.1 + lost)
+    });
+    exact_sum(total.0, total.1)
+}
+
+pub(super) fn leaps(sections: &[Section]) -> Vec<f64> {
+    let order = 2 * sections.len();
+    let (mut matrix, mut leaps) = (one_step(sections), Vec::new());
+    while leaps.len() < Iir::LEAPS * order * order {
+        // Subnormal numbers would slow a CPU down, and add nothing.
+        matrix
+            .iter_mut()
+            .filter(|entry| entry.0.abs() < 1e-290)
+            .for_each(|entry| *entry = Wide::default());
+        leaps.extend(matrix.iter().map(|entry| entry.0));
+        let squared = |at: usize| {
+            let (row, column) = (at / order, at % order);
+            dot((column & !1..=row | 1)
+                .map(|k| (matrix[row * order + k], matrix[k * order + column])))
+        };
+        matrix = (0..order * order).map(squared).collect();
+    }
+    leaps
+}
+
+/// Column `k` is what one zero sample makes of the state whose only 1 is at `k`.
+fn one_step(sections: &[Section]) -> Vec<Wide> {
+    let (order, one) = (2 * sections.len(), Wide(1.0, 0.0));
+    let mut matrix = vec![Wide::default(); order * order];
+    for column in 0..order {
+        let (state, mut x) = (|row: usize| Wide(f64::from(row == column), 0.0), Wide::default());
+        for (row, &[b0, b1, b2, a1, a2]) in (0..).step_by(2).zip(sections) {
+            let [b0, b1, b2, minus_a1, minus_a2] = [b0, b1, b2, -a1, -a2].map(|c| Wide(c, 0.0));
+            let y = dot([(b0, x), (one, state(row))]);
+            matrix[row * order + column] = dot([(b1, x), (minus_a1, y), (one, state(row + 1))]);
+            matrix[(row + 1) * order + column] = dot([(b2, x), (minus_a2, y)]);
+            x = y;
+        }
+    }
+    matrix
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_double_pole_near_1_keeps_its_digits() {
+        // Both coefficients are exact, so the first entry of the nth power is (n + 1) pole^n.
+        let gap = 2_f64.powi(-20);
+        let pole = 1.0 - gap;
+        let leaps = leaps(&[[1.0, 0.0, 0.0, -2.0 * pole, pole * pole]]);
+        for (k, matrix) in leaps.chunks(4).enumerate().take(24) {
+            let n = f64::from(1 << k);
+            let expected = (n + 1.0) * (n * (-gap).ln_1p()).exp();
+            assert!((matrix[0] / expected - 1.0).abs() < 1e-11, "2^{k}: {matrix:?}, {expected}");
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Builds running sums, histograms, sorts and the places of a mask.
+
+use smallvec::smallvec;
+
+use super::reduce::accumulator;
+use super::{Argument, Reduction};
+use crate::graph::Node;
+use crate::layout::{Split, check_axis};
+use crate::op::Op;
+use crate::primitive::{Find, Histogram, Scan, Sort};
+use crate::{DType, Literal, Result, Shape, fail};
+
+/// What a sort is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Elements,
+    Places,
+    Median,
+}
+
+impl Node {
+    /// Running sums of numbers along `axis`. Integers are widened to 64 bits, and floats are added in `f64`.
+    pub fn cumulative_sum(&self, axis: usize) -> Result<Self> {
+        self.check_type("the terms of a running sum", |dtype| dtype != DType::Bool)?;
+        check_axis(self.shape(), axis)?;
+        let (split, terms) =
+            (Split::around(self.shape(), axis), self.cast(accumulator(self.dtype())));
+        let scan = Scan { split, dtype: terms.dtype() };
+        let sums = Self::primitive(scan, self.shape().into(), smallvec![terms])?;
+        Ok(sums.cast(self.dtype().summed()))
+    }
+
+    /// Replaces `axis` of an integer node by how often each of `0..bins` occurs along it, as `u64`.
+    pub fn count_values(&self, axis: usize, bins: usize) -> Result<Self> {
+        self.check_type("the values to be counted", DType::is_integer)?;
+        Self::check_bins(bins)?;
+        let values = match self.dtype() {
+            DType::U8 => self.clone(),
+            // A negative value becomes a large one, and a wide one must not wrap round into a bin.
+            DType::I64 | DType::U64 => {
+                let (wide, last) = (self.cast(DType::U64), Literal::new(u64::from(u32::MAX)));
+                Self::binary(Op::Minimum, Argument::Node(wide), Argument::Scalar(last))?
+                    .cast(DType::U32)
+            }
+            _ => self.cast(DType::U32),
+        };
+        values.along(axis, |rows| {
+            let mut shape = Shape::from_slice(rows.shape());
+            shape[rows.shape().len() - 1] = bins;
+            if rows.is_empty() {
+                return Self::constant(self.context(), Literal::zero(DType::U64), &shape);
+            }
+            let len = self.shape()[axis];
+            let histogram = Histogram { rows: rows.len() / len, len, bins, dtype: rows.dtype() };
+            Self::primitive(histogram, shape, smallvec![rows])
+        })
+    }
+
+    /// Fails unless a histogram can have this many bins.
+    pub fn check_bins(bins: usize) -> Result<()> {
+        if !(1..=Histogram::MOST_BINS).contains(&bins) {
+            fail!(InvalidArgument, "a histogram has from 1 to 2^30 bins, not {bins}");
+        }
+        Ok(())
+    }
+
+    /// Real numbers in ascending order along `axis`, with -0 before +0 and NaNs last.
+    pub fn sorted(&self, axis: usize) -> Result<Self> {
+        Ok(self.sort(axis, Purpose::Elements)?.cast(self.dtype()))
+    }
+
+    /// The places, as `u64`, that would sort `axis`. Equal elements keep their order, and zeros are equal.
+    pub fn sorting_places(&self, axis: usize) -> Result<Self> {
+        let mut keys = self.clone();
+        if self.dtype().is_float() {
+            // Adding +0 changes only -0.
+            let zero = Argument::Scalar(Literal::zero(self.dtype()));
+            keys = Self::binary(Op::Add, Argument::Node(keys), zero)?;
+        }
+        Ok(keys.sort(axis, Purpose::Places)?.cast(DType::U64))
+    }
+
+    fn sort(&self, axis: usize, purpose: Purpose) -> Result<Self> {
+        let (gives_places, is_for_median) =
+            (purpose == Purpose::Places, purpose == Purpose::Median);
+        self.check_type("the keys of a sort", |dtype| dtype.is_integer() || dtype.is_float())?;
+        check_axis(self.shape(), axis)?;
+        let keys = self.cast(if self.dtype() == DType::F16 { DType::F32 } else { self.dtype() });
+        let dtype = if gives_places { DType::U32 } else { keys.dtype() };
+        match self.shape()[axis] {
+            1 if gives_places => Self::constant(self.context(), Literal::zero(dtype), self.shape()),
+            1 => Ok(keys),
+            len if len > Sort::LONGEST => {
+                fail!(Shape, "a sort takes fewer than 2^32 elements along its axis, not {len}")
+            }
+            _ if self.is_empty() => {
+                Self::constant(self.context(), Literal::zero(dtype), self.shape())
+            }
+            len => keys.along(axis, |keys| {
+                let sort = Sort {
+                    rows: keys.len() / len,
+                    len,
+                    dtype: keys.dtype(),
+                    gives_places,
+                    is_for_median,
+                };
+                Self::primitive(sort, keys.shape().into(), smallvec![keys])
+            }),
+        }
+    }
+
+    /// Removes `axis` by the mean of its middle elements, which rounds down for integers, or NaN.
+    pub fn median(&self, axis: usize) -> Result<Self> {
+        check_axis(self.shape(), axis)?;
+        let (len, dtype) = (self.shape()[axis], self.dtype());
+        if len == 0 {
+            fail!(Shape, "there is no median of no elements (shape {:?})", self.shape());
+        }
+        let sorted = self.sort(axis, Purpose::Median)?;
+        let [low, high, last] =
+            Sort::median_places(len).map(|place| sorted.view(|layout| layout.index(axis, place)));
+        let middle = if len.is_multiple_of(2) { Self::midpoint(low?, high?)? } else { low? };
+        if dtype.is_integer() {
+            return Ok(middle);
+        }
+        let last = last?;
+        Ok(Self::apply(Op::Select, [Self::apply(Op::IsNan, [last.clone()])?, last, middle])?
+            .cast(dtype))
+    }
+
+    /// The mean of two elements, without overflow.
+    fn midpoint(low: Self, high: Self) -> Result<Self> {
+        let both = |op: Op| Self::apply(op, [low.clone(), high.clone()]);
+        let by = |op: Op, node: Self, number: f64| {
+            let number = Argument::Scalar(Literal::from_f64(number, node.dtype()));
+            Self::binary(op, Argument::Node(node), number)
+        };
+        if low.dtype().is_integer() {
+            return Self::apply(Op::Add, [both(Op::And)?, by(Op::Shr, both(Op::Xor)?, 1.0)?]);
+        }
+        let (sum, halves) = (both(Op::Add)?, [by(Op::Mul, low, 0.5)?, by(Op::Mul, high, 0.5)?]);
+        let is_finite = Self::apply(Op::IsFinite, [sum.clone()])?;
+        Self::apply(Op::Select, [is_finite, by(Op::Mul, sum, 0.5)?, Self::apply(Op::Add, halves)?])
+    }
+
+    /// The flat indices of a mask's true elements, as `u64`. Evaluates the mask, to count them.
+    pub fn true_places(&self) -> Result<Self> {
+        self.check_type("a mask", |dtype| dtype == DType::Bool)?;
+        let count = self.reduce(Reduction::Count, None)?;
+        // A mask that is computed is stored by the kernel that counts it.
+        let kept = self.kind().is_computed().then_some(self);
+        crate::run::evaluate(&kept.into_iter().chain([&count]).collect::<Vec<_>>())?;
+        let count = count.element::<usize>(&[])?;
+        Self::primitive(Find { len: self.len(), count }, smallvec![count], smallvec![self.clone()])
+    }
+
+    /// Applies to `axis` an operation on the last axis, by views that swap the two.
+    fn along(&self, axis: usize, on_rows: impl FnOnce(Self) -> Result<Self>) -> Result<Self> {
+        check_axis(self.shape(), axis)?;
+        let mut order: Shape = (0..self.shape().len()).collect();
+        order.swap(axis, self.shape().len() - 1);
+        on_rows(self.view(|layout| layout.permute(&order))?)?.view(|layout| layout.permute(&order))
+    }
+}

@@ -1,0 +1,126 @@
+//! Builds reductions from the few folds that backends provide.
+
+use smallvec::smallvec;
+
+use crate::graph::Node;
+use crate::layout::{Split, check_axis};
+use crate::op::Op;
+use crate::primitive::{Fold, Reduce, Reducer};
+use crate::{DType, Literal, Result, Shape, fail};
+
+/// What a reduction computes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reduction {
+    /// Of numbers. Integers are widened to 64 bits, and floats are added in `f64`.
+    Sum,
+    /// Of numbers, likewise.
+    Product,
+    /// Of floating-point or complex numbers.
+    Mean,
+    /// The squared deviations from the mean, over the count less this many degrees of freedom.
+    Variance(usize),
+    /// Of real numbers.
+    Min,
+    /// Of real numbers.
+    Max,
+    /// Of real numbers.
+    ArgMin,
+    /// Of real numbers.
+    ArgMax,
+    /// Of `bool`.
+    Any,
+    /// Of `bool`.
+    All,
+    /// Of `bool`.
+    Count,
+}
+
+impl Reduction {
+    fn takes(self, dtype: DType) -> bool {
+        match self {
+            Self::Sum | Self::Product => dtype != DType::Bool,
+            Self::Mean | Self::Variance(_) => dtype.is_float() || dtype.is_complex(),
+            Self::Min | Self::Max | Self::ArgMin | Self::ArgMax => !dtype.is_complex(),
+            Self::Any | Self::All | Self::Count => dtype == DType::Bool,
+        }
+    }
+}
+
+/// The type in which sums and products of `dtype` are kept. Wrapping makes signs immaterial.
+pub(super) fn accumulator(dtype: DType) -> DType {
+    match dtype {
+        _ if dtype.is_integer() => DType::U64,
+        _ if dtype.is_complex() => DType::C64,
+        _ => DType::F64,
+    }
+}
+
+impl Node {
+    /// Removes `axis`, or every axis, by a reduction.
+    pub fn reduce(&self, reduction: Reduction, axis: Option<usize>) -> Result<Self> {
+        self.check_type("the input of this reduction", |dtype| reduction.takes(dtype))?;
+        let (split, shape) = match axis {
+            Some(axis) => {
+                check_axis(self.shape(), axis)?;
+                let mut shape = Shape::from_slice(self.shape());
+                shape.remove(axis);
+                (Split::around(self.shape(), axis), shape)
+            }
+            None => (Split { outer: 1, len: self.len(), inner: 1 }, Shape::new()),
+        };
+        let fold = |source: Self, fold: Fold, of_nothing: f64| {
+            let reducer = Reducer { fold, dtype: source.dtype() };
+            if split.len == 0 {
+                return Self::constant(
+                    self.context(),
+                    Literal::from_f64(of_nothing, reducer.output()),
+                    &shape,
+                );
+            }
+            Self::primitive(Reduce { split, reducer }, shape.clone(), smallvec![source])
+        };
+        let over = |total: Self, count: usize| {
+            let count = if count == 0 { f64::NAN } else { count as f64 };
+            Self::apply(Op::Div, [total, self.scalar(Literal::new(count))])
+        };
+        let dtype = self.dtype();
+        let sum = |part: Self| fold(part.cast(accumulator(dtype.real())), Fold::Sum, 0.0);
+        let extreme = |kind: Fold| {
+            if split.len == 0 {
+                let name = format!("{reduction:?}").to_lowercase();
+                fail!(Shape, "there is no {name} of no elements (shape {:?})", self.shape());
+            }
+            fold(self.cast(if dtype == DType::F16 { DType::F32 } else { dtype }), kind, 0.0)
+        };
+        Ok(match reduction {
+            Reduction::Sum => self.by_parts(sum, Op::MakeComplex)?.cast(dtype.summed()),
+            Reduction::Mean => {
+                self.by_parts(|part| over(sum(part)?, split.len), Op::MakeComplex)?.cast(dtype)
+            }
+            Reduction::Variance(freedom) => {
+                let deviation = |part: Self| fold(part.cast(DType::F64), Fold::Deviation, 0.0);
+                let total = self.by_parts(deviation, Op::Add)?;
+                over(total, split.len.saturating_sub(freedom))?.cast(dtype.real())
+            }
+            Reduction::Product => {
+                fold(self.cast(accumulator(dtype)), Fold::Product, 1.0)?.cast(dtype.summed())
+            }
+            Reduction::Min => extreme(Fold::Min)?.cast(dtype),
+            Reduction::Max => extreme(Fold::Max)?.cast(dtype),
+            Reduction::ArgMin => extreme(Fold::ArgMin)?,
+            Reduction::ArgMax => extreme(Fold::ArgMax)?,
+            Reduction::Any => fold(self.clone(), Fold::Max, 0.0)?,
+            Reduction::All => fold(self.clone(), Fold::Min, 1.0)?,
+            Reduction::Count => fold(self.cast(DType::U64), Fold::Sum, 0.0)?,
+        })
+    }
+
+    /// `reduce` of a real node, or of each part of a complex one, joined by `join`.
+    fn by_parts(&self, reduce: impl Fn(Self) -> Result<Self>, join: Op) -> Result<Self> {
+        if !self.dtype().is_complex() {
+            return reduce(self.clone());
+        }
+        let part = |op: Op| reduce(Self::apply(op, [self.clone()])?);
+        Self::apply(join, [part(Op::Re)?, part(Op::Im)?])
+    }
+}

@@ -1,0 +1,101 @@
+//! Builds writes into part of an array.
+
+use crate::graph::{Destination, Node};
+use crate::layout::{Edge, Layout, Split};
+use crate::primitive::Scatter;
+use crate::{DType, Literal, Result, fail};
+
+impl Node {
+    /// Replaces the elements that `select` picks by `value` broadcast to them. Their axes must nest, so that
+    /// no two threads write one element.
+    ///
+    /// An error is about the arguments. If the device fails, the next read reports that.
+    pub fn write(
+        &mut self,
+        select: impl FnOnce(Layout) -> Result<Layout>,
+        value: Self,
+    ) -> Result<()> {
+        let region = select(Layout::dense(self.shape()))?;
+        assert!(region.fits(self.len()), "a region lies outside its array");
+        if region.element_count() > 0 && !region.is_nested() {
+            fail!(InvalidArgument, "a region whose axes interleave may hold an element twice");
+        }
+        let value = self.conform(value, region.shape())?;
+        if region.element_count() == self.len() && region.is_contiguous() {
+            *self = value.reshape(self.shape())?;
+        } else if !value.is_empty() {
+            self.write_or_defer(Destination::Region(region), value, None);
+        }
+        Ok(())
+    }
+
+    /// Like [`write`](Self::write), for any layout within this node. Where elements repeat, the last wins.
+    pub fn write_strided(&mut self, region: Layout, value: Self) -> Result<()> {
+        let value = self.conform(value, region.shape())?;
+        if region.is_nested() {
+            // In memory order the stores coalesce, and a transpose of the whole needs no kernel.
+            let order = region.memory_order();
+            let value =
+                if order.is_sorted() { value } else { value.view(|own| own.permute(&order))? };
+            return self.write(|_| region.permute(&order), value);
+        }
+        let (zero, one) = (Literal::new(0_u64), Literal::new(1_u64));
+        let places = Self::ramp(self.context(), zero, one, self.len())?.region(region)?;
+        let whole = Split { outer: 1, len: self.len(), inner: 1 };
+        self.scatter_at(whole, places, value);
+        Ok(())
+    }
+
+    /// The inverse of [`gather`](Self::gather). Of equal places the last wins, and one that is out of range fails
+    /// the later reads of this node.
+    pub fn scatter(&mut self, axis: usize, places: &Self, value: Self) -> Result<()> {
+        let value = self.conform(value, &self.shape_indexed_by(axis, places)?)?;
+        if !value.is_empty() {
+            self.scatter_at(
+                Split::around(self.shape(), axis),
+                places.checked_index(axis, self.indexable_len(axis)?)?,
+                value,
+            );
+        }
+        Ok(())
+    }
+
+    /// The inverse of [`gather_with`](Self::gather_with). A constant edge drops the values that are out of range.
+    pub fn scatter_with(
+        &mut self,
+        axis: usize,
+        places: &Self,
+        value: Self,
+        edge: Edge,
+    ) -> Result<()> {
+        let value = self.conform(value, &self.shape_indexed_by(axis, places)?)?;
+        match edge {
+            _ if value.is_empty() => {}
+            Edge::Constant if self.is_empty() => {}
+            Edge::Constant => {
+                self.scatter_at(Split::around(self.shape(), axis), places.clone(), value)
+            }
+            _ => self.scatter_at(
+                Split::around(self.shape(), axis),
+                places.confined(self.indexable_len(axis)?, edge)?,
+                value,
+            ),
+        }
+        Ok(())
+    }
+
+    fn scatter_at(&mut self, split: Split, places: Self, value: Self) {
+        let destination = Destination::Indices(Scatter { target: 0, split, count: places.len() });
+        self.write_or_defer(destination, value, Some(places.cast(DType::U64)));
+    }
+
+    fn conform(&self, value: Self, shape: &[usize]) -> Result<Self> {
+        self.check_same_type("the value written", value.dtype())?;
+        self.check_device(&value)?;
+        if value.shape() == shape {
+            Ok(value)
+        } else {
+            value.view(|layout| layout.broadcast(shape))
+        }
+    }
+}

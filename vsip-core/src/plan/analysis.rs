@@ -1,0 +1,74 @@
+//! Facts about each item that come from looking at what lies beneath it.
+
+use crate::graph::{ItemId, Kind, Structure};
+
+#[derive(Clone, Copy)]
+pub(super) struct Facts {
+    /// Additions per element, down to the primitives. A shared operand counts once per path.
+    pub(super) cost: u32,
+    /// Nodes, counted likewise.
+    pub(super) size: u32,
+    /// A primitive whose kernel could compute this item in its epilogue.
+    pub(super) primitive: Option<ItemId>,
+    /// Whether it is the item to store if that primitive cannot be fused with its readers.
+    pub(super) is_narrowest: bool,
+}
+
+/// Whether `item` reads each element of `operand` at its own flat index.
+pub(super) fn reads_in_step(graph: &Structure, item: ItemId, operand: ItemId) -> bool {
+    let item = &graph.items[item];
+    item.len() == graph.items[operand].len()
+        && match &item.kind {
+            Kind::Apply(_) | Kind::ApplyScalar { .. } | Kind::Cast | Kind::Check(_) => true,
+            Kind::View(layout) => layout.is_contiguous(),
+            Kind::Gather { .. } => operand != item.operands[0],
+            _ => false,
+        }
+}
+
+pub(super) fn analyse(graph: &Structure) -> Vec<Facts> {
+    let mut facts: Vec<Facts> = Vec::with_capacity(graph.items.len());
+    let mut users = vec![Vec::new(); graph.items.len()];
+    for (id, item) in graph.items.iter().enumerate() {
+        let primitive = matches!(item.kind, Kind::Primitive(_)).then_some(id);
+        let is_leaf = item.kind.is_indivisible() || item.kind == Kind::Output;
+        let cost = if is_leaf { 1 } else { item.kind.cost() };
+        let mut own = Facts { cost, size: 1, primitive, is_narrowest: false };
+        for &operand in &item.operands {
+            if users[operand].last() == Some(&id) {
+                continue;
+            }
+            users[operand].push(id);
+            if !is_leaf {
+                own.cost = own.cost.saturating_add(facts[operand].cost);
+                own.size = own.size.saturating_add(facts[operand].size);
+            }
+            if reads_in_step(graph, id, operand) {
+                own.primitive = own.primitive.or(facts[operand].primitive);
+            }
+        }
+        facts.push(own);
+    }
+    for primitive in
+        (0..facts.len()).filter(|&id| matches!(graph.items[id].kind, Kind::Primitive(_)))
+    {
+        facts[narrowest_successor(graph, &users, primitive)].is_narrowest = true;
+    }
+    facts
+}
+
+/// Follows `primitive` up while each item has one user, and picks the last with the smallest elements:
+/// the power of a complex signal, say, which halves the traffic.
+fn narrowest_successor(graph: &Structure, users: &[Vec<ItemId>], primitive: ItemId) -> ItemId {
+    let (mut current, mut best) = (primitive, primitive);
+    while let [user] = users[current][..]
+        && reads_in_step(graph, user, current)
+    {
+        current = user;
+        let item = &graph.items[current];
+        if item.kind.is_computed() && item.dtype.size() <= graph.items[best].dtype.size() {
+            best = current;
+        }
+    }
+    best
+}

@@ -1,0 +1,52 @@
+//! Finds where a thread's history repeats.
+
+use super::thresholds::MIN_PASSES;
+use crate::graph::{History, Time};
+
+/// From `start` to `end`, inclusive, the same `period` operations were built again and again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Repetition {
+    pub(super) start: Time,
+    pub(super) end: Time,
+    pub(super) period: u64,
+}
+
+impl Repetition {
+    /// The longest that has at least two passes within `oldest..=newest`. It may end before `newest`, as a loop does
+    /// before the code that reads its result.
+    pub(super) fn find(history: &History, oldest: Time, newest: Time) -> Option<Self> {
+        let (first, last) = (history.start(), history.now());
+        let oldest = oldest.max(first);
+        let span = (newest + 1).checked_sub(oldest)?;
+        let probe = newest - span / 4;
+        let mut best: Option<Self> = None;
+        for period in 1..=span / 3 {
+            let repeats = |time: &Time| history.code(*time) == history.code(time - period);
+            if !repeats(&probe) || best.is_some_and(|best| best.explains(period)) {
+                continue;
+            }
+            let start =
+                (first + period..probe).rev().take_while(repeats).last().unwrap_or(probe) - period;
+            let end = (probe + 1..=last).take_while(repeats).last().unwrap_or(probe).min(newest);
+            let found = Self { start, end, period };
+            let is_loop = found.passes() >= MIN_PASSES && end + 1 >= start.max(oldest) + 2 * period;
+            if is_loop && best.is_none_or(|best| found.len() > best.len()) {
+                best = Some(found);
+            }
+        }
+        best
+    }
+
+    fn len(self) -> u64 {
+        self.end + 1 - self.start
+    }
+
+    pub(super) fn passes(self) -> u64 {
+        self.len() / self.period
+    }
+
+    /// Whether a repetition with this `period` could only be the same one.
+    fn explains(self, period: u64) -> bool {
+        period.is_multiple_of(self.period) && period + self.period <= self.len()
+    }
+}

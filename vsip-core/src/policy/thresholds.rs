@@ -1,0 +1,45 @@
+//! The policy's numbers. A graph's *size* counts 1 for an operation, and 1 for each 4 bytes of kernel arguments.
+
+// Growth.
+
+/// The largest pending graph.
+pub(crate) const MAX_GRAPH_SIZE: u32 = 1024;
+/// The most arrays in one plan. Planning more at once takes longer for each, and such plans seldom repeat.
+pub(crate) const MAX_ROOTS: usize = 64;
+
+// Loops.
+
+/// A growing graph is searched for a loop each time that its size doubles, from this size on.
+pub(crate) const MIN_LOOP_GRAPH_SIZE: u32 = 64;
+/// A sequence of operations is a loop once it has come this many times.
+pub(crate) const MIN_PASSES: u64 = 4;
+/// A pass over arrays up to this size takes less time to run than to plan.
+pub(crate) const QUICK_PASS_BYTES: usize = 4 << 20;
+/// An elementwise loop is left to fuse, unless the program has kept the result of each of this many passes.
+pub(crate) const MIN_KEPT_PASSES: u64 = 12;
+
+// Retention.
+
+/// A node is watched if it reads more than this many times its own bytes.
+pub(crate) const MAX_RETAINED_RATIO: usize = 3;
+/// Pending nodes may keep this much alive that the program has dropped, or an eighth of the device's limit.
+pub(crate) const MAX_RETAINED_BYTES: usize = 256 << 20;
+
+// Reuse.
+
+/// Additions for each element, from which computing a node again costs more than storing it.
+pub(crate) const COSTLY: u32 = 32;
+/// After this many evaluations of its parts, a node is stored whatever it costs: each part is planned on its own,
+/// which takes longer than most kernels. A node of several times `HARMLESS_BYTES` waits as many times as long.
+pub(crate) const MAX_PARTIAL_EVALUATIONS: u32 = 4;
+/// A node may be stored to save time if it is this small, or at most `MAX_EXPANSION` times the data that its graph
+/// reads, or if the device has that much to spare.
+pub(crate) const HARMLESS_BYTES: usize = 64 << 20;
+pub(crate) const MAX_EXPANSION: usize = 8;
+
+// Writes.
+
+/// A reader is cheap to store if it is at most this many times the size of the part written.
+pub(crate) const CHEAP_READER_RATIO: usize = 4;
+/// Saving what a write overwrites is better than a copy if the array is at least this many times that size.
+pub(crate) const MIN_UNDO_RATIO: usize = 8;

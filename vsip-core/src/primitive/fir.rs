@@ -1,0 +1,82 @@
+//! The FIR filter, by the direct sum.
+
+use std::fmt;
+
+use super::{Declaration, Declare, Elements, Operand, State, Tile};
+use crate::DType;
+
+/// `y[c, j] = sum over k of taps[k] * x[c, phase + j * decimation - k]`, where `x` is the fused operand
+/// over `[channels, len]` and `y` is the result over `[channels, outputs]`.
+///
+/// The order of summation depends only on the tap count, the decimation and the types, so a stream has
+/// the same bits however it is cut into blocks. A sample reaches only the outputs in that sum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Fir {
+    /// The number of independent signals.
+    pub channels: usize,
+    /// Input samples per channel.
+    pub len: usize,
+    /// The number of taps, at least 1.
+    pub tap_count: usize,
+    /// Input samples per output, at least 1.
+    pub decimation: usize,
+    /// The input sample of the first output, below `len`.
+    pub phase: usize,
+    /// For a convolution with zeros beyond its ends, the samples between them, which come first. The zeros are no
+    /// terms, even with a tap that is not finite. Skipping them may change the order of summation. The decimation is 1.
+    pub signal_len: Option<usize>,
+    /// The type of the input and the history: `f32`, `f64`, `c32` or `c64`.
+    pub sample_type: DType,
+    /// The type of the taps: real or complex, of the samples' precision.
+    pub tap_type: DType,
+    /// The buffer of the taps, dense.
+    pub taps: usize,
+    /// The buffer of `x[c, 1 - tap_count..0]`, dense. Without it those samples are 0.
+    pub history: Option<usize>,
+    /// The buffer to fill with `x[c, len + 1 - tap_count..len]`, dense.
+    pub next_history: Option<usize>,
+}
+
+impl Fir {
+    /// Outputs per channel.
+    pub fn outputs(&self) -> usize {
+        (self.len - self.phase).div_ceil(self.decimation)
+    }
+
+    /// The type of the outputs: complex if the samples or the taps are.
+    pub fn output_type(&self) -> DType {
+        if self.tap_type.is_complex() { self.tap_type } else { self.sample_type }
+    }
+}
+
+impl Declare for Fir {
+    fn declare(&self) -> Declaration {
+        let history = Elements::new(self.sample_type, self.channels * (self.tap_count - 1));
+        let required = [
+            Operand::fused(self.sample_type, self.channels * self.len),
+            Operand::whole(self.taps, self.tap_type, self.tap_count),
+        ];
+        let forgets = self.len + 1 >= self.tap_count;
+        Declaration {
+            operands: required
+                .into_iter()
+                .chain(Operand::optional(self.history, history))
+                .collect(),
+            result: Elements::new(self.output_type(), self.channels * self.outputs()),
+            state: self.next_history.map(|buffer| State { buffer, elements: history, forgets }),
+            tile: Tile::Private,
+            cost: self.tap_count,
+            gives_estimates: false,
+        }
+    }
+}
+
+impl fmt::Display for Fir {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { tap_count, tap_type, channels, len, decimation, .. } = self;
+        write!(
+            f,
+            "fir of {tap_count} {tap_type} taps over [{channels}, {len}], decimating by {decimation}"
+        )
+    }
+}

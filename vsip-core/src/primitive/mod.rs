@@ -1,0 +1,185 @@
+//! The operations that are not elementwise. Each is declared once, in a file of its own.
+//!
+//! A primitive is a struct of sizes and types, which a graph's node and a kernel's step both hold. The planner
+//! sees only its [`Declaration`], and each backend has one `match` on [`Primitive`].
+//!
+//! A field that names a buffer or a scalar is the number of that argument of the kernel. Whoever builds the node
+//! numbers them from 0, and the planner puts them there.
+//!
+//! The order in which a primitive adds may depend on its own fields and on the device. It may not depend on the
+//! stages around it, on other primitives, on alignment or on the number of threads.
+
+mod bicubic;
+mod correlation;
+mod fft;
+mod find;
+mod fir;
+mod histogram;
+mod iir;
+mod layer;
+mod overlap_save;
+mod reduce;
+mod resample;
+mod scan;
+mod scatter;
+mod search;
+mod sort;
+
+use std::fmt;
+
+use smallvec::SmallVec;
+
+pub use bicubic::Bicubic;
+pub use correlation::{Correlation, Sweep};
+pub use fft::{Fft, Transform};
+pub use find::Find;
+pub use fir::Fir;
+pub use histogram::Histogram;
+pub use iir::Iir;
+pub use layer::{Channels, Layer};
+pub use overlap_save::{Guard, OverlapSave};
+pub use reduce::{Fold, Reduce, Reducer};
+pub use resample::Resample;
+pub use scan::Scan;
+pub use scatter::Scatter;
+pub use search::{Course, Search};
+pub use sort::Sort;
+
+use crate::DType;
+use crate::layout::Split;
+
+macro_rules! primitives {
+    ($($name:ident),+ $(,)?) => {
+        /// Any primitive.
+        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        pub enum Primitive {
+            $(#[doc = concat!("See [`", stringify!($name), "`].")] $name($name),)+
+        }
+
+        impl Primitive {
+            /// All that the planner knows of it.
+            pub fn declare(&self) -> Declaration {
+                match self {
+                    $(Self::$name(primitive) => Declare::declare(primitive),)+
+                }
+            }
+        }
+
+        impl fmt::Display for Primitive {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                match self {
+                    $(Self::$name(primitive) => fmt::Display::fmt(primitive, f),)+
+                }
+            }
+        }
+
+        $(impl From<$name> for Primitive {
+            fn from(primitive: $name) -> Self {
+                Self::$name(primitive)
+            }
+        })+
+    };
+}
+
+primitives! {
+    Bicubic, Correlation, Fft, Find, Fir, Histogram, Iir, Layer, OverlapSave, Reduce, Resample, Scan, Scatter,
+    Search, Sort,
+}
+
+trait Declare {
+    fn declare(&self) -> Declaration;
+}
+
+/// What a primitive reads and gives, and how it may share a kernel.
+#[derive(Clone, Debug)]
+pub struct Declaration {
+    /// In the order of its node's operands. The first is fused, and all that are fused have one length.
+    pub operands: SmallVec<[Operand; 4]>,
+    /// What it hands to the next stage, by flat index.
+    pub result: Elements,
+    /// A second output, which it stores itself for the next block of a stream.
+    pub state: Option<State>,
+    /// What it works on at once.
+    pub tile: Tile,
+    /// Roughly how many additions an element of the result takes.
+    pub cost: usize,
+    /// Whether it may hand on a value that it later corrects. No index is checked in such a kernel.
+    pub gives_estimates: bool,
+}
+
+/// The type and the number of some elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Elements {
+    /// The type.
+    pub dtype: DType,
+    /// The number.
+    pub len: usize,
+}
+
+impl Elements {
+    /// `len` of `dtype`.
+    pub fn new(dtype: DType, len: usize) -> Self {
+        Self { dtype, len }
+    }
+}
+
+/// An input of a primitive.
+#[derive(Clone, Copy, Debug)]
+pub struct Operand {
+    /// How it is read.
+    pub read: Read,
+    /// What it holds.
+    pub elements: Elements,
+}
+
+/// How a primitive reads an operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Read {
+    /// By flat index, as the next result of its prologue. The operand need not be stored.
+    Fused,
+    /// From this buffer argument, which is dense, and aligned only as its elements are.
+    Whole(usize),
+    /// From this scalar argument, which may change without a new plan. The operand is a constant.
+    Uniform(usize),
+}
+
+impl Operand {
+    fn fused(dtype: DType, len: usize) -> Self {
+        Self { read: Read::Fused, elements: Elements::new(dtype, len) }
+    }
+
+    fn whole(buffer: usize, dtype: DType, len: usize) -> Self {
+        Self { read: Read::Whole(buffer), elements: Elements::new(dtype, len) }
+    }
+
+    fn uniform(scalar: usize, dtype: DType) -> Self {
+        Self { read: Read::Uniform(scalar), elements: Elements::new(dtype, 1) }
+    }
+
+    /// A whole operand that may be absent.
+    fn optional(buffer: Option<usize>, elements: Elements) -> Option<Self> {
+        buffer.map(|buffer| Self { read: Read::Whole(buffer), elements })
+    }
+}
+
+/// What a filter leaves for its next block.
+#[derive(Clone, Copy, Debug)]
+pub struct State {
+    /// The buffer argument that it fills.
+    pub buffer: usize,
+    /// What that holds.
+    pub elements: Elements,
+    /// Whether it depends on the fused operands alone, so that a bad index in an earlier block does not spoil it.
+    pub forgets: bool,
+}
+
+/// What a primitive holds on the chip at once. Primitives share a kernel only if their tiles are equal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tile {
+    /// Whatever the backend chooses, which no other primitive can share.
+    Private,
+    /// Whole lines along the middle axis, in this type. Such primitives can follow one another.
+    Lines(Split, DType),
+    /// Runs along the middle axis, each read once. Such primitives can run side by side, and their prologue may store.
+    Fold(Split),
+}

@@ -1,0 +1,39 @@
+//! Running sums.
+
+use std::fmt;
+
+use smallvec::smallvec;
+
+use super::{Declaration, Declare, Elements, Operand, Tile};
+use crate::DType;
+use crate::layout::Split;
+
+/// Running sums along the middle axis of `[outer, len, inner]`.
+/// Each includes its own element. An element reaches no earlier sum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Scan {
+    /// The shape.
+    pub split: Split,
+    /// `u64`, which wraps, or `f64` or `c64`.
+    pub dtype: DType,
+}
+
+impl Declare for Scan {
+    fn declare(&self) -> Declaration {
+        let len = self.split.element_count();
+        Declaration {
+            operands: smallvec![Operand::fused(self.dtype, len)],
+            result: Elements::new(self.dtype, len),
+            state: None,
+            tile: Tile::Private,
+            cost: 4,
+            gives_estimates: false,
+        }
+    }
+}
+
+impl fmt::Display for Scan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "running {} sums along the middle of {}", self.dtype, self.split)
+    }
+}

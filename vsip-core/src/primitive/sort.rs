@@ -1,0 +1,60 @@
+//! Sorted rows.
+
+use std::fmt;
+
+use smallvec::smallvec;
+
+use super::{Declaration, Declare, Elements, Operand, Tile};
+use crate::DType;
+
+/// A stable ascending sort of each row of `[rows, len]`. -0 comes
+/// before +0. NaNs are equal and come last, and may come out as any NaN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sort {
+    /// The number of independent rows.
+    pub rows: usize,
+    /// From 2 to [`LONGEST`](Self::LONGEST).
+    pub len: usize,
+    /// The type of the input: an integer, `f32` or `f64`.
+    pub dtype: DType,
+    /// Whether it gives the place in its row that each element came from, as `u32`, and not the element.
+    pub gives_places: bool,
+    /// Whether only the [`median_places`](Self::median_places) are read, so that others may be out of order.
+    pub is_for_median: bool,
+}
+
+impl Sort {
+    /// The longest row.
+    pub const LONGEST: usize = u32::MAX as usize;
+
+    /// The places in a row of `len` that its median needs: the middle two, and the last, which shows a NaN.
+    pub fn median_places(len: usize) -> [usize; 3] {
+        [(len - 1) / 2, len / 2, len - 1]
+    }
+
+    /// The type that it gives.
+    pub fn output_type(&self) -> DType {
+        if self.gives_places { DType::U32 } else { self.dtype }
+    }
+}
+
+impl Declare for Sort {
+    fn declare(&self) -> Declaration {
+        let len = self.rows * self.len;
+        Declaration {
+            operands: smallvec![Operand::fused(self.dtype, len)],
+            result: Elements::new(self.output_type(), len),
+            state: None,
+            tile: Tile::Private,
+            cost: 8 * self.len.ilog2() as usize,
+            gives_estimates: false,
+        }
+    }
+}
+
+impl fmt::Display for Sort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { rows, len, dtype, gives_places, .. } = self;
+        write!(f, "{}sort {dtype} [{rows}, {len}]", if *gives_places { "arg" } else { "" })
+    }
+}

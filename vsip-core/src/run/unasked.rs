@@ -1,0 +1,49 @@
+//! Stores what the [policy](crate::policy) names. A node that fails stays pending, and its next read reports why.
+
+use super::evaluate_all;
+use crate::graph::{Node, Snapshot, WeakNode};
+use crate::policy::{self, growth, is_worth_trying, loops, retention};
+
+/// Shows a new node to the policy.
+#[inline]
+pub(crate) fn admit(node: &Node) {
+    if growth::is_checkpoint(node) || growth::may_be_too_large(node) {
+        bound_growth(node);
+    }
+    if retention::may_hold_much(node) {
+        retention::watch(node).into_iter().for_each(|node| _ = try_to_store(&[node]));
+    }
+}
+
+#[cold]
+fn bound_growth(node: &Node) {
+    let passes = if is_worth_trying(node) { loops::passes(node) } else { Vec::new() };
+    let mut has_changed = store_passes(passes);
+    if growth::may_be_too_large(node) {
+        let heavy = growth::cut(node);
+        if !try_to_store(&heavy) {
+            // The graph must stop growing all the same.
+            heavy.iter().filter(|node| node.is_pending()).for_each(Node::make_boundary);
+        }
+        has_changed = !heavy.is_empty();
+    }
+    if has_changed {
+        Snapshot::of([node]).recount();
+    }
+}
+
+/// Lets go of each pass as it stores it, so that the next can free it. Says whether there were any.
+pub(super) fn store_passes(passes: Vec<Vec<Node>>) -> bool {
+    passes.into_iter().take_while(|pass| try_to_store(pass)).count() > 0
+}
+
+/// Called before a filter's next block, with the state that `producer` left.
+pub(crate) fn settle_state(state: &Node, producer: &WeakNode) {
+    if policy::state_is_due(state, producer) {
+        try_to_store(std::slice::from_ref(state));
+    }
+}
+
+fn try_to_store(nodes: &[Node]) -> bool {
+    nodes.iter().all(is_worth_trying) && evaluate_all(nodes).is_ok()
+}

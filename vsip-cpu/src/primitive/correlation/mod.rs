@@ -1,0 +1,82 @@
+//! Filters in two dimensions. A task goes down a band of an image, and keeps the rows that its taps cover,
+//! with their edges, in a ring. Small images are interleaved, so that several fill a vector.
+
+mod blocking;
+mod sums;
+mod task;
+
+use std::fmt;
+
+use vsip_core::backend::{Arguments, Launcher};
+use vsip_core::kernel::Stage;
+use vsip_core::primitive::Correlation;
+use vsip_core::{Result, match_class};
+
+use super::Listed;
+use super::fir::Parts;
+use crate::access::Mover;
+use crate::level::{Compiled, Level};
+use crate::parallel;
+use crate::program::Program;
+use crate::vector::WithVectors;
+use blocking::{Blocking, Layout};
+use sums::{Block, Patches};
+
+struct Correlator {
+    correlation: Correlation,
+    input: Program,
+    output: Program,
+    blocking: Blocking,
+    layout: Layout,
+    parts: Parts,
+    sum: Compiled<Block>,
+    samples: Mover,
+    outputs: Mover,
+}
+
+pub fn compile(
+    correlation: &Correlation,
+    input: &Stage,
+    output: &Stage,
+    level: Level,
+) -> Box<dyn Listed> {
+    let (sample_type, blocking) = (correlation.sample_type, Blocking::new(correlation));
+    let sum =
+        match_class!(float, sample_type.real(), T => level.compile::<WithVectors<T, Patches>>());
+    Box::new(Correlator {
+        correlation: *correlation,
+        input: Program::new(input, level),
+        output: Program::new(output, level),
+        blocking,
+        layout: Layout::new(correlation, blocking),
+        parts: Parts::new(sample_type, correlation.tap_type),
+        sum: sum.expect("filters are of floating-point types"),
+        samples: Mover::new(sample_type.size(), level),
+        outputs: Mover::new(correlation.output_type().size(), level),
+    })
+}
+
+impl Launcher for Correlator {
+    unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
+        let (Correlation { rows, columns, .. }, blocking) = (&self.correlation, self.blocking);
+        let products = rows.taps * columns.taps * self.parts.work();
+        let outputs = blocking.images * blocking.rows * blocking.columns;
+        let work = outputs * (products + self.input.work + self.output.work);
+        let blocks = blocking.counts(&self.correlation).iter().product();
+        let memory = (arguments.pool, self.layout.memory.bytes);
+        // SAFETY: each task has its own blocks and memory.
+        parallel::for_each_range_with_memory(blocks, work, memory, |blocks, memory| unsafe {
+            task::run(self, arguments, blocks, memory);
+        })
+    }
+}
+
+impl fmt::Display for Correlator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { input, output, blocking: Blocking { images, rows, columns }, .. } = self;
+        write!(
+            f,
+            "input\n{input}correlate in blocks of {images} x {rows} x {columns}\noutput\n{output}"
+        )
+    }
+}

@@ -1,0 +1,172 @@
+//! A kernel that is only its output stage, and so is free to choose the order of its strips.
+
+use std::fmt;
+use std::ops::Range;
+
+use vsip_core::Result;
+use vsip_core::backend::{Arguments, Launcher};
+use vsip_core::kernel::{Source, Stage};
+use vsip_core::layout::Split;
+
+use crate::access::{SHORT_AXIS, Strip, is_transposed};
+use crate::level::Level;
+use crate::program::{Frame, PrimitiveOutputs, Program, Traversal};
+use crate::{LINE, parallel};
+
+/// Rows at least this long are not shared by a strip, so that they can be used in place.
+const LONG_ROW: usize = 256;
+
+/// The rows of a tile: a cache line of `f32` in the transposed buffer.
+const TILE_ROWS: usize = 16;
+
+pub struct Map {
+    program: Program,
+    order: Order,
+}
+
+enum Order {
+    /// Flat order, with no strip crossing a multiple of `row_len`.
+    Rows {
+        row_len: usize,
+    },
+    Tiles(Tiling),
+}
+
+/// Rectangles over the last axis and one other, which use whole cache lines of a transposed buffer.
+struct Tiling {
+    /// The stage around the other axis.
+    split: Split,
+    row_len: usize,
+    rows: usize,
+    columns: usize,
+}
+
+impl Map {
+    pub fn new(stage: &Stage, level: Level) -> Self {
+        let tile_axis = tile_axis(stage);
+        let program = Program::for_traversal(
+            stage,
+            tile_axis.map_or(Traversal::Flat, Traversal::Tiles),
+            level,
+        );
+        let row_len = stage.shape[stage.shape.len() - 1];
+        let order = match tile_axis {
+            Some(axis) => {
+                let split = Split::around(&stage.shape, axis);
+                let rows = split.len.min(TILE_ROWS);
+                let columns = row_len.min(program.strip_len / rows);
+                Order::Tiles(Tiling { split, row_len, rows, columns })
+            }
+            None if row_len >= LONG_ROW => Order::Rows { row_len },
+            None => Order::Rows { row_len: program.element_count },
+        };
+        Self { program, order }
+    }
+
+    /// # Safety
+    /// As for `launch`; no other thread has these flat indices.
+    #[inline]
+    unsafe fn run_rows(&self, arguments: &Arguments<'_>, row_len: usize, range: Range<usize>) {
+        // SAFETY: the strips lie in the range, and the stage reads no primitive.
+        unsafe {
+            let mut frame = Frame::new(&self.program, arguments);
+            let mut start = range.start;
+            let mut row_end =
+                if start < row_len { row_len } else { (start / row_len + 1) * row_len };
+            while start < range.end {
+                let len = self.program.strip_len.min(row_end.min(range.end) - start);
+                frame.run(Strip::flat(start, len), PrimitiveOutputs::NONE);
+                start += len;
+                if start == row_end {
+                    row_end += row_len;
+                }
+            }
+        }
+    }
+}
+
+/// The axis along which some buffer is close to contiguous, though its last axis is far from it.
+fn tile_axis(stage: &Stage) -> Option<usize> {
+    let (last, program) = (stage.shape.len() - 1, &stage.program);
+    if stage.shape[last] < SHORT_AXIS {
+        return None;
+    }
+    let loads = program.instructions.iter().filter_map(|instruction| match instruction.source {
+        Source::Load { access, displacement: None, .. } => Some((access, instruction.dtype)),
+        _ => None,
+    });
+    let stores =
+        program.stores.iter().map(|store| (store.access, program.instructions[store.value].dtype));
+    loads.chain(stores).find_map(|(access, dtype)| {
+        let strides = &stage.accesses[access].strides;
+        let moving = (0..last).filter(|&axis| stage.shape[axis] > 1 && strides[axis] != 0);
+        let nearest = moving.min_by_key(|&axis| strides[axis].unsigned_abs())?;
+        is_transposed(strides[nearest], strides[last], dtype.size()).then_some(nearest)
+    })
+}
+
+impl Tiling {
+    /// The number of tiles along the last axis, along the tile axis, and in all the other axes.
+    fn counts(&self) -> [usize; 3] {
+        let Split { outer, len, inner } = self.split;
+        [
+            self.row_len.div_ceil(self.columns),
+            len.div_ceil(self.rows),
+            outer * (inner / self.row_len),
+        ]
+    }
+
+    fn tile(&self, number: usize) -> Strip {
+        let (Split { len, inner, .. }, [across, down, _]) = (self.split, self.counts());
+        let (column, row) = (number % across * self.columns, number / across % down * self.rows);
+        let (plane, between) = (number / across / down, inner / self.row_len);
+        Strip {
+            start: (plane / between * len + row) * inner + plane % between * self.row_len + column,
+            columns: self.columns.min(self.row_len - column),
+            rows: self.rows.min(len - row),
+        }
+    }
+}
+
+impl Launcher for Map {
+    unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
+        let Program { element_count, work, .. } = self.program;
+        match &self.order {
+            // Tasks start at multiples of a line of elements, which keeps their vectors aligned.
+            &Order::Rows { row_len } => {
+                parallel::for_each_range(element_count.div_ceil(LINE), work * LINE, |lines| {
+                    let range = lines.start * LINE..element_count.min(lines.end * LINE);
+                    // SAFETY: the ranges of the tasks are disjoint.
+                    unsafe { self.run_rows(arguments, row_len, range) };
+                });
+            }
+            Order::Tiles(tiling) => {
+                let tiles = tiling.counts().iter().product();
+                // SAFETY: tiles are disjoint, lie in the stage and fit a strip.
+                parallel::for_each_range(
+                    tiles,
+                    work * tiling.rows * tiling.columns,
+                    |tiles| unsafe {
+                        let mut frame = Frame::new(&self.program, arguments);
+                        tiles.for_each(|number| {
+                            frame.run(tiling.tile(number), PrimitiveOutputs::NONE)
+                        });
+                    },
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Map {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.order {
+            Order::Rows { .. } => writeln!(f, "map"),
+            Order::Tiles(Tiling { rows, columns, .. }) => {
+                writeln!(f, "map in tiles of {rows} x {columns}")
+            }
+        }?;
+        self.program.fmt(f)
+    }
+}

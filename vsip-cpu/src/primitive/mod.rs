@@ -1,0 +1,73 @@
+//! The launcher of each primitive.
+
+mod bicubic;
+mod correlation;
+mod fft;
+mod find;
+mod fir;
+mod histogram;
+mod iir;
+mod layer;
+mod map;
+mod reduce;
+mod relay;
+mod resample;
+mod scan;
+mod scatter;
+mod search;
+mod sort;
+mod stages;
+mod transposer;
+
+use std::fmt;
+
+use vsip_core::DType;
+use vsip_core::backend::Launcher;
+use vsip_core::kernel::Kernel;
+use vsip_core::primitive::{Fft, Primitive, Reduce};
+
+use crate::level::Level;
+pub use fir::filter_costs;
+
+/// A launcher that can list its steps.
+pub trait Listed: Launcher + fmt::Display {}
+
+impl<L: Launcher + fmt::Display> Listed for L {}
+
+/// Compiles the stages of `kernel`, and plans how its primitive will drive them.
+pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
+    let output = &kernel.epilogue;
+    let Some(step) = kernel.steps.first() else { return Box::new(map::Map::new(output, level)) };
+    let input = &step.prologue;
+    match &step.primitives[0] {
+        Primitive::Reduce(Reduce { split, .. }) => {
+            Box::new(reduce::Reduction::new(*split, &Reduce::reducers(step), input, output, level))
+        }
+        Primitive::Resample(resample) => resample::compile(resample, input, output, level),
+        Primitive::Correlation(correlation) => {
+            correlation::compile(correlation, input, output, level)
+        }
+        Primitive::Search(search) => Box::new(search::Searcher::new(*search, input, output, level)),
+        Primitive::Bicubic(bicubic) => {
+            Box::new(bicubic::Interpolator::new(*bicubic, input, output, level))
+        }
+        Primitive::Layer(layer) => Box::new(layer::Convolver::new(*layer, input, output, level)),
+        Primitive::Fir(fir) => Box::new(fir::Filter::new(*fir, input, output, level)),
+        Primitive::OverlapSave(save) => fir::by_transforms(save, input, output, level),
+        Primitive::Fft(fft) if fft.dtype == DType::C32 => {
+            Box::new(fft::Fourier::<f32>::new(fft.split, &Fft::chain(&kernel.steps), output, level))
+        }
+        Primitive::Fft(fft) => {
+            Box::new(fft::Fourier::<f64>::new(fft.split, &Fft::chain(&kernel.steps), output, level))
+        }
+        Primitive::Iir(iir) => iir::compile(iir, input, output, level),
+        Primitive::Scan(scan) => scan::compile(scan, input, output, level),
+        Primitive::Histogram(histogram) => histogram::compile(histogram, input, output, level),
+        Primitive::Sort(sort) => sort::compile(sort, input, output, level),
+        Primitive::Find(find) => find::compile(find, input, output, level),
+        Primitive::Scatter(scatter) => {
+            let size = kernel.buffers[scatter.target].size();
+            Box::new(scatter::Scattering::new(*scatter, size, input, output, level))
+        }
+    }
+}

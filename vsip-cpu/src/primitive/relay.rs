@@ -1,0 +1,85 @@
+//! Shares out lines whose pieces each need something carried over from the pieces before.
+//!
+//! With enough lines, each thread takes whole ones in a single pass. Otherwise a first pass summarises
+//! every piece on its own, the summaries are joined in order, and a second pass finishes the pieces. No
+//! thread waits for another within a pass, which would be very slow on a busy machine.
+
+use std::ops::Range;
+
+use vsip_core::Result;
+use vsip_core::backend::{Address, Arguments};
+
+use crate::{LINE, parallel};
+
+/// How a primitive is cut up. Pieces are numbered across all the lines.
+#[derive(Clone, Copy)]
+pub struct Course {
+    pub lines: usize,
+    /// In each line.
+    pub pieces: usize,
+    pub piece_work: usize,
+    /// What a piece needs to keep between the passes.
+    pub record_bytes: usize,
+}
+
+/// Memory for each piece, aligned to a cache line.
+#[derive(Clone, Copy)]
+pub struct Records {
+    first: Address,
+    pitch: usize,
+}
+
+impl Records {
+    pub fn of<T>(self, piece: usize) -> *mut T {
+        (self.first + piece * self.pitch) as *mut T
+    }
+}
+
+/// A primitive that must give the same bits by one pass and by two.
+///
+/// The safety condition of its steps is that of a launch, and that they are called as [`launch`] does.
+pub trait Relay: Sync {
+    fn course(&self) -> Course;
+
+    /// Records what each of these pieces adds to the carry.
+    unsafe fn summarise(&self, arguments: &Arguments<'_>, pieces: Range<usize>, records: Records);
+
+    /// Records the carry into each piece of one line.
+    unsafe fn join(&self, arguments: &Arguments<'_>, pieces: Range<usize>, records: Records);
+
+    /// Makes the outputs of these pieces. Without records they are whole lines.
+    unsafe fn finish(
+        &self,
+        arguments: &Arguments<'_>,
+        pieces: Range<usize>,
+        records: Option<Records>,
+    );
+}
+
+/// # Safety
+/// As for `Launcher::launch`.
+pub unsafe fn launch(relay: &dyn Relay, arguments: &Arguments<'_>) -> Result<()> {
+    let Course { lines, pieces, piece_work, record_bytes } = relay.course();
+    let (count, pitch) = (lines * pieces, record_bytes.next_multiple_of(LINE));
+    // SAFETY: the ranges of the tasks are disjoint, and each pass ends before the next begins.
+    unsafe {
+        if lines >= parallel::thread_count(count, piece_work) {
+            parallel::for_each_range(lines, pieces.saturating_mul(piece_work), |lines| {
+                relay.finish(arguments, lines.start * pieces..lines.end * pieces, None);
+            });
+        } else {
+            let memory = arguments.pool.allocate(count * pitch)?;
+            let records = Records { first: memory.address(), pitch };
+            parallel::for_each_range(count, piece_work, |own| {
+                relay.summarise(arguments, own, records)
+            });
+            for first in (0..count).step_by(pieces) {
+                relay.join(arguments, first..first + pieces, records);
+            }
+            parallel::for_each_range(count, piece_work, |own| {
+                relay.finish(arguments, own, Some(records))
+            });
+        }
+    }
+    Ok(())
+}

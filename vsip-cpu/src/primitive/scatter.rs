@@ -1,0 +1,104 @@
+//! Writes values to computed places. One thread takes all the places of a slice, in order, so the
+//! last of equal places wins.
+
+use std::ops::Range;
+use std::{fmt, slice};
+
+use vsip_core::Result;
+use vsip_core::backend::{Arguments, Launcher};
+use vsip_core::kernel::Stage;
+use vsip_core::layout::Split;
+use vsip_core::primitive::Scatter;
+
+use crate::access::match_size;
+use crate::level::Level;
+use crate::parallel;
+use crate::program::{Program, Reader};
+
+/// The work of writing one element to a place of its own, in additions.
+const WRITE_WORK: usize = 32;
+
+pub struct Scattering {
+    scatter: Scatter,
+    size: usize,
+    places: Program,
+    values: Program,
+}
+
+impl Scattering {
+    pub fn new(
+        scatter: Scatter,
+        size: usize,
+        places: &Stage,
+        values: &Stage,
+        level: Level,
+    ) -> Self {
+        Self {
+            scatter,
+            size,
+            places: Program::new(places, level),
+            values: Program::new(values, level),
+        }
+    }
+
+    /// # Safety
+    /// As for `launch`; no other thread has these indices of the outer axis.
+    unsafe fn run(&self, arguments: &Arguments<'_>, outers: Range<usize>) {
+        let Scatter { target, split: Split { len, inner, .. }, count } = self.scatter;
+        let row_bytes = inner * self.size;
+        // SAFETY: neither stage has stores or reads a primitive, the places are `u64`, and only those
+        // within the axis are written.
+        unsafe {
+            let mut places = Reader::new(&self.places, arguments, size_of::<u64>(), true);
+            let mut values = Reader::new(&self.values, arguments, self.size, true);
+            for outer in outers {
+                let target = (arguments.buffers[target] as *mut u8).add(outer * len * row_bytes);
+                let mut done = 0;
+                while done < count {
+                    let (first, available) = places.peek(done, count - done);
+                    let places = slice::from_raw_parts(first.cast::<usize>(), available);
+                    let start = (outer * count + done) * inner;
+                    if inner == 1 {
+                        let (source, taken) = values.peek(start, available);
+                        let places = &places[..taken];
+                        match_size!(self.size, E => write_elements::<E>(target, len, source, places));
+                        done += taken;
+                    } else {
+                        for (row, &place) in places.iter().enumerate().filter(|(_, p)| **p < len) {
+                            values.read(start + row * inner, inner, target.add(place * row_bytes));
+                        }
+                        done += available;
+                    }
+                }
+            }
+        }
+    }
+}
+
+unsafe fn write_elements<E>(target: *mut u8, len: usize, source: *const u8, places: &[usize]) {
+    for (index, &place) in places.iter().enumerate().filter(|(_, place)| **place < len) {
+        // SAFETY: the source has an element for each place, and the target has `len`.
+        unsafe {
+            let value = source.cast::<E>().add(index).read_unaligned();
+            target.cast::<E>().add(place).write_unaligned(value);
+        }
+    }
+}
+
+impl Launcher for Scattering {
+    unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
+        let Scatter { split, count, .. } = self.scatter;
+        let work = count.saturating_mul(WRITE_WORK + split.inner * self.values.work);
+        // SAFETY: the ranges of the tasks are disjoint.
+        parallel::for_each_range(split.outer, work, |outers| unsafe {
+            self.run(arguments, outers)
+        });
+        Ok(())
+    }
+}
+
+impl fmt::Display for Scattering {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "places\n{}values\n{}", self.places, self.values)
+    }
+}

@@ -1,0 +1,225 @@
+//! Sorts. Elements become unsigned words, whose order is the same by any method: short rows go through
+//! a network side by side, and long ones are first partitioned into short ones.
+
+mod keys;
+mod network;
+mod partition;
+mod quick;
+
+use std::cmp::Reverse;
+use std::ops::Range;
+use std::{fmt, slice};
+
+use vsip_core::backend::{Arguments, Launcher};
+use vsip_core::kernel::Stage;
+use vsip_core::primitive::Sort;
+use vsip_core::{Result, match_class};
+
+use super::Listed;
+use super::stages::{Port, Stages};
+use crate::level::{Compiled, Level};
+use crate::scratch::Scratch;
+use crate::{LINE, parallel};
+use keys::{Conversion, Decode, Encode, Key, Word};
+use network::{Lanes, Network};
+use quick::{LEAF, Quicksort, Span};
+
+/// The longest rows that go straight through a network, if there are enough to fill its lanes.
+const LONGEST_NETWORK: usize = 1024;
+
+/// Likewise, for words that vectors cannot compare.
+const LONGEST_SCALAR_NETWORK: usize = 32;
+
+/// The words that are sorted at once: few enough for the L1 cache, or enough for leaves to fill lanes.
+const NETWORK_BATCH: usize = 2048;
+const QUICKSORT_BATCH: usize = 1 << 15;
+
+/// The outputs that are made at once.
+const CHUNK: usize = 1024;
+
+/// The work of taking a word through one partition, in additions.
+const PARTITION_WORK: usize = 8;
+
+pub fn compile(sort: &Sort, input: &Stage, output: &Stage, level: Level) -> Box<dyn Listed> {
+    let stages =
+        || Stages::new((input, sort.dtype), (output, sort.output_type()), level).read_in_order();
+    match_class!(real, sort.dtype, T => if sort.gives_places {
+        let conversions = [level.compile::<Encode<T, true>>(), level.compile::<Decode<T, true>>()];
+        Sorting::<<T as Key>::Placed>::boxed(*sort, stages(), conversions, level)
+    } else {
+        let conversions = [level.compile::<Encode<T, false>>(), level.compile::<Decode<T, false>>()];
+        Sorting::<<T as Key>::Word>::boxed(*sort, stages(), conversions, level)
+    })
+    .expect("only real numbers are sorted")
+}
+
+struct Sorting<W> {
+    sort: Sort,
+    stages: Stages,
+    encode: Compiled<Conversion>,
+    decode: Compiled<Conversion>,
+    quicksort: Quicksort<W>,
+    /// The network for whole rows, if they are short.
+    network: Option<Network>,
+    /// The rows that are sorted at once.
+    batch: usize,
+}
+
+impl<W: Word> Sorting<W> {
+    fn boxed(
+        sort: Sort,
+        stages: Stages,
+        [encode, decode]: [Compiled<Conversion>; 2],
+        level: Level,
+    ) -> Box<dyn Listed> {
+        let needed = sort.is_for_median.then(|| Sort::median_places(sort.len));
+        let (quicksort, lanes) = (Quicksort::<W>::new(needed, level), Lanes::<W>::COUNT);
+        let longest = match quicksort.is_vectorised {
+            true if sort.rows >= lanes => LONGEST_NETWORK,
+            true => LEAF,
+            false => LONGEST_SCALAR_NETWORK,
+        };
+        let network = (sort.len <= longest).then(|| Network::new(sort.len));
+        let batch = match network {
+            Some(_) => (NETWORK_BATCH / sort.len).next_multiple_of(lanes),
+            None => QUICKSORT_BATCH / sort.len,
+        };
+        Box::new(Self {
+            sort,
+            stages,
+            encode,
+            decode,
+            quicksort,
+            network,
+            batch: batch.clamp(1, sort.rows),
+        })
+    }
+
+    fn element_work(&self) -> usize {
+        self.stages.work() + PARTITION_WORK * self.sort.len.ilog2() as usize * size_of::<W>() / 4
+    }
+
+    /// # Safety
+    /// `words` has room for the elements.
+    unsafe fn read(&self, port: &mut Port<'_>, elements: Range<usize>, words: *mut W) {
+        let row_len = self.sort.len;
+        // SAFETY: the strips are of the type that the routine was chosen for.
+        port.scan(elements.start, elements.len(), |source, done, len| unsafe {
+            let (target, place) = (words.add(done).cast(), (elements.start + done) % row_len);
+            (self.encode)(&Conversion { target, source, len, place, row_len });
+        });
+    }
+
+    /// # Safety
+    /// `words` holds the sorted elements, which no other thread writes.
+    unsafe fn write(&self, port: &mut Port<'_>, elements: Range<usize>, words: *const W) {
+        let (memory, row_len) = (Scratch::new(CHUNK * self.stages.output_size), self.sort.len);
+        for done in (0..elements.len()).step_by(CHUNK) {
+            let (target, len) = (memory.at(0), CHUNK.min(elements.len() - done));
+            // SAFETY: the memory has room for a chunk.
+            unsafe {
+                (self.decode)(&Conversion {
+                    target,
+                    source: words.add(done).cast(),
+                    len,
+                    place: 0,
+                    row_len,
+                });
+                port.write(elements.start + done, len, target);
+            }
+        }
+    }
+
+    /// # Safety
+    /// `words` holds so many rows, which nothing else uses while the spans live.
+    unsafe fn spans(&self, words: *mut W, rows: usize) -> impl Iterator<Item = Span<'_, W>> {
+        // SAFETY: the caller promises these words.
+        let words = unsafe { slice::from_raw_parts_mut(words, rows * self.sort.len) };
+        words.chunks_mut(self.sort.len).map(Span::new)
+    }
+
+    /// Each task sorts whole rows, a batch at a time.
+    unsafe fn share_rows(&self, arguments: &Arguments<'_>) -> Result<()> {
+        let (Sort { rows, len, .. }, batch) = (self.sort, self.batch);
+        let bytes = (batch * len * size_of::<W>()).next_multiple_of(LINE);
+        let spare_bytes = if self.network.is_some() { len * LINE } else { 0 };
+        let (memory, work) =
+            ((arguments.pool, bytes + spare_bytes), batch * len * self.element_work());
+        // SAFETY: each task has its own rows, and memory for a batch and what sorting it needs.
+        parallel::for_each_range_with_memory(
+            rows.div_ceil(batch),
+            work,
+            memory,
+            |batches, memory| unsafe {
+                let (words, spare) = (memory.cast::<W>(), memory.add(bytes).cast::<W>());
+                let mut port = self.stages.open(arguments);
+                for first in batches.map(|number| number * batch) {
+                    let count = batch.min(rows - first);
+                    let elements = first * len..(first + count) * len;
+                    self.read(&mut port, elements.clone(), words);
+                    match &self.network {
+                        Some(network) => self.quicksort.lanes.sort(network, words, count, spare),
+                        None => self.quicksort.sort(self.spans(words, count)),
+                    }
+                    self.write(&mut port, elements, words);
+                }
+            },
+        )
+    }
+
+    /// Partitions the spans, in rounds, until each task can have one.
+    fn sort_together(&self, mut spans: Vec<Span<'_, W>>) {
+        let count = self.sort.rows * self.sort.len;
+        let longest = count / parallel::task_count(count, self.element_work());
+        let is_long = |span: &mut Span<'_, W>| span.words.len() > longest && span.can_be_split();
+        while let long = spans.extract_if(.., is_long).collect::<Vec<_>>()
+            && !long.is_empty()
+        {
+            spans.extend(
+                parallel::map(long, |span| self.quicksort.split(span)).into_iter().flatten(),
+            );
+        }
+        // With the longest first, the threads end together.
+        spans.sort_unstable_by_key(|span| Reverse(span.words.len()));
+        parallel::map(spans, |span| self.quicksort.sort([span]));
+    }
+
+    /// All the tasks share each row.
+    unsafe fn share_spans(&self, arguments: &Arguments<'_>) -> Result<()> {
+        let (count, work) = (self.sort.rows * self.sort.len, self.stages.work());
+        let memory = arguments.pool.allocate(count * size_of::<W>())?;
+        let at = |index: usize| (memory.address() as *mut W).wrapping_add(index);
+        // SAFETY: the ranges of the tasks are disjoint, and each step ends before the next begins.
+        unsafe {
+            parallel::for_each_range(count, work, |own| {
+                self.read(&mut self.stages.open(arguments), own.clone(), at(own.start));
+            });
+            self.sort_together(self.spans(at(0), self.sort.rows).collect());
+            parallel::for_each_range(count, work, |own| {
+                self.write(&mut self.stages.open(arguments), own.clone(), at(own.start));
+            });
+        }
+        Ok(())
+    }
+}
+
+impl<W: Word> Launcher for Sorting<W> {
+    unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
+        let Sort { rows, len, .. } = self.sort;
+        // SAFETY: the caller's promise is the functions'.
+        unsafe {
+            if self.batch == 1 && rows < parallel::thread_count(rows * len, self.element_work()) {
+                self.share_spans(arguments)
+            } else {
+                self.share_rows(arguments)
+            }
+        }
+    }
+}
+
+impl<W> fmt::Display for Sorting<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let method = if self.network.is_some() { "a network" } else { "partitions" };
+        self.stages.list(f, format_args!("sort {} rows at once, by {method}", self.batch))
+    }
+}

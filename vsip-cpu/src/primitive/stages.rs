@@ -1,0 +1,115 @@
+//! The two stages of a primitive that reads one result and gives one output, in runs at any place.
+
+use std::fmt;
+
+use vsip_core::DType;
+use vsip_core::backend::Arguments;
+use vsip_core::kernel::Stage;
+
+use crate::access::Strip;
+use crate::level::Level;
+use crate::program::{Frame, PrimitiveOutputs, Program, Reader};
+
+pub struct Stages {
+    pub input: Program,
+    pub output: Program,
+    /// Bytes per element.
+    pub input_size: usize,
+    pub output_size: usize,
+}
+
+impl Stages {
+    /// The input stage has no stores. Each comes with the type that the primitive exchanges with it.
+    pub fn new(input: (&Stage, DType), output: (&Stage, DType), level: Level) -> Self {
+        Self {
+            input: Program::new(input.0, level),
+            output: Program::new(output.0, level),
+            input_size: input.1.size(),
+            output_size: output.1.size(),
+        }
+    }
+
+    /// Speeds up transposed loads, for a primitive whose reads mostly follow one another.
+    pub fn read_in_order(mut self) -> Self {
+        self.input.add_panels(1);
+        self
+    }
+
+    /// The work of one element in both stages.
+    pub fn work(&self) -> usize {
+        self.input.work + self.output.work
+    }
+
+    /// # Safety
+    /// As for [`Frame::new`].
+    pub unsafe fn open<'a>(&'a self, arguments: &'a Arguments<'a>) -> Port<'a> {
+        // SAFETY: the caller's promise is the functions'.
+        unsafe {
+            let reader = Reader::new(&self.input, arguments, self.input_size, false);
+            Port { reader, output: Frame::new(&self.output, arguments) }
+        }
+    }
+
+    /// Lists the steps, with the primitive's method between them.
+    pub fn list(&self, f: &mut fmt::Formatter<'_>, method: fmt::Arguments<'_>) -> fmt::Result {
+        write!(f, "input\n{}{method}\noutput\n{}", self.input, self.output)
+    }
+}
+
+/// One thread's access to both stages.
+pub struct Port<'a> {
+    pub reader: Reader<'a>,
+    output: Frame<'a>,
+}
+
+impl Port<'_> {
+    /// Calls `visit` with the address, the distance from `start` and the length of each strip of `len`
+    /// input elements.
+    #[inline]
+    pub fn scan(
+        &mut self,
+        start: usize,
+        len: usize,
+        mut visit: impl FnMut(*const u8, usize, usize),
+    ) {
+        let mut done = 0;
+        while done < len {
+            let (source, count) = self.reader.peek(start + done, len - done);
+            visit(source, done, count);
+            done += count;
+        }
+    }
+
+    /// The address of `len` input elements, until the next read. They are copied to `spare` unless they
+    /// lie side by side already.
+    ///
+    /// # Safety
+    /// `spare` has room for them.
+    #[inline]
+    pub unsafe fn view(&mut self, start: usize, len: usize, spare: *mut u8) -> *const u8 {
+        match self.reader.peek(start, len) {
+            (source, count) if count == len => source,
+            _ => {
+                // SAFETY: the caller promises the room.
+                unsafe { self.reader.read(start, len, spare) };
+                spare
+            }
+        }
+    }
+
+    /// Runs the output stage on `len` outputs, from flat index `start`.
+    ///
+    /// # Safety
+    /// `first` holds them, they lie in the stage, and nothing else writes them.
+    #[inline]
+    pub unsafe fn write(&mut self, start: usize, len: usize, first: *const u8) {
+        let mut skipped = 0;
+        while skipped < len {
+            let count = self.output.program().strip_len.min(len - skipped);
+            let outputs = PrimitiveOutputs { first, pitch: 0, skipped };
+            // SAFETY: the strip is some of those outputs.
+            unsafe { self.output.run(Strip::flat(start + skipped, count), outputs) };
+            skipped += count;
+        }
+    }
+}

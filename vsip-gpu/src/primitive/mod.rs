@@ -1,0 +1,188 @@
+//! For each primitive, which skeleton runs it and how the work is shared among blocks and threads.
+
+mod bicubic;
+mod correlation;
+mod fft;
+mod find;
+mod fir;
+mod histogram;
+mod iir;
+mod layer;
+mod map;
+mod overlap_save;
+mod reduce;
+mod resample;
+mod scan;
+mod scatter;
+mod search;
+mod sort;
+mod stretch;
+#[cfg(test)]
+mod tests;
+
+use smallvec::SmallVec;
+use vsip_core::DType;
+use vsip_core::backend::FilterCosts;
+use vsip_core::kernel::{Kernel, Source, Stage};
+use vsip_core::primitive::{Fft, Primitive, Reduce};
+
+pub use fft::Passes;
+
+use crate::blueprint::Skeleton;
+use crate::engine::Batch;
+use crate::parameters::Parameters;
+
+/// The size of a block, unless a primitive knows better.
+const THREADS: usize = 256;
+/// The least that moves between memory and the caches.
+const SECTOR_BYTES: usize = 32;
+/// The threads that run in step.
+const WARP: usize = 32;
+
+/// What a schedule must know of the device.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// The most shared memory that a block can ask for.
+    pub shared_bytes: usize,
+    pub multiprocessors: usize,
+}
+
+impl Limits {
+    /// Those of a large GPU of `architecture`, such as 75 for `sm_75`.
+    pub fn of_architecture(architecture: u32) -> Self {
+        let shared_kibibytes = match architecture {
+            70 | 72 => 96,
+            75 => 64,
+            80 | 87 => 163,
+            90..120 => 227,
+            _ => 99,
+        };
+        Self { shared_bytes: shared_kibibytes << 10, multiprocessors: 100 }
+    }
+
+    /// As measured on an H100. A launch takes about as long on any GPU, while the sums that fit in it grow with its size.
+    pub fn filter_costs(self) -> FilterCosts {
+        let launch = 8e5 * self.multiprocessors as f64;
+        let [min_outputs, min_points] = [3500, 10_000].map(|each| each * self.multiprocessors);
+        FilterCosts { point: 380.0, launch, min_outputs, min_points }
+    }
+}
+
+pub struct Schedule {
+    pub skeleton: Skeleton,
+    /// The fields of the skeleton's `Geometry`.
+    pub geometry: Parameters,
+    /// The number of blocks for each launch, which is skipped if it has none. The launches take the
+    /// entry points in order, and any further ones repeat the last.
+    pub blocks: SmallVec<[usize; 3]>,
+    pub scratch: Scratch,
+}
+
+/// Memory that the entry points of one launch share.
+#[derive(Clone, Copy)]
+pub enum Scratch {
+    /// For the skeleton's own use.
+    Bytes(usize),
+    /// Lines that cuFFT transforms between one entry point and the next.
+    Lines(Batch),
+}
+
+impl Scratch {
+    const NONE: Self = Self::Bytes(0);
+
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::Bytes(bytes) => bytes,
+            Self::Lines(Batch { dtype, len, lines }) => lines.saturating_mul(len * dtype.size()),
+        }
+    }
+}
+
+/// What runs `kernel`, in order. The schedules share one piece of scratch memory.
+pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
+    let output = &kernel.epilogue;
+    let Some(step) = kernel.steps.first() else { return vec![map::schedule(output)] };
+    let input = &step.prologue;
+    let schedule = match &step.primitives[0] {
+        Primitive::OverlapSave(save) => {
+            return overlap_save::schedules(save, input, output, limits);
+        }
+        Primitive::Reduce(Reduce { split, .. }) => {
+            reduce::schedule(*split, &Reduce::reducers(step), input, output)
+        }
+        Primitive::Resample(resample) => resample::schedule(resample, input, output, limits),
+        Primitive::Correlation(correlation) => {
+            correlation::schedule(correlation, input, output, limits)
+        }
+        Primitive::Search(search) => search::schedule(search, input, output),
+        Primitive::Bicubic(bicubic) => bicubic::schedule(bicubic, input, output),
+        Primitive::Layer(layer) => layer::schedule(layer, input, output),
+        Primitive::Fir(fir) => fir::schedule(fir, fir::Wanted::All, input, output),
+        &Primitive::Fft(Fft { split, dtype, .. }) => fft::schedule(
+            &fft::Chain { split, dtype, links: Fft::chain(&kernel.steps), output },
+            limits,
+        ),
+        Primitive::Iir(iir) => iir::schedule(iir, input, output),
+        Primitive::Scan(scan) => scan::schedule(scan, input, output),
+        Primitive::Histogram(histogram) => histogram::schedule(histogram, input, output, limits),
+        Primitive::Sort(sort) => sort::schedule(sort, input, output),
+        Primitive::Find(find) => find::schedule(find, input, output),
+        Primitive::Scatter(scatter) => scatter::schedule(scatter, output),
+    };
+    vec![schedule]
+}
+
+/// The index type of `stage`, widened if the primitive has `reach` elements of its own to address.
+fn index_type(stage: &Stage, reach: usize) -> DType {
+    if reach < 1 << 30 { stage.program.index_type } else { DType::I64 }
+}
+
+/// The size of the fewest equal parts of `total` that are no larger than `most`.
+fn even_share(total: usize, most: usize) -> usize {
+    total.div_ceil(total.div_ceil(most))
+}
+
+/// How many flat indices a thread may work on at once: a power of two, from 1 to 16.
+///
+/// Each is a copy of the program. Copies hide the latency of memory, which a costly program does
+/// not feel, at a price in registers and compile time.
+fn affordable_lanes(stage: &Stage) -> usize {
+    affordable_lanes_up_to(stage, 16)
+}
+
+fn affordable_lanes_up_to(stage: &Stage, most: usize) -> usize {
+    const BUDGET: usize = 256;
+    1 << (BUDGET / cost(stage).max(1)).clamp(1, most).ilog2()
+}
+
+/// Roughly the instructions in one copy of a stage's program.
+fn cost(stage: &Stage) -> usize {
+    let cost = |source: &Source| match source {
+        Source::Apply { op, .. } => op.row().cost as usize,
+        Source::Load { .. } | Source::Index(_) => 4,
+        Source::Check { .. } => 2,
+        Source::Cast(_) => 1,
+        Source::Scalar(_) | Source::Primitive(_) => 0,
+    };
+    let program = &stage.program;
+    let total: usize = program.instructions.iter().map(|step| cost(&step.source)).sum();
+    total + 4 * program.stores.len()
+}
+
+/// How many runs of `width` a thread should work on at once to keep the memory busy.
+fn runs_in_flight(stage: &Stage, width: usize) -> usize {
+    const BYTES_IN_FLIGHT: usize = 32;
+    let loaded: usize = (stage.program.instructions.iter())
+        .filter(|step| match step.source {
+            Source::Load { access, displacement, .. } => {
+                displacement.is_some() || stage.accesses[access].strides.last() != Some(&0)
+            }
+            _ => false,
+        })
+        .map(|step| step.dtype.size())
+        .sum();
+    // A stage that loads nothing still gains from a few runs, which share the thread's set-up.
+    let loaded = if loaded == 0 { 4 } else { loaded };
+    let wanted = BYTES_IN_FLIGHT.div_ceil(width * loaded).next_power_of_two();
+    wanted.min(affordable_lanes(stage) / width).clamp(1, 8)
+}

@@ -1,0 +1,121 @@
+//! Polyphase filters: `resample.cuh`, which explains the terms.
+
+use smallvec::smallvec;
+use vsip_core::DType;
+use vsip_core::kernel::Stage;
+use vsip_core::primitive::Resample;
+
+use super::fir::History;
+use super::{Limits, Schedule, Scratch, THREADS, affordable_lanes, index_type};
+use crate::blueprint::TemplateArgument::{Count, Type};
+use crate::blueprint::{Skeleton, Tuning};
+use crate::parameters::Parameters;
+
+const WARP: usize = 32;
+/// The most taps in a round, as in `resample.cuh`.
+const ROUND_TAPS: usize = 512;
+/// With fewer taps than this, a thread would spend its time on adding up the team's sums.
+const LEAST_TAPS_PER_SLICE: usize = 12;
+/// The room for both tiles.
+const SHARED_BYTES: usize = 40 << 10;
+/// As many as every GPU has the threads for.
+const RESIDENT_BLOCKS: usize = 4;
+/// The most that a thread's sums may take.
+const SUMS_BYTES: usize = 64;
+/// Odd numbers, which spread the windows of neighbouring teams over the banks.
+const COPIES: [usize; 4] = [15, 7, 3, 1];
+/// With more samples than this in a period of the branches, copies have few in common.
+const LONGEST_SHARED_PERIOD: usize = 3;
+/// A small job is spread over this many blocks, since its latency counts.
+const LEAST_BLOCKS: usize = 256;
+
+pub fn schedule(resample: &Resample, input: &Stage, output: &Stage, _: Limits) -> Schedule {
+    let Resample { channels, len, outputs, up, down, depth, .. } = *resample;
+    let (sample_bytes, sum_bytes) = (resample.sample_type.size(), resample.output_type().size());
+    // The order of summation, which must not depend on the block.
+    let slices = 1 << (depth / LEAST_TAPS_PER_SLICE).clamp(1, WARP).ilog2();
+
+    let round_taps = depth.min(ROUND_TAPS);
+    let tile_len = |outputs: usize| ((outputs - 1) * down).div_ceil(up) + round_taps;
+    let bytes = |outputs: usize| tile_len(outputs) * sample_bytes + outputs * sum_bytes;
+    // The sums start on a multiple of their size.
+    let room = SHARED_BYTES - sum_bytes;
+    let that_fit =
+        (room - (round_taps + 1) * sample_bytes) * up / (down * sample_bytes + up * sum_bytes);
+    let per_block = (channels * outputs / LEAST_BLOCKS).max(THREADS / slices);
+    // The last bound keeps upsampled distances within an index.
+    let longest = that_fit.min(per_block).min((1 << 30) / down).max(1);
+
+    let common = greatest_common_divisor(up, down);
+    let (period, period_samples) = (up / common, down / common);
+    let shares_samples = period_samples <= LONGEST_SHARED_PERIOD;
+    let spacing =
+        if shares_samples { period * slices } else { (WARP / slices).next_multiple_of(period) };
+    let suits = |&copies: &usize| {
+        let keeps_threads_busy = copies * THREADS / slices <= 2 * longest;
+        let fits = copies * sum_bytes <= SUMS_BYTES && copies * spacing <= longest.min(outputs);
+        fits && keeps_threads_busy
+    };
+    let copies = COPIES.into_iter().find(suits).unwrap_or(1);
+    let spacing = if copies == 1 { 1 } else { spacing };
+    let advance = spacing * down / up;
+
+    let groups = (longest / (copies * spacing)).min(outputs.div_ceil(copies * spacing));
+    let stretch_len = groups * copies * spacing;
+    let block_channels =
+        channels.min(room / bytes(stretch_len)).min(per_block / stretch_len).max(1);
+    let samples_bytes = block_channels * tile_len(stretch_len) * sample_bytes;
+    let stretches = outputs.div_ceil(stretch_len);
+
+    let mut geometry = Parameters::new(index_type(input, channels.max(up) * depth));
+    let (before, after) = (resample.history, resample.next_history);
+    let history = History { before, after, channels, len, kept: depth - 1 };
+    let filter_blocks = channels.div_ceil(block_channels) * stretches;
+    let blocks = history.append_to(&mut geometry, filter_blocks, THREADS);
+    geometry
+        .buffer(Some(resample.branches))
+        .scalar(resample.phase, DType::U64)
+        .indices([
+            channels,
+            len,
+            outputs,
+            down,
+            depth,
+            resample.full_branches,
+            block_channels,
+            advance,
+        ])
+        .indices([samples_bytes.next_multiple_of(sum_bytes)])
+        .divisors([up, spacing, stretches])
+        .divisors([groups * spacing, tile_len(stretch_len), stretch_len]);
+    let arguments = vec![
+        Type(resample.sample_type),
+        Type(resample.tap_type),
+        Type(resample.output_type()),
+        Count(slices),
+        Count(copies),
+        Count(if shares_samples && copies > 1 { advance } else { 0 }),
+        Count(affordable_lanes(input).min(8)),
+        Count(affordable_lanes(output).min(4)),
+    ];
+    Schedule {
+        skeleton: Skeleton {
+            header: "resample.cuh",
+            entries: &["resample"],
+            threads: THREADS,
+            tuning: Some(Tuning {
+                shared_bytes: SHARED_BYTES,
+                resident_blocks: RESIDENT_BLOCKS,
+                inlines_routines: false,
+            }),
+            arguments,
+        },
+        geometry,
+        blocks: smallvec![blocks],
+        scratch: Scratch::NONE,
+    }
+}
+
+fn greatest_common_divisor(a: usize, b: usize) -> usize {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
+}

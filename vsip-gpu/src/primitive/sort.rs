@@ -1,0 +1,57 @@
+//! Sorts: `sort.cuh`, which explains the terms.
+
+use std::iter::repeat_n;
+
+use vsip_core::DType;
+use vsip_core::kernel::Stage;
+use vsip_core::primitive::Sort;
+
+use super::stretch::{self, Appetite};
+use super::{Schedule, Scratch, THREADS};
+use crate::blueprint::Skeleton;
+use crate::blueprint::TemplateArgument::{Count, Flag, Type};
+use crate::parameters::Parameters;
+
+/// A tile, with its padding, stays within the shared memory that every GPU gives a block.
+const TILE_BYTES: usize = 32 << 10;
+/// The longest row that one thread sorts.
+const LONGEST_NETWORK: usize = 32;
+
+pub fn schedule(sort: &Sort, input: &Stage, output: &Stage) -> Schedule {
+    let Sort { rows, len, dtype, gives_places, .. } = *sort;
+    let key = if dtype.size() > 4 { DType::U64 } else { DType::U32 };
+    let item_bytes = key.size() + if gives_places { size_of::<u32>() } else { 0 };
+    let largest_tile = 1 << (TILE_BYTES / item_bytes).ilog2();
+
+    let run = if len <= LONGEST_NETWORK && item_bytes <= 8 {
+        len.next_power_of_two().max(4)
+    } else {
+        (largest_tile / THREADS).min(16)
+    };
+    let threads = (largest_tile / run).min(THREADS);
+    let team = len.div_ceil(run).next_power_of_two().min(threads);
+    let tiles = len.div_ceil(threads * run);
+    let merges = tiles.next_power_of_two().ilog2() as usize;
+
+    let mut geometry = Parameters::new(input.program.index_type);
+    geometry
+        .scratch()
+        .launch_number()
+        .indices([merges, rows, team.ilog2() as usize])
+        .divisors([len, tiles]);
+    let mut arguments =
+        vec![Type(dtype), Type(key), Flag(gives_places), Count(run), Flag(team > 1)];
+    arguments.extend(stretch::arguments(input, Appetite { width: 4, lanes: run }, output));
+    Schedule {
+        skeleton: Skeleton {
+            header: "sort.cuh",
+            entries: if merges > 0 { &["sort", "sort_merge"] } else { &["sort"] },
+            threads,
+            tuning: None,
+            arguments,
+        },
+        geometry,
+        blocks: repeat_n(rows.div_ceil(threads / team) * tiles, 1 + merges).collect(),
+        scratch: Scratch::Bytes((rows * len).saturating_mul(merges.min(2) * item_bytes)),
+    }
+}
