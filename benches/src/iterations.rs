@@ -43,7 +43,9 @@ pub const LOOPS: &[(&str, Maker)] = &[
         })
     }),
     ("diffusion, 1024 × 1024, 100 steps", |scale| {
-        steps(random((1024, 1024), 1), 100 * scale, |u| u * 0.6 + (around(u, 0) + around(u, 1)) * 0.1)
+        steps(random((1024, 1024), 1), 100 * scale, |u| {
+            u * 0.6 + (around(u, 0) + around(u, 1)) * 0.1
+        })
     }),
     ("upwind steps, 10,000 points, 200 steps", |scale| {
         steps(random(10_000, 1), 200 * scale, |u| (u + u.roll(Axis(0), 1)) * 0.5)
@@ -87,7 +89,11 @@ where
     u.roll(Axis(axis), 1) + u.roll(Axis(axis), -1)
 }
 
-fn steps<A: AnyArray + Clone + 'static>(start: A, count: usize, step: impl Fn(&A) -> A + 'static) -> Loop {
+fn steps<A: AnyArray + Clone + 'static>(
+    start: A,
+    count: usize,
+    step: impl Fn(&A) -> A + 'static,
+) -> Loop {
     Box::new(move |evals| {
         let mut state = start.clone();
         for pass in 0..count {

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::backend::{Backend, Counters, Properties};
 use crate::check::Checks;
+use crate::graph::WeakNodes;
 use crate::memory::{Pool, lock};
 use crate::policy::retention::Watchlist;
 use crate::run::{Claims, PlanCache};
@@ -40,6 +41,8 @@ pub struct Resources {
     pub(crate) checks: Checks,
     pub(crate) claims: Claims,
     pub(crate) watchlist: Mutex<Watchlist>,
+    /// Small readers of pending nodes, which no write has yet traced to the arrays beneath them.
+    pub(crate) untraced_readers: Mutex<WeakNodes>,
 }
 
 impl Context {
@@ -55,6 +58,7 @@ impl Context {
             checks: Checks::default(),
             claims: Claims::default(),
             watchlist: Mutex::default(),
+            untraced_readers: Mutex::default(),
         })))
     }
 

@@ -27,7 +27,10 @@ pub fn run(bench: &Bench) -> Result<()> {
         };
         bench.record(case, Work::default(), Cost::seconds(seconds(Evals(None))?), "");
         if bench.compares(case) {
-            let times: Vec<f64> = INTERVALS.iter().map(|&every| seconds(Evals(Some(every)))).collect::<Result<_>>()?;
+            let times: Vec<f64> = INTERVALS
+                .iter()
+                .map(|&every| seconds(Evals(Some(every))))
+                .collect::<Result<_>>()?;
             bench.record_peer(case, "the best `eval`", times.into_iter().fold(f64::MAX, f64::min));
         }
     }

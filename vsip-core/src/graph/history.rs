@@ -15,7 +15,7 @@ thread_local! {
     static HISTORY: History = {
         static THREADS: AtomicU64 = AtomicU64::new(1);
         let start = THREADS.fetch_add(1, Relaxed) << COUNT_BITS;
-        History { now: start.into(), size: start.into(), codes: [const { Cell::new(0) }; History::LEN] }
+        History { now: start.into(), size: start.into(), is_watched: false.into(), codes: [const { Cell::new(0) }; History::LEN] }
     };
 }
 
@@ -24,6 +24,8 @@ pub(crate) struct History {
     now: Cell<Time>,
     /// Counts their [sizes](super::summary::Summary).
     pub(super) size: Cell<Time>,
+    /// Whether the policy wants to see each new node.
+    pub(crate) is_watched: Cell<bool>,
     /// A ring, with the operation and the type of each recent node. Shapes are left out, since a loop may change them.
     codes: [Cell<u16>; Self::LEN],
 }

@@ -29,8 +29,6 @@ pub(super) struct Inner {
     evaluations: AtomicU32,
     /// Set before the recipe is given up, so one or the other is always there.
     buffer: OnceLock<Buffer>,
-    /// Weak, since each of them may hold this node.
-    further_outputs: OnceLock<Box<[(Elements, WeakNode)]>>,
     /// Held only for a few instructions, and never across an evaluation.
     state: Mutex<State>,
 }
@@ -39,8 +37,18 @@ pub(super) struct State {
     pub(super) recipe: Recipe,
     /// Whether it must be stored before anything that reads it is planned.
     pub(super) boundary: bool,
-    readers: Readers,
+    /// Few nodes have any.
+    links: Option<Box<Links>>,
 }
+
+/// The nodes that it knows of, other than its operands. They may hold it, so it does not hold them.
+#[derive(Default)]
+struct Links {
+    readers: Readers,
+    further_outputs: FurtherOutputs,
+}
+
+type FurtherOutputs = SmallVec<[(Elements, WeakNode); 1]>;
 
 /// What a write must know of the pending nodes that read an array.
 #[derive(Default)]
@@ -76,20 +84,9 @@ impl Node {
             Recipe::Compute(operands) => Summary::of(&kind, dtype, operands),
             _ => Summary::leaf(len * dtype.size()),
         };
-        let (readers, evaluations, buffer, further_outputs) = Default::default();
-        let state = Mutex::new(State { recipe, boundary, readers });
-        let inner = Inner {
-            context,
-            dtype,
-            shape,
-            len,
-            kind,
-            summary,
-            evaluations,
-            buffer,
-            further_outputs,
-            state,
-        };
+        let (evaluations, buffer) = Default::default();
+        let state = Mutex::new(State { recipe, boundary, links: None });
+        let inner = Inner { context, dtype, shape, len, kind, summary, evaluations, buffer, state };
         // SAFETY: nothing else has the allocation, and the write initialises all of it.
         unsafe {
             Arc::as_ptr(&place).cast::<Inner>().cast_mut().write(inner);
@@ -120,11 +117,14 @@ impl Node {
     pub(crate) fn set_further_outputs<'a>(&self, outputs: impl IntoIterator<Item = &'a Self>) {
         let entry =
             |output: &Self| (Elements::new(output.dtype(), output.len()), WeakNode::new(output));
-        self.0.further_outputs.get_or_init(|| outputs.into_iter().map(entry).collect());
+        let outputs: FurtherOutputs = outputs.into_iter().map(entry).collect();
+        if !outputs.is_empty() {
+            self.state().links.get_or_insert_default().further_outputs = outputs;
+        }
     }
 
-    pub(super) fn further_outputs(&self) -> &[(Elements, WeakNode)] {
-        self.0.further_outputs.get().map_or(&[], |outputs| outputs)
+    pub(super) fn further_outputs(&self) -> FurtherOutputs {
+        self.state().links.as_ref().map(|links| links.further_outputs.clone()).unwrap_or_default()
     }
 
     /// The device.
@@ -200,7 +200,7 @@ impl Node {
     /// Calls `user` under the node's lock, so it must not use the node.
     #[inline]
     pub(crate) fn with_readers<R>(&self, user: impl FnOnce(&mut Readers) -> R) -> R {
-        user(&mut self.state().readers)
+        user(&mut self.state().links.get_or_insert_default().readers)
     }
 
     /// Makes a pending node that could not be stored a boundary, so that the next read tries again and reports why.

@@ -126,13 +126,12 @@ impl Snapshot {
             if !self.slots[producer].kind().is_indivisible() {
                 continue;
             }
-            let node = self.slots[producer].node.clone();
-            for (elements, output) in node.further_outputs() {
+            for (elements, output) in self.slots[producer].node.further_outputs() {
                 let found = output.pending().map(|output| (self.find(&output), output));
                 let item = match found {
                     Some((None, output)) => self.add_data(output, Data::Awaited),
                     Some((Some(item), _)) if *self.slots[item].kind() == Kind::Output => item,
-                    _ => self.add_data(node.scratch(*elements), Data::Awaited),
+                    _ => self.add_data(self.slots[producer].node.scratch(elements), Data::Awaited),
                 };
                 self.further_outputs.push((producer, item));
             }

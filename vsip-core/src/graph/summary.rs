@@ -44,6 +44,8 @@ pub(crate) struct Summary {
     built: Time,
     /// Whether the size has passed a power of two that no operand's had.
     pub(crate) has_doubled: bool,
+    /// Whether it was built while the history [was watched](History::is_watched).
+    pub(crate) is_watched: bool,
 }
 
 impl Summary {
@@ -52,7 +54,16 @@ impl Summary {
     pub(super) fn leaf(bytes: usize) -> Self {
         let (size_before, oldest) = (NEVER.into(), NEVER.into());
         let (size, backlog, bytes) = (LEAF_SIZE.into(), 0.into(), bytes.into());
-        Self { size, backlog, bytes, size_before, oldest, built: NEVER, has_doubled: false }
+        Self {
+            size,
+            backlog,
+            bytes,
+            size_before,
+            oldest,
+            built: NEVER,
+            has_doubled: false,
+            is_watched: false,
+        }
     }
 
     /// Of a new node, which it adds to the thread's history.
@@ -91,6 +102,7 @@ impl Summary {
                 oldest: oldest.into(),
                 built,
                 has_doubled: size.leading_zeros() < largest.leading_zeros(),
+                is_watched: history.is_watched.get(),
             }
         })
     }

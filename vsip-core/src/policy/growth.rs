@@ -1,13 +1,7 @@
 //! Keeps a pending graph small, in nodes and in kernel arguments.
 
-use super::thresholds::{MAX_GRAPH_SIZE, MIN_LOOP_GRAPH_SIZE};
+use super::thresholds::MAX_GRAPH_SIZE;
 use crate::graph::{Kind, Node, Operands, Snapshot};
-
-/// Whether this new node's graph has grown enough to be searched for a loop.
-#[inline]
-pub(crate) fn is_checkpoint(node: &Node) -> bool {
-    node.summary().has_doubled && node.summary().size() >= MIN_LOOP_GRAPH_SIZE
-}
 
 #[inline]
 pub(crate) fn may_be_too_large(node: &Node) -> bool {

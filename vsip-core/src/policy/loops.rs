@@ -5,30 +5,58 @@
 //! history, and the nodes that were built by then and read later are *live* across it. Of the cuts within one pass, the
 //! one with the fewest live bytes is taken.
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
 
 use super::period::Repetition;
-use super::thresholds::{MIN_KEPT_PASSES, QUICK_PASS_BYTES};
-use super::{affordable_bytes, spare_bytes};
-use crate::graph::{Data, History, ItemId, Kind, Node, Snapshot, Time};
+use super::thresholds::{
+    LONG_LOOP_PASSES, MAX_FUSED_PASS_COST, MIN_KEPT_PASSES, MIN_LOOP_GRAPH_SIZE, QUICK_PASS_BYTES,
+};
+use super::{affordable_bytes, is_worth_trying, spare_bytes};
+use crate::graph::{Data, History, ItemId, Kind, Node, Snapshot, Time, WeakNodes};
 
-/// What to store for each pass of a loop beneath `root`, the earliest first. It is nothing if there is no loop, or if
-/// its passes are better fused.
-pub(crate) fn passes(root: &Node) -> Vec<Vec<Node>> {
-    History::with(|history| {
-        let (oldest, newest) = (root.summary().oldest(), root.summary().built());
-        if !history.owns(newest) || !history.owns(oldest) {
-            return None;
+thread_local! {
+    /// The nodes of the pass that is being watched, and when it ends.
+    static WATCHED: RefCell<(WeakNodes, Time)> = RefCell::default();
+}
+
+/// Whether [`variables`] should see this new node.
+#[inline]
+pub(crate) fn is_of_interest(node: &Node) -> bool {
+    let summary = node.summary();
+    summary.is_watched || (summary.has_doubled && summary.size() >= MIN_LOOP_GRAPH_SIZE)
+}
+
+/// The variables of a loop, if this new node ends a pass that was watched. No one node need read them all, so once a
+/// graph shows a loop, the next pass is watched for the nodes that outlive it.
+pub(crate) fn variables(node: &Node) -> Vec<Node> {
+    let watch = |history: &History, (nodes, end): &mut (WeakNodes, Time)| {
+        if !history.is_watched.get() {
+            *end = history.now() + Repetition::beneath(history, &[node])?.period;
         }
-        let repetition = Repetition::find(history, oldest, newest)?;
-        let snapshot = Snapshot::of([root]);
+        nodes.push(node);
+        history.is_watched.set(history.now() < *end);
+        (history.now() >= *end).then(|| std::mem::take(nodes).into_pending())
+    };
+    // That fails only while the thread is ending.
+    let found = WATCHED
+        .try_with(|watched| History::with(|history| watch(history, &mut watched.borrow_mut())));
+    found.ok().flatten().unwrap_or_default()
+}
+
+/// What to store for each pass of a loop beneath `roots`, the earliest first. It is nothing if there is no loop, or if
+/// its passes are better fused.
+pub(crate) fn passes(roots: &[&Node]) -> Vec<Vec<Node>> {
+    History::with(|history| {
+        let repetition = Repetition::beneath(history, roots)
+            .filter(|_| roots.iter().copied().all(is_worth_trying))?;
+        let snapshot = Snapshot::of(roots.iter().copied());
         let graph = Loop::new(&snapshot, repetition, history);
-        let last_cut = graph.best_cut(history)?;
-        let passes = graph.live_sets(last_cut);
-        let nodes = |pass: &Vec<ItemId>| {
-            pass.iter().map(|&item| snapshot.slots[item].node.clone()).collect()
+        let passes = graph.to_store(graph.best_cut(history)?)?;
+        let nodes = |pass: Vec<ItemId>| {
+            pass.into_iter().map(|item| snapshot.slots[item].node.clone()).collect()
         };
-        graph.repays_cutting(last_cut, &passes).then(|| passes.iter().map(nodes).collect())
+        Some(passes.into_iter().map(nodes).collect())
     })
     .unwrap_or_default()
 }
@@ -101,12 +129,12 @@ impl<'a> Loop<'a> {
             let coarse_bytes = (bytes as f32).to_bits() >> 21;
             (coarse_bytes, count, Reverse(readers), history.code(cut), history.code(cut + 1))
         };
-        (first..).zip(totals).filter(|(_, total)| total.1 > 0).min_by_key(cost).map(|(cut, _)| cut)
+        // If nothing is live across some cut, the passes are independent.
+        (first..).zip(totals).min_by_key(cost).filter(|(_, total)| total.1 > 0).map(|(cut, _)| cut)
     }
 
-    /// The items that first become live at each cut, for cuts a pass apart that end with `last`.
-    fn live_sets(&self, last: Time) -> Vec<Vec<ItemId>> {
-        let period = self.repetition.period;
+    /// The items that first become live at each cut, for cuts `period` apart that end with `last`.
+    fn live_sets(&self, last: Time, period: u64) -> Vec<Vec<ItemId>> {
         let mut sets: Vec<Vec<ItemId>> = Vec::new();
         for (item, life) in self.candidates().filter(|(_, life)| life.built <= last) {
             let passes_before = (last - life.built) / period;
@@ -122,19 +150,32 @@ impl<'a> Loop<'a> {
         sets
     }
 
-    fn repays_cutting(&self, last_cut: Time, passes: &[Vec<ItemId>]) -> bool {
-        let Some(carried) = passes.last() else { return false };
-        let total = |items: &mut dyn Iterator<Item = &ItemId>| {
-            items.map(|&item| self.bytes(item)).fold(0, usize::saturating_add)
-        };
-        if self.is_kept(passes) {
-            return total(&mut passes.iter().flatten()) <= spare_bytes(self.snapshot);
+    /// The live sets to store, if that is quicker than one plan of all the passes.
+    fn to_store(&self, last_cut: Time) -> Option<Vec<Vec<ItemId>>> {
+        let period = self.repetition.period;
+        let passes = self.live_sets(last_cut, period);
+        let (carried, total) = (passes.last()?, |items: &Vec<ItemId>| {
+            items.iter().map(|&item| self.bytes(item)).fold(0, usize::saturating_add)
+        });
+        if self.is_kept(&passes) {
+            let kept = passes.iter().map(total).fold(0, usize::saturating_add);
+            return (kept <= spare_bytes(self.snapshot)).then_some(passes);
         }
         let pass = self.pass_after(last_cut, carried);
+        if total(carried) > affordable_bytes(self.snapshot) {
+            return None;
+        }
         // Fused, each reader would compute all the earlier passes again.
-        let recomputes = pass.reindexes && carried.iter().any(|&item| self.lives[item].readers > 1);
-        let is_quick = (pass.reindexes || pass.has_primitives) && pass.bytes <= QUICK_PASS_BYTES;
-        (recomputes || is_quick) && total(&mut carried.iter()) <= affordable_bytes(self.snapshot)
+        let is_shared = carried.iter().any(|&item| self.lives[item].readers > 1);
+        let is_quick = pass.bytes <= QUICK_PASS_BYTES;
+        if (pass.reindexes && is_shared) || (pass.ends_a_kernel && is_quick) {
+            return Some(passes);
+        }
+        let is_long = pass.has_primitives && self.repetition.passes() >= LONG_LOOP_PASSES;
+        // Whole runs of fused passes, from the first on, so that all have one plan.
+        let fused = u64::from((MAX_FUSED_PASS_COST / pass.cost.max(1)).max(1));
+        let last_cut = last_cut - passes.len() as u64 % fused * period;
+        (is_quick && (pass.reindexes || is_long)).then(|| self.live_sets(last_cut, fused * period))
     }
 
     /// Whether the program holds the result of every pass. It will read them, and each would be computed from the start.
@@ -149,15 +190,14 @@ impl<'a> Loop<'a> {
     }
 
     fn pass_after(&self, cut: Time, carried: &[ItemId]) -> Pass {
-        let mut follows = vec![false; self.lives.len()];
+        let (mut follows, mut pass) = (vec![false; self.lives.len()], Pass::default());
         carried.iter().for_each(|&item| follows[item] = true);
-        let mut pass = Pass::default();
         for (item, life) in self.lives.iter().enumerate() {
+            let (slot, operands) = (&self.snapshot.slots[item], self.snapshot.operands(item));
+            follows[item] |= operands.iter().any(|&operand| follows[operand]);
             if !(cut + 1..=cut + self.repetition.period).contains(&life.built) {
                 continue;
             }
-            let (slot, operands) = (&self.snapshot.slots[item], self.snapshot.operands(item));
-            follows[item] = operands.iter().any(|&operand| follows[operand]);
             let reindexes = match slot.kind() {
                 Kind::View(layout) => {
                     !layout.is_contiguous()
@@ -168,7 +208,9 @@ impl<'a> Loop<'a> {
                 kind => kind.is_indivisible(),
             };
             pass.reindexes |= follows[item] && reindexes;
+            pass.ends_a_kernel |= follows[item] && slot.kind().is_indivisible();
             pass.has_primitives |= slot.kind().is_indivisible();
+            pass.cost += if slot.kind().is_indivisible() { 4 } else { slot.kind().cost() };
             pass.bytes = pass.bytes.max(slot.node.bytes());
         }
         pass
@@ -180,7 +222,11 @@ impl<'a> Loop<'a> {
 struct Pass {
     /// Whether an element of its result depends on carried elements at other indices.
     reindexes: bool,
+    /// Whether it does so through a primitive or a call, so that little could fuse across passes.
+    ends_a_kernel: bool,
     has_primitives: bool,
+    /// The additions that it gives a kernel for each element.
+    cost: u32,
     /// Of its largest array.
     bytes: usize,
 }

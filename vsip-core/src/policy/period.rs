@@ -1,7 +1,7 @@
 //! Finds where a thread's history repeats.
 
-use super::thresholds::MIN_PASSES;
-use crate::graph::{History, Time};
+use super::thresholds::{LONG_LOOP_PASSES, MIN_PASSES};
+use crate::graph::{History, Node, Time};
 
 /// From `start` to `end`, inclusive, the same `period` operations were built again and again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,10 +12,19 @@ pub(super) struct Repetition {
 }
 
 impl Repetition {
+    /// That of the pending nodes beneath `roots`, as far as this thread has built them.
+    pub(super) fn beneath(history: &History, roots: &[&Node]) -> Option<Self> {
+        let summaries = roots.iter().map(|root| root.summary());
+        let own = summaries
+            .filter(|summary| history.owns(summary.built()) && history.owns(summary.oldest()));
+        let oldest = own.clone().map(|summary| summary.oldest()).min()?;
+        Self::find(history, oldest, own.map(|summary| summary.built()).max()?)
+    }
+
     /// The longest that has at least two passes within `oldest..=newest`. It may end before `newest`, as a loop does
     /// before the code that reads its result.
-    pub(super) fn find(history: &History, oldest: Time, newest: Time) -> Option<Self> {
-        let (first, last) = (history.start(), history.now());
+    fn find(history: &History, oldest: Time, newest: Time) -> Option<Self> {
+        let first = history.start();
         let oldest = oldest.max(first);
         let span = (newest + 1).checked_sub(oldest)?;
         let probe = newest - span / 4;
@@ -25,9 +34,12 @@ impl Repetition {
             if !repeats(&probe) || best.is_some_and(|best| best.explains(period)) {
                 continue;
             }
+            // Further back than this, it could change no decision.
+            let earliest = first.max(probe.saturating_sub(span.max(LONG_LOOP_PASSES * period)));
             let start =
-                (first + period..probe).rev().take_while(repeats).last().unwrap_or(probe) - period;
-            let end = (probe + 1..=last).take_while(repeats).last().unwrap_or(probe).min(newest);
+                (earliest + period..probe).rev().take_while(repeats).last().unwrap_or(probe)
+                    - period;
+            let end = (probe + 1..=newest).take_while(repeats).last().unwrap_or(probe);
             let found = Self { start, end, period };
             let is_loop = found.passes() >= MIN_PASSES && end + 1 >= start.max(oldest) + 2 * period;
             if is_loop && best.is_none_or(|best| found.len() > best.len()) {

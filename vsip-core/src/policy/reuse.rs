@@ -1,8 +1,10 @@
 //! Decides which intermediates to keep because a second evaluation needs them.
 
 use super::affordable_bytes;
-use super::thresholds::{COSTLY, HARMLESS_BYTES, MAX_PARTIAL_EVALUATIONS};
-use crate::graph::{Kind, Snapshot};
+use super::thresholds::{
+    COSTLY, HARMLESS_BYTES, MAX_PARTIAL_EVALUATIONS, MIN_BROWSED_BYTES, MIN_BROWSED_RATIO,
+};
+use crate::graph::{Data, Kind, Node, Snapshot};
 
 /// How much of an item an evaluation computes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,4 +70,24 @@ fn choose(snapshot: &mut Snapshot) -> bool {
     }
     snapshot.roots.extend(&kept);
     !kept.is_empty()
+}
+
+/// The array to store before the host reads `part`, if that is a few rows of it.
+pub(crate) fn browsed(part: &Node) -> Option<Node> {
+    let Kind::View(layout) = part.kind() else { return None };
+    let whole = part.operands().pop().filter(|whole| {
+        let is_small_part = part.len() <= whole.len() / MIN_BROWSED_RATIO && layout.is_contiguous();
+        // The part and this function hold it, and the program too.
+        is_small_part
+            && whole.bytes() >= MIN_BROWSED_BYTES
+            && whole.holders() > 2
+            && whole.is_pending()
+    })?;
+    let snapshot = Snapshot::of([&whole]);
+    let is_computed_whole = snapshot.slots.iter().any(|slot| {
+        slot.data == Data::Recipe
+            && slot.kind().is_indivisible()
+            && slot.node.len() >= whole.len() / 2
+    });
+    (is_computed_whole && whole.bytes() <= affordable_bytes(&snapshot)).then_some(whole)
 }

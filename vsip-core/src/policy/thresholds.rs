@@ -10,11 +10,16 @@ pub(crate) const MAX_ROOTS: usize = 64;
 // Loops.
 
 /// A growing graph is searched for a loop each time that its size doubles, from this size on.
-pub(crate) const MIN_LOOP_GRAPH_SIZE: u32 = 64;
+pub(crate) const MIN_LOOP_GRAPH_SIZE: u32 = 128;
 /// A sequence of operations is a loop once it has come this many times.
 pub(crate) const MIN_PASSES: u64 = 4;
 /// A pass over arrays up to this size takes less time to run than to plan.
 pub(crate) const QUICK_PASS_BYTES: usize = 4 << 20;
+/// Passes that recompute nothing are fused, up to this many additions for each element.
+pub(crate) const MAX_FUSED_PASS_COST: u32 = 24;
+/// A loop whose primitives read nothing that it carries is left whole, so that they can share kernels, until it has
+/// this many passes.
+pub(crate) const LONG_LOOP_PASSES: u64 = 32;
 /// An elementwise loop is left to fuse, unless the program has kept the result of each of this many passes.
 pub(crate) const MIN_KEPT_PASSES: u64 = 12;
 
@@ -32,6 +37,10 @@ pub(crate) const COSTLY: u32 = 32;
 /// After this many evaluations of its parts, a node is stored whatever it costs: each part is planned on its own,
 /// which takes longer than most kernels. A node of several times `HARMLESS_BYTES` waits as many times as long.
 pub(crate) const MAX_PARTIAL_EVALUATIONS: u32 = 4;
+/// The first read of a part this many times smaller than a primitive's result stores all of it, if the program holds it
+/// and it has at least `MIN_BROWSED_BYTES`. The read computes all of it anyway, and others are likely to follow.
+pub(crate) const MIN_BROWSED_RATIO: usize = 8;
+pub(crate) const MIN_BROWSED_BYTES: usize = 256 << 10;
 /// A node may be stored to save time if it is this small, or at most `MAX_EXPANSION` times the data that its graph
 /// reads, or if the device has that much to spare.
 pub(crate) const HARMLESS_BYTES: usize = 64 << 20;

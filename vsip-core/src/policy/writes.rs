@@ -4,29 +4,39 @@
 //! reader the array is copied, which costs about what that reader would.
 
 use super::thresholds::{CHEAP_READER_RATIO, MIN_UNDO_RATIO};
+use crate::Context;
 use crate::graph::{Data, Kind, Node, SMALL_BYTES, Snapshot};
+use crate::memory::lock;
 
-/// Registers this new node with the arrays beneath it that a write may have to free of it.
+/// Notes this new node, if a write to an array beneath it may have to deal with it.
 pub(crate) fn register_reader(node: &Node, source: &Node) {
-    if source.bytes() < SMALL_BYTES {
+    let is_small = node.len() <= source.len() / 2;
+    if source.bytes() < SMALL_BYTES || !(is_small || matches!(node.kind(), Kind::View(_))) {
         return;
     }
-    if node.len() > source.len() / 2 {
-        let is_recipe = source.buffer().is_none() && !source.kind().is_boundary();
-        if matches!(node.kind(), Kind::View(_)) && !is_recipe {
-            source.with_readers(|readers| readers.nodes.push(node));
-        }
-        return;
+    if source.buffer().is_some() || source.kind().is_boundary() {
+        source.with_readers(|readers| readers.nodes.push(node));
+    } else if is_small {
+        // The walk is left to the next write, by when most of these have gone.
+        lock(&node.context().untraced_readers).push(node);
     }
-    for slot in &Snapshot::of([source]).slots {
-        let may_be_written = slot.data != Data::Recipe || slot.node.id() == source.id();
-        if may_be_written && slot.node.bytes() > node.bytes() {
-            slot.node.with_readers(|readers| readers.nodes.push(node));
+}
+
+fn trace_readers(context: &Context) {
+    let untraced = std::mem::take(&mut *lock(&context.untraced_readers));
+    for reader in untraced.into_pending() {
+        let Some(source) = reader.operands().into_iter().next() else { continue };
+        for slot in &Snapshot::of([&source]).slots {
+            let may_be_written = slot.data != Data::Recipe || slot.node.id() == source.id();
+            if may_be_written && slot.node.bytes() > reader.bytes() {
+                slot.node.with_readers(|readers| readers.nodes.push(&reader));
+            }
         }
     }
 }
 
 fn pending_readers(target: &Node) -> Vec<Node> {
+    trace_readers(target.context());
     let pending = target.with_readers(|readers| std::mem::take(&mut readers.nodes)).into_pending();
     target.with_readers(|readers| pending.iter().for_each(|node| readers.nodes.push(node)));
     pending

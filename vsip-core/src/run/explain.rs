@@ -53,7 +53,10 @@ impl DryRun {
     fn schedule(&mut self, job: Job<'_>) {
         let mut snapshot = Snapshot::default();
         job.list(&mut snapshot);
-        self.store_boundaries(snapshot.blockers);
+        let blockers = std::mem::take(&mut snapshot.blockers);
+        // The policy would take its nodes for ones that the program holds.
+        drop(snapshot);
+        self.store_boundaries(blockers);
         for pass in job.loop_passes() {
             self.plan(Job::Store(&pass.iter().collect::<Vec<_>>()));
         }

@@ -4,6 +4,7 @@ use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use super::evaluate_all;
+use super::unasked::prepare_read;
 use crate::graph::{Kind, Node};
 use crate::layout::check_count;
 use crate::memory::{HostData, room_for};
@@ -59,6 +60,7 @@ impl Node {
         let place = layout.element(index)?.offset as usize;
         let mut element = [MaybeUninit::new(T::default())];
         if base.is_pending() {
+            drop(base);
             self.view(|layout| layout.element(index))?.read(&mut element)?;
         } else {
             base.read_stored(place, &mut element)?;
@@ -77,6 +79,7 @@ impl Node {
     }
 
     fn read<T: Element>(&self, target: &mut [MaybeUninit<T>]) -> Result<()> {
+        prepare_read(self);
         if let Some((base, first)) = self.contiguous_base() {
             return base.read_stored(first, target);
         }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::cache;
 use super::execute::Workspace;
 use crate::graph::{Data, Destination, Kind, Node, Snapshot, Write};
-use crate::policy::{is_worth_trying, loops, reuse};
+use crate::policy::{loops, reuse};
 use crate::routine::Routine;
 use crate::{Context, ErrorKind, Result};
 
@@ -72,13 +72,12 @@ impl<'a> Job<'a> {
 
     /// What to store first for each pass of a loop, so that the job's own plan is short.
     pub(super) fn loop_passes(self) -> Vec<Vec<Node>> {
-        let root = match self {
-            Self::Evaluate(roots) | Self::Store(roots) => {
-                roots.iter().copied().max_by_key(|root| root.summary().size())
+        match self {
+            Self::Evaluate(roots) | Self::Store(roots) => loops::passes(roots),
+            Self::Transfer { source: root, .. } | Self::Write { value: root, .. } => {
+                loops::passes(&[root])
             }
-            Self::Transfer { source: node, .. } | Self::Write { value: node, .. } => Some(node),
-        };
-        root.filter(|root| is_worth_trying(root)).map(loops::passes).unwrap_or_default()
+        }
     }
 }
 

@@ -2,12 +2,15 @@
 
 use super::evaluate_all;
 use crate::graph::{Node, Snapshot, WeakNode};
-use crate::policy::{self, growth, is_worth_trying, loops, retention};
+use crate::policy::{self, growth, is_worth_trying, loops, retention, reuse};
 
 /// Shows a new node to the policy.
 #[inline]
 pub(crate) fn admit(node: &Node) {
-    if growth::is_checkpoint(node) || growth::may_be_too_large(node) {
+    if loops::is_of_interest(node) {
+        cut_loop(&loops::variables(node));
+    }
+    if growth::may_be_too_large(node) {
         bound_growth(node);
     }
     if retention::may_hold_much(node) {
@@ -15,21 +18,24 @@ pub(crate) fn admit(node: &Node) {
     }
 }
 
+fn cut_loop(roots: &[Node]) {
+    if store_passes(loops::passes(&roots.iter().collect::<Vec<_>>())) {
+        Snapshot::of(roots).recount();
+    }
+}
+
 #[cold]
 fn bound_growth(node: &Node) {
-    let passes = if is_worth_trying(node) { loops::passes(node) } else { Vec::new() };
-    let mut has_changed = store_passes(passes);
-    if growth::may_be_too_large(node) {
-        let heavy = growth::cut(node);
-        if !try_to_store(&heavy) {
-            // The graph must stop growing all the same.
-            heavy.iter().filter(|node| node.is_pending()).for_each(Node::make_boundary);
-        }
-        has_changed = !heavy.is_empty();
+    cut_loop(std::slice::from_ref(node));
+    let heavy = growth::cut(node);
+    if heavy.is_empty() {
+        return;
     }
-    if has_changed {
-        Snapshot::of([node]).recount();
+    if !try_to_store(&heavy) {
+        // The graph must stop growing all the same.
+        heavy.iter().filter(|node| node.is_pending()).for_each(Node::make_boundary);
     }
+    Snapshot::of([node]).recount();
 }
 
 /// Lets go of each pass as it stores it, so that the next can free it. Says whether there were any.
@@ -42,6 +48,11 @@ pub(crate) fn settle_state(state: &Node, producer: &WeakNode) {
     if policy::state_is_due(state, producer) {
         try_to_store(std::slice::from_ref(state));
     }
+}
+
+/// Called before the host reads a pending node.
+pub(super) fn prepare_read(node: &Node) {
+    reuse::browsed(node).into_iter().for_each(|whole| _ = try_to_store(&[whole]));
 }
 
 fn try_to_store(nodes: &[Node]) -> bool {
