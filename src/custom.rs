@@ -11,7 +11,7 @@ use ndarray::{Dimension, IntoDimension};
 use vsip_core::backend::Arguments;
 use vsip_core::graph::Node;
 use vsip_core::layout::element_count;
-use vsip_core::operations::Window;
+use vsip_core::operations::RoutineInput;
 use vsip_core::routine::{self, Code, Routine, Shared};
 use vsip_core::{DType, Literal, Shape, fail};
 
@@ -73,7 +73,7 @@ impl Operation {
 #[must_use]
 pub struct Call {
     code: Shared<Code>,
-    inputs: Vec<Window>,
+    inputs: Vec<RoutineInput>,
     input_types: Vec<(DType, usize)>,
     scalars: Vec<Literal>,
     grid: Option<(usize, usize)>,
@@ -82,7 +82,7 @@ pub struct Call {
 impl Call {
     /// Adds an input. A view whose elements are not consecutive is copied first.
     pub fn input<T: Element, D: Dimension>(mut self, input: &Array<T, D>) -> Self {
-        self.inputs.push(input.node.dense_window());
+        self.inputs.push(input.node.dense_input());
         self.input_types.push((T::DTYPE, input.len()));
         self
     }

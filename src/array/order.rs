@@ -73,7 +73,7 @@ along_an_axis! {
     /// The positions along the last axis that would put it in [`sorted`](Self::sorted) order. Equal
     /// elements keep their order, and so do zeros of either sign and NaNs.
     impl[Real] argsort / try_argsort, argsort_axis / try_argsort_axis -> usize =
-        |this, axis| this.node.sorting_places(axis.0).map(Array::wrap)
+        |this, axis| this.node.sorting_indices(axis.0).map(Array::wrap)
 }
 along_an_axis! {
     /// The positions along the last axis that would put it in descending order, with NaNs first. Equal
@@ -201,7 +201,7 @@ impl<D: Dimension> Array<bool, D> {
     /// ```
     #[doc(alias = "flatnonzero", alias = "nonzero", alias = "indexbool")]
     pub fn positions(&self) -> Result<Vector<usize>> {
-        self.node.true_places().map(Array::wrap)
+        self.node.true_indices().map(Array::wrap)
     }
 
     /// Like [`positions`](Self::positions), with a row for each that holds its index along every axis.

@@ -328,11 +328,11 @@ impl Statement {
                 Order::RunningSums => operands[0].cumulative_sum(axis),
                 Order::Counts { bins } => operands[0].count_values(axis, bins),
                 Order::Sorted => operands[0].sorted(axis),
-                Order::SortingPlaces => operands[0].sorting_places(axis),
+                Order::SortingPlaces => operands[0].sorting_indices(axis),
                 Order::Median => operands[0].median(axis),
             },
             Operation::Positions(_) => {
-                let found = operands[0].true_places()?;
+                let found = operands[0].true_indices()?;
                 found.pad(0, (0, shape[0] - found.len()), Edge::Constant, Literal::zero(self.dtype))
             }
             Operation::Fft { transform, axis, len, .. } => {

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use vsip_core::backend::{Address, Backend, Launcher, Port, Properties};
+use vsip_core::backend::{Address, Backend, Launcher, Properties, StagingBuffer};
 use vsip_core::kernel::Kernel;
 use vsip_core::memory::lock;
 use vsip_core::routine::Routine;
@@ -87,8 +87,8 @@ unsafe impl Backend for Refusing {
         self.ask(bytes).and_then(|()| self.inner.allocate(bytes))
     }
 
-    fn open_port(&self, bytes: usize) -> Result<Option<Box<dyn Port>>> {
-        self.ask(bytes).and_then(|()| self.inner.open_port(bytes))
+    fn allocate_staging(&self, bytes: usize) -> Result<Option<Box<dyn StagingBuffer>>> {
+        self.ask(bytes).and_then(|()| self.inner.allocate_staging(bytes))
     }
 
     unsafe fn free(&self, address: Address, bytes: usize) {

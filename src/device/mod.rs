@@ -96,7 +96,7 @@ impl Device {
             disk_hits: counters.disk_hits.load(Relaxed),
             buffers: usage.requests,
             allocations: usage.allocations,
-            host_buffers: counters.ports.load(Relaxed),
+            host_buffers: counters.staging_buffers.load(Relaxed),
             bytes_in_use: usage.in_use,
             peak_bytes: usage.peak,
             idle_bytes: usage.idle,

@@ -5,7 +5,7 @@ use std::ops::{Bound, RangeBounds};
 use ndarray::Ix4;
 use vsip_core::fail;
 use vsip_core::graph::Node;
-use vsip_core::primitive::{Course, Search};
+use vsip_core::primitive::{Search, SearchAxis};
 
 use crate::{Array, Matrix, Result};
 
@@ -31,7 +31,7 @@ use crate::{Array, Matrix, Result};
 #[derive(Clone, Debug)]
 pub struct BlockSearch {
     /// Without the lengths and the blocks, which come with an image.
-    courses: [Course; 2],
+    axes: [SearchAxis; 2],
     mask: Option<Matrix<bool>>,
     guesses: Option<[Matrix<i32>; 2]>,
 }
@@ -60,8 +60,8 @@ impl BlockSearch {
         if [block.0, block.1].iter().any(|side| !(4..=Search::LARGEST_SIDE).contains(side)) {
             fail!(InvalidArgument, "a block has from 4 to 32 rows and columns, not {block:?}");
         }
-        let courses = [course(block.0, &down)?, course(block.1, &across)?];
-        Ok(Self { courses, mask: None, guesses: None })
+        let axes = [search_axis(block.0, &down)?, search_axis(block.1, &across)?];
+        Ok(Self { axes, mask: None, guesses: None })
     }
 
     /// Starts a block every `(rows, columns)`, so that they overlap or leave gaps.
@@ -69,7 +69,7 @@ impl BlockSearch {
         if step.0 == 0 || step.1 == 0 {
             fail!(InvalidArgument, "blocks are at least one sample apart, not {step:?}");
         }
-        (self.courses[0].step, self.courses[1].step) = step;
+        (self.axes[0].step, self.axes[1].step) = step;
         Ok(self)
     }
 
@@ -87,7 +87,7 @@ impl BlockSearch {
 
     /// The rows and the columns of blocks in an image of this shape: as many as it takes to reach its edges.
     pub fn grid(&self, shape: (usize, usize)) -> (usize, usize) {
-        let [rows, columns] = self.courses_for(shape);
+        let [rows, columns] = self.axes_for(shape);
         (rows.blocks, columns.blocks)
     }
 
@@ -112,22 +112,22 @@ impl BlockSearch {
         Ok(Matches { down: shift(0, Search::SHIFT_BITS), across: shift(1, 0), cost })
     }
 
-    fn courses_for(&self, (height, width): (usize, usize)) -> [Course; 2] {
-        [(self.courses[0], height), (self.courses[1], width)].map(|(course, len)| {
-            let step = course.step.min(len.max(1));
-            let to_reach_edge = len.saturating_sub(course.side).div_ceil(step) + 1;
-            Course { len, step, blocks: to_reach_edge.min(len.div_ceil(step)), ..course }
+    fn axes_for(&self, (height, width): (usize, usize)) -> [SearchAxis; 2] {
+        [(self.axes[0], height), (self.axes[1], width)].map(|(search_axis, len)| {
+            let step = search_axis.step.min(len.max(1));
+            let to_reach_edge = len.saturating_sub(search_axis.side).div_ceil(step) + 1;
+            SearchAxis { len, step, blocks: to_reach_edge.min(len.div_ceil(step)), ..search_axis }
         })
     }
 
     fn node(&self, image: &Matrix<u8>, reference: &Matrix<u8>, keeps_best: bool) -> Result<Node> {
         let mask = self.mask.as_ref().map(|mask| &mask.node);
         let guesses = self.guesses.as_ref().map(|[down, across]| [&down.node, &across.node]);
-        image.node.search(&reference.node, self.courses_for(image.dim()), mask, guesses, keeps_best)
+        image.node.search(&reference.node, self.axes_for(image.dim()), mask, guesses, keeps_best)
     }
 }
 
-fn course(side: usize, shifts: &impl RangeBounds<i32>) -> Result<Course> {
+fn search_axis(side: usize, shifts: &impl RangeBounds<i32>) -> Result<SearchAxis> {
     let bound = |bound: Bound<&i32>, included: i64, excluded: i64| match bound {
         Bound::Included(&shift) => Some(i64::from(shift) + included),
         Bound::Excluded(&shift) => Some(i64::from(shift) + excluded),
@@ -146,7 +146,7 @@ fn course(side: usize, shifts: &impl RangeBounds<i32>) -> Result<Course> {
             first..end
         );
     }
-    Ok(Course {
+    Ok(SearchAxis {
         len: 0,
         side,
         step: side,

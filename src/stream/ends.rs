@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use ndarray::{ArrayView, Dimension};
-use vsip_core::port;
+use vsip_core::staging;
 
 use crate::{Array, Device, Element, Result, Vector};
 
@@ -24,7 +24,7 @@ use crate::{Array, Device, Element, Result, Vector};
 /// # Ok::<(), vsip::Error>(())
 /// ```
 pub struct Inlet<T> {
-    inlet: port::Inlet,
+    inlet: staging::Inlet,
     marker: PhantomData<T>,
 }
 
@@ -32,7 +32,7 @@ impl<T: Element> Inlet<T> {
     /// An inlet to the default device, for blocks of up to `block_len` elements and 16 GiB. It takes host
     /// memory for three, and as much on the device.
     pub fn new(block_len: usize) -> Result<Self> {
-        let inlet = port::Inlet::new(&Device::default().context, T::DTYPE, block_len)?;
+        let inlet = staging::Inlet::new(&Device::default().context, T::DTYPE, block_len)?;
         Ok(Self { inlet, marker: PhantomData })
     }
 
@@ -51,14 +51,14 @@ impl<T: Element> Inlet<T> {
 
 /// Brings results to the host in order, while their device works on later ones.
 pub struct Outlet<T, D> {
-    outlet: port::Outlet,
+    outlet: staging::Outlet,
     marker: PhantomData<(T, D)>,
 }
 
 impl<T: Element, D: Dimension> Outlet<T, D> {
     /// An outlet with no memory yet. It takes what its blocks need, and uses that again.
     pub fn new() -> Self {
-        Self { outlet: port::Outlet::default(), marker: PhantomData }
+        Self { outlet: staging::Outlet::default(), marker: PhantomData }
     }
 
     /// Evaluates `block`, of any shape up to 16 GiB, and starts to copy it. It waits for neither.

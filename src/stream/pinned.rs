@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use vsip_core::backend::Port;
+use vsip_core::backend::StagingBuffer;
 use vsip_core::layout::element_count;
 
 use crate::{Device, Element, Result};
@@ -22,7 +22,7 @@ use crate::{Device, Element, Result};
 /// ```
 pub struct Pinned<T> {
     /// It owns the memory, and never starts a copy.
-    _port: Box<dyn Port>,
+    _staging: Box<dyn StagingBuffer>,
     address: usize,
     len: usize,
     marker: PhantomData<T>,
@@ -32,8 +32,8 @@ impl<T: Element> Pinned<T> {
     /// `len` zeros, for the default device.
     pub fn new(len: usize) -> Result<Self> {
         let bytes = element_count(&[len])?.max(1) * size_of::<T>();
-        let mut port = Device::default().context.open_port(bytes)?;
-        Ok(Self { address: port.host() as usize, _port: port, len, marker: PhantomData })
+        let mut staging = Device::default().context.allocate_staging(bytes)?;
+        Ok(Self { address: staging.host() as usize, _staging: staging, len, marker: PhantomData })
     }
 }
 
@@ -41,7 +41,7 @@ impl<T: Element> Deref for Pinned<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        // SAFETY: the port's memory is aligned, holds this many elements, and is written only through `deref_mut`.
+        // SAFETY: the staging buffer's memory is aligned, holds this many elements, and is written only through `deref_mut`.
         unsafe { std::slice::from_raw_parts(self.address as *const T, self.len) }
     }
 }

@@ -62,7 +62,7 @@ pub unsafe trait Backend: Any + Send + Sync {
     fn prepare_routine(&self, routine: &Routine) -> Result<Box<dyn Launcher>>;
 
     /// A port with room for `bytes`, or `None` if plain copies are as good.
-    fn open_port(&self, _bytes: usize) -> Result<Option<Box<dyn Port>>> {
+    fn allocate_staging(&self, _bytes: usize) -> Result<Option<Box<dyn StagingBuffer>>> {
         Ok(None)
     }
 
@@ -88,7 +88,7 @@ pub unsafe trait Backend: Any + Send + Sync {
 /// [`host`](Self::host) always gives the same memory, of the size that the port was opened with, which stays
 /// valid until the port is dropped. The device's kernels can write it at that address. Otherwise only a
 /// download does, and none is under way once `wait` has succeeded.
-pub unsafe trait Port: Send {
+pub unsafe trait StagingBuffer: Send {
     /// The memory, aligned for any element. It may be used only while no copy is under way.
     fn host(&mut self) -> *mut u8;
 
@@ -180,7 +180,7 @@ pub struct Counters {
     /// Kernels loaded from the disk cache. Counted by the backend.
     pub disk_hits: AtomicU64,
     /// Ports opened.
-    pub ports: AtomicU64,
+    pub staging_buffers: AtomicU64,
     /// Arrays, or parts of them, that came from the host or went to it.
     pub transfers: AtomicU64,
 }

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use smallvec::SmallVec;
 
-use crate::backend::{Address, Port};
+use crate::backend::{Address, StagingBuffer};
 use crate::memory::{Buffer, lock};
 use crate::{Resources, Result, fail};
 
@@ -116,7 +116,7 @@ struct State {
     /// Reports that hold 0.
     free: Vec<Address>,
     /// What owns the reports.
-    ports: Vec<Box<dyn Port>>,
+    staging_buffers: Vec<Box<dyn StagingBuffer>>,
     words: Vec<Vec<AtomicU64>>,
 }
 
@@ -185,10 +185,10 @@ impl Resources {
     pub(crate) fn open_report(&self, requirement: Requirement) -> Result<Report<'_>> {
         let mut state = lock(&self.checks.0);
         if state.free.is_empty() {
-            let first = match self.backend.open_port(PAGE * size_of::<u64>())? {
-                Some(mut port) => {
-                    let first = port.host() as Address;
-                    state.ports.push(port);
+            let first = match self.backend.allocate_staging(PAGE * size_of::<u64>())? {
+                Some(mut staging) => {
+                    let first = staging.host() as Address;
+                    state.staging_buffers.push(staging);
                     first
                 }
                 None => {

@@ -18,10 +18,10 @@ pub mod op;
 pub mod operations;
 mod plan;
 mod policy;
-pub mod port;
 pub mod primitive;
 pub mod routine;
 pub mod run;
+pub mod staging;
 mod tables;
 
 pub use context::{Context, Resources};

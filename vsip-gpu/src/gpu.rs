@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::thread;
 
 use vsip_core::Result;
-use vsip_core::backend::{Address, Backend, Launcher, Port, Properties};
+use vsip_core::backend::{Address, Backend, Launcher, Properties, StagingBuffer};
 use vsip_core::kernel::Kernel;
 use vsip_core::routine::Routine;
 
 use crate::cuda::device::Device;
 use crate::cuda::nvrtc::Compiler;
-use crate::cuda::port::PinnedPort;
+use crate::cuda::pinned::PinnedBuffer;
 use crate::cuda::stream::Stream;
 use crate::custom;
 use crate::engine::{Engine, Target};
@@ -98,8 +98,8 @@ unsafe impl Backend for Gpu {
         }
     }
 
-    fn open_port(&self, bytes: usize) -> Result<Option<Box<dyn Port>>> {
-        Ok(Some(Box::new(PinnedPort::open(&self.engine, bytes)?)))
+    fn allocate_staging(&self, bytes: usize) -> Result<Option<Box<dyn StagingBuffer>>> {
+        Ok(Some(Box::new(PinnedBuffer::open(&self.engine, bytes)?)))
     }
 
     fn batch(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<()> {

@@ -6,10 +6,10 @@ use crate::Result;
 use crate::graph::{Kind, Node};
 use crate::layout::Layout;
 use crate::op::Op;
-use crate::operations::Window;
+use crate::operations::RoutineInput;
 
 /// The most runs that describe a batch.
-pub const MOST_RUNS: usize = 4;
+pub const MAX_RUNS: usize = 4;
 
 /// Where a batch of matrices lies, in elements from the start of the first. Any stride may be zero or
 /// negative.
@@ -22,7 +22,7 @@ pub struct Matrices {
     /// Whether they stand for their conjugates.
     pub is_conjugated: bool,
     /// The lengths and strides of the batch's axes, outermost first, joined where they can be.
-    pub runs: SmallVec<[(usize, isize); MOST_RUNS]>,
+    pub runs: SmallVec<[(usize, isize); MAX_RUNS]>,
 }
 
 impl Matrices {
@@ -44,7 +44,7 @@ impl Matrices {
     }
 
     /// The matrices in the last two axes of `node`, broadcast to `batch`, and what holds them.
-    pub(super) fn of(node: &Node, batch: &[usize]) -> Result<(Self, Window)> {
+    pub(super) fn of(node: &Node, batch: &[usize]) -> Result<(Self, RoutineInput)> {
         let (mut base, mut layout, mut is_conjugated) = node.beneath_views();
         if base.is_pending() && base.len() > node.len() {
             // Storing the view computes only what is read.
@@ -56,12 +56,12 @@ impl Matrices {
         let (strides, offset) = (*layout.strides.last_chunk().expect("likewise"), layout.offset);
         layout.shape.truncate(batch.len());
         let runs = layout.runs();
-        if runs.len() > MOST_RUNS {
+        if runs.len() > MAX_RUNS {
             let runs = [(batch.iter().product(), (shape[0] * shape[1]) as isize)];
             let strides = [1, shape[0] as isize];
             let dense = Self { shape, strides, is_conjugated: false, runs: runs[..].into() };
             let columns = node.view(|layout| layout.broadcast(&whole))?.transposes()?;
-            return Ok((dense, columns.dense_window()));
+            return Ok((dense, columns.dense_input()));
         }
         Ok((Self { shape, strides, is_conjugated, runs }, (base, offset as usize)))
     }
@@ -79,7 +79,7 @@ impl Node {
                 (base, layout) = source.as_view();
             } else {
                 let first;
-                (base, first) = source.dense_window();
+                (base, first) = source.dense_input();
                 layout.offset += first as isize;
             }
         }

@@ -4,7 +4,7 @@ mod calls;
 mod matrices;
 
 pub use calls::split_matrices;
-pub use matrices::{MOST_RUNS, Matrices};
+pub use matrices::{MAX_RUNS, Matrices};
 
 use crate::DType;
 

@@ -7,11 +7,11 @@ use crate::routine::Routine;
 use crate::{DType, Literal, Result, Shape, run};
 
 /// An input of a routine: a node, and the element of it to point at.
-pub type Window = (Node, usize);
+pub type RoutineInput = (Node, usize);
 
 impl Node {
     /// Its elements as a dense run, with no copy if they are that in their base already.
-    pub fn dense_window(&self) -> Window {
+    pub fn dense_input(&self) -> RoutineInput {
         match self.as_view() {
             (base, layout)
                 if layout.is_contiguous() && (!base.is_pending() || base.len() == self.len()) =>
@@ -28,7 +28,7 @@ impl Node {
     /// Given these arguments, the routine reads only the inputs and writes all of each output.
     pub unsafe fn call(
         routine: Routine,
-        inputs: Vec<Window>,
+        inputs: Vec<RoutineInput>,
         scalars: Vec<Literal>,
         outputs: Vec<(DType, Shape)>,
     ) -> Result<Vec<Self>> {

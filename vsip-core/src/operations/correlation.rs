@@ -6,7 +6,7 @@ use super::Method;
 use super::fir::{DIRECT_TILE, Filtering};
 use crate::graph::Node;
 use crate::layout::Edge;
-use crate::primitive::{Correlation, Sweep};
+use crate::primitive::{Correlation, CorrelationAxis};
 use crate::{Literal, Result, Shape, fail};
 
 /// Which outputs of a convolution are kept, for `n` samples and `m` taps.
@@ -50,7 +50,12 @@ impl Node {
     }
 
     /// Convolution commutes, and frames are as long as the taps, so a lone short signal takes their place.
-    fn convolve_as_taps(&self, long: &Self, sweep: Sweep, method: Method) -> Result<Self> {
+    fn convolve_as_taps(
+        &self,
+        long: &Self,
+        sweep: CorrelationAxis,
+        method: Method,
+    ) -> Result<Self> {
         let first = sweep.taps - 1 - sweep.before;
         let (start, end) = (first.saturating_sub(sweep.len - 1), first + sweep.outputs);
         let met = long.view(|layout| layout.slice(0, start, end.min(sweep.taps), 1))?;
@@ -73,7 +78,7 @@ impl Node {
             {
                 samples =
                     samples.pad(axis, (sweep.before, after(*sweep)), border.edge, border.fill)?;
-                *sweep = Sweep { len: samples.shape()[axis], before: 0, ..*sweep };
+                *sweep = CorrelationAxis { len: samples.shape()[axis], before: 0, ..*sweep };
             }
         }
         let ([rows, columns], batch) = (sweeps, &self.shape()[..self.shape().len() - 2]);
@@ -97,7 +102,11 @@ impl Node {
         })
     }
 
-    fn sweeps<const N: usize>(&self, taps: &Self, borders: [Border; N]) -> Result<[Sweep; N]> {
+    fn sweeps<const N: usize>(
+        &self,
+        taps: &Self,
+        borders: [Border; N],
+    ) -> Result<[CorrelationAxis; N]> {
         self.check_samples("the samples of a convolution")?;
         taps.check_type("taps for these samples", |dtype| dtype.real() == self.dtype().real())?;
         if taps.shape().len() != N {
@@ -121,7 +130,7 @@ impl Node {
                 Mode::Same => (taps / 2, len),
                 Mode::Valid => (0, len - taps + 1),
             };
-            Sweep { len, taps, before, outputs, edge: borders[axis].edge }
+            CorrelationAxis { len, taps, before, outputs, edge: borders[axis].edge }
         }))
     }
 }
@@ -133,6 +142,6 @@ impl Border {
 }
 
 /// How far past the last sample the taps reach.
-fn after(sweep: Sweep) -> usize {
+fn after(sweep: CorrelationAxis) -> usize {
     sweep.outputs + sweep.taps - 1 - sweep.before - sweep.len
 }

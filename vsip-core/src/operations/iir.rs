@@ -3,14 +3,14 @@
 use smallvec::smallvec;
 
 use super::channels::BlockType;
-use super::leaps::{Section, leaps};
+use super::state_powers::{Section, state_powers};
 use crate::graph::{Node, Operands, WeakNode};
 use crate::primitive::Iir;
 use crate::run::settle_state;
 use crate::{Context, Result, Shape, fail};
 
 /// The most sections in a filter.
-const MOST_SECTIONS: usize = 1024;
+const MAX_SECTIONS: usize = 1024;
 /// Rounding to `f64` may leave a pole that was on the unit circle this far outside it. That takes 10^12 samples to show.
 const POLE_SLACK: f64 = 1e-12;
 
@@ -25,17 +25,17 @@ pub struct Cascade {
 #[derive(Clone)]
 struct Part {
     coefficients: Node,
-    leaps: Node,
+    state_powers: Node,
     state: Option<Node>,
 }
 
 impl Cascade {
     /// Checks the shape of a matrix of sections, before anything is read.
     pub fn check_shape(shape: &[usize]) -> Result<()> {
-        if !matches!(shape, [1..=MOST_SECTIONS, 6]) {
+        if !matches!(shape, [1..=MAX_SECTIONS, 6]) {
             fail!(
                 Shape,
-                "a filter is 1 to {MOST_SECTIONS} sections of 6 coefficients, not shape {shape:?}"
+                "a filter is 1 to {MAX_SECTIONS} sections of 6 coefficients, not shape {shape:?}"
             );
         }
         Ok(())
@@ -50,11 +50,15 @@ impl Cascade {
             let order = 2 * sections.len();
             Ok(Part {
                 coefficients: Node::from_vec(context, &[sections.len(), 5], sections.concat())?,
-                leaps: Node::from_vec(context, &[Iir::LEAPS, order, order], leaps(sections))?,
+                state_powers: Node::from_vec(
+                    context,
+                    &[Iir::STATE_POWER_COUNT, order, order],
+                    state_powers(sections),
+                )?,
                 state: None,
             })
         };
-        let parts = sections.chunks(Iir::MOST_SECTIONS).map(part).collect::<Result<_>>()?;
+        let parts = sections.chunks(Iir::MAX_SECTIONS).map(part).collect::<Result<_>>()?;
         Ok(Self { parts, channels: None })
     }
 
@@ -98,12 +102,12 @@ impl Part {
             sections,
             sample_type,
             coefficients: 0,
-            leaps: 1,
+            state_powers: 1,
             state: has_state.then_some(2),
             next_state: Some(2 + usize::from(has_state)),
         };
         let mut operands: Operands =
-            smallvec![samples, self.coefficients.clone(), self.leaps.clone()];
+            smallvec![samples, self.coefficients.clone(), self.state_powers.clone()];
         operands.extend(self.state.clone());
         Node::filter(iir, shape, operands, |output| {
             let state =

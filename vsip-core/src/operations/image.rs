@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use crate::graph::{Node, Operands};
 use crate::layout::{broadcast_shapes, element_count};
-use crate::primitive::{Bicubic, Course, Search};
+use crate::primitive::{Bicubic, Search, SearchAxis};
 use crate::{DType, Result, Shape, fail};
 
 impl Node {
@@ -13,7 +13,7 @@ impl Node {
     pub fn search(
         &self,
         reference: &Self,
-        courses: [Course; 2],
+        courses: [SearchAxis; 2],
         mask: Option<&Self>,
         guesses: Option<[&Self; 2]>,
         keeps_best: bool,

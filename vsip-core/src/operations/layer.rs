@@ -112,7 +112,7 @@ fn arrange(channels: Channels, dtype: DType, weights: &[f32]) -> Result<Vec<f32>
         let (output, input) = (number / (coarse + fine), number % (coarse + fine));
         let mut put = |list: usize, input: usize, rows: &[&[usize]], columns: &[&[usize]]| {
             let place = channels.list_start(output / group, list)
-                + channels.place_in_block(dtype, input % Channels::STEP, output % group);
+                + channels.index_in_block(dtype, input % Channels::STEP, output % group);
             let first_block = input / Channels::STEP * rows.len() * columns.len();
             let pairs = columns.iter().flat_map(|xs| rows.iter().map(move |ys| (ys, xs)));
             for (block, (ys, xs)) in (first_block..).zip(pairs) {

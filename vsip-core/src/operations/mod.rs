@@ -15,14 +15,14 @@ mod iir;
 mod image;
 mod indexing;
 mod layer;
-mod leaps;
 mod leaves;
 mod order;
 mod overlap_save;
 mod reduce;
+mod state_powers;
 mod write;
 
-pub use call::Window;
+pub use call::RoutineInput;
 pub use correlation::{Border, Mode};
 pub use elementwise::Argument;
 pub use filter::Filter;

@@ -58,7 +58,7 @@ impl Node {
 
     /// Fails unless a histogram can have this many bins.
     pub fn check_bins(bins: usize) -> Result<()> {
-        if !(1..=Histogram::MOST_BINS).contains(&bins) {
+        if !(1..=Histogram::MAX_BINS).contains(&bins) {
             fail!(InvalidArgument, "a histogram has from 1 to 2^30 bins, not {bins}");
         }
         Ok(())
@@ -70,7 +70,7 @@ impl Node {
     }
 
     /// The places, as `u64`, that would sort `axis`. Equal elements keep their order, and zeros are equal.
-    pub fn sorting_places(&self, axis: usize) -> Result<Self> {
+    pub fn sorting_indices(&self, axis: usize) -> Result<Self> {
         let mut keys = self.clone();
         if self.dtype().is_float() {
             // Adding +0 changes only -0.
@@ -81,14 +81,16 @@ impl Node {
     }
 
     fn sort(&self, axis: usize, purpose: Purpose) -> Result<Self> {
-        let (gives_places, is_for_median) =
+        let (gives_indices, is_for_median) =
             (purpose == Purpose::Places, purpose == Purpose::Median);
         self.check_type("the keys of a sort", |dtype| dtype.is_integer() || dtype.is_float())?;
         check_axis(self.shape(), axis)?;
         let keys = self.cast(if self.dtype() == DType::F16 { DType::F32 } else { self.dtype() });
-        let dtype = if gives_places { DType::U32 } else { keys.dtype() };
+        let dtype = if gives_indices { DType::U32 } else { keys.dtype() };
         match self.shape()[axis] {
-            1 if gives_places => Self::constant(self.context(), Literal::zero(dtype), self.shape()),
+            1 if gives_indices => {
+                Self::constant(self.context(), Literal::zero(dtype), self.shape())
+            }
             1 => Ok(keys),
             len if len > Sort::LONGEST => {
                 fail!(Shape, "a sort takes fewer than 2^32 elements along its axis, not {len}")
@@ -101,7 +103,7 @@ impl Node {
                     rows: keys.len() / len,
                     len,
                     dtype: keys.dtype(),
-                    gives_places,
+                    gives_indices,
                     is_for_median,
                 };
                 Self::primitive(sort, keys.shape().into(), smallvec![keys])
@@ -118,7 +120,7 @@ impl Node {
         }
         let sorted = self.sort(axis, Purpose::Median)?;
         let [low, high, last] =
-            Sort::median_places(len).map(|place| sorted.view(|layout| layout.index(axis, place)));
+            Sort::median_indices(len).map(|place| sorted.view(|layout| layout.index(axis, place)));
         let middle = if len.is_multiple_of(2) { Self::midpoint(low?, high?)? } else { low? };
         if dtype.is_integer() {
             return Ok(middle);
@@ -144,7 +146,7 @@ impl Node {
     }
 
     /// The flat indices of a mask's true elements, as `u64`. Evaluates the mask, to count them.
-    pub fn true_places(&self) -> Result<Self> {
+    pub fn true_indices(&self) -> Result<Self> {
         self.check_type("a mask", |dtype| dtype == DType::Bool)?;
         let count = self.reduce(Reduction::Count, None)?;
         // A mask that is computed is stored by the kernel that counts it.

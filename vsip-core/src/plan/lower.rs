@@ -117,7 +117,7 @@ impl<'a> StageWriter<'a> {
                 Term::apply(op, &if scalar_first { [scalar, array] } else { [array, scalar] })
             }
             Kind::View(layout) if self.graph.items[item.operands[0]].kind == Kind::Data => {
-                let window = BufferSource::Window { view: id, data: item.operands[0] };
+                let window = BufferSource::ViewStart { view: id, data: item.operands[0] };
                 builder.load(item.dtype, window, &builder.through(layout, index))
             }
             Kind::View(layout) => operand(0, &builder.through(layout, index))?,

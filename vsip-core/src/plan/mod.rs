@@ -69,7 +69,7 @@ pub(crate) enum BufferSource {
     /// The dense elements of an item.
     Dense(ItemId),
     /// The first element of a view of data.
-    Window { view: ItemId, data: ItemId },
+    ViewStart { view: ItemId, data: ItemId },
     /// The first element of the part that the graph's write changes.
     Target(ItemId),
     /// Where a check reports a bad value.
@@ -82,7 +82,7 @@ impl BufferSource {
     /// The item whose buffer it points into, or whose check it serves.
     pub(crate) fn item(self) -> ItemId {
         let (Self::Dense(item)
-        | Self::Window { data: item, .. }
+        | Self::ViewStart { data: item, .. }
         | Self::Target(item)
         | Self::Empty(item)
         | Self::Report(item, _)) = self;
@@ -104,7 +104,7 @@ fn whole(graph: &Structure, item: ItemId) -> BufferSource {
     match (&own.kind, &own.operands[..]) {
         _ if own.len() == 0 => BufferSource::Empty(item),
         (Kind::View(layout), &[data]) if layout.is_contiguous() => match &graph.items[data] {
-            base if base.kind == Kind::Data => BufferSource::Window { view: item, data },
+            base if base.kind == Kind::Data => BufferSource::ViewStart { view: item, data },
             base if base.len() == own.len() => whole(graph, data),
             _ => BufferSource::Dense(item),
         },
@@ -122,7 +122,7 @@ pub(crate) fn plan(graph: &Structure, device: &Properties) -> Vec<Step> {
     for (position, step) in steps.iter().enumerate() {
         for &source in &step.buffers {
             last_steps[source.item()] = position;
-            if let BufferSource::Window { view, .. } = source {
+            if let BufferSource::ViewStart { view, .. } = source {
                 last_steps[view] = position;
             }
         }

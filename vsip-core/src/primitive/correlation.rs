@@ -19,9 +19,9 @@ pub struct Correlation {
     /// The number of independent images.
     pub batch: usize,
     /// The slower axis.
-    pub rows: Sweep,
+    pub rows: CorrelationAxis,
     /// The faster axis.
-    pub columns: Sweep,
+    pub columns: CorrelationAxis,
     /// The type of the input: `f32`, `f64`, `c32` or `c64`.
     pub sample_type: DType,
     /// The type of the taps: real or complex, of the samples' precision.
@@ -39,7 +39,7 @@ impl Correlation {
 
 /// How a correlation's taps move along one axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Sweep {
+pub struct CorrelationAxis {
     /// The number of samples.
     pub len: usize,
     /// The number of taps, which may be more.

@@ -15,7 +15,7 @@ pub struct Histogram {
     pub rows: usize,
     /// The values in each.
     pub len: usize,
-    /// From 1 to [`MOST_BINS`](Self::MOST_BINS).
+    /// From 1 to [`MAX_BINS`](Self::MAX_BINS).
     pub bins: usize,
     /// The type of the values: `u8` or `u32`.
     pub dtype: DType,
@@ -23,7 +23,7 @@ pub struct Histogram {
 
 impl Histogram {
     /// Leaves values of `u32` that are in no bin.
-    pub const MOST_BINS: usize = 1 << 30;
+    pub const MAX_BINS: usize = 1 << 30;
 }
 
 impl Declare for Histogram {

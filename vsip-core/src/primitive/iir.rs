@@ -20,17 +20,17 @@ pub struct Iir {
     pub channels: usize,
     /// Samples per channel.
     pub len: usize,
-    /// From 1 to [`MOST_SECTIONS`](Self::MOST_SECTIONS).
+    /// From 1 to [`MAX_SECTIONS`](Self::MAX_SECTIONS).
     pub sections: usize,
     /// The type of the input and the output: `f32`, `f64`, `c32` or `c64`.
     pub sample_type: DType,
     /// The buffer of `b0, b1, b2, a1, a2` for each section, as `f64`.
     pub coefficients: usize,
-    /// A buffer of [`LEAPS`](Self::LEAPS) row-major square matrices of `f64`, of side `2 * sections`.
+    /// A buffer of [`STATE_POWER_COUNT`](Self::STATE_POWER_COUNT) row-major square matrices of `f64`, of side `2 * sections`.
     /// Matrix `k` times a state is that state after `2^k` zero samples, which lets the pieces of one
     /// signal be filtered side by side. They are block lower triangular, and each 2 x 2 block on the
     /// diagonal does the same for its section alone.
-    pub leaps: usize,
+    pub state_powers: usize,
     /// The buffer of the state before the first sample: `[channels, sections, 2]` of `f64`, or of `c64`
     /// for complex samples. Without it the state is 0.
     pub state: Option<usize>,
@@ -40,9 +40,9 @@ pub struct Iir {
 
 impl Iir {
     /// Longer cascades are cut into several filters.
-    pub const MOST_SECTIONS: usize = 8;
+    pub const MAX_SECTIONS: usize = 8;
     /// Enough for the longest array.
-    pub const LEAPS: usize = crate::layout::MAX_LEN.ilog2() as usize + 1;
+    pub const STATE_POWER_COUNT: usize = crate::layout::MAX_LEN.ilog2() as usize + 1;
 
     /// The type of the state of a filter of `samples`.
     pub fn state_type(samples: DType) -> DType {
@@ -57,7 +57,7 @@ impl Declare for Iir {
         let required = [
             Operand::fused(self.sample_type, len),
             Operand::whole(self.coefficients, DType::F64, 5 * self.sections),
-            Operand::whole(self.leaps, DType::F64, Self::LEAPS * order * order),
+            Operand::whole(self.state_powers, DType::F64, Self::STATE_POWER_COUNT * order * order),
         ];
         Declaration {
             operands: required.into_iter().chain(Operand::optional(self.state, state)).collect(),

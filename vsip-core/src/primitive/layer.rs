@@ -75,7 +75,7 @@ impl Channels {
     ///
     /// `f16` weights are as the 32 threads of a tensor-core product hold them, for two tiles of eight
     /// outputs at a time. Outputs are dealt to the tiles so that each thread's sums are neighbours.
-    pub(crate) fn place_in_block(&self, dtype: DType, input: usize, output: usize) -> usize {
+    pub(crate) fn index_in_block(&self, dtype: DType, input: usize, output: usize) -> usize {
         if dtype == DType::F32 {
             return input * self.group() + output;
         }

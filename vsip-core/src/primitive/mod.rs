@@ -30,7 +30,7 @@ use std::fmt;
 use smallvec::SmallVec;
 
 pub use bicubic::Bicubic;
-pub use correlation::{Correlation, Sweep};
+pub use correlation::{Correlation, CorrelationAxis};
 pub use fft::{Fft, Transform};
 pub use find::Find;
 pub use fir::Fir;
@@ -42,7 +42,7 @@ pub use reduce::{Fold, Reduce, Reducer};
 pub use resample::Resample;
 pub use scan::Scan;
 pub use scatter::Scatter;
-pub use search::{Course, Search};
+pub use search::{Search, SearchAxis};
 pub use sort::Sort;
 
 use crate::DType;

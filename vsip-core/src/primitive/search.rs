@@ -16,9 +16,9 @@ use crate::DType;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Search {
     /// The slower axis.
-    pub rows: Course,
+    pub rows: SearchAxis,
     /// The faster axis.
-    pub columns: Course,
+    pub columns: SearchAxis,
     /// Whether a `bool` for each sample says if it counts.
     pub is_masked: bool,
     /// Whether it gives keys.
@@ -31,7 +31,7 @@ pub struct Search {
 
 /// The blocks and the shifts of a search along one axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Course {
+pub struct SearchAxis {
     /// The number of samples.
     pub len: usize,
     /// The samples in a block, up to [`Search::LARGEST_SIDE`].

@@ -18,8 +18,8 @@ pub struct Sort {
     /// The type of the input: an integer, `f32` or `f64`.
     pub dtype: DType,
     /// Whether it gives the place in its row that each element came from, as `u32`, and not the element.
-    pub gives_places: bool,
-    /// Whether only the [`median_places`](Self::median_places) are read, so that others may be out of order.
+    pub gives_indices: bool,
+    /// Whether only the [`median_indices`](Self::median_indices) are read, so that others may be out of order.
     pub is_for_median: bool,
 }
 
@@ -28,13 +28,13 @@ impl Sort {
     pub const LONGEST: usize = u32::MAX as usize;
 
     /// The places in a row of `len` that its median needs: the middle two, and the last, which shows a NaN.
-    pub fn median_places(len: usize) -> [usize; 3] {
+    pub fn median_indices(len: usize) -> [usize; 3] {
         [(len - 1) / 2, len / 2, len - 1]
     }
 
     /// The type that it gives.
     pub fn output_type(&self) -> DType {
-        if self.gives_places { DType::U32 } else { self.dtype }
+        if self.gives_indices { DType::U32 } else { self.dtype }
     }
 }
 
@@ -54,7 +54,7 @@ impl Declare for Sort {
 
 impl fmt::Display for Sort {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { rows, len, dtype, gives_places, .. } = self;
-        write!(f, "{}sort {dtype} [{rows}, {len}]", if *gives_places { "arg" } else { "" })
+        let Self { rows, len, dtype, gives_indices, .. } = self;
+        write!(f, "{}sort {dtype} [{rows}, {len}]", if *gives_indices { "arg" } else { "" })
     }
 }

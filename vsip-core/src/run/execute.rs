@@ -140,7 +140,7 @@ impl Snapshot {
     #[inline]
     fn place(&self, source: BufferSource) -> (&Buffer, usize) {
         let offset = match (source, &self.write) {
-            (BufferSource::Window { view, .. }, _) => match self.slots[view].node.kind() {
+            (BufferSource::ViewStart { view, .. }, _) => match self.slots[view].node.kind() {
                 Kind::View(layout) => layout.offset,
                 _ => unreachable!("a window is a view"),
             },

@@ -9,7 +9,7 @@ use vsip_core::primitive::Find;
 use vsip_core::{DType, Result};
 
 use super::Listed;
-use super::relay::{self, Course, Records, Relay};
+use super::relay::{self, Decomposition, Records, Relay};
 use super::stages::Stages;
 use crate::level::{Compiled, Level, Routine};
 use crate::scratch::Scratch;
@@ -43,21 +43,21 @@ impl Search {
 }
 
 impl Relay for Search {
-    fn course(&self) -> Course {
+    fn decomposition(&self) -> Decomposition {
         let Find { len, count } = self.find;
         let pieces = len.div_ceil(PIECE);
         let piece_work =
             PIECE * self.stages.input.work / 4 + count / pieces * 2 * self.stages.output.work;
-        Course { lines: 1, pieces, piece_work, record_bytes: size_of::<usize>() }
+        Decomposition { lines: 1, pieces, piece_work, record_bytes: size_of::<usize>() }
     }
 
     unsafe fn summarise(&self, arguments: &Arguments<'_>, pieces: Range<usize>, records: Records) {
         // SAFETY: the strips are of `bool`, and a record holds a count.
         unsafe {
-            let mut port = self.stages.open(arguments);
+            let mut runner = self.stages.open(arguments);
             for piece in pieces {
                 let (elements, mut count) = (self.elements(piece..piece + 1), 0);
-                port.scan(elements.start, elements.len(), |mask, _, len| {
+                runner.scan(elements.start, elements.len(), |mask, _, len| {
                     count += count_true(slice::from_raw_parts(mask, len));
                 });
                 records.of::<usize>(piece).write(count);
@@ -84,16 +84,16 @@ impl Relay for Search {
         // SAFETY: fewer than a chunk of places are pending before each chunk, and the counts of the
         // pieces before say where these belong.
         unsafe {
-            let mut port = self.stages.open(arguments);
+            let mut runner = self.stages.open(arguments);
             let mut written = records.map_or(0, |records| *records.of::<usize>(pieces.start));
             let (elements, mut pending) = (self.elements(pieces), 0);
             for start in elements.clone().step_by(CHUNK) {
                 let len = CHUNK.min(elements.end - start);
-                let mask = port.view(start, len, spare);
+                let mask = runner.view(start, len, spare);
                 (self.list)(&Chunk { mask, start, len, places, count: &raw mut pending });
                 if pending >= CHUNK || start + len == elements.end {
                     assert!(written + pending <= self.find.count, "a mask was miscounted");
-                    port.write(written, pending, places.cast());
+                    runner.write(written, pending, places.cast());
                     (written, pending) = (written + pending, 0);
                 }
             }

@@ -11,7 +11,7 @@ use vsip_core::primitive::Histogram;
 use vsip_core::{DType, Result};
 
 use super::Listed;
-use super::stages::{Port, Stages};
+use super::stages::{StageRunner, Stages};
 use crate::level::{Compiled, Level, Routine};
 use crate::{LINE, parallel};
 
@@ -79,7 +79,7 @@ impl Tally {
     /// The table has the bytes for so many bins, and there is at most a batch of rows.
     unsafe fn fill(
         &self,
-        port: &mut Port<'_>,
+        runner: &mut StageRunner<'_>,
         table: *mut u64,
         values: Range<usize>,
         bins: Range<usize>,
@@ -90,7 +90,7 @@ impl Tally {
         // SAFETY: the table has this many counts, and a row of bins for each row of values.
         unsafe {
             ptr::write_bytes(table, 0, self.copies * pitch);
-            port.scan(values.start, values.len(), |first, done, len| {
+            runner.scan(values.start, values.len(), |first, done, len| {
                 let (counts, left) = (table.add(done / row_len * bins), row_len - done % row_len);
                 (self.count)(&Values { first, len, left, row_len, counts, spacing, lowest, bins });
             });
@@ -109,17 +109,17 @@ impl Tally {
         // SAFETY: the outputs of an item are its own. It has several rows only if it has all their
         // bins, so they are consecutive.
         parallel::for_each_range_with_memory(items, work, memory, |items, table| unsafe {
-            let mut port = self.stages.open(arguments);
+            let mut runner = self.stages.open(arguments);
             for item in items {
                 let (row, lowest) = (item / bands * self.batch, item % bands * width);
                 let (rows, width) = (self.batch.min(rows - row), width.min(bins - lowest));
                 self.fill(
-                    &mut port,
+                    &mut runner,
                     table.cast(),
                     row * len..(row + rows) * len,
                     lowest..lowest + width,
                 );
-                port.write(row * bins + lowest, rows * width, table);
+                runner.write(row * bins + lowest, rows * width, table);
             }
         })
     }

@@ -13,7 +13,7 @@ use crate::{LINE, parallel};
 
 /// How a primitive is cut up. Pieces are numbered across all the lines.
 #[derive(Clone, Copy)]
-pub struct Course {
+pub struct Decomposition {
     pub lines: usize,
     /// In each line.
     pub pieces: usize,
@@ -39,7 +39,7 @@ impl Records {
 ///
 /// The safety condition of its steps is that of a launch, and that they are called as [`launch`] does.
 pub trait Relay: Sync {
-    fn course(&self) -> Course;
+    fn decomposition(&self) -> Decomposition;
 
     /// Records what each of these pieces adds to the carry.
     unsafe fn summarise(&self, arguments: &Arguments<'_>, pieces: Range<usize>, records: Records);
@@ -59,7 +59,7 @@ pub trait Relay: Sync {
 /// # Safety
 /// As for `Launcher::launch`.
 pub unsafe fn launch(relay: &dyn Relay, arguments: &Arguments<'_>) -> Result<()> {
-    let Course { lines, pieces, piece_work, record_bytes } = relay.course();
+    let Decomposition { lines, pieces, piece_work, record_bytes } = relay.decomposition();
     let (count, pitch) = (lines * pieces, record_bytes.next_multiple_of(LINE));
     // SAFETY: the ranges of the tasks are disjoint, and each pass ends before the next begins.
     unsafe {

@@ -14,8 +14,8 @@ use vsip_core::primitive::Scan;
 use vsip_core::{Complex, Result, match_class};
 
 use super::Listed;
-use super::relay::{self, Course, Records, Relay};
-use super::stages::{Port, Stages};
+use super::relay::{self, Decomposition, Records, Relay};
+use super::stages::{StageRunner, Stages};
 use crate::level::{Compiled, Level, Routine};
 use crate::scratch::Scratch;
 
@@ -93,12 +93,12 @@ impl<T: Term> Summation<T> {
     /// As for a step of a [`Relay`]. The sums and any carries are a band wide.
     unsafe fn sum_piece(
         &self,
-        port: &mut Port<'_>,
+        runner: &mut StageRunner<'_>,
         piece: usize,
         sums: *mut T,
         carries: Option<*const T>,
     ) {
-        let (Split { outer, len, inner }, pieces) = (self.split, self.course().pieces);
+        let (Split { outer, len, inner }, pieces) = (self.split, self.decomposition().pieces);
         let (line, bands) = (piece / pieces, inner.div_ceil(self.width));
         let (group, column) = (line / bands * self.groups, line % bands * self.width);
         let (groups, width) = (self.groups.min(outer - group), self.width.min(inner - column));
@@ -112,7 +112,7 @@ impl<T: Term> Summation<T> {
             // SAFETY: a chunk has several steps only if its band spans the inner axes, and several
             // groups only if they are whole, so its elements are consecutive.
             unsafe {
-                let source = port.view(start, count, spare).cast();
+                let source = runner.view(start, count, spare).cast();
                 (self.accumulate)(&Chunk {
                     source,
                     target,
@@ -124,7 +124,7 @@ impl<T: Term> Summation<T> {
                     is_first,
                 });
                 if carries.is_some() {
-                    port.write(start, count, target.cast());
+                    runner.write(start, count, target.cast());
                 }
             }
         }
@@ -141,10 +141,10 @@ impl<T: Term> Summation<T> {
 }
 
 impl<T: Term> Relay for Summation<T> {
-    fn course(&self) -> Course {
+    fn decomposition(&self) -> Decomposition {
         let Split { outer, len, inner } = self.split;
         let steps = len.min(PIECE_CHUNKS * self.steps);
-        Course {
+        Decomposition {
             lines: outer.div_ceil(self.groups) * inner.div_ceil(self.width),
             pieces: len.div_ceil(steps),
             piece_work: self.groups * steps * self.width * (SUM_WORK + self.stages.work()),
@@ -155,11 +155,11 @@ impl<T: Term> Relay for Summation<T> {
     unsafe fn summarise(&self, arguments: &Arguments<'_>, pieces: Range<usize>, records: Records) {
         // SAFETY: a record is a band wide.
         unsafe {
-            let mut port = self.stages.open(arguments);
+            let mut runner = self.stages.open(arguments);
             for piece in pieces {
                 // The last band may be narrower than the records, all of which are joined.
                 ptr::write_bytes(records.of::<T>(piece), 0, self.width);
-                self.sum_piece(&mut port, piece, records.of(piece), None);
+                self.sum_piece(&mut runner, piece, records.of(piece), None);
             }
         }
     }
@@ -181,11 +181,11 @@ impl<T: Term> Relay for Summation<T> {
         pieces: Range<usize>,
         records: Option<Records>,
     ) {
-        let (rows, in_line) = ([self.no_carries(), self.no_carries()], self.course().pieces);
+        let (rows, in_line) = ([self.no_carries(), self.no_carries()], self.decomposition().pieces);
         let [sums, carries] = rows.each_ref().map(|row| row.at(0).cast::<T>());
         // SAFETY: all the rows are a band wide, and have been written.
         unsafe {
-            let mut port = self.stages.open(arguments);
+            let mut runner = self.stages.open(arguments);
             for piece in pieces {
                 for column in 0..self.width {
                     *carries.add(column) = match records {
@@ -194,7 +194,7 @@ impl<T: Term> Relay for Summation<T> {
                         None => (*carries.add(column)).plus(*sums.add(column)),
                     };
                 }
-                self.sum_piece(&mut port, piece, sums, Some(carries));
+                self.sum_piece(&mut runner, piece, sums, Some(carries));
             }
         }
     }

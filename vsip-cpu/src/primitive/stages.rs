@@ -42,11 +42,11 @@ impl Stages {
 
     /// # Safety
     /// As for [`Frame::new`].
-    pub unsafe fn open<'a>(&'a self, arguments: &'a Arguments<'a>) -> Port<'a> {
+    pub unsafe fn open<'a>(&'a self, arguments: &'a Arguments<'a>) -> StageRunner<'a> {
         // SAFETY: the caller's promise is the functions'.
         unsafe {
             let reader = Reader::new(&self.input, arguments, self.input_size, false);
-            Port { reader, output: Frame::new(&self.output, arguments) }
+            StageRunner { reader, output: Frame::new(&self.output, arguments) }
         }
     }
 
@@ -57,12 +57,12 @@ impl Stages {
 }
 
 /// One thread's access to both stages.
-pub struct Port<'a> {
+pub struct StageRunner<'a> {
     pub reader: Reader<'a>,
     output: Frame<'a>,
 }
 
-impl Port<'_> {
+impl StageRunner<'_> {
     /// Calls `visit` with the address, the distance from `start` and the length of each strip of `len`
     /// input elements.
     #[inline]

@@ -1,5 +1,5 @@
 use vsip_core::layout::Edge;
-use vsip_core::primitive::{Correlation, Primitive, Sweep};
+use vsip_core::primitive::{Correlation, CorrelationAxis, Primitive};
 
 use super::fir::{assert_near, draw, numbers, parts, type_pairs};
 use super::*;
@@ -8,13 +8,13 @@ use crate::math::Float;
 const EDGES: [Edge; 5] = [Edge::Constant, Edge::Nearest, Edge::Wrap, Edge::Mirror, Edge::Symmetric];
 
 /// One of the ways to move `taps` along `len` samples, by turns.
-fn sweep(len: usize, taps: usize, turn: usize) -> Sweep {
+fn sweep(len: usize, taps: usize, turn: usize) -> CorrelationAxis {
     let (before, outputs) = match turn % 3 {
         0 if taps <= len => (0, len - taps + 1),
         1 => (taps - 1, len + taps - 1),
         _ => (taps / 2, len),
     };
-    Sweep { len, taps, before, outputs, edge: EDGES[turn % 5] }
+    CorrelationAxis { len, taps, before, outputs, edge: EDGES[turn % 5] }
 }
 
 fn check<T: Float>([sample_type, tap_type]: [DType; 2], sizes: [usize; 5], turn: usize) {
@@ -28,7 +28,7 @@ fn check<T: Float>([sample_type, tap_type]: [DType; 2], sizes: [usize; 5], turn:
         *sample = T::of(f64::INFINITY);
     }
     let (x, weights) = (numbers(&samples, sample_type), numbers(&taps, tap_type));
-    let source = |axis: Sweep, place: usize| {
+    let source = |axis: CorrelationAxis, place: usize| {
         axis.edge.source_of(place as isize - axis.before as isize, axis.len)
     };
     let sum = |output: usize| {

@@ -19,26 +19,26 @@ fn step(sections: &[Section], state: &mut [f64], x: f64) -> f64 {
 
 /// The matrices for up to 2^15 zeros, by filtering that many. Two poles close to each other would need
 /// the extra precision that the graph makes them with.
-fn leaps(sections: &[Section]) -> Vec<f64> {
+fn state_powers(sections: &[Section]) -> Vec<f64> {
     let order = 2 * sections.len();
-    let mut leaps = vec![f64::NAN; Iir::LEAPS * order * order];
+    let mut state_powers = vec![f64::NAN; Iir::STATE_POWER_COUNT * order * order];
     for column in 0..order {
         let mut state: Vec<f64> = (0..order).map(|row| f64::from(row == column)).collect();
         for zeros in 1..=1_usize << 15 {
             step(sections, &mut state, 0.0);
             for row in (0..order).filter(|_| zeros.is_power_of_two()) {
-                leaps[(zeros.ilog2() as usize * order + row) * order + column] = state[row];
+                state_powers[(zeros.ilog2() as usize * order + row) * order + column] = state[row];
             }
         }
     }
-    leaps
+    state_powers
 }
 
 /// Samples and states are given as their parts.
 struct Problem<T> {
     iir: Iir,
     sections: Vec<Section>,
-    leaps: Vec<f64>,
+    state_powers: Vec<f64>,
     samples: Vec<T>,
     state: Vec<f64>,
 }
@@ -52,7 +52,7 @@ impl<T: Float + Default> Problem<T> {
             sections: sections.len(),
             sample_type,
             coefficients: 1,
-            leaps: 2,
+            state_powers: 2,
             state,
             next_state,
         };
@@ -60,7 +60,13 @@ impl<T: Float + Default> Problem<T> {
         let samples = noise(signals * len, 1).into_iter().map(T::of).collect();
         let scale = f64::from(state.is_some());
         let state = noise(signals * 2 * sections.len(), 2).into_iter().map(|x| x * scale).collect();
-        Self { iir, sections: sections.to_vec(), leaps: leaps(sections), samples, state }
+        Self {
+            iir,
+            sections: sections.to_vec(),
+            state_powers: state_powers(sections),
+            samples,
+            state,
+        }
     }
 
     /// The outputs and the next state.
@@ -75,8 +81,12 @@ impl<T: Float + Default> Problem<T> {
         };
         let (mut y, mut next) =
             (vec![T::default(); self.samples.len()], vec![0.0; self.state.len()]);
-        let inputs =
-            [read(&self.samples), read(&self.sections), read(&self.leaps), read(&self.state)];
+        let inputs = [
+            read(&self.samples),
+            read(&self.sections),
+            read(&self.state_powers),
+            read(&self.state),
+        ];
         let buffers = [&inputs[..], &[written(&mut next), written(&mut y)]].concat();
         // SAFETY: the buffers have the lengths that the primitive describes.
         unsafe { machine.launch(&kernel, &buffers, &[]) };

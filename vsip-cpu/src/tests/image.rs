@@ -1,7 +1,7 @@
 //! The library's tests hold the best level to plain loops. These hold the others to the best.
 
 use vsip_core::Element;
-use vsip_core::primitive::{Bicubic, Course, Primitive, Search};
+use vsip_core::primitive::{Bicubic, Primitive, Search, SearchAxis};
 
 use super::*;
 
@@ -47,7 +47,7 @@ fn searches_agree() {
     let (image, reference) = (bytes(70 * 150, 1), bytes(70 * 150, 2));
     let mask: Vec<bool> = image.iter().map(|x| x % 5 != 0).collect();
     for (side, shifts) in [(4, 3), (8, 9), (13, 70), (16, 33), (32, 37)] {
-        let course = |len: usize| Course {
+        let course = |len: usize| SearchAxis {
             len,
             side,
             step: side,

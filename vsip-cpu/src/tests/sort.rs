@@ -14,11 +14,11 @@ fn check<T: Element>(x: &[T], len: usize, compare: impl Fn(&T, &T) -> Ordering) 
         sorted.extend(order.iter().map(|&place| row[place as usize]));
         places.extend(order);
     }
-    let sort = |gives_places| Sort {
+    let sort = |gives_indices| Sort {
         rows: x.len() / len,
         len,
         dtype: T::DTYPE,
-        gives_places,
+        gives_indices,
         is_for_median: false,
     };
     for machine in machines() {

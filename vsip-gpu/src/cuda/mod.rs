@@ -7,7 +7,7 @@ pub mod event;
 pub mod graph;
 pub mod library;
 pub mod nvrtc;
-pub mod port;
+pub mod pinned;
 mod search;
 pub mod shortage;
 pub mod stream;

@@ -1,7 +1,7 @@
 //! Our own kernels, which lay matrices out for the libraries and do what those lack.
 
 use vsip_core::backend::Address;
-use vsip_core::linalg::{MOST_RUNS, Matrices};
+use vsip_core::linalg::{MAX_RUNS, Matrices};
 use vsip_core::{DType, Result};
 
 use super::call::{Call, Placed};
@@ -139,7 +139,7 @@ impl Call<'_> {
                 flag,
                 runs.len(),
             ]);
-            let runs = runs.iter().rev().copied().chain(std::iter::repeat((1, 0))).take(MOST_RUNS);
+            let runs = runs.iter().rev().copied().chain(std::iter::repeat((1, 0))).take(MAX_RUNS);
             fields.extend(runs.flat_map(|(len, stride)| [len, stride as usize]));
         }
         let fields = fields.iter().chain(words).chain([&items]);

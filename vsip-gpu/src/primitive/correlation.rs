@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 use vsip_core::kernel::Stage;
 use vsip_core::layout::Edge;
-use vsip_core::primitive::{Correlation, Sweep};
+use vsip_core::primitive::{Correlation, CorrelationAxis};
 
 use super::{Limits, Schedule, Scratch, affordable_lanes, index_type};
 use crate::blueprint::TemplateArgument::{Count, Type};
@@ -82,8 +82,8 @@ pub fn schedule(correlation: &Correlation, input: &Stage, output: &Stage, _: Lim
     }
 }
 
-fn append_sweep(geometry: &mut Parameters, sweep: Sweep, blocks: usize) {
-    let Sweep { len, taps, before, outputs, edge } = sweep;
+fn append_sweep(geometry: &mut Parameters, sweep: CorrelationAxis, blocks: usize) {
+    let CorrelationAxis { len, taps, before, outputs, edge } = sweep;
     let edge = match edge {
         Edge::Constant => 0,
         Edge::Nearest => 1,

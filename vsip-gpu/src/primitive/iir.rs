@@ -44,7 +44,7 @@ pub fn schedule(iir: &Iir, input: &Stage, output: &Stage) -> Schedule {
     let mut geometry = Parameters::new(index_type(input, channels * sections));
     geometry
         .buffer(Some(iir.coefficients))
-        .buffer(Some(iir.leaps))
+        .buffer(Some(iir.state_powers))
         .buffer(iir.state)
         .buffer(iir.next_state)
         .scratch()

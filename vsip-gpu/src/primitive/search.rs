@@ -2,7 +2,7 @@
 
 use smallvec::smallvec;
 use vsip_core::kernel::Stage;
-use vsip_core::primitive::{Course, Search};
+use vsip_core::primitive::{Search, SearchAxis};
 
 use super::{Schedule, Scratch, THREADS, WARP, affordable_lanes, even_share, index_type};
 use crate::blueprint::TemplateArgument::{Count, Flag};
@@ -33,12 +33,13 @@ pub fn schedule(search: &Search, input: &Stage, output: &Stage) -> Schedule {
     for axis in 0..2 {
         geometry.buffer(search.guesses.map(|guesses| guesses[axis]));
     }
-    for Course { len, side, step, first, shifts, .. } in [rows, columns] {
+    for SearchAxis { len, side, step, first, shifts, .. } in [rows, columns] {
         geometry.indices([len, side, step, (first as isize).cast_unsigned(), shifts]);
     }
     geometry.divisors([columns.blocks, tile_columns]).indices([tile_strips]);
 
-    let overhangs = |course: Course| (course.blocks - 1) * course.step + course.side > course.len;
+    let overhangs =
+        |course: SearchAxis| (course.blocks - 1) * course.step + course.side > course.len;
     let may_mask =
         search.is_masked || columns.side % 4 != 0 || overhangs(rows) || overhangs(columns);
     let counts = [rows.side, words, depth, pitch, affordable_lanes(output).min(depth)].map(Count);

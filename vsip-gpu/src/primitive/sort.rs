@@ -18,9 +18,9 @@ const TILE_BYTES: usize = 32 << 10;
 const LONGEST_NETWORK: usize = 32;
 
 pub fn schedule(sort: &Sort, input: &Stage, output: &Stage) -> Schedule {
-    let Sort { rows, len, dtype, gives_places, .. } = *sort;
+    let Sort { rows, len, dtype, gives_indices, .. } = *sort;
     let key = if dtype.size() > 4 { DType::U64 } else { DType::U32 };
-    let item_bytes = key.size() + if gives_places { size_of::<u32>() } else { 0 };
+    let item_bytes = key.size() + if gives_indices { size_of::<u32>() } else { 0 };
     let largest_tile = 1 << (TILE_BYTES / item_bytes).ilog2();
 
     let run = if len <= LONGEST_NETWORK && item_bytes <= 8 {
@@ -40,7 +40,7 @@ pub fn schedule(sort: &Sort, input: &Stage, output: &Stage) -> Schedule {
         .indices([merges, rows, team.ilog2() as usize])
         .divisors([len, tiles]);
     let mut arguments =
-        vec![Type(dtype), Type(key), Flag(gives_places), Count(run), Flag(team > 1)];
+        vec![Type(dtype), Type(key), Flag(gives_indices), Count(run), Flag(team > 1)];
     arguments.extend(stretch::arguments(input, Appetite { width: 4, lanes: run }, output));
     Schedule {
         skeleton: Skeleton {

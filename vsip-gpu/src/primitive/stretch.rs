@@ -18,7 +18,7 @@ pub struct Appetite {
 
 /// The template arguments `WIDTH`, `RUNS` and `OUTPUT_WIDTH`.
 pub fn arguments(input: &Stage, most: Appetite, output: &Stage) -> [TemplateArgument; 3] {
-    const MOST_RUNS: usize = 4;
+    const MAX_RUNS: usize = 4;
     let loads = input.program.instructions.iter();
     let loads = loads.filter(|step| matches!(step.source, Source::Load { .. }));
     let lanes = affordable_lanes_up_to(input, most.lanes);
@@ -27,7 +27,7 @@ pub fn arguments(input: &Stage, most: Appetite, output: &Stage) -> [TemplateArgu
     let stores = output.program.stores.iter();
     let stored = stores.map(|store| output.program.instructions[store.value].dtype.size());
     let output_width = vector_len(stored).min(affordable_lanes_up_to(output, 4));
-    [width, (lanes / width).min(MOST_RUNS), output_width].map(Count)
+    [width, (lanes / width).min(MAX_RUNS), output_width].map(Count)
 }
 
 /// How many of the widest of these elements one instruction moves.

@@ -3,7 +3,7 @@ use std::ops::Mul;
 
 use vsip_core::kernel::Stage;
 use vsip_core::layout::Edge::{self, Constant, Mirror, Nearest, Symmetric, Wrap};
-use vsip_core::primitive::{Correlation, Primitive, Sweep};
+use vsip_core::primitive::{Correlation, CorrelationAxis, Primitive};
 use vsip_core::{DType, Element};
 
 use crate::rig::{Builder, Data, Rig, complexes, doubles, floats};
@@ -18,22 +18,22 @@ crate::cases! {
     with_64_bit_indices => 14,
 }
 
-fn valid(len: usize, taps: usize) -> Sweep {
-    Sweep { len, taps, before: 0, outputs: len + 1 - taps, edge: Constant }
+fn valid(len: usize, taps: usize) -> CorrelationAxis {
+    CorrelationAxis { len, taps, before: 0, outputs: len + 1 - taps, edge: Constant }
 }
 
-fn same(len: usize, taps: usize, edge: Edge) -> Sweep {
-    Sweep { len, taps, before: taps / 2, outputs: len, edge }
+fn same(len: usize, taps: usize, edge: Edge) -> CorrelationAxis {
+    CorrelationAxis { len, taps, before: taps / 2, outputs: len, edge }
 }
 
-fn full(len: usize, taps: usize, edge: Edge) -> Sweep {
-    Sweep { len, taps, before: taps - 1, outputs: len + taps - 1, edge }
+fn full(len: usize, taps: usize, edge: Edge) -> CorrelationAxis {
+    CorrelationAxis { len, taps, before: taps - 1, outputs: len + taps - 1, edge }
 }
 
 /// `output` stores the result, of this type, in buffer 2.
 fn correlate<X: Element, H: Element>(
     rig: &Rig,
-    [rows, columns]: [Sweep; 2],
+    [rows, columns]: [CorrelationAxis; 2],
     (taps, x): (&[H], &[X]),
     (output, dtype): (Stage, DType),
 ) -> Data {
@@ -48,7 +48,7 @@ fn correlate<X: Element, H: Element>(
 }
 
 /// The taps of output `i` that meet a sample, and those samples.
-fn terms(sweep: Sweep, i: usize) -> impl Iterator<Item = (usize, usize)> {
+fn terms(sweep: CorrelationAxis, i: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..sweep.taps).filter_map(move |tap| {
         let place = (i + tap) as isize - sweep.before as isize;
         Some((tap, sweep.edge.source_of(place, sweep.len)?))
@@ -58,7 +58,7 @@ fn terms(sweep: Sweep, i: usize) -> impl Iterator<Item = (usize, usize)> {
 /// Compares with the direct sum.
 fn check<X, H, Y>(
     rig: &Rig,
-    (batch, rows, columns): (usize, Sweep, Sweep),
+    (batch, rows, columns): (usize, CorrelationAxis, CorrelationAxis),
     make_taps: impl Fn(usize, u64) -> Vec<H>,
     make_samples: impl Fn(usize, u64) -> Vec<X>,
 ) where

@@ -16,7 +16,7 @@ crate::cases! {
     with_64_bit_indices => 3,
 }
 
-const SECTIONS: [[f64; 5]; Iir::MOST_SECTIONS] = [
+const SECTIONS: [[f64; 5]; Iir::MAX_SECTIONS] = [
     [2.0, 1.0, -1.0, -1.0, 1.0],
     [1.0, 3.0, 1.0, 0.0, 1.0],
     [1.0, -2.0, 2.0, -1.0, 0.0],
@@ -36,7 +36,7 @@ fn step(state: &mut [f64], mut x: f64) -> f64 {
     x
 }
 
-fn leaps(order: usize) -> Vec<f64> {
+fn state_powers(order: usize) -> Vec<f64> {
     let entries = || (0..order * order).map(|at| (at / order, at % order));
     let one_step = entries().map(|(row, column)| {
         let mut state: Vec<f64> = (0..order).map(|k| f64::from(k == column)).collect();
@@ -47,7 +47,7 @@ fn leaps(order: usize) -> Vec<f64> {
         let entry = |(i, j)| (0..order).map(|k| m[i * order + k] * m[k * order + j]).sum::<f64>();
         Some(entries().map(entry).collect())
     };
-    successors(Some(one_step.collect()), squared).take(Iir::LEAPS).flatten().collect()
+    successors(Some(one_step.collect()), squared).take(Iir::STATE_POWER_COUNT).flatten().collect()
 }
 
 /// Filters `x`, which has a `Complex` for every sample and leaves it to `sample` to narrow that.
@@ -70,12 +70,12 @@ fn check<T: Element, Wide: Element>(
         sections,
         sample_type: T::DTYPE,
         coefficients: 2,
-        leaps: 3,
+        state_powers: 3,
         state: has_state.then_some(4),
         next_state: Some(5),
     };
-    let (coefficients, leaps) =
-        (rig.upload(&SECTIONS[..sections].concat()), rig.upload(&leaps(order)));
+    let (coefficients, state_powers) =
+        (rig.upload(&SECTIONS[..sections].concat()), rig.upload(&state_powers(order)));
     rig.run(
         Primitive::Iir(iir),
         Builder::reading(T::DTYPE, 0, x.len()),
@@ -84,7 +84,7 @@ fn check<T: Element, Wide: Element>(
             &rig.upload(&samples(x)),
             &y,
             &coefficients,
-            &leaps,
+            &state_powers,
             &rig.upload(&wides(&state)),
             &next_state,
         ],

@@ -23,9 +23,9 @@ fn check<T: Element>(rig: &Rig, x: &[T], len: usize, order: fn(&T, &T) -> Orderi
         elements.extend(sorted.iter().map(|&place| row[place as usize]));
         places.extend(sorted);
     }
-    let sorted = |gives_places| {
+    let sorted = |gives_indices| {
         let sort =
-            Sort { rows: x.len() / len, len, dtype: T::DTYPE, gives_places, is_for_median: false };
+            Sort { rows: x.len() / len, len, dtype: T::DTYPE, gives_indices, is_for_median: false };
         run_on(rig, Primitive::Sort(sort), (x, len % 2), (sort.output_type(), x.len()))
     };
     rig.expect(&sorted(false), &elements, (T::DTYPE, len));

@@ -100,7 +100,7 @@ impl Buffer {
         match (source, graph.write.as_ref().map(|write| &write.destination)) {
             (BufferSource::Dense(item), _) if step.outputs.contains(&item) => dense(Role::Output),
             (BufferSource::Dense(_), _) => dense(Role::Read),
-            (BufferSource::Window { view, .. }, _) => match &graph.items[view].kind {
+            (BufferSource::ViewStart { view, .. }, _) => match &graph.items[view].kind {
                 Kind::View(layout) => strided(Role::Read, layout),
                 _ => dense(Role::None),
             },

@@ -52,7 +52,7 @@ impl Interpolator {
         // SAFETY: zeros make a bench, a strip fits it, and each item has its own outputs.
         unsafe {
             bench.write_bytes(0, 1);
-            let mut port = self.stages.open(arguments);
+            let mut runner = self.stages.open(arguments);
             for item in items.clone() {
                 let (start, image) = (item / batch * STRIP, item % batch);
                 let len = STRIP.min(count - start);
@@ -63,11 +63,11 @@ impl Interpolator {
                     let target = |axis: usize| {
                         ((&raw mut (*bench).positions[axis]).cast(), self.stages.input_size)
                     };
-                    port.reader.read_each(start, len, &[target(0), target(1)]);
+                    runner.reader.read_each(start, len, &[target(0), target(1)]);
                     (self.locate)(&strip);
                 }
                 (self.blend)(&strip);
-                port.write(image * count + start, len, (&raw const (*bench).sums).cast());
+                runner.write(image * count + start, len, (&raw const (*bench).sums).cast());
             }
         }
     }

@@ -45,11 +45,11 @@ unsafe fn filter(block: &mut Block<'_>, channels: Range<usize>) {
                 if steps == len { (1, channels.len() * len) } else { (channels.len(), steps) };
             let runs = (0..runs)
                 .map(|run| ((channels.start + run) * len + done, rows.add(run * steps * size)));
-            runs.clone().for_each(|(start, row)| block.port.reader.read(start, run_len, row));
+            runs.clone().for_each(|(start, row)| block.runner.reader.read(start, run_len, row));
             block.deal(steps, channels.len() * steps);
             block.filter(0..steps, true);
             block.collect(steps, channels.len());
-            runs.for_each(|(start, row)| block.port.write(start, run_len, row));
+            runs.for_each(|(start, row)| block.runner.write(start, run_len, row));
         }
         channels.enumerate().for_each(|(row, channel)| block.keep_state(row, channel));
     }

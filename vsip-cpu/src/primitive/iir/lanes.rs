@@ -19,7 +19,7 @@ const VECTORS: usize = 4;
 const STEPS: usize = 32;
 
 /// The most numbers in the state of a real signal.
-pub const ORDER: usize = 2 * Iir::MOST_SECTIONS;
+pub const ORDER: usize = 2 * Iir::MAX_SECTIONS;
 
 /// Each number of the state, in each lane.
 pub type States = [[f64; LANES]; ORDER];

@@ -13,7 +13,7 @@ use vsip_core::kernel::Stage;
 use vsip_core::primitive::Iir;
 use vsip_core::{Result, match_class};
 
-use super::stages::{Port, Stages};
+use super::stages::{StageRunner, Stages};
 use super::transposer::Transposer;
 use super::{Listed, relay};
 use crate::level::{Compiled, Level};
@@ -105,7 +105,7 @@ impl Cascade {
 struct Block<'a> {
     cascade: &'a Cascade,
     arguments: &'a Arguments<'a>,
-    port: Port<'a>,
+    runner: StageRunner<'a>,
     /// The samples in their own order, and with a row for each step.
     rows: *mut u8,
     lanes: *mut u8,
@@ -122,11 +122,11 @@ impl<'a> Block<'a> {
         let (rows, lanes, states) =
             (memory.at(0), memory.at(bytes), memory.at(2 * bytes).cast::<States>());
         // SAFETY: the memory has room for the states, and the caller's promise is the stages'.
-        let port = unsafe {
+        let runner = unsafe {
             states.write_bytes(0, 1);
             cascade.stages.open(arguments)
         };
-        Self { cascade, arguments, port, rows, lanes, states, _memory: memory }
+        Self { cascade, arguments, runner, rows, lanes, states, _memory: memory }
     }
 
     fn states(&mut self) -> &mut [[f64; LANES]] {

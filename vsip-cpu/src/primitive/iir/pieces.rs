@@ -11,7 +11,7 @@ use vsip_core::backend::Arguments;
 
 use super::lanes::{LANES, ORDER, flushed};
 use super::{Block, Cascade};
-use crate::primitive::relay::{Course, Records, Relay};
+use crate::primitive::relay::{Decomposition, Records, Relay};
 
 /// The state of one channel: each number, for each part of a sample.
 type State = [[f64; ORDER]; 2];
@@ -29,10 +29,14 @@ impl<'a> Leap<'a> {
     /// # Safety
     /// The arguments are those of a launch, and `len` is a power of two.
     unsafe fn over(len: usize, cascade: &Cascade, arguments: &'a Arguments<'_>) -> Self {
-        let (order, leaps) = (cascade.order(), arguments.buffers[cascade.iir.leaps] as *const f64);
+        let (order, state_powers) =
+            (cascade.order(), arguments.buffers[cascade.iir.state_powers] as *const f64);
         // SAFETY: the buffer has a matrix for every length.
         let matrix = unsafe {
-            slice::from_raw_parts(leaps.add(len.ilog2() as usize * order * order), order * order)
+            slice::from_raw_parts(
+                state_powers.add(len.ilog2() as usize * order * order),
+                order * order,
+            )
         };
         Self { matrix, order, parts: cascade.parts }
     }
@@ -95,7 +99,7 @@ impl Block<'_> {
     unsafe fn read(&mut self, samples: &Range<usize>) {
         // SAFETY: the caller's samples fit the block.
         unsafe {
-            self.port.reader.read(samples.start, samples.len(), self.rows);
+            self.runner.reader.read(samples.start, samples.len(), self.rows);
             self.deal(self.cascade.steps, samples.len());
         }
     }
@@ -128,8 +132,8 @@ impl Block<'_> {
 }
 
 impl Relay for Cascade {
-    fn course(&self) -> Course {
-        Course {
+    fn decomposition(&self) -> Decomposition {
+        Decomposition {
             lines: self.iir.channels,
             pieces: self.iir.len.div_ceil(self.width * self.steps),
             piece_work: self.block_work(),
@@ -206,7 +210,7 @@ impl Relay for Cascade {
                 }
                 block.filter(end..steps, true);
                 block.collect(steps, pieces);
-                block.port.write(samples.start, samples.len(), block.rows);
+                block.runner.write(samples.start, samples.len(), block.rows);
             }
         }
     }

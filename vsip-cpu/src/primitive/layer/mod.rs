@@ -11,7 +11,7 @@ use vsip_core::kernel::Stage;
 use vsip_core::primitive::Layer;
 use vsip_core::{DType, Result};
 
-use super::stages::{Port, Stages};
+use super::stages::{StageRunner, Stages};
 use crate::level::{Compiled, Level};
 use crate::parallel;
 use crate::vector::WithVectors;
@@ -80,7 +80,7 @@ impl Convolver {
         let (lens, (down, across)) = (self.bench_lens(), self.grid());
         let len = lens.iter().sum();
         // SAFETY: the memory is ours and is cleared first, and the stages are the launch's.
-        let (mut memory, mut port) = unsafe {
+        let (mut memory, mut runner) = unsafe {
             memory.write_bytes(0, len);
             (std::slice::from_raw_parts_mut(memory, len), self.stages.open(arguments))
         };
@@ -96,11 +96,11 @@ impl Convolver {
             // SAFETY: windows read only features that exist, a line at a time, and the tile is ours.
             unsafe {
                 self.fine
-                    .fill(bench.fine, corner, |start, len| port.view(start, len, spare).cast());
+                    .fill(bench.fine, corner, |start, len| runner.view(start, len, spare).cast());
                 let halfway = Corner { top: top / 2, left: left / 2, ..corner };
                 self.coarse.fill(bench.coarse, halfway, |start, _| features.add(start));
                 self.add_up(arguments, &mut bench, corner);
-                self.hand_over(&mut port, &mut bench, corner);
+                self.hand_over(&mut runner, &mut bench, corner);
             }
         }
     }
@@ -141,7 +141,12 @@ impl Convolver {
     ///
     /// # Safety
     /// No other thread has this tile.
-    unsafe fn hand_over(&self, port: &mut Port<'_>, bench: &mut Bench<'_>, corner: Corner) {
+    unsafe fn hand_over(
+        &self,
+        runner: &mut StageRunner<'_>,
+        bench: &mut Bench<'_>,
+        corner: Corner,
+    ) {
         let ((height, width), outputs) = (self.layer.output_size(), self.layer.channels.outputs);
         let (scale, pitch) = (1 + usize::from(self.layer.pools), self.sum_pitch());
         let (top, left) = (corner.top / scale, corner.left / scale);
@@ -165,7 +170,7 @@ impl Convolver {
             };
             let start = ((corner.image * height + y) * width + left) * outputs;
             // SAFETY: these are the tile's outputs in this row.
-            unsafe { port.write(start, len, results.cast()) };
+            unsafe { runner.write(start, len, results.cast()) };
         }
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use vsip_core::backend::{Arguments, Launcher};
 use vsip_core::kernel::Stage;
-use vsip_core::primitive::{Course, Search};
+use vsip_core::primitive::{Search, SearchAxis};
 use vsip_core::{DType, Result};
 
 use super::stages::Stages;
@@ -154,7 +154,7 @@ impl Task<'_> {
         // SAFETY: the block is in the grid, for which there are guesses, and it has its own outputs.
         unsafe {
             let is_masked = self.load_block(starts[0], starts[1]);
-            let origin = |axis: usize, course: Course| {
+            let origin = |axis: usize, course: SearchAxis| {
                 let guess =
                     |guesses: [usize; 2]| *(buffers[guesses[axis]] as *const i32).add(block);
                 starts[axis] as isize

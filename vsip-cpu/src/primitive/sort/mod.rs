@@ -16,7 +16,7 @@ use vsip_core::primitive::Sort;
 use vsip_core::{Result, match_class};
 
 use super::Listed;
-use super::stages::{Port, Stages};
+use super::stages::{StageRunner, Stages};
 use crate::level::{Compiled, Level};
 use crate::scratch::Scratch;
 use crate::{LINE, parallel};
@@ -43,7 +43,7 @@ const PARTITION_WORK: usize = 8;
 pub fn compile(sort: &Sort, input: &Stage, output: &Stage, level: Level) -> Box<dyn Listed> {
     let stages =
         || Stages::new((input, sort.dtype), (output, sort.output_type()), level).read_in_order();
-    match_class!(real, sort.dtype, T => if sort.gives_places {
+    match_class!(real, sort.dtype, T => if sort.gives_indices {
         let conversions = [level.compile::<Encode<T, true>>(), level.compile::<Decode<T, true>>()];
         Sorting::<<T as Key>::Placed>::boxed(*sort, stages(), conversions, level)
     } else {
@@ -72,7 +72,7 @@ impl<W: Word> Sorting<W> {
         [encode, decode]: [Compiled<Conversion>; 2],
         level: Level,
     ) -> Box<dyn Listed> {
-        let needed = sort.is_for_median.then(|| Sort::median_places(sort.len));
+        let needed = sort.is_for_median.then(|| Sort::median_indices(sort.len));
         let (quicksort, lanes) = (Quicksort::<W>::new(needed, level), Lanes::<W>::COUNT);
         let longest = match quicksort.is_vectorised {
             true if sort.rows >= lanes => LONGEST_NETWORK,
@@ -101,10 +101,10 @@ impl<W: Word> Sorting<W> {
 
     /// # Safety
     /// `words` has room for the elements.
-    unsafe fn read(&self, port: &mut Port<'_>, elements: Range<usize>, words: *mut W) {
+    unsafe fn read(&self, runner: &mut StageRunner<'_>, elements: Range<usize>, words: *mut W) {
         let row_len = self.sort.len;
         // SAFETY: the strips are of the type that the routine was chosen for.
-        port.scan(elements.start, elements.len(), |source, done, len| unsafe {
+        runner.scan(elements.start, elements.len(), |source, done, len| unsafe {
             let (target, place) = (words.add(done).cast(), (elements.start + done) % row_len);
             (self.encode)(&Conversion { target, source, len, place, row_len });
         });
@@ -112,7 +112,7 @@ impl<W: Word> Sorting<W> {
 
     /// # Safety
     /// `words` holds the sorted elements, which no other thread writes.
-    unsafe fn write(&self, port: &mut Port<'_>, elements: Range<usize>, words: *const W) {
+    unsafe fn write(&self, runner: &mut StageRunner<'_>, elements: Range<usize>, words: *const W) {
         let (memory, row_len) = (Scratch::new(CHUNK * self.stages.output_size), self.sort.len);
         for done in (0..elements.len()).step_by(CHUNK) {
             let (target, len) = (memory.at(0), CHUNK.min(elements.len() - done));
@@ -125,7 +125,7 @@ impl<W: Word> Sorting<W> {
                     place: 0,
                     row_len,
                 });
-                port.write(elements.start + done, len, target);
+                runner.write(elements.start + done, len, target);
             }
         }
     }
@@ -152,16 +152,16 @@ impl<W: Word> Sorting<W> {
             memory,
             |batches, memory| unsafe {
                 let (words, spare) = (memory.cast::<W>(), memory.add(bytes).cast::<W>());
-                let mut port = self.stages.open(arguments);
+                let mut runner = self.stages.open(arguments);
                 for first in batches.map(|number| number * batch) {
                     let count = batch.min(rows - first);
                     let elements = first * len..(first + count) * len;
-                    self.read(&mut port, elements.clone(), words);
+                    self.read(&mut runner, elements.clone(), words);
                     match &self.network {
                         Some(network) => self.quicksort.lanes.sort(network, words, count, spare),
                         None => self.quicksort.sort(self.spans(words, count)),
                     }
-                    self.write(&mut port, elements, words);
+                    self.write(&mut runner, elements, words);
                 }
             },
         )

@@ -4,9 +4,9 @@ use vsip_core::DType::{self, *};
 use vsip_core::kernel::{Access, Instruction, Kernel, Program, Source, Stage, Step, Store};
 use vsip_core::layout::{Edge, Split};
 use vsip_core::primitive::{
-    Bicubic, Channels, Correlation, Course, Fft, Find, Fir, Fold, Guard, Histogram, Iir, Layer,
-    OverlapSave, Primitive, Read, Reduce, Reducer, Resample, Scan, Scatter, Search, Sort, Sweep,
-    Transform,
+    Bicubic, Channels, Correlation, CorrelationAxis, Fft, Find, Fir, Fold, Guard, Histogram, Iir,
+    Layer, OverlapSave, Primitive, Read, Reduce, Reducer, Resample, Scan, Scatter, Search,
+    SearchAxis, Sort, Transform,
 };
 
 const LENS: [usize; 12] = [2, 3, 8, 17, 32, 33, 100, 1000, 4096, 10_000, 70_000, 1 << 24];
@@ -108,12 +108,12 @@ fn in_order(rows: usize, len: usize) -> Vec<Kernel> {
     let count = rows * len;
     let mut kernels = vec![kernel(Primitive::Find(Find { len: count, count }), [Bool, U64], count)];
     let sortable = DType::ALL.into_iter().filter(|dtype| dtype.is_integer()).chain([F32, F64]);
-    for (dtype, gives_places) in pairs(sortable, [false, true]) {
-        let sort = Sort { rows, len, dtype, gives_places, is_for_median: false };
+    for (dtype, gives_indices) in pairs(sortable, [false, true]) {
+        let sort = Sort { rows, len, dtype, gives_indices, is_for_median: false };
         kernels.push(kernel(Primitive::Sort(sort), [dtype, sort.output_type()], count));
     }
     for (dtype, bins) in
-        pairs([U8, U32], [1, 256, 8192, 8193, 65_536, 300_000, Histogram::MOST_BINS])
+        pairs([U8, U32], [1, 256, 8192, 8193, 65_536, 300_000, Histogram::MAX_BINS])
     {
         let histogram = Primitive::Histogram(Histogram { rows, len, bins, dtype });
         kernels.push(kernel(histogram, [dtype, U64], count));
@@ -140,10 +140,10 @@ fn filters(channels: usize, len: usize) -> Vec<Kernel> {
         let iir = Iir {
             channels,
             len,
-            sections: Iir::MOST_SECTIONS,
+            sections: Iir::MAX_SECTIONS,
             sample_type,
             coefficients: OWN,
-            leaps: OWN,
+            state_powers: OWN,
             state: history,
             next_state: next_history,
         };
@@ -197,7 +197,8 @@ fn filters(channels: usize, len: usize) -> Vec<Kernel> {
                     next_history,
                 }));
             }
-            let sweep = |len| Sweep { len, taps, before: 0, outputs: len, edge: Edge::Mirror };
+            let sweep =
+                |len| CorrelationAxis { len, taps, before: 0, outputs: len, edge: Edge::Mirror };
             let (rows, columns) = (sweep(channels), sweep(len));
             add(Primitive::Correlation(Correlation {
                 batch: 3,
@@ -228,7 +229,7 @@ fn transforms() -> impl Iterator<Item = Kernel> {
 
 fn searches() -> impl Iterator<Item = Kernel> {
     let shifts = [1, 2, 3, 16, 72, 80, 256, 2 * Search::REACH as usize];
-    let course = |(side, shifts)| Course {
+    let course = |(side, shifts)| SearchAxis {
         len: 640,
         side,
         step: side,
@@ -236,7 +237,8 @@ fn searches() -> impl Iterator<Item = Kernel> {
         first: -Search::REACH,
         shifts,
     };
-    let courses: Vec<Course> = pairs([4, 16, Search::LARGEST_SIDE], shifts).map(course).collect();
+    let courses: Vec<SearchAxis> =
+        pairs([4, 16, Search::LARGEST_SIDE], shifts).map(course).collect();
     pairs(pairs(courses.clone(), courses), [false, true]).map(|((rows, columns), keeps_best)| {
         let search =
             Search { rows, columns, is_masked: true, keeps_best, reference: OWN, guesses: None };

@@ -1,4 +1,4 @@
-//! The matrices that carry a recursive filter's state over runs of zeros: see [`Iir::leaps`].
+//! The matrices that carry a recursive filter's state over runs of zeros: see [`Iir::state_powers`].
 //!
 //! Squaring a matrix with poles near 1 cancels most of its digits, so the work is done in twice the
 //! precision of `f64`.
@@ -27,16 +27,16 @@ fn dot(pairs: impl IntoIterator<Item = (Wide, Wide)>) -> Wide {
     exact_sum(total.0, total.1)
 }
 
-pub(super) fn leaps(sections: &[Section]) -> Vec<f64> {
+pub(super) fn state_powers(sections: &[Section]) -> Vec<f64> {
     let order = 2 * sections.len();
-    let (mut matrix, mut leaps) = (one_step(sections), Vec::new());
-    while leaps.len() < Iir::LEAPS * order * order {
+    let (mut matrix, mut state_powers) = (one_step(sections), Vec::new());
+    while state_powers.len() < Iir::STATE_POWER_COUNT * order * order {
         // Subnormal numbers would slow a CPU down, and add nothing.
         matrix
             .iter_mut()
             .filter(|entry| entry.0.abs() < 1e-290)
             .for_each(|entry| *entry = Wide::default());
-        leaps.extend(matrix.iter().map(|entry| entry.0));
+        state_powers.extend(matrix.iter().map(|entry| entry.0));
         let squared = |at: usize| {
             let (row, column) = (at / order, at % order);
             dot((column & !1..=row | 1)
@@ -44,7 +44,7 @@ pub(super) fn leaps(sections: &[Section]) -> Vec<f64> {
         };
         matrix = (0..order * order).map(squared).collect();
     }
-    leaps
+    state_powers
 }
 
 /// Column `k` is what one zero sample makes of the state whose only 1 is at `k`.
@@ -73,8 +73,8 @@ mod tests {
         // Both coefficients are exact, so the first entry of the nth power is (n + 1) pole^n.
         let gap = 2_f64.powi(-20);
         let pole = 1.0 - gap;
-        let leaps = leaps(&[[1.0, 0.0, 0.0, -2.0 * pole, pole * pole]]);
-        for (k, matrix) in leaps.chunks(4).enumerate().take(24) {
+        let state_powers = state_powers(&[[1.0, 0.0, 0.0, -2.0 * pole, pole * pole]]);
+        for (k, matrix) in state_powers.chunks(4).enumerate().take(24) {
             let n = f64::from(1 << k);
             let expected = (n + 1.0) * (n * (-gap).ln_1p()).exp();
             assert!((matrix[0] / expected - 1.0).abs() < 1e-11, "2^{k}: {matrix:?}, {expected}");

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use cudarc::driver::{result, sys};
 use vsip_core::Result;
-use vsip_core::backend::{Address, Port};
+use vsip_core::backend::{Address, StagingBuffer};
 
 use super::event::Event;
 use super::stream::{Handle, Stream};
 use crate::engine::Engine;
 
-pub struct PinnedPort {
+pub struct PinnedBuffer {
     memory: Handle<*mut c_void>,
     /// The point in the compute stream that the next copy waits for.
     fence: Event,
@@ -21,7 +21,7 @@ pub struct PinnedPort {
     engine: Arc<Engine<Stream>>,
 }
 
-impl PinnedPort {
+impl PinnedBuffer {
     pub fn open(engine: &Arc<Engine<Stream>>, bytes: usize) -> Result<Self> {
         engine.target.call(&format!("pinning {bytes} bytes of host memory"), || {
             let (fence, copied) = (Event::new()?, Event::new()?);
@@ -37,7 +37,7 @@ impl PinnedPort {
 }
 
 // SAFETY: the memory is freed only by `drop`, and `wait` waits for the event after the last copy.
-unsafe impl Port for PinnedPort {
+unsafe impl StagingBuffer for PinnedBuffer {
     fn host(&mut self) -> *mut u8 {
         self.memory.0.cast()
     }
@@ -75,7 +75,7 @@ unsafe impl Port for PinnedPort {
     }
 }
 
-impl Drop for PinnedPort {
+impl Drop for PinnedBuffer {
     fn drop(&mut self) {
         // A lost context has nothing to give back.
         let _ = self.wait().and_then(|()| {

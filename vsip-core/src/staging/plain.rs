@@ -1,14 +1,14 @@
 //! Opens a backend's port, or a plain one in its place.
 
-use crate::backend::{Address, Port};
+use crate::backend::{Address, StagingBuffer};
 use crate::{Context, Result, fail};
 
 impl Context {
     /// Zeroed host memory, which is pinned if the device gains by that.
-    pub fn open_port(&self, bytes: usize) -> Result<Box<dyn Port>> {
-        self.counters.ports.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-        match self.backend.open_port(bytes)? {
-            Some(port) => Ok(port),
+    pub fn allocate_staging(&self, bytes: usize) -> Result<Box<dyn StagingBuffer>> {
+        self.counters.staging_buffers.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+        match self.backend.allocate_staging(bytes)? {
+            Some(staging) => Ok(staging),
             None => Ok(Box::new(Plain::new(self, bytes)?)),
         }
     }
@@ -33,7 +33,7 @@ impl Plain {
 }
 
 // SAFETY: the vector is never resized, and each copy has ended when its call returns.
-unsafe impl Port for Plain {
+unsafe impl StagingBuffer for Plain {
     fn host(&mut self) -> *mut u8 {
         self.memory.as_mut_ptr().cast()
     }

@@ -4,7 +4,7 @@ mod plain;
 
 use std::collections::VecDeque;
 
-use crate::backend::Port;
+use crate::backend::StagingBuffer;
 use crate::graph::Node;
 use crate::memory::Buffer;
 use crate::{Context, DType, Element, Result, fail};
@@ -22,7 +22,7 @@ pub struct Inlet {
 }
 
 struct Slot {
-    port: Box<dyn Port>,
+    staging: Box<dyn StagingBuffer>,
     /// Where its next block will go. An upload must wait for the buffer's last user, so taking the buffer
     /// a round early spares it from waiting for the work of the blocks just before.
     target: Option<Buffer>,
@@ -37,7 +37,9 @@ impl Inlet {
                 "a block is from one element to 16 GiB, not {capacity} of {dtype}"
             );
         }
-        let slot = |_| Ok(Slot { port: context.open_port(capacity * dtype.size())?, target: None });
+        let slot = |_| {
+            Ok(Slot { staging: context.allocate_staging(capacity * dtype.size())?, target: None })
+        };
         let slots = (0..=IN_FLIGHT).map(slot).collect::<Result<_>>()?;
         Ok(Self { context: context.clone(), dtype, capacity, slots })
     }
@@ -45,10 +47,10 @@ impl Inlet {
     /// The memory of the next block, once it is free. It holds zeros or an earlier block.
     pub fn memory<T: Element>(&mut self) -> Result<&mut [T]> {
         assert_eq!(T::DTYPE, self.dtype);
-        let port = &mut self.slots[0].port;
-        port.wait()?;
+        let staging = &mut self.slots[0].staging;
+        staging.wait()?;
         // SAFETY: the port has room for this many, is idle, and holds zeros or elements of this type.
-        Ok(unsafe { std::slice::from_raw_parts_mut(port.host().cast(), self.capacity) })
+        Ok(unsafe { std::slice::from_raw_parts_mut(staging.host().cast(), self.capacity) })
     }
 
     /// Starts to upload the first `len` elements of [`memory`](Self::memory), and gives them as a vector.
@@ -61,16 +63,16 @@ impl Inlet {
             );
         }
         let (slot, size) = (&mut self.slots[0], self.dtype.size());
-        let reserve = |port: &mut dyn Port| {
+        let reserve = |staging: &mut dyn StagingBuffer| {
             let buffer = self.context.pool.allocate(self.capacity * size)?;
-            port.follow_earlier_work().map(|()| buffer)
+            staging.follow_earlier_work().map(|()| buffer)
         };
-        let target = slot.target.take().map_or_else(|| reserve(slot.port.as_mut()), Ok)?;
+        let target = slot.target.take().map_or_else(|| reserve(slot.staging.as_mut()), Ok)?;
         // SAFETY: both hold `len` elements, and the port follows all the work that used the buffer. Later
         // work on it waits for the upload, and so does the next use of the port's memory.
-        unsafe { slot.port.upload(target.address(), len * size) }?;
+        unsafe { slot.staging.upload(target.address(), len * size) }?;
         // Without room to look ahead, the next round takes its buffer when it needs it.
-        slot.target = reserve(slot.port.as_mut()).ok();
+        slot.target = reserve(slot.staging.as_mut()).ok();
         self.slots.rotate_left(1);
         Ok(Node::from_buffer(&self.context, self.dtype, &[len], target))
     }
@@ -90,7 +92,7 @@ pub struct Outlet {
 
 struct Parcel {
     /// It is dropped first, which waits for the download before the source is let go.
-    port: Box<dyn Port>,
+    staging: Box<dyn StagingBuffer>,
     context: Context,
     capacity: usize,
     source: Option<Node>,
@@ -117,28 +119,34 @@ impl Outlet {
         let source = block.alias()?;
         let spare =
             self.arrived.pop().filter(|spare| spare.context == *context && spare.capacity >= bytes);
-        let (mut port, capacity) = match spare {
-            Some(Parcel { port, capacity, .. }) => (port, capacity),
+        let (mut staging, capacity) = match spare {
+            Some(Parcel { staging, capacity, .. }) => (staging, capacity),
             None => {
                 // Some room to spare, as a filter's blocks differ a little in length.
                 let capacity = bytes + bytes / 8 + 64;
-                (context.open_port(capacity)?, capacity)
+                (context.allocate_staging(capacity)?, capacity)
             }
         };
         if let Some(buffer) = source.buffer() {
-            port.follow_earlier_work()?;
+            staging.follow_earlier_work()?;
             // SAFETY: both hold that many bytes, and the parcel keeps the source unchanged until it has arrived.
-            unsafe { port.download(buffer.address(), bytes) }?;
+            unsafe { staging.download(buffer.address(), bytes) }?;
         }
         let (context, shape) = (context.clone(), block.shape().into());
-        self.in_flight.push_back(Parcel { port, context, capacity, source: Some(source), shape });
+        self.in_flight.push_back(Parcel {
+            staging,
+            context,
+            capacity,
+            source: Some(source),
+            shape,
+        });
         Ok(())
     }
 
     /// Waits for the oldest block, and gives its shape and its elements.
     pub fn receive<T: Element>(&mut self) -> Result<Option<(&[usize], &[T])>> {
         let Some(oldest) = self.in_flight.front_mut() else { return Ok(None) };
-        oldest.port.wait()?;
+        oldest.staging.wait()?;
         let source = oldest.source.take().expect("it is held until it has arrived");
         assert_eq!(T::DTYPE, source.dtype());
         self.arrived.extend(self.in_flight.pop_front());
@@ -146,7 +154,7 @@ impl Outlet {
         let parcel = self.arrived.last_mut().expect("it has just been put there");
         // SAFETY: the download has put that many elements there, and the port stays idle while borrowed.
         Ok(Some((&parcel.shape, unsafe {
-            std::slice::from_raw_parts(parcel.port.host().cast(), source.len())
+            std::slice::from_raw_parts(parcel.staging.host().cast(), source.len())
         })))
     }
 }
