@@ -32,7 +32,7 @@ pub fn write(f: &mut Formatter<'_>, reducers: &[Reducer]) -> fmt::Result {
         let prefix = if is_scaled { "Scaled" } else { "" };
         writeln!(f, "    {prefix}{:?}<{}{function}> fold{k};", reducer.fold, reducer.dtype)?;
     }
-    writeln!(f, "\n    __forceinline__ void add(const Input::Results& element, Index place) {{")?;
+    writeln!(f, "\n    __forceinline__ void add(const Prologue0::Results& element, Index place) {{")?;
     for k in 0..reducers.len() {
         writeln!(f, "        fold{k}.add(element.result{k}, place);")?;
     }
@@ -41,5 +41,5 @@ pub fn write(f: &mut Formatter<'_>, reducers: &[Reducer]) -> fmt::Result {
         writeln!(f, "        fold{k}.merge(other.fold{k});")?;
     }
     let results = list((0..reducers.len()).map(|k| format!("fold{k}.result()")));
-    writeln!(f, "    }}\n\n    Output::Given results() const {{ return {{{results}}}; }}\n}};")
+    writeln!(f, "    }}\n\n    Epilogue::Given results() const {{ return {{{results}}}; }}\n}};")
 }
