@@ -12,7 +12,7 @@ struct alignas(16) Geometry {
 
 // The four samples round a position on one axis.
 struct Taps {
-    Index places[4];
+    Index indices[4];
     f32 weights[4];
 
     template <typename Real>
@@ -23,7 +23,7 @@ struct Taps {
         const Index whole = inside > 0 ? int(inside) : 0;
         const f32 t = f32(inside - Real(whole)), square = t * t;
         UNROLL for (int k = 0; k < 4; ++k)
-            places[k] = max(Index(0), min(whole + k - 1, len - 1));
+            indices[k] = max(Index(0), min(whole + k - 1, len - 1));
         weights[0] = ((1.0f - 0.5f * t) * t - 0.5f) * t;
         weights[1] = (1.5f * t - 2.5f) * square + 1.0f;
         weights[2] = ((2.0f - 1.5f * t) * t + 0.5f) * t;
@@ -32,22 +32,22 @@ struct Taps {
 
     template <typename Read>
     __forceinline__ f32 blend(Read read) const {
-        f32 sum = read(places[0]) * weights[0];
+        f32 sum = read(indices[0]) * weights[0];
         UNROLL for (int k = 1; k < 4; ++k)
-            sum += read(places[k]) * weights[k];
+            sum += read(indices[k]) * weights[k];
         return sum;
     }
 };
 
-template <typename Sample, int RUNS, typename Input, typename Output>
-__forceinline__ void bicubic(const Geometry& geometry, const Input& input, const Output& output) {
+template <typename Sample, int RUNS, typename Prologue, typename Epilogue>
+__forceinline__ void bicubic(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
     const auto span = span_in_order<1, RUNS>(geometry.outputs);
     Span<1, RUNS> wanted;
     UNROLL for (int run = 0; run < RUNS; ++run)
         wanted.set(run, geometry.count.divide(span.at(run)).remainder);
-    const auto positions = input(wanted);
+    const auto positions = prologue(wanted);
 
-    Lanes<typename Output::Given, RUNS> given;
+    Lanes<typename Epilogue::Given, RUNS> given;
     UNROLL for (int run = 0; run < RUNS; ++run) {
         const Index top = geometry.count.divide(span.at(run)).quotient * geometry.height;
         const Taps down(positions[run].result0, geometry.height);
@@ -58,5 +58,5 @@ __forceinline__ void bicubic(const Geometry& geometry, const Input& input, const
             return across.blend([&](Index column) { return f32(__ldg(line + column)); });
         });
     }
-    output(span, given);
+    epilogue(span, given);
 }

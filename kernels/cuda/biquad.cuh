@@ -27,7 +27,7 @@ struct Biquad {
 };
 
 // What one section's state adds to its own, or to a later section's, after some samples of zero.
-struct alignas(16) Leap {
+struct alignas(16) StatePower {
     f64 from_s0[2], from_s1[2];
 
     template <typename Value>
@@ -39,17 +39,17 @@ struct alignas(16) Leap {
 
 // A section's leaps over 1, 2, 4 and so on up to a warp of equal runs of samples. It is the join
 // that lets a team scan the states in which its members' runs would end if they started at rest.
-struct Ladder {
-    static constexpr int RUNGS = 6;
-    const Leap* rungs;
+struct StateJoin {
+    static constexpr int LEVELS = 6;
+    const StatePower* powers;
 
     template <typename Value>
     __forceinline__ State<Value> operator()(State<Value> earlier, State<Value> later,
                                             int runs) const {
-        UNROLL for (int rung = 0; rung < RUNGS; ++rung) {
-            const bool is_last = runs >> rung == 1;
-            if (runs >> rung & 1)
-                earlier = rungs[rung].add(earlier, is_last ? later : State<Value>{});
+        UNROLL for (int level = 0; level < LEVELS; ++level) {
+            const bool is_last = runs >> level == 1;
+            if (runs >> level & 1)
+                earlier = powers[level].add(earlier, is_last ? later : State<Value>{});
         }
         return earlier;
     }

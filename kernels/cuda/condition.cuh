@@ -41,8 +41,8 @@ struct Condition {
 
     void run(i64 count) const {
         const int order = first.rows;
-        for (i64 place = blockIdx.x; place < count; place += gridDim.x) {
-            T* x = sums + place * order;
+        for (i64 batch_index = blockIdx.x; batch_index < count; batch_index += gridDim.x) {
+            T* x = sums + batch_index * order;
             for (int i = threadIdx.x; i < order; i += THREADS) x[i] = pseudorandom<T>(i);
             // The adjoints of the upper factor and of the first, and then the first and the upper.
             NO_UNROLL for (int step = !has_upper; step < 3 + has_upper; ++step) {
@@ -53,7 +53,7 @@ struct Condition {
                     for (int i = threadIdx.x; i < order; i += THREADS) x[i] = phase(x[i]);
                 }
                 __syncthreads();
-                solve(factor, place, (is_first && is_lower) != is_adjoint, is_first && is_unit, x);
+                solve(factor, batch_index, (is_first && is_lower) != is_adjoint, is_first && is_unit, x);
             }
         }
     }
@@ -61,11 +61,11 @@ struct Condition {
    private:
     // Substitutes a warp's worth of rows at a time. All warps subtract the unknowns that are known,
     // and the first solves the small triangle that is left.
-    __forceinline__ static void solve(const Matrices<T>& factor, i64 place, bool is_lower,
+    __forceinline__ static void solve(const Matrices<T>& factor, i64 batch_index, bool is_lower,
                                       bool is_unit, T* x) {
         __shared__ T parts[THREADS];
         const int order = factor.rows, lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
-        const T* matrix = factor.start(place);
+        const T* matrix = factor.start(batch_index);
         // An upper triangle is a lower one in reverse.
         const auto index = [&](int i) { return is_lower ? i : order - 1 - i; };
         for (int top = 0; top < order; top += WARP) {

@@ -17,18 +17,18 @@ enum class Edge : Index { Constant, Nearest, Wrap, Mirror, Symmetric };
 // Stands for a zero in place of an index. Its sum with an index, or with itself, is negative.
 constexpr Index NOWHERE = -(Index(1) << (8 * sizeof(Index) - 2));
 
-struct Sweep {
+struct CorrelationAxis {
     Index len, taps, before, outputs;
     Edge edge;
     Divisor blocks;  // Per image.
 
     // The sample that stands at a place, which may be beyond either end.
-    Index source_of(Index place) const {
-        if (place >= 0 && place < len) return place;
+    Index source_of(Index index) const {
+        if (index >= 0 && index < len) return index;
         if (edge == Edge::Constant) return NOWHERE;
-        if (edge == Edge::Nearest || len == 1) return place < 0 ? 0 : len - 1;
+        if (edge == Edge::Nearest || len == 1) return index < 0 ? 0 : len - 1;
         const Index period = edge == Edge::Wrap ? len : 2 * (len - (edge == Edge::Mirror));
-        const Index rest = place % period, near = rest < 0 ? rest + period : rest;
+        const Index rest = index % period, near = rest < 0 ? rest + period : rest;
         return near < len ? near : period - near - (edge == Edge::Symmetric);
     }
 };
@@ -36,7 +36,7 @@ struct Sweep {
 struct alignas(16) Geometry {
     const void* taps;
     Index batch, block_images;
-    Sweep rows, columns;
+    CorrelationAxis rows, columns;
     Divisor image_bands, image_lines;  // Per image of a block.
 };
 
@@ -91,7 +91,7 @@ struct Correlator {
 
     // Whether each line of the tile is a plain piece of some row.
     bool is_inside(const Round& round) const {
-        const Sweep& rows = geometry.rows;
+        const CorrelationAxis& rows = geometry.rows;
         const bool is_past_ends =
             top(round) < 0 || top(round) + geometry.image_lines.value > rows.len;
         return left(round) >= 0 && left(round) + PITCH <= geometry.columns.len &&
@@ -99,7 +99,7 @@ struct Correlator {
     }
 
     void find_sources(Sources& sources, const Round& round) const {
-        const Sweep &rows = geometry.rows, &columns = geometry.columns;
+        const CorrelationAxis &rows = geometry.rows, &columns = geometry.columns;
         NO_UNROLL for (int i = threadIdx.x; i < PITCH && !is_inside(round); i += THREADS) {
             sources.columns[i] =
                 i < round.tile_columns() ? columns.source_of(left(round) + i) : NOWHERE;
@@ -123,8 +123,8 @@ struct Correlator {
 
     // A thread has LINES by COLUMNS samples in flight. Spare lanes repeat the last line, since with
     // a branch the compiler would load one line at a time.
-    template <int LINES, int COLUMNS, bool INSIDE, typename Input>
-    __forceinline__ void load_samples(const Input& input, const Sources& sources,
+    template <int LINES, int COLUMNS, bool INSIDE, typename Prologue>
+    __forceinline__ void load_samples(const Prologue& prologue, const Sources& sources,
                                       const Round& round) const {
         static_assert(PITCH % (COLUMNS * ACROSS) == 0);
         NO_UNROLL for (int first = across(); first < round.tile_columns();
@@ -143,7 +143,7 @@ struct Correlator {
                     span.set(lane, is_zero[lane] ? 0 : flat);
                     targets[lane] = tile<Sample>() + line * PITCH + first + step;
                 }
-                const auto results = input(span);
+                const auto results = prologue(span);
                 UNROLL for (int lane = 0; lane < LINES * COLUMNS; ++lane)
                     *targets[lane] = is_zero[lane] ? Sample{} : results[lane].result0;
             }
@@ -217,14 +217,14 @@ struct Correlator {
     }
 
     // Stores a band whose first output is in `row` of `image`. If it is WHOLE, they all exist.
-    template <int RUNS, bool WHOLE, typename Output>
-    __forceinline__ void store_outputs(const Output& output, Index image, Index row) const {
+    template <int RUNS, bool WHOLE, typename Epilogue>
+    __forceinline__ void store_outputs(const Epilogue& epilogue, Index image, Index row) const {
         const Index height = geometry.rows.outputs, width = geometry.columns.outputs;
         const Index column = first_column + across();
         const Index corner = (image * height + row) * width + column;
         NO_UNROLL for (u32 first = 0; first < HEIGHT * WIDTH; first += RUNS) {
             Span<1, RUNS> span;
-            Lanes<typename Output::Given, RUNS> given;
+            Lanes<typename Epilogue::Given, RUNS> given;
             UNROLL for (int run = 0; run < RUNS; ++run) {
                 const int i = (first + run) / WIDTH, j = (first + run) % WIDTH * ACROSS;
                 given[run].primitive0 = band_sums()[i * ACROSS * WIDTH + j + across()];
@@ -232,14 +232,14 @@ struct Correlator {
                     span.set(run, corner + i * width + j);
                 }
             }
-            output(span, given);
+            epilogue(span, given);
         }
     }
 
-    template <int LINES, int COLUMNS, int OUTPUT_RUNS, typename Input, typename Output>
-    __forceinline__ void correlate(const Input& input, const Output& output) const {
+    template <int LINES, int COLUMNS, int EPILOGUE_RUNS, typename Prologue, typename Epilogue>
+    __forceinline__ void correlate(const Prologue& prologue, const Epilogue& epilogue) const {
         __shared__ Sources sources;
-        const Sweep &rows = geometry.rows, &columns = geometry.columns;
+        const CorrelationAxis &rows = geometry.rows, &columns = geometry.columns;
         const auto [image, down] = geometry.image_bands.divide(band());
         const Index row = first_row + down * HEIGHT;
         const bool works = image < images() && row < rows.outputs;
@@ -252,9 +252,9 @@ struct Correlator {
             load_taps(round);
             __syncthreads();
             if (is_inside(round)) {
-                load_samples<LINES, COLUMNS, true>(input, sources, round);
+                load_samples<LINES, COLUMNS, true>(prologue, sources, round);
             } else {
-                load_samples<LINES, COLUMNS, false>(input, sources, round);
+                load_samples<LINES, COLUMNS, false>(prologue, sources, round);
             }
             __syncthreads();
             if (works) add_strips(sums, tile<Sample>() + line * PITCH + across() * WIDTH, round);
@@ -265,22 +265,22 @@ struct Correlator {
         put_sums(sums);
         if (!works) return;
         if (row + HEIGHT <= rows.outputs && first_column + ACROSS * WIDTH <= columns.outputs) {
-            store_outputs<OUTPUT_RUNS, true>(output, first_image + image, row);
+            store_outputs<EPILOGUE_RUNS, true>(epilogue, first_image + image, row);
         } else {
-            constexpr int FEWER_RUNS = OUTPUT_RUNS < WIDTH ? OUTPUT_RUNS : WIDTH;
-            store_outputs<FEWER_RUNS, false>(output, first_image + image, row);
+            constexpr int FEWER_RUNS = EPILOGUE_RUNS < WIDTH ? EPILOGUE_RUNS : WIDTH;
+            store_outputs<FEWER_RUNS, false>(epilogue, first_image + image, row);
         }
     }
 };
 
 template <typename Sample, typename Tap, typename Sum, int WIDTH, int ACROSS, int TILE_LINES,
-          int PITCH, int LINES, int COLUMNS, int OUTPUT_RUNS, typename Input, typename Output>
-__forceinline__ void correlation(const Geometry& geometry, const Input& input,
-                                 const Output& output) {
+          int PITCH, int LINES, int COLUMNS, int EPILOGUE_RUNS, typename Prologue, typename Epilogue>
+__forceinline__ void correlation(const Geometry& geometry, const Prologue& prologue,
+                                 const Epilogue& epilogue) {
     const auto [stripe, column_block] = geometry.columns.blocks.divide(blockIdx.x);
     const auto [stack, row_block] = geometry.rows.blocks.divide(stripe);
     const Correlator<Sample, Tap, Sum, WIDTH, ACROSS, TILE_LINES, PITCH> block = {
         geometry, stack * geometry.block_images, row_block * geometry.image_bands.value * HEIGHT,
         column_block * ACROSS * WIDTH};
-    block.template correlate<LINES, COLUMNS, OUTPUT_RUNS>(input, output);
+    block.template correlate<LINES, COLUMNS, EPILOGUE_RUNS>(prologue, epilogue);
 }

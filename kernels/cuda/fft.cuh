@@ -27,18 +27,18 @@ template <int COUNT>
 struct RowSpan : Span<1, COUNT> {
     using Base = Span<1, COUNT>;
 
-    template <typename Layout>
-    Index place(const Layout& layout, int lane) const {
-        return Base::place(along_row(layout), lane);
+    template <typename AccessLayout>
+    Index offset_of(const AccessLayout& layout, int lane) const {
+        return Base::offset_of(along_row(layout), lane);
     }
 
-    template <typename T, typename Layout>
-    __forceinline__ Lanes<T, COUNT> load(const T* data, const Layout& layout) const {
+    template <typename T, typename AccessLayout>
+    __forceinline__ Lanes<T, COUNT> load(const T* data, const AccessLayout& layout) const {
         return Base::load(data, along_row(layout));
     }
 
-    template <typename T, typename Layout>
-    __forceinline__ void store(T* data, const Layout& layout, const Lanes<T, COUNT>& values) const {
+    template <typename T, typename AccessLayout>
+    __forceinline__ void store(T* data, const AccessLayout& layout, const Lanes<T, COUNT>& values) const {
         Base::store(data, along_row(layout), values);
     }
 
@@ -50,8 +50,8 @@ struct RowSpan : Span<1, COUNT> {
         Index operator()(Index flat) const { return origin + (flat - first) * step; }
     };
 
-    template <typename Layout>
-    __forceinline__ Row along_row(const Layout& layout) const {
+    template <typename AccessLayout>
+    __forceinline__ Row along_row(const AccessLayout& layout) const {
         return {this->starts[0], layout(this->starts[0]), layout.step()};
     }
 };
@@ -108,7 +108,7 @@ struct Block {
             run_in_place<Ends>(stage, points);
         } else {
             run_in_place<Ends>(stage, results);
-            if constexpr (Ends::WRITES) points = deal_again(results);
+            if constexpr (Ends::WRITES) points = exchange(results);
         }
         return points;
     }
@@ -123,27 +123,27 @@ struct Block {
         }
     }
 
-    template <typename Ends, typename Stage, typename Hand>
-    __forceinline__ void run_in_place(const Stage& stage, Hand& hand) const {
+    template <typename Ends, typename Stage, typename Fragment>
+    __forceinline__ void run_in_place(const Stage& stage, Fragment& fragment) const {
         static_assert(!Ends::MIRRORS);
         constexpr int STAGE_LEN = Ends::stage_len(LEN);
-        constexpr int LEGS = (STAGE_LEN + Hand::BUTTERFLIES - 1) / Hand::BUTTERFLIES;
-        UNROLL for (int round = 0; round < Hand::ROUNDS; ++round) {
-            const bool is_mine = has(own_line()) && Hand::has(member(), round);
+        constexpr int LEGS = (STAGE_LEN + Fragment::BUTTERFLIES - 1) / Fragment::BUTTERFLIES;
+        UNROLL for (int round = 0; round < Fragment::ROUNDS; ++round) {
+            const bool is_mine = has(own_line()) && Fragment::has(member(), round);
             auto span = line_span<LEGS>();
             Lanes<typename Stage::Given, LEGS> given;
             UNROLL for (int leg = 0; leg < LEGS; ++leg) {
-                const int k = Hand::butterfly(member(), round) + leg * Hand::BUTTERFLIES;
-                const bool exists = (leg + 1) * Hand::BUTTERFLIES <= STAGE_LEN || k < STAGE_LEN;
+                const int k = Fragment::butterfly(member(), round) + leg * Fragment::BUTTERFLIES;
+                const bool exists = (leg + 1) * Fragment::BUTTERFLIES <= STAGE_LEN || k < STAGE_LEN;
                 span.starts[leg] = flat_index(own_line(), exists ? k : 0, STAGE_LEN);
                 span.lengths[leg] = is_mine && exists;
                 given[leg] =
-                    Ends::template given<typename Stage::Given>(hand.rounds[round][leg], k, LEN);
+                    Ends::template given<typename Stage::Given>(fragment.rounds[round][leg], k, LEN);
             }
             const auto results = stage(span, given);
             UNROLL for (int leg = 0; leg < LEGS; ++leg) {
-                const int k = Hand::butterfly(member(), round) + leg * Hand::BUTTERFLIES;
-                hand.rounds[round][leg] = Ends::point(results[leg], k, LEN);
+                const int k = Fragment::butterfly(member(), round) + leg * Fragment::BUTTERFLIES;
+                fragment.rounds[round][leg] = Ends::point(results[leg], k, LEN);
             }
         }
     }
@@ -180,7 +180,7 @@ struct Block {
     }
 
     // Turns the hand of a last pass into that of a first. Often it has the same points.
-    __forceinline__ static First deal_again(const Last& results) {
+    __forceinline__ static First exchange(const Last& results) {
         if constexpr (First::RADIX == Last::RADIX ||
                       (First::BUTTERFLIES % TEAM == 0 && Last::BUTTERFLIES % TEAM == 0)) {
             First points;
@@ -197,25 +197,25 @@ struct Block {
 };
 
 template <typename Passes, int LINES, int PITCH, bool STRIDED, bool IN_ROWS, Transform KIND,
-          int INPUT_LANES, int OUTPUT_LANES, typename Input, typename Output>
-__forceinline__ void fft(const Geometry& geometry, const Input& input, const Output& output) {
+          int PROLOGUE_LANES, int EPILOGUE_LANES, typename Prologue, typename Epilogue>
+__forceinline__ void fft(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
     const Block<Passes, LINES, PITCH, STRIDED, IN_ROWS> block{geometry};
-    const auto points = block.template run<Transform::None, KIND, INPUT_LANES>(input);
+    const auto points = block.template run<Transform::None, KIND, PROLOGUE_LANES>(prologue);
     const auto results = block.team().transform(points, Passes::twiddles());
-    block.template run<KIND, Transform::None, OUTPUT_LANES>(output, results);
+    block.template run<KIND, Transform::None, EPILOGUE_LANES>(epilogue, results);
 }
 
 template <typename Passes, int LINES, int PITCH, bool STRIDED, bool IN_ROWS, Transform FIRST,
-          Transform SECOND, int INPUT_LANES, int MIDDLE_LANES, int OUTPUT_LANES, typename Input,
-          typename Middle, typename Output>
-__forceinline__ void fft_chain(const Geometry& geometry, const Input& input, const Middle& middle,
-                               const Output& output) {
+          Transform SECOND, int PROLOGUE_LANES, int SECOND_PROLOGUE_LANES, int EPILOGUE_LANES, typename Prologue,
+          typename SecondPrologue, typename Epilogue>
+__forceinline__ void fft_chain(const Geometry& geometry, const Prologue& prologue, const SecondPrologue& second_prologue,
+                               const Epilogue& epilogue) {
     const Block<Passes, LINES, PITCH, STRIDED, IN_ROWS> block{geometry};
-    auto points = block.template run<Transform::None, FIRST, INPUT_LANES>(input);
+    auto points = block.template run<Transform::None, FIRST, PROLOGUE_LANES>(prologue);
     auto results = block.team().transform(points, Passes::twiddles());
-    points = block.template run<FIRST, SECOND, MIDDLE_LANES>(middle, results);
+    points = block.template run<FIRST, SECOND, SECOND_PROLOGUE_LANES>(second_prologue, results);
     // `blockIdx.y` is 0. If the compiler knew, it would keep the first transform's twiddles for
     // this one, and run out of registers.
     results = block.team().transform(points, Passes::twiddles() + blockIdx.y);
-    block.template run<SECOND, Transform::None, OUTPUT_LANES>(output, results);
+    block.template run<SECOND, Transform::None, EPILOGUE_LANES>(epilogue, results);
 }

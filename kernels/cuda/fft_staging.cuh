@@ -45,22 +45,22 @@ __forceinline__ void run_on_scratch(const Geometry& geometry, const Divisor& sta
     }
 }
 
-template <typename Real, int GROUP, int LANES, Transform FIRST, Transform LAST, typename Input,
+template <typename Real, int GROUP, int LANES, Transform FIRST, Transform LAST, typename Prologue,
           typename... Later>
-__forceinline__ void fft_input(const Geometry& geometry, const Input& input, const Later&...) {
-    run_on_scratch<Real, GROUP, LANES, Transform::None, FIRST>(geometry, geometry.input_len, input);
+__forceinline__ void fft_prologue(const Geometry& geometry, const Prologue& prologue, const Later&...) {
+    run_on_scratch<Real, GROUP, LANES, Transform::None, FIRST>(geometry, geometry.input_len, prologue);
 }
 
-template <typename Real, int GROUP, int LANES, Transform FIRST, Transform LAST, typename Input,
-          typename Middle, typename Output>
-__forceinline__ void fft_between(const Geometry& geometry, const Input&, const Middle& middle,
-                                const Output&) {
-    run_on_scratch<Real, GROUP, LANES, FIRST, LAST>(geometry, geometry.middle_len, middle);
+template <typename Real, int GROUP, int LANES, Transform FIRST, Transform LAST, typename Prologue,
+          typename SecondPrologue, typename Epilogue>
+__forceinline__ void fft_second_prologue(const Geometry& geometry, const Prologue&, const SecondPrologue& second_prologue,
+                                const Epilogue&) {
+    run_on_scratch<Real, GROUP, LANES, FIRST, LAST>(geometry, geometry.middle_len, second_prologue);
 }
 
 template <typename Real, int GROUP, int LANES, Transform FIRST, Transform LAST, typename... Stages>
-__forceinline__ void fft_output(const Geometry& geometry, const Stages&... stages) {
-    const auto& output = (stages, ...);  // The last.
+__forceinline__ void fft_epilogue(const Geometry& geometry, const Stages&... stages) {
+    const auto& epilogue = (stages, ...);  // The last.
     run_on_scratch<Real, GROUP, LANES, LAST, Transform::None>(geometry, geometry.output_len,
-                                                              output);
+                                                              epilogue);
 }

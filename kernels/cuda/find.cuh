@@ -4,7 +4,7 @@
 // that they are stored side by side. If there are several parts, a first launch counts their finds.
 #pragma once
 #include "prefix.cuh"
-#include "stretch.cuh"
+#include "contiguous.cuh"
 
 struct alignas(16) Geometry {
     Index* counts;  // One for each part but the last.
@@ -16,17 +16,17 @@ constexpr int SHARE = 32;
 constexpr int TILE = THREADS * SHARE;
 constexpr int BLOCK_BITS = bits_of(THREADS);
 
-template <int WIDTH, int RUNS, typename Input>
-__forceinline__ u32 read_share(const Input& input, Index tile, Index end) {
+template <int WIDTH, int RUNS, typename Prologue>
+__forceinline__ u32 read_share(const Prologue& prologue, Index tile, Index end) {
     const Index first = tile + Index(threadIdx.x) * SHARE;
     u32 bits = 0;
     NO_UNROLL for (int done = 0; done < SHARE; done += WIDTH * RUNS) {
         Span<WIDTH, RUNS> span;
         UNROLL for (int run = 0; run < RUNS; ++run) {
-            const Index place = first + done + run * WIDTH;
-            if (place < end) span.set(run, place, end - place);
+            const Index index = first + done + run * WIDTH;
+            if (index < end) span.set(run, index, end - index);
         }
-        const auto elements = input(span);
+        const auto elements = prologue(span);
         u32 more = 0;
         UNROLL for (int lane = 0; lane < span.LANES; ++lane) {
             more |= u32(elements[lane].result0) << lane;
@@ -37,34 +37,34 @@ __forceinline__ u32 read_share(const Input& input, Index tile, Index end) {
     return left < SHARE ? bits & ((1u << left) - 1) : bits;
 }
 
-template <int WIDTH, int RUNS, int OUTPUT_WIDTH, typename Input, typename Output>
-__forceinline__ void find_counts(const Geometry& geometry, const Input& input, const Output&) {
+template <int WIDTH, int RUNS, int EPILOGUE_WIDTH, typename Prologue, typename Epilogue>
+__forceinline__ void find_counts(const Geometry& geometry, const Prologue& prologue, const Epilogue&) {
     const Index begin = Index(blockIdx.x) * geometry.part_len, end = begin + geometry.part_len;
     Index count = 0;
     NO_UNROLL for (Index tile = begin; tile < end; tile += TILE) {
-        count += __popc(read_share<WIDTH, RUNS>(input, tile, end));
+        count += __popc(read_share<WIDTH, RUNS>(prologue, tile, end));
     }
     count = ScanTeam<false>(BLOCK_BITS).scan(count).all;
     if (threadIdx.x == 0) geometry.counts[blockIdx.x] = count;
 }
 
-template <int WIDTH, int RUNS, int OUTPUT_WIDTH, typename Input, typename Output>
-__forceinline__ void find(const Geometry& geometry, const Input& input, const Output& output) {
-    __shared__ PaddedStretch<u16, TILE> places;
+template <int WIDTH, int RUNS, int EPILOGUE_WIDTH, typename Prologue, typename Epilogue>
+__forceinline__ void find(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
+    __shared__ PaddedTile<u16, TILE> indices;
     ScanTeam<false> team(BLOCK_BITS);
     const Index begin = Index(blockIdx.x) * geometry.part_len;
     const Index end = min(begin + geometry.part_len, geometry.len);
     Index found = team.sum<Index>(geometry.counts, blockIdx.x, 1);
     NO_UNROLL for (Index tile = begin; tile < end; tile += TILE) {
-        u32 bits = read_share<WIDTH, RUNS>(input, tile, end);
+        u32 bits = read_share<WIDTH, RUNS>(prologue, tile, end);
         // The scan's barrier also waits for the readers of the last tile's places.
         const Prefix<int> finds = team.scan(__popc(bits));
         for (int slot = finds.before; bits != 0; bits &= bits - 1) {
-            places[slot++] = threadIdx.x * SHARE + __ffs(bits) - 1;
+            indices[slot++] = threadIdx.x * SHARE + __ffs(bits) - 1;
         }
         __syncthreads();
-        write_stretch<OUTPUT_WIDTH>(output, found, finds.all,
-                                    [&](int slot) { return u64(tile + places[slot]); });
+        write_range<EPILOGUE_WIDTH>(epilogue, found, finds.all,
+                                    [&](int slot) { return u64(tile + indices[slot]); });
         found += finds.all;
     }
 }

@@ -25,8 +25,8 @@ struct alignas(16) Geometry {
     Index signal_len;  // If not 0, all the samples but the first so many are zeros.
     Index channels, len, outputs, tap_count, decimation, first_sample;
     Index phases, taps_per_phase, depth, block_channels;
-    Divisor slices, stretches;
-    Divisor teams, rows, stretch_len;  // Per channel of a block.
+    Divisor slices, segments;
+    Divisor teams, rows, segment_len;  // Per channel of a block.
 };
 
 // The most taps in a round, which also bounds the samples that a tile needs before its first
@@ -55,7 +55,7 @@ struct Filter {
     };
 
     // The sample that an element of the tile holds. Before the block, `time` is negative.
-    struct Place {
+    struct Position {
         bool is_needed;
         Index channel, time;
     };
@@ -80,7 +80,7 @@ struct Filter {
         return first_output - (round.first_tap + round.lead() - 1);
     }
 
-    Place place_of(int element, const Round& round) const {
+    Position position_of(int element, const Round& round) const {
         if constexpr (CONTIGUOUS) {
             const Index start = geometry.first_sample + (top_output(round) - 1) * decimation() + 1;
             return {true, first_channel, min(start + element, geometry.len - 1)};
@@ -95,15 +95,15 @@ struct Filter {
         return {is_needed, first_channel + channel, time};
     }
 
-    template <int RUNS, typename Input>
-    __forceinline__ void load_samples(Sample* tile, const Input& input, const Round& round) const {
+    template <int RUNS, typename Prologue>
+    __forceinline__ void load_samples(Sample* tile, const Prologue& prologue, const Round& round) const {
         NO_UNROLL for (int i = threadIdx.x; i < tile_len(); i += RUNS * THREADS) {
             Span<1, RUNS> span;
             UNROLL for (int run = 0; run < RUNS; ++run) {
-                const auto [is_needed, channel, time] = place_of(i + run * THREADS, round);
+                const auto [is_needed, channel, time] = position_of(i + run * THREADS, round);
                 if (is_needed) span.set(run, channel * geometry.len + max(time, Index(0)));
             }
-            const auto samples = input(span);
+            const auto samples = prologue(span);
             UNROLL for (int run = 0; run < RUNS; ++run) {
                 if (i + run * THREADS < tile_len()) tile[i + run * THREADS] = samples[run].result0;
             }
@@ -118,7 +118,7 @@ struct Filter {
         NO_UNROLL for (int i = threadIdx.x; i < block_channels() * per_channel; i += THREADS) {
             const int skipped = geometry.rows.value * slices() - per_channel;
             const int element = CONTIGUOUS ? i : i + i / per_channel * skipped;
-            const auto [is_needed, channel, time] = place_of(element, round);
+            const auto [is_needed, channel, time] = position_of(element, round);
             if (is_needed && time < 0) tile[element] = geometry.history.at<Sample>(channel, time);
         }
     }
@@ -198,18 +198,18 @@ struct Filter {
     }
 
     // Adds up each team's sums, which lie as [slices, pitch], and hands them on in order.
-    template <int RUNS, typename Output>
-    __forceinline__ void store_outputs(const Sum* sums, int pitch, const Output& output) const {
-        const int stretch_len = min(geometry.stretch_len.value, geometry.outputs - first_output);
+    template <int RUNS, typename Epilogue>
+    __forceinline__ void store_outputs(const Sum* sums, int pitch, const Epilogue& epilogue) const {
+        const int segment_len = min(geometry.segment_len.value, geometry.outputs - first_output);
         const int channels = min(Index(block_channels()), geometry.channels - first_channel);
-        const int count = CONTIGUOUS ? stretch_len : channels * geometry.stretch_len.value;
+        const int count = CONTIGUOUS ? segment_len : channels * geometry.segment_len.value;
         NO_UNROLL for (int first = threadIdx.x; first < count; first += RUNS * THREADS) {
             Span<1, RUNS> span;
-            Lanes<typename Output::Given, RUNS> given = {};
+            Lanes<typename Epilogue::Given, RUNS> given = {};
             UNROLL for (int run = 0; run < RUNS; ++run) {
                 const int i = first + run * THREADS;
-                const auto [channel, offset] = by_channel(geometry.stretch_len, i);
-                if (i < count && offset < stretch_len) {
+                const auto [channel, offset] = by_channel(geometry.segment_len, i);
+                if (i < count && offset < segment_len) {
                     const Index row_start = (first_channel + channel) * geometry.outputs;
                     span.set(run, row_start + first_output + offset);
                     given[run].primitive0 = sums[i];
@@ -218,13 +218,13 @@ struct Filter {
                     }
                 }
             }
-            output(span, given);
+            epilogue(span, given);
         }
     }
 
     // The last output of each channel, before decimation.
     Index last_time() const {
-        return (min(first_output + geometry.stretch_len.value, geometry.outputs) - 1) * decimation();
+        return (min(first_output + geometry.segment_len.value, geometry.outputs) - 1) * decimation();
     }
 
     __forceinline__ bool has_doubts() const {
@@ -239,8 +239,8 @@ struct Filter {
         return __syncthreads_or(found);
     }
 
-    template <int INPUT_RUNS, int OUTPUT_RUNS, typename Input, typename Output>
-    __forceinline__ void filter(const Input& input, const Output& output) const {
+    template <int PROLOGUE_RUNS, int EPILOGUE_RUNS, typename Prologue, typename Epilogue>
+    __forceinline__ void filter(const Prologue& prologue, const Epilogue& epilogue) const {
         alignas(16) __shared__ Tap taps[ROUND_TAPS];
         __shared__ union alignas(16) {
             Sample samples[THREADS * WINDOW + ROUND_TAPS];
@@ -265,7 +265,7 @@ struct Filter {
             for (Index tap = first_tap; tap < end_tap; tap += geometry.depth) {
                 const int depth = min(geometry.depth, geometry.taps_per_phase - tap);
                 const Round round = {phase, tap, depth};
-                load_samples<INPUT_RUNS>(tile.samples, input, round);
+                load_samples<PROLOGUE_RUNS>(tile.samples, prologue, round);
                 load_history(tile.samples, round);
                 const bool are_finite = __syncthreads_and(load_taps(taps, round));
                 if (works && (!DECIMATES || phase + slice < geometry.phases)) {
@@ -285,7 +285,7 @@ struct Filter {
             }
         }
 
-        const int pitch = block_channels() * geometry.stretch_len.value | 1;
+        const int pitch = block_channels() * geometry.segment_len.value | 1;
         if (works) {
             Sum* target = tile.sums + slice * pitch + team * WINDOW;
             UNROLL for (int i = 0; i < WINDOW; i += CHUNK) {
@@ -298,18 +298,18 @@ struct Filter {
             }
         }
         __syncthreads();
-        store_outputs<OUTPUT_RUNS>(tile.sums, pitch, output);
+        store_outputs<EPILOGUE_RUNS>(tile.sums, pitch, epilogue);
     }
 };
 
 template <typename Sample, typename Tap, typename Sum, int WINDOW, int CHUNK, bool DECIMATES,
-          bool CONTIGUOUS, int INPUT_RUNS, int OUTPUT_RUNS, typename Input, typename Output>
-__forceinline__ void fir(const Geometry& geometry, const Input& input, const Output& output) {
+          bool CONTIGUOUS, int PROLOGUE_RUNS, int EPILOGUE_RUNS, typename Prologue, typename Epilogue>
+__forceinline__ void fir(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
     using Block = Filter<Sample, Tap, Sum, WINDOW, CHUNK, DECIMATES, CONTIGUOUS>;
-    if (blockIdx.x >= geometry.history.first_block) return geometry.history.keep<Sample>(input);
-    const auto [band, stretch] = geometry.stretches.divide(blockIdx.x);
+    if (blockIdx.x >= geometry.history.first_block) return geometry.history.keep<Sample>(prologue);
+    const auto [band, segment] = geometry.segments.divide(blockIdx.x);
     const Block block = {geometry, band * geometry.block_channels,
-                         stretch * geometry.stretch_len.value};
+                         segment * geometry.segment_len.value};
     if (geometry.doubts != nullptr && !block.has_doubts()) return;
-    block.template filter<INPUT_RUNS, OUTPUT_RUNS>(input, output);
+    block.template filter<PROLOGUE_RUNS, EPILOGUE_RUNS>(prologue, epilogue);
 }

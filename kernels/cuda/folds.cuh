@@ -80,7 +80,7 @@ template <typename T, bool GREATEST>
 struct Extreme {
     // If nothing beats the worst value then all elements tie, and the first is the answer.
     T value = GREATEST ? Limits<T>::lowest() : Limits<T>::highest();
-    Index place = 0;
+    Index index = 0;
 
     static bool beats(T x, T y) { return y == y && !(GREATEST ? x <= y : x >= y); }
 
@@ -89,11 +89,11 @@ struct Extreme {
     }
 
     void merge(const Extreme& other) {
-        const bool earlier = other.place < place;
+        const bool earlier = other.index < index;
         if (earlier ? !beats(value, other.value) : beats(other.value, value)) *this = other;
     }
 
-    u64 result() const { return place; }
+    u64 result() const { return index; }
 };
 
 template <typename T>

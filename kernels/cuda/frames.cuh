@@ -34,10 +34,10 @@ inline Complex<Real> swapped(Complex<Real> z) {
 }
 
 // One channel of the input stage, after its history.
-template <typename Sample, typename Input>
+template <typename Sample, typename Prologue>
 struct Signal {
     const Geometry& geometry;
-    const Input& input;
+    const Prologue& prologue;
     Index channel;
 
     // The samples at `times`, all of which lie in the block.
@@ -46,7 +46,7 @@ struct Signal {
         Span<1, COUNT> span;
         UNROLL for (int lane = 0; lane < COUNT; ++lane)
             span.set(lane, channel * geometry.len + geometry.phase + times[lane]);
-        const auto results = input(span);
+        const auto results = prologue(span);
         Lanes<Sample, COUNT> samples;
         UNROLL for (int lane = 0; lane < COUNT; ++lane)
             samples[lane] = results[lane].result0;
@@ -100,9 +100,9 @@ struct Frame {
     }
 
     // The points `start`, `start + THREADS` and so on.
-    template <int COUNT, bool IS_INSIDE, typename Input>
-    __forceinline__ Lanes<Point, COUNT> load(const Input& input, Index start) const {
-        const Signal<Sample, Input> signal{geometry, input, channel};
+    template <int COUNT, bool IS_INSIDE, typename Prologue>
+    __forceinline__ Lanes<Point, COUNT> load(const Prologue& prologue, Index start) const {
+        const Signal<Sample, Prologue> signal{geometry, prologue, channel};
         Lanes<Index, COUNT * TOGETHER> times;
         UNROLL for (int lane = 0; lane < COUNT * TOGETHER; ++lane)
             times[lane] = time(start + lane % COUNT * THREADS, lane / COUNT);
@@ -136,11 +136,11 @@ struct Frame {
 
     // Stores the results in the points `member`, `member + THREADS` and so on, which must be inside
     // the block, and not decimated.
-    template <int COUNT, typename Output>
-    __forceinline__ void store_all(const Output& output, const Lanes<Point, COUNT>& points) const {
+    template <int COUNT, typename Epilogue>
+    __forceinline__ void store_all(const Epilogue& epilogue, const Lanes<Point, COUNT>& points) const {
         UNROLL for (int frame = 0; frame < TOGETHER; ++frame) {
             Span<1, COUNT> span;
-            Lanes<typename Output::Given, COUNT> given;
+            Lanes<typename Epilogue::Given, COUNT> given;
             UNROLL for (int i = 0; i < COUNT; ++i) {
                 // The overlap is at most half of the frame.
                 const Index k = Index(threadIdx.x) + i * THREADS;
@@ -149,13 +149,13 @@ struct Frame {
                 span.lengths[i] = kept == k;
                 given[i].primitive0 = result(points[i], frame);
             }
-            output(span, given);
+            epilogue(span, given);
         }
     }
 
     // Stores the outputs from `start` to `stop` that decimation keeps. `at(k)` is point `k`.
-    template <int LANES, typename Output, typename At>
-    __forceinline__ void store(const Output& output, Index start, Index stop, At at) const {
+    template <int LANES, typename Epilogue, typename At>
+    __forceinline__ void store(const Epilogue& epilogue, Index start, Index stop, At at) const {
         const Divisor& decimation = geometry.decimation;
         const auto kept_before = [&](Index t) {
             return decimation.divide(t + decimation.value - 1).quotient;
@@ -164,7 +164,7 @@ struct Frame {
         NO_UNROLL for (Index j = kept_before(start) + Index(threadIdx.x); j < last;
                        j += LANES * THREADS) {
             Span<1, LANES> span;
-            Lanes<typename Output::Given, LANES> given = {};
+            Lanes<typename Epilogue::Given, LANES> given = {};
             UNROLL for (int lane = 0; lane < LANES; ++lane) {
                 const Index kept = j + lane * THREADS;
                 if (kept >= last) continue;
@@ -173,7 +173,7 @@ struct Frame {
                 span.set(lane, channel * geometry.outputs + kept);
                 given[lane].primitive0 = result(at(geometry.overlap + offset - frame * hop()), frame);
             }
-            output(span, given);
+            epilogue(span, given);
         }
     }
 };

@@ -70,8 +70,8 @@ struct Guard {
 
     Guard(const Frame<Real, Sample, Result>& frame, Real strongest, Real peak) : frame(frame) {
         const Geometry& geometry = frame.geometry;
-        const Real least_normal = sizeof(Real) == 4 ? 0x1p-126 : 0x1p-1022;
-        const Real floor = least_normal * geometry.frame_len;
+        const Real min_normal = sizeof(Real) == 4 ? 0x1p-126 : 0x1p-1022;
+        const Real floor = min_normal * geometry.frame_len;
         const Real gain = *static_cast<const Real*>(geometry.gain);
         const Real reach = (gain + floor) * (strongest + floor) + (peak + floor);
         threshold = strongest == 0 && peak == 0 ? -1 : Real(MARGIN) / geometry.counted_taps * reach;
@@ -113,8 +113,8 @@ struct Guard {
 };
 
 // Fills `sums` for THREADS segments of samples from `first`, but for those before `oldest`.
-template <int LANES, typename Real, typename Sample, typename Input>
-__forceinline__ void add_segments(const Signal<Sample, Input>& signal, Index first, Index oldest,
+template <int LANES, typename Real, typename Sample, typename Prologue>
+__forceinline__ void add_segments(const Signal<Sample, Prologue>& signal, Index first, Index oldest,
                                   Real* sums) {
     const Geometry& geometry = signal.geometry;
     const bool is_inside = first >= 0 && first + THREADS < geometry.segments;
@@ -136,8 +136,8 @@ __forceinline__ void add_segments(const Signal<Sample, Input>& signal, Index fir
 
 // A block takes consecutive segments of outputs, one for each thread, and goes back through the
 // segments of samples that reach them. `sums` is shared memory for a number from each thread.
-template <typename Real, typename Sample, int LANES, typename Input>
-__forceinline__ void review(const Geometry& geometry, const Input& input, Real* sums) {
+template <typename Real, typename Sample, int LANES, typename Prologue>
+__forceinline__ void review(const Geometry& geometry, const Prologue& prologue, Real* sums) {
     const auto [channel, number] = geometry.reviews.divide(blockIdx.x);
     const Index start = number * THREADS, own = start + Index(threadIdx.x);
     const Real* const shortfalls = static_cast<const Real*>(geometry.shortfalls);
@@ -145,7 +145,7 @@ __forceinline__ void review(const Geometry& geometry, const Input& input, Real* 
     const bool exists = own < geometry.segments;
     const Real shortfall = exists ? shortfalls[channel * geometry.segments + own] : 0;
 
-    const Signal<Sample, Input> signal{geometry, input, channel};
+    const Signal<Sample, Prologue> signal{geometry, prologue, channel};
     Index newest = start, oldest = start - geometry.envelope_len;
     if (geometry.signal_len > 0) {
         newest = min(newest, (geometry.signal_len - geometry.phase) / SEGMENT);

@@ -7,7 +7,7 @@
 #pragma once
 #include "divisor.cuh"
 #include "prefix.cuh"
-#include "stretch.cuh"
+#include "contiguous.cuh"
 
 struct alignas(16) Geometry {
     u32* partials;  // [parts, rows, bins], if there are several parts.
@@ -17,9 +17,9 @@ struct alignas(16) Geometry {
     Divisor len, slices, parts;
 };
 
-template <int WIDTH, int RUNS, int OUTPUT_WIDTH, bool SHORT_ROWS, bool SLICED, typename Input,
-          typename Output>
-__forceinline__ void histogram(const Geometry& geometry, const Input& input, const Output& output) {
+template <int WIDTH, int RUNS, int EPILOGUE_WIDTH, bool SHORT_ROWS, bool SLICED, typename Prologue,
+          typename Epilogue>
+__forceinline__ void histogram(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
     // [cells + 1, copies]. The extra cell takes the values that the block does not count.
     extern __shared__ u32 counters[];
     const auto [piece, slice] = geometry.slices.divide(blockIdx.x);
@@ -36,13 +36,13 @@ __forceinline__ void histogram(const Geometry& geometry, const Input& input, con
     // Counting is bound by integer arithmetic, and in bytes an address is one multiply-add.
     u8* const own_copy = reinterpret_cast<u8*>(counters + (threadIdx.x & (copies - 1)));
     const int count = rows * min(geometry.part_len, geometry.len.value - begin);
-    const auto tally = [&](int place, u32 value) {
+    const auto count_value = [&](int index, u32 value) {
         u32 cell = min(value - first_bin, bins);
         if (SHORT_ROWS)
-            cell = cell < bins ? geometry.len.divide(place).quotient * bins + cell : cells;
+            cell = cell < bins ? geometry.len.divide(index).quotient * bins + cell : cells;
         atomicAdd(reinterpret_cast<u32*>(own_copy + cell * u32(geometry.cell_bytes)), 1);
     };
-    read_stretch<WIDTH, RUNS>(input, row * geometry.len.value + begin, count, tally);
+    read_range<WIDTH, RUNS>(prologue, row * geometry.len.value + begin, count, count_value);
     __syncthreads();
 
     const auto total = [&](int cell) {
@@ -55,16 +55,16 @@ __forceinline__ void histogram(const Geometry& geometry, const Input& input, con
     };
     const Index origin = row * geometry.bins + first_bin;
     if (geometry.parts.value == 1) {
-        write_stretch<OUTPUT_WIDTH>(output, origin, cells, total);
+        write_range<EPILOGUE_WIDTH>(epilogue, origin, cells, total);
     } else {
         u32* const partials = geometry.partials + part * geometry.rows * geometry.bins + origin;
         for (int cell = threadIdx.x; cell < cells; cell += THREADS) partials[cell] = total(cell);
     }
 }
 
-template <int WIDTH, int RUNS, int OUTPUT_WIDTH, bool SHORT_ROWS, bool SLICED, typename Input,
-          typename Output>
-__forceinline__ void histogram_merge(const Geometry& geometry, const Input&, const Output& output) {
+template <int WIDTH, int RUNS, int EPILOGUE_WIDTH, bool SHORT_ROWS, bool SLICED, typename Prologue,
+          typename Epilogue>
+__forceinline__ void histogram_merge(const Geometry& geometry, const Prologue&, const Epilogue& epilogue) {
     ScanTeam<true> team(geometry.team_bits, geometry.spacing_bits);
     const Index cells = geometry.rows * geometry.bins;
     const Index cell = Index(blockIdx.x) * (THREADS >> geometry.team_bits) + team.number;
@@ -73,6 +73,6 @@ __forceinline__ void histogram_merge(const Geometry& geometry, const Input&, con
     if (cell < cells && team.member == 0) {
         Span<1, 1> span;
         span.set(0, cell);
-        output(span, {{{count}}});
+        epilogue(span, {{{count}}});
     }
 }

@@ -18,8 +18,8 @@ struct alignas(16) History {
         return static_cast<const Sample*>(before)[(channel + 1) * kept.value + time];
     }
 
-    template <typename Sample, typename Input>
-    __forceinline__ void keep(const Input& input) const {
+    template <typename Sample, typename Prologue>
+    __forceinline__ void keep(const Prologue& prologue) const {
         const Index i = (Index(blockIdx.x) - first_block) * THREADS + threadIdx.x;
         if (i >= channels * kept.value) return;
         const auto [channel, offset] = kept.divide(i);
@@ -30,7 +30,7 @@ struct alignas(16) History {
         } else {
             Span<1, 1> span;
             span.set(0, channel * len + time);
-            target = input(span)[0].result0;
+            target = prologue(span)[0].result0;
         }
     }
 };

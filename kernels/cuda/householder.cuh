@@ -17,16 +17,16 @@ struct Householder {
 
     void run(i64 count) const {
         const int rows = source.rows, columns = source.columns, steps = min(rows, columns);
-        for (i64 place = blockIdx.x; place < count; place += gridDim.x) {
-            const T* matrix = source.start(place);
-            source.for_each_place(rows, columns, [&](int row, int column) {
+        for (i64 batch_index = blockIdx.x; batch_index < count; batch_index += gridDim.x) {
+            const T* matrix = source.start(batch_index);
+            source.for_each_element(rows, columns, [&](int row, int column) {
                 at(column)[row] = source.get(matrix, row, column);
             });
             __syncthreads();
-            NO_UNROLL for (int k = 0; k < steps; ++k) reflect(k, scales + place * steps);
+            NO_UNROLL for (int k = 0; k < steps; ++k) reflect(k, scales + batch_index * steps);
             __syncthreads();
             for (int i = threadIdx.x; i < rows * columns; i += THREADS) {
-                factors[place * rows * columns + i] = at(i / rows)[i % rows];
+                factors[batch_index * rows * columns + i] = at(i / rows)[i % rows];
             }
             __syncthreads();
         }

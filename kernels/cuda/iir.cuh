@@ -11,11 +11,11 @@
 #include "biquad.cuh"
 #include "divisor.cuh"
 #include "prefix.cuh"
-#include "stretch.cuh"
+#include "contiguous.cuh"
 
 struct alignas(16) Geometry {
     const Biquad* biquads;
-    const f64* leaps;
+    const f64* state_powers;
     const void* state;
     void* next_state;
     void* part_states;  // [channels, parts, sections], if there are several parts.
@@ -24,14 +24,14 @@ struct alignas(16) Geometry {
     Divisor parts;
 
     // From section `from` to section `to`, over 2^bits samples.
-    Leap leap(int bits, int to, int from) const {
+    StatePower power(int bits, int to, int from) const {
         const int order = 2 * sections;
-        const f64* corner = leaps + (bits * order + 2 * to) * order + 2 * from;
+        const f64* corner = state_powers + (bits * order + 2 * to) * order + 2 * from;
         return {{corner[0], corner[order]}, {corner[1], corner[order + 1]}};
     }
 };
 
-constexpr int MOST_SECTIONS = 8;
+constexpr int MAX_SECTIONS = 8;
 
 template <typename To, typename From>
 __forceinline__ void convert(To& to, From from) {
@@ -45,15 +45,15 @@ __forceinline__ void convert(Complex<To>& to, Complex<From> from) {
 
 // The filter in shared memory, for runs of 2^run_bits samples. It is ready after a barrier.
 struct Cascade {
-    Leap rungs[MOST_SECTIONS][Ladder::RUNGS];
-    Biquad biquads[MOST_SECTIONS];
+    StatePower powers[MAX_SECTIONS][StateJoin::LEVELS];
+    Biquad biquads[MAX_SECTIONS];
 
     __forceinline__ void load(const Geometry& geometry, int run_bits) {
-        const int section = threadIdx.x / Ladder::RUNGS, rung = threadIdx.x % Ladder::RUNGS;
+        const int section = threadIdx.x / StateJoin::LEVELS, level = threadIdx.x % StateJoin::LEVELS;
         if (section >= geometry.sections) return;
         const Biquad biquad = geometry.biquads[section];
-        rungs[section][rung] = geometry.leap(run_bits + rung, section, section);
-        if (rung == 0) biquads[section] = biquad;
+        powers[section][level] = geometry.power(run_bits + level, section, section);
+        if (level == 0) biquads[section] = biquad;
     }
 };
 
@@ -70,7 +70,7 @@ __forceinline__ void filter_runs(Value (&run)[RUN], ScanTeam<false>& team, const
             State<Value> from_rest = {};
             UNROLL for (int i = 0; i < RUN; ++i)
                 biquad.step(from_rest, run[i]);
-            state = team.scan(from_rest, state, Ladder{cascade.rungs[section]}).before;
+            state = team.scan(from_rest, state, StateJoin{cascade.powers[section]}).before;
         }
         if (to && count < RUN) {
             State<Value> early = state;
@@ -88,13 +88,13 @@ __forceinline__ void filter_runs(Value (&run)[RUN], ScanTeam<false>& team, const
 // Filters this block's part. FROM_REST it only leaves the end states, and else it gives the
 // outputs.
 template <bool FROM_REST, typename Sample, typename Value, int RUN, int WIDTH, int RUNS,
-          int OUTPUT_WIDTH, typename Input, typename Output>
-__forceinline__ void filter_part(const Geometry& geometry, const Input& input,
-                                 const Output& output) {
+          int EPILOGUE_WIDTH, typename Prologue, typename Epilogue>
+__forceinline__ void filter_part(const Geometry& geometry, const Prologue& prologue,
+                                 const Epilogue& epilogue) {
     constexpr int TILE = THREADS * RUN, RUN_BITS = bits_of(RUN);
-    __shared__ PaddedStretch<Sample, TILE> tile;
+    __shared__ PaddedTile<Sample, TILE> tile;
     __shared__ Cascade cascade;
-    __shared__ State<Value> carried[MOST_SECTIONS];
+    __shared__ State<Value> carried[MAX_SECTIONS];
     cascade.load(geometry, RUN_BITS);
 
     ScanTeam<false> team(geometry.team_bits);
@@ -119,8 +119,8 @@ __forceinline__ void filter_part(const Geometry& geometry, const Input& input,
     NO_UNROLL for (Index first = begin; first < end; first += TILE, from = carried) {
         const int len = min(end - first, Index(TILE));
         const Index origin = first_channel * geometry.len + first;
-        read_stretch<WIDTH, RUNS>(input, origin, channels * len,
-                                  [&](int place, Sample sample) { tile[place] = sample; });
+        read_range<WIDTH, RUNS>(prologue, origin, channels * len,
+                                  [&](int index, Sample sample) { tile[index] = sample; });
         __syncthreads();
 
         const int start = team.number * len + team.member * RUN;
@@ -137,22 +137,22 @@ __forceinline__ void filter_part(const Geometry& geometry, const Input& input,
                 if (i < count) convert(tile[start + i], run[i]);
             }
             __syncthreads();
-            write_stretch<OUTPUT_WIDTH>(output, origin, channels * len,
-                                        [&](int place) { return tile[place]; });
+            write_range<EPILOGUE_WIDTH>(epilogue, origin, channels * len,
+                                        [&](int index) { return tile[index]; });
             __syncthreads();
         }
     }
 }
 
-template <typename Sample, typename Value, int... SIZES, typename Input, typename Output>
-__forceinline__ void iir_from_rest(const Geometry& geometry, const Input& input,
-                                   const Output& output) {
-    filter_part<true, Sample, Value, SIZES...>(geometry, input, output);
+template <typename Sample, typename Value, int... SIZES, typename Prologue, typename Epilogue>
+__forceinline__ void iir_from_rest(const Geometry& geometry, const Prologue& prologue,
+                                   const Epilogue& epilogue) {
+    filter_part<true, Sample, Value, SIZES...>(geometry, prologue, epilogue);
 }
 
 // Replaces the end states from rest of one channel's parts by their true start states.
-template <typename Sample, typename Value, int... SIZES, typename Input, typename Output>
-__forceinline__ void iir_link(const Geometry& geometry, const Input&, const Output&) {
+template <typename Sample, typename Value, int... SIZES, typename Prologue, typename Epilogue>
+__forceinline__ void iir_link(const Geometry& geometry, const Prologue&, const Epilogue&) {
     __shared__ Cascade cascade;
     cascade.load(geometry, geometry.part_bits);
     __syncthreads();
@@ -170,18 +170,18 @@ __forceinline__ void iir_link(const Geometry& geometry, const Input&, const Outp
                 // The earlier sections' start states are known by now, and drive this one.
                 end = states[part * sections + section];
                 for (int earlier = 0; earlier < section; ++earlier) {
-                    const Leap leap = geometry.leap(geometry.part_bits, section, earlier);
-                    end = leap.add(states[part * sections + earlier], end);
+                    const StatePower power = geometry.power(geometry.part_bits, section, earlier);
+                    end = power.add(states[part * sections + earlier], end);
                 }
             }
-            const auto prefix = team.scan(end, carry, Ladder{cascade.rungs[section]});
+            const auto prefix = team.scan(end, carry, StateJoin{cascade.powers[section]});
             if (part < parts) states[part * sections + section] = prefix.before;
             carry = prefix.all;
         }
     }
 }
 
-template <typename Sample, typename Value, int... SIZES, typename Input, typename Output>
-__forceinline__ void iir(const Geometry& geometry, const Input& input, const Output& output) {
-    filter_part<false, Sample, Value, SIZES...>(geometry, input, output);
+template <typename Sample, typename Value, int... SIZES, typename Prologue, typename Epilogue>
+__forceinline__ void iir(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
+    filter_part<false, Sample, Value, SIZES...>(geometry, prologue, epilogue);
 }

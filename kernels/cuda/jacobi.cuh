@@ -9,9 +9,9 @@
 
 constexpr int TEAM = 8;
 // Most matrices take under 10, and badly graded ones about 30.
-constexpr int MOST_SWEEPS = 100;
+constexpr int MAX_SWEEPS = 100;
 // After so many, small singular values settle for an absolute error.
-constexpr int MOST_RELATIVE_SWEEPS = 50;
+constexpr int MAX_RELATIVE_SWEEPS = 50;
 
 // The rows of a column that one member of a team holds.
 template <typename T, int ROWS>
@@ -65,17 +65,17 @@ struct Jacobi {
     T *left, *right;  // Eigenvectors are the right ones.
 
     void run(i64 count) const {
-        for (i64 place = blockIdx.x; place < count; place += gridDim.x) {
-            load(source, place);
+        for (i64 batch_index = blockIdx.x; batch_index < count; batch_index += gridDim.x) {
+            load(source, batch_index);
             const bool is_adjoint = !IS_HERMITIAN && has_graded_rows();
-            if (is_adjoint) load(source.adjoint(), place);
+            if (is_adjoint) load(source.adjoint(), batch_index);
             bool has_turned = true;
-            for (int number = 0; number < MOST_SWEEPS && has_turned; ++number) {
+            for (int number = 0; number < MAX_SWEEPS && has_turned; ++number) {
                 const Real noise = EPSILON * SIZE;
-                has_turned = sweep(number < MOST_RELATIVE_SWEEPS ? TINY : noise * noise);
+                has_turned = sweep(number < MAX_RELATIVE_SWEEPS ? TINY : noise * noise);
             }
-            if (threadIdx.x == 0) statuses[place] = has_turned;
-            store(place, is_adjoint ? right : left, is_adjoint ? left : right);
+            if (threadIdx.x == 0) statuses[batch_index] = has_turned;
+            store(batch_index, is_adjoint ? right : left, is_adjoint ? left : right);
         }
     }
 
@@ -85,9 +85,9 @@ struct Jacobi {
     static T* w(int column) { return reinterpret_cast<T*>(shared_memory) + column * PITCH; }
     static T* v(int column) { return w(ORDER + column); }
 
-    static void load(const Matrices<T>& source, i64 place) {
-        const T* matrix = source.start(place);
-        source.for_each_place(ORDER, ORDER, [&](int row, int column) {
+    static void load(const Matrices<T>& source, i64 batch_index) {
+        const T* matrix = source.start(batch_index);
+        source.for_each_element(ORDER, ORDER, [&](int row, int column) {
             w(column)[row] = max(row, column) < source.rows ? source.get(matrix, row, column) : T{};
             if (KEEPS_V) v(column)[row] = row == column ? T{1} : T{};
         });
@@ -157,7 +157,7 @@ struct Jacobi {
         return true;
     }
 
-    void store(i64 place, T* left, T* right) const {
+    void store(i64 batch_index, T* left, T* right) const {
         __shared__ Real keys[ORDER];
         const int order = source.rows;
         for (int column = team(); column < ORDER; column += ORDER / 2) {
@@ -175,7 +175,7 @@ struct Jacobi {
         __syncthreads();
         for (int column = team(); column < order; column += ORDER / 2) {
             const Real key = keys[column];
-            i64 rank = place * order;
+            i64 rank = batch_index * order;
             for (int other = 0; other < order; ++other) {
                 rank += keys[other] == key ? other < column : (keys[other] < key) == IS_HERMITIAN;
             }

@@ -40,7 +40,7 @@ struct Sums {
     }
 
     // Adds `steps` steps of channels, for outputs whose first taps meet the window at `corner`.
-    template <typename Window, int TAPS, int STRIDE>
+    template <typename SharedWindow, int TAPS, int STRIDE>
     __forceinline__ void add(const f16* weights, int steps, int2 corner) {
         const int lane = threadIdx.x % WARP;
         const uint4* source = reinterpret_cast<const uint4*>(weights) + lane;
@@ -53,7 +53,7 @@ struct Sums {
                 const int x = corner.x + STRIDE * column_of(lane % 16) + across;
                 UNROLL for (int line = 0; line < STRIDE * (ROWS - 1) + TAPS; ++line) {
                     const uint4 pixels =
-                        load_matrix(Window::at(corner.y + line, x, 2 * step + lane / 16));
+                        load_matrix(SharedWindow::at(corner.y + line, x, 2 * step + lane / 16));
                     UNROLL for (int down = TAPS - 1; down >= 0; --down) {
                         const int row = (line - down) / STRIDE;
                         if (line < down || (line - down) % STRIDE != 0 || row >= ROWS) continue;
@@ -66,7 +66,7 @@ struct Sums {
     }
 
     // The same without tensor cores.
-    template <typename Window, int TAPS, int STRIDE>
+    template <typename SharedWindow, int TAPS, int STRIDE>
     __forceinline__ void add(const f32* weights, int steps, int2 corner) {
         constexpr int PIECES = STEP / 4;
         const int lane = threadIdx.x % WARP;
@@ -80,7 +80,7 @@ struct Sums {
             UNROLL for (int k = 0; k < 2 * ROWS; ++k) {
                 const int y = corner.y + STRIDE * (k / 2) + tap % TAPS;
                 const int x = corner.x + STRIDE * column_of(lane / 4 + k % 2 * 8) + tap / TAPS;
-                const uint4 words = *Window::at(y, x, piece);
+                const uint4 words = *SharedWindow::at(y, x, piece);
                 const auto samples = bit_cast<Lanes<f32, 4>>(words);
                 UNROLL for (int term = 0; term < 4 * OWN; ++term) {
                     f32& sum = at(k / 2, k % 2, term % OWN);
@@ -105,42 +105,42 @@ __forceinline__ f32 greater(f32 left, f32 right) {
 }
 
 // Adds all the channels of `features`, a window at a time. A warp with no `weights` only loads.
-template <typename Window, int TAPS, int STRIDE, int RUNS, typename Sums, typename T, typename Read>
+template <typename SharedWindow, int TAPS, int STRIDE, int RUNS, typename Sums, typename T, typename Read>
 __forceinline__ void add_features(Sums& sums, const Features& features, const T* weights,
                                   int2 corner, Read read) {
-    constexpr int CHANNELS = Window::PIECES * Window::PIECE;
+    constexpr int CHANNELS = SharedWindow::PIECES * SharedWindow::PIECE;
     NO_UNROLL for (Index first = 0; first < features.channels; first += CHANNELS) {
         __syncthreads();
-        Window::template load<RUNS>(features, first, read);
+        SharedWindow::template load<RUNS>(features, first, read);
         __syncthreads();
         if (!weights) continue;
         const int steps = int(min(Index(CHANNELS), features.channels - first) + STEP - 1) / STEP;
-        sums.template add<Window, TAPS, STRIDE>(weights + first * (TAPS * TAPS * Sums::GROUP),
+        sums.template add<SharedWindow, TAPS, STRIDE>(weights + first * (TAPS * TAPS * Sums::GROUP),
                                                 steps, corner);
     }
 }
 
 // Hands over the rows from `top` on, each for the pixels from `left` on, of `[height, width]`.
-template <int STRIDE, bool POOLS, int UNROLLED, typename Sums, typename Output>
-__forceinline__ void store_rows(Sums& sums, const Output& output, const Features& place,
+template <int STRIDE, bool POOLS, int UNROLLED, typename Sums, typename Epilogue>
+__forceinline__ void store_rows(Sums& sums, const Epilogue& epilogue, const Features& region,
                                 Index channel) {
     constexpr int PIXELS = POOLS ? 1 : 2, TAKEN = POOLS ? 2 : 1;
     const int row_of_product = threadIdx.x % WARP / 4;
 #pragma unroll UNROLLED
     for (int row = 0; row < ROWS / TAKEN; ++row, sums.drop_rows(TAKEN)) {
-        const Index y = place.top + STRIDE * row;
+        const Index y = region.top + STRIDE * row;
         UNROLL for (int pixel = 0; pixel < PIXELS; ++pixel) {
-            const Index x = place.left + STRIDE * (row_of_product + 8 * pixel);
-            if (y >= place.height || x >= place.width || channel >= place.channels) continue;
-            Lanes<typename Output::Given, Sums::OWN> given;
+            const Index x = region.left + STRIDE * (row_of_product + 8 * pixel);
+            if (y >= region.height || x >= region.width || channel >= region.channels) continue;
+            Lanes<typename Epilogue::Given, Sums::OWN> given;
             UNROLL for (int k = 0; k < Sums::OWN; ++k) {
                 const auto pair = [&](int y) { return greater(sums.at(y, 0, k), sums.at(y, 1, k)); };
                 given[k].primitive0 = POOLS ? greater(pair(0), pair(1)) : sums.at(0, pixel, k);
             }
-            const Index start = ((place.image * place.height + y) * place.width + x) * place.channels;
+            const Index start = ((region.image * region.height + y) * region.width + x) * region.channels;
             Span<Sums::OWN, 1> span;
-            span.set(0, start + channel, place.channels - channel);
-            output(span, given);
+            span.set(0, start + channel, region.channels - channel);
+            epilogue(span, given);
         }
     }
 }
@@ -148,8 +148,8 @@ __forceinline__ void store_rows(Sums& sums, const Output& output, const Features
 // A block is BANDS warps one below the other, for each of GROUPS groups and each phase. The
 // windows have FINE_STEPS and COARSE_STEPS steps, and the latter is 0 if it does not upsample.
 template <typename T, bool POOLS, int TILES, int BANDS, int GROUPS, int FINE_STEPS,
-          int COARSE_STEPS, int INPUT_RUNS, int UNROLLED_ROWS, typename Input, typename Output>
-__forceinline__ void layer(const Geometry& geometry, const Input& input, const Output& output) {
+          int COARSE_STEPS, int PROLOGUE_RUNS, int UNROLLED_ROWS, typename Prologue, typename Epilogue>
+__forceinline__ void layer(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
     using Warp = Sums<TILES, POOLS>;
     constexpr int STRIDE = COARSE_STEPS > 0 ? 2 : 1, PHASES = STRIDE * STRIDE;
     const auto [tile, team] = geometry.teams.divide(blockIdx.x);
@@ -176,21 +176,21 @@ __forceinline__ void layer(const Geometry& geometry, const Input& input, const O
     if constexpr (COARSE_STEPS > 0) {
         const Features coarse = {geometry.coarse,          image,   height / 2, width / 2,
                                  geometry.coarse_channels, top - 1, left - 1};
-        add_features<Window<T, BANDS, 1, COARSE_STEPS, false>, 2, 1, 1>(
+        add_features<SharedWindow<T, BANDS, 1, COARSE_STEPS, false>, 2, 1, 1>(
             sums, coarse, weights_from(phase * coarse_weights), {phase % 2, first_row + phase / 2},
             [&](const auto& span) { return span.load(static_cast<const T*>(coarse.data), Dense{}); });
     }
     const Features fine = {geometry.fine,    image,           height, width, geometry.fine_channels,
                            STRIDE * top - 1, STRIDE * left - 1};
     const int2 corner = {phase % 2, STRIDE * first_row + phase / 2};
-    using FineWindow = Window<T, BANDS, STRIDE, FINE_STEPS, POOLS || STRIDE == 2>;
-    add_features<FineWindow, 3, STRIDE, INPUT_RUNS>(
+    using FineWindow = SharedWindow<T, BANDS, STRIDE, FINE_STEPS, POOLS || STRIDE == 2>;
+    add_features<FineWindow, 3, STRIDE, PROLOGUE_RUNS>(
         sums, fine, weights_from(4 * coarse_weights), corner, [&](const auto& span) {
-            return bit_cast<Lanes<T, FineWindow::PIECE * INPUT_RUNS>>(input(span));
+            return bit_cast<Lanes<T, FineWindow::PIECE * PROLOGUE_RUNS>>(prologue(span));
         });
 
     constexpr int SHRINKS = POOLS ? 2 : 1;
-    const Features place = {nullptr,
+    const Features region = {nullptr,
                             image,
                             height / SHRINKS,
                             width / SHRINKS,
@@ -198,5 +198,5 @@ __forceinline__ void layer(const Geometry& geometry, const Input& input, const O
                             (STRIDE * top + corner.y) / SHRINKS,
                             (STRIDE * left + corner.x) / SHRINKS};
     const Index channel = group * Warp::GROUP + Index(threadIdx.x % 4 * Warp::OWN);
-    store_rows<STRIDE, POOLS, UNROLLED_ROWS>(sums, output, place, channel);
+    store_rows<STRIDE, POOLS, UNROLLED_ROWS>(sums, epilogue, region, channel);
 }

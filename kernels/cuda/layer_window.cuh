@@ -20,7 +20,7 @@ struct Features {
 // lie in different banks. So each pixel has a spare piece, and if the threads take every other
 // pixel, the odd columns are kept APART.
 template <typename T, int BANDS, int STRIDE, int STEPS, bool APART>
-struct Window {
+struct SharedWindow {
     static constexpr int LINES = STRIDE * BANDS * ROWS + 2, COLUMNS = STRIDE * WARP_COLUMNS + 2;
     static constexpr int PIECE = sizeof(uint4) / sizeof(T), PIECES = STEPS * STEP / PIECE;
     static constexpr int COUNT = LINES * COLUMNS * PIECES;

@@ -6,7 +6,7 @@ struct alignas(16) Geometry {
     Index count;
 };
 
-template <int WIDTH, int RUNS, typename Output>
-__forceinline__ void map(const Geometry& geometry, const Output& output) {
-    output(span_in_order<WIDTH, RUNS>(geometry.count));
+template <int WIDTH, int RUNS, typename Epilogue>
+__forceinline__ void map(const Geometry& geometry, const Epilogue& epilogue) {
+    epilogue(span_in_order<WIDTH, RUNS>(geometry.count));
 }

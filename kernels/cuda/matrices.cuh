@@ -4,7 +4,7 @@
 #pragma once
 #include "fields.cuh"
 
-constexpr int MOST_RUNS = 4;
+constexpr int MAX_RUNS = 4;
 
 extern __shared__ uint4 shared_memory[];
 
@@ -16,15 +16,15 @@ struct Matrices {
     i64 run_count;
     struct {
         i64 len, stride;
-    } runs[MOST_RUNS];
+    } runs[MAX_RUNS];
 
-    const T* start(i64 place) const {
+    const T* start(i64 batch_index) const {
         const T* at = first;
-        UNROLL for (int run = 0; run < MOST_RUNS; ++run) {
-            if (run + 1 == run_count) at += place * runs[run].stride;
+        UNROLL for (int run = 0; run < MAX_RUNS; ++run) {
+            if (run + 1 == run_count) at += batch_index * runs[run].stride;
             if (run + 1 >= run_count) break;
-            at += place % runs[run].len * runs[run].stride;
-            place /= runs[run].len;
+            at += batch_index % runs[run].len * runs[run].stride;
+            batch_index /= runs[run].len;
         }
         return at;
     }
@@ -45,7 +45,7 @@ struct Matrices {
     // The block calls `visit` with each row and column below these, neighbouring threads taking
     // neighbours in memory.
     template <typename Visit>
-    __forceinline__ void for_each_place(int height, int width, Visit visit) const {
+    __forceinline__ void for_each_element(int height, int width, Visit visit) const {
         for (int i = threadIdx.x; i < height * width; i += THREADS) {
             across == 1 ? visit(i / width, i % width) : visit(i % height, i / height);
         }
@@ -69,9 +69,9 @@ struct Pack {
 
     void run(i64 elements) const {
         for_each<1>(elements, [&](i64 i) {
-            const i64 line = i / source.rows, place = line / source.columns;
-            const i64 row = i - line * source.rows, column = line - place * source.columns;
-            target[i] = source.get(source.start(place), row, column);
+            const i64 line = i / source.rows, batch_index = line / source.columns;
+            const i64 row = i - line * source.rows, column = line - batch_index * source.columns;
+            target[i] = source.get(source.start(batch_index), row, column);
         });
     }
 };
@@ -101,7 +101,7 @@ struct Point {
     const T** pointers;
 
     void run(i64 count) const {
-        for_each<1>(count, [&](i64 place) { pointers[place] = source.start(place); });
+        for_each<1>(count, [&](i64 batch_index) { pointers[batch_index] = source.start(batch_index); });
     }
 };
 
@@ -115,7 +115,7 @@ struct Reorder {
 
     void run(i64 rows) const {
         for_each<1>(rows, [&](i64 i) {
-            const i64 place = i / len, first = place * len;
+            const i64 batch_index = i / len, first = batch_index * len;
             u32 row = i - first;
             bool odd = false;
             for (u32 step = 0; step < len; ++step) {
@@ -127,7 +127,7 @@ struct Reorder {
             }
             order[first + row] = i - first;
             inverse[i] = row;
-            if (i == first) is_odd[place] = odd;
+            if (i == first) is_odd[batch_index] = odd;
         });
     }
 };

@@ -22,13 +22,13 @@ struct Block {
 
     static Team team() { return {reinterpret_cast<Point*>(shared_memory), int(threadIdx.x)}; }
 
-    template <bool IN_PLACE, int LANES, typename Input>
-    __forceinline__ Points load(const Input& input) const {
+    template <bool IN_PLACE, int LANES, typename Prologue>
+    __forceinline__ Points load(const Prologue& prologue) const {
         if constexpr (IN_PLACE) {
-            if (frame.is_inside()) return frame.template load<COUNT, true>(input, threadIdx.x);
+            if (frame.is_inside()) return frame.template load<COUNT, true>(prologue, threadIdx.x);
         }
         NO_UNROLL for (int k = threadIdx.x; k < Passes::LEN; k += LANES * THREADS) {
-            const auto points = frame.template load<LANES, false>(input, k);
+            const auto points = frame.template load<LANES, false>(prologue, k);
             UNROLL for (int lane = 0; lane < LANES; ++lane)
                 team().at(k + lane * THREADS) = points[lane];
         }
@@ -40,10 +40,10 @@ struct Block {
     }
 
     __forceinline__ static Points transform(Points points, const Point* twiddles) {
-        typename Team::First hand;
+        typename Team::First fragment;
         UNROLL for (int i = 0; i < COUNT; ++i)
-            hand.rounds[i % hand.ROUNDS][i / hand.ROUNDS] = points[i];
-        const auto results = team().transform(hand, twiddles);
+            fragment.rounds[i % fragment.ROUNDS][i / fragment.ROUNDS] = points[i];
+        const auto results = team().transform(fragment, twiddles);
         UNROLL for (int i = 0; i < COUNT; ++i)
             points[i] = results.rounds[i % results.ROUNDS][i / results.ROUNDS];
         return points;
@@ -59,16 +59,16 @@ struct Block {
         return transform(points, Passes::twiddles() + blockIdx.y);
     }
 
-    template <bool IN_PLACE, int LANES, typename Output>
-    __forceinline__ void store(const Output& output, const Points& points) const {
+    template <bool IN_PLACE, int LANES, typename Epilogue>
+    __forceinline__ void store(const Epilogue& epilogue, const Points& points) const {
         if constexpr (IN_PLACE) {
-            if (frame.is_inside()) return frame.store_all(output, points);
+            if (frame.is_inside()) return frame.store_all(epilogue, points);
         }
         __syncthreads();
         UNROLL for (int i = 0; i < COUNT; ++i)
             team().at(threadIdx.x, i * THREADS) = points[i];
         __syncthreads();
-        frame.template store<LANES>(output, frame.first, frame.end(),
+        frame.template store<LANES>(epilogue, frame.first, frame.end(),
                                     [](int k) { return team().at(k); });
     }
 
@@ -100,10 +100,10 @@ struct Block {
     }
 
     // Probes the `weak` results. The tile is free by now, and takes the sizes of the samples.
-    template <int LANES, typename Input>
-    __forceinline__ void probe(const Guard<Real, Sample, Result>& guard, const Input& input,
+    template <int LANES, typename Prologue>
+    __forceinline__ void probe(const Guard<Real, Sample, Result>& guard, const Prologue& prologue,
                                u64 weak) const {
-        const Signal<Sample, Input> signal{frame.geometry, input, frame.channel};
+        const Signal<Sample, Prologue> signal{frame.geometry, prologue, frame.channel};
         Real* const sizes = reinterpret_cast<Real*>(shared_memory);
         const Index oldest = frame.time(0, 0);
         const int count = frame.end() - oldest;
@@ -133,15 +133,15 @@ struct Block {
 };
 
 template <typename Passes, typename Sample, typename Result, bool IS_GUARDED, bool LOADS_IN_PLACE,
-          bool STORES_IN_PLACE, int INPUT_LANES, int OUTPUT_LANES, typename Input, typename Output>
-__forceinline__ void overlap_save(const Geometry& geometry, const Input& input,
-                                  const Output& output) {
+          bool STORES_IN_PLACE, int PROLOGUE_LANES, int EPILOGUE_LANES, typename Prologue, typename Epilogue>
+__forceinline__ void overlap_save(const Geometry& geometry, const Prologue& prologue,
+                                  const Epilogue& epilogue) {
     using Real = typename Passes::Real;
     using Work = Block<Passes, Sample, Result>;
     const Work block{{geometry, Index(blockIdx.x)}};
-    auto points = block.template load<LOADS_IN_PLACE, (INPUT_LANES + 1) / 2>(input);
+    auto points = block.template load<LOADS_IN_PLACE, (PROLOGUE_LANES + 1) / 2>(prologue);
     if constexpr (!IS_GUARDED) {
-        block.template store<STORES_IN_PLACE, OUTPUT_LANES>(output, block.convolve(points));
+        block.template store<STORES_IN_PLACE, EPILOGUE_LANES>(epilogue, block.convolve(points));
     } else {
         // They lie after the tile.
         auto* const peaks = reinterpret_cast<Peak<Real>*>(&Work::team().at(Passes::LEN));
@@ -153,15 +153,15 @@ __forceinline__ void overlap_save(const Geometry& geometry, const Input& input,
                                                 Work::greatest(peaks + THREADS / WARP));
         guard.begin(block.frame.first, block.frame.end());
         const u64 weak = block.weak_results(guard, points);
-        block.template store<STORES_IN_PLACE, OUTPUT_LANES>(output, points);
-        if (__syncthreads_or(weak != 0)) block.template probe<INPUT_LANES>(guard, input, weak);
+        block.template store<STORES_IN_PLACE, EPILOGUE_LANES>(epilogue, points);
+        if (__syncthreads_or(weak != 0)) block.template probe<PROLOGUE_LANES>(guard, prologue, weak);
     }
 }
 
 template <typename Passes, typename Sample, typename Result, bool IS_GUARDED, bool LOADS_IN_PLACE,
-          bool STORES_IN_PLACE, int INPUT_LANES, int OUTPUT_LANES, typename Input, typename Output>
-__forceinline__ void overlap_save_review(const Geometry& geometry, const Input& input,
-                                         const Output&) {
+          bool STORES_IN_PLACE, int PROLOGUE_LANES, int EPILOGUE_LANES, typename Prologue, typename Epilogue>
+__forceinline__ void overlap_save_review(const Geometry& geometry, const Prologue& prologue,
+                                         const Epilogue&) {
     using Real = typename Passes::Real;
-    review<Real, Sample, INPUT_LANES>(geometry, input, reinterpret_cast<Real*>(shared_memory));
+    review<Real, Sample, PROLOGUE_LANES>(geometry, prologue, reinterpret_cast<Real*>(shared_memory));
 }

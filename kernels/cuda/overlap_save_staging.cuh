@@ -10,23 +10,23 @@ struct Tile {
     using Point = Complex<Real>;
     static constexpr Index LEN = LANES * THREADS;
 
-    Division place;  // The transform, and the tile within it.
+    Division position;  // The transform, and the tile within it.
     Frame<Real, Sample, Result> frame;
 
     explicit Tile(const Geometry& geometry)
-        : place(geometry.tiles.divide(blockIdx.x)), frame(geometry, place.quotient) {}
+        : position(geometry.tiles.divide(blockIdx.x)), frame(geometry, position.quotient) {}
 
     // This thread's first point.
-    Index start() const { return place.remainder * LEN + Index(threadIdx.x); }
+    Index start() const { return position.remainder * LEN + Index(threadIdx.x); }
 
     Point& at(Index k) const {
         const Geometry& geometry = frame.geometry;
-        return static_cast<Point*>(geometry.points)[place.quotient * geometry.frame_len + k];
+        return static_cast<Point*>(geometry.points)[position.quotient * geometry.frame_len + k];
     }
 
     // Of the transform's samples, and then of its results.
     Peak<Real>* peaks() const {
-        return static_cast<Peak<Real>*>(frame.geometry.peaks) + 2 * place.quotient;
+        return static_cast<Peak<Real>*>(frame.geometry.peaks) + 2 * position.quotient;
     }
 
     __forceinline__ void raise(Peak<Real>& total, const Lanes<Point, LANES>& points) const {
@@ -42,26 +42,26 @@ struct Tile {
 };
 
 template <typename Real, typename Sample, typename Result, bool IS_GUARDED, int LANES,
-          typename Input, typename Output>
-__forceinline__ void frames_clear(const Geometry& geometry, const Input&, const Output&) {
+          typename Prologue, typename Epilogue>
+__forceinline__ void frames_clear(const Geometry& geometry, const Prologue&, const Epilogue&) {
     const Index i = Index(blockIdx.x) * THREADS + Index(threadIdx.x);
     const Index count = 2 * geometry.channels * geometry.transforms.value;
     if (i < count) static_cast<Peak<Real>*>(geometry.peaks)[i] = {};
 }
 
 template <typename Real, typename Sample, typename Result, bool IS_GUARDED, int LANES,
-          typename Input, typename Output>
-__forceinline__ void frames_load(const Geometry& geometry, const Input& input, const Output&) {
+          typename Prologue, typename Epilogue>
+__forceinline__ void frames_load(const Geometry& geometry, const Prologue& prologue, const Epilogue&) {
     const Tile<Real, Sample, Result, LANES> tile(geometry);
-    const auto points = tile.frame.template load<LANES, false>(input, tile.start());
+    const auto points = tile.frame.template load<LANES, false>(prologue, tile.start());
     UNROLL for (int lane = 0; lane < LANES; ++lane)
         tile.at(tile.start() + lane * THREADS) = points[lane];
     if constexpr (IS_GUARDED) tile.raise(tile.peaks()[0], points);
 }
 
 template <typename Real, typename Sample, typename Result, bool IS_GUARDED, int LANES,
-          typename Input, typename Output>
-__forceinline__ void frames_multiply(const Geometry& geometry, const Input&, const Output&) {
+          typename Prologue, typename Epilogue>
+__forceinline__ void frames_multiply(const Geometry& geometry, const Prologue&, const Epilogue&) {
     const Tile<Real, Sample, Result, LANES> tile(geometry);
     const auto* const spectrum = static_cast<const Complex<Real>*>(geometry.spectrum);
     UNROLL for (int lane = 0; lane < LANES; ++lane) {
@@ -71,8 +71,8 @@ __forceinline__ void frames_multiply(const Geometry& geometry, const Input&, con
 }
 
 template <typename Real, typename Sample, typename Result, bool IS_GUARDED, int LANES,
-          typename Input, typename Output>
-__forceinline__ void frames_measure(const Geometry& geometry, const Input&, const Output&) {
+          typename Prologue, typename Epilogue>
+__forceinline__ void frames_measure(const Geometry& geometry, const Prologue&, const Epilogue&) {
     const Tile<Real, Sample, Result, LANES> tile(geometry);
     Lanes<Complex<Real>, LANES> points;
     UNROLL for (int lane = 0; lane < LANES; ++lane)
@@ -81,21 +81,21 @@ __forceinline__ void frames_measure(const Geometry& geometry, const Input&, cons
 }
 
 template <typename Real, typename Sample, typename Result, bool IS_GUARDED, int LANES,
-          typename Input, typename Output>
-__forceinline__ void frames_store(const Geometry& geometry, const Input& input,
-                                  const Output& output) {
+          typename Prologue, typename Epilogue>
+__forceinline__ void frames_store(const Geometry& geometry, const Prologue& prologue,
+                                  const Epilogue& epilogue) {
     const Tile<Real, Sample, Result, LANES> tile(geometry);
     const auto& frame = tile.frame;
-    const Index start = frame.first + tile.place.remainder * frame.TOGETHER * tile.LEN;
+    const Index start = frame.first + tile.position.remainder * frame.TOGETHER * tile.LEN;
     const Index stop = min(start + frame.TOGETHER * tile.LEN, frame.end());
     if (start >= stop) return;
-    frame.template store<LANES>(output, start, stop, [&](Index k) { return tile.at(k); });
+    frame.template store<LANES>(epilogue, start, stop, [&](Index k) { return tile.at(k); });
     if constexpr (IS_GUARDED) {
         const Peak<Real>* const peaks = tile.peaks();
         const Guard<Real, Sample, Result> guard(frame, peaks[0].value(), peaks[1].value());
         guard.begin(start, stop);
         const Probes<Real> probes(geometry);
-        const Signal<Sample, Input> signal{geometry, input, frame.channel};
+        const Signal<Sample, Prologue> signal{geometry, prologue, frame.channel};
         NO_UNROLL for (Index time = start + Index(threadIdx.x); time < stop; time += THREADS) {
             const int which = time - frame.first >= frame.hop();
             const auto point = tile.at(time - frame.time(0, which));
@@ -108,8 +108,8 @@ __forceinline__ void frames_store(const Geometry& geometry, const Input& input,
 }
 
 template <typename Real, typename Sample, typename Result, bool IS_GUARDED, int LANES,
-          typename Input, typename Output>
-__forceinline__ void frames_review(const Geometry& geometry, const Input& input, const Output&) {
+          typename Prologue, typename Epilogue>
+__forceinline__ void frames_review(const Geometry& geometry, const Prologue& prologue, const Epilogue&) {
     __shared__ Real sums[THREADS];
-    review<Real, Sample, LANES>(geometry, input, sums);
+    review<Real, Sample, LANES>(geometry, prologue, sums);
 }

@@ -48,11 +48,11 @@ struct ScanTeam {
     template <typename T, typename Join = Plus>
     __forceinline__ Prefix<T> scan(T value, T carry = {}, Join join = {}) {
         const int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
-        const int per_warp = WARP >> spacing_bits, place = member & (per_warp - 1);
+        const int per_warp = WARP >> spacing_bits, position = member & (per_warp - 1);
         UNROLL for (int apart = 1; apart < WARP; apart *= 2) {
             if (apart >= min(size, per_warp)) break;
             const T earlier = shuffle(value, lane - (apart << spacing_bits));
-            if (place >= apart) value = join(earlier, value, apart);
+            if (position >= apart) value = join(earlier, value, apart);
         }
         const T earlier = shuffle(value, lane - (1 << spacing_bits));
 
@@ -64,7 +64,7 @@ struct ScanTeam {
             __shared__ T mailboxes[2][THREADS / WARP][INTERLEAVED ? WARP : 1];
             auto& totals = mailboxes[turn ^= 1];
             const int column = lane & ((1 << spacing_bits) - 1);
-            if (place == per_warp - 1) totals[warp][column] = value;
+            if (position == per_warp - 1) totals[warp][column] = value;
             __syncthreads();
             const int warps = (size << spacing_bits) / WARP, first = warp & -warps;
             NO_UNROLL for (int other = first; other < warp; ++other) {
@@ -75,7 +75,7 @@ struct ScanTeam {
                 all = join(all, totals[other][column], per_warp);
             }
         }
-        return {place == 0 ? carry : join(carry, earlier, place), all};
+        return {position == 0 ? carry : join(carry, earlier, position), all};
     }
 
     // The sum of `count` terms that lie `stride` apart. Every thread of the block calls this.

@@ -16,10 +16,10 @@ struct alignas(16) Geometry {
 };
 
 // The host cuts the axis only when it has fewer groups than this.
-constexpr int MOST_CUT_GROUPS = 2048;
+constexpr int MAX_CUT_GROUPS = 2048;
 
 // Counts each group's finished blocks, and wraps to zero for the next launch.
-__device__ u32 finished_blocks[MOST_CUT_GROUPS];
+__device__ u32 finished_blocks[MAX_CUT_GROUPS];
 
 // A thread's place in its block. Neighbouring threads should read neighbouring elements, so they
 // are of one team if the data runs ALONG_AXIS, and else of different teams. The order is the same.
@@ -65,16 +65,16 @@ inline bool is_last_to_finish(Index group, Index parts) {
 }
 
 // Adds the runs that start at `begin`, `begin + gap` and so on. RUNS has no effect on the order.
-template <int WIDTH, int RUNS, typename Folds, typename Input>
-__forceinline__ void fold_runs(Folds& folds, const Input& input, Index origin, Index stride,
+template <int WIDTH, int RUNS, typename Folds, typename Prologue>
+__forceinline__ void fold_runs(Folds& folds, const Prologue& prologue, Index origin, Index stride,
                                Index begin, Index end, int gap) {
     NO_UNROLL for (Index first = begin; first < end; first += RUNS * gap) {
         Span<WIDTH, RUNS> span;
         UNROLL for (int run = 0; run < RUNS; ++run) {
-            const Index place = first + run * gap;
-            if (place < end) span.set(run, origin + place * stride, end - place);
+            const Index index = first + run * gap;
+            if (index < end) span.set(run, origin + index * stride, end - index);
         }
-        const auto elements = input(span);
+        const auto elements = prologue(span);
         UNROLL for (int lane = 0; lane < span.LANES; ++lane) {
             if (span.has(lane))
                 folds.add(elements[lane], first + lane / WIDTH * gap + lane % WIDTH);
@@ -83,9 +83,9 @@ __forceinline__ void fold_runs(Folds& folds, const Input& input, Index origin, I
 }
 
 // WIDTH is above 1 only if `inner` is 1. The host reserves FOLD_BYTES for each partial.
-template <int WIDTH, int RUNS, bool ALONG_AXIS, typename Folds, int FOLD_BYTES, typename Input,
-          typename Output>
-__forceinline__ void reduce(const Geometry& geometry, const Input& input, const Output& output) {
+template <int WIDTH, int RUNS, bool ALONG_AXIS, typename Folds, int FOLD_BYTES, typename Prologue,
+          typename Epilogue>
+__forceinline__ void reduce(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
     static_assert(sizeof(Folds) <= FOLD_BYTES);
     const Team<ALONG_AXIS> team(geometry.team_bits);
     const auto [part, group] = geometry.groups.divide(blockIdx.x);
@@ -98,7 +98,7 @@ __forceinline__ void reduce(const Geometry& geometry, const Input& input, const 
         const auto [outer, inner] = geometry.inner.divide(target);
         const Index begin = part * geometry.part_len;
         const Index end = min(begin + geometry.part_len, geometry.len);
-        fold_runs<WIDTH, RUNS>(folds, input, outer * geometry.len * stride + inner, stride,
+        fold_runs<WIDTH, RUNS>(folds, prologue, outer * geometry.len * stride + inner, stride,
                                begin + team.member * WIDTH, end, team.size * WIDTH);
     }
 
@@ -119,15 +119,15 @@ __forceinline__ void reduce(const Geometry& geometry, const Input& input, const 
     if (leads) {
         Span<1, 1> span;
         span.set(0, target);
-        output(span, {{folds.results()}});
+        epilogue(span, {{folds.results()}});
     }
 }
 
 // For an axis so short that one output would leave a thread mostly idle: each takes COUNT of them.
 // The order is that of a team of one.
-template <int LEN, int COUNT, typename Folds, typename Input, typename Output>
-__forceinline__ void reduce_short(const Geometry& geometry, const Input& input,
-                                  const Output& output) {
+template <int LEN, int COUNT, typename Folds, typename Prologue, typename Epilogue>
+__forceinline__ void reduce_short(const Geometry& geometry, const Prologue& prologue,
+                                  const Epilogue& epilogue) {
     const auto targets = span_in_order<1, COUNT>(geometry.outputs);
     const Index stride = geometry.inner.value;
     Span<1, COUNT * LEN> span;
@@ -138,13 +138,13 @@ __forceinline__ void reduce_short(const Geometry& geometry, const Input& input,
         UNROLL for (int k = 0; k < LEN; ++k)
             span.set(lane * LEN + k, origin + k * stride);
     }
-    const auto elements = input(span);
-    Lanes<typename Output::Given, COUNT> given;
+    const auto elements = prologue(span);
+    Lanes<typename Epilogue::Given, COUNT> given;
     UNROLL for (int lane = 0; lane < COUNT; ++lane) {
         Folds folds;
         UNROLL for (int k = 0; k < LEN; ++k)
             folds.add(elements[lane * LEN + k], k);
         given[lane] = folds.results();
     }
-    output(targets, given);
+    epilogue(targets, given);
 }

@@ -20,8 +20,8 @@ struct alignas(16) Geometry {
     Index channels, len, outputs, down, depth, full_branches, block_channels;
     Index advance;     // The samples in `spacing` outputs.
     Index sums_start;  // In bytes, after the samples.
-    Divisor up, spacing, stretches;
-    Divisor teams, tile_len, stretch_len;  // Per channel of a block.
+    Divisor up, spacing, segments;
+    Divisor teams, tile_len, segment_len;  // Per channel of a block.
 };
 
 constexpr int ROUND_TAPS = 512;
@@ -48,9 +48,9 @@ struct Resampler {
     Index first_time, first_branch;
 
     // The sums of a thread's copies `first..first + count`.
-    template <int MOST>
+    template <int MAX_COUNT>
     struct Share {
-        Lanes<Sum, MOST> sums;
+        Lanes<Sum, MAX_COUNT> sums;
         int first, count;
     };
 
@@ -62,8 +62,8 @@ struct Resampler {
 
     int channels() const { return min(geometry.block_channels, geometry.channels - first_channel); }
 
-    template <int RUNS, typename Input>
-    __forceinline__ void load_samples(const Input& input, Index start) const {
+    template <int RUNS, typename Prologue>
+    __forceinline__ void load_samples(const Prologue& prologue, Index start) const {
         const int count = channels() * geometry.tile_len.value;
         NO_UNROLL for (int first = threadIdx.x; first < count; first += RUNS * THREADS) {
             Span<1, RUNS> span;
@@ -73,7 +73,7 @@ struct Resampler {
                 const Index time = max(Index(0), min(start + offset, geometry.len - 1));
                 span.set(run, (first_channel + channel) * geometry.len + time);
             }
-            const auto results = input(span);
+            const auto results = prologue(span);
             UNROLL for (int run = 0; run < RUNS; ++run) {
                 const int i = first + run * THREADS;
                 if (i < count) samples()[i] = results[run].result0;
@@ -120,18 +120,18 @@ struct Resampler {
     }
 
     // Adds up a team's sums. At each step a thread gives half of its copies to its partner.
-    template <int DISTANCE, int MOST>
-    __forceinline__ static auto gather(const Share<MOST>& share) {
+    template <int DISTANCE, int MAX_COUNT>
+    __forceinline__ static auto gather(const Share<MAX_COUNT>& share) {
         if constexpr (DISTANCE == SLICES) {
             return share;
         } else {
-            constexpr int HALF = (MOST + 1) / 2;
+            constexpr int HALF = (MAX_COUNT + 1) / 2;
             const bool is_upper = threadIdx.x & DISTANCE;
             Share<HALF> half;
             half.first = share.first + (is_upper ? HALF : 0);
             half.count = is_upper ? share.count - HALF : min(share.count, HALF);
             UNROLL for (int i = 0; i < HALF; ++i) {
-                const Sum lower = share.sums[i], upper = share.sums[min(HALF + i, MOST - 1)];
+                const Sum lower = share.sums[i], upper = share.sums[min(HALF + i, MAX_COUNT - 1)];
                 const Sum kept = is_upper ? upper : lower, given = is_upper ? lower : upper;
                 half.sums[i] = kept + trade(given, DISTANCE);
             }
@@ -163,7 +163,7 @@ struct Resampler {
             add_products<SKIPS_ZEROS ? 1 : 8>(own.sums, taps + first_tap + start, window + start, count);
             const auto share = gather<1>(own);
 
-            Sum* target = sums() + int(channel * geometry.stretch_len.value) + output;
+            Sum* target = sums() + int(channel * geometry.segment_len.value) + output;
             UNROLL for (int i = 0; i < (COPIES + SLICES - 1) / SLICES; ++i) {
                 if (i >= share.count) break;
                 Sum& sum = target[(share.first + i) * spacing];
@@ -172,30 +172,30 @@ struct Resampler {
         }
     }
 
-    template <int RUNS, typename Output>
-    __forceinline__ void store_outputs(const Output& output) const {
-        const int count = channels() * geometry.stretch_len.value;
+    template <int RUNS, typename Epilogue>
+    __forceinline__ void store_outputs(const Epilogue& epilogue) const {
+        const int count = channels() * geometry.segment_len.value;
         NO_UNROLL for (int first = threadIdx.x; first < count; first += RUNS * THREADS) {
             Span<1, RUNS> span;
-            Lanes<typename Output::Given, RUNS> given = {};
+            Lanes<typename Epilogue::Given, RUNS> given = {};
             UNROLL for (int run = 0; run < RUNS; ++run) {
                 const int i = first + run * THREADS;
-                const auto [channel, offset] = geometry.stretch_len.divide(i);
+                const auto [channel, offset] = geometry.segment_len.divide(i);
                 if (i >= count || first_output + offset >= geometry.outputs) continue;
                 span.set(run, (first_channel + channel) * geometry.outputs + first_output + offset);
                 given[run].primitive0 = sums()[i];
             }
-            output(span, given);
+            epilogue(span, given);
         }
     }
 };
 
 template <typename Sample, typename Tap, typename Sum, int SLICES, int COPIES, int ADVANCE,
-          int INPUT_RUNS, int OUTPUT_RUNS, typename Input, typename Output>
-__forceinline__ void resample(const Geometry& geometry, const Input& input, const Output& output) {
-    if (blockIdx.x >= geometry.history.first_block) return geometry.history.keep<Sample>(input);
-    const auto [band, stretch] = geometry.stretches.divide(blockIdx.x);
-    const Index first_output = stretch * geometry.stretch_len.value;
+          int PROLOGUE_RUNS, int EPILOGUE_RUNS, typename Prologue, typename Epilogue>
+__forceinline__ void resample(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
+    if (blockIdx.x >= geometry.history.first_block) return geometry.history.keep<Sample>(prologue);
+    const auto [band, segment] = geometry.segments.divide(blockIdx.x);
+    const Index first_output = segment * geometry.segment_len.value;
     // This need not fit an index, but distances from it within a block do.
     const u64 upsampled = geometry.phase + u64(first_output) * geometry.down;
     const u64 up = geometry.up.value;
@@ -204,7 +204,7 @@ __forceinline__ void resample(const Geometry& geometry, const Input& input, cons
         Index(upsampled % up)};
     NO_UNROLL for (Index tap = 0; tap < geometry.depth; tap += ROUND_TAPS) {
         const Index start = block.first_time + 1 - geometry.depth + tap;
-        block.template load_samples<INPUT_RUNS>(input, start);
+        block.template load_samples<PROLOGUE_RUNS>(prologue, start);
         block.load_history(start);
         const bool has_zeros = tap == 0 && geometry.full_branches < geometry.up.value;
         if (__syncthreads_or(has_zeros && !block.are_finite())) {
@@ -214,5 +214,5 @@ __forceinline__ void resample(const Geometry& geometry, const Input& input, cons
         }
         __syncthreads();
     }
-    block.template store_outputs<OUTPUT_RUNS>(output);
+    block.template store_outputs<EPILOGUE_RUNS>(epilogue);
 }

@@ -43,22 +43,22 @@ struct LinePart {
         constexpr int WIDTH = STRIDED ? 1 : SHARE;
         Span<WIDTH, STEPS * SHARE / WIDTH> span;
         UNROLL for (int lane = 0; lane < span.LANES; lane += WIDTH) {
-            const Index place =
+            const Index index =
                 first + lane / SHARE * step_len() + team.member * SHARE + lane % SHARE;
-            if (exists && place < end) span.set(lane / WIDTH, origin + place * stride, end - place);
+            if (exists && index < end) span.set(lane / WIDTH, origin + index * stride, end - index);
         }
         return span;
     }
 };
 
 // STEPS are loaded at once, which has no effect on the order.
-template <typename T, bool STRIDED, int STEPS, typename Input, typename Output>
-__forceinline__ void scan_totals(const Geometry& geometry, const Input& input, const Output&) {
+template <typename T, bool STRIDED, int STEPS, typename Prologue, typename Epilogue>
+__forceinline__ void scan_totals(const Geometry& geometry, const Prologue& prologue, const Epilogue&) {
     LinePart<STRIDED> at(geometry);
     T sum = {};
     NO_UNROLL for (Index first = at.begin; first < at.end; first += STEPS * at.step_len()) {
         const auto span = at.template shares<STEPS>(first);
-        const auto elements = input(span);
+        const auto elements = prologue(span);
         UNROLL for (int lane = 0; lane < span.LANES; ++lane) {
             if (span.has(lane)) sum = sum + elements[lane].result0;
         }
@@ -69,8 +69,8 @@ __forceinline__ void scan_totals(const Geometry& geometry, const Input& input, c
     }
 }
 
-template <typename T, bool STRIDED, int STEPS, typename Input, typename Output>
-__forceinline__ void scan(const Geometry& geometry, const Input& input, const Output& output) {
+template <typename T, bool STRIDED, int STEPS, typename Prologue, typename Epilogue>
+__forceinline__ void scan(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
     LinePart<STRIDED> at(geometry);
     T carry = {};
     if (at.part > 0) {
@@ -78,7 +78,7 @@ __forceinline__ void scan(const Geometry& geometry, const Input& input, const Ou
         carry = at.team.template sum<T>(totals, at.exists ? at.part : 0, geometry.lines);
     }
     NO_UNROLL for (Index first = at.begin; first < at.end;) {
-        const auto elements = input(at.template shares<STEPS>(first));
+        const auto elements = prologue(at.template shares<STEPS>(first));
         UNROLL for (int step = 0; step < STEPS; ++step, first += at.step_len()) {
             if (first >= at.end) break;
             // What lies past the end of the line reaches only sums that are not stored.
@@ -88,10 +88,10 @@ __forceinline__ void scan(const Geometry& geometry, const Input& input, const Ou
             }
             const Prefix<T> prefix = at.team.scan(sums[SHARE - 1], carry);
             carry = prefix.all;
-            Lanes<typename Output::Given, SHARE> given;
+            Lanes<typename Epilogue::Given, SHARE> given;
             UNROLL for (int i = 0; i < SHARE; ++i)
                 given[i] = {prefix.before + sums[i]};
-            output(at.template shares<1>(first), given);
+            epilogue(at.template shares<1>(first), given);
         }
     }
 }

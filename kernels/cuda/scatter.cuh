@@ -14,41 +14,41 @@ struct alignas(16) Geometry {
 };
 
 // Calls `visit(winner, i)` for this thread's `i`, unless its place is past the axis.
-template <typename Input, typename Visit>
-__forceinline__ void visit_place(const Geometry& geometry, const Input& input, Visit visit) {
+template <typename Prologue, typename Visit>
+__forceinline__ void visit_index(const Geometry& geometry, const Prologue& prologue, Visit visit) {
     const auto span = span_in_order<1, 1>(geometry.count.value);
-    const u64 place = input(span)[0].result0;
-    if (span.has(0) && place < u64(geometry.len)) visit(geometry.winners[place], span.at(0));
+    const u64 index = prologue(span)[0].result0;
+    if (span.has(0) && index < u64(geometry.len)) visit(geometry.winners[index], span.at(0));
 }
 
-template <typename T, int RUNS, typename Input, typename Output>
-__forceinline__ void scatter_clear(const Geometry& geometry, const Input& input, const Output&) {
-    visit_place(geometry, input, [](Index& winner, Index) { winner = 0; });
+template <typename T, int RUNS, typename Prologue, typename Epilogue>
+__forceinline__ void scatter_clear(const Geometry& geometry, const Prologue& prologue, const Epilogue&) {
+    visit_index(geometry, prologue, [](Index& winner, Index) { winner = 0; });
 }
 
-template <typename T, int RUNS, typename Input, typename Output>
-__forceinline__ void scatter_elect(const Geometry& geometry, const Input& input, const Output&) {
-    visit_place(geometry, input, [](Index& winner, Index i) { atomicMax(&winner, i); });
+template <typename T, int RUNS, typename Prologue, typename Epilogue>
+__forceinline__ void scatter_elect(const Geometry& geometry, const Prologue& prologue, const Epilogue&) {
+    visit_index(geometry, prologue, [](Index& winner, Index i) { atomicMax(&winner, i); });
 }
 
-template <typename T, int RUNS, typename Input, typename Output>
-__forceinline__ void scatter_write(const Geometry& geometry, const Input& input,
-                                   const Output& output) {
+template <typename T, int RUNS, typename Prologue, typename Epilogue>
+__forceinline__ void scatter_write(const Geometry& geometry, const Prologue& prologue,
+                                   const Epilogue& epilogue) {
     const auto span = span_in_order<1, RUNS>(geometry.values);
     Span<1, RUNS> positions;
     UNROLL for (int run = 0; run < RUNS; ++run) {
         const Index line = geometry.inner.divide(span.at(run)).quotient;
         positions.set(run, geometry.count.divide(line).remainder);
     }
-    const auto places = input(positions);
-    const auto values = output(span);
+    const auto indices = prologue(positions);
+    const auto values = epilogue(span);
     UNROLL for (int run = 0; run < RUNS; ++run) {
         const auto [line, inner] = geometry.inner.divide(span.at(run));
         const auto [outer, i] = geometry.count.divide(line);
-        const u64 place = places[run].result0;
-        if (span.has(run) && place < u64(geometry.len) && geometry.winners[place] == i) {
+        const u64 index = indices[run].result0;
+        if (span.has(run) && index < u64(geometry.len) && geometry.winners[index] == i) {
             const Index element =
-                (outer * geometry.len + Index(place)) * geometry.inner.value + inner;
+                (outer * geometry.len + Index(index)) * geometry.inner.value + inner;
             static_cast<T*>(geometry.target)[element] = values[run].result0;
         }
     }

@@ -10,22 +10,22 @@
 #include "divisor.cuh"
 #include "span.cuh"
 
-struct Course {
+struct SearchAxis {
     Index len, side, step, first, shifts;
 
     // Where a block's first shift lies in the reference. Further out, nothing would change.
     Index origin(Index block, const i32* guesses, Index number) const {
-        const i64 place = i64(block * step) + first + (guesses ? guesses[number] : 0);
-        return Index(max(min(place, i64(len)), -i64(shifts + side)));
+        const i64 index = i64(block * step) + first + (guesses ? guesses[number] : 0);
+        return Index(max(min(index, i64(len)), -i64(shifts + side)));
     }
 
-    Index nearest(Index place) const { return max(Index(0), min(place, len - 1)); }
+    Index nearest(Index index) const { return max(Index(0), min(index, len - 1)); }
 };
 
 struct alignas(16) Geometry {
     const u8* reference;
     const i32 *row_guesses, *column_guesses;
-    Course rows, columns;
+    SearchAxis rows, columns;
     Divisor grid_columns, tile_columns;
     Index tile_strips;
 };
@@ -65,16 +65,16 @@ struct Searcher {
     static u32* tile() { return reinterpret_cast<u32*>(shared_memory); }
 
     // Says whether all of this thread's samples count.
-    template <bool HAS_MASK, typename Input>
-    __forceinline__ bool load_pattern(const Input& input, Index top, Index left) const {
-        const Course &rows = geometry.rows, &columns = geometry.columns;
+    template <bool HAS_MASK, typename Prologue>
+    __forceinline__ bool load_pattern(const Prologue& prologue, Index top, Index left) const {
+        const SearchAxis &rows = geometry.rows, &columns = geometry.columns;
         bool is_whole = true;
         NO_UNROLL for (int i = threadIdx.x; i < HEIGHT * WORDS * 4; i += THREADS) {
             const int y = i / (WORDS * 4), x = i % (WORDS * 4);
             const bool exists = top + y < rows.len && left + x < columns.len && x < columns.side;
             Span<1, 1> span;
             span.set(0, exists ? (top + y) * columns.len + left + x : 0);
-            const auto read = input(span)[0];
+            const auto read = prologue(span)[0];
             bool counts = exists;
             if constexpr (HAS_MASK) counts &= read.result1;
             reinterpret_cast<u8*>(pattern.samples[x / 4])[4 * y + x % 4] = counts ? read.result0 : 0;
@@ -148,7 +148,7 @@ struct Searcher {
 };
 
 // The least of all the threads' keys, in thread 0.
-__forceinline__ u64 least_in_block(u64 key) {
+__forceinline__ u64 min_in_block(u64 key) {
     __shared__ u64 keys[THREADS / WARP];
     UNROLL for (int distance = WARP / 2; distance > 0; distance /= 2)
         key = min(key, __shfl_xor_sync(~0u, key, distance));
@@ -161,33 +161,33 @@ __forceinline__ u64 least_in_block(u64 key) {
     return key;
 }
 
-template <int DEPTH, int RUNS, typename Output>
-__forceinline__ void store_sums(const Output& output, const Lanes<u32, DEPTH>& sums, int count,
+template <int DEPTH, int RUNS, typename Epilogue>
+__forceinline__ void store_sums(const Epilogue& epilogue, const Lanes<u32, DEPTH>& sums, int count,
                                 Index first, Index pitch) {
     UNROLL for (int done = 0; done < DEPTH; done += RUNS) {
         Span<1, RUNS> span;
-        Lanes<typename Output::Given, RUNS> given = {};
+        Lanes<typename Epilogue::Given, RUNS> given = {};
         UNROLL for (int k = done; k < min(done + RUNS, DEPTH); ++k) {
             given[k - done].primitive0 = sums[k];
             if (k < count) span.set(k - done, first + k * pitch);
         }
-        output(span, given);
+        epilogue(span, given);
     }
 }
 
 // Only a kernel that MAY_MASK has the slower sums for blocks with samples that do not count.
-template <int HEIGHT, int WORDS, int DEPTH, int PITCH, int OUTPUT_RUNS, bool HAS_MASK,
-          bool MAY_MASK, bool KEEPS_BEST, typename Input, typename Output>
-__forceinline__ void search(const Geometry& geometry, const Input& input, const Output& output) {
+template <int HEIGHT, int WORDS, int DEPTH, int PITCH, int EPILOGUE_RUNS, bool HAS_MASK,
+          bool MAY_MASK, bool KEEPS_BEST, typename Prologue, typename Epilogue>
+__forceinline__ void search(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
     using Block = Searcher<HEIGHT, WORDS, DEPTH, PITCH>;
     __shared__ typename Block::Pattern pattern;
     const Block block = {geometry, pattern};
-    const Course &rows = geometry.rows, &columns = geometry.columns;
+    const SearchAxis &rows = geometry.rows, &columns = geometry.columns;
     const Index number = blockIdx.x;
     const auto [grid_row, grid_column] = geometry.grid_columns.divide(number);
     const Index top = rows.origin(grid_row, geometry.row_guesses, number);
     const Index left = columns.origin(grid_column, geometry.column_guesses, number);
-    const bool is_own_whole = block.template load_pattern<HAS_MASK>(input, grid_row * rows.step,
+    const bool is_own_whole = block.template load_pattern<HAS_MASK>(prologue, grid_row * rows.step,
                                                                     grid_column * columns.step);
 
     const int tile_strips = geometry.tile_strips, tile_columns = geometry.tile_columns.value;
@@ -213,16 +213,16 @@ __forceinline__ void search(const Geometry& geometry, const Input& input, const 
                            Block::best_of(sums, count, rows.first + row, columns.first + column));
             } else {
                 const Index first = (number * rows.shifts + row) * columns.shifts + column;
-                store_sums<DEPTH, OUTPUT_RUNS>(output, sums, count, first, columns.shifts);
+                store_sums<DEPTH, EPILOGUE_RUNS>(epilogue, sums, count, first, columns.shifts);
             }
         }
         first_column += tile_columns;
         if (first_column >= columns.shifts) first_row += tile_strips * DEPTH, first_column = 0;
     }
     if constexpr (KEEPS_BEST) {
-        best = least_in_block(best);
+        best = min_in_block(best);
         Span<1, 1> span;
         span.set(0, number);
-        if (threadIdx.x == 0) output(span, {{{best}}});
+        if (threadIdx.x == 0) epilogue(span, {{{best}}});
     }
 }

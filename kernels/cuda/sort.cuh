@@ -8,7 +8,7 @@
 #include "divisor.cuh"
 #include "prefix.cuh"
 #include "sort_items.cuh"
-#include "stretch.cuh"
+#include "contiguous.cuh"
 
 struct alignas(16) Geometry {
     void* items;  // Up to two copies of [rows, len], if rows are longer than a tile.
@@ -61,8 +61,8 @@ __forceinline__ void merge_run(Item (&run)[RUN], Tile& tile, int begin, int midd
         }
     }
     int b = sum - a;
-    const auto item_at = [&](int place, int limit) {
-        return place < limit ? tile[place] : Items::last();
+    const auto item_at = [&](int index, int limit) {
+        return index < limit ? tile[index] : Items::last();
     };
     Item x = item_at(a, middle), y = item_at(b, end);
     UNROLL for (int i = 0; i < RUN; ++i) {
@@ -96,8 +96,8 @@ __forceinline__ Index taken_from_first(const Item* a, Index a_len, const Item* b
 
 // Puts the first `count` items of each thread's run at its `start` in the tile. Then passes the
 // tile on to the next launch, or to the output stage.
-template <typename Items, int OUTPUT_WIDTH, typename Item, int RUN, typename Tile, typename Output>
-__forceinline__ void pass_on(const Geometry& geometry, const Output& output, Tile& tile,
+template <typename Items, int EPILOGUE_WIDTH, typename Item, int RUN, typename Tile, typename Epilogue>
+__forceinline__ void pass_on(const Geometry& geometry, const Epilogue& epilogue, Tile& tile,
                              const Item (&run)[RUN], int start, int count, Index origin,
                              int tile_len) {
     __syncthreads();
@@ -106,13 +106,13 @@ __forceinline__ void pass_on(const Geometry& geometry, const Output& output, Til
     }
     __syncthreads();
     if (geometry.launch == geometry.merges) {
-        write_stretch<OUTPUT_WIDTH>(output, origin, tile_len,
-                                    [&](int place) { return Items::given(tile[place]); });
+        write_range<EPILOGUE_WIDTH>(epilogue, origin, tile_len,
+                                    [&](int index) { return Items::given(tile[index]); });
     } else {
         Item* const target = geometry.items_after<Item>(geometry.launch) + origin;
         UNROLL for (int i = 0; i < RUN; ++i) {
-            const int place = i * THREADS + threadIdx.x;
-            if (place < tile_len) target[place] = tile[place];
+            const int index = i * THREADS + threadIdx.x;
+            if (index < tile_len) target[index] = tile[index];
         }
     }
 }
@@ -121,13 +121,13 @@ __forceinline__ void pass_on(const Geometry& geometry, const Output& output, Til
 inline void synchronize(int threads) { threads > WARP ? __syncthreads() : __syncwarp(); }
 
 // A team has several members only if it MERGES.
-template <typename T, typename Key, bool GIVES_PLACES, int RUN, bool MERGES, int WIDTH, int RUNS,
-          int OUTPUT_WIDTH, typename Input, typename Output>
-__forceinline__ void sort(const Geometry& geometry, const Input& input, const Output& output) {
-    using Items = Items<T, Key, GIVES_PLACES>;
+template <typename T, typename Key, bool GIVES_INDICES, int RUN, bool MERGES, int WIDTH, int RUNS,
+          int EPILOGUE_WIDTH, typename Prologue, typename Epilogue>
+__forceinline__ void sort(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
+    using Items = Items<T, Key, GIVES_INDICES>;
     using Item = typename Items::Item;
     constexpr int TILE = THREADS * RUN;
-    __shared__ PaddedStretch<Item, TILE> tile;
+    __shared__ PaddedTile<Item, TILE> tile;
 
     const ScanTeam<false> team(MERGES ? geometry.team_bits : 0);
     const auto [group, tile_number] = geometry.tiles.divide(blockIdx.x);
@@ -135,8 +135,8 @@ __forceinline__ void sort(const Geometry& geometry, const Input& input, const Ou
     const int rows = min(teams, geometry.rows - group * teams);
     const int len = min(geometry.len.value - first, Index(TILE));
     const Index origin = group * teams * geometry.len.value + first;
-    read_stretch<WIDTH, RUNS>(input, origin, rows * len, [&, first](int place, T element) {
-        tile[place] = Items::of(element, geometry.len.divide(first + place).remainder);
+    read_range<WIDTH, RUNS>(prologue, origin, rows * len, [&, first](int index, T element) {
+        tile[index] = Items::of(element, geometry.len.divide(first + index).remainder);
     });
     __syncthreads();
 
@@ -157,16 +157,16 @@ __forceinline__ void sort(const Geometry& geometry, const Input& input, const Ou
         merge_run<Items>(run, tile, begin, begin + threads / 2 * RUN, begin + threads * RUN,
                          threadIdx.x * RUN - begin);
     }
-    pass_on<Items, OUTPUT_WIDTH>(geometry, output, tile, run, start, count, origin, rows * len);
+    pass_on<Items, EPILOGUE_WIDTH>(geometry, epilogue, tile, run, start, count, origin, rows * len);
 }
 
-template <typename T, typename Key, bool GIVES_PLACES, int RUN, bool MERGES, int WIDTH, int RUNS,
-          int OUTPUT_WIDTH, typename Input, typename Output>
-__forceinline__ void sort_merge(const Geometry& geometry, const Input&, const Output& output) {
-    using Items = Items<T, Key, GIVES_PLACES>;
+template <typename T, typename Key, bool GIVES_INDICES, int RUN, bool MERGES, int WIDTH, int RUNS,
+          int EPILOGUE_WIDTH, typename Prologue, typename Epilogue>
+__forceinline__ void sort_merge(const Geometry& geometry, const Prologue&, const Epilogue& epilogue) {
+    using Items = Items<T, Key, GIVES_INDICES>;
     using Item = typename Items::Item;
     constexpr int TILE = THREADS * RUN;
-    __shared__ PaddedStretch<Item, TILE> tile;
+    __shared__ PaddedTile<Item, TILE> tile;
     __shared__ Index taken[2];
 
     const auto [row, tile_number] = geometry.tiles.divide(blockIdx.x);
@@ -190,8 +190,8 @@ __forceinline__ void sort_merge(const Geometry& geometry, const Input&, const Ou
     b += skipped - taken[0];
     Item run[RUN];
     UNROLL for (int i = 0; i < RUN; ++i) {
-        const int place = min(i * THREADS + int(threadIdx.x), len - 1);
-        run[i] = *(place < middle ? a + place : b + (place - middle));
+        const int index = min(i * THREADS + int(threadIdx.x), len - 1);
+        run[i] = *(index < middle ? a + index : b + (index - middle));
     }
     UNROLL for (int i = 0; i < RUN; ++i)
         tile[i * THREADS + threadIdx.x] = run[i];
@@ -199,6 +199,6 @@ __forceinline__ void sort_merge(const Geometry& geometry, const Input&, const Ou
 
     const int start = threadIdx.x * RUN;
     merge_run<Items>(run, tile, 0, middle, len, min(start, len));
-    pass_on<Items, OUTPUT_WIDTH>(geometry, output, tile, run, start, len - start,
+    pass_on<Items, EPILOGUE_WIDTH>(geometry, epilogue, tile, run, start, len - start,
                                  row * row_len + first, len);
 }

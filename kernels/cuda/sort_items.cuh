@@ -28,7 +28,7 @@ struct Keys {
     }
 };
 
-template <typename T, typename Key, bool GIVES_PLACES>
+template <typename T, typename Key, bool GIVES_INDICES>
 struct Items {
     using Item = Key;
 
@@ -42,7 +42,7 @@ struct Items<T, u32, true> {
     using Item = u64;
 
     static Item last() { return ~0ull; }
-    static Item of(T x, u32 place) { return u64(Keys<T, u32>::encode(x)) << 32 | place; }
+    static Item of(T x, u32 index) { return u64(Keys<T, u32>::encode(x)) << 32 | index; }
     static u32 given(Item item) { return u32(item); }
 };
 
@@ -50,18 +50,18 @@ template <typename T>
 struct Items<T, u64, true> {
     // In words, so that it needs no padding.
     struct Item {
-        u32 high, low, place;
+        u32 high, low, index;
 
         u64 key() const { return u64(high) << 32 | low; }
         bool operator<(Item other) const {
-            return (key() < other.key()) | ((key() == other.key()) & (place < other.place));
+            return (key() < other.key()) | ((key() == other.key()) & (index < other.index));
         }
     };
 
     static Item last() { return {~0u, ~0u, ~0u}; }
-    static Item of(T x, u32 place) {
+    static Item of(T x, u32 index) {
         const u64 key = Keys<T, u64>::encode(x);
-        return {u32(key >> 32), u32(key), place};
+        return {u32(key >> 32), u32(key), index};
     }
-    static u32 given(Item item) { return item.place; }
+    static u32 given(Item item) { return item.index; }
 };

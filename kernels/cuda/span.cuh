@@ -43,13 +43,13 @@ template <typename T, int COUNT>
 struct GuardedStore {
     struct Lane {
         bool is_wanted;
-        Index place;
+        Index index;
         T value;
     } lanes[COUNT];
 
     __forceinline__ void write(T* data) const {
-        UNROLL for (const auto& [is_wanted, place, value] : lanes) {
-            if (is_wanted) data[place] = value;
+        UNROLL for (const auto& [is_wanted, index, value] : lanes) {
+            if (is_wanted) data[index] = value;
         }
     }
 };
@@ -86,15 +86,15 @@ struct Span {
     // A missing lane repeats an index that exists, so a stage needs no branch to stay in bounds.
     Index at(int lane) const { return starts[lane / WIDTH] + (has(lane) ? lane % WIDTH : 0); }
 
-    template <typename Layout>
-    Index place(const Layout& layout, int lane) const {
+    template <typename AccessLayout>
+    Index offset_of(const AccessLayout& layout, int lane) const {
         return layout(at(lane));
     }
 
-    template <typename T, typename Layout>
-    __forceinline__ Lanes<T, LANES> load(const T* data, const Layout& layout) const {
+    template <typename T, typename AccessLayout>
+    __forceinline__ Lanes<T, LANES> load(const T* data, const AccessLayout& layout) const {
         Lanes<T, LANES> values;
-        if constexpr (WIDTH > 1 && Layout::HAS_RUNS) {
+        if constexpr (WIDTH > 1 && AccessLayout::HAS_RUNS) {
             // Unpacking waits for the data, so it comes after all the loads are under way.
             Words<WIDTH * sizeof(T)> words[RUNS];
             UNROLL for (int run = 0; run < RUNS; ++run)
@@ -107,10 +107,10 @@ struct Span {
         return values;
     }
 
-    template <typename T, typename Layout>
-    __forceinline__ void store(T* data, const Layout& layout, const Lanes<T, LANES>& values) const {
+    template <typename T, typename AccessLayout>
+    __forceinline__ void store(T* data, const AccessLayout& layout, const Lanes<T, LANES>& values) const {
         UNROLL for (int run = 0; run < RUNS; ++run) {
-            if constexpr (WIDTH > 1 && Layout::HAS_RUNS) {
+            if constexpr (WIDTH > 1 && AccessLayout::HAS_RUNS) {
                 if (is_vector(data, layout, run)) {
                     Words<WIDTH * sizeof(T)> words;
                     memcpy(&words, &values[run * WIDTH], sizeof(words));
@@ -128,15 +128,15 @@ struct Span {
     }
 
    private:
-    template <typename T, typename Layout>
-    __forceinline__ bool is_vector(const T* data, const Layout& layout, int run) const {
+    template <typename T, typename AccessLayout>
+    __forceinline__ bool is_vector(const T* data, const AccessLayout& layout, int run) const {
         const u64 address = u64(data + layout(starts[run]));
         return lengths[run] == WIDTH && layout.is_run(starts[run], WIDTH) &&
                address % alignof(Words<WIDTH * sizeof(T)>) == 0;
     }
 
-    template <typename T, typename Layout>
-    __forceinline__ auto load_run(const T* data, const Layout& layout, int run) const {
+    template <typename T, typename AccessLayout>
+    __forceinline__ auto load_run(const T* data, const AccessLayout& layout, int run) const {
         Words<WIDTH * sizeof(T)> words;
         if (is_vector(data, layout, run)) {
             const auto* source = (decltype(&words[0]))(data + layout(starts[run]));

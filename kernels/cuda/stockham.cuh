@@ -33,7 +33,7 @@ struct Stockham {
     // A thread's points in one pass. Butterfly `b` reads the points `b + leg * BUTTERFLIES`, and in
     // the last pass it gives those too. Each round takes the team's next TEAM butterflies.
     template <int PASS>
-    struct Hand {
+    struct Fragment {
         static constexpr int RADIX = Passes::radix(PASS), BUTTERFLIES = LEN / RADIX;
         static constexpr int ROUNDS = (BUTTERFLIES + TEAM - 1) / TEAM;
 
@@ -49,8 +49,8 @@ struct Stockham {
         }
     };
 
-    using First = Hand<0>;
-    using Last = Hand<Passes::COUNT - 1>;
+    using First = Fragment<0>;
+    using Last = Fragment<Passes::COUNT - 1>;
 
     Point* line;
     int member;
@@ -67,48 +67,48 @@ struct Stockham {
 
     // Takes a hand from the tile, once the whole block has written it.
     template <int PASS>
-    __forceinline__ Hand<PASS> take() const {
-        Hand<PASS> hand;
+    __forceinline__ Fragment<PASS> take() const {
+        Fragment<PASS> fragment;
         __syncthreads();
-        UNROLL for (int round = 0; round < hand.ROUNDS; ++round) {
-            UNROLL for (int leg = 0; leg < hand.RADIX; ++leg) {
-                hand.rounds[round][leg] = at(hand.butterfly(member, round), leg * hand.BUTTERFLIES);
+        UNROLL for (int round = 0; round < fragment.ROUNDS; ++round) {
+            UNROLL for (int leg = 0; leg < fragment.RADIX; ++leg) {
+                fragment.rounds[round][leg] = at(fragment.butterfly(member, round), leg * fragment.BUTTERFLIES);
             }
         }
-        return hand;
+        return fragment;
     }
 
     // Puts the results of a pass in the tile, once the whole block has read it.
     template <int PASS>
-    __forceinline__ void put(const Hand<PASS>& hand) const {
+    __forceinline__ void put(const Fragment<PASS>& fragment) const {
         constexpr int FINISHED = finished_len(PASS);
         __syncthreads();
-        UNROLL for (int round = 0; round < hand.ROUNDS; ++round) {
-            if (!hand.has(member, round)) continue;
+        UNROLL for (int round = 0; round < fragment.ROUNDS; ++round) {
+            if (!fragment.has(member, round)) continue;
             const u32 butterfly = member + round * TEAM;
-            const int start = butterfly / FINISHED * FINISHED * hand.RADIX + butterfly % FINISHED;
-            UNROLL for (int leg = 0; leg < hand.RADIX; ++leg) {
-                Point& place = PASS == 0 ? (&at(start))[leg * STEP] : at(start, leg * FINISHED);
-                place = hand.rounds[round][leg];
+            const int start = butterfly / FINISHED * FINISHED * fragment.RADIX + butterfly % FINISHED;
+            UNROLL for (int leg = 0; leg < fragment.RADIX; ++leg) {
+                Point& slot = PASS == 0 ? (&at(start))[leg * STEP] : at(start, leg * FINISHED);
+                slot = fragment.rounds[round][leg];
             }
         }
     }
 
     // Runs the passes from PASS on.
     template <int PASS>
-    __forceinline__ Last transform(Hand<PASS> hand, const Point* table) const {
+    __forceinline__ Last transform(Fragment<PASS> fragment, const Point* table) const {
         constexpr int FINISHED = finished_len(PASS), TABLE_START = table_start(PASS);
-        UNROLL for (int round = 0; round < hand.ROUNDS; ++round) {
+        UNROLL for (int round = 0; round < fragment.ROUNDS; ++round) {
             if constexpr (PASS > 0) {
-                const u32 column = u32(hand.butterfly(member, round)) % FINISHED;
-                rotate<FINISHED>(hand.rounds[round], table + TABLE_START + column);
+                const u32 column = u32(fragment.butterfly(member, round)) % FINISHED;
+                rotate<FINISHED>(fragment.rounds[round], table + TABLE_START + column);
             }
-            butterfly(hand.rounds[round]);
+            butterfly(fragment.rounds[round]);
         }
         if constexpr (PASS + 1 == Passes::COUNT) {
-            return hand;
+            return fragment;
         } else {
-            put(hand);
+            put(fragment);
             return transform(take<PASS + 1>(), table);
         }
     }

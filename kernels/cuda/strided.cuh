@@ -10,13 +10,13 @@ struct Strided {
     const Index (&strides)[RANK];
 
     Index operator()(Index flat) const {
-        Index place = offset;
+        Index position = offset;
         UNROLL for (int axis = RANK - 1; axis > 0; --axis) {
             const auto [outer, coordinate] = shape[axis].divide(flat);
-            place += coordinate * strides[axis];
+            position += coordinate * strides[axis];
             flat = outer;
         }
-        return place + flat * strides[0];
+        return position + flat * strides[0];
     }
 
     Index step() const { return strides[RANK - 1]; }

@@ -19,8 +19,8 @@ static_assert(TILE_SIDE * TILE_SIDE == THREADS);
 constexpr int WARP_COLUMNS = 4, WARP_ROWS = WARP / WARP_COLUMNS;
 constexpr int WARPS_ACROSS = TILE_SIDE / WARP_COLUMNS;
 
-template <int WIDTH, int RUNS, typename Output>
-__forceinline__ void tile(const Geometry& geometry, const Output& output) {
+template <int WIDTH, int RUNS, typename Epilogue>
+__forceinline__ void tile(const Geometry& geometry, const Epilogue& epilogue) {
     const auto [band, column_tile] = geometry.column_tiles.divide(blockIdx.x);
     const auto [sheet, row_tile] = geometry.row_tiles.divide(band);
     const auto [plane, middle] = geometry.middle.divide(sheet);
@@ -38,5 +38,5 @@ __forceinline__ void tile(const Geometry& geometry, const Output& output) {
             span.set(run, line * geometry.columns + column, geometry.columns - column);
         }
     }
-    output(span);
+    epilogue(span);
 }

@@ -21,10 +21,10 @@ struct Schur {
 
     void run(i64 warps) const {
         for_each<WARP>(warps, [&](i64 warp) {
-            for (i64 place = warp; place < count; place += warps) {
+            for (i64 batch_index = warp; batch_index < count; batch_index += warps) {
                 Real estimate = 0;
-                const i32 status = solve(place, memory + warp * room, estimate);
-                if (lane() == 0) statuses[place] = status, inverse_norms[place] = estimate;
+                const i32 status = solve(batch_index, memory + warp * room, estimate);
+                if (lane() == 0) statuses[batch_index] = status, inverse_norms[batch_index] = estimate;
                 __syncwarp();
             }
         });
@@ -50,14 +50,14 @@ struct Schur {
         __syncwarp();
     }
 
-    __forceinline__ i32 solve(i64 place, T* probe, Real& estimate) const {
+    __forceinline__ i32 solve(i64 batch_index, T* probe, Real& estimate) const {
         const i64 order = columns.rows;
         T *generators = probe + order, *block = generators + 2 * order;
-        T* x = solutions + place * order;
+        T* x = solutions + batch_index * order;
         const auto checkpoint = [&](i64 k) { return block + (block_len + k / block_len * 2) * order; };
         for (i64 i = lane(); i < order; i += WARP) {
-            generators[i] = generators[order + i] = columns.get(columns.start(place), i, 0);
-            x[i] = sides.get(sides.start(place), i, 0), probe[i] = T{};
+            generators[i] = generators[order + i] = columns.get(columns.start(batch_index), i, 0);
+            x[i] = sides.get(sides.start(batch_index), i, 0), probe[i] = T{};
         }
         __syncwarp();
 

@@ -92,19 +92,19 @@ pub enum Edge {
 }
 
 impl Edge {
-    /// The element of an axis of `len` that stands at `place`, or `None` for the constant.
+    /// The element of an axis of `len` that stands at `position`, or `None` for the constant.
     #[inline]
-    pub fn source_of(self, place: isize, len: usize) -> Option<usize> {
+    pub fn source_of(self, position: isize, len: usize) -> Option<usize> {
         let end = len as isize;
         let folded = |period: isize, turn: isize| {
-            let near = place.rem_euclid(period.max(1));
+            let near = position.rem_euclid(period.max(1));
             near.min(turn - near)
         };
         let source = match self {
-            _ if (0..end).contains(&place) => place,
+            _ if (0..end).contains(&position) => position,
             Self::Constant => return None,
-            Self::Nearest => place.clamp(0, end - 1),
-            Self::Wrap => place.rem_euclid(end),
+            Self::Nearest => position.clamp(0, end - 1),
+            Self::Wrap => position.rem_euclid(end),
             Self::Mirror => folded(2 * end - 2, 2 * end - 2),
             Self::Symmetric => folded(2 * end, 2 * end - 1),
         };

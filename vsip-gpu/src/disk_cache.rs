@@ -9,7 +9,7 @@ use std::{env, fs};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128_with_seed};
 
 /// The most that the entries of a folder take.
-const MOST_BYTES: u64 = 256 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 /// Entries whose names start with the same digit have an equal share of the limit, so that a write need
 /// weigh only those.
 const SHARES: u64 = 16;
@@ -75,12 +75,12 @@ impl Key {
 /// An entry is a CUBIN followed by its checksum.
 pub struct DiskCache {
     folder: PathBuf,
-    most_bytes: u64,
+    max_bytes: u64,
 }
 
 impl DiskCache {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, most_bytes: MOST_BYTES }
+        Self { folder, max_bytes: MAX_BYTES }
     }
 
     pub fn read(&self, key: Key) -> Option<Vec<u8>> {
@@ -122,7 +122,7 @@ impl DiskCache {
         let mut total = 0;
         for (_, bytes, path) in entries.into_iter().rev() {
             total += bytes;
-            if total > self.most_bytes / SHARES {
+            if total > self.max_bytes / SHARES {
                 let _ = fs::remove_file(path);
             }
         }

@@ -12,10 +12,10 @@ use vsip_core::memory::{Buffer, Pool, lock};
 use vsip_core::{DType, Result, fail};
 use vsip_kernels::HEADERS;
 
-use crate::blueprint::Blueprint;
 use crate::cuda::nvrtc::Compiler;
 use crate::cuda::shortage::reclaiming;
 use crate::disk_cache::{DiskCache, Key};
+use crate::kernel_key::KernelKey;
 use crate::launch_plan::LaunchPlan;
 use crate::parameters::Parameters;
 use crate::primitive::{Limits, Scratch};
@@ -83,7 +83,7 @@ pub struct Engine<T: Target> {
     compiler: Compiler,
     toolchain: Key,
     disk: Option<DiskCache>,
-    modules: Mutex<FxHashMap<Arc<Blueprint>, Arc<Module<T>>>>,
+    modules: Mutex<FxHashMap<Arc<KernelKey>, Arc<Module<T>>>>,
     /// Code that comes from no blueprint, by its source.
     others: Mutex<FxHashMap<String, Arc<Vec<T::Function>>>>,
     /// All that is loaded. Code is in use while anything else holds its functions.
@@ -98,7 +98,7 @@ struct Loaded<T: Target> {
 
 /// The code of a blueprint, built by its first launch.
 struct Module<T: Target> {
-    blueprint: Arc<Blueprint>,
+    kernel_key: Arc<KernelKey>,
     functions: OnceLock<Arc<Vec<T::Function>>>,
     /// Makes other threads wait for a build instead of repeating it.
     building: Mutex<()>,
@@ -139,20 +139,20 @@ impl<T: Target> Engine<T> {
     }
 
     fn part(&self, plan: LaunchPlan) -> Result<Part<T>> {
-        let LaunchPlan { blueprint, parameters, blocks, scratch } = plan;
+        let LaunchPlan { kernel_key, parameters, blocks, scratch } = plan;
         if let Some(count) = blocks.iter().find(|&&count| i32::try_from(count).is_err()) {
             // Blocks are counted by what they write, and no GPU holds that much.
             fail!(OutOfMemory, "out of memory: a result that takes {count} blocks fits no GPU");
         }
-        let threads = blueprint.skeleton.threads as u32;
-        let shared_bytes = blueprint.skeleton.shared_bytes() as u32;
+        let threads = kernel_key.skeleton.threads as u32;
+        let shared_bytes = kernel_key.skeleton.shared_bytes() as u32;
         let grid = |&count: &usize| Grid { blocks: count as u32, threads, shared_bytes };
         let grids = blocks.iter().map(grid).collect();
         let module = lock(&self.modules)
-            .entry(Arc::new(blueprint))
-            .or_insert_with_key(|blueprint| {
+            .entry(Arc::new(kernel_key))
+            .or_insert_with_key(|kernel_key| {
                 let (functions, building) = Default::default();
-                Arc::new(Module { blueprint: blueprint.clone(), functions, building })
+                Arc::new(Module { kernel_key: kernel_key.clone(), functions, building })
             })
             .clone();
         Ok(Part { module, parameters, grids, scratch })
@@ -175,7 +175,7 @@ impl<T: Target> Engine<T> {
 
     /// The text that `prepare` has compiled for `kernel`, whatever its buffers' alignment.
     pub fn source(&self, kernel: &Kernel) -> String {
-        let texts = LaunchPlan::all(kernel, self.limits).map(|plan| plan.blueprint.to_string());
+        let texts = LaunchPlan::all(kernel, self.limits).map(|plan| plan.kernel_key.to_string());
         texts.collect::<Vec<_>>().join("\n")
     }
 
@@ -185,10 +185,10 @@ impl<T: Target> Engine<T> {
         if module.functions.get().is_some() {
             return Ok(());
         }
-        let skeleton = &module.blueprint.skeleton;
+        let skeleton = &module.kernel_key.skeleton;
         let names: Vec<String> = skeleton.entries.iter().map(|entry| kernel_name(entry)).collect();
         let functions = self.load_or_compile(
-            &module.blueprint.to_string(),
+            &module.kernel_key.to_string(),
             &names,
             skeleton.shared_bytes(),
             counters,
@@ -287,7 +287,7 @@ impl<T: Target> Part<T> {
     unsafe fn launch(&self, target: &T, arguments: &Arguments<'_>, scratch: Address) -> Result<()> {
         let (functions, pool) =
             (self.module.functions.get().expect("it has been built"), arguments.pool);
-        let spills = self.module.blueprint.spills_parameters();
+        let spills = self.module.kernel_key.spills_parameters();
         let spill = spills.then(|| pool.allocate(self.parameters.size())).transpose()?;
         for (number, &grid) in self.grids.iter().enumerate().filter(|(_, grid)| grid.blocks > 0) {
             let mut parameter = self.parameters.fill(arguments, scratch, number);

@@ -3,12 +3,12 @@
 use smallvec::SmallVec;
 use vsip_core::kernel::{Kernel, Stage, Step};
 
-use crate::blueprint::{Blueprint, StageForm};
+use crate::kernel_key::{KernelKey, StageForm};
 use crate::parameters::Parameters;
 use crate::primitive::{self, Limits, Schedule, Scratch};
 
 pub struct LaunchPlan {
-    pub blueprint: Blueprint,
+    pub kernel_key: KernelKey,
     pub parameters: Parameters,
     /// The number of blocks for each launch, as in [`Schedule`].
     pub blocks: SmallVec<[usize; 3]>,
@@ -32,7 +32,7 @@ impl LaunchPlan {
         };
         let stages = kernel.stages().zip(given).map(add_stage).collect();
         let (index_type, parameter_bytes) = (parameters.index_type(), parameters.size());
-        let blueprint = Blueprint { skeleton, index_type, stages, parameter_bytes };
-        Self { blueprint, parameters, blocks, scratch }
+        let kernel_key = KernelKey { skeleton, index_type, stages, parameter_bytes };
+        Self { kernel_key, parameters, blocks, scratch }
     }
 }

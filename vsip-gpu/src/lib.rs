@@ -4,12 +4,11 @@
 //! A kernel goes through these steps:
 //!
 //! 1. `primitive` picks a skeleton from `vsip-kernels` and sizes its grid.
-//! 2. `blueprint` keeps all that shapes the code, and `parameters` packs all that does not.
+//! 2. `kernel_key` keeps all that shapes the code, and `parameters` packs all that does not.
 //! 3. `engine` looks the blueprint up. On a miss `source` writes the CUDA, which is found in
 //!    `disk_cache` or compiled.
 //! 4. `cuda` loads and launches it.
 
-mod blueprint;
 mod compile_only;
 mod cuda;
 mod custom;
@@ -17,6 +16,7 @@ mod disk_cache;
 mod engine;
 mod gpu;
 mod interop;
+mod kernel_key;
 mod launch_plan;
 mod linalg;
 mod parameters;

@@ -5,7 +5,7 @@ use vsip_core::DType;
 use vsip_core::backend::{Address, Arguments};
 use vsip_core::kernel::Stage;
 
-use crate::blueprint::{Bindings, Field, StageForm};
+use crate::kernel_key::{Bindings, Field, StageForm};
 
 /// The bytes that all launches share, with holes for those that they do not.
 pub struct Parameters {

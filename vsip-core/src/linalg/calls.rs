@@ -7,7 +7,7 @@ use crate::routine::Routine;
 use crate::{DType, Literal, Result, Shape, fail};
 
 /// The libraries count the elements of one matrix in 32 bits, except in a product.
-const MOST_ELEMENTS: usize = i32::MAX as usize;
+const MAX_ELEMENTS: usize = i32::MAX as usize;
 
 /// The axes of the batch, and the rows and columns of each matrix.
 pub fn split_matrices(shape: &[usize]) -> Result<(&[usize], [usize; 2])> {
@@ -70,7 +70,7 @@ impl Task {
 
     /// Fails if matrices of this shape are too large for any task but a product.
     pub fn check_size(shape: [usize; 2]) -> Result<()> {
-        if shape[0].saturating_mul(shape[1]) > MOST_ELEMENTS {
+        if shape[0].saturating_mul(shape[1]) > MAX_ELEMENTS {
             fail!(Shape, "a matrix of shape {shape:?} is past the limit of 2^31 - 1 elements");
         }
         Ok(())

@@ -26,13 +26,13 @@ pub struct Matrices {
 }
 
 impl Matrices {
-    /// Where the matrix at a flat `place` in the batch starts.
+    /// Where the matrix at a flat `batch_index` in the batch starts.
     #[inline]
-    pub fn start(&self, mut place: usize) -> isize {
+    pub fn start(&self, mut batch_index: usize) -> isize {
         let mut start = 0;
         for &(len, stride) in self.runs.iter().rev() {
-            start += (place % len) as isize * stride;
-            place /= len;
+            start += (batch_index % len) as isize * stride;
+            batch_index /= len;
         }
         start
     }

@@ -34,54 +34,47 @@ pub struct Border {
 impl Node {
     /// Convolves the last axis with a vector of the same precision.
     pub fn convolve(&self, taps: &Self, border: Border, method: Method) -> Result<Self> {
-        let [sweep] = self.sweeps(taps, [border])?;
+        let [dim] = self.dims(taps, [border])?;
         let axis = self.shape().len() - 1;
-        if border.is_zero() && self.len() == sweep.len && sweep.taps > sweep.len + DIRECT_TILE {
-            return self.convolve_as_taps(taps, sweep, method);
+        if border.is_zero() && self.len() == dim.len && dim.taps > dim.len + DIRECT_TILE {
+            return self.convolve_as_taps(taps, dim, method);
         }
         // A filter at rest supplies the zeros before the start.
-        let skipped = if border.is_zero() { sweep.before } else { 0 };
-        let widths = (sweep.before - skipped, after(sweep));
+        let skipped = if border.is_zero() { dim.before } else { 0 };
+        let widths = (dim.before - skipped, after(dim));
         let padded = self.pad(axis, widths, border.edge, border.fill)?;
-        let signal_len = border.is_zero().then_some(sweep.len);
+        let signal_len = border.is_zero().then_some(dim.len);
         let filtering =
-            Filtering { decimation: 1, phase: sweep.taps - 1 - skipped, signal_len, method };
+            Filtering { decimation: 1, phase: dim.taps - 1 - skipped, signal_len, method };
         filtering.node(&padded, taps, None)
     }
 
     /// Convolution commutes, and frames are as long as the taps, so a lone short signal takes their place.
-    fn convolve_as_taps(
-        &self,
-        long: &Self,
-        sweep: CorrelationAxis,
-        method: Method,
-    ) -> Result<Self> {
-        let first = sweep.taps - 1 - sweep.before;
-        let (start, end) = (first.saturating_sub(sweep.len - 1), first + sweep.outputs);
-        let met = long.view(|layout| layout.slice(0, start, end.min(sweep.taps), 1))?;
+    fn convolve_as_taps(&self, long: &Self, dim: CorrelationAxis, method: Method) -> Result<Self> {
+        let first = dim.taps - 1 - dim.before;
+        let (start, end) = (first.saturating_sub(dim.len - 1), first + dim.outputs);
+        let met = long.view(|layout| layout.slice(0, start, end.min(dim.taps), 1))?;
         let zero = Literal::zero(long.dtype());
-        let padded = met.pad(0, (0, end.saturating_sub(sweep.taps)), Edge::Constant, zero)?;
+        let padded = met.pad(0, (0, end.saturating_sub(dim.taps)), Edge::Constant, zero)?;
         let (phase, signal_len) = (first - start, Some(met.len()));
         let filtering = Filtering { decimation: 1, phase, signal_len, method };
         let batch = &self.shape()[..self.shape().len() - 1];
         filtering
-            .node(&padded, &self.reshape(&[sweep.len])?, None)?
-            .reshape(&[batch, &[sweep.outputs]].concat())
+            .node(&padded, &self.reshape(&[dim.len])?, None)?
+            .reshape(&[batch, &[dim.outputs]].concat())
     }
 
     /// Convolves the last two axes with a matrix of the same precision, by the direct sum.
     pub fn convolve_2d(&self, taps: &Self, borders: [Border; 2]) -> Result<Self> {
-        let (mut sweeps, mut samples) = (self.sweeps(taps, borders)?, self.clone());
+        let (mut dims, mut samples) = (self.dims(taps, borders)?, self.clone());
         // The kernel knows no constant but 0. Where two meet in a corner, that of the columns wins.
         if borders.iter().any(|border| border.edge == Edge::Constant && !border.is_zero()) {
-            for ((axis, sweep), border) in (self.shape().len() - 2..).zip(&mut sweeps).zip(borders)
-            {
-                samples =
-                    samples.pad(axis, (sweep.before, after(*sweep)), border.edge, border.fill)?;
-                *sweep = CorrelationAxis { len: samples.shape()[axis], before: 0, ..*sweep };
+            for ((axis, dim), border) in (self.shape().len() - 2..).zip(&mut dims).zip(borders) {
+                samples = samples.pad(axis, (dim.before, after(*dim)), border.edge, border.fill)?;
+                *dim = CorrelationAxis { len: samples.shape()[axis], before: 0, ..*dim };
             }
         }
-        let ([rows, columns], batch) = (sweeps, &self.shape()[..self.shape().len() - 2]);
+        let ([rows, columns], batch) = (dims, &self.shape()[..self.shape().len() - 2]);
         let shape: Shape = batch.iter().copied().chain([rows.outputs, columns.outputs]).collect();
         let correlation = Correlation {
             batch: batch.iter().product(),
@@ -102,7 +95,7 @@ impl Node {
         })
     }
 
-    fn sweeps<const N: usize>(
+    fn dims<const N: usize>(
         &self,
         taps: &Self,
         borders: [Border; N],
@@ -142,6 +135,6 @@ impl Border {
 }
 
 /// How far past the last sample the taps reach.
-fn after(sweep: CorrelationAxis) -> usize {
-    sweep.outputs + sweep.taps - 1 - sweep.before - sweep.len
+fn after(dim: CorrelationAxis) -> usize {
+    dim.outputs + dim.taps - 1 - dim.before - dim.len
 }

@@ -65,9 +65,9 @@ impl Node {
     /// The operand that `op` would take back out of a pending pair, so that replacing one part of an
     /// array and then the other lets go of the old value.
     fn part_as_given(&self, op: Op) -> Option<Self> {
-        let place = [Op::Re, Op::Im].iter().position(|&part| part == op)?;
+        let position = [Op::Re, Op::Im].iter().position(|&part| part == op)?;
         let pair = matches!(self.kind(), Kind::Apply(Op::MakeComplex)).then(|| self.operands())?;
-        pair.get(place).filter(|part| part.shape() == self.shape()).cloned()
+        pair.get(position).filter(|part| part.shape() == self.shape()).cloned()
     }
 
     /// Like [`apply`](Self::apply) on two operands, of which at least one is a node. One may be real

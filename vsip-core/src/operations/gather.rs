@@ -10,58 +10,59 @@ use crate::op::Op;
 use crate::{DType, Literal, Result, Shape, fail};
 
 impl Node {
-    /// Replaces `axis` by the axes of the integer `places`, and reads there. A place that is out of range fails
+    /// Replaces `axis` by the axes of the integer `indices`, and reads there. A place that is out of range fails
     /// the reads that depend on it.
-    pub fn gather(&self, axis: usize, places: &Self) -> Result<Self> {
-        self.gather_within(axis, places, |len| places.checked_index(axis, len))
+    pub fn gather(&self, axis: usize, indices: &Self) -> Result<Self> {
+        self.gather_within(axis, indices, |len| indices.checked_index(axis, len))
     }
 
     /// Like [`gather`](Self::gather), from an axis that [`pad`](Self::pad) has extended without end.
     pub fn gather_with(
         &self,
         axis: usize,
-        places: &Self,
+        indices: &Self,
         edge: Edge,
         fill: Literal,
     ) -> Result<Self> {
         self.check_same_type("the value beyond the ends", fill.dtype())?;
         if edge != Edge::Constant {
-            return self.gather_within(axis, places, |len| places.confined(len, edge));
+            return self.gather_within(axis, indices, |len| indices.confined(len, edge));
         }
-        let shape = self.shape_indexed_by(axis, places)?;
+        let shape = self.shape_indexed_by(axis, indices)?;
         if self.is_empty() {
             return Self::constant(self.context(), fill, &shape);
         }
-        let found = self.gather_within(axis, places, |len| places.confined(len, Edge::Nearest))?;
+        let found =
+            self.gather_within(axis, indices, |len| indices.confined(len, Edge::Nearest))?;
         let end = Argument::Scalar(Literal::new(self.shape()[axis]));
-        let is_inside = Self::binary(Op::Lt, Argument::Node(places.cast(DType::U64)), end)?;
-        let mut lined_up = Shape::from_slice(places.shape());
+        let is_inside = Self::binary(Op::Lt, Argument::Node(indices.cast(DType::U64)), end)?;
+        let mut lined_up = Shape::from_slice(indices.shape());
         lined_up.resize(shape.len() - axis, 1);
         Self::apply(Op::Select, [is_inside.reshape(&lined_up)?, found, self.scalar(fill)])
     }
 
-    /// `confine` gives `places` within an axis of some length. Kernels rely on that to stay in bounds.
+    /// `confine` gives `indices` within an axis of some length. Kernels rely on that to stay in bounds.
     fn gather_within(
         &self,
         axis: usize,
-        places: &Self,
+        indices: &Self,
         confine: impl FnOnce(usize) -> Result<Self>,
     ) -> Result<Self> {
-        let shape = self.shape_indexed_by(axis, places)?;
+        let shape = self.shape_indexed_by(axis, indices)?;
         if shape.contains(&0) {
             return Self::constant(self.context(), Literal::zero(self.dtype()), &shape);
         }
         let kind = Kind::Gather { split: Split::around(self.shape(), axis) };
-        let places = confine(self.indexable_len(axis)?)?;
-        Self::pending(kind, self.dtype(), shape, smallvec![self.clone(), places])
+        let indices = confine(self.indexable_len(axis)?)?;
+        Self::pending(kind, self.dtype(), shape, smallvec![self.clone(), indices])
     }
 
-    /// This node's shape with that of `places` instead of `axis`.
-    pub(super) fn shape_indexed_by(&self, axis: usize, places: &Self) -> Result<Shape> {
-        places.check_type("indices", DType::is_integer)?;
-        self.check_device(places)?;
+    /// This node's shape with that of `indices` instead of `axis`.
+    pub(super) fn shape_indexed_by(&self, axis: usize, indices: &Self) -> Result<Shape> {
+        indices.check_type("indices", DType::is_integer)?;
+        self.check_device(indices)?;
         check_axis(self.shape(), axis)?;
-        let parts = [&self.shape()[..axis], places.shape(), &self.shape()[axis + 1..]];
+        let parts = [&self.shape()[..axis], indices.shape(), &self.shape()[axis + 1..]];
         Ok(parts.into_iter().flatten().copied().collect())
     }
 
@@ -94,8 +95,8 @@ impl Node {
         let is_narrow = self.dtype().size() <= 4 && len < 1 << 30;
         let signed = if is_narrow { DType::I32 } else { DType::I64 };
         let is_signed = self.dtype() != self.dtype().unsigned();
-        let places = self.cast(if is_signed { signed } else { signed.unsigned() });
-        let number = |value: usize| match places.dtype() {
+        let indices = self.cast(if is_signed { signed } else { signed.unsigned() });
+        let number = |value: usize| match indices.dtype() {
             DType::I32 => Literal::new(value as i32),
             DType::U32 => Literal::new(value as u32),
             DType::I64 => Literal::new(value as i64),
@@ -105,7 +106,7 @@ impl Node {
             Self::binary(op, Argument::Node(node.clone()), Argument::Scalar(number(value)))
         };
         let reflected = |period: usize, turn: usize| {
-            let near = with(Op::RemEuclid, &places, period.max(1))?;
+            let near = with(Op::RemEuclid, &indices, period.max(1))?;
             let far = Self::binary(
                 Op::Sub,
                 Argument::Scalar(number(turn)),
@@ -115,10 +116,10 @@ impl Node {
         };
         match edge {
             Edge::Constant | Edge::Nearest if is_signed => {
-                with(Op::Minimum, &with(Op::Maximum, &places, 0)?, len - 1)
+                with(Op::Minimum, &with(Op::Maximum, &indices, 0)?, len - 1)
             }
-            Edge::Constant | Edge::Nearest => with(Op::Minimum, &places, len - 1),
-            Edge::Wrap => with(Op::RemEuclid, &places, len),
+            Edge::Constant | Edge::Nearest => with(Op::Minimum, &indices, len - 1),
+            Edge::Wrap => with(Op::RemEuclid, &indices, len),
             Edge::Mirror => reflected(2 * len - 2, 2 * len - 2),
             Edge::Symmetric => reflected(2 * len, 2 * len - 1),
         }

@@ -13,7 +13,7 @@ impl Node {
     pub fn search(
         &self,
         reference: &Self,
-        courses: [SearchAxis; 2],
+        dims: [SearchAxis; 2],
         mask: Option<&Self>,
         guesses: Option<[&Self; 2]>,
         keeps_best: bool,
@@ -21,8 +21,8 @@ impl Node {
         for image in [self, reference] {
             image.check_type("the images of a search", |dtype| dtype == DType::U8)?;
         }
-        assert_eq!(self.shape(), courses.map(|course| course.len));
-        let (shape, grid) = (self.shape(), courses.map(|course| course.blocks));
+        assert_eq!(self.shape(), dims.map(|dim| dim.len));
+        let (shape, grid) = (self.shape(), dims.map(|dim| dim.blocks));
         if reference.shape() != shape {
             fail!(
                 Shape,
@@ -46,8 +46,8 @@ impl Node {
             }
             operands.push(guess.clone());
         }
-        let shifts = courses.iter().map(|course| course.shifts).filter(|_| !keeps_best);
-        let ([rows, columns], guesses) = (courses, guesses.map(|_| [1, 2]));
+        let shifts = dims.iter().map(|dim| dim.shifts).filter(|_| !keeps_best);
+        let ([rows, columns], guesses) = (dims, guesses.map(|_| [1, 2]));
         let search =
             Search { rows, columns, is_masked: mask.is_some(), keeps_best, reference: 0, guesses };
         Self::primitive(search, grid.into_iter().chain(shifts).collect(), operands)

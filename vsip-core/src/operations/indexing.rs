@@ -8,7 +8,7 @@ use crate::{Literal, Result, Shape, fail};
 
 /// A fused concatenation computes every part at every place, so more parts than this are written one
 /// by one into a buffer.
-const MOST_FUSED_PARTS: usize = 8;
+const MAX_FUSED_PARTS: usize = 8;
 
 impl Node {
     /// The elements that `select` picks from this node's layout.
@@ -112,7 +112,7 @@ impl Node {
         if parts.len() == 1 {
             return Ok(parts[0].clone());
         }
-        if (2..=MOST_FUSED_PARTS).contains(&parts.len()) {
+        if (2..=MAX_FUSED_PARTS).contains(&parts.len()) {
             return Self::pending(Kind::Concatenate { axis }, first.dtype(), shape, parts);
         }
         let mut joined = Self::constant(first.context(), Literal::zero(first.dtype()), &shape)?;

@@ -111,13 +111,13 @@ fn arrange(channels: Channels, dtype: DType, weights: &[f32]) -> Result<Vec<f32>
     for (number, taps) in weights.chunks_exact(9).enumerate() {
         let (output, input) = (number / (coarse + fine), number % (coarse + fine));
         let mut put = |list: usize, input: usize, rows: &[&[usize]], columns: &[&[usize]]| {
-            let place = channels.list_start(output / group, list)
+            let index = channels.list_start(output / group, list)
                 + channels.index_in_block(dtype, input % Channels::STEP, output % group);
             let first_block = input / Channels::STEP * rows.len() * columns.len();
             let pairs = columns.iter().flat_map(|xs| rows.iter().map(move |ys| (ys, xs)));
             for (block, (ys, xs)) in (first_block..).zip(pairs) {
                 let merged = ys.iter().flat_map(|y| xs.iter().map(move |x| taps[3 * y + x]));
-                arranged[place + block * Channels::STEP * group] = merged.sum();
+                arranged[index + block * Channels::STEP * group] = merged.sum();
             }
         };
         match input.checked_sub(coarse) {

@@ -14,7 +14,7 @@ use crate::{DType, Literal, Result, Shape, fail};
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {
     Elements,
-    Places,
+    Indices,
     Median,
 }
 
@@ -77,12 +77,12 @@ impl Node {
             let zero = Argument::Scalar(Literal::zero(self.dtype()));
             keys = Self::binary(Op::Add, Argument::Node(keys), zero)?;
         }
-        Ok(keys.sort(axis, Purpose::Places)?.cast(DType::U64))
+        Ok(keys.sort(axis, Purpose::Indices)?.cast(DType::U64))
     }
 
     fn sort(&self, axis: usize, purpose: Purpose) -> Result<Self> {
         let (gives_indices, is_for_median) =
-            (purpose == Purpose::Places, purpose == Purpose::Median);
+            (purpose == Purpose::Indices, purpose == Purpose::Median);
         self.check_type("the keys of a sort", |dtype| dtype.is_integer() || dtype.is_float())?;
         check_axis(self.shape(), axis)?;
         let keys = self.cast(if self.dtype() == DType::F16 { DType::F32 } else { self.dtype() });
@@ -119,8 +119,8 @@ impl Node {
             fail!(Shape, "there is no median of no elements (shape {:?})", self.shape());
         }
         let sorted = self.sort(axis, Purpose::Median)?;
-        let [low, high, last] =
-            Sort::median_indices(len).map(|place| sorted.view(|layout| layout.index(axis, place)));
+        let [low, high, last] = Sort::median_indices(len)
+            .map(|position| sorted.view(|layout| layout.index(axis, position)));
         let middle = if len.is_multiple_of(2) { Self::midpoint(low?, high?)? } else { low? };
         if dtype.is_integer() {
             return Ok(middle);

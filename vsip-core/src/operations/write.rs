@@ -40,20 +40,20 @@ impl Node {
             return self.write(|_| region.permute(&order), value);
         }
         let (zero, one) = (Literal::new(0_u64), Literal::new(1_u64));
-        let places = Self::ramp(self.context(), zero, one, self.len())?.region(region)?;
+        let indices = Self::ramp(self.context(), zero, one, self.len())?.region(region)?;
         let whole = Split { outer: 1, len: self.len(), inner: 1 };
-        self.scatter_at(whole, places, value);
+        self.scatter_at(whole, indices, value);
         Ok(())
     }
 
     /// The inverse of [`gather`](Self::gather). Of equal places the last wins, and one that is out of range fails
     /// the later reads of this node.
-    pub fn scatter(&mut self, axis: usize, places: &Self, value: Self) -> Result<()> {
-        let value = self.conform(value, &self.shape_indexed_by(axis, places)?)?;
+    pub fn scatter(&mut self, axis: usize, indices: &Self, value: Self) -> Result<()> {
+        let value = self.conform(value, &self.shape_indexed_by(axis, indices)?)?;
         if !value.is_empty() {
             self.scatter_at(
                 Split::around(self.shape(), axis),
-                places.checked_index(axis, self.indexable_len(axis)?)?,
+                indices.checked_index(axis, self.indexable_len(axis)?)?,
                 value,
             );
         }
@@ -64,29 +64,29 @@ impl Node {
     pub fn scatter_with(
         &mut self,
         axis: usize,
-        places: &Self,
+        indices: &Self,
         value: Self,
         edge: Edge,
     ) -> Result<()> {
-        let value = self.conform(value, &self.shape_indexed_by(axis, places)?)?;
+        let value = self.conform(value, &self.shape_indexed_by(axis, indices)?)?;
         match edge {
             _ if value.is_empty() => {}
             Edge::Constant if self.is_empty() => {}
             Edge::Constant => {
-                self.scatter_at(Split::around(self.shape(), axis), places.clone(), value)
+                self.scatter_at(Split::around(self.shape(), axis), indices.clone(), value)
             }
             _ => self.scatter_at(
                 Split::around(self.shape(), axis),
-                places.confined(self.indexable_len(axis)?, edge)?,
+                indices.confined(self.indexable_len(axis)?, edge)?,
                 value,
             ),
         }
         Ok(())
     }
 
-    fn scatter_at(&mut self, split: Split, places: Self, value: Self) {
-        let destination = Destination::Indices(Scatter { target: 0, split, count: places.len() });
-        self.write_or_defer(destination, value, Some(places.cast(DType::U64)));
+    fn scatter_at(&mut self, split: Split, indices: Self, value: Self) {
+        let destination = Destination::Indices(Scatter { target: 0, split, count: indices.len() });
+        self.write_or_defer(destination, value, Some(indices.cast(DType::U64)));
     }
 
     fn conform(&self, value: Self, shape: &[usize]) -> Result<Self> {

@@ -30,7 +30,7 @@ impl<'a> Arguments<'a> {
     }
 
     fn buffer(&mut self, source: BufferSource) -> usize {
-        self.buffers.place_of(source)
+        self.buffers.intern(source)
     }
 
     pub(super) fn finish(&mut self, builder: Builder) -> Stage {
@@ -50,7 +50,7 @@ impl<'a> Arguments<'a> {
 
         let mut accesses = Table::default();
         let mut access_of =
-            |drafted: usize| accesses.place_of(draft.accesses.entries[drafted].clone());
+            |drafted: usize| accesses.intern(draft.accesses.entries[drafted].clone());
         let (mut instructions, mut renamed) = (Vec::new(), Vec::with_capacity(drafted.len()));
         for (mut instruction, live) in drafted.into_iter().zip(&live) {
             renamed.push(instructions.len());
@@ -58,7 +58,7 @@ impl<'a> Arguments<'a> {
                 continue;
             }
             match &mut instruction.source {
-                Source::Scalar(slot) => *slot = self.scalars.place_of(draft.scalars.entries[*slot]),
+                Source::Scalar(slot) => *slot = self.scalars.intern(draft.scalars.entries[*slot]),
                 Source::Index(access) => *access = access_of(*access),
                 Source::Load { buffer, access, displacement } => {
                     *buffer = self.buffer(draft.buffers.entries[*buffer]);

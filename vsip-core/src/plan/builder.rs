@@ -18,18 +18,18 @@ pub(super) const NARROW_INDEX_LIMIT: usize = 1 << 29;
 /// A list that finds an entry by its value.
 pub(super) struct Table<T> {
     pub(super) entries: Vec<T>,
-    places: FxHashMap<T, usize>,
+    positions: FxHashMap<T, usize>,
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), places: FxHashMap::default() }
+        Self { entries: Vec::new(), positions: FxHashMap::default() }
     }
 }
 
 impl<T: Clone + Eq + Hash> Table<T> {
-    pub(super) fn place_of(&mut self, entry: T) -> usize {
-        *self.places.entry(entry).or_insert_with_key(|entry| {
+    pub(super) fn intern(&mut self, entry: T) -> usize {
+        *self.positions.entry(entry).or_insert_with_key(|entry| {
             self.entries.push(entry.clone());
             self.entries.len() - 1
         })
@@ -37,7 +37,7 @@ impl<T: Clone + Eq + Hash> Table<T> {
 
     /// Adds `entry` even if it is there already.
     pub(super) fn push(&mut self, entry: T) {
-        self.places.insert(entry.clone(), self.entries.len());
+        self.positions.insert(entry.clone(), self.entries.len());
         self.entries.push(entry);
     }
 }
@@ -57,11 +57,11 @@ pub(super) struct Draft {
 
 impl Emit for Draft {
     fn emit(&mut self, instruction: Instruction) -> Value {
-        self.instructions.place_of(instruction)
+        self.instructions.intern(instruction)
     }
 
     fn literal(&mut self, literal: Literal) -> Value {
-        let source = Source::Scalar(self.scalars.place_of(ScalarSource::Fixed(literal)));
+        let source = Source::Scalar(self.scalars.intern(ScalarSource::Fixed(literal)));
         self.emit(Instruction { dtype: literal.dtype(), source })
     }
 }
@@ -91,12 +91,12 @@ impl Builder {
     }
 
     pub(super) fn scalar(&self, dtype: DType, source: ScalarSource) -> Term<'_> {
-        let slot = self.draft.borrow_mut().scalars.place_of(source);
+        let slot = self.draft.borrow_mut().scalars.intern(source);
         self.emit(dtype, Source::Scalar(slot))
     }
 
     pub(super) fn load(&self, dtype: DType, source: BufferSource, index: &Index) -> Term<'_> {
-        let buffer = self.draft.borrow_mut().buffers.place_of(source);
+        let buffer = self.draft.borrow_mut().buffers.intern(source);
         let displacement = self.computed_part(index).map(|term| term.value);
         self.emit(dtype, Source::Load { buffer, access: self.access(index), displacement })
     }
@@ -104,7 +104,7 @@ impl Builder {
     /// `value` if it is below `bound`, and otherwise 0, after reporting it.
     pub(super) fn check(&self, value: Term<'_>, bound: usize, report: BufferSource) -> Term<'_> {
         let operands = [value.value, self.literal(Literal::new(bound)).value];
-        let report = self.draft.borrow_mut().buffers.place_of(report);
+        let report = self.draft.borrow_mut().buffers.intern(report);
         self.emit(value.dtype, Source::Check { operands, report })
     }
 
@@ -120,7 +120,7 @@ impl Builder {
         let displacement = self.computed_part(&index).map(|term| term.value);
         let access = self.access(&index);
         let mut draft = self.draft.borrow_mut();
-        let buffer = draft.buffers.place_of(target);
+        let buffer = draft.buffers.intern(target);
         draft.stores.push(Store { buffer, access, value: value.value, displacement, condition });
     }
 
@@ -134,17 +134,17 @@ impl Builder {
         if index.is_within(len) {
             return index.clone();
         }
-        let (place, end) = (self.value_of(index), self.integer(len as isize));
+        let (position, end) = (self.value_of(index), self.integer(len as isize));
         let inside = if index.bounds().0 >= 0 {
-            place.lt(end)
+            position.lt(end)
         } else {
             let unsigned = self.index_type.unsigned();
-            place.cast(unsigned).lt(end.cast(unsigned))
+            position.cast(unsigned).lt(end.cast(unsigned))
         };
         let earlier = condition.map(|value| Term::existing(&self.draft, value, DType::Bool));
         *condition = Some(earlier.map_or(inside, |earlier| earlier.and(inside)).value);
         // Not `clamp`, whose twin in `confine` matters even where the condition is false.
-        let clamped = place.maximum(self.integer(0)).minimum(self.integer(len as isize - 1));
+        let clamped = position.maximum(self.integer(0)).minimum(self.integer(len as isize - 1));
         self.unclamped.borrow_mut().insert(clamped.value, index.clone());
         self.index_of(clamped, len)
     }
@@ -210,7 +210,7 @@ impl Builder {
                 access.strides[axis] = summand.step;
             }
         }
-        self.draft.borrow_mut().accesses.place_of(access)
+        self.draft.borrow_mut().accesses.intern(access)
     }
 
     fn computed_part(&self, index: &Index) -> Option<Term<'_>> {
@@ -249,13 +249,13 @@ impl Builder {
     /// Where the element of a view at `index` lies in its base.
     pub(super) fn through(&self, layout: &Layout, index: &Index) -> Index {
         let (mut rest, mut count) = (index.clone(), layout.element_count());
-        let mut place = Index::default().shifted(layout.offset);
+        let mut position = Index::default().shifted(layout.offset);
         for &(len, stride) in layout.runs().iter().rev() {
             count /= len;
             let (outer, coordinate) = self.divide(&rest, count, len);
-            (rest, place) = (outer, place.plus(&coordinate, stride));
+            (rest, position) = (outer, position.plus(&coordinate, stride));
         }
-        place
+        position
     }
 
     /// Brings a coordinate that may lie beyond either end into `0..len`.
@@ -268,24 +268,24 @@ impl Builder {
         let is_narrow = [low, high, end].iter().all(|x| x.unsigned_abs() <= NARROW_INDEX_LIMIT);
         let dtype = if is_narrow { DType::I32 } else { self.index_type };
         let integer = |value| self.integer_of(dtype, value);
-        let (place, zero) = (self.value_of(index).cast(dtype), integer(0));
+        let (position, zero) = (self.value_of(index).cast(dtype), integer(0));
         let confined = match edge {
-            Edge::Constant | Edge::Nearest => place.clamp(zero, integer(end - 1)),
+            Edge::Constant | Edge::Nearest => position.clamp(zero, integer(end - 1)),
             Edge::Wrap => {
                 let period = integer(end);
-                let near = if low < -end || high >= 2 * end { place % period } else { place };
+                let near = if low < -end || high >= 2 * end { position % period } else { position };
                 let lowered = near.lt(period).select(near, near - period);
                 near.lt(zero).select(near + period, lowered)
             }
             Edge::Mirror => {
                 let far = low.saturating_abs().max(high) > 2 * (end - 1);
                 let period = integer(2 * (end - 1));
-                let near = if far { place.abs() % period } else { place.abs() };
+                let near = if far { position.abs() % period } else { position.abs() };
                 near.minimum(period - near)
             }
             Edge::Symmetric => {
                 // Complementing the bits of a negative place reflects it about -1/2.
-                let folded = place.maximum(place.not());
+                let folded = position.maximum(position.not());
                 let far = high.max(!low) >= 2 * end;
                 let near = if far { folded % integer(2 * end) } else { folded };
                 near.minimum(integer(2 * end - 1) - near)

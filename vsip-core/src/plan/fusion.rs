@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::analysis::{Facts, analyse, reads_in_step};
-use super::route::{Move, copies, fills_sectors, keeps_runs};
+use super::inverse_map::{InverseMap, copies, fills_sectors, keeps_runs};
 use super::{BufferSource, whole};
 use crate::backend::Properties;
 use crate::graph::{Item, ItemId, Kind, Structure};
@@ -19,12 +19,12 @@ const STORE_COST: f64 = 16.0;
 /// One more launch, in additions.
 const LAUNCH_COST: f64 = 20_000.0;
 /// The most nodes that may be repeated in the code for one item. It keeps nested stencils linear.
-const MOST_REPEATED_NODES: u32 = 96;
+const MAX_REPEATED_NODES: u32 = 96;
 /// The most outputs, and the most reducers, of one kernel.
-const MOST_OUTPUTS: usize = 16;
+const MAX_OUTPUTS: usize = 16;
 
 /// The most steps of one kernel.
-const MOST_STEPS: usize = 2;
+const MAX_STEPS: usize = 2;
 
 /// A stage of a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +45,7 @@ pub(super) struct Group {
     pub(super) steps: Vec<Vec<ItemId>>,
     /// The views between the last primitive and the pattern, starting at the primitive. If there are any, the
     /// epilogue runs over the primitive's shape.
-    pub(super) route: Vec<Move>,
+    pub(super) inverse_maps: Vec<InverseMap>,
     /// The items that its stages store.
     pub(super) outputs: Vec<ItemId>,
     /// Whether it makes the graph's write.
@@ -84,10 +84,10 @@ enum Path {
 
 /// What an item does to an index on the way to an operand. Equal turns lead to equal indices.
 #[derive(PartialEq, Eq, Hash)]
-enum Turn<'a> {
+enum IndexOp<'a> {
     View(&'a Layout),
     /// To the places of a gather, which gives `[outer, len, inner]`.
-    Places(Split),
+    Gather(Split),
     Other {
         item: ItemId,
         position: usize,
@@ -103,9 +103,9 @@ struct Placer<'a> {
     uses: Vec<Vec<Use>>,
     /// Whether a check reads each item, with no primitive in between.
     is_checked: Vec<bool>,
-    paths: FxHashMap<(Path, Turn<'a>), usize>,
+    paths: FxHashMap<(Path, IndexOp<'a>), usize>,
     /// For each indexed path, the path that it extends, and the last turn if that can be followed back.
-    turns: Vec<(Path, Option<Move>)>,
+    index_ops: Vec<(Path, Option<InverseMap>)>,
     groups: Vec<Group>,
     homes: Vec<Option<Site>>,
 }
@@ -124,7 +124,7 @@ pub(super) fn fuse(graph: &Structure, device: &Properties) -> Fusion {
         uses: vec![Vec::new(); count],
         is_checked: vec![false; count],
         paths: FxHashMap::default(),
-        turns: Vec::new(),
+        index_ops: Vec::new(),
         groups: Vec::new(),
         homes: vec![None; count],
     };
@@ -228,7 +228,7 @@ impl Placer<'_> {
                 [Use { site, path: Path::InStep }] => self.can_join(site, primitive),
                 // A check must not see elements that are then dropped.
                 [Use { site, path }] => {
-                    !self.is_checked[id] && self.can_route(site, path, primitive)
+                    !self.is_checked[id] && self.can_invert(site, path, primitive)
                 }
                 _ => false,
             };
@@ -240,7 +240,7 @@ impl Placer<'_> {
         let reads: f64 = uses.iter().map(|used| self.reads(*used) as f64).sum();
         let (len, cost) = (item.len() as f64, f64::from(facts.cost));
         let wasted = (reads - len).max(0.0) * (cost - HIDDEN_COST);
-        repeated > MOST_REPEATED_NODES || wasted > LAUNCH_COST + STORE_COST * len
+        repeated > MAX_REPEATED_NODES || wasted > LAUNCH_COST + STORE_COST * len
     }
 
     /// How many times a use computes an element.
@@ -292,7 +292,7 @@ impl Placer<'_> {
     fn can_store(&self, site: Site, id: ItemId, uses: &[Use]) -> bool {
         let group = &self.groups[site.group];
         let visits_each_index_once = match site.stage {
-            0 => !group.is_opaque && !self.scatters(site.group) && group.route.is_empty(),
+            0 => !group.is_opaque && !self.scatters(site.group) && group.inverse_maps.is_empty(),
             _ => matches!(self.tile_after(site), Some(Tile::Fold(_))),
         };
         let suits_primitive = self.facts[id].primitive.is_none_or(|primitive| {
@@ -303,7 +303,7 @@ impl Placer<'_> {
             uses.iter().partition(|used| used.site.group == site.group);
         visits_each_index_once
             && suits_primitive
-            && group.outputs.len() < MOST_OUTPUTS
+            && group.outputs.len() < MAX_OUTPUTS
             && inside.iter().all(|&used| used == Use { site, path: Path::InStep })
             && (inside.is_empty() || !self.is_checked_estimate(id))
             && !self.needs_any(site.group, &outside)
@@ -318,11 +318,11 @@ impl Placer<'_> {
         let (steps, tile) = (&self.groups[site.group].steps, self.declarations[&primitive].tile);
         match steps.get(site.stage) {
             Some(step) => {
-                site.stage == 0 && step.len() < MOST_OUTPUTS && self.can_share(step[0], primitive)
+                site.stage == 0 && step.len() < MAX_OUTPUTS && self.can_share(step[0], primitive)
             }
             None if site.stage == 0 => !self.scatters(site.group),
             None => {
-                steps.len() < MOST_STEPS
+                steps.len() < MAX_STEPS
                     && matches!(tile, Tile::Lines(..))
                     && self.tile_after(site) == Some(tile)
             }
@@ -330,7 +330,7 @@ impl Placer<'_> {
     }
 
     /// Whether the stage can run over the elements of `primitive`, and store each where `path` leads.
-    fn can_route(&self, site: Site, path: Path, primitive: ItemId) -> bool {
+    fn can_invert(&self, site: Site, path: Path, primitive: ItemId) -> bool {
         let group = &self.groups[site.group];
         let is_free = site.stage == 0
             && group.steps.is_empty()
@@ -340,25 +340,30 @@ impl Placer<'_> {
             .fold(0_u32, |size, &output| size.saturating_add(self.facts[output].size));
         let element_size = |item: ItemId| self.graph.items[item].dtype.size();
         let len = self.graph.items[primitive].len();
-        let repays = |route: Vec<Move>| {
-            copies(&route).is_some_and(|n| size.saturating_mul(n as u32 - 1) <= MOST_REPEATED_NODES)
-                && fills_sectors(&route, element_size(primitive), element_size(group.pattern))
+        let repays = |inverse_maps: Vec<InverseMap>| {
+            copies(&inverse_maps)
+                .is_some_and(|n| size.saturating_mul(n as u32 - 1) <= MAX_REPEATED_NODES)
+                && fills_sectors(
+                    &inverse_maps,
+                    element_size(primitive),
+                    element_size(group.pattern),
+                )
                 && (len <= self.device.max_scattered_stores
-                    || keeps_runs(&route, len == self.graph.items[group.pattern].len()))
+                    || keeps_runs(&inverse_maps, len == self.graph.items[group.pattern].len()))
         };
         is_free
             && !matches!(self.declarations[&primitive].tile, Tile::Fold(_))
-            && self.route(path).is_some_and(repays)
+            && self.inverse_maps(path).is_some_and(repays)
     }
 
     /// The turns of `path` from its end back to the stage, if they can all be followed that way.
-    fn route(&self, mut path: Path) -> Option<Vec<Move>> {
-        let mut route = Vec::new();
-        while let Path::Indexed(turn) = path {
-            path = self.turns[turn].0;
-            route.push(self.turns[turn].1.clone()?);
+    fn inverse_maps(&self, mut path: Path) -> Option<Vec<InverseMap>> {
+        let mut inverse_maps = Vec::new();
+        while let Path::Indexed(index_op) = path {
+            path = self.index_ops[index_op].0;
+            inverse_maps.push(self.index_ops[index_op].1.clone()?);
         }
-        (path == Path::InStep).then_some(route)
+        (path == Path::InStep).then_some(inverse_maps)
     }
 
     /// Whether two primitives can run side by side.
@@ -387,8 +392,8 @@ impl Placer<'_> {
         if let Some(declaration) = self.declarations.get(&id) {
             let (operands, Site { group, stage }) = (declaration.operands.clone(), used.site);
             if stage == 0 {
-                self.groups[group].route =
-                    self.route(used.path).expect("a primitive that has none is stored");
+                self.groups[group].inverse_maps =
+                    self.inverse_maps(used.path).expect("a primitive that has none is stored");
             }
             let steps = &mut self.groups[group].steps;
             steps.resize(steps.len().max(stage + 1), Vec::new());
@@ -409,16 +414,16 @@ impl Placer<'_> {
             } else if self.graph.items[operand].len() == 1 {
                 Path::Uniform
             } else {
-                let turn = match &item.kind {
-                    Kind::View(layout) => Turn::View(layout),
+                let index_op = match &item.kind {
+                    Kind::View(layout) => IndexOp::View(layout),
                     &Kind::Gather { split } if position == 1 => {
-                        Turn::Places(Split { len: self.graph.items[operand].len(), ..split })
+                        IndexOp::Gather(Split { len: self.graph.items[operand].len(), ..split })
                     }
-                    _ => Turn::Other { item: id, position },
+                    _ => IndexOp::Other { item: id, position },
                 };
-                Path::Indexed(*self.paths.entry((used.path, turn)).or_insert_with(|| {
-                    self.turns.push((used.path, Move::of(item)));
-                    self.turns.len() - 1
+                Path::Indexed(*self.paths.entry((used.path, index_op)).or_insert_with(|| {
+                    self.index_ops.push((used.path, InverseMap::of(item)));
+                    self.index_ops.len() - 1
                 }))
             };
             self.add_use(operand, Use { path, ..used });

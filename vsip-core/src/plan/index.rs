@@ -58,11 +58,11 @@ impl Index {
         for summand in &other.summands {
             let step = summand.step * factor;
             match self.summands.binary_search_by_key(&summand.variable, |own| own.variable) {
-                Ok(place) => {
-                    let own = &mut self.summands[place];
+                Ok(position) => {
+                    let own = &mut self.summands[position];
                     (own.step, own.extent) = (own.step + step, own.extent.min(summand.extent));
                 }
-                Err(place) => self.summands.insert(place, Summand { step, ..*summand }),
+                Err(position) => self.summands.insert(position, Summand { step, ..*summand }),
             }
         }
         self.summands.retain(|summand| summand.step != 0);

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::builder::{Builder, NARROW_INDEX_LIMIT};
 use super::fusion::{Fusion, Site};
 use super::index::Index;
-use super::route::{Landing, landings};
+use super::inverse_map::{MappedIndex, mapped_indices};
 use super::{BufferSource, ScalarSource};
 use crate::graph::{Item, ItemId, Kind, Structure};
 use crate::kernel::Source;
@@ -14,7 +14,7 @@ use crate::op::Term;
 use crate::{DType, Shape};
 
 /// A stage is not split into more axes than this to save divisions.
-const MOST_AXES: usize = 6;
+const MAX_AXES: usize = 6;
 
 /// Builds a stage's stores and whatever `rest` adds, again with finer axes while that saves divisions.
 pub(super) fn build_stage(
@@ -22,28 +22,28 @@ pub(super) fn build_stage(
     fusion: &Fusion,
     site: Site,
     pattern: ItemId,
-    rest: impl Fn(&mut StageWriter<'_>, &Landing),
+    rest: impl Fn(&mut StageWriter<'_>, &MappedIndex),
 ) -> Builder {
     let index_type = if fusion.longest <= NARROW_INDEX_LIMIT { DType::I32 } else { DType::I64 };
     let mut shape: Shape = graph.items[pattern].shape.clone();
     let group = &fusion.groups[site.group];
-    let route = if site.stage == 0 { &group.route[..] } else { &[] };
+    let inverse_maps = if site.stage == 0 { &group.inverse_maps[..] } else { &[] };
     loop {
         let (builder, here) = (Builder::new(shape.clone(), index_type), Index::row_major(&shape));
         let known = FxHashMap::default();
         let mut stage = StageWriter { graph, fusion, site, builder: &builder, known };
-        for landing in landings(&builder, route, here) {
-            let Landing { index, condition } = &landing;
+        for mapped in mapped_indices(&builder, inverse_maps, here) {
+            let MappedIndex { index, condition } = &mapped;
             for &output in group.outputs.iter().rev() {
                 if fusion.homes[output] == Some(site) {
                     let value = stage.value(output, index);
                     builder.store(BufferSource::Dense(output), index, value, *condition);
                 }
             }
-            rest(&mut stage, &landing);
+            rest(&mut stage, &mapped);
         }
         match builder.wanted_split.get() {
-            Some((axis, inner)) if shape.len() < MOST_AXES => {
+            Some((axis, inner)) if shape.len() < MAX_AXES => {
                 shape[axis] /= inner;
                 shape.insert(axis + 1, inner);
             }
@@ -137,9 +137,9 @@ impl<'a> StageWriter<'a> {
             &Kind::Gather { split } => {
                 let len = self.graph.items[item.operands[1]].len();
                 let [outer, which, inner] = builder.coordinates(index, Split { len, ..split });
-                let place = operand(1, &which)?.cast(builder.index_type);
-                builder.draft.borrow_mut().gathered.push((place.value, split.len));
-                let middle = builder.index_of(place, split.len);
+                let source_index = operand(1, &which)?.cast(builder.index_type);
+                builder.draft.borrow_mut().gathered.push((source_index.value, split.len));
+                let middle = builder.index_of(source_index, split.len);
                 operand(0, &Index::flatten([&outer, &middle, &inner], split))?
             }
             &Kind::Check(requirement) => {
@@ -172,8 +172,9 @@ impl<'a> StageWriter<'a> {
             let len = self.graph.items[part].shape[axis];
             if start <= high && start + len as isize > low {
                 let middle = builder.confine(&along.clone().shifted(-start), len, Edge::Nearest);
-                let place = Index::flatten([&outer, &middle, &inner], Split { len, ..split });
-                let value = self.operand(part, &place)?;
+                let source_index =
+                    Index::flatten([&outer, &middle, &inner], Split { len, ..split });
+                let value = self.operand(part, &source_index)?;
                 earlier = Some(earlier.map_or(value, |earlier| {
                     builder.value_of(&along).lt(builder.integer(start)).select(earlier, value)
                 }));

@@ -10,8 +10,8 @@ mod builder;
 mod dependencies;
 mod fusion;
 mod index;
+mod inverse_map;
 mod lower;
-mod route;
 mod steps;
 mod verify;
 

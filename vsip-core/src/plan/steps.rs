@@ -3,8 +3,8 @@
 use super::arguments::Arguments;
 use super::dependencies::dependencies;
 use super::fusion::{Fusion, Site};
+use super::inverse_map::MappedIndex;
 use super::lower::{StageWriter, build_stage};
-use super::route::Landing;
 use super::{Action, BufferSource, ScalarSource, Step, whole};
 use crate::graph::{Destination, ItemId, Kind, Structure, Write};
 use crate::kernel::{self, Kernel};
@@ -54,16 +54,16 @@ fn kernel(graph: &Structure, fusion: &Fusion, id: usize, arguments: &mut Argumen
     };
     let step = |(later, Fed { primitives, fused }): (usize, Fed)| {
         let site = Site { group: id, stage: later + 1 };
-        let prologue = build_stage(graph, fusion, site, fused[0], |stage, landing| {
-            fused.iter().for_each(|&operand| stage.give(operand, &landing.index));
+        let prologue = build_stage(graph, fusion, site, fused[0], |stage, mapped| {
+            fused.iter().for_each(|&operand| stage.give(operand, &mapped.index));
         });
         kernel::Step { prologue: arguments.finish(prologue), primitives }
     };
     let steps = fed.into_iter().enumerate().rev().map(step).collect();
-    let pattern = if group.route.is_empty() { group.pattern } else { group.steps[0][0] };
+    let pattern = if group.inverse_maps.is_empty() { group.pattern } else { group.steps[0][0] };
     let epilogue =
-        build_stage(graph, fusion, Site { group: id, stage: 0 }, pattern, |stage, landing| {
-            write.into_iter().for_each(|write| add_write(stage, write, landing));
+        build_stage(graph, fusion, Site { group: id, stage: 0 }, pattern, |stage, mapped| {
+            write.into_iter().for_each(|write| add_write(stage, write, mapped));
         });
     let epilogue = arguments.finish(epilogue);
     Kernel { steps, epilogue, buffers: arguments.buffer_types(), scalars: arguments.scalar_types() }
@@ -106,13 +106,13 @@ fn in_order<T>(mut numbered: Vec<(usize, T)>) -> impl Iterator<Item = T> {
     numbered.into_iter().map(|entry| entry.1)
 }
 
-fn add_write(stage: &mut StageWriter<'_>, write: &Write, landing: &Landing) {
+fn add_write(stage: &mut StageWriter<'_>, write: &Write, mapped: &MappedIndex) {
     match &write.destination {
-        Destination::Indices(_) => stage.give(write.value, &landing.index),
+        Destination::Indices(_) => stage.give(write.value, &mapped.index),
         Destination::Region(layout) => {
-            let (value, builder) = (stage.value(write.value, &landing.index), stage.builder);
-            let index = builder.through(layout, &landing.index);
-            builder.store(BufferSource::Target(write.target), &index, value, landing.condition);
+            let (value, builder) = (stage.value(write.value, &mapped.index), stage.builder);
+            let index = builder.through(layout, &mapped.index);
+            builder.store(BufferSource::Target(write.target), &index, value, mapped.condition);
         }
     }
 }

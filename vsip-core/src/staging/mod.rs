@@ -31,7 +31,7 @@ struct Slot {
 impl Inlet {
     /// An inlet for blocks of up to `capacity` elements.
     pub fn new(context: &Context, dtype: DType, capacity: usize) -> Result<Self> {
-        if !(1..=MOST_BYTES / dtype.size()).contains(&capacity) {
+        if !(1..=MAX_BYTES / dtype.size()).contains(&capacity) {
             fail!(
                 InvalidArgument,
                 "a block is from one element to 16 GiB, not {capacity} of {dtype}"
@@ -79,7 +79,7 @@ impl Inlet {
 }
 
 /// The largest block, since pinned memory cannot be paged out.
-const MOST_BYTES: usize = 16 << 30;
+const MAX_BYTES: usize = 16 << 30;
 
 /// Brings blocks of any size back from their devices, in order.
 #[derive(Default)]
@@ -108,7 +108,7 @@ impl Outlet {
     /// Evaluates `block`, and starts to download it.
     pub fn send(&mut self, block: &Node) -> Result<()> {
         let (context, bytes) = (block.context(), block.bytes());
-        if bytes > MOST_BYTES {
+        if bytes > MAX_BYTES {
             fail!(
                 InvalidArgument,
                 "a block is at most 16 GiB, not shape {:?} of {}",

@@ -6,7 +6,7 @@ use super::{Mover, Strip, Tile, Walk};
 use crate::LINE;
 
 /// A panel of long lines outgrows the L2 cache, which costs less than a shallow one's short reads.
-const MOST_BYTES: usize = 8 << 20;
+const MAX_BYTES: usize = 8 << 20;
 
 /// The most that is read from one place in the buffer. More would not use its page any better.
 const DEPTH_BYTES: usize = 256;
@@ -26,7 +26,7 @@ pub struct Panel {
 #[derive(Clone, Copy)]
 struct Held {
     first_line: usize,
-    first_place: usize,
+    first_position: usize,
     rows: usize,
     columns: usize,
 }
@@ -49,7 +49,7 @@ impl Panel {
         let columns = width.min(walk.line_len());
         // An odd number of cache lines spreads a column over the sets of the cache.
         let pitch = ((columns * size).div_ceil(LINE) | 1) * LINE / size;
-        let deepest = (MOST_BYTES / (columns * size)).clamp(1, DEPTH_BYTES / size);
+        let deepest = (MAX_BYTES / (columns * size)).clamp(1, DEPTH_BYTES / size);
         // A power of two takes whole cache lines, and whole squares of a tile.
         let rows = (1 << deepest.ilog2()).min(walk.lines_left(0));
         (is_transposed(row_stride, stride, size) && rows >= 4).then_some(Self {
@@ -93,13 +93,13 @@ impl Panel {
         unsafe {
             let (held, elements) = (&mut *memory.cast::<Held>(), memory.add(LINE));
             while done < strip.columns {
-                let (line, place) = walk.locate(strip.start + done);
+                let (line, position) = walk.locate(strip.start + done);
                 if line.wrapping_sub(held.first_line) >= held.rows
-                    || place.wrapping_sub(held.first_place) >= held.columns
+                    || position.wrapping_sub(held.first_position) >= held.columns
                 {
-                    *held = self.refill(elements, buffer, walk, line, place);
+                    *held = self.refill(elements, buffer, walk, line, position);
                 }
-                let (row, column) = (line - held.first_line, place - held.first_place);
+                let (row, column) = (line - held.first_line, position - held.first_position);
                 let source = mover.offset(elements, (row * self.pitch + column) as isize);
                 let len = (held.columns - column).min(strip.columns - done);
                 if len == strip.columns {
@@ -129,14 +129,14 @@ impl Panel {
         unsafe {
             while done < strip.columns {
                 let start = strip.start + done;
-                let (line, place) = walk.locate(start);
+                let (line, position) = walk.locate(start);
                 if start != (*held).end || line - (*held).first_line >= (*held).rows {
                     self.flush(memory, buffer, walk);
                     let rows = self.rows.min(walk.lines_left(line));
                     *held = Collected { start, end: start, first_line: line, rows };
                 }
-                let len = (self.columns - place).min(strip.columns - done);
-                let offset = (line - (*held).first_line) * self.pitch + place;
+                let len = (self.columns - position).min(strip.columns - done);
+                let offset = (line - (*held).first_line) * self.pitch + position;
                 let target = mover.offset(memory.add(LINE), offset as isize);
                 mover.pack(target, mover.offset(source, done as isize), 1, len);
                 (*held).end += len;
@@ -154,12 +154,12 @@ impl Panel {
         unsafe {
             let held = &mut *memory.cast::<Collected>();
             while held.start < held.end {
-                let ((line, place), left) = (walk.locate(held.start), held.end - held.start);
-                let columns = left.min(self.columns - place);
-                let rows = if place == 0 { left / columns } else { 1 };
-                let offset = (line - held.first_line) * self.pitch + place;
+                let ((line, position), left) = (walk.locate(held.start), held.end - held.start);
+                let columns = left.min(self.columns - position);
+                let rows = if position == 0 { left / columns } else { 1 };
+                let offset = (line - held.first_line) * self.pitch + position;
                 self.mover.copy_tile(Tile {
-                    target: self.mover.offset(buffer, walk.offset_at(line, place)),
+                    target: self.mover.offset(buffer, walk.offset_at(line, position)),
                     target_strides: walk.line_strides().expect(HAS_LINES),
                     source: self.mover.offset(memory.add(LINE), offset as isize),
                     source_strides: [self.pitch as isize, 1],
@@ -177,18 +177,18 @@ impl Panel {
         buffer: *const u8,
         walk: &Walk,
         first_line: usize,
-        place: usize,
+        position: usize,
     ) -> Held {
-        let first_place = place - place % self.columns;
+        let first_position = position - position % self.columns;
         let rows = self.rows.min(walk.lines_left(first_line));
-        let columns = self.columns.min(walk.line_len() - first_place);
-        let source = self.mover.offset(buffer, walk.offset_at(first_line, first_place));
+        let columns = self.columns.min(walk.line_len() - first_position);
+        let source = self.mover.offset(buffer, walk.offset_at(first_line, first_position));
         let source_strides = walk.line_strides().expect(HAS_LINES);
         let target_strides = [self.pitch as isize, 1];
         let tile = Tile { target, target_strides, source, source_strides, rows, columns };
         // SAFETY: the rectangle is part of the walk, and no larger than the panel.
         unsafe { self.mover.copy_tile(tile) };
-        Held { first_line, first_place, rows, columns }
+        Held { first_line, first_position, rows, columns }
     }
 }
 

@@ -40,12 +40,12 @@ impl Tile {
     fn prefetch<E>(&self, first: usize) {
         for column in first..first + 4 {
             for row in (0..self.rows).step_by(LINE / size_of::<E>()) {
-                let _place = self.at::<E>(row, column).1;
+                let _address = self.at::<E>(row, column).1;
                 // SAFETY: every x86-64 processor has this hint, and it may be given any address.
                 #[cfg(target_arch = "x86_64")]
                 unsafe {
                     use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-                    _mm_prefetch::<_MM_HINT_T0>(_place.cast());
+                    _mm_prefetch::<_MM_HINT_T0>(_address.cast());
                 }
             }
         }

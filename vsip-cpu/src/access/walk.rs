@@ -162,8 +162,8 @@ impl Walk {
 
     /// The offset at a place in a line, for a walk without a table.
     #[inline]
-    pub fn offset_at(&self, line: usize, place: usize) -> isize {
-        self.line_offset(line) + place as isize * self.line.stride
+    pub fn offset_at(&self, line: usize, column: usize) -> isize {
+        self.line_offset(line) + column as isize * self.line.stride
     }
 
     /// The number of flat indices in a line.
@@ -185,19 +185,19 @@ impl Walk {
     /// The first offset, the stride and the length of the rest of a line, if it is evenly spaced.
     #[inline]
     pub fn run_from(&self, index: usize) -> Option<(isize, isize, usize)> {
-        let (line, place) = self.locate(index);
+        let (line, column) = self.locate(index);
         self.table
             .is_none()
-            .then(|| (self.offset_at(line, place), self.line.stride, self.line.len - place))
+            .then(|| (self.offset_at(line, column), self.line.stride, self.line.len - column))
     }
 
     /// The first offset and the stride, if the strip is a single evenly spaced run.
     #[inline]
     pub fn single_run(&self, strip: Strip) -> Option<(isize, isize)> {
-        let (line, place) = self.locate(strip.start);
+        let (line, column) = self.locate(strip.start);
         let single =
-            strip.rows == 1 && self.table.is_none() && place + strip.columns <= self.line.len;
-        single.then(|| (self.offset_at(line, place), self.line.stride))
+            strip.rows == 1 && self.table.is_none() && column + strip.columns <= self.line.len;
+        single.then(|| (self.offset_at(line, column), self.line.stride))
     }
 
     /// The first offset, if the strip's elements lie side by side.
@@ -211,8 +211,8 @@ impl Walk {
     #[inline]
     pub fn tile(&self, strip: Strip) -> Option<(isize, [isize; 2])> {
         (strip.rows > 1).then(|| {
-            let (line, place) = self.locate(strip.start);
-            let offset = self.offset_at(line, place);
+            let (line, column) = self.locate(strip.start);
+            let offset = self.offset_at(line, column);
             (offset, [self.row_stride, self.line.stride])
         })
     }
@@ -232,23 +232,23 @@ impl Walk {
             }
             return;
         }
-        let (mut line, mut place) = self.locate(strip.start);
+        let (mut line, mut column) = self.locate(strip.start);
         let mut position = 0;
         while position < strip.columns {
-            let mut len = (self.line.len - place).min(strip.columns - position);
+            let mut len = (self.line.len - column).min(strip.columns - position);
             let (steps, spacing) = match &self.table {
-                None => (place, Spacing::Stride(self.line.stride)),
+                None => (column, Spacing::Stride(self.line.stride)),
                 Some(Table { cell, offsets }) => {
                     len = len.min(TABLE_RUN);
-                    (place / cell, Spacing::Table(&offsets[place % cell..][..len]))
+                    (column / cell, Spacing::Table(&offsets[column % cell..][..len]))
                 }
             };
             let offset = self.line_offset(line) + steps as isize * self.line.stride;
             visit(Run { position, len, offset, spacing });
             position += len;
-            place += len;
-            if place == self.line.len {
-                (line, place) = (line + 1, 0);
+            column += len;
+            if column == self.line.len {
+                (line, column) = (line + 1, 0);
             }
         }
     }

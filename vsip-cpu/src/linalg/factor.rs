@@ -20,31 +20,35 @@ impl<T: Dense> Call<'_, T> {
     pub(super) fn cholesky(&self) -> Result<()> {
         let [order, _] = self.shape(0);
         // SAFETY: these are the task's outputs, and each place comes once.
-        self.for_each_place(Work::Cholesky { order }, |place, _, memory| unsafe {
-            let mut matrix = columns_of(self.part(0, place, order * order), order);
-            self.copy(0, place, matrix.as_mut());
-            self.part(1, place, 1)[0] = T::run(Job::Cholesky { matrix }, memory);
+        self.for_each_matrix(Work::Cholesky { order }, |batch_index, _, memory| unsafe {
+            let mut matrix = columns_of(self.part(0, batch_index, order * order), order);
+            self.copy(0, batch_index, matrix.as_mut());
+            self.part(1, batch_index, 1)[0] = T::run(Job::Cholesky { matrix }, memory);
         })
     }
 
     pub(super) fn lu(&self) -> Result<()> {
         let [rows, _] = self.shape(0);
         // SAFETY: these are the task's outputs, and each place comes once.
-        self.for_each_place(Work::Lu { order: rows }, |place, _, memory| unsafe {
-            let mut matrix = columns_of(self.part(0, place, rows * rows), rows);
-            self.copy(0, place, matrix.as_mut());
-            let (order, inverse) = (self.part(1, place, rows), self.part(2, place, rows));
-            self.part(3, place, 1)[0] = T::run(Job::Lu { matrix, order, inverse }, memory);
+        self.for_each_matrix(Work::Lu { order: rows }, |batch_index, _, memory| unsafe {
+            let mut matrix = columns_of(self.part(0, batch_index, rows * rows), rows);
+            self.copy(0, batch_index, matrix.as_mut());
+            let (order, inverse) =
+                (self.part(1, batch_index, rows), self.part(2, batch_index, rows));
+            self.part(3, batch_index, 1)[0] = T::run(Job::Lu { matrix, order, inverse }, memory);
         })
     }
 
     pub(super) fn qr(&self) -> Result<()> {
         let [rows, columns] = self.shape(0);
         // SAFETY: these are the task's outputs, and each place comes once.
-        self.for_each_place(Work::Reflections { rows, columns }, |place, _, memory| unsafe {
-            let mut matrix = columns_of(self.part(0, place, rows * columns), rows);
-            self.copy(0, place, matrix.as_mut());
-            T::run(Job::Qr { matrix, scales: self.part(1, place, rows.min(columns)) }, memory);
+        self.for_each_matrix(Work::Reflections { rows, columns }, |batch_index, _, memory| unsafe {
+            let mut matrix = columns_of(self.part(0, batch_index, rows * columns), rows);
+            self.copy(0, batch_index, matrix.as_mut());
+            T::run(
+                Job::Qr { matrix, scales: self.part(1, batch_index, rows.min(columns)) },
+                memory,
+            );
         })
     }
 
@@ -52,13 +56,13 @@ impl<T: Dense> Call<'_, T> {
         let ([order, _], count) = (self.shape(0), self.linalg.inputs.len());
         let work = self.work([order, order, SLOWNESS * count]);
         parallel::for_each_range(self.linalg.count, work, |places| {
-            for place in places {
-                let first = Triangle { matrix: self.input(0, place), is_lower, is_unit };
-                let matrix = self.input(count - 1, place);
+            for batch_index in places {
+                let first = Triangle { matrix: self.input(0, batch_index), is_lower, is_unit };
+                let matrix = self.input(count - 1, batch_index);
                 let factors =
                     &[first, Triangle { matrix, is_lower: false, is_unit: false }][..count];
                 // SAFETY: this is the task's output, and each place comes once.
-                let sums = unsafe { self.part(0, place, order) };
+                let sums = unsafe { self.part(0, batch_index, order) };
                 T::run(Job::Condition { factors, sums }, &mut []);
             }
         });
@@ -84,16 +88,19 @@ impl<T: Dense> Call<'_, T> {
     fn spectrum(&self, count: usize, job: SpectrumJob<T, T::Part>) -> Result<()> {
         let [order, _] = self.shape(0);
         // SAFETY: these are the task's outputs, and each place comes once.
-        self.for_each_place(
+        self.for_each_matrix(
             Work::Spectrum { order, vectors: count },
-            |place, copy, memory| unsafe {
+            |batch_index, copy, memory| unsafe {
                 let mut vectors = [0, 1].map(|which| match which < count {
-                    true => columns_of(self.part(2 + which, place, order * order), order),
+                    true => columns_of(self.part(2 + which, batch_index, order * order), order),
                     false => columns_of(&mut [], order),
                 });
-                let job =
-                    job(columns_of(copy, order), self.part(0, place, order), &mut vectors[..count]);
-                self.part(1, place, 1)[0] = T::run(job, memory);
+                let job = job(
+                    columns_of(copy, order),
+                    self.part(0, batch_index, order),
+                    &mut vectors[..count],
+                );
+                self.part(1, batch_index, 1)[0] = T::run(job, memory);
             },
         )
     }
@@ -101,18 +108,18 @@ impl<T: Dense> Call<'_, T> {
     pub(super) fn toeplitz(&self) -> Result<()> {
         let [order, _] = self.shape(0);
         // SAFETY: these are the task's outputs, and each place comes once.
-        self.for_each_place(Work::Toeplitz { order }, |place, column, memory| unsafe {
-            let side = self.part(0, place, order);
-            self.copy(1, place, columns_of(side, order));
-            let inverse_norm = &mut self.part(2, place, 1)[0];
-            self.part(1, place, 1)[0] =
+        self.for_each_matrix(Work::Toeplitz { order }, |batch_index, column, memory| unsafe {
+            let side = self.part(0, batch_index, order);
+            self.copy(1, batch_index, columns_of(side, order));
+            let inverse_norm = &mut self.part(2, batch_index, 1)[0];
+            self.part(1, batch_index, 1)[0] =
                 T::run(Job::Toeplitz { column, side, inverse_norm }, memory);
         })
     }
 
     /// Calls `job` with each place, a column-major copy of the first input if the work is not done in an
     /// output, and working memory.
-    fn for_each_place(
+    fn for_each_matrix(
         &self,
         work: Work,
         job: impl Fn(usize, &mut [T], &mut [MaybeUninit<u8>]) + Sync,
@@ -133,11 +140,11 @@ impl<T: Dense> Call<'_, T> {
                 let rest = slice::from_raw_parts_mut(copy.add(copied).cast(), bytes);
                 (slice::from_raw_parts_mut(copy, copied), rest)
             };
-            for place in places {
+            for batch_index in places {
                 if copied > 0 {
-                    self.copy(0, place, columns_of(copy, rows));
+                    self.copy(0, batch_index, columns_of(copy, rows));
                 }
-                job(place, copy, memory);
+                job(batch_index, copy, memory);
             }
         })
     }

@@ -58,35 +58,41 @@ impl<'a, T: Dense> Call<'a, T> {
         self.linalg.inputs[input].shape
     }
 
-    /// The matrix of an input at `place` in the batch.
-    fn input(&self, input: usize, place: usize) -> Operand<'a, T> {
+    /// The matrix of an input at `batch_index` in the batch.
+    fn input(&self, input: usize, batch_index: usize) -> Operand<'a, T> {
         let matrices = &self.linalg.inputs[input];
         let ([rows, columns], [down, across]) = (matrices.shape, matrices.strides);
         let first = self.arguments.buffers[input] as *const T;
         // SAFETY: every place wraps round to a matrix inside the input, which nothing is writing.
         let matrix = unsafe {
-            MatRef::from_raw_parts(first.offset(matrices.start(place)), rows, columns, down, across)
+            MatRef::from_raw_parts(
+                first.offset(matrices.start(batch_index)),
+                rows,
+                columns,
+                down,
+                across,
+            )
         };
         (matrix, if matrices.is_conjugated { Conj::Yes } else { Conj::No })
     }
 
     /// Fills `target` with the matrix of an input.
-    fn copy(&self, input: usize, place: usize, target: MatMut<'_, T>) {
-        T::run(Job::Copy { source: self.input(input, place), target }, &mut []);
+    fn copy(&self, input: usize, batch_index: usize, target: MatMut<'_, T>) {
+        T::run(Job::Copy { source: self.input(input, batch_index), target }, &mut []);
     }
 
     fn output<U>(&self, output: usize) -> *mut U {
         self.arguments.buffers[self.linalg.inputs.len() + output] as *mut U
     }
 
-    /// The part of an output for `place`, cleared.
+    /// The part of an output for `batch_index`, cleared.
     ///
     /// # Safety
     /// The output has `len` numbers of type `U` for each place, and nothing else is using these.
-    unsafe fn part<U>(&self, output: usize, place: usize, len: usize) -> &'a mut [U] {
+    unsafe fn part<U>(&self, output: usize, batch_index: usize, len: usize) -> &'a mut [U] {
         // SAFETY: the caller vouches for the range, and zero bytes are a number.
         unsafe {
-            let first = self.output::<U>(output).add(place * len);
+            let first = self.output::<U>(output).add(batch_index * len);
             first.write_bytes(0, len);
             slice::from_raw_parts_mut(first, len)
         }

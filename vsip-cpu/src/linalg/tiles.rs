@@ -23,9 +23,9 @@ struct Tiling {
     tile: [usize; 2],
 }
 
-/// A part of the matrix at `place` in the batch.
+/// A part of the matrix at `batch_index` in the batch.
 struct Tile<'a, T> {
-    place: usize,
+    batch_index: usize,
     rows: Range<usize>,
     columns: Range<usize>,
     target: MatMut<'a, T>,
@@ -47,9 +47,9 @@ impl Tiling {
         let range = |axis: usize, index: usize| {
             index * self.tile[axis]..self.shape[axis].min((index + 1) * self.tile[axis])
         };
-        let place = number / (down * across);
+        let batch_index = number / (down * across);
         let (rows, columns) = (range(0, number / across % down), range(1, number % across));
-        let first = place * self.shape[0] * self.shape[1]
+        let first = batch_index * self.shape[0] * self.shape[1]
             + rows.start * row_step
             + columns.start * column_step;
         // SAFETY: the caller vouches for the tile, and every job writes its target before reading it.
@@ -58,7 +58,7 @@ impl Tiling {
                 (call.output::<T>(0).add(first), self.strides.map(|step| step as isize));
             MatMut::from_raw_parts_mut(first, rows.len(), columns.len(), steps[0], steps[1])
         };
-        Tile { place, rows, columns, target }
+        Tile { batch_index, rows, columns, target }
     }
 }
 
@@ -72,8 +72,10 @@ impl<T: Dense> Call<'_, T> {
         self.for_each_range(tiling.total(self), work, bytes, |numbers, memory| {
             for number in numbers {
                 // SAFETY: the product is row-major, and each number comes once.
-                let Tile { place, rows, columns, target } = unsafe { tiling.tile(self, number) };
-                let (mut left, mut right) = (self.input(0, place), self.input(1, place));
+                let Tile { batch_index, rows, columns, target } =
+                    unsafe { tiling.tile(self, number) };
+                let (mut left, mut right) =
+                    (self.input(0, batch_index), self.input(1, batch_index));
                 left.0 = left.0.subrows(rows.start, rows.len());
                 right.0 = right.0.subcols(columns.start, columns.len());
                 T::run(Job::Product { left, right, product: target }, memory);
@@ -90,7 +92,8 @@ impl<T: Dense> Call<'_, T> {
                 // SAFETY: the solutions are row-major, and each number comes once.
                 let mut tile = unsafe { tiling.tile(self, number) };
                 self.copy_columns(1, &mut tile);
-                let triangle = Triangle { matrix: self.input(0, tile.place), is_lower, is_unit };
+                let triangle =
+                    Triangle { matrix: self.input(0, tile.batch_index), is_lower, is_unit };
                 T::run(Job::Substitute { triangle, sides: tile.target }, &mut []);
             }
         });
@@ -106,10 +109,11 @@ impl<T: Dense> Call<'_, T> {
                 // SAFETY: the product is column-major, and each number comes once.
                 let mut tile = unsafe { tiling.tile(self, number) };
                 self.copy_columns(2, &mut tile);
-                let (reflectors, target) = (self.input(0, tile.place).0, tile.target);
+                let (reflectors, target) = (self.input(0, tile.batch_index).0, tile.target);
                 // SAFETY: the scales of one matrix are consecutive.
-                let scales =
-                    unsafe { slice::from_raw_parts(self.input(1, tile.place).0.as_ptr(), count) };
+                let scales = unsafe {
+                    slice::from_raw_parts(self.input(1, tile.batch_index).0.as_ptr(), count)
+                };
                 T::run(Job::Reflect { reflectors, scales, is_adjoint, target }, memory);
             }
         })
@@ -132,7 +136,7 @@ impl<T: Dense> Call<'_, T> {
 
     /// Fills a tile of whole columns from an input.
     fn copy_columns(&self, input: usize, tile: &mut Tile<'_, T>) {
-        let (matrix, conj) = self.input(input, tile.place);
+        let (matrix, conj) = self.input(input, tile.batch_index);
         let source = (matrix.subcols(tile.columns.start, tile.columns.len()), conj);
         T::run(Job::Copy { source, target: tile.target.as_mut() }, &mut []);
     }

@@ -12,7 +12,7 @@ use crate::math::Float;
 use crate::vector::{Vector, VectorRoutine, WithVectors};
 
 /// All the operands of a chain are live at once, so longer ones would take too many registers.
-pub const MOST_LINKS: usize = 16;
+pub const MAX_LINKS: usize = 16;
 
 /// What a link does to the running value `v`, with its strips `x` and `y` or its scalar `s`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,9 +100,9 @@ struct Strips {
 }
 
 impl Chain {
-    /// A chain of `f32` or `f64`, with at most [`MOST_LINKS`].
+    /// A chain of `f32` or `f64`, with at most [`MAX_LINKS`].
     pub fn new(dtype: DType, first: usize, mut links: Vec<Link>, level: Level) -> Self {
-        assert!(links.len() <= MOST_LINKS, "a chain is too long");
+        assert!(links.len() <= MAX_LINKS, "a chain is too long");
         for link in links.iter_mut().filter(|link| link.slots[0] == first) {
             if link.operation == Operation::Mul {
                 link.operation = Operation::MulFirst;
@@ -164,12 +164,12 @@ impl<T: Float> Machine<T> {
             let (mut values, mut link) = (firsts, self.links);
             // Closures would not be built for the instruction set.
             macro_rules! update {
-                (|$v:ident $(, $operand:ident: $form:ident $place:literal)*| $value:expr) => {{
+                (|$v:ident $(, $operand:ident: $form:ident $position:literal)*| $value:expr) => {{
                     let _operands = (*link).operands;
                     link = link.add(1);
                     for (_vector, value) in values.iter_mut().enumerate() {
                         let $v = *value;
-                        $(let $operand = update!($form _operands[$place], _vector);)*
+                        $(let $operand = update!($form _operands[$position], _vector);)*
                         *value = $value;
                     }
                 }};
@@ -237,12 +237,12 @@ impl<T: Float> VectorRoutine<T> for Interpret {
 
     #[inline(always)]
     unsafe fn run<V: Vector<T>>(Strips { chain, target, slots, len }: Strips) {
-        let mut links = [Bound { operation: None, operands: [ptr::null(); 2] }; MOST_LINKS + 1];
+        let mut links = [Bound { operation: None, operands: [ptr::null(); 2] }; MAX_LINKS + 1];
         // SAFETY: the slots of the operands are set, the last link is left as the end, and the strip is
         // at least as long as each block that is run.
         unsafe {
             let (chain, address) = (&*chain, |slot: usize| (*slots.add(slot)).cast::<T>());
-            for (bound, link) in links[..MOST_LINKS].iter_mut().zip(&chain.links) {
+            for (bound, link) in links[..MAX_LINKS].iter_mut().zip(&chain.links) {
                 *bound =
                     Bound { operation: Some(link.operation), operands: link.slots.map(address) };
             }

@@ -42,7 +42,7 @@ pub trait Inputs: Copy {
 }
 
 macro_rules! inputs {
-    ($count:literal: $($type:ident $place:tt),+) => {
+    ($count:literal: $($type:ident $position:tt),+) => {
         impl<$($type: Copy),+> Inputs for ($($type,)+) {
             const COUNT: usize = $count;
 
@@ -53,9 +53,9 @@ macro_rules! inputs {
                 first: Option<Self>,
             ) -> Self {
                 ($(match first {
-                    Some(first) if SCALARS & (1 << $place) != 0 => first.$place,
+                    Some(first) if SCALARS & (1 << $position) != 0 => first.$position,
                     // SAFETY: the caller promises this element.
-                    _ => unsafe { *sources[$place].cast::<$type>().add(index) },
+                    _ => unsafe { *sources[$position].cast::<$type>().add(index) },
                 },)+)
             }
         }

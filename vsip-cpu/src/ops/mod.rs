@@ -9,7 +9,7 @@ mod multiply_add;
 mod table;
 
 pub use cast::{cast, fill};
-pub use chain::{Chain, Link, MOST_LINKS, Operation};
+pub use chain::{Chain, Link, MAX_LINKS, Operation};
 pub use check::Check;
 pub use elementwise::{Body, Operands, Uniformity};
 pub use multiply_add::MultiplyAdd;

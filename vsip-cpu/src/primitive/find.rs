@@ -9,7 +9,7 @@ use vsip_core::primitive::Find;
 use vsip_core::{DType, Result};
 
 use super::Listed;
-use super::relay::{self, Decomposition, Records, Relay};
+use super::reduce_then_scan::{self, Decomposition, Records, ReduceThenScan};
 use super::stages::Stages;
 use crate::level::{Compiled, Level, Routine};
 use crate::scratch::Scratch;
@@ -25,8 +25,9 @@ const BLOCK: usize = 64;
 /// Up to this many places in a block are found one by one.
 const FEW: usize = 4;
 
-pub fn compile(find: &Find, input: &Stage, output: &Stage, level: Level) -> Box<dyn Listed> {
-    let stages = Stages::new((input, DType::Bool), (output, DType::U64), level).read_in_order();
+pub fn compile(find: &Find, prologue: &Stage, epilogue: &Stage, level: Level) -> Box<dyn Listed> {
+    let stages =
+        Stages::new((prologue, DType::Bool), (epilogue, DType::U64), level).read_in_order();
     Box::new(Search { find: *find, stages, list: level.compile::<List>() })
 }
 
@@ -42,12 +43,12 @@ impl Search {
     }
 }
 
-impl Relay for Search {
+impl ReduceThenScan for Search {
     fn decomposition(&self) -> Decomposition {
         let Find { len, count } = self.find;
         let pieces = len.div_ceil(PIECE);
         let piece_work =
-            PIECE * self.stages.input.work / 4 + count / pieces * 2 * self.stages.output.work;
+            PIECE * self.stages.prologue.work / 4 + count / pieces * 2 * self.stages.epilogue.work;
         Decomposition { lines: 1, pieces, piece_work, record_bytes: size_of::<usize>() }
     }
 
@@ -80,7 +81,7 @@ impl Relay for Search {
         records: Option<Records>,
     ) {
         let memory = Scratch::new((2 * CHUNK + BLOCK) * size_of::<usize>() + CHUNK);
-        let (spare, places) = (memory.at(0), memory.at(CHUNK).cast::<usize>());
+        let (spare, indices) = (memory.at(0), memory.at(CHUNK).cast::<usize>());
         // SAFETY: fewer than a chunk of places are pending before each chunk, and the counts of the
         // pieces before say where these belong.
         unsafe {
@@ -90,10 +91,10 @@ impl Relay for Search {
             for start in elements.clone().step_by(CHUNK) {
                 let len = CHUNK.min(elements.end - start);
                 let mask = runner.view(start, len, spare);
-                (self.list)(&Chunk { mask, start, len, places, count: &raw mut pending });
+                (self.list)(&Chunk { mask, start, len, indices, count: &raw mut pending });
                 if pending >= CHUNK || start + len == elements.end {
                     assert!(written + pending <= self.find.count, "a mask was miscounted");
-                    runner.write(written, pending, places.cast());
+                    runner.write(written, pending, indices.cast());
                     (written, pending) = (written + pending, 0);
                 }
             }
@@ -104,7 +105,7 @@ impl Relay for Search {
 impl Launcher for Search {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
         // SAFETY: the caller's promise is the function's.
-        unsafe { relay::launch(self, arguments) }
+        unsafe { reduce_then_scan::launch(self, arguments) }
     }
 }
 
@@ -128,7 +129,7 @@ struct Chunk {
     mask: *const u8,
     start: usize,
     len: usize,
-    places: *mut usize,
+    indices: *mut usize,
     count: *mut usize,
 }
 
@@ -149,13 +150,13 @@ impl List {
     /// Writes the places in a block, followed by rubbish, and gives their number. Writing too many
     /// saves the branches that a random mask would make unpredictable.
     #[inline(always)]
-    unsafe fn block(block: &[u8; BLOCK], start: usize, places: *mut usize) -> usize {
+    unsafe fn block(block: &[u8; BLOCK], start: usize, indices: *mut usize) -> usize {
         let mut bits = Self::bits(block);
         let count = bits.count_ones() as usize;
         // SAFETY: no more places are written than the block has elements.
         unsafe {
             if count > FEW {
-                let mut next = places;
+                let mut next = indices;
                 for (number, byte) in bits.to_le_bytes().into_iter().enumerate() {
                     let set = SET_BITS[usize::from(byte)];
                     next.cast::<[usize; 8]>()
@@ -164,7 +165,7 @@ impl List {
                 }
             } else if count > 0 {
                 for number in 0..FEW {
-                    places.add(number).write(start + bits.trailing_zeros() as usize);
+                    indices.add(number).write(start + bits.trailing_zeros() as usize);
                     bits &= bits.wrapping_sub(1);
                 }
             }
@@ -199,16 +200,16 @@ impl Routine for List {
     type Arguments = Chunk;
 
     #[inline(always)]
-    unsafe fn run<const VECTOR_BYTES: usize>(Chunk { mask, start, len, places, count }: Chunk) {
+    unsafe fn run<const VECTOR_BYTES: usize>(Chunk { mask, start, len, indices, count }: Chunk) {
         // SAFETY: the mask has these elements, and the places have room to spare.
         unsafe {
             let ((blocks, rest), mut found) =
                 (slice::from_raw_parts(mask, len).as_chunks(), *count);
             for (number, block) in blocks.iter().enumerate() {
-                found += Self::block(block, start + number * BLOCK, places.add(found));
+                found += Self::block(block, start + number * BLOCK, indices.add(found));
             }
-            for (place, &is_true) in (start + len - rest.len()..).zip(rest) {
-                places.add(found).write(place);
+            for (index, &is_true) in (start + len - rest.len()..).zip(rest) {
+                indices.add(found).write(index);
                 found += usize::from(is_true);
             }
             *count = found;

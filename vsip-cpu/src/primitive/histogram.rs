@@ -21,13 +21,13 @@ const BATCH: usize = 2048;
 /// Neighbouring values of a long row go to different copies of a small table, so that equal ones need
 /// not wait for one another.
 const COPIES: usize = 4;
-const MOST_COPIED_BINS: usize = 1024;
+const MAX_COPIED_BINS: usize = 1024;
 
 /// Values are looked at in runs of this many, and a flat run is counted at once.
 const RUN: usize = 64;
 
 /// The most bins that each thread may have a table of.
-const MOST_PRIVATE_BINS: usize = 1 << 20;
+const MAX_PRIVATE_BINS: usize = 1 << 20;
 
 /// A band of bins need not be narrower than this, which fits the L2 cache.
 const CACHED_BINS: usize = 1 << 15;
@@ -37,23 +37,23 @@ const COUNT_WORK: usize = 16;
 
 pub fn compile(
     histogram: &Histogram,
-    input: &Stage,
-    output: &Stage,
+    prologue: &Stage,
+    epilogue: &Stage,
     level: Level,
 ) -> Box<dyn Listed> {
     let Histogram { len, bins, dtype, .. } = *histogram;
-    let stages = Stages::new((input, dtype), (output, DType::U64), level).read_in_order();
+    let stages = Stages::new((prologue, dtype), (epilogue, DType::U64), level).read_in_order();
     let count = match dtype {
         DType::U8 => level.compile::<Count<u8>>(),
         _ => level.compile::<Count<u32>>(),
     };
     let batch = (BATCH / len.max(bins)).max(1);
-    let is_copied = batch == 1 && bins <= MOST_COPIED_BINS && len >= 4 * COPIES * bins;
+    let is_copied = batch == 1 && bins <= MAX_COPIED_BINS && len >= 4 * COPIES * bins;
     let copies = if is_copied { COPIES } else { 1 };
-    Box::new(Tally { histogram: *histogram, stages, batch, copies, count })
+    Box::new(HistogramLauncher { histogram: *histogram, stages, batch, copies, count })
 }
 
-struct Tally {
+struct HistogramLauncher {
     histogram: Histogram,
     stages: Stages,
     /// The rows that are counted together.
@@ -62,7 +62,7 @@ struct Tally {
     count: Compiled<Values>,
 }
 
-impl Tally {
+impl HistogramLauncher {
     /// The counts from one copy of a table to the next. The one after the last bin takes what is in none.
     fn pitch(bins: usize) -> usize {
         // An odd number of cache lines keeps the copies of a bin in different sets of the cache.
@@ -138,7 +138,7 @@ impl Tally {
         });
         for row in 0..rows {
             // SAFETY: the tables are filled, and each task has its own bins.
-            parallel::for_each_range(bins, 4 * parts + self.stages.output.work, |own| unsafe {
+            parallel::for_each_range(bins, 4 * parts + self.stages.epilogue.work, |own| unsafe {
                 let counts = |part: usize| table(row * parts + part).add(own.start);
                 (1..parts).for_each(|part| add_counts(counts(0), counts(part), own.len()));
                 self.stages.open(arguments).write(
@@ -153,18 +153,18 @@ impl Tally {
 
     /// The work of one row with so many bins.
     fn work(&self, bins: usize) -> usize {
-        let counting = self.histogram.len.saturating_mul(COUNT_WORK + self.stages.input.work);
-        counting.saturating_add(bins * self.stages.output.work)
+        let counting = self.histogram.len.saturating_mul(COUNT_WORK + self.stages.prologue.work);
+        counting.saturating_add(bins * self.stages.epilogue.work)
     }
 }
 
-impl Launcher for Tally {
+impl Launcher for HistogramLauncher {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
         let Histogram { rows, len, bins, .. } = self.histogram;
         let threads = parallel::thread_count(self.work(bins).saturating_mul(rows), 1);
         // SAFETY: the caller's promise is the functions'.
         unsafe {
-            if rows < threads && bins <= MOST_PRIVATE_BINS.min(len / threads) {
+            if rows < threads && bins <= MAX_PRIVATE_BINS.min(len / threads) {
                 self.share_values(arguments, threads)
             } else {
                 self.share_bands(arguments, threads)
@@ -173,7 +173,7 @@ impl Launcher for Tally {
     }
 }
 
-impl fmt::Display for Tally {
+impl fmt::Display for HistogramLauncher {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.stages
             .list(f, format_args!("count {} rows at once, in {} tables", self.batch, self.copies))

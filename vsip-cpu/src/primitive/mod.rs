@@ -10,7 +10,7 @@ mod iir;
 mod layer;
 mod map;
 mod reduce;
-mod relay;
+mod reduce_then_scan;
 mod resample;
 mod scan;
 mod scatter;
@@ -36,38 +36,52 @@ impl<L: Launcher + fmt::Display> Listed for L {}
 
 /// Compiles the stages of `kernel`, and plans how its primitive will drive them.
 pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
-    let output = &kernel.epilogue;
-    let Some(step) = kernel.steps.first() else { return Box::new(map::Map::new(output, level)) };
-    let input = &step.prologue;
+    let epilogue = &kernel.epilogue;
+    let Some(step) = kernel.steps.first() else { return Box::new(map::Map::new(epilogue, level)) };
+    let prologue = &step.prologue;
     match &step.primitives[0] {
-        Primitive::Reduce(Reduce { split, .. }) => {
-            Box::new(reduce::Reduction::new(*split, &Reduce::reducers(step), input, output, level))
-        }
-        Primitive::Resample(resample) => resample::compile(resample, input, output, level),
+        Primitive::Reduce(Reduce { split, .. }) => Box::new(reduce::Reduction::new(
+            *split,
+            &Reduce::reducers(step),
+            prologue,
+            epilogue,
+            level,
+        )),
+        Primitive::Resample(resample) => resample::compile(resample, prologue, epilogue, level),
         Primitive::Correlation(correlation) => {
-            correlation::compile(correlation, input, output, level)
+            correlation::compile(correlation, prologue, epilogue, level)
         }
-        Primitive::Search(search) => Box::new(search::Searcher::new(*search, input, output, level)),
+        Primitive::Search(search) => {
+            Box::new(search::Searcher::new(*search, prologue, epilogue, level))
+        }
         Primitive::Bicubic(bicubic) => {
-            Box::new(bicubic::Interpolator::new(*bicubic, input, output, level))
+            Box::new(bicubic::Interpolator::new(*bicubic, prologue, epilogue, level))
         }
-        Primitive::Layer(layer) => Box::new(layer::Convolver::new(*layer, input, output, level)),
-        Primitive::Fir(fir) => Box::new(fir::Filter::new(*fir, input, output, level)),
-        Primitive::OverlapSave(save) => fir::by_transforms(save, input, output, level),
-        Primitive::Fft(fft) if fft.dtype == DType::C32 => {
-            Box::new(fft::Fourier::<f32>::new(fft.split, &Fft::chain(&kernel.steps), output, level))
+        Primitive::Layer(layer) => {
+            Box::new(layer::Convolver::new(*layer, prologue, epilogue, level))
         }
-        Primitive::Fft(fft) => {
-            Box::new(fft::Fourier::<f64>::new(fft.split, &Fft::chain(&kernel.steps), output, level))
-        }
-        Primitive::Iir(iir) => iir::compile(iir, input, output, level),
-        Primitive::Scan(scan) => scan::compile(scan, input, output, level),
-        Primitive::Histogram(histogram) => histogram::compile(histogram, input, output, level),
-        Primitive::Sort(sort) => sort::compile(sort, input, output, level),
-        Primitive::Find(find) => find::compile(find, input, output, level),
+        Primitive::Fir(fir) => Box::new(fir::Filter::new(*fir, prologue, epilogue, level)),
+        Primitive::OverlapSave(save) => fir::by_transforms(save, prologue, epilogue, level),
+        Primitive::Fft(fft) if fft.dtype == DType::C32 => Box::new(fft::Fourier::<f32>::new(
+            fft.split,
+            &Fft::chain(&kernel.steps),
+            epilogue,
+            level,
+        )),
+        Primitive::Fft(fft) => Box::new(fft::Fourier::<f64>::new(
+            fft.split,
+            &Fft::chain(&kernel.steps),
+            epilogue,
+            level,
+        )),
+        Primitive::Iir(iir) => iir::compile(iir, prologue, epilogue, level),
+        Primitive::Scan(scan) => scan::compile(scan, prologue, epilogue, level),
+        Primitive::Histogram(histogram) => histogram::compile(histogram, prologue, epilogue, level),
+        Primitive::Sort(sort) => sort::compile(sort, prologue, epilogue, level),
+        Primitive::Find(find) => find::compile(find, prologue, epilogue, level),
         Primitive::Scatter(scatter) => {
             let size = kernel.buffers[scatter.target].size();
-            Box::new(scatter::Scattering::new(*scatter, size, input, output, level))
+            Box::new(scatter::Scattering::new(*scatter, size, prologue, epilogue, level))
         }
     }
 }

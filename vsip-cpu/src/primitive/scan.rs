@@ -14,7 +14,7 @@ use vsip_core::primitive::Scan;
 use vsip_core::{Complex, Result, match_class};
 
 use super::Listed;
-use super::relay::{self, Decomposition, Records, Relay};
+use super::reduce_then_scan::{self, Decomposition, Records, ReduceThenScan};
 use super::stages::{StageRunner, Stages};
 use crate::level::{Compiled, Level, Routine};
 use crate::scratch::Scratch;
@@ -31,9 +31,9 @@ const NARROW: usize = 16;
 /// The work of one running sum, in additions.
 const SUM_WORK: usize = 16;
 
-pub fn compile(scan: &Scan, input: &Stage, output: &Stage, level: Level) -> Box<dyn Listed> {
+pub fn compile(scan: &Scan, prologue: &Stage, epilogue: &Stage, level: Level) -> Box<dyn Listed> {
     let Scan { split, dtype } = *scan;
-    let mut stages = Stages::new((input, dtype), (output, dtype), level);
+    let mut stages = Stages::new((prologue, dtype), (epilogue, dtype), level);
     if split.inner <= CHUNK {
         stages = stages.read_in_order();
     }
@@ -90,7 +90,7 @@ impl<T: Term> Summation<T> {
     /// Leaves the totals of a piece in `sums`, and makes its outputs if it is given its carries.
     ///
     /// # Safety
-    /// As for a step of a [`Relay`]. The sums and any carries are a band wide.
+    /// As for a step of a [`ReduceThenScan`]. The sums and any carries are a band wide.
     unsafe fn sum_piece(
         &self,
         runner: &mut StageRunner<'_>,
@@ -140,7 +140,7 @@ impl<T: Term> Summation<T> {
     }
 }
 
-impl<T: Term> Relay for Summation<T> {
+impl<T: Term> ReduceThenScan for Summation<T> {
     fn decomposition(&self) -> Decomposition {
         let Split { outer, len, inner } = self.split;
         let steps = len.min(PIECE_CHUNKS * self.steps);
@@ -203,7 +203,7 @@ impl<T: Term> Relay for Summation<T> {
 impl<T: Term> Launcher for Summation<T> {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
         // SAFETY: the caller's promise is the function's.
-        unsafe { relay::launch(self, arguments) }
+        unsafe { reduce_then_scan::launch(self, arguments) }
     }
 }
 
@@ -237,14 +237,14 @@ impl<T: Term> Accumulate<T> {
         let (fours, rest) = terms.as_chunks::<4>();
         for (number, &[a, b, c, d]) in fours.iter().enumerate() {
             let sums = [a, a.plus(b), a.plus(b).plus(c), a.plus(b).plus(c).plus(d)];
-            for (place, within) in sums.into_iter().enumerate() {
-                give(4 * number + place, sum.plus(within));
+            for (position, within) in sums.into_iter().enumerate() {
+                give(4 * number + position, sum.plus(within));
             }
             sum = sum.plus(sums[3]);
         }
-        for (place, &term) in rest.iter().enumerate() {
+        for (position, &term) in rest.iter().enumerate() {
             sum = sum.plus(term);
-            give(4 * fours.len() + place, sum);
+            give(4 * fours.len() + position, sum);
         }
         sum
     }

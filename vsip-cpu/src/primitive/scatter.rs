@@ -21,7 +21,7 @@ const WRITE_WORK: usize = 32;
 pub struct Scattering {
     scatter: Scatter,
     size: usize,
-    places: Program,
+    indices: Program,
     values: Program,
 }
 
@@ -29,14 +29,14 @@ impl Scattering {
     pub fn new(
         scatter: Scatter,
         size: usize,
-        places: &Stage,
+        indices: &Stage,
         values: &Stage,
         level: Level,
     ) -> Self {
         Self {
             scatter,
             size,
-            places: Program::new(places, level),
+            indices: Program::new(indices, level),
             values: Program::new(values, level),
         }
     }
@@ -49,23 +49,29 @@ impl Scattering {
         // SAFETY: neither stage has stores or reads a primitive, the places are `u64`, and only those
         // within the axis are written.
         unsafe {
-            let mut places = Reader::new(&self.places, arguments, size_of::<u64>(), true);
+            let mut indices = Reader::new(&self.indices, arguments, size_of::<u64>(), true);
             let mut values = Reader::new(&self.values, arguments, self.size, true);
             for outer in outers {
                 let target = (arguments.buffers[target] as *mut u8).add(outer * len * row_bytes);
                 let mut done = 0;
                 while done < count {
-                    let (first, available) = places.peek(done, count - done);
-                    let places = slice::from_raw_parts(first.cast::<usize>(), available);
+                    let (first, available) = indices.peek(done, count - done);
+                    let indices = slice::from_raw_parts(first.cast::<usize>(), available);
                     let start = (outer * count + done) * inner;
                     if inner == 1 {
                         let (source, taken) = values.peek(start, available);
-                        let places = &places[..taken];
-                        match_size!(self.size, E => write_elements::<E>(target, len, source, places));
+                        let indices = &indices[..taken];
+                        match_size!(self.size, E => write_elements::<E>(target, len, source, indices));
                         done += taken;
                     } else {
-                        for (row, &place) in places.iter().enumerate().filter(|(_, p)| **p < len) {
-                            values.read(start + row * inner, inner, target.add(place * row_bytes));
+                        for (row, &position) in
+                            indices.iter().enumerate().filter(|(_, p)| **p < len)
+                        {
+                            values.read(
+                                start + row * inner,
+                                inner,
+                                target.add(position * row_bytes),
+                            );
                         }
                         done += available;
                     }
@@ -75,12 +81,12 @@ impl Scattering {
     }
 }
 
-unsafe fn write_elements<E>(target: *mut u8, len: usize, source: *const u8, places: &[usize]) {
-    for (index, &place) in places.iter().enumerate().filter(|(_, place)| **place < len) {
+unsafe fn write_elements<E>(target: *mut u8, len: usize, source: *const u8, indices: &[usize]) {
+    for (index, &position) in indices.iter().enumerate().filter(|(_, position)| **position < len) {
         // SAFETY: the source has an element for each place, and the target has `len`.
         unsafe {
             let value = source.cast::<E>().add(index).read_unaligned();
-            target.cast::<E>().add(place).write_unaligned(value);
+            target.cast::<E>().add(position).write_unaligned(value);
         }
     }
 }
@@ -99,6 +105,6 @@ impl Launcher for Scattering {
 
 impl fmt::Display for Scattering {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "places\n{}values\n{}", self.places, self.values)
+        write!(f, "indices\n{}values\n{}", self.indices, self.values)
     }
 }

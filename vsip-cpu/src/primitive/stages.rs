@@ -11,8 +11,8 @@ use crate::level::Level;
 use crate::program::{Frame, PrimitiveOutputs, Program, Reader};
 
 pub struct Stages {
-    pub input: Program,
-    pub output: Program,
+    pub prologue: Program,
+    pub epilogue: Program,
     /// Bytes per element.
     pub input_size: usize,
     pub output_size: usize,
@@ -20,24 +20,24 @@ pub struct Stages {
 
 impl Stages {
     /// The input stage has no stores. Each comes with the type that the primitive exchanges with it.
-    pub fn new(input: (&Stage, DType), output: (&Stage, DType), level: Level) -> Self {
+    pub fn new(prologue: (&Stage, DType), epilogue: (&Stage, DType), level: Level) -> Self {
         Self {
-            input: Program::new(input.0, level),
-            output: Program::new(output.0, level),
-            input_size: input.1.size(),
-            output_size: output.1.size(),
+            prologue: Program::new(prologue.0, level),
+            epilogue: Program::new(epilogue.0, level),
+            input_size: prologue.1.size(),
+            output_size: epilogue.1.size(),
         }
     }
 
     /// Speeds up transposed loads, for a primitive whose reads mostly follow one another.
     pub fn read_in_order(mut self) -> Self {
-        self.input.add_panels(1);
+        self.prologue.add_panels(1);
         self
     }
 
     /// The work of one element in both stages.
     pub fn work(&self) -> usize {
-        self.input.work + self.output.work
+        self.prologue.work + self.epilogue.work
     }
 
     /// # Safety
@@ -45,21 +45,21 @@ impl Stages {
     pub unsafe fn open<'a>(&'a self, arguments: &'a Arguments<'a>) -> StageRunner<'a> {
         // SAFETY: the caller's promise is the functions'.
         unsafe {
-            let reader = Reader::new(&self.input, arguments, self.input_size, false);
-            StageRunner { reader, output: Frame::new(&self.output, arguments) }
+            let reader = Reader::new(&self.prologue, arguments, self.input_size, false);
+            StageRunner { reader, epilogue: Frame::new(&self.epilogue, arguments) }
         }
     }
 
     /// Lists the steps, with the primitive's method between them.
     pub fn list(&self, f: &mut fmt::Formatter<'_>, method: fmt::Arguments<'_>) -> fmt::Result {
-        write!(f, "input\n{}{method}\noutput\n{}", self.input, self.output)
+        write!(f, "prologue\n{}{method}\nepilogue\n{}", self.prologue, self.epilogue)
     }
 }
 
 /// One thread's access to both stages.
 pub struct StageRunner<'a> {
     pub reader: Reader<'a>,
-    output: Frame<'a>,
+    epilogue: Frame<'a>,
 }
 
 impl StageRunner<'_> {
@@ -105,10 +105,10 @@ impl StageRunner<'_> {
     pub unsafe fn write(&mut self, start: usize, len: usize, first: *const u8) {
         let mut skipped = 0;
         while skipped < len {
-            let count = self.output.program().strip_len.min(len - skipped);
+            let count = self.epilogue.program().strip_len.min(len - skipped);
             let outputs = PrimitiveOutputs { first, pitch: 0, skipped };
             // SAFETY: the strip is some of those outputs.
-            unsafe { self.output.run(Strip::flat(start + skipped, count), outputs) };
+            unsafe { self.epilogue.run(Strip::flat(start + skipped, count), outputs) };
             skipped += count;
         }
     }

@@ -6,7 +6,7 @@ use std::mem;
 use vsip_core::kernel::{Program, Source, Store, Value};
 use vsip_core::op::Op;
 
-use crate::ops::{Link, MOST_LINKS, Operation};
+use crate::ops::{Link, MAX_LINKS, Operation};
 
 /// What becomes of an instruction.
 pub enum Role {
@@ -50,9 +50,9 @@ fn count_readers(program: &Program) -> Vec<usize> {
         // The host reads a check's report.
         readers[value] += usize::from(matches!(instruction.source, Source::Check { .. }));
         let operands = instruction.source.operands();
-        for (place, operand) in operands.iter().enumerate() {
+        for (position, operand) in operands.iter().enumerate() {
             readers[*operand] +=
-                usize::from(readers[value] > 0 && !operands[..place].contains(operand));
+                usize::from(readers[value] > 0 && !operands[..position].contains(operand));
         }
     }
     readers
@@ -68,7 +68,7 @@ impl Finder<'_> {
     /// The chain that ends in `value`, if its one reader may take it over.
     fn open_chain(&self, value: Value) -> Option<(Value, &[Link])> {
         let Role::End { first, links } = &self.roles[value] else { return None };
-        (self.readers[value] == 1 && links.len() < MOST_LINKS).then_some((*first, links))
+        (self.readers[value] == 1 && links.len() < MAX_LINKS).then_some((*first, links))
     }
 
     /// The chain for `left op right`, which carries on the longer of theirs.

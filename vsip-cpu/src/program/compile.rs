@@ -5,7 +5,7 @@ use vsip_core::DType;
 use vsip_core::kernel::{Instruction, Source, Stage, Store, Value};
 
 use super::chains::{self, Role};
-use super::{Action, Place, Program, Slot, Step, Traversal};
+use super::{Action, Location, Program, Slot, Step, Traversal};
 use crate::access::{Gatherer, Indexer, Mover, Panel, Scatterer, Walk};
 use crate::level::Level;
 use crate::ops::{self, Body, Chain, Link, MultiplyAdd, Uniformity};
@@ -14,7 +14,7 @@ use crate::ops::{self, Body, Chain, Link, MultiplyAdd, Uniformity};
 const MEMORY_WORK: usize = 4;
 
 /// Bounds the size of a frame.
-const MOST_PANELS: usize = 4;
+const MAX_PANELS: usize = 4;
 
 impl Program {
     /// Compiles `stage` for strips of consecutive flat indices.
@@ -33,7 +33,7 @@ impl Program {
             results: Vec::new(),
             panels: Vec::new(),
             walks: stage.accesses.iter().map(walk).collect(),
-            forecaster: None,
+            partitioner: None,
             slot_count: stage.program.instructions.len(),
             frame_bytes: 0,
             strip_len: 0,
@@ -44,7 +44,7 @@ impl Program {
         compiler.compile();
         let Compiler { mut program, is_uniform, .. } = compiler;
         if tile_axis.is_none() {
-            program.add_forecaster(stage, &is_uniform, level);
+            program.add_partitioner(stage, &is_uniform, level);
         }
         program.allocate_registers(traversal);
         if traversal == Traversal::Flat {
@@ -55,18 +55,23 @@ impl Program {
 
     fn add_store_panels(&mut self) {
         for number in 0..self.steps.len() {
-            if let Action::Store { place, mover } = self.steps[number].action
-                && let Some((panel, memory)) = self.add_panel(place, usize::MAX, mover)
+            if let Action::Store { location, mover } = self.steps[number].action
+                && let Some((panel, memory)) = self.add_panel(location, usize::MAX, mover)
             {
-                self.steps[number].action = Action::Collect { place, panel, memory };
+                self.steps[number].action = Action::Collect { location, panel, memory };
             }
         }
     }
 
-    /// A panel and where it is in the frame, if `place` is transposed and may have one.
-    fn add_panel(&mut self, place: Place, width: usize, mover: Mover) -> Option<(Panel, usize)> {
-        let panel = Panel::new(&self.walks[place.walk], width, mover)
-            .filter(|_| self.panels.len() < MOST_PANELS)?;
+    /// A panel and where it is in the frame, if `location` is transposed and may have one.
+    fn add_panel(
+        &mut self,
+        location: Location,
+        width: usize,
+        mover: Mover,
+    ) -> Option<(Panel, usize)> {
+        let panel = Panel::new(&self.walks[location.walk], width, mover)
+            .filter(|_| self.panels.len() < MAX_PANELS)?;
         let memory = self.frame_bytes;
         self.frame_bytes += panel.bytes();
         self.panels.push(memory);
@@ -79,11 +84,11 @@ impl Program {
         let is_flat_order = row_len <= self.strip_len;
         let width = if is_flat_order { usize::MAX } else { self.strip_len };
         for number in 0..self.steps.len() {
-            if let Action::Load { place, mover } = self.steps[number].action
-                && (is_flat_order || self.walks[place.walk].line_len() == row_len)
-                && let Some((panel, memory)) = self.add_panel(place, width, mover)
+            if let Action::Load { location, mover } = self.steps[number].action
+                && (is_flat_order || self.walks[location.walk].line_len() == row_len)
+                && let Some((panel, memory)) = self.add_panel(location, width, mover)
             {
-                self.steps[number].action = Action::Transpose { place, panel, memory };
+                self.steps[number].action = Action::Transpose { location, panel, memory };
             }
         }
     }
@@ -165,11 +170,11 @@ impl<'a> Compiler<'a> {
             Source::Primitive(output) => Action::Primitive(output),
             Source::Index(walk) => Action::Index { walk, indexer: Indexer::new(dtype, level) },
             Source::Load { buffer, access: walk, displacement: None } => Action::Load {
-                place: Place { buffer, walk },
+                location: Location { buffer, walk },
                 mover: Mover::new(dtype.size(), level),
             },
             Source::Load { buffer, access: walk, displacement: Some(by) } => Action::Gather {
-                place: Place { buffer, walk },
+                location: Location { buffer, walk },
                 displacement: if self.is_uniform[value] { by } else { self.strip_of(by) },
                 gatherer: Gatherer::new(dtype.size(), index_type, level),
             },
@@ -205,10 +210,11 @@ impl<'a> Compiler<'a> {
         if self.is_uniform[value] {
             return Action::Compute { name, body: body(0), operands: operands.into() };
         }
-        let bit = |(place, &operand): (usize, &Value)| u8::from(self.is_uniform[operand]) << place;
+        let bit =
+            |(location, &operand): (usize, &Value)| u8::from(self.is_uniform[operand]) << location;
         let body = body(operands.iter().enumerate().map(bit).sum());
-        let slot = |(place, &operand): (usize, &Value)| {
-            if body.scalars & (1 << place) == 0 { self.strip_of(operand) } else { operand }
+        let slot = |(location, &operand): (usize, &Value)| {
+            if body.scalars & (1 << location) == 0 { self.strip_of(operand) } else { operand }
         };
         let operands: SmallVec<_> = operands.iter().enumerate().map(slot).collect();
         Action::Compute { name, body, operands }
@@ -232,12 +238,12 @@ impl<'a> Compiler<'a> {
     /// Stores a value, once the last of the store's operands has been made.
     fn store(&mut self, &Store { buffer, access, value, displacement, condition }: &Store) {
         let (slot, dtype) = (self.strip_of(value), self.dtype(value));
-        let place = Place { buffer, walk: access };
+        let location = Location { buffer, walk: access };
         if displacement.or(condition).is_some() {
             let [displacement, condition] =
                 [displacement, condition].map(|value| Some(self.strip_of(value?)));
             let scatterer = Scatterer::new(dtype.size(), self.stage.program.index_type, self.level);
-            let action = Action::Scatter { place, displacement, condition, scatterer };
+            let action = Action::Scatter { location, displacement, condition, scatterer };
             return self.program.steps.push(Step::new(slot, dtype, action));
         }
         let is_dense = !self.is_tiled && self.program.walks[access].is_dense();
@@ -247,13 +253,13 @@ impl<'a> Compiler<'a> {
             && !maker.is_store()
             && !matches!(maker.action, Action::Primitive(_))
         {
-            maker.store = Some(place);
+            maker.store = Some(location);
             // A load may leave its elements where it found them, and then they still need copying.
             if is_dense && !matches!(maker.action, Action::Load { .. } | Action::Gather { .. }) {
                 return;
             }
         }
-        let action = Action::Store { place, mover: Mover::new(dtype.size(), self.level) };
+        let action = Action::Store { location, mover: Mover::new(dtype.size(), self.level) };
         self.program.steps.push(Step::new(slot, dtype, action));
     }
 }

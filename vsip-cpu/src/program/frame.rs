@@ -5,7 +5,7 @@ use std::ptr;
 use vsip_core::backend::Arguments;
 
 use super::pieces::Pieces;
-use super::{Action, Place, Program, Slot, Step};
+use super::{Action, Location, Program, Slot, Step};
 use crate::access::{Panel, Steering, Strip};
 use crate::ops::Operands;
 use crate::scratch::Scratch;
@@ -72,8 +72,8 @@ impl<'a> Frame<'a> {
         debug_assert!(strip.start + strip.len() <= self.program.element_count);
         // SAFETY: the caller's promise is the function's.
         unsafe {
-            match &self.program.forecaster {
-                Some(forecaster) => self.run_in_pieces(forecaster, strip, primitive),
+            match &self.program.partitioner {
+                Some(partitioner) => self.run_in_pieces(partitioner, strip, primitive),
                 None => self.execute(&self.program.steps, strip, primitive),
             }
         }
@@ -98,19 +98,19 @@ impl<'a> Frame<'a> {
     /// Where the stage's elements lie in a buffer, if it only yields a dense load or only stores the
     /// primitive's output densely. A primitive may then use them there instead of running it.
     pub fn plain_elements(&self) -> Option<*mut u8> {
-        let (step, place) = match &self.program.steps[..] {
-            [step @ Step { action: Action::Load { place, .. }, .. }]
+        let (step, location) = match &self.program.steps[..] {
+            [step @ Step { action: Action::Load { location, .. }, .. }]
                 if self.program.results == [step.slot] =>
             {
-                (step, place)
+                (step, location)
             }
             [
                 Step { action: Action::Primitive(0), slot, .. },
-                step @ Step { action: Action::Store { place, .. }, .. },
-            ] if step.slot == *slot && self.program.results.is_empty() => (step, place),
+                step @ Step { action: Action::Store { location, .. }, .. },
+            ] if step.slot == *slot && self.program.results.is_empty() => (step, location),
             _ => return None,
         };
-        self.in_place(*place, step, Strip::flat(0, self.program.element_count))
+        self.in_place(*location, step, Strip::flat(0, self.program.element_count))
     }
 
     /// The elements of a result, until the next strip is run.
@@ -120,9 +120,9 @@ impl<'a> Frame<'a> {
     #[inline]
     pub unsafe fn result(&self, number: usize) -> *const u8 {
         if self.pieces.are_joined
-            && let Some(forecaster) = &self.program.forecaster
+            && let Some(partitioner) = &self.program.partitioner
         {
-            return self.memory.at(forecaster.joins[number].1);
+            return self.memory.at(partitioner.joins[number].1);
         }
         // SAFETY: running a strip sets the slots of all results.
         unsafe { *self.slot(self.program.results[number]) }
@@ -134,21 +134,21 @@ impl<'a> Frame<'a> {
     }
 
     #[inline]
-    pub(super) fn buffer(&self, place: Place) -> *mut u8 {
-        self.arguments.buffers[place.buffer] as *mut u8
+    pub(super) fn buffer(&self, location: Location) -> *mut u8 {
+        self.arguments.buffers[location.buffer] as *mut u8
     }
 
-    /// The address of a strip of `place`, if its elements lie side by side.
+    /// The address of a strip of `location`, if its elements lie side by side.
     #[inline(always)]
-    fn in_place(&self, place: Place, step: &Step, strip: Strip) -> Option<*mut u8> {
-        let offset = self.program.walks[place.walk].contiguous(strip)?;
-        Some(self.buffer(place).wrapping_offset(offset * step.dtype.size() as isize))
+    fn in_place(&self, location: Location, step: &Step, strip: Strip) -> Option<*mut u8> {
+        let offset = self.program.walks[location.walk].contiguous(strip)?;
+        Some(self.buffer(location).wrapping_offset(offset * step.dtype.size() as isize))
     }
 
     /// Where a step puts its elements.
     #[inline(always)]
     pub(super) fn target(&self, step: &Step, strip: Strip) -> *mut u8 {
-        let stored = step.store.and_then(|place| self.in_place(place, step, strip));
+        let stored = step.store.and_then(|location| self.in_place(location, step, strip));
         stored.unwrap_or_else(|| {
             self.memory.at(step.register.expect("only dense steps go without a register"))
         })
@@ -201,20 +201,20 @@ impl<'a> Frame<'a> {
                     chain.run(target, self.slot(0).cast(), strip.len());
                     target
                 }
-                &Action::Load { place, ref mover } => {
-                    self.in_place(place, step, strip).unwrap_or_else(|| {
+                &Action::Load { location, ref mover } => {
+                    self.in_place(location, step, strip).unwrap_or_else(|| {
                         let target = self.target(step, strip);
-                        mover.load(target, self.buffer(place), &walks[place.walk], strip);
+                        mover.load(target, self.buffer(location), &walks[location.walk], strip);
                         target
                     })
                 }
-                &Action::Transpose { place, ref panel, memory } => {
+                &Action::Transpose { location, ref panel, memory } => {
                     let (memory, target) = (self.memory.at(memory), self.target(step, strip));
-                    panel.load(memory, target, self.buffer(place), &walks[place.walk], strip)
+                    panel.load(memory, target, self.buffer(location), &walks[location.walk], strip)
                 }
-                &Action::Gather { place, displacement, ref gatherer } => {
+                &Action::Gather { location, displacement, ref gatherer } => {
                     let (target, by) = (self.target(step, strip), *self.slot(displacement));
-                    gatherer.load(target, self.buffer(place), &walks[place.walk], by, strip)
+                    gatherer.load(target, self.buffer(location), &walks[location.walk], by, strip)
                 }
                 &Action::Index { walk, ref indexer } => {
                     let target = self.target(step, strip);
@@ -228,24 +228,30 @@ impl<'a> Frame<'a> {
                     let skipped = primitive.skipped * step.dtype.size();
                     primitive.first.add(output * primitive.pitch + skipped).cast_mut()
                 }
-                &Action::Store { place, ref mover } => {
+                &Action::Store { location, ref mover } => {
                     let source = *self.slot(step.slot);
-                    if self.in_place(place, step, strip) != Some(source) {
-                        mover.store(source, self.buffer(place), &walks[place.walk], strip);
+                    if self.in_place(location, step, strip) != Some(source) {
+                        mover.store(source, self.buffer(location), &walks[location.walk], strip);
                     }
                     source
                 }
-                &Action::Collect { place, ref panel, memory } => {
+                &Action::Collect { location, ref panel, memory } => {
                     let (memory, source) = (self.memory.at(memory), *self.slot(step.slot));
-                    panel.store(memory, source, self.buffer(place), &walks[place.walk], strip);
+                    panel.store(
+                        memory,
+                        source,
+                        self.buffer(location),
+                        &walks[location.walk],
+                        strip,
+                    );
                     source
                 }
-                &Action::Scatter { place, displacement, condition, ref scatterer } => {
+                &Action::Scatter { location, displacement, condition, ref scatterer } => {
                     let [displacements, conditions] = [displacement, condition]
                         .map(|slot| Some((*self.slot(slot?)).cast_const()));
-                    let (source, walk) = (*self.slot(step.slot), &walks[place.walk]);
+                    let (source, walk) = (*self.slot(step.slot), &walks[location.walk]);
                     let steering = Steering { displacements, conditions };
-                    scatterer.store(source, self.buffer(place), walk, steering, strip);
+                    scatterer.store(source, self.buffer(location), walk, steering, strip);
                     source
                 }
             }
@@ -260,10 +266,10 @@ impl Drop for Frame<'_> {
             return;
         }
         for step in &self.program.steps {
-            if let Action::Collect { place, ref panel, memory } = step.action {
-                let walk = &self.program.walks[place.walk];
+            if let Action::Collect { location, ref panel, memory } = step.action {
+                let walk = &self.program.walks[location.walk];
                 // SAFETY: the panel has only been used by this step, and the arguments are still borrowed.
-                unsafe { panel.flush(self.memory.at(memory), self.buffer(place), walk) };
+                unsafe { panel.flush(self.memory.at(memory), self.buffer(location), walk) };
             }
         }
     }

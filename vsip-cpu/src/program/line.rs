@@ -35,7 +35,7 @@ impl Line {
     }
 }
 
-/// Whether [`Horizon::apply`] knows an operation.
+/// Whether [`ValidRange::apply`] knows an operation.
 pub fn is_followed(op: Op, on: DType) -> bool {
     use Op::*;
     matches!(op, Eq | Ne | Lt | Le | Select | Not | Minimum | Maximum | Clamp)
@@ -44,11 +44,11 @@ pub fn is_followed(op: Op, on: DType) -> bool {
 }
 
 /// The length of a range. Each operation shortens it to where its result is still a line.
-pub struct Horizon {
+pub struct ValidRange {
     pub len: usize,
 }
 
-impl Horizon {
+impl ValidRange {
     /// The result of an operation that gives `dtype`, unless it is not a line.
     #[inline]
     pub fn apply(&mut self, op: Op, [x, y, z]: [Line; 3], dtype: DType) -> Option<Line> {

@@ -3,9 +3,9 @@
 mod chains;
 mod compile;
 mod display;
-mod forecast;
 mod frame;
 mod line;
+mod partition;
 mod pieces;
 mod registers;
 mod stream;
@@ -19,7 +19,7 @@ use vsip_core::DType;
 use crate::access::{Gatherer, Indexer, Mover, Panel, Scatterer, Walk};
 use crate::level::Compiled;
 use crate::ops::{Body, Chain, Operands};
-use forecast::{Forecaster, Shortcut};
+use partition::{Partitioner, Shortcut};
 
 /// No program's strips are shorter, unless its whole stage is.
 pub const SHORTEST_STRIP: usize = 128;
@@ -57,7 +57,7 @@ pub struct Program {
     walks: Vec<Walk>,
     /// Where in the frame each panel is.
     panels: Vec<usize>,
-    forecaster: Option<Forecaster>,
+    partitioner: Option<Partitioner>,
     slot_count: usize,
     frame_bytes: usize,
     /// The most elements that a strip may have.
@@ -76,14 +76,14 @@ struct Step {
     /// Where in the frame it puts the value, if it may need such a place.
     register: Option<usize>,
     /// A store of the value. Where its elements are contiguous, they are made there instead.
-    store: Option<Place>,
+    store: Option<Location>,
     /// What to do instead of the action while a forecast holds.
     shortcut: Option<(Shortcut, Mover)>,
 }
 
 /// The elements of a buffer that a walk visits.
 #[derive(Clone, Copy)]
-struct Place {
+struct Location {
     buffer: usize,
     walk: usize,
 }
@@ -96,17 +96,17 @@ enum Action {
         indexer: Indexer,
     },
     Load {
-        place: Place,
+        location: Location,
         mover: Mover,
     },
     /// A load through a panel, which is at `memory` in the frame.
     Transpose {
-        place: Place,
+        location: Location,
         panel: Panel,
         memory: usize,
     },
     Gather {
-        place: Place,
+        location: Location,
         displacement: Slot,
         gatherer: Gatherer,
     },
@@ -122,18 +122,18 @@ enum Action {
         run: Compiled<Operands>,
     },
     Store {
-        place: Place,
+        location: Location,
         mover: Mover,
     },
     /// A store through a panel, which is at `memory` in the frame.
     Collect {
-        place: Place,
+        location: Location,
         panel: Panel,
         memory: usize,
     },
     /// A store with a displacement or a condition.
     Scatter {
-        place: Place,
+        location: Location,
         displacement: Option<Slot>,
         condition: Option<Slot>,
         scatterer: Scatterer,

@@ -2,12 +2,12 @@
 
 use std::{mem, ptr};
 
-use super::forecast::{FORECAST_COST, Forecast, Forecaster, Shortcut};
+use super::partition::{LoopPartition, PARTITION_COST, Partitioner, Shortcut};
 use super::{Action, Frame, PrimitiveOutputs, Step};
 use crate::access::{Mover, Run, Spacing, Strip};
 
 /// How far forecasts may get ahead of paying for themselves, in elements: enough for a few edges in a row.
-const MOST_DEBT: usize = 12 * FORECAST_COST;
+const MAX_DEBT: usize = 12 * PARTITION_COST;
 
 /// When they do not pay, so many elements are computed plainly before the next try.
 const REST: usize = 1 << 16;
@@ -15,7 +15,7 @@ const REST: usize = 1 << 16;
 /// What a frame remembers from strip to strip.
 #[derive(Default)]
 pub struct Pieces {
-    forecast: Forecast,
+    partition: LoopPartition,
     debt: usize,
     rest: usize,
     /// Whether the last strip had several pieces, so that its results are in the forecaster's joins.
@@ -27,7 +27,7 @@ impl Frame<'_> {
     /// As for [`run`](Self::run), with a strip that is not a tile.
     pub(super) unsafe fn run_in_pieces(
         &mut self,
-        forecaster: &Forecaster,
+        partitioner: &Partitioner,
         strip: Strip,
         primitive: PrimitiveOutputs,
     ) {
@@ -36,28 +36,28 @@ impl Frame<'_> {
         // SAFETY: the pieces make up the strip, each lies in its forecast, and a join has room for a strip.
         unsafe {
             while done < strip.columns {
-                let (start, forecast) = (strip.start + done, &mut pieces.forecast);
+                let (start, partition) = (strip.start + done, &mut pieces.partition);
                 let primitive = PrimitiveOutputs { skipped: primitive.skipped + done, ..primitive };
-                if pieces.rest == 0 && !forecast.range.contains(&start) {
-                    pieces.debt += FORECAST_COST;
-                    if pieces.debt > MOST_DEBT
-                        || forecast.renew(program, forecaster, self.slot(0), start).is_none()
+                if pieces.rest == 0 && !partition.range.contains(&start) {
+                    pieces.debt += PARTITION_COST;
+                    if pieces.debt > MAX_DEBT
+                        || partition.renew(program, partitioner, self.slot(0), start).is_none()
                     {
                         (pieces.debt, pieces.rest) = (0, REST);
                     }
                 }
                 let mut len = strip.columns - done;
                 if pieces.rest == 0 {
-                    len = len.min(forecast.range.end - start);
+                    len = len.min(partition.range.end - start);
                     pieces.debt = pieces.debt.saturating_sub(len);
-                    self.execute_foreseen(forecast, Strip::flat(start, len), primitive);
+                    self.execute_partition(partition, Strip::flat(start, len), primitive);
                 } else {
                     pieces.rest = pieces.rest.saturating_sub(len);
                     self.execute(&program.steps, Strip::flat(start, len), primitive);
                 }
                 pieces.are_joined = len < strip.columns;
                 if pieces.are_joined {
-                    for (&slot, &(size, join)) in program.results.iter().zip(&forecaster.joins) {
+                    for (&slot, &(size, join)) in program.results.iter().zip(&partitioner.joins) {
                         ptr::copy_nonoverlapping(
                             *self.slot(slot),
                             self.memory.at(join + done * size),
@@ -71,18 +71,18 @@ impl Frame<'_> {
         self.pieces = pieces;
     }
 
-    unsafe fn execute_foreseen(
+    unsafe fn execute_partition(
         &mut self,
-        forecast: &Forecast,
+        partition: &LoopPartition,
         strip: Strip,
         primitive: PrimitiveOutputs,
     ) {
-        for step in forecast.steps.iter().rev().map(|&number| &self.program().steps[number]) {
+        for step in partition.steps.iter().rev().map(|&number| &self.program().steps[number]) {
             // SAFETY: the forecast runs every step whose value a later one reads.
             unsafe {
                 *self.slot(step.slot) = match &step.shortcut {
                     Some((shortcut, mover)) => {
-                        self.take_shortcut(step, *shortcut, mover, forecast, strip)
+                        self.take_shortcut(step, *shortcut, mover, partition, strip)
                     }
                     None => self.perform(step, strip, primitive),
                 };
@@ -96,18 +96,19 @@ impl Frame<'_> {
         step: &Step,
         shortcut: Shortcut,
         mover: &Mover,
-        forecast: &Forecast,
+        partition: &LoopPartition,
         strip: Strip,
     ) -> *mut u8 {
         let displaced = |displacement: Option<usize>| {
-            let (Action::Gather { place, .. } | Action::Scatter { place, .. }) = step.action else {
+            let (Action::Gather { location, .. } | Action::Scatter { location, .. }) = step.action
+            else {
                 unreachable!("only loads and stores are displaced")
             };
-            let run = self.program().walks[place.walk].single_run(strip);
-            let (offset, stride) = run.expect("a forecast ends with the line of each walk");
+            let run = self.program().walks[location.walk].single_run(strip);
+            let (offset, stride) = run.expect("a partition ends with the line of each walk");
             let (by, slope) =
-                displacement.map_or((0, 0), |by| forecast.displacement(by, strip.start));
-            (mover.offset(self.buffer(place), offset + by), stride + slope)
+                displacement.map_or((0, 0), |by| partition.displacement(by, strip.start));
+            (mover.offset(self.buffer(location), offset + by), stride + slope)
         };
         // SAFETY: each arm moves the same elements as the step itself would.
         unsafe {
@@ -126,7 +127,7 @@ impl Frame<'_> {
                 }
                 Shortcut::Load { displacement } => displaced(Some(displacement)),
                 Shortcut::Choose { condition, branches } => {
-                    let taken = branches[usize::from(forecast.holds(condition))];
+                    let taken = branches[usize::from(partition.holds(condition))];
                     (*self.slot(taken.slot), isize::from(!taken.is_uniform))
                 }
             };

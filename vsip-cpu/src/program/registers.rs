@@ -18,7 +18,7 @@ const LONG_PROGRAM_STRIP: usize = 512;
 const JUMPING_SCALE: usize = 4;
 
 /// Under a forecast most registers go unused, so strips may seem this much too large for the cache.
-const FORECAST_SCALE: usize = 4;
+const PARTITION_SCALE: usize = 4;
 
 /// For programs that have nothing to keep in the cache.
 const STREAMING_STRIP: usize = 16384;
@@ -60,7 +60,8 @@ impl Program {
             step.register = step.register.map(|register| first + register * len);
         }
         self.frame_bytes = first + width * len;
-        for (size, join) in self.forecaster.iter_mut().flat_map(|forecaster| &mut forecaster.joins)
+        for (size, join) in
+            self.partitioner.iter_mut().flat_map(|partitioner| &mut partitioner.joins)
         {
             *join = self.frame_bytes;
             self.frame_bytes += *size * len;
@@ -72,8 +73,8 @@ impl Program {
         match step.action {
             _ if step.is_store() => false,
             Action::Scalar(_) | Action::Primitive(_) => false,
-            Action::Load { place, .. } if is_dense(place.walk) => false,
-            _ => !step.store.is_some_and(|place| is_dense(place.walk)),
+            Action::Load { location, .. } if is_dense(location.walk) => false,
+            _ => !step.store.is_some_and(|location| is_dense(location.walk)),
         }
     }
 
@@ -122,7 +123,7 @@ impl Program {
         // Beyond a few, buffers pass through the cache one after another rather than together.
         let buffer_width: usize = in_buffers.take(4).map(|step| step.dtype.size()).sum();
         let scale = if traversal == Traversal::Flat { 1 } else { JUMPING_SCALE };
-        let sparsity = if self.forecaster.is_some() { FORECAST_SCALE } else { 1 };
+        let sparsity = if self.partitioner.is_some() { PARTITION_SCALE } else { 1 };
         let fitting = scale * sparsity * CACHE_BYTES / (register_width + buffer_width).max(1);
         let shortest =
             if self.steps.len() < MANY_STEPS { SHORTEST_STRIP } else { LONG_PROGRAM_STRIP };

@@ -128,8 +128,8 @@ impl<'a> Writer<'a> {
 
     /// Where to write an output whose elements have `size` bytes, from a reserved place on.
     #[inline]
-    pub fn target(&self, output: usize, place: usize, size: usize) -> *mut u8 {
-        self.pending.at(output * self.pitch + place * size)
+    pub fn target(&self, output: usize, position: usize, size: usize) -> *mut u8 {
+        self.pending.at(output * self.pitch + position * size)
     }
 
     /// Runs the stage on the pending elements.

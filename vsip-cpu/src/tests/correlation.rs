@@ -8,7 +8,7 @@ use crate::math::Float;
 const EDGES: [Edge; 5] = [Edge::Constant, Edge::Nearest, Edge::Wrap, Edge::Mirror, Edge::Symmetric];
 
 /// One of the ways to move `taps` along `len` samples, by turns.
-fn sweep(len: usize, taps: usize, turn: usize) -> CorrelationAxis {
+fn dim(len: usize, taps: usize, turn: usize) -> CorrelationAxis {
     let (before, outputs) = match turn % 3 {
         0 if taps <= len => (0, len - taps + 1),
         1 => (taps - 1, len + taps - 1),
@@ -19,7 +19,7 @@ fn sweep(len: usize, taps: usize, turn: usize) -> CorrelationAxis {
 
 fn check<T: Float>([sample_type, tap_type]: [DType; 2], sizes: [usize; 5], turn: usize) {
     let [batch, height, width, tap_rows, tap_columns] = sizes;
-    let (rows, columns) = (sweep(height, tap_rows, turn / 2), sweep(width, tap_columns, turn));
+    let (rows, columns) = (dim(height, tap_rows, turn / 2), dim(width, tap_columns, turn));
     let correlation = Correlation { batch, rows, columns, sample_type, tap_type, taps: 1 };
     let (len, terms) = (batch * height * width, tap_rows * tap_columns);
     let (mut samples, taps) = (draw::<T>(len, sample_type, 1), draw::<T>(terms, tap_type, 2));
@@ -28,8 +28,8 @@ fn check<T: Float>([sample_type, tap_type]: [DType; 2], sizes: [usize; 5], turn:
         *sample = T::of(f64::INFINITY);
     }
     let (x, weights) = (numbers(&samples, sample_type), numbers(&taps, tap_type));
-    let source = |axis: CorrelationAxis, place: usize| {
-        axis.edge.source_of(place as isize - axis.before as isize, axis.len)
+    let source = |axis: CorrelationAxis, position: usize| {
+        axis.edge.source_of(position as isize - axis.before as isize, axis.len)
     };
     let sum = |output: usize| {
         let (line, j) = (output / columns.outputs, output % columns.outputs);

@@ -10,11 +10,12 @@ fn places_match_a_plain_loop() {
         for density in [0.0, 0.001, 0.06, 0.5, 1.0] {
             let mut mask: Vec<bool> = noise.iter().map(|x| x.abs() <= density).collect();
             mask[len - 1] = true;
-            let expected: Vec<usize> = (0..len).filter(|&place| mask[place]).collect();
+            let expected: Vec<usize> = (0..len).filter(|&position| mask[position]).collect();
             let find = Find { len, count: expected.len() };
             for machine in machines() {
-                let places: Vec<usize> = outputs(machine, Primitive::Find(find), &mask, find.count);
-                assert!(places == expected, "{find:?} {machine:?}");
+                let positions: Vec<usize> =
+                    outputs(machine, Primitive::Find(find), &mask, find.count);
+                assert!(positions == expected, "{find:?} {machine:?}");
             }
         }
     }

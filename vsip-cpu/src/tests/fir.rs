@@ -38,9 +38,9 @@ pub fn assert_near<T: Float>(
     let actual = numbers(sums, if sums.len() > expected.len() { DType::C64 } else { DType::F64 });
     assert_eq!(actual.len(), expected.len());
     let tolerance = 2.0 * terms as f64 / T::ROUNDER.widen();
-    for (place, (actual, expected)) in actual.iter().zip(expected).enumerate() {
+    for (position, (actual, expected)) in actual.iter().zip(expected).enumerate() {
         let agrees = (actual - expected).norm() <= tolerance;
-        assert!(agrees || !(expected.is_finite() || actual.is_finite()), "{place} {case:?}");
+        assert!(agrees || !(expected.is_finite() || actual.is_finite()), "{position} {case:?}");
     }
 }
 

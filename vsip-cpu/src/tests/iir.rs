@@ -98,12 +98,12 @@ impl<T: Float + Default> Problem<T> {
         let parts = self.iir.sample_type.size() / size_of::<T>();
         let (mut y, mut next) = (vec![0.0; self.samples.len()], self.state.clone());
         for signal in 0..self.iir.channels * parts {
-            let places =
+            let positions =
                 |len| (0..len).map(move |k| (signal / parts * len + k) * parts + signal % parts);
-            let mut state: Vec<f64> = places(order).map(|k| self.state[k]).collect();
-            places(len)
+            let mut state: Vec<f64> = positions(order).map(|k| self.state[k]).collect();
+            positions(len)
                 .for_each(|k| y[k] = step(&self.sections, &mut state, self.samples[k].widen()));
-            places(order).zip(state).for_each(|(k, number)| next[k] = number);
+            positions(order).zip(state).for_each(|(k, number)| next[k] = number);
         }
         [y, next]
     }

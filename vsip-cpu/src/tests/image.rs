@@ -47,7 +47,7 @@ fn searches_agree() {
     let (image, reference) = (bytes(70 * 150, 1), bytes(70 * 150, 2));
     let mask: Vec<bool> = image.iter().map(|x| x % 5 != 0).collect();
     for (side, shifts) in [(4, 3), (8, 9), (13, 70), (16, 33), (32, 37)] {
-        let course = |len: usize| SearchAxis {
+        let dim = |len: usize| SearchAxis {
             len,
             side,
             step: side,
@@ -55,7 +55,7 @@ fn searches_agree() {
             first: -2,
             shifts,
         };
-        let (rows, columns) = (course(70), course(150));
+        let (rows, columns) = (dim(70), dim(150));
         let sums = Search {
             rows,
             columns,

@@ -162,12 +162,12 @@ fn random_arithmetic(stage: &mut Builder, strips: &[Vec<f64>; 3], seed: u64) -> 
     let mut below = |limit: usize| (draws.next().unwrap().abs() * limit as f64) as usize;
     let mut stack: Vec<_> = (0..2 + below(40)).map(|_| leaves[below(4)].clone()).collect();
     while stack.len() > 1 {
-        let place = if seed.is_multiple_of(2) {
+        let position = if seed.is_multiple_of(2) {
             below(stack.len() - 1)
         } else {
             below(stack.len().min(3) - 1)
         };
-        let mut pair = [stack.remove(place), stack[place].clone()];
+        let mut pair = [stack.remove(position), stack[position].clone()];
         match below(8) {
             0 => pair[0] = pair[1].clone(),
             1..4 => pair.reverse(),
@@ -175,7 +175,8 @@ fn random_arithmetic(stage: &mut Builder, strips: &[Vec<f64>; 3], seed: u64) -> 
         }
         let ([(left, x), (right, y)], choice) = (pair, below(3));
         let values = x.iter().zip(y).map(|(x, y)| [x + y, x - y, x * y][choice]).collect();
-        stack[place] = (stage.apply([Op::Add, Op::Sub, Op::Mul][choice], &[left, right]), values);
+        stack[position] =
+            (stage.apply([Op::Add, Op::Sub, Op::Mul][choice], &[left, right]), values);
     }
     stack.remove(0)
 }
@@ -262,7 +263,7 @@ fn floats_become_integers_as_with_as() {
 fn scatter_drops_far_places_and_keeps_the_last_of_equal_ones() {
     for (outer, count, inner) in [(1, 9000, 1), (5000, 30, 1), (3, 50, 7), (2, 9, 3000)] {
         let split = Split { outer, len: 20, inner };
-        let places: Vec<usize> = (0..count).map(|k| k * k % 23).collect();
+        let positions: Vec<usize> = (0..count).map(|k| k * k % 23).collect();
         let values: Vec<u32> = (1..=(outer * count * inner) as u32).collect();
         let kernel = Kernel {
             steps: vec![Step::new(
@@ -275,14 +276,14 @@ fn scatter_drops_far_places_and_keeps_the_last_of_equal_ones() {
         };
         let mut expected = vec![0; outer * split.len * inner];
         for (row, values) in values.chunks(inner).enumerate() {
-            if let place @ ..20 = places[row % count] {
-                expected[(row / count * split.len + place) * inner..][..inner]
+            if let position @ ..20 = positions[row % count] {
+                expected[(row / count * split.len + position) * inner..][..inner]
                     .copy_from_slice(values);
             }
         }
         for machine in machines() {
             let mut target = vec![0_u32; expected.len()];
-            let buffers = [read(&places), read(&values), written(&mut target)];
+            let buffers = [read(&positions), read(&values), written(&mut target)];
             // SAFETY: the buffers have the lengths that the primitive describes.
             unsafe { machine.launch(&kernel, &buffers, &[]) };
             assert!(target == expected, "{split:?} {machine:?}");

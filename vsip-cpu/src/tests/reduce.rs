@@ -76,8 +76,8 @@ fn folds_match_plain_loops() {
             let squares: f64 = each().map(|x| (x - sum / split.len as f64).powi(2)).sum();
             assert!((deviation - squares).abs() <= 1e-11 * squares, "{split:?}");
             assert_eq!([min, max], [f64::min, f64::max].map(|pick| each().reduce(pick).unwrap()));
-            let places = [min, max].map(|best| each().position(|x| x == best).unwrap() as u64);
-            assert_eq!([results[5][index], results[6][index]], places, "{split:?}");
+            let positions = [min, max].map(|best| each().position(|x| x == best).unwrap() as u64);
+            assert_eq!([results[5][index], results[6][index]], positions, "{split:?}");
         }
     }
 }
@@ -125,12 +125,12 @@ fn fused_transposes_and_casts_keep_the_order() {
 #[test]
 fn the_first_nan_wins() {
     let split = Split { outer: 1, len: 70_000, inner: 1 };
-    for (machine, place) in machines().flat_map(|m| [0, 127, 40_001, 69_998].map(|p| (m, p))) {
+    for (machine, position) in machines().flat_map(|m| [0, 127, 40_001, 69_998].map(|p| (m, p))) {
         let mut x = noise(split.len, 3);
-        (x[place], x[place + 1]) = (f64::NAN, f64::NAN);
+        (x[position], x[position + 1]) = (f64::NAN, f64::NAN);
         let results = reduce(machine, split, &FOLDS, &x).concat();
         assert!(results[..5].iter().all(|&bits| f64::from_bits(bits).is_nan()));
-        assert_eq!(results[5..], [place as u64; 2]);
+        assert_eq!(results[5..], [position as u64; 2]);
     }
 }
 

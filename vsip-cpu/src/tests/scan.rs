@@ -76,11 +76,11 @@ fn rounded_sums_never_fall_and_depend_on_the_split_alone() {
 
 #[test]
 fn negative_zeros_stay_and_a_nan_reaches_no_earlier_sum() {
-    let (split, place) = (Split { outer: 1, len: 300_000, inner: 1 }, 170_002);
+    let (split, position) = (Split { outer: 1, len: 300_000, inner: 1 }, 170_002);
     let mut x = vec![-0.0; split.len];
-    x[place] = f64::NAN;
+    x[position] = f64::NAN;
     for sums in machines().map(|machine| scan(machine, split, &x)) {
-        assert!(sums[..place].iter().all(|sum| sum.to_bits() == x[0].to_bits()));
-        assert!(sums[place..].iter().all(|sum| sum.is_nan()));
+        assert!(sums[..position].iter().all(|sum| sum.to_bits() == x[0].to_bits()));
+        assert!(sums[position..].iter().all(|sum| sum.is_nan()));
     }
 }

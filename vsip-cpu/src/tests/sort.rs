@@ -7,12 +7,12 @@ use super::scan::outputs;
 use super::*;
 
 fn check<T: Element>(x: &[T], len: usize, compare: impl Fn(&T, &T) -> Ordering) {
-    let (mut places, mut sorted) = (Vec::new(), Vec::new());
+    let (mut positions, mut sorted) = (Vec::new(), Vec::new());
     for row in x.chunks(len) {
         let mut order: Vec<u32> = (0..len as u32).collect();
         order.sort_by(|&a, &b| compare(&row[a as usize], &row[b as usize]));
-        sorted.extend(order.iter().map(|&place| row[place as usize]));
-        places.extend(order);
+        sorted.extend(order.iter().map(|&position| row[position as usize]));
+        positions.extend(order);
     }
     let sort = |gives_indices| Sort {
         rows: x.len() / len,
@@ -26,11 +26,11 @@ fn check<T: Element>(x: &[T], len: usize, compare: impl Fn(&T, &T) -> Ordering) 
         let agrees = elements.iter().zip(&sorted).all(|(a, b)| compare(a, b).is_eq());
         assert!(agrees, "{:?} {machine:?}", sort(false));
         let found: Vec<u32> = outputs(machine, Primitive::Sort(sort(true)), x, x.len());
-        assert!(found == places, "{:?} {machine:?}", sort(true));
+        assert!(found == positions, "{:?} {machine:?}", sort(true));
         let partial = Sort { is_for_median: true, ..sort(false) };
         let elements: Vec<T> = outputs(machine, Primitive::Sort(partial), x, x.len());
         for (actual, expected) in elements.chunks(len).zip(sorted.chunks(len)) {
-            let agrees = |place: usize| compare(&actual[place], &expected[place]).is_eq();
+            let agrees = |position: usize| compare(&actual[position], &expected[position]).is_eq();
             assert!(
                 [(len - 1) / 2, len / 2, len - 1].into_iter().all(agrees),
                 "{partial:?} {machine:?}"

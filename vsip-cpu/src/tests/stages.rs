@@ -7,14 +7,14 @@ use super::*;
 
 /// Runs both stages, whose buffers are the tap, `x` and the result.
 fn pass_through(
-    input: Stage,
-    output: Stage,
+    prologue: Stage,
+    epilogue: Stage,
     x: &[f64],
     scalars: &[Literal],
     expected: &[f64],
 ) -> String {
     let (sample_type, tap_type, history, next_history) = (DType::F64, DType::F64, None, None);
-    let len = input.element_count();
+    let len = prologue.element_count();
     let fir = Fir {
         signal_len: None,
         channels: 1,
@@ -29,8 +29,8 @@ fn pass_through(
         next_history,
     };
     let kernel = Kernel {
-        steps: vec![Step::new(input, Primitive::Fir(fir))],
-        epilogue: output,
+        steps: vec![Step::new(prologue, Primitive::Fir(fir))],
+        epilogue,
         buffers: vec![DType::F64; 3],
         scalars: scalars.iter().map(Literal::dtype).collect(),
     };
@@ -52,12 +52,12 @@ fn an_primitive_is_stored_in_every_layout() {
             let to = offsets(&target, shape);
             let (x, mut expected) = (noise(to.len(), 1), vec![0.0; to.iter().max().unwrap() + 1]);
             to.iter().zip(&x).for_each(|(&to, &x)| expected[to] = x);
-            let mut output = Builder::new(shape);
-            let value = output.push(DType::F64, Source::Primitive(0));
-            output.store(value, 2, &target);
+            let mut epilogue = Builder::new(shape);
+            let value = epilogue.push(DType::F64, Source::Primitive(0));
+            epilogue.store(value, 2, &target);
             listings += &pass_through(
                 Builder::reading(DType::F64, 1, x.len(), 1),
-                output.0,
+                epilogue.0,
                 &x,
                 &[],
                 &expected,
@@ -167,7 +167,7 @@ impl<'a> Arithmetic<'a> {
         }
     }
 
-    fn place_below(&mut self, end: usize) -> Known {
+    fn position_below(&mut self, end: usize) -> Known {
         let (x, low, high) = (self.integer(2), self.constant(0), self.constant(end as i32 - 1));
         self.apply(Op::Clamp, [&x, &low, &high], |[x, low, high]| x.clamp(low, high))
     }
@@ -181,12 +181,12 @@ impl<'a> Arithmetic<'a> {
                 (self.stage.apply(Op::Neg, &[value]), known.into_iter().map(|x| -x).collect())
             }
             (0, _) => {
-                let (place, places) = self.place_below(x.len());
+                let (position, positions) = self.position_below(x.len());
                 let access = self.stage.access(&Access { offset: 0, strides: [0, 0][..].into() });
-                let load = Source::Load { buffer: 1, access, displacement: Some(place) };
+                let load = Source::Load { buffer: 1, access, displacement: Some(position) };
                 (
                     self.stage.push(DType::F64, load),
-                    places.into_iter().map(|at| x[at as usize]).collect(),
+                    positions.into_iter().map(|at| x[at as usize]).collect(),
                 )
             }
             _ => {
@@ -201,28 +201,31 @@ impl<'a> Arithmetic<'a> {
 }
 
 #[test]
-fn forecasts_agree_with_the_arithmetic_that_they_skip() {
+fn loop_partitions_agree_with_the_arithmetic_that_they_skip() {
     for seed in 0..400 {
         let shape = [[3, 2500], [9, 700]][seed as usize % 2];
         let (len, x, mut scalars) = (shape[0] * shape[1], noise(1500, 1), Vec::new());
-        let mut input = Arithmetic::new(&shape, &mut scalars, seed);
-        let (result, values) = input.choice(&x, seed as usize % 3);
-        input.stage.0.program.results.push(result);
-        let input = input.stage.0;
+        let mut prologue = Arithmetic::new(&shape, &mut scalars, seed);
+        let (result, values) = prologue.choice(&x, seed as usize % 3);
+        prologue.stage.0.program.results.push(result);
+        let prologue = prologue.stage.0;
 
         // Each element goes to its own place in one of two copies, or nowhere.
-        let mut output = Arithmetic::new(&shape, &mut scalars, !seed);
-        let value = output.stage.push(DType::F64, Source::Primitive(0));
+        let mut epilogue = Arithmetic::new(&shape, &mut scalars, !seed);
+        let value = epilogue.stage.push(DType::F64, Source::Primitive(0));
         let (copy, span, condition) =
-            (output.place_below(2), output.constant(len as i32), output.condition(1));
-        let by = output.apply(Op::Mul, [&copy, &span], |[copy, span]| copy * span);
-        output.stage.store(value, 2, &dense(&shape));
-        let store = &mut output.stage.0.program.stores[0];
+            (epilogue.position_below(2), epilogue.constant(len as i32), epilogue.condition(1));
+        let by = epilogue.apply(Op::Mul, [&copy, &span], |[copy, span]| copy * span);
+        epilogue.stage.store(value, 2, &dense(&shape));
+        let store = &mut epilogue.stage.0.program.stores[0];
         (store.displacement, store.condition) = (Some(by.0), Some(condition.0));
         let mut expected = vec![0.0; 2 * len];
         (0..len)
             .filter(|&k| condition.1[k] == 1)
             .for_each(|k| expected[k + by.1[k] as usize] = values[k]);
-        assert!(pass_through(input, output.stage.0, &x, &scalars, &expected).contains("forecast"));
+        assert!(
+            pass_through(prologue, epilogue.stage.0, &x, &scalars, &expected)
+                .contains("loop partitions")
+        );
     }
 }

@@ -21,7 +21,7 @@ const PLAN_BYTES: usize = 2 << 20;
 const MAX_RADIX: usize = 127;
 /// The most points in one call, unless a line has more. That bounds the work area, and keeps clear
 /// of the sizes at which cuFFT refuses lengths with large factors.
-const MOST_POINTS: usize = 1 << 26;
+const MAX_POINTS: usize = 1 << 26;
 
 const FORWARD: c_int = -1;
 const C32_TO_C32: c_int = 0x29;
@@ -86,7 +86,7 @@ impl Cufft {
     ) -> Result<()> {
         let execute =
             if batch.dtype == DType::C32 { self.api.execute_c32 } else { self.api.execute_c64 };
-        let lines_per_call = (MOST_POINTS / batch.len).max(1);
+        let lines_per_call = (MAX_POINTS / batch.len).max(1);
         for done in (0..batch.lines).step_by(lines_per_call) {
             let part = Batch { lines: lines_per_call.min(batch.lines - done), ..batch };
             let key = [part.dtype as usize, part.len, part.lines];

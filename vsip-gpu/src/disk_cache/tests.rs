@@ -37,13 +37,13 @@ fn a_damaged_entry_is_a_miss_until_it_is_written_again() {
     let (cache, key, other) = (DiskCache::new(folder.path().into()), key("a"), key("b"));
     cache.write(key, b"some machine code").unwrap();
     let entry = fs::read(cache.path(key)).unwrap();
-    for place in 0..entry.len() {
-        fs::write(cache.path(key), &entry[..place]).unwrap();
-        assert_eq!(cache.read(key), None, "cut at {place}");
+    for position in 0..entry.len() {
+        fs::write(cache.path(key), &entry[..position]).unwrap();
+        assert_eq!(cache.read(key), None, "cut at {position}");
         let mut flipped = entry.clone();
-        flipped[place] ^= 1;
+        flipped[position] ^= 1;
         fs::write(cache.path(key), flipped).unwrap();
-        assert_eq!(cache.read(key), None, "flipped at {place}");
+        assert_eq!(cache.read(key), None, "flipped at {position}");
     }
     fs::write(cache.path(other), &entry).unwrap();
     assert_eq!(cache.read(other), None);
@@ -72,11 +72,11 @@ fn files(folder: &Path, suffix: &str) -> Vec<PathBuf> {
 fn the_oldest_entries_of_a_full_share_go() {
     let folder = tempfile::tempdir().unwrap();
     // Each share has room for three entries.
-    let cache = DiskCache { folder: folder.path().into(), most_bytes: SHARES * 350 };
+    let cache = DiskCache { folder: folder.path().into(), max_bytes: SHARES * 350 };
     let (elsewhere, keys) = (Key(u128::MAX), [3, 1, 4, 0, 2].map(Key));
-    for (place, key) in [elsewhere].into_iter().chain(keys).enumerate() {
+    for (position, key) in [elsewhere].into_iter().chain(keys).enumerate() {
         cache.write(key, &[0; 100]).unwrap();
-        backdate(&cache.path(key), Duration::from_secs(100 - place as u64));
+        backdate(&cache.path(key), Duration::from_secs(100 - position as u64));
     }
     assert_eq!(keys.map(|key| cache.read(key).is_some()), [false, false, true, true, true]);
     assert!(cache.read(elsewhere).is_some());
@@ -85,18 +85,18 @@ fn the_oldest_entries_of_a_full_share_go() {
 #[test]
 fn the_folder_stays_within_the_limit() {
     let folder = tempfile::tempdir().unwrap();
-    let cache = DiskCache { folder: folder.path().into(), most_bytes: SHARES * 1000 };
+    let cache = DiskCache { folder: folder.path().into(), max_bytes: SHARES * 1000 };
     for number in 0..500 {
         cache.write(key(&number.to_string()), &vec![0; number % 300]).unwrap();
     }
     let bytes = files(folder.path(), "").iter().map(|path| path.metadata().unwrap().len()).sum();
-    assert!((cache.most_bytes / 2..=cache.most_bytes).contains(&bytes), "{bytes}");
+    assert!((cache.max_bytes / 2..=cache.max_bytes).contains(&bytes), "{bytes}");
 }
 
 #[test]
 fn only_our_own_files_are_removed_and_no_draft_that_may_be_in_use() {
     let folder = tempfile::tempdir().unwrap();
-    let cache = DiskCache { folder: folder.path().into(), most_bytes: 0 };
+    let cache = DiskCache { folder: folder.path().into(), max_bytes: 0 };
     let create = |name: &str| {
         let path = folder.path().join(name);
         fs::write(&path, "text").unwrap();
@@ -118,7 +118,7 @@ const ENTRIES: u8 = 8;
 
 fn crowded(folder: PathBuf) -> DiskCache {
     let entry_bytes = CUBIN_BYTES as u64 + 16;
-    DiskCache { folder, most_bytes: SHARES * entry_bytes * u64::from(ENTRIES / 2) }
+    DiskCache { folder, max_bytes: SHARES * entry_bytes * u64::from(ENTRIES / 2) }
 }
 
 /// Counts the entries that are there, which must be whole.

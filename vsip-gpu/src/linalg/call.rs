@@ -17,7 +17,7 @@ use super::cusolver::{self, Cusolver};
 
 /// The most matrices in one batched call. Some routines put the batch along an axis of the grid that holds
 /// 65,535.
-pub const MOST_MATRICES: usize = 1 << 15;
+pub const MAX_MATRICES: usize = 1 << 15;
 
 /// A batched routine gives a matrix one block or a few, where the others give it the whole GPU. It wins
 /// while the batch has a matrix for every so many rows.
@@ -25,16 +25,17 @@ const ROWS_PER_MATRIX: usize = 64;
 
 /// Matrices in the device's memory.
 #[derive(Clone)]
-pub struct Placed {
+pub struct DeviceMatrices {
     pub address: Address,
     pub matrices: Matrices,
     element_bytes: usize,
 }
 
-impl Placed {
-    /// Where the matrix at `place` starts.
-    pub fn at(&self, place: usize) -> Address {
-        self.address.wrapping_add_signed(self.matrices.start(place) * self.element_bytes as isize)
+impl DeviceMatrices {
+    /// Where the matrix at `batch_index` starts.
+    pub fn at(&self, batch_index: usize) -> Address {
+        self.address
+            .wrapping_add_signed(self.matrices.start(batch_index) * self.element_bytes as isize)
     }
 
     pub fn transposed(&self) -> Self {
@@ -64,10 +65,10 @@ impl<'a> Call<'a> {
         Self { libraries, arguments, dtype, count, linalg, scratch: RefCell::default() }
     }
 
-    pub fn input(&self, input: usize) -> Placed {
+    pub fn input(&self, input: usize) -> DeviceMatrices {
         let (address, matrices) =
             (self.arguments.buffers[input], self.linalg.inputs[input].clone());
-        Placed { address, matrices, element_bytes: self.dtype.size() }
+        DeviceMatrices { address, matrices, element_bytes: self.dtype.size() }
     }
 
     pub fn input_count(&self) -> usize {
@@ -79,15 +80,15 @@ impl<'a> Call<'a> {
     }
 
     /// A column-major matrix of `dtype` for each place, end to end.
-    pub fn dense(&self, address: Address, dtype: DType, shape: [usize; 2]) -> Placed {
+    pub fn dense(&self, address: Address, dtype: DType, shape: [usize; 2]) -> DeviceMatrices {
         let runs = [(self.count, (shape[0] * shape[1]) as isize)][..].into();
         let matrices =
             Matrices { shape, strides: [1, shape[0] as isize], is_conjugated: false, runs };
-        Placed { address, matrices, element_bytes: dtype.size() }
+        DeviceMatrices { address, matrices, element_bytes: dtype.size() }
     }
 
     /// A list of `len` 32-bit integers for each place.
-    pub fn integers(&self, address: Address, len: usize) -> Placed {
+    pub fn integers(&self, address: Address, len: usize) -> DeviceMatrices {
         self.dense(address, DType::I32, [len, 1])
     }
 

@@ -4,7 +4,7 @@ use std::ffi::c_int;
 
 use vsip_core::Result;
 
-use super::call::{Call, Placed};
+use super::call::{Call, DeviceMatrices};
 use super::cublas::check;
 use super::kernels::Kernel;
 use super::typed::{LOWER, PLAIN, UPPER};
@@ -43,7 +43,12 @@ impl Call<'_> {
     }
 
     /// Replaces the vector at each place of the output by the solution for it.
-    fn substitute_output(&self, triangles: Placed, is_lower: bool, is_unit: bool) -> Result<()> {
+    fn substitute_output(
+        &self,
+        triangles: DeviceMatrices,
+        is_lower: bool,
+        is_unit: bool,
+    ) -> Result<()> {
         let (triangles, operation, lead) = self.readable(triangles)?;
         let fill = if is_lower == (operation == PLAIN) { LOWER } else { UPPER };
         let [order, _] = triangles.matrices.shape;
@@ -51,8 +56,8 @@ impl Call<'_> {
         let (unit, n, lead) = (c_int::from(is_unit), order as c_int, lead as c_int);
         self.with_cublas(|cublas| {
             let (handle, solve) = (cublas.handle, cublas.of(self.dtype).substitute_vector);
-            (0..self.count).try_for_each(|place| {
-                let (a, x) = (triangles.at(place), vectors.at(place));
+            (0..self.count).try_for_each(|batch_index| {
+                let (a, x) = (triangles.at(batch_index), vectors.at(batch_index));
                 // SAFETY: the matrix and the vector have this order.
                 check(unsafe { solve(handle, fill, operation, unit, n, a, lead, x, 1) })
             })

@@ -4,7 +4,7 @@ use std::ffi::c_int;
 
 use vsip_core::{DType, Result};
 
-use super::call::{Call, MOST_MATRICES, Placed};
+use super::call::{Call, DeviceMatrices, MAX_MATRICES};
 use super::kernels::Kernel;
 use super::typed::{ADJOINT, LEFT, LOWER, PLAIN, TRANSPOSED};
 use super::{cublas, cusolver};
@@ -19,7 +19,7 @@ const MAX_TOEPLITZ_WARPS: usize = 1 << 13;
 
 impl Call<'_> {
     /// Copies an input to the first output, and gives its rows and columns.
-    fn copy_to_output(&self, input: usize) -> Result<(Placed, [c_int; 2])> {
+    fn copy_to_output(&self, input: usize) -> Result<(DeviceMatrices, [c_int; 2])> {
         // SAFETY: in each of these tasks that output has the shape of that input.
         let copy = unsafe { self.pack_into(&self.input(input), self.output(0)) }?;
         let shape = copy.matrices.shape.map(|len| len as c_int);
@@ -33,7 +33,7 @@ impl Call<'_> {
             // SAFETY: the list and the statuses have `len` more places.
             return self.with_cusolver(|library| unsafe {
                 let (handle, factor) = (library.handle, library.of(self.dtype).cholesky_batch);
-                self.parts(MOST_MATRICES).try_for_each(|(first, len)| {
+                self.parts(MAX_MATRICES).try_for_each(|(first, len)| {
                     cusolver::check(factor(
                         handle,
                         LOWER,
@@ -51,8 +51,8 @@ impl Call<'_> {
             let (handle, api) = (library.handle, library.of(self.dtype));
             let (room, len) =
                 self.room(|len| (api.cholesky_room)(handle, LOWER, n, a.address, n, len))?;
-            (0..self.count).try_for_each(|place| {
-                let (a, status) = (a.at(place), statuses.at(place));
+            (0..self.count).try_for_each(|batch_index| {
+                let (a, status) = (a.at(batch_index), statuses.at(batch_index));
                 cusolver::check((api.cholesky)(handle, LOWER, n, a, n, room, len, status))
             })
         })
@@ -63,13 +63,13 @@ impl Call<'_> {
         let (order, rows) = (n as usize, self.count * n as usize);
         let exchanges = self.integers(self.scratch(rows, DType::I32)?, order);
         // The pivots say more than these do.
-        let unread = self.scratch(self.count.min(MOST_MATRICES), DType::I32)?;
+        let unread = self.scratch(self.count.min(MAX_MATRICES), DType::I32)?;
         if self.is_batched(order) {
             let list = self.pointers(&a)?;
             // SAFETY: the list and the exchanges have `len` more places.
             self.with_cublas(|library| unsafe {
                 let (handle, factor) = (library.handle, library.of(self.dtype).lu_batch);
-                self.parts(MOST_MATRICES).try_for_each(|(first, len)| {
+                self.parts(MAX_MATRICES).try_for_each(|(first, len)| {
                     cublas::check(factor(
                         handle,
                         n,
@@ -86,15 +86,15 @@ impl Call<'_> {
             self.with_cusolver(|library| unsafe {
                 let (handle, api) = (library.handle, library.of(self.dtype));
                 let (room, _) = self.room(|len| (api.lu_room)(handle, n, n, a.address, n, len))?;
-                (0..self.count).try_for_each(|place| {
+                (0..self.count).try_for_each(|batch_index| {
                     cusolver::check((api.lu)(
                         handle,
                         n,
                         n,
-                        a.at(place),
+                        a.at(batch_index),
                         n,
                         room,
-                        exchanges.at(place),
+                        exchanges.at(batch_index),
                         unread,
                     ))
                 })
@@ -125,13 +125,18 @@ impl Call<'_> {
         unsafe { self.launch(Kernel::Rescale, &[&a], &[scales.address, each], self.count * each) }
     }
 
-    fn triangularise(&self, a: &Placed, scales: &Placed, [m, n]: [c_int; 2]) -> Result<()> {
+    fn triangularise(
+        &self,
+        a: &DeviceMatrices,
+        scales: &DeviceMatrices,
+        [m, n]: [c_int; 2],
+    ) -> Result<()> {
         if self.is_batched(m.max(n) as usize) {
             let (a, scales) = (self.pointers(a)?, self.pointers(scales)?);
             // SAFETY: the lists have `len` more places. This function's own status is on the host.
             return self.with_cublas(|library| unsafe {
                 let (handle, factor) = (library.handle, library.of(self.dtype).qr_batch);
-                self.parts(MOST_MATRICES).try_for_each(|(first, len)| {
+                self.parts(MAX_MATRICES).try_for_each(|(first, len)| {
                     cublas::check(factor(
                         handle,
                         m,
@@ -150,14 +155,14 @@ impl Call<'_> {
         self.with_cusolver(|library| unsafe {
             let (handle, api) = (library.handle, library.of(self.dtype));
             let (room, len) = self.room(|len| (api.qr_room)(handle, m, n, a.address, m, len))?;
-            (0..self.count).try_for_each(|place| {
+            (0..self.count).try_for_each(|batch_index| {
                 cusolver::check((api.qr)(
                     handle,
                     m,
                     n,
-                    a.at(place),
+                    a.at(batch_index),
                     m,
-                    scales.at(place),
+                    scales.at(batch_index),
                     room,
                     len,
                     unread,
@@ -184,7 +189,9 @@ impl Call<'_> {
         // SAFETY: the reflectors are dense columns of the target's height, and the room is as asked.
         self.with_cusolver(|library| unsafe {
             let (handle, api) = (library.handle, library.of(self.dtype));
-            let at = |place| [&reflectors, &scales, &target].map(|placed| placed.at(place));
+            let at = |batch_index| {
+                [&reflectors, &scales, &target].map(|on_device| on_device.at(batch_index))
+            };
             let [v, tau, c] = at(0);
             let (room, len) = self.room(|len| {
                 (api.reflect_room)(handle, LEFT, form, m, n, k, v, m, tau, c, m, len)

@@ -4,13 +4,13 @@ use vsip_core::backend::Address;
 use vsip_core::linalg::{MAX_RUNS, Matrices};
 use vsip_core::{DType, Result};
 
-use super::call::{Call, Placed};
+use super::call::{Call, DeviceMatrices};
 use crate::engine::{Grid, Target};
 
 const ENTRY: &str = "vsip_linalg";
 const THREADS: usize = 256;
 /// Enough to fill any GPU. Each thread then takes several items.
-const MOST_BLOCKS: usize = 1 << 16;
+const MAX_BLOCKS: usize = 1 << 16;
 
 /// Of `jacobi.cuh`.
 const TEAM: usize = 8;
@@ -107,13 +107,13 @@ extern "C" __global__ void __launch_bounds__(THREADS) {ENTRY}(const __grid_const
 
 impl Call<'_> {
     /// The shared memory that a launch may ask for, besides the little that a kernel declares.
-    fn most_shared_bytes(&self) -> usize {
+    fn max_shared_bytes(&self) -> usize {
         self.libraries.engine.limits.shared_bytes - (2 << 10)
     }
 
     /// Whether a block of this GPU has room for `kernel`.
     pub fn fits(&self, kernel: Kernel) -> bool {
-        kernel.shared_bytes(self.dtype) <= self.most_shared_bytes()
+        kernel.shared_bytes(self.dtype) <= self.max_shared_bytes()
     }
 
     /// # Safety
@@ -121,12 +121,12 @@ impl Call<'_> {
     pub unsafe fn launch(
         &self,
         kernel: Kernel,
-        matrices: &[&Placed],
+        matrices: &[&DeviceMatrices],
         words: &[usize],
         items: usize,
     ) -> Result<()> {
         let mut fields = Vec::new();
-        for Placed { address, matrices, .. } in matrices {
+        for DeviceMatrices { address, matrices, .. } in matrices {
             let Matrices { shape: [rows, columns], strides: [down, across], is_conjugated, runs } =
                 matrices;
             let flag = usize::from(*is_conjugated);
@@ -145,11 +145,11 @@ impl Call<'_> {
         let fields = fields.iter().chain(words).chain([&items]);
         let parameter: Vec<u8> = fields.flat_map(|word| word.to_le_bytes()).collect();
         let (threads, shared_bytes) = (kernel.threads(), kernel.shared_bytes(self.dtype));
-        let blocks = items.div_ceil(threads / kernel.threads_per_item()).min(MOST_BLOCKS) as u32;
+        let blocks = items.div_ceil(threads / kernel.threads_per_item()).min(MAX_BLOCKS) as u32;
         let grid = Grid { blocks, threads: threads as u32, shared_bytes: shared_bytes as u32 };
         let (engine, source) = (&self.libraries.engine, kernel.source(self.dtype));
         // One source serves matrices of several sizes.
-        let most = if shared_bytes > 0 { self.most_shared_bytes() } else { 0 };
+        let most = if shared_bytes > 0 { self.max_shared_bytes() } else { 0 };
         let functions =
             engine.build_source(&source, &[ENTRY.into()], most, self.arguments.counters)?;
         // SAFETY: the caller vouches for the fields.
@@ -160,7 +160,11 @@ impl Call<'_> {
     ///
     /// # Safety
     /// They fit there.
-    pub unsafe fn pack_into(&self, source: &Placed, target: Address) -> Result<Placed> {
+    pub unsafe fn pack_into(
+        &self,
+        source: &DeviceMatrices,
+        target: Address,
+    ) -> Result<DeviceMatrices> {
         let shape = source.matrices.shape;
         // SAFETY: the caller vouches for the target.
         unsafe {
@@ -170,7 +174,7 @@ impl Call<'_> {
     }
 
     /// Dense columns in scratch memory, for each place.
-    pub fn pack(&self, source: &Placed) -> Result<Placed> {
+    pub fn pack(&self, source: &DeviceMatrices) -> Result<DeviceMatrices> {
         let [rows, columns] = source.matrices.shape;
         let target = self.scratch(self.count.saturating_mul(rows * columns), self.dtype)?;
         // SAFETY: the target was sized for them.
@@ -178,7 +182,7 @@ impl Call<'_> {
     }
 
     /// Like [`pack`](Self::pack), for matrices that are only read: one that is repeated is copied once.
-    pub fn pack_distinct(&self, source: &Placed) -> Result<Placed> {
+    pub fn pack_distinct(&self, source: &DeviceMatrices) -> Result<DeviceMatrices> {
         let (mut distinct, shape) = (source.clone(), source.matrices.shape);
         distinct.matrices.runs.retain(|run| run.1 != 0);
         let (mut runs, mut elements) = (source.matrices.runs.clone(), shape[0] * shape[1]);
@@ -193,7 +197,7 @@ impl Call<'_> {
     }
 
     /// The address of the matrix at each place, listed in scratch memory.
-    pub fn pointers(&self, source: &Placed) -> Result<Placed> {
+    pub fn pointers(&self, source: &DeviceMatrices) -> Result<DeviceMatrices> {
         let list = self.scratch(self.count, DType::U64)?;
         // SAFETY: the list was sized for the batch.
         unsafe { self.launch(Kernel::Point, &[source], &[list], self.count) }?;

@@ -5,12 +5,12 @@ use std::ffi::c_int;
 use vsip_core::Result;
 use vsip_core::linalg::Matrices;
 
-use super::call::{Call, MOST_MATRICES, Placed};
+use super::call::{Call, DeviceMatrices, MAX_MATRICES};
 use super::cublas::{Factor, check};
 use super::typed::{ADJOINT, LOWER, Number, PLAIN, RIGHT, TRANSPOSED, UPPER};
 
 /// With fewer multiplications than this, a call costs more than copying its operands would.
-const LEAST_WORK: usize = 1 << 24;
+const MIN_WORK: usize = 1 << 24;
 
 /// The operation and the leading dimension by which cuBLAS can read these, if there are any.
 fn reading(matrices: &Matrices) -> Option<(c_int, usize)> {
@@ -31,40 +31,44 @@ fn greatest_common_divisor(a: usize, b: usize) -> usize {
 
 impl Call<'_> {
     /// The matrices or a copy of them, with how cuBLAS can read those.
-    pub fn readable(&self, mut placed: Placed) -> Result<(Placed, c_int, usize)> {
-        if reading(&placed.matrices).is_none() {
-            placed = self.pack_distinct(&placed)?;
+    pub fn readable(
+        &self,
+        mut on_device: DeviceMatrices,
+    ) -> Result<(DeviceMatrices, c_int, usize)> {
+        if reading(&on_device.matrices).is_none() {
+            on_device = self.pack_distinct(&on_device)?;
         }
         let (operation, lead) =
-            reading(&placed.matrices).unwrap_or((PLAIN, placed.matrices.shape[0]));
-        Ok((placed, operation, lead))
+            reading(&on_device.matrices).unwrap_or((PLAIN, on_device.matrices.shape[0]));
+        Ok((on_device, operation, lead))
     }
 
     pub fn product(&self) -> Result<()> {
         let mut operands = [1, 0].map(|input| self.input(input).transposed());
         let [[m, k], [_, n]] = [0, 1].map(|side| operands[side].matrices.shape);
         // One call takes a stretch of the batch in which both are evenly spaced.
-        let last_run = |placed: &Placed| placed.matrices.runs.last().copied().unwrap_or((1, 0));
-        let stretch_of =
-            |[a, b]: &[Placed; 2]| greatest_common_divisor(last_run(a).0, last_run(b).0);
-        if [m, k, n].into_iter().fold(stretch_of(&operands), usize::saturating_mul) < LEAST_WORK {
+        let last_run =
+            |on_device: &DeviceMatrices| on_device.matrices.runs.last().copied().unwrap_or((1, 0));
+        let run_len_of =
+            |[a, b]: &[DeviceMatrices; 2]| greatest_common_divisor(last_run(a).0, last_run(b).0);
+        if [m, k, n].into_iter().fold(run_len_of(&operands), usize::saturating_mul) < MIN_WORK {
             for operand in operands.iter_mut().filter(|operand| operand.matrices.runs.len() > 1) {
                 *operand = self.pack(operand)?;
             }
         }
-        let (stretch, target) =
-            (stretch_of(&operands), self.dense(self.output(0), self.dtype, [m, n]));
+        let (run_len, target) =
+            (run_len_of(&operands), self.dense(self.output(0), self.dtype, [m, n]));
         let [a, b] = operands.map(|operand| self.readable(operand));
         let operands = [a?, b?];
         self.with_cublas(|cublas| {
             let mut first = 0;
             while first < self.count {
-                let len = MOST_MATRICES.min(stretch - first % stretch);
-                let factors = operands.each_ref().map(|&(ref placed, operation, lead)| Factor {
-                    address: placed.at(first),
+                let len = MAX_MATRICES.min(run_len - first % run_len);
+                let factors = operands.each_ref().map(|&(ref on_device, operation, lead)| Factor {
+                    address: on_device.at(first),
                     operation,
                     lead,
-                    stride: last_run(placed).1 as usize,
+                    stride: last_run(on_device).1 as usize,
                 });
                 // SAFETY: these places are in one stretch, and the output has a product for each.
                 unsafe { cublas.multiply(self.dtype, [m, k, n, len], factors, target.at(first)) }?;
@@ -87,7 +91,7 @@ impl Call<'_> {
             let (triangles, solutions) = (self.pointers(&triangles)?, self.pointers(&solutions)?);
             return self.with_cublas(|cublas| {
                 let (handle, solve) = (cublas.handle, cublas.of(self.dtype).substitute_batch);
-                self.parts(MOST_MATRICES).try_for_each(|(first, len)| {
+                self.parts(MAX_MATRICES).try_for_each(|(first, len)| {
                     let (a, b) = (triangles.at(first), solutions.at(first));
                     // SAFETY: the lists have `len` more matrices of these sizes.
                     check(unsafe {
@@ -101,8 +105,8 @@ impl Call<'_> {
         }
         self.with_cublas(|cublas| {
             let (handle, solve) = (cublas.handle, cublas.of(self.dtype).substitute);
-            (0..self.count).try_for_each(|place| {
-                let (a, b) = (triangles.at(place), solutions.at(place));
+            (0..self.count).try_for_each(|batch_index| {
+                let (a, b) = (triangles.at(batch_index), solutions.at(batch_index));
                 // SAFETY: the matrices have these sizes.
                 check(unsafe {
                     solve(

@@ -5,26 +5,26 @@ use std::ops::RangeInclusive;
 
 use vsip_core::Result;
 
-use super::call::{Call, Placed};
+use super::call::{Call, DeviceMatrices};
 use super::cusolver::{Cusolver, Recent, check};
 use super::kernels::Kernel;
 use super::typed::{LOWER, type_code};
 
 /// The greatest orders for Jacobi's method. The library has no batched SVD to match it, but does for eigenvalues.
-const MOST_JACOBI_ROWS: usize = 128;
-const MOST_HERMITIAN_ROWS: usize = 32;
+const MAX_JACOBI_ROWS: usize = 128;
+const MAX_HERMITIAN_ROWS: usize = 32;
 
 /// Where the library finds eigenvalues sooner than the singular values of a matrix of half the order.
 const BORDERED_ORDERS: RangeInclusive<usize> = 129..=4096;
 
 /// The most matrices, and the most elements, in a batched search for eigenvalues. They bound its working
 /// memory, which is large even for tiny matrices.
-const MOST_EIGEN_MATRICES: usize = 1 << 10;
-const MOST_EIGEN_ELEMENTS: usize = 1 << 24;
+const MAX_EIGEN_MATRICES: usize = 1 << 10;
+const MAX_EIGEN_ELEMENTS: usize = 1 << 24;
 
 impl Call<'_> {
     /// The first two outputs.
-    fn values_and_statuses(&self, order: usize) -> (Placed, Placed) {
+    fn values_and_statuses(&self, order: usize) -> (DeviceMatrices, DeviceMatrices) {
         (
             self.dense(self.output(0), self.dtype.real(), [order, 1]),
             self.integers(self.output(1), 1),
@@ -35,7 +35,7 @@ impl Call<'_> {
     fn by_jacobi(&self, is_hermitian: bool, has_vectors: bool) -> Option<Result<()>> {
         let source = self.input(0);
         let [order, _] = source.matrices.shape;
-        let most = if is_hermitian { MOST_HERMITIAN_ROWS } else { MOST_JACOBI_ROWS };
+        let most = if is_hermitian { MAX_HERMITIAN_ROWS } else { MAX_JACOBI_ROWS };
         let kernel = Kernel::Jacobi { order, is_hermitian, has_vectors };
         let vectors = |output| if has_vectors { self.output(output) } else { 0 };
         let fields =
@@ -89,7 +89,9 @@ impl Call<'_> {
             false => [a.address; 2],
         }
         .map(|address| self.dense(address, self.dtype, shape));
-        let at = |place| [&a, &values, &u, &v, &statuses].map(|placed| placed.at(place));
+        let at = |batch_index| {
+            [&a, &values, &u, &v, &statuses].map(|on_device| on_device.at(batch_index))
+        };
         let (job, reals) =
             (if has_vectors { b'A' } else { b'N' } as i8, self.scratch(5 * order, self.dtype)?);
         // SAFETY: each buffer that the job uses has every place, and the room is as asked.
@@ -113,8 +115,8 @@ impl Call<'_> {
     /// Overwrites the dense matrices `a`: with their vectors, if those are wanted.
     fn eigen_by_library(
         &self,
-        a: &Placed,
-        (values, statuses): (Placed, Placed),
+        a: &DeviceMatrices,
+        (values, statuses): (DeviceMatrices, DeviceMatrices),
         has_vectors: bool,
     ) -> Result<()> {
         let ([order, _], job) = (a.matrices.shape, c_int::from(has_vectors));
@@ -133,8 +135,8 @@ impl Call<'_> {
                 let (room, len) = self.room(|len| {
                     (api.eigen_room)(handle, job, LOWER, n, a.address, n, values.address, len)
                 })?;
-                (0..self.count).try_for_each(|place| {
-                    let [a, w, status] = operands.map(|placed| placed.at(place));
+                (0..self.count).try_for_each(|batch_index| {
+                    let [a, w, status] = operands.map(|on_device| on_device.at(batch_index));
                     check((api.eigen)(handle, job, LOWER, n, a, n, w, room, len, status))
                 })
             }
@@ -146,14 +148,14 @@ impl Call<'_> {
         library: &Cusolver,
         recent: &Recent,
         job: c_int,
-        operands @ [matrices, ..]: [&Placed; 3],
+        operands @ [matrices, ..]: [&DeviceMatrices; 3],
     ) -> Result<()> {
         let (&Cusolver { handle, options, .. }, [order, _]) = (library, matrices.matrices.shape);
         let n = order as i64;
         let (whole, part) = (type_code(self.dtype), type_code(self.dtype.real()));
-        let most = (MOST_EIGEN_ELEMENTS / (order * order)).clamp(1, MOST_EIGEN_MATRICES);
+        let most = (MAX_EIGEN_ELEMENTS / (order * order)).clamp(1, MAX_EIGEN_MATRICES);
         for (first, count) in self.parts(most) {
-            let [a, w, status] = operands.map(|placed| placed.at(first));
+            let [a, w, status] = operands.map(|on_device| on_device.at(first));
             let (count, mut bytes, mut host_bytes) = (i64::from(count), 0, 0);
             // SAFETY: each buffer has `count` more places, and both rooms are as asked. The device's is next
             // used later on this stream, and the host's outlasts the work.

@@ -5,15 +5,15 @@ use vsip_core::kernel::Stage;
 use vsip_core::primitive::Bicubic;
 
 use super::{Schedule, Scratch, THREADS, affordable_lanes, index_type};
-use crate::blueprint::Skeleton;
-use crate::blueprint::TemplateArgument::{Count, Type};
+use crate::kernel_key::Skeleton;
+use crate::kernel_key::TemplateArgument::{Count, Type};
 use crate::parameters::Parameters;
 
-pub fn schedule(bicubic: &Bicubic, input: &Stage, output: &Stage) -> Schedule {
+pub fn schedule(bicubic: &Bicubic, prologue: &Stage, epilogue: &Stage) -> Schedule {
     let Bicubic { batch, height, width, count, sample_type, images, .. } = *bicubic;
     // Each run has sixteen loads in flight already.
-    let runs = affordable_lanes(input).min(affordable_lanes(output)).min(2);
-    let mut geometry = Parameters::new(index_type(input, batch * height * width));
+    let runs = affordable_lanes(prologue).min(affordable_lanes(epilogue)).min(2);
+    let mut geometry = Parameters::new(index_type(prologue, batch * height * width));
     geometry.buffer(Some(images)).indices([height, width, batch * count]).divisors([count]);
     Schedule {
         skeleton: Skeleton {

@@ -6,8 +6,8 @@ use vsip_core::layout::Edge;
 use vsip_core::primitive::{Correlation, CorrelationAxis};
 
 use super::{Limits, Schedule, Scratch, affordable_lanes, index_type};
-use crate::blueprint::TemplateArgument::{Count, Type};
-use crate::blueprint::{Skeleton, Tuning};
+use crate::kernel_key::TemplateArgument::{Count, Type};
+use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
 
 const WARP: usize = 32;
@@ -16,7 +16,7 @@ const THREADS: usize = 128;
 /// As many as leave a thread the registers for its patch and its window.
 const RESIDENT_BLOCKS: usize = 7;
 /// A band's share of the tile's lines, for up to 9 rows of taps.
-const MOST_LINE_LANES: usize = 6;
+const MAX_LINE_LANES: usize = 6;
 /// A row of a patch, which is the most that shared memory moves at once.
 const CHUNK_BYTES: usize = 16;
 /// As in `correlation.cuh`.
@@ -26,12 +26,17 @@ const ROUND_COLUMNS: usize = 32;
 /// The patches in a band, for images that are too narrow for a warp.
 const NARROW_BANDS: [usize; 2] = [2, 8];
 
-pub fn schedule(correlation: &Correlation, input: &Stage, output: &Stage, _: Limits) -> Schedule {
+pub fn schedule(
+    correlation: &Correlation,
+    prologue: &Stage,
+    epilogue: &Stage,
+    _: Limits,
+) -> Schedule {
     let Correlation { batch, rows, columns, sample_type, tap_type, .. } = *correlation;
     let sum_bytes = correlation.output_type().size();
     let width = CHUNK_BYTES / sum_bytes;
     // A patch's columns and one more cover a line of the tile.
-    let column_lanes = affordable_lanes(input).min(width + 1);
+    let column_lanes = affordable_lanes(prologue).min(width + 1);
     let pitch =
         |across: usize| (across * width + ROUND_COLUMNS).next_multiple_of(across * column_lanes);
     // There is room for bands of a warp at the largest round, and so for the sums too.
@@ -51,17 +56,18 @@ pub fn schedule(correlation: &Correlation, input: &Stage, output: &Stage, _: Lim
 
     // A block's patches may lie beyond the last output.
     let reach = (batch * rows.outputs + bands * HEIGHT).saturating_mul(columns.outputs);
-    let mut geometry = Parameters::new(index_type(input, reach.max(2 * rows.taps * columns.taps)));
+    let mut geometry =
+        Parameters::new(index_type(prologue, reach.max(2 * rows.taps * columns.taps)));
     geometry.buffer(Some(correlation.taps)).indices([batch, block_images]);
-    append_sweep(&mut geometry, rows, row_blocks);
-    append_sweep(&mut geometry, columns, column_blocks);
+    append_axis(&mut geometry, rows, row_blocks);
+    append_axis(&mut geometry, columns, column_blocks);
     geometry.divisors([image_bands, image_lines]);
 
     let types = [sample_type, tap_type, correlation.output_type()].map(Type);
     let shape = [width, across, tile_lines, pitch(across)];
     // Twice the usual lanes, so that a block mostly waits for memory only once.
-    let line_lanes = ((2 * affordable_lanes(input) - 1) / column_lanes).min(MOST_LINE_LANES);
-    let lanes = [line_lanes, column_lanes, affordable_lanes(output).min(HEIGHT * width)];
+    let line_lanes = ((2 * affordable_lanes(prologue) - 1) / column_lanes).min(MAX_LINE_LANES);
+    let lanes = [line_lanes, column_lanes, affordable_lanes(epilogue).min(HEIGHT * width)];
     let arguments = types.into_iter().chain(shape.into_iter().chain(lanes).map(Count)).collect();
     let taps_bytes = ROUND_ROWS * ROUND_COLUMNS * tap_type.size();
     Schedule {
@@ -82,8 +88,8 @@ pub fn schedule(correlation: &Correlation, input: &Stage, output: &Stage, _: Lim
     }
 }
 
-fn append_sweep(geometry: &mut Parameters, sweep: CorrelationAxis, blocks: usize) {
-    let CorrelationAxis { len, taps, before, outputs, edge } = sweep;
+fn append_axis(geometry: &mut Parameters, dim: CorrelationAxis, blocks: usize) {
+    let CorrelationAxis { len, taps, before, outputs, edge } = dim;
     let edge = match edge {
         Edge::Constant => 0,
         Edge::Nearest => 1,

@@ -5,14 +5,14 @@ use vsip_core::kernel::Stage;
 use vsip_core::primitive::Fir;
 
 use super::{Schedule, Scratch, THREADS, affordable_lanes, index_type};
-use crate::blueprint::Skeleton;
-use crate::blueprint::TemplateArgument::{Count, Flag, Type};
+use crate::kernel_key::Skeleton;
+use crate::kernel_key::TemplateArgument::{Count, Flag, Type};
 use crate::parameters::Parameters;
 
 /// The most taps in a round, as in `fir.cuh`.
 const ROUND_TAPS: usize = 512;
 /// More slices would leave a block so few outputs that its tile is mostly overlap.
-const MOST_SLICES: usize = 16;
+const MAX_SLICES: usize = 16;
 
 /// The buffers of the `kept` samples of each channel before and after a block of `len`.
 pub struct History {
@@ -47,7 +47,7 @@ pub enum Wanted {
     },
 }
 
-pub fn schedule(fir: &Fir, wanted: Wanted, input: &Stage, output: &Stage) -> Schedule {
+pub fn schedule(fir: &Fir, wanted: Wanted, prologue: &Stage, epilogue: &Stage) -> Schedule {
     let Fir { channels, len, tap_count, .. } = *fir;
     let outputs = fir.outputs();
     // Beyond both the block and the taps all decimations act alike, and this one fits an index.
@@ -55,7 +55,7 @@ pub fn schedule(fir: &Fir, wanted: Wanted, input: &Stage, output: &Stage) -> Sch
 
     // The order of summation, which must not depend on the block.
     let phases = decimation.min(tap_count);
-    let slices = phases.div_ceil(phases.div_ceil(MOST_SLICES));
+    let slices = phases.div_ceil(phases.div_ceil(MAX_SLICES));
     let taps_per_phase = tap_count.div_ceil(decimation);
     let depth = taps_per_phase.min(ROUND_TAPS / slices);
 
@@ -71,18 +71,18 @@ pub fn schedule(fir: &Fir, wanted: Wanted, input: &Stage, output: &Stage) -> Sch
     let threads = if decimation == 1 { THREADS / 2 } else { THREADS };
     let block_teams = threads / slices;
     let teams = outputs.div_ceil(window).min(block_teams);
-    let stretch_len = teams * window;
-    let rows = stretch_len + depth.next_multiple_of(chunk);
+    let segment_len = teams * window;
+    let rows = segment_len + depth.next_multiple_of(chunk);
     let channels_that_fit = (threads * window + ROUND_TAPS) / (rows * slices);
     let block_channels = channels.min(block_teams / teams).min(channels_that_fit);
 
-    let stretches = outputs.div_ceil(stretch_len);
+    let segments = outputs.div_ceil(segment_len);
     let filter_blocks = match wanted {
         Wanted::None => 0,
-        _ => channels.div_ceil(block_channels) * stretches,
+        _ => channels.div_ceil(block_channels) * segments,
     };
 
-    let mut geometry = Parameters::new(index_type(input, channels * tap_count));
+    let mut geometry = Parameters::new(index_type(prologue, channels * tap_count));
     let (before, after) = (fir.history, fir.next_history);
     let history = History { before, after, channels, len, kept: tap_count - 1 };
     let blocks = history.append_to(&mut geometry, filter_blocks, threads);
@@ -95,7 +95,7 @@ pub fn schedule(fir: &Fir, wanted: Wanted, input: &Stage, output: &Stage) -> Sch
         .indices([fir.signal_len.unwrap_or(0)])
         .indices([channels, len, outputs, tap_count, decimation, fir.phase])
         .indices([phases, taps_per_phase, depth, block_channels])
-        .divisors([slices, stretches, teams, rows, stretch_len]);
+        .divisors([slices, segments, teams, rows, segment_len]);
     let arguments = vec![
         Type(fir.sample_type),
         Type(fir.tap_type),
@@ -105,8 +105,8 @@ pub fn schedule(fir: &Fir, wanted: Wanted, input: &Stage, output: &Stage) -> Sch
         Flag(fir.decimation > 1),
         Flag(block_channels == 1 && slices == decimation),
         // Enough to load a tile in one go, so that a block waits for memory only once.
-        Count(affordable_lanes(input).min(window + THREADS / threads)),
-        Count(affordable_lanes(output).min(4)),
+        Count(affordable_lanes(prologue).min(window + THREADS / threads)),
+        Count(affordable_lanes(epilogue).min(4)),
     ];
     Schedule {
         skeleton: Skeleton {

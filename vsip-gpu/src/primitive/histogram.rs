@@ -1,18 +1,18 @@
-//! Histograms: `histogram.cuh`, which explains the terms, or `tally.cuh` for very many bins.
+//! Histograms: `histogram.cuh`, which explains the terms, or `global_histogram.cuh` for very many bins.
 
 use smallvec::smallvec;
 use vsip_core::DType;
 use vsip_core::kernel::Stage;
 use vsip_core::primitive::Histogram;
 
-use super::stretch::{self, Appetite};
+use super::contiguous::{self, LoadLimits};
 use super::{Limits, Schedule, Scratch, THREADS, WARP, affordable_lanes, index_type};
-use crate::blueprint::TemplateArgument::{Count, Flag, Type};
-use crate::blueprint::{Skeleton, Tuning};
+use crate::kernel_key::TemplateArgument::{Count, Flag, Type};
+use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
 
 /// Each slice reads the values again, and past this many it is quicker to count in device memory.
-const MOST_SLICES: usize = 12;
+const MAX_SLICES: usize = 12;
 /// The fewest values that are worth a block of their own.
 const BLOCK_SHARE: usize = 1 << 14;
 /// Rows up to this long are over before a second launch would pay.
@@ -38,23 +38,28 @@ impl Block {
     }
 }
 
-pub fn schedule(histogram: &Histogram, input: &Stage, output: &Stage, limits: Limits) -> Schedule {
+pub fn schedule(
+    histogram: &Histogram,
+    prologue: &Stage,
+    epilogue: &Stage,
+    limits: Limits,
+) -> Schedule {
     // Has a copy of 256 bins for each lane.
     let small = Block { threads: 512, counters: 256 * WARP, resident: 2 };
     let large = Block::large(limits);
     if histogram.bins.min(histogram.len) <= small.counters {
-        in_shared_memory(histogram, input, output, small, limits)
-    } else if histogram.bins <= MOST_SLICES * large.counters {
-        in_shared_memory(histogram, input, output, large, limits)
+        in_shared_memory(histogram, prologue, epilogue, small, limits)
+    } else if histogram.bins <= MAX_SLICES * large.counters {
+        in_shared_memory(histogram, prologue, epilogue, large, limits)
     } else {
-        in_device_memory(histogram, input, output)
+        in_device_memory(histogram, prologue, epilogue)
     }
 }
 
 fn in_shared_memory(
     &Histogram { rows, len, bins, .. }: &Histogram,
-    input: &Stage,
-    output: &Stage,
+    prologue: &Stage,
+    epilogue: &Stage,
     Block { threads, counters, resident }: Block,
     limits: Limits,
 ) -> Schedule {
@@ -65,8 +70,8 @@ fn in_shared_memory(
     let block_rows = block_rows.max(1);
     let pieces = rows.div_ceil(block_rows) * slices;
 
-    let most_parts = if len > LONGEST_UNCUT { len / BLOCK_SHARE.max(slice_bins) } else { 1 };
-    let parts = balanced_parts(pieces, filling_blocks, most_parts);
+    let max_parts = if len > LONGEST_UNCUT { len / BLOCK_SHARE.max(slice_bins) } else { 1 };
+    let parts = balanced_parts(pieces, filling_blocks, max_parts);
     let part_len = len.div_ceil(parts).next_multiple_of(16 * WARP).min(LONGEST_PART).min(len);
     let parts = len.div_ceil(part_len);
 
@@ -81,14 +86,14 @@ fn in_shared_memory(
     let teams = threads >> team_bits;
     let merge_blocks = if parts > 1 { cells.div_ceil(teams) } else { 0 };
 
-    let mut geometry = Parameters::new(input.program.index_type);
+    let mut geometry = Parameters::new(prologue.program.index_type);
     geometry
         .scratch()
         .indices([rows, bins, block_rows, slice_bins, part_len, cell_bytes])
         .indices([team_bits, teams.min(WARP).ilog2() as usize])
         .divisors([len, slices, parts]);
     let mut arguments =
-        Vec::from(stretch::arguments(input, Appetite { width: 16, lanes: 32 }, output));
+        Vec::from(contiguous::arguments(prologue, LoadLimits { width: 16, lanes: 32 }, epilogue));
     arguments.extend([Flag(block_rows > 1), Flag(slices > 1)]);
     Schedule {
         skeleton: Skeleton {
@@ -109,26 +114,30 @@ fn in_shared_memory(
 }
 
 /// How many parts to cut each of `pieces` into, so that few multiprocessors idle at the end.
-fn balanced_parts(pieces: usize, filling_blocks: usize, most_parts: usize) -> usize {
+fn balanced_parts(pieces: usize, filling_blocks: usize, max_parts: usize) -> usize {
     let waves = if 4 * pieces <= filling_blocks { 1 } else { 4 };
-    (waves * filling_blocks / pieces).clamp(1, most_parts)
+    (waves * filling_blocks / pieces).clamp(1, max_parts)
 }
 
 fn in_device_memory(
     &Histogram { rows, len, bins, .. }: &Histogram,
-    input: &Stage,
-    output: &Stage,
+    prologue: &Stage,
+    epilogue: &Stage,
 ) -> Schedule {
     let counter = if u32::try_from(len).is_ok() { DType::U32 } else { DType::U64 };
-    let runs = affordable_lanes(input).min(affordable_lanes(output)).min(4);
+    let runs = affordable_lanes(prologue).min(affordable_lanes(epilogue)).min(4);
     let (values, cells) = (rows * len, rows * bins);
 
-    let mut geometry = Parameters::new(index_type(input, cells));
+    let mut geometry = Parameters::new(index_type(prologue, cells));
     geometry.scratch().indices([values, cells, bins]).divisors([len]);
     Schedule {
         skeleton: Skeleton {
-            header: "tally.cuh",
-            entries: &["tally_clear", "tally_count", "tally_give"],
+            header: "global_histogram.cuh",
+            entries: &[
+                "global_histogram_clear",
+                "global_histogram_count",
+                "global_histogram_store",
+            ],
             threads: THREADS,
             tuning: None,
             arguments: vec![Type(counter), Count(runs)],

@@ -5,10 +5,10 @@ use vsip_core::DType;
 use vsip_core::kernel::Stage;
 use vsip_core::primitive::Iir;
 
-use super::stretch::{self, Appetite};
+use super::contiguous::{self, LoadLimits};
 use super::{Schedule, Scratch, THREADS, index_type};
-use crate::blueprint::TemplateArgument::{Count, Type};
-use crate::blueprint::{Skeleton, Tuning};
+use crate::kernel_key::TemplateArgument::{Count, Type};
+use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
 
 /// The registers that hold a thread's run.
@@ -18,9 +18,9 @@ const FILLING_BLOCKS: usize = 1024;
 /// As many as can have the registers for a run, a section and a scan.
 const RESIDENT_THREADS: usize = 768;
 /// Cutting doubles the work and takes two more launches, which fewer parts do not repay.
-const FEWEST_PARTS: usize = 5;
+const MIN_PARTS: usize = 5;
 
-pub fn schedule(iir: &Iir, input: &Stage, output: &Stage) -> Schedule {
+pub fn schedule(iir: &Iir, prologue: &Stage, epilogue: &Stage) -> Schedule {
     let Iir { channels, len, sections, sample_type, .. } = *iir;
     let value_type = if sample_type.is_complex() { DType::C64 } else { DType::F64 };
     let run = RUN_BYTES / value_type.size();
@@ -29,19 +29,17 @@ pub fn schedule(iir: &Iir, input: &Stage, output: &Stage) -> Schedule {
     // few short ones wait less with a large tile, which fits shared memory only in single precision.
     let threads = match len.div_ceil(THREADS * run) {
         _ if channels >= FILLING_BLOCKS => THREADS / 2,
-        2..FEWEST_PARTS if channels <= FILLING_BLOCKS / 8 && sample_type != value_type => {
-            2 * THREADS
-        }
+        2..MIN_PARTS if channels <= FILLING_BLOCKS / 8 && sample_type != value_type => 2 * THREADS,
         _ => THREADS,
     };
     let team = len.div_ceil(run).next_power_of_two().min(threads);
     let cut_len = len.div_ceil((FILLING_BLOCKS / channels).max(1)).max(threads * run);
-    let is_cut = len.div_ceil(cut_len.next_power_of_two()) >= FEWEST_PARTS;
+    let is_cut = len.div_ceil(cut_len.next_power_of_two()) >= MIN_PARTS;
     let part_len = if is_cut { cut_len } else { len }.next_power_of_two();
     let parts = len.div_ceil(part_len);
     let cut_channels = if is_cut { channels } else { 0 };
 
-    let mut geometry = Parameters::new(index_type(input, channels * sections));
+    let mut geometry = Parameters::new(index_type(prologue, channels * sections));
     geometry
         .buffer(Some(iir.coefficients))
         .buffer(Some(iir.state_powers))
@@ -52,7 +50,11 @@ pub fn schedule(iir: &Iir, input: &Stage, output: &Stage) -> Schedule {
         .indices([team, part_len].map(|count| count.ilog2() as usize))
         .divisors([parts]);
     let mut arguments = vec![Type(sample_type), Type(value_type), Count(run)];
-    arguments.extend(stretch::arguments(input, Appetite { width: 4, lanes: run }, output));
+    arguments.extend(contiguous::arguments(
+        prologue,
+        LoadLimits { width: 4, lanes: run },
+        epilogue,
+    ));
     Schedule {
         skeleton: Skeleton {
             header: "iir.cuh",

@@ -6,8 +6,8 @@ use vsip_core::kernel::{Source, Stage};
 use vsip_core::primitive::{Channels, Layer};
 
 use super::{Schedule, Scratch, WARP, affordable_lanes, even_share};
-use crate::blueprint::TemplateArgument::{Count, Flag, Type};
-use crate::blueprint::{Skeleton, Tuning};
+use crate::kernel_key::TemplateArgument::{Count, Flag, Type};
+use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
 
 /// The pixels that a warp makes, as in `layer_window.cuh`.
@@ -20,7 +20,7 @@ const WARPS: usize = 4;
 const FINE_BYTES: usize = 64;
 const COARSE_BYTES: usize = 128;
 
-pub fn schedule(layer: &Layer, input: &Stage, output: &Stage) -> Schedule {
+pub fn schedule(layer: &Layer, prologue: &Stage, epilogue: &Stage) -> Schedule {
     let Layer { batch, height, width, channels, pools, dtype, .. } = *layer;
     let (all_groups, stride) = (channels.groups(), if channels.coarse > 0 { 2 } else { 1 });
     let (groups, bands) = match stride {
@@ -43,17 +43,17 @@ pub fn schedule(layer: &Layer, input: &Stage, output: &Stage) -> Schedule {
         height.div_ceil(stride * bands * ROWS),
     ];
     // All of a layer's operands are arrays of its graph, so the stages' indices reach them.
-    let mut geometry = Parameters::new(input.program.index_type);
-    for buffer in [plain_source(input), layer.coarse, Some(layer.weights), Some(layer.bias)] {
+    let mut geometry = Parameters::new(prologue.program.index_type);
+    for buffer in [plain_source(prologue), layer.coarse, Some(layer.weights), Some(layer.bias)] {
         geometry.buffer(buffer);
     }
     geometry.indices([height, width, channels.fine, channels.coarse, channels.outputs]);
     geometry.divisors(grid);
 
-    let input_runs = (affordable_lanes(input) * dtype.size() / PIECE_BYTES).clamp(1, 2);
-    let unrolled_rows = if affordable_lanes(output) == 16 { ROWS } else { 1 };
+    let prologue_runs = (affordable_lanes(prologue) * dtype.size() / PIECE_BYTES).clamp(1, 2);
+    let unrolled_rows = if affordable_lanes(epilogue) == 16 { ROWS } else { 1 };
     let tiles = channels.group() / 8;
-    let counts = [tiles, bands, groups, fine_steps, coarse_steps, input_runs, unrolled_rows];
+    let counts = [tiles, bands, groups, fine_steps, coarse_steps, prologue_runs, unrolled_rows];
     let resident_threads = match (dtype, tiles) {
         (DType::F32, _) => 384,
         (_, 2) => 768,

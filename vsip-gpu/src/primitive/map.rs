@@ -4,7 +4,7 @@ use smallvec::smallvec;
 use vsip_core::kernel::{Source, Stage};
 
 use super::{SECTOR_BYTES, Schedule, Scratch, THREADS, affordable_lanes, runs_in_flight};
-use crate::blueprint::{Skeleton, TemplateArgument::Count};
+use crate::kernel_key::{Skeleton, TemplateArgument::Count};
 use crate::parameters::Parameters;
 
 const VECTOR_BYTES: usize = 16;

@@ -1,6 +1,7 @@
 //! For each primitive, which skeleton runs it and how the work is shared among blocks and threads.
 
 mod bicubic;
+mod contiguous;
 mod correlation;
 mod fft;
 mod find;
@@ -16,7 +17,6 @@ mod scan;
 mod scatter;
 mod search;
 mod sort;
-mod stretch;
 #[cfg(test)]
 mod tests;
 
@@ -28,8 +28,8 @@ use vsip_core::primitive::{Fft, Primitive, Reduce};
 
 pub use fft::Passes;
 
-use crate::blueprint::Skeleton;
 use crate::engine::Batch;
+use crate::kernel_key::Skeleton;
 use crate::parameters::Parameters;
 
 /// The size of a block, unless a primitive knows better.
@@ -100,34 +100,36 @@ impl Scratch {
 
 /// What runs `kernel`, in order. The schedules share one piece of scratch memory.
 pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
-    let output = &kernel.epilogue;
-    let Some(step) = kernel.steps.first() else { return vec![map::schedule(output)] };
-    let input = &step.prologue;
+    let epilogue = &kernel.epilogue;
+    let Some(step) = kernel.steps.first() else { return vec![map::schedule(epilogue)] };
+    let prologue = &step.prologue;
     let schedule = match &step.primitives[0] {
         Primitive::OverlapSave(save) => {
-            return overlap_save::schedules(save, input, output, limits);
+            return overlap_save::schedules(save, prologue, epilogue, limits);
         }
         Primitive::Reduce(Reduce { split, .. }) => {
-            reduce::schedule(*split, &Reduce::reducers(step), input, output)
+            reduce::schedule(*split, &Reduce::reducers(step), prologue, epilogue)
         }
-        Primitive::Resample(resample) => resample::schedule(resample, input, output, limits),
+        Primitive::Resample(resample) => resample::schedule(resample, prologue, epilogue, limits),
         Primitive::Correlation(correlation) => {
-            correlation::schedule(correlation, input, output, limits)
+            correlation::schedule(correlation, prologue, epilogue, limits)
         }
-        Primitive::Search(search) => search::schedule(search, input, output),
-        Primitive::Bicubic(bicubic) => bicubic::schedule(bicubic, input, output),
-        Primitive::Layer(layer) => layer::schedule(layer, input, output),
-        Primitive::Fir(fir) => fir::schedule(fir, fir::Wanted::All, input, output),
+        Primitive::Search(search) => search::schedule(search, prologue, epilogue),
+        Primitive::Bicubic(bicubic) => bicubic::schedule(bicubic, prologue, epilogue),
+        Primitive::Layer(layer) => layer::schedule(layer, prologue, epilogue),
+        Primitive::Fir(fir) => fir::schedule(fir, fir::Wanted::All, prologue, epilogue),
         &Primitive::Fft(Fft { split, dtype, .. }) => fft::schedule(
-            &fft::Chain { split, dtype, links: Fft::chain(&kernel.steps), output },
+            &fft::Chain { split, dtype, links: Fft::chain(&kernel.steps), epilogue },
             limits,
         ),
-        Primitive::Iir(iir) => iir::schedule(iir, input, output),
-        Primitive::Scan(scan) => scan::schedule(scan, input, output),
-        Primitive::Histogram(histogram) => histogram::schedule(histogram, input, output, limits),
-        Primitive::Sort(sort) => sort::schedule(sort, input, output),
-        Primitive::Find(find) => find::schedule(find, input, output),
-        Primitive::Scatter(scatter) => scatter::schedule(scatter, output),
+        Primitive::Iir(iir) => iir::schedule(iir, prologue, epilogue),
+        Primitive::Scan(scan) => scan::schedule(scan, prologue, epilogue),
+        Primitive::Histogram(histogram) => {
+            histogram::schedule(histogram, prologue, epilogue, limits)
+        }
+        Primitive::Sort(sort) => sort::schedule(sort, prologue, epilogue),
+        Primitive::Find(find) => find::schedule(find, prologue, epilogue),
+        Primitive::Scatter(scatter) => scatter::schedule(scatter, epilogue),
     };
     vec![schedule]
 }

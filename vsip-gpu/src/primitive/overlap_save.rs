@@ -9,9 +9,9 @@ use vsip_core::primitive::{Fir, Guard, OverlapSave};
 use super::fft::{IN_PLACE_BUDGET, INLINE_BUDGET, Line, Passes};
 use super::fir::{self, History, Wanted};
 use super::{Limits, Schedule, Scratch, THREADS, WARP, affordable_lanes, cost, index_type};
-use crate::blueprint::TemplateArgument::{self, Count, Flag, Type};
-use crate::blueprint::{Skeleton, Tuning};
 use crate::engine::Batch;
+use crate::kernel_key::TemplateArgument::{self, Count, Flag, Type};
+use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
 
 /// Room after the tile for two peaks of each warp.
@@ -20,8 +20,8 @@ const PEAK_BYTES: usize = 512;
 /// A filter with its stages.
 struct Job<'a> {
     save: &'a OverlapSave,
-    input: &'a Stage,
-    output: &'a Stage,
+    prologue: &'a Stage,
+    epilogue: &'a Stage,
 }
 
 /// Where the parts of the scratch memory start, and where it ends. Any points come first, where cuFFT wants them.
@@ -35,17 +35,17 @@ struct Offsets {
 
 pub fn schedules(
     save: &OverlapSave,
-    input: &Stage,
-    output: &Stage,
+    prologue: &Stage,
+    epilogue: &Stage,
     limits: Limits,
 ) -> Vec<Schedule> {
-    let job = Job { save, input, output };
+    let job = Job { save, prologue, epilogue };
     let (mut schedules, offsets) = job.fused(limits).unwrap_or_else(|| job.staged());
     let wanted = match save.guard {
         Some(_) => Wanted::Doubted { offset: offsets.doubts, words: job.words() },
         None => Wanted::None,
     };
-    schedules.push(fir::schedule(&save.fir, wanted, input, output));
+    schedules.push(fir::schedule(&save.fir, wanted, prologue, epilogue));
     schedules
 }
 
@@ -87,7 +87,7 @@ impl Job<'_> {
 
     /// `None` if a frame does not fit a block.
     fn fused(&self, limits: Limits) -> Option<(Vec<Schedule>, Offsets)> {
-        let &Self { save, input, output } = self;
+        let &Self { save, prologue, epilogue } = self;
         let (passes, team) = Passes::plan(save.frame_len, save.fir.sample_type.complex())?;
         let line = Line::new(&passes, team, false).with_spare_bytes(PEAK_BYTES);
         if line.bytes() > limits.shared_bytes {
@@ -100,15 +100,15 @@ impl Job<'_> {
             Type(save.fir.sample_type),
             Type(save.fir.output_type()),
             Flag(save.guard.is_some()),
-            Flag(is_in_place(input)),
-            Flag(is_in_place(output) && save.fir.decimation == 1),
-            Count(affordable_lanes(input).min(Guard::PROBES)),
-            Count(affordable_lanes(output).min(4)),
+            Flag(is_in_place(prologue)),
+            Flag(is_in_place(epilogue) && save.fir.decimation == 1),
+            Count(affordable_lanes(prologue).min(Guard::PROBES)),
+            Count(affordable_lanes(epilogue).min(4)),
         ];
         let tuning = Tuning {
             shared_bytes: line.bytes(),
             resident_blocks: line.resident_blocks(1, limits).max(1),
-            inlines_routines: (cost(input) + cost(output)) * copies <= INLINE_BUDGET,
+            inlines_routines: (cost(prologue) + cost(epilogue)) * copies <= INLINE_BUDGET,
         };
         let offsets = self.offsets(0);
         let schedule = Schedule {
@@ -130,7 +130,7 @@ impl Job<'_> {
         let OverlapSave { fir, frame_len, guard, .. } = *self.save;
         let batch = Batch { dtype: fir.sample_type.complex(), len: frame_len, lines: self.lines() };
         let offsets = self.offsets(Scratch::Lines(batch).bytes());
-        let lanes = affordable_lanes(self.input).min(affordable_lanes(self.output)).min(4);
+        let lanes = affordable_lanes(self.prologue).min(affordable_lanes(self.epilogue)).min(4);
         let tiles = frame_len / (lanes * THREADS);
         let schedule = |entries, blocks: &[usize], scratch| Schedule {
             skeleton: Skeleton {
@@ -175,7 +175,7 @@ impl Job<'_> {
         let OverlapSave { fir, frame_len, overlap, spectrum, guard } = *self.save;
         let Fir { channels, len, tap_count, .. } = fir;
         let reach = self.lines().saturating_mul(2 * frame_len).max(channels * tap_count);
-        let mut geometry = Parameters::new(index_type(self.input, reach));
+        let mut geometry = Parameters::new(index_type(self.prologue, reach));
         let history =
             History { before: fir.history, after: None, channels, len, kept: tap_count - 1 };
         history.append_to(&mut geometry, 0, THREADS);

@@ -6,14 +6,14 @@ use vsip_core::layout::Split;
 use vsip_core::primitive::{Fold, Reducer};
 
 use super::{SECTOR_BYTES, Schedule, Scratch, THREADS, affordable_lanes, runs_in_flight};
-use crate::blueprint::Skeleton;
-use crate::blueprint::TemplateArgument::{Count, Flag, Folds};
+use crate::kernel_key::Skeleton;
+use crate::kernel_key::TemplateArgument::{Count, Flag, Folds};
 use crate::parameters::Parameters;
 
 /// The fewest elements that are worth a thread of their own.
 const THREAD_SHARE: usize = 16;
 /// Below this many groups the axis is cut into parts, as in `reduce.cuh`.
-const MOST_CUT_GROUPS: usize = 2048;
+const MAX_CUT_GROUPS: usize = 2048;
 
 /// The longest axis for which a thread takes several outputs.
 const SHORT_AXIS: usize = 4;
@@ -38,9 +38,9 @@ impl Order {
             if inner == 1 { outer.min(8) } else { inner.min(32) }.next_power_of_two();
         let team = len.div_ceil(THREAD_SHARE).next_power_of_two().min(THREADS / side_by_side);
         let groups = (outer * inner).div_ceil(THREADS / team);
-        let parts = if groups < MOST_CUT_GROUPS {
+        let parts = if groups < MAX_CUT_GROUPS {
             // One block merges all the parts, so more than about the root of the length do not pay.
-            let filling = 2 * MOST_CUT_GROUPS / groups;
+            let filling = 2 * MAX_CUT_GROUPS / groups;
             filling.min(len / (team * THREAD_SHARE)).min(len.isqrt() / 2).max(1)
         } else {
             1
@@ -50,29 +50,36 @@ impl Order {
     }
 }
 
-pub fn schedule(split: Split, reducers: &[Reducer], input: &Stage, output: &Stage) -> Schedule {
+pub fn schedule(
+    split: Split,
+    reducers: &[Reducer],
+    prologue: &Stage,
+    epilogue: &Stage,
+) -> Schedule {
     let Order { width, team, groups, parts, part_len } = Order::new(split);
     let outputs = split.outer * split.inner;
     let fold_bytes = reducers.iter().map(|&reducer| state_bytes(reducer)).sum();
 
-    let mut geometry = Parameters::new(input.program.index_type);
+    let mut geometry = Parameters::new(prologue.program.index_type);
     geometry
         .scratch()
         .indices([outputs, split.len, parts, part_len, team.ilog2() as usize])
         .divisors([split.inner, groups]);
     let folds = Folds(reducers.to_vec());
-    let (entries, arguments, blocks): (&[_], _, _) = match outputs_per_thread(split, input, output)
-    {
-        Some(count) => {
-            let arguments = vec![Count(split.len), Count(count), folds];
-            (&["reduce_short"], arguments, outputs.div_ceil(THREADS * count))
-        }
-        None => {
-            let (runs, along) = (runs_in_flight(input, width), runs_along_axis(split, input));
-            let arguments = vec![Count(width), Count(runs), Flag(along), folds, Count(fold_bytes)];
-            (&["reduce"], arguments, groups * parts)
-        }
-    };
+    let (entries, arguments, blocks): (&[_], _, _) =
+        match outputs_per_thread(split, prologue, epilogue) {
+            Some(count) => {
+                let arguments = vec![Count(split.len), Count(count), folds];
+                (&["reduce_short"], arguments, outputs.div_ceil(THREADS * count))
+            }
+            None => {
+                let (runs, along) =
+                    (runs_in_flight(prologue, width), runs_along_axis(split, prologue));
+                let arguments =
+                    vec![Count(width), Count(runs), Flag(along), folds, Count(fold_bytes)];
+                (&["reduce"], arguments, groups * parts)
+            }
+        };
     Schedule {
         skeleton: Skeleton {
             header: "reduce.cuh",
@@ -88,20 +95,20 @@ pub fn schedule(split: Split, reducers: &[Reducer], input: &Stage, output: &Stag
 }
 
 /// How many whole outputs a thread can afford to take, if the axis is short and that is several.
-fn outputs_per_thread(split: Split, input: &Stage, output: &Stage) -> Option<usize> {
-    let count = (affordable_lanes(input) / split.len).min(affordable_lanes(output)).min(4);
+fn outputs_per_thread(split: Split, prologue: &Stage, epilogue: &Stage) -> Option<usize> {
+    let count = (affordable_lanes(prologue) / split.len).min(affordable_lanes(epilogue)).min(4);
     (split.len <= SHORT_AXIS && count > 1).then_some(count)
 }
 
 /// Whether the loads lie closer together along the reduced axis than from one output to the next.
-fn runs_along_axis(split: Split, input: &Stage) -> bool {
+fn runs_along_axis(split: Split, prologue: &Stage) -> bool {
     let spread = |flat: usize| -> usize {
-        let loads = input.program.instructions.iter().filter_map(|step| match step.source {
-            Source::Load { access, .. } => Some((&input.accesses[access].strides, step.dtype)),
+        let loads = prologue.program.instructions.iter().filter_map(|step| match step.source {
+            Source::Load { access, .. } => Some((&prologue.accesses[access].strides, step.dtype)),
             _ => None,
         });
         let bytes = loads.map(|(strides, dtype)| {
-            distance(&input.shape, strides, flat).saturating_mul(dtype.size())
+            distance(&prologue.shape, strides, flat).saturating_mul(dtype.size())
         });
         bytes.map(|bytes| bytes.min(SECTOR_BYTES)).sum()
     };

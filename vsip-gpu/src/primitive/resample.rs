@@ -7,15 +7,15 @@ use vsip_core::primitive::Resample;
 
 use super::fir::History;
 use super::{Limits, Schedule, Scratch, THREADS, affordable_lanes, index_type};
-use crate::blueprint::TemplateArgument::{Count, Type};
-use crate::blueprint::{Skeleton, Tuning};
+use crate::kernel_key::TemplateArgument::{Count, Type};
+use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
 
 const WARP: usize = 32;
 /// The most taps in a round, as in `resample.cuh`.
 const ROUND_TAPS: usize = 512;
 /// With fewer taps than this, a thread would spend its time on adding up the team's sums.
-const LEAST_TAPS_PER_SLICE: usize = 12;
+const MIN_TAPS_PER_SLICE: usize = 12;
 /// The room for both tiles.
 const SHARED_BYTES: usize = 40 << 10;
 /// As many as every GPU has the threads for.
@@ -27,13 +27,13 @@ const COPIES: [usize; 4] = [15, 7, 3, 1];
 /// With more samples than this in a period of the branches, copies have few in common.
 const LONGEST_SHARED_PERIOD: usize = 3;
 /// A small job is spread over this many blocks, since its latency counts.
-const LEAST_BLOCKS: usize = 256;
+const MIN_BLOCKS: usize = 256;
 
-pub fn schedule(resample: &Resample, input: &Stage, output: &Stage, _: Limits) -> Schedule {
+pub fn schedule(resample: &Resample, prologue: &Stage, epilogue: &Stage, _: Limits) -> Schedule {
     let Resample { channels, len, outputs, up, down, depth, .. } = *resample;
     let (sample_bytes, sum_bytes) = (resample.sample_type.size(), resample.output_type().size());
     // The order of summation, which must not depend on the block.
-    let slices = 1 << (depth / LEAST_TAPS_PER_SLICE).clamp(1, WARP).ilog2();
+    let slices = 1 << (depth / MIN_TAPS_PER_SLICE).clamp(1, WARP).ilog2();
 
     let round_taps = depth.min(ROUND_TAPS);
     let tile_len = |outputs: usize| ((outputs - 1) * down).div_ceil(up) + round_taps;
@@ -42,7 +42,7 @@ pub fn schedule(resample: &Resample, input: &Stage, output: &Stage, _: Limits) -
     let room = SHARED_BYTES - sum_bytes;
     let that_fit =
         (room - (round_taps + 1) * sample_bytes) * up / (down * sample_bytes + up * sum_bytes);
-    let per_block = (channels * outputs / LEAST_BLOCKS).max(THREADS / slices);
+    let per_block = (channels * outputs / MIN_BLOCKS).max(THREADS / slices);
     // The last bound keeps upsampled distances within an index.
     let longest = that_fit.min(per_block).min((1 << 30) / down).max(1);
 
@@ -61,16 +61,16 @@ pub fn schedule(resample: &Resample, input: &Stage, output: &Stage, _: Limits) -
     let advance = spacing * down / up;
 
     let groups = (longest / (copies * spacing)).min(outputs.div_ceil(copies * spacing));
-    let stretch_len = groups * copies * spacing;
+    let segment_len = groups * copies * spacing;
     let block_channels =
-        channels.min(room / bytes(stretch_len)).min(per_block / stretch_len).max(1);
-    let samples_bytes = block_channels * tile_len(stretch_len) * sample_bytes;
-    let stretches = outputs.div_ceil(stretch_len);
+        channels.min(room / bytes(segment_len)).min(per_block / segment_len).max(1);
+    let samples_bytes = block_channels * tile_len(segment_len) * sample_bytes;
+    let segments = outputs.div_ceil(segment_len);
 
-    let mut geometry = Parameters::new(index_type(input, channels.max(up) * depth));
+    let mut geometry = Parameters::new(index_type(prologue, channels.max(up) * depth));
     let (before, after) = (resample.history, resample.next_history);
     let history = History { before, after, channels, len, kept: depth - 1 };
-    let filter_blocks = channels.div_ceil(block_channels) * stretches;
+    let filter_blocks = channels.div_ceil(block_channels) * segments;
     let blocks = history.append_to(&mut geometry, filter_blocks, THREADS);
     geometry
         .buffer(Some(resample.branches))
@@ -86,8 +86,8 @@ pub fn schedule(resample: &Resample, input: &Stage, output: &Stage, _: Limits) -
             advance,
         ])
         .indices([samples_bytes.next_multiple_of(sum_bytes)])
-        .divisors([up, spacing, stretches])
-        .divisors([groups * spacing, tile_len(stretch_len), stretch_len]);
+        .divisors([up, spacing, segments])
+        .divisors([groups * spacing, tile_len(segment_len), segment_len]);
     let arguments = vec![
         Type(resample.sample_type),
         Type(resample.tap_type),
@@ -95,8 +95,8 @@ pub fn schedule(resample: &Resample, input: &Stage, output: &Stage, _: Limits) -
         Count(slices),
         Count(copies),
         Count(if shares_samples && copies > 1 { advance } else { 0 }),
-        Count(affordable_lanes(input).min(8)),
-        Count(affordable_lanes(output).min(4)),
+        Count(affordable_lanes(prologue).min(8)),
+        Count(affordable_lanes(epilogue).min(4)),
     ];
     Schedule {
         skeleton: Skeleton {

@@ -6,8 +6,8 @@ use vsip_core::layout::Split;
 use vsip_core::primitive::Scan;
 
 use super::{Schedule, Scratch, THREADS, WARP, affordable_lanes};
-use crate::blueprint::Skeleton;
-use crate::blueprint::TemplateArgument::{Count, Flag, Type};
+use crate::kernel_key::Skeleton;
+use crate::kernel_key::TemplateArgument::{Count, Flag, Type};
 use crate::parameters::Parameters;
 
 /// The elements that a thread takes in a step, as in `scan.cuh`.
@@ -15,29 +15,29 @@ const SHARE: usize = 4;
 /// Enough blocks to keep a large GPU busy.
 const FILLING_BLOCKS: usize = 1024;
 /// With more blocks than this, reading everything twice costs more than the idle ones do.
-const MOST_CUT_GROUPS: usize = 256;
+const MAX_CUT_GROUPS: usize = 256;
 /// Lines of up to this many steps are over before a second launch would pay.
-const MOST_UNCUT_STEPS: usize = 8;
+const MAX_UNCUT_STEPS: usize = 8;
 
-pub fn schedule(scan: &Scan, input: &Stage, output: &Stage) -> Schedule {
+pub fn schedule(scan: &Scan, prologue: &Stage, epilogue: &Stage) -> Schedule {
     let Split { outer, len, inner } = scan.split;
     let lines = outer * inner;
 
     // The order of summation. Small teams wait less, but the lanes of a warp must read neighbours.
-    let uncut_spacing = [32, 16, 8].into_iter().find(|spacing| lines / spacing > MOST_CUT_GROUPS);
+    let uncut_spacing = [32, 16, 8].into_iter().find(|spacing| lines / spacing > MAX_CUT_GROUPS);
     let spacing = inner.next_power_of_two().min(uncut_spacing.unwrap_or(WARP));
     let filling_team = (FILLING_BLOCKS * THREADS / lines).next_power_of_two();
     let largest_team = filling_team.clamp(WARP / spacing, THREADS / spacing);
     let team = len.div_ceil(SHARE).next_power_of_two().min(largest_team);
     let (groups, steps) = (lines.div_ceil(THREADS / team), len.div_ceil(team * SHARE));
-    let is_cut = steps > MOST_UNCUT_STEPS && groups <= MOST_CUT_GROUPS;
+    let is_cut = steps > MAX_UNCUT_STEPS && groups <= MAX_CUT_GROUPS;
     let part_steps = if is_cut { steps.div_ceil(FILLING_BLOCKS / groups).max(4) } else { steps };
     let parts = steps.div_ceil(part_steps);
 
-    let most_steps = if steps == 1 { 1 } else { (4 * size_of::<f64>() / scan.dtype.size()).min(4) };
-    let affordable_steps = affordable_lanes(input).min(affordable_lanes(output)) / SHARE;
+    let max_steps = if steps == 1 { 1 } else { (4 * size_of::<f64>() / scan.dtype.size()).min(4) };
+    let affordable_steps = affordable_lanes(prologue).min(affordable_lanes(epilogue)) / SHARE;
 
-    let mut geometry = Parameters::new(input.program.index_type);
+    let mut geometry = Parameters::new(prologue.program.index_type);
     geometry
         .scratch()
         .indices([lines, len, (part_steps * team * SHARE).min(len)])
@@ -52,7 +52,7 @@ pub fn schedule(scan: &Scan, input: &Stage, output: &Stage) -> Schedule {
             arguments: vec![
                 Type(scan.dtype),
                 Flag(inner > 1),
-                Count(affordable_steps.clamp(1, most_steps)),
+                Count(affordable_steps.clamp(1, max_steps)),
             ],
         },
         geometry,

@@ -6,19 +6,19 @@ use vsip_core::layout::Split;
 use vsip_core::primitive::Scatter;
 
 use super::{Schedule, Scratch, THREADS, affordable_lanes, index_type};
-use crate::blueprint::Skeleton;
-use crate::blueprint::TemplateArgument::{Count, Type};
+use crate::kernel_key::Skeleton;
+use crate::kernel_key::TemplateArgument::{Count, Type};
 use crate::parameters::Parameters;
 
-pub fn schedule(scatter: &Scatter, output: &Stage) -> Schedule {
+pub fn schedule(scatter: &Scatter, epilogue: &Stage) -> Schedule {
     let Scatter { target, split: Split { outer, len, inner }, count } = *scatter;
-    let dtype = output.program.instructions[output.program.results[0]].dtype;
-    let (values, runs) = (output.element_count(), affordable_lanes(output).min(4));
-    let index_type = index_type(output, outer * len * inner);
+    let dtype = epilogue.program.instructions[epilogue.program.results[0]].dtype;
+    let (values, runs) = (epilogue.element_count(), affordable_lanes(epilogue).min(4));
+    let index_type = index_type(epilogue, outer * len * inner);
 
     let mut geometry = Parameters::new(index_type);
     geometry.buffer(Some(target)).scratch().indices([len, values]).divisors([count, inner]);
-    let place_blocks = count.div_ceil(THREADS);
+    let index_blocks = count.div_ceil(THREADS);
     Schedule {
         skeleton: Skeleton {
             header: "scatter.cuh",
@@ -28,7 +28,7 @@ pub fn schedule(scatter: &Scatter, output: &Stage) -> Schedule {
             arguments: vec![Type(dtype), Count(runs)],
         },
         geometry,
-        blocks: smallvec![place_blocks, place_blocks, values.div_ceil(THREADS * runs)],
+        blocks: smallvec![index_blocks, index_blocks, values.div_ceil(THREADS * runs)],
         scratch: Scratch::Bytes(len * index_type.size()),
     }
 }

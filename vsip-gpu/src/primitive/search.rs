@@ -5,8 +5,8 @@ use vsip_core::kernel::Stage;
 use vsip_core::primitive::{Search, SearchAxis};
 
 use super::{Schedule, Scratch, THREADS, WARP, affordable_lanes, even_share, index_type};
-use crate::blueprint::TemplateArgument::{Count, Flag};
-use crate::blueprint::{Skeleton, Tuning};
+use crate::kernel_key::TemplateArgument::{Count, Flag};
+use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
 
 /// The most sums that a thread keeps.
@@ -16,7 +16,7 @@ const TILE_COLUMNS: usize = 72;
 const TILE_STRIPS: usize = 5;
 const NARROW_TILE_STRIPS: usize = 16;
 
-pub fn schedule(search: &Search, input: &Stage, output: &Stage) -> Schedule {
+pub fn schedule(search: &Search, prologue: &Stage, epilogue: &Stage) -> Schedule {
     let Search { rows, columns, .. } = *search;
     let tile_columns = even_share(columns.shifts, TILE_COLUMNS);
     // A narrow search takes more strips, and shallower ones, so that it has work for a warp.
@@ -28,7 +28,7 @@ pub fn schedule(search: &Search, input: &Stage, output: &Stage) -> Schedule {
     let pitch = (tile_columns + 4 * (words - 1)).next_multiple_of(4);
     let lines = tile_strips * depth + rows.side - 1;
 
-    let mut geometry = Parameters::new(index_type(input, rows.len * columns.len));
+    let mut geometry = Parameters::new(index_type(prologue, rows.len * columns.len));
     geometry.buffer(Some(search.reference));
     for axis in 0..2 {
         geometry.buffer(search.guesses.map(|guesses| guesses[axis]));
@@ -38,11 +38,10 @@ pub fn schedule(search: &Search, input: &Stage, output: &Stage) -> Schedule {
     }
     geometry.divisors([columns.blocks, tile_columns]).indices([tile_strips]);
 
-    let overhangs =
-        |course: SearchAxis| (course.blocks - 1) * course.step + course.side > course.len;
+    let overhangs = |dim: SearchAxis| (dim.blocks - 1) * dim.step + dim.side > dim.len;
     let may_mask =
         search.is_masked || columns.side % 4 != 0 || overhangs(rows) || overhangs(columns);
-    let counts = [rows.side, words, depth, pitch, affordable_lanes(output).min(depth)].map(Count);
+    let counts = [rows.side, words, depth, pitch, affordable_lanes(epilogue).min(depth)].map(Count);
     Schedule {
         skeleton: Skeleton {
             header: "search.cuh",

@@ -6,10 +6,10 @@ use vsip_core::DType;
 use vsip_core::kernel::Stage;
 use vsip_core::primitive::Sort;
 
-use super::stretch::{self, Appetite};
+use super::contiguous::{self, LoadLimits};
 use super::{Schedule, Scratch, THREADS};
-use crate::blueprint::Skeleton;
-use crate::blueprint::TemplateArgument::{Count, Flag, Type};
+use crate::kernel_key::Skeleton;
+use crate::kernel_key::TemplateArgument::{Count, Flag, Type};
 use crate::parameters::Parameters;
 
 /// A tile, with its padding, stays within the shared memory that every GPU gives a block.
@@ -17,7 +17,7 @@ const TILE_BYTES: usize = 32 << 10;
 /// The longest row that one thread sorts.
 const LONGEST_NETWORK: usize = 32;
 
-pub fn schedule(sort: &Sort, input: &Stage, output: &Stage) -> Schedule {
+pub fn schedule(sort: &Sort, prologue: &Stage, epilogue: &Stage) -> Schedule {
     let Sort { rows, len, dtype, gives_indices, .. } = *sort;
     let key = if dtype.size() > 4 { DType::U64 } else { DType::U32 };
     let item_bytes = key.size() + if gives_indices { size_of::<u32>() } else { 0 };
@@ -33,7 +33,7 @@ pub fn schedule(sort: &Sort, input: &Stage, output: &Stage) -> Schedule {
     let tiles = len.div_ceil(threads * run);
     let merges = tiles.next_power_of_two().ilog2() as usize;
 
-    let mut geometry = Parameters::new(input.program.index_type);
+    let mut geometry = Parameters::new(prologue.program.index_type);
     geometry
         .scratch()
         .launch_number()
@@ -41,7 +41,11 @@ pub fn schedule(sort: &Sort, input: &Stage, output: &Stage) -> Schedule {
         .divisors([len, tiles]);
     let mut arguments =
         vec![Type(dtype), Type(key), Flag(gives_indices), Count(run), Flag(team > 1)];
-    arguments.extend(stretch::arguments(input, Appetite { width: 4, lanes: run }, output));
+    arguments.extend(contiguous::arguments(
+        prologue,
+        LoadLimits { width: 4, lanes: run },
+        epilogue,
+    ));
     Schedule {
         skeleton: Skeleton {
             header: "sort.cuh",

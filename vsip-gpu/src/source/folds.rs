@@ -32,9 +32,12 @@ pub fn write(f: &mut Formatter<'_>, reducers: &[Reducer]) -> fmt::Result {
         let prefix = if is_scaled { "Scaled" } else { "" };
         writeln!(f, "    {prefix}{:?}<{}{function}> fold{k};", reducer.fold, reducer.dtype)?;
     }
-    writeln!(f, "\n    __forceinline__ void add(const Prologue0::Results& element, Index place) {{")?;
+    writeln!(
+        f,
+        "\n    __forceinline__ void add(const Prologue0::Results& element, Index index) {{"
+    )?;
     for k in 0..reducers.len() {
-        writeln!(f, "        fold{k}.add(element.result{k}, place);")?;
+        writeln!(f, "        fold{k}.add(element.result{k}, index);")?;
     }
     writeln!(f, "    }}\n\n    __forceinline__ void merge(const Folds& other) {{")?;
     for k in 0..reducers.len() {

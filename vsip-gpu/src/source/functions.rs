@@ -8,7 +8,7 @@ use vsip_core::kernel::Source;
 use vsip_core::op::{Body, Bound, Op};
 
 use super::{folds, list};
-use crate::blueprint::{Blueprint, Field, TemplateArgument};
+use crate::kernel_key::{Field, KernelKey, TemplateArgument};
 
 /// What the table's CUDA text may call beyond the built-in functions, and the header of each.
 const HELPERS: [(&str, &str); 3] =
@@ -51,11 +51,11 @@ pub struct Functions {
 }
 
 impl Functions {
-    pub fn needed_by(blueprint: &Blueprint) -> Self {
+    pub fn needed_by(kernel_key: &KernelKey) -> Self {
         let inlines_routines =
-            blueprint.skeleton.tuning.is_some_and(|tuning| tuning.inlines_routines);
+            kernel_key.skeleton.tuning.is_some_and(|tuning| tuning.inlines_routines);
         let mut functions = Self { inlines_routines, ..Self::default() };
-        for (stage, _) in &blueprint.stages {
+        for (stage, _) in &kernel_key.stages {
             if stage.fields.contains(&Field::Shape) {
                 functions.headers.insert("strided.cuh");
             }
@@ -68,7 +68,7 @@ impl Functions {
                 }
             }
         }
-        for argument in &blueprint.skeleton.arguments {
+        for argument in &kernel_key.skeleton.arguments {
             if let TemplateArgument::Folds(reducers) = argument {
                 let combining = reducers.iter().filter_map(|&reducer| folds::combining(reducer));
                 combining.for_each(|function| functions.add(function));

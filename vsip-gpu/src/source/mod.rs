@@ -9,7 +9,7 @@ use std::fmt::{self, Display, Formatter};
 
 use vsip_core::DType;
 
-use crate::blueprint::{Blueprint, TemplateArgument};
+use crate::kernel_key::{KernelKey, TemplateArgument};
 use functions::Functions;
 
 /// The name by which the driver knows the kernel that runs a skeleton's `entry`.
@@ -18,7 +18,7 @@ pub fn kernel_name(entry: &str) -> String {
 }
 
 /// A whole translation unit.
-impl Display for Blueprint {
+impl Display for KernelKey {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let functions = Functions::needed_by(self);
         let index = if self.index_type == DType::I32 { "int" } else { "long long" };
@@ -57,30 +57,30 @@ impl Display for TemplateArgument {
 }
 
 /// The struct of each stage.
-fn stage_names(blueprint: &Blueprint) -> impl Iterator<Item = String> {
-    (0..blueprint.stages.len() - 1)
+fn stage_names(kernel_key: &KernelKey) -> impl Iterator<Item = String> {
+    (0..kernel_key.stages.len() - 1)
         .map(|step| format!("Prologue{step}"))
         .chain(["Epilogue".to_owned()])
 }
 
-fn write_parameters(f: &mut Formatter<'_>, blueprint: &Blueprint) -> fmt::Result {
+fn write_parameters(f: &mut Formatter<'_>, kernel_key: &KernelKey) -> fmt::Result {
     writeln!(f, "\nstruct Parameters {{\n    Geometry geometry;")?;
-    stage_names(blueprint)
+    stage_names(kernel_key)
         .try_for_each(|name| writeln!(f, "    {name} {};", name.to_lowercase()))?;
     writeln!(f, "}};")?;
-    writeln!(f, "static_assert(sizeof(Parameters) == {});", blueprint.parameter_bytes)
+    writeln!(f, "static_assert(sizeof(Parameters) == {});", kernel_key.parameter_bytes)
 }
 
-fn write_kernel(f: &mut Formatter<'_>, blueprint: &Blueprint, entry: &str) -> fmt::Result {
-    let (parameter, member) = if blueprint.spills_parameters() {
+fn write_kernel(f: &mut Formatter<'_>, kernel_key: &KernelKey, entry: &str) -> fmt::Result {
+    let (parameter, member) = if kernel_key.spills_parameters() {
         ("const Parameters* __restrict__ p", "p->")
     } else {
         ("const __grid_constant__ Parameters p", "p.")
     };
-    let arguments = list(&blueprint.skeleton.arguments);
-    let members = ["Geometry".to_owned()].into_iter().chain(stage_names(blueprint));
+    let arguments = list(&kernel_key.skeleton.arguments);
+    let members = ["Geometry".to_owned()].into_iter().chain(stage_names(kernel_key));
     let members = list(members.map(|name| format!("{member}{}", name.to_lowercase())));
-    let blocks = blueprint.skeleton.tuning.map(|tuning| tuning.resident_blocks.to_string());
+    let blocks = kernel_key.skeleton.tuning.map(|tuning| tuning.resident_blocks.to_string());
     let bounds = list(["THREADS"].into_iter().chain(blocks.as_deref()));
     writeln!(f, "\nextern \"C\" __global__ __launch_bounds__({bounds})")?;
     writeln!(f, "void {}({parameter}) {{", kernel_name(entry))?;

@@ -7,7 +7,7 @@ use vsip_core::kernel::{Source, Store, Value};
 
 use super::functions::Function;
 use super::list;
-use crate::blueprint::{Field, Layout, StageForm};
+use crate::kernel_key::{AccessLayout, Field, StageForm};
 
 /// Writes the struct `name`, to which the primitive hands values of the `given` types.
 pub fn write(f: &mut Formatter<'_>, name: &str, form: &StageForm, given: &[DType]) -> fmt::Result {
@@ -76,8 +76,8 @@ fn write_call(f: &mut Formatter<'_>, form: &StageForm) -> fmt::Result {
         let Store { access, value, displacement, condition, .. } = *store;
         if is_guarded(store) {
             let also = condition.map_or(String::new(), |value| format!(" && v{value}"));
-            let place = place(form, access, displacement);
-            let lane = format!("span.has(lane){also}, Index({place}), v{value}");
+            let element_offset = element_offset(form, access, displacement);
+            let lane = format!("span.has(lane){also}, Index({element_offset}), v{value}");
             writeln!(f, "            stored{k}.lanes[lane] = {{{lane}}};")?;
         } else {
             writeln!(f, "            stored{k}[lane] = v{value};")?;
@@ -110,9 +110,9 @@ fn expression(form: &StageForm, value: Value) -> String {
     let instruction = &form.program.instructions[value];
     match instruction.source {
         Source::Scalar(slot) => format!("scalar{slot}"),
-        Source::Index(access) => place(form, access, None),
+        Source::Index(access) => element_offset(form, access, None),
         Source::Load { buffer, access, displacement: displacement @ Some(_) } => {
-            format!("data{buffer}[{}]", place(form, access, displacement))
+            format!("data{buffer}[{}]", element_offset(form, access, displacement))
         }
         Source::Load { .. } => format!("loaded{value}[lane]"),
         Source::Primitive(output) => format!("given[lane].primitive{output}"),
@@ -127,19 +127,23 @@ fn expression(form: &StageForm, value: Value) -> String {
 }
 
 /// The value of an access in the current lane, plus any displacement.
-fn place(form: &StageForm, access: usize, displacement: Option<Value>) -> String {
+fn element_offset(form: &StageForm, access: usize, displacement: Option<Value>) -> String {
     let plus = displacement.map_or(String::new(), |value| format!(" + v{value}"));
-    format!("span.place({}, lane){plus}", layout(form, access))
+    format!("span.offset_of({}, lane){plus}", layout(form, access))
 }
 
 /// The layout object of an access.
 fn layout(form: &StageForm, access: usize) -> String {
     let rank = form.rank;
     match form.layouts[access] {
-        Layout::Fixed => format!("Fixed{{offset{access}}}"),
-        Layout::Dense => format!("Dense{{offset{access}}}"),
-        Layout::Rows(set) => format!("Rows<{rank}>{{{{offset{access}, shape, strides{set}}}}}"),
-        Layout::Strided(set) => format!("Strided<{rank}>{{offset{access}, shape, strides{set}}}"),
+        AccessLayout::Fixed => format!("Fixed{{offset{access}}}"),
+        AccessLayout::Dense => format!("Dense{{offset{access}}}"),
+        AccessLayout::Rows(set) => {
+            format!("Rows<{rank}>{{{{offset{access}, shape, strides{set}}}}}")
+        }
+        AccessLayout::Strided(set) => {
+            format!("Strided<{rank}>{{offset{access}, shape, strides{set}}}")
+        }
     }
 }
 

@@ -48,10 +48,10 @@ fn correlate<X: Element, H: Element>(
 }
 
 /// The taps of output `i` that meet a sample, and those samples.
-fn terms(sweep: CorrelationAxis, i: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..sweep.taps).filter_map(move |tap| {
-        let place = (i + tap) as isize - sweep.before as isize;
-        Some((tap, sweep.edge.source_of(place, sweep.len)?))
+fn terms(dim: CorrelationAxis, i: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..dim.taps).filter_map(move |tap| {
+        let position = (i + tap) as isize - dim.before as isize;
+        Some((tap, dim.edge.source_of(position, dim.len)?))
     })
 }
 

@@ -116,12 +116,13 @@ fn reference(fft: &Fft, x: &[Wide]) -> Vec<Wide> {
     };
     let mut y = vec![Wide::ZERO; lines(fft) * written];
     for line in 0..lines(fft) {
-        let place = |k: usize, len: usize| (line / inner * len + k) * inner + line % inner;
-        let point = |k| if k < read { x[place(k, read)] } else { x[place(len - k, read)].conj() };
+        let position = |k: usize, len: usize| (line / inner * len + k) * inner + line % inner;
+        let point =
+            |k| if k < read { x[position(k, read)] } else { x[position(len - k, read)].conj() };
         let mut points: Vec<Wide> = (0..len).map(point).collect();
         plan.process(&mut points);
         for (k, &z) in points[..written].iter().enumerate() {
-            y[place(k, written)] = if kind == RealInverse { z.re.into() } else { z };
+            y[position(k, written)] = if kind == RealInverse { z.re.into() } else { z };
         }
     }
     y

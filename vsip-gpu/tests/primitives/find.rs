@@ -17,10 +17,10 @@ fn masks_of_any_length_and_density(rig: &Rig) {
         for one_in in [1, 2, 5000] {
             let mut mask: Vec<bool> = noise(len).map(|x| x % one_in == 0).collect();
             mask[len - 1] = true;
-            let places: Vec<u64> = (0..len as u64).filter(|&i| mask[i as usize]).collect();
-            let find = Find { len, count: places.len() };
+            let positions: Vec<u64> = (0..len as u64).filter(|&i| mask[i as usize]).collect();
+            let find = Find { len, count: positions.len() };
             let found = run_on(rig, Primitive::Find(find), (&mask, offset % 3), (U64, find.count));
-            rig.expect(&found, &places, find);
+            rig.expect(&found, &positions, find);
         }
     }
 }
@@ -31,8 +31,9 @@ fn a_long_mask_and_one_past_32_bits(rig: &Rig) {
         let [low_bits, wanted] = [0, 1].map(|slot| input.emit(U64, Source::Scalar(slot)));
         let phase = input.apply(Op::And, &[index, low_bits]);
         let mask = input.apply(Op::Eq, &[phase, wanted]);
-        let places: Vec<u64> = (2..len as u64).step_by(period).collect();
-        let (find, found) = (Find { len, count: places.len() }, rig.zeros::<u64>(places.len()));
+        let positions: Vec<u64> = (2..len as u64).step_by(period).collect();
+        let (find, found) =
+            (Find { len, count: positions.len() }, rig.zeros::<u64>(positions.len()));
         rig.run(
             Primitive::Find(find),
             input.giving(&[mask]),
@@ -40,6 +41,6 @@ fn a_long_mask_and_one_past_32_bits(rig: &Rig) {
             &[&found],
             &[period as u64 - 1, 2].map(Literal::new),
         );
-        rig.expect(&found, &places, find);
+        rig.expect(&found, &positions, find);
     }
 }

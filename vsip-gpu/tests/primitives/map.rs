@@ -74,33 +74,33 @@ fn views_of_any_layout(rig: &Rig) {
         (1..shape.len())
             .rev()
             .for_each(|axis| dense[axis - 1] = dense[axis] * shape[axis] as isize);
-        let place = |flat: usize| {
+        let position = |flat: usize| {
             let steps = (0..shape.len())
                 .map(|axis| flat as isize / dense[axis] % shape[axis] as isize * strides[axis]);
             offset.wrapping_add_signed(steps.sum())
         };
-        let (a, b) = (floats(len, 4), floats((0..len).map(place).max().unwrap() + 1, 5));
+        let (a, b) = (floats(len, 4), floats((0..len).map(position).max().unwrap() + 1, 5));
         let mut stage = Builder::over(shape);
         let terms = [stage.load(0, F32, 0, &dense), stage.load(1, F32, offset, strides)];
         let sum = stage.apply(Op::Add, &terms);
         stage.store(2, 0, &dense, sum);
         let y = rig.zeros::<f32>(len);
         rig.map(stage.0, &[&rig.upload(&a), &rig.upload(&b), &y], &[]);
-        let expected: Vec<f32> = (0..len).map(|flat| a[flat] + b[place(flat)]).collect();
+        let expected: Vec<f32> = (0..len).map(|flat| a[flat] + b[position(flat)]).collect();
         rig.expect(&y, &expected, (shape, strides));
     }
 }
 
 fn gathers_by_a_computed_displacement(rig: &Rig) {
     let (len, table) = (5003, floats(16, 6));
-    let places: Vec<i32> = small_numbers(len, 7).map(i32::from).collect();
+    let positions: Vec<i32> = small_numbers(len, 7).map(i32::from).collect();
     let mut stage = Builder::over(&[len]);
     let (displacement, access) = (Some(stage.load(0, I32, 0, &[1])), stage.access(8, &[0]));
     let value = stage.emit(F32, Source::Load { buffer: 1, access, displacement });
     stage.store(2, 0, &[1], value);
     let y = rig.zeros::<f32>(len);
-    rig.map(stage.0, &[&rig.upload(&places), &rig.upload(&table), &y], &[]);
-    rig.expect(&y, &places.iter().map(|&i| table[(8 + i) as usize]).collect::<Vec<_>>(), ());
+    rig.map(stage.0, &[&rig.upload(&positions), &rig.upload(&table), &y], &[]);
+    rig.expect(&y, &positions.iter().map(|&i| table[(8 + i) as usize]).collect::<Vec<_>>(), ());
 }
 
 fn parameters_too_large_for_a_launch(rig: &Rig) {

@@ -65,19 +65,19 @@ fn sums_and_extremes_of_any_split(rig: &Rig) {
 
         let copy = rig.zeros::<f64>(x.len());
         let (sums, least) = (rig.zeros::<f64>(outputs), rig.zeros::<i8>(outputs));
-        let places = rig.zeros::<u64>(outputs);
+        let positions = rig.zeros::<u64>(outputs);
         rig.run(
             reduce(split, &[(Fold::Sum, F64), (Fold::Min, I8), (Fold::ArgMax, I8)]),
             input.giving(&[wide, value, value]),
             Builder::writing(2, &[F64, I8, U64], outputs),
-            &[&rig.upload(&x), &copy, &sums, &least, &places],
+            &[&rig.upload(&x), &copy, &sums, &least, &positions],
             &[],
         );
         rig.expect(&copy, &x.iter().map(|&x| f64::from(x)).collect::<Vec<_>>(), split);
         rig.expect(&sums, &lines(&x, split, |x| x.into_iter().map(f64::from).sum::<f64>()), split);
         rig.expect(&least, &lines(&x, split, |x| x.into_iter().min().unwrap()), split);
         let argmax = |x: Vec<i8>| (0..x.len()).min_by_key(|&k| -x[k]).unwrap() as u64;
-        rig.expect(&places, &lines(&x, split, argmax), split);
+        rig.expect(&positions, &lines(&x, split, argmax), split);
     }
 }
 
@@ -128,9 +128,9 @@ fn the_order_of_a_sum_ignores_the_layout(rig: &Rig) {
 }
 
 fn the_first_nan_wins(rig: &Rig) {
-    for (len, place) in [(4, 0), (4, 2), (100_000, 0), (100_000, 54_321), (100_000, 99_999)] {
+    for (len, position) in [(4, 0), (4, 2), (100_000, 0), (100_000, 54_321), (100_000, 99_999)] {
         let mut x = floats(len, 2);
-        (x[place], x[len - 1]) = (f32::NAN, f32::NAN);
+        (x[position], x[len - 1]) = (f32::NAN, f32::NAN);
         let mut input = Builder::over(&[len]);
         let value = input.load(0, F32, 0, &[1]);
         let folds = [Fold::Min, Fold::Max, Fold::ArgMin, Fold::ArgMax].map(|fold| (fold, F32));
@@ -143,8 +143,8 @@ fn the_first_nan_wins(rig: &Rig) {
             &[&rig.upload(&x), &min, &max, &argmin, &argmax],
             &[],
         );
-        [min, max].iter().for_each(|value| rig.expect(value, &[f32::NAN], (len, place)));
-        [argmin, argmax].iter().for_each(|at| rig.expect(at, &[place as u64], (len, place)));
+        [min, max].iter().for_each(|value| rig.expect(value, &[f32::NAN], (len, position)));
+        [argmin, argmax].iter().for_each(|at| rig.expect(at, &[position as u64], (len, position)));
     }
 }
 
@@ -169,10 +169,10 @@ fn deviation_survives_a_large_mean_and_an_outlier(rig: &Rig) {
     for (odd_one, expected) in
         [(f64::INFINITY, f64::NAN), (f64::NAN, f64::NAN), (1e300, f64::INFINITY)]
     {
-        for place in [0, 17, 99] {
+        for position in [0, 17, 99] {
             let mut x = vec![1.0; 100];
-            x[place] = odd_one;
-            rig.expect(&deviation(&x), &[expected], (odd_one, place));
+            x[position] = odd_one;
+            rig.expect(&deviation(&x), &[expected], (odd_one, position));
         }
     }
 }
@@ -208,13 +208,13 @@ fn a_sum_past_32_bits(rig: &Rig) {
     let index = input.emit(I64, Source::Index(access));
     let mut output = Builder::writing(0, &[U64, U64], 1);
     output.program.index_type = I64;
-    let (sum, place) = (rig.zeros::<u64>(1), rig.zeros::<u64>(1));
+    let (sum, position) = (rig.zeros::<u64>(1), rig.zeros::<u64>(1));
     let primitive =
         reduce(Split { outer: 1, len, inner: 1 }, &[(Fold::Sum, U64), (Fold::ArgMax, I64)]);
     let input = input.giving(&[one, index]);
-    rig.run(primitive, input, output, &[&sum, &place], &[Literal::new(1_u64)]);
+    rig.run(primitive, input, output, &[&sum, &position], &[Literal::new(1_u64)]);
     rig.expect(&sum, &[len as u64], "sum");
-    rig.expect(&place, &[len as u64 - 1], "argmax");
+    rig.expect(&position, &[len as u64 - 1], "argmax");
 }
 
 fn with_64_bit_indices(rig: &Rig) {

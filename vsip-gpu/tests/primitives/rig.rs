@@ -49,10 +49,10 @@ impl Rig {
         Self { is_wide: true, ..self.clone() }
     }
 
-    pub fn run_case(&self, case: fn(&Self), most_compiles: u64) {
+    pub fn run_case(&self, case: fn(&Self), max_compiles: u64) {
         case(self);
         let compiles = self.counters.compiles.load(Relaxed);
-        assert!((1..=most_compiles).contains(&compiles), "{compiles} kernels were compiled");
+        assert!((1..=max_compiles).contains(&compiles), "{compiles} kernels were compiled");
     }
 
     pub fn upload<T: Element>(&self, elements: &[T]) -> Data {

@@ -12,14 +12,14 @@ crate::cases! {
 fn the_last_of_equal_places_wins(rig: &Rig) {
     for (outer, len, inner, count) in [(1, 1, 1, 1), (1, 90, 1, 50_000), (3, 5000, 7, 301)] {
         let far = |i: u64| if i % 13 == 12 { 1 << 32 } else { 0 };
-        let places: Vec<u64> = (0..count as u64).map(|i| i * i % 101 + far(i)).collect();
+        let positions: Vec<u64> = (0..count as u64).map(|i| i * i % 101 + far(i)).collect();
         let mut expected = floats(outer * len * inner, 1);
         let values: Vec<f32> = (0..outer * count * inner).map(|i| i as f32).collect();
         let target = rig.upload(&expected);
         for (flat, &value) in values.iter().enumerate() {
-            let (line, place) = (flat / inner / count, places[flat / inner % count] as usize);
-            if place < len {
-                expected[(line * len + place) * inner + flat % inner] = value;
+            let (line, position) = (flat / inner / count, positions[flat / inner % count] as usize);
+            if position < len {
+                expected[(line * len + position) * inner + flat % inner] = value;
             }
         }
 
@@ -30,7 +30,7 @@ fn the_last_of_equal_places_wins(rig: &Rig) {
             Primitive::Scatter(scatter),
             Builder::reading(U64, 0, count),
             output.giving(&[value]),
-            &[&rig.upload(&places), &rig.upload(&values), &target],
+            &[&rig.upload(&positions), &rig.upload(&values), &target],
             &[],
         );
         rig.expect(&target, &expected, scatter);

@@ -16,12 +16,12 @@ crate::cases! {
 
 /// Checks both the sorted rows and their places.
 fn check<T: Element>(rig: &Rig, x: &[T], len: usize, order: fn(&T, &T) -> Ordering) {
-    let (mut elements, mut places) = (Vec::new(), Vec::new());
+    let (mut elements, mut positions) = (Vec::new(), Vec::new());
     for row in x.chunks(len) {
         let mut sorted: Vec<u32> = (0..len as u32).collect();
         sorted.sort_by(|&a, &b| order(&row[a as usize], &row[b as usize]));
-        elements.extend(sorted.iter().map(|&place| row[place as usize]));
-        places.extend(sorted);
+        elements.extend(sorted.iter().map(|&position| row[position as usize]));
+        positions.extend(sorted);
     }
     let sorted = |gives_indices| {
         let sort =
@@ -29,7 +29,7 @@ fn check<T: Element>(rig: &Rig, x: &[T], len: usize, order: fn(&T, &T) -> Orderi
         run_on(rig, Primitive::Sort(sort), (x, len % 2), (sort.output_type(), x.len()))
     };
     rig.expect(&sorted(false), &elements, (T::DTYPE, len));
-    rig.expect(&sorted(true), &places, (T::DTYPE, len, "places"));
+    rig.expect(&sorted(true), &positions, (T::DTYPE, len, "positions"));
 }
 
 fn rows_of_any_length(rig: &Rig) {

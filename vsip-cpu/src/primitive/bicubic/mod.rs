@@ -14,7 +14,7 @@ use super::stages::Stages;
 use crate::level::{Compiled, Level};
 use crate::parallel;
 use crate::scratch::Scratch;
-use strip::{Bench, Blend, GROUP, Locate, STRIP, Strip};
+use strip::{Blend, GROUP, Locate, STRIP, Strip, Workspace};
 
 /// The work of one output.
 const WORK: usize = 64;
@@ -27,7 +27,7 @@ pub struct Interpolator {
 }
 
 impl Interpolator {
-    pub fn new(bicubic: Bicubic, input: &Stage, output: &Stage, level: Level) -> Self {
+    pub fn new(bicubic: Bicubic, prologue: &Stage, epilogue: &Stage, level: Level) -> Self {
         let blend = match bicubic.sample_type {
             DType::U8 => level.compile::<Blend<u8>>(),
             DType::U16 => level.compile::<Blend<u16>>(),
@@ -37,7 +37,7 @@ impl Interpolator {
             DType::F32 => level.compile::<Locate<f32>>(),
             _ => level.compile::<Locate<f64>>(),
         };
-        let stages = Stages::new((input, bicubic.position_type), (output, DType::F32), level);
+        let stages = Stages::new((prologue, bicubic.position_type), (epilogue, DType::F32), level);
         Self { bicubic, stages, locate, blend }
     }
 
@@ -47,27 +47,27 @@ impl Interpolator {
     /// As for `launch`, and no other thread has these items.
     unsafe fn run(&self, arguments: &Arguments<'_>, items: Range<usize>) {
         let Bicubic { batch, height, width, count, sample_type, images, .. } = self.bicubic;
-        let scratch = Scratch::new(size_of::<Bench>());
-        let bench = scratch.at(0).cast::<Bench>();
+        let scratch = Scratch::new(size_of::<Workspace>());
+        let workspace = scratch.at(0).cast::<Workspace>();
         // SAFETY: zeros make a bench, a strip fits it, and each item has its own outputs.
         unsafe {
-            bench.write_bytes(0, 1);
+            workspace.write_bytes(0, 1);
             let mut runner = self.stages.open(arguments);
             for item in items.clone() {
                 let (start, image) = (item / batch * STRIP, item % batch);
                 let len = STRIP.min(count - start);
                 let first = arguments.buffers[images] + image * height * width * sample_type.size();
                 let (groups, lens) = (len.div_ceil(GROUP), [height, width]);
-                let strip = Strip { bench, groups, image: first as *const u8, lens };
+                let strip = Strip { workspace, groups, image: first as *const u8, lens };
                 if image == 0 || item == items.start {
                     let target = |axis: usize| {
-                        ((&raw mut (*bench).positions[axis]).cast(), self.stages.input_size)
+                        ((&raw mut (*workspace).positions[axis]).cast(), self.stages.input_size)
                     };
                     runner.reader.read_each(start, len, &[target(0), target(1)]);
                     (self.locate)(&strip);
                 }
                 (self.blend)(&strip);
-                runner.write(image * count + start, len, (&raw const (*bench).sums).cast());
+                runner.write(image * count + start, len, (&raw const (*workspace).sums).cast());
             }
         }
     }

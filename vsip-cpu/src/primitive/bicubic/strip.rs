@@ -16,11 +16,11 @@ pub const GROUP: usize = 16;
 struct Group {
     weights: [[[f32; GROUP]; 4]; 2],
     /// The places of the second taps.
-    places: [[i32; GROUP]; 2],
+    indices: [[i32; GROUP]; 2],
 }
 
 #[repr(C, align(64))]
-pub struct Bench {
+pub struct Workspace {
     /// Room for the rows and for the columns, as `f32` or `f64`.
     pub positions: [[f64; STRIP]; 2],
     groups: [Group; STRIP / GROUP],
@@ -29,7 +29,7 @@ pub struct Bench {
 
 #[derive(Clone, Copy)]
 pub struct Strip {
-    pub bench: *mut Bench,
+    pub workspace: *mut Workspace,
     pub groups: usize,
     pub image: *const u8,
     pub lens: [usize; 2],
@@ -44,13 +44,13 @@ impl<P: Float> Routine for Locate<P> {
     #[inline(always)]
     unsafe fn run<const VECTOR_BYTES: usize>(strip: Strip) {
         // SAFETY: the bench is this task's own.
-        let bench = unsafe { &mut *strip.bench };
+        let workspace = unsafe { &mut *strip.workspace };
         let zero = P::of(0.0);
-        for (axis, (positions, len)) in bench.positions.iter().zip(strip.lens).enumerate() {
+        for (axis, (positions, len)) in workspace.positions.iter().zip(strip.lens).enumerate() {
             // SAFETY: the room is enough for any `P`, and any bits are floats.
             let positions = unsafe { &*positions.as_ptr().cast::<[[P; GROUP]; STRIP / GROUP]>() };
             let last = P::of((len - 1) as f64);
-            for (group, positions) in bench.groups[..strip.groups].iter_mut().zip(positions) {
+            for (group, positions) in workspace.groups[..strip.groups].iter_mut().zip(positions) {
                 for (lane, &position) in positions.iter().enumerate() {
                     // A NaN passes both tests, and spoils the weights.
                     let raised = if position < zero { zero } else { position };
@@ -61,7 +61,7 @@ impl<P: Float> Routine for Locate<P> {
                     };
                     let t = (inside - P::of(whole.into())).widen() as f32;
                     let (square, weights) = (t * t, &mut group.weights[axis]);
-                    group.places[axis][lane] = whole;
+                    group.indices[axis][lane] = whole;
                     weights[0][lane] = ((1.0 - 0.5 * t) * t - 0.5) * t;
                     weights[1][lane] = (1.5 * t - 2.5) * square + 1.0;
                     weights[2][lane] = ((2.0 - 1.5 * t) * t + 0.5) * t;
@@ -121,10 +121,12 @@ impl<T: Sample> Routine for Blend<T> {
     #[inline(always)]
     unsafe fn run<const VECTOR_BYTES: usize>(strip: Strip) {
         // SAFETY: the bench is this task's own.
-        let bench = unsafe { &mut *strip.bench };
+        let workspace = unsafe { &mut *strip.workspace };
         // Some groups are fetched before any is used, as a vector load would wait for narrow stores just before it.
         let mut taps = [[[T::Four::default(); GROUP]; 4]; 4];
-        for (groups, sums) in bench.groups[..strip.groups].chunks(4).zip(bench.sums.chunks_mut(4)) {
+        for (groups, sums) in
+            workspace.groups[..strip.groups].chunks(4).zip(workspace.sums.chunks_mut(4))
+        {
             for (group, taps) in groups.iter().zip(&mut taps) {
                 // SAFETY: the group has been located in an image of this shape.
                 unsafe { fetch::<T>(taps, group, strip.image.cast(), strip.lens) };
@@ -157,10 +159,10 @@ unsafe fn fetch<T: Sample>(
 ) {
     // SAFETY: the callers below name four samples of one row.
     let four_at = |first: usize| T::pack(unsafe { image.add(first).cast::<[T; 4]>().read() });
-    let [rows, columns] = &group.places;
-    let clears_edges = |place: i32, len: usize| (place >= 1) & (place + 2 < len as i32);
-    let all_clear = |places: &[i32; GROUP], len| {
-        places.iter().fold(true, |all, &place| all & clears_edges(place, len))
+    let [rows, columns] = &group.indices;
+    let clears_edges = |index: i32, len: usize| (index >= 1) & (index + 2 < len as i32);
+    let all_clear = |indices: &[i32; GROUP], len| {
+        indices.iter().fold(true, |all, &index| all & clears_edges(index, len))
     };
     if all_clear(rows, height) & all_clear(columns, width) {
         for (lane, (&row, &column)) in rows.iter().zip(columns).enumerate() {
@@ -171,8 +173,8 @@ unsafe fn fetch<T: Sample>(
         }
         return;
     }
-    let around = |place: i32, len: usize| {
-        [-1, 0, 1, 2].map(|k| (place + k).max(0).min(len as i32 - 1) as usize)
+    let around = |index: i32, len: usize| {
+        [-1, 0, 1, 2].map(|k| (index + k).max(0).min(len as i32 - 1) as usize)
     };
     let mut last = None;
     for (lane, (&row, &column)) in rows.iter().zip(columns).enumerate() {

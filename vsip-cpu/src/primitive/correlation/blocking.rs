@@ -68,7 +68,7 @@ impl Blocking {
 }
 
 /// Where the parts of a task's working memory start, and the pitches of their rows, in bytes.
-pub struct Layout {
+pub struct CorrelationScratchLayout {
     /// Short rows end to end: first the samples of interleaved images, and later the outputs.
     pub packed: usize,
     pub interleaved: usize,
@@ -82,7 +82,7 @@ pub struct Layout {
     pub memory: Memory,
 }
 
-impl Layout {
+impl CorrelationScratchLayout {
     pub fn new(correlation: &Correlation, blocking: Blocking) -> Self {
         let Correlation { rows, columns, sample_type, tap_type, .. } = *correlation;
         let (cell, is_interleaved) = (blocking.images * sample_type.size(), blocking.images > 1);

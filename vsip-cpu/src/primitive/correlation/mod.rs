@@ -19,15 +19,15 @@ use crate::level::{Compiled, Level};
 use crate::parallel;
 use crate::program::Program;
 use crate::vector::WithVectors;
-use blocking::{Blocking, Layout};
+use blocking::{Blocking, CorrelationScratchLayout};
 use sums::{Block, Patches};
 
 struct Correlator {
     correlation: Correlation,
-    input: Program,
-    output: Program,
+    prologue: Program,
+    epilogue: Program,
     blocking: Blocking,
-    layout: Layout,
+    layout: CorrelationScratchLayout,
     parts: Parts,
     sum: Compiled<Block>,
     samples: Mover,
@@ -36,8 +36,8 @@ struct Correlator {
 
 pub fn compile(
     correlation: &Correlation,
-    input: &Stage,
-    output: &Stage,
+    prologue: &Stage,
+    epilogue: &Stage,
     level: Level,
 ) -> Box<dyn Listed> {
     let (sample_type, blocking) = (correlation.sample_type, Blocking::new(correlation));
@@ -45,10 +45,10 @@ pub fn compile(
         match_class!(float, sample_type.real(), T => level.compile::<WithVectors<T, Patches>>());
     Box::new(Correlator {
         correlation: *correlation,
-        input: Program::new(input, level),
-        output: Program::new(output, level),
+        prologue: Program::new(prologue, level),
+        epilogue: Program::new(epilogue, level),
         blocking,
-        layout: Layout::new(correlation, blocking),
+        layout: CorrelationScratchLayout::new(correlation, blocking),
         parts: Parts::new(sample_type, correlation.tap_type),
         sum: sum.expect("filters are of floating-point types"),
         samples: Mover::new(sample_type.size(), level),
@@ -61,7 +61,7 @@ impl Launcher for Correlator {
         let (Correlation { rows, columns, .. }, blocking) = (&self.correlation, self.blocking);
         let products = rows.taps * columns.taps * self.parts.work();
         let outputs = blocking.images * blocking.rows * blocking.columns;
-        let work = outputs * (products + self.input.work + self.output.work);
+        let work = outputs * (products + self.prologue.work + self.epilogue.work);
         let blocks = blocking.counts(&self.correlation).iter().product();
         let memory = (arguments.pool, self.layout.memory.bytes);
         // SAFETY: each task has its own blocks and memory.
@@ -73,10 +73,10 @@ impl Launcher for Correlator {
 
 impl fmt::Display for Correlator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { input, output, blocking: Blocking { images, rows, columns }, .. } = self;
+        let Self { prologue, epilogue, blocking: Blocking { images, rows, columns }, .. } = self;
         write!(
             f,
-            "input\n{input}correlate in blocks of {images} x {rows} x {columns}\noutput\n{output}"
+            "prologue\n{prologue}correlate in blocks of {images} x {rows} x {columns}\nepilogue\n{epilogue}"
         )
     }
 }

@@ -35,7 +35,7 @@ impl Patches {
     /// Makes `R` rows of sums from `row` on, `N` vectors at a time, and gives the next column. Single
     /// vectors finish the rows, and the last of them overlaps the one before rather than pass the end.
     #[inline(always)]
-    unsafe fn sweep<T: Float, V: Vector<T>, const R: usize, const N: usize>(
+    unsafe fn compute_sums<T: Float, V: Vector<T>, const R: usize, const N: usize>(
         block: Block,
         row: usize,
         mut column: usize,
@@ -110,11 +110,11 @@ impl Patches {
         unsafe {
             // The widest vectors come with twice as many registers.
             let column = if const { size_of::<V>() == LINE || R == 1 } {
-                Self::sweep::<T, V, R, 4>(block, row, 0)
+                Self::compute_sums::<T, V, R, 4>(block, row, 0)
             } else {
-                Self::sweep::<T, V, R, 2>(block, row, 0)
+                Self::compute_sums::<T, V, R, 2>(block, row, 0)
             };
-            Self::sweep::<T, V, R, 1>(block, row, column);
+            Self::compute_sums::<T, V, R, 1>(block, row, column);
         }
     }
 }

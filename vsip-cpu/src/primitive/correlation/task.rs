@@ -23,10 +23,10 @@ pub unsafe fn run(
     blocks: Range<usize>,
     memory: *mut u8,
 ) {
-    let Correlator { correlation, blocking, layout, input, output, samples, .. } = correlator;
+    let Correlator { correlation, blocking, layout, prologue, epilogue, samples, .. } = correlator;
     let ([down, across, _], first_block) = (blocking.counts(correlation), blocks.start);
     let piece = |number: usize, len: usize, end: usize| number * len..end.min((number + 1) * len);
-    let reads_ahead = across == 1 && correlation.columns.len < input.strip_len;
+    let reads_ahead = across == 1 && correlation.columns.len < prologue.strip_len;
     // SAFETY: the blocks lie in the output, and each finds the ring as the one above left it.
     unsafe {
         let mut task = Task {
@@ -34,8 +34,8 @@ pub unsafe fn run(
             memory,
             taps: arguments.buffers[correlation.taps] as *const u8,
             cell: blocking.images * samples.size(),
-            reader: Reader::new(input, arguments, samples.size(), reads_ahead),
-            frame: Frame::new(output, arguments),
+            reader: Reader::new(prologue, arguments, samples.size(), reads_ahead),
+            frame: Frame::new(epilogue, arguments),
         };
         // Sums that are outputs already, and that the stage would only copy, are made in its buffer.
         let buffer = task

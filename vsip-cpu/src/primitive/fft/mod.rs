@@ -30,7 +30,7 @@ pub struct Fourier<T> {
     split: Split,
     /// Each stage but the last, with the transform of its result.
     links: Vec<(Program, Transform)>,
-    output: Program,
+    epilogue: Program,
     /// The rows and columns of the largest block.
     rows: usize,
     columns: usize,
@@ -51,15 +51,20 @@ struct Lane {
 }
 
 impl<T: FftNum + Element> Fourier<T> {
-    pub fn new(split: Split, chain: &[(&Stage, Transform)], output: &Stage, level: Level) -> Self {
+    pub fn new(
+        split: Split,
+        chain: &[(&Stage, Transform)],
+        epilogue: &Stage,
+        level: Level,
+    ) -> Self {
         let Split { outer, len, inner } = split;
         let size = size_of::<Complex<T>>();
         let columns = (BAND_BYTES / (len * size)).max(NARROWEST_BAND_BYTES / size).min(inner);
         let rows =
             if columns < inner { 1 } else { (BLOCK_BYTES / (len * inner * size)).clamp(1, outer) };
         let links = chain.iter().map(|&(stage, kind)| (Program::new(stage, level), kind)).collect();
-        let output = Program::new(output, level);
-        Self { split, links, output, rows, columns, precision: PhantomData }
+        let epilogue = Program::new(epilogue, level);
+        Self { split, links, epilogue, rows, columns, precision: PhantomData }
     }
 
     fn bands(&self) -> usize {
@@ -128,7 +133,7 @@ impl<T: FftNum + Element> Fourier<T> {
     ) {
         let (mut current, rest) = memory.split_at_mut(self.buffer_len());
         let (mut spare, scratch) = rest.split_at_mut(self.buffer_len());
-        let programs = self.links.iter().map(|link| &link.0).chain([&self.output]);
+        let programs = self.links.iter().map(|link| &link.0).chain([&self.epilogue]);
         // SAFETY: the caller's promise is the function's.
         let frame = |program| unsafe { Frame::new(program, arguments) };
         let mut frames: smallvec::SmallVec<[Frame<'_>; 3]> = programs.map(frame).collect();
@@ -239,7 +244,7 @@ impl<T: FftNum + Element> Launcher for Fourier<T> {
         let blocks = self.split.outer.div_ceil(self.rows) * self.bands();
         let work =
             self.links.iter().map(|link| link.0.work + 5 * len.ilog2() as usize).sum::<usize>();
-        let tasks = parallel::thread_count(blocks, self.buffer_len() * (work + self.output.work));
+        let tasks = parallel::thread_count(blocks, self.buffer_len() * (work + self.epilogue.work));
         let scratch_len =
             plans.iter().map(|plan| plan.scratch_len()).max().unwrap_or(0).next_multiple_of(LINE);
         let task_len = 2 * self.buffer_len() + scratch_len;
@@ -258,8 +263,8 @@ impl<T> fmt::Display for Fourier<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "in blocks of {} x {} lanes", self.rows, self.columns)?;
         for (program, transform) in &self.links {
-            writeln!(f, "input\n{program}{transform:?} transform")?;
+            writeln!(f, "prologue\n{program}{transform:?} transform")?;
         }
-        write!(f, "output\n{}", self.output)
+        write!(f, "epilogue\n{}", self.epilogue)
     }
 }

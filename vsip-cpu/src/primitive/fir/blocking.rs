@@ -16,7 +16,7 @@ const WINDOW_BYTES: usize = 8 << 10;
 const LONGEST_BLOCK: usize = 4096;
 
 /// The most sums that [`Sliding`](super::sums::Sliding) makes at once. It is slow on fewer.
-pub const SWEEP: usize = 128;
+pub const SLIDING_BATCH: usize = 128;
 
 /// A block is part of one channel, or the whole of several short ones. Their windows are then laid end
 /// to end and filtered as one, and the sums that straddle two of them are thrown away.
@@ -42,10 +42,10 @@ impl Blocking {
         // Neighbouring windows overlap by the taps, which should stay a small part of them.
         let new_samples = (WINDOW_BYTES / fir.sample_type.size()).max(2 * fir.tap_count);
         let longest = (new_samples / fir.decimation).clamp(1, LONGEST_BLOCK);
-        let longest = if is_sliding { longest.next_multiple_of(SWEEP) } else { longest };
+        let longest = if is_sliding { longest.next_multiple_of(SLIDING_BATCH) } else { longest };
         let len = longest.min(fir.outputs());
         let spacing = window_len(fir, len).div_ceil(fir.decimation);
-        let is_short = is_sliding && len < SWEEP && spacing <= SWEEP.max(2 * len);
+        let is_short = is_sliding && len < SLIDING_BATCH && spacing <= SLIDING_BATCH.max(2 * len);
         let channels = if is_short { (longest / spacing).clamp(1, fir.channels) } else { 1 };
         Self { is_sliding, channels, len, spacing }
     }
@@ -67,7 +67,7 @@ impl Blocking {
 }
 
 /// Where the parts of a task's working memory start, in bytes. Pairs are for the parts of the taps.
-pub struct Layout {
+pub struct FirScratchLayout {
     pub taps: [usize; 2],
     pub window: usize,
     pub phases: usize,
@@ -77,7 +77,7 @@ pub struct Layout {
     pub memory: Memory,
 }
 
-impl Layout {
+impl FirScratchLayout {
     pub fn new(fir: &Fir, blocking: Blocking) -> Self {
         let size = fir.sample_type.size();
         let sum_count = blocking.sum_count(blocking.channels, blocking.len);

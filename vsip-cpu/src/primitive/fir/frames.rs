@@ -11,7 +11,7 @@ use vsip_core::kernel::Stage;
 use vsip_core::primitive::{Guard, OverlapSave, Transform};
 use vsip_core::{Complex, DType, Result};
 
-use super::blocking::SWEEP;
+use super::blocking::SLIDING_BATCH;
 use super::guard::{Judge, Sizes, peak};
 use super::task::Task;
 use super::{Filter, Memory};
@@ -33,11 +33,11 @@ pub fn filter_costs(level: Level) -> FilterCosts {
 
 pub fn by_transforms(
     save: &OverlapSave,
-    input: &Stage,
-    output: &Stage,
+    prologue: &Stage,
+    epilogue: &Stage,
     level: Level,
 ) -> Box<dyn Listed> {
-    let direct = Filter::new(save.fir, input, output, level);
+    let direct = Filter::new(save.fir, prologue, epilogue, level);
     match save.fir.sample_type.real() {
         DType::F32 => Box::new(Frames::<f32>::new(*save, direct, level)),
         _ => Box::new(Frames::<f64>::new(*save, direct, level)),
@@ -104,7 +104,7 @@ impl<T: Float + FftNum> Frames<T> {
         let OverlapSave { fir, frame_len, overlap, .. } = *save;
         let (span, outputs, size) = (self.span(), fir.outputs(), fir.output_type().size());
         // SAFETY: the parts of the layout are apart, zeros initialise them, and each has the length given here.
-        let (mut work, mut task, mut output) = unsafe {
+        let (mut work, mut task, mut epilogue) = unsafe {
             memory.add(starts[0]).write_bytes(0, end - starts[0]);
             let [samples, points, spare, estimates, scratch, sums, doubts] =
                 starts.map(|start| memory.add(start));
@@ -128,7 +128,7 @@ impl<T: Float + FftNum> Frames<T> {
             (
                 work,
                 Task::new(&self.direct, arguments, memory),
-                Frame::new(&self.direct.output, arguments),
+                Frame::new(&self.direct.epilogue, arguments),
             )
         };
         for number in transforms {
@@ -158,7 +158,7 @@ impl<T: Float + FftNum> Frames<T> {
                     let target = results.add((doubted.start - kept.start) * size);
                     task.filter(channel..channel + 1, doubted, false, target);
                 }
-                output.run_all(channel * outputs + kept.start, kept.len(), results, 0);
+                epilogue.run_all(channel * outputs + kept.start, kept.len(), results, 0);
                 if kept.end == outputs {
                     task.signal.save_history(channel);
                 }
@@ -234,9 +234,9 @@ impl<T: Float + FftNum> Work<'_, T> {
         if step == 1 {
             return;
         }
-        for (place, output) in kept.clone().enumerate() {
+        for (index, output) in kept.clone().enumerate() {
             for part in 0..parts {
-                self.outputs[place * parts + part] =
+                self.outputs[index * parts + part] =
                     self.outputs[(output * step - first) * parts + part];
             }
         }
@@ -250,15 +250,17 @@ impl<T: Float + FftNum> Work<'_, T> {
         kept: Range<usize>,
         longest: usize,
     ) -> impl Iterator<Item = Range<usize>> {
-        let (step, sweep, mut next) = (self.save.fir.decimation, SWEEP.min(longest), kept.start);
+        let (step, batch_len, mut next) =
+            (self.save.fir.decimation, SLIDING_BATCH.min(longest), kept.start);
         let segment = move |output: usize| (output * step - first) / Guard::SEGMENT;
         let is_doubted = move |start: usize| {
-            self.doubts[segment(start)..=segment(kept.end.min(start + sweep) - 1)].contains(&true)
+            self.doubts[segment(start)..=segment(kept.end.min(start + batch_len) - 1)]
+                .contains(&true)
         };
         std::iter::from_fn(move || {
-            let start = (next..kept.end).step_by(sweep).find(|&start| is_doubted(start))?;
+            let start = (next..kept.end).step_by(batch_len).find(|&start| is_doubted(start))?;
             let end = kept.end.min(start + longest);
-            next = (start..end).step_by(sweep).find(|&start| !is_doubted(start)).unwrap_or(end);
+            next = (start..end).step_by(batch_len).find(|&start| !is_doubted(start)).unwrap_or(end);
             Some(start..next)
         })
     }
@@ -278,7 +280,7 @@ impl<T: Float + FftNum> Launcher for Frames<T> {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
         let OverlapSave { fir, frame_len, .. } = self.save;
         let plan = Lanes::<T>::of(Transform::Forward, frame_len, arguments.pool)?;
-        let stages = self.span() * (self.direct.input.work + self.direct.output.work);
+        let stages = self.span() * (self.direct.prologue.work + self.direct.epilogue.work);
         let (count, work) = (
             fir.channels * self.save.transforms(),
             10 * frame_len * frame_len.ilog2() as usize + stages,
@@ -293,7 +295,11 @@ impl<T: Float + FftNum> Launcher for Frames<T> {
 
 impl<T> fmt::Display for Frames<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Filter { input, output, .. } = &self.direct;
-        write!(f, "input\n{input}filter by transforms of {}\noutput\n{output}", self.save.frame_len)
+        let Filter { prologue, epilogue, .. } = &self.direct;
+        write!(
+            f,
+            "prologue\n{prologue}filter by transforms of {}\nepilogue\n{epilogue}",
+            self.save.frame_len
+        )
     }
 }

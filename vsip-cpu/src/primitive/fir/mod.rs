@@ -28,15 +28,15 @@ use crate::level::{Compiled, Level};
 use crate::parallel;
 use crate::program::Program;
 use crate::vector::WithVectors;
-use blocking::{Blocking, Layout};
+use blocking::{Blocking, FirScratchLayout};
 use sums::{Block, Dots, Sliding};
 
 pub struct Filter {
     fir: Fir,
-    input: Program,
-    output: Program,
+    prologue: Program,
+    epilogue: Program,
     blocking: Blocking,
-    layout: Layout,
+    layout: FirScratchLayout,
     parts: Parts,
     sum: Compiled<Block>,
     samples: Mover,
@@ -44,7 +44,7 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub fn new(fir: Fir, input: &Stage, output: &Stage, level: Level) -> Self {
+    pub fn new(fir: Fir, prologue: &Stage, epilogue: &Stage, level: Level) -> Self {
         let (real, blocking) = (fir.sample_type.real(), Blocking::new(&fir));
         let sum = match_class!(float, real, T => {
             let sliding = level.compile::<WithVectors<T, Sliding>>();
@@ -54,10 +54,10 @@ impl Filter {
         .expect("filters are of floating-point types");
         Self {
             fir,
-            input: Program::new(input, level),
-            output: Program::new(output, level),
+            prologue: Program::new(prologue, level),
+            epilogue: Program::new(epilogue, level),
             blocking,
-            layout: Layout::new(&fir, blocking),
+            layout: FirScratchLayout::new(&fir, blocking),
             parts: Parts::new(fir.sample_type, fir.tap_type),
             sum,
             samples: Mover::new(fir.sample_type.size(), level),
@@ -69,7 +69,7 @@ impl Filter {
         let products = self.fir.tap_count * self.parts.work();
         let sums = self.blocking.sum_count(self.blocking.channels, self.blocking.len);
         let samples = blocking::window_len(&self.fir, sums);
-        sums * (products + self.output.work) + samples * self.input.work
+        sums * (products + self.epilogue.work) + samples * self.prologue.work
     }
 }
 
@@ -86,11 +86,13 @@ impl Launcher for Filter {
 
 impl fmt::Display for Filter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { input, output, blocking: Blocking { is_sliding, channels, len, .. }, .. } = self;
+        let Self {
+            prologue, epilogue, blocking: Blocking { is_sliding, channels, len, .. }, ..
+        } = self;
         let method = if *is_sliding { "sliding sums" } else { "dot products" };
         write!(
             f,
-            "input\n{input}filter by {method}, in blocks of {channels} x {len}\noutput\n{output}"
+            "prologue\n{prologue}filter by {method}, in blocks of {channels} x {len}\nepilogue\n{epilogue}"
         )
     }
 }

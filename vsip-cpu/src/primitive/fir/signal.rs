@@ -29,10 +29,10 @@ pub struct Signal<'a> {
 impl<'a> Signal<'a> {
     /// # Safety
     /// As for [`Reader::new`], and the stream describes the kernel's stage and buffers.
-    pub unsafe fn new(stream: Stream, input: &'a Program, arguments: &'a Arguments<'a>) -> Self {
-        let reads_ahead = stream.len < input.strip_len;
+    pub unsafe fn new(stream: Stream, prologue: &'a Program, arguments: &'a Arguments<'a>) -> Self {
+        let reads_ahead = stream.len < prologue.strip_len;
         // SAFETY: the caller's promise is the function's.
-        let reader = unsafe { Reader::new(input, arguments, stream.size, reads_ahead) };
+        let reader = unsafe { Reader::new(prologue, arguments, stream.size, reads_ahead) };
         Self { stream, arguments, reader }
     }
 

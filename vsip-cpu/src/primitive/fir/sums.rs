@@ -73,7 +73,7 @@ impl Sliding {
     /// Makes `N` vectors of real sums at a time while at least `least` sums remain, and gives the
     /// number made.
     #[inline(always)]
-    unsafe fn sweep<T: Float, V: Vector<T>, const N: usize>(
+    unsafe fn compute_sums<T: Float, V: Vector<T>, const N: usize>(
         block: Block,
         mut done: usize,
         least: usize,
@@ -106,8 +106,8 @@ impl<T: Float> VectorRoutine<T> for Sliding {
         // SAFETY: only the last sweep passes the end, by less than two vectors.
         unsafe {
             // Eight vectors of sums hide the latency of a multiply-add.
-            let done = Self::sweep::<T, V, 8>(block, 0, 8 * V::LANES);
-            Self::sweep::<T, V, 2>(block, done, 1);
+            let done = Self::compute_sums::<T, V, 8>(block, 0, 8 * V::LANES);
+            Self::compute_sums::<T, V, 2>(block, done, 1);
         }
     }
 }

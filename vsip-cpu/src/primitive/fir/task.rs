@@ -22,7 +22,7 @@ pub unsafe fn run(
     blocks: Range<usize>,
     memory: *mut u8,
 ) {
-    let Filter { fir, blocking, output, .. } = filter;
+    let Filter { fir, blocking, epilogue, .. } = filter;
     let (outputs, size, along) = (fir.outputs(), fir.output_type().size(), blocking.along(fir));
     let locate = |block: usize| (block / along * blocking.channels, block % along * blocking.len);
     let (channel, first) = locate(blocks.start);
@@ -31,12 +31,12 @@ pub unsafe fn run(
     unsafe {
         let mut task = Task::new(filter, arguments, memory);
         let (capacity, start) = (blocking.channels * blocking.len, channel * outputs + first);
-        let mut writer = Writer::new(output, arguments, (1, size), capacity, start);
+        let mut writer = Writer::new(epilogue, arguments, (1, size), capacity, start);
         for (channel, first) in blocks.map(locate) {
             let channels = channel..fir.channels.min(channel + blocking.channels);
             let len = blocking.len.min(outputs - first);
-            let place = writer.reserve(channels.len() * len);
-            let target = writer.target(0, place, size);
+            let position = writer.reserve(channels.len() * len);
+            let target = writer.target(0, position, size);
             task.filter(channels, first..first + len, first + len == outputs, target);
         }
         writer.flush();
@@ -60,7 +60,7 @@ impl<'a> Task<'a> {
             Stream { size: filter.samples.size(), len, kept: tap_count - 1, history, next_history };
         // SAFETY: the caller's promise is the functions'.
         unsafe {
-            let signal = Signal::new(stream, &filter.input, arguments);
+            let signal = Signal::new(stream, &filter.prologue, arguments);
             let task = Self { filter, arguments, memory, signal };
             task.reverse_taps();
             task
@@ -196,7 +196,7 @@ impl Task<'_> {
     }
 
     /// The first `len` samples of the window, laid out as [`Block`] wants them.
-    unsafe fn deal_phases(&self, len: usize) -> *const u8 {
+    unsafe fn deinterleave_phases(&self, len: usize) -> *const u8 {
         let Filter { fir, samples, layout, blocking, .. } = self.filter;
         let window = self.at(layout.window);
         if !blocking.is_sliding || fir.decimation == 1 {
@@ -219,7 +219,7 @@ impl Task<'_> {
         let Filter { fir, layout, reals, .. } = self.filter;
         // SAFETY: the window has been filled for these sums, and the layout is padded as they require.
         unsafe {
-            let samples = self.deal_phases(window_len(fir, count));
+            let samples = self.deinterleave_phases(window_len(fir, count));
             for part in 0..self.filter.parts.tap {
                 (self.filter.sum)(&Block {
                     sums: self.at(layout.sums[part]),

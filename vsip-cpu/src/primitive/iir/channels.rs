@@ -46,7 +46,7 @@ unsafe fn filter(block: &mut Block<'_>, channels: Range<usize>) {
             let runs = (0..runs)
                 .map(|run| ((channels.start + run) * len + done, rows.add(run * steps * size)));
             runs.clone().for_each(|(start, row)| block.runner.reader.read(start, run_len, row));
-            block.deal(steps, channels.len() * steps);
+            block.load_lanes(steps, channels.len() * steps);
             block.filter(0..steps, true);
             block.collect(steps, channels.len());
             runs.for_each(|(start, row)| block.runner.write(start, run_len, row));

@@ -15,17 +15,17 @@ use vsip_core::{Result, match_class};
 
 use super::stages::{StageRunner, Stages};
 use super::transposer::Transposer;
-use super::{Listed, relay};
+use super::{Listed, reduce_then_scan};
 use crate::level::{Compiled, Level};
 use crate::scratch::Scratch;
 use crate::vector::WithVectors;
 use lanes::{LANES, Pass, Recur, States};
 
 /// The most samples that a lane takes at once.
-const MOST_STEPS: usize = 256;
+const MAX_STEPS: usize = 256;
 
 /// Shorter pieces would cost more to join than to filter.
-const FEWEST_STEPS: usize = 16;
+const MIN_STEPS: usize = 16;
 
 /// This many real signals are enough for the lanes of several threads.
 const MANY_SIGNALS: usize = 8 * LANES;
@@ -34,25 +34,22 @@ const MANY_SIGNALS: usize = 8 * LANES;
 const MOVE_WORK: usize = 16;
 const SECTION_WORK: usize = 6;
 
-pub fn compile(iir: &Iir, input: &Stage, output: &Stage, level: Level) -> Box<dyn Listed> {
+pub fn compile(iir: &Iir, prologue: &Stage, epilogue: &Stage, level: Level) -> Box<dyn Listed> {
     let (dtype, parts) = (iir.sample_type, 1 + usize::from(iir.sample_type.is_complex()));
     let (signals, width) = (iir.channels * parts, LANES / parts);
     // Pieces are filtered twice, so half the lanes are enough where one thread would do all anyway.
-    let is_cut = iir.len > FEWEST_STEPS
-        && signals < if iir.len > width * MOST_STEPS { MANY_SIGNALS } else { LANES / 2 };
-    let steps = if is_cut {
-        iir.len.div_ceil(width).next_power_of_two().max(FEWEST_STEPS)
-    } else {
-        iir.len
-    };
+    let is_cut = iir.len > MIN_STEPS
+        && signals < if iir.len > width * MAX_STEPS { MANY_SIGNALS } else { LANES / 2 };
+    let steps =
+        if is_cut { iir.len.div_ceil(width).next_power_of_two().max(MIN_STEPS) } else { iir.len };
     let recur =
         match_class!(float, dtype.real(), T => level.compile::<WithVectors<f64, Recur<T>>>());
     Box::new(Cascade {
         iir: *iir,
-        stages: Stages::new((input, dtype), (output, dtype), level),
+        stages: Stages::new((prologue, dtype), (epilogue, dtype), level),
         parts,
         width,
-        steps: steps.min(MOST_STEPS),
+        steps: steps.min(MAX_STEPS),
         is_cut,
         recur: recur.expect("filters are of floating-point types"),
         transposer: Transposer::new(dtype.size(), level),
@@ -94,8 +91,8 @@ impl Cascade {
     ) {
         for number in 0..self.order() {
             for part in 0..self.parts {
-                let place = (channel * self.order() + number) * self.parts + part;
-                visit(buffer.wrapping_add(place), number, part);
+                let index = (channel * self.order() + number) * self.parts + part;
+                visit(buffer.wrapping_add(index), number, part);
             }
         }
     }
@@ -136,7 +133,7 @@ impl<'a> Block<'a> {
     }
 
     /// Deals rows of `steps` into the lanes. They have `len` samples in all, and zeros fill the rest.
-    unsafe fn deal(&mut self, steps: usize, len: usize) {
+    unsafe fn load_lanes(&mut self, steps: usize, len: usize) {
         let Cascade { width, ref stages, transposer, .. } = *self.cascade;
         // SAFETY: the caller has read the samples, which fit the block.
         unsafe {
@@ -186,7 +183,7 @@ impl Launcher for Cascade {
         // SAFETY: the caller's promise is the functions'.
         unsafe {
             if self.is_cut {
-                return relay::launch(self, arguments);
+                return reduce_then_scan::launch(self, arguments);
             }
             channels::launch(self, arguments);
         }

@@ -11,7 +11,7 @@ use vsip_core::backend::Arguments;
 
 use super::lanes::{LANES, ORDER, flushed};
 use super::{Block, Cascade};
-use crate::primitive::relay::{Decomposition, Records, Relay};
+use crate::primitive::reduce_then_scan::{Decomposition, Records, ReduceThenScan};
 
 /// The state of one channel: each number, for each part of a sample.
 type State = [[f64; ORDER]; 2];
@@ -19,13 +19,13 @@ type State = [[f64; ORDER]; 2];
 const REST: State = [[0.0; ORDER]; 2];
 
 /// The matrix that takes a state through a run of zeros.
-struct Leap<'a> {
+struct StatePower<'a> {
     matrix: &'a [f64],
     order: usize,
     parts: usize,
 }
 
-impl<'a> Leap<'a> {
+impl<'a> StatePower<'a> {
     /// # Safety
     /// The arguments are those of a launch, and `len` is a power of two.
     unsafe fn over(len: usize, cascade: &Cascade, arguments: &'a Arguments<'_>) -> Self {
@@ -100,7 +100,7 @@ impl Block<'_> {
         // SAFETY: the caller's samples fit the block.
         unsafe {
             self.runner.reader.read(samples.start, samples.len(), self.rows);
-            self.deal(self.cascade.steps, samples.len());
+            self.load_lanes(self.cascade.steps, samples.len());
         }
     }
 
@@ -112,26 +112,26 @@ impl Block<'_> {
     }
 
     /// From what its pieces leave from rest, the state that the whole block does.
-    fn total(&mut self, leap: &Leap<'_>) -> State {
+    fn total(&mut self, power: &StatePower<'_>) -> State {
         let (mut state, lanes) = (REST, self.states());
-        for first in (0..LANES).step_by(leap.parts) {
-            leap.advance(&mut state, |number, part, _| lanes[number][first + part]);
+        for first in (0..LANES).step_by(power.parts) {
+            power.advance(&mut state, |number, part, _| lanes[number][first + part]);
         }
         state
     }
 
     /// Replaces what each piece leaves from rest by its true first state.
-    fn spread(&mut self, leap: &Leap<'_>, mut state: State, pieces: usize) {
+    fn spread(&mut self, power: &StatePower<'_>, mut state: State, pieces: usize) {
         let lanes = self.states();
-        for first in (0..pieces).map(|piece| piece * leap.parts) {
-            leap.advance(&mut state, |number, part, before| {
+        for first in (0..pieces).map(|piece| piece * power.parts) {
+            power.advance(&mut state, |number, part, before| {
                 std::mem::replace(&mut lanes[number][first + part], before)
             });
         }
     }
 }
 
-impl Relay for Cascade {
+impl ReduceThenScan for Cascade {
     fn decomposition(&self) -> Decomposition {
         Decomposition {
             lines: self.iir.channels,
@@ -144,12 +144,12 @@ impl Relay for Cascade {
     unsafe fn summarise(&self, arguments: &Arguments<'_>, blocks: Range<usize>, records: Records) {
         // SAFETY: the records of these blocks are this task's.
         unsafe {
-            let (mut block, leap) =
-                (Block::new(self, arguments), Leap::over(self.steps, self, arguments));
+            let (mut block, power) =
+                (Block::new(self, arguments), StatePower::over(self.steps, self, arguments));
             for number in blocks {
                 block.read(&self.locate(number).1);
                 block.filter_from_rest();
-                records.of::<State>(number).write(block.total(&leap));
+                records.of::<State>(number).write(block.total(&power));
                 let target = self.recorded_lanes(records, number).cast::<[f64; LANES]>();
                 target.copy_from_nonoverlapping(block.states().as_ptr(), self.order());
             }
@@ -159,11 +159,11 @@ impl Relay for Cascade {
     unsafe fn join(&self, arguments: &Arguments<'_>, blocks: Range<usize>, records: Records) {
         // SAFETY: each record starts with its block's total.
         unsafe {
-            let leap = Leap::over(self.width * self.steps, self, arguments);
+            let power = StatePower::over(self.width * self.steps, self, arguments);
             let mut state = self.first_state(arguments, self.locate(blocks.start).0);
             for number in blocks {
                 let total = records.of::<State>(number).replace(state);
-                leap.advance(&mut state, |number, part, _| total[part][number]);
+                power.advance(&mut state, |number, part, _| total[part][number]);
             }
         }
     }
@@ -178,8 +178,8 @@ impl Relay for Cascade {
         // SAFETY: the outputs of these blocks are this task's, and any records have been joined.
         unsafe {
             let mut block = Block::new(self, arguments);
-            let [leap, block_leap] =
-                [steps, self.width * steps].map(|len| Leap::over(len, self, arguments));
+            let [power, block_power] =
+                [steps, self.width * steps].map(|len| StatePower::over(len, self, arguments));
             for number in blocks {
                 let (channel, samples) = self.locate(number);
                 let (pieces, is_last) = (samples.len().div_ceil(steps), samples.end % len == 0);
@@ -195,13 +195,13 @@ impl Relay for Cascade {
                         carry
                     };
                     if !is_last {
-                        let total = block.total(&leap);
+                        let total = block.total(&power);
                         carry = state;
-                        block_leap.advance(&mut carry, |number, part, _| total[part][number]);
+                        block_power.advance(&mut carry, |number, part, _| total[part][number]);
                     }
                     state
                 };
-                block.spread(&leap, state, pieces);
+                block.spread(&power, state, pieces);
                 // The channel may end within its last piece.
                 let end = samples.len() - (pieces - 1) * steps;
                 block.filter(0..end, true);

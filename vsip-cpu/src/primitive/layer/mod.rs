@@ -16,7 +16,7 @@ use crate::level::{Compiled, Level};
 use crate::parallel;
 use crate::vector::WithVectors;
 use sums::{PATCH, Row, Sums};
-use window::{Corner, Window};
+use window::{Corner, FeatureWindow};
 
 /// The pixels of a tile. Each phase has whole patches of them.
 const ROWS: usize = 8;
@@ -25,13 +25,13 @@ const COLUMNS: usize = 4 * PATCH;
 pub struct Convolver {
     layer: Layer,
     stages: Stages,
-    fine: Window,
-    coarse: Window,
+    fine: FeatureWindow,
+    coarse: FeatureWindow,
     sum: Compiled<Row>,
 }
 
 /// The working memory of a task.
-struct Bench<'a> {
+struct Workspace<'a> {
     fine: &'a mut [f32],
     coarse: &'a mut [f32],
     /// `[ROWS, COLUMNS, the outputs of all groups]`.
@@ -41,8 +41,8 @@ struct Bench<'a> {
 }
 
 impl Convolver {
-    pub fn new(layer: Layer, input: &Stage, output: &Stage, level: Level) -> Self {
-        let window = |channels: usize, scale: usize| Window {
+    pub fn new(layer: Layer, prologue: &Stage, epilogue: &Stage, level: Level) -> Self {
+        let window = |channels: usize, scale: usize| FeatureWindow {
             height: layer.height / scale,
             width: layer.width / scale,
             channels,
@@ -51,7 +51,7 @@ impl Convolver {
         };
         Self {
             layer,
-            stages: Stages::new((input, DType::F32), (output, DType::F32), level),
+            stages: Stages::new((prologue, DType::F32), (epilogue, DType::F32), level),
             fine: window(layer.channels.fine, 1),
             coarse: window(layer.channels.coarse, 2),
             sum: level.compile::<WithVectors<f32, Sums>>(),
@@ -63,8 +63,8 @@ impl Convolver {
         self.layer.channels.groups() * self.layer.channels.group()
     }
 
-    /// The lengths of the parts of a [`Bench`].
-    fn bench_lens(&self) -> [usize; 4] {
+    /// The lengths of the parts of a [`Workspace`].
+    fn workspace_lens(&self) -> [usize; 4] {
         let line = (COLUMNS + 2) * self.sum_pitch().max(self.fine.channels);
         [self.fine.len(), self.coarse.len(), ROWS * COLUMNS * self.sum_pitch(), line]
     }
@@ -77,7 +77,7 @@ impl Convolver {
     /// # Safety
     /// As for `launch`. No other thread has these tiles, nor `memory`, which has room for a bench.
     unsafe fn run(&self, arguments: &Arguments<'_>, tiles: Range<usize>, memory: *mut f32) {
-        let (lens, (down, across)) = (self.bench_lens(), self.grid());
+        let (lens, (down, across)) = (self.workspace_lens(), self.grid());
         let len = lens.iter().sum();
         // SAFETY: the memory is ours and is cleared first, and the stages are the launch's.
         let (mut memory, mut runner) = unsafe {
@@ -86,28 +86,34 @@ impl Convolver {
         };
         let [fine, coarse, sums, spare] =
             lens.map(|len| memory.split_off_mut(..len).expect("the lengths add up"));
-        let mut bench = Bench { fine, coarse, sums, spare };
+        let mut workspace = Workspace { fine, coarse, sums, spare };
         let features =
             self.layer.coarse.map_or(0, |buffer| arguments.buffers[buffer]) as *const f32;
         for tile in tiles {
             let (top, left) = (tile / across % down * ROWS, tile % across * COLUMNS);
             let corner = Corner { image: tile / across / down, top, left };
-            let spare = bench.spare.as_mut_ptr().cast();
+            let spare = workspace.spare.as_mut_ptr().cast();
             // SAFETY: windows read only features that exist, a line at a time, and the tile is ours.
             unsafe {
-                self.fine
-                    .fill(bench.fine, corner, |start, len| runner.view(start, len, spare).cast());
+                self.fine.fill(workspace.fine, corner, |start, len| {
+                    runner.view(start, len, spare).cast()
+                });
                 let halfway = Corner { top: top / 2, left: left / 2, ..corner };
-                self.coarse.fill(bench.coarse, halfway, |start, _| features.add(start));
-                self.add_up(arguments, &mut bench, corner);
-                self.hand_over(&mut runner, &mut bench, corner);
+                self.coarse.fill(workspace.coarse, halfway, |start, _| features.add(start));
+                self.add_up(arguments, &mut workspace, corner);
+                self.run_epilogue(&mut runner, &mut workspace, corner);
             }
         }
     }
 
     /// # Safety
     /// As for `launch`.
-    unsafe fn add_up(&self, arguments: &Arguments<'_>, bench: &mut Bench<'_>, corner: Corner) {
+    unsafe fn add_up(
+        &self,
+        arguments: &Arguments<'_>,
+        workspace: &mut Workspace<'_>,
+        corner: Corner,
+    ) {
         let Layer { height, width, channels, weights, bias, .. } = self.layer;
         let [weights, bias] = [weights, bias].map(|buffer| arguments.buffers[buffer] as *const f32);
         let (rows, columns) = (ROWS.min(height - corner.top), COLUMNS.min(width - corner.left));
@@ -117,12 +123,12 @@ impl Convolver {
             for phase in 0..stride * stride {
                 let x = phase % 2;
                 for y in (phase / 2..rows).step_by(stride) {
-                    let fine = self.fine.terms(bench.fine, (y, x), 3, list(4));
+                    let fine = self.fine.terms(workspace.fine, (y, x), 3, list(4));
                     let coarse =
-                        self.coarse.terms(bench.coarse, (y.div_ceil(2), x), 2, list(phase));
+                        self.coarse.terms(workspace.coarse, (y.div_ceil(2), x), 2, list(phase));
                     let first = (y * COLUMNS + x) * pitch + group * channels.group();
                     let row = Row {
-                        sums: bench.sums[first..].as_mut_ptr(),
+                        sums: workspace.sums[first..].as_mut_ptr(),
                         sum_pitch: stride * pitch,
                         pixels: columns / stride,
                         group: channels.group(),
@@ -141,19 +147,19 @@ impl Convolver {
     ///
     /// # Safety
     /// No other thread has this tile.
-    unsafe fn hand_over(
+    unsafe fn run_epilogue(
         &self,
         runner: &mut StageRunner<'_>,
-        bench: &mut Bench<'_>,
+        workspace: &mut Workspace<'_>,
         corner: Corner,
     ) {
         let ((height, width), outputs) = (self.layer.output_size(), self.layer.channels.outputs);
         let (scale, pitch) = (1 + usize::from(self.layer.pools), self.sum_pitch());
         let (top, left) = (corner.top / scale, corner.left / scale);
         let len = (COLUMNS / scale).min(width - left) * outputs;
-        for (y, sums) in (top..height).zip(bench.sums.chunks_exact(scale * COLUMNS * pitch)) {
+        for (y, sums) in (top..height).zip(workspace.sums.chunks_exact(scale * COLUMNS * pitch)) {
             let pixel = |number: usize| &sums[number * pitch..][..outputs];
-            let targets = bench.spare[..len].chunks_exact_mut(outputs).enumerate();
+            let targets = workspace.spare[..len].chunks_exact_mut(outputs).enumerate();
             let results = if self.layer.pools {
                 for (x, target) in targets {
                     target.copy_from_slice(pixel(2 * x));
@@ -161,10 +167,10 @@ impl Convolver {
                         target.iter_mut().zip(other).for_each(|(a, &b)| *a = greater(*a, b));
                     }
                 }
-                bench.spare.as_ptr()
+                workspace.spare.as_ptr()
             } else if outputs < pitch {
                 targets.for_each(|(x, target)| target.copy_from_slice(pixel(x)));
-                bench.spare.as_ptr()
+                workspace.spare.as_ptr()
             } else {
                 sums.as_ptr()
             };
@@ -184,7 +190,8 @@ impl Launcher for Convolver {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
         let (Layer { batch, channels, .. }, (down, across)) = (self.layer, self.grid());
         let work = ROWS * COLUMNS * self.sum_pitch() * (9 * channels.fine + 4 * channels.coarse);
-        let memory = (arguments.pool, self.bench_lens().iter().sum::<usize>() * size_of::<f32>());
+        let memory =
+            (arguments.pool, self.workspace_lens().iter().sum::<usize>() * size_of::<f32>());
         // SAFETY: each task has its own tiles and memory.
         parallel::for_each_range_with_memory(
             batch * down * across,

@@ -40,7 +40,7 @@ pub struct Sums;
 impl Sums {
     /// Makes the row in patches of `P` pixels and `N` vectors.
     #[inline(always)]
-    unsafe fn sweep<V: Vector<f32>, const P: usize, const N: usize>(row: Row) {
+    unsafe fn compute_sums<V: Vector<f32>, const P: usize, const N: usize>(row: Row) {
         for output in (0..row.group).step_by(N * V::LANES) {
             for pixel in (0..row.pixels).step_by(P) {
                 // SAFETY: the row has these outputs, and room for whole patches.
@@ -116,11 +116,11 @@ impl VectorRoutine<f32> for Sums {
         unsafe {
             // The widest vectors come with twice as many registers.
             if const { size_of::<V>() < LINE } {
-                Self::sweep::<V, { PATCH / 2 }, 2>(row);
+                Self::compute_sums::<V, { PATCH / 2 }, 2>(row);
             } else if row.group == V::LANES {
-                Self::sweep::<V, PATCH, 1>(row);
+                Self::compute_sums::<V, PATCH, 1>(row);
             } else {
-                Self::sweep::<V, PATCH, 2>(row);
+                Self::compute_sums::<V, PATCH, 2>(row);
             }
         }
     }

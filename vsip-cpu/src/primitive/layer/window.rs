@@ -17,7 +17,7 @@ pub struct Corner {
 
 /// The sizes of some features, and of a window on them that reaches one pixel beyond its tile.
 #[derive(Clone, Copy)]
-pub struct Window {
+pub struct FeatureWindow {
     pub height: usize,
     pub width: usize,
     pub channels: usize,
@@ -25,7 +25,7 @@ pub struct Window {
     pub columns: usize,
 }
 
-impl Window {
+impl FeatureWindow {
     /// The samples that it holds.
     pub fn len(&self) -> usize {
         self.channels.next_multiple_of(STEP) * self.lines * self.columns

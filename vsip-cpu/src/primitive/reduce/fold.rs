@@ -10,9 +10,9 @@ use crate::math;
 
 /// Where an element falls in its sequence.
 #[derive(Clone, Copy)]
-pub struct Turn {
+pub struct Position {
     /// Its distance along the axis from the first element.
-    pub place: u64,
+    pub index: u64,
     /// One over the number of elements so far, itself included.
     pub weight: f64,
 }
@@ -24,7 +24,7 @@ pub trait Folding {
     type Output;
 
     fn start(x: Self::Input) -> Self::State;
-    fn add(state: Self::State, x: Self::Input, turn: Turn) -> Self::State;
+    fn add(state: Self::State, x: Self::Input, position: Position) -> Self::State;
     /// Joins two sequences, of which `other` starts `distance` further along the axis.
     fn merge(state: Self::State, other: Self::State, distance: u64) -> Self::State;
     fn finish(state: Self::State) -> Self::Output;
@@ -74,7 +74,7 @@ impl<O: Operator<T>, T: Copy> Folding for Plain<O, T> {
         (x,)
     }
     #[inline(always)]
-    fn add((state,): (T,), x: T, _: Turn) -> (T,) {
+    fn add((state,): (T,), x: T, _: Position) -> (T,) {
         (O::combine(state, x),)
     }
     #[inline(always)]
@@ -132,7 +132,7 @@ impl<T: Factor> Folding for ScaledProduct<T> {
         (x.map(|part| part * scale), exponent)
     }
     #[inline(always)]
-    fn add(state: (T, i64), x: T, _: Turn) -> (T, i64) {
+    fn add(state: (T, i64), x: T, _: Position) -> (T, i64) {
         Self::merge(state, Self::start(x), 0)
     }
     #[inline(always)]
@@ -159,8 +159,8 @@ impl<X: Copy + Into<F::Input>, F: Folding> Folding for Widened<X, F> {
         F::start(x.into())
     }
     #[inline(always)]
-    fn add(state: F::State, x: X, turn: Turn) -> F::State {
-        F::add(state, x.into(), turn)
+    fn add(state: F::State, x: X, position: Position) -> F::State {
+        F::add(state, x.into(), position)
     }
     #[inline(always)]
     fn merge(state: F::State, other: F::State, distance: u64) -> F::State {
@@ -193,19 +193,19 @@ impl<T: Copy + PartialOrd, const GREATEST: bool> Folding for Extreme<T, GREATEST
         (x, 0)
     }
     #[inline(always)]
-    fn add((best, place): (T, u64), x: T, turn: Turn) -> (T, u64) {
+    fn add((best, index): (T, u64), x: T, position: Position) -> (T, u64) {
         let wins = Self::beats(x, best);
-        (if wins { x } else { best }, if wins { turn.place } else { place })
+        (if wins { x } else { best }, if wins { position.index } else { index })
     }
     #[inline(always)]
-    fn merge((best, place): (T, u64), (x, own_place): (T, u64), distance: u64) -> (T, u64) {
-        let other_place = own_place + distance;
-        let wins = Self::beats(x, best) | (!Self::beats(best, x) & (other_place < place));
-        (if wins { x } else { best }, if wins { other_place } else { place })
+    fn merge((best, index): (T, u64), (x, own_index): (T, u64), distance: u64) -> (T, u64) {
+        let other_index = own_index + distance;
+        let wins = Self::beats(x, best) | (!Self::beats(best, x) & (other_index < index));
+        (if wins { x } else { best }, if wins { other_index } else { index })
     }
     #[inline(always)]
-    fn finish((_, place): (T, u64)) -> u64 {
-        place
+    fn finish((_, index): (T, u64)) -> u64 {
+        index
     }
 }
 
@@ -223,9 +223,9 @@ impl Folding for Deviation {
         (x, 1.0, 0.0, if x.is_finite() { 0.0 } else { f64::NAN })
     }
     #[inline(always)]
-    fn add((origin, count, mean, squares): Self::State, x: f64, turn: Turn) -> Self::State {
+    fn add((origin, count, mean, squares): Self::State, x: f64, position: Position) -> Self::State {
         let distance = x - origin;
-        let new_mean = mean + (distance - mean) * turn.weight;
+        let new_mean = mean + (distance - mean) * position.weight;
         (origin, count + 1.0, new_mean, squares + (distance - mean) * (distance - new_mean))
     }
     #[inline(always)]

@@ -7,11 +7,11 @@
 //! - It is halved until each part has at most `LEAF_ROWS` elements in a lane.
 //! - Each lane of a part is folded in order, the parts are joined in pairs, and then so are the lanes.
 //!
-//! Lanes are folded side by side, as many as fit a strip. That is all of them, except in [`turned`] rows.
+//! Lanes are folded side by side, as many as fit a strip. That is all of them, except in [`as_columns`] rows.
 
 mod fold;
 mod states;
-mod turn;
+mod transpose;
 
 use std::fmt;
 use std::ops::Range;
@@ -29,7 +29,7 @@ use crate::program::{Frame, PrimitiveOutputs, Program, SHORTEST_STRIP, Traversal
 use crate::scratch::Scratch;
 use crate::{LINE, parallel};
 use states::{Folder, Merge, Rows, States};
-use turn::turned;
+use transpose::as_columns;
 
 /// The longest sequence that is folded in order, which bounds the error of a sum.
 const LEAF_ROWS: usize = 256;
@@ -55,8 +55,8 @@ pub struct Reduction {
     width: usize,
     members: SmallVec<[Member; 2]>,
     state_bytes: usize,
-    input: Program,
-    output: Program,
+    prologue: Program,
+    epilogue: Program,
 }
 
 /// One reducer and its share of the working memory.
@@ -76,8 +76,8 @@ fn lane_count(Split { len, inner, .. }: Split) -> usize {
 }
 
 /// Where a folder can do a result's last cast itself, the stage is changed to yield what was cast.
-fn choose_folders(reducers: &[Reducer], input: &mut Stage, level: Level) -> Vec<Folder> {
-    let instructions = &input.program.instructions;
+fn choose_folders(reducers: &[Reducer], prologue: &mut Stage, level: Level) -> Vec<Folder> {
+    let instructions = &prologue.program.instructions;
     let choose = |(&reducer, result): (&Reducer, &mut usize)| {
         if let Source::Cast(narrow) = instructions[*result].source
             && let Some(folder) = Folder::widening(reducer, instructions[narrow].dtype, level)
@@ -87,28 +87,29 @@ fn choose_folders(reducers: &[Reducer], input: &mut Stage, level: Level) -> Vec<
         }
         Folder::new(reducer, level)
     };
-    reducers.iter().zip(&mut input.program.results).map(choose).collect()
+    reducers.iter().zip(&mut prologue.program.results).map(choose).collect()
 }
 
 impl Reduction {
     pub fn new(
         split: Split,
         reducers: &[Reducer],
-        input: &Stage,
-        output: &Stage,
+        prologue: &Stage,
+        epilogue: &Stage,
         level: Level,
     ) -> Self {
         let lanes = lane_count(split);
-        let (split, mut input) = turned(split, input).unwrap_or_else(|| (split, input.clone()));
-        let folders = choose_folders(reducers, &mut input, level);
+        let (split, mut prologue) =
+            as_columns(split, prologue).unwrap_or_else(|| (split, prologue.clone()));
+        let folders = choose_folders(reducers, &mut prologue, level);
         let traversal = if split.inner > LONG_ROW { Traversal::Bands } else { Traversal::Flat };
-        let mut input = Program::for_traversal(&input, traversal, level);
-        let output = Program::new(output, level);
-        input.add_panels(split.inner);
-        let abreast = 1 << (input.strip_len / split.inner).clamp(1, lanes).ilog2();
+        let mut prologue = Program::for_traversal(&prologue, traversal, level);
+        let epilogue = Program::new(epilogue, level);
+        prologue.add_panels(split.inner);
+        let abreast = 1 << (prologue.strip_len / split.inner).clamp(1, lanes).ilog2();
         let width = match split.len * split.inner {
-            group @ ..=SHORT_GROUP => input.strip_len / group * split.inner,
-            _ => (abreast * split.inner).min(input.strip_len),
+            group @ ..=SHORT_GROUP => prologue.strip_len / group * split.inner,
+            _ => (abreast * split.inner).min(prologue.strip_len),
         };
         let mut state_bytes = 0;
         let member = |folder: Folder| {
@@ -117,7 +118,7 @@ impl Reduction {
             Member { folder, mover: Mover::new(folder.input_size, level), offset }
         };
         let members = folders.into_iter().map(member).collect();
-        Self { split, lanes, abreast, width, members, state_bytes, input, output }
+        Self { split, lanes, abreast, width, members, state_bytes, prologue, epilogue }
     }
 
     fn group_len(&self) -> usize {
@@ -125,7 +126,7 @@ impl Reduction {
     }
 
     fn element_work(&self) -> usize {
-        self.input.work + FOLD_WORK * self.members.len()
+        self.prologue.work + FOLD_WORK * self.members.len()
     }
 
     fn states(&self, memory: &Scratch, member: &Member) -> States {
@@ -155,9 +156,9 @@ impl Reduction {
                 lanes /= 2;
                 self.merge(memory, memory, [lanes * len, lanes * len, lanes]);
             }
-            let place = writer.reserve(len);
+            let position = writer.reserve(len);
             for (output, member) in self.members.iter().enumerate() {
-                let target = writer.target(output, place, member.folder.output_size);
+                let target = writer.target(output, position, member.folder.output_size);
                 (member.folder.finish)(self.states(memory, member), len, target);
             }
         }
@@ -165,22 +166,24 @@ impl Reduction {
 
     unsafe fn writer<'a>(&'a self, arguments: &'a Arguments<'a>, start: usize) -> Writer<'a> {
         let size = self.members.iter().map(|member| member.folder.output_size).max().unwrap_or(0);
-        let capacity = self.width.max(self.output.strip_len.min(PENDING_RESULTS));
+        let capacity = self.width.max(self.epilogue.strip_len.min(PENDING_RESULTS));
         // SAFETY: the caller has the arguments of a launch.
-        unsafe { Writer::new(&self.output, arguments, (self.members.len(), size), capacity, start) }
+        unsafe {
+            Writer::new(&self.epilogue, arguments, (self.members.len(), size), capacity, start)
+        }
     }
 
     /// Folds groups that fit a strip, computing as many of them at once as it holds.
     unsafe fn fold_groups(&self, arguments: &Arguments<'_>, outers: Range<usize>) {
         let (Split { len, inner, .. }, group) = (self.split, self.group_len());
         let is_short = group <= SHORT_GROUP;
-        let batch = if is_short { self.width / inner } else { self.input.strip_len / group };
+        let batch = if is_short { self.width / inner } else { self.prologue.strip_len / group };
         let memory = Scratch::new(self.state_bytes);
         let largest = self.members.iter().map(|member| member.folder.input_size).max().unwrap_or(0);
         let transposed = Scratch::new(if is_short { batch * group * largest } else { 0 });
         // SAFETY: the strips are whole groups of this task, whose results are consecutive.
         unsafe {
-            let mut frame = Frame::new(&self.input, arguments);
+            let mut frame = Frame::new(&self.prologue, arguments);
             let mut writer = self.writer(arguments, outers.start * inner);
             for first in outers.clone().step_by(batch) {
                 let groups = batch.min(outers.end - first);
@@ -224,7 +227,7 @@ impl Reduction {
         let memory = Scratch::new(self.state_bytes);
         // SAFETY: the bands belong to this task, and their results are consecutive.
         unsafe {
-            let mut frame = Frame::new(&self.input, arguments);
+            let mut frame = Frame::new(&self.prologue, arguments);
             let mut writer = self.writer(arguments, outer * inner + column);
             for (outer, column) in numbers.map(locate) {
                 let columns = self.width.min(inner - column);
@@ -274,7 +277,7 @@ impl Reduction {
                     || {
                         self.fold_tree(
                             arguments,
-                            &mut Frame::new(&self.input, arguments),
+                            &mut Frame::new(&self.prologue, arguments),
                             back,
                             &others,
                         )
@@ -291,14 +294,14 @@ impl Reduction {
     unsafe fn fold_leaf(&self, frame: &mut Frame<'_>, band: Band, memory: &Scratch) {
         let (width, inner) = (self.abreast * band.columns, self.split.inner);
         // Only the rows of a band that spans the lanes and the inner axes are consecutive.
-        let batch = if width == self.lanes * inner { self.input.strip_len / width } else { 1 };
+        let batch = if width == self.lanes * inner { self.prologue.strip_len / width } else { 1 };
         let mut row = 0;
         while row * self.lanes + band.first_lane < band.len {
-            let place = row * self.lanes + band.first_lane;
-            let len = (batch * self.abreast).min(band.len - place) * band.columns;
+            let position = row * self.lanes + band.first_lane;
+            let len = (batch * self.abreast).min(band.len - position) * band.columns;
             // SAFETY: the strip is whole rows of the band, and the states have room for a row.
             unsafe {
-                let start = band.start + place * inner;
+                let start = band.start + position * inner;
                 frame.run(Strip::flat(start, len), PrimitiveOutputs::NONE);
                 for (result, member) in self.members.iter().enumerate() {
                     let (states, values) = (self.states(memory, member), frame.result(result));
@@ -343,7 +346,7 @@ impl Launcher for Reduction {
         let Split { outer, len, .. } = self.split;
         let group_work = self.group_len().saturating_mul(self.element_work());
         let is_leaf = self.abreast == self.lanes && len <= LEAF_ROWS * self.lanes;
-        if is_leaf && self.group_len() <= self.input.strip_len {
+        if is_leaf && self.group_len() <= self.prologue.strip_len {
             // SAFETY: the ranges of the tasks are disjoint.
             parallel::for_each_range(outer, group_work, |outers| unsafe {
                 self.fold_groups(arguments, outers);
@@ -361,7 +364,10 @@ impl Launcher for Reduction {
 
 impl fmt::Display for Reduction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { input, output, lanes, width, .. } = self;
-        write!(f, "input\n{input}fold {width} columns at once, in {lanes} lanes\noutput\n{output}")
+        let Self { prologue, epilogue, lanes, width, .. } = self;
+        write!(
+            f,
+            "prologue\n{prologue}fold {width} columns at once, in {lanes} lanes\nepilogue\n{epilogue}"
+        )
     }
 }

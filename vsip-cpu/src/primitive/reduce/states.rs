@@ -6,7 +6,8 @@ use vsip_core::primitive::{Fold, Reducer};
 use vsip_core::{Complex, DType, match_class};
 
 use super::fold::{
-    Deviation, Extreme, Folding, Greatest, Least, Plain, Product, ScaledProduct, Sum, Turn, Widened,
+    Deviation, Extreme, Folding, Greatest, Least, Plain, Position, Product, ScaledProduct, Sum,
+    Widened,
 };
 use crate::level::{Compiled, Level, Routine};
 
@@ -41,7 +42,7 @@ fn next_field<F>(states: States, column: usize, before: &mut usize) -> *mut F {
 }
 
 macro_rules! state {
-    ($($field:ident $place:tt),+) => {
+    ($($field:ident $number:tt),+) => {
         impl<$($field: Copy),+> State for ($($field,)+) {
             const BYTES: usize = 0 $(+ size_of::<$field>())+;
 
@@ -56,7 +57,7 @@ macro_rules! state {
             unsafe fn write(self, states: States, column: usize) {
                 let mut before = 0;
                 // SAFETY: the caller promises room for these fields.
-                unsafe { $(*next_field::<$field>(states, column, &mut before) = self.$place;)+ }
+                unsafe { $(*next_field::<$field>(states, column, &mut before) = self.$number;)+ }
             }
         }
     };
@@ -159,7 +160,8 @@ impl<F: Folding> Routine for Accumulate<F> {
         // Several rows to a pass would save loads of the states, but defeat the prefetcher.
         while done < len {
             let columns = width.min(len - done);
-            let turn = Turn { place: (row * spacing) as u64, weight: 1.0 / (row + 1) as f64 };
+            let position =
+                Position { index: (row * spacing) as u64, weight: 1.0 / (row + 1) as f64 };
             // SAFETY: this row is within the `len` values, and the first row started every state
             // that a later one reads.
             unsafe {
@@ -171,7 +173,7 @@ impl<F: Folding> Routine for Accumulate<F> {
                 } else {
                     for column in 0..columns {
                         let state = F::State::read(states, column);
-                        F::add(state, *values.add(column), turn).write(states, column);
+                        F::add(state, *values.add(column), position).write(states, column);
                     }
                 }
             }

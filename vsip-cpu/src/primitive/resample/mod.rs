@@ -20,15 +20,15 @@ use crate::level::{Compiled, Level};
 use crate::parallel;
 use crate::program::Program;
 use crate::vector::WithVectors;
-use segments::{Layout, Segments};
+use segments::{ResampleScratchLayout, Segments};
 use sums::{Block, Branches};
 
 struct Resampler {
     resample: Resample,
-    input: Program,
-    output: Program,
+    prologue: Program,
+    epilogue: Program,
     segments: Segments,
-    layout: Layout,
+    layout: ResampleScratchLayout,
     parts: Parts,
     sum: Compiled<Block>,
     samples: Mover,
@@ -37,8 +37,8 @@ struct Resampler {
 
 pub fn compile(
     resample: &Resample,
-    input: &Stage,
-    output: &Stage,
+    prologue: &Stage,
+    epilogue: &Stage,
     level: Level,
 ) -> Box<dyn Listed> {
     let (sample_type, segments) = (resample.sample_type, Segments::new(resample));
@@ -46,10 +46,10 @@ pub fn compile(
         match_class!(float, sample_type.real(), T => level.compile::<WithVectors<T, Branches>>());
     Box::new(Resampler {
         resample: *resample,
-        input: Program::new(input, level),
-        output: Program::new(output, level),
+        prologue: Program::new(prologue, level),
+        epilogue: Program::new(epilogue, level),
         segments,
-        layout: Layout::new(resample, segments),
+        layout: ResampleScratchLayout::new(resample, segments),
         parts: Parts::new(sample_type, resample.tap_type),
         sum: sum.expect("filters are of floating-point types"),
         samples: Mover::new(sample_type.size(), level),
@@ -60,8 +60,8 @@ pub fn compile(
 impl Launcher for Resampler {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
         let Segments { lanes, len, span, .. } = self.segments;
-        let output_work = self.resample.depth * self.parts.work() + self.output.work;
-        let work = lanes * (len * output_work + span * self.input.work);
+        let output_work = self.resample.depth * self.parts.work() + self.epilogue.work;
+        let work = lanes * (len * output_work + span * self.prologue.work);
         let blocks = self.segments.block_count(&self.resample);
         let memory = (arguments.pool, self.layout.memory.bytes);
         // SAFETY: each task has its own blocks and memory.
@@ -73,7 +73,10 @@ impl Launcher for Resampler {
 
 impl fmt::Display for Resampler {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { input, output, segments: Segments { lanes, len, .. }, .. } = self;
-        write!(f, "input\n{input}resample {lanes} segments of {len} at once\noutput\n{output}")
+        let Self { prologue, epilogue, segments: Segments { lanes, len, .. }, .. } = self;
+        write!(
+            f,
+            "prologue\n{prologue}resample {lanes} segments of {len} at once\nepilogue\n{epilogue}"
+        )
     }
 }

@@ -18,7 +18,7 @@ const LONGEST_CHANNEL: usize = 4096;
 const LONGEST_PERIOD: usize = 1 << 16;
 
 /// Long periods and deep branches get fewer lanes, so that their samples take about this much at most.
-const MOST_WINDOW_BYTES: usize = 4 << 20;
+const MAX_WINDOW_BYTES: usize = 4 << 20;
 
 /// A block is several whole channels, or consecutive segments of one.
 #[derive(Clone, Copy)]
@@ -40,20 +40,20 @@ impl Segments {
         let (size, common) = (resample.sample_type.size(), greatest_common_divisor(up, down));
         let (period, longer_side) = (up / common, up.max(down) / common);
         let channel_len = outputs.max(resample.len);
-        let most_lanes = (MOST_WINDOW_BYTES / ((depth + longer_side.min(channel_len)) * size))
+        let max_lanes = (MAX_WINDOW_BYTES / ((depth + longer_side.min(channel_len)) * size))
             .clamp(1, ROW_BYTES / size);
         let (lanes, len) = if longer_side <= LONGEST_PERIOD && period < outputs {
             let periods = (USUAL_SEGMENT / longer_side).max(1);
-            let len = period * periods.min(outputs.div_ceil(period * most_lanes));
-            (most_lanes.min(outputs.div_ceil(len)), len)
+            let len = period * periods.min(outputs.div_ceil(period * max_lanes));
+            (max_lanes.min(outputs.div_ceil(len)), len)
         } else {
             (1, (LONGEST_CHANNEL * up / down).clamp(1, USUAL_SEGMENT).min(outputs))
         };
         let are_channels = channel_len <= LONGEST_CHANNEL
-            && (channels.min(most_lanes) > lanes
-                || (channels >= most_lanes && channel_len <= 4 * USUAL_SEGMENT));
+            && (channels.min(max_lanes) > lanes
+                || (channels >= max_lanes && channel_len <= 4 * USUAL_SEGMENT));
         let (lanes, len) =
-            if are_channels { (channels.min(most_lanes), outputs) } else { (lanes, len) };
+            if are_channels { (channels.min(max_lanes), outputs) } else { (lanes, len) };
         let span = ((len - 1) * down).div_ceil(up) + depth;
         Self {
             are_channels,
@@ -85,7 +85,7 @@ fn greatest_common_divisor(a: usize, b: usize) -> usize {
 }
 
 /// Where the parts of a task's working memory start, in bytes.
-pub struct Layout {
+pub struct ResampleScratchLayout {
     pub window: usize,
     pub transposed: usize,
     /// For each part of the taps.
@@ -96,7 +96,7 @@ pub struct Layout {
     pub memory: Memory,
 }
 
-impl Layout {
+impl ResampleScratchLayout {
     pub fn new(resample: &Resample, segments: Segments) -> Self {
         let (size, Segments { lanes, len, span, .. }) = (resample.sample_type.size(), segments);
         let sum_pitch = lanes.next_multiple_of(LINE / size);

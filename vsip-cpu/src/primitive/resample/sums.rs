@@ -57,7 +57,7 @@ impl Branches {
 
     /// Makes `G` outputs at a time while there are enough, for `N` vectors from `column` on.
     #[inline(always)]
-    unsafe fn sweep<T: Float, V: Vector<T>, const G: usize, const N: usize>(
+    unsafe fn compute_sums<T: Float, V: Vector<T>, const G: usize, const N: usize>(
         block: Block,
         column: usize,
         cursor: &mut Cursor,
@@ -109,11 +109,11 @@ impl<T: Float> VectorRoutine<T> for Branches {
             unsafe {
                 // Four outputs at once hide the latency of a multiply-add.
                 if column + V::LANES < block.width {
-                    Self::sweep::<T, V, 4, 2>(block, column, cursor);
-                    Self::sweep::<T, V, 1, 2>(block, column, cursor);
+                    Self::compute_sums::<T, V, 4, 2>(block, column, cursor);
+                    Self::compute_sums::<T, V, 1, 2>(block, column, cursor);
                 } else {
-                    Self::sweep::<T, V, 4, 1>(block, column, cursor);
-                    Self::sweep::<T, V, 1, 1>(block, column, cursor);
+                    Self::compute_sums::<T, V, 4, 1>(block, column, cursor);
+                    Self::compute_sums::<T, V, 1, 1>(block, column, cursor);
                 }
             }
             column += 2 * V::LANES;

@@ -21,7 +21,7 @@ pub unsafe fn run(
     blocks: Range<usize>,
     memory: *mut u8,
 ) {
-    let Resampler { resample, segments, input, output, samples, .. } = resampler;
+    let Resampler { resample, segments, prologue, epilogue, samples, .. } = resampler;
     let &Resample { outputs, up, down, len, depth, history, next_history, .. } = resample;
     let stream = Stream { size: samples.size(), len, kept: depth - 1, history, next_history };
     let phase = arguments.scalars[resample.phase].get::<usize>();
@@ -31,19 +31,19 @@ pub unsafe fn run(
     let (channel, first) = locate(blocks.start);
     // SAFETY: the blocks' outputs are consecutive, and all are written before more are reserved.
     unsafe {
-        let signal = Signal::new(stream, input, arguments);
+        let signal = Signal::new(stream, prologue, arguments);
         let branches = arguments.buffers[resample.branches] as *const u8;
         let mut task = Task { resampler, memory, signal, branches };
         let start = channel * outputs + first;
-        let mut writer = Writer::new(output, arguments, (1, size), height * width, start);
+        let mut writer = Writer::new(epilogue, arguments, (1, size), height * width, start);
         for (channel, first) in blocks.map(locate) {
             let channels = channel..resample.channels.min(channel + height);
             let count = channels.len() * width.min(outputs - first);
             let (time, lanes) = (phase + first * down, count.div_ceil(segments.len));
             task.fill_window(channels, time / up, lanes, first + width >= outputs);
             task.sum(lanes, time % up);
-            let place = writer.reserve(count);
-            task.copy_outputs(count, writer.target(0, place, size));
+            let position = writer.reserve(count);
+            task.copy_outputs(count, writer.target(0, position, size));
         }
         writer.flush();
     }

@@ -16,7 +16,7 @@ use crate::level::{Compiled, Level};
 use crate::parallel;
 use crate::program::{Reader, Writer};
 use crate::scratch::Scratch;
-use tile::{Bench, COLUMNS, ROWS, Sums, Tile};
+use tile::{COLUMNS, ROWS, Sums, Tile, Workspace};
 use words::WORD;
 
 /// The columns of the image that are read at once, which spares a read for each row of each block.
@@ -31,8 +31,8 @@ pub struct Searcher {
 }
 
 impl Searcher {
-    pub fn new(search: Search, input: &Stage, output: &Stage, level: Level) -> Self {
-        let stages = Stages::new((input, DType::U8), (output, search.output_type()), level);
+    pub fn new(search: Search, prologue: &Stage, epilogue: &Stage, level: Level) -> Self {
+        let stages = Stages::new((prologue, DType::U8), (epilogue, search.output_type()), level);
         Self { search, stages, sum: level.compile::<Sums>() }
     }
 
@@ -42,21 +42,21 @@ impl Searcher {
         let (Self { search, stages, .. }, columns) = (self, self.search.columns);
         let each = if search.keeps_best { 1 } else { search.rows.shifts * columns.shifts };
         let band_bytes = search.rows.side * 2 * BAND;
-        let (bench, band) = (Scratch::new(size_of::<Bench>()), Scratch::new(band_bytes));
+        let (workspace, band) = (Scratch::new(size_of::<Workspace>()), Scratch::new(band_bytes));
         // SAFETY: zeros make a bench, and the writer is given each block's outputs in turn.
         unsafe {
-            bench.at(0).write_bytes(0, size_of::<Bench>());
+            workspace.at(0).write_bytes(0, size_of::<Workspace>());
             let (outputs, capacity) =
                 ((1, stages.output_size), GATHERED.max(WORD * columns.shifts));
             let mut task = Task {
                 searcher: self,
                 arguments,
-                bench: bench.at(0).cast(),
+                workspace: workspace.at(0).cast(),
                 band: band.at(0),
                 held: (0, 0..0),
-                reader: Reader::new(&stages.input, arguments, stages.input_size, false),
+                reader: Reader::new(&stages.prologue, arguments, stages.input_size, false),
                 writer: Writer::new(
-                    &stages.output,
+                    &stages.epilogue,
                     arguments,
                     outputs,
                     capacity,
@@ -95,7 +95,7 @@ impl fmt::Display for Searcher {
 struct Task<'a> {
     searcher: &'a Searcher,
     arguments: &'a Arguments<'a>,
-    bench: *mut Bench,
+    workspace: *mut Workspace,
     band: *mut u8,
     /// The first row and the columns of the image that the band holds.
     held: (usize, Range<usize>),
@@ -124,11 +124,11 @@ impl Task<'_> {
                     );
                 }
             }
-            let (bench, mut counted) = (&mut *self.bench, 0);
-            bench.samples[..rows.side].fill(Default::default());
-            bench.masks[..rows.side].fill(Default::default());
+            let (workspace, mut counted) = (&mut *self.workspace, 0);
+            workspace.samples[..rows.side].fill(Default::default());
+            workspace.masks[..rows.side].fill(Default::default());
             for (y, (samples, masks)) in
-                (0..height).zip(bench.samples.iter_mut().zip(&mut bench.masks))
+                (0..height).zip(workspace.samples.iter_mut().zip(&mut workspace.masks))
             {
                 let source = at(y, left - self.held.1.start);
                 if !is_masked {
@@ -154,40 +154,41 @@ impl Task<'_> {
         // SAFETY: the block is in the grid, for which there are guesses, and it has its own outputs.
         unsafe {
             let is_masked = self.load_block(starts[0], starts[1]);
-            let origin = |axis: usize, course: SearchAxis| {
+            let origin = |axis: usize, dim: SearchAxis| {
                 let guess =
                     |guesses: [usize; 2]| *(buffers[guesses[axis]] as *const i32).add(block);
                 starts[axis] as isize
-                    + course.first as isize
+                    + dim.first as isize
                     + search.guesses.map_or(0, guess) as isize
             };
             let (top, left) = (origin(0, rows), origin(1, columns));
-            (*self.bench).best = u64::MAX;
+            (*self.workspace).best = u64::MAX;
             for row in (0..rows.shifts).step_by(self.tile_rows) {
                 let height = self.tile_rows.min(rows.shifts - row);
-                let place =
+                let position =
                     (!search.keeps_best).then(|| self.writer.reserve(height * columns.shifts));
                 for column in (0..columns.shifts).step_by(COLUMNS) {
                     let width = COLUMNS.min(columns.shifts - column);
                     (self.searcher.sum)(&Tile {
                         search,
-                        bench: self.bench,
+                        workspace: self.workspace,
                         reference: buffers[search.reference] as *const u8,
                         corner: [top + row as isize, left + column as isize],
                         first: [rows.first + row as i32, columns.first + column as i32],
                         counts: [height, width],
                         is_masked,
                     });
-                    let Some(place) = place else { continue };
-                    for (y, sums) in (&(*self.bench).sums)[..height].iter().enumerate() {
-                        let target = self.writer.target(0, place + y * columns.shifts + column, 4);
+                    let Some(position) = position else { continue };
+                    for (y, sums) in (&(*self.workspace).sums)[..height].iter().enumerate() {
+                        let target =
+                            self.writer.target(0, position + y * columns.shifts + column, 4);
                         sums.as_ptr().copy_to_nonoverlapping(target.cast(), width);
                     }
                 }
             }
             if search.keeps_best {
-                let place = self.writer.reserve(1);
-                self.writer.target(0, place, 8).cast::<u64>().write((*self.bench).best);
+                let position = self.writer.reserve(1);
+                self.writer.target(0, position, 8).cast::<u64>().write((*self.workspace).best);
             }
         }
     }

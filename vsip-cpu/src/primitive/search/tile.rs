@@ -19,7 +19,7 @@ const PITCH: usize = COLUMNS + SIDE - WORD;
 
 /// What a task keeps from block to block. Any bits are valid.
 #[repr(C, align(64))]
-pub struct Bench {
+pub struct Workspace {
     window: [[u64; PITCH]; ROWS + SIDE - 1],
     pub sums: [[u32; COLUMNS]; ROWS],
     /// Samples that do not count are 0 in both.
@@ -32,7 +32,7 @@ pub struct Bench {
 #[derive(Clone, Copy)]
 pub struct Tile {
     pub search: *const Search,
-    pub bench: *mut Bench,
+    pub workspace: *mut Workspace,
     pub reference: *const u8,
     /// Where the first shift lies in the reference.
     pub corner: [isize; 2],
@@ -66,27 +66,27 @@ impl Tile {
     unsafe fn run<V: Words>(&self) {
         // SAFETY: the caller promises the search, its reference, and a bench of this task's own.
         unsafe {
-            let (search, bench) = (&*self.search, &mut *self.bench);
-            self.fill_window::<V>(search, bench);
+            let (search, workspace) = (&*self.search, &mut *self.workspace);
+            self.fill_window::<V>(search, workspace);
             if self.is_masked {
-                self.sum::<V, true>(search, bench);
+                self.sum::<V, true>(search, workspace);
             } else {
-                self.sum::<V, false>(search, bench);
+                self.sum::<V, false>(search, workspace);
             }
             if search.keeps_best {
-                self.keep_best(bench);
+                self.keep_best(workspace);
             }
         }
     }
 
     #[inline(always)]
-    unsafe fn fill_window<V: Words>(&self, search: &Search, bench: &mut Bench) {
+    unsafe fn fill_window<V: Words>(&self, search: &Search, workspace: &mut Workspace) {
         let (height, width) = (search.rows.len as isize, search.columns.len as isize);
         let words =
             self.counts[1].next_multiple_of(V::LANES) + (search.columns.side - 1) / WORD * WORD;
         let ([top, left], reach) = (self.corner, words + 2 * WORD - V::LANES);
         let mut extended = [0; PITCH + 2 * WORD];
-        let lines = &mut bench.window[..self.counts[0] + search.rows.side - 1];
+        let lines = &mut workspace.window[..self.counts[0] + search.rows.side - 1];
         for (line, row) in lines.iter_mut().zip(top..) {
             // SAFETY: the row is in the reference, and `bytes` has `reach` bytes, which is all that is read.
             unsafe {
@@ -109,16 +109,16 @@ impl Tile {
     }
 
     #[inline(always)]
-    unsafe fn sum<V: Words, const MASKED: bool>(&self, search: &Search, bench: &mut Bench) {
+    unsafe fn sum<V: Words, const MASKED: bool>(&self, search: &Search, workspace: &mut Workspace) {
         let mut row = 0;
         while row < self.counts[0] {
             let columns = 0..self.counts[1];
             // SAFETY: the window has been filled for these rows.
             row += unsafe {
                 match self.counts[0] - row {
-                    8.. => sum_strip::<V, MASKED, 8>(search, bench, row, columns),
-                    3.. => sum_strip::<V, MASKED, 3>(search, bench, row, columns),
-                    _ => sum_strip::<V, MASKED, 1>(search, bench, row, columns),
+                    8.. => sum_strip::<V, MASKED, 8>(search, workspace, row, columns),
+                    3.. => sum_strip::<V, MASKED, 3>(search, workspace, row, columns),
+                    _ => sum_strip::<V, MASKED, 1>(search, workspace, row, columns),
                 }
             };
         }
@@ -126,15 +126,15 @@ impl Tile {
 
     /// Finds the least sum first, so that both passes are plain vector loops.
     #[inline(always)]
-    fn keep_best(&self, bench: &mut Bench) {
-        let sums = &bench.sums[..self.counts[0]];
+    fn keep_best(&self, workspace: &mut Workspace) {
+        let sums = &workspace.sums[..self.counts[0]];
         let mut least = [u32::MAX; COLUMNS];
         for row in sums {
             least.iter_mut().zip(row).for_each(|(least, &sum)| *least = sum.min(*least));
         }
         let least = &least[..self.counts[1]];
         let cost = least.iter().fold(u32::MAX, |cost, &sum| cost.min(sum));
-        if u64::from(cost) > bench.best >> Search::COST_BIT {
+        if u64::from(cost) > workspace.best >> Search::COST_BIT {
             return;
         }
         // |4 down + 1| puts the shifts of a column in the order 0, -1, 1, -2 and so on.
@@ -148,7 +148,7 @@ impl Tile {
         for (&rank, across) in ranks[..least.len()].iter().zip(self.first[1]..) {
             if rank != u32::MAX {
                 let down = if rank % 4 == 1 { rank as i32 / 4 } else { -(rank as i32 + 1) / 4 };
-                bench.best = bench.best.min(Search::key(cost, down, across));
+                workspace.best = workspace.best.min(Search::key(cost, down, across));
             }
         }
     }
@@ -157,7 +157,7 @@ impl Tile {
 /// Copies `row` from `left` on, where its ends repeat.
 #[inline(always)]
 fn extend(target: &mut [u8], row: &[u8], left: isize) {
-    let within = |place: isize| (place - left).clamp(0, target.len() as isize) as usize;
+    let within = |index: isize| (index - left).clamp(0, target.len() as isize) as usize;
     let (start, end) = (within(0), within(row.len() as isize));
     let skipped = left.clamp(0, row.len() as isize) as usize;
     target[..start].fill(row[0]);
@@ -169,11 +169,11 @@ fn extend(target: &mut [u8], row: &[u8], left: isize) {
 #[inline(always)]
 unsafe fn sum_strip<V: Words, const MASKED: bool, const DEPTH: usize>(
     search: &Search,
-    bench: &mut Bench,
+    workspace: &mut Workspace,
     row: usize,
     columns: Range<usize>,
 ) -> usize {
-    let window = bench.window.as_ptr().cast::<u64>();
+    let window = workspace.window.as_ptr().cast::<u64>();
     for column in columns.step_by(V::LANES) {
         // SAFETY: the caller promises the window, whose lines hold whole aligned vectors, as do the sums'.
         unsafe {
@@ -184,7 +184,7 @@ unsafe fn sum_strip<V: Words, const MASKED: bool, const DEPTH: usize>(
                         bytes.as_ptr().cast::<u8>().add(y * SIDE + x).cast::<u64>().read()
                     };
                     let (samples, mask) =
-                        (V::splat(word(&bench.samples)), V::splat(word(&bench.masks)));
+                        (V::splat(word(&workspace.samples)), V::splat(word(&workspace.masks)));
                     let first = window.add((row + y) * PITCH + column + x);
                     for (k, sum) in sums.iter_mut().enumerate() {
                         let shifted = first.add(k * PITCH).cast::<V>().read();
@@ -194,7 +194,7 @@ unsafe fn sum_strip<V: Words, const MASKED: bool, const DEPTH: usize>(
                 }
             }
             for (k, sum) in sums.into_iter().enumerate() {
-                sum.store_narrow(bench.sums[row + k].as_mut_ptr().add(column));
+                sum.store_narrow(workspace.sums[row + k].as_mut_ptr().add(column));
             }
         }
     }

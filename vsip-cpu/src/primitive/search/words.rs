@@ -66,12 +66,12 @@ mod x86 {
 
     /// The shuffle that makes sliding words of sixteen bytes.
     const SLIDE: [u8; 64] = {
-        let (mut places, mut byte) = ([0; 64], 0);
+        let (mut indices, mut byte) = ([0; 64], 0);
         while byte < 64 {
-            places[byte] = (byte / WORD + byte % WORD) as u8;
+            indices[byte] = (byte / WORD + byte % WORD) as u8;
             byte += 1;
         }
-        places
+        indices
     };
 
     macro_rules! words {

@@ -31,19 +31,19 @@ words!(u32, u64, u128);
 pub trait Key: Copy {
     type Word: Word;
     /// Twice as wide.
-    type Placed: Word;
+    type Indexed: Word;
 
     fn word(self) -> Self::Word;
     fn from_word(word: Self::Word) -> Self;
-    fn placed(self, place: u32) -> Self::Placed;
-    fn place(placed: Self::Placed) -> u32;
+    fn indexed(self, position: u32) -> Self::Indexed;
+    fn position(indexed: Self::Indexed) -> u32;
 }
 
 macro_rules! keys {
-    ($($($key:ty),+: $word:ty, $placed:ty, |$x:ident| $to:expr, |$w:ident| $from:expr;)+) => {$($(
+    ($($($key:ty),+: $word:ty, $indexed:ty, |$x:ident| $to:expr, |$w:ident| $from:expr;)+) => {$($(
         impl Key for $key {
             type Word = $word;
-            type Placed = $placed;
+            type Indexed = $indexed;
 
             #[inline(always)]
             fn word(self) -> $word {
@@ -55,12 +55,12 @@ macro_rules! keys {
                 $from
             }
             #[inline(always)]
-            fn placed(self, place: u32) -> $placed {
-                <$placed>::from(self.word()) << <$word>::BITS | <$placed>::from(place)
+            fn indexed(self, position: u32) -> $indexed {
+                <$indexed>::from(self.word()) << <$word>::BITS | <$indexed>::from(position)
             }
             #[inline(always)]
-            fn place(placed: $placed) -> u32 {
-                placed as u32
+            fn position(indexed: $indexed) -> u32 {
+                indexed as u32
             }
         }
     )+)+};
@@ -79,13 +79,13 @@ keys! {
         |w| Self::from_bits(w ^ if w >> 63 == 0 { !0 } else { 1 << 63 });
 }
 
-/// `len` things to convert, in rows of `row_len`, of which the first is at `place` in its row.
+/// `len` things to convert, in rows of `row_len`, of which the first is at `position` in its row.
 #[derive(Clone, Copy)]
 pub struct Conversion {
     pub target: *mut u8,
     pub source: *const u8,
     pub len: usize,
-    pub place: usize,
+    pub position: usize,
     pub row_len: usize,
 }
 
@@ -107,40 +107,41 @@ impl Conversion {
 }
 
 /// From elements to words, with their places or without.
-pub struct Encode<T, const PLACED: bool>(PhantomData<T>);
+pub struct Encode<T, const INDEXED: bool>(PhantomData<T>);
 
-impl<T: Key, const PLACED: bool> Routine for Encode<T, PLACED> {
+impl<T: Key, const INDEXED: bool> Routine for Encode<T, INDEXED> {
     type Arguments = Conversion;
 
     #[inline(always)]
     unsafe fn run<const VECTOR_BYTES: usize>(conversion: Conversion) {
-        let (Conversion { len, mut place, row_len, .. }, mut done) = (conversion, 0);
+        let (Conversion { len, mut position, row_len, .. }, mut done) = (conversion, 0);
         // SAFETY: the caller's promise is the function's.
         unsafe {
-            if !PLACED {
+            if !INDEXED {
                 return conversion.each(0..len, |x: T, _| x.word());
             }
             while done < len {
-                let end = len.min(done + row_len - place);
-                conversion.each(done..end, |x: T, index| x.placed((place + index - done) as u32));
-                (done, place) = (end, 0);
+                let end = len.min(done + row_len - position);
+                conversion
+                    .each(done..end, |x: T, index| x.indexed((position + index - done) as u32));
+                (done, position) = (end, 0);
             }
         }
     }
 }
 
 /// From words to their places, or to their elements.
-pub struct Decode<T, const PLACED: bool>(PhantomData<T>);
+pub struct Decode<T, const INDEXED: bool>(PhantomData<T>);
 
-impl<T: Key, const PLACED: bool> Routine for Decode<T, PLACED> {
+impl<T: Key, const INDEXED: bool> Routine for Decode<T, INDEXED> {
     type Arguments = Conversion;
 
     #[inline(always)]
     unsafe fn run<const VECTOR_BYTES: usize>(conversion: Conversion) {
         // SAFETY: the caller's promise is the function's.
         unsafe {
-            if PLACED {
-                conversion.each(0..conversion.len, |word, _| T::place(word));
+            if INDEXED {
+                conversion.each(0..conversion.len, |word, _| T::position(word));
             } else {
                 conversion.each(0..conversion.len, |word, _| T::from_word(word));
             }

@@ -40,12 +40,13 @@ const CHUNK: usize = 1024;
 /// The work of taking a word through one partition, in additions.
 const PARTITION_WORK: usize = 8;
 
-pub fn compile(sort: &Sort, input: &Stage, output: &Stage, level: Level) -> Box<dyn Listed> {
-    let stages =
-        || Stages::new((input, sort.dtype), (output, sort.output_type()), level).read_in_order();
+pub fn compile(sort: &Sort, prologue: &Stage, epilogue: &Stage, level: Level) -> Box<dyn Listed> {
+    let stages = || {
+        Stages::new((prologue, sort.dtype), (epilogue, sort.output_type()), level).read_in_order()
+    };
     match_class!(real, sort.dtype, T => if sort.gives_indices {
         let conversions = [level.compile::<Encode<T, true>>(), level.compile::<Decode<T, true>>()];
-        Sorting::<<T as Key>::Placed>::boxed(*sort, stages(), conversions, level)
+        Sorting::<<T as Key>::Indexed>::boxed(*sort, stages(), conversions, level)
     } else {
         let conversions = [level.compile::<Encode<T, false>>(), level.compile::<Decode<T, false>>()];
         Sorting::<<T as Key>::Word>::boxed(*sort, stages(), conversions, level)
@@ -105,8 +106,8 @@ impl<W: Word> Sorting<W> {
         let row_len = self.sort.len;
         // SAFETY: the strips are of the type that the routine was chosen for.
         runner.scan(elements.start, elements.len(), |source, done, len| unsafe {
-            let (target, place) = (words.add(done).cast(), (elements.start + done) % row_len);
-            (self.encode)(&Conversion { target, source, len, place, row_len });
+            let (target, position) = (words.add(done).cast(), (elements.start + done) % row_len);
+            (self.encode)(&Conversion { target, source, len, position, row_len });
         });
     }
 
@@ -122,7 +123,7 @@ impl<W: Word> Sorting<W> {
                     target,
                     source: words.add(done).cast(),
                     len,
-                    place: 0,
+                    position: 0,
                     row_len,
                 });
                 runner.write(elements.start + done, len, target);

@@ -20,7 +20,7 @@ impl Network {
     /// The network of the next power of two, without the places past the row. They would hold the greatest
     /// words, which no exchange moves.
     pub fn new(len: usize) -> Self {
-        let place = |place: usize| u16::try_from(place).expect("the row is short");
+        let position = |position: usize| u16::try_from(position).expect("the row is short");
         let (mut exchanges, powers) =
             (Vec::new(), |below: usize| (0..below.ilog2()).map(|power| 1 << power));
         for half in powers(len.next_power_of_two()) {
@@ -28,7 +28,9 @@ impl Network {
                 let is_low =
                     |low: &usize| (low & gap == 0) == (gap == half) && low ^ (low + gap) < 2 * half;
                 exchanges.extend(
-                    (0..len - gap).filter(is_low).map(|low| (half, [place(low), place(low + gap)])),
+                    (0..len - gap)
+                        .filter(is_low)
+                        .map(|low| (half, [position(low), position(low + gap)])),
                 );
             }
         }
@@ -36,7 +38,7 @@ impl Network {
         exchanges.sort_by_key(|&(half, [low, _])| {
             if half < CACHED_LINES { usize::from(low) / CACHED_LINES } else { len }
         });
-        Self { len, exchanges: exchanges.into_iter().map(|(_, places)| places).collect() }
+        Self { len, exchanges: exchanges.into_iter().map(|(_, positions)| positions).collect() }
     }
 }
 
@@ -73,7 +75,10 @@ impl<W: Word> Lanes<W> {
                 let (group, count) =
                     ((rows.add(first * len).cast(), len), Self::COUNT.min(count - first));
                 self.transposer.run(lines, group, [count, len]);
-                (self.exchange)(&Exchanges { lines: spare, places: network.exchanges.as_slice() });
+                (self.exchange)(&Exchanges {
+                    lines: spare,
+                    positions: network.exchanges.as_slice(),
+                });
                 self.transposer.run(group, lines, [len, count]);
             }
         }
@@ -84,7 +89,7 @@ impl<W: Word> Lanes<W> {
 #[derive(Clone, Copy)]
 struct Exchanges<W> {
     lines: *mut W,
-    places: *const [[u16; 2]],
+    positions: *const [[u16; 2]],
 }
 
 struct Exchange<W>(PhantomData<W>);
@@ -117,14 +122,14 @@ impl<W: Word> Routine for Exchange<W> {
     type Arguments = Exchanges<W>;
 
     #[inline(always)]
-    unsafe fn run<const VECTOR_BYTES: usize>(Exchanges { lines, places }: Exchanges<W>) {
+    unsafe fn run<const VECTOR_BYTES: usize>(Exchanges { lines, positions }: Exchanges<W>) {
         let count = Lanes::<W>::COUNT;
         // SAFETY: the places of an exchange differ, and each has a line.
         unsafe {
-            let line = |place: u16| {
-                std::slice::from_raw_parts_mut(lines.add(usize::from(place) * count), count)
+            let line = |position: u16| {
+                std::slice::from_raw_parts_mut(lines.add(usize::from(position) * count), count)
             };
-            for &[low, high] in &*places {
+            for &[low, high] in &*positions {
                 Self::order::<VECTOR_BYTES>(line(low), line(high));
             }
         }

@@ -93,8 +93,8 @@ mod x86 {
                 }
             }
             let whole = 2 * BLOCK + rest / lanes;
-            for place in whole * lanes..2 * block + rest {
-                let word = *aside.add(place);
+            for position in whole * lanes..2 * block + rest {
+                let word = *aside.add(position);
                 (*ends[0], *ends[1].sub(1)) = (word, word);
                 advance(&mut ends, usize::from(word < pivot), 1);
             }

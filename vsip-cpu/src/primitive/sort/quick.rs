@@ -86,8 +86,8 @@ impl<W: Word> Quicksort<W> {
             high = &mut high[equal..];
         }
         [(start, low), (end - high.len(), high)].map(|(start, words)| {
-            let holds = |place: &usize| (start..start + words.len()).contains(place);
-            let is_needed = self.needed.is_none_or(|places| places.iter().any(holds));
+            let holds = |position: &usize| (start..start + words.len()).contains(position);
+            let is_needed = self.needed.is_none_or(|positions| positions.iter().any(holds));
             Span { words: if is_needed { words } else { &mut [] }, start, depth: depth - 1 }
         })
     }

@@ -5,10 +5,10 @@ use vsip_core::kernel::Stage;
 use vsip_core::layout::Split;
 use vsip_core::primitive::Transform;
 
-use super::passes::{MOST_THREADS, Passes};
+use super::passes::{MAX_THREADS, Passes};
 use super::{Chain, transposed_bytes};
-use crate::blueprint::TemplateArgument::{self, Count, Flag, Kind};
-use crate::blueprint::{Skeleton, Tuning};
+use crate::kernel_key::TemplateArgument::{self, Count, Flag, Kind};
+use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
 use crate::primitive::{
     Limits, SECTOR_BYTES, Schedule, Scratch, affordable_lanes, cost, index_type,
@@ -16,7 +16,7 @@ use crate::primitive::{
 
 const WARP: usize = 32;
 /// Small blocks wait less at barriers.
-const LEAST_THREADS: usize = 128;
+const MIN_THREADS: usize = 128;
 /// The banks of shared memory, side by side.
 const BANKS_BYTES: usize = 128;
 /// What a block should read of each row of strided lines, to keep the memory near its full speed.
@@ -29,7 +29,7 @@ const REGISTERS: usize = 1 << 16;
 /// What a thread needs besides its points.
 const SPARE_REGISTERS: usize = 40;
 /// What it makes do with, where otherwise not even one block would fit.
-const LEAST_SPARE_REGISTERS: usize = 32;
+const MIN_SPARE_REGISTERS: usize = 32;
 /// As in `fft.cuh`.
 const IN_PLACE: usize = 0;
 /// The most that all the copies of a stage may cost, if it is to run in place.
@@ -46,7 +46,7 @@ struct SideBySide {
 }
 
 impl SideBySide {
-    fn of(fft: &Chain<'_>, output: &Stage) -> Option<Self> {
+    fn of(fft: &Chain<'_>, epilogue: &Stage) -> Option<Self> {
         if fft.split.inner > 1 {
             let bytes = fft.dtype.size();
             return Some(Self {
@@ -54,7 +54,7 @@ impl SideBySide {
                 wanted: STRIDED_RUN_BYTES / bytes,
             });
         }
-        let in_a_sector = SECTOR_BYTES / transposed_bytes(output)?;
+        let in_a_sector = SECTOR_BYTES / transposed_bytes(epilogue)?;
         Some(Self { in_a_sector, wanted: in_a_sector.max(TRANSPOSED_LINES) })
     }
 }
@@ -94,14 +94,13 @@ impl Line {
         let threads = (lines * self.team).next_multiple_of(WARP);
         let held = self.points_per_thread * self.point_bytes / 4;
         let with_spare = |spare: usize| REGISTERS / (threads * (held + spare));
-        let by_registers =
-            with_spare(SPARE_REGISTERS).max(with_spare(LEAST_SPARE_REGISTERS).min(1));
-        let by_threads = (MOST_THREADS / threads).min(by_registers);
+        let by_registers = with_spare(SPARE_REGISTERS).max(with_spare(MIN_SPARE_REGISTERS).min(1));
+        let by_threads = (MAX_THREADS / threads).min(by_registers);
         by_threads.min(limits.shared_bytes / (lines * self.bytes()))
     }
 
     fn per_block(&self, side_by_side: Option<SideBySide>, limits: Limits) -> usize {
-        let mut lines = LEAST_THREADS.div_ceil(self.team);
+        let mut lines = MIN_THREADS.div_ceil(self.team);
         if let Some(SideBySide { wanted, .. }) = side_by_side {
             lines = lines.next_power_of_two().max(wanted);
         }
@@ -117,10 +116,10 @@ impl Line {
 
 /// `None` if the length has no passes or does not fit the device's shared memory.
 pub fn schedule(fft: &Chain<'_>, limits: Limits) -> Option<Schedule> {
-    let (input, output) = (fft.links[0].0, fft.output);
+    let (prologue, epilogue) = (fft.links[0].0, fft.epilogue);
     let Split { outer, len, inner } = fft.split;
     let (passes, team) = Passes::plan(len, fft.dtype)?;
-    let side_by_side = SideBySide::of(fft, output);
+    let side_by_side = SideBySide::of(fft, epilogue);
     let is_strided = side_by_side.is_some();
     let line = Line::new(&passes, team, is_strided);
     if line.bytes() > limits.shared_bytes {
@@ -153,7 +152,7 @@ pub fn schedule(fft: &Chain<'_>, limits: Limits) -> Option<Schedule> {
     ];
     let arguments = shape.into_iter().chain(kinds.map(Kind)).chain(lanes).collect();
 
-    let mut geometry = Parameters::new(index_type(input, outer * inner));
+    let mut geometry = Parameters::new(index_type(prologue, outer * inner));
     geometry.indices([outer * inner]).divisors([inner]);
     Some(Schedule {
         skeleton: Skeleton {

@@ -20,13 +20,13 @@ pub struct Chain<'a> {
     pub dtype: DType,
     /// Each transform, with its prologue.
     pub links: Vec<(&'a Stage, Transform)>,
-    pub output: &'a Stage,
+    pub epilogue: &'a Stage,
 }
 
 impl Chain<'_> {
     /// The stages in the order that they run.
     fn stages(&self) -> impl Iterator<Item = &Stage> {
-        self.links.iter().map(|link| link.0).chain([self.output])
+        self.links.iter().map(|link| link.0).chain([self.epilogue])
     }
 }
 

@@ -9,10 +9,10 @@ use vsip_core::{Complex, DType};
 /// A prime's butterfly grows with its square.
 const PRIMES: [usize; 6] = [2, 3, 5, 7, 11, 13];
 /// The most that a thread holds, which is a quarter of the registers that it can have.
-const HAND_BYTES: usize = 256;
+const FRAGMENT_BYTES: usize = 256;
 /// The longest line, which takes half of a multiprocessor's registers.
 const LINE_BYTES: usize = 128 << 10;
-pub const MOST_THREADS: usize = 1024;
+pub const MAX_THREADS: usize = 1024;
 
 type Radices = SmallVec<[usize; 4]>;
 
@@ -31,22 +31,20 @@ impl Passes {
         if len > LINE_BYTES / dtype.size() || !has_only_small_factors(len) {
             return None;
         }
-        let most_points = HAND_BYTES / dtype.size();
-        let choices = (1..=len.ilog2()).map(|count| factorings(len, count, most_points));
+        let max_points = FRAGMENT_BYTES / dtype.size();
+        let choices = (1..=len.ilog2()).map(|count| factorings(len, count, max_points));
         let with_teams = choices.flat_map(|factorings| {
-            let hands = factorings.into_iter().flat_map(|radices| {
-                (radices[0]..=most_points).map(move |points| (radices.clone(), points))
+            let fragments = factorings.into_iter().flat_map(|radices| {
+                (radices[0]..=max_points).map(move |points| (radices.clone(), points))
             });
-            let teams = hands.map(|(radices, points)| {
+            let teams = fragments.map(|(radices, points)| {
                 let team_for = |radix: &usize| (len / radix).div_ceil(points / radix);
                 (radices.iter().map(team_for).fold(1, usize::max), points, radices)
             });
             // The fewest idle registers, then the most threads, then the most even radices.
-            teams.filter(|&(team, ..)| team <= MOST_THREADS).min_by_key(
-                |(team, points, radices)| {
-                    (team * points, *points, Reverse(radices.last().copied()))
-                },
-            )
+            teams.filter(|&(team, ..)| team <= MAX_THREADS).min_by_key(|(team, points, radices)| {
+                (team * points, *points, Reverse(radices.last().copied()))
+            })
         });
         let (team, _, mut radices) = { with_teams }.next()?;
         // A large first radix needs few gaps in the tile, and a large last one few twiddles.
@@ -126,7 +124,7 @@ mod tests {
                     continue;
                 };
                 assert_eq!(passes.line_len(), len);
-                assert!(passes.points_per_thread(team) * dtype.size() <= HAND_BYTES, "{len}");
+                assert!(passes.points_per_thread(team) * dtype.size() <= FRAGMENT_BYTES, "{len}");
                 assert!(passes.twiddles().len() < len, "{len}");
             }
         }

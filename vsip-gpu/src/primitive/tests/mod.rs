@@ -4,15 +4,15 @@ mod samples;
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::blueprint::{Blueprint, Skeleton, TemplateArgument};
 use crate::cuda::nvrtc::Compiler;
+use crate::kernel_key::{KernelKey, Skeleton, TemplateArgument};
 use crate::launch_plan::LaunchPlan;
 use crate::primitive::Limits;
 
 /// Those whose blocks have 64 and 99 KiB of shared memory.
 const SMALL_ARCHITECTURES: [u32; 2] = [75, 86];
 /// Of a block on any GPU, and of a multiprocessor on `sm_75`.
-const MOST_THREADS: usize = 1024;
+const MAX_THREADS: usize = 1024;
 
 #[test]
 fn every_block_fits_in_threads_and_in_dynamic_shared_memory() {
@@ -25,7 +25,7 @@ fn every_block_fits_in_threads_and_in_dynamic_shared_memory() {
         for (kernel, skeleton) in kernels.iter().flat_map(schedules) {
             let resident = skeleton.tuning.map_or(1, |tuning| tuning.resident_blocks);
             assert!(
-                (1..=MOST_THREADS).contains(&(skeleton.threads * resident))
+                (1..=MAX_THREADS).contains(&(skeleton.threads * resident))
                     && skeleton.shared_bytes() <= limits.shared_bytes,
                 "sm_{architecture}: {skeleton:?} is for {kernel}"
             );
@@ -41,14 +41,15 @@ fn the_largest_blocks_fit_with_their_static_shared_memory() {
     for architecture in SMALL_ARCHITECTURES {
         let limits = Limits::of_architecture(architecture);
         let compiler = Compiler::find(architecture, None).unwrap();
-        let blueprints = kernels
+        let kernel_keys = kernels
             .iter()
             .flat_map(|kernel| LaunchPlan::all(kernel, limits))
-            .map(|plan| plan.blueprint);
-        for blueprint in largest_of_each_family(blueprints) {
-            let skeleton = &blueprint.skeleton;
+            .map(|plan| plan.kernel_key);
+        for kernel_key in largest_of_each_family(kernel_keys) {
+            let skeleton = &kernel_key.skeleton;
             if checked.insert(skeleton.clone()) {
-                let fixed = static_shared_bytes(&compiler.compile(&blueprint.to_string()).unwrap());
+                let fixed =
+                    static_shared_bytes(&compiler.compile(&kernel_key.to_string()).unwrap());
                 assert!(
                     fixed + skeleton.shared_bytes() <= limits.shared_bytes,
                     "sm_{architecture}: {fixed} static bytes in {skeleton:?}"
@@ -62,9 +63,9 @@ fn the_largest_blocks_fit_with_their_static_shared_memory() {
 
 /// A family is a skeleton with the same sizes of element. Its largest member has the most dynamic memory, and
 /// then the most threads, options and items, with which static memory grows.
-fn largest_of_each_family(blueprints: impl Iterator<Item = Blueprint>) -> Vec<Blueprint> {
+fn largest_of_each_family(kernel_keys: impl Iterator<Item = KernelKey>) -> Vec<KernelKey> {
     let family =
-        |Blueprint { skeleton: Skeleton { header, arguments, .. }, stages, .. }: &Blueprint| {
+        |KernelKey { skeleton: Skeleton { header, arguments, .. }, stages, .. }: &KernelKey| {
             let given = stages.iter().flat_map(|(_, given)| given);
             let types = arguments.iter().filter_map(|argument| match argument {
                 TemplateArgument::Type(dtype) => Some(dtype),
@@ -81,14 +82,14 @@ fn largest_of_each_family(blueprints: impl Iterator<Item = Blueprint>) -> Vec<Bl
         });
         (skeleton.shared_bytes(), skeleton.threads, factors.product::<usize>())
     };
-    let mut largest = BTreeMap::<_, Blueprint>::new();
-    for blueprint in blueprints {
-        let family = family(&blueprint);
+    let mut largest = BTreeMap::<_, KernelKey>::new();
+    for kernel_key in kernel_keys {
+        let family = family(&kernel_key);
         if largest
             .get(&family)
-            .is_none_or(|known| size(&known.skeleton) < size(&blueprint.skeleton))
+            .is_none_or(|known| size(&known.skeleton) < size(&kernel_key.skeleton))
         {
-            largest.insert(family, blueprint);
+            largest.insert(family, kernel_key);
         }
     }
     largest.into_values().collect()

@@ -91,12 +91,12 @@ fn along_an_axis(lines: usize, len: usize) -> Vec<Kernel> {
             .push(Kernel { epilogue: loading(C64, 1, count), ..kernel(scatter, [U64, C64], len) });
     }
     for strides in [[len, 1], [1, lines]] {
-        let mut output = storing(loading(C64, 0, count));
-        output.shape = [lines, len][..].into();
-        output.accesses[0].strides = strides.into_iter().map(usize::cast_signed).collect();
+        let mut epilogue = storing(loading(C64, 0, count));
+        epilogue.shape = [lines, len][..].into();
+        epilogue.accesses[0].strides = strides.into_iter().map(usize::cast_signed).collect();
         kernels.push(Kernel {
             steps: Vec::new(),
-            epilogue: output,
+            epilogue,
             buffers: vec![C64; 2],
             scalars: Vec::new(),
         });
@@ -197,9 +197,9 @@ fn filters(channels: usize, len: usize) -> Vec<Kernel> {
                     next_history,
                 }));
             }
-            let sweep =
+            let dim =
                 |len| CorrelationAxis { len, taps, before: 0, outputs: len, edge: Edge::Mirror };
-            let (rows, columns) = (sweep(channels), sweep(len));
+            let (rows, columns) = (dim(channels), dim(len));
             add(Primitive::Correlation(Correlation {
                 batch: 3,
                 rows,
@@ -229,7 +229,7 @@ fn transforms() -> impl Iterator<Item = Kernel> {
 
 fn searches() -> impl Iterator<Item = Kernel> {
     let shifts = [1, 2, 3, 16, 72, 80, 256, 2 * Search::REACH as usize];
-    let course = |(side, shifts)| SearchAxis {
+    let dim = |(side, shifts)| SearchAxis {
         len: 640,
         side,
         step: side,
@@ -237,9 +237,8 @@ fn searches() -> impl Iterator<Item = Kernel> {
         first: -Search::REACH,
         shifts,
     };
-    let courses: Vec<SearchAxis> =
-        pairs([4, 16, Search::LARGEST_SIDE], shifts).map(course).collect();
-    pairs(pairs(courses.clone(), courses), [false, true]).map(|((rows, columns), keeps_best)| {
+    let dims: Vec<SearchAxis> = pairs([4, 16, Search::LARGEST_SIDE], shifts).map(dim).collect();
+    pairs(pairs(dims.clone(), dims), [false, true]).map(|((rows, columns), keeps_best)| {
         let search =
             Search { rows, columns, is_masked: true, keeps_best, reference: OWN, guesses: None };
         kernel(Primitive::Search(search), [U8, search.output_type()], 640 * 640)

@@ -9,16 +9,16 @@ struct alignas(16) Geometry {
     Divisor len;
 };
 
-template <typename Counter, int RUNS, typename Input, typename Output>
-__forceinline__ void tally_clear(const Geometry& geometry, const Input&, const Output&) {
+template <typename Counter, int RUNS, typename Prologue, typename Epilogue>
+__forceinline__ void global_histogram_clear(const Geometry& geometry, const Prologue&, const Epilogue&) {
     span_in_order<1, RUNS>(geometry.cells)
         .store(static_cast<Counter*>(geometry.counters), Dense{0}, Lanes<Counter, RUNS>{});
 }
 
-template <typename Counter, int RUNS, typename Input, typename Output>
-__forceinline__ void tally_count(const Geometry& geometry, const Input& input, const Output&) {
+template <typename Counter, int RUNS, typename Prologue, typename Epilogue>
+__forceinline__ void global_histogram_count(const Geometry& geometry, const Prologue& prologue, const Epilogue&) {
     const auto span = span_in_order<1, RUNS>(geometry.values);
-    const auto values = input(span);
+    const auto values = prologue(span);
     UNROLL for (int run = 0; run < RUNS; ++run) {
         const u32 value = values[run].result0;
         const bool counts = span.has(run) && value < geometry.bins;
@@ -32,12 +32,12 @@ __forceinline__ void tally_count(const Geometry& geometry, const Input& input, c
     }
 }
 
-template <typename Counter, int RUNS, typename Input, typename Output>
-__forceinline__ void tally_give(const Geometry& geometry, const Input&, const Output& output) {
+template <typename Counter, int RUNS, typename Prologue, typename Epilogue>
+__forceinline__ void global_histogram_store(const Geometry& geometry, const Prologue&, const Epilogue& epilogue) {
     const auto span = span_in_order<1, RUNS>(geometry.cells);
     const auto counts = span.load(static_cast<const Counter*>(geometry.counters), Dense{0});
-    Lanes<typename Output::Given, RUNS> given;
+    Lanes<typename Epilogue::Given, RUNS> given;
     UNROLL for (int run = 0; run < RUNS; ++run)
         given[run] = {counts[run]};
-    output(span, given);
+    epilogue(span, given);
 }

@@ -10,7 +10,7 @@ use crate::kernel::Value;
 use crate::layout::{Edge, Layout, Split};
 
 /// The most places that one element may be taken to. Each is another copy of the stage's code.
-const MOST_COPIES: usize = 4;
+const MAX_COPIES: usize = 4;
 
 /// The least that is worth writing to memory at once.
 const SECTOR_BYTES: usize = 32;
@@ -19,14 +19,14 @@ const HELD_BYTES: usize = 128 << 10;
 
 /// A view or a padding that can be followed forwards.
 #[derive(Clone)]
-pub(super) enum Move {
-    View(Digits),
+pub(super) enum InverseMap {
+    View(MixedRadixLayout),
     Pad { split: Split, before: usize, after: usize, edge: Edge },
 }
 
 /// A layout in which each coordinate is one digit of the base's index, or repeats the base.
 #[derive(Clone)]
-pub(super) struct Digits {
+pub(super) struct MixedRadixLayout {
     /// The longest stride first.
     runs: SmallVec<[Run; 4]>,
     /// The least index of the base that it reads.
@@ -46,7 +46,7 @@ struct Run {
 
 /// Where an element goes.
 #[derive(Clone)]
-pub(super) struct Landing {
+pub(super) struct MappedIndex {
     /// Always within the array.
     pub(super) index: Index,
     /// Whether the element goes there at all, unless it always does.
@@ -54,14 +54,18 @@ pub(super) struct Landing {
 }
 
 /// How many landings an element has, unless they are too many.
-pub(super) fn copies(route: &[Move]) -> Option<usize> {
-    let count = route.iter().map(Move::copies).fold(1, usize::saturating_mul);
-    (count <= MOST_COPIES).then_some(count)
+pub(super) fn copies(inverse_maps: &[InverseMap]) -> Option<usize> {
+    let count = inverse_maps.iter().map(InverseMap::copies).fold(1, usize::saturating_mul);
+    (count <= MAX_COPIES).then_some(count)
 }
 
 /// Whether the elements that fill a sector of the result leave the primitive close together. If they do not,
 /// as in the transpose of long rows, a second kernel is up to twice as quick.
-pub(super) fn fills_sectors(route: &[Move], primitive_size: usize, stored_size: usize) -> bool {
+pub(super) fn fills_sectors(
+    inverse_maps: &[InverseMap],
+    primitive_size: usize,
+    stored_size: usize,
+) -> bool {
     let held = |run: &Run| {
         let neighbours = run.len.min(SECTOR_BYTES / stored_size / run.step);
         run.stride.unsigned_abs().saturating_mul(if neighbours > 1 {
@@ -71,34 +75,42 @@ pub(super) fn fills_sectors(route: &[Move], primitive_size: usize, stored_size: 
         })
     };
     // The elements of a column are far apart too, but they are few.
-    let transposes = |digits: &Digits| {
-        digits.finest().is_some_and(|run| run.step > 1)
-            && digits.runs.iter().any(|run| held(run) > HELD_BYTES)
+    let transposes = |view: &MixedRadixLayout| {
+        view.finest().is_some_and(|run| run.step > 1)
+            && view.runs.iter().any(|run| held(run) > HELD_BYTES)
     };
-    !route.iter().any(|step| matches!(step, Move::View(digits) if transposes(digits)))
+    !inverse_maps.iter().any(|step| matches!(step, InverseMap::View(view) if transposes(view)))
 }
 
 /// Whether neighbours in the primitive stay neighbours in the result, or the whole of it is just transposed.
 /// Anything else is stored one element at a time.
-pub(super) fn keeps_runs(route: &[Move], keeps_all: bool) -> bool {
-    let is_kept =
-        |run: &Run| run.stride.abs() == 1 && (run.step == 1 || (keeps_all && route.len() == 1));
-    route
+pub(super) fn keeps_runs(inverse_maps: &[InverseMap], keeps_all: bool) -> bool {
+    let is_kept = |run: &Run| {
+        run.stride.abs() == 1 && (run.step == 1 || (keeps_all && inverse_maps.len() == 1))
+    };
+    inverse_maps
         .iter()
-        .all(|step| !matches!(step, Move::View(digits) if !digits.finest().is_none_or(is_kept)))
+        .all(|step| !matches!(step, InverseMap::View(view) if !view.finest().is_none_or(is_kept)))
 }
 
-/// Where `route` takes the element at `index`. Over all elements, each place is landed on once.
-pub(super) fn landings(builder: &Builder, route: &[Move], index: Index) -> Vec<Landing> {
-    route.iter().fold(vec![Landing { index, condition: None }], |landings, step| {
-        landings.into_iter().flat_map(|landing| step.follow(builder, landing)).collect()
-    })
+/// Where `inverse_maps` takes the element at `index`. Over all elements, each place is landed on once.
+pub(super) fn mapped_indices(
+    builder: &Builder,
+    inverse_maps: &[InverseMap],
+    index: Index,
+) -> Vec<MappedIndex> {
+    inverse_maps.iter().fold(
+        vec![MappedIndex { index, condition: None }],
+        |mapped_indices, step| {
+            mapped_indices.into_iter().flat_map(|mapped| step.follow(builder, mapped)).collect()
+        },
+    )
 }
 
-impl Move {
+impl InverseMap {
     pub(super) fn of(item: &Item) -> Option<Self> {
         match item.kind {
-            Kind::View(ref layout) => Digits::of(layout).map(Self::View),
+            Kind::View(ref layout) => MixedRadixLayout::of(layout).map(Self::View),
             Kind::Pad { split, before, edge } => {
                 let after = item.len() / (split.outer * split.inner) - split.len - before;
                 let widest = match edge {
@@ -114,16 +126,16 @@ impl Move {
 
     fn copies(&self) -> usize {
         match self {
-            Self::View(digits) => digits.repeats().map(|run| run.len).product(),
+            Self::View(view) => view.repeats().map(|run| run.len).product(),
             &Self::Pad { before, after, .. } => {
                 1 + usize::from(before > 0) + usize::from(after > 0)
             }
         }
     }
 
-    fn follow(&self, builder: &Builder, from: Landing) -> Vec<Landing> {
+    fn follow(&self, builder: &Builder, from: MappedIndex) -> Vec<MappedIndex> {
         let (split, before, after, edge) = match *self {
-            Self::View(ref digits) => return digits.follow(builder, from),
+            Self::View(ref view) => return view.follow(builder, from),
             Self::Pad { split, before, after, edge } => (split, before, after, edge),
         };
         let [outer, middle, inner] = builder.coordinates(&from.index, split);
@@ -140,13 +152,13 @@ impl Move {
             (before, split.len, 1, 0),
             (before + split.len, after, direction, into_after),
         ];
-        let land = |(start, width, direction, shift): (usize, usize, isize, isize)| {
+        let map_part = |(start, width, direction, shift): (usize, usize, isize, isize)| {
             let mut condition = from.condition;
             let within = Index::default().plus(&middle, direction).shifted(shift);
-            let place = builder.restrict(&within, width, &mut condition).shifted(start as isize);
-            Landing { index: Index::flatten([&outer, &place, &inner], padded), condition }
+            let position = builder.restrict(&within, width, &mut condition).shifted(start as isize);
+            MappedIndex { index: Index::flatten([&outer, &position, &inner], padded), condition }
         };
-        parts.into_iter().filter(|part| part.1 > 0).map(land).collect()
+        parts.into_iter().filter(|part| part.1 > 0).map(map_part).collect()
     }
 }
 
@@ -157,7 +169,7 @@ impl Run {
     }
 }
 
-impl Digits {
+impl MixedRadixLayout {
     /// `None` if stepping along one axis can carry into another, as in overlapping frames.
     fn of(layout: &Layout) -> Option<Self> {
         let mut step = layout.element_count();
@@ -189,9 +201,9 @@ impl Digits {
         self.runs.iter().filter(|run| run.stride == 0)
     }
 
-    fn follow(&self, builder: &Builder, from: Landing) -> Vec<Landing> {
-        let Landing { index: mut rest, mut condition } = from;
-        let (mut first, mut place) = (self.lowest, Index::default());
+    fn follow(&self, builder: &Builder, from: MappedIndex) -> Vec<MappedIndex> {
+        let MappedIndex { index: mut rest, mut condition } = from;
+        let (mut first, mut position) = (self.lowest, Index::default());
         if self.is_relative {
             let span = 1 + self.runs.iter().map(Run::reach).sum::<usize>();
             (rest, first) =
@@ -203,19 +215,19 @@ impl Digits {
             let digit = digit.shifted(-((first / radix) as isize));
             let coordinate = builder.restrict(&digit, run.len, &mut condition);
             let (start, direction) = if run.stride < 0 { (run.len - 1, -1) } else { (0, 1) };
-            place = place
+            position = position
                 .plus(&coordinate, direction * run.step as isize)
                 .shifted((start * run.step) as isize);
             (rest, first) = (lower, first % radix);
         }
         // What is left tells the elements of the view from those that it steps over.
         builder.restrict(&rest.shifted(-(first as isize)), 1, &mut condition);
-        let places = self.repeats().fold(vec![place], |places, run| {
-            let repeat = |place: Index| {
-                (0..run.len).map(move |k| place.clone().shifted((k * run.step) as isize))
+        let positions = self.repeats().fold(vec![position], |positions, run| {
+            let repeat = |position: Index| {
+                (0..run.len).map(move |k| position.clone().shifted((k * run.step) as isize))
             };
-            places.into_iter().flat_map(repeat).collect()
+            positions.into_iter().flat_map(repeat).collect()
         });
-        places.into_iter().map(|index| Landing { index, condition }).collect()
+        positions.into_iter().map(|index| MappedIndex { index, condition }).collect()
     }
 }

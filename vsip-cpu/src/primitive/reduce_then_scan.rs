@@ -38,7 +38,7 @@ impl Records {
 /// A primitive that must give the same bits by one pass and by two.
 ///
 /// The safety condition of its steps is that of a launch, and that they are called as [`launch`] does.
-pub trait Relay: Sync {
+pub trait ReduceThenScan: Sync {
     fn decomposition(&self) -> Decomposition;
 
     /// Records what each of these pieces adds to the carry.
@@ -58,26 +58,26 @@ pub trait Relay: Sync {
 
 /// # Safety
 /// As for `Launcher::launch`.
-pub unsafe fn launch(relay: &dyn Relay, arguments: &Arguments<'_>) -> Result<()> {
-    let Decomposition { lines, pieces, piece_work, record_bytes } = relay.decomposition();
+pub unsafe fn launch(primitive: &dyn ReduceThenScan, arguments: &Arguments<'_>) -> Result<()> {
+    let Decomposition { lines, pieces, piece_work, record_bytes } = primitive.decomposition();
     let (count, pitch) = (lines * pieces, record_bytes.next_multiple_of(LINE));
     // SAFETY: the ranges of the tasks are disjoint, and each pass ends before the next begins.
     unsafe {
         if lines >= parallel::thread_count(count, piece_work) {
             parallel::for_each_range(lines, pieces.saturating_mul(piece_work), |lines| {
-                relay.finish(arguments, lines.start * pieces..lines.end * pieces, None);
+                primitive.finish(arguments, lines.start * pieces..lines.end * pieces, None);
             });
         } else {
             let memory = arguments.pool.allocate(count * pitch)?;
             let records = Records { first: memory.address(), pitch };
             parallel::for_each_range(count, piece_work, |own| {
-                relay.summarise(arguments, own, records)
+                primitive.summarise(arguments, own, records)
             });
             for first in (0..count).step_by(pieces) {
-                relay.join(arguments, first..first + pieces, records);
+                primitive.join(arguments, first..first + pieces, records);
             }
             parallel::for_each_range(count, piece_work, |own| {
-                relay.finish(arguments, own, Some(records))
+                primitive.finish(arguments, own, Some(records))
             });
         }
     }

@@ -2,23 +2,23 @@
 #pragma once
 #include "span.cuh"
 
-// The runs of this thread, the first of which is at `place` in a stretch of `count` from `origin`.
+// The runs of this thread, the first of which is at `index` in a stretch of `count` from `origin`.
 template <int WIDTH, int RUNS>
-__forceinline__ Span<WIDTH, RUNS> span_of_stretch(Index origin, int count, int place) {
+__forceinline__ Span<WIDTH, RUNS> span_of_range(Index origin, int count, int index) {
     Span<WIDTH, RUNS> span;
-    UNROLL for (int run = 0; run < RUNS; ++run, place += THREADS * WIDTH) {
-        if (place < count) span.set(run, origin + place, count - place);
+    UNROLL for (int run = 0; run < RUNS; ++run, index += THREADS * WIDTH) {
+        if (index < count) span.set(run, origin + index, count - index);
     }
     return span;
 }
 
-// Calls `take(place, element)` once for each place below `count`.
-template <int WIDTH, int RUNS, typename Input, typename Take>
-__forceinline__ void read_stretch(const Input& input, Index origin, int count, Take take) {
+// Calls `take(index, element)` once for each place below `count`.
+template <int WIDTH, int RUNS, typename Prologue, typename Take>
+__forceinline__ void read_range(const Prologue& prologue, Index origin, int count, Take take) {
     NO_UNROLL for (int first = threadIdx.x * WIDTH; first < count;
                    first += THREADS * WIDTH * RUNS) {
-        const auto span = span_of_stretch<WIDTH, RUNS>(origin, count, first);
-        const auto elements = input(span);
+        const auto span = span_of_range<WIDTH, RUNS>(origin, count, first);
+        const auto elements = prologue(span);
         UNROLL for (int run = 0; run < RUNS; ++run) {
             const auto take_lane = [&](int i) {
                 take(first + run * THREADS * WIDTH + i, elements[run * WIDTH + i].result0);
@@ -36,23 +36,23 @@ __forceinline__ void read_stretch(const Input& input, Index origin, int count, T
     }
 }
 
-// Hands the output stage `element_at(place)` for each place below `count`.
-template <int WIDTH, typename Output, typename ElementAt>
-__forceinline__ void write_stretch(const Output& output, Index origin, int count,
+// Hands the output stage `element_at(index)` for each place below `count`.
+template <int WIDTH, typename Epilogue, typename ElementAt>
+__forceinline__ void write_range(const Epilogue& epilogue, Index origin, int count,
                                    ElementAt element_at) {
     NO_UNROLL for (int first = threadIdx.x * WIDTH; first < count; first += THREADS * WIDTH) {
-        Lanes<typename Output::Given, WIDTH> given;
+        Lanes<typename Epilogue::Given, WIDTH> given;
         UNROLL for (int i = 0; i < WIDTH; ++i)
             given[i] = {element_at(min(first + i, count - 1))};
-        output(span_of_stretch<WIDTH, 1>(origin, count, first), given);
+        epilogue(span_of_range<WIDTH, 1>(origin, count, first), given);
     }
 }
 
 // A stretch in shared memory, with gaps that let each thread walk a run of its own in its own bank.
 template <typename T, int COUNT>
-struct PaddedStretch {
+struct PaddedTile {
     static constexpr u32 PERIOD = sizeof(T) % 8 == 0 ? 128 / sizeof(T) : WARP;
     T elements[COUNT + COUNT / PERIOD];
 
-    T& operator[](u32 place) { return elements[place + place / PERIOD]; }
+    T& operator[](u32 index) { return elements[index + index / PERIOD]; }
 };

@@ -11,13 +11,13 @@ use vsip_core::kernel::{Instruction, Source, Stage, Value};
 use vsip_core::op::Op;
 use vsip_core::{DType, match_class};
 
-use super::line::{self, Horizon, Line};
+use super::line::{self, Line, ValidRange};
 use super::{Action, Program, Slot, Step};
 use crate::access::Mover;
 use crate::level::Level;
 
 /// A forecast costs about as much as the index arithmetic of this many elements.
-pub const FORECAST_COST: usize = 256;
+pub const PARTITION_COST: usize = 256;
 
 /// What a step comes to when the values that steer it are lines.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub struct Branch {
 }
 
 /// How a program's forecasts are made.
-pub struct Forecaster {
+pub struct Partitioner {
     /// The uniform values that shortcuts depend on.
     uniforms: Vec<(Value, DType)>,
     /// The other values that they depend on, in order.
@@ -47,7 +47,7 @@ pub struct Forecaster {
 
 /// What holds over a range of flat indices.
 #[derive(Default)]
-pub struct Forecast {
+pub struct LoopPartition {
     pub range: Range<usize>,
     /// The numbers of the steps that have anything to do, from the last to the first.
     pub steps: Vec<usize>,
@@ -58,13 +58,13 @@ pub struct Forecast {
 
 impl Program {
     /// Gives a shortcut to each step that is steered by index arithmetic alone.
-    pub(super) fn add_forecaster(&mut self, stage: &Stage, is_uniform: &[bool], level: Level) {
-        if self.element_count < FORECAST_COST {
+    pub(super) fn add_partitioner(&mut self, stage: &Stage, is_uniform: &[bool], level: Level) {
+        if self.element_count < PARTITION_COST {
             return;
         }
         let instructions = &stage.program.instructions;
         let is_long =
-            |walk: usize| self.walks[walk].run_from(0).is_some_and(|run| run.2 >= FORECAST_COST);
+            |walk: usize| self.walks[walk].run_from(0).is_some_and(|run| run.2 >= PARTITION_COST);
         let mut is_line: Vec<bool> = Vec::new();
         for (Instruction { dtype, source }, &is_uniform) in instructions.iter().zip(is_uniform) {
             let is_followed = match *source {
@@ -104,7 +104,7 @@ impl Program {
             rules.reverse();
             let join = |&result: &Value| (instructions[result].dtype.size(), 0);
             let joins = stage.program.results.iter().map(join).collect();
-            self.forecaster = Some(Forecaster { uniforms, rules, walks, joins });
+            self.partitioner = Some(Partitioner { uniforms, rules, walks, joins });
         }
     }
 }
@@ -117,11 +117,11 @@ impl Shortcut {
         is_uniform: &[bool],
     ) -> Option<(Self, Option<usize>)> {
         match step.action {
-            Action::Gather { place, displacement, .. } => {
-                Some((Self::Load { displacement }, Some(place.walk)))
+            Action::Gather { location, displacement, .. } => {
+                Some((Self::Load { displacement }, Some(location.walk)))
             }
-            Action::Scatter { place, displacement, condition, .. } => {
-                Some((Self::Store { displacement, condition }, Some(place.walk)))
+            Action::Scatter { location, displacement, condition, .. } => {
+                Some((Self::Store { displacement, condition }, Some(location.walk)))
             }
             Action::Compute { .. } => {
                 let Source::Apply { op: Op::Select, operands, .. } =
@@ -148,7 +148,7 @@ impl Shortcut {
     }
 }
 
-impl Forecast {
+impl LoopPartition {
     /// Forecasts as far as it can from `start` on, or gives `None` if some value is not a line there.
     ///
     /// # Safety
@@ -156,14 +156,14 @@ impl Forecast {
     pub unsafe fn renew(
         &mut self,
         program: &Program,
-        forecaster: &Forecaster,
+        partitioner: &Partitioner,
         slots: *const *mut u8,
         start: usize,
     ) -> Option<()> {
         self.range = 0..0;
         if self.lines.is_empty() {
             self.lines.resize(program.slot_count, Line::default());
-            for &(value, dtype) in &forecaster.uniforms {
+            for &(value, dtype) in &partitioner.uniforms {
                 // SAFETY: the slot leads to one element of this type, and a `bool` is a byte.
                 self.lines[value] = Line::level(unsafe {
                     let element = *slots.add(value);
@@ -172,26 +172,27 @@ impl Forecast {
                 });
             }
         }
-        let mut horizon = Horizon { len: program.element_count - start };
-        for &walk in &forecaster.walks {
-            horizon.len = horizon.len.min(program.walks[walk].run_from(start)?.2);
+        let mut valid = ValidRange { len: program.element_count - start };
+        for &walk in &partitioner.walks {
+            valid.len = valid.len.min(program.walks[walk].run_from(start)?.2);
         }
-        for &(value, Instruction { dtype, ref source }) in &forecaster.rules {
+        for &(value, Instruction { dtype, ref source }) in &partitioner.rules {
             self.lines[value] = match *source {
                 Source::Index(walk) => {
                     let (offset, stride, len) = program.walks[walk].run_from(start)?;
-                    horizon.len = horizon.len.min(len);
-                    horizon.cast(Line { first: offset as i128, slope: stride as i128 }, dtype)
+                    valid.len = valid.len.min(len);
+                    valid.cast(Line { first: offset as i128, slope: stride as i128 }, dtype)
                 }
-                Source::Cast(from) => horizon.cast(self.lines[from], dtype),
+                Source::Cast(from) => valid.cast(self.lines[from], dtype),
                 Source::Apply { op, ref operands, .. } => {
-                    let line = |place: usize| self.lines[operands[place.min(operands.len() - 1)]];
-                    horizon.apply(op, [line(0), line(1), line(2)], dtype)?
+                    let line =
+                        |position: usize| self.lines[operands[position.min(operands.len() - 1)]];
+                    valid.apply(op, [line(0), line(1), line(2)], dtype)?
                 }
                 _ => unreachable!("other values are lines only if they are uniform"),
             };
         }
-        self.range = start..start + horizon.len;
+        self.range = start..start + valid.len;
         self.find_needed(program);
         Some(())
     }

@@ -7,7 +7,7 @@ use crate::access::is_transposed;
 use crate::program::SHORTEST_STRIP;
 
 /// The same elements with the folded axes first, if fewer of the stage's loads and stores then cross memory.
-pub fn turned(Split { outer, len, inner }: Split, stage: &Stage) -> Option<(Split, Stage)> {
+pub fn as_columns(Split { outer, len, inner }: Split, stage: &Stage) -> Option<(Split, Stage)> {
     let Stage { shape, accesses, program } = stage;
     let kept = (1..shape.len()).find(|&axes| shape[..axes].iter().product::<usize>() == outer)?;
     let (across, along) = (kept - 1, shape.len() - 1);

@@ -10,7 +10,7 @@ use crate::primitive::Passes;
 
 /// The structure of a kernel, free of lengths, strides, addresses and scalar values.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Blueprint {
+pub struct KernelKey {
     pub skeleton: Skeleton,
     /// The type of `Index`, which may be wider than the programs' own.
     pub index_type: DType,
@@ -20,7 +20,7 @@ pub struct Blueprint {
     pub parameter_bytes: usize,
 }
 
-impl Blueprint {
+impl KernelKey {
     /// Whether the parameters are too large for a launch, and go through device memory.
     pub fn spills_parameters(&self) -> bool {
         self.parameter_bytes > 4096
@@ -78,14 +78,14 @@ pub struct StageForm {
     pub program: Program,
     pub rank: usize,
     /// One for each access.
-    pub layouts: Vec<Layout>,
+    pub layouts: Vec<AccessLayout>,
     /// The members of the stage's struct, in order.
     pub fields: Vec<Field>,
 }
 
 /// How an access moves through memory. The numbers name a set of strides, which equal accesses share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Layout {
+pub enum AccessLayout {
     /// Not at all.
     Fixed,
     /// With the flat index.
@@ -138,16 +138,16 @@ impl StageForm {
 
         let layout_of = |access: &'a Access| {
             if access.strides.iter().all(|&stride| stride == 0) {
-                Layout::Fixed
+                AccessLayout::Fixed
             } else if is_dense(&stage.shape, &access.strides) {
-                Layout::Dense
+                AccessLayout::Dense
             } else if access.strides.last() == Some(&1) {
-                Layout::Rows(intern(&mut bindings.strides, &access.strides))
+                AccessLayout::Rows(intern(&mut bindings.strides, &access.strides))
             } else {
-                Layout::Strided(intern(&mut bindings.strides, &access.strides))
+                AccessLayout::Strided(intern(&mut bindings.strides, &access.strides))
             }
         };
-        let layouts: Vec<Layout> = stage.accesses.iter().map(layout_of).collect();
+        let layouts: Vec<AccessLayout> = stage.accesses.iter().map(layout_of).collect();
 
         let buffers = bindings.buffers.iter().enumerate().map(|(number, &buffer)| Field::Buffer {
             number,

@@ -1,0 +1,36 @@
+//! How a block runs a stage over consecutive flat indices: `contiguous.cuh`.
+
+use vsip_core::kernel::{Source, Stage};
+
+use super::affordable_lanes_up_to;
+use crate::kernel_key::TemplateArgument::{self, Count};
+
+const VECTOR_BYTES: usize = 16;
+
+/// The most that a thread should load at once, however cheap the stage is.
+#[derive(Clone, Copy)]
+pub struct LoadLimits {
+    /// Consecutive elements.
+    pub width: usize,
+    /// Elements in all.
+    pub lanes: usize,
+}
+
+/// The template arguments `WIDTH`, `RUNS` and `EPILOGUE_WIDTH`.
+pub fn arguments(prologue: &Stage, most: LoadLimits, epilogue: &Stage) -> [TemplateArgument; 3] {
+    const MAX_RUNS: usize = 4;
+    let loads = prologue.program.instructions.iter();
+    let loads = loads.filter(|step| matches!(step.source, Source::Load { .. }));
+    let lanes = affordable_lanes_up_to(prologue, most.lanes);
+    let width = vector_len(loads.map(|step| step.dtype.size())).min(most.width).min(lanes);
+
+    let stores = epilogue.program.stores.iter();
+    let stored = stores.map(|store| epilogue.program.instructions[store.value].dtype.size());
+    let epilogue_width = vector_len(stored).min(affordable_lanes_up_to(epilogue, 4));
+    [width, (lanes / width).min(MAX_RUNS), epilogue_width].map(Count)
+}
+
+/// How many of the widest of these elements one instruction moves.
+fn vector_len(element_bytes: impl Iterator<Item = usize>) -> usize {
+    VECTOR_BYTES / element_bytes.max().unwrap_or(4)
+}
