@@ -1,5 +1,5 @@
-// Catmull-Rom interpolation of images at computed positions. Neighbouring positions mostly share
-// their taps, so the cache does the work of a tile.
+// Catmull-Rom interpolation of images at computed positions. Adjacent positions mostly share their
+// taps, so the cache serves as well as a tile in shared memory would.
 #pragma once
 #include "divisor.cuh"
 #include "span.cuh"
@@ -40,7 +40,8 @@ struct Taps {
 };
 
 template <typename Sample, int RUNS, typename Prologue, typename Epilogue>
-__forceinline__ void bicubic(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
+__forceinline__ void bicubic(const Geometry& geometry, const Prologue& prologue,
+                             const Epilogue& epilogue) {
     const auto span = span_in_order<1, RUNS>(geometry.outputs);
     Span<1, RUNS> wanted;
     UNROLL for (int run = 0; run < RUNS; ++run)

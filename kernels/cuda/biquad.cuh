@@ -26,7 +26,8 @@ struct Biquad {
     }
 };
 
-// What one section's state adds to its own, or to a later section's, after some samples of zero.
+// A 2 x 2 block of a power of the state matrix: what one section's state contributes to its own
+// state, or to a later section's, after a run of zero samples.
 struct alignas(16) StatePower {
     f64 from_s0[2], from_s1[2];
 
@@ -37,8 +38,9 @@ struct alignas(16) StatePower {
     }
 };
 
-// A section's leaps over 1, 2, 4 and so on up to a warp of equal runs of samples. It is the join
-// that lets a team scan the states in which its members' runs would end if they started at rest.
+// The operator for a scan of one section's states across a team. It holds the powers of the state
+// matrix for 1, 2, 4 and so on up to a warp of equal runs of samples. The scan's inputs are the end
+// states of the members' runs when filtered from zero.
 struct StateJoin {
     static constexpr int LEVELS = 6;
     const StatePower* powers;

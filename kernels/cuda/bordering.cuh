@@ -1,5 +1,5 @@
-// The eigenvalues of [0, A^H; A, 0] are the singular values of A and their negatives, each as
-// accurate as from an SVD.
+// Singular values by the augmented matrix [0, A^H; A, 0]. Its eigenvalues are the singular values
+// of A and their negatives, each as accurate as from an SVD.
 #pragma once
 #include "matrices.cuh"
 

@@ -72,8 +72,8 @@ __forceinline__ void odd_butterfly(Lanes<Complex<Real>, N>& x) {
 template <typename Real, int N>
 __forceinline__ void butterfly(Lanes<Complex<Real>, N>& x);
 
-// Transforms the columns of a matrix and then its rows. If its sides are coprime, Good's order of
-// the samples saves the rotations in between.
+// Transforms the columns of a matrix and then its rows. If its sides are coprime, the Good-Thomas
+// index map needs no twiddles in between.
 template <int ROWS, int COLUMNS, typename Real, int N>
 __forceinline__ void composite_butterfly(Lanes<Complex<Real>, N>& x) {
     constexpr bool IS_COPRIME = COLUMNS % first_factor(ROWS) != 0;

@@ -1,4 +1,4 @@
-// Holds a stage's values to a bound, such as the length of an axis that they index.
+// Bounds checks on a stage's values, such as indices into an axis.
 #pragma once
 #include "types.cuh"
 

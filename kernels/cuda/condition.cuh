@@ -1,11 +1,12 @@
 // One step of Hager's estimate of the norm of an inverse, from triangular factors.
 //
-// The adjoint's solution for a random side has the phases of the inverse's greatest rows, so the
-// solution for those phases sums their magnitudes.
+// Solving with the adjoint for a random right-hand side gives the phases of the inverse's largest
+// rows. Solving for those phases then sums those rows' magnitudes.
 #pragma once
 #include "matrices.cuh"
 
-// A hash of `index`, from -1 to 1. A vector of these is orthogonal to nothing that has a pattern.
+// A hash of `index`, from -1 to 1. A vector of these is unlikely to be orthogonal to any structured
+// vector.
 template <typename T>
 inline T pseudorandom(u32 index) {
     const auto mix = [](u32 x) { return (x ^ (x >> 15)) * 0x9e3779b9u; };
@@ -53,7 +54,8 @@ struct Condition {
                     for (int i = threadIdx.x; i < order; i += THREADS) x[i] = phase(x[i]);
                 }
                 __syncthreads();
-                solve(factor, batch_index, (is_first && is_lower) != is_adjoint, is_first && is_unit, x);
+                solve(factor, batch_index, (is_first && is_lower) != is_adjoint,
+                      is_first && is_unit, x);
             }
         }
     }

@@ -1,8 +1,9 @@
-// A block runs a stage over a stretch of consecutive flat indices, in the order that suits memory.
+// Runs a prologue or an epilogue over a contiguous range of flat indices, with a block's threads
+// arranged so that accesses coalesce.
 #pragma once
 #include "span.cuh"
 
-// The runs of this thread, the first of which is at `index` in a stretch of `count` from `origin`.
+// This thread's runs, the first of which is at `index` in a range of `count` from `origin`.
 template <int WIDTH, int RUNS>
 __forceinline__ Span<WIDTH, RUNS> span_of_range(Index origin, int count, int index) {
     Span<WIDTH, RUNS> span;
@@ -12,7 +13,7 @@ __forceinline__ Span<WIDTH, RUNS> span_of_range(Index origin, int count, int ind
     return span;
 }
 
-// Calls `take(index, element)` once for each place below `count`.
+// Calls `take(index, element)` once for each index below `count`.
 template <int WIDTH, int RUNS, typename Prologue, typename Take>
 __forceinline__ void read_range(const Prologue& prologue, Index origin, int count, Take take) {
     NO_UNROLL for (int first = threadIdx.x * WIDTH; first < count;
@@ -36,10 +37,10 @@ __forceinline__ void read_range(const Prologue& prologue, Index origin, int coun
     }
 }
 
-// Hands the output stage `element_at(index)` for each place below `count`.
+// Passes `element_at(index)` to the epilogue for each index below `count`.
 template <int WIDTH, typename Epilogue, typename ElementAt>
 __forceinline__ void write_range(const Epilogue& epilogue, Index origin, int count,
-                                   ElementAt element_at) {
+                                 ElementAt element_at) {
     NO_UNROLL for (int first = threadIdx.x * WIDTH; first < count; first += THREADS * WIDTH) {
         Lanes<typename Epilogue::Given, WIDTH> given;
         UNROLL for (int i = 0; i < WIDTH; ++i)
@@ -48,7 +49,8 @@ __forceinline__ void write_range(const Epilogue& epilogue, Index origin, int cou
     }
 }
 
-// A stretch in shared memory, with gaps that let each thread walk a run of its own in its own bank.
+// A tile in shared memory, padded so that threads which each read a run of their own have no bank
+// conflicts.
 template <typename T, int COUNT>
 struct PaddedTile {
     static constexpr u32 PERIOD = sizeof(T) % 8 == 0 ? 128 / sizeof(T) : WARP;

@@ -1,12 +1,13 @@
-// A filter over the rows and columns of many images.
+// Two-dimensional correlation of many images.
 //
-// A thread makes a patch of HEIGHT rows by WIDTH columns of outputs, and a block takes a rectangle
-// of patches from one image, or several small images. In each round it puts a rectangle of taps in
-// shared memory, beside the tile of samples under them.
+// A thread computes a *patch* of HEIGHT rows by WIDTH columns of outputs. A block takes a rectangle
+// of patches from one image, or several small images. In each *round* it loads a rectangle of taps
+// into shared memory, with the tile of samples under them.
 //
-// A thread takes the round's taps in strips of WIDTH columns. It keeps the samples under its
+// A thread takes the round's taps in *strips* of WIDTH columns. It keeps the samples under its
 // patch in registers and slides them down the strip, so a row of taps costs three reads of shared
-// memory. One kernel serves taps of every shape, and the order of summation depends on that alone.
+// memory. One kernel serves taps of every shape, and the order of summation depends only on that
+// shape.
 #pragma once
 #include "arithmetic.cuh"
 #include "divisor.cuh"
@@ -14,7 +15,7 @@
 
 enum class Edge : Index { Constant, Nearest, Wrap, Mirror, Symmetric };
 
-// Stands for a zero in place of an index. Its sum with an index, or with itself, is negative.
+// The index that marks a padding zero. Its sum with any index, or with itself, is negative.
 constexpr Index NOWHERE = -(Index(1) << (8 * sizeof(Index) - 2));
 
 struct CorrelationAxis {
@@ -22,7 +23,7 @@ struct CorrelationAxis {
     Edge edge;
     Divisor blocks;  // Per image.
 
-    // The sample that stands at a place, which may be beyond either end.
+    // The index of the sample at `index`, which may be beyond either end, after the edge rule.
     Index source_of(Index index) const {
         if (index >= 0 && index < len) return index;
         if (edge == Edge::Constant) return NOWHERE;
@@ -207,7 +208,7 @@ struct Correlator {
         add_last_strip(sums, samples + done, taps() + done, round.rows, round.columns - done);
     }
 
-    // A band trades its sums through the tile, so that neighbouring threads store neighbours.
+    // A band exchanges its sums through the tile, so that its stores coalesce.
     static Sum* band_sums() { return tile<Sum>() + band() * HEIGHT * ACROSS * WIDTH; }
 
     __forceinline__ static void put_sums(const Patch& sums) {
@@ -274,7 +275,8 @@ struct Correlator {
 };
 
 template <typename Sample, typename Tap, typename Sum, int WIDTH, int ACROSS, int TILE_LINES,
-          int PITCH, int LINES, int COLUMNS, int EPILOGUE_RUNS, typename Prologue, typename Epilogue>
+          int PITCH, int LINES, int COLUMNS, int EPILOGUE_RUNS, typename Prologue,
+          typename Epilogue>
 __forceinline__ void correlation(const Geometry& geometry, const Prologue& prologue,
                                  const Epilogue& epilogue) {
     const auto [stripe, column_block] = geometry.columns.blocks.divide(blockIdx.x);

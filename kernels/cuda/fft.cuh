@@ -1,13 +1,13 @@
-// One or two Fourier transforms along the middle axis of [outer, len, inner], with the stages
-// before, between and after them.
+// One or two FFTs along the middle axis of [outer, len, inner], each with a prologue, and then the
+// epilogue.
 //
 // A block takes LINES consecutive lines of the `outer * inner`, with a team of threads for each.
-// Neighbouring threads are in one team, unless the lines are STRIDED. Those lie side by side,
-// in every stage or only in a transposed store.
+// Adjacent threads are in the same team, unless the lines are STRIDED. Strided lines are adjacent
+// in memory, either in every stage or only in a transposed store.
 //
-// A stage runs on the points where they are, in registers, if its count of lanes is IN_PLACE. That
-// takes a copy of its program for each point of a thread, and a team wide enough to fill sectors.
-// Otherwise it runs as a loop over the tile, with that many lanes.
+// If a stage's lane count is IN_PLACE, it runs on the points in the registers that hold them. That
+// needs a copy of its program for each of a thread's points, and a team wide enough to fill memory
+// sectors. Otherwise it runs as a loop over the tile in shared memory, that many lanes at a time.
 #pragma once
 #include "divisor.cuh"
 #include "stockham.cuh"
@@ -38,7 +38,8 @@ struct RowSpan : Span<1, COUNT> {
     }
 
     template <typename T, typename AccessLayout>
-    __forceinline__ void store(T* data, const AccessLayout& layout, const Lanes<T, COUNT>& values) const {
+    __forceinline__ void store(T* data, const AccessLayout& layout,
+                               const Lanes<T, COUNT>& values) const {
         Base::store(data, along_row(layout), values);
     }
 
@@ -92,7 +93,8 @@ struct Block {
         return (outer * len + k) * geometry.inner.value + across;
     }
 
-    // Runs a stage on the results of the transform BEFORE, and gives the points of the one AFTER.
+    // Runs a stage on the results of the transform BEFORE it, and returns the input of the
+    // transform AFTER it.
     template <Transform BEFORE, Transform AFTER, int LANES, typename Stage>
     __forceinline__ First run(const Stage& stage, Last results = {}) const {
         using Ends = Junction<typename Passes::Real, BEFORE, AFTER>;
@@ -137,8 +139,8 @@ struct Block {
                 const bool exists = (leg + 1) * Fragment::BUTTERFLIES <= STAGE_LEN || k < STAGE_LEN;
                 span.starts[leg] = flat_index(own_line(), exists ? k : 0, STAGE_LEN);
                 span.lengths[leg] = is_mine && exists;
-                given[leg] =
-                    Ends::template given<typename Stage::Given>(fragment.rounds[round][leg], k, LEN);
+                given[leg] = Ends::template given<typename Stage::Given>(
+                    fragment.rounds[round][leg], k, LEN);
             }
             const auto results = stage(span, given);
             UNROLL for (int leg = 0; leg < LEGS; ++leg) {
@@ -179,7 +181,8 @@ struct Block {
         }
     }
 
-    // Turns the hand of a last pass into that of a first. Often it has the same points.
+    // Redistributes points between threads, from the first FFT's output layout to the second's
+    // input layout. Often each thread already has the right points.
     __forceinline__ static First exchange(const Last& results) {
         if constexpr (First::RADIX == Last::RADIX ||
                       (First::BUTTERFLIES % TEAM == 0 && Last::BUTTERFLIES % TEAM == 0)) {
@@ -198,7 +201,8 @@ struct Block {
 
 template <typename Passes, int LINES, int PITCH, bool STRIDED, bool IN_ROWS, Transform KIND,
           int PROLOGUE_LANES, int EPILOGUE_LANES, typename Prologue, typename Epilogue>
-__forceinline__ void fft(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
+__forceinline__ void fft(const Geometry& geometry, const Prologue& prologue,
+                         const Epilogue& epilogue) {
     const Block<Passes, LINES, PITCH, STRIDED, IN_ROWS> block{geometry};
     const auto points = block.template run<Transform::None, KIND, PROLOGUE_LANES>(prologue);
     const auto results = block.team().transform(points, Passes::twiddles());
@@ -206,10 +210,10 @@ __forceinline__ void fft(const Geometry& geometry, const Prologue& prologue, con
 }
 
 template <typename Passes, int LINES, int PITCH, bool STRIDED, bool IN_ROWS, Transform FIRST,
-          Transform SECOND, int PROLOGUE_LANES, int SECOND_PROLOGUE_LANES, int EPILOGUE_LANES, typename Prologue,
-          typename SecondPrologue, typename Epilogue>
-__forceinline__ void fft_chain(const Geometry& geometry, const Prologue& prologue, const SecondPrologue& second_prologue,
-                               const Epilogue& epilogue) {
+          Transform SECOND, int PROLOGUE_LANES, int SECOND_PROLOGUE_LANES, int EPILOGUE_LANES,
+          typename Prologue, typename SecondPrologue, typename Epilogue>
+__forceinline__ void fft_chain(const Geometry& geometry, const Prologue& prologue,
+                               const SecondPrologue& second_prologue, const Epilogue& epilogue) {
     const Block<Passes, LINES, PITCH, STRIDED, IN_ROWS> block{geometry};
     auto points = block.template run<Transform::None, FIRST, PROLOGUE_LANES>(prologue);
     auto results = block.team().transform(points, Passes::twiddles());

@@ -1,5 +1,6 @@
-// The stages around Fourier transforms that cuFFT makes, along the middle axis of
-// [outer, len, inner]. Between launches it transforms the contiguous lines of a scratch buffer.
+// The prologues and the epilogue of FFTs that cuFFT computes, along the middle axis of [outer, len,
+// inner]. Each is one launch. Between launches, cuFFT transforms the contiguous lines of a scratch
+// buffer.
 #pragma once
 #include "divisor.cuh"
 #include "span.cuh"
@@ -47,14 +48,16 @@ __forceinline__ void run_on_scratch(const Geometry& geometry, const Divisor& sta
 
 template <typename Real, int GROUP, int LANES, Transform FIRST, Transform LAST, typename Prologue,
           typename... Later>
-__forceinline__ void fft_prologue(const Geometry& geometry, const Prologue& prologue, const Later&...) {
-    run_on_scratch<Real, GROUP, LANES, Transform::None, FIRST>(geometry, geometry.input_len, prologue);
+__forceinline__ void fft_prologue(const Geometry& geometry, const Prologue& prologue,
+                                  const Later&...) {
+    run_on_scratch<Real, GROUP, LANES, Transform::None, FIRST>(geometry, geometry.input_len,
+                                                               prologue);
 }
 
 template <typename Real, int GROUP, int LANES, Transform FIRST, Transform LAST, typename Prologue,
           typename SecondPrologue, typename Epilogue>
-__forceinline__ void fft_second_prologue(const Geometry& geometry, const Prologue&, const SecondPrologue& second_prologue,
-                                const Epilogue&) {
+__forceinline__ void fft_second_prologue(const Geometry& geometry, const Prologue&,
+                                         const SecondPrologue& second_prologue, const Epilogue&) {
     run_on_scratch<Real, GROUP, LANES, FIRST, LAST>(geometry, geometry.middle_len, second_prologue);
 }
 

@@ -1,4 +1,4 @@
-// What linear algebra does alike to real and complex numbers.
+// Arithmetic that linear algebra kernels use for both real and complex numbers.
 #pragma once
 #include "arithmetic.cuh"
 #include "magnitude.cuh"
@@ -46,7 +46,7 @@ inline Complex<Real> operator*(Complex<Real> x, Real y) {
     return {x.re * y, x.im * y};
 }
 
-// Of each aligned group of WIDTH lanes, all of which get the same sum.
+// The sum over each aligned group of WIDTH lanes. Every lane of the group gets it.
 template <int WIDTH = WARP, typename Real>
 __forceinline__ Real warp_sum(Real x) {
     UNROLL for (int distance = WIDTH / 2; distance > 0; distance /= 2) {

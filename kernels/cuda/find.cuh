@@ -1,10 +1,11 @@
-// The flat indices at which a mask is true.
+// The flat indices at which a mask is true (stream compaction).
 //
-// Each block takes a part of the mask, tile by tile, and packs a tile's finds in shared memory so
-// that they are stored side by side. If there are several parts, a first launch counts their finds.
+// Each block takes a part of the mask, tile by tile, and packs a tile's indices in shared memory so
+// that their stores coalesce. If there are several parts, a first launch counts the true elements
+// in each.
 #pragma once
-#include "prefix.cuh"
 #include "contiguous.cuh"
+#include "prefix.cuh"
 
 struct alignas(16) Geometry {
     Index* counts;  // One for each part but the last.
@@ -38,7 +39,8 @@ __forceinline__ u32 read_share(const Prologue& prologue, Index tile, Index end) 
 }
 
 template <int WIDTH, int RUNS, int EPILOGUE_WIDTH, typename Prologue, typename Epilogue>
-__forceinline__ void find_counts(const Geometry& geometry, const Prologue& prologue, const Epilogue&) {
+__forceinline__ void find_counts(const Geometry& geometry, const Prologue& prologue,
+                                 const Epilogue&) {
     const Index begin = Index(blockIdx.x) * geometry.part_len, end = begin + geometry.part_len;
     Index count = 0;
     NO_UNROLL for (Index tile = begin; tile < end; tile += TILE) {
@@ -49,7 +51,8 @@ __forceinline__ void find_counts(const Geometry& geometry, const Prologue& prolo
 }
 
 template <int WIDTH, int RUNS, int EPILOGUE_WIDTH, typename Prologue, typename Epilogue>
-__forceinline__ void find(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
+__forceinline__ void find(const Geometry& geometry, const Prologue& prologue,
+                          const Epilogue& epilogue) {
     __shared__ PaddedTile<u16, TILE> indices;
     ScanTeam<false> team(BLOCK_BITS);
     const Index begin = Index(blockIdx.x) * geometry.part_len;
@@ -57,7 +60,7 @@ __forceinline__ void find(const Geometry& geometry, const Prologue& prologue, co
     Index found = team.sum<Index>(geometry.counts, blockIdx.x, 1);
     NO_UNROLL for (Index tile = begin; tile < end; tile += TILE) {
         u32 bits = read_share<WIDTH, RUNS>(prologue, tile, end);
-        // The scan's barrier also waits for the readers of the last tile's places.
+        // The scan's barrier also waits for the readers of the previous tile's indices.
         const Prefix<int> finds = team.scan(__popc(bits));
         for (int slot = finds.before; bits != 0; bits &= bits - 1) {
             indices[slot++] = threadIdx.x * SHARE + __ffs(bits) - 1;

@@ -1,14 +1,14 @@
-// A decimating FIR filter over many channels, with history in and out.
+// A decimating FIR filter over many channels, which reads and writes a history.
 //
-// Tap `q * decimation + p` belongs to phase `p`, and within one phase the filter does not decimate.
-// So a thread keeps a window of samples in registers, slides it past one phase's taps, and makes
-// WINDOW consecutive outputs for two reads of shared memory per tap. A team of `slices` threads
-// shares the phases of those outputs, and adds its sums at the end. The order of summation
-// therefore depends on the tap count and the decimation alone.
+// Tap `q * decimation + p` belongs to polyphase branch, or *phase*, `p`. Within one phase the
+// filter does not decimate. So a thread keeps a window of samples in registers, slides it past one
+// phase's taps, and computes WINDOW consecutive outputs with two reads of shared memory per tap. A
+// team of `slices` threads divides the phases of those outputs, and adds its sums at the end. The
+// order of summation therefore depends only on the tap count and the decimation.
 //
-// A block takes a stretch of one channel, or several short channels. It works in rounds, each with
-// `slices` phases and up to `depth` taps of each. With one channel and all the phases, its tile of
-// samples is CONTIGUOUS in the input, which saves most of the index arithmetic.
+// A block takes a segment of one channel, or several short channels. It works in *rounds*, each
+// with `slices` phases and up to `depth` taps of each. With one channel and all the phases, its
+// tile of samples is CONTIGUOUS in the input, which saves most of the index arithmetic.
 #pragma once
 #include "arithmetic.cuh"
 #include "divisor.cuh"
@@ -96,7 +96,8 @@ struct Filter {
     }
 
     template <int RUNS, typename Prologue>
-    __forceinline__ void load_samples(Sample* tile, const Prologue& prologue, const Round& round) const {
+    __forceinline__ void load_samples(Sample* tile, const Prologue& prologue,
+                                      const Round& round) const {
         NO_UNROLL for (int i = threadIdx.x; i < tile_len(); i += RUNS * THREADS) {
             Span<1, RUNS> span;
             UNROLL for (int run = 0; run < RUNS; ++run) {
@@ -197,7 +198,8 @@ struct Filter {
         }
     }
 
-    // Adds up each team's sums, which lie as [slices, pitch], and hands them on in order.
+    // Adds up each team's sums, which are laid out as [slices, pitch], and passes them to the
+    // epilogue in order.
     template <int RUNS, typename Epilogue>
     __forceinline__ void store_outputs(const Sum* sums, int pitch, const Epilogue& epilogue) const {
         const int segment_len = min(geometry.segment_len.value, geometry.outputs - first_output);
@@ -224,7 +226,8 @@ struct Filter {
 
     // The last output of each channel, before decimation.
     Index last_time() const {
-        return (min(first_output + geometry.segment_len.value, geometry.outputs) - 1) * decimation();
+        return (min(first_output + geometry.segment_len.value, geometry.outputs) - 1) *
+               decimation();
     }
 
     __forceinline__ bool has_doubts() const {
@@ -233,7 +236,8 @@ struct Filter {
         u32 found = 0;
         NO_UNROLL for (Index i = threadIdx.x; i < channels * count; i += THREADS) {
             const Index channel = CONTIGUOUS ? 0 : i / count, bit = first + i - channel * count;
-            const u32* const words = geometry.doubts + (first_channel + channel) * geometry.doubt_words;
+            const u32* const words =
+                geometry.doubts + (first_channel + channel) * geometry.doubt_words;
             found |= words[bit / 32] >> bit % 32 & 1;
         }
         return __syncthreads_or(found);
@@ -303,8 +307,10 @@ struct Filter {
 };
 
 template <typename Sample, typename Tap, typename Sum, int WINDOW, int CHUNK, bool DECIMATES,
-          bool CONTIGUOUS, int PROLOGUE_RUNS, int EPILOGUE_RUNS, typename Prologue, typename Epilogue>
-__forceinline__ void fir(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
+          bool CONTIGUOUS, int PROLOGUE_RUNS, int EPILOGUE_RUNS, typename Prologue,
+          typename Epilogue>
+__forceinline__ void fir(const Geometry& geometry, const Prologue& prologue,
+                         const Epilogue& epilogue) {
     using Block = Filter<Sample, Tap, Sum, WINDOW, CHUNK, DECIMATES, CONTIGUOUS>;
     if (blockIdx.x >= geometry.history.first_block) return geometry.history.keep<Sample>(prologue);
     const auto [band, segment] = geometry.segments.divide(blockIdx.x);

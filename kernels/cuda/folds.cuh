@@ -1,7 +1,7 @@
-// The running states of reductions.
+// The accumulators of reductions.
 //
-// A fold starts empty. `add` takes an element, in rising order of place; `merge` takes another fold
-// of other elements, from anywhere on the axis; `result` ends it.
+// A fold starts empty. `add` takes one element, in increasing order of index. `merge` takes another
+// fold, of other elements from anywhere on the axis. `result` returns the final value.
 #pragma once
 #include "types.cuh"
 
@@ -75,7 +75,7 @@ struct Max : Combining<T, MAXIMUM> {
     Max() { this->value = Limits<T>::lowest(); }
 };
 
-// The place of the first NaN, or else of the first extreme element.
+// The index of the first NaN, or else of the first extreme element.
 template <typename T, bool GREATEST>
 struct Extreme {
     // If nothing beats the worst value then all elements tie, and the first is the answer.

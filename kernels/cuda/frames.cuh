@@ -1,9 +1,9 @@
-// The frames of overlap-save: what goes into one transform, and where its results go.
+// The frames of overlap-save: loading the input of one FFT, and storing its results.
 //
-// Outputs are counted before decimation, from the filter's phase, and so are the samples that they
-// end at. A transform's elements are called points. Where all is real a point holds two frames, one
-// hop apart, as its parts. Swapping the parts makes the second transform an inverse, so its results
-// come swapped.
+// Outputs are counted before decimation, starting at the filter's phase, and each has the number of
+// its newest sample. An FFT's elements are called *points*. If samples and taps are both real, a
+// point holds two frames, one hop apart, as its real and imaginary parts. The second FFT is made an
+// inverse by swapping those parts, so its results come out swapped.
 #pragma once
 #include "arithmetic.cuh"
 #include "divisor.cuh"
@@ -33,7 +33,7 @@ inline Complex<Real> swapped(Complex<Real> z) {
     return {z.im, z.re};
 }
 
-// One channel of the input stage, after its history.
+// One channel of the prologue's results, preceded by its history.
 template <typename Sample, typename Prologue>
 struct Signal {
     const Geometry& geometry;
@@ -61,7 +61,8 @@ struct Signal {
         Lanes<Index, COUNT> nearest = times;
         if (!are_inside) {
             UNROLL for (int lane = 0; lane < COUNT; ++lane)
-                nearest[lane] = max(min(times[lane], geometry.undecimated_len - 1), -geometry.phase);
+                nearest[lane] =
+                    max(min(times[lane], geometry.undecimated_len - 1), -geometry.phase);
         }
         auto samples = inside(nearest);
         if (are_inside) return samples;
@@ -137,7 +138,8 @@ struct Frame {
     // Stores the results in the points `member`, `member + THREADS` and so on, which must be inside
     // the block, and not decimated.
     template <int COUNT, typename Epilogue>
-    __forceinline__ void store_all(const Epilogue& epilogue, const Lanes<Point, COUNT>& points) const {
+    __forceinline__ void store_all(const Epilogue& epilogue,
+                                   const Lanes<Point, COUNT>& points) const {
         UNROLL for (int frame = 0; frame < TOGETHER; ++frame) {
             Span<1, COUNT> span;
             Lanes<typename Epilogue::Given, COUNT> given;
@@ -171,7 +173,8 @@ struct Frame {
                 const Index offset = kept * decimation.value - first;
                 const int frame = offset >= hop();
                 span.set(lane, channel * geometry.outputs + kept);
-                given[lane].primitive0 = result(at(geometry.overlap + offset - frame * hop()), frame);
+                given[lane].primitive0 =
+                    result(at(geometry.overlap + offset - frame * hop()), frame);
             }
             epilogue(span, given);
         }

@@ -1,9 +1,9 @@
-// Finds the outputs of overlap-save that must be summed directly. `Guard`, in vsip-core, has the
-// reasoning and the terms.
+// The accuracy guard of overlap-save, which finds the outputs that must be recomputed by the direct
+// sum. `Guard`, in vsip-core, explains the method and the terms.
 //
-// The kernel that stores a transform's outputs tries their magnitudes and their probes. For each
-// segment it leaves a shortfall: 0, or else the threshold that some output has missed. `review`
-// tries the envelope on those, and leaves a bit for each segment that is still in doubt.
+// The kernel that stores an FFT's outputs tests their magnitudes and their probes. For each segment
+// it writes a *shortfall*: 0 if all passed, or else the threshold that some output missed. `review`
+// tests those segments against the envelope, and sets a bit for each one that still fails.
 #pragma once
 #include "frames.cuh"
 
@@ -77,8 +77,11 @@ struct Guard {
         threshold = strongest == 0 && peak == 0 ? -1 : Real(MARGIN) / geometry.counted_taps * reach;
     }
 
-    // Whether an output of this size needs its probes. None is worth them if all are in doubt.
-    bool is_weak(Result output) const { return size_of(output) <= threshold && isfinite(threshold); }
+    // Whether an output is too small to pass without its probes. If the threshold is not finite all
+    // outputs fail, and probing is pointless.
+    bool is_weak(Result output) const {
+        return size_of(output) <= threshold && isfinite(threshold);
+    }
 
     Real& shortfall(Index time) const {
         const Geometry& geometry = frame.geometry;

@@ -5,9 +5,9 @@
 // different banks whatever the values. If rows are cut into parts, a second launch adds the parts'
 // counts.
 #pragma once
+#include "contiguous.cuh"
 #include "divisor.cuh"
 #include "prefix.cuh"
-#include "contiguous.cuh"
 
 struct alignas(16) Geometry {
     u32* partials;  // [parts, rows, bins], if there are several parts.
@@ -19,7 +19,8 @@ struct alignas(16) Geometry {
 
 template <int WIDTH, int RUNS, int EPILOGUE_WIDTH, bool SHORT_ROWS, bool SLICED, typename Prologue,
           typename Epilogue>
-__forceinline__ void histogram(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
+__forceinline__ void histogram(const Geometry& geometry, const Prologue& prologue,
+                               const Epilogue& epilogue) {
     // [cells + 1, copies]. The extra cell takes the values that the block does not count.
     extern __shared__ u32 counters[];
     const auto [piece, slice] = geometry.slices.divide(blockIdx.x);
@@ -64,7 +65,8 @@ __forceinline__ void histogram(const Geometry& geometry, const Prologue& prologu
 
 template <int WIDTH, int RUNS, int EPILOGUE_WIDTH, bool SHORT_ROWS, bool SLICED, typename Prologue,
           typename Epilogue>
-__forceinline__ void histogram_merge(const Geometry& geometry, const Prologue&, const Epilogue& epilogue) {
+__forceinline__ void histogram_merge(const Geometry& geometry, const Prologue&,
+                                     const Epilogue& epilogue) {
     ScanTeam<true> team(geometry.team_bits, geometry.spacing_bits);
     const Index cells = geometry.rows * geometry.bins;
     const Index cell = Index(blockIdx.x) * (THREADS >> geometry.team_bits) + team.number;

@@ -3,7 +3,7 @@
 #include "divisor.cuh"
 #include "span.cuh"
 
-// The samples that came before a filter's input stage over [channels, len], and those to keep.
+// The samples that came before a filter's prologue over [channels, len], and those to keep.
 struct alignas(16) History {
     const void* before;  // Null for zeros.
     void* after;

@@ -23,7 +23,8 @@ struct Householder {
                 at(column)[row] = source.get(matrix, row, column);
             });
             __syncthreads();
-            NO_UNROLL for (int k = 0; k < steps; ++k) reflect(k, scales + batch_index * steps);
+            NO_UNROLL for (int k = 0; k < steps; ++k)
+                reflect(k, scales + batch_index * steps);
             __syncthreads();
             for (int i = threadIdx.x; i < rows * columns; i += THREADS) {
                 factors[batch_index * rows * columns + i] = at(i / rows)[i % rows];
@@ -43,7 +44,8 @@ struct Householder {
         const int rows = source.rows, lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
         T* const pivots = at(k);
         Real tail = 0;
-        for (int row = k + 1 + lane; row < rows; row += WARP) tail += squared_magnitude(pivots[row]);
+        for (int row = k + 1 + lane; row < rows; row += WARP)
+            tail += squared_magnitude(pivots[row]);
         tail = warp_sum(tail);
 
         const T head = pivots[k];

@@ -1,17 +1,18 @@
 // A cascade of second-order sections along the rows of [channels, len].
 //
-// A team filters a tile of a channel, and each member holds a run of it in registers. For each
-// section a member filters its run from rest, a scan turns the end states into true start states,
-// and it filters the run again. A block takes several channels of one tile each, or else walks
-// along one.
+// A team filters a tile of a channel, and each member holds a run of samples in registers. For each
+// section, a member filters its run from a zero state, a scan turns the end states into true
+// initial states, and the member filters its run again. A block takes several channels of one tile
+// each, or else loops along one channel.
 //
-// A few long channels are cut into parts, which are treated as the runs are, by three launches:
-// parts from rest, a scan of their end states, and parts from their true states.
+// If there are few channels and they are long, they are cut into parts, and the same method takes
+// three launches: filter each part from zero, scan the end states, and filter each part from its
+// true state.
 #pragma once
 #include "biquad.cuh"
+#include "contiguous.cuh"
 #include "divisor.cuh"
 #include "prefix.cuh"
-#include "contiguous.cuh"
 
 struct alignas(16) Geometry {
     const Biquad* biquads;
@@ -23,7 +24,8 @@ struct alignas(16) Geometry {
     Index part_bits;  // A part has 2^part_bits samples.
     Divisor parts;
 
-    // From section `from` to section `to`, over 2^bits samples.
+    // The block of the state matrix's power for 2^bits samples that maps section `from` to section
+    // `to`.
     StatePower power(int bits, int to, int from) const {
         const int order = 2 * sections;
         const f64* corner = state_powers + (bits * order + 2 * to) * order + 2 * from;
@@ -49,7 +51,8 @@ struct Cascade {
     Biquad biquads[MAX_SECTIONS];
 
     __forceinline__ void load(const Geometry& geometry, int run_bits) {
-        const int section = threadIdx.x / StateJoin::LEVELS, level = threadIdx.x % StateJoin::LEVELS;
+        const int section = threadIdx.x / StateJoin::LEVELS,
+                  level = threadIdx.x % StateJoin::LEVELS;
         if (section >= geometry.sections) return;
         const Biquad biquad = geometry.biquads[section];
         powers[section][level] = geometry.power(run_bits + level, section, section);
@@ -57,8 +60,8 @@ struct Cascade {
     }
 };
 
-// Filters a team's runs in place. `from` has the team's states, unless it is at rest. One member
-// may have a `to`, for the states after the first `count` samples of its run.
+// Filters a team's runs in place. `from` has the team's initial states, unless they are zero. One
+// member may pass `to`, which receives the states after the first `count` samples of its run.
 template <typename Value, int RUN>
 __forceinline__ void filter_runs(Value (&run)[RUN], ScanTeam<false>& team, const Cascade& cascade,
                                  int sections, const State<Value>* from, State<Value>* to,
@@ -85,8 +88,8 @@ __forceinline__ void filter_runs(Value (&run)[RUN], ScanTeam<false>& team, const
     }
 }
 
-// Filters this block's part. FROM_REST it only leaves the end states, and else it gives the
-// outputs.
+// Filters this block's part. If FROM_REST, it starts from zero and writes only the end states.
+// Otherwise it produces the outputs.
 template <bool FROM_REST, typename Sample, typename Value, int RUN, int WIDTH, int RUNS,
           int EPILOGUE_WIDTH, typename Prologue, typename Epilogue>
 __forceinline__ void filter_part(const Geometry& geometry, const Prologue& prologue,
@@ -120,7 +123,7 @@ __forceinline__ void filter_part(const Geometry& geometry, const Prologue& prolo
         const int len = min(end - first, Index(TILE));
         const Index origin = first_channel * geometry.len + first;
         read_range<WIDTH, RUNS>(prologue, origin, channels * len,
-                                  [&](int index, Sample sample) { tile[index] = sample; });
+                                [&](int index, Sample sample) { tile[index] = sample; });
         __syncthreads();
 
         const int start = team.number * len + team.member * RUN;
@@ -150,7 +153,7 @@ __forceinline__ void iir_from_rest(const Geometry& geometry, const Prologue& pro
     filter_part<true, Sample, Value, SIZES...>(geometry, prologue, epilogue);
 }
 
-// Replaces the end states from rest of one channel's parts by their true start states.
+// Replaces the end states from zero of one channel's parts by their true initial states.
 template <typename Sample, typename Value, int... SIZES, typename Prologue, typename Epilogue>
 __forceinline__ void iir_link(const Geometry& geometry, const Prologue&, const Epilogue&) {
     __shared__ Cascade cascade;
@@ -182,6 +185,7 @@ __forceinline__ void iir_link(const Geometry& geometry, const Prologue&, const E
 }
 
 template <typename Sample, typename Value, int... SIZES, typename Prologue, typename Epilogue>
-__forceinline__ void iir(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
+__forceinline__ void iir(const Geometry& geometry, const Prologue& prologue,
+                         const Epilogue& epilogue) {
     filter_part<false, Sample, Value, SIZES...>(geometry, prologue, epilogue);
 }

@@ -1,9 +1,9 @@
 // Singular values and Hermitian eigenvalues by Jacobi's method, with a block for each matrix.
 //
 // W starts as the matrix and V as the identity, both in shared memory, so that W = A V throughout.
-// A team of threads turns a pair of their columns until an element of W^H W, or of V^H W for
-// eigenvalues, vanishes. In each round the pairs are disjoint, and a sweep of rounds meets them
-// all. The matrix from which A comes was scaled to a known size, so thresholds can be absolute.
+// A team of threads rotates a pair of their columns to zero an element of W^H W, or of V^H W for
+// eigenvalues. The pairs in a round are disjoint, and a sweep of rounds covers them all. The caller
+// has scaled the matrix to a known size, so thresholds can be absolute.
 #pragma once
 #include "matrices.cuh"
 
@@ -34,7 +34,8 @@ struct Column {
         return warp_sum<TEAM>(sum);
     }
 
-    // Stores `(1 - loss) * this + gain * other`. A rounded cosine would make columns drift in length.
+    // Stores `(1 - loss) * this + gain * other`. A rounded cosine would make columns drift in
+    // length.
     __forceinline__ void store_turned(T* first, Real loss, T gain, const Column& other) const {
         UNROLL for (int i = 0; i < ROWS; ++i) {
             const T change = multiply_add(gain, other.rows[i], rows[i] * -loss);
@@ -55,7 +56,8 @@ struct Jacobi {
     static constexpr Real EPSILON = sizeof(Real) == 4 ? 0x1p-23 : 0x1p-52;
     // 2 to the `safe_exponent`.
     static constexpr Real SIZE = sizeof(Real) == 4 ? 0x1p40 : 0x1p320;
-    // The products of a column with a smaller square lose digits to underflow, unless it is boosted.
+    // The products of a column with a smaller square lose digits to underflow, unless it is
+    // boosted.
     static constexpr Real TINY = sizeof(Real) == 4 ? 0x1p-100 : 0x1p-960;
     static constexpr Real BOOST = sizeof(Real) == 4 ? 0x1p100 : 0x1p600;
 
@@ -112,8 +114,9 @@ struct Jacobi {
         return excess > ORDER;
     }
 
-    // Whether it turned any pair. The last column stays, and the others go round as in a tournament.
-    // For singular values, a column whose square is `negligible` is left alone.
+    // Runs one sweep, and returns whether it rotated any pair. Pairs follow a round-robin order
+    // with the last column fixed. For singular values, a column whose square is `negligible` is
+    // skipped.
     static bool sweep(Real negligible) {
         bool has_turned = false;
         NO_UNROLL for (int round = 0; round < ORDER - 1; ++round) {

@@ -1,12 +1,14 @@
-// A 3 x 3 convolution of many channels, as a matrix product whose left side is never stored.
+// A 3 x 3 convolution of many channels, as an implicit GEMM: a matrix product whose left operand is
+// never stored.
 //
-// A warp makes one group of output channels for ROWS rows of 16 pixels. Each row of pixels that it
-// reads serves three rows of outputs. The weights come through the cache, in the order of their
-// use, which `Channels` in vsip-core describes. A block loads, multiplies and stores in turn, and the
-// blocks that share a multiprocessor fill each other's waits.
+// A warp computes one group of output channels for ROWS rows of 16 pixels. Each row of pixels that
+// it reads serves three rows of outputs. The weights are read through the cache in their order of
+// use, which `Channels` in vsip-core describes. A block loads, multiplies and stores in turn, and
+// the blocks on a multiprocessor hide each other's latency.
 //
-// After upsampling, the four places in each square of outputs have their own 2 x 2 taps on the
-// coarse features. A warp then makes one of those phases: every other pixel of every other row.
+// After upsampling, the four pixels of each 2 x 2 square of outputs have their own 2 x 2 taps on
+// the coarse features. A warp then computes one of those phases: every other pixel of every other
+// row.
 #pragma once
 #include "layer_window.cuh"
 
@@ -105,7 +107,8 @@ __forceinline__ f32 greater(f32 left, f32 right) {
 }
 
 // Adds all the channels of `features`, a window at a time. A warp with no `weights` only loads.
-template <typename SharedWindow, int TAPS, int STRIDE, int RUNS, typename Sums, typename T, typename Read>
+template <typename SharedWindow, int TAPS, int STRIDE, int RUNS, typename Sums, typename T,
+          typename Read>
 __forceinline__ void add_features(Sums& sums, const Features& features, const T* weights,
                                   int2 corner, Read read) {
     constexpr int CHANNELS = SharedWindow::PIECES * SharedWindow::PIECE;
@@ -116,11 +119,12 @@ __forceinline__ void add_features(Sums& sums, const Features& features, const T*
         if (!weights) continue;
         const int steps = int(min(Index(CHANNELS), features.channels - first) + STEP - 1) / STEP;
         sums.template add<SharedWindow, TAPS, STRIDE>(weights + first * (TAPS * TAPS * Sums::GROUP),
-                                                steps, corner);
+                                                      steps, corner);
     }
 }
 
-// Hands over the rows from `top` on, each for the pixels from `left` on, of `[height, width]`.
+// Passes the rows from `top` on to the epilogue, each from pixel `left` on, within
+// `[height, width]`.
 template <int STRIDE, bool POOLS, int UNROLLED, typename Sums, typename Epilogue>
 __forceinline__ void store_rows(Sums& sums, const Epilogue& epilogue, const Features& region,
                                 Index channel) {
@@ -134,10 +138,13 @@ __forceinline__ void store_rows(Sums& sums, const Epilogue& epilogue, const Feat
             if (y >= region.height || x >= region.width || channel >= region.channels) continue;
             Lanes<typename Epilogue::Given, Sums::OWN> given;
             UNROLL for (int k = 0; k < Sums::OWN; ++k) {
-                const auto pair = [&](int y) { return greater(sums.at(y, 0, k), sums.at(y, 1, k)); };
+                const auto pair = [&](int y) {
+                    return greater(sums.at(y, 0, k), sums.at(y, 1, k));
+                };
                 given[k].primitive0 = POOLS ? greater(pair(0), pair(1)) : sums.at(0, pixel, k);
             }
-            const Index start = ((region.image * region.height + y) * region.width + x) * region.channels;
+            const Index start =
+                ((region.image * region.height + y) * region.width + x) * region.channels;
             Span<Sums::OWN, 1> span;
             span.set(0, start + channel, region.channels - channel);
             epilogue(span, given);
@@ -148,8 +155,10 @@ __forceinline__ void store_rows(Sums& sums, const Epilogue& epilogue, const Feat
 // A block is BANDS warps one below the other, for each of GROUPS groups and each phase. The
 // windows have FINE_STEPS and COARSE_STEPS steps, and the latter is 0 if it does not upsample.
 template <typename T, bool POOLS, int TILES, int BANDS, int GROUPS, int FINE_STEPS,
-          int COARSE_STEPS, int PROLOGUE_RUNS, int UNROLLED_ROWS, typename Prologue, typename Epilogue>
-__forceinline__ void layer(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
+          int COARSE_STEPS, int PROLOGUE_RUNS, int UNROLLED_ROWS, typename Prologue,
+          typename Epilogue>
+__forceinline__ void layer(const Geometry& geometry, const Prologue& prologue,
+                           const Epilogue& epilogue) {
     using Warp = Sums<TILES, POOLS>;
     constexpr int STRIDE = COARSE_STEPS > 0 ? 2 : 1, PHASES = STRIDE * STRIDE;
     const auto [tile, team] = geometry.teams.divide(blockIdx.x);
@@ -178,7 +187,9 @@ __forceinline__ void layer(const Geometry& geometry, const Prologue& prologue, c
                                  geometry.coarse_channels, top - 1, left - 1};
         add_features<SharedWindow<T, BANDS, 1, COARSE_STEPS, false>, 2, 1, 1>(
             sums, coarse, weights_from(phase * coarse_weights), {phase % 2, first_row + phase / 2},
-            [&](const auto& span) { return span.load(static_cast<const T*>(coarse.data), Dense{}); });
+            [&](const auto& span) {
+                return span.load(static_cast<const T*>(coarse.data), Dense{});
+            });
     }
     const Features fine = {geometry.fine,    image,           height, width, geometry.fine_channels,
                            STRIDE * top - 1, STRIDE * left - 1};
@@ -191,12 +202,12 @@ __forceinline__ void layer(const Geometry& geometry, const Prologue& prologue, c
 
     constexpr int SHRINKS = POOLS ? 2 : 1;
     const Features region = {nullptr,
-                            image,
-                            height / SHRINKS,
-                            width / SHRINKS,
-                            geometry.outputs,
-                            (STRIDE * top + corner.y) / SHRINKS,
-                            (STRIDE * left + corner.x) / SHRINKS};
+                             image,
+                             height / SHRINKS,
+                             width / SHRINKS,
+                             geometry.outputs,
+                             (STRIDE * top + corner.y) / SHRINKS,
+                             (STRIDE * left + corner.x) / SHRINKS};
     const Index channel = group * Warp::GROUP + Index(threadIdx.x % 4 * Warp::OWN);
     store_rows<STRIDE, POOLS, UNROLLED_ROWS>(sums, epilogue, region, channel);
 }

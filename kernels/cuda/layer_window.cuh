@@ -14,11 +14,12 @@ struct Features {
     Index image, height, width, channels, top, left;
 };
 
-// Serves BANDS warps, whose outputs are STRIDE pixels apart, with STEPS steps of channels.
+// The features in shared memory for BANDS warps, whose outputs are STRIDE pixels apart, with STEPS
+// steps of channels.
 //
-// It moves in pieces of 16 bytes. Eight threads read a piece of eight pixels at once, which must
-// lie in different banks. So each pixel has a spare piece, and if the threads take every other
-// pixel, the odd columns are kept APART.
+// It is copied in pieces of 16 bytes. Eight threads read one piece of eight pixels at once, and
+// those must be in different banks. So each pixel is padded by one piece, and if the threads take
+// every other pixel, the odd columns are kept APART.
 template <typename T, int BANDS, int STRIDE, int STEPS, bool APART>
 struct SharedWindow {
     static constexpr int LINES = STRIDE * BANDS * ROWS + 2, COLUMNS = STRIDE * WARP_COLUMNS + 2;

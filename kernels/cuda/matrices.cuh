@@ -1,6 +1,8 @@
-// Batches of matrices, and the chores that surround the calls of cuBLAS and cuSOLVER.
+// Batches of matrices, and the small kernels that run before and after calls to cuBLAS and
+// cuSOLVER.
 //
-// Every field of a kernel's parameter is 8 bytes, so that the host fills it in as a list of words.
+// Every field of a kernel's parameter is 8 bytes, so that the host can fill it in as a list of
+// words.
 #pragma once
 #include "fields.cuh"
 
@@ -94,18 +96,19 @@ struct Deflate {
     }
 };
 
-// Lists where the matrices start.
+// Writes the address of each matrix, for the batched routines.
 template <typename T>
 struct Point {
     Matrices<T> source;
     const T** pointers;
 
     void run(i64 count) const {
-        for_each<1>(count, [&](i64 batch_index) { pointers[batch_index] = source.start(batch_index); });
+        for_each<1>(count,
+                    [&](i64 batch_index) { pointers[batch_index] = source.start(batch_index); });
     }
 };
 
-// Turns LU's exchanges of rows into an order. Each thread follows one row through all of them.
+// Turns LU's row swaps into a permutation. Each thread follows one row through all the swaps.
 template <typename>
 struct Reorder {
     const i32* exchanges;  // The row, counted from 1, that each in turn was exchanged with.

@@ -1,8 +1,9 @@
-// Overlap-save with frames that fit a block, which takes one transform from its loads to its stores.
+// Overlap-save with frames that fit one block, which loads, convolves and stores a frame in one
+// launch.
 //
-// A thread holds the points `threadIdx.x + i * THREADS`. A stage runs on them where they are if it
-// is IN_PLACE, which takes a copy of its program for each. Otherwise, and at the ends of the signal,
-// it runs as a loop over the tile, with so many LANES.
+// A thread holds the points `threadIdx.x + i * THREADS`. A stage that is IN_PLACE runs on them in
+// registers, which needs a copy of its program for each point. Otherwise, and at the ends of the
+// signal, it runs as a loop over the tile, LANES at a time.
 #pragma once
 #include "guard.cuh"
 #include "stockham.cuh"
@@ -133,7 +134,8 @@ struct Block {
 };
 
 template <typename Passes, typename Sample, typename Result, bool IS_GUARDED, bool LOADS_IN_PLACE,
-          bool STORES_IN_PLACE, int PROLOGUE_LANES, int EPILOGUE_LANES, typename Prologue, typename Epilogue>
+          bool STORES_IN_PLACE, int PROLOGUE_LANES, int EPILOGUE_LANES, typename Prologue,
+          typename Epilogue>
 __forceinline__ void overlap_save(const Geometry& geometry, const Prologue& prologue,
                                   const Epilogue& epilogue) {
     using Real = typename Passes::Real;
@@ -154,14 +156,17 @@ __forceinline__ void overlap_save(const Geometry& geometry, const Prologue& prol
         guard.begin(block.frame.first, block.frame.end());
         const u64 weak = block.weak_results(guard, points);
         block.template store<STORES_IN_PLACE, EPILOGUE_LANES>(epilogue, points);
-        if (__syncthreads_or(weak != 0)) block.template probe<PROLOGUE_LANES>(guard, prologue, weak);
+        if (__syncthreads_or(weak != 0))
+            block.template probe<PROLOGUE_LANES>(guard, prologue, weak);
     }
 }
 
 template <typename Passes, typename Sample, typename Result, bool IS_GUARDED, bool LOADS_IN_PLACE,
-          bool STORES_IN_PLACE, int PROLOGUE_LANES, int EPILOGUE_LANES, typename Prologue, typename Epilogue>
+          bool STORES_IN_PLACE, int PROLOGUE_LANES, int EPILOGUE_LANES, typename Prologue,
+          typename Epilogue>
 __forceinline__ void overlap_save_review(const Geometry& geometry, const Prologue& prologue,
                                          const Epilogue&) {
     using Real = typename Passes::Real;
-    review<Real, Sample, PROLOGUE_LANES>(geometry, prologue, reinterpret_cast<Real*>(shared_memory));
+    review<Real, Sample, PROLOGUE_LANES>(geometry, prologue,
+                                         reinterpret_cast<Real*>(shared_memory));
 }

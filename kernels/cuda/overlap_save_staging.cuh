@@ -51,7 +51,8 @@ __forceinline__ void frames_clear(const Geometry& geometry, const Prologue&, con
 
 template <typename Real, typename Sample, typename Result, bool IS_GUARDED, int LANES,
           typename Prologue, typename Epilogue>
-__forceinline__ void frames_load(const Geometry& geometry, const Prologue& prologue, const Epilogue&) {
+__forceinline__ void frames_load(const Geometry& geometry, const Prologue& prologue,
+                                 const Epilogue&) {
     const Tile<Real, Sample, Result, LANES> tile(geometry);
     const auto points = tile.frame.template load<LANES, false>(prologue, tile.start());
     UNROLL for (int lane = 0; lane < LANES; ++lane)
@@ -109,7 +110,8 @@ __forceinline__ void frames_store(const Geometry& geometry, const Prologue& prol
 
 template <typename Real, typename Sample, typename Result, bool IS_GUARDED, int LANES,
           typename Prologue, typename Epilogue>
-__forceinline__ void frames_review(const Geometry& geometry, const Prologue& prologue, const Epilogue&) {
+__forceinline__ void frames_review(const Geometry& geometry, const Prologue& prologue,
+                                   const Epilogue&) {
     __shared__ Real sums[THREADS];
     review<Real, Sample, LANES>(geometry, prologue, sums);
 }

@@ -1,4 +1,5 @@
-// Prefixes across the threads of a block, in an order that follows from the size of a team alone.
+// Prefix scans across the threads of a block. The order of operations depends only on the size of a
+// team.
 #pragma once
 #include "span.cuh"
 
@@ -16,7 +17,8 @@ __forceinline__ Complex<Real> operator+(Complex<Real> a, Complex<Real> b) {
     return {a.re + b.re, a.im + b.im};
 }
 
-// A join puts `earlier` in front of `later`, which stands for a number of consecutive members.
+// The default scan operator. An operator combines `earlier` with `later`, which covers a given
+// number of consecutive members.
 struct Plus {
     template <typename T>
     T operator()(T earlier, T later, int) const {
@@ -60,7 +62,8 @@ struct ScanTeam {
         if (size <= per_warp) {
             all = join(carry, shuffle(value, lane + ((size - 1 - member) << spacing_bits)), size);
         } else {
-            // Calls take turns with two mailboxes, which saves a barrier after the reading.
+            // Successive calls alternate between two buffers, which saves a barrier after the
+            // reads.
             __shared__ T mailboxes[2][THREADS / WARP][INTERLEAVED ? WARP : 1];
             auto& totals = mailboxes[turn ^= 1];
             const int column = lane & ((1 << spacing_bits) - 1);

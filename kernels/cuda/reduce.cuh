@@ -1,8 +1,9 @@
-// Folds the middle axis of [outer, len, inner], in one launch.
+// Reduces the middle axis of [outer, len, inner], in one launch.
 //
-// A team of threads shares each output, and a block holds a group of teams. When that gives too few
-// blocks, the axis is cut into parts: each block leaves its folds in scratch memory, and the last
-// block of a group to finish merges them. Every merge has a fixed order, whichever block does it.
+// A team of threads shares each output, and a block holds a group of teams. If that gives too few
+// blocks, the axis is cut into parts. Each block then writes its partial results to scratch memory,
+// and the last block of a group to finish merges them. Every merge has a fixed order, whichever
+// block does it.
 #pragma once
 #include "divisor.cuh"
 #include "folds.cuh"
@@ -21,8 +22,9 @@ constexpr int MAX_CUT_GROUPS = 2048;
 // Counts each group's finished blocks, and wraps to zero for the next launch.
 __device__ u32 finished_blocks[MAX_CUT_GROUPS];
 
-// A thread's place in its block. Neighbouring threads should read neighbouring elements, so they
-// are of one team if the data runs ALONG_AXIS, and else of different teams. The order is the same.
+// A thread's team and its rank in it. Adjacent threads should read adjacent elements, so they are
+// in the same team if the data runs ALONG_AXIS, and in different teams otherwise. The order of
+// summation is the same either way.
 template <bool ALONG_AXIS>
 struct Team {
     int size, spacing, member, number;
@@ -85,7 +87,8 @@ __forceinline__ void fold_runs(Folds& folds, const Prologue& prologue, Index ori
 // WIDTH is above 1 only if `inner` is 1. The host reserves FOLD_BYTES for each partial.
 template <int WIDTH, int RUNS, bool ALONG_AXIS, typename Folds, int FOLD_BYTES, typename Prologue,
           typename Epilogue>
-__forceinline__ void reduce(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
+__forceinline__ void reduce(const Geometry& geometry, const Prologue& prologue,
+                            const Epilogue& epilogue) {
     static_assert(sizeof(Folds) <= FOLD_BYTES);
     const Team<ALONG_AXIS> team(geometry.team_bits);
     const auto [part, group] = geometry.groups.divide(blockIdx.x);
@@ -102,7 +105,7 @@ __forceinline__ void reduce(const Geometry& geometry, const Prologue& prologue, 
                                begin + team.member * WIDTH, end, team.size * WIDTH);
     }
 
-    // The last block comes round again with everyone's partials.
+    // The last block to finish loops again, to merge all the blocks' partial results.
     NO_UNROLL for (bool is_whole = geometry.parts == 1;; is_whole = true) {
         team.merge(folds);
         if (is_whole) break;

@@ -1,12 +1,11 @@
-// A polyphase filter over many channels, with history in and out.
+// A polyphase resampler over many channels, which reads and writes a history.
 //
-// A block takes a stretch of one channel's outputs, or several short channels. In each round it
-// puts the samples under ROUND_TAPS taps in a tile, and adds their products to a tile of sums.
+// A block takes a segment of one channel's outputs, or several short channels. In each *round* it
+// loads the samples under ROUND_TAPS taps into a tile, and adds their products to a tile of sums.
 //
-// Outputs that are `spacing` apart have the same branch, so a team makes COPIES of them from one
-// reading of its taps. The team's SLICES threads take the taps in turn, which keeps their reads
-// together, and then add up their sums. The order of summation therefore depends on the depth
-// alone.
+// Outputs that are `spacing` apart use the same branch, so a team computes COPIES of them for each
+// read of its taps. The team's SLICES threads take the taps in turn, which coalesces their reads,
+// and then add up their sums. The order of summation therefore depends only on the depth.
 #pragma once
 #include "arithmetic.cuh"
 #include "divisor.cuh"
@@ -96,7 +95,8 @@ struct Resampler {
     // Looks at the samples that this thread has loaded.
     bool are_finite() const {
         bool all = true;
-        NO_UNROLL for (int i = threadIdx.x; i < channels() * geometry.tile_len.value; i += THREADS) {
+        NO_UNROLL for (int i = threadIdx.x; i < channels() * geometry.tile_len.value;
+                       i += THREADS) {
             all &= has_finite_parts(samples()[i]);
         }
         return all;
@@ -139,13 +139,14 @@ struct Resampler {
         }
     }
 
-    // It is slow if it SKIPS_ZEROS, with which short branches start.
+    // The SKIPS_ZEROS variant is slow. It leaves out the padding zero at the start of short
+    // branches.
     template <bool SKIPS_ZEROS>
     __forceinline__ void add_round(Index first_tap) const {
         const int slice = threadIdx.x % SLICES, teams = channels() * geometry.teams.value;
         const int depth = min(Index(ROUND_TAPS), geometry.depth - first_tap);
         const int spacing = geometry.spacing.value;
-        // Trading takes whole warps, so spare teams repeat the last.
+        // Shuffles need whole warps, so spare teams repeat the last team's work.
         const int busy_threads = (teams * SLICES + WARP - 1) / WARP * WARP;
         NO_UNROLL for (u32 thread = threadIdx.x; thread < busy_threads; thread += THREADS) {
             const int team = thread / SLICES;
@@ -160,7 +161,8 @@ struct Resampler {
             const bool skips = SKIPS_ZEROS && slice == 0 && branch >= geometry.full_branches;
             const int start = skips ? SLICES : slice;
             const int count = u32(depth - start + SLICES - 1) / SLICES;
-            add_products<SKIPS_ZEROS ? 1 : 8>(own.sums, taps + first_tap + start, window + start, count);
+            add_products<SKIPS_ZEROS ? 1 : 8>(own.sums, taps + first_tap + start, window + start,
+                                              count);
             const auto share = gather<1>(own);
 
             Sum* target = sums() + int(channel * geometry.segment_len.value) + output;
@@ -192,7 +194,8 @@ struct Resampler {
 
 template <typename Sample, typename Tap, typename Sum, int SLICES, int COPIES, int ADVANCE,
           int PROLOGUE_RUNS, int EPILOGUE_RUNS, typename Prologue, typename Epilogue>
-__forceinline__ void resample(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
+__forceinline__ void resample(const Geometry& geometry, const Prologue& prologue,
+                              const Epilogue& epilogue) {
     if (blockIdx.x >= geometry.history.first_block) return geometry.history.keep<Sample>(prologue);
     const auto [band, segment] = geometry.segments.divide(blockIdx.x);
     const Index first_output = segment * geometry.segment_len.value;

@@ -53,7 +53,8 @@ struct LinePart {
 
 // STEPS are loaded at once, which has no effect on the order.
 template <typename T, bool STRIDED, int STEPS, typename Prologue, typename Epilogue>
-__forceinline__ void scan_totals(const Geometry& geometry, const Prologue& prologue, const Epilogue&) {
+__forceinline__ void scan_totals(const Geometry& geometry, const Prologue& prologue,
+                                 const Epilogue&) {
     LinePart<STRIDED> at(geometry);
     T sum = {};
     NO_UNROLL for (Index first = at.begin; first < at.end; first += STEPS * at.step_len()) {
@@ -70,7 +71,8 @@ __forceinline__ void scan_totals(const Geometry& geometry, const Prologue& prolo
 }
 
 template <typename T, bool STRIDED, int STEPS, typename Prologue, typename Epilogue>
-__forceinline__ void scan(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
+__forceinline__ void scan(const Geometry& geometry, const Prologue& prologue,
+                          const Epilogue& epilogue) {
     LinePart<STRIDED> at(geometry);
     T carry = {};
     if (at.part > 0) {

@@ -1,19 +1,19 @@
-// target[o, place[i], n] = value[o, i, n], where the last of equal places wins.
+// target[o, index[i], n] = value[o, i, n]. If an index repeats, the last value wins.
 //
-// Three launches elect a winner for each place. They touch only the places named, so the cost does
-// not grow with the target.
+// Three launches choose a winner for each index and store it. They touch only the given indices, so
+// the cost does not grow with the target.
 #pragma once
 #include "divisor.cuh"
 #include "span.cuh"
 
 struct alignas(16) Geometry {
     void* target;
-    Index* winners;  // Scratch, one for each place on the axis.
+    Index* winners;  // Scratch, one for each index of the axis.
     Index len, values;
     Divisor count, inner;
 };
 
-// Calls `visit(winner, i)` for this thread's `i`, unless its place is past the axis.
+// Calls `visit(winner, i)` for this thread's `i`, unless its index is past the axis.
 template <typename Prologue, typename Visit>
 __forceinline__ void visit_index(const Geometry& geometry, const Prologue& prologue, Visit visit) {
     const auto span = span_in_order<1, 1>(geometry.count.value);
@@ -22,12 +22,14 @@ __forceinline__ void visit_index(const Geometry& geometry, const Prologue& prolo
 }
 
 template <typename T, int RUNS, typename Prologue, typename Epilogue>
-__forceinline__ void scatter_clear(const Geometry& geometry, const Prologue& prologue, const Epilogue&) {
+__forceinline__ void scatter_clear(const Geometry& geometry, const Prologue& prologue,
+                                   const Epilogue&) {
     visit_index(geometry, prologue, [](Index& winner, Index) { winner = 0; });
 }
 
 template <typename T, int RUNS, typename Prologue, typename Epilogue>
-__forceinline__ void scatter_elect(const Geometry& geometry, const Prologue& prologue, const Epilogue&) {
+__forceinline__ void scatter_elect(const Geometry& geometry, const Prologue& prologue,
+                                   const Epilogue&) {
     visit_index(geometry, prologue, [](Index& winner, Index i) { atomicMax(&winner, i); });
 }
 

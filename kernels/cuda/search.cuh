@@ -77,7 +77,8 @@ struct Searcher {
             const auto read = prologue(span)[0];
             bool counts = exists;
             if constexpr (HAS_MASK) counts &= read.result1;
-            reinterpret_cast<u8*>(pattern.samples[x / 4])[4 * y + x % 4] = counts ? read.result0 : 0;
+            reinterpret_cast<u8*>(pattern.samples[x / 4])[4 * y + x % 4] =
+                counts ? read.result0 : 0;
             reinterpret_cast<u8*>(pattern.masks[x / 4])[4 * y + x % 4] = counts ? 0xff : 0;
             is_whole &= counts;
         }
@@ -178,7 +179,8 @@ __forceinline__ void store_sums(const Epilogue& epilogue, const Lanes<u32, DEPTH
 // Only a kernel that MAY_MASK has the slower sums for blocks with samples that do not count.
 template <int HEIGHT, int WORDS, int DEPTH, int PITCH, int EPILOGUE_RUNS, bool HAS_MASK,
           bool MAY_MASK, bool KEEPS_BEST, typename Prologue, typename Epilogue>
-__forceinline__ void search(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
+__forceinline__ void search(const Geometry& geometry, const Prologue& prologue,
+                            const Epilogue& epilogue) {
     using Block = Searcher<HEIGHT, WORDS, DEPTH, PITCH>;
     __shared__ typename Block::Pattern pattern;
     const Block block = {geometry, pattern};

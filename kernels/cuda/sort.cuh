@@ -1,14 +1,14 @@
-// Sorts the rows of [rows, len] by merging.
+// A merge sort of the rows of [rows, len].
 //
 // Each thread sorts a run in registers, and a team merges its members' runs through shared memory.
-// A block takes several short rows, or one tile of a long row. Sorted tiles then go back and forth
-// in scratch memory, and each further launch merges pairs of sequences, a tile of the result to a
-// block.
+// A block takes several short rows, or one tile of a long row. For long rows, each further launch
+// merges pairs of sorted sequences between two scratch buffers, with a block for each tile of the
+// result.
 #pragma once
+#include "contiguous.cuh"
 #include "divisor.cuh"
 #include "prefix.cuh"
 #include "sort_items.cuh"
-#include "contiguous.cuh"
 
 struct alignas(16) Geometry {
     void* items;  // Up to two copies of [rows, len], if rows are longer than a tile.
@@ -76,8 +76,9 @@ __forceinline__ void merge_run(Item (&run)[RUN], Tile& tile, int begin, int midd
     }
 }
 
-// How many of the first `skipped` items of the merger of `a` and `b` are from `a`. Each half of a
-// warp has a question of its own, and probes many places at once because memory is slow to answer.
+// The merge-path search: how many of the first `skipped` items of the merge of `a` and `b` come
+// from `a`. Each half warp does its own search, and probes many positions at once to hide memory
+// latency.
 template <typename Item>
 __forceinline__ Index taken_from_first(const Item* a, Index a_len, const Item* b, Index b_len,
                                        Index skipped) {
@@ -95,8 +96,9 @@ __forceinline__ Index taken_from_first(const Item* a, Index a_len, const Item* b
 }
 
 // Puts the first `count` items of each thread's run at its `start` in the tile. Then passes the
-// tile on to the next launch, or to the output stage.
-template <typename Items, int EPILOGUE_WIDTH, typename Item, int RUN, typename Tile, typename Epilogue>
+// tile on to the next launch, or to the epilogue.
+template <typename Items, int EPILOGUE_WIDTH, typename Item, int RUN, typename Tile,
+          typename Epilogue>
 __forceinline__ void pass_on(const Geometry& geometry, const Epilogue& epilogue, Tile& tile,
                              const Item (&run)[RUN], int start, int count, Index origin,
                              int tile_len) {
@@ -123,7 +125,8 @@ inline void synchronize(int threads) { threads > WARP ? __syncthreads() : __sync
 // A team has several members only if it MERGES.
 template <typename T, typename Key, bool GIVES_INDICES, int RUN, bool MERGES, int WIDTH, int RUNS,
           int EPILOGUE_WIDTH, typename Prologue, typename Epilogue>
-__forceinline__ void sort(const Geometry& geometry, const Prologue& prologue, const Epilogue& epilogue) {
+__forceinline__ void sort(const Geometry& geometry, const Prologue& prologue,
+                          const Epilogue& epilogue) {
     using Items = Items<T, Key, GIVES_INDICES>;
     using Item = typename Items::Item;
     constexpr int TILE = THREADS * RUN;
@@ -162,7 +165,8 @@ __forceinline__ void sort(const Geometry& geometry, const Prologue& prologue, co
 
 template <typename T, typename Key, bool GIVES_INDICES, int RUN, bool MERGES, int WIDTH, int RUNS,
           int EPILOGUE_WIDTH, typename Prologue, typename Epilogue>
-__forceinline__ void sort_merge(const Geometry& geometry, const Prologue&, const Epilogue& epilogue) {
+__forceinline__ void sort_merge(const Geometry& geometry, const Prologue&,
+                                const Epilogue& epilogue) {
     using Items = Items<T, Key, GIVES_INDICES>;
     using Item = typename Items::Item;
     constexpr int TILE = THREADS * RUN;
@@ -200,5 +204,5 @@ __forceinline__ void sort_merge(const Geometry& geometry, const Prologue&, const
     const int start = threadIdx.x * RUN;
     merge_run<Items>(run, tile, 0, middle, len, min(start, len));
     pass_on<Items, EPILOGUE_WIDTH>(geometry, epilogue, tile, run, start, len - start,
-                                 row * row_len + first, len);
+                                   row * row_len + first, len);
 }

@@ -1,8 +1,8 @@
-// What a sort moves: unsigned keys in the order of the elements, with their places if it gives
-// those.
+// The items that a sort moves: unsigned keys with the order of the elements, and for an argsort
+// their indices.
 //
-// Equal items cannot be told apart, so any way of sorting them is stable, and a row can be padded
-// with items that have every bit set.
+// Equal items are indistinguishable, so any algorithm is stable, and a row can be padded with items
+// that have every bit set.
 #pragma once
 #include "types.cuh"
 

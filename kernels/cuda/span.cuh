@@ -1,8 +1,9 @@
-// How a skeleton talks to a generated stage.
+// The interface between a skeleton and a generated stage, which is a prologue or an epilogue.
 //
-// A stage is a struct of kernel arguments with two nested types, `Given` (what the primitive hands it)
-// and `Results` (what it hands the primitive). Calling it with a span runs its program at each of the
-// span's flat indices: every load first, then the arithmetic, then every store.
+// A stage is a struct of kernel arguments with two nested types: `Given`, which it receives from
+// the primitive before it, and `Results`, which it passes to the primitive after it. Calling it
+// with a span runs its program at each of the span's flat indices: first every load, then the
+// arithmetic, and then every store.
 #pragma once
 #include "divisor.cuh"
 #include "types.cuh"
@@ -38,7 +39,7 @@ struct Fixed {
     Index step() const { return 0; }
 };
 
-// A store whose place is computed, or which only some lanes make.
+// A store whose offset is computed, or which only some lanes make.
 template <typename T, int COUNT>
 struct GuardedStore {
     struct Lane {
@@ -108,7 +109,8 @@ struct Span {
     }
 
     template <typename T, typename AccessLayout>
-    __forceinline__ void store(T* data, const AccessLayout& layout, const Lanes<T, LANES>& values) const {
+    __forceinline__ void store(T* data, const AccessLayout& layout,
+                               const Lanes<T, LANES>& values) const {
         UNROLL for (int run = 0; run < RUNS; ++run) {
             if constexpr (WIDTH > 1 && AccessLayout::HAS_RUNS) {
                 if (is_vector(data, layout, run)) {
@@ -153,7 +155,7 @@ struct Span {
     }
 };
 
-// The span of a thread when blocks take consecutive stretches of `count` flat indices.
+// This thread's span, when blocks take consecutive ranges of `count` flat indices.
 template <int WIDTH, int RUNS>
 __forceinline__ Span<WIDTH, RUNS> span_in_order(Index count, Index block = blockIdx.x) {
     Span<WIDTH, RUNS> span;

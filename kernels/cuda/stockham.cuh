@@ -1,8 +1,9 @@
-// Stockham's forward Fourier transform of one line, by a team of threads.
+// Stockham's forward FFT of one line, by a team of threads.
 //
-// The points live in registers. In each pass a thread rotates the points of a few butterflies and
-// transforms them, and between passes the team trades points through a tile of shared memory. The
-// arithmetic depends on the radices alone, and not on how the butterflies are shared out.
+// The points are held in registers. In each pass a thread applies twiddles to the points of a few
+// butterflies and transforms them. Between passes the team exchanges points through a tile of
+// shared memory. The arithmetic depends only on the radices, and not on how the butterflies are
+// assigned to threads.
 #pragma once
 #include "butterfly.cuh"
 
@@ -30,8 +31,9 @@ struct Stockham {
         return start;
     }
 
-    // A thread's points in one pass. Butterfly `b` reads the points `b + leg * BUTTERFLIES`, and in
-    // the last pass it gives those too. Each round takes the team's next TEAM butterflies.
+    // A thread's register fragment: its points in one pass. Butterfly `b` reads the points
+    // `b + leg * BUTTERFLIES`, and in the last pass it also writes those. Each round takes the
+    // team's next TEAM butterflies.
     template <int PASS>
     struct Fragment {
         static constexpr int RADIX = Passes::radix(PASS), BUTTERFLIES = LEN / RADIX;
@@ -43,7 +45,7 @@ struct Stockham {
             return (round + 1) * TEAM <= BUTTERFLIES || member + round * TEAM < BUTTERFLIES;
         }
 
-        // A thread with no butterfly repeats the last, and keeps the result to itself.
+        // A thread with no butterfly repeats the last one, and does not store the result.
         static int butterfly(int member, int round) {
             return has(member, round) ? member + round * TEAM : BUTTERFLIES - 1;
         }
@@ -65,14 +67,15 @@ struct Stockham {
         return line[padded(start + distance)];
     }
 
-    // Takes a hand from the tile, once the whole block has written it.
+    // Loads a fragment from the tile, once the whole block has written it.
     template <int PASS>
     __forceinline__ Fragment<PASS> take() const {
         Fragment<PASS> fragment;
         __syncthreads();
         UNROLL for (int round = 0; round < fragment.ROUNDS; ++round) {
             UNROLL for (int leg = 0; leg < fragment.RADIX; ++leg) {
-                fragment.rounds[round][leg] = at(fragment.butterfly(member, round), leg * fragment.BUTTERFLIES);
+                fragment.rounds[round][leg] =
+                    at(fragment.butterfly(member, round), leg * fragment.BUTTERFLIES);
             }
         }
         return fragment;
@@ -86,7 +89,8 @@ struct Stockham {
         UNROLL for (int round = 0; round < fragment.ROUNDS; ++round) {
             if (!fragment.has(member, round)) continue;
             const u32 butterfly = member + round * TEAM;
-            const int start = butterfly / FINISHED * FINISHED * fragment.RADIX + butterfly % FINISHED;
+            const int start =
+                butterfly / FINISHED * FINISHED * fragment.RADIX + butterfly % FINISHED;
             UNROLL for (int leg = 0; leg < fragment.RADIX; ++leg) {
                 Point& slot = PASS == 0 ? (&at(start))[leg * STEP] : at(start, leg * FINISHED);
                 slot = fragment.rounds[round][leg];

@@ -24,7 +24,8 @@ struct Schur {
             for (i64 batch_index = warp; batch_index < count; batch_index += warps) {
                 Real estimate = 0;
                 const i32 status = solve(batch_index, memory + warp * room, estimate);
-                if (lane() == 0) statuses[batch_index] = status, inverse_norms[batch_index] = estimate;
+                if (lane() == 0)
+                    statuses[batch_index] = status, inverse_norms[batch_index] = estimate;
                 __syncwarp();
             }
         });
@@ -54,7 +55,9 @@ struct Schur {
         const i64 order = columns.rows;
         T *generators = probe + order, *block = generators + 2 * order;
         T* x = solutions + batch_index * order;
-        const auto checkpoint = [&](i64 k) { return block + (block_len + k / block_len * 2) * order; };
+        const auto checkpoint = [&](i64 k) {
+            return block + (block_len + k / block_len * 2) * order;
+        };
         for (i64 i = lane(); i < order; i += WARP) {
             generators[i] = generators[order + i] = columns.get(columns.start(batch_index), i, 0);
             x[i] = sides.get(sides.start(batch_index), i, 0), probe[i] = T{};
@@ -89,7 +92,8 @@ struct Schur {
             const i64 end = min(top + block_len, order);
             T* saved = checkpoint(top);
             for (i64 k = top; k < end; ++k) {
-                advance(saved, k, [&](i64 row, T value) { block[(k - top) * order + row] = value; });
+                advance(saved, k,
+                        [&](i64 row, T value) { block[(k - top) * order + row] = value; });
             }
             for (i64 k = end - 1; k >= top; --k) {
                 const T *column = block + (k - top) * order, own = x[k], own_probe = probe[k];

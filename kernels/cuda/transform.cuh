@@ -1,16 +1,18 @@
-// Each kind of Fourier transform as a forward complex one, whose elements are called points.
+// Expresses each kind of Fourier transform as a forward complex one, whose elements are called
+// *points*.
 //
-// Swapping the real and imaginary parts on both sides of a transform makes it the inverse.
+// Swapping the real and imaginary parts before and after a forward transform makes it the inverse.
 #pragma once
 #include "types.cuh"
 
-// `None` is what lies before the input stage and after the output stage.
+// `None` stands for no transform: before the first prologue, and after the epilogue.
 enum class Transform { None, Forward, Inverse, RealForward, RealInverse };
 
 // Whether bin `k` of a real signal of length `len` is its own mirror image, and so is real.
 inline bool is_real_bin(Index k, Index len) { return k == 0 || 2 * k == len; }
 
-// The ends of the transforms of length `len` on either side of a stage.
+// Converts between a stage's elements and the points of the transforms of length `len` before and
+// after it.
 template <typename Real, Transform BEFORE, Transform AFTER>
 struct Junction {
     using Point = Complex<Real>;

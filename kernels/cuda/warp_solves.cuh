@@ -34,7 +34,8 @@ struct Reflect {
     void run(i64 columns) const {
         const i64 rows = reflectors.rows, count = scales.rows, lane = threadIdx.x % WARP;
         for_each<WARP>(columns, [&](i64 number) {
-            const T *matrix = reflectors.start(number / width), *list = scales.start(number / width);
+            const T *matrix = reflectors.start(number / width),
+                    *list = scales.start(number / width);
             T* column = target + number * rows;
             for (i64 step = 0; step < count; ++step) {
                 const i64 k = is_adjoint ? step : count - 1 - step;

@@ -1,4 +1,5 @@
-//! The CUDA C++ skeletons that `vsip-gpu` completes with generated stages.
+//! The CUDA C++ *skeletons*: kernel templates that `vsip-gpu` completes with generated prologues
+//! and epilogues.
 //!
 //! They include no toolkit header, so NVRTC alone compiles them. They expect C++17, device code by
 //! default, no implicit multiply-add, and two declarations ahead of them: a signed integer type

@@ -58,36 +58,36 @@ pub unsafe trait Backend: Any + Send + Sync {
     /// Waits for all the work issued so far.
     fn synchronize(&self) -> Result<()>;
 
-    /// Like [`prepare`](Self::prepare), for a routine.
+    /// Like [`prepare`](Self::prepare), for a library routine or a user's operation.
     fn prepare_routine(&self, routine: &Routine) -> Result<Box<dyn Launcher>>;
 
-    /// A port with room for `bytes`, or `None` if plain copies are as good.
+    /// A pinned staging buffer of `bytes`, or `None` if plain copies are as fast on this device.
     fn allocate_staging(&self, _bytes: usize) -> Result<Option<Box<dyn StagingBuffer>>> {
         Ok(None)
     }
 
-    /// Calls `work`, whose launches are likely to be those of an earlier call. They may be held back and
-    /// issued together, as long as no thread can tell.
+    /// Calls `work`, whose launches probably repeat those of an earlier call. The backend may delay
+    /// them and issue them together, as long as no thread can observe the difference.
     fn batch(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<()> {
         work()
     }
 
-    /// About how much it keeps for later launches, outside the pool: compiled code, say.
+    /// Roughly how many bytes the backend caches outside the pool, such as compiled code.
     fn cached_bytes(&self) -> usize {
         0
     }
 
-    /// Frees as much of that as no launcher still needs.
+    /// Frees the cached items that no launcher still uses.
     fn release_caches(&self) {}
 }
 
-/// Host memory, zeroed at first, whose copies to or from a device overlap the device's work.
-/// Dropping it waits for them.
+/// A host buffer, initially zero, whose copies to and from a device overlap the device's work. On a
+/// GPU it is pinned memory. Dropping it waits for its copies.
 ///
 /// # Safety
-/// [`host`](Self::host) always gives the same memory, of the size that the port was opened with, which stays
-/// valid until the port is dropped. The device's kernels can write it at that address. Otherwise only a
-/// download does, and none is under way once `wait` has succeeded.
+/// [`host`](Self::host) always returns the same memory, of the size that was allocated, which stays
+/// valid until the buffer is dropped. The device's kernels can write it at that address. Otherwise
+/// only a download writes it, and none is under way once `wait` has succeeded.
 pub unsafe trait StagingBuffer: Send {
     /// The memory, aligned for any element. It may be used only while no copy is under way.
     fn host(&mut self) -> *mut u8;
@@ -98,14 +98,16 @@ pub unsafe trait StagingBuffer: Send {
     /// Starts a copy to the device. Work issued from now on waits for it.
     ///
     /// # Safety
-    /// Both hold `bytes`, and the port follows all the work that uses `target`.
+    /// This buffer and `target` both hold `bytes`, and `follow_earlier_work` was called after all
+    /// the work that uses `target` was issued.
     unsafe fn upload(&mut self, target: Address, bytes: usize) -> Result<()>;
 
     /// Starts a copy from the device.
     ///
     /// # Safety
-    /// Both hold `bytes`, the port follows the work that wrote `source`, and that stays as it is until
-    /// the copy has been waited for.
+    /// This buffer and `source` both hold `bytes`, `follow_earlier_work` was called after the work
+    /// that wrote `source` was issued, and `source` does not change until the copy has been waited
+    /// for.
     unsafe fn download(&mut self, source: Address, bytes: usize) -> Result<()>;
 
     /// Waits for the last copy.
@@ -123,24 +125,26 @@ pub struct Properties {
     pub shares_host_memory: bool,
     /// The most bytes of unused buffers that the pool should keep.
     pub idle_capacity: usize,
-    /// Whether its layers and matrix products take `f16`. If not, they are given the same numbers as `f32`.
+    /// Whether convolution layers and matrix products accept `f16`. If not, their operands are
+    /// converted to `f32`.
     pub multiplies_f16: bool,
-    /// The most elements that an epilogue should store one by one, rather than leave a view of them to a second kernel.
+    /// The most elements that an epilogue should store one by one. A larger scattered view of a
+    /// primitive's result is left to a second kernel.
     pub max_scattered_stores: usize,
-    /// What decides between a filter's direct sum and transforms.
+    /// The cost model that chooses between a filter's direct sum and overlap-save.
     pub filter_costs: FilterCosts,
 }
 
-/// Times, in units of one real multiply-add of a long direct sum.
+/// A cost model for FIR filters. The unit of time is one real multiply-add of a long direct sum.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FilterCosts {
-    /// A complex point of a frame, through both transforms and the guard at its slowest.
+    /// The time for one complex point of a frame: both FFTs, and the accuracy guard's worst case.
     pub point: f64,
-    /// Starting one more kernel.
+    /// The time to launch one more kernel.
     pub launch: f64,
-    /// The direct sum takes no less time for fewer real outputs than this, which leave the device partly idle.
+    /// The number of real outputs that fills the device. A direct sum with fewer is no faster.
     pub min_outputs: usize,
-    /// Nor do the transforms for fewer points than this.
+    /// The number of FFT points that fills the device. Overlap-save with fewer is no faster.
     pub min_points: usize,
 }
 
@@ -156,13 +160,14 @@ pub trait Launcher: Send + Sync {
 
 /// What changes from one launch of a kernel to the next.
 pub struct Arguments<'a> {
-    /// The address of each buffer. It may point into an allocation, so it is only sure to be aligned
-    /// as the Rust element type is; a device that allocated it knows it to be a whole number of
-    /// elements from the start. An access may reach either side of it.
+    /// The address of each buffer. It may point into the middle of an allocation, so it is only
+    /// guaranteed the alignment of the Rust element type. It is always a whole number of elements
+    /// from the start of the allocation. An access may have a negative offset from it.
     pub buffers: &'a [Address],
     /// The value of each scalar.
     pub scalars: &'a [Literal],
-    /// Where scratch memory comes from. Dropping it when the launch has been issued is safe.
+    /// The pool for scratch memory. A scratch buffer may be dropped once the launch has been
+    /// issued.
     pub pool: &'a Arc<Pool>,
     /// Where the backend counts its work.
     pub counters: &'a Counters,
@@ -173,13 +178,13 @@ pub struct Arguments<'a> {
 pub struct Counters {
     /// Kernels run. Counted by the caller of [`Launcher::launch`].
     pub launches: AtomicU64,
-    /// Graphs planned, for want of a cached plan.
+    /// Graphs that were planned because no cached plan matched.
     pub plans: AtomicU64,
     /// Kernels compiled from source. Counted by the backend.
     pub compiles: AtomicU64,
     /// Kernels loaded from the disk cache. Counted by the backend.
     pub disk_hits: AtomicU64,
-    /// Ports opened.
+    /// Staging buffers allocated.
     pub staging_buffers: AtomicU64,
     /// Arrays, or parts of them, that came from the host or went to it.
     pub transfers: AtomicU64,

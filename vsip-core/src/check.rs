@@ -1,7 +1,8 @@
-//! Checks that kernels make of their data, such as that an index is in range, without making the host wait.
+//! Run-time checks on data, such as that an index is in range, which do not make the host wait.
 //!
-//! A kernel that meets a bad value writes it to a `Report` in host memory, and goes on with 0. Every buffer that
-//! depends on it carries the report's `Verdict`. A read waits for the device anyway, and then looks at that.
+//! A kernel that finds a bad value writes it to a `Report` in host memory, and continues with 0.
+//! Every buffer that depends on that kernel carries the report's `Verdict`. Reading a buffer waits
+//! for the device anyway, so the verdict is examined then.
 
 use std::collections::VecDeque;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -14,21 +15,21 @@ use crate::backend::{Address, StagingBuffer};
 use crate::memory::{Buffer, lock};
 use crate::{Resources, Result, fail};
 
-/// The reports that are allocated at once. It is also how many verdicts may be open before the host waits for
-/// them, which is more launches than a driver lets it queue.
+/// How many reports are allocated at once. It is also how many verdicts may be open before the host
+/// waits for them, which is more launches than a driver will queue.
 const PAGE: usize = 4096;
 
-/// What a `u64` must be below, and what it means if it is not.
+/// An upper bound on a `u64`, and the error to report if the value reaches it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Requirement {
-    /// An index lies within an axis, which is not empty. A negative one has wrapped round.
+    /// An index lies within a non-empty axis. A negative index has wrapped to a large `u64`.
     Index {
         /// The axis, for the message.
         axis: usize,
         /// Its length.
         len: usize,
     },
-    /// The value is 0, and not the position of an element that is out of order.
+    /// The value is 0. Any other value is the position of an element that is out of order.
     Ascending {
         /// Whether equal neighbours are out of order too.
         is_strict: bool,
@@ -36,7 +37,7 @@ pub enum Requirement {
 }
 
 impl Requirement {
-    /// The least value that breaks it, which is never 0.
+    /// The smallest value that fails the check. It is never 0.
     pub(crate) fn bound(self) -> usize {
         match self {
             Self::Index { len, .. } => len,
@@ -65,14 +66,15 @@ impl Requirement {
     }
 }
 
-/// Whether some checks have passed. It is open until the host knows that their kernels have finished.
+/// The outcome of one or more checks. It is *open* (unset) until the host knows that their kernels
+/// have finished.
 #[derive(Default)]
 pub(crate) struct Verdict(OnceLock<Result<()>>);
 
-/// The verdict on a buffer's elements, unless that is known to be good.
+/// The verdict that a buffer's elements depend on. It is empty if they are known to be good.
 #[derive(Default)]
 pub(crate) struct Taint {
-    /// Every launch asks, and this is quicker than the lock.
+    /// Every launch reads this flag, which is faster than taking the lock.
     is_set: AtomicBool,
     verdict: Mutex<Option<Arc<Verdict>>>,
 }
@@ -115,7 +117,7 @@ struct State {
     open: VecDeque<(Arc<Verdict>, Grounds)>,
     /// Reports that hold 0.
     free: Vec<Address>,
-    /// What owns the reports.
+    /// The staging buffers that hold the reports.
     staging_buffers: Vec<Box<dyn StagingBuffer>>,
     words: Vec<Vec<AtomicU64>>,
 }
@@ -138,11 +140,12 @@ impl Report<'_> {
         self.address
     }
 
-    /// The verdict on the launch, which has been made, unless it is known to be good.
+    /// Call this after the launch. Returns its verdict, or `None` if it is already known to be
+    /// good.
     pub(crate) fn into_verdict(self) -> Option<Arc<Verdict>> {
         let Self { device, address, requirement } = *std::mem::ManuallyDrop::new(self);
         if device.properties.shares_host_memory {
-            // Its launches have finished when they return.
+            // On this device a launch has finished by the time it returns.
             let error = lock(&device.checks.0).close(address, requirement).err()?;
             return Some(Arc::new(Verdict(Err(error).into())));
         }
@@ -150,7 +153,8 @@ impl Report<'_> {
     }
 }
 
-/// A launch that failed may have left kernels behind, so its report waits its turn like any other.
+/// A failed launch may still have kernels running, so its report is queued like any other rather
+/// than freed at once.
 impl Drop for Report<'_> {
     fn drop(&mut self) {
         self.device.open_verdict(Grounds::Report(self.address, self.requirement));
@@ -204,7 +208,7 @@ impl Resources {
         Ok(Report { device: self, address, requirement })
     }
 
-    /// The verdict that all of `verdicts` are good.
+    /// Combines `verdicts` into one, which is good only if they all are.
     pub(crate) fn join_verdicts(
         &self,
         verdicts: impl Iterator<Item = Arc<Verdict>>,
@@ -229,7 +233,7 @@ impl Resources {
         let is_full = state.open.len() >= PAGE;
         drop(state);
         if is_full {
-            // Whoever reads the results learns of any failure.
+            // The error is ignored here, because reading the results reports it.
             let _ = self.wait_for(&verdict);
         }
         verdict

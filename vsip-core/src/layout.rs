@@ -92,7 +92,8 @@ pub enum Edge {
 }
 
 impl Edge {
-    /// The element of an axis of `len` that stands at `position`, or `None` for the constant.
+    /// Maps `position`, which may lie beyond either end, to an index below `len`. `None` means the
+    /// constant.
     #[inline]
     pub fn source_of(self, position: isize, len: usize) -> Option<usize> {
         let end = len as isize;
@@ -170,7 +171,8 @@ impl Layout {
         self.shape.iter().product()
     }
 
-    /// The same elements in the same order with the fewest axes, as lengths and strides.
+    /// The same elements in the same order with adjacent axes merged where possible, as lengths and
+    /// strides.
     pub(crate) fn runs(&self) -> smallvec::SmallVec<[(usize, isize); 4]> {
         let mut runs = smallvec::SmallVec::<[(usize, isize); 4]>::new();
         for (&len, &stride) in self.shape.iter().zip(&self.strides).filter(|(len, _)| **len != 1) {
@@ -209,7 +211,8 @@ impl Layout {
         order
     }
 
-    /// Whether each stride steps past all that the shorter ones reach, so that no element comes twice.
+    /// Whether each stride exceeds the extent of all the axes with shorter strides, so that no
+    /// element appears twice.
     pub(crate) fn is_nested(&self) -> bool {
         let mut reach = 0;
         self.memory_order().into_iter().rev().filter(|&axis| self.shape[axis] > 1).all(|axis| {
@@ -238,7 +241,7 @@ impl Layout {
         Ok(self)
     }
 
-    /// Keeps one place along `axis`, and removes the axis.
+    /// Keeps one index along `axis`, and removes the axis.
     pub fn index(mut self, axis: usize, index: usize) -> Result<Self> {
         check_axis(&self.shape, axis)?;
         if index >= self.shape[axis] {
@@ -298,7 +301,8 @@ impl Layout {
         Self { shape: [len][..].into(), strides: [stride][..].into(), offset: self.offset }
     }
 
-    /// Replaces `axis` by two: the whole frames that start every `hop` elements, and their `len`.
+    /// Replaces `axis` by two axes: the complete frames, which start every `hop` elements, and the
+    /// `len` elements of each.
     pub fn frames(mut self, axis: usize, len: usize, hop: usize) -> Result<Self> {
         check_axis(&self.shape, axis)?;
         if len == 0 || hop == 0 {

@@ -11,7 +11,8 @@ use crate::check::Taint;
 use crate::tables::Tables;
 use crate::{Element, ErrorKind, Result, fail};
 
-/// Locks `mutex`. Our critical sections leave their data whole, so poison means nothing.
+/// Locks `mutex`, ignoring poison: our critical sections leave their data consistent even if they
+/// panic.
 #[inline]
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -65,8 +66,8 @@ impl Buffer {
         self.is_shared
     }
 
-    /// Another buffer for memory that is shared already, from `offset` bytes on. They have one owner, so
-    /// that sharing it again and again makes no chain.
+    /// Another buffer for memory that is already shared, starting `offset` bytes in. Both refer to
+    /// the original owner, so repeated sharing does not build a chain of owners.
     pub(crate) fn share(&self, offset: usize) -> Option<Self> {
         let (address, owner, pool) = (self.address + offset, self.owner.clone(), self.pool.clone());
         let taint = Taint::default();
@@ -150,8 +151,9 @@ impl Pool {
         self.free_spare(&mut lock(&self.state));
     }
 
-    /// The `T` of `key`, which `make` makes if it is not at hand. It takes about `bytes`, and is kept for as long as
-    /// buffers can spare them. It must hold no buffer, since it is dropped under the pool's lock.
+    /// The cached table for `key`, built by `make` on a miss. It takes about `bytes`, and is
+    /// evicted when buffers need the memory. It must not hold a buffer, because it is dropped under
+    /// the pool's lock.
     pub fn table<T: Any + Send + Sync>(
         &self,
         key: [usize; 3],
@@ -287,7 +289,8 @@ impl Pool {
             return unsafe { self.backend.free(address, capacity) };
         }
         if state.usage.idle + capacity > room {
-            // The size just released is the likeliest to be wanted next, so the others go.
+            // The size just released is the likeliest to be requested next, so the other idle
+            // buffers are freed.
             self.free_idle(&mut state);
         }
         state.usage.idle += capacity;
@@ -332,7 +335,8 @@ pub fn room_for<T>(len: usize) -> Result<Vec<T>> {
     Ok(items)
 }
 
-/// Collects `items` into [room](room_for) that is asked for first.
+/// Collects `items` into a `Vec` that is [reserved](room_for) first, so that lack of memory is an
+/// error.
 pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
     let mut collected = room_for(items.len())?;
     collected.extend(items);

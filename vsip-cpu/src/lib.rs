@@ -1,9 +1,9 @@
 //! The CPU backend of `vsip`. Applications use the `vsip` crate instead.
 //!
-//! Each stage of a kernel is compiled into a list of steps over *strips*: runs of elements short
-//! enough for all intermediate values to stay in the L1 cache. A step is one SIMD loop, built for the
-//! best instruction set that the processor has. Primitives pull strips from their input stage and push
-//! strips through their output stage, on several threads if there is enough work.
+//! Each prologue and epilogue is compiled into a list of steps over *strips*: runs of elements
+//! short enough for all intermediate values to stay in the L1 cache. A step is one SIMD loop, built
+//! for the best instruction set that the processor has. A primitive reads strips from its prologue
+//! and writes strips through its epilogue, on several threads if there is enough work.
 
 mod access;
 mod custom;
@@ -42,8 +42,8 @@ const MAX_SCATTERED_STORES: usize = 8192;
 
 /// The host processor as a device.
 ///
-/// Large kernels run on the current rayon pool, so `ThreadPool::install` or `RAYON_NUM_THREADS` sets
-/// the number of threads. Results do not depend on it.
+/// Large kernels run on the current rayon pool, so `ThreadPool::install` or `RAYON_NUM_THREADS`
+/// sets the number of threads. Results do not depend on it.
 #[derive(Clone, Copy, Debug)]
 pub struct Cpu {
     level: Level,
@@ -62,7 +62,8 @@ impl Default for Cpu {
     }
 }
 
-// SAFETY: memory is the global allocator's, and each launcher has finished its kernel when it returns.
+// SAFETY: memory is the global allocator's, and each launcher has finished its kernel when it
+// returns.
 unsafe impl Backend for Cpu {
     fn properties(&self) -> Properties {
         Properties {
@@ -139,7 +140,8 @@ unsafe impl Backend for Cpu {
     }
 }
 
-/// Faulting in small pages takes several times as long as filling them. Linux may refuse, harmlessly.
+/// Faulting in small pages takes several times as long as filling them. Linux may refuse,
+/// harmlessly.
 #[cfg(target_os = "linux")]
 fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
     const HUGE_PAGE: usize = 2 << 20;

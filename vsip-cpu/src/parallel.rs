@@ -23,10 +23,12 @@ const TASKS_PER_THREAD: usize = 8;
 /// Tasks that need more working memory than this take it from the pool, where it counts.
 const LARGEST_SCRATCH: usize = 512 << 10;
 
-/// Those of the current pool, or 1 if the system has refused to start the global one, where rayon would panic.
+/// The number of threads in the current pool. It is 1 if the system refused to start the global
+/// pool, where rayon would panic.
 fn threads() -> usize {
     static HAS_STARTED: OnceLock<bool> = OnceLock::new();
-    // Only a refusal has a cause. The other error is that the pool is there already.
+    // Only a failure to spawn has a source error. The other error means that the pool already
+    // exists.
     let start = || {
         rayon::ThreadPoolBuilder::new()
             .build_global()
@@ -115,11 +117,13 @@ pub fn join(mut first: impl FnMut() + Send, mut second: impl FnMut() + Send) {
 
 type Task<'a> = dyn Fn(usize, Range<usize>) + Sync + 'a;
 
-/// How often the caller looks for the last tasks to end before it sleeps: some tens of microseconds.
+/// How many times the caller spins, waiting for the last tasks, before it sleeps: some tens of
+/// microseconds.
 const SPINS: usize = 2000;
 
 thread_local! {
-    /// Held by each helper that this thread has asked for and that has not yet run.
+    /// Each helper job that this thread has spawned holds a reference until it runs, so the count
+    /// is that of pending helpers.
     static INVITATIONS: Arc<()> = Arc::default();
 }
 
@@ -148,7 +152,8 @@ impl Job {
         while let number = self.taken.fetch_add(1, Ordering::Relaxed)
             && number < self.tasks
         {
-            // SAFETY: this task is unfinished, so the caller is still waiting, and lending the closure.
+            // SAFETY: this task is unfinished, so the caller is still waiting, and lending the
+            // closure.
             let task = unsafe { &*self.task };
             let run = AssertUnwindSafe(|| task(number, start(number)..start(number + 1)));
             if let Err(payload) = panic::catch_unwind(run) {
@@ -163,8 +168,8 @@ impl Job {
 
 /// Works through the tasks on this thread, with whichever of the pool's threads are free to help.
 ///
-/// Rayon's own `join` and iterators run other jobs while they wait. One of the user's would then start in
-/// the middle of an evaluation, and deadlock on a lock that the interrupted one holds.
+/// Rayon's own `join` and iterators run other jobs while they wait. One of the user's would then
+/// start in the middle of an evaluation, and deadlock on a lock that the interrupted one holds.
 fn run_on_pool(tasks: usize, items: usize, task: &Task<'_>) {
     // SAFETY: only the lifetime changes, and this function outlasts every use of the pointer.
     let task = unsafe { std::mem::transmute::<*const Task<'_>, *const Task<'static>>(task) };
@@ -174,7 +179,7 @@ fn run_on_pool(tasks: usize, items: usize, task: &Task<'_>) {
     let threads = threads();
     // A thread that is ending works alone.
     let _ = INVITATIONS.try_with(|invitations| {
-        // In a busy pool they go unanswered, and must not pile up.
+        // In a busy pool helper jobs may not run for a long time, so their number is limited.
         let room = (4 * threads).saturating_sub(Arc::strong_count(invitations));
         for _ in 0..(threads.min(tasks) - 1).min(room) {
             let (job, invitation) = (job.clone(), invitations.clone());

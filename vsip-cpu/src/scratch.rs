@@ -1,5 +1,5 @@
-//! Blocks of working memory, recycled so that a launch allocates nothing: small ones by each thread, and large
-//! ones by the process.
+//! Blocks of working memory, recycled so that a launch allocates nothing: small ones by each
+//! thread, and large ones by the process.
 
 use std::cell::RefCell;
 use std::mem;

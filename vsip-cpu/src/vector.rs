@@ -9,8 +9,8 @@ use crate::math::Float;
 
 /// Some lanes of `T`. All methods must be `#[inline(always)]`.
 ///
-/// Their safety condition is that the processor has the vector's instruction set, and that pointers are
-/// valid for all its lanes, aligned or not.
+/// Their safety condition is that the processor has the vector's instruction set, and that pointers
+/// are valid for all its lanes, aligned or not.
 pub trait Vector<T>: Copy {
     const LANES: usize = size_of::<Self>() / size_of::<T>();
 

@@ -33,7 +33,8 @@ impl CompileOnly {
     }
 }
 
-// SAFETY: its addresses are not said to be the host's, so only it could follow them. Zeros are valid elements.
+// SAFETY: its addresses are not said to be the host's, so only it could follow them. Zeros are
+// valid elements.
 unsafe impl Backend for CompileOnly {
     fn properties(&self) -> Properties {
         Properties {
@@ -90,7 +91,7 @@ unsafe impl Backend for CompileOnly {
     }
 }
 
-/// Accepts any code and runs none.
+/// A target that accepts any code and runs none.
 struct Nowhere;
 
 impl Target for Nowhere {

@@ -10,10 +10,11 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_128_with_seed};
 
 /// The most that the entries of a folder take.
 const MAX_BYTES: u64 = 256 << 20;
-/// Entries whose names start with the same digit have an equal share of the limit, so that a write need
-/// weigh only those.
+/// The cache is sharded by the first digit of an entry's name. Each shard has an equal share of the
+/// limit, so a write need examine only its own shard.
 const SHARES: u64 = 16;
-/// A draft older than this has lost its writer. If it has not, that write fails.
+/// A temporary file older than this is taken to be abandoned. If its writer is still alive, that
+/// write fails.
 const LONGEST_WRITE: Duration = Duration::from_secs(600);
 /// How names end. The folder is the user's choice, and may hold other files.
 const ENTRY: &str = ".cubin";
@@ -99,8 +100,9 @@ impl DiskCache {
         self.tidy(key.share())
     }
 
-    /// Removes abandoned drafts, and the oldest entries that overfill `share`. It takes no lock: a reader
-    /// keeps a file that it has opened, and a file that cannot be removed waits for the next write.
+    /// Removes abandoned drafts, and the oldest entries that overfill `share`. It takes no lock: a
+    /// reader keeps a file that it has opened, and a file that cannot be removed waits for the next
+    /// write.
     fn tidy(&self, share: u64) -> io::Result<()> {
         let (now, mut entries) = (SystemTime::now(), Vec::new());
         for file in fs::read_dir(&self.folder)?.flatten() {

@@ -1,4 +1,4 @@
-//! Turns kernels into launchers, and builds each blueprint once.
+//! Turns kernels into launchers, and compiles the code for each kernel key once.
 
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
@@ -84,7 +84,7 @@ pub struct Engine<T: Target> {
     toolchain: Key,
     disk: Option<DiskCache>,
     modules: Mutex<FxHashMap<Arc<KernelKey>, Arc<Module<T>>>>,
-    /// Code that comes from no blueprint, by its source.
+    /// Code that has no kernel key, cached by its source.
     others: Mutex<FxHashMap<String, Arc<Vec<T::Function>>>>,
     /// All that is loaded. Code is in use while anything else holds its functions.
     loaded: Mutex<Vec<Loaded<T>>>,
@@ -96,7 +96,7 @@ struct Loaded<T: Target> {
     bytes: usize,
 }
 
-/// The code of a blueprint, built by its first launch.
+/// The code for one kernel key, built by its first launch.
 struct Module<T: Target> {
     kernel_key: Arc<KernelKey>,
     functions: OnceLock<Arc<Vec<T::Function>>>,
@@ -141,7 +141,8 @@ impl<T: Target> Engine<T> {
     fn part(&self, plan: LaunchPlan) -> Result<Part<T>> {
         let LaunchPlan { kernel_key, parameters, blocks, scratch } = plan;
         if let Some(count) = blocks.iter().find(|&&count| i32::try_from(count).is_err()) {
-            // Blocks are counted by what they write, and no GPU holds that much.
+            // The number of blocks follows from the size of the output, and no GPU holds an output
+            // this large.
             fail!(OutOfMemory, "out of memory: a result that takes {count} blocks fits no GPU");
         }
         let threads = kernel_key.skeleton.threads as u32;
@@ -197,8 +198,8 @@ impl<T: Target> Engine<T> {
         Ok(())
     }
 
-    /// The kernels of these `names` in `source`, which is built once. Each takes one parameter, and up to
-    /// `shared_bytes` at launch.
+    /// The kernels of these `names` in `source`, which is built once. Each takes one parameter, and
+    /// up to `shared_bytes` at launch.
     pub fn build_source(
         &self,
         source: &str,
@@ -292,7 +293,8 @@ impl<T: Target> Part<T> {
         for (number, &grid) in self.grids.iter().enumerate().filter(|(_, grid)| grid.blocks > 0) {
             let mut parameter = self.parameters.fill(arguments, scratch, number);
             if let Some(spill) = &spill {
-                // SAFETY: the buffer is ours and large enough, and the copy follows earlier launches.
+                // SAFETY: the buffer is ours and large enough, and the copy follows earlier
+                // launches.
                 unsafe { target.upload(&parameter, spill.address()) }?;
                 parameter = SmallVec::from_slice(&spill.address().to_le_bytes());
             }

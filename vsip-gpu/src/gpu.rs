@@ -62,7 +62,8 @@ impl Gpu {
     }
 }
 
-// SAFETY: memory is the driver's, and all work goes in order on one stream, which a download waits for.
+// SAFETY: memory is the driver's, and all work goes in order on one stream, which a download waits
+// for.
 unsafe impl Backend for Gpu {
     fn properties(&self) -> Properties {
         self.properties.clone()

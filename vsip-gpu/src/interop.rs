@@ -32,7 +32,8 @@ impl Gpu {
         })
     }
 
-    /// Fails unless the driver knows `address` as this GPU's, with `bytes` from there in one allocation.
+    /// Fails unless the driver knows `address` as this GPU's, with `bytes` from there in one
+    /// allocation.
     pub fn check_memory(&self, address: Address, bytes: usize) -> Result<()> {
         let (mut ordinal, mut start, mut size): (c_int, u64, usize) = (-1, 0, 0);
         let mut names = [
@@ -42,7 +43,8 @@ impl Gpu {
         ];
         let mut values: [*mut c_void; 3] =
             [(&raw mut ordinal).cast(), (&raw mut start).cast(), (&raw mut size).cast()];
-        // SAFETY: each value has the type of its attribute. An unknown address is no error for this call.
+        // SAFETY: each value has the type of its attribute. An unknown address is no error for this
+        // call.
         self.engine.target.call("examining a pointer", || unsafe {
             sys::cuPointerGetAttributes(3, names.as_mut_ptr(), values.as_mut_ptr(), address as u64)
                 .result()

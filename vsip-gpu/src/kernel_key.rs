@@ -1,5 +1,5 @@
-//! All that a kernel's source text depends on. It is the generator's only input and the memory
-//! cache's key, so the two cannot disagree.
+//! The kernel key: everything that a kernel's source text depends on. It is both the generator's
+//! only input and the memory cache's key, so the two cannot disagree.
 
 use smallvec::SmallVec;
 use vsip_core::kernel::{Access, Program, Source, Stage};
@@ -14,7 +14,8 @@ pub struct KernelKey {
     pub skeleton: Skeleton,
     /// The type of `Index`, which may be wider than the programs' own.
     pub index_type: DType,
-    /// The prologue of each step, and then the epilogue. Each has the types that the step before hands to it.
+    /// The prologue of each step, and then the epilogue. Each comes with the types of the previous
+    /// step's results.
     pub stages: Vec<(StageForm, SmallVec<[DType; 2]>)>,
     /// The size of the `Parameters` struct.
     pub parameter_bytes: usize,
@@ -83,16 +84,17 @@ pub struct StageForm {
     pub fields: Vec<Field>,
 }
 
-/// How an access moves through memory. The numbers name a set of strides, which equal accesses share.
+/// The pattern of an access in memory. The numbers identify a set of strides, which equal accesses
+/// share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AccessLayout {
-    /// Not at all.
+    /// The same element at every flat index.
     Fixed,
-    /// With the flat index.
+    /// Contiguous.
     Dense,
-    /// With the flat index, within each row.
+    /// Contiguous within each row.
     Rows(usize),
-    /// In any other way.
+    /// Any other strides.
     Strided(usize),
 }
 
@@ -105,7 +107,7 @@ pub enum Field {
     Offset { access: usize },
 }
 
-/// What the numbers in a [`StageForm`] stand for in one kernel.
+/// The actual arguments and strides that the numbers in a [`StageForm`] refer to in one kernel.
 #[derive(Default)]
 pub struct Bindings<'a> {
     pub buffers: Vec<usize>,
@@ -164,7 +166,7 @@ impl StageForm {
     }
 }
 
-/// The place of `item` in `list`, which gains it if it is new.
+/// The index of `item` in `list`. A new item is appended.
 fn intern<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
     list.iter().position(|known| *known == item).unwrap_or_else(|| {
         list.push(item);

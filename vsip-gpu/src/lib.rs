@@ -1,11 +1,11 @@
-//! The CUDA backend of `vsip`. It builds without a CUDA toolkit, and loads the driver and NVRTC
-//! when a [`Gpu`] is opened, and each other library when it is first needed.
+//! The CUDA backend of `vsip`. It builds without a CUDA toolkit. It loads the driver and NVRTC when
+//! a [`Gpu`] is opened, and each other library when it is first needed.
 //!
 //! A kernel goes through these steps:
 //!
-//! 1. `primitive` picks a skeleton from `vsip-kernels` and sizes its grid.
-//! 2. `kernel_key` keeps all that shapes the code, and `parameters` packs all that does not.
-//! 3. `engine` looks the blueprint up. On a miss `source` writes the CUDA, which is found in
+//! 1. `primitive` picks a skeleton (a kernel template) from `vsip-kernels`, and sizes its grid.
+//! 2. `kernel_key` collects everything that affects the code, and `parameters` packs the rest.
+//! 3. `engine` looks the key up. On a miss `source` generates the CUDA, which is found in
 //!    `disk_cache` or compiled.
 //! 4. `cuda` loads and launches it.
 

@@ -7,7 +7,7 @@ use vsip_core::kernel::Stage;
 
 use crate::kernel_key::{Bindings, Field, StageForm};
 
-/// The bytes that all launches share, with holes for those that they do not.
+/// The bytes that are the same for every launch, with holes for those that change.
 pub struct Parameters {
     index_type: DType,
     bytes: Vec<u8>,
@@ -145,8 +145,8 @@ impl Parameters {
     }
 }
 
-/// The `(multiplier, shift)` with `n / divisor == (2 n * multiplier) >> (bits + shift)` for every `n`
-/// below `2^(bits - 1)`.
+/// The `(multiplier, shift)` with `n / divisor == (2 n * multiplier) >> (bits +
+/// shift)` for every `n` below `2^(bits - 1)`.
 fn reciprocal(divisor: usize, bits: usize) -> (usize, usize) {
     let shift = divisor.next_power_of_two().ilog2() as usize;
     ((1_u128 << (bits - 1 + shift)).div_ceil(divisor as u128) as usize, shift)

@@ -1,4 +1,4 @@
-//! What this machine has of CUDA.
+//! Probes which parts of CUDA this machine has.
 
 use vsip_core::Result;
 

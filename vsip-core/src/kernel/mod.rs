@@ -1,7 +1,11 @@
-//! A kernel as plain data: primitives, with elementwise stages before, between and after them.
+//! A kernel as plain data.
 //!
-//! Primitives know nothing of layouts. They ask a [`Stage`] for the element at a *flat index*, its
-//! row-major position in the stage's shape, and the stage turns that into addresses.
+//! A kernel is a list of [`Step`]s and an epilogue. Each step is a primitive, such as an FFT, with
+//! a *prologue* that computes the primitive's operands. The *epilogue* turns the last step's
+//! results into stores. Prologues and epilogues are elementwise programs, and both are [`Stage`]s.
+//!
+//! Primitives know nothing of layouts. They ask a stage for the element at a *flat index*, which is
+//! its row-major position in the stage's shape, and the stage turns that into addresses.
 
 mod display;
 
@@ -14,9 +18,11 @@ use crate::{DType, Shape, Strides};
 /// One launch. None of its stages is empty.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Kernel {
-    /// They run in turn on one [tile](crate::primitive::Tile), which stays on the chip. An elementwise kernel has none.
+    /// The steps run in order on one [tile](crate::primitive::Tile), which stays in cache or on the
+    /// chip. An elementwise kernel has no steps.
     pub steps: Vec<Step>,
-    /// Turns the last step's results into stores. It runs once for each flat index, unless that step gives estimates.
+    /// Turns the last step's results into stores. It runs once for each flat index, unless that
+    /// step produces estimates that it later corrects.
     pub epilogue: Stage,
     /// The element type of each buffer argument. A buffer is either read or written, never both.
     pub buffers: Vec<DType>,
@@ -24,11 +30,11 @@ pub struct Kernel {
     pub scalars: Vec<DType>,
 }
 
-/// A primitive and the stage that feeds it.
+/// A primitive and its prologue.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
-    /// Computes the fused operands. Only that of a reduction may have stores, since it runs once for each flat index.
-    /// Others may run any number of times.
+    /// Computes the fused operands. Only a reduction's prologue may have stores, because it runs
+    /// exactly once for each flat index. Other prologues may run any number of times.
     pub prologue: Stage,
     /// One primitive, or reductions of one shape.
     pub primitives: Vec<Primitive>,
@@ -40,7 +46,7 @@ impl Step {
         Self { prologue, primitives: vec![primitive.into()] }
     }
 
-    /// What it hands to the next stage.
+    /// The types and lengths of the values that it passes to the next prologue, or to the epilogue.
     pub fn results(&self) -> impl Iterator<Item = Elements> {
         self.primitives
             .iter()
@@ -56,7 +62,8 @@ impl Kernel {
     }
 }
 
-/// An elementwise program with the numbers that it runs over.
+/// A prologue or an epilogue: an elementwise program, with the shape and the strides that it runs
+/// over.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stage {
     /// The structure, free of lengths, strides and scalar values.
@@ -83,10 +90,10 @@ pub struct Access {
     pub strides: Strides,
 }
 
-/// The place of an instruction in its program, and so the name of what it computes.
+/// The index of an instruction in its program, which also names the value that it computes.
 pub type Value = usize;
 
-/// Instructions in single-assignment form, each after its operands, with none unused but checks.
+/// Instructions in SSA form, each after its operands. There is no dead code, except for checks.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Program {
     /// `I32` if the flat indices and accesses of all the stages are all below 2^30, or else `I64`.
@@ -95,11 +102,12 @@ pub struct Program {
     pub instructions: Vec<Instruction>,
     /// What is written for each flat index.
     pub stores: Vec<Store>,
-    /// What is handed to the step's primitives for each flat index: their fused operands, in order.
+    /// The values passed to the step's primitives for each flat index: their fused operands, in
+    /// order.
     pub results: Vec<Value>,
 }
 
-/// One step of a program.
+/// One instruction of a program.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Instruction {
     /// The type of the value.
@@ -124,13 +132,14 @@ pub enum Source {
         /// A computed number of elements, in the index type.
         displacement: Option<Value>,
     },
-    /// The result of one of the primitives of the step before, at the same flat index.
+    /// The result of one of the previous step's primitives, at the same flat index.
     Primitive(usize),
     /// A conversion as by Rust's `as`, between two different types of `bool` (true if not zero),
     /// the integers, `f32` and `f64`; or between `f16` and `f32`.
     Cast(Value),
-    /// A `u64`, if it is below a bound. If not, it gives 0 and writes the value to a buffer of one element, which
-    /// any number of threads may do at once. Only the stage's real flat indices are checked.
+    /// A bounds check, which passes a `u64` through if it is below the bound. Otherwise it yields 0
+    /// and writes the value to a one-element buffer, which any number of threads may do at once.
+    /// Only flat indices that lie within the stage are checked.
     Check {
         /// The value, and the bound, which is a scalar.
         operands: [Value; 2],
@@ -150,8 +159,8 @@ pub enum Source {
 
 /// Writes a value to a buffer. No element is written twice, by this store or another.
 ///
-/// The options let an epilogue write a view of a primitive's result, such as a slice. The epilogue of a
-/// reduction, or of a kernel with no steps, has none.
+/// The displacement and the condition let an epilogue write a view of a primitive's result, such as
+/// a slice. They are not used after a reduction, or in a kernel with no steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Store {
     /// The buffer argument.
@@ -162,7 +171,8 @@ pub struct Store {
     pub value: Value,
     /// A computed number of elements to add to the access, in the index type.
     pub displacement: Option<Value>,
-    /// A `bool` without which nothing is written. Where it is false the place may be out of bounds.
+    /// A `bool` that must be true for the store to happen. Where it is false, the offset may be out
+    /// of bounds.
     pub condition: Option<Value>,
 }
 

@@ -1,4 +1,4 @@
-//! Builds the nodes that a routine of linear algebra fills.
+//! Builds the nodes that a linear algebra routine computes.
 
 use super::{Linalg, Matrices, Task};
 use crate::graph::Node;
@@ -51,8 +51,8 @@ impl Task {
                 |(dtype, shape): (_, Shape)| Node::constant(context, Literal::zero(dtype), &shape);
             outputs.map(zeros).collect::<Result<_>>()?
         } else {
-            let placed = inputs.iter().map(|input| Matrices::of(input, &batch));
-            let (inputs, windows): (Vec<_>, _) = placed.collect::<Result<_>>()?;
+            let described = inputs.iter().map(|input| Matrices::of(input, &batch));
+            let (inputs, windows): (Vec<_>, _) = described.collect::<Result<_>>()?;
             if let Self::Reflect { .. } = self {
                 let is_dense = |Matrices { shape, strides, is_conjugated, .. }: &Matrices| {
                     let has = |axis: usize, stride| shape[axis] == 1 || strides[axis] == stride;
@@ -76,7 +76,7 @@ impl Task {
         Ok(())
     }
 
-    /// The type and the shape of each output, for one place in the batch.
+    /// The type and the shape of each output, for one item of the batch.
     fn outputs(self, dtype: DType, inputs: &[[usize; 2]]) -> Vec<(DType, Vec<usize>)> {
         let (status, matrix) = ((DType::I32, vec![]), |rows, columns| (dtype, vec![rows, columns]));
         let spectrum = |order, matrices| {

@@ -8,25 +8,25 @@ use crate::layout::Layout;
 use crate::op::Op;
 use crate::operations::RoutineInput;
 
-/// The most runs that describe a batch.
+/// The most axes that a batch may have after merging.
 pub const MAX_RUNS: usize = 4;
 
-/// Where a batch of matrices lies, in elements from the start of the first. Any stride may be zero or
-/// negative.
+/// The layout of a batch of matrices, in elements from the start of the first. Any stride may be
+/// zero or negative.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Matrices {
     /// The rows and the columns of each.
     pub shape: [usize; 2],
     /// The steps to the next row and to the next column.
     pub strides: [isize; 2],
-    /// Whether they stand for their conjugates.
+    /// Whether the stored elements are to be conjugated when read.
     pub is_conjugated: bool,
     /// The lengths and strides of the batch's axes, outermost first, joined where they can be.
     pub runs: SmallVec<[(usize, isize); MAX_RUNS]>,
 }
 
 impl Matrices {
-    /// Where the matrix at a flat `batch_index` in the batch starts.
+    /// The offset of the matrix at the flat index `batch_index`.
     #[inline]
     pub fn start(&self, mut batch_index: usize) -> isize {
         let mut start = 0;
@@ -43,7 +43,8 @@ impl Matrices {
         Self { shape: [columns, rows], strides: [across, down], ..self.clone() }
     }
 
-    /// The matrices in the last two axes of `node`, broadcast to `batch`, and what holds them.
+    /// Describes the matrices in the last two axes of `node`, broadcast to `batch`. Also returns
+    /// the node and the offset at which they are stored.
     pub(super) fn of(node: &Node, batch: &[usize]) -> Result<(Self, RoutineInput)> {
         let (mut base, mut layout, mut is_conjugated) = node.beneath_views();
         if base.is_pending() && base.len() > node.len() {
@@ -68,7 +69,8 @@ impl Matrices {
 }
 
 impl Node {
-    /// What it is a view of, its place in that, and whether it is conjugated on the way.
+    /// The array beneath this node's views, this node's layout within it, and whether it is
+    /// conjugated.
     fn beneath_views(&self) -> (Self, Layout, bool) {
         let ((mut base, mut layout), mut is_conjugated) = (self.as_view(), false);
         while let Kind::Apply(Op::Conj) = base.kind()
@@ -86,7 +88,7 @@ impl Node {
         (base, layout, is_conjugated)
     }
 
-    /// The main diagonal of each matrix in the last two axes, which it has.
+    /// The main diagonal of each matrix in the last two axes. The node must have at least two.
     pub fn diagonals(&self) -> Result<Self> {
         self.view(|mut layout| {
             let rows = layout.shape.len() - 2;
@@ -98,7 +100,7 @@ impl Node {
         })
     }
 
-    /// The transpose of each matrix in the last two axes, which it has.
+    /// The transpose of each matrix in the last two axes. The node must have at least two.
     pub fn transposes(&self) -> Result<Self> {
         self.view(|mut layout| {
             let rows = layout.shape.len() - 2;

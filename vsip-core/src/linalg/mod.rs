@@ -8,20 +8,20 @@ pub use matrices::{MAX_RUNS, Matrices};
 
 use crate::DType;
 
-/// The squares of numbers within this power of 2 from 1 stay in the range of `dtype`, with room for a sum of 2^31 of
-/// them, or for a factor of ε².
+/// An exponent `e` such that numbers from `2^-e` to `2^e` can be squared within the range of
+/// `dtype`, with room left for a sum of 2^31 squares, or for a factor of ε².
 pub fn safe_exponent(dtype: DType) -> f64 {
     if dtype.real() == DType::F32 { 40.0 } else { 320.0 }
 }
 
-/// A routine of linear algebra, done to each place of a batch. Nothing in it is empty.
+/// A linear algebra routine, applied to each item of a batch. No dimension is zero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Linalg {
     /// What is done.
     pub task: Task,
     /// The type of the inputs: `f32`, `f64` or complex, or for a product off the host, `f16`.
     pub dtype: DType,
-    /// The number of places.
+    /// The number of items in the batch.
     pub count: usize,
     /// Where the matrices of each input lie.
     pub inputs: Vec<Matrices>,
@@ -43,8 +43,9 @@ pub enum Task {
         /// Whether ones stand for the diagonal.
         is_unit: bool,
     },
-    /// `[triangle]` or `[triangle, upper triangle]` to a number for each row of the inverse of their product. Its
-    /// magnitude is at most the sum of that row's magnitudes, and the greatest estimates the inverse's ∞-norm.
+    /// `[triangle]` or `[triangle, upper triangle]` to one number for each row of the inverse of
+    /// their product. Each number's magnitude is at most the 1-norm of its row, and the largest
+    /// estimates the inverse's ∞-norm.
     Condition {
         /// Which triangle of the first input is read.
         is_lower: bool,
@@ -54,12 +55,13 @@ pub enum Task {
     /// `[matrix]` to its factor in the lower triangle, and a status: 0, or one more than the first pivot
     /// that is not positive.
     Cholesky,
-    /// `[square]` to L and U in one matrix, the `u32` row that each of theirs came from, the inverse of that
-    /// order, and a status: 1 if it is odd. What follows a zero pivot is unspecified.
+    /// `[square]` to L and U packed in one matrix, the row permutation as `u32`, its inverse, and a
+    /// status: 1 if the permutation is odd. Results after a zero pivot are unspecified.
     Lu,
     /// `[matrix]` to R with Q's reflectors below it, and a scale for each, which only `Reflect` understands.
     Qr,
-    /// `[reflectors, scales, matrix]` to Q times the matrix. The first two lie as `Qr` left them.
+    /// `[reflectors, scales, matrix]` to Q times the matrix. The first two are laid out as `Qr`
+    /// wrote them.
     Reflect {
         /// Whether it is Q's adjoint instead.
         is_adjoint: bool,

@@ -27,7 +27,7 @@ impl Node {
         let (first, len) = (&operands[0], element_count(&shape)?);
         operands[1..].iter().try_for_each(|operand| first.check_device(operand))?;
         if len == 0 {
-            // Folding every empty array here spares all later stages the case.
+            // Empty arrays become constants here, so the planner and the backends never see one.
             return Self::constant(first.context(), Literal::zero(dtype), &shape);
         }
         let source = first.clone();
@@ -49,7 +49,8 @@ impl Node {
         Self::filter(primitive, shape, operands, |_| unreachable!("it declares no state"))
     }
 
-    /// Like [`primitive`](Self::primitive). If that declares a state, `state` gives the node for it.
+    /// Like [`primitive`](Self::primitive). If that declares a state, `state` gives the node for
+    /// it.
     pub(super) fn filter(
         primitive: impl Into<Primitive>,
         shape: Shape,
@@ -84,7 +85,8 @@ impl Node {
         Self::raw(self.context().clone(), Kind::Output, dtype, shape, recipe)
     }
 
-    /// The quick way to a pending node of this one's shape and device, which `other` shares.
+    /// A fast path that builds a pending node with this node's shape and device, which `other` must
+    /// share.
     #[inline(always)]
     pub(super) fn map(self, kind: Kind, dtype: DType, other: Option<Self>) -> Self {
         let (context, shape) = (self.context().clone(), Shape::from_slice(self.shape()));

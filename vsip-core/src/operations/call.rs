@@ -6,11 +6,12 @@ use crate::primitive::Elements;
 use crate::routine::Routine;
 use crate::{DType, Literal, Result, Shape, run};
 
-/// An input of a routine: a node, and the element of it to point at.
+/// An input of a routine: a node, and the offset in it of the first element to read.
 pub type RoutineInput = (Node, usize);
 
 impl Node {
-    /// Its elements as a dense run, with no copy if they are that in their base already.
+    /// This node's elements as a contiguous input. No copy is made if they are already contiguous
+    /// in their base.
     pub fn dense_input(&self) -> RoutineInput {
         match self.as_view() {
             (base, layout)

@@ -11,7 +11,7 @@ pub(super) struct BlockType {
 }
 
 impl BlockType {
-    /// Those of `block`, unless they differ from those of the blocks `before`.
+    /// The block type of `block`. Fails if it differs from that of the blocks `before`.
     pub(super) fn of(block: &Node, before: Option<&Self>) -> Result<Self> {
         let (whole, dtype) = (block.shape(), block.dtype());
         match (whole.split_last(), before) {

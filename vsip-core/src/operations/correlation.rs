@@ -49,7 +49,8 @@ impl Node {
         filtering.node(&padded, taps, None)
     }
 
-    /// Convolution commutes, and frames are as long as the taps, so a lone short signal takes their place.
+    /// Swaps the roles of the operands, since convolution commutes. Overlap-save frames are as long
+    /// as the taps, so a single short signal is better used as the taps.
     fn convolve_as_taps(&self, long: &Self, dim: CorrelationAxis, method: Method) -> Result<Self> {
         let first = dim.taps - 1 - dim.before;
         let (start, end) = (first.saturating_sub(dim.len - 1), first + dim.outputs);
@@ -67,7 +68,8 @@ impl Node {
     /// Convolves the last two axes with a matrix of the same precision, by the direct sum.
     pub fn convolve_2d(&self, taps: &Self, borders: [Border; 2]) -> Result<Self> {
         let (mut dims, mut samples) = (self.dims(taps, borders)?, self.clone());
-        // The kernel knows no constant but 0. Where two meet in a corner, that of the columns wins.
+        // The kernel can only pad with zeros. Where two constants meet in a corner, the columns'
+        // constant wins.
         if borders.iter().any(|border| border.edge == Edge::Constant && !border.is_zero()) {
             for ((axis, dim), border) in (self.shape().len() - 2..).zip(&mut dims).zip(borders) {
                 samples = samples.pad(axis, (dim.before, after(*dim)), border.edge, border.fill)?;

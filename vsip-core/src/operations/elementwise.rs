@@ -62,8 +62,8 @@ impl Node {
         Self::pending(Kind::Apply(op), row.result.of(on), shape, operands)
     }
 
-    /// The operand that `op` would take back out of a pending pair, so that replacing one part of an
-    /// array and then the other lets go of the old value.
+    /// If `op` extracts one part of a pending complex pair, returns that part's original operand.
+    /// Replacing both parts of an array in turn then releases the old value.
     fn part_as_given(&self, op: Op) -> Option<Self> {
         let position = [Op::Re, Op::Im].iter().position(|&part| part == op)?;
         let pair = matches!(self.kind(), Kind::Apply(Op::MakeComplex)).then(|| self.operands())?;

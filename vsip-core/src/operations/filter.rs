@@ -12,7 +12,7 @@ use crate::primitive::Resample;
 use crate::run::{evaluate_all, settle_state};
 use crate::{Literal, Result, Shape, fail};
 
-/// The greatest factors of a resampler. It stores a branch of taps for each step up.
+/// The largest up or down factor of a resampler. It stores one polyphase branch per unit of `up`.
 const GREATEST_FACTOR: usize = 1 << 24;
 
 /// A FIR filter along the last axis, between upsampling and decimation.
@@ -24,8 +24,9 @@ pub struct Filter {
     engine: Engine,
     /// The upsampled samples to skip before the next output.
     phase: usize,
-    /// The last samples of each channel. It is a further output of the last block's filter, with a lazy slice of
-    /// the block for a recipe, so an output that is dropped unread is never computed.
+    /// The last samples of each channel. The filter's kernel stores them as a second output. Their
+    /// own recipe is a lazy slice of the block, so an output that is dropped unread is never
+    /// computed.
     history: Option<Node>,
     /// The output whose kernel would store `history`.
     last_output: WeakNode,
@@ -33,9 +34,9 @@ pub struct Filter {
 
 #[derive(Clone)]
 enum Engine {
-    /// The tables are made for the first block that takes transforms.
+    /// The tables are built for the first block that uses overlap-save.
     Fir(Method, Option<Tables>),
-    /// The taps by phase, each branch with the tap of its oldest sample first.
+    /// The polyphase branches. Each starts with the tap for its oldest sample.
     Branches(Node),
 }
 
@@ -84,12 +85,12 @@ impl Filter {
         &self.taps
     }
 
-    /// Outputs, and the input samples that they take.
+    /// The rate change, as outputs and the input samples that produce them.
     pub fn ratio(&self) -> (usize, usize) {
         (self.up, self.down)
     }
 
-    /// Returns to rest.
+    /// Clears the history.
     pub fn reset(&mut self) {
         (self.phase, self.history, self.last_output) = (0, None, WeakNode::default());
     }

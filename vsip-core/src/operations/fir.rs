@@ -1,4 +1,4 @@
-//! Builds FIR nodes, by the direct sum or by transforms.
+//! Builds FIR nodes, by the direct sum or by overlap-save.
 
 use smallvec::smallvec;
 
@@ -9,7 +9,8 @@ use crate::{Literal, Result, Shape};
 
 /// Up to this many real taps, or half as many complex ones, the direct sum is always taken.
 const MAX_DIRECT_TAPS: usize = 128;
-/// Transforms are tried only if they cost at most this much of the direct sum, which may have to follow them.
+/// Guarded overlap-save is used only if it costs at most this fraction of the direct sum, because
+/// the guard may have to run the direct sum as well.
 const MAX_GAMBLE: f64 = 0.3;
 /// A direct sum's kernel takes at least about this many outputs at once, and skips only taps that none of them needs.
 pub(super) const DIRECT_TILE: usize = 1024;
@@ -44,7 +45,7 @@ pub(super) struct Filtering {
 
 /// What a filter keeps between the blocks of a stream.
 pub(super) struct Stream<'a> {
-    /// What transforms need of the taps, once a block has taken them.
+    /// The taps' overlap-save tables, once a block has needed them.
     pub(super) tables: &'a mut Option<Tables>,
     /// The samples before this block, unless they are zeros.
     pub(super) history: Option<Node>,

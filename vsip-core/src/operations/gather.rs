@@ -10,13 +10,13 @@ use crate::op::Op;
 use crate::{DType, Literal, Result, Shape, fail};
 
 impl Node {
-    /// Replaces `axis` by the axes of the integer `indices`, and reads there. A place that is out of range fails
-    /// the reads that depend on it.
+    /// Replaces `axis` by the axes of the integer `indices`, and reads there. An index that is out
+    /// of range fails the reads that depend on it.
     pub fn gather(&self, axis: usize, indices: &Self) -> Result<Self> {
         self.gather_within(axis, indices, |len| indices.checked_index(axis, len))
     }
 
-    /// Like [`gather`](Self::gather), from an axis that [`pad`](Self::pad) has extended without end.
+    /// Like [`gather`](Self::gather), with the axis extended indefinitely as by [`pad`](Self::pad).
     pub fn gather_with(
         &self,
         axis: usize,
@@ -41,7 +41,8 @@ impl Node {
         Self::apply(Op::Select, [is_inside.reshape(&lined_up)?, found, self.scalar(fill)])
     }
 
-    /// `confine` gives `indices` within an axis of some length. Kernels rely on that to stay in bounds.
+    /// `confine` returns `indices` limited to an axis of the given length. Kernels rely on that to
+    /// stay in bounds.
     fn gather_within(
         &self,
         axis: usize,
@@ -73,7 +74,8 @@ impl Node {
         }
     }
 
-    /// These integers as places along an axis of `len`, checked unless their type has no other values.
+    /// These integers as indices into an axis of `len`. They are bounds-checked, unless every value
+    /// of their type is in range.
     pub(super) fn checked_index(&self, axis: usize, len: usize) -> Result<Self> {
         let dtype = self.dtype();
         if dtype == dtype.unsigned() && len.ilog2() as usize >= 8 * dtype.size() {
@@ -82,14 +84,15 @@ impl Node {
         self.cast(DType::U64).checked(Requirement::Index { axis, len })
     }
 
-    /// The same `u64` values, held to `requirement`. One that breaks it fails the reads that depend on it.
+    /// The same `u64` values, checked against `requirement`. A value that fails it fails the reads
+    /// that depend on it.
     pub fn checked(&self, requirement: Requirement) -> Result<Self> {
         assert!(self.dtype() == DType::U64 && requirement.bound() > 0);
         let shape = self.shape().into();
         Self::pending(Kind::Check(requirement), DType::U64, shape, smallvec![self.clone()])
     }
 
-    /// The places within an axis of `len` that `edge` puts at these integers.
+    /// Maps these integers to indices within an axis of `len`, by the rule of `edge`.
     pub(super) fn confined(&self, len: usize, edge: Edge) -> Result<Self> {
         // A GPU works twice as fast on 32 bits, and divides far faster.
         let is_narrow = self.dtype().size() <= 4 && len < 1 << 30;

@@ -21,7 +21,7 @@ pub struct Cascade {
     channels: Option<BlockType>,
 }
 
-/// As many sections as one kernel takes.
+/// A group of as many sections as one kernel can take.
 #[derive(Clone)]
 struct Part {
     coefficients: Node,
@@ -62,7 +62,7 @@ impl Cascade {
         Ok(Self { parts, channels: None })
     }
 
-    /// Returns to rest.
+    /// Clears the state.
     pub fn reset(&mut self) {
         self.channels = None;
         self.parts.iter_mut().for_each(|part| part.state = None);
@@ -77,7 +77,8 @@ impl Cascade {
         if block.is_empty() {
             return Ok(block.clone());
         }
-        // The last part's output reads all the others, so their states come with its own.
+        // The last part's output depends on all the earlier parts, so evaluating it computes their
+        // states too.
         let states = self.parts.iter().rev().filter_map(|part| part.state.as_ref());
         states.for_each(|state| settle_state(state, &WeakNode::default()));
         let samples = if self.parts.len() > 1 {

@@ -8,8 +8,8 @@ use crate::primitive::{Bicubic, Search, SearchAxis};
 use crate::{DType, Result, Shape, fail};
 
 impl Node {
-    /// The [search](Search) for the blocks of this `u8` matrix in `reference`. The courses
-    /// are for its shape.
+    /// The [search](Search) for the blocks of this `u8` matrix in `reference`. `dims` must match
+    /// its shape.
     pub fn search(
         &self,
         reference: &Self,

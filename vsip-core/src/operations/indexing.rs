@@ -1,4 +1,5 @@
-//! Builds the nodes that only move elements about, which become index arithmetic in a kernel.
+//! Builds views, pads, rolls and concatenations. They only move elements, so they become index
+//! arithmetic in a kernel.
 
 use smallvec::smallvec;
 
@@ -6,8 +7,8 @@ use crate::graph::{Kind, Node, Operands};
 use crate::layout::{Edge, Layout, Split, check_axis, element_count};
 use crate::{Literal, Result, Shape, fail};
 
-/// A fused concatenation computes every part at every place, so more parts than this are written one
-/// by one into a buffer.
+/// A fused concatenation computes every part at every index, so more parts than this are written
+/// one by one into a buffer.
 const MAX_FUSED_PARTS: usize = 8;
 
 impl Node {
@@ -82,7 +83,7 @@ impl Node {
         Self::pending(Kind::Pad { split, before, edge }, self.dtype(), shape, operands)
     }
 
-    /// Moves each element `shift` places up `axis`, round the end.
+    /// Shifts the elements circularly by `shift` along `axis`.
     pub fn roll(&self, axis: usize, shift: isize) -> Result<Self> {
         check_axis(self.shape(), axis)?;
         let len = self.shape()[axis];

@@ -38,13 +38,13 @@ impl LayerWeights {
         Ok(Self { channels, weights, bias: Node::from_vec(context, &[bias.len()], bias)? })
     }
 
-    /// What it reads and what it makes.
+    /// The numbers of input and output channels.
     pub fn channels(&self) -> Channels {
         self.channels
     }
 
-    /// The sums for features whose last three axes are rows, columns and channels. There are `coarse` ones
-    /// just if it has such channels, and then it does not pool.
+    /// Applies the layer to features whose last three axes are rows, columns and channels. `coarse`
+    /// is given exactly when the layer has coarse channels, and such a layer does not pool.
     pub fn apply(&self, coarse: Option<&Node>, fine: Option<&Node>, pools: bool) -> Result<Node> {
         let Self { channels, weights, bias } = self;
         assert!(coarse.is_some() == (channels.coarse > 0) && !(pools && coarse.is_some()));

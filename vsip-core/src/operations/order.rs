@@ -1,4 +1,4 @@
-//! Builds running sums, histograms, sorts and the places of a mask.
+//! Builds cumulative sums, histograms, sorts and the indices of a mask's true elements.
 
 use smallvec::smallvec;
 
@@ -69,7 +69,7 @@ impl Node {
         Ok(self.sort(axis, Purpose::Elements)?.cast(self.dtype()))
     }
 
-    /// The places, as `u64`, that would sort `axis`. Equal elements keep their order, and zeros are equal.
+    /// The indices, as `u64`, that would sort `axis`. The sort is stable, and -0 equals +0.
     pub fn sorting_indices(&self, axis: usize) -> Result<Self> {
         let mut keys = self.clone();
         if self.dtype().is_float() {
@@ -111,7 +111,8 @@ impl Node {
         }
     }
 
-    /// Removes `axis` by the mean of its middle elements, which rounds down for integers, or NaN.
+    /// The median along `axis`: the mean of the middle elements, rounded down for integers. It is
+    /// NaN if any element is.
     pub fn median(&self, axis: usize) -> Result<Self> {
         check_axis(self.shape(), axis)?;
         let (len, dtype) = (self.shape()[axis], self.dtype());

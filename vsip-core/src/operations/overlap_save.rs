@@ -1,4 +1,5 @@
-//! The frames of [`OverlapSave`](crate::primitive::OverlapSave), and the tables that it needs of the taps.
+//! Chooses the frame size for [`OverlapSave`](crate::primitive::OverlapSave), and builds its tables
+//! from the taps.
 
 use super::{Argument, Reduction};
 use crate::graph::Node;
@@ -38,7 +39,7 @@ impl Framing {
 pub(super) struct Tables(pub(super) Vec<Node>);
 
 impl Tables {
-    /// The kernels that make them.
+    /// Roughly how many kernels it takes to build the tables.
     pub(super) const KERNELS: f64 = 5.0;
 
     pub(super) fn of(taps: &Node, is_guarded: bool) -> Result<Self> {

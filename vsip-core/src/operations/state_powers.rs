@@ -1,18 +1,19 @@
-//! The matrices that carry a recursive filter's state over runs of zeros: see [`Iir::state_powers`].
+//! Powers of an IIR filter's state matrix, which advance its state over runs of zero samples. See
+//! [`Iir::state_powers`].
 //!
-//! Squaring a matrix with poles near 1 cancels most of its digits, so the work is done in twice the
-//! precision of `f64`.
+//! Squaring a matrix with poles near 1 cancels most of its digits, so this uses double-double
+//! arithmetic.
 
 use crate::primitive::Iir;
 
 /// `b0, b1, b2, a1, a2`.
 pub(super) type Section = [f64; 5];
 
-/// A number, and what was lost in rounding it.
+/// A double-double number: a rounded value and its rounding error.
 #[derive(Clone, Copy, Default)]
 struct Wide(f64, f64);
 
-/// The sum of products, with the error of each product and each addition kept.
+/// A compensated dot product, which keeps the rounding error of each product and each addition.
 fn dot(pairs: impl IntoIterator<Item = (Wide, Wide)>) -> Wide {
     let exact_sum = |a: f64, b: f64| {
         let (sum, part_of_b) = (a + b, a + b - a);
@@ -47,7 +48,7 @@ pub(super) fn state_powers(sections: &[Section]) -> Vec<f64> {
     state_powers
 }
 
-/// Column `k` is what one zero sample makes of the state whose only 1 is at `k`.
+/// The state matrix. Column `k` is the state after one zero sample, starting from unit vector `k`.
 fn one_step(sections: &[Section]) -> Vec<Wide> {
     let (order, one) = (2 * sections.len(), Wide(1.0, 0.0));
     let mut matrix = vec![Wide::default(); order * order];

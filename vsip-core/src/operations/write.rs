@@ -6,10 +6,10 @@ use crate::primitive::Scatter;
 use crate::{DType, Literal, Result, fail};
 
 impl Node {
-    /// Replaces the elements that `select` picks by `value` broadcast to them. Their axes must nest, so that
-    /// no two threads write one element.
+    /// Replaces the elements that `select` picks by `value`, broadcast to their shape. The
+    /// selection must not overlap itself, so that no two threads write one element.
     ///
-    /// An error is about the arguments. If the device fails, the next read reports that.
+    /// An error here is about the arguments. A device failure is reported by the next read.
     pub fn write(
         &mut self,
         select: impl FnOnce(Layout) -> Result<Layout>,
@@ -46,8 +46,8 @@ impl Node {
         Ok(())
     }
 
-    /// The inverse of [`gather`](Self::gather). Of equal places the last wins, and one that is out of range fails
-    /// the later reads of this node.
+    /// The inverse of [`gather`](Self::gather). If an index repeats, the last value wins. An index
+    /// that is out of range fails later reads of this node.
     pub fn scatter(&mut self, axis: usize, indices: &Self, value: Self) -> Result<()> {
         let value = self.conform(value, &self.shape_indexed_by(axis, indices)?)?;
         if !value.is_empty() {

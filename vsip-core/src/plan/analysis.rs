@@ -1,12 +1,14 @@
-//! Facts about each item that come from looking at what lies beneath it.
+//! A bottom-up analysis of the graph: each item's cost and size, and the primitive that it could be
+//! fused after.
 
 use crate::graph::{ItemId, Kind, Structure};
 
 #[derive(Clone, Copy)]
 pub(super) struct Facts {
-    /// Additions per element, down to the primitives. A shared operand counts once per path.
+    /// The cost per element in additions, down to the nearest primitives. A shared operand counts
+    /// once per path.
     pub(super) cost: u32,
-    /// Nodes, counted likewise.
+    /// The number of nodes, counted in the same way.
     pub(super) size: u32,
     /// A primitive whose kernel could compute this item in its epilogue.
     pub(super) primitive: Option<ItemId>,
@@ -57,8 +59,8 @@ pub(super) fn analyse(graph: &Structure) -> Vec<Facts> {
     facts
 }
 
-/// Follows `primitive` up while each item has one user, and picks the last with the smallest elements:
-/// the power of a complex signal, say, which halves the traffic.
+/// Follows the chain of single users from `primitive`, and picks the last item with the smallest
+/// element type. Storing the power of a complex signal, for example, halves the memory traffic.
 fn narrowest_successor(graph: &Structure, users: &[Vec<ItemId>], primitive: ItemId) -> ItemId {
     let (mut current, mut best) = (primitive, primitive);
     while let [user] = users[current][..]

@@ -1,5 +1,5 @@
-//! Finishes a kernel: drops dead code, merges axes, and numbers the arguments in order of use, so that
-//! graphs of one structure give equal programs.
+//! The last pass over a kernel. It removes dead code, merges axes, and numbers the arguments in
+//! order of first use, so that graphs with the same structure give equal programs.
 
 use super::builder::{Builder, Table};
 use super::{Action, BufferSource, ScalarSource, Step};
@@ -19,7 +19,7 @@ impl<'a> Arguments<'a> {
         Self { graph, buffers: Table::default(), scalars: Table::default(), gathered: Vec::new() }
     }
 
-    /// Makes these the first arguments, even where one comes twice.
+    /// Reserves the first argument numbers for these, even if one of them appears twice.
     pub(super) fn reserve(
         &mut self,
         buffers: impl IntoIterator<Item = BufferSource>,

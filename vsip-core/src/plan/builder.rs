@@ -15,7 +15,7 @@ use crate::{DType, Literal, Shape};
 /// Up to this many elements, indices and the sums made of them fit 32 bits.
 pub(super) const NARROW_INDEX_LIMIT: usize = 1 << 29;
 
-/// A list that finds an entry by its value.
+/// An interning table: a list that can also look an entry up by its value.
 pub(super) struct Table<T> {
     pub(super) entries: Vec<T>,
     positions: FxHashMap<T, usize>,
@@ -72,7 +72,7 @@ pub(super) struct Builder {
     pub(super) draft: RefCell<Draft>,
     /// An axis, and an inner length to split off it, that would have saved a division.
     pub(super) wanted_split: Cell<Option<(usize, usize)>>,
-    /// For each value that [`restrict`](Self::restrict) has clamped, what it was before.
+    /// The original index of each value that [`restrict`](Self::restrict) has clamped.
     unclamped: RefCell<FxHashMap<Value, Index>>,
 }
 
@@ -143,19 +143,22 @@ impl Builder {
         };
         let earlier = condition.map(|value| Term::existing(&self.draft, value, DType::Bool));
         *condition = Some(earlier.map_or(inside, |earlier| earlier.and(inside)).value);
-        // Not `clamp`, whose twin in `confine` matters even where the condition is false.
+        // This avoids `clamp`, so that it is not merged with the equal clamp in `confine`, which is
+        // needed even where the condition is false.
         let clamped = position.maximum(self.integer(0)).minimum(self.integer(len as isize - 1));
         self.unclamped.borrow_mut().insert(clamped.value, index.clone());
         self.index_of(clamped, len)
     }
 
-    /// Under its condition a store needs no clamps, and without them it is mostly affine.
+    /// Removes the clamps from a store's index. Its condition makes them redundant, and without
+    /// them the index is usually affine.
     fn without_clamps(&self, index: &Index) -> Index {
         let earlier = self.before_clamps(index);
         if earlier == *index { earlier } else { self.without_clamps(&earlier) }
     }
 
-    /// `index` without the latest clamp of each restricted part. It is the same under their conditions.
+    /// `index` with the latest clamp of each restricted part removed. The two are equal wherever
+    /// those parts' conditions hold.
     fn before_clamps(&self, index: &Index) -> Index {
         let unclamped = self.unclamped.borrow();
         index.summands.iter().fold(Index::default().shifted(index.offset), |sum, summand| {
@@ -284,7 +287,7 @@ impl Builder {
                 near.minimum(period - near)
             }
             Edge::Symmetric => {
-                // Complementing the bits of a negative place reflects it about -1/2.
+                // Complementing the bits of a negative position reflects it about -1/2.
                 let folded = position.maximum(position.not());
                 let far = high.max(!low) >= 2 * end;
                 let near = if far { folded % integer(2 * end) } else { folded };

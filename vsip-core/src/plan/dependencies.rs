@@ -1,4 +1,5 @@
-//! Which of a step's buffers each of its results depends on, so that a failed check spoils no other result.
+//! Finds which of a step's buffers each of its results depends on, so that a failed check
+//! invalidates only the results that read the bad value.
 
 use rustc_hash::FxHashSet;
 
@@ -7,8 +8,8 @@ use super::fusion::Fusion;
 use crate::graph::{ItemId, Kind, Structure};
 use crate::primitive::Read;
 
-/// For each output of `step`, which is that of group `id`, and then for its write: the positions among its buffers of
-/// what that is computed from.
+/// For each output of `step` (the step of group `id`), and then for its write, the buffer arguments
+/// that it is computed from.
 pub(super) fn dependencies(
     graph: &Structure,
     fusion: &Fusion,

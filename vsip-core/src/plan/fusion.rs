@@ -1,6 +1,8 @@
-//! Decides what is stored and which kernel computes what. All the rest is fused into its readers.
+//! Fusion: decides which items are stored, and which kernel computes each. Every other item is
+//! inlined into its readers.
 //!
-//! Items are placed users first, so each is decided knowing every way in which it is read.
+//! Items are visited in reverse topological order, so all the uses of an item are known when it is
+//! decided.
 
 use rustc_hash::FxHashMap;
 
@@ -12,13 +14,14 @@ use crate::graph::{Item, ItemId, Kind, Structure};
 use crate::layout::{Layout, Split};
 use crate::primitive::{Declaration, Read, Tile};
 
-/// Additions per element that hide behind a kernel's memory traffic.
+/// The additions per element that are free, because they overlap a kernel's memory traffic.
 const HIDDEN_COST: f64 = 8.0;
 /// Writing an element and reading it back, in additions.
 const STORE_COST: f64 = 16.0;
 /// One more launch, in additions.
 const LAUNCH_COST: f64 = 20_000.0;
-/// The most nodes that may be repeated in the code for one item. It keeps nested stencils linear.
+/// The most nodes that may be duplicated in the code for one item. It keeps the code for nested
+/// stencils from growing exponentially.
 const MAX_REPEATED_NODES: u32 = 96;
 /// The most outputs, and the most reducers, of one kernel.
 const MAX_OUTPUTS: usize = 16;
@@ -26,7 +29,7 @@ const MAX_OUTPUTS: usize = 16;
 /// The most steps of one kernel.
 const MAX_STEPS: usize = 2;
 
-/// A stage of a kernel.
+/// One prologue or the epilogue of a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Site {
     pub(super) group: usize,
@@ -34,23 +37,24 @@ pub(super) struct Site {
     pub(super) stage: usize,
 }
 
-/// What one step of the plan does.
+/// The items that are fused into one step of the plan.
 #[derive(Default)]
 pub(super) struct Group {
     /// An item with the shape of what the epilogue stores.
     pub(super) pattern: ItemId,
     /// Whether the pattern is a call or a transfer, into which nothing fuses.
     pub(super) is_opaque: bool,
-    /// The primitives of each step of the kernel, the last step first. So stage `k` reads those of step `k`.
+    /// The primitives of each step of the kernel, last step first, so that stage `k` reads the
+    /// results of step `k`.
     pub(super) steps: Vec<Vec<ItemId>>,
-    /// The views between the last primitive and the pattern, starting at the primitive. If there are any, the
-    /// epilogue runs over the primitive's shape.
+    /// The inverse index maps of the views between the last primitive and the pattern, starting at
+    /// the primitive. If there are any, the epilogue runs over the primitive's shape.
     pub(super) inverse_maps: Vec<InverseMap>,
     /// The items that its stages store.
     pub(super) outputs: Vec<ItemId>,
     /// Whether it makes the graph's write.
     pub(super) writes: bool,
-    /// The primitive that its outputs hope to be fused with.
+    /// The primitive that its outputs could be fused with, and which is reserved for it.
     claim: Option<ItemId>,
     /// The groups that must run first.
     needs: Vec<usize>,
@@ -82,11 +86,12 @@ enum Path {
     Indexed(usize),
 }
 
-/// What an item does to an index on the way to an operand. Equal turns lead to equal indices.
+/// How an item transforms the index at which it reads an operand. Equal operations give equal
+/// indices.
 #[derive(PartialEq, Eq, Hash)]
 enum IndexOp<'a> {
     View(&'a Layout),
-    /// To the places of a gather, which gives `[outer, len, inner]`.
+    /// Reads the index operand of a gather whose result is `[outer, len, inner]`.
     Gather(Split),
     Other {
         item: ItemId,
@@ -104,7 +109,8 @@ struct Placer<'a> {
     /// Whether a check reads each item, with no primitive in between.
     is_checked: Vec<bool>,
     paths: FxHashMap<(Path, IndexOp<'a>), usize>,
-    /// For each indexed path, the path that it extends, and the last turn if that can be followed back.
+    /// For each indexed path, the path that it extends, and the inverse of its last operation if
+    /// that has one.
     index_ops: Vec<(Path, Option<InverseMap>)>,
     groups: Vec<Group>,
     homes: Vec<Option<Site>>,
@@ -203,7 +209,8 @@ impl Placer<'_> {
         }
     }
 
-    /// Whether a check would see estimates of `id` that are then overwritten, if it shared their kernel.
+    /// Whether fusing `id` with a check would make the check see estimates that are later
+    /// overwritten.
     fn is_checked_estimate(&self, id: ItemId) -> bool {
         let gives_estimates = |primitive: ItemId| self.declarations[&primitive].gives_estimates;
         self.is_checked[id] && self.facts[id].primitive.is_some_and(gives_estimates)
@@ -267,7 +274,7 @@ impl Placer<'_> {
         Some(self.declarations[&primitives[0]].tile)
     }
 
-    /// A stage that can store `id` on the side, or else a new kernel.
+    /// Finds an existing stage that can store `id` as an extra output, or else starts a new kernel.
     fn find_home(&mut self, id: ItemId, is_root: bool, uses: &[Use]) -> Site {
         let primitive = self.facts[id].primitive;
         let all_sites =
@@ -329,7 +336,8 @@ impl Placer<'_> {
         }
     }
 
-    /// Whether the stage can run over the elements of `primitive`, and store each where `path` leads.
+    /// Whether the stage can loop over the elements of `primitive`, and store each through the
+    /// inverse of `path`.
     fn can_invert(&self, site: Site, path: Path, primitive: ItemId) -> bool {
         let group = &self.groups[site.group];
         let is_free = site.stage == 0
@@ -356,7 +364,8 @@ impl Placer<'_> {
             && self.inverse_maps(path).is_some_and(repays)
     }
 
-    /// The turns of `path` from its end back to the stage, if they can all be followed that way.
+    /// The inverses of the operations of `path`, from its end back to the stage, if they are all
+    /// invertible.
     fn inverse_maps(&self, mut path: Path) -> Option<Vec<InverseMap>> {
         let mut inverse_maps = Vec::new();
         while let Path::Indexed(index_op) = path {
@@ -372,7 +381,8 @@ impl Placer<'_> {
         left == right || (matches!(tiles[0], Tile::Fold(_)) && tiles[0] == tiles[1])
     }
 
-    /// Whether `group` must wait for one of `uses`, which therefore cannot wait for it.
+    /// Whether `group` depends on one of `uses`. If so, making that use depend on `group` would
+    /// form a cycle.
     fn needs_any(&self, group: usize, uses: &[Use]) -> bool {
         let (mut seen, mut stack) = (vec![false; self.groups.len()], vec![group]);
         while let Some(group) = stack.pop() {
@@ -444,7 +454,7 @@ impl Placer<'_> {
     }
 }
 
-/// Whether the device fills it from whole buffers, by other means than a kernel of ours.
+/// Whether the item is computed from whole buffers by something other than a generated kernel.
 fn is_opaque(item: &Item) -> bool {
     matches!(item.kind, Kind::Call(_) | Kind::Transfer)
 }

@@ -14,7 +14,7 @@ pub(super) enum Variable {
     Computed(Value),
 }
 
-/// `step * variable`, where the variable is in `0..extent`.
+/// One term of an index: `step * variable`, where the variable is in `0..extent`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Summand {
     pub(super) variable: Variable,
@@ -22,7 +22,8 @@ pub(super) struct Summand {
     pub(super) step: isize,
 }
 
-/// An offset plus summands, which are sorted and never trivial, so that equal indices compare equal.
+/// An affine index: an offset plus summands. They are sorted and never trivial, so that equal
+/// indices compare equal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Index {
     pub(super) offset: isize,
@@ -69,7 +70,7 @@ impl Index {
         self.shifted(other.offset * factor)
     }
 
-    /// The least and greatest values that it can take, or wider.
+    /// Conservative bounds on its least and greatest values.
     pub(super) fn bounds(&self) -> (isize, isize) {
         self.summands.iter().fold((self.offset, self.offset), |(low, high), summand| {
             let reach = summand.step.saturating_mul(summand.extent as isize - 1);
@@ -82,7 +83,8 @@ impl Index {
         low >= 0 && high < len as isize
     }
 
-    /// The quotient and remainder by `radix`, if both are affine: if no value carries between them.
+    /// The quotient and remainder by `radix`, if both are affine. That is so if the remainder never
+    /// carries into the quotient.
     pub(super) fn divide(&self, radix: usize) -> Option<(Self, Self)> {
         let part = |offset: isize, step: &dyn Fn(isize) -> isize| {
             let summands = self.summands.iter().map(|s| Summand { step: step(s.step), ..*s });

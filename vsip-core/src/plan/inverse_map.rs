@@ -1,5 +1,8 @@
-//! Follows views forwards, from an element of a primitive to the places where it ends up. That lets the
-//! primitive's own kernel store a slice, a transpose, a roll or a padding of its result.
+//! Inverse index maps. A view maps an index of its result to an index of its base. The inverse maps
+//! an element of a primitive's output to the indices of the result where it appears.
+//!
+//! That lets the primitive's own epilogue store a slice, a transpose, a roll or a padding of the
+//! output, with no second kernel.
 
 use smallvec::SmallVec;
 
@@ -9,58 +12,62 @@ use crate::graph::{Item, Kind};
 use crate::kernel::Value;
 use crate::layout::{Edge, Layout, Split};
 
-/// The most places that one element may be taken to. Each is another copy of the stage's code.
+/// The most result indices that one element may map to. Each needs another copy of the epilogue's
+/// code.
 const MAX_COPIES: usize = 4;
 
-/// The least that is worth writing to memory at once.
+/// The smallest write that uses the memory system efficiently.
 const SECTOR_BYTES: usize = 32;
-/// The most of a primitive's output that is at hand at once, on either backend.
+/// The most of a primitive's output that either backend holds in fast memory at once.
 const HELD_BYTES: usize = 128 << 10;
 
-/// A view or a padding that can be followed forwards.
+/// The inverse of one view or padding.
 #[derive(Clone)]
 pub(super) enum InverseMap {
     View(MixedRadixLayout),
     Pad { split: Split, before: usize, after: usize, edge: Edge },
 }
 
-/// A layout in which each coordinate is one digit of the base's index, or repeats the base.
+/// A layout that can be inverted by division. With the base's index written as a mixed-radix
+/// number, each coordinate of the view is one of its digits, or else is a broadcast axis.
 #[derive(Clone)]
 pub(super) struct MixedRadixLayout {
     /// The longest stride first.
     runs: SmallVec<[Run; 4]>,
     /// The least index of the base that it reads.
     lowest: usize,
-    /// Whether the digits are those of the distance from `lowest`, because adding that to them carries.
+    /// Whether the digits are those of `index - lowest` rather than of `index`, because adding
+    /// `lowest` would carry between digits.
     is_relative: bool,
 }
 
 #[derive(Clone, Copy)]
 struct Run {
     len: usize,
-    /// In the base.
+    /// The stride in the base.
     stride: isize,
-    /// In the view.
+    /// The stride in the view.
     step: usize,
 }
 
-/// Where an element goes.
+/// An index of the result at which an element is stored.
 #[derive(Clone)]
 pub(super) struct MappedIndex {
     /// Always within the array.
     pub(super) index: Index,
-    /// Whether the element goes there at all, unless it always does.
+    /// When the element is stored there. `None` means always.
     pub(super) condition: Option<Value>,
 }
 
-/// How many landings an element has, unless they are too many.
+/// How many result indices an element maps to, or `None` if they are more than [`MAX_COPIES`].
 pub(super) fn copies(inverse_maps: &[InverseMap]) -> Option<usize> {
     let count = inverse_maps.iter().map(InverseMap::copies).fold(1, usize::saturating_mul);
     (count <= MAX_COPIES).then_some(count)
 }
 
-/// Whether the elements that fill a sector of the result leave the primitive close together. If they do not,
-/// as in the transpose of long rows, a second kernel is up to twice as quick.
+/// Whether the elements that fill a memory sector of the result are close together in the
+/// primitive's output. If they are not, as in the transpose of long rows, a second kernel is up to
+/// twice as fast.
 pub(super) fn fills_sectors(
     inverse_maps: &[InverseMap],
     primitive_size: usize,
@@ -82,8 +89,8 @@ pub(super) fn fills_sectors(
     !inverse_maps.iter().any(|step| matches!(step, InverseMap::View(view) if transposes(view)))
 }
 
-/// Whether neighbours in the primitive stay neighbours in the result, or the whole of it is just transposed.
-/// Anything else is stored one element at a time.
+/// Whether adjacent outputs of the primitive stay adjacent in the result, or the whole output is
+/// simply transposed. Anything else is stored one element at a time.
 pub(super) fn keeps_runs(inverse_maps: &[InverseMap], keeps_all: bool) -> bool {
     let is_kept = |run: &Run| {
         run.stride.abs() == 1 && (run.step == 1 || (keeps_all && inverse_maps.len() == 1))
@@ -93,7 +100,8 @@ pub(super) fn keeps_runs(inverse_maps: &[InverseMap], keeps_all: bool) -> bool {
         .all(|step| !matches!(step, InverseMap::View(view) if !view.finest().is_none_or(is_kept)))
 }
 
-/// Where `inverse_maps` takes the element at `index`. Over all elements, each place is landed on once.
+/// The result indices of the element at `index`. Over all elements, each result index occurs
+/// exactly once.
 pub(super) fn mapped_indices(
     builder: &Builder,
     inverse_maps: &[InverseMap],
@@ -141,7 +149,7 @@ impl InverseMap {
         let [outer, middle, inner] = builder.coordinates(&from.index, split);
         let (len, padded) =
             (split.len as isize, Split { len: before + split.len + after, ..split });
-        // A constant edge ignores the element that is taken there, so any will do.
+        // A constant edge ignores the element that is mapped to it, so any element will do.
         let (direction, into_before, into_after) = match edge {
             Edge::Constant | Edge::Wrap => (1, before as isize - len, 0),
             Edge::Mirror => (-1, before as isize, len - 2),
@@ -220,7 +228,7 @@ impl MixedRadixLayout {
                 .shifted((start * run.step) as isize);
             (rest, first) = (lower, first % radix);
         }
-        // What is left tells the elements of the view from those that it steps over.
+        // The remainder is 0 for the elements of the view, and not for those that its strides skip.
         builder.restrict(&rest.shifted(-(first as isize)), 1, &mut condition);
         let positions = self.repeats().fold(vec![position], |positions, run| {
             let repeat = |position: Index| {

@@ -1,4 +1,5 @@
-//! Writes one stage of a kernel, by asking each item for its element at an index.
+//! Lowers one prologue or epilogue to instructions, by asking each item for its element at an
+//! index.
 
 use rustc_hash::FxHashMap;
 
@@ -16,7 +17,8 @@ use crate::{DType, Shape};
 /// A stage is not split into more axes than this to save divisions.
 const MAX_AXES: usize = 6;
 
-/// Builds a stage's stores and whatever `rest` adds, again with finer axes while that saves divisions.
+/// Builds a stage's stores, and whatever `rest` adds. It retries with an axis split in two for as
+/// long as that saves divisions.
 pub(super) fn build_stage(
     graph: &Structure,
     fusion: &Fusion,
@@ -64,14 +66,15 @@ pub(super) struct StageWriter<'a> {
 }
 
 impl<'a> StageWriter<'a> {
-    /// Hands an element to the primitives.
+    /// Makes an element of `item` the stage's next result, which the step's primitives read.
     pub(super) fn give(&mut self, item: ItemId, index: &Index) {
         let result = self.value(item, index).value;
         self.builder.draft.borrow_mut().results.push(result);
     }
 
-    /// Walks with a stack rather than by recursion: an item that lacks an operand asks for it, and is
-    /// tried again afterwards. Repeating its index arithmetic adds nothing, as the draft finds twins.
+    /// Uses an explicit stack rather than recursion. An item whose operand is not yet lowered
+    /// pushes a request for it, and is retried afterwards. The retry adds no instructions, because
+    /// the draft merges duplicates.
     pub(super) fn value(&mut self, item: ItemId, index: &Index) -> Term<'a> {
         let mut stack = vec![(item, index.clone())];
         loop {
@@ -157,7 +160,8 @@ impl<'a> StageWriter<'a> {
         })
     }
 
-    /// Computes each part that the index can reach, at its nearest place, and picks one.
+    /// Computes each part that the index can reach, at the index clamped to that part, and selects
+    /// one.
     fn concatenation(
         &self,
         item: &Item,
@@ -187,7 +191,8 @@ impl<'a> StageWriter<'a> {
 
 fn ramp<'a>(start: Term<'a>, step: Term<'a>, index: Term<'a>) -> Term<'a> {
     match start.dtype {
-        // An index soon outgrows `f16`, while the ramp need not.
+        // The index is converted to `f32`, because it can overflow `f16` even where the ramp's
+        // values fit.
         DType::F16 => ramp(start.cast(DType::F32), step.cast(DType::F32), index).cast(DType::F16),
         dtype if dtype.is_complex() => start + step.mul_real(index.cast(dtype.real())),
         dtype => start + step * index.cast(dtype),

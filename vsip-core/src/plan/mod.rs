@@ -1,8 +1,8 @@
-//! Turns a graph's structure into a list of steps. Both are plain data. The planner knows a primitive only by its
-//! declaration, and a device only by its properties.
+//! The planner, which turns a graph's structure into a list of steps. Both are plain data. It knows
+//! a primitive only by its declaration, and a device only by its properties.
 //!
-//! [`fusion`] decides what is stored and which kernel computes what, and [`steps`] describes each kernel, with stages
-//! that [`lower`] writes.
+//! [`fusion`] decides what is stored and which kernel computes it. [`steps`] then builds each
+//! kernel, and [`lower`] writes its prologues and its epilogue.
 
 mod analysis;
 mod arguments;
@@ -30,14 +30,15 @@ pub(crate) struct Step {
     pub(crate) action: Action,
     pub(crate) buffers: Vec<BufferSource>,
     pub(crate) scalars: Vec<ScalarSource>,
-    /// The items whose buffers it allocates and fills. A producer comes after its further outputs, so that a thread
-    /// which finds it stored finds them stored too.
+    /// The items whose buffers it allocates and fills. A producer is listed after its further
+    /// outputs, so a thread that sees the producer stored also sees those stored.
     pub(crate) outputs: Vec<ItemId>,
     /// For each output, and then for the graph's write, the buffer arguments that its elements depend on.
     pub(crate) dependencies: Vec<Vec<usize>>,
     /// The items that no later step needs.
     pub(crate) releases: Vec<ItemId>,
-    /// For each stage, the values that a gather uses as indices, each with the bound that the graph keeps it below.
+    /// For each stage, the values that a gather uses as indices, each with the upper bound that the
+    /// graph guarantees.
     pub(crate) gathered: Vec<Vec<(Value, usize)>>,
 }
 
@@ -97,8 +98,8 @@ pub(crate) enum ScalarSource {
     Fixed(Literal),
 }
 
-/// Where the elements of `item` lie side by side, for what reads it whole. That needs no copy of a reshaped array, nor
-/// of a run of stored elements.
+/// The source for an operand that is read as a whole dense buffer. A reshaped array or a contiguous
+/// view of stored data needs no copy.
 fn whole(graph: &Structure, item: ItemId) -> BufferSource {
     let own = &graph.items[item];
     match (&own.kind, &own.operands[..]) {

@@ -1,4 +1,4 @@
-//! Describes the step of one group: a kernel, a call or a transfer.
+//! Builds the plan step for one fusion group: a kernel, a call or a transfer.
 
 use super::arguments::Arguments;
 use super::dependencies::dependencies;
@@ -35,7 +35,7 @@ pub(super) fn step(graph: &Structure, fusion: &Fusion, id: usize) -> Step {
     Step { dependencies: dependencies(graph, fusion, id, &step), ..step }
 }
 
-/// Primitives that run side by side, with the items that their prologue gives them.
+/// The primitives of one kernel step, with the items that their prologue computes for them.
 #[derive(Default)]
 struct Fed {
     primitives: Vec<Primitive>,
@@ -69,7 +69,8 @@ fn kernel(graph: &Structure, fusion: &Fusion, id: usize, arguments: &mut Argumen
     Kernel { steps, epilogue, buffers: arguments.buffer_types(), scalars: arguments.scalar_types() }
 }
 
-/// Reads the declarations of `steps`, and puts each buffer and scalar at the number that they give it.
+/// Reads the declarations of `steps`, and binds each buffer and scalar to the argument number that
+/// they declare.
 fn declared(graph: &Structure, steps: &[Vec<ItemId>], arguments: &mut Arguments<'_>) -> Vec<Fed> {
     let (mut buffers, mut scalars, mut all) = (Vec::new(), Vec::new(), Vec::new());
     for step in steps {

@@ -7,12 +7,13 @@ use smallvec::smallvec;
 use super::{Declaration, Declare, Elements, Operand, Tile};
 use crate::DType;
 
-/// Catmull-Rom interpolation of images, at `count` positions, whose rows and columns are the fused
-/// operands. The result is `f32`, over `[batch, count]`.
+/// Catmull-Rom interpolation of images at `count` positions. The positions' rows and columns are
+/// the fused operands. The result is `f32`, over `[batch, count]`.
 ///
-/// A position is first brought into the image, and so is each tap. For a fraction `t`, as `f32`, the weights are
-/// `((1 - t/2) t - 1/2) t`, `(3t/2 - 5/2) t² + 1`, `((2 - 3t/2) t + 1/2) t` and `(t/2 - 1/2) t²`. Products
-/// are added in order, along each row and then down, with nothing fused, so all backends agree.
+/// Each position is first clamped to the image, and so is each tap. For a fraction `t`, as `f32`,
+/// the weights are `((1 - t/2) t - 1/2) t`, `(3t/2 - 5/2) t² + 1`, `((2 - 3t/2) t + 1/2) t` and
+/// `(t/2 - 1/2) t²`. Products are added in order, along each row and then down, without fused
+/// multiply-adds, so all backends agree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bicubic {
     /// The number of images.

@@ -1,4 +1,4 @@
-//! The filter in two dimensions.
+//! Two-dimensional correlation.
 
 use std::fmt;
 
@@ -37,16 +37,16 @@ impl Correlation {
     }
 }
 
-/// How a correlation's taps move along one axis.
+/// The geometry of a correlation along one axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CorrelationAxis {
     /// The number of samples.
     pub len: usize,
-    /// The number of taps, which may be more.
+    /// The number of taps, which may exceed `len`.
     pub taps: usize,
     /// How far before the first sample the taps start, below `taps`.
     pub before: usize,
-    /// The number of places that they take.
+    /// The number of outputs.
     pub outputs: usize,
     /// What lies beyond the ends. A constant edge is 0.
     pub edge: Edge,

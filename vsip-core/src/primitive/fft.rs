@@ -25,7 +25,8 @@ pub struct Fft {
 }
 
 impl Fft {
-    /// The prologue and the kind of each of `steps`, which have this transform's tile.
+    /// The prologue and the kind of transform of each of `steps`, which must all be FFTs with the
+    /// same tile.
     pub fn chain(steps: &[Step]) -> Vec<(&Stage, Transform)> {
         let kind = |step: &Step| match step.primitives[..] {
             [Primitive::Fft(fft)] => fft.transform,

@@ -22,8 +22,9 @@ pub struct Fir {
     pub decimation: usize,
     /// The input sample of the first output, below `len`.
     pub phase: usize,
-    /// For a convolution with zeros beyond its ends, the samples between them, which come first. The zeros are no
-    /// terms, even with a tap that is not finite. Skipping them may change the order of summation. The decimation is 1.
+    /// For a zero-padded convolution, the number of real samples, which come before the padding.
+    /// The padding is left out of the sums, even where a tap is not finite, and that may change the
+    /// order of summation. The decimation must be 1.
     pub signal_len: Option<usize>,
     /// The type of the input and the history: `f32`, `f64`, `c32` or `c64`.
     pub sample_type: DType,

@@ -22,7 +22,8 @@ pub struct Histogram {
 }
 
 impl Histogram {
-    /// Leaves values of `u32` that are in no bin.
+    /// The most bins. It leaves some `u32` values above every bin, to mark elements that are not
+    /// counted.
     pub const MAX_BINS: usize = 1 << 30;
 }
 

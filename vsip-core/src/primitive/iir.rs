@@ -26,10 +26,11 @@ pub struct Iir {
     pub sample_type: DType,
     /// The buffer of `b0, b1, b2, a1, a2` for each section, as `f64`.
     pub coefficients: usize,
-    /// A buffer of [`STATE_POWER_COUNT`](Self::STATE_POWER_COUNT) row-major square matrices of `f64`, of side `2 * sections`.
-    /// Matrix `k` times a state is that state after `2^k` zero samples, which lets the pieces of one
-    /// signal be filtered side by side. They are block lower triangular, and each 2 x 2 block on the
-    /// diagonal does the same for its section alone.
+    /// The buffer of [`STATE_POWER_COUNT`](Self::STATE_POWER_COUNT) powers of the state matrix:
+    /// row-major square matrices of `f64`, of side `2 * sections`. Matrix `k` advances a state by
+    /// `2^k` zero samples, which lets the pieces of one signal be filtered in parallel. They are
+    /// block lower triangular, and each 2 x 2 diagonal block is the same power for its section
+    /// alone.
     pub state_powers: usize,
     /// The buffer of the state before the first sample: `[channels, sections, 2]` of `f64`, or of `c64`
     /// for complex samples. Without it the state is 0.
@@ -41,7 +42,7 @@ pub struct Iir {
 impl Iir {
     /// Longer cascades are cut into several filters.
     pub const MAX_SECTIONS: usize = 8;
-    /// Enough for the longest array.
+    /// The number of powers of the state matrix, which is enough for the longest array.
     pub const STATE_POWER_COUNT: usize = crate::layout::MAX_LEN.ilog2() as usize + 1;
 
     /// The type of the state of a filter of `samples`.

@@ -5,15 +5,16 @@ use std::fmt;
 use super::{Declaration, Declare, Elements, Operand, Tile};
 use crate::DType;
 
-/// Adds up `fine` channels under 3 x 3 taps, and `coarse` channels of half the size under 2 x 2 taps. Both
-/// are zero beyond their edges, and each sum starts at its bias.
+/// Convolves `fine` channels with 3 x 3 taps, and half-resolution `coarse` channels with 2 x 2
+/// taps, and adds both to a bias. Both are zero beyond their edges.
 ///
-/// The fused operand is the fine features, over `[batch, height, width, channels.fine]`, or one
-/// number that is not read if there are none. The result is the `f32` sums over `[batch, height, width,
-/// channels.outputs]`, or else the greatest in each whole square of four pixels, which is NaN if any is.
+/// The fused operand is the fine features, over `[batch, height, width, channels.fine]`. If there
+/// are none, it is one number that is not read. The result is the `f32` sums over
+/// `[batch, height, width, channels.outputs]`, or their 2 x 2 max pooling, which drops incomplete
+/// squares and propagates NaN.
 ///
-/// The output at `(2 i + v, 2 j + u)` is of *phase* `2 v + u`. Its coarse taps are that phase's, and start at
-/// the coarse pixel `(i + v - 1, j + u - 1)`.
+/// The output at `(2 i + v, 2 j + u)` has *phase* `2 v + u`. Each phase has its own coarse taps,
+/// which start at the coarse pixel `(i + v - 1, j + u - 1)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Layer {
     /// The number of images.
@@ -22,9 +23,9 @@ pub struct Layer {
     pub height: usize,
     /// The columns, likewise.
     pub width: usize,
-    /// What it reads and what it makes.
+    /// The numbers of input and output channels.
     pub channels: Channels,
-    /// Whether it gives maxima. It then has no coarse channels.
+    /// Whether it applies max pooling. If so, it has no coarse channels.
     pub pools: bool,
     /// Of the features and the weights: `f32`, or on a GPU also `f16`.
     pub dtype: DType,
@@ -38,9 +39,10 @@ pub struct Layer {
 
 /// The channels of a layer, and the order of its weights.
 ///
-/// Outputs come in *groups* and inputs in *steps*, and zeros fill the last of each. The weights of one tap
-/// for one step and one group are a *block*. Each group has the blocks of the four phases and then the fine
-/// ones, and each of those five lists goes through steps, columns of taps, and then rows.
+/// Output channels are split into *groups* and input channels into *steps*, and the last of each is
+/// padded with zeros. A *block* is the weights of one tap, for one step and one group. Each group
+/// has five lists of blocks: one for each phase of the coarse taps, and then one for the fine taps.
+/// Each list is ordered by step, then by the tap's column, and then by its row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Channels {
     /// The inputs that are upsampled.
@@ -71,10 +73,11 @@ impl Channels {
         (4 * group + list) * len(self.coarse, 4) + group * len(self.fine, 9)
     }
 
-    /// The place of a weight in its block. `f32` weights go by inputs and then by outputs.
+    /// The index of a weight in its block. `f32` weights are ordered by input and then by output.
     ///
-    /// `f16` weights are as the 32 threads of a tensor-core product hold them, for two tiles of eight
-    /// outputs at a time. Outputs are dealt to the tiles so that each thread's sums are neighbours.
+    /// `f16` weights are in the fragment order of a tensor-core product's 32 threads, for two tiles
+    /// of eight outputs at a time. Outputs are assigned to the tiles so that each thread's sums are
+    /// adjacent channels.
     pub(crate) fn index_in_block(&self, dtype: DType, input: usize, output: usize) -> usize {
         if dtype == DType::F32 {
             return input * self.group() + output;

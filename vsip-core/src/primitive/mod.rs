@@ -1,13 +1,14 @@
-//! The operations that are not elementwise. Each is declared once, in a file of its own.
+//! Primitives: the operations that are not elementwise. Each is declared once, in its own file.
 //!
-//! A primitive is a struct of sizes and types, which a graph's node and a kernel's step both hold. The planner
-//! sees only its [`Declaration`], and each backend has one `match` on [`Primitive`].
+//! A primitive is a struct of sizes and types, which both a graph node and a kernel step hold. The
+//! planner sees only its [`Declaration`], and each backend has one `match` on [`Primitive`].
 //!
-//! A field that names a buffer or a scalar is the number of that argument of the kernel. Whoever builds the node
-//! numbers them from 0, and the planner puts them there.
+//! A field that names a buffer or a scalar holds the number of that kernel argument. The code that
+//! builds the node numbers them from 0, and the planner binds the arguments to those numbers.
 //!
-//! The order in which a primitive adds may depend on its own fields and on the device. It may not depend on the
-//! stages around it, on other primitives, on alignment or on the number of threads.
+//! A primitive's order of summation may depend on its own fields and on the device. It must not
+//! depend on its prologue or epilogue, on other primitives, on alignment or on the number of
+//! threads.
 
 mod bicubic;
 mod correlation;
@@ -90,12 +91,13 @@ trait Declare {
     fn declare(&self) -> Declaration;
 }
 
-/// What a primitive reads and gives, and how it may share a kernel.
+/// A primitive's operands and results, and how it may share a kernel.
 #[derive(Clone, Debug)]
 pub struct Declaration {
-    /// In the order of its node's operands. The first is fused, and all that are fused have one length.
+    /// In the order of the node's operands. The first is always fused, and all fused operands have
+    /// the same length.
     pub operands: SmallVec<[Operand; 4]>,
-    /// What it hands to the next stage, by flat index.
+    /// The elements that it passes to the next prologue or to the epilogue, by flat index.
     pub result: Elements,
     /// A second output, which it stores itself for the next block of a stream.
     pub state: Option<State>,
@@ -103,7 +105,8 @@ pub struct Declaration {
     pub tile: Tile,
     /// Roughly how many additions an element of the result takes.
     pub cost: usize,
-    /// Whether it may hand on a value that it later corrects. No index is checked in such a kernel.
+    /// Whether it may pass on a value and later overwrite it with a better one. Such a kernel
+    /// contains no index checks.
     pub gives_estimates: bool,
 }
 
@@ -169,17 +172,20 @@ pub struct State {
     pub buffer: usize,
     /// What that holds.
     pub elements: Elements,
-    /// Whether it depends on the fused operands alone, so that a bad index in an earlier block does not spoil it.
+    /// Whether the state depends only on the fused operands, and not on the previous state. If so,
+    /// a bad index in an earlier block does not invalidate it.
     pub forgets: bool,
 }
 
-/// What a primitive holds on the chip at once. Primitives share a kernel only if their tiles are equal.
+/// The part of its data that a primitive holds in cache or on the chip at once. Primitives share a
+/// kernel only if their tiles are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tile {
     /// Whatever the backend chooses, which no other primitive can share.
     Private,
     /// Whole lines along the middle axis, in this type. Such primitives can follow one another.
     Lines(Split, DType),
-    /// Runs along the middle axis, each read once. Such primitives can run side by side, and their prologue may store.
+    /// Runs along the middle axis, each read once. Such primitives can run side by side, and their
+    /// prologue may store.
     Fold(Split),
 }

@@ -1,15 +1,16 @@
-//! The FIR filter by transforms, and the guard that gives it the direct sum's accuracy.
+//! FIR filtering by overlap-save, and the guard that keeps it as accurate as the direct sum.
 
 use std::fmt;
 
 use super::{Declaration, Declare, Fir, Operand};
 use crate::DType;
 
-/// A [`Fir`] by transforms of overlapping frames.
+/// A [`Fir`] computed by FFTs of overlapping frames.
 ///
-/// Outputs are counted here before decimation, from the filter's phase. Frame `i` of a channel gives
-/// [`hop`](Self::hop) of them from `i * hop` on, and starts `overlap` samples before that. Where all is real, two
-/// neighbouring frames go through one transform, as its real and imaginary parts.
+/// Here outputs are counted before decimation, starting at the filter's phase. Frame `i` of a
+/// channel produces [`hop`](Self::hop) outputs from `i * hop` on, and its samples start `overlap`
+/// before that. If samples and taps are both real, two adjacent frames share one FFT as its real
+/// and imaginary parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct OverlapSave {
     /// The filter.
@@ -46,20 +47,24 @@ impl OverlapSave {
     }
 }
 
-/// Finds the outputs that transforms may have given less accurately than the direct sum would, to be summed directly.
+/// Finds the outputs for which overlap-save may be less accurate than the direct sum, so that they
+/// can be recomputed by the direct sum.
 ///
-/// With `m` taps and a unit roundoff `u`, the direct sum is within `4 m u S`, where `S` is the sum of the magnitudes
-/// of the output's terms. A transform's error is instead spread over all of its outputs. It stays under about
-/// `13 u (gain * X + Y)`, where `X` and `Y` are the greatest magnitudes that go in and come out. So an output stands
-/// if `S` is above the *threshold* `MARGIN * (gain * X + Y) / m`. `S` would cost as much as the direct sum, so three
+/// With `m` taps and unit roundoff `u`, the direct sum's error is within `4 m u S`, where `S` is
+/// the sum of the magnitudes of the output's terms. An FFT's error is instead spread over all of
+/// its outputs. It stays under about `13 u (gain * X + Y)`, where `X` and `Y` are the largest input
+/// and output magnitudes. So an output is accepted if `S` exceeds the *threshold*
+/// `MARGIN * (gain * X + Y) / m`. Computing `S` would cost as much as the direct sum, so three
 /// lower bounds on it are tried in turn:
 ///
 /// 1. the magnitude of the output;
 /// 2. the terms of a few large taps, the *probes*;
-/// 3. the sum of each segment of samples, times the least tap that can meet it, from the *envelope*.
+/// 3. the sum of each segment of samples, times the smallest tap that can multiply it. The table of
+///    those taps is the *envelope*.
 ///
-/// To cover underflow, each of `gain`, `X` and `Y` is first raised by the least normal number times the frame's
-/// length. A frame of zeros stands, and no output stands if the threshold is not finite.
+/// To allow for underflow, the smallest normal number times the frame's length is first added to
+/// each of `gain`, `X` and `Y`. A frame of zeros is accepted. No output is accepted if the
+/// threshold is not finite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Guard {
     /// The buffer of one real number: the L2 norm of the taps, or an eighth of their peak response if that is more.
@@ -74,11 +79,11 @@ pub struct Guard {
 }
 
 impl Guard {
-    /// The outputs that stand or fall together.
+    /// The number of outputs that are accepted or recomputed together.
     pub const SEGMENT: usize = 32;
     /// The number of probes.
     pub const PROBES: usize = 8;
-    /// It leaves the error within 0.4 of the direct sum's bound.
+    /// The safety factor in the threshold. It keeps the error within 0.4 of the direct sum's bound.
     pub const MARGIN: f64 = 8.0;
     /// More taps than this count as this many, so that no output may lose its leading bits.
     pub const MAX_COUNTED_TAPS: usize = 1 << 20;

@@ -50,8 +50,8 @@ pub enum Fold {
     Min,
     /// As [`Maximum`](crate::op::Op::Maximum), of the same types.
     Max,
-    /// The place along the axis, as `u64`, of the first NaN or else the first least element (zeros
-    /// of either sign tie). Takes the types of `Min`.
+    /// The index along the axis, as `u64`, of the first NaN or else the first least element. Zeros
+    /// of either sign tie. Takes the same types as `Min`.
     ArgMin,
     /// Likewise, of the first greatest element.
     ArgMax,

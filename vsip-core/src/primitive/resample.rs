@@ -25,7 +25,8 @@ pub struct Resample {
     pub down: usize,
     /// The taps in each branch, at least 1.
     pub depth: usize,
-    /// The branches after this many start with a 0 that is no tap, and that a NaN must not pass through.
+    /// The number of branches that have all `depth` taps. The others start with a padding zero,
+    /// which must not multiply a NaN into the output.
     pub full_branches: usize,
     /// The scalar argument, a `u64` below `down`. It changes with every block, and the plan need not.
     pub phase: usize,

@@ -8,8 +8,8 @@ use super::{Declaration, Declare, Elements, Operand, Tile};
 use crate::DType;
 use crate::layout::Split;
 
-/// Running sums along the middle axis of `[outer, len, inner]`.
-/// Each includes its own element. An element reaches no earlier sum.
+/// Inclusive prefix sums along the middle axis of `[outer, len, inner]`. No element affects an
+/// earlier sum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Scan {
     /// The shape.

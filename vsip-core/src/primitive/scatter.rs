@@ -8,9 +8,9 @@ use super::{Declaration, Declare, Elements, Operand, Tile};
 use crate::DType;
 use crate::layout::Split;
 
-/// `target[o, index[i], n] = value[o, i, n]`, where `index` is the fused operand. It has no result: the epilogue
-/// gives it `value`, over `[outer, count, inner]`, and stores nothing. Indices past the axis are dropped, and of
-/// equal indices the last wins.
+/// `target[o, index[i], n] = value[o, i, n]`, where `index` is the fused operand. It has no result.
+/// The epilogue computes `value`, over `[outer, count, inner]`, and has no stores of its own.
+/// Indices past the axis are dropped. If an index repeats, the last value wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Scatter {
     /// The buffer written, dense.

@@ -21,7 +21,7 @@ pub struct Search {
     pub columns: SearchAxis,
     /// Whether a `bool` for each sample says if it counts.
     pub is_masked: bool,
-    /// Whether it gives keys.
+    /// Whether the result is each block's best key rather than all its sums.
     pub keeps_best: bool,
     /// The buffer of the reference: dense `u8`, of the image's shape.
     pub reference: usize,
@@ -29,7 +29,7 @@ pub struct Search {
     pub guesses: Option<[usize; 2]>,
 }
 
-/// The blocks and the shifts of a search along one axis.
+/// The geometry of a block search along one axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SearchAxis {
     /// The number of samples.

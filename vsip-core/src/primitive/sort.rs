@@ -17,7 +17,8 @@ pub struct Sort {
     pub len: usize,
     /// The type of the input: an integer, `f32` or `f64`.
     pub dtype: DType,
-    /// Whether it gives the place in its row that each element came from, as `u32`, and not the element.
+    /// Whether the result is each element's original index in its row, as `u32`, rather than the
+    /// element.
     pub gives_indices: bool,
     /// Whether only the [`median_indices`](Self::median_indices) are read, so that others may be out of order.
     pub is_for_median: bool,
@@ -27,7 +28,8 @@ impl Sort {
     /// The longest row.
     pub const LONGEST: usize = u32::MAX as usize;
 
-    /// The places in a row of `len` that its median needs: the middle two, and the last, which shows a NaN.
+    /// The indices in a sorted row of `len` that its median needs: the middle two, and the last,
+    /// which is NaN if any element is.
     pub fn median_indices(len: usize) -> [usize; 3] {
         [(len - 1) / 2, len / 2, len - 1]
     }

@@ -1,4 +1,5 @@
-//! Streams blocks to and from a device through pinned memory, while it works on other blocks.
+//! Streams blocks to and from a device through pinned staging buffers, so that the copies overlap
+//! its work on other blocks.
 
 mod plain;
 
@@ -9,7 +10,7 @@ use crate::graph::Node;
 use crate::memory::Buffer;
 use crate::{Context, DType, Element, Result, fail};
 
-/// The blocks that may be on their way in one direction. With fewer, the link waits for the host.
+/// The blocks that may be in flight in one direction. With fewer, the bus would wait for the host.
 const IN_FLIGHT: usize = 2;
 
 /// Sends blocks of up to a fixed length to a device.
@@ -23,8 +24,8 @@ pub struct Inlet {
 
 struct Slot {
     staging: Box<dyn StagingBuffer>,
-    /// Where its next block will go. An upload must wait for the buffer's last user, so taking the buffer
-    /// a round early spares it from waiting for the work of the blocks just before.
+    /// The device buffer for its next block. An upload must wait for the buffer's previous user, so
+    /// reserving the buffer one round early avoids waiting for the most recent blocks' work.
     target: Option<Buffer>,
 }
 
@@ -49,7 +50,8 @@ impl Inlet {
         assert_eq!(T::DTYPE, self.dtype);
         let staging = &mut self.slots[0].staging;
         staging.wait()?;
-        // SAFETY: the port has room for this many, is idle, and holds zeros or elements of this type.
+        // SAFETY: the staging buffer has room for this many, is idle, and holds zeros or elements
+        // of this type.
         Ok(unsafe { std::slice::from_raw_parts_mut(staging.host().cast(), self.capacity) })
     }
 
@@ -68,10 +70,12 @@ impl Inlet {
             staging.follow_earlier_work().map(|()| buffer)
         };
         let target = slot.target.take().map_or_else(|| reserve(slot.staging.as_mut()), Ok)?;
-        // SAFETY: both hold `len` elements, and the port follows all the work that used the buffer. Later
-        // work on it waits for the upload, and so does the next use of the port's memory.
+        // SAFETY: both hold `len` elements, and the staging buffer follows all the work that used
+        // the buffer. Later work on it waits for the upload, and so does the next use of the
+        // staging buffer's memory.
         unsafe { slot.staging.upload(target.address(), len * size) }?;
-        // Without room to look ahead, the next round takes its buffer when it needs it.
+        // If there is no memory to reserve the buffer early, the next round allocates it when
+        // needed.
         slot.target = reserve(slot.staging.as_mut()).ok();
         self.slots.rotate_left(1);
         Ok(Node::from_buffer(&self.context, self.dtype, &[len], target))
@@ -86,12 +90,13 @@ const MAX_BYTES: usize = 16 << 30;
 pub struct Outlet {
     /// The oldest is first.
     in_flight: VecDeque<Parcel>,
-    /// Those that have arrived. The last may be on loan to the caller.
+    /// The blocks that have arrived. The caller may still be borrowing the last.
     arrived: Vec<Parcel>,
 }
 
 struct Parcel {
-    /// It is dropped first, which waits for the download before the source is let go.
+    /// Declared first so that it is dropped first, which waits for the download before the source
+    /// is released.
     staging: Box<dyn StagingBuffer>,
     context: Context,
     capacity: usize,
@@ -152,7 +157,8 @@ impl Outlet {
         self.arrived.extend(self.in_flight.pop_front());
         source.buffer().map_or(Ok(()), |buffer| source.context().verify_downloaded(buffer))?;
         let parcel = self.arrived.last_mut().expect("it has just been put there");
-        // SAFETY: the download has put that many elements there, and the port stays idle while borrowed.
+        // SAFETY: the download has put that many elements there, and the staging buffer stays idle
+        // while borrowed.
         Ok(Some((&parcel.shape, unsafe {
             std::slice::from_raw_parts(parcel.staging.host().cast(), source.len())
         })))

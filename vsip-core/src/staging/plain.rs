@@ -1,4 +1,4 @@
-//! Opens a backend's port, or a plain one in its place.
+//! Allocates a backend's staging buffer, or falls back to ordinary host memory.
 
 use crate::backend::{Address, StagingBuffer};
 use crate::{Context, Result, fail};
@@ -14,7 +14,7 @@ impl Context {
     }
 }
 
-/// The port of a device that has nothing to overlap its copies with.
+/// A staging buffer in ordinary memory, for a device that cannot overlap copies with its work.
 struct Plain {
     context: Context,
     /// In words that are aligned for any element.

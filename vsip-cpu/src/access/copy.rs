@@ -8,14 +8,14 @@ use super::tile::Tile;
 use super::walk::{Run, Spacing, Strip, Walk};
 use crate::level::{Compiled, Level, Routine};
 
-/// Moves elements of one size.
+/// Copy routines for elements of one size.
 #[derive(Clone, Copy)]
 pub struct Mover {
     size: usize,
     pack: Compiled<Packing>,
 }
 
-/// `len` elements, `stride` apart at the source, to be laid side by side elsewhere.
+/// A copy of `len` elements, `stride` apart at the source, to a contiguous target.
 #[derive(Clone, Copy)]
 struct Packing {
     target: *mut u8,
@@ -41,7 +41,7 @@ impl Mover {
         base.wrapping_offset(elements * self.size as isize).cast_mut()
     }
 
-    /// Lays `len` elements that are `stride` apart side by side.
+    /// Copies `len` elements that are `stride` apart to a contiguous target.
     ///
     /// # Safety
     /// The source has those elements, and the target has room for them elsewhere.
@@ -186,7 +186,7 @@ unsafe fn pack_evenly<E>(target: *mut u8, source: *const u8, stride: isize, len:
     }
 }
 
-/// Lays the elements at `offsets` side by side. It is kept out of the SIMD routines because gather
+/// Copies the elements at `offsets` to a contiguous target. This is scalar code, because gather
 /// instructions are slower than single loads on many processors.
 ///
 /// # Safety

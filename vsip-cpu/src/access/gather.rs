@@ -1,5 +1,5 @@
-//! Loads with computed displacements. Those of pads, rolls and concatenations are evenly spaced
-//! almost everywhere, and are then copied or read in place rather than fetched one by one.
+//! Loads with computed displacements. The displacements of pads, rolls and concatenations are
+//! evenly spaced almost everywhere, so those runs are copied or read in place rather than gathered.
 
 use std::slice;
 

@@ -1,4 +1,4 @@
-//! The offsets of an access as values.
+//! Computes the offsets of an access, for programs that use them as values.
 
 use std::marker::PhantomData;
 

@@ -1,14 +1,18 @@
-//! Transposed loads and stores for primitives, which cannot go tile by tile because their order is fixed. A
-//! load transposes several lines at once into a panel, and serves the following strips from there. A store
-//! collects strips in a panel, and transposes them together.
+//! Blocked transposition for the loads and stores of primitives, which visit elements in a fixed
+//! order and so cannot work tile by tile.
+//!
+//! A *panel* is a buffer of several lines. A load transposes those lines into it at once, and
+//! serves the following strips from there. A store collects strips in it, and transposes them
+//! together.
 
 use super::{Mover, Strip, Tile, Walk};
 use crate::LINE;
 
-/// A panel of long lines outgrows the L2 cache, which costs less than a shallow one's short reads.
+/// The size limit of a panel. With long lines it exceeds the L2 cache, but that costs less than the
+/// short reads of a panel with fewer lines.
 const MAX_BYTES: usize = 8 << 20;
 
-/// The most that is read from one place in the buffer. More would not use its page any better.
+/// The longest contiguous read from the buffer. A longer one would not use its page any better.
 const DEPTH_BYTES: usize = 256;
 
 const HAS_LINES: &str = "a walk with a panel has several lines";
@@ -31,8 +35,8 @@ struct Held {
     columns: usize,
 }
 
-/// The consecutive flat indices that a store's panel holds, and the lines that it has room for. Zeros
-/// stand for none here too.
+/// The range of flat indices that a store's panel holds, and the lines that it has room for. All
+/// zeros means empty, as for [`Held`].
 #[derive(Clone, Copy)]
 struct Collected {
     start: usize,
@@ -74,8 +78,8 @@ impl Panel {
         unsafe { memory.write_bytes(0, LINE) }
     }
 
-    /// Gives the address of the strip's elements: in the panel if they lie side by side there, or else
-    /// `target`, which it fills.
+    /// Gives the address of the strip's elements: in the panel if they lie side by side there, or
+    /// else `target`, which it fills.
     ///
     /// # Safety
     /// As for [`Mover::load`], with a strip that is not a tile. `memory` has been cleared, and used

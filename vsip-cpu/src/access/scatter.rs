@@ -1,5 +1,5 @@
-//! Stores with conditions and computed displacements. Those of slices, rolls and pads are mostly long
-//! even runs, which are copied whole.
+//! Stores with conditions and computed displacements. For slices, rolls and pads these are mostly
+//! long evenly spaced runs, which are copied whole.
 
 use std::slice;
 
@@ -22,7 +22,7 @@ pub struct Scatterer {
     slopes: Slopes,
 }
 
-/// The strips that steer a store.
+/// The displacements and the conditions of a store, one for each element of the strip.
 #[derive(Clone, Copy)]
 pub struct Steering {
     pub displacements: Option<*const u8>,
@@ -37,8 +37,8 @@ impl Scatterer {
     /// Writes those elements of a strip whose condition holds.
     ///
     /// # Safety
-    /// The source and the steering hold the strip, outside the buffer. The displaced walk stays inside
-    /// the buffer wherever the condition holds.
+    /// The source and the steering hold the strip, outside the buffer. The displaced walk stays
+    /// inside the buffer wherever the condition holds.
     pub unsafe fn store(
         &self,
         source: *const u8,
@@ -127,7 +127,7 @@ impl Scatterer {
         run: Run<'_>,
         wanted: impl Iterator<Item = usize>,
     ) {
-        // SAFETY: the wanted elements are in the run, and their places are in the buffer.
+        // SAFETY: the wanted elements are in the run, and their indices are in the buffer.
         unsafe {
             let moves = wanted.map(|index| {
                 let by = displacements.map_or(0, |by| by.add(run.position + index).read().widen());

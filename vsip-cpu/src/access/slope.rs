@@ -1,4 +1,4 @@
-//! Finds the evenly spaced pieces of a strip of displacements.
+//! Finds the runs of constant stride in a strip of displacements.
 
 use std::marker::PhantomData;
 use std::slice;
@@ -49,8 +49,8 @@ impl Slopes {
         answer.then_some(slope)
     }
 
-    /// Visits pieces that make up the displacements, each with its place counted from `start`, and
-    /// with its slope if it has one.
+    /// Splits the displacements into pieces and visits each, with its offset counted from `start`,
+    /// and with its stride if that is constant.
     pub fn for_each_piece<I: Index>(
         &self,
         displacements: &[I],
@@ -58,7 +58,7 @@ impl Slopes {
         visit: &mut impl FnMut(usize, &[I], Option<isize>),
     ) {
         let (slope, len) = (self.of(displacements), displacements.len());
-        // Random displacements are not worth searching, and show themselves at once.
+        // Random displacements are not worth searching, and a quick test detects them.
         let looks_even = |start: usize| apparent_slope(&displacements[start..][..4]).is_some();
         if slope.is_none()
             && len > SHORTEST_PIECE

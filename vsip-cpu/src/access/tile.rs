@@ -2,7 +2,8 @@
 
 use crate::LINE;
 
-/// How many columns before their use they are asked for. More would evict each other, at a stride that is a power of two.
+/// The prefetch distance, in columns. At a power-of-two stride, more columns would evict each
+/// other.
 const AHEAD: usize = 4;
 
 /// A rectangle to copy, with the strides of the rows and of the columns on each side.
@@ -35,7 +36,8 @@ impl Tile {
         )
     }
 
-    /// Asks for four columns of a transposed source, which are too far apart for the processor to foresee.
+    /// Prefetches four columns of a transposed source, which are too far apart for the hardware
+    /// prefetcher.
     #[inline(always)]
     fn prefetch<E>(&self, first: usize) {
         for column in first..first + 4 {
@@ -88,7 +90,8 @@ impl Tile {
     }
 }
 
-/// Transposes four runs of four elements, which are `strides` apart in the target and in the source.
+/// Transposes four runs of four elements, which are `strides` apart in the target and in the
+/// source.
 #[inline(always)]
 unsafe fn transpose_square<E: Copy>(target: *mut E, source: *const E, strides: (isize, isize)) {
     // SAFETY: the caller has these runs.
@@ -108,8 +111,8 @@ fn transposed<E: Copy>(square: [[E; 4]; 4]) -> [[E; 4]; 4] {
         use std::arch::x86_64::*;
         use std::mem::transmute_copy;
 
-        // SAFETY: every x86-64 processor has SSE2, and the vectors have the bytes of the square, whose
-        // elements are integers.
+        // SAFETY: every x86-64 processor has SSE2, and the vectors have the bytes of the square,
+        // whose elements are integers.
         unsafe {
             if size_of::<E>() == 4 {
                 let [mut a, mut b, mut c, mut d]: [__m128; 4] = transmute_copy(&square);

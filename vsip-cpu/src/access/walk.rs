@@ -1,4 +1,4 @@
-//! The offsets that one access visits over a strip, as a few regular runs.
+//! Iterates over the offsets that one strided access visits in a strip, as a few regular runs.
 
 use std::fmt;
 
@@ -17,8 +17,8 @@ pub struct Strip {
     pub start: usize,
     /// The number of consecutive flat indices.
     pub columns: usize,
-    /// More than 1 only for a tile: its rows follow the program's tile axis, and each lies within the
-    /// last axis, which is not short.
+    /// More than 1 only for a tile: its rows follow the program's tile axis, and each lies within
+    /// the last axis, which is not short.
     pub rows: usize,
 }
 
@@ -87,7 +87,8 @@ struct Table {
     offsets: Box<[isize]>,
 }
 
-/// An access with its axes merged as far as its own strides allow.
+/// An iteration plan for one access, with its axes merged as far as its own strides allow. A *line*
+/// is one pass along its innermost axis.
 pub struct Walk {
     access: Access,
     /// The innermost axis. With a table, `len` takes in the short axes and `stride` is per cell.
@@ -145,7 +146,7 @@ impl Walk {
         self.has_only_stride(1)
     }
 
-    /// The number of the line that holds a flat index, and the place in it.
+    /// The number of the line that holds a flat index, and the column within it.
     #[inline]
     pub fn locate(&self, index: usize) -> (usize, usize) {
         if index < self.line.len {
@@ -160,7 +161,7 @@ impl Walk {
         self.access.offset + offset_in(&self.outer, line)
     }
 
-    /// The offset at a place in a line, for a walk without a table.
+    /// The offset of a column of a line, for a walk without a table.
     #[inline]
     pub fn offset_at(&self, line: usize, column: usize) -> isize {
         self.line_offset(line) + column as isize * self.line.stride

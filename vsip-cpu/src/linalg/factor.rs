@@ -19,7 +19,7 @@ type SpectrumJob<T, Part> =
 impl<T: Dense> Call<'_, T> {
     pub(super) fn cholesky(&self) -> Result<()> {
         let [order, _] = self.shape(0);
-        // SAFETY: these are the task's outputs, and each place comes once.
+        // SAFETY: these are the task's outputs, and each batch index comes once.
         self.for_each_matrix(Work::Cholesky { order }, |batch_index, _, memory| unsafe {
             let mut matrix = columns_of(self.part(0, batch_index, order * order), order);
             self.copy(0, batch_index, matrix.as_mut());
@@ -29,7 +29,7 @@ impl<T: Dense> Call<'_, T> {
 
     pub(super) fn lu(&self) -> Result<()> {
         let [rows, _] = self.shape(0);
-        // SAFETY: these are the task's outputs, and each place comes once.
+        // SAFETY: these are the task's outputs, and each batch index comes once.
         self.for_each_matrix(Work::Lu { order: rows }, |batch_index, _, memory| unsafe {
             let mut matrix = columns_of(self.part(0, batch_index, rows * rows), rows);
             self.copy(0, batch_index, matrix.as_mut());
@@ -41,7 +41,7 @@ impl<T: Dense> Call<'_, T> {
 
     pub(super) fn qr(&self) -> Result<()> {
         let [rows, columns] = self.shape(0);
-        // SAFETY: these are the task's outputs, and each place comes once.
+        // SAFETY: these are the task's outputs, and each batch index comes once.
         self.for_each_matrix(Work::Reflections { rows, columns }, |batch_index, _, memory| unsafe {
             let mut matrix = columns_of(self.part(0, batch_index, rows * columns), rows);
             self.copy(0, batch_index, matrix.as_mut());
@@ -55,13 +55,13 @@ impl<T: Dense> Call<'_, T> {
     pub(super) fn condition(&self, is_lower: bool, is_unit: bool) {
         let ([order, _], count) = (self.shape(0), self.linalg.inputs.len());
         let work = self.work([order, order, SLOWNESS * count]);
-        parallel::for_each_range(self.linalg.count, work, |places| {
-            for batch_index in places {
+        parallel::for_each_range(self.linalg.count, work, |batch_indices| {
+            for batch_index in batch_indices {
                 let first = Triangle { matrix: self.input(0, batch_index), is_lower, is_unit };
                 let matrix = self.input(count - 1, batch_index);
                 let factors =
                     &[first, Triangle { matrix, is_lower: false, is_unit: false }][..count];
-                // SAFETY: this is the task's output, and each place comes once.
+                // SAFETY: this is the task's output, and each batch index comes once.
                 let sums = unsafe { self.part(0, batch_index, order) };
                 T::run(Job::Condition { factors, sums }, &mut []);
             }
@@ -87,7 +87,7 @@ impl<T: Dense> Call<'_, T> {
     /// Runs a `job` whose outputs are values, a status, and `count` matrices of vectors.
     fn spectrum(&self, count: usize, job: SpectrumJob<T, T::Part>) -> Result<()> {
         let [order, _] = self.shape(0);
-        // SAFETY: these are the task's outputs, and each place comes once.
+        // SAFETY: these are the task's outputs, and each batch index comes once.
         self.for_each_matrix(
             Work::Spectrum { order, vectors: count },
             |batch_index, copy, memory| unsafe {
@@ -107,7 +107,7 @@ impl<T: Dense> Call<'_, T> {
 
     pub(super) fn toeplitz(&self) -> Result<()> {
         let [order, _] = self.shape(0);
-        // SAFETY: these are the task's outputs, and each place comes once.
+        // SAFETY: these are the task's outputs, and each batch index comes once.
         self.for_each_matrix(Work::Toeplitz { order }, |batch_index, column, memory| unsafe {
             let side = self.part(0, batch_index, order);
             self.copy(1, batch_index, columns_of(side, order));
@@ -117,8 +117,8 @@ impl<T: Dense> Call<'_, T> {
         })
     }
 
-    /// Calls `job` with each place, a column-major copy of the first input if the work is not done in an
-    /// output, and working memory.
+    /// Calls `job` for each item of the batch. It gets the batch index, a column-major copy of the
+    /// first input (unless the work is done in an output), and working memory.
     fn for_each_matrix(
         &self,
         work: Work,
@@ -132,20 +132,26 @@ impl<T: Dense> Call<'_, T> {
         };
         let (bytes, work) = (T::bytes_for(work), self.work([rows, columns, SLOWNESS * depth]));
         let memory = (self.arguments.pool, copied * size_of::<T>() + bytes);
-        parallel::for_each_range_with_memory(self.linalg.count, work, memory, |places, memory| {
-            // SAFETY: the memory is aligned, lent to this call, and has room for both. Zeros are numbers.
-            let (copy, memory) = unsafe {
-                let copy = memory.cast::<T>();
-                copy.write_bytes(0, copied);
-                let rest = slice::from_raw_parts_mut(copy.add(copied).cast(), bytes);
-                (slice::from_raw_parts_mut(copy, copied), rest)
-            };
-            for batch_index in places {
-                if copied > 0 {
-                    self.copy(0, batch_index, columns_of(copy, rows));
+        parallel::for_each_range_with_memory(
+            self.linalg.count,
+            work,
+            memory,
+            |batch_indices, memory| {
+                // SAFETY: the memory is aligned, lent to this call, and has room for both. Zeros are
+                // numbers.
+                let (copy, memory) = unsafe {
+                    let copy = memory.cast::<T>();
+                    copy.write_bytes(0, copied);
+                    let rest = slice::from_raw_parts_mut(copy.add(copied).cast(), bytes);
+                    (slice::from_raw_parts_mut(copy, copied), rest)
+                };
+                for batch_index in batch_indices {
+                    if copied > 0 {
+                        self.copy(0, batch_index, columns_of(copy, rows));
+                    }
+                    job(batch_index, copy, memory);
                 }
-                job(batch_index, copy, memory);
-            }
-        })
+            },
+        )
     }
 }

@@ -1,7 +1,7 @@
 //! Linear algebra: shares the matrices of a batch, or tiles of them, between threads.
 //!
-//! Each piece is one sequential job, and pieces are cut by shape alone, so that results do not depend on
-//! the number of threads.
+//! Each piece is one sequential job, and pieces are cut by shape alone, so that results do not
+//! depend on the number of threads.
 
 mod factor;
 mod tiles;
@@ -46,7 +46,7 @@ impl<T: Dense> Launcher for Typed<T> {
     }
 }
 
-/// A launch under way, whose arguments have been vouched for.
+/// A running launch, whose arguments the caller has promised are valid.
 struct Call<'a, T> {
     linalg: &'a Linalg,
     arguments: &'a Arguments<'a>,
@@ -58,12 +58,13 @@ impl<'a, T: Dense> Call<'a, T> {
         self.linalg.inputs[input].shape
     }
 
-    /// The matrix of an input at `batch_index` in the batch.
+    /// The matrix of an input at `batch_index`.
     fn input(&self, input: usize, batch_index: usize) -> Operand<'a, T> {
         let matrices = &self.linalg.inputs[input];
         let ([rows, columns], [down, across]) = (matrices.shape, matrices.strides);
         let first = self.arguments.buffers[input] as *const T;
-        // SAFETY: every place wraps round to a matrix inside the input, which nothing is writing.
+        // SAFETY: every batch index wraps round to a matrix inside the input, which nothing is
+        // writing.
         let matrix = unsafe {
             MatRef::from_raw_parts(
                 first.offset(matrices.start(batch_index)),
@@ -85,10 +86,11 @@ impl<'a, T: Dense> Call<'a, T> {
         self.arguments.buffers[self.linalg.inputs.len() + output] as *mut U
     }
 
-    /// The part of an output for `batch_index`, cleared.
+    /// The part of an output for `batch_index`, zeroed.
     ///
     /// # Safety
-    /// The output has `len` numbers of type `U` for each place, and nothing else is using these.
+    /// The output has `len` numbers of type `U` for each item of the batch, and nothing else is
+    /// using these.
     unsafe fn part<U>(&self, output: usize, batch_index: usize, len: usize) -> &'a mut [U] {
         // SAFETY: the caller vouches for the range, and zero bytes are a number.
         unsafe {

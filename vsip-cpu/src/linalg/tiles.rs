@@ -23,7 +23,7 @@ struct Tiling {
     tile: [usize; 2],
 }
 
-/// A part of the matrix at `batch_index` in the batch.
+/// A part of the matrix at `batch_index`.
 struct Tile<'a, T> {
     batch_index: usize,
     rows: Range<usize>,
@@ -41,7 +41,8 @@ impl Tiling {
     }
 
     /// # Safety
-    /// These are the output's matrices, `number` is below the total, and nothing else has that tile.
+    /// These are the output's matrices, `number` is below the total, and nothing else has that
+    /// tile.
     unsafe fn tile<'a, T: Dense>(&self, call: &Call<'a, T>, number: usize) -> Tile<'a, T> {
         let ([down, across], [row_step, column_step]) = (self.counts(), self.strides);
         let range = |axis: usize, index: usize| {
@@ -52,7 +53,8 @@ impl Tiling {
         let first = batch_index * self.shape[0] * self.shape[1]
             + rows.start * row_step
             + columns.start * column_step;
-        // SAFETY: the caller vouches for the tile, and every job writes its target before reading it.
+        // SAFETY: the caller vouches for the tile, and every job writes its target before reading
+        // it.
         let target = unsafe {
             let (first, steps) =
                 (call.output::<T>(0).add(first), self.strides.map(|step| step as isize));
@@ -119,7 +121,8 @@ impl<T: Dense> Call<'_, T> {
         })
     }
 
-    /// Shares out `total` tiles of this much `work`, and lends each thread so many `bytes`.
+    /// Divides `total` tiles, each costing `work`, among threads, and lends each thread `bytes` of
+    /// memory.
     fn for_each_range(
         &self,
         total: usize,

@@ -1,7 +1,9 @@
-//! The routines of the table's `partial` arms, written for one element and without branches so that they vectorise.
+//! The routines of the table's `partial` arms, written for one element and without branches so that
+//! they vectorise.
 //!
-//! A routine gives NaN for arguments that it does not cover, and the `libm` crate then recomputes just those
-//! elements, with the same bits on every platform. None uses a fused multiply-add, so every instruction set gives the same bits.
+//! A routine gives NaN for arguments that it does not cover, and the `libm` crate then recomputes
+//! just those elements, with the same bits on every platform. None uses a fused multiply-add, so
+//! every instruction set gives the same bits.
 
 mod exponential;
 mod float;

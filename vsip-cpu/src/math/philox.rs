@@ -4,7 +4,8 @@ const LOW: u64 = u32::MAX as u64;
 
 /// The first two words of the block whose counter's upper half is zero.
 ///
-/// Each 32-bit word has a 64-bit lane, whose upper half is ignored, so that the products need no shuffles.
+/// Each 32-bit word has a 64-bit lane, whose upper half is ignored, so that the products need no
+/// shuffles.
 #[inline(always)]
 pub fn philox(counter: u64, key: u64) -> u64 {
     let (mut a, mut b, mut c, mut d) = (counter, counter >> 32, 0, 0);

@@ -1,7 +1,9 @@
-//! Several floating-point sums and products in one step, whose running value stays in SIMD registers.
+//! Fuses a chain of floating-point sums and products into one step, whose running value stays in
+//! SIMD registers.
 //!
-//! The links are interpreted for each block of a few vectors, which costs less than storing and
-//! reloading the value would. Every operation rounds, so the bits are those of separate steps.
+//! The chain's operations (*links*) are interpreted once for each block of a few vectors, which
+//! costs less than storing and reloading the value. Every operation rounds, so the results are
+//! bit-identical to those of separate steps.
 
 use std::{fmt, ptr};
 
@@ -71,7 +73,7 @@ pub struct Link {
 }
 
 impl Link {
-    /// Takes in the next link, if one operation does both.
+    /// Merges the next link into this one, if a single operation does both.
     fn absorb(&mut self, next: Self) -> bool {
         self.operation = match (self.operation, next.operation) {
             (Operation::MulFirst, Operation::AddScalar) => Operation::Horner,
@@ -125,8 +127,8 @@ impl Chain {
     }
 
     /// # Safety
-    /// Each operand's slot points to `len` elements, or to one for a scalar, and the target has room
-    /// for `len` elsewhere.
+    /// Each operand's slot points to `len` elements, or to one for a scalar, and the target has
+    /// room for `len` elsewhere.
     #[inline]
     pub unsafe fn run(&self, target: *mut u8, slots: *const *const u8, len: usize) {
         // SAFETY: the caller's promise is the routine's.
@@ -141,7 +143,7 @@ struct Bound<T> {
     operands: [*const T; 2],
 }
 
-/// A chain that is bound to one strip.
+/// The interpreter's state: a chain with its operands resolved to the addresses of one strip.
 #[derive(Clone, Copy)]
 struct Machine<T> {
     first: *const T,
@@ -154,8 +156,8 @@ impl<T: Float> Machine<T> {
     /// Computes `N` vectors from element `start` on.
     #[inline(always)]
     unsafe fn block<V: Vector<T>, const N: usize>(self, start: usize) {
-        // SAFETY: the block lies within the strips, each operand has the form that its link takes, and
-        // the links have an end.
+        // SAFETY: the block lies within the strips, each operand has the form that its link takes,
+        // and the links have an end.
         unsafe {
             let mut firsts = [V::splat(T::of(0.0)); N];
             for (vector, first) in firsts.iter_mut().enumerate() {
@@ -238,8 +240,8 @@ impl<T: Float> VectorRoutine<T> for Interpret {
     #[inline(always)]
     unsafe fn run<V: Vector<T>>(Strips { chain, target, slots, len }: Strips) {
         let mut links = [Bound { operation: None, operands: [ptr::null(); 2] }; MAX_LINKS + 1];
-        // SAFETY: the slots of the operands are set, the last link is left as the end, and the strip is
-        // at least as long as each block that is run.
+        // SAFETY: the slots of the operands are set, the last link is left as the end, and the
+        // strip is at least as long as each block that is run.
         unsafe {
             let (chain, address) = (&*chain, |slot: usize| (*slots.add(slot)).cast::<T>());
             for (bound, link) in links[..MAX_LINKS].iter_mut().zip(&chain.links) {

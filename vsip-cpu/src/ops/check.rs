@@ -14,7 +14,8 @@ impl Routine for Check {
 
     #[inline(always)]
     unsafe fn run<const VECTOR_BYTES: usize>(Operands { target, sources, len }: Operands) {
-        // SAFETY: the strips hold `len` of `u64` and do not overlap, and the report is only used atomically.
+        // SAFETY: the strips hold `len` of `u64` and do not overlap, and the report is only used
+        // atomically.
         let (values, checked, bound, report) = unsafe {
             (
                 slice::from_raw_parts(sources[0].cast::<u64>(), len),
@@ -23,8 +24,8 @@ impl Routine for Check {
                 AtomicU64::from_ptr(sources[2].cast_mut().cast()),
             )
         };
-        // A value is outside if it, or its distance below the last, has the top bit set. That needs no comparison
-        // of unsigned numbers, which vectors lack before AVX-512.
+        // A value is out of range if it, or `bound - 1 - value`, has the top bit set. This avoids
+        // unsigned comparisons, which vectors lack before AVX-512.
         let mut signs = 0;
         for (checked, &value) in checked.iter_mut().zip(values) {
             signs |= value | (bound - 1).wrapping_sub(value);

@@ -22,7 +22,8 @@ pub type Uniformity = u8;
 #[derive(Clone, Copy)]
 pub struct Body {
     pub run: Compiled<Operands>,
-    /// The operands that it takes as scalars. Other uniform ones must be spread over a strip.
+    /// The operands that the loop takes as scalars. Other uniform operands must be broadcast to a
+    /// strip.
     pub scalars: Uniformity,
 }
 

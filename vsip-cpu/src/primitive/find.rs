@@ -1,4 +1,5 @@
-//! The places of a mask's true elements. What a piece carries to the next is the number found so far.
+//! The indices of a mask's true elements, by reduce-then-scan. The carry between pieces is the
+//! number found so far.
 
 use std::ops::Range;
 use std::{fmt, slice};
@@ -16,13 +17,13 @@ use crate::scratch::Scratch;
 
 const PIECE: usize = 1 << 16;
 
-/// The most elements that are searched at once, and the fewest places that are worth writing.
+/// The most elements that are searched at once, and the fewest indices that are worth writing out.
 const CHUNK: usize = 1024;
 
-/// The elements whose bits fill a word. Listing them may write this many places.
+/// The elements whose bits fill a word. Listing them may write this many indices.
 const BLOCK: usize = 64;
 
-/// Up to this many places in a block are found one by one.
+/// Up to this many true elements in a block are found one by one.
 const FEW: usize = 4;
 
 pub fn compile(find: &Find, prologue: &Stage, epilogue: &Stage, level: Level) -> Box<dyn Listed> {
@@ -82,8 +83,8 @@ impl ReduceThenScan for Search {
     ) {
         let memory = Scratch::new((2 * CHUNK + BLOCK) * size_of::<usize>() + CHUNK);
         let (spare, indices) = (memory.at(0), memory.at(CHUNK).cast::<usize>());
-        // SAFETY: fewer than a chunk of places are pending before each chunk, and the counts of the
-        // pieces before say where these belong.
+        // SAFETY: fewer than a chunk of indices are pending before each chunk, and the counts of
+        // the pieces before say where these belong.
         unsafe {
             let mut runner = self.stages.open(arguments);
             let mut written = records.map_or(0, |records| *records.of::<usize>(pieces.start));
@@ -122,8 +123,8 @@ fn count_true(mask: &[u8]) -> usize {
     runs.iter().map(|run| count(run)).sum::<usize>() + count(rest)
 }
 
-/// `len` elements of a mask from flat index `start`, whose places go after the `count` that are there.
-/// There is room for a block more than will be found.
+/// `len` elements of a mask from flat index `start`. Their indices are appended after the `count`
+/// already found. The list has room for one block more than will be found.
 #[derive(Clone, Copy)]
 struct Chunk {
     mask: *const u8,
@@ -133,7 +134,7 @@ struct Chunk {
     count: *mut usize,
 }
 
-/// The places of the set bits of each byte.
+/// The positions of the set bits of each byte.
 static SET_BITS: [[u8; 8]; 256] = {
     let (mut table, mut entry) = ([[0; 8]; 256], 0);
     while entry < 256 * 8 {
@@ -147,13 +148,14 @@ static SET_BITS: [[u8; 8]; 256] = {
 struct List;
 
 impl List {
-    /// Writes the places in a block, followed by rubbish, and gives their number. Writing too many
-    /// saves the branches that a random mask would make unpredictable.
+    /// Writes the indices of a block's true elements, followed by unspecified values, and returns
+    /// their number. Writing extra values avoids branches that a random mask would make
+    /// unpredictable.
     #[inline(always)]
     unsafe fn block(block: &[u8; BLOCK], start: usize, indices: *mut usize) -> usize {
         let mut bits = Self::bits(block);
         let count = bits.count_ones() as usize;
-        // SAFETY: no more places are written than the block has elements.
+        // SAFETY: no more indices are written than the block has elements.
         unsafe {
             if count > FEW {
                 let mut next = indices;
@@ -201,7 +203,7 @@ impl Routine for List {
 
     #[inline(always)]
     unsafe fn run<const VECTOR_BYTES: usize>(Chunk { mask, start, len, indices, count }: Chunk) {
-        // SAFETY: the mask has these elements, and the places have room to spare.
+        // SAFETY: the mask has these elements, and the indices have room to spare.
         unsafe {
             let ((blocks, rest), mut found) =
                 (slice::from_raw_parts(mask, len).as_chunks(), *count);

@@ -1,5 +1,6 @@
-//! Histograms. Counts are exact in any order, so the work is shared in whichever way suits the threads:
-//! by rows, by parts of a row with a table for each, or by bands of bins where such tables are too large.
+//! Histograms. Counts are exact in any order, so the work is divided in whichever way suits the
+//! threads: by rows; by parts of a row, each with a private table; or by ranges of bins, where
+//! private tables would be too large.
 
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -18,12 +19,13 @@ use crate::{LINE, parallel};
 /// Short rows are counted together until they have this many values or bins.
 const BATCH: usize = 2048;
 
-/// Neighbouring values of a long row go to different copies of a small table, so that equal ones need
-/// not wait for one another.
+/// Adjacent values of a long row are counted in different copies of a small table, so that
+/// increments of one bin do not form a dependency chain.
 const COPIES: usize = 4;
 const MAX_COPIED_BINS: usize = 1024;
 
-/// Values are looked at in runs of this many, and a flat run is counted at once.
+/// Values are examined in runs of this many, and a run of equal values is counted with one
+/// addition.
 const RUN: usize = 64;
 
 /// The most bins that each thread may have a table of.
@@ -63,7 +65,8 @@ struct HistogramLauncher {
 }
 
 impl HistogramLauncher {
-    /// The counts from one copy of a table to the next. The one after the last bin takes what is in none.
+    /// The distance between copies of a table, in counts. One extra count after the last bin takes
+    /// the values that are out of range.
     fn pitch(bins: usize) -> usize {
         // An odd number of cache lines keeps the copies of a bin in different sets of the cache.
         ((bins + 1).div_ceil(LINE / size_of::<u64>()) | 1) * LINE / size_of::<u64>()
@@ -187,8 +190,8 @@ unsafe fn add_counts(target: *mut u64, source: *const u64, len: usize) {
     (0..len).for_each(|bin| unsafe { *target.add(bin) += *source.add(bin) });
 }
 
-/// `len` values in rows of `row_len`, of which the first row has `left`. Each row has `bins` counts,
-/// for the values from `lowest` on, and one more follows the last row's.
+/// `len` values in rows of `row_len`, of which the first row has `left`. Each row has `bins`
+/// counts, for the values from `lowest` on, and one more follows the last row's.
 #[derive(Clone, Copy)]
 struct Values {
     first: *const u8,
@@ -206,7 +209,7 @@ struct Count<T>(PhantomData<T>);
 
 impl<T: Copy + Eq + Into<u32>> Count<T> {
     /// # Safety
-    /// Each copy of the counts has every place that `bin` gives.
+    /// Each copy of the counts has every index that `bin` gives.
     #[inline(always)]
     unsafe fn runs(runs: &[[T; RUN]], counts: *mut u64, spacing: usize, bin: impl Fn(T) -> usize) {
         let copies: [_; COPIES] = std::array::from_fn(|copy| counts.wrapping_add(copy * spacing));
@@ -248,7 +251,7 @@ impl<T: Copy + Eq + Into<u32>> Routine for Count<T> {
                     Self::runs(runs, counts, spacing, bin);
                 }
                 rest.iter().for_each(|&value| *counts.add(bin(value)) += 1);
-                // What was in no bin went to the first of the next row.
+                // Out-of-range values were counted in the first bin of the next row.
                 counts = counts.add(bins);
                 *counts = 0;
                 (values, left) = (later, row_len);

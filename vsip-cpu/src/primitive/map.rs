@@ -1,4 +1,4 @@
-//! A kernel that is only its output stage, and so is free to choose the order of its strips.
+//! Elementwise kernels. They have only an epilogue, so they can visit strips in any order.
 
 use std::fmt;
 use std::ops::Range;

@@ -29,12 +29,12 @@ use vsip_core::primitive::{Fft, Primitive, Reduce};
 use crate::level::Level;
 pub use fir::filter_costs;
 
-/// A launcher that can list its steps.
+/// A launcher that can print its steps, for `explain`.
 pub trait Listed: Launcher + fmt::Display {}
 
 impl<L: Launcher + fmt::Display> Listed for L {}
 
-/// Compiles the stages of `kernel`, and plans how its primitive will drive them.
+/// Compiles the prologues and the epilogue of `kernel`, and plans how its primitive will run them.
 pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
     let epilogue = &kernel.epilogue;
     let Some(step) = kernel.steps.first() else { return Box::new(map::Map::new(epilogue, level)) };

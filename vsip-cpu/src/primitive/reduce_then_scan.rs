@@ -1,8 +1,10 @@
-//! Shares out lines whose pieces each need something carried over from the pieces before.
+//! Parallel reduce-then-scan, for primitives that carry a value along a line: prefix sums, IIR
+//! filters and finds.
 //!
-//! With enough lines, each thread takes whole ones in a single pass. Otherwise a first pass summarises
-//! every piece on its own, the summaries are joined in order, and a second pass finishes the pieces. No
-//! thread waits for another within a pass, which would be very slow on a busy machine.
+//! With enough lines, each thread takes whole lines in a single pass. Otherwise a first pass
+//! reduces each piece of a line on its own, a scan of those totals gives each piece its carry, and
+//! a second pass produces the outputs. No thread waits for another within a pass, which would be
+//! very slow on a busy machine.
 
 use std::ops::Range;
 
@@ -11,7 +13,7 @@ use vsip_core::backend::{Address, Arguments};
 
 use crate::{LINE, parallel};
 
-/// How a primitive is cut up. Pieces are numbered across all the lines.
+/// How a primitive's work is split into lines and pieces. Pieces are numbered across all the lines.
 #[derive(Clone, Copy)]
 pub struct Decomposition {
     pub lines: usize,
@@ -22,7 +24,7 @@ pub struct Decomposition {
     pub record_bytes: usize,
 }
 
-/// Memory for each piece, aligned to a cache line.
+/// A record for each piece, kept between the passes and aligned to a cache line.
 #[derive(Clone, Copy)]
 pub struct Records {
     first: Address,
@@ -35,19 +37,20 @@ impl Records {
     }
 }
 
-/// A primitive that must give the same bits by one pass and by two.
+/// A primitive that can run as a reduce-then-scan. One pass and two passes must give the same bits.
 ///
-/// The safety condition of its steps is that of a launch, and that they are called as [`launch`] does.
+/// Its unsafe methods have the safety conditions of a launch, and must be called in the order that
+/// [`launch`] uses.
 pub trait ReduceThenScan: Sync {
     fn decomposition(&self) -> Decomposition;
 
-    /// Records what each of these pieces adds to the carry.
+    /// The reduce pass: records what each of these pieces adds to the carry.
     unsafe fn summarise(&self, arguments: &Arguments<'_>, pieces: Range<usize>, records: Records);
 
-    /// Records the carry into each piece of one line.
+    /// The scan: records the carry into each piece of one line.
     unsafe fn join(&self, arguments: &Arguments<'_>, pieces: Range<usize>, records: Records);
 
-    /// Makes the outputs of these pieces. Without records they are whole lines.
+    /// Produces the outputs of these pieces. If there are no records, the pieces are whole lines.
     unsafe fn finish(
         &self,
         arguments: &Arguments<'_>,

@@ -1,6 +1,6 @@
-//! Running sums. A line is a band of the columns of one group (the elements of one outer index), and
-//! the `Split` alone cuts it into pieces. Each output is the carry into its piece plus the sum within
-//! the piece. The last output is the next carry, so sums of positive numbers never fall.
+//! Prefix sums, by reduce-then-scan. A line is a band of columns at one outer index, and its pieces
+//! depend only on the `Split`. Each output is the carry into its piece plus the sum within the
+//! piece. A piece's last output is the next carry, so sums of positive numbers never decrease.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -256,7 +256,8 @@ impl<T: Term> Routine for Accumulate<T> {
     #[inline(always)]
     unsafe fn run<const VECTOR_BYTES: usize>(chunk: Chunk<T>) {
         let Chunk { source, target, sums, carries, groups, steps, width, is_first } = chunk;
-        // SAFETY: the indices are within the chunk's shape, and the sums are read only once written.
+        // SAFETY: the indices are within the chunk's shape, and the sums are read only once
+        // written.
         unsafe {
             if width == 1 {
                 for first in (0..groups).map(|group| group * steps) {

@@ -1,5 +1,5 @@
-//! Writes values to computed places. One thread takes all the places of a slice, in order, so the
-//! last of equal places wins.
+//! Writes values to computed indices. One thread takes all the indices of a slice, in order, so the
+//! last write to a repeated index wins.
 
 use std::ops::Range;
 use std::{fmt, slice};
@@ -15,7 +15,7 @@ use crate::level::Level;
 use crate::parallel;
 use crate::program::{Program, Reader};
 
-/// The work of writing one element to a place of its own, in additions.
+/// The work of writing one element to a random address, in additions.
 const WRITE_WORK: usize = 32;
 
 pub struct Scattering {
@@ -46,8 +46,8 @@ impl Scattering {
     unsafe fn run(&self, arguments: &Arguments<'_>, outers: Range<usize>) {
         let Scatter { target, split: Split { len, inner, .. }, count } = self.scatter;
         let row_bytes = inner * self.size;
-        // SAFETY: neither stage has stores or reads a primitive, the places are `u64`, and only those
-        // within the axis are written.
+        // SAFETY: neither stage has stores or reads a primitive, the indices are `u64`, and only
+        // those within the axis are written.
         unsafe {
             let mut indices = Reader::new(&self.indices, arguments, size_of::<u64>(), true);
             let mut values = Reader::new(&self.values, arguments, self.size, true);
@@ -83,7 +83,7 @@ impl Scattering {
 
 unsafe fn write_elements<E>(target: *mut u8, len: usize, source: *const u8, indices: &[usize]) {
     for (index, &position) in indices.iter().enumerate().filter(|(_, position)| **position < len) {
-        // SAFETY: the source has an element for each place, and the target has `len`.
+        // SAFETY: the source has an element for each index, and the target has `len`.
         unsafe {
             let value = source.cast::<E>().add(index).read_unaligned();
             target.cast::<E>().add(position).write_unaligned(value);

@@ -1,4 +1,5 @@
-//! The two stages of a primitive that reads one result and gives one output, in runs at any place.
+//! The prologue and the epilogue of a primitive with one operand and one result, which it reads and
+//! writes in runs at any flat index.
 
 use std::fmt;
 
@@ -19,7 +20,8 @@ pub struct Stages {
 }
 
 impl Stages {
-    /// The input stage has no stores. Each comes with the type that the primitive exchanges with it.
+    /// Each stage comes with the element type that the primitive reads from it or passes to it. The
+    /// prologue must have no stores.
     pub fn new(prologue: (&Stage, DType), epilogue: (&Stage, DType), level: Level) -> Self {
         Self {
             prologue: Program::new(prologue.0, level),
@@ -56,15 +58,15 @@ impl Stages {
     }
 }
 
-/// One thread's access to both stages.
+/// Runs the prologue and the epilogue on one thread.
 pub struct StageRunner<'a> {
     pub reader: Reader<'a>,
     epilogue: Frame<'a>,
 }
 
 impl StageRunner<'_> {
-    /// Calls `visit` with the address, the distance from `start` and the length of each strip of `len`
-    /// input elements.
+    /// Calls `visit` with the address, the distance from `start` and the length of each strip of
+    /// `len` input elements.
     #[inline]
     pub fn scan(
         &mut self,
@@ -80,8 +82,8 @@ impl StageRunner<'_> {
         }
     }
 
-    /// The address of `len` input elements, until the next read. They are copied to `spare` unless they
-    /// lie side by side already.
+    /// The address of `len` input elements, until the next read. They are copied to `spare` unless
+    /// they lie side by side already.
     ///
     /// # Safety
     /// `spare` has room for them.
@@ -97,7 +99,7 @@ impl StageRunner<'_> {
         }
     }
 
-    /// Runs the output stage on `len` outputs, from flat index `start`.
+    /// Runs the epilogue on `len` outputs, from flat index `start`.
     ///
     /// # Safety
     /// `first` holds them, they lie in the stage, and nothing else writes them.

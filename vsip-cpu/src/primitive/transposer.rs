@@ -101,7 +101,7 @@ mod avx512 {
                 let first = row_of(source, row.min(rows - 1));
                 *line = _mm512_maskz_loadu_epi32(mask(columns), first.cast());
             }
-            // Each round rotates the bits of an element's place in the square by one.
+            // Each round rotates the bits of an element's index in the square by one.
             for _ in 0..N.ilog2() {
                 let before = lines;
                 for pair in 0..N / 2 {

@@ -1,5 +1,5 @@
-//! Finds the floating-point sums and products that can share a step, because each is read only by
-//! the next.
+//! Finds chains of floating-point sums and products that can be fused into one step, because each
+//! value is read only by the next.
 
 use std::mem;
 
@@ -101,7 +101,8 @@ impl Finder<'_> {
         Role::End { first, links }
     }
 
-    /// The link that adds or subtracts `other`, if that is a single product which nothing else reads.
+    /// The link that adds or subtracts `other`, if that is a single product which nothing else
+    /// reads.
     fn product_link(&self, op: Op, is_swapped: bool, other: Value) -> Option<Link> {
         let (factor, &[link]) = self.open_chain(other)? else { return None };
         let (added, subtracted, second) = match link.operation {

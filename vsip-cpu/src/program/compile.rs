@@ -1,4 +1,4 @@
-//! Chooses the steps of a stage.
+//! Compiles a prologue or an epilogue into a list of steps.
 
 use smallvec::{SmallVec, smallvec};
 use vsip_core::DType;
@@ -63,7 +63,8 @@ impl Program {
         }
     }
 
-    /// A panel and where it is in the frame, if `location` is transposed and may have one.
+    /// A panel and its offset in the frame, if `location` is transposed and the limit on panels
+    /// allows one.
     fn add_panel(
         &mut self,
         location: Location,
@@ -78,8 +79,8 @@ impl Program {
         Some((panel, memory))
     }
 
-    /// Gives panels to the transposed loads of a program whose strips will go down the rows of a matrix
-    /// with `row_len` columns, one strip's width of them at a time.
+    /// Gives panels to the transposed loads of a program whose strips will go down the rows of a
+    /// matrix with `row_len` columns, one strip's width of them at a time.
     pub fn add_panels(&mut self, row_len: usize) {
         let is_flat_order = row_len <= self.strip_len;
         let width = if is_flat_order { usize::MAX } else { self.strip_len };

@@ -1,4 +1,5 @@
-//! Runs a program, strip by strip.
+//! Runs a program strip by strip. A *frame* is one thread's memory for that: its slots and
+//! registers.
 
 use std::ptr;
 
@@ -10,7 +11,7 @@ use crate::access::{Panel, Steering, Strip};
 use crate::ops::Operands;
 use crate::scratch::Scratch;
 
-/// What a primitive gives for a strip: output `k` starts `k * pitch` bytes after `first`, and the
+/// A primitive's outputs for a strip. Output `k` starts `k * pitch` bytes after `first`, and the
 /// strip starts `skipped` elements into it.
 #[derive(Clone, Copy)]
 pub struct PrimitiveOutputs {
@@ -24,7 +25,8 @@ impl PrimitiveOutputs {
     pub const NONE: Self = Self { first: ptr::null(), pitch: 0, skipped: 0 };
 }
 
-/// The slots and registers of one thread that runs a program. Its stores are complete once it is dropped.
+/// The slots and registers of one thread that runs a program. Its stores are complete once it is
+/// dropped.
 pub struct Frame<'a> {
     program: &'a Program,
     arguments: &'a Arguments<'a>,
@@ -79,8 +81,8 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// Computes and stores `len` consecutive flat indices, whose primitive outputs start at `first` and
-    /// are `pitch` bytes apart.
+    /// Computes and stores `len` consecutive flat indices, whose primitive outputs start at `first`
+    /// and are `pitch` bytes apart.
     ///
     /// # Safety
     /// As for [`run`](Self::run), but for the length.
@@ -95,8 +97,9 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// Where the stage's elements lie in a buffer, if it only yields a dense load or only stores the
-    /// primitive's output densely. A primitive may then use them there instead of running it.
+    /// The address of the stage's elements in a buffer, if the stage is only a dense load or only a
+    /// dense store of the primitive's output. The primitive can then use the buffer directly
+    /// instead of running the stage.
     pub fn plain_elements(&self) -> Option<*mut u8> {
         let (step, location) = match &self.program.steps[..] {
             [step @ Step { action: Action::Load { location, .. }, .. }]
@@ -268,7 +271,8 @@ impl Drop for Frame<'_> {
         for step in &self.program.steps {
             if let Action::Collect { location, ref panel, memory } = step.action {
                 let walk = &self.program.walks[location.walk];
-                // SAFETY: the panel has only been used by this step, and the arguments are still borrowed.
+                // SAFETY: the panel has only been used by this step, and the arguments are still
+                // borrowed.
                 unsafe { panel.flush(self.memory.at(memory), self.buffer(location), walk) };
             }
         }

@@ -1,9 +1,11 @@
-//! Integer arithmetic on values that are evenly spaced over a range of flat indices.
+//! Range analysis for loop partitioning: integer arithmetic on values that are affine in the flat
+//! index.
 
 use vsip_core::DType;
 use vsip_core::op::Op;
 
-/// `first + slope * k` at the `k`th index of a range. A `bool` is 0 or 1, and has no slope.
+/// An affine value: `first + slope * k` at the `k`th index of a range. A `bool` is 0 or 1, with
+/// slope 0.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Line {
     pub first: i128,
@@ -35,7 +37,7 @@ impl Line {
     }
 }
 
-/// Whether [`ValidRange::apply`] knows an operation.
+/// Whether [`ValidRange::apply`] supports an operation.
 pub fn is_followed(op: Op, on: DType) -> bool {
     use Op::*;
     matches!(op, Eq | Ne | Lt | Le | Select | Not | Minimum | Maximum | Clamp)
@@ -43,13 +45,14 @@ pub fn is_followed(op: Op, on: DType) -> bool {
         || (matches!(op, And | Or) && on == DType::Bool)
 }
 
-/// The length of a range. Each operation shortens it to where its result is still a line.
+/// The length of the range over which all values so far are affine. Each operation shortens it to
+/// its own next breakpoint.
 pub struct ValidRange {
     pub len: usize,
 }
 
 impl ValidRange {
-    /// The result of an operation that gives `dtype`, unless it is not a line.
+    /// The result of an operation, as `dtype`, or `None` if it is not affine.
     #[inline]
     pub fn apply(&mut self, op: Op, [x, y, z]: [Line; 3], dtype: DType) -> Option<Line> {
         let exact = match op {
@@ -117,7 +120,7 @@ impl ValidRange {
         !self.is_negative(line) && !self.is_negative(line.negated())
     }
 
-    /// The lesser and the greater. Where they start level, their slopes decide.
+    /// The minimum and the maximum. If the two start equal, their slopes decide.
     fn ordered(&mut self, x: Line, y: Line) -> (Line, Line) {
         let (lesser, greater) = (x.min(y), x.max(y));
         self.confine(greater.minus(lesser), 0, i128::MAX);

@@ -1,4 +1,5 @@
-//! A stage compiled into a list of steps over strips, and the machine that runs it.
+//! A prologue or an epilogue compiled into a list of steps over strips, and the interpreter that
+//! runs it.
 
 mod chains;
 mod compile;
@@ -28,7 +29,7 @@ pub const SHORTEST_STRIP: usize = 128;
 /// may be in a register, in a buffer or in the primitive's outputs.
 type Slot = usize;
 
-/// The strips that a program will be given.
+/// The order in which a program will be given its strips.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Traversal {
     /// Each mostly follows the one before.
@@ -73,15 +74,15 @@ struct Step {
     slot: Slot,
     dtype: DType,
     action: Action,
-    /// Where in the frame it puts the value, if it may need such a place.
+    /// The offset in the frame where it writes the value, if it may need a register.
     register: Option<usize>,
-    /// A store of the value. Where its elements are contiguous, they are made there instead.
+    /// A store of the value. If that store is contiguous, the value is computed straight into it.
     store: Option<Location>,
-    /// What to do instead of the action while a forecast holds.
+    /// What to do instead of the action within a loop partition.
     shortcut: Option<(Shortcut, Mover)>,
 }
 
-/// The elements of a buffer that a walk visits.
+/// A buffer argument, and the walk by which it is accessed.
 #[derive(Clone, Copy)]
 struct Location {
     buffer: usize,

@@ -1,8 +1,9 @@
-//! Does a stage's index arithmetic once for a whole range of flat indices.
+//! Loop partitioning, which takes index arithmetic out of the inner loops.
 //!
-//! Pads, joins, rolls and slices become clamps, comparisons and selections, whose values are evenly spaced
-//! but for a few kinks. Between two kinks a displaced load is a plain one, a selection is one of its
-//! branches, and the steps that lead only to the other need not run.
+//! Pads, concatenations, rolls and slices lower to clamps, comparisons and selects. Their values
+//! are affine in the flat index, except at a few breakpoints such as a pad's edges. The loop is
+//! partitioned at those breakpoints. Within a partition a displaced load is a plain strided load, a
+//! select always takes the same branch, and the steps that feed only the other branch are skipped.
 
 use std::ops::Range;
 
@@ -16,10 +17,11 @@ use super::{Action, Program, Slot, Step};
 use crate::access::Mover;
 use crate::level::Level;
 
-/// A forecast costs about as much as the index arithmetic of this many elements.
+/// Finding one partition costs about as much as the index arithmetic of this many elements.
 pub const PARTITION_COST: usize = 256;
 
-/// What a step comes to when the values that steer it are lines.
+/// The simpler form of a step, for a partition in which its conditions and displacements are
+/// affine.
 #[derive(Clone, Copy)]
 pub enum Shortcut {
     Choose { condition: Value, branches: [Branch; 2] },
@@ -33,23 +35,25 @@ pub struct Branch {
     pub is_uniform: bool,
 }
 
-/// How a program's forecasts are made.
+/// The part of a program that must be evaluated to find a partition.
 pub struct Partitioner {
     /// The uniform values that shortcuts depend on.
     uniforms: Vec<(Value, DType)>,
-    /// The other values that they depend on, in order.
+    /// The other instructions that the shortcuts depend on, in order.
     rules: Vec<(Value, Instruction)>,
-    /// The walks that must each be a single run.
+    /// The walks that must each be a single run within a partition.
     walks: Vec<usize>,
-    /// For each result, its size and where in the frame the pieces of a strip are joined.
+    /// For each result, its element size and the offset in the frame where the pieces of a strip
+    /// are concatenated.
     pub joins: Vec<(usize, usize)>,
 }
 
-/// What holds over a range of flat indices.
+/// A range of flat indices between two breakpoints, with the affine values and the live steps in
+/// it.
 #[derive(Default)]
 pub struct LoopPartition {
     pub range: Range<usize>,
-    /// The numbers of the steps that have anything to do, from the last to the first.
+    /// The numbers of the live steps, in reverse order.
     pub steps: Vec<usize>,
     lines: Vec<Line>,
     /// For each slot, whether its value must be made.
@@ -57,7 +61,8 @@ pub struct LoopPartition {
 }
 
 impl Program {
-    /// Gives a shortcut to each step that is steered by index arithmetic alone.
+    /// Gives a shortcut to each step whose condition and displacement depend only on index
+    /// arithmetic.
     pub(super) fn add_partitioner(&mut self, stage: &Stage, is_uniform: &[bool], level: Level) {
         if self.element_count < PARTITION_COST {
             return;
@@ -110,7 +115,7 @@ impl Program {
 }
 
 impl Shortcut {
-    /// What a step could come to, and the walk that it would follow.
+    /// The shortcut that a step could take, and the walk that it would follow.
     fn of(
         step: &Step,
         instructions: &[Instruction],
@@ -149,7 +154,8 @@ impl Shortcut {
 }
 
 impl LoopPartition {
-    /// Forecasts as far as it can from `start` on, or gives `None` if some value is not a line there.
+    /// Finds the longest partition from `start` on, or returns `None` if some value is not affine
+    /// there.
     ///
     /// # Safety
     /// The slots of the program's uniform values have been set.

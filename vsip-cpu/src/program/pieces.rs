@@ -1,4 +1,4 @@
-//! Runs a strip piece by piece, each under its own forecast.
+//! Runs a strip piece by piece, one piece for each loop partition that it overlaps.
 
 use std::{mem, ptr};
 
@@ -6,19 +6,22 @@ use super::partition::{LoopPartition, PARTITION_COST, Partitioner, Shortcut};
 use super::{Action, Frame, PrimitiveOutputs, Step};
 use crate::access::{Mover, Run, Spacing, Strip};
 
-/// How far forecasts may get ahead of paying for themselves, in elements: enough for a few edges in a row.
+/// How far the cost of finding partitions may exceed the work that they have saved, in elements. It
+/// allows for a few breakpoints in a row.
 const MAX_DEBT: usize = 12 * PARTITION_COST;
 
-/// When they do not pay, so many elements are computed plainly before the next try.
+/// When partitions are too short to pay, this many elements are computed without them before the
+/// next try.
 const REST: usize = 1 << 16;
 
-/// What a frame remembers from strip to strip.
+/// The partitioning state that a frame keeps from strip to strip.
 #[derive(Default)]
 pub struct Pieces {
     partition: LoopPartition,
     debt: usize,
     rest: usize,
-    /// Whether the last strip had several pieces, so that its results are in the forecaster's joins.
+    /// Whether the last strip had several pieces, so that its results are in the partitioner's
+    /// `joins`.
     pub are_joined: bool,
 }
 
@@ -33,7 +36,8 @@ impl Frame<'_> {
     ) {
         let (program, mut pieces) = (self.program(), mem::take(&mut self.pieces));
         let mut done = 0;
-        // SAFETY: the pieces make up the strip, each lies in its forecast, and a join has room for a strip.
+        // SAFETY: the pieces make up the strip, each lies in its partition, and a join has room for
+        // a strip.
         unsafe {
             while done < strip.columns {
                 let (start, partition) = (strip.start + done, &mut pieces.partition);
@@ -78,7 +82,7 @@ impl Frame<'_> {
         primitive: PrimitiveOutputs,
     ) {
         for step in partition.steps.iter().rev().map(|&number| &self.program().steps[number]) {
-            // SAFETY: the forecast runs every step whose value a later one reads.
+            // SAFETY: the partition runs every step whose value a later one reads.
             unsafe {
                 *self.slot(step.slot) = match &step.shortcut {
                     Some((shortcut, mover)) => {

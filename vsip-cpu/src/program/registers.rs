@@ -9,15 +9,17 @@ const CACHE_BYTES: usize = 24 << 10;
 /// Longer strips save little overhead, and keep memory idle while they compute.
 const LONGEST_STRIP: usize = 2048;
 
-/// In a program of this many steps most registers lie idle for long, and may as well wait in the L2 cache. Its
-/// strips are then long enough to repay the start of each step.
+/// In a program of this many steps most registers are idle for long, and can spill to the L2 cache
+/// at little cost. Its strips are made long enough to amortise the start of each step.
 const MANY_STEPS: usize = 100;
 const LONG_PROGRAM_STRIP: usize = 512;
 
-/// Strips that jump about in memory are this much larger: long runs repay a spill into the L2 cache.
+/// Strips that jump about in memory are this many times longer, because long runs are worth a spill
+/// to the L2 cache.
 const JUMPING_SCALE: usize = 4;
 
-/// Under a forecast most registers go unused, so strips may seem this much too large for the cache.
+/// Within a loop partition most registers go unused, so strips may be this many times longer than
+/// the cache would suggest.
 const PARTITION_SCALE: usize = 4;
 
 /// For programs that have nothing to keep in the cache.
@@ -26,7 +28,8 @@ const STREAMING_STRIP: usize = 16384;
 /// Room for one element of any type.
 const CELL_BYTES: usize = 16;
 
-/// Hands out registers, each named by the bytes per element of all those before it.
+/// The register allocator. A register is identified by the total bytes per element of those before
+/// it.
 #[derive(Default)]
 struct Registers {
     width: usize,

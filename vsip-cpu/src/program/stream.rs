@@ -1,5 +1,5 @@
-//! A primitive's view of its stages. Pieces of any length are regrouped into whole strips, so that
-//! many short rows cost no more than one long one.
+//! Buffered reading from a prologue and writing to an epilogue. Pieces of any length are regrouped
+//! into whole strips, so that many short rows cost no more than one long one.
 
 use std::ops::Range;
 use std::ptr;
@@ -22,7 +22,8 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// # Safety
-    /// As for [`Frame::new`]. The first result's elements have `size` bytes, and the stage reads no primitive.
+    /// As for [`Frame::new`]. The first result's elements have `size` bytes, and the stage reads no
+    /// primitive.
     pub unsafe fn new(
         program: &'a Program,
         arguments: &'a Arguments<'a>,
@@ -59,7 +60,8 @@ impl<'a> Reader<'a> {
         unsafe { self.read_each(start, len, &[(target, self.size)]) }
     }
 
-    /// Like [`read`](Self::read), for several results. Each has a target and the size of its elements.
+    /// Like [`read`](Self::read), for several results. Each has a target and the size of its
+    /// elements.
     ///
     /// # Safety
     /// As for `read`, and the stage has those results.
@@ -70,7 +72,8 @@ impl<'a> Reader<'a> {
             let (_, count) = self.peek(start + done, len - done);
             let skipped = start + done - self.computed.start;
             for (number, &(target, size)) in targets.iter().enumerate() {
-                // SAFETY: `peek` has computed `count` elements, no more than the target still has room for.
+                // SAFETY: `peek` has computed `count` elements, no more than the target still has
+                // room for.
                 unsafe {
                     let source = self.frame.result(number).add(skipped * size);
                     ptr::copy_nonoverlapping(source, target.add(done * size), count * size);
@@ -81,7 +84,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Collects a primitive's outputs for consecutive flat indices, and runs the output stage on them.
+/// Collects a primitive's outputs for consecutive flat indices, and runs the epilogue on them.
 pub struct Writer<'a> {
     frame: Frame<'a>,
     pending: Scratch,
@@ -93,8 +96,8 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    /// A writer for `outputs` outputs of at most `size` bytes, that takes up to `capacity` elements at
-    /// a time and begins at flat index `start`.
+    /// A writer for `outputs` outputs of at most `size` bytes, that takes up to `capacity` elements
+    /// at a time and begins at flat index `start`.
     ///
     /// # Safety
     /// As for [`Frame::new`].
@@ -111,7 +114,7 @@ impl<'a> Writer<'a> {
         Self { frame, pending: Scratch::new(outputs * pitch), capacity, pitch, start, len: 0 }
     }
 
-    /// Makes room for `len` more elements, and gives their place among the pending ones.
+    /// Makes room for `len` more elements, and returns their offset among the pending ones.
     ///
     /// # Safety
     /// As for [`flush`](Self::flush).
@@ -126,7 +129,8 @@ impl<'a> Writer<'a> {
         self.len - len
     }
 
-    /// Where to write an output whose elements have `size` bytes, from a reserved place on.
+    /// The address at which to write an output whose elements have `size` bytes, from a reserved
+    /// offset on.
     #[inline]
     pub fn target(&self, output: usize, position: usize, size: usize) -> *mut u8 {
         self.pending.at(output * self.pitch + position * size)

@@ -4,7 +4,7 @@ use super::scan::outputs;
 use super::*;
 
 #[test]
-fn places_match_a_plain_loop() {
+fn indices_match_a_plain_loop() {
     for len in [1, 63, 64, 65, 1024, 1025, 65_537, 4_000_003] {
         let noise = noise(len, 1);
         for density in [0.0, 0.001, 0.06, 0.5, 1.0] {

@@ -28,7 +28,8 @@ pub fn numbers<T: Float>(reals: &[T], dtype: DType) -> Vec<Complex<f64>> {
     reals.chunks(parts(dtype)).map(number).collect()
 }
 
-/// Compares sums of so many terms, given as their parts. Those that are not finite only have to be so.
+/// Compares sums of so many terms, given as their parts. Those that are not finite only have to be
+/// so.
 pub fn assert_near<T: Float>(
     sums: &[T],
     expected: &[Complex<f64>],

@@ -17,8 +17,8 @@ fn step(sections: &[Section], state: &mut [f64], x: f64) -> f64 {
     })
 }
 
-/// The matrices for up to 2^15 zeros, by filtering that many. Two poles close to each other would need
-/// the extra precision that the graph makes them with.
+/// The matrices for up to 2^15 zeros, by filtering that many. Two poles close to each other would
+/// need the extra precision that the graph makes them with.
 fn state_powers(sections: &[Section]) -> Vec<f64> {
     let order = 2 * sections.len();
     let mut state_powers = vec![f64::NAN; Iir::STATE_POWER_COUNT * order * order];

@@ -114,7 +114,7 @@ fn displaced_loads_follow_even_and_uneven_displacements() {
 fn steered_stores_write_only_where_their_condition_holds() {
     let conditions: [fn(usize) -> bool; 5] =
         [|_| true, |_| false, |k| k % 700 > 90, |k| k % 3 == 0, |k| k * k % 1009 > 30];
-    // Each moves an element to the same place in some copy of the layout, so no two collide.
+    // Each moves an element to the same position in some copy of the layout, so no two collide.
     type Choice = fn(usize) -> usize;
     let copies: [Option<Choice>; 4] =
         [None, Some(|_| 1), Some(|k| k / 333 % 3), Some(|k| k * k % 7 % 3)];
@@ -150,8 +150,8 @@ fn steered_stores_write_only_where_their_condition_holds() {
     }
 }
 
-/// A random tree of sums and products of three strips and a scalar, some of whose nodes are read twice,
-/// and the values that it should have.
+/// A random tree of sums and products of three strips and a scalar, some of whose nodes are read
+/// twice, and the values that it should have.
 fn random_arithmetic(stage: &mut Builder, strips: &[Vec<f64>; 3], seed: u64) -> (Value, Vec<f64>) {
     let len = strips[0].len();
     let load =
@@ -260,7 +260,7 @@ fn floats_become_integers_as_with_as() {
 }
 
 #[test]
-fn scatter_drops_far_places_and_keeps_the_last_of_equal_ones() {
+fn scatter_drops_far_indices_and_keeps_the_last_of_equal_ones() {
     for (outer, count, inner) in [(1, 9000, 1), (5000, 30, 1), (3, 50, 7), (2, 9, 3000)] {
         let split = Split { outer, len: 20, inner };
         let positions: Vec<usize> = (0..count).map(|k| k * k % 23).collect();

@@ -47,7 +47,7 @@ fn reduce_stage<T: Element>(
     let mut results = vec![vec![0; split.outer * split.inner]; folds.len()];
     let targets = results.iter_mut().map(|result| written(result));
     let buffers: Vec<_> = [read(x)].into_iter().chain(targets).collect();
-    // SAFETY: the input stage stays within `x`, and the outputs are dense and have eight bytes.
+    // SAFETY: the prologue stays within `x`, and the outputs are dense and have eight bytes.
     unsafe { machine.launch(&kernel, &buffers, &[]) };
     results
 }

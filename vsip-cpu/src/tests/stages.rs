@@ -210,7 +210,7 @@ fn loop_partitions_agree_with_the_arithmetic_that_they_skip() {
         prologue.stage.0.program.results.push(result);
         let prologue = prologue.stage.0;
 
-        // Each element goes to its own place in one of two copies, or nowhere.
+        // Each element goes to its own position in one of two copies, or nowhere.
         let mut epilogue = Arithmetic::new(&shape, &mut scalars, !seed);
         let value = epilogue.stage.push(DType::F64, Source::Primitive(0));
         let (copy, span, condition) =

@@ -1,7 +1,8 @@
-//! Holds launches back, so that those which have come before in the same order go out as one CUDA graph.
+//! Queues launches, so that a sequence of kernels that has been seen before is issued as one CUDA
+//! graph.
 //!
-//! Any other use of the stream, by any thread, first issues what is held. So the order of work is always that
-//! of the calls. The stream is never captured.
+//! Any other use of the stream, by any thread, first flushes the queue, so work always runs in the
+//! order of the calls. Stream capture is never used.
 
 use std::cell::Cell;
 use std::ptr;
@@ -21,8 +22,8 @@ use crate::engine::Grid;
 const MAX_LAUNCHES: usize = 256;
 /// The most lists of kernels that are remembered.
 const MAX_SEQUENCES: usize = 16;
-/// The graphs kept for one list. State alternates between buffers, and a graph for each turn saves updating
-/// its nodes.
+/// The graphs kept for one sequence. A filter's state alternates between buffers, and a graph for
+/// each of them saves updating nodes.
 const MAX_VARIANTS: usize = 4;
 
 thread_local! {
@@ -89,7 +90,7 @@ impl Batcher {
         // SAFETY: the caller's promise is the same.
         let outcome = unsafe { state.issue(stream) };
         state.held.clear();
-        // Only now, so that no other thread's work gets in ahead.
+        // Cleared only now, so that no other thread's work can be issued ahead of these launches.
         self.has_launches.store(false, Release);
         outcome
     }
@@ -122,8 +123,9 @@ impl State {
     }
 }
 
-/// The graph that needs the fewest changes to run `launches`. There is none the first time that their kernels
-/// come, since building one takes far longer than launching them, nor if the driver cannot build it.
+/// The graph that needs the fewest updates to run `launches`. There is none the first time that a
+/// sequence is seen, since building a graph takes far longer than launching its kernels. There is
+/// also none if the driver cannot build it.
 fn graph_for<'a>(launches: &Launches, sequences: &'a mut Vec<Sequence>) -> Option<&'a mut Graph> {
     let Some(known) = sequences.iter().position(|known| known.first.has_kernels_of(launches))
     else {

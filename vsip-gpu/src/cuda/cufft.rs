@@ -74,7 +74,8 @@ impl Cufft {
         Ok(Self { api: Arc::new(api), context, stream })
     }
 
-    /// Queues the forward transform of each line at `points`, in place. A plan serves one thread at a time.
+    /// Queues the forward transform of each line at `points`, in place. A plan serves one thread at
+    /// a time.
     ///
     /// # Safety
     /// `points` holds the batch, the stream's context is current, and `pool` is its own.
@@ -113,7 +114,8 @@ impl Cufft {
         let kind = if batch.dtype == DType::C32 { C32_TO_C32 } else { C64_TO_C64 };
         let (len, lines) = (batch.len as c_longlong, batch.lines as c_longlong);
         let (api, dense, mut handle, mut shape) = (&self.api, ptr::null_mut(), 0, [len]);
-        // SAFETY: each pointer is to what its call reads or writes, and the plan destroys the handle.
+        // SAFETY: each pointer is to what its call reads or writes, and the plan destroys the
+        // handle.
         unsafe {
             check((api.create)(&raw mut handle), batch)?;
             let mut plan = Plan { library: self.clone(), handle, work_bytes: 0 };
@@ -130,8 +132,8 @@ impl Cufft {
 impl Drop for Plan {
     fn drop(&mut self) {
         let Cufft { api, context, stream } = &self.library;
-        // SAFETY: the stream is alive, and once it has drained nothing uses the plan. A lost context has nothing
-        // to give back.
+        // SAFETY: the stream is alive, and once it has drained nothing uses the plan. A lost
+        // context has nothing to give back.
         unsafe {
             if result::ctx::set_current(context.0)
                 .and_then(|()| result::stream::synchronize(stream.0))
@@ -143,7 +145,8 @@ impl Drop for Plan {
     }
 }
 
-/// About what a plan keeps on the device. A convolution is up to four times as long, and keeps its kernel too.
+/// About what a plan keeps on the device. A convolution is up to four times as long, and keeps its
+/// kernel too.
 fn plan_bytes(Batch { dtype, len, .. }: Batch) -> usize {
     let remove = |mut rest: usize, factor: usize| {
         while rest.is_multiple_of(factor) {

@@ -15,7 +15,8 @@ impl Event {
             .map(|event| Self(Handle(event)))
     }
 
-    /// Moves it to the end of the work that `stream` has now. Earlier waits for it stay as they were.
+    /// Moves it to the end of the work that `stream` has now. Earlier waits for it stay as they
+    /// were.
     ///
     /// # Safety
     /// `stream` is a live stream of the same context.

@@ -31,7 +31,8 @@ pub struct Graph {
     /// What the executable would launch now.
     launches: Launches,
     nodes: Vec<Handle<CUgraphNode>>,
-    /// Null until they have been made. The template owns the nodes by which the executable is updated.
+    /// Null until they have been made. The template owns the nodes by which the executable is
+    /// updated.
     template: Handle<CUgraph>,
     executable: Handle<CUgraphExec>,
 }
@@ -173,7 +174,8 @@ impl Graph {
                 &launches.parameters[parameter.clone()],
             );
             if held != wanted {
-                // SAFETY: the node is of this graph, and an update leaves earlier launches as they were.
+                // SAFETY: the node is of this graph, and an update leaves earlier launches as they
+                // were.
                 launches.describe(number, |kernel| unsafe {
                     sys::cuGraphExecKernelNodeSetParams_v2(
                         self.executable.0,
@@ -192,7 +194,8 @@ impl Graph {
 
 impl Drop for Graph {
     fn drop(&mut self) {
-        // SAFETY: the handles are ours, and the driver keeps a graph that is running until it has finished.
+        // SAFETY: the handles are ours, and the driver keeps a graph that is running until it has
+        // finished.
         unsafe {
             if !self.executable.0.is_null() {
                 let _ = result::graph::exec_destroy(self.executable.0);

@@ -37,7 +37,8 @@ pub const CUSOLVER: Library = Library {
 };
 
 impl Library {
-    /// The first copy that `load` takes and that a driver for CUDA `driver_major` can run, with its path.
+    /// The first copy that `load` takes and that a driver for CUDA `driver_major` can run, with its
+    /// path.
     pub fn find<A>(
         &self,
         driver_major: i32,

@@ -1,4 +1,4 @@
-//! Pinned host memory, whose copies overlap the compute stream's work.
+//! A pinned staging buffer, whose copies overlap the compute stream's work.
 
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -51,7 +51,8 @@ unsafe impl StagingBuffer for PinnedBuffer {
 
     unsafe fn upload(&mut self, target: Address, bytes: usize) -> Result<()> {
         let uploads = self.engine.target.uploads.0;
-        // SAFETY: both streams are alive, the caller vouches for the ends, and `drop` waits for the copy.
+        // SAFETY: both streams are alive, the caller vouches for the ends, and `drop` waits for the
+        // copy.
         self.engine.target.with_raw("uploading", |compute| unsafe {
             self.fence.hold_back(uploads)?;
             sys::cuMemcpyHtoDAsync_v2(target as u64, self.memory.0, bytes, uploads).result()?;
@@ -77,7 +78,7 @@ unsafe impl StagingBuffer for PinnedBuffer {
 
 impl Drop for PinnedBuffer {
     fn drop(&mut self) {
-        // A lost context has nothing to give back.
+        // After the context is lost there is nothing to free.
         let _ = self.wait().and_then(|()| {
             // SAFETY: the memory is ours, and its last copy has finished.
             self.engine

@@ -1,4 +1,4 @@
-//! Running out of the memory that the driver and the libraries take for themselves, outside the pool.
+//! Handles running out of the memory that the driver and the libraries allocate outside the pool.
 
 use vsip_core::memory::Pool;
 use vsip_core::{Error, ErrorKind, Result};
@@ -6,8 +6,8 @@ use vsip_core::{Error, ErrorKind, Result};
 /// More than a library takes for a handle or for the code of a routine.
 const AMPLE_BYTES: usize = 256 << 20;
 
-/// Makes a library's failure on a nearly full GPU one of memory. The libraries often report that as a failure
-/// to initialise or as an internal error.
+/// Reports a library's failure on a nearly full GPU as out of memory. The libraries often report
+/// that as a failure to initialise or as an internal error.
 pub fn blame(error: Error, free_bytes: usize) -> Error {
     if error.kind() != ErrorKind::Device || free_bytes >= AMPLE_BYTES {
         return error;
@@ -16,8 +16,8 @@ pub fn blame(error: Error, free_bytes: usize) -> Error {
     Error::new(ErrorKind::OutOfMemory, message)
 }
 
-/// Runs `launch`, and again if it ran out of memory that the pool can give back. That is harmless, since no
-/// launch writes what it is given to read.
+/// Runs `launch`, and retries if it ran out of memory and the pool has idle buffers to free. A
+/// retry is safe, since no launch writes its inputs.
 #[inline]
 pub fn reclaiming(pool: &Pool, mut launch: impl FnMut() -> Result<()>) -> Result<()> {
     match launch() {

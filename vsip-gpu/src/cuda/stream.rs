@@ -33,7 +33,8 @@ unsafe impl<T> Sync for Handle<T> {}
 fn is_pinned(memory: &[u8]) -> Result<bool, DriverError> {
     let (mut name, mut kind) = (CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 0_u32);
     let mut value = (&raw mut kind).cast();
-    // SAFETY: the value has the type of its attribute. An unknown address leaves it 0, and is no error.
+    // SAFETY: the value has the type of its attribute. An unknown address leaves it 0, and is no
+    // error.
     unsafe { cuPointerGetAttributes(1, &mut name, &mut value, memory.as_ptr() as u64) }.result()?;
     Ok(kind != 0)
 }
@@ -43,7 +44,7 @@ pub struct Stream {
     device: CUdevice,
     context: Handle<CUcontext>,
     stream: Handle<CUstream>,
-    /// For the copies of all ports, which so end in the order that they were started.
+    /// Shared by all staging buffers, so their copies end in the order that they were started.
     pub uploads: Handle<CUstream>,
     pub downloads: Handle<CUstream>,
     /// Loaded for this stream alone, since a reduction keeps its counters in its module.
@@ -108,7 +109,7 @@ impl Stream {
     /// # Safety
     /// `address` came from `allocate`, and no later work uses it.
     pub unsafe fn free(&self, address: Address) {
-        // A lost context has no memory to give back, and the next call reports the loss.
+        // After the context is lost there is nothing to free, and the next call reports the loss.
         let _ = self.synchronize().and_then(|()| {
             // SAFETY: earlier work has finished, and the caller vouches for later work.
             self.call("freeing memory", || unsafe { result::free_sync(address as u64) })
@@ -141,7 +142,8 @@ impl Stream {
         self.with_raw("launching kernels", |_| Ok(()))
     }
 
-    /// The cause of a library's failure. Its status may hide a lost context or a full GPU, which the driver shows.
+    /// The cause of a library's failure. Its status may hide a lost context or a full GPU, which
+    /// the driver shows.
     #[cold]
     pub fn diagnose(&self, error: Error) -> Error {
         match self.synchronize().and_then(|()| self.call("measuring memory", result::mem_get_info))
@@ -151,7 +153,8 @@ impl Stream {
         }
     }
 
-    /// Like [`call`](Self::call), for calls that queue work on the stream, after any that is held back.
+    /// Like [`call`](Self::call), for calls that queue work on the stream, after any that is held
+    /// back.
     #[inline]
     pub fn with_raw<T>(
         &self,
@@ -166,7 +169,8 @@ impl Stream {
         })?
     }
 
-    /// Arrays already count on launches that were held back, so after one fails no result can be trusted.
+    /// Marks the stream as lost. Arrays already depend on the queued launches, so after one fails
+    /// no result can be trusted.
     #[cold]
     fn give_up(&self, error: DriverError) -> Error {
         let cause = self.explain("launching a recorded chain", error);
@@ -240,7 +244,7 @@ impl Target for Stream {
     }
 
     unsafe fn unload(&self, modules: Vec<Self::Module>) {
-        // A lost context has nothing to give back, and the next call reports the loss.
+        // After the context is lost there is nothing to unload, and the next call reports the loss.
         let _ = self.synchronize().and_then(|()| {
             // Graphs name functions too.
             self.batcher.forget();

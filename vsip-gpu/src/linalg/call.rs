@@ -1,4 +1,5 @@
-//! One launch of a routine: its buffers, its scratch memory, and its way to the libraries.
+//! One launch of a linear algebra routine: its buffers, its scratch memory, and its access to the
+//! libraries.
 
 use std::cell::RefCell;
 use std::ffi::c_int;
@@ -15,12 +16,12 @@ use super::Libraries;
 use super::cublas::Cublas;
 use super::cusolver::{self, Cusolver};
 
-/// The most matrices in one batched call. Some routines put the batch along an axis of the grid that holds
-/// 65,535.
+/// The most matrices in one batched call. Some routines put the batch along an axis of the grid
+/// that holds 65,535.
 pub const MAX_MATRICES: usize = 1 << 15;
 
-/// A batched routine gives a matrix one block or a few, where the others give it the whole GPU. It wins
-/// while the batch has a matrix for every so many rows.
+/// A batched routine gives each matrix one block or a few, while an unbatched one gives it the
+/// whole GPU. Batching is faster if the batch has a matrix for every this many rows.
 const ROWS_PER_MATRIX: usize = 64;
 
 /// Matrices in the device's memory.
@@ -32,7 +33,7 @@ pub struct DeviceMatrices {
 }
 
 impl DeviceMatrices {
-    /// Where the matrix at `batch_index` starts.
+    /// The address of the matrix at `batch_index`.
     pub fn at(&self, batch_index: usize) -> Address {
         self.address
             .wrapping_add_signed(self.matrices.start(batch_index) * self.element_bytes as isize)
@@ -43,7 +44,8 @@ impl DeviceMatrices {
     }
 }
 
-/// Its arguments have been vouched for, so its methods are safe to call for its own task.
+/// A running launch. The caller has promised that its arguments are valid, so its methods are safe
+/// to call for its own task.
 pub struct Call<'a> {
     pub libraries: &'a Libraries,
     pub arguments: &'a Arguments<'a>,
@@ -79,7 +81,7 @@ impl<'a> Call<'a> {
         self.arguments.buffers[self.input_count() + output]
     }
 
-    /// A column-major matrix of `dtype` for each place, end to end.
+    /// A column-major matrix of `dtype` for each item of the batch, end to end.
     pub fn dense(&self, address: Address, dtype: DType, shape: [usize; 2]) -> DeviceMatrices {
         let runs = [(self.count, (shape[0] * shape[1]) as isize)][..].into();
         let matrices =
@@ -87,7 +89,7 @@ impl<'a> Call<'a> {
         DeviceMatrices { address, matrices, element_bytes: dtype.size() }
     }
 
-    /// A list of `len` 32-bit integers for each place.
+    /// A list of `len` 32-bit integers for each item of the batch.
     pub fn integers(&self, address: Address, len: usize) -> DeviceMatrices {
         self.dense(address, DType::I32, [len, 1])
     }
@@ -127,7 +129,7 @@ impl<'a> Call<'a> {
         self.count > 1 && rows <= ROWS_PER_MATRIX * self.count
     }
 
-    /// The first place and the length of each part of the batch, of at most `most` matrices.
+    /// The first index and the length of each part of the batch, of at most `most` matrices.
     pub fn parts(&self, most: usize) -> impl Iterator<Item = (usize, c_int)> {
         (0..self.count)
             .step_by(most)
@@ -142,7 +144,8 @@ impl<'a> Call<'a> {
         self.with_library(&self.libraries.cusolver, Cusolver::open, calls)
     }
 
-    /// Makes `calls` with the context current, after this launch's own kernels. They launch none of those.
+    /// Runs `calls` with the context current, after this launch's own kernels. `calls` must not
+    /// launch any of our kernels.
     fn with_library<L>(
         &self,
         slot: &Mutex<Option<L>>,

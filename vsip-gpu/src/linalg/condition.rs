@@ -19,7 +19,7 @@ impl Call<'_> {
         let [order, _] = first.matrices.shape;
         if self.is_batched(order) || order <= SMALL_ORDER {
             let fields = [self.output(0), is_lower.into(), is_unit.into(), has_upper.into()];
-            // SAFETY: each place has a sum for each row.
+            // SAFETY: each item of the batch has a sum for each row.
             return unsafe {
                 self.launch(Kernel::Condition { order }, &[&first, &upper], &fields, self.count)
             };
@@ -42,7 +42,7 @@ impl Call<'_> {
         })
     }
 
-    /// Replaces the vector at each place of the output by the solution for it.
+    /// Solves in place for each vector of the output.
     fn substitute_output(
         &self,
         triangles: DeviceMatrices,

@@ -30,7 +30,7 @@ impl Call<'_> {
         let ((a, [n, _]), statuses) = (self.copy_to_output(0)?, self.integers(self.output(1), 1));
         if self.is_batched(n as usize) {
             let list = self.pointers(&a)?;
-            // SAFETY: the list and the statuses have `len` more places.
+            // SAFETY: the list and the statuses have `len` more items.
             return self.with_cusolver(|library| unsafe {
                 let (handle, factor) = (library.handle, library.of(self.dtype).cholesky_batch);
                 self.parts(MAX_MATRICES).try_for_each(|(first, len)| {
@@ -46,7 +46,8 @@ impl Call<'_> {
                 })
             });
         }
-        // SAFETY: each place has a matrix of this order and a status, and the room is as asked.
+        // SAFETY: each item of the batch has a matrix of this order and a status, and the room is
+        // as asked.
         self.with_cusolver(|library| unsafe {
             let (handle, api) = (library.handle, library.of(self.dtype));
             let (room, len) =
@@ -62,11 +63,11 @@ impl Call<'_> {
         let (a, [n, _]) = self.copy_to_output(0)?;
         let (order, rows) = (n as usize, self.count * n as usize);
         let exchanges = self.integers(self.scratch(rows, DType::I32)?, order);
-        // The pivots say more than these do.
+        // These statuses are not read, because the pivots are more informative.
         let unread = self.scratch(self.count.min(MAX_MATRICES), DType::I32)?;
         if self.is_batched(order) {
             let list = self.pointers(&a)?;
-            // SAFETY: the list and the exchanges have `len` more places.
+            // SAFETY: the list and the exchanges have `len` more items.
             self.with_cublas(|library| unsafe {
                 let (handle, factor) = (library.handle, library.of(self.dtype).lu_batch);
                 self.parts(MAX_MATRICES).try_for_each(|(first, len)| {
@@ -82,7 +83,8 @@ impl Call<'_> {
                 })
             })?;
         } else {
-            // SAFETY: each place has a matrix of this order and its exchanges, and the room is as asked.
+            // SAFETY: each item of the batch has a matrix of this order and its exchanges, and the
+            // room is as asked.
             self.with_cusolver(|library| unsafe {
                 let (handle, api) = (library.handle, library.of(self.dtype));
                 let (room, _) = self.room(|len| (api.lu_room)(handle, n, n, a.address, n, len))?;
@@ -101,7 +103,8 @@ impl Call<'_> {
             })?;
         }
         let fields = [exchanges.address, order, self.output(1), self.output(2), self.output(3)];
-        // SAFETY: the orders have a number for each row, and the statuses one for each place.
+        // SAFETY: the orders have a number for each row, and the statuses one for each item of the
+        // batch.
         unsafe { self.launch(Kernel::Reorder, &[], &fields, rows) }
     }
 
@@ -112,7 +115,8 @@ impl Call<'_> {
         if self.fits(kernel)
             && (self.is_batched(rows.max(columns)) || rows * columns <= SMALL_ELEMENTS)
         {
-            // SAFETY: each place has room for a matrix of this shape, and for its scales.
+            // SAFETY: each item of the batch has room for a matrix of this shape, and for its
+            // scales.
             return unsafe {
                 self.launch(kernel, &[&source], &[self.output(0), self.output(1)], self.count)
             };
@@ -133,7 +137,7 @@ impl Call<'_> {
     ) -> Result<()> {
         if self.is_batched(m.max(n) as usize) {
             let (a, scales) = (self.pointers(a)?, self.pointers(scales)?);
-            // SAFETY: the lists have `len` more places. This function's own status is on the host.
+            // SAFETY: the lists have `len` more items. This function's own status is on the host.
             return self.with_cublas(|library| unsafe {
                 let (handle, factor) = (library.handle, library.of(self.dtype).qr_batch);
                 self.parts(MAX_MATRICES).try_for_each(|(first, len)| {
@@ -151,7 +155,8 @@ impl Call<'_> {
             });
         }
         let unread = self.scratch(1, DType::I32)?;
-        // SAFETY: each place has a matrix of this shape and its scales, and the room is as asked.
+        // SAFETY: each item of the batch has a matrix of this shape and its scales, and the room is
+        // as asked.
         self.with_cusolver(|library| unsafe {
             let (handle, api) = (library.handle, library.of(self.dtype));
             let (room, len) = self.room(|len| (api.qr_room)(handle, m, n, a.address, m, len))?;
@@ -186,7 +191,8 @@ impl Call<'_> {
         let (form, k) =
             (if is_adjoint { turned } else { PLAIN }, scales.matrices.shape[0] as c_int);
         let unread = self.scratch(1, DType::I32)?;
-        // SAFETY: the reflectors are dense columns of the target's height, and the room is as asked.
+        // SAFETY: the reflectors are dense columns of the target's height, and the room is as
+        // asked.
         self.with_cusolver(|library| unsafe {
             let (handle, api) = (library.handle, library.of(self.dtype));
             let at = |batch_index| {
@@ -207,14 +213,15 @@ impl Call<'_> {
     pub fn toeplitz(&self) -> Result<()> {
         let (columns, sides) = (self.input(0), self.input(1));
         let [order, _] = columns.matrices.shape;
-        // This many columns in a block make the least of the memory.
+        // This block width minimises the working memory.
         let block_len = (2 * order).isqrt();
         let room = order * (3 + block_len + 2 * order.div_ceil(block_len));
         let warps = (MAX_TOEPLITZ_MEMORY / room).clamp(1, MAX_TOEPLITZ_WARPS).min(self.count);
         let [solutions, statuses, norms] = [0, 1, 2].map(|output| self.output(output));
         let memory = self.scratch(warps * room, self.dtype)?;
         let fields = [solutions, statuses, norms, memory, room, block_len, self.count];
-        // SAFETY: each place has a solution, a status and a norm, and each warp has its room.
+        // SAFETY: each item of the batch has a solution, a status and a norm, and each warp has its
+        // room.
         unsafe { self.launch(Kernel::Schur, &[&columns, &sides], &fields, warps) }
     }
 }

@@ -1,4 +1,5 @@
-//! Our own kernels, which lay matrices out for the libraries and do what those lack.
+//! Our own linear algebra kernels, which pack matrices for the libraries and provide the routines
+//! that they lack.
 
 use vsip_core::backend::Address;
 use vsip_core::linalg::{MAX_RUNS, Matrices};
@@ -156,7 +157,7 @@ impl Call<'_> {
         unsafe { engine.target.launch(&functions[0], grid, &parameter) }
     }
 
-    /// Copies the matrix for each place to dense columns at `target`.
+    /// Copies each matrix of the batch to dense columns at `target`.
     ///
     /// # Safety
     /// They fit there.
@@ -173,7 +174,7 @@ impl Call<'_> {
         Ok(self.dense(target, self.dtype, shape))
     }
 
-    /// Dense columns in scratch memory, for each place.
+    /// Copies each matrix of the batch to dense columns in scratch memory.
     pub fn pack(&self, source: &DeviceMatrices) -> Result<DeviceMatrices> {
         let [rows, columns] = source.matrices.shape;
         let target = self.scratch(self.count.saturating_mul(rows * columns), self.dtype)?;
@@ -181,7 +182,8 @@ impl Call<'_> {
         unsafe { self.pack_into(source, target) }
     }
 
-    /// Like [`pack`](Self::pack), for matrices that are only read: one that is repeated is copied once.
+    /// Like [`pack`](Self::pack), for matrices that are only read: one that is repeated is copied
+    /// once.
     pub fn pack_distinct(&self, source: &DeviceMatrices) -> Result<DeviceMatrices> {
         let (mut distinct, shape) = (source.clone(), source.matrices.shape);
         distinct.matrices.runs.retain(|run| run.1 != 0);
@@ -196,7 +198,7 @@ impl Call<'_> {
         Ok(packed)
     }
 
-    /// The address of the matrix at each place, listed in scratch memory.
+    /// Lists the address of each matrix of the batch in scratch memory.
     pub fn pointers(&self, source: &DeviceMatrices) -> Result<DeviceMatrices> {
         let list = self.scratch(self.count, DType::U64)?;
         // SAFETY: the list was sized for the batch.

@@ -46,7 +46,7 @@ impl Call<'_> {
     pub fn product(&self) -> Result<()> {
         let mut operands = [1, 0].map(|input| self.input(input).transposed());
         let [[m, k], [_, n]] = [0, 1].map(|side| operands[side].matrices.shape);
-        // One call takes a stretch of the batch in which both are evenly spaced.
+        // One call takes a run of the batch in which both operands are evenly spaced.
         let last_run =
             |on_device: &DeviceMatrices| on_device.matrices.runs.last().copied().unwrap_or((1, 0));
         let run_len_of =
@@ -70,7 +70,7 @@ impl Call<'_> {
                     lead,
                     stride: last_run(on_device).1 as usize,
                 });
-                // SAFETY: these places are in one stretch, and the output has a product for each.
+                // SAFETY: these items are in one run, and the output has a product for each.
                 unsafe { cublas.multiply(self.dtype, [m, k, n, len], factors, target.at(first)) }?;
                 first += len;
             }

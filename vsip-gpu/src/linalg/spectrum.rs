@@ -10,15 +10,17 @@ use super::cusolver::{Cusolver, Recent, check};
 use super::kernels::Kernel;
 use super::typed::{LOWER, type_code};
 
-/// The greatest orders for Jacobi's method. The library has no batched SVD to match it, but does for eigenvalues.
+/// The greatest orders for Jacobi's method. The library has no batched SVD to match it, but does
+/// for eigenvalues.
 const MAX_JACOBI_ROWS: usize = 128;
 const MAX_HERMITIAN_ROWS: usize = 32;
 
-/// Where the library finds eigenvalues sooner than the singular values of a matrix of half the order.
+/// The orders for which the library finds the eigenvalues of the augmented matrix faster than the
+/// singular values of the original, which has half the order.
 const BORDERED_ORDERS: RangeInclusive<usize> = 129..=4096;
 
-/// The most matrices, and the most elements, in a batched search for eigenvalues. They bound its working
-/// memory, which is large even for tiny matrices.
+/// The most matrices, and the most elements, in a batched search for eigenvalues. They bound its
+/// working memory, which is large even for tiny matrices.
 const MAX_EIGEN_MATRICES: usize = 1 << 10;
 const MAX_EIGEN_ELEMENTS: usize = 1 << 24;
 
@@ -40,7 +42,8 @@ impl Call<'_> {
         let vectors = |output| if has_vectors { self.output(output) } else { 0 };
         let fields =
             [self.output(0), self.output(1), vectors(2), vectors(if is_hermitian { 2 } else { 3 })];
-        // SAFETY: each place has its values, its status, and the square matrices that the kernel writes.
+        // SAFETY: each item of the batch has its values, its status, and the square matrices that
+        // the kernel writes.
         (order <= most && self.fits(kernel))
             .then(|| unsafe { self.launch(kernel, &[&source], &fields, self.count) })
     }
@@ -75,7 +78,7 @@ impl Call<'_> {
         unsafe { self.launch(Kernel::Border, &[&source], &[bordered.address], elements) }?;
         let fields = [pairs.address, order, values.address];
         self.eigen_by_library(&bordered, (pairs, statuses), false)?;
-        // SAFETY: each place has `order` values, and twice as many eigenvalues.
+        // SAFETY: each item of the batch has `order` values, and twice as many eigenvalues.
         unsafe { self.launch(Kernel::HalveGaps, &[], &fields, self.count * order) }
     }
 
@@ -94,7 +97,7 @@ impl Call<'_> {
         };
         let (job, reals) =
             (if has_vectors { b'A' } else { b'N' } as i8, self.scratch(5 * order, self.dtype)?);
-        // SAFETY: each buffer that the job uses has every place, and the room is as asked.
+        // SAFETY: each buffer that the job uses covers the whole batch, and the room is as asked.
         self.with_cusolver(|library| unsafe {
             let (handle, api) = (library.handle, library.of(self.dtype));
             let (room, len) = self.room(|len| (api.svd_room)(handle, n, n, len))?;
@@ -106,7 +109,7 @@ impl Call<'_> {
         })?;
         if has_vectors {
             v.matrices.is_conjugated = true;
-            // SAFETY: the output has a square matrix for each place.
+            // SAFETY: the output has a square matrix for each item of the batch.
             unsafe { self.pack_into(&v.transposed(), self.output(3)) }?;
         }
         Ok(())
@@ -121,7 +124,7 @@ impl Call<'_> {
     ) -> Result<()> {
         let ([order, _], job) = (a.matrices.shape, c_int::from(has_vectors));
         let (n, operands) = (order as c_int, [a, &values, &statuses]);
-        // SAFETY: each place has a dense matrix of this order.
+        // SAFETY: each item of the batch has a dense matrix of this order.
         unsafe {
             self.launch(Kernel::Deflate, &[], &[a.address, order], self.count * order * order)
         }?;
@@ -130,7 +133,8 @@ impl Call<'_> {
                 return self.eigen_batch(library, recent, job, operands);
             }
             let (handle, api) = (library.handle, library.of(self.dtype));
-            // SAFETY: each place has a matrix of this order, values and a status, and the room is as asked.
+            // SAFETY: each item of the batch has a matrix of this order, values and a status, and
+            // the room is as asked.
             unsafe {
                 let (room, len) = self.room(|len| {
                     (api.eigen_room)(handle, job, LOWER, n, a.address, n, values.address, len)
@@ -157,8 +161,8 @@ impl Call<'_> {
         for (first, count) in self.parts(most) {
             let [a, w, status] = operands.map(|on_device| on_device.at(first));
             let (count, mut bytes, mut host_bytes) = (i64::from(count), 0, 0);
-            // SAFETY: each buffer has `count` more places, and both rooms are as asked. The device's is next
-            // used later on this stream, and the host's outlasts the work.
+            // SAFETY: each buffer has `count` more items, and both rooms are as asked. The device's
+            // is next used later on this stream, and the host's outlasts the work.
             unsafe {
                 #[rustfmt::skip]
                 check((recent.eigen_batch_room)(

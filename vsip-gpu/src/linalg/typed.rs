@@ -16,8 +16,8 @@ pub const ADJOINT: c_int = 2;
 pub const LETTERS: [(DType, &str); 4] =
     [(DType::F32, "S"), (DType::F64, "D"), (DType::C32, "C"), (DType::C64, "Z")];
 
-/// Like `api!`, for a struct `Typed`. The type's letter replaces the `?` in a symbol, and complex types take
-/// the second symbol if there is one.
+/// Like `api!`, for a struct `Typed`. The type's letter replaces the `?` in a symbol, and complex
+/// types take the second symbol if there is one.
 macro_rules! typed_api {
     ($($field:ident = $symbol:literal $(| $complex:literal)? ($($argument:ty),*);)+) => {
         pub struct Typed {
@@ -27,8 +27,9 @@ macro_rules! typed_api {
 
         impl Typed {
             fn load_all(path: &std::path::Path) -> Result<Vec<Self>, libloading::Error> {
-                // SAFETY: a library of this name is the toolkit's, which is safe to load, and whose header
-                // declares these signatures. It stays loaded, so that the pointers stay valid.
+                // SAFETY: a library of this name is the toolkit's, which is safe to load, and whose
+                // header declares these signatures. It stays loaded, so that the pointers stay
+                // valid.
                 unsafe {
                     let library = std::mem::ManuallyDrop::new(libloading::Library::new(path)?);
                     let load = |&(dtype, letter): &(vsip_core::DType, &str)| {

@@ -1,4 +1,5 @@
-//! How a block runs a stage over consecutive flat indices: `contiguous.cuh`.
+//! The template arguments for running a prologue and an epilogue over contiguous ranges:
+//! `contiguous.cuh`.
 
 use vsip_core::kernel::{Source, Stage};
 
@@ -7,7 +8,7 @@ use crate::kernel_key::TemplateArgument::{self, Count};
 
 const VECTOR_BYTES: usize = 16;
 
-/// The most that a thread should load at once, however cheap the stage is.
+/// Limits on how much a thread loads at once, however cheap the prologue is.
 #[derive(Clone, Copy)]
 pub struct LoadLimits {
     /// Consecutive elements.

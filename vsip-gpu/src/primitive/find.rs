@@ -1,4 +1,4 @@
-//! The places of a mask's true elements: `find.cuh`.
+//! The indices of a mask's true elements: `find.cuh`.
 
 use smallvec::smallvec;
 use vsip_core::kernel::Stage;
@@ -13,7 +13,7 @@ use crate::parameters::Parameters;
 const SHARE: usize = 32;
 /// Every block adds up the counts of the parts before its own, so there must not be too many.
 const MAX_PARTS: usize = 1024;
-/// Masks of up to this many tiles are over before a second launch would pay.
+/// Masks of up to this many tiles are too short to gain from a second launch.
 const MAX_UNCUT_TILES: usize = 4;
 
 pub fn schedule(find: &Find, prologue: &Stage, epilogue: &Stage) -> Schedule {

@@ -40,7 +40,8 @@ pub enum Wanted {
     All,
     /// Only the history is kept.
     None,
-    /// Those whose bits are set, at this offset in the scratch memory, with so many words for each channel.
+    /// Those whose bits are set, at this offset in the scratch memory, with so many words for each
+    /// channel.
     Doubted {
         offset: usize,
         words: usize,

@@ -1,4 +1,5 @@
-//! Histograms: `histogram.cuh`, which explains the terms, or `global_histogram.cuh` for very many bins.
+//! Histograms: `histogram.cuh`, which explains the terms, or `global_histogram.cuh` for very many
+//! bins.
 
 use smallvec::smallvec;
 use vsip_core::DType;
@@ -15,9 +16,9 @@ use crate::parameters::Parameters;
 const MAX_SLICES: usize = 12;
 /// The fewest values that are worth a block of their own.
 const BLOCK_SHARE: usize = 1 << 14;
-/// Rows up to this long are over before a second launch would pay.
+/// Rows up to this long are too short to gain from a second launch.
 const LONGEST_UNCUT: usize = 1 << 16;
-/// A block's places and counts have 32 bits.
+/// A block's indices and counts have 32 bits.
 const LONGEST_PART: usize = 1 << 30;
 
 /// The resources of a block.

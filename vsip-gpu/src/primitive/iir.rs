@@ -25,8 +25,9 @@ pub fn schedule(iir: &Iir, prologue: &Stage, epilogue: &Stage) -> Schedule {
     let value_type = if sample_type.is_complex() { DType::C64 } else { DType::F64 };
     let run = RUN_BYTES / value_type.size();
 
-    // The order of the arithmetic. Many channels take small tiles, which waste less at their ends. A
-    // few short ones wait less with a large tile, which fits shared memory only in single precision.
+    // The order of the arithmetic. Many channels take small tiles, which waste less at their ends.
+    // A few short ones wait less with a large tile, which fits shared memory only in single
+    // precision.
     let threads = match len.div_ceil(THREADS * run) {
         _ if channels >= FILLING_BLOCKS => THREADS / 2,
         2..MIN_PARTS if channels <= FILLING_BLOCKS / 8 && sample_type != value_type => 2 * THREADS,

@@ -16,7 +16,8 @@ const COLUMNS: usize = 16;
 const PIECE_BYTES: usize = 16;
 /// Small blocks, of which many share a multiprocessor, hide each other's waits best.
 const WARPS: usize = 4;
-/// The bytes of each pixel that a window holds, which keeps it within the 48 KiB that every GPU has.
+/// The bytes of each pixel that a window holds, which keeps it within the 48 KiB that every GPU
+/// has.
 const FINE_BYTES: usize = 64;
 const COARSE_BYTES: usize = 128;
 
@@ -77,7 +78,7 @@ pub fn schedule(layer: &Layer, prologue: &Stage, epilogue: &Stage) -> Schedule {
     }
 }
 
-/// The buffer that `stage` gives just as it lies, if it does no more than that.
+/// The buffer that `stage` reads, if the stage is nothing but a dense load.
 fn plain_source(stage: &Stage) -> Option<usize> {
     match (&stage.program.instructions[..], &stage.accesses[..]) {
         ([only], [access]) if access.offset == 0 && access.strides[..] == [1] => {

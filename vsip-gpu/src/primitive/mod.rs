@@ -32,11 +32,11 @@ use crate::engine::Batch;
 use crate::kernel_key::Skeleton;
 use crate::parameters::Parameters;
 
-/// The size of a block, unless a primitive knows better.
+/// The default size of a block.
 const THREADS: usize = 256;
-/// The least that moves between memory and the caches.
+/// A memory sector: the smallest transfer between memory and the caches.
 const SECTOR_BYTES: usize = 32;
-/// The threads that run in step.
+/// The threads in a warp.
 const WARP: usize = 32;
 
 /// What a schedule must know of the device.
@@ -60,7 +60,8 @@ impl Limits {
         Self { shared_bytes: shared_kibibytes << 10, multiprocessors: 100 }
     }
 
-    /// As measured on an H100. A launch takes about as long on any GPU, while the sums that fit in it grow with its size.
+    /// As measured on an H100. A launch takes about as long on any GPU, while the sums that fit in
+    /// it grow with its size.
     pub fn filter_costs(self) -> FilterCosts {
         let launch = 8e5 * self.multiprocessors as f64;
         let [min_outputs, min_points] = [3500, 10_000].map(|each| each * self.multiprocessors);
@@ -146,8 +147,8 @@ fn even_share(total: usize, most: usize) -> usize {
 
 /// How many flat indices a thread may work on at once: a power of two, from 1 to 16.
 ///
-/// Each is a copy of the program. Copies hide the latency of memory, which a costly program does
-/// not feel, at a price in registers and compile time.
+/// Each needs an unrolled copy of the program. The copies hide memory latency, at a cost in
+/// registers and compile time. An expensive program hides that latency anyway, so it gets fewer.
 fn affordable_lanes(stage: &Stage) -> usize {
     affordable_lanes_up_to(stage, 16)
 }

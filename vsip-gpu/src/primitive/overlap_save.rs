@@ -1,6 +1,7 @@
 //! FIR filters by transforms: `frames.cuh` and `guard.cuh`, which explain the terms.
 //!
-//! The transforms and the direct sum that follows them want blocks of different sizes, so they are separate modules.
+//! The transforms and the direct sum that follows them want blocks of different sizes, so they are
+//! separate modules.
 
 use smallvec::{SmallVec, smallvec};
 use vsip_core::kernel::Stage;
@@ -17,14 +18,15 @@ use crate::parameters::Parameters;
 /// Room after the tile for two peaks of each warp.
 const PEAK_BYTES: usize = 512;
 
-/// A filter with its stages.
+/// A filter with its prologue and its epilogue.
 struct Job<'a> {
     save: &'a OverlapSave,
     prologue: &'a Stage,
     epilogue: &'a Stage,
 }
 
-/// Where the parts of the scratch memory start, and where it ends. Any points come first, where cuFFT wants them.
+/// Where the parts of the scratch memory start, and where it ends. Any points come first, where
+/// cuFFT wants them.
 #[derive(Clone, Copy)]
 struct Offsets {
     peaks: usize,
@@ -58,7 +60,7 @@ impl Job<'_> {
         self.save.undecimated_len().div_ceil(Guard::SEGMENT)
     }
 
-    /// Those that hold a channel's doubts.
+    /// The number of words in a channel's bit mask of rejected segments.
     fn words(&self) -> usize {
         self.segments().div_ceil(WARP)
     }

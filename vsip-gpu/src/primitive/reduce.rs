@@ -18,7 +18,8 @@ const MAX_CUT_GROUPS: usize = 2048;
 /// The longest axis for which a thread takes several outputs.
 const SHORT_AXIS: usize = 4;
 
-/// Who adds which elements. It follows from the split alone, and fixes the order of summation.
+/// The assignment of elements to threads. It depends only on the split, and fixes the order of
+/// summation.
 struct Order {
     /// Consecutive elements that one thread takes.
     width: usize,

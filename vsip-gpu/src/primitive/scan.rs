@@ -16,7 +16,7 @@ const SHARE: usize = 4;
 const FILLING_BLOCKS: usize = 1024;
 /// With more blocks than this, reading everything twice costs more than the idle ones do.
 const MAX_CUT_GROUPS: usize = 256;
-/// Lines of up to this many steps are over before a second launch would pay.
+/// Lines of up to this many steps are too short to gain from a second launch.
 const MAX_UNCUT_STEPS: usize = 8;
 
 pub fn schedule(scan: &Scan, prologue: &Stage, epilogue: &Stage) -> Schedule {

@@ -95,7 +95,8 @@ impl Display for Functions {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for &function in self.by_name.values() {
             let (Function(op, on), body) = (function, function.body());
-            // A copy in each lane mostly costs far more in compile time than the call does to run.
+            // Inlining a long function in each lane usually costs far more compile time than the
+            // call costs run time.
             let is_called = function.is_long() && !self.inlines_routines;
             let linkage = if is_called { "__noinline__" } else { "inline" };
             let operands = op.row().operands.iter();

@@ -1,4 +1,4 @@
-//! Writes the CUDA C++ for a blueprint. Element types have the same names there as here.
+//! Generates the CUDA C++ for a kernel key. Element types have the same names in CUDA as in Rust.
 
 mod folds;
 mod functions;

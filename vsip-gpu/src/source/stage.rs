@@ -1,4 +1,5 @@
-//! A stage as a struct that skeletons call with a span: see `span.cuh`.
+//! Generates a prologue or an epilogue, as a struct that skeletons call with a span. See
+//! `span.cuh`.
 
 use std::fmt::{self, Formatter};
 
@@ -9,7 +10,8 @@ use super::functions::Function;
 use super::list;
 use crate::kernel_key::{AccessLayout, Field, StageForm};
 
-/// Writes the struct `name`, to which the primitive hands values of the `given` types.
+/// Writes the struct `name`, which receives values of the `given` types from the previous
+/// primitive.
 pub fn write(f: &mut Formatter<'_>, name: &str, form: &StageForm, given: &[DType]) -> fmt::Result {
     writeln!(f, "\nstruct alignas(16) {name} {{")?;
     for &field in &form.fields {

@@ -79,7 +79,8 @@ fn run(rig: &Rig, fft: &Fft, x: &[Wide], negations: usize) -> Vec<Wide> {
     run_chain(rig, fft, None, x, negations)
 }
 
-/// Runs `fft` and any `second` step on `x`, with `negations` in the first prologue and as many in the epilogue.
+/// Runs `fft` and any `second` step on `x`, with `negations` in the first prologue and as many in
+/// the epilogue.
 fn run_chain(
     rig: &Rig,
     fft: &Fft,

@@ -1,5 +1,5 @@
-//! The sections have whole coefficients and their poles on the unit circle, so the arithmetic is exact
-//! in any order, and no mistake in a state dies away.
+//! The sections have whole coefficients and their poles on the unit circle, so the arithmetic is
+//! exact in any order, and no mistake in a state dies away.
 
 use std::iter::successors;
 

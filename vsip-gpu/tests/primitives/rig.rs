@@ -72,7 +72,8 @@ impl Rig {
     pub fn download<T: Element>(&self, data: &Data) -> Vec<T> {
         assert_eq!(data.dtype, T::DTYPE);
         let mut elements = vec![T::default(); data.len];
-        // SAFETY: the buffer holds this many elements of this type, and the slice covers the vector.
+        // SAFETY: the buffer holds this many elements of this type, and the slice covers the
+        // vector.
         unsafe {
             let start = elements.as_mut_ptr().cast::<MaybeUninit<u8>>();
             let bytes = std::slice::from_raw_parts_mut(start, data.len * size_of::<T>());
@@ -185,8 +186,8 @@ impl Builder {
         stage.0
     }
 
-    /// Stores the primitive's output with the last `shift` of each row moved to its start, by one guarded
-    /// store and one that is displaced as well.
+    /// Stores the primitive's output with the last `shift` of each row moved to its start, by one
+    /// guarded store and one that is displaced as well.
     pub fn rolling(buffer: usize, dtype: DType, [rows, len]: [usize; 2], shift: usize) -> Stage {
         let mut stage = Self::over(&[rows, len]);
         let value = stage.emit(dtype, Source::Primitive(0));

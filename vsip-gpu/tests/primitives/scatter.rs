@@ -5,11 +5,11 @@ use vsip_core::primitive::{Primitive, Scatter};
 use crate::rig::{Builder, Rig, floats};
 
 crate::cases! {
-    the_last_of_equal_places_wins => 1,
+    the_last_of_equal_indices_wins => 1,
     with_64_bit_indices => 1,
 }
 
-fn the_last_of_equal_places_wins(rig: &Rig) {
+fn the_last_of_equal_indices_wins(rig: &Rig) {
     for (outer, len, inner, count) in [(1, 1, 1, 1), (1, 90, 1, 50_000), (3, 5000, 7, 301)] {
         let far = |i: u64| if i % 13 == 12 { 1 << 32 } else { 0 };
         let positions: Vec<u64> = (0..count as u64).map(|i| i * i % 101 + far(i)).collect();
@@ -38,5 +38,5 @@ fn the_last_of_equal_places_wins(rig: &Rig) {
 }
 
 fn with_64_bit_indices(rig: &Rig) {
-    the_last_of_equal_places_wins(&rig.widened());
+    the_last_of_equal_indices_wins(&rig.widened());
 }

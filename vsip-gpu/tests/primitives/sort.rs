@@ -14,7 +14,7 @@ crate::cases! {
     with_64_bit_indices => 7,
 }
 
-/// Checks both the sorted rows and their places.
+/// Checks both the sorted rows and their indices.
 fn check<T: Element>(rig: &Rig, x: &[T], len: usize, order: fn(&T, &T) -> Ordering) {
     let (mut elements, mut positions) = (Vec::new(), Vec::new());
     for row in x.chunks(len) {

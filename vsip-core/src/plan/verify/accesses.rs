@@ -183,7 +183,8 @@ impl Interpreter<'_> {
     }
 }
 
-/// A number below `len` that depends on `seed`. Half of them are at or beside an end, where mistakes are.
+/// A pseudorandom number below `len`, from `seed`. Half of them are at or next to an end, where
+/// mistakes are likeliest.
 fn edge_or_any(seed: usize, len: usize) -> usize {
     let hash = seed.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let hash = (hash ^ hash >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -53,7 +53,7 @@ fn check_operands(kernel: &Kernel, step: &Step, buffers: &[Buffer]) -> Outcome {
     Ok(())
 }
 
-/// `given` is what the step before hands to it.
+/// `given` describes the results of the previous step.
 fn check_stage(kernel: &Kernel, stage: &Stage, given: &[Elements], buffers: &[Buffer]) -> Outcome {
     let (program, count) = (&stage.program, stage.element_count());
     require!(

@@ -1,4 +1,5 @@
-//! Bicubic interpolation. The weights of a strip of positions are worked out once, for all the images.
+//! Bicubic interpolation. The weights of a strip of positions are worked out once, for all the
+//! images.
 
 mod strip;
 
@@ -49,7 +50,7 @@ impl Interpolator {
         let Bicubic { batch, height, width, count, sample_type, images, .. } = self.bicubic;
         let scratch = Scratch::new(size_of::<Workspace>());
         let workspace = scratch.at(0).cast::<Workspace>();
-        // SAFETY: zeros make a bench, a strip fits it, and each item has its own outputs.
+        // SAFETY: zeros make a workspace, a strip fits it, and each item has its own outputs.
         unsafe {
             workspace.write_bytes(0, 1);
             let mut runner = self.stages.open(arguments);

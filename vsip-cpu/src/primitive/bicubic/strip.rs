@@ -1,5 +1,5 @@
-//! The vector loops of bicubic interpolation, over groups of positions. Each row of four taps is fetched as
-//! one word, which vector code takes apart.
+//! The vector loops of bicubic interpolation, over groups of positions. Each row of four taps is
+//! fetched as one word, which vector code takes apart.
 
 use std::marker::PhantomData;
 
@@ -15,7 +15,7 @@ pub const GROUP: usize = 16;
 #[repr(C, align(64))]
 struct Group {
     weights: [[[f32; GROUP]; 4]; 2],
-    /// The places of the second taps.
+    /// The indices of the second taps.
     indices: [[i32; GROUP]; 2],
 }
 
@@ -35,7 +35,7 @@ pub struct Strip {
     pub lens: [usize; 2],
 }
 
-/// Turns positions into places and weights.
+/// Turns positions into sample indices and weights.
 pub struct Locate<P>(PhantomData<P>);
 
 impl<P: Float> Routine for Locate<P> {
@@ -43,7 +43,7 @@ impl<P: Float> Routine for Locate<P> {
 
     #[inline(always)]
     unsafe fn run<const VECTOR_BYTES: usize>(strip: Strip) {
-        // SAFETY: the bench is this task's own.
+        // SAFETY: the workspace is this task's own.
         let workspace = unsafe { &mut *strip.workspace };
         let zero = P::of(0.0);
         for (axis, (positions, len)) in workspace.positions.iter().zip(strip.lens).enumerate() {
@@ -120,9 +120,10 @@ impl<T: Sample> Routine for Blend<T> {
 
     #[inline(always)]
     unsafe fn run<const VECTOR_BYTES: usize>(strip: Strip) {
-        // SAFETY: the bench is this task's own.
+        // SAFETY: the workspace is this task's own.
         let workspace = unsafe { &mut *strip.workspace };
-        // Some groups are fetched before any is used, as a vector load would wait for narrow stores just before it.
+        // Several groups are fetched before any is used, because a vector load stalls on narrow
+        // stores just before it.
         let mut taps = [[[T::Four::default(); GROUP]; 4]; 4];
         for (groups, sums) in
             workspace.groups[..strip.groups].chunks(4).zip(workspace.sums.chunks_mut(4))
@@ -178,7 +179,7 @@ unsafe fn fetch<T: Sample>(
     };
     let mut last = None;
     for (lane, (&row, &column)) in rows.iter().zip(columns).enumerate() {
-        // Positions beyond a side mostly come to rest on the same sample.
+        // Positions outside the image are often clamped to the same sample.
         if last.replace((row, column)) == Some((row, column)) {
             taps.iter_mut().for_each(|taps| taps[lane] = taps[lane - 1]);
             continue;

@@ -15,7 +15,7 @@ const WIDEST_BAND_BYTES: usize = 8 << 10;
 const SHORT_ROW: usize = 48;
 const SMALL_IMAGE: usize = 4096;
 
-/// Short rows are taken this many at a time, and go through the output stage together.
+/// Short rows are processed this many at a time, and go through the epilogue together.
 const SHORT_ROWS_TOGETHER: usize = 64;
 
 /// The outputs of a block: a few rows of a band of one image, or the whole of several.
@@ -52,7 +52,8 @@ impl Blocking {
         Self { images: 1, rows: rows.outputs.min(PATCH_ROWS), columns: band }
     }
 
-    /// Whether the outputs of a block are consecutive, and in rows too short to be stored one by one.
+    /// Whether the outputs of a block are consecutive, and in rows too short to be stored one by
+    /// one.
     pub fn has_short_rows(&self, correlation: &Correlation) -> bool {
         self.columns < SHORT_ROW && self.columns == correlation.columns.outputs
     }

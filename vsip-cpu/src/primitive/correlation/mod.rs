@@ -1,5 +1,5 @@
-//! Filters in two dimensions. A task goes down a band of an image, and keeps the rows that its taps cover,
-//! with their edges, in a ring. Small images are interleaved, so that several fill a vector.
+//! Two-dimensional correlation. A task moves down a band of columns, and keeps the padded rows
+//! under its taps in a ring buffer. Small images are interleaved, so that several fill a vector.
 
 mod blocking;
 mod sums;

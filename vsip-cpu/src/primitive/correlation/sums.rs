@@ -1,14 +1,16 @@
-//! The multiply-add loop of a correlation with real taps. Each sum is taken in the taps' row-major order.
+//! The multiply-add loop of a correlation with real taps. Each sum is taken in the taps' row-major
+//! order.
 
 use crate::LINE;
 use crate::math::Float;
 use crate::vector::{Vector, VectorRoutine};
 
-/// The rows of outputs that share each load of the samples, which is mostly unaligned and would otherwise
-/// limit the speed.
+/// The rows of outputs that share each load of the samples, which is mostly unaligned and would
+/// otherwise limit the speed.
 pub const PATCH_ROWS: usize = 4;
 
-/// Some rows of outputs. Lengths and pitches are in real numbers, and rows have room for one vector at least.
+/// Some rows of outputs. Lengths and pitches are in real numbers, and rows have room for one vector
+/// at least.
 #[derive(Clone, Copy)]
 pub struct Block {
     pub sums: *mut u8,
@@ -32,8 +34,9 @@ pub struct Block {
 pub struct Patches;
 
 impl Patches {
-    /// Makes `R` rows of sums from `row` on, `N` vectors at a time, and gives the next column. Single
-    /// vectors finish the rows, and the last of them overlaps the one before rather than pass the end.
+    /// Makes `R` rows of sums from `row` on, `N` vectors at a time, and gives the next column.
+    /// Single vectors finish the rows, and the last of them overlaps the one before rather than
+    /// pass the end.
     #[inline(always)]
     unsafe fn compute_sums<T: Float, V: Vector<T>, const R: usize, const N: usize>(
         block: Block,
@@ -69,7 +72,8 @@ impl Patches {
         column
     }
 
-    /// Adds the row of samples that is `below` rows under the patch's first, to the sums that it is in.
+    /// Adds the row of samples that is `below` rows under the patch's first, to the sums that it is
+    /// in.
     #[inline(always)]
     unsafe fn add_row<
         T: Float,

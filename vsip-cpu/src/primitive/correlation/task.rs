@@ -37,7 +37,8 @@ pub unsafe fn run(
             reader: Reader::new(prologue, arguments, samples.size(), reads_ahead),
             frame: Frame::new(epilogue, arguments),
         };
-        // Sums that are outputs already, and that the stage would only copy, are made in its buffer.
+        // If the sums are the final outputs and the epilogue would only copy them, they are written
+        // straight to its buffer.
         let buffer = task
             .frame
             .plain_elements()
@@ -131,7 +132,8 @@ impl Task<'_> {
         }
     }
 
-    /// Puts into the ring what these outputs need of a row, which is counted from where the taps start.
+    /// Puts into the ring what these outputs need of a row, which is counted from where the taps
+    /// start.
     unsafe fn fill_row(&mut self, image: usize, row: usize, outputs: &Range<usize>) {
         let Correlator { correlation: Correlation { rows, columns, .. }, layout, .. } =
             self.correlator;
@@ -191,7 +193,7 @@ impl Task<'_> {
         }
     }
 
-    /// Runs the output stage on the sums of a block, from flat index `first` on.
+    /// Runs the epilogue on the sums of a block, from flat index `first` on.
     unsafe fn store(&mut self, first: usize, [images, rows, columns]: [usize; 3]) {
         let Correlator { correlation, blocking, layout, samples, outputs, parts, .. } =
             self.correlator;

@@ -1,4 +1,5 @@
-//! Transforms of consecutive lanes, by rustfft and realfft.
+//! FFTs of consecutive lanes, by rustfft and realfft. A *lane* is one signal along the transformed
+//! axis.
 
 use std::sync::Arc;
 
@@ -17,7 +18,8 @@ const PLAN_BYTES: usize = 4096;
 /// A planned transform, on numbers of type `T`.
 pub enum Lanes<T> {
     Complex(Arc<dyn rustfft::Fft<T>>),
-    /// Complex, by the method that leaves its source alone. With a large prime factor that is slower.
+    /// Complex, by the method that leaves its source alone. With a large prime factor that is
+    /// slower.
     Preserving(Arc<dyn rustfft::Fft<T>>),
     /// Complex, in place, which keeps fewer copies of a long lane in cache.
     InPlace(Arc<dyn rustfft::Fft<T>>),
@@ -38,11 +40,13 @@ fn is_smooth(len: usize) -> bool {
 impl<T: FftNum> Lanes<T> {
     /// The transform, which the pool keeps for later launches.
     pub fn of(transform: Transform, len: usize, pool: &Pool) -> Result<Arc<Self>> {
-        // A large factor makes it a convolution of up to three times the length, whose kernel is kept too.
+        // A large factor makes it a convolution of up to three times the length, whose kernel is
+        // kept too.
         let points = len.saturating_mul(if is_smooth(len) { 1 } else { 7 });
         let bytes = points.saturating_mul(size_of::<Complex<T>>()).saturating_add(PLAN_BYTES);
         pool.table([transform as usize, len, 0], bytes, || {
-            // rustfft aborts if the heap has no room to make its tables, so that is asked for first and given back.
+            // rustfft aborts if it cannot allocate its tables, so the memory is first allocated and
+            // freed as a test.
             std::hint::black_box(room_for::<Complex<T>>(points.saturating_mul(2))?);
             Ok(Self::new(transform, len))
         })
@@ -54,7 +58,7 @@ impl<T: FftNum> Lanes<T> {
             ..=LONGEST_PRESERVED_BYTES => Self::Preserving,
             _ => Self::InPlace,
         };
-        // A planner keeps every table that it has made, so none is kept.
+        // A planner caches every table that it makes, so each plan gets a temporary planner.
         match transform {
             Transform::Forward => complex(FftPlanner::new().plan_fft_forward(len)),
             Transform::Inverse => complex(FftPlanner::new().plan_fft_inverse(len)),
@@ -74,8 +78,8 @@ impl<T: FftNum> Lanes<T> {
         }
     }
 
-    /// Transforms `count` lanes from the start of `source`, which it may spoil, to the start of `target`.
-    /// The two may change places.
+    /// Transforms `count` lanes from the start of `source`, which it may overwrite, to the start of
+    /// `target`. It may swap the two slices.
     pub fn run<'a>(
         &self,
         count: usize,

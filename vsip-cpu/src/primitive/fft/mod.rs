@@ -1,4 +1,5 @@
-//! Fourier transforms. A block of lanes goes through every stage and transform while it is in cache.
+//! Fourier transforms. A block of signals goes through each prologue, each FFT and the epilogue
+//! while it is in cache.
 
 mod lanes;
 
@@ -28,7 +29,7 @@ const NARROWEST_BAND_BYTES: usize = 2 * LINE;
 
 pub struct Fourier<T> {
     split: Split,
-    /// Each stage but the last, with the transform of its result.
+    /// Each step's prologue, with the transform that follows it.
     links: Vec<(Program, Transform)>,
     epilogue: Program,
     /// The rows and columns of the largest block.
@@ -85,11 +86,12 @@ impl<T: FftNum + Element> Fourier<T> {
         (self.rows * self.split.len * self.columns).next_multiple_of(LINE)
     }
 
-    /// Runs a stage over a block, whose elements lie in the stage's order in `primitive` and `results`.
+    /// Runs a stage over a block, whose elements lie in the stage's order in `primitive` and
+    /// `results`.
     ///
     /// # Safety
-    /// `primitive` holds the block's lanes if the stage reads them, and `results` has room for them if it
-    /// has a result. No other thread has the block.
+    /// `primitive` holds the block's lanes if the stage reads them, and `results` has room for them
+    /// if it has a result. No other thread has the block.
     unsafe fn run_stage(
         &self,
         frame: &mut Frame<'_>,
@@ -137,7 +139,8 @@ impl<T: FftNum + Element> Fourier<T> {
         // SAFETY: the caller's promise is the function's.
         let frame = |program| unsafe { Frame::new(program, arguments) };
         let mut frames: smallvec::SmallVec<[Frame<'_>; 3]> = programs.map(frame).collect();
-        // Complex rows that a stage would only copy are transformed straight from or to their buffer.
+        // Complex rows that a stage would only copy are transformed straight from or to their
+        // buffer.
         let [source, target] = [(0, 0), (plans.len() - 1, plans.len())].map(|(plan, stage)| {
             let is_direct = match *plans[plan] {
                 Lanes::Preserving(_) => self.split.inner == 1,
@@ -162,7 +165,8 @@ impl<T: FftNum + Element> Fourier<T> {
                     .map(|rows| unsafe { rows.add(first) });
                 if source.is_none() {
                     let results = Some((in_place.unwrap_or(spare.as_mut_ptr()).cast(), read.size));
-                    // SAFETY: `current` has the previous transform's output, and both buffers fit a block.
+                    // SAFETY: `current` has the previous transform's output, and both buffers fit a
+                    // block.
                     unsafe {
                         self.run_stage(frame, &block, read.len, current.as_ptr().cast(), results)
                     };
@@ -249,7 +253,8 @@ impl<T: FftNum + Element> Launcher for Fourier<T> {
             plans.iter().map(|plan| plan.scratch_len()).max().unwrap_or(0).next_multiple_of(LINE);
         let task_len = 2 * self.buffer_len() + scratch_len;
         let memory = arguments.pool.allocate(tasks * task_len * size)?;
-        // SAFETY: each task has its own blocks and its own part of the memory, which zeros initialise.
+        // SAFETY: each task has its own blocks and its own part of the memory, which zeros
+        // initialise.
         parallel::run_tasks(tasks, blocks, |number, blocks| unsafe {
             let start = (memory.address() as *mut Complex<T>).add(number * task_len);
             start.write_bytes(0, task_len);

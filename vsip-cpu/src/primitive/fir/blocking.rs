@@ -6,7 +6,7 @@ use super::Memory;
 use super::sums::PADDING;
 use crate::LINE;
 
-/// Above this decimation, dealing the samples into phases costs more than dot products do.
+/// Above this decimation, deinterleaving the samples into phases costs more than dot products do.
 const LARGEST_SLIDING_DECIMATION: usize = 4;
 
 /// The new samples in a window, unless the filter is long: it and its sums stay in the L1 cache.
@@ -18,8 +18,8 @@ const LONGEST_BLOCK: usize = 4096;
 /// The most sums that [`Sliding`](super::sums::Sliding) makes at once. It is slow on fewer.
 pub const SLIDING_BATCH: usize = 128;
 
-/// A block is part of one channel, or the whole of several short ones. Their windows are then laid end
-/// to end and filtered as one, and the sums that straddle two of them are thrown away.
+/// A block is part of one channel, or the whole of several short ones. Their windows are then laid
+/// end to end and filtered as one, and the sums that straddle two of them are thrown away.
 #[derive(Clone, Copy)]
 pub struct Blocking {
     pub is_sliding: bool,

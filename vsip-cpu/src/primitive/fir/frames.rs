@@ -1,5 +1,5 @@
-//! FIR filters by overlap-save. Each transform goes from its samples to its stores while it is in cache, and the
-//! direct sum then replaces the outputs that the guard doubts.
+//! FIR filters by overlap-save. Each frame is loaded, convolved and stored while it is in cache.
+//! The direct sum then replaces the outputs that the accuracy guard rejects.
 
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -46,7 +46,7 @@ pub fn by_transforms(
 
 struct Frames<T> {
     save: OverlapSave,
-    /// It has the stages too.
+    /// The fallback, which also holds the prologue and the epilogue.
     direct: Filter,
     estimate: Compiled<*mut ()>,
     precision: PhantomData<T>,
@@ -81,8 +81,9 @@ impl<T: Float + FftNum> Frames<T> {
         self.save.hop() * self.save.frames_together()
     }
 
-    /// Where in a task's memory the samples, the points, the spare points, the outputs, the transform's scratch, the
-    /// sums and the doubts start, after the direct sum's memory; and where they end.
+    /// Where in a task's memory the samples, the points, the spare points, the outputs, the
+    /// transform's scratch, the sums and the doubts start, after the direct sum's memory; and where
+    /// they end.
     fn layout(&self, plan: &Lanes<T>) -> ([usize; 7], usize) {
         let (mut memory, size): (Memory, _) = (self.direct.layout.memory, size_of::<Complex<T>>());
         let (frame, doubts) = (self.save.frame_len * size, self.span() / Guard::SEGMENT);
@@ -103,7 +104,8 @@ impl<T: Float + FftNum> Frames<T> {
         let (save, (starts, end)) = (&self.save, self.layout(plan));
         let OverlapSave { fir, frame_len, overlap, .. } = *save;
         let (span, outputs, size) = (self.span(), fir.outputs(), fir.output_type().size());
-        // SAFETY: the parts of the layout are apart, zeros initialise them, and each has the length given here.
+        // SAFETY: the parts of the layout are apart, zeros initialise them, and each has the length
+        // given here.
         let (mut work, mut task, mut epilogue) = unsafe {
             memory.add(starts[0]).write_bytes(0, end - starts[0]);
             let [samples, points, spare, estimates, scratch, sums, doubts] =
@@ -143,7 +145,8 @@ impl<T: Float + FftNum> Frames<T> {
             let (known, rest) = work.samples.split_at_mut((overlap + work.len) * parts);
             let terms = &mut known[(overlap + 1 - fir.tap_count) * parts..];
             rest.fill(T::of(0.0));
-            // SAFETY: the channel has the terms of these outputs, which only this transform makes and stores.
+            // SAFETY: the channel has the terms of these outputs, which only this transform makes
+            // and stores.
             unsafe {
                 task.signal.read(
                     channel,
@@ -195,7 +198,8 @@ impl<T: Float + FftNum> Work<'_, T> {
         } else {
             points.zip(samples).for_each(|(point, &re)| *point = Complex::new(re, T::of(0.0)));
         }
-        // Swapping the parts on both sides makes the second transform an inverse, with the same tables.
+        // Swapping the parts on both sides makes the second transform an inverse, with the same
+        // tables.
         self.plan.run(1, &mut self.points, &mut self.spare, self.scratch);
         for (bin, response) in self.spare.iter_mut().zip(self.spectrum) {
             let product = *bin * response;
@@ -219,7 +223,7 @@ impl<T: Float + FftNum> Work<'_, T> {
     fn judge(&mut self) {
         let Some(judge) = &self.judge else { return };
         let OverlapSave { fir, overlap, .. } = *self.save;
-        // Both sets of points are free now, and have room for the sizes.
+        // Both FFT buffers are free now, and have room for the magnitudes.
         let (points, spare) = (as_reals(self.points), as_reals(self.spare));
         let (peak, whole) = (peak(points), self.len.next_multiple_of(Guard::SEGMENT));
         let (samples, outputs) = (&mut points[..overlap + whole], &mut spare[..self.len]);
@@ -242,8 +246,8 @@ impl<T: Float + FftNum> Work<'_, T> {
         }
     }
 
-    /// Runs of up to `longest` of the `kept` outputs, which cover those in doubt. They are whole sweeps, since fewer
-    /// sums take nearly as long.
+    /// Runs of at most `longest` of the `kept` outputs, which cover those that the guard rejected.
+    /// They are whole [`SLIDING_BATCH`]es, since fewer sums take nearly as long.
     fn doubted(
         &self,
         first: usize,

@@ -1,4 +1,5 @@
-//! Finds the segments of a transform's outputs that must be summed directly: see [`Guard`].
+//! The accuracy guard of overlap-save, which finds the segments of outputs that must be recomputed
+//! by the direct sum. [`Guard`] explains the method.
 
 use std::ops::Range;
 use std::slice;
@@ -9,7 +10,7 @@ use vsip_core::primitive::{Guard, OverlapSave};
 use crate::math::Float;
 
 const SEGMENT: usize = Guard::SEGMENT;
-/// The segments that are held to the envelope together.
+/// The number of segments that are tested against the envelope together.
 const RUN: usize = 64;
 
 /// A guard's tables, and one thread's results.
@@ -23,7 +24,8 @@ pub struct Judge<'a, T> {
     overlap: usize,
 }
 
-/// What one transform has read and given, as the magnitude of each element's larger part.
+/// The magnitudes of one FFT's samples and outputs. For a complex element it is that of the larger
+/// part.
 pub struct Sizes<'a, T> {
     /// From `overlap` before the first output, to the end of the last one's segment.
     pub samples: &'a [T],
@@ -65,8 +67,8 @@ impl<'a, T: Float> Judge<'a, T> {
         }
     }
 
-    /// Says of each segment of the outputs whether it must be summed directly. `sums` has room for a number for each
-    /// segment of the samples.
+    /// Says of each segment of the outputs whether it must be summed directly. `sums` has room for
+    /// a number for each segment of the samples.
     #[inline(always)]
     pub fn find_doubts(&self, sizes: Sizes<'_, T>, sums: &mut [T], doubts: &mut [bool]) {
         let (zero, strongest) = (T::of(0.0), peak(sizes.samples));
@@ -96,8 +98,8 @@ impl<'a, T: Float> Judge<'a, T> {
         }
     }
 
-    /// Clears the `doubts` of those segments whose sums through the envelope exceed the threshold. `earlier` gives
-    /// the sums of the samples that lie one of the `lags` before them.
+    /// Clears the `doubts` of those segments whose sums through the envelope exceed the threshold.
+    /// `earlier` gives the sums of the samples that lie one of the `lags` before them.
     #[inline(always)]
     fn clear_by_envelope<'s>(
         &self,
@@ -126,8 +128,8 @@ impl<'a, T: Float> Judge<'a, T> {
         }
     }
 
-    /// Raises each of `bounds` to the sum of that output's probed terms. One long loop vectorises, where a segment's
-    /// would only be unrolled.
+    /// Raises each of `bounds` to the sum of that output's probed terms. One long loop vectorises,
+    /// where a segment's would only be unrolled.
     #[inline(always)]
     fn raise_to_probes(&self, samples: &[T], bounds: &mut [T]) {
         let probes = self

@@ -1,5 +1,5 @@
-//! Complex filters in terms of real ones. A complex sample is two neighbouring real ones, and each part of
-//! complex taps is a filter of its own.
+//! Complex filters in terms of real ones. A complex sample is two neighbouring real ones, and each
+//! part of complex taps is a filter of its own.
 
 use vsip_core::DType;
 
@@ -27,11 +27,12 @@ impl Parts {
         self.sample * self.tap * self.real_size / size_of::<f32>()
     }
 
-    /// The address of `len` outputs: the first sums if the taps are real, or else `spare`, which it fills
-    /// from the sums of their real parts and of their imaginary parts.
+    /// The address of `len` outputs: the first sums if the taps are real, or else `spare`, which it
+    /// fills from the sums of their real parts and of their imaginary parts.
     ///
     /// # Safety
-    /// Each part of the taps has `len` sums, and with complex taps `spare` has room for the outputs.
+    /// Each part of the taps has `len` sums, and with complex taps `spare` has room for the
+    /// outputs.
     #[inline]
     pub unsafe fn outputs(self, sums: [*const u8; 2], len: usize, spare: *mut u8) -> *const u8 {
         // SAFETY: the caller's promise is the function's.

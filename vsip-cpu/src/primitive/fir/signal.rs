@@ -6,7 +6,7 @@ use vsip_core::backend::Arguments;
 
 use crate::program::{Program, Reader};
 
-/// What a filter's primitive says of its input.
+/// The shape and the buffers of a streaming filter's input.
 #[derive(Clone, Copy)]
 pub struct Stream {
     /// Bytes per sample.

@@ -1,13 +1,15 @@
-//! The multiply-add loops of a filter with real taps. A complex sample is two neighbouring real ones.
+//! The multiply-add loops of a filter with real taps. A complex sample is two neighbouring real
+//! ones.
 //!
-//! They read whole vectors, up to `PADDING` bytes past the samples that they need. What they find there
-//! reaches no output that is kept.
+//! They read whole vectors, up to `PADDING` bytes past the samples that they need. What they find
+//! there reaches no output that is kept.
 
 use crate::LINE;
 use crate::math::Float;
 use crate::vector::{Vector, VectorRoutine};
 
-/// The bytes that must be readable past the samples and the reversed taps, and writable past the sums.
+/// The bytes that must be readable past the samples and the reversed taps, and writable past the
+/// sums.
 pub const PADDING: usize = 128;
 
 /// The partial sums of one dot product, a number that is the same for every instruction set.
@@ -30,14 +32,15 @@ pub struct Block {
     pub decimation: usize,
 }
 
-/// For small decimations: many outputs at once, each in a lane of its own. The samples have been dealt
-/// into `decimation` phases, so that neighbouring outputs read neighbouring samples.
+/// The loop for small decimations, which computes many outputs at once, one in each SIMD lane. The
+/// samples have been deinterleaved into `decimation` phases, so that adjacent outputs read adjacent
+/// samples.
 pub struct Sliding;
 
 impl Sliding {
-    /// Adds the taps of one phase from `tap` on, `G` at a time while there are enough, and gives the
-    /// next tap and its samples. The `G` taps are a cache line of samples apart, so they share loads,
-    /// which are mostly unaligned and would otherwise limit the speed.
+    /// Adds the taps of one phase from `tap` on, `G` at a time while there are enough, and gives
+    /// the next tap and its samples. The `G` taps are a cache line of samples apart, so they share
+    /// loads, which are mostly unaligned and would otherwise limit the speed.
     #[inline(always)]
     unsafe fn add_taps<T: Float, V: Vector<T>, const N: usize, const G: usize>(
         block: Block,
@@ -103,7 +106,7 @@ impl<T: Float> VectorRoutine<T> for Sliding {
 
     #[inline(always)]
     unsafe fn run<V: Vector<T>>(block: Block) {
-        // SAFETY: only the last sweep passes the end, by less than two vectors.
+        // SAFETY: only the last call passes the end, by less than two vectors.
         unsafe {
             // Eight vectors of sums hide the latency of a multiply-add.
             let done = Self::compute_sums::<T, V, 8>(block, 0, 8 * V::LANES);
@@ -124,8 +127,8 @@ impl Dots {
             (block.tap_count * block.parts, block.decimation.saturating_mul(block.parts));
         let (whole, zero) = (len / DOT_LANES * DOT_LANES, T::of(0.0));
         let mut partial_sums = [[zero; DOT_LANES]; N];
-        // SAFETY: the taps and each output's samples are `len` real numbers followed by padding, and
-        // there is room for the parts of each output.
+        // SAFETY: the taps and each output's samples are `len` real numbers followed by padding,
+        // and there is room for the parts of each output.
         unsafe {
             let (taps, samples) =
                 (block.taps.cast::<T>(), block.samples.cast::<T>().add(first * step));

@@ -26,8 +26,8 @@ pub unsafe fn run(
     let (outputs, size, along) = (fir.outputs(), fir.output_type().size(), blocking.along(fir));
     let locate = |block: usize| (block / along * blocking.channels, block % along * blocking.len);
     let (channel, first) = locate(blocks.start);
-    // SAFETY: the blocks' outputs are consecutive, and all are written before more are reserved. Only the block
-    // that ends a channel saves its history, while those samples are at hand.
+    // SAFETY: the blocks' outputs are consecutive, and all are written before more are reserved.
+    // Only the block that ends a channel saves its history, while those samples are in cache.
     unsafe {
         let mut task = Task::new(filter, arguments, memory);
         let (capacity, start) = (blocking.channels * blocking.len, channel * outputs + first);
@@ -53,7 +53,8 @@ pub struct Task<'a> {
 
 impl<'a> Task<'a> {
     /// # Safety
-    /// The arguments are as `launch` requires, and no other thread has the layout's memory at `memory`.
+    /// The arguments are as `launch` requires, and no other thread has the layout's memory at
+    /// `memory`.
     pub unsafe fn new(filter: &'a Filter, arguments: &'a Arguments<'a>, memory: *mut u8) -> Self {
         let Fir { len, tap_count, history, next_history, .. } = filter.fir;
         let stream =
@@ -70,7 +71,8 @@ impl<'a> Task<'a> {
     /// Writes these outputs of each of `channels` to `target`, and saves their history if asked.
     ///
     /// # Safety
-    /// They exist, are no more than a block, and fit the target. No other thread saves these channels.
+    /// They exist, are no more than a block, and fit the target. No other thread saves these
+    /// channels.
     pub unsafe fn filter(
         &mut self,
         channels: Range<usize>,
@@ -120,8 +122,9 @@ impl Task<'_> {
         self.arguments.buffers[buffer] as *const u8
     }
 
-    /// The taps to sum for these outputs of so many channels, counted from that of the oldest sample. There are none
-    /// if a tap that is not finite would meet the zeros beyond a convolution's ends.
+    /// The taps to sum for these outputs of so many channels, counted from that of the oldest
+    /// sample. There are none if a tap that is not finite would meet the zeros beyond a
+    /// convolution's ends.
     fn taps_for(&self, channels: usize, outputs: &Range<usize>) -> Option<Range<usize>> {
         let fir = &self.filter.fir;
         let Some(signal_len) = fir.signal_len else { return Some(0..fir.tap_count) };
@@ -183,8 +186,9 @@ impl Task<'_> {
         for (number, channel) in channels.enumerate() {
             let window =
                 self.sample(self.at(layout.window), number * blocking.spacing * fir.decimation);
-            // SAFETY: the layout has room for each channel's window and for padding, which also covers
-            // the gap before the next channel's. Only this block writes this channel's history.
+            // SAFETY: the layout has room for each channel's window and for padding, which also
+            // covers the gap before the next channel's. Only this block writes this channel's
+            // history.
             unsafe {
                 self.signal.read(channel, start, len, window);
                 self.sample(window, len).write_bytes(0, PADDING);
@@ -205,7 +209,8 @@ impl Task<'_> {
         for phase in 0..fir.decimation.min(len) {
             let target = self.at(layout.phases + phase * layout.pitch);
             let count = (len - phase).div_ceil(fir.decimation);
-            // SAFETY: the window has been filled, and each phase has room for its share and padding.
+            // SAFETY: the window has been filled, and each phase has room for its share and
+            // padding.
             unsafe {
                 samples.pack(target, self.sample(window, phase), fir.decimation as isize, count);
                 self.sample(target, count).write_bytes(0, PADDING);
@@ -217,7 +222,8 @@ impl Task<'_> {
     /// Makes `count` sums from the window, for each part of the taps.
     unsafe fn sum(&self, count: usize, taps: &Range<usize>) {
         let Filter { fir, layout, reals, .. } = self.filter;
-        // SAFETY: the window has been filled for these sums, and the layout is padded as they require.
+        // SAFETY: the window has been filled for these sums, and the layout is padded as they
+        // require.
         unsafe {
             let samples = self.deinterleave_phases(window_len(fir, count));
             for part in 0..self.filter.parts.tap {

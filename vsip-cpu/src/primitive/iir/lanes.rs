@@ -9,7 +9,8 @@ use vsip_core::primitive::Iir;
 use crate::math::Float;
 use crate::vector::{Vector, VectorRoutine};
 
-/// The real signals that are filtered side by side: enough to hide the latency of the widest vectors.
+/// The real signals that are filtered side by side: enough to hide the latency of the widest
+/// vectors.
 pub const LANES: usize = 32;
 
 /// The vectors whose state stays in registers.
@@ -24,7 +25,8 @@ pub const ORDER: usize = 2 * Iir::MAX_SECTIONS;
 /// Each number of the state, in each lane.
 pub type States = [[f64; LANES]; ORDER];
 
-/// Ends a decay before it reaches the subnormal numbers, which are slow.
+/// Flushes tiny values to zero, so that a decaying state never reaches the subnormal numbers, which
+/// are slow.
 #[inline(always)]
 pub fn flushed(x: f64) -> f64 {
     if x.abs() < 1e-290 { 0.0 } else { x }
@@ -42,7 +44,7 @@ pub struct Pass {
     pub gives_outputs: bool,
 }
 
-/// Filters samples whose parts are `T`.
+/// The recurrence loop, for samples whose real parts have type `T`.
 pub struct Recur<T>(PhantomData<T>);
 
 #[inline(always)]

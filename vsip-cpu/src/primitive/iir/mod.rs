@@ -1,5 +1,6 @@
-//! Recursive filters. A recurrence waits for its own last result, so the lanes of the vectors hold
-//! different signals: channels if there are many, or else the pieces of one channel.
+//! IIR filters. Each output depends on the previous one, so one signal cannot be vectorised along
+//! time. The SIMD lanes hold different signals instead: channels if there are many, or else pieces
+//! of one channel.
 
 mod channels;
 mod lanes;
@@ -81,8 +82,8 @@ impl Cascade {
         self.width * self.steps * (filtering + self.stages.work())
     }
 
-    /// Calls `visit` with the address of each number of a channel's state in a buffer, with its place in
-    /// the state and its part.
+    /// Calls `visit` for each number of a channel's state in a buffer, with its address, its index
+    /// in the state, and its part (real or imaginary).
     fn for_each_number(
         &self,
         buffer: *mut f64,
@@ -132,7 +133,8 @@ impl<'a> Block<'a> {
         &mut all[..self.cascade.order()]
     }
 
-    /// Deals rows of `steps` into the lanes. They have `len` samples in all, and zeros fill the rest.
+    /// Transposes rows of `steps` samples into the lanes. There are `len` samples in all, and zeros
+    /// fill the rest.
     unsafe fn load_lanes(&mut self, steps: usize, len: usize) {
         let Cascade { width, ref stages, transposer, .. } = *self.cascade;
         // SAFETY: the caller has read the samples, which fit the block.
@@ -146,11 +148,11 @@ impl<'a> Block<'a> {
     /// Turns the lanes back into so many rows of `steps`.
     unsafe fn collect(&mut self, steps: usize, rows: usize) {
         let Cascade { width, transposer, .. } = *self.cascade;
-        // SAFETY: the caller has dealt these rows.
+        // SAFETY: the caller has loaded these rows.
         unsafe { transposer.run((self.rows, steps), (self.lanes, width), [steps, rows]) }
     }
 
-    /// Takes the states through some of the steps that were dealt.
+    /// Advances the states through some of the steps that were loaded.
     unsafe fn filter(&mut self, steps: Range<usize>, gives_outputs: bool) {
         let Cascade { iir, width, ref stages, recur, .. } = *self.cascade;
         // SAFETY: the lanes hold these steps, and the buffer has a row for each section.

@@ -1,8 +1,10 @@
-//! Filters the pieces of one channel side by side.
+//! Filters the pieces of one channel in parallel.
 //!
-//! A filter is linear, so the state after a piece is the state that the piece leaves from rest, plus the
-//! state before it taken through as many zeros by a leap. Each piece is filtered from rest, the states
-//! are joined, and it is filtered again from its true state. Blocks of pieces are joined in the same way.
+//! The filter is linear. So the state after a piece of `n` samples is the state that the piece
+//! produces from zero, plus the `n`th power of the state matrix times the state before it. Each
+//! piece is first filtered from a zero state. A scan of the end states gives each piece's true
+//! initial state, and the piece is filtered again from that. Blocks of pieces are combined in the
+//! same way.
 
 use std::ops::Range;
 use std::slice;
@@ -18,7 +20,7 @@ type State = [[f64; ORDER]; 2];
 
 const REST: State = [[0.0; ORDER]; 2];
 
-/// The matrix that takes a state through a run of zeros.
+/// A power of the state matrix, which advances a state over a run of zero samples.
 struct StatePower<'a> {
     matrix: &'a [f64],
     order: usize,
@@ -41,8 +43,8 @@ impl<'a> StatePower<'a> {
         Self { matrix, order, parts: cascade.parts }
     }
 
-    /// Moves `state` past a run. `own` gives what the run leaves from rest in a number and a part, and is
-    /// told what was there before.
+    /// Advances `state` over a run of samples. `own(number, part, before)` returns that entry of
+    /// the run's end state from zero. `before` is the entry's value at the start of the run.
     #[inline]
     fn advance(&self, state: &mut State, mut own: impl FnMut(usize, usize, f64) -> f64) {
         for (part, state) in state[..self.parts].iter_mut().enumerate() {
@@ -104,14 +106,14 @@ impl Block<'_> {
         }
     }
 
-    /// Leaves in the lanes the state that each piece reaches from rest.
+    /// Filters each piece from a zero state, and leaves its end state in the lanes.
     unsafe fn filter_from_rest(&mut self) {
         self.states().fill([0.0; LANES]);
         // SAFETY: the caller has read the block.
         unsafe { self.filter(0..self.cascade.steps, false) };
     }
 
-    /// From what its pieces leave from rest, the state that the whole block does.
+    /// Combines the pieces' end states from zero into that of the whole block.
     fn total(&mut self, power: &StatePower<'_>) -> State {
         let (mut state, lanes) = (REST, self.states());
         for first in (0..LANES).step_by(power.parts) {
@@ -120,7 +122,7 @@ impl Block<'_> {
         state
     }
 
-    /// Replaces what each piece leaves from rest by its true first state.
+    /// Replaces each piece's end state from zero by its true initial state.
     fn spread(&mut self, power: &StatePower<'_>, mut state: State, pieces: usize) {
         let lanes = self.states();
         for first in (0..pieces).map(|piece| piece * power.parts) {

@@ -1,4 +1,5 @@
-//! Convolution layers. A tile's features are read once, and stay in cache for each group of weights in turn.
+//! Convolution layers. A tile's features are read once, and stay in cache for each group of weights
+//! in turn.
 
 mod sums;
 mod window;
@@ -75,7 +76,8 @@ impl Convolver {
     }
 
     /// # Safety
-    /// As for `launch`. No other thread has these tiles, nor `memory`, which has room for a bench.
+    /// As for `launch`. No other thread has these tiles, nor `memory`, which has room for a
+    /// workspace.
     unsafe fn run(&self, arguments: &Arguments<'_>, tiles: Range<usize>, memory: *mut f32) {
         let (lens, (down, across)) = (self.workspace_lens(), self.grid());
         let len = lens.iter().sum();
@@ -93,7 +95,8 @@ impl Convolver {
             let (top, left) = (tile / across % down * ROWS, tile % across * COLUMNS);
             let corner = Corner { image: tile / across / down, top, left };
             let spare = workspace.spare.as_mut_ptr().cast();
-            // SAFETY: windows read only features that exist, a line at a time, and the tile is ours.
+            // SAFETY: windows read only features that exist, a line at a time, and the tile is
+            // ours.
             unsafe {
                 self.fine.fill(workspace.fine, corner, |start, len| {
                     runner.view(start, len, spare).cast()
@@ -136,14 +139,15 @@ impl Convolver {
                         near: if stride == 2 { coarse } else { fine },
                         spread: (stride == 2).then_some(fine),
                     };
-                    // SAFETY: the windows and the sums span a whole tile, and the buffers have this group.
+                    // SAFETY: the windows and the sums span a whole tile, and the buffers have this
+                    // group.
                     unsafe { (self.sum)(&row) };
                 }
             }
         }
     }
 
-    /// Runs the output stage on the tile's sums, without those that only fill a group.
+    /// Runs the epilogue on the tile's sums, skipping the channels that only pad a group.
     ///
     /// # Safety
     /// No other thread has this tile.

@@ -29,9 +29,9 @@ pub struct Row {
     pub pixels: usize,
     pub group: usize,
     pub bias: *const f32,
-    /// Whose pixels go with the outputs one for one.
+    /// The features with one pixel for each output.
     pub near: Terms,
-    /// Of which each output starts two pixels after the last.
+    /// The features in which consecutive outputs start two pixels apart.
     pub spread: Option<Terms>,
 }
 
@@ -89,7 +89,8 @@ impl Sums {
                     let line = step * terms.step_pitch + down * terms.line_pitch;
                     let samples = terms.first.wrapping_add(line + (STRIDE * pixel + across) * STEP);
                     for input in 0..inputs {
-                        // SAFETY: the window has a pixel for each tap of each sum, and the list a block.
+                        // SAFETY: the window has a pixel for each tap of each sum, and the list a
+                        // block.
                         unsafe {
                             let weights = Self::load::<V, N>(block.add(input * group));
                             for (k, sums) in sums.iter_mut().enumerate() {

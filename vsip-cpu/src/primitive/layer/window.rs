@@ -1,5 +1,6 @@
-//! The features under a tile of outputs, as `[steps, lines, columns, one step of channels]`. So the pixels of
-//! a patch are a fixed distance apart, whatever the number of channels.
+//! A copy of the features under a tile of outputs, laid out as
+//! `[steps, lines, columns, one step of channels]`. The pixels of a patch are then a fixed distance
+//! apart, whatever the number of channels.
 
 use vsip_core::primitive::Channels;
 
@@ -31,7 +32,8 @@ impl FeatureWindow {
         self.channels.next_multiple_of(STEP) * self.lines * self.columns
     }
 
-    /// Fills `samples` for a tile. `read` gives the address of some features from their start and their number.
+    /// Fills `samples` for a tile. `read` gives the address of some features from their start and
+    /// their number.
     ///
     /// # Safety
     /// Each address holds those features until the next call, apart from `samples`.

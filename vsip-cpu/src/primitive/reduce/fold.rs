@@ -1,4 +1,4 @@
-//! Each fold as operations on single states.
+//! Each reduction as scalar operations on an accumulator state.
 
 use std::marker::PhantomData;
 use std::ops::Mul;
@@ -8,7 +8,7 @@ use vsip_core::Complex;
 use super::states::State;
 use crate::math;
 
-/// Where an element falls in its sequence.
+/// The position of an element in the sequence being reduced.
 #[derive(Clone, Copy)]
 pub struct Position {
     /// Its distance along the axis from the first element.
@@ -126,7 +126,8 @@ impl<T: Factor> Folding for ScaledProduct<T> {
 
     #[inline(always)]
     fn start(x: T) -> (T, i64) {
-        // The limits keep the scale normal. A subnormal number comes within 2^52 of 1, which is near enough.
+        // The limits keep the scale normal. A subnormal number comes within 2^52 of 1, which is
+        // near enough.
         let exponent = ((x.size().to_bits() >> 52) as i64 - 1023).clamp(-1022, 1022);
         let scale = f64::from_bits(((1023 - exponent) as u64) << 52);
         (x.map(|part| part * scale), exponent)
@@ -172,7 +173,7 @@ impl<X: Copy + Into<F::Input>, F: Folding> Folding for Widened<X, F> {
     }
 }
 
-/// The place of the first NaN, or else of the first greatest or least element.
+/// The index of the first NaN, or else of the first greatest or least element.
 pub struct Extreme<T, const GREATEST: bool>(PhantomData<T>);
 
 impl<T: Copy + PartialOrd, const GREATEST: bool> Extreme<T, GREATEST> {
@@ -209,8 +210,9 @@ impl<T: Copy + PartialOrd, const GREATEST: bool> Folding for Extreme<T, GREATEST
     }
 }
 
-/// Welford's update and Chan's merge. They work on distances from the first element, so that a large
-/// mean costs no precision. The state is that element, the count, the mean distance and the result.
+/// Welford's update and Chan's merge. They work on distances from the first element, so that a
+/// large mean costs no precision. The state is that element, the count, the mean distance and the
+/// result.
 pub struct Deviation;
 
 impl Folding for Deviation {

@@ -1,13 +1,16 @@
-//! Folds along an axis.
+//! Reductions along an axis.
 //!
-//! Every case is a fold down the columns of some matrix, which vectorises whatever the fold. The order
-//! depends on the `Split` alone:
+//! Every case is treated as a reduction down the columns of a matrix, which vectorises for any
+//! operator. The order of operations depends only on the `Split`:
 //!
-//! - The axis is dealt into `lanes` interleaved sequences, if it is long and the inner axes are short.
+//! - If the axis is long and the inner axes are short, it is split into `lanes` interleaved
+//!   sequences.
 //! - It is halved until each part has at most `LEAF_ROWS` elements in a lane.
-//! - Each lane of a part is folded in order, the parts are joined in pairs, and then so are the lanes.
+//! - Each lane of a part is reduced in order. The parts are then combined pairwise, and so are the
+//!   lanes.
 //!
-//! Lanes are folded side by side, as many as fit a strip. That is all of them, except in [`as_columns`] rows.
+//! As many lanes are reduced together as fit a strip. That is all of them, except for rows that are
+//! read [`as_columns`].
 
 mod fold;
 mod states;
@@ -40,7 +43,7 @@ const SHORT_GROUP: usize = 48;
 /// Rows longer than this may not fit an ordinary strip.
 const LONG_ROW: usize = 1024;
 
-/// The results that are collected for the output stage, unless more are made at once.
+/// The results that are collected for the epilogue, unless more are made at once.
 const PENDING_RESULTS: usize = 1024;
 
 /// The work of folding one element, in additions.
@@ -75,7 +78,8 @@ fn lane_count(Split { len, inner, .. }: Split) -> usize {
     1 << (SHORTEST_STRIP / inner).min(len / 3).max(1).ilog2()
 }
 
-/// Where a folder can do a result's last cast itself, the stage is changed to yield what was cast.
+/// Chooses the loop of each reducer. If a loop can do the prologue's final cast itself, the
+/// prologue is changed to yield the value before the cast.
 fn choose_folders(reducers: &[Reducer], prologue: &mut Stage, level: Level) -> Vec<Folder> {
     let instructions = &prologue.program.instructions;
     let choose = |(&reducer, result): (&Reducer, &mut usize)| {
@@ -147,10 +151,11 @@ impl Reduction {
         }
     }
 
-    /// Joins the lanes of `len` columns, and hands their results to the output stage.
+    /// Joins the lanes of `len` columns, and hands their results to the epilogue.
     unsafe fn finish(&self, memory: &Scratch, len: usize, writer: &mut Writer<'_>) {
         let mut lanes = self.abreast;
-        // SAFETY: the caller has folded `lanes * len` states, and these are the writer's next results.
+        // SAFETY: the caller has folded `lanes * len` states, and these are the writer's next
+        // results.
         unsafe {
             while lanes > 1 {
                 lanes /= 2;
@@ -240,7 +245,8 @@ impl Reduction {
         }
     }
 
-    /// The two bands whose states are joined last, and how much later the second starts. A leaf has none.
+    /// Splits a band into the two halves of its pairwise tree, and gives the offset of the second.
+    /// A leaf has none.
     fn halves(&self, band: Band) -> Option<([Band; 2], usize)> {
         let Band { start, len, first_lane, lane_step, .. } = band;
         if lane_step < self.lanes {
@@ -321,7 +327,8 @@ struct Band {
     start: usize,
     len: usize,
     columns: usize,
-    /// It has only the lanes that are abreast from here, and from every `lane_step`th after it.
+    /// The band covers `abreast` lanes from this one, and likewise from every `lane_step`th lane
+    /// after it.
     first_lane: usize,
     lane_step: usize,
 }

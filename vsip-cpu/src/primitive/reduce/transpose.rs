@@ -1,4 +1,4 @@
-//! Reads the rows of a transpose as the columns that they are in memory.
+//! Reduces the rows of a transposed array as the columns that they are in memory.
 
 use vsip_core::kernel::{Source, Stage};
 use vsip_core::layout::Split;
@@ -6,7 +6,8 @@ use vsip_core::layout::Split;
 use crate::access::is_transposed;
 use crate::program::SHORTEST_STRIP;
 
-/// The same elements with the folded axes first, if fewer of the stage's loads and stores then cross memory.
+/// The same reduction with the reduced axes first, if that makes fewer of the prologue's loads and
+/// stores strided.
 pub fn as_columns(Split { outer, len, inner }: Split, stage: &Stage) -> Option<(Split, Stage)> {
     let Stage { shape, accesses, program } = stage;
     let kept = (1..shape.len()).find(|&axes| shape[..axes].iter().product::<usize>() == outer)?;

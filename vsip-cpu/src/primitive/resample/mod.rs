@@ -1,6 +1,6 @@
-//! Polyphase resampling. Outputs that are a whole number of periods apart use the same branch, as do those
-//! of different channels. So a block transposes several such segments into the lanes of a vector, runs the
-//! plain scalar algorithm on those vectors, and transposes the results back.
+//! Polyphase resampling. Outputs that are a whole number of periods apart use the same branch, as
+//! do those of different channels. So a block transposes several such segments into the lanes of a
+//! vector, runs the plain scalar algorithm on those vectors, and transposes the results back.
 
 mod segments;
 mod sums;

@@ -5,10 +5,12 @@ use vsip_core::primitive::Resample;
 use crate::LINE;
 use crate::primitive::fir::Memory;
 
-/// One sample of each segment in a block: two of the widest vectors, which share each load of a tap.
+/// One sample of each segment in a block: two of the widest vectors, which share each load of a
+/// tap.
 const ROW_BYTES: usize = 2 * LINE;
 
-/// Short periods are repeated up to this many samples or outputs, which keeps a block in the L1 cache.
+/// Short periods are repeated up to this many samples or outputs, which keeps a block in the L1
+/// cache.
 const USUAL_SEGMENT: usize = 96;
 
 /// Longer channels would not stay in the L2 cache side by side.
@@ -17,7 +19,8 @@ const LONGEST_CHANNEL: usize = 4096;
 /// Longer periods are taken in pieces of one lane.
 const LONGEST_PERIOD: usize = 1 << 16;
 
-/// Long periods and deep branches get fewer lanes, so that their samples take about this much at most.
+/// Long periods and deep branches get fewer lanes, so that their samples take about this much at
+/// most.
 const MAX_WINDOW_BYTES: usize = 4 << 20;
 
 /// A block is several whole channels, or consecutive segments of one.

@@ -1,4 +1,5 @@
-//! The multiply-add loop of a resampler with real taps. Each sum is taken from its oldest sample on.
+//! The multiply-add loop of a resampler with real taps. Each sum is taken from its oldest sample
+//! on.
 
 use crate::math::Float;
 use crate::vector::{Vector, VectorRoutine};
@@ -24,7 +25,7 @@ pub struct Block {
     pub first_branch: usize,
 }
 
-/// Follows the outputs without dividing.
+/// The input row and the branch of the current output, updated without division.
 struct Cursor {
     output: usize,
     row: usize,

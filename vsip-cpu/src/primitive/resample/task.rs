@@ -62,8 +62,8 @@ impl Task<'_> {
         self.resampler.samples.offset(self.memory.wrapping_add(part), index as isize)
     }
 
-    /// Copies in the samples of `lanes` segments from `start` on, with zeros past the end of a channel.
-    /// The block that ends a channel also saves its history.
+    /// Copies in the samples of `lanes` segments from `start` on, with zeros past the end of a
+    /// channel. The block that ends a channel also saves its history.
     unsafe fn fill_window(
         &mut self,
         channels: Range<usize>,
@@ -92,7 +92,8 @@ impl Task<'_> {
     unsafe fn sum(&self, lanes: usize, first_branch: usize) {
         let Resampler { resample, segments, layout, samples, parts, .. } = self.resampler;
         let transposed = self.sample(layout.transposed, 0);
-        // SAFETY: the window has been filled for these segments, and the layout has room and padding.
+        // SAFETY: the window has been filled for these segments, and the layout has room and
+        // padding.
         unsafe {
             samples.copy_tile(Tile {
                 target: transposed,

@@ -1,4 +1,5 @@
-//! Block searches. A task takes blocks in order, and goes through the shifts of each a tile at a time.
+//! Block searches. A task takes blocks in order, and goes through the shifts of each a tile at a
+//! time.
 
 mod tile;
 mod words;
@@ -21,7 +22,7 @@ use words::WORD;
 
 /// The columns of the image that are read at once, which spares a read for each row of each block.
 const BAND: usize = 512;
-/// The outputs that are gathered for the output stage, unless a few rows of shifts are more.
+/// The outputs that are gathered for the epilogue, unless a few rows of shifts are more.
 const GATHERED: usize = 8192;
 
 pub struct Searcher {
@@ -43,7 +44,7 @@ impl Searcher {
         let each = if search.keeps_best { 1 } else { search.rows.shifts * columns.shifts };
         let band_bytes = search.rows.side * 2 * BAND;
         let (workspace, band) = (Scratch::new(size_of::<Workspace>()), Scratch::new(band_bytes));
-        // SAFETY: zeros make a bench, and the writer is given each block's outputs in turn.
+        // SAFETY: zeros make a workspace, and the writer is given each block's outputs in turn.
         unsafe {
             workspace.at(0).write_bytes(0, size_of::<Workspace>());
             let (outputs, capacity) =
@@ -105,7 +106,8 @@ struct Task<'a> {
 }
 
 impl Task<'_> {
-    /// Puts a block on the bench, and says whether any sample of its words does not count.
+    /// Loads a block into the workspace, and returns whether any sample in its words is to be left
+    /// out of the sums.
     unsafe fn load_block(&mut self, top: usize, left: usize) -> bool {
         let Search { rows, columns, is_masked, .. } = self.searcher.search;
         let (height, width) = (rows.side.min(rows.len - top), columns.side.min(columns.len - left));
@@ -151,7 +153,8 @@ impl Task<'_> {
         let (search, buffers) = (&self.searcher.search, self.arguments.buffers);
         let Search { rows, columns, .. } = *search;
         let starts = [block / columns.blocks * rows.step, block % columns.blocks * columns.step];
-        // SAFETY: the block is in the grid, for which there are guesses, and it has its own outputs.
+        // SAFETY: the block is in the grid, for which there are guesses, and it has its own
+        // outputs.
         unsafe {
             let is_masked = self.load_block(starts[0], starts[1]);
             let origin = |axis: usize, dim: SearchAxis| {

@@ -1,7 +1,7 @@
 //! The sums of one block for a tile of shifts.
 //!
-//! For every byte of the reference under the tile, a window holds the word that starts there. So each lane
-//! of an aligned vector is one shift, and a broadcast word of the block serves them all.
+//! For every byte of the reference under the tile, a window holds the word that starts there. So
+//! each lane of an aligned vector is one shift, and a broadcast word of the block serves them all.
 
 use std::ops::Range;
 
@@ -42,7 +42,7 @@ pub struct Tile {
     pub is_masked: bool,
 }
 
-/// Fills the bench's sums, and lowers its key if the search keeps one.
+/// Fills the workspace's sums, and updates its best key if the search keeps one.
 pub struct Sums;
 
 impl Routine for Sums {
@@ -64,7 +64,8 @@ impl Routine for Sums {
 impl Tile {
     #[inline(always)]
     unsafe fn run<V: Words>(&self) {
-        // SAFETY: the caller promises the search, its reference, and a bench of this task's own.
+        // SAFETY: the caller promises the search, its reference, and a workspace of this task's
+        // own.
         unsafe {
             let (search, workspace) = (&*self.search, &mut *self.workspace);
             self.fill_window::<V>(search, workspace);
@@ -88,7 +89,8 @@ impl Tile {
         let mut extended = [0; PITCH + 2 * WORD];
         let lines = &mut workspace.window[..self.counts[0] + search.rows.side - 1];
         for (line, row) in lines.iter_mut().zip(top..) {
-            // SAFETY: the row is in the reference, and `bytes` has `reach` bytes, which is all that is read.
+            // SAFETY: the row is in the reference, and `bytes` has `reach` bytes, which is all that
+            // is read.
             unsafe {
                 let row = self.reference.offset(row.clamp(0, height - 1) * width);
                 let bytes = if left >= 0 && left + reach as isize <= width {
@@ -175,7 +177,8 @@ unsafe fn sum_strip<V: Words, const MASKED: bool, const DEPTH: usize>(
 ) -> usize {
     let window = workspace.window.as_ptr().cast::<u64>();
     for column in columns.step_by(V::LANES) {
-        // SAFETY: the caller promises the window, whose lines hold whole aligned vectors, as do the sums'.
+        // SAFETY: the caller promises the window, whose lines hold whole aligned vectors, as do the
+        // sums'.
         unsafe {
             let mut sums = [V::splat(0); DEPTH];
             for x in (0..search.columns.side).step_by(WORD) {

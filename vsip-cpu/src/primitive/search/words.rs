@@ -3,8 +3,9 @@
 /// The bytes in a word.
 pub const WORD: usize = 8;
 
-/// All methods must be `#[inline(always)]`. Their safety condition is that the processor has the vector's
-/// instruction set, and that pointers are valid for what they touch, aligned or not.
+/// A SIMD vector of 8-byte words. All methods must be `#[inline(always)]`. They are safe if the
+/// processor has the vector's instruction set, and pointers are valid for the bytes that they
+/// touch. Alignment is not required.
 pub trait Words: Copy {
     const LANES: usize = size_of::<Self>() / WORD;
 

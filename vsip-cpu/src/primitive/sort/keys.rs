@@ -1,5 +1,5 @@
-//! Turns elements into unsigned words of the same order, and back. Where places are wanted they go in
-//! the low bits, which makes all words differ and so any sort stable.
+//! Converts elements to unsigned words with the same order, and back. For an argsort the index goes
+//! in the low bits, which makes all words distinct and so makes any sort stable.
 
 use std::marker::PhantomData;
 
@@ -30,7 +30,7 @@ words!(u32, u64, u128);
 /// An element. All methods must be `#[inline(always)]`.
 pub trait Key: Copy {
     type Word: Word;
-    /// Twice as wide.
+    /// A word twice as wide, with the index in its low half.
     type Indexed: Word;
 
     fn word(self) -> Self::Word;
@@ -66,8 +66,8 @@ macro_rules! keys {
     )+)+};
 }
 
-// A float's bits count away from zero, so those of a negative one are inverted. The greatest word stands
-// for every NaN, and turns back into one.
+// A float's bits count away from zero, so those of a negative one are inverted. The greatest word
+// stands for every NaN, and turns back into one.
 keys! {
     u8, u16, u32, i8, i16, i32: u32, u64, |x| x.abs_diff(Self::MIN) as _, |w| Self::MIN.wrapping_add(w as _);
     u64, i64: u64, u128, |x| x.abs_diff(Self::MIN), |w| Self::MIN.wrapping_add(w as _);
@@ -79,7 +79,7 @@ keys! {
         |w| Self::from_bits(w ^ if w >> 63 == 0 { !0 } else { 1 << 63 });
 }
 
-/// `len` things to convert, in rows of `row_len`, of which the first is at `position` in its row.
+/// `len` items to convert, in rows of `row_len`. The first is at `position` in its row.
 #[derive(Clone, Copy)]
 pub struct Conversion {
     pub target: *mut u8,
@@ -106,7 +106,7 @@ impl Conversion {
     }
 }
 
-/// From elements to words, with their places or without.
+/// From elements to words, with or without their indices.
 pub struct Encode<T, const INDEXED: bool>(PhantomData<T>);
 
 impl<T: Key, const INDEXED: bool> Routine for Encode<T, INDEXED> {
@@ -130,7 +130,7 @@ impl<T: Key, const INDEXED: bool> Routine for Encode<T, INDEXED> {
     }
 }
 
-/// From words to their places, or to their elements.
+/// From words to their indices, or to their elements.
 pub struct Decode<T, const INDEXED: bool>(PhantomData<T>);
 
 impl<T: Key, const INDEXED: bool> Routine for Decode<T, INDEXED> {

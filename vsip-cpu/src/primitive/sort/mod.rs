@@ -1,5 +1,6 @@
-//! Sorts. Elements become unsigned words, whose order is the same by any method: short rows go through
-//! a network side by side, and long ones are first partitioned into short ones.
+//! Sorts. Elements are converted to unsigned words, so every algorithm gives the same result. Short
+//! rows go through a sorting network, one row in each SIMD lane. Long rows are first partitioned
+//! into short ones.
 
 mod keys;
 mod network;
@@ -30,7 +31,8 @@ const LONGEST_NETWORK: usize = 1024;
 /// Likewise, for words that vectors cannot compare.
 const LONGEST_SCALAR_NETWORK: usize = 32;
 
-/// The words that are sorted at once: few enough for the L1 cache, or enough for leaves to fill lanes.
+/// The words that are sorted at once: few enough for the L1 cache, or enough for leaves to fill
+/// lanes.
 const NETWORK_BATCH: usize = 2048;
 const QUICKSORT_BATCH: usize = 1 << 15;
 

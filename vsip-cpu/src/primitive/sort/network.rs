@@ -1,4 +1,4 @@
-//! Sorts short rows side by side, each in a lane of the vectors, by Batcher's odd-even merges.
+//! Batcher's odd-even merge sort, applied to several short rows at once, one in each SIMD lane.
 
 use std::marker::PhantomData;
 
@@ -10,15 +10,16 @@ use crate::primitive::transposer::Transposer;
 /// A power of two that fits the L1 cache.
 const CACHED_LINES: usize = 256;
 
-/// The exchanges that sort a row of one length: pairs of places, of which the first gets the lesser word.
+/// A sorting network for one row length: a list of compare-exchanges, each a pair of positions of
+/// which the first gets the lesser word.
 pub struct Network {
     len: usize,
     exchanges: Vec<[u16; 2]>,
 }
 
 impl Network {
-    /// The network of the next power of two, without the places past the row. They would hold the greatest
-    /// words, which no exchange moves.
+    /// The network for the next power of two, without the positions past the row. Those would hold
+    /// the greatest words, which no exchange moves.
     pub fn new(len: usize) -> Self {
         let position = |position: usize| u16::try_from(position).expect("the row is short");
         let (mut exchanges, powers) =
@@ -34,7 +35,8 @@ impl Network {
                 );
             }
         }
-        // The exchanges of a layer are independent, so they stay together as far as the cache allows.
+        // The exchanges of a layer are independent, so they stay together as far as the cache
+        // allows.
         exchanges.sort_by_key(|&(half, [low, _])| {
             if half < CACHED_LINES { usize::from(low) / CACHED_LINES } else { len }
         });
@@ -62,10 +64,10 @@ impl<W: Word> Lanes<W> {
     /// Sorts `count` dense rows of the network's length.
     ///
     /// # Safety
-    /// `spare` has a cache line for each place in a row.
+    /// `spare` has a cache line for each position in a row.
     pub unsafe fn sort(&self, network: &Network, rows: *mut W, count: usize, spare: *mut W) {
         let (len, lines) = (network.len, (spare.cast::<u8>(), Self::COUNT));
-        // SAFETY: the groups are among the rows, and the network's places are below its length.
+        // SAFETY: the groups are among the rows, and the network's positions are below its length.
         unsafe {
             if count < Self::COUNT {
                 // The idle lanes are compared too.
@@ -124,7 +126,7 @@ impl<W: Word> Routine for Exchange<W> {
     #[inline(always)]
     unsafe fn run<const VECTOR_BYTES: usize>(Exchanges { lines, positions }: Exchanges<W>) {
         let count = Lanes::<W>::COUNT;
-        // SAFETY: the places of an exchange differ, and each has a line.
+        // SAFETY: the positions of an exchange differ, and each has a line.
         unsafe {
             let line = |position: u16| {
                 std::slice::from_raw_parts_mut(lines.add(usize::from(position) * count), count)

@@ -1,9 +1,10 @@
-//! Moves the words that are below a pivot to the front.
+//! The partition step of quicksort, which moves the words below a pivot to the front.
 
 use super::keys::Word;
 use crate::level::Level;
 
-/// Gives the number of words below the pivot. Its safety condition is that the processor has its level.
+/// Gives the number of words below the pivot. Its safety condition is that the processor has its
+/// level.
 pub type Partition<W> = unsafe fn(&mut [W], W) -> usize;
 
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
@@ -58,7 +59,8 @@ mod x86 {
         unsafe { by_vectors::<W, __m512i>(words, pivot) }
     }
 
-    /// Setting some words aside opens a gap at each end, which is filled as the words next to it are read.
+    /// An in-place SIMD partition. Setting some words aside opens a gap at each end, which is
+    /// filled as the words next to it are read.
     ///
     /// # Safety
     /// The processor has the vector's instructions, and they suit the words.
@@ -72,8 +74,8 @@ mod x86 {
         let mut aside = MaybeUninit::<[[V; BLOCK]; 3]>::uninit();
         let (first, aside, rest) =
             (words.as_mut_ptr(), aside.as_mut_ptr().cast::<W>(), len % block);
-        // SAFETY: the gaps add up to two blocks or more, so reading a block next to the smaller leaves
-        // room for it in both. In the end they are one, as long as what was set aside.
+        // SAFETY: the gaps add up to two blocks or more, so reading a block next to the smaller
+        // leaves room for it in both. In the end they are one, as long as what was set aside.
         unsafe {
             let (mut ends, mut unread) =
                 ([first, first.add(len)], [first.add(block + rest), first.add(len - block)]);
@@ -115,7 +117,8 @@ mod x86 {
         /// Puts each word after the front or before the back.
         ///
         /// # Safety
-        /// As for `by_vectors`. Both ends have room for the whole vector: the same room, or rooms that are apart.
+        /// As for `by_vectors`. Both ends have room for the whole vector: the same room, or rooms
+        /// that are apart.
         unsafe fn split<W: Word>(self, ends: &mut [*mut W; 2], pivot: W);
     }
 

@@ -1,5 +1,5 @@
-//! Quicksort. The short spans that the partitions leave wait until there are enough of like length to
-//! fill the lanes of a network.
+//! Quicksort. Short spans are not partitioned further. They are queued until there are enough of
+//! similar length to fill the SIMD lanes of a sorting network.
 
 use std::slice;
 use std::sync::LazyLock;
@@ -56,9 +56,10 @@ fn pivot<W: Word>(words: &[W], rounds: u32) -> W {
 pub struct Quicksort<W> {
     pub lanes: Lanes<W>,
     partition: Partition<W>,
-    /// Whether vectors can compare the words. Without that the standard sort is faster for a whole row.
+    /// Whether vectors can compare the words. Without that the standard sort is faster for a whole
+    /// row.
     pub is_vectorised: bool,
-    /// The places in a row that must come out right, unless all must.
+    /// The positions in a row that must be correct, or `None` if all must.
     needed: Option<[usize; 3]>,
 }
 
@@ -81,7 +82,8 @@ impl<W: Word> Quicksort<W> {
         let (end, below) = (start + words.len(), partition(words, pivot));
         let (low, mut high) = words.split_at_mut(below);
         if below == 0 {
-            // The pivot is the least word, so those that equal it are in order once they come first.
+            // The pivot is the least word, so those that equal it are in order once they come
+            // first.
             let equal = pivot.next().map_or(high.len(), |next| partition(high, next));
             high = &mut high[equal..];
         }
@@ -125,7 +127,7 @@ impl<W: Word> Quicksort<W> {
         let (memory, len) =
             (Scratch::new(2 * LEAF * LINE), leaves[0].len().next_multiple_of(GRAIN));
         let (rows, spare) = (memory.at(0).cast::<W>(), memory.at(LEAF * LINE).cast());
-        // SAFETY: each half of the memory has a cache line for each place in the longest leaf.
+        // SAFETY: each half of the memory has a cache line for each position in the longest leaf.
         unsafe {
             for (number, leaf) in leaves.iter().enumerate() {
                 let row = rows.add(number * len);

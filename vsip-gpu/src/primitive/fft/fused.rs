@@ -26,9 +26,9 @@ const STRIDED_RUN_BYTES: usize = 256;
 const TRANSPOSED_LINES: usize = 8;
 /// Of a multiprocessor.
 const REGISTERS: usize = 1 << 16;
-/// What a thread needs besides its points.
+/// The registers that a thread needs besides its points.
 const SPARE_REGISTERS: usize = 40;
-/// What it makes do with, where otherwise not even one block would fit.
+/// A smaller allowance, used where otherwise not even one block would fit.
 const MIN_SPARE_REGISTERS: usize = 32;
 /// As in `fft.cuh`.
 const IN_PLACE: usize = 0;

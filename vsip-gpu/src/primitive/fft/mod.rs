@@ -35,7 +35,8 @@ pub fn schedule(fft: &Chain<'_>, limits: Limits) -> Schedule {
 }
 
 /// The size of the smallest elements that a stage stores with neighbouring lines side by side, as a
-/// transpose does. Writing part of a sector is several times slower, so those lines must go together.
+/// transpose does. Writing part of a sector is several times slower, so those lines must go
+/// together.
 fn transposed_bytes(stage: &Stage) -> Option<usize> {
     let transposes = |store: &&Store| match stage.accesses[store.access].strides[..] {
         [.., across, along] => across.abs() == 1 && along.abs() > 1,

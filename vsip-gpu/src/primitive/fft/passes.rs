@@ -8,7 +8,7 @@ use vsip_core::{Complex, DType};
 
 /// A prime's butterfly grows with its square.
 const PRIMES: [usize; 6] = [2, 3, 5, 7, 11, 13];
-/// The most that a thread holds, which is a quarter of the registers that it can have.
+/// The largest register fragment, which is a quarter of the registers that a thread can have.
 const FRAGMENT_BYTES: usize = 256;
 /// The longest line, which takes half of a multiprocessor's registers.
 const LINE_BYTES: usize = 128 << 10;

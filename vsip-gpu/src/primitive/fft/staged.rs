@@ -1,4 +1,4 @@
-//! Transforms by cuFFT, with a launch for each stage: `fft_staging.cuh`.
+//! FFTs by cuFFT, with a launch for each prologue and for the epilogue: `fft_staging.cuh`.
 
 use vsip_core::kernel::Stage;
 use vsip_core::layout::Split;

@@ -61,8 +61,8 @@ fn the_largest_blocks_fit_with_their_static_shared_memory() {
     assert!(greatest_static > 32 << 10, "no tile was seen in a CUBIN");
 }
 
-/// A family is a skeleton with the same sizes of element. Its largest member has the most dynamic memory, and
-/// then the most threads, options and items, with which static memory grows.
+/// A family is a skeleton with the same sizes of element. Its largest member has the most dynamic
+/// memory, and then the most threads, options and items, with which static memory grows.
 fn largest_of_each_family(kernel_keys: impl Iterator<Item = KernelKey>) -> Vec<KernelKey> {
     let family =
         |KernelKey { skeleton: Skeleton { header, arguments, .. }, stages, .. }: &KernelKey| {
@@ -95,7 +95,8 @@ fn largest_of_each_family(kernel_keys: impl Iterator<Item = KernelKey>) -> Vec<K
     largest.into_values().collect()
 }
 
-/// The most that any kernel declares. A CUBIN is a 64-bit ELF file, with a section for each kernel's.
+/// The most that any kernel declares. A CUBIN is a 64-bit ELF file, with a section for each
+/// kernel's.
 fn static_shared_bytes(cubin: &[u8]) -> usize {
     let field = |start: usize, len: usize| {
         cubin[start..start + len]

@@ -1,4 +1,5 @@
-//! Kernels of every primitive, in each of its types and over a wide range of sizes. They are never run.
+//! Kernels of every primitive, in each of its types and over a wide range of sizes. They are never
+//! run.
 
 use vsip_core::DType::{self, *};
 use vsip_core::kernel::{Access, Instruction, Kernel, Program, Source, Stage, Step, Store};
@@ -59,7 +60,8 @@ fn storing(mut stage: Stage) -> Stage {
     stage
 }
 
-/// A primitive between plain loads and a plain store. All have `len` elements, on which no block's size depends.
+/// A primitive between plain loads and a plain store. All have `len` elements, on which no block's
+/// size depends.
 fn kernel(primitive: Primitive, [read, given]: [DType; 2], len: usize) -> Kernel {
     let (mut prologue, mut buffers) = (loading(read, 0, len), vec![read, given]);
     for operand in
@@ -213,7 +215,8 @@ fn filters(channels: usize, len: usize) -> Vec<Kernel> {
     kernels
 }
 
-/// Lengths at and beside the longest lines that fit each size of shared memory, and some that are staged.
+/// Lengths at and beside the longest lines that fit each size of shared memory, and some that are
+/// staged.
 fn transforms() -> impl Iterator<Item = Kernel> {
     let lens = (1..=15).map(|power| 1 << power).chain([
         3, 17, 60, 1000, 3840, 4095, 5040, 6075, 6144, 6318, 7680, 8190, 9000, 12_288, 12_600,
