@@ -169,7 +169,13 @@ fn filters(channels: usize, len: usize) -> Vec<Kernel> {
                     next_history,
                 };
                 add(Primitive::Fir(fir));
-                let guard = Some(Guard { gain: OWN, rows: OWN, weights: OWN, envelope: OWN });
+                // A guard needs a whole segment of taps.
+                let guard = (taps >= Guard::SEGMENT).then_some(Guard {
+                    gain: OWN,
+                    rows: OWN,
+                    weights: OWN,
+                    envelope: OWN,
+                });
                 let overlap = (taps - 1).next_multiple_of(Guard::SEGMENT);
                 for frame_len in [2048, 8192, 16_384].into_iter().filter(|&len| len >= 2 * overlap)
                 {
