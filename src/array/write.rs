@@ -83,6 +83,19 @@ impl<T: Element, D: Dimension> Array<T, D> {
         self.node_mut()?.write_strided(region, value.node)
     }
 
+    /// [`try_assign_strided`](Self::try_assign_strided), for a front end whose temporaries are parts of one array. The
+    /// write waits, and [`strided`](Self::strided) gives `value` itself back, so that a chain through it fuses.
+    #[doc(hidden)]
+    pub fn try_assign_strided_lazily<E: Dimension>(
+        &mut self,
+        offset: usize,
+        strides: &[isize],
+        value: Array<T, E>,
+    ) -> Result<()> {
+        let region = Layout::within(self.len(), offset, value.shape(), strides)?;
+        self.node_mut()?.write_lazily(region, value.node)
+    }
+
     /// Evaluates an array on the CPU, and gives its row-major elements to write. Clones and pending
     /// expressions keep the old value, which may take a copy. On a GPU it is an error.
     #[inline]

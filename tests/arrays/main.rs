@@ -5,11 +5,14 @@
 
 mod conversions;
 mod devices;
+mod engine;
 mod errors;
+mod explain;
 mod filters;
 mod fusion;
 mod indices;
 mod laziness;
+mod loops;
 mod memory;
 mod operation_docs;
 mod operators;

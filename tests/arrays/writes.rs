@@ -91,6 +91,51 @@ fn row_writes_never_copy_the_matrix_for_a_temporary_of_its_size() -> Outcome {
 }
 
 #[test]
+fn row_writes_beside_a_large_live_slice_cost_a_row() -> Outcome {
+    // The slice has the row that is written, and is alive until the array has been read.
+    alone(|device| {
+        let (rows, columns) = (2000, 256);
+        let mut m = Matrix::<u32>::ones((rows, columns)).evaluated()?;
+        for row in 1..rows {
+            let rest = m.slice(s![1.., ..]);
+            m.row_mut(row).assign(rest.row(row.saturating_sub(2)) + 1);
+            assert_eq!(m.get((row, 7))?, row as u32 + 1);
+        }
+        assert!(device.stats().peak_bytes < rows * columns * 4 * 5 / 4, "{:?}", device.stats());
+        Ok(())
+    })?;
+    // The slice grows with the rows, so storing it each time would move the matrix 250 times.
+    alone(|device| {
+        let (rows, columns) = (2000, 256);
+        let mut m = Matrix::<u32>::ones((rows, columns)).evaluated()?;
+        for row in 1..rows {
+            let above = m.slice(s![..row, ..]);
+            m.row_mut(row).assign(above.row(row - 1) + 1);
+        }
+        assert_eq!(m.column(7), Vector::ramp(1, 1, rows));
+        let stats = device.stats();
+        assert!(stats.peak_bytes < rows * columns * 4 * 5 / 4 && stats.plans < 100, "{stats:?}");
+        Ok(())
+    })
+}
+
+#[test]
+fn a_large_slice_keeps_its_value_through_writes_in_place() -> Outcome {
+    for writes in 1..4 {
+        let original = Matrix::from_shape_fn((100, 50), |(i, j)| 50 * i + j)?;
+        let mut m = (&original + 0).evaluated()?;
+        let (rest, transposed) = (m.slice(s![1.., ..]), m.t());
+        for row in 1..=writes {
+            m.row_mut(row).assign(0);
+            assert_eq!(m.get((row, 3))?, 0);
+        }
+        assert_eq!((rest, transposed), (original.slice(s![1.., ..]), original.t()));
+        assert_eq!(m.sum().get()?, (0..5000).filter(|k| !(1..=writes).contains(&(k / 50))).sum());
+    }
+    Ok(())
+}
+
+#[test]
 fn a_borrowed_part_writes_through_to_its_array() -> Outcome {
     recurrence(|m, row| {
         let factor = m.row(row - 1) * 3;
@@ -215,20 +260,5 @@ fn a_view_may_be_written_once_it_is_owned_or_its_base_has_gone() -> Outcome {
     m.set((0, 0), 5);
     assert_eq!((owned.to_vec()?, cloned.to_vec()?), (vec![7, 1], vec![10, 11]));
     assert_eq!((m.to_vec()?, live.to_vec()?), (vec![5, 3, 1, 4], vec![2, 3]));
-    Ok(())
-}
-
-#[test]
-fn the_engine_refuses_a_region_that_overlaps_itself() -> Outcome {
-    use vsip_core::graph::Node;
-    let context = vsip_core::Context::new(std::sync::Arc::new(vsip_cpu::Cpu::new()), true);
-    let mut node = Node::from_vec(&context, &[4], vec![0_i32; 4])?;
-    let value = Node::from_vec(&context, &[3, 2], vec![1_i32; 6])?;
-    let frames = node.write(|layout| layout.frames(0, 2, 1), value.clone());
-    let repeats = node.write(|layout| layout.slice(0, 0, 2, 1)?.broadcast(&[3, 2]), value);
-    for outcome in [frames, repeats] {
-        assert_eq!(outcome.unwrap_err().kind(), vsip::ErrorKind::InvalidArgument);
-    }
-    assert_eq!(node.to_vec::<i32>()?, [0; 4]);
     Ok(())
 }

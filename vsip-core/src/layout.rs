@@ -199,6 +199,12 @@ impl Layout {
         self.shape.contains(&0) || (low >= 0 && high < len as isize)
     }
 
+    /// False only if the two have no element in common.
+    pub(crate) fn may_overlap(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.reach(), other.reach());
+        ours.0 <= theirs.1 && theirs.0 <= ours.1
+    }
+
     /// Whether the elements are consecutive in the base.
     pub(crate) fn is_contiguous(&self) -> bool {
         matches!(self.runs()[..], [] | [(_, 1)])

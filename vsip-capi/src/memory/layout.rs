@@ -191,12 +191,6 @@ impl Layout {
         low..=high
     }
 
-    /// False only if the two have no element in common.
-    pub fn may_overlap(&self, other: &Self) -> bool {
-        let (ours, theirs) = (self.span(), other.span());
-        ours.start() <= theirs.end() && theirs.start() <= ours.end()
-    }
-
     /// Whether it is all of a block of `block_len`, in row-major order.
     #[inline]
     pub fn is_whole(&self, block_len: usize) -> bool {

@@ -91,7 +91,7 @@ impl<E: Element> Storage<E> {
         let state = std::mem::replace(&mut *self.state.lock(), State::Released);
         match (state, save) {
             (State::Admitted(mut data), Some(save)) if data.is_changed => {
-                save(data.for_call(false)?.whole()?)
+                save(data.for_call(false)?.whole())
             }
             _ => Ok(()),
         }

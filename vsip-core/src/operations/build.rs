@@ -112,6 +112,11 @@ impl Node {
         if self.context() == context {
             return self.clone();
         }
+        if *self.kind() == Kind::Transfer
+            && let Some(source) = self.operands().pop().filter(|source| source.context() == context)
+        {
+            return source;
+        }
         let (kind, operands) = match self.kind() {
             Kind::Constant(value) if self.is_pending() => (Kind::Constant(*value), Operands::new()),
             _ => (Kind::Transfer, smallvec::smallvec![self.clone()]),

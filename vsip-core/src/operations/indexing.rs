@@ -21,6 +21,9 @@ impl Node {
     /// The elements at `layout` in this node's own row-major order.
     pub fn region(&self, mut layout: Layout) -> Result<Self> {
         assert!(layout.fits(self.len()), "a region lies outside its array");
+        if let Some(forwarded) = self.forwarded(&layout) {
+            return forwarded;
+        }
         if let Kind::View(own) = self.kind()
             && own.is_contiguous()
             && let Some(base) = self.operands().pop()

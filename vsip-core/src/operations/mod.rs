@@ -9,6 +9,7 @@ mod correlation;
 mod elementwise;
 mod filter;
 mod fir;
+mod forwarding;
 mod fourier;
 mod gather;
 mod iir;

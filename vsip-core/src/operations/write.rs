@@ -89,7 +89,7 @@ impl Node {
         self.write_or_defer(destination, value, Some(indices.cast(DType::U64)));
     }
 
-    fn conform(&self, value: Self, shape: &[usize]) -> Result<Self> {
+    pub(super) fn conform(&self, value: Self, shape: &[usize]) -> Result<Self> {
         self.check_same_type("the value written", value.dtype())?;
         self.check_device(&value)?;
         if value.shape() == shape {

@@ -20,13 +20,13 @@ pub(crate) mod thresholds;
 pub(crate) mod writes;
 
 use crate::graph::{Kind, Node, Snapshot, WeakNode};
-use thresholds::{HARMLESS_BYTES, MAX_EXPANSION};
+use thresholds::{HARMLESS_BYTES, MAX_EXPANSION, MAX_WAITING_WRITES};
 
 /// Whether to try to store `node` unasked. After failures the tries thin out, so that a program whose device keeps
 /// failing still builds its graph in about linear time.
 pub(crate) fn is_worth_trying(node: &Node) -> bool {
     let backlog = node.summary().backlog();
-    backlog == 0 || backlog.is_power_of_two()
+    backlog as usize <= MAX_WAITING_WRITES || backlog.is_power_of_two()
 }
 
 /// Whether to store the state that a filter's last block left, so that it keeps no earlier block alive. A state with a

@@ -52,3 +52,5 @@ pub(crate) const MAX_EXPANSION: usize = 8;
 pub(crate) const CHEAP_READER_RATIO: usize = 4;
 /// Saving what a write overwrites is better than a copy if the array is at least this many times that size.
 pub(crate) const MIN_UNDO_RATIO: usize = 8;
+/// The most lazy writes that may wait on one array: enough for the temporaries that programs carve out of a workspace.
+pub(crate) const MAX_WAITING_WRITES: usize = 4;

@@ -3,7 +3,7 @@
 //! Small readers, such as a row or a sum, are stored. Large views are kept as they were by an undo record. For any other
 //! reader the array is copied, which costs about what that reader would.
 
-use super::thresholds::{CHEAP_READER_RATIO, MIN_UNDO_RATIO};
+use super::thresholds::{CHEAP_READER_RATIO, MAX_WAITING_WRITES, MIN_UNDO_RATIO};
 use crate::Context;
 use crate::graph::{Data, Kind, Node, SMALL_BYTES, Snapshot};
 use crate::memory::lock;
@@ -87,4 +87,10 @@ pub(crate) fn views_to_undo(target: &Node, written: usize) -> Vec<Node> {
     });
     let repays = written <= target.bytes() / MIN_UNDO_RATIO && target.holders() == 1 + views.len();
     if repays { views } else { Vec::new() }
+}
+
+/// Whether a lazy write of `value` may wait, beside `others` that wait on `base`. One that itself waits for a write may
+/// not, since such chains would grow without end.
+pub(crate) fn may_wait(base: &Node, value: &Node, others: usize) -> bool {
+    others < MAX_WAITING_WRITES && base.summary().backlog() == 0 && value.summary().backlog() == 0
 }

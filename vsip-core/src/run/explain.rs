@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::in_batches;
 use super::schedule::{Job, boundaries_beneath};
 use crate::graph::{Data, Kind, Node, Snapshot};
-use crate::plan::{Action, Step, plan};
+use crate::plan::{Action, plan};
 use crate::policy::reuse::keep_reused;
 use crate::{Context, Result};
 
@@ -101,7 +101,7 @@ impl DryRun {
         snapshot.add_further_outputs();
         let (context, graph) = (job.context(), snapshot.structure());
         let steps = plan(&graph, &context.properties);
-        if !matches!(steps[..], [Step { action: Action::Transfer { .. }, .. }]) {
+        if steps.iter().any(|step| !matches!(step.action, Action::Transfer { .. })) {
             self.upload(&snapshot, context);
         }
         for step in steps {

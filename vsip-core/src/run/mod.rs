@@ -21,7 +21,7 @@ pub use explain::{Explanation, explain, is_elementwise};
 
 pub(crate) use cache::PlanCache;
 pub(crate) use claims::Claims;
-pub(crate) use unasked::{admit, settle_state};
+pub(crate) use unasked::{admit, settle_state, settle_write};
 
 use crate::Result;
 use crate::graph::Node;

@@ -50,6 +50,11 @@ pub(crate) fn settle_state(state: &Node, producer: &WeakNode) {
     }
 }
 
+/// Called when a lazy write can wait no longer.
+pub(crate) fn settle_write(written: &Node) {
+    try_to_store(std::slice::from_ref(written));
+}
+
 /// Called before the host reads a pending node.
 pub(super) fn prepare_read(node: &Node) {
     reuse::browsed(node).into_iter().for_each(|whole| _ = try_to_store(&[whole]));

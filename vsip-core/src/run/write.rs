@@ -23,15 +23,20 @@ impl Node {
             && (self.is_exclusive() || self.bytes() < SMALL_BYTES)
             && self.write_now(&destination, &value, indices.as_ref()).is_ok();
         if !is_done {
-            let operands: Operands = [self.clone(), value].into_iter().chain(indices).collect();
-            *self = self.like(Kind::Write(destination.into()), operands);
+            *self = self.deferred_write(destination, value, indices);
         }
     }
 
-    /// A pending node of this one's type and shape, which nothing tracks.
-    fn like(&self, kind: Kind, operands: Operands) -> Self {
+    /// The value that this node will have after a write, which is made when that is next used.
+    pub(crate) fn deferred_write(
+        &self,
+        destination: Destination,
+        value: Self,
+        indices: Option<Self>,
+    ) -> Self {
+        let recipe = Recipe::Compute([self.clone(), value].into_iter().chain(indices).collect());
         let (context, shape) = (self.context().clone(), self.shape().into());
-        Self::raw(context, kind, self.dtype(), shape, Recipe::Compute(operands))
+        Self::raw(context, Kind::Write(destination.into()), self.dtype(), shape, recipe)
     }
 
     /// On an error the value of `self` is unchanged.
@@ -109,10 +114,18 @@ impl Node {
         let mut operands = Operands::new();
         self.swap_operands(&mut operands);
         let [base, value, indices @ ..] = &mut operands[..] else { return Ok(()) };
-        let outcome = base
-            .shed_holders(value, indices.first())
-            .and_then(|()| self.take_over_views(base, destination))
-            .and_then(|()| base.write_now(destination, value, indices.first()));
+        let outcome = match destination {
+            // Nothing is left of the base.
+            Destination::Region(region)
+                if region.element_count() == self.len() && region.is_contiguous() =>
+            {
+                value.stored_copy(Layout::dense(value.shape())).map(|copy| *base = copy)
+            }
+            _ => base
+                .shed_holders(value, indices.first())
+                .and_then(|()| self.take_over_views(base, destination))
+                .and_then(|()| base.write_now(destination, value, indices.first())),
+        };
         match outcome {
             Ok(()) => {
                 let spent = base.with_readers(|readers| readers.spent);
@@ -136,8 +149,7 @@ impl Node {
             return Ok(());
         }
         let overwritten = base.stored_copy(region.clone())?;
-        let undo =
-            self.like(Kind::Write(destination.clone().into()), [self.clone(), overwritten].into());
+        let undo = self.deferred_write(destination.clone(), overwritten, None);
         views.iter().for_each(|view| view.replace_base(base, &undo));
         Ok(())
     }
