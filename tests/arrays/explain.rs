@@ -87,8 +87,8 @@ fn the_state_of_a_block_that_could_not_be_filtered_is_shown() -> Outcome {
 fn the_passes_of_a_loop_are_shown() -> Outcome {
     alone(|device| {
         let smoothed =
-            (0..8).fold(Vector::from(random(100, 1)), |u, _| (&u + u.roll(Axis(0), 1)) * 0.5);
-        assert_eq!(explained(device, &smoothed)?.kernel_count(), 8);
+            (0..4).fold(Vector::from(random(100, 1)), |u, _| (&u + u.roll(Axis(0), 1)) * 0.5);
+        assert_eq!(explained(device, &smoothed)?.kernel_count(), 4);
         Ok(())
     })
 }

@@ -38,7 +38,7 @@ pub(crate) struct Summary {
     /// [`History::size`] before its oldest pending node, or 0 if several threads have built it. A graph is no larger than
     /// what was built since, however often it shares an operand.
     size_before: AtomicU64,
-    /// When its oldest computed node was built.
+    /// When its oldest computed node was built. A stored node counts only if a loop has carried it.
     oldest: AtomicU64,
     /// When the node itself was.
     built: Time,
@@ -129,6 +129,11 @@ impl Summary {
 
     pub(crate) fn built(&self) -> Time {
         self.built
+    }
+
+    /// Lets the nodes built on this stored one show that they follow from it.
+    pub(crate) fn mark_carried(&self) {
+        self.oldest.store(self.built, Relaxed);
     }
 
     #[inline]

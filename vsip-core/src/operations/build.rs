@@ -117,12 +117,21 @@ impl Node {
         {
             return source;
         }
-        let (kind, operands) = match self.kind() {
-            Kind::Constant(value) if self.is_pending() => (Kind::Constant(*value), Operands::new()),
-            _ => (Kind::Transfer, smallvec::smallvec![self.clone()]),
+        let new = |kind, operands| {
+            Self::raw(
+                context.clone(),
+                kind,
+                self.dtype(),
+                self.shape().into(),
+                Recipe::Compute(operands),
+            )
         };
-        let recipe = Recipe::Compute(operands);
-        let node = Self::raw(context.clone(), kind, self.dtype(), self.shape().into(), recipe);
+        if let Kind::Constant(value) = self.kind()
+            && self.is_pending()
+        {
+            return new(Kind::Constant(*value), Operands::new());
+        }
+        let node = new(Kind::Transfer, smallvec::smallvec![self.clone()]);
         run::admit(&node);
         node
     }

@@ -47,7 +47,7 @@ impl Node {
         let further = outputs.map(|(dtype, shape)| first.output(dtype, shape));
         let nodes: Vec<Self> = [first.clone()].into_iter().chain(further).collect();
         first.set_further_outputs(&nodes[1..]);
-        run::admit(&first);
+        nodes.iter().for_each(run::admit);
         let folded = |node: Self| match node.is_empty() {
             true => Self::constant(&context, Literal::zero(node.dtype()), node.shape()),
             false => Ok(node),

@@ -13,12 +13,12 @@
 
 pub(crate) mod growth;
 pub(crate) mod loops;
-mod period;
 pub(crate) mod retention;
 pub(crate) mod reuse;
 pub(crate) mod thresholds;
 pub(crate) mod writes;
 
+use crate::Context;
 use crate::graph::{Kind, Node, Snapshot, WeakNode};
 use thresholds::{HARMLESS_BYTES, MAX_EXPANSION, MAX_WAITING_WRITES};
 
@@ -42,12 +42,13 @@ pub(crate) fn state_is_due(state: &Node, producer: &WeakNode) -> bool {
 fn affordable_bytes(snapshot: &Snapshot) -> usize {
     let data = snapshot.slots.iter().filter(|slot| slot.holds_data());
     let read = data.map(|slot| slot.node.bytes()).fold(0, usize::saturating_add);
-    HARMLESS_BYTES.max(MAX_EXPANSION.saturating_mul(read)).max(spare_bytes(snapshot))
+    HARMLESS_BYTES
+        .max(MAX_EXPANSION.saturating_mul(read))
+        .max(spare_bytes(snapshot.slots[0].node.context()))
 }
 
 /// What the device can hold beyond the program's own arrays: as much as its pool would keep idle.
-fn spare_bytes(snapshot: &Snapshot) -> usize {
-    let context = snapshot.slots[0].node.context();
+fn spare_bytes(context: &Context) -> usize {
     let share = context.properties.idle_capacity.min(context.pool.limit() / 2);
     share.saturating_sub(context.pool.usage().in_use)
 }

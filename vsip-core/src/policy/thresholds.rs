@@ -10,7 +10,7 @@ pub(crate) const MAX_ROOTS: usize = 64;
 // Loops.
 
 /// A growing graph is searched for a loop each time that its size doubles, from this size on.
-pub(crate) const MIN_LOOP_GRAPH_SIZE: u32 = 256;
+pub(crate) const MIN_LOOP_GRAPH_SIZE: u32 = 64;
 /// A sequence of operations is a loop once it has come this many times.
 pub(crate) const MIN_PASSES: u64 = 4;
 /// A pass over arrays up to this size takes less time to run than to plan.

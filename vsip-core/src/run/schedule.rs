@@ -71,11 +71,11 @@ impl<'a> Job<'a> {
     }
 
     /// What to store first for each pass of a loop, so that the job's own plan is short.
-    pub(super) fn loop_passes(self) -> Vec<Vec<Node>> {
+    pub(super) fn loop_passes(self) -> loops::Passes {
         match self {
-            Self::Evaluate(roots) | Self::Store(roots) => loops::passes(roots),
+            Self::Evaluate(roots) | Self::Store(roots) => loops::beneath(roots),
             Self::Transfer { source: root, .. } | Self::Write { value: root, .. } => {
-                loops::passes(&[root])
+                loops::beneath(&[root])
             }
         }
     }

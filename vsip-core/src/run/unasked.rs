@@ -8,7 +8,7 @@ use crate::policy::{self, growth, is_worth_trying, loops, retention, reuse};
 #[inline]
 pub(crate) fn admit(node: &Node) {
     if loops::is_of_interest(node) {
-        cut_loop(&loops::variables(node));
+        store_passes(loops::due(node));
     }
     if growth::may_be_too_large(node) {
         bound_growth(node);
@@ -18,15 +18,9 @@ pub(crate) fn admit(node: &Node) {
     }
 }
 
-fn cut_loop(roots: &[Node]) {
-    if store_passes(loops::passes(&roots.iter().collect::<Vec<_>>())) {
-        Snapshot::of(roots).recount();
-    }
-}
-
 #[cold]
 fn bound_growth(node: &Node) {
-    cut_loop(std::slice::from_ref(node));
+    store_passes(loops::beneath(&[node]));
     let heavy = growth::cut(node);
     if heavy.is_empty() {
         return;
@@ -38,9 +32,14 @@ fn bound_growth(node: &Node) {
     Snapshot::of([node]).recount();
 }
 
-/// Lets go of each pass as it stores it, so that the next can free it. Says whether there were any.
-pub(super) fn store_passes(passes: Vec<Vec<Node>>) -> bool {
-    passes.into_iter().take_while(|pass| try_to_store(pass)).count() > 0
+/// Lets go of each pass as it stores it, so that the next can free it.
+pub(super) fn store_passes(passes: loops::Passes) {
+    for pass in passes {
+        if !try_to_store(&pass) {
+            return;
+        }
+        pass.iter().for_each(|node| node.summary().mark_carried());
+    }
 }
 
 /// Called before a filter's next block, with the state that `producer` left.

@@ -1,64 +1,46 @@
-//! Stores what a loop carries from one pass to the next, as a well-placed `eval` would.
+//! Chooses where to cut a loop's graph, and whether to.
 //!
-//! A graph of many passes takes longer to plan than to run, seldom repeats an earlier plan, and has kernels that
-//! recompute earlier passes. So it is cut into passes, which all share one plan. A *cut* is a time in the thread's
-//! history, and the nodes that were built by then and read later are *live* across it. Of the cuts within one pass, the
-//! one with the fewest live bytes is taken.
+//! A *cut* is a time in the thread's history. The nodes that were built by then and are read later are *live* across
+//! it. Of the cuts within one pass, the one with the fewest live bytes is taken.
 
-use std::cell::RefCell;
 use std::cmp::Reverse;
 
+use super::Passes;
 use super::period::Repetition;
-use super::thresholds::{
-    LONG_LOOP_PASSES, MAX_FUSED_PASS_COST, MIN_KEPT_PASSES, MIN_LOOP_GRAPH_SIZE, QUICK_PASS_BYTES,
+use crate::graph::{Data, History, ItemId, Kind, Snapshot, Time};
+use crate::policy::thresholds::{
+    LONG_LOOP_PASSES, MAX_FUSED_PASS_COST, MIN_KEPT_PASSES, QUICK_PASS_BYTES,
 };
-use super::{affordable_bytes, is_worth_trying, spare_bytes};
-use crate::graph::{Data, History, ItemId, Kind, Node, Snapshot, Time, WeakNodes};
+use crate::policy::{affordable_bytes, spare_bytes};
 
-thread_local! {
-    /// The nodes of the pass that is being watched, and when it ends.
-    static WATCHED: RefCell<(WeakNodes, Time)> = RefCell::default();
+/// Evenly spaced cuts.
+pub(super) struct Cuts {
+    /// The nodes from one to the next, which may be several passes.
+    pub(super) period: u64,
+    pub(super) last: Time,
+    /// Whether the program keeps what each of them stores, so that memory grows.
+    pub(super) keeps_all: bool,
+    /// The items that first become live at each, the earliest first.
+    live: Vec<Vec<ItemId>>,
 }
 
-/// Whether [`variables`] should see this new node.
-#[inline]
-pub(crate) fn is_of_interest(node: &Node) -> bool {
-    let summary = node.summary();
-    summary.is_watched || (summary.has_doubled && summary.size() >= MIN_LOOP_GRAPH_SIZE)
-}
+impl Cuts {
+    /// `None` if one plan of all the passes is quicker.
+    pub(super) fn of(
+        snapshot: &Snapshot,
+        repetition: Repetition,
+        history: &History,
+    ) -> Option<Self> {
+        let graph = Loop::new(snapshot, repetition, history);
+        graph.cuts(graph.best_cut(history)?)
+    }
 
-/// The variables of a loop, if this new node ends a pass that was watched. No one node need read them all, so once a
-/// graph shows a loop, the next pass is watched for the nodes that outlive it.
-pub(crate) fn variables(node: &Node) -> Vec<Node> {
-    let watch = |history: &History, (nodes, end): &mut (WeakNodes, Time)| {
-        if !history.is_watched.get() {
-            *end = history.now() + Repetition::beneath(history, &[node])?.period;
-        }
-        nodes.push(node);
-        history.is_watched.set(history.now() < *end);
-        (history.now() >= *end).then(|| std::mem::take(nodes).into_pending())
-    };
-    // That fails only while the thread is ending.
-    let found = WATCHED
-        .try_with(|watched| History::with(|history| watch(history, &mut watched.borrow_mut())));
-    found.ok().flatten().unwrap_or_default()
-}
-
-/// What to store for each pass of a loop beneath `roots`, the earliest first. It is nothing if there is no loop, or if
-/// its passes are better fused.
-pub(crate) fn passes(roots: &[&Node]) -> Vec<Vec<Node>> {
-    History::with(|history| {
-        let repetition = Repetition::beneath(history, roots)
-            .filter(|_| roots.iter().copied().all(is_worth_trying))?;
-        let snapshot = Snapshot::of(roots.iter().copied());
-        let graph = Loop::new(&snapshot, repetition, history);
-        let passes = graph.to_store(graph.best_cut(history)?)?;
-        let nodes = |pass: Vec<ItemId>| {
-            pass.into_iter().map(|item| snapshot.slots[item].node.clone()).collect()
+    pub(super) fn nodes(&self, snapshot: &Snapshot) -> Passes {
+        let nodes = |items: &Vec<ItemId>| {
+            items.iter().map(|&item| snapshot.slots[item].node.clone()).collect()
         };
-        Some(passes.into_iter().map(nodes).collect())
-    })
-    .unwrap_or_default()
+        self.live.iter().map(nodes).collect()
+    }
 }
 
 struct Loop<'a> {
@@ -150,18 +132,18 @@ impl<'a> Loop<'a> {
         sets
     }
 
-    /// The live sets to store, if that is quicker than one plan of all the passes.
-    fn to_store(&self, last_cut: Time) -> Option<Vec<Vec<ItemId>>> {
+    fn cuts(&self, last: Time) -> Option<Cuts> {
         let period = self.repetition.period;
-        let passes = self.live_sets(last_cut, period);
+        let passes = self.live_sets(last, period);
         let (carried, total) = (passes.last()?, |items: &Vec<ItemId>| {
             items.iter().map(|&item| self.bytes(item)).fold(0, usize::saturating_add)
         });
         if self.is_kept(&passes) {
             let kept = passes.iter().map(total).fold(0, usize::saturating_add);
-            return (kept <= spare_bytes(self.snapshot)).then_some(passes);
+            let fits = kept <= spare_bytes(self.snapshot.slots[carried[0]].node.context());
+            return fits.then_some(Cuts { period, last, keeps_all: true, live: passes });
         }
-        let pass = self.pass_after(last_cut, carried);
+        let pass = self.pass_after(last, carried);
         if total(carried) > affordable_bytes(self.snapshot) {
             return None;
         }
@@ -169,13 +151,14 @@ impl<'a> Loop<'a> {
         let is_shared = carried.iter().any(|&item| self.lives[item].readers > 1);
         let is_quick = pass.bytes <= QUICK_PASS_BYTES;
         if (pass.reindexes && is_shared) || (pass.ends_a_kernel && is_quick) {
-            return Some(passes);
+            return Some(Cuts { period, last, keeps_all: false, live: passes });
         }
         let is_long = pass.has_primitives && self.repetition.passes() >= LONG_LOOP_PASSES;
         // Whole runs of fused passes, from the first on, so that all have one plan.
         let fused = u64::from((MAX_FUSED_PASS_COST / pass.cost.max(1)).max(1));
-        let last_cut = last_cut - passes.len() as u64 % fused * period;
-        (is_quick && (pass.reindexes || is_long)).then(|| self.live_sets(last_cut, fused * period))
+        let (last, period) = (last - passes.len() as u64 % fused * period, fused * period);
+        let cuts = || Cuts { period, last, keeps_all: false, live: self.live_sets(last, period) };
+        (is_quick && (pass.reindexes || is_long) && period < History::LEN as u64).then(cuts)
     }
 
     /// Whether the program holds the result of every pass. It will read them, and each would be computed from the start.

@@ -1,7 +1,7 @@
 //! Finds where a thread's history repeats.
 
-use super::thresholds::{LONG_LOOP_PASSES, MIN_PASSES};
 use crate::graph::{History, Node, Time};
+use crate::policy::thresholds::{LONG_LOOP_PASSES, MIN_PASSES};
 
 /// From `start` to `end`, inclusive, the same `period` operations were built again and again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
