@@ -8,7 +8,10 @@ use crate::policy::{self, growth, is_worth_trying, loops, retention, reuse};
 #[inline]
 pub(crate) fn admit(node: &Node) {
     if loops::is_of_interest(node) {
-        store_passes(loops::due(node));
+        let passes = loops::due(node);
+        if !passes.is_empty() {
+            store_passes(passes);
+        }
     }
     if growth::may_be_too_large(node) {
         bound_growth(node);

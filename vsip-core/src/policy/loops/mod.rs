@@ -28,7 +28,9 @@ thread_local! {
 
 enum State {
     Idle,
-    Watching { nodes: WeakNodes, end: Time },
+    /// This loop was better left alone. It is looked at again once it has run as long again.
+    Resting(Repetition),
+    Watching(Repetition, WeakNodes),
     Following(Follower),
 }
 
@@ -45,7 +47,7 @@ pub(crate) fn due(node: &Node) -> Passes {
         History::with(|history| {
             let state = &mut *state.borrow_mut();
             let passes = state.advance(node, history);
-            history.is_watched.set(!matches!(state, State::Idle));
+            history.is_watched.set(matches!(state, State::Watching(..) | State::Following(_)));
             passes
         })
     };
@@ -70,22 +72,21 @@ fn find_cuts(roots: &[&Node], history: &History) -> Option<(Cuts, Snapshot)> {
 impl State {
     fn advance(&mut self, node: &Node, history: &History) -> Passes {
         match self {
-            Self::Idle => {
-                if let Some(repetition) = Repetition::beneath(history, &[node]) {
-                    *self = Self::Watching {
-                        nodes: WeakNodes::default(),
-                        end: history.now() + repetition.period,
-                    };
-                }
+            Self::Resting(repetition) if repetition.has_barely_grown(history) => Passes::new(),
+            Self::Idle | Self::Resting(_) => {
+                let found = Repetition::beneath(history, &[node]);
+                *self = found.map_or(Self::Idle, |repetition| {
+                    Self::Watching(repetition, WeakNodes::default())
+                });
                 Passes::new()
             }
-            Self::Watching { nodes, end } => {
+            Self::Watching(repetition, nodes) => {
                 nodes.push(node);
-                if history.now() < *end {
+                if history.now() < repetition.end + repetition.period {
                     return Passes::new();
                 }
                 let variables = std::mem::take(nodes).into_pending();
-                *self = Self::Idle;
+                *self = Self::Resting(*repetition);
                 self.start_following(&variables, history).unwrap_or_default()
             }
             Self::Following(follower) => follower.next(node, history).unwrap_or_else(|| {
@@ -146,6 +147,7 @@ impl Follower {
     }
 
     /// What to store, if `node` ends a pass.
+    #[inline]
     fn take(&mut self, node: &Node) -> Passes {
         let (time, mut due) = (node.summary().built(), Passes::new());
         while time >= self.next_cut {
