@@ -3,22 +3,11 @@
 use std::borrow::Borrow;
 use std::marker::PhantomData;
 
-use vsip_core::graph::{Edge, Node, Reduction};
-use vsip_core::linalg::{Task, split_matrices};
-use vsip_core::op::Op;
-use vsip_core::{Context, DType, Literal};
+use vsip_core::operations::linalg;
 
-use super::checks::Failure;
-use super::condition::{self, Equilibrated, Factorisation};
-use super::nodes::{self, axis, binary, is_zero, masked, number, select, unary, with_number};
-use super::scaling::{EQUILIBRATIONS, Scaling, Strategy};
-use super::sides::{debug_by_shape, solve_methods, to_device_method, with_sides};
-use super::triangular::Triangles;
-use super::{Form, HasMatrices, ProductRank, Triangle, checks};
+use super::methods::{debug_by_shape, solve_methods, to_device_method};
+use super::{HasMatrices, ProductRank};
 use crate::{Array, Dimension, HasAxes, Result, Sample, or_panic};
-
-/// The most that U's norm may exceed A's, as a multiple of their order. Rounding errors grow with it.
-const MAX_GROWTH: f64 = 4.0;
 
 /// P A = L U, where P orders the rows, L is lower triangular with ones on its diagonal, and U is upper
 /// triangular. From [`Array::lu`].
@@ -32,7 +21,7 @@ const MAX_GROWTH: f64 = 4.0;
 /// ```
 #[derive(Clone)]
 pub struct Lu<T, D> {
-    factors: Factors,
+    factors: linalg::Lu,
     marker: PhantomData<Array<T, D>>,
 }
 
@@ -46,7 +35,7 @@ impl<T: Sample, D: HasMatrices> Array<T, D> {
     /// chosen as if they were equal. A matrix that is singular to working precision is an error.
     #[doc(alias = "getrf", alias = "lud")]
     pub fn lu(&self) -> Result<Lu<T, D>> {
-        Factors::nonsingular(&self.node).map(|factors| Lu { factors, marker: PhantomData })
+        linalg::Lu::new(&self.node).map(|factors| Lu { factors, marker: PhantomData })
     }
 
     /// The solution of `self` X = `sides`, through [`lu`](Self::lu).
@@ -64,7 +53,7 @@ impl<T: Sample, D: HasMatrices> Array<T, D> {
     where
         D: ProductRank<E>,
     {
-        solve(&self.node, &sides.borrow().node).map(Array::wrap)
+        linalg::solve(&self.node, &sides.borrow().node).map(Array::wrap)
     }
 
     /// The inverse of each matrix. To apply one, [`solve`](Self::solve) is quicker and more accurate.
@@ -76,7 +65,7 @@ impl<T: Sample, D: HasMatrices> Array<T, D> {
     /// The determinant of each square matrix. A singular one is no error here.
     #[doc(alias = "det")]
     pub fn determinant(&self) -> Result<Numbers<T, D>> {
-        Factors::of(&self.node)?.0.determinants().map(Array::wrap)
+        linalg::determinants(&self.node).map(Array::wrap)
     }
 }
 
@@ -93,13 +82,12 @@ impl<T: Sample, D: HasMatrices> Lu<T, D> {
 
     /// P, as the row of A that each row of L U is.
     pub fn row_order(&self) -> Array<usize, D::Smaller> {
-        Array::wrap(self.factors.order.cast(DType::U64))
+        Array::wrap(self.factors.row_order())
     }
 
     /// The inverse of A, lazily.
     pub fn inverse(&self) -> Array<T, D> {
-        let identity = self.factors.identity();
-        Array::wrap(or_panic(identity.and_then(|sides| self.factors.solve(Form::Plain, &sides))))
+        Array::wrap(or_panic(self.factors.inverse()))
     }
 
     /// The determinant of A, lazily.
@@ -109,190 +97,4 @@ impl<T: Sample, D: HasMatrices> Lu<T, D> {
 
     solve_methods!();
     to_device_method!();
-}
-
-pub(super) fn solve(matrices: &Node, sides: &Node) -> Result<Node> {
-    let order = checks::square(matrices, "a solve")?;
-    with_sides(matrices, order, sides, |sides| {
-        Factors::nonsingular(matrices)?.solve(Form::Plain, sides)
-    })
-}
-
-#[derive(Clone)]
-struct Factors {
-    /// L below the diagonal, and U, of the scaled matrices.
-    matrices: Node,
-    order: Node,
-    inverse_order: Node,
-    is_odd: Node,
-    /// Whether each row of U is too great to solve with.
-    has_grown: Node,
-    scaling: Scaling,
-    /// The scaled matrices, if there is a scaling.
-    scaled: Option<Node>,
-    /// If some row has grown, the factors of the matrices with their columns reversed. Pivots grow by doubling the last
-    /// columns again and again, as in Wilkinson's matrix, and that ends once those come first.
-    reversed: Option<Box<Self>>,
-}
-
-impl Factorisation for Factors {
-    const STRATEGIES: &[Strategy] = EQUILIBRATIONS;
-    // Pivoting favours great rows, and the rest can lose this factor in accuracy.
-    const MAX_ROW_RATIO: f64 = 1024.0;
-
-    fn factor(matrices: &Node, norms: &Node) -> Result<(Self, Node)> {
-        let [packed, order, inverse_order, is_odd] = Task::Lu.call(&[matrices])?;
-        let (matrices, rows) = (packed.transposes()?, order.shape()[axis(&order, 1)]);
-        let [sums] =
-            Task::Condition { is_lower: true, is_unit: true }.call(&[&matrices, &matrices])?;
-        let conditions = condition::conditions(&sums, norms)?;
-        let upper = nodes::sums(&masked(&condition::quick_magnitudes(&packed)?, Op::Le, 0)?, 2)?
-            .transposes()?;
-        let has_grown =
-            binary(Op::Gt, &upper, &with_number(Op::Mul, norms, MAX_GROWTH * rows as f64)?)?;
-        let conditions = select(&has_grown, &number(f64::INFINITY, norms), &conditions)?;
-        let (scaling, scaled, reversed) = Default::default();
-        Ok((
-            Self { matrices, order, inverse_order, is_odd, has_grown, scaling, scaled, reversed },
-            conditions,
-        ))
-    }
-}
-
-impl Factors {
-    /// With the first matrix that is singular.
-    fn of(matrices: &Node) -> Result<(Self, Option<Failure>)> {
-        checks::square(matrices, "an LU factorisation")?;
-        let equilibrated = |matrices: &Node| -> Result<_> {
-            let Equilibrated { factors, scaling, scaled, failure } =
-                condition::equilibrate(matrices, &[])?;
-            let scaled = scaling.exponents().map(|_| scaled);
-            Ok((Self { scaling, scaled, ..factors }, failure))
-        };
-        let (factors, failure) = equilibrated(matrices)?;
-        if failure.is_none() || !factors.has_grown()? {
-            return Ok((factors, failure));
-        }
-        let (reversed, failure) = equilibrated(&nodes::reversed(matrices, 1)?)?;
-        Ok((Self { reversed: Some(reversed.into()), ..factors }, failure))
-    }
-
-    /// Whether some U is too great to solve with. An overflow leaves NaNs, but so may a pivot of 0.
-    fn has_grown(&self) -> Result<bool> {
-        let pivots = self.matrices.diagonals()?;
-        let along = Some(axis(&pivots, 1));
-        let is_finite = unary(Op::IsFinite, &pivots)?.reduce(Reduction::All, along)?;
-        let is_explained =
-            binary(Op::Or, &is_finite, &is_zero(&pivots)?.reduce(Reduction::Any, along)?)?;
-        Ok(!checks::all(&is_explained, &[])?
-            || !checks::all(&unary(Op::Not, &self.has_grown)?, &[])?)
-    }
-
-    fn nonsingular(matrices: &Node) -> Result<Self> {
-        match Self::of(matrices)? {
-            (factors, None) => Ok(factors),
-            (factors, Some(failure)) => {
-                failure.singular(&factors.reversed.as_deref().unwrap_or(&factors).matrices)
-            }
-        }
-    }
-
-    fn transfer(&self, context: &Context) -> Self {
-        let parts = [&self.matrices, &self.order, &self.inverse_order, &self.is_odd];
-        let [matrices, order, inverse_order, is_odd] = parts.map(|part| part.transfer(context));
-        let reversed = self.reversed.as_ref().map(|factors| factors.transfer(context).into());
-        let scaled = self.scaled.as_ref().map(|scaled| scaled.transfer(context));
-        let (has_grown, scaling) = (self.has_grown.clone(), self.scaling.transfer(context));
-        Self { matrices, order, inverse_order, is_odd, has_grown, scaling, scaled, reversed }
-    }
-
-    fn identity(&self) -> Result<Node> {
-        let (_, shape) = split_matrices(self.matrices.shape())?;
-        nodes::identity(self.matrices.context(), shape, self.matrices.dtype())
-    }
-
-    fn l(&self) -> Result<Node> {
-        let scaling = self.scaling.map(|rows, _| {
-            let rows = reordered(rows, &self.order)?;
-            Ok([rows.clone(), unary(Op::Neg, &rows.transposes()?)?])
-        });
-        nodes::merged(&scaling?.undo(&self.matrices)?, Op::Lt, 0, &self.identity()?)
-    }
-
-    fn u(&self) -> Result<Node> {
-        let scaling =
-            self.scaling.map(|rows, columns| Ok([reordered(rows, &self.order)?, columns.clone()]));
-        masked(&scaling?.undo(&self.matrices)?, Op::Ge, 0)
-    }
-
-    fn solve(&self, form: Form, sides: &Node) -> Result<Node> {
-        let order = self.order.shape()[axis(&self.order, 1)];
-        let solve = |is_adjoint, sides: &Node| match &self.reversed {
-            None => self.substitute(is_adjoint, sides),
-            Some(factors) if is_adjoint => factors.substitute(true, &nodes::reversed(sides, 2)?),
-            Some(factors) => nodes::reversed(&factors.substitute(false, sides)?, 2),
-        };
-        with_sides(&self.matrices, order, sides, |sides| form.apply(sides, solve))
-    }
-
-    fn substitute(&self, is_adjoint: bool, sides: &Node) -> Result<Node> {
-        let upper = Triangles::new(self.matrices.clone(), Triangle::Upper);
-        let lower = Triangles { is_lower: true, is_unit: true, ..upper.clone() };
-        let solve = |sides: &Node| match is_adjoint {
-            false => {
-                upper.substitute(false, &lower.substitute(false, &reordered(sides, &self.order)?)?)
-            }
-            true => reordered(
-                &lower.substitute(true, &upper.substitute(true, sides)?)?,
-                &self.inverse_order,
-            ),
-        };
-        let Some(scaled) = &self.scaled else { return solve(sides) };
-        // The scaling may not be the best for these sides. After a step of iterative refinement that hardly matters.
-        let matrices = if is_adjoint { nodes::adjoints(scaled)? } else { scaled.clone() };
-        self.scaling.solve(is_adjoint, sides, |sides| {
-            let first = solve(sides)?;
-            let [reached] = Task::Product.call(&[&matrices, &first])?;
-            binary(Op::Add, &first, &solve(&binary(Op::Sub, sides, &reached)?)?)
-        })
-    }
-
-    fn determinants(&self) -> Result<Node> {
-        let pivots = self.matrices.diagonals()?;
-        let (along, order) = (axis(&pivots, 1), pivots.shape()[axis(&pivots, 1)]);
-        if let Some(factors) = &self.reversed {
-            // Reversing is one exchange for every two columns.
-            let determinants = factors.determinants()?;
-            return if order / 2 % 2 == 0 {
-                Ok(determinants)
-            } else {
-                unary(Op::Neg, &determinants)
-            };
-        }
-        let mut factors = pivots.clone();
-        if let Some(scales) = self.scaling.determinant_factors(2 * order)? {
-            let wide = nodes::widened(pivots.dtype());
-            factors = Node::concatenate(along, &[pivots.cast(wide), scales.cast(wide)])?;
-        }
-        let product = factors.reduce(Reduction::Product, Some(along))?.cast(pivots.dtype());
-        let signed = select(&self.is_odd.cast(DType::Bool), &unary(Op::Neg, &product)?, &product)?;
-        // The pivots after a zero may be NaN.
-        select(
-            &is_zero(&pivots)?.reduce(Reduction::Any, Some(along))?,
-            &number(0.0, &pivots),
-            &signed,
-        )
-    }
-}
-
-/// The rows of each matrix, in its own `order`. Their batches broadcast.
-fn reordered(matrices: &Node, order: &Node) -> Result<Node> {
-    let (batch, [rows, columns]) = split_matrices(matrices.shape())?;
-    let count = batch.iter().product();
-    let firsts =
-        nodes::counting(matrices.context(), rows, count)?.reshape(&[batch, &[1]].concat())?;
-    let places = binary(Op::Add, &firsts, &order.cast(DType::I64))?;
-    // The places are in range, and a rule costs less than a check.
-    let fill = Literal::zero(matrices.dtype());
-    matrices.reshape(&[count * rows, columns])?.gather_with(0, &places, Edge::Nearest, fill)
 }

@@ -16,26 +16,21 @@
 //!
 //! The operations are methods of [`Array`](crate::Array), and this module has the types that they give.
 
-mod checks;
 mod cholesky;
-mod condition;
 mod lu;
-mod nodes;
+mod methods;
 mod parts;
 mod product;
 mod qr;
 mod ranks;
-mod reflections;
-mod scaling;
-mod sides;
 mod spectrum;
 mod toeplitz;
 mod triangular;
 
 pub use cholesky::Cholesky;
 pub use lu::Lu;
-pub use qr::{Extent, Qr};
+pub use qr::Qr;
 pub use ranks::{HasMatrices, ProductRank};
-pub use sides::Form;
 pub use spectrum::{Eigh, Svd};
-pub use triangular::{Triangle, Triangular};
+pub use triangular::Triangular;
+pub use vsip_core::operations::linalg::{Extent, Form, Triangle};

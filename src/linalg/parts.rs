@@ -1,10 +1,8 @@
 //! Views and parts of matrices. They are plain expressions, and fuse with others.
 
-use vsip_core::graph::{Node, Reduction};
-use vsip_core::linalg::split_matrices;
-use vsip_core::op::Op;
+use vsip_core::operations::linalg;
 
-use super::{HasMatrices, nodes};
+use super::HasMatrices;
 use crate::{Array, Device, Dimension, Element, Matrix, Number, Result, or_panic};
 
 impl<T: Element> Matrix<T> {
@@ -17,19 +15,11 @@ impl<T: Element> Matrix<T> {
 
     /// [`eye`](Self::eye), returning the error.
     pub fn try_eye(order: usize) -> Result<Self> {
-        nodes::identity(&Device::default().context, [order; 2], T::DTYPE).map(Self::wrap)
+        linalg::eye(&Device::default().context, T::DTYPE, order).map(Self::wrap)
     }
 }
 
 impl<T: Element, D: HasMatrices> Array<T, D> {
-    fn part<U: Element, E: Dimension>(
-        &self,
-        of: impl FnOnce(&Node) -> Result<Node>,
-    ) -> Result<Array<U, E>> {
-        split_matrices(self.shape())?;
-        of(&self.node).map(Array::wrap)
-    }
-
     /// The transpose of each matrix: the last two axes, exchanged.
     #[doc(alias = "matrix_transpose")]
     #[track_caller]
@@ -39,7 +29,7 @@ impl<T: Element, D: HasMatrices> Array<T, D> {
 
     /// [`mt`](Self::mt), returning the error.
     pub fn try_mt(&self) -> Result<Self> {
-        Ok(self.part(Node::transposes)?.viewing(self))
+        Ok(Self::wrap(linalg::transposes(&self.node)?).viewing(self))
     }
 
     /// The conjugate transpose of each matrix.
@@ -51,7 +41,7 @@ impl<T: Element, D: HasMatrices> Array<T, D> {
 
     /// [`adjoint`](Self::adjoint), returning the error.
     pub fn try_adjoint(&self) -> Result<Self> {
-        self.part(nodes::adjoints)
+        linalg::adjoints(&self.node).map(Self::wrap)
     }
 
     /// The main diagonal of each matrix.
@@ -62,7 +52,7 @@ impl<T: Element, D: HasMatrices> Array<T, D> {
 
     /// [`diagonals`](Self::diagonals), returning the error.
     pub fn try_diagonals(&self) -> Result<Array<T, D::Smaller>> {
-        Ok(self.part(Node::diagonals)?.viewing(self))
+        Ok(Array::wrap(linalg::diagonals(&self.node)?).viewing(self))
     }
 
     /// Each matrix with zeros below a `diagonal`: 0 is the main one, and 1 is the next above it.
@@ -73,7 +63,7 @@ impl<T: Element, D: HasMatrices> Array<T, D> {
 
     /// [`triu`](Self::triu), returning the error.
     pub fn try_triu(&self, diagonal: isize) -> Result<Self> {
-        self.part(|node| nodes::masked(node, Op::Ge, diagonal))
+        linalg::triu(&self.node, diagonal).map(Self::wrap)
     }
 
     /// Each matrix with zeros above a `diagonal`: 0 is the main one, and -1 is the next below it.
@@ -84,7 +74,7 @@ impl<T: Element, D: HasMatrices> Array<T, D> {
 
     /// [`tril`](Self::tril), returning the error.
     pub fn try_tril(&self, diagonal: isize) -> Result<Self> {
-        self.part(|node| nodes::masked(node, Op::Le, diagonal))
+        linalg::tril(&self.node, diagonal).map(Self::wrap)
     }
 }
 
@@ -97,6 +87,6 @@ impl<T: Number, D: HasMatrices> Array<T, D> {
 
     /// [`trace`](Self::trace), returning the error.
     pub fn try_trace(&self) -> Result<Array<T::Sum, <D::Smaller as Dimension>::Smaller>> {
-        self.part(|node| node.diagonals()?.reduce(Reduction::Sum, Some(nodes::axis(node, 2))))
+        linalg::traces(&self.node).map(Array::wrap)
     }
 }

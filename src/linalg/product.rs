@@ -3,15 +3,10 @@
 use std::borrow::Borrow;
 
 use ndarray::{DimMax, Dimension};
-use vsip_core::fail;
-use vsip_core::graph::Node;
-use vsip_core::layout::broadcast_shapes;
-use vsip_core::linalg::{Task, split_matrices};
-use vsip_core::op::Op;
+use vsip_core::operations::linalg::{kron, matmul, outer};
 
-use super::nodes::{as_columns, axis, binary, without_axis};
 use super::{HasMatrices, ProductRank};
-use crate::{Array, Element, Field, HasAxes, Number, Promote, Result, or_panic};
+use crate::{Array, Field, HasAxes, Number, Promote, Result, or_panic};
 
 /// The element type of a product.
 type Both<T, U> = <T as Promote<U>>::Output;
@@ -49,8 +44,7 @@ impl<T: Field, D: HasAxes> Array<T, D> {
         T: Promote<U>,
         D: ProductRank<E>,
     {
-        let dtype = Both::<T, U>::DTYPE;
-        matmul(&self.node.cast(dtype), &other.borrow().node.cast(dtype)).map(Array::wrap)
+        matmul(&self.node, &other.borrow().node).map(Array::wrap)
     }
 }
 
@@ -109,48 +103,4 @@ impl<T: Number, D: HasMatrices> Array<T, D> {
     {
         kron(&self.node, &other.borrow().node).map(Array::wrap)
     }
-}
-
-/// Whether both have `own` last axes or more, and the axes before those broadcast together.
-pub(super) fn batches_fit(left: &Node, right: &Node, own: usize) -> bool {
-    let [left, right] =
-        [left.shape(), right.shape()].map(|shape| shape.get(..shape.len().wrapping_sub(own)));
-    left.zip(right).is_some_and(|(left, right)| broadcast_shapes(left, right).is_ok())
-}
-
-fn matmul(left: &Node, right: &Node) -> Result<Node> {
-    let (is_row, is_column) = (left.shape().len() == 1, right.shape().len() == 1);
-    let rows = if is_row { as_columns(left)?.transposes()? } else { left.clone() };
-    let columns = if is_column { as_columns(right)? } else { right.clone() };
-    if !batches_fit(&rows, &columns, 2)
-        || rows.shape()[axis(&rows, 1)] != columns.shape()[axis(&columns, 2)]
-    {
-        fail!(Shape, "shapes {:?} and {:?} have no matrix product", left.shape(), right.shape());
-    }
-    let [mut product] = Task::Product.call(&[&rows, &columns])?;
-    if is_row {
-        product = without_axis(&product, 2)?;
-    }
-    if is_column { without_axis(&product, 1) } else { Ok(product) }
-}
-
-fn outer(left: &Node, right: &Node) -> Result<Node> {
-    if !batches_fit(left, right, 1) {
-        fail!(Shape, "shapes {:?} and {:?} have no outer product", left.shape(), right.shape());
-    }
-    binary(Op::Mul, &as_columns(left)?, &as_columns(right)?.transposes()?)
-}
-
-fn kron(left: &Node, right: &Node) -> Result<Node> {
-    if !batches_fit(left, right, 2) {
-        fail!(Shape, "shapes {:?} and {:?} have no Kronecker product", left.shape(), right.shape());
-    }
-    let spread = |node: &Node, first: usize| {
-        node.view(|layout| layout.insert_axis(first)?.insert_axis(first + 2))
-    };
-    let (scales, blocks) = (spread(left, axis(left, 1))?, spread(right, axis(right, 2))?);
-    let product = binary(Op::Mul, &scales, &blocks)?;
-    let (rest, columns) = split_matrices(product.shape())?;
-    let (batch, rows) = split_matrices(rest)?;
-    product.reshape(&[batch, &[rows[0] * rows[1], columns[0] * columns[1]]].concat())
 }

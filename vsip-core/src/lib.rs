@@ -13,6 +13,7 @@ pub mod linalg;
 mod literal;
 pub mod memory;
 pub mod op;
+pub mod operations;
 mod plan;
 pub mod port;
 pub mod routine;

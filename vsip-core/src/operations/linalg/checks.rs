@@ -1,16 +1,16 @@
 //! Finds bad matrices, and says where they are.
 
-use ndarray::IxDyn;
-use vsip_core::graph::{Node, Reduction};
-use vsip_core::linalg::{Task, split_matrices};
-use vsip_core::op::Op;
-use vsip_core::{DType, Result, fail};
+use super::nodes::magnitudes;
+use crate::graph::{Node, Reduction};
+use crate::linalg::{Task, split_matrices};
+use crate::op::Op;
+use crate::operations::expressions::{unary, with_number};
+use crate::operations::types::Class;
+use crate::{DType, Result, fail};
 
-use super::nodes::{magnitudes, unary, with_number};
-use crate::Array;
-
-/// The batch and the shape of matrices that are small enough to factor.
+/// The batch and the shape of matrices, unless their type or their size rules out a factorisation.
 pub fn factorable(node: &Node) -> Result<(&[usize], [usize; 2])> {
+    Class::Sample.check(node.dtype(), "matrices to factor")?;
     let (batch, shape) = split_matrices(node.shape())?;
     Task::check_size(shape).map(|()| (batch, shape))
 }
@@ -24,18 +24,18 @@ pub fn square(node: &Node, purpose: &str) -> Result<usize> {
 }
 
 /// Names the matrix at this index along each axis of a batch.
-fn matrix_at(place: &[usize]) -> String {
-    match place {
+fn matrix_at(batch_index: &[usize]) -> String {
+    match batch_index {
         [] => "the matrix".into(),
-        _ => format!("the matrix at {place:?} in the batch"),
+        _ => format!("the matrix at {batch_index:?} in the batch"),
     }
 }
 
 /// The index along each axis of the element at `flat`.
 fn unravel(mut flat: usize, shape: &[usize]) -> Vec<usize> {
     let mut index = shape.to_vec();
-    for place in index.iter_mut().rev() {
-        (flat, *place) = (flat / *place, flat % *place);
+    for (at, len) in index.iter_mut().zip(shape).rev() {
+        (flat, *at) = (flat / len, flat % len);
     }
     index
 }
@@ -43,7 +43,7 @@ fn unravel(mut flat: usize, shape: &[usize]) -> Vec<usize> {
 /// Whether no element is false. Any nodes `beside` it are evaluated in the same pass.
 pub fn all(mask: &Node, beside: &[&Node]) -> Result<bool> {
     let all = mask.reduce(Reduction::All, None)?;
-    vsip_core::run::evaluate(&[&[&all], beside].concat())?;
+    crate::run::evaluate(&[&[&all], beside].concat())?;
     all.element(&[])
 }
 
@@ -52,7 +52,7 @@ fn first_false(mask: &Node, beside: &[&Node]) -> Result<Option<Vec<usize>>> {
     if all(mask, beside)? {
         return Ok(None);
     }
-    let flat = Array::<u8, IxDyn>::wrap(mask.cast(DType::U8)).argmin().get()?;
+    let flat = mask.cast(DType::U8).reduce(Reduction::ArgMin, None)?.element(&[])?;
     Ok(Some(unravel(flat, mask.shape())))
 }
 
@@ -60,8 +60,12 @@ fn first_false(mask: &Node, beside: &[&Node]) -> Result<Option<Vec<usize>>> {
 /// `beside` it are evaluated in the same pass.
 pub fn finite(matrices: &Node, beside: &[&Node]) -> Result<()> {
     if let Some(index) = first_false(&unary(Op::IsFinite, matrices)?, beside)? {
-        let (place, [row, column]) = split_matrices(&index)?;
-        fail!(InvalidArgument, "{} is not finite in row {row}, column {column}", matrix_at(place));
+        let (batch_index, [row, column]) = split_matrices(&index)?;
+        fail!(
+            InvalidArgument,
+            "{} is not finite in row {row}, column {column}",
+            matrix_at(batch_index)
+        );
     }
     Ok(())
 }
@@ -76,7 +80,7 @@ pub fn converged(status: &Node, values: &str) -> Result<()> {
 
 /// A matrix whose condition number is too great to solve with.
 pub struct Failure {
-    place: Vec<usize>,
+    batch_index: Vec<usize>,
     /// Infinite if the factorisation broke down.
     condition: f64,
 }
@@ -87,7 +91,7 @@ impl Failure {
         let Some(index) = first_false(&with_number(Op::Lt, conditions, limit)?, &[])? else {
             return Ok(None);
         };
-        let mut failure = Self { place: split_matrices(&index)?.0.to_vec(), condition: 0.0 };
+        let mut failure = Self { batch_index: split_matrices(&index)?.0.to_vec(), condition: 0.0 };
         for condition in failure.part_of(conditions)? {
             failure.condition =
                 failure.condition.max(if condition.is_nan() { f64::INFINITY } else { condition });
@@ -95,10 +99,10 @@ impl Failure {
         Ok(Some(failure))
     }
 
-    /// The elements of a real `node` for this place in its batch.
+    /// The elements of a real `node` for this matrix of its batch.
     fn part_of(&self, node: &Node) -> Result<Vec<f64>> {
         let part = node.view(|layout| {
-            self.place.iter().try_fold(layout, |layout, &at| layout.index(0, at as _))
+            self.batch_index.iter().try_fold(layout, |layout, &at| layout.index(0, at as _))
         })?;
         part.cast(DType::F64).to_vec()
     }
@@ -108,7 +112,7 @@ impl Failure {
         let pivots = self.part_of(&magnitudes(&factors.diagonals()?)?)?;
         // The pivots after a zero may be NaN, which is never less.
         let least = (0..pivots.len()).fold(0, |a, b| if pivots[b] < pivots[a] { b } else { a });
-        let (matrix, condition) = (matrix_at(&self.place), self.condition);
+        let (matrix, condition) = (matrix_at(&self.batch_index), self.condition);
         if pivots[least] == 0.0 {
             fail!(Singular, "{matrix} is singular: pivot {least} vanishes");
         }
@@ -121,7 +125,7 @@ impl Failure {
 
     /// The error of a factorisation whose `status` is as for `Task::Cholesky`.
     pub fn indefinite<X>(&self, status: &Node) -> Result<X> {
-        let (matrix, condition) = (matrix_at(&self.place), self.condition);
+        let (matrix, condition) = (matrix_at(&self.batch_index), self.condition);
         match self.part_of(status)?[0] - 1.0 {
             pivot @ 0.0.. => fail!(
                 NotPositiveDefinite,

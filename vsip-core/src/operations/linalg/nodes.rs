@@ -1,47 +1,13 @@
-//! Expressions on untyped batches of matrices, which are compiled once for all types and ranks.
+//! Expressions on batches of matrices. Callers have checked the types and the ranks.
 
-use vsip_core::graph::{Argument, Edge, Node, Reduction};
-use vsip_core::linalg::split_matrices;
-use vsip_core::op::Op;
-use vsip_core::{Context, DType, Literal, Result};
-
-/// Operands broadcast, and one may be real and the other complex.
-pub fn binary(op: Op, left: &Node, right: &Node) -> Result<Node> {
-    Node::binary(op, Argument::Node(left.clone()), Argument::Node(right.clone()))
-}
-
-pub fn unary(op: Op, node: &Node) -> Result<Node> {
-    Node::apply(op, [node.clone()])
-}
-
-pub fn select(mask: &Node, yes: &Node, no: &Node) -> Result<Node> {
-    Node::apply(Op::Select, [mask, yes, no].map(Node::clone))
-}
-
-/// `value`, with the type and the device of `like`.
-pub fn number(value: f64, like: &Node) -> Node {
-    like.scalar(Literal::from_f64(value, like.dtype()))
-}
-
-/// With `value` on the right.
-pub fn with_number(op: Op, node: &Node, value: f64) -> Result<Node> {
-    Node::binary(
-        op,
-        Argument::Node(node.clone()),
-        Argument::Scalar(Literal::from_f64(value, node.dtype())),
-    )
-}
+use crate::graph::{Edge, Node, Reduction};
+use crate::linalg::split_matrices;
+use crate::op::Op;
+use crate::operations::expressions::{binary, number, select, unary};
+use crate::{Context, DType, Literal, Result};
 
 pub fn is_zero(node: &Node) -> Result<Node> {
     binary(Op::Eq, node, &number(0.0, node))
-}
-
-pub fn conj(node: &Node) -> Result<Node> {
-    if node.dtype().is_complex() { unary(Op::Conj, node) } else { Ok(node.clone()) }
-}
-
-pub fn adjoints(node: &Node) -> Result<Node> {
-    conj(&node.transposes()?)
 }
 
 /// Unlike `abs`, it holds over the type's whole range.
@@ -109,11 +75,6 @@ pub fn resized(node: &Node, back: usize, len: usize, fill: f64) -> Result<Node> 
 pub fn reversed(node: &Node, back: usize) -> Result<Node> {
     let axis = axis(node, back);
     node.view(|layout| layout.slice(axis, 0, node.shape()[axis], -1))
-}
-
-/// The type of the same kind with `f64` parts.
-pub fn widened(dtype: DType) -> DType {
-    if dtype.is_complex() { DType::C64 } else { DType::F64 }
 }
 
 /// `0, step, 2 * step, ..`

@@ -3,14 +3,14 @@
 //! A tall matrix is factored by blocks of rows, and then the stack of their Rs likewise, which is known as TSQR. Its
 //! sums stay short, so rounding errors hardly grow with the rows, and nor does a library's working memory.
 
-use vsip_core::graph::Node;
-use vsip_core::layout::broadcast_shapes;
-use vsip_core::linalg::{Task, split_matrices};
-use vsip_core::op::Op;
-
 use super::nodes::{self, axis, resized};
 use super::scaling::Scaling;
 use crate::Result;
+use crate::graph::Node;
+use crate::layout::broadcast_shapes;
+use crate::linalg::{Task, split_matrices};
+use crate::op::Op;
+use crate::operations::expressions::widened;
 
 /// With more rows than this for each column, a matrix is factored in `f64`. A fit to so many samples averages their
 /// errors far below the error of a single rounding in a reflection.
@@ -35,7 +35,7 @@ pub struct Reflections {
 impl Reflections {
     pub fn of(matrices: &Node) -> Result<Self> {
         let ((_, [rows, columns]), dtype) = (split_matrices(matrices.shape())?, matrices.dtype());
-        let dtype = if rows > MAX_NARROW_ASPECT * columns { nodes::widened(dtype) } else { dtype };
+        let dtype = if rows > MAX_NARROW_ASPECT * columns { widened(dtype) } else { dtype };
         let (scaling, height) = (Scaling::of_columns(matrices)?, block_rows(columns));
         let (mut rest, mut levels) = (scaling.apply(&matrices.cast(dtype))?, Vec::new());
         while !rest.is_empty() && row_count(&rest) >= MIN_BLOCKS * height {

@@ -1,16 +1,14 @@
 //! Scaling of rows and columns by powers of 2, which rounds nothing. The exponents are whole numbers in the real
 //! type, since a power itself may be out of range.
 
-use vsip_core::graph::Node;
-use vsip_core::linalg::{Task, split_matrices};
-use vsip_core::op::Op;
-use vsip_core::{Context, DType, Result};
-
 use super::checks;
-use super::nodes::{
-    self, as_columns, axis, binary, greatest, number, select, sums, unary, with_number,
-};
+use super::nodes::{self, as_columns, axis, greatest, sums};
 use super::triangular::{Triangle, Triangles};
+use crate::graph::Node;
+use crate::linalg::{Task, split_matrices};
+use crate::op::Op;
+use crate::operations::expressions::{binary, number, select, unary, with_number};
+use crate::{Context, DType, Result};
 
 /// The greatest power of 2 that is normal, and whose reciprocal is.
 fn max_exponent(dtype: DType) -> f64 {
@@ -158,7 +156,7 @@ impl Scaling {
             None => select(kept, &number(0.0, &others[side]), &others[side]),
         });
         let (rows, columns) = (rows?, columns?);
-        vsip_core::run::evaluate(&[&rows, &columns])?;
+        crate::run::evaluate(&[&rows, &columns])?;
         Ok(Self::new([rows, columns]))
     }
 
@@ -220,8 +218,8 @@ impl Scaling {
         let total =
             nodes::without_axis(&binary(Op::Add, &sums(&rows, 2)?, &sums(&columns, 1)?)?, 1)?;
         // By Hermite's identity, the floors of (k + n) / count add up to n.
-        let places = nodes::counting(total.context(), 1, count)?.cast(DType::F64);
-        let shares = with_number(Op::Div, &binary(Op::Sub, &places, &total)?, count as f64)?;
+        let indices = nodes::counting(total.context(), 1, count)?.cast(DType::F64);
+        let shares = with_number(Op::Div, &binary(Op::Sub, &indices, &total)?, count as f64)?;
         unary(Op::Exp2, &unary(Op::Floor, &shares)?).map(Some)
     }
 }

@@ -2,16 +2,14 @@
 //!
 //! As in LAPACK's expert drivers, the test is an estimate of the condition number after equilibration.
 
-use vsip_core::graph::Node;
-use vsip_core::linalg::safe_exponent;
-use vsip_core::op::Op;
-use vsip_core::{DType, Result};
-
 use super::checks::{self, Failure};
-use super::nodes::{
-    as_columns, binary, every_row, greatest, magnitudes, number, select, sums, unary, with_number,
-};
+use super::nodes::{as_columns, every_row, greatest, magnitudes, sums};
 use super::scaling::{Scaling, Strategy};
+use crate::graph::Node;
+use crate::linalg::safe_exponent;
+use crate::op::Op;
+use crate::operations::expressions::{binary, number, select, unary, with_number};
+use crate::{DType, Result};
 
 /// A way to factor square matrices, and to judge the result.
 pub trait Factorisation: Sized {
@@ -55,7 +53,7 @@ pub fn equilibrate<F: Factorisation>(matrices: &Node, beside: &[&Node]) -> Resul
             scaling = scaling.or(&every_row(&is_sound)?, &strategy(matrices)?)?;
             scaled = scaling.apply(matrices)?;
             norms = greatest(&row_norms(&scaled)?, 2)?;
-            vsip_core::run::evaluate(&[&scaled, &norms])?;
+            crate::run::evaluate(&[&scaled, &norms])?;
         }
         let (factors, conditions) = F::factor(&scaled, &norms)?;
         is_sound = with_number(Op::Lt, &conditions, limit)?;

@@ -1,56 +1,4 @@
-//! What all factorisations share: their forms, and their right-hand sides.
-
-use vsip_core::graph::Node;
-use vsip_core::{Result, fail};
-
-use super::nodes::{as_columns, axis, conj, without_axis};
-use super::product::batches_fit;
-
-/// Which relative of a matrix to use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Form {
-    /// The matrix itself.
-    Plain,
-    /// Its transpose.
-    Transposed,
-    /// Its conjugate transpose.
-    Adjoint,
-}
-
-impl Form {
-    /// Applies a linear map in this form, given `apply(is_adjoint, sides)`.
-    pub(super) fn apply(
-        self,
-        sides: &Node,
-        apply: impl FnOnce(bool, &Node) -> Result<Node>,
-    ) -> Result<Node> {
-        match self {
-            Self::Transposed => conj(&apply(true, &conj(sides)?)?),
-            _ => apply(self == Self::Adjoint, sides),
-        }
-    }
-}
-
-/// Checks that `sides` have this many `rows` and suit the batch of `matrices`, and gives them to `solve` as
-/// matrices. A vector stays one.
-pub(super) fn with_sides(
-    matrices: &Node,
-    rows: usize,
-    sides: &Node,
-    solve: impl FnOnce(&Node) -> Result<Node>,
-) -> Result<Node> {
-    let is_vector = sides.shape().len() == 1;
-    let columns = if is_vector { as_columns(sides)? } else { sides.clone() };
-    if !batches_fit(matrices, &columns, 2) || columns.shape()[axis(&columns, 2)] != rows {
-        let (left, right) = (matrices.shape(), sides.shape());
-        fail!(
-            Shape,
-            "a right-hand side of shape {right:?} does not fit matrices of shape {left:?}"
-        );
-    }
-    let solutions = solve(&columns)?;
-    if is_vector { without_axis(&solutions, 1) } else { Ok(solutions) }
-}
+//! Macros for the methods that all factorisations share.
 
 /// Declares a method that takes right-hand sides, and its `try_` form, given the untyped one.
 macro_rules! method_of_sides {
@@ -86,11 +34,11 @@ macro_rules! method_of_sides {
 /// Declares `solve` and `solve_as`, for a type whose `factors` have an untyped `solve`.
 macro_rules! solve_methods {
     () => {
-        $crate::linalg::sides::method_of_sides! {
+        $crate::linalg::methods::method_of_sides! {
             /// The lazy solution of A X = `sides`, which are a vector, a matrix, or a batch of matrices.
             solve / try_solve() = |this, sides| this.factors.solve($crate::linalg::Form::Plain, sides)
         }
-        $crate::linalg::sides::method_of_sides! {
+        $crate::linalg::methods::method_of_sides! {
             /// [`solve`](Self::solve), with a `form` of A in its place.
             solve_as / try_solve_as(form) = |this, sides| this.factors.solve(form, sides)
         }
@@ -114,7 +62,7 @@ macro_rules! debug_by_shape {
     ($name:ident) => {
         impl<T, D> std::fmt::Debug for $name<T, D> {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                let shape = self.factors.matrices.shape();
+                let shape = self.factors.shape();
                 f.debug_struct(stringify!($name)).field("shape", &shape).finish_non_exhaustive()
             }
         }
