@@ -31,6 +31,17 @@
 
 #![cfg_attr(not(feature = "linalg"), allow(rustdoc::broken_intra_doc_links))]
 
+/// Gives a type that only wraps its untyped namesake the `Debug` of that.
+macro_rules! debug_as_inner {
+    ($name:ident) => {
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    };
+}
+
 mod array;
 mod device;
 mod element;

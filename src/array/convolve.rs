@@ -1,7 +1,7 @@
 //! Convolution and correlation, with the modes of SciPy's `convolve` and `correlate`.
 
-use vsip_core::graph::{Border, Method, Mode, Node};
-use vsip_core::op::Op;
+use vsip_core::graph::{Border, Method, Mode};
+use vsip_core::operations::convolution::{correlate, correlate_2d};
 
 use super::{Array, HasAxes, Matrix, Pad, Vector};
 use crate::{Element, Promote, Result, Sample, or_panic};
@@ -33,12 +33,6 @@ fn border<T: Element>(ends: impl Into<Ends<T>>) -> Border {
     let Ends { mode, beyond } = ends.into();
     let (edge, fill) = beyond.into_parts();
     Border { mode, edge, fill }
-}
-
-/// The taps whose convolution is the correlation with `template`.
-fn matched_to(template: &Node) -> Result<Node> {
-    let reversed = template.reversed()?;
-    if reversed.dtype().is_complex() { Node::apply(Op::Conj, [reversed]) } else { Ok(reversed) }
 }
 
 /// A method with its `try_` form.
@@ -89,7 +83,7 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
         /// Slides `template` along the last axis: output `n` of [`Mode::Valid`] is the sum over `k` of
         /// `conj(template[k]) * x[n + k]`. It is [`convolve`](Self::convolve) with the template reversed
         /// and conjugated.
-        correlate / try_correlate(template: Vector, ends) = |x| x.convolve(&matched_to(template)?, ends, Method::Fastest)
+        correlate / try_correlate(template: Vector, ends) = |x| correlate(x, template, ends, Method::Fastest)
     }
     convolution! {
         /// [`convolve`](Self::convolve) by [overlap-save with no guard](Method::OverlapSave), whose time does not
@@ -98,7 +92,7 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
     }
     convolution! {
         /// [`correlate`](Self::correlate) by [overlap-save with no guard](Method::OverlapSave).
-        fft_correlate / try_fft_correlate(template: Vector, ends) = |x| x.convolve(&matched_to(template)?, ends, Method::OverlapSave)
+        fft_correlate / try_fft_correlate(template: Vector, ends) = |x| correlate(x, template, ends, Method::OverlapSave)
     }
     convolution! {
         /// [`convolve`](Self::convolve) over the last two axes, each with its own ends.
@@ -116,6 +110,6 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
     convolution! {
         /// [`correlate`](Self::correlate) over the last two axes, each with its own ends.
         correlate_2d / try_correlate_2d(template: Matrix, rows, columns) where D::Smaller: HasAxes
-        = |x| x.convolve_2d(&matched_to(template)?, [rows, columns])
+        = |x| correlate_2d(x, template, [rows, columns])
     }
 }

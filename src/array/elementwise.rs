@@ -3,6 +3,7 @@
 use ndarray::{DimMax, Dimension};
 use vsip_core::graph::Node;
 use vsip_core::op::Op;
+use vsip_core::operations::arithmetic::powi;
 use vsip_core::{op_table, role_type};
 
 use super::{Array, Operand, Value};
@@ -95,12 +96,7 @@ impl<T: Number, D: Dimension> Array<T, D> {
     /// `self` to a whole power, by repeated squaring, which is far quicker than [`pow`](Self::pow). Each
     /// product rounds, and integers wrap.
     pub fn powi(&self, exponent: u32) -> Self {
-        let Some(top) = exponent.checked_ilog2() else {
-            return self.device().scope(|| Self::ones(self.raw_dim()));
-        };
-        (0..top).rev().fold(self.clone(), |power, bit| {
-            if exponent >> bit & 1 == 1 { power.square() * self } else { power.square() }
-        })
+        Self::wrap(or_panic(powi(&self.node, exponent)))
     }
 }
 

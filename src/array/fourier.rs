@@ -1,36 +1,11 @@
 //! Fourier transforms, with NumPy's signs and scaling.
 
 use ndarray::Axis;
-use vsip_core::graph::{Argument, Node};
 use vsip_core::kernel::Transform;
-use vsip_core::layout::check_axis;
-use vsip_core::op::Op;
-use vsip_core::{Literal, fail};
+use vsip_core::operations::transforms::{self, Shift};
 
 use super::{Array, HasAxes};
 use crate::{ComplexPart, Result, Sample, or_panic};
-
-/// A transform of length `len`, or else of the axis's own. An inverse is divided by the length.
-fn transform(node: &Node, transform: Transform, axis: Axis, len: Option<usize>) -> Result<Node> {
-    check_axis(node.shape(), axis.0)?;
-    let len = len.unwrap_or(node.shape()[axis.0]);
-    let result = node.transform(transform, axis.0, len)?;
-    if matches!(transform, Transform::Forward | Transform::RealForward) {
-        return Ok(result);
-    }
-    let scale = Literal::from_f64(1.0 / len as f64, result.dtype().real());
-    Node::binary(Op::Mul, Argument::Node(result), Argument::Scalar(scale))
-}
-
-/// Transforms each of the last `count` axes, last first.
-fn transform_last(node: &Node, kind: Transform, count: usize) -> Result<Node> {
-    let Some(first) = node.shape().len().checked_sub(count) else {
-        fail!(Shape, "shape {:?} has too few axes for a {count}-D transform", node.shape());
-    };
-    (first..first + count)
-        .rev()
-        .try_fold(node.clone(), |node, axis| transform(&node, kind, Axis(axis), None))
-}
 
 /// A transform over the last axes, with its `try_` form.
 macro_rules! over_last_axes {
@@ -43,7 +18,7 @@ macro_rules! over_last_axes {
 
         #[doc = concat!("[`", stringify!($name), "`](Self::", stringify!($name), "), returning the error.")]
         pub fn $try_name(&self) -> Result<Array<T::Complex, D>> {
-            transform_last(&self.node, Transform::$kind, $count).map(Array::wrap)
+            transforms::over_last_axes(&self.node, Transform::$kind, $count).map(Array::wrap)
         }
     )+};
 }
@@ -90,7 +65,7 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
         axis: Axis,
         len: impl Into<Option<usize>>,
     ) -> Result<Array<T::Complex, D>> {
-        transform(&self.node, Transform::Forward, axis, len.into()).map(Array::wrap)
+        transforms::along(&self.node, Transform::Forward, axis.0, len.into()).map(Array::wrap)
     }
 
     /// [`ifft`](Self::ifft) along `axis`, which is first cut or padded with zeros to `len`, unless that is `None`.
@@ -105,7 +80,7 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
         axis: Axis,
         len: impl Into<Option<usize>>,
     ) -> Result<Array<T::Complex, D>> {
-        transform(&self.node, Transform::Inverse, axis, len.into()).map(Array::wrap)
+        transforms::along(&self.node, Transform::Inverse, axis.0, len.into()).map(Array::wrap)
     }
 
     /// The inverse of [`rfft`](Array::rfft): `len` real samples from the first `len / 2 + 1` bins of the
@@ -129,7 +104,7 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
 
     /// [`irfft_axis`](Self::irfft_axis), returning the error.
     pub fn try_irfft_axis(&self, axis: Axis, len: usize) -> Result<Array<T::Real, D>> {
-        transform(&self.node, Transform::RealInverse, axis, Some(len)).map(Array::wrap)
+        transforms::along(&self.node, Transform::RealInverse, axis.0, Some(len)).map(Array::wrap)
     }
 
     /// The inverse transform along `axis` without its division by the length, for a scale of your own.
@@ -140,8 +115,7 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
 
     /// [`ifft_unscaled`](Self::ifft_unscaled), returning the error.
     pub fn try_ifft_unscaled(&self, axis: Axis) -> Result<Array<T::Complex, D>> {
-        check_axis(self.shape(), axis.0)?;
-        self.node.transform(Transform::Inverse, axis.0, self.shape()[axis.0]).map(Array::wrap)
+        transforms::unscaled(&self.node, Transform::Inverse, axis.0, None).map(Array::wrap)
     }
 
     /// [`irfft_axis`](Self::irfft_axis) without its division by `len`.
@@ -152,7 +126,7 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
 
     /// [`irfft_unscaled`](Self::irfft_unscaled), returning the error.
     pub fn try_irfft_unscaled(&self, axis: Axis, len: usize) -> Result<Array<T::Real, D>> {
-        self.node.transform(Transform::RealInverse, axis.0, len).map(Array::wrap)
+        transforms::unscaled(&self.node, Transform::RealInverse, axis.0, Some(len)).map(Array::wrap)
     }
 }
 
@@ -187,7 +161,7 @@ impl<F: ComplexPart, D: HasAxes> Array<F, D> {
         axis: Axis,
         len: impl Into<Option<usize>>,
     ) -> Result<Array<F::Complex, D>> {
-        transform(&self.node, Transform::RealForward, axis, len.into()).map(Array::wrap)
+        transforms::along(&self.node, Transform::RealForward, axis.0, len.into()).map(Array::wrap)
     }
 }
 
@@ -200,7 +174,7 @@ impl<T: crate::Element, D: HasAxes> Array<T, D> {
 
     /// [`fftshift`](Self::fftshift), returning the error.
     pub fn try_fftshift(&self, axis: Axis) -> Result<Self> {
-        self.try_roll(axis, self.half_of(axis))
+        Shift::ToMiddle.apply(&self.node, axis.0).map(Self::wrap)
     }
 
     /// The inverse of [`fftshift`](Self::fftshift), which differs from it for odd lengths.
@@ -211,11 +185,6 @@ impl<T: crate::Element, D: HasAxes> Array<T, D> {
 
     /// [`ifftshift`](Self::ifftshift), returning the error.
     pub fn try_ifftshift(&self, axis: Axis) -> Result<Self> {
-        self.try_roll(axis, -self.half_of(axis))
-    }
-
-    /// An axis that does not exist is left for `roll` to report.
-    fn half_of(&self, axis: Axis) -> isize {
-        self.shape().get(axis.0).map_or(0, |&len| len as isize / 2)
+        Shift::ToStart.apply(&self.node, axis.0).map(Self::wrap)
     }
 }

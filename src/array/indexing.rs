@@ -4,9 +4,10 @@
 use std::borrow::Borrow;
 
 use ndarray::{Axis, DimAdd, Dimension};
+use vsip_core::Literal;
 use vsip_core::graph::{Edge, Node};
-use vsip_core::layout::check_axis;
-use vsip_core::{Literal, fail};
+use vsip_core::operations::rearrange;
+use vsip_core::operations::searching::check_indices;
 
 use super::{Array, HasAxes};
 use crate::{Element, Integer, Result, or_panic};
@@ -74,7 +75,7 @@ impl<T: Element, D: HasAxes> Array<T, D> {
         self.node.roll(axis.0, shift).map(Self::wrap)
     }
 
-    /// Reads at `indices` along `axis`, whose place their axes take.
+    /// Reads at `indices` along `axis`, which their axes replace.
     ///
     /// An index that is out of range, as any negative one is, is an error at each read that depends on it. The
     /// kernel checks, so the host does not wait. [`gather_with`](Self::gather_with) gives such indices a meaning.
@@ -157,32 +158,8 @@ impl<T: Element, D: HasAxes> Array<T, D> {
     where
         D::Smaller: DimAdd<E>,
     {
-        self.check_indices(axis, indices)?;
+        check_indices(self.shape(), axis.0, &indices.node)?;
         self.try_gather(axis, indices)
-    }
-
-    pub(super) fn check_indices<I: Integer, E: Dimension>(
-        &self,
-        axis: Axis,
-        indices: &Array<I, E>,
-    ) -> Result<()> {
-        let (axis, shape, indices) = (axis.0, self.shape(), indices.flatten());
-        check_axis(shape, axis)?;
-        if indices.is_empty() {
-            return Ok(());
-        }
-        let outside = indices.cast::<usize>().ge(shape[axis]);
-        let (any, first) = (outside.any(), outside.cast::<u8>().argmax());
-        crate::eval(&[&any, &first])?;
-        if any.get()? {
-            let position = first.get()?;
-            let index = indices.get(position)?;
-            fail!(
-                Index,
-                "index {index}, at position {position}, is outside axis {axis} of shape {shape:?}"
-            );
-        }
-        Ok(())
     }
 }
 
@@ -228,13 +205,6 @@ pub fn try_stack<T: Element, D: Dimension>(
     axis: Axis,
     parts: &[impl Borrow<Array<T, D>>],
 ) -> Result<Array<T, D::Larger>> {
-    let layer = |part: &Array<T, D>| {
-        let (first, shape) = (parts[0].borrow().shape(), part.shape());
-        if shape != first {
-            fail!(Shape, "shapes {first:?} and {shape:?} cannot be stacked");
-        }
-        Ok(part.try_insert_axis(axis)?.node)
-    };
-    let layers: Result<Vec<Node>> = parts.iter().map(|part| layer(part.borrow())).collect();
-    Node::concatenate(axis.0, &layers?).map(Array::wrap)
+    let parts: Vec<Node> = parts.iter().map(|part| part.borrow().node.clone()).collect();
+    rearrange::stack(axis.0, &parts).map(Array::wrap)
 }

@@ -16,7 +16,6 @@ mod part;
 mod print;
 mod read;
 mod reduce;
-mod uneven;
 mod views;
 mod write;
 
@@ -24,14 +23,16 @@ use std::marker::PhantomData;
 
 use ndarray::{Axis, Dimension, Ix0, Ix1, Ix2, Ix3, Ix4, Ix5, Ix6, IxDyn, RemoveAxis};
 use vsip_core::graph::Node;
+use vsip_core::operations::types::check_rank;
 
 pub use convolve::Ends;
 pub use histogram::Bins;
 pub use indexing::{Pad, concatenate, stack, try_concatenate, try_stack};
-pub(crate) use interpolate::{Sampled, check_resolution};
+pub(crate) use interpolate::Sampled;
 pub use operand::{Operand, Value};
 pub use part::PartMut;
-pub use uneven::Interpolation;
+pub(crate) use vsip_core::operations::interpolate::check_resolution;
+pub use vsip_core::operations::uneven::Interpolation;
 
 use crate::{Device, Element, Explanation, Result};
 
@@ -189,12 +190,8 @@ impl<T: Element, D: Dimension> Array<T, D> {
 
     /// The same array with the rank `E`, which must be its own or `IxDyn`.
     pub fn into_dimensionality<E: Dimension>(self) -> Result<Array<T, E>> {
-        match E::NDIM {
-            Some(rank) if rank != self.ndim() => {
-                vsip_core::fail!(Shape, "shape {:?} does not have {rank} axes", self.shape())
-            }
-            _ => Ok(self.with_rank()),
-        }
+        E::NDIM.map_or(Ok(()), |rank| check_rank(self.shape(), rank))?;
+        Ok(self.with_rank())
     }
 
     /// The last axis. With no axes it is one that does not exist, which every use reports.

@@ -5,26 +5,14 @@ use std::ops;
 use half::f16;
 use ndarray::Dimension;
 use num_complex::Complex;
-use vsip_core::fail;
-use vsip_core::graph::{Argument, Node};
-use vsip_core::layout::broadcast_shapes;
+use vsip_core::graph::Node;
 use vsip_core::op::Op;
+use vsip_core::operations::arithmetic::update;
 
 use super::operand::sealed::IntoArgument;
 use super::{Array, Operand, PartMut, Value};
 use crate::private::Private;
 use crate::{Bits, Element, Integer, Number, Real, Result, or_panic};
-
-/// `left op right` for a compound assignment, which must keep the shape of `left`.
-fn update(op: Op, left: &Node, right: Argument) -> Result<Node> {
-    if let Argument::Node(right) = &right
-        && right.shape() != left.shape()
-        && broadcast_shapes(left.shape(), right.shape())?[..] != *left.shape()
-    {
-        fail!(Shape, "shape {:?} does not broadcast to {:?}", right.shape(), left.shape());
-    }
-    Node::binary(op, Argument::Node(left.clone()), right)
-}
 
 /// One operator. `$same` holds the result to the array's own type, for those that complex numbers lack.
 macro_rules! operator {

@@ -1,9 +1,9 @@
-//! Running sums, sorting, searching, medians, and the places of a mask.
+//! Running sums, sorting, searching, medians, and the positions of a mask.
 
-use ndarray::{Axis, Dimension, Slice, s};
-use vsip_core::check::Requirement;
+use ndarray::{Axis, Dimension};
+use vsip_core::operations::searching;
 
-use super::{Array, HasAxes, Matrix, Pad, Scalar, Vector};
+use super::{Array, HasAxes, Matrix, Scalar, Vector};
 use crate::{Number, Real, Result, or_panic};
 
 /// An operation along the last axis and along any, with the `try_` forms.
@@ -87,16 +87,12 @@ along_an_axis! {
     /// # Ok::<(), vsip::Error>(())
     /// ```
     impl[Real] argsort_descending / try_argsort_descending,
-        argsort_descending_axis / try_argsort_descending_axis -> usize = |this, axis| {
-            let backwards = Slice::new(0, None, -1);
-            let from_the_end = this.try_slice_axis(axis, backwards)?.try_argsort_axis(axis)?;
-            let last = this.shape()[axis.0].saturating_sub(1);
-            Ok(last - from_the_end.slice_axis(axis, backwards))
-        }
+        argsort_descending_axis / try_argsort_descending_axis -> usize =
+        |this, axis| searching::argsort_descending(&this.node, axis.0).map(Array::wrap)
 }
 
 impl<T: Real> Vector<T> {
-    /// For each of `values`, how many elements of this ascending vector do not exceed it: the last place
+    /// For each of `values`, how many elements of this ascending vector do not exceed it: the last index
     /// where it could be inserted, as in NumPy's `searchsorted` with `side="right"`. A NaN among `values` goes
     /// to the end. If the vector descends anywhere or has a NaN, reading the result is an error.
     ///
@@ -116,39 +112,7 @@ impl<T: Real> Vector<T> {
 
     /// [`search_sorted`](Self::search_sorted), returning the error.
     pub fn try_search_sorted<E: Dimension>(&self, values: &Array<T, E>) -> Result<Array<usize, E>> {
-        self.search_checked(values, false)
-    }
-
-    /// The same, where equal neighbours are an error too if `is_strict`.
-    pub(super) fn search_checked<E: Dimension>(
-        &self,
-        values: &Array<T, E>,
-        is_strict: bool,
-    ) -> Result<Array<usize, E>> {
-        let values = values.clone().into_dyn();
-        let mut passed = self.checked_zero(is_strict)?.broadcast(values.shape());
-        // The answer is from `passed` to `passed + undecided`.
-        let mut undecided = self.len();
-        while undecided > 0 {
-            let step = undecided.div_ceil(2);
-            let probe = self.try_gather_with(Axis(0), &(&passed + (step - 1)), Pad::Edge)?;
-            passed = values.lt(probe).select(&passed, &passed + step);
-            undecided -= step;
-        }
-        passed.into_dimensionality()
-    }
-
-    /// 0, from a check that the elements ascend, which whatever is made from it then depends on.
-    fn checked_zero(&self, is_strict: bool) -> Result<Scalar<usize>> {
-        let zero = self.device().scope(|| Scalar::new(0));
-        if self.len() < 2 {
-            return Ok(zero);
-        }
-        let (earlier, later) = (self.slice(s![..-1]), self.slice(s![1..]));
-        let is_in_order = if is_strict { earlier.lt(later) } else { earlier.le(later) };
-        let positions = self.device().scope(|| Vector::ramp(1, 1, self.len() - 1));
-        let last_fault = is_in_order.select(zero, positions).max();
-        last_fault.node.checked(Requirement::Ascending { is_strict }).map(Array::wrap)
+        searching::search_sorted(&self.node, &values.node).map(Array::wrap)
     }
 }
 
@@ -170,7 +134,7 @@ impl<T: Real, D: Dimension> Array<T, D> {
 
     /// [`median`](Self::median), returning the error.
     pub fn try_median(&self) -> Result<Scalar<T>> {
-        self.flatten().try_median_axis(Axis(0))
+        searching::median(&self.node).map(Array::wrap)
     }
 }
 
@@ -206,11 +170,6 @@ impl<D: Dimension> Array<bool, D> {
 
     /// Like [`positions`](Self::positions), with a row for each that holds its index along every axis.
     pub fn argwhere(&self) -> Result<Matrix<usize>> {
-        let positions = self.positions()?.insert_axis(Axis(1));
-        let shape = self.shape();
-        let steps: Vec<usize> =
-            (1..=shape.len()).map(|axis| shape[axis..].iter().product()).collect();
-        let (steps, lens) = self.device().scope(|| (Vector::from(steps), Vector::from(shape)));
-        positions.try_div(steps)?.try_rem(lens)
+        searching::argwhere(&self.node).map(Array::wrap)
     }
 }

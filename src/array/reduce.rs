@@ -3,9 +3,8 @@
 use std::borrow::Borrow;
 
 use ndarray::{Axis, Dimension};
-use vsip_core::fail;
-use vsip_core::graph::{Argument, Node, Reduction};
-use vsip_core::op::Op;
+use vsip_core::graph::Reduction;
+use vsip_core::operations::arithmetic::{dot, dot_axis, sad};
 
 use super::{Array, HasAxes, Operand, Scalar, Vector};
 use crate::private::Private;
@@ -119,11 +118,7 @@ impl<T: Number> Vector<T> {
     where
         T: Promote<U, Output: Number>,
     {
-        let other = other.borrow();
-        if self.len() != other.len() {
-            fail!(Shape, "shapes {:?} and {:?} have no dot product", self.shape(), other.shape());
-        }
-        self.try_dot_axis(Axis(0), other)
+        dot(&self.node, &other.borrow().node).map(Array::wrap)
     }
 }
 
@@ -145,10 +140,8 @@ impl<T: Number, D: Dimension> Array<T, D> {
         axis: Axis,
         other: R,
     ) -> Result<Array<<R::Elem as Number>::Sum, Reduced<R::Dim>>> {
-        let factors = [self.node.clone(), other.into_argument(Private).into_node(&self.node)];
-        let [left, right] =
-            factors.map(|factor| Argument::Node(factor.cast(factor.dtype().summed())));
-        Node::binary(Op::Mul, left, right)?.reduce(Reduction::Sum, Some(axis.0)).map(Array::wrap)
+        let other = other.into_argument(Private).into_node(&self.node);
+        dot_axis(&self.node, &other, axis.0).map(Array::wrap)
     }
 }
 
@@ -164,7 +157,7 @@ impl<T: Real, D: Dimension> Array<T, D> {
 
     /// [`sad`](Self::sad), returning the error.
     pub fn try_sad(&self, other: impl Operand<T, D, Elem = T>) -> Result<Scalar<T::Total>> {
-        self.distances(other)?.reduce(Reduction::Sum, None).map(Array::wrap)
+        sad(&self.node, &self.node_like(other), None).map(Array::wrap)
     }
 
     /// [`sad`](Self::sad) along `axis` of the shape that both sides broadcast to.
@@ -190,12 +183,6 @@ impl<T: Real, D: Dimension> Array<T, D> {
         axis: Axis,
         other: R,
     ) -> Result<Array<T::Total, Reduced<R::Dim>>> {
-        self.distances(other)?.reduce(Reduction::Sum, Some(axis.0)).map(Array::wrap)
-    }
-
-    fn distances(&self, other: impl Operand<T, D, Elem = T>) -> Result<Node> {
-        let distances = Node::apply(Op::AbsDiff, [self.node.clone(), self.node_like(other)])?;
-        // The distance between two signed integers always fits the unsigned type.
-        Ok(distances.cast(T::DTYPE.unsigned()).cast(<T::Total as Element>::DTYPE))
+        sad(&self.node, &self.node_like(other), Some(axis.0)).map(Array::wrap)
     }
 }

@@ -2,60 +2,29 @@
 
 use ndarray::{Axis, Dimension, IntoDimension, IxDyn, Slice, SliceArg, SliceInfoElem};
 use num_complex::Complex;
-use vsip_core::fail;
-use vsip_core::graph::Node;
-use vsip_core::layout::{Layout, check_axis};
-use vsip_core::op::Op;
+use vsip_core::layout::Layout;
+use vsip_core::operations::rearrange::{as_complex, as_interleaved};
+use vsip_core::operations::slicing::{self, Subscript};
 
 use super::{Array, HasAxes, Matrix, Vector};
 use crate::{ComplexPart, Element, Result, or_panic};
 
-/// A place along `axis` that counts from the end if it is negative.
-fn from_either_end(layout: &Layout, axis: usize, place: isize) -> Result<usize> {
-    let shape = layout.shape();
-    check_axis(shape, axis)?;
-    match if place < 0 { shape[axis].checked_add_signed(place) } else { Some(place as usize) } {
-        Some(place) => Ok(place),
-        None => fail!(Index, "index {place} is outside axis {axis}, of length {}", shape[axis]),
-    }
-}
-
-fn slice_along(layout: Layout, axis: usize, slice: Slice) -> Result<Layout> {
-    let start = from_either_end(&layout, axis, slice.start)?;
-    let end =
-        slice.end.map_or(Ok(layout.shape()[axis]), |end| from_either_end(&layout, axis, end))?;
-    layout.slice(axis, start, end, slice.step)
+/// ndarray's range of an axis as the untyped one.
+#[inline]
+pub fn to_slice(Slice { start, end, step }: Slice) -> slicing::Slice {
+    slicing::Slice { start, end, step }
 }
 
 /// Applies what `s![]` makes.
-pub(super) fn slice_all(mut layout: Layout, parts: &[SliceInfoElem]) -> Result<Layout> {
-    let consumed = parts.iter().filter(|part| !part.is_new_axis()).count();
-    if consumed != layout.shape().len() {
-        fail!(Shape, "a slice of {consumed} axes does not fit shape {:?}", layout.shape());
-    }
-    // Axes are removed and added last, so that an error names the array's own axis.
-    for (axis, part) in parts.iter().filter(|part| !part.is_new_axis()).enumerate() {
-        layout = match *part {
-            SliceInfoElem::Slice { start, end, step } => {
-                slice_along(layout, axis, Slice { start, end, step })?
-            }
-            SliceInfoElem::Index(index) => {
-                let index = from_either_end(&layout, axis, index)?;
-                layout.index(axis, index)?.insert_axis(axis)?
-            }
-            SliceInfoElem::NewAxis => layout,
-        };
-    }
-    let mut axis = 0;
-    for part in parts {
-        layout = match part {
-            SliceInfoElem::Slice { .. } => layout,
-            SliceInfoElem::Index(_) => layout.index(axis, 0)?,
-            SliceInfoElem::NewAxis => layout.insert_axis(axis)?,
-        };
-        axis += usize::from(!part.is_index());
-    }
-    Ok(layout)
+pub fn slice_all(layout: Layout, parts: &[SliceInfoElem]) -> Result<Layout> {
+    let subscript = |part: &SliceInfoElem| match *part {
+        SliceInfoElem::Slice { start, end, step } => {
+            Subscript::Slice(slicing::Slice { start, end, step })
+        }
+        SliceInfoElem::Index(index) => Subscript::Index(index),
+        SliceInfoElem::NewAxis => Subscript::NewAxis,
+    };
+    slicing::select(layout, parts.iter().map(subscript))
 }
 
 impl<T: Element, D: Dimension> Array<T, D> {
@@ -92,7 +61,7 @@ impl<T: Element, D: Dimension> Array<T, D> {
 
     /// [`slice_axis`](Self::slice_axis), returning the error.
     pub fn try_slice_axis(&self, axis: Axis, range: impl Into<Slice>) -> Result<Self> {
-        self.view(|layout| slice_along(layout, axis.0, range.into()))
+        self.view(|layout| to_slice(range.into()).apply(layout, axis.0))
     }
 
     /// Adds an axis of length 1.
@@ -198,7 +167,7 @@ impl<T: Element, D: Dimension> Array<T, D> {
 }
 
 impl<T: Element, D: HasAxes> Array<T, D> {
-    /// The part at one place along `axis`, without that axis.
+    /// The part at one index along `axis`, without that axis.
     #[track_caller]
     pub fn index_axis(&self, axis: Axis, index: usize) -> Array<T, D::Smaller> {
         or_panic(self.try_index_axis(axis, index))
@@ -279,15 +248,7 @@ where
 
     /// [`as_complex`](Self::as_complex), returning the error.
     pub fn try_as_complex(&self) -> Result<Array<Complex<F>, D>> {
-        let (axis, shape) = (self.last_axis().0, self.shape());
-        check_axis(shape, axis)?;
-        if !shape[axis].is_multiple_of(2) {
-            fail!(Shape, "the last axis of shape {shape:?} is not a whole number of pairs");
-        }
-        let part = |first: usize| {
-            self.node.view(|layout| layout.slice(axis, first.min(shape[axis]), shape[axis], 2))
-        };
-        Ok(Array::wrap(Node::apply(Op::MakeComplex, [part(0)?, part(1)?])?).viewing(self))
+        Ok(Array::wrap(as_complex(&self.node)?).viewing(self))
     }
 }
 
@@ -303,19 +264,6 @@ where
 
     /// [`as_interleaved`](Self::as_interleaved), returning the error.
     pub fn try_as_interleaved(&self) -> Result<Array<F, D>> {
-        let (rank, mut shape) = (self.ndim(), self.raw_dim());
-        check_axis(self.shape(), self.last_axis().0)?;
-        shape[rank - 1] *= 2;
-        // Repeating each element and picking a part computes it once, where joining the parts would
-        // compute it twice.
-        let mut paired = vsip_core::Shape::from_slice(self.shape());
-        paired.push(2);
-        let twice = self.node.view(|layout| layout.insert_axis(rank)?.broadcast(&paired))?;
-        let literal = vsip_core::Literal::new::<u8>;
-        let is_imaginary =
-            Node::ramp(self.node.context(), literal(0), literal(1), 2)?.cast(bool::DTYPE);
-        let (re, im) = (Node::apply(Op::Re, [twice.clone()])?, Node::apply(Op::Im, [twice])?);
-        let parts = Node::apply(Op::Select, [is_imaginary, im, re])?;
-        Ok(Array::wrap(parts.reshape(shape.slice())?).viewing(self))
+        Ok(Array::wrap(as_interleaved(&self.node)?).viewing(self))
     }
 }

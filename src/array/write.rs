@@ -3,6 +3,7 @@
 
 use ndarray::{Axis, DimAdd, Dimension, IntoDimension, Ix0, SliceArg};
 use vsip_core::layout::Layout;
+use vsip_core::operations::searching::check_indices;
 
 use super::indexing::Indexed;
 use super::views::slice_all;
@@ -209,7 +210,7 @@ impl<T: Element, D: HasAxes> Array<T, D> {
     where
         D::Smaller: DimAdd<E>,
     {
-        self.check_indices(axis, indices)?;
+        check_indices(self.shape(), axis.0, &indices.node)?;
         self.try_scatter(axis, indices, values)
     }
 }

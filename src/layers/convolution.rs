@@ -5,9 +5,8 @@ use std::marker::PhantomData;
 
 use half::f16;
 use ndarray::{Dimension, Ix4};
-use vsip_core::fail;
 use vsip_core::graph::LayerWeights;
-use vsip_core::kernel::Channels;
+use vsip_core::operations::features::layer_weights;
 
 use crate::{Array, Float, Result, Vector, or_panic};
 
@@ -38,7 +37,8 @@ impl<T: Feature> Conv<T> {
     /// From weights of shape `[outputs, inputs, 3, 3]`, which it reads and rounds to `T`, and a bias for each
     /// output. It runs on the weights' device.
     pub fn new(weights: &Array<f32, Ix4>, bias: &Vector<f32>) -> Result<Self> {
-        Ok(Self { weights: arrange::<T>(weights, bias, 0)?, marker: PhantomData })
+        let weights = layer_weights(&weights.node, &bias.node, T::DTYPE, None)?;
+        Ok(Self { weights, marker: PhantomData })
     }
 
     /// The sums for features of shape `[.., rows, columns, inputs]`, as `[.., rows, columns, outputs]`.
@@ -78,11 +78,8 @@ pub struct UpConv<T> {
 impl<T: Feature> UpConv<T> {
     /// As [`Conv::new`]. The first `upsampled` of the inputs come at half the size.
     pub fn new(weights: &Array<f32, Ix4>, bias: &Vector<f32>, upsampled: usize) -> Result<Self> {
-        let inputs = weights.dim().1;
-        if !(1..=inputs).contains(&upsampled) {
-            fail!(InvalidArgument, "from 1 to {inputs} inputs can be upsampled, not {upsampled}");
-        }
-        Ok(Self { weights: arrange::<T>(weights, bias, upsampled)?, marker: PhantomData })
+        let weights = layer_weights(&weights.node, &bias.node, T::DTYPE, Some(upsampled))?;
+        Ok(Self { weights, marker: PhantomData })
     }
 
     /// The sums for `coarse` features, which are stored first, and for the `skip` that has the other inputs,
@@ -104,27 +101,6 @@ impl<T: Feature> UpConv<T> {
     ) -> Result<Array<f32, D>> {
         self.weights.apply(Some(&coarse.node), skip.map(|skip| &skip.node), false).map(Array::wrap)
     }
-}
-
-fn arrange<T: Feature>(
-    weights: &Array<f32, Ix4>,
-    bias: &Vector<f32>,
-    coarse: usize,
-) -> Result<LayerWeights> {
-    let (outputs @ 1.., inputs @ 1.., 3, 3) = weights.dim() else {
-        fail!(Shape, "weights have shape [outputs, inputs, 3, 3], not {:?}", weights.shape());
-    };
-    if bias.len() != outputs {
-        fail!(Shape, "the weights have {outputs} outputs, and the bias {}", bias.len());
-    }
-    let channels = Channels { coarse, fine: inputs - coarse, outputs };
-    LayerWeights::new(
-        weights.node.context(),
-        T::DTYPE,
-        channels,
-        &weights.to_vec()?,
-        bias.to_vec()?,
-    )
 }
 
 impl<T> fmt::Debug for Conv<T> {

@@ -1,12 +1,30 @@
 //! Short ways to write the expressions that operations are made of. Callers have checked the types.
 
-use crate::graph::{Argument, Node};
+use std::ops::Range;
+
+use crate::graph::{Argument, Edge, Node};
 use crate::op::Op;
 use crate::{DType, Literal, Result};
 
 /// Operands broadcast, and one may be real and the other complex.
 pub fn binary(op: Op, left: &Node, right: &Node) -> Result<Node> {
     Node::binary(op, Argument::Node(left.clone()), Argument::Node(right.clone()))
+}
+
+pub fn add(left: &Node, right: &Node) -> Result<Node> {
+    binary(Op::Add, left, right)
+}
+
+pub fn sub(left: &Node, right: &Node) -> Result<Node> {
+    binary(Op::Sub, left, right)
+}
+
+pub fn mul(left: &Node, right: &Node) -> Result<Node> {
+    binary(Op::Mul, left, right)
+}
+
+pub fn div(left: &Node, right: &Node) -> Result<Node> {
+    binary(Op::Div, left, right)
 }
 
 pub fn unary(op: Op, node: &Node) -> Result<Node> {
@@ -24,11 +42,17 @@ pub fn number(value: f64, like: &Node) -> Node {
 
 /// With `value` on the right.
 pub fn with_number(op: Op, node: &Node, value: f64) -> Result<Node> {
-    Node::binary(
-        op,
-        Argument::Node(node.clone()),
-        Argument::Scalar(Literal::from_f64(value, node.dtype())),
-    )
+    with_literal(op, node, Literal::from_f64(value, node.dtype()))
+}
+
+/// Like [`with_number`], for integers that an `f64` might round.
+pub fn with_literal(op: Op, node: &Node, value: Literal) -> Result<Node> {
+    Node::binary(op, Argument::Node(node.clone()), Argument::Scalar(value))
+}
+
+/// Like [`with_number`], for `u64` indices.
+pub fn with_index(op: Op, indices: &Node, value: usize) -> Result<Node> {
+    with_literal(op, indices, Literal::new(value))
 }
 
 pub fn conj(node: &Node) -> Result<Node> {
@@ -38,4 +62,25 @@ pub fn conj(node: &Node) -> Result<Node> {
 /// The type of the same kind with `f64` parts.
 pub fn widened(dtype: DType) -> DType {
     if dtype.is_complex() { DType::C64 } else { DType::F64 }
+}
+/// The last axis. With no axes it is one that does not exist, which every use reports.
+pub fn last_axis(node: &Node) -> usize {
+    node.shape().len().saturating_sub(1)
+}
+
+pub fn flatten(node: &Node) -> Result<Node> {
+    node.reshape(&[node.len()])
+}
+
+pub fn slice(node: &Node, axis: usize, range: Range<usize>) -> Result<Node> {
+    node.view(|layout| layout.slice(axis, range.start, range.end, 1))
+}
+
+pub fn zero_pad(node: &Node, axis: usize, widths: (usize, usize)) -> Result<Node> {
+    node.pad(axis, widths, Edge::Constant, Literal::zero(node.dtype()))
+}
+
+/// A gather at `indices` that are known to be in range. Clamping them costs less than a check.
+pub fn gather_in_range(node: &Node, axis: usize, indices: &Node) -> Result<Node> {
+    node.gather_with(axis, indices, Edge::Nearest, Literal::zero(node.dtype()))
 }

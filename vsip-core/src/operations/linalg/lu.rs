@@ -7,11 +7,13 @@ use super::scaling::{EQUILIBRATIONS, Scaling, Strategy};
 use super::sides::with_sides;
 use super::triangular::Triangles;
 use super::{Form, Triangle, adjoints, checks};
-use crate::graph::{Edge, Node, Reduction};
+use crate::graph::{Node, Reduction};
 use crate::linalg::{Task, split_matrices};
 use crate::op::Op;
-use crate::operations::expressions::{binary, number, select, unary, widened, with_number};
-use crate::{Context, DType, Literal, Result};
+use crate::operations::expressions::{
+    binary, gather_in_range, number, select, unary, widened, with_number,
+};
+use crate::{Context, DType, Result};
 
 /// The most that U's norm may exceed A's, as a multiple of their order. Rounding errors grow with it.
 const MAX_GROWTH: f64 = 4.0;
@@ -223,7 +225,5 @@ fn reordered(matrices: &Node, order: &Node) -> Result<Node> {
     let firsts =
         nodes::counting(matrices.context(), rows, count)?.reshape(&[batch, &[1]].concat())?;
     let indices = binary(Op::Add, &firsts, &order.cast(DType::I64))?;
-    // The indices are in range, and a rule costs less than a check.
-    let fill = Literal::zero(matrices.dtype());
-    matrices.reshape(&[count * rows, columns])?.gather_with(0, &indices, Edge::Nearest, fill)
+    gather_in_range(&matrices.reshape(&[count * rows, columns])?, 0, &indices)
 }

@@ -1,0 +1,72 @@
+//! Fourier transforms, with NumPy's signs and scaling.
+
+use super::expressions::with_literal;
+use super::types::Class;
+use crate::graph::Node;
+use crate::kernel::Transform;
+use crate::layout::check_axis;
+use crate::op::Op;
+use crate::{Literal, Result, fail};
+
+/// A transform along `axis`, of length `len` or else of the axis's own. An inverse is divided by the length.
+pub fn along(node: &Node, transform: Transform, axis: usize, len: Option<usize>) -> Result<Node> {
+    let result = unscaled(node, transform, axis, len)?;
+    if matches!(transform, Transform::Forward | Transform::RealForward) {
+        return Ok(result);
+    }
+    let len = len.unwrap_or(node.shape()[axis]);
+    with_literal(Op::Mul, &result, Literal::from_f64(1.0 / len as f64, result.dtype().real()))
+}
+
+/// Like [`along`], with no scaling in either direction.
+pub fn unscaled(
+    node: &Node,
+    transform: Transform,
+    axis: usize,
+    len: Option<usize>,
+) -> Result<Node> {
+    match transform {
+        Transform::RealForward => {
+            Class::ComplexPart.check(node.dtype(), "the samples of a real transform")
+        }
+        _ => Class::Sample.check(node.dtype(), "the samples of a transform"),
+    }?;
+    check_axis(node.shape(), axis)?;
+    node.transform(transform, axis, len.unwrap_or(node.shape()[axis]))
+}
+
+/// Transforms each of the last `count` axes.
+pub fn over_last_axes(node: &Node, transform: Transform, count: usize) -> Result<Node> {
+    last_axes(node.shape(), count)?
+        .try_fold(node.clone(), |node, axis| along(&node, transform, axis, None))
+}
+
+/// The axes of a transform in `count` dimensions, in the order in which it takes them.
+pub fn last_axes(shape: &[usize], count: usize) -> Result<impl Iterator<Item = usize> + use<>> {
+    match shape.len().checked_sub(count) {
+        Some(first) => Ok((first..shape.len()).rev()),
+        None => fail!(Shape, "shape {shape:?} has too few axes for a {count}-D transform"),
+    }
+}
+
+/// Where a shift puts zero frequency.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shift {
+    /// At `len / 2`, as `fftshift` does.
+    ToMiddle,
+    /// Back at the start, as `ifftshift` does.
+    ToStart,
+}
+
+impl Shift {
+    /// Rolls `axis`.
+    pub fn apply(self, node: &Node, axis: usize) -> Result<Node> {
+        node.roll(axis, self.distance(node.shape(), axis))
+    }
+
+    /// How far `axis` is rolled. An axis that does not exist is left for the roll to report.
+    pub fn distance(self, shape: &[usize], axis: usize) -> isize {
+        let half = shape.get(axis).map_or(0, |&len| len as isize / 2);
+        if self == Self::ToMiddle { half } else { -half }
+    }
+}
