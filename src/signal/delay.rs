@@ -1,10 +1,12 @@
 //! The streaming delay line.
 
-use ndarray::{Axis, IxDyn};
-use vsip_core::fail;
-use vsip_core::layout::check_axis;
+use std::fmt;
+use std::marker::PhantomData;
 
-use crate::{Array, Element, HasAxes, Pad, Result, or_panic, try_concatenate};
+use vsip_core::Literal;
+use vsip_core::operations::signal;
+
+use crate::{Array, Element, HasAxes, Result, or_panic};
 
 /// Delays the last axis by a whole number of samples, from block to block. It is only views, so it fuses
 /// into whatever reads it, and keeps the last block alive until the next has been read.
@@ -17,17 +19,13 @@ use crate::{Array, Element, HasAxes, Pad, Result, or_panic, try_concatenate};
 /// assert_eq!(differences(Vector::from([9, 16]))?, [5, 7]);
 /// # Ok::<(), vsip::Error>(())
 /// ```
-#[derive(Clone, Debug)]
-pub struct Delay<T: Element> {
-    samples: usize,
-    initial: T,
-    history: Option<Array<T, IxDyn>>,
-}
+#[derive(Clone)]
+pub struct Delay<T: Element>(signal::Delay, PhantomData<T>);
 
 impl<T: Element> Delay<T> {
     /// A delay of `samples`, which gives `initial` until the first of them comes out.
     pub fn new(samples: usize, initial: T) -> Self {
-        Self { samples, initial, history: None }
+        Self(signal::Delay::new(samples, Literal::new(initial)), PhantomData)
     }
 
     /// The next block, delayed. Its channels must be those of the earlier blocks.
@@ -38,8 +36,7 @@ impl<T: Element> Delay<T> {
 
     /// [`apply`](Self::apply), returning the error, after which the state is as before.
     pub fn try_apply<D: HasAxes>(&mut self, block: &Array<T, D>) -> Result<Array<T, D>> {
-        let (extended, axis) = (self.try_extend(block)?, block.last_axis());
-        Ok(extended.slice_axis(axis, ..block.shape()[axis.0]))
+        self.0.apply(&block.node).map(Array::wrap)
     }
 
     /// The next block, with the samples before it in front: what overlapping [`frames`](Array::frames) need.
@@ -50,27 +47,17 @@ impl<T: Element> Delay<T> {
 
     /// [`extend`](Self::extend), returning the error, after which the state is as before.
     pub fn try_extend<D: HasAxes>(&mut self, block: &Array<T, D>) -> Result<Array<T, D>> {
-        let (block, Axis(axis)) = (block.clone().into_dyn(), block.last_axis());
-        check_axis(block.shape(), axis)?;
-        let extended = match &self.history {
-            None => block.try_pad(Axis(axis), (self.samples, 0), Pad::Constant(self.initial))?,
-            Some(history) if history.shape()[..history.ndim() - 1] != block.shape()[..axis] => {
-                let (now, before) = (block.shape(), &history.shape()[..history.ndim() - 1]);
-                fail!(
-                    Shape,
-                    "a block of shape {now:?} cannot follow blocks with channels {before:?}: `reset` the delay first"
-                );
-            }
-            Some(history) => try_concatenate(Axis(axis), &[history, &block])?,
-        };
-        // A long block alone supplies the history, which then holds no earlier one.
-        let source = if block.shape()[axis] >= self.samples { &block } else { &extended };
-        self.history = Some(source.slice_axis(Axis(axis), source.shape()[axis] - self.samples..));
-        extended.into_dimensionality()
+        self.0.extend(&block.node).map(Array::wrap)
     }
 
     /// Forgets the stream so far, as if newly made.
     pub fn reset(&mut self) {
-        self.history = None;
+        self.0.reset();
+    }
+}
+
+impl<T: Element> fmt::Debug for Delay<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
     }
 }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use vsip_core::graph::{Filter, Method};
+use vsip_core::graph::Method;
+use vsip_core::operations::signal::FirStream;
 
 use crate::{Array, HasAxes, Promote, Result, Sample, Vector, or_panic};
 
@@ -25,9 +26,7 @@ use crate::{Array, HasAxes, Promote, Result, Sample, Vector, or_panic};
 /// ```
 #[derive(Clone)]
 pub struct Fir<T> {
-    filter: Filter,
-    /// What the channels so far stand for, if anything has said.
-    channels: Option<u64>,
+    pub(crate) filter: FirStream,
     taps: Vector<T>,
 }
 
@@ -45,8 +44,8 @@ impl<T: Sample> Fir<T> {
 
     /// Like [`decimating`](Self::decimating), with a choice of how the outputs are computed.
     pub fn with_method(taps: &Vector<T>, decimation: usize, method: Method) -> Result<Self> {
-        let filter = Filter::new(&taps.node, decimation, method)?;
-        Ok(Self { taps: Array::wrap(filter.taps().clone()), filter, channels: None })
+        let filter = FirStream::new(&taps.node, decimation, method)?;
+        Ok(Self { taps: Array::wrap(filter.taps().clone()), filter })
     }
 
     /// Filters the next block, of any length. Its channels and type must be those of the earlier blocks.
@@ -72,14 +71,13 @@ impl<T: Sample> Fir<T> {
     /// Forgets the stream so far, as if newly made.
     pub fn reset(&mut self) {
         self.filter.reset();
-        self.channels = None;
     }
 
     /// For types that wrap arrays: whether the next block's channels, which `key` stands for, are those of the
     /// earlier blocks.
     #[doc(hidden)]
     pub fn continues_channels(&mut self, key: u64) -> bool {
-        *self.channels.get_or_insert(key) == key
+        self.filter.continues_channels(key)
     }
 
     /// A view of the taps, which cannot be written.
@@ -89,7 +87,7 @@ impl<T: Sample> Fir<T> {
 
     /// Input samples per output.
     pub fn decimation(&self) -> usize {
-        self.filter.ratio().1
+        self.filter.decimation()
     }
 }
 

@@ -1,7 +1,8 @@
 //! The analytic signal.
 
-use super::one_sided_gain;
-use crate::{Array, Axis, ComplexPart, HasAxes, Pad, Promote, Result};
+use vsip_core::operations::signal;
+
+use crate::{Array, ComplexPart, HasAxes, Promote, Result};
 
 /// The analytic signal along the last axis, as SciPy's `hilbert`: its real part is `signal`, and its imaginary
 /// part is the Hilbert transform. It is one kernel.
@@ -18,9 +19,5 @@ where
     F: ComplexPart<Complex: Promote<F, Output = F::Complex>>,
     D: HasAxes,
 {
-    let spectrum = signal.try_fft()?.into_dyn();
-    let len = signal.shape()[signal.ndim() - 1];
-    let gain = one_sided_gain::<F>(len, 1.0, &signal.device());
-    let gain = gain.pad(Axis(0), (0, len - gain.len()), Pad::Constant(F::default()));
-    (spectrum * gain).ifft().into_dimensionality()
+    signal::hilbert(&signal.node).map(Array::wrap)
 }

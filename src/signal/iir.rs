@@ -3,6 +3,7 @@
 use std::fmt;
 
 use vsip_core::graph::Cascade;
+use vsip_core::operations::signal::cascade;
 
 use crate::{Array, ComplexPart, HasAxes, Matrix, Result, Sample, or_panic};
 
@@ -36,12 +37,8 @@ impl Iir {
     /// A filter at rest, on the device of `sections`: 1 to 1,024 rows of `b0, b1, b2, a0, a1, a2`, such as
     /// [`butterworth`](super::butterworth) gives. A pole outside the unit circle is an error.
     pub fn new<F: ComplexPart>(sections: &Matrix<F>) -> Result<Self> {
-        Cascade::check_shape(sections.shape())?;
-        let values: Vec<f64> = sections.to_vec()?.into_iter().map(super::widened).collect();
-        let cascade = Cascade::new(sections.node.context(), values.as_chunks().0)?;
-        let sections =
-            sections.device().scope(|| Matrix::from_shape_vec(sections.raw_dim(), values))?;
-        Ok(Self { cascade, sections })
+        let (cascade, sections) = cascade(&sections.node)?;
+        Ok(Self { cascade, sections: Array::wrap(sections) })
     }
 
     /// Filters the next block, of any length. Its channels and type must be those of the earlier blocks.

@@ -1,13 +1,9 @@
 //! A complex oscillator whose phase does not drift.
 
-use std::f64::consts::TAU;
-
 use num_complex::Complex;
-use vsip_core::fail;
+use vsip_core::operations::signal;
 
-use super::band::check_sample_rate;
-use super::number;
-use crate::{ComplexPart, Element, Result, Vector, or_panic};
+use crate::{ComplexPart, Device, Element, Result, Vector, or_panic};
 
 /// Gives `exp(2πj · frequency · n / sample_rate)` block by block, for mixing.
 ///
@@ -22,28 +18,25 @@ use crate::{ComplexPart, Element, Result, Vector, or_panic};
 /// assert_eq!(baseband.explain().kernel_count(), 1);
 /// # Ok::<(), vsip::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Oscillator {
-    /// In 2^-128 of a turn, as is the step.
-    phase: u128,
-    step: u128,
-}
+#[derive(Clone, PartialEq, Eq)]
+pub struct Oscillator(signal::Oscillator);
+
+debug_as_inner!(Oscillator);
 
 impl Oscillator {
     /// An oscillator at phase 0. The frequency may be negative, or beyond the sample rate.
     pub fn new(frequency: f64, sample_rate: f64) -> Result<Self> {
-        Ok(Self { phase: 0, step: step(frequency, sample_rate)? })
+        signal::Oscillator::new(frequency, sample_rate).map(Self)
     }
 
     /// Changes the frequency, with no jump in phase.
     pub fn retune(&mut self, frequency: f64, sample_rate: f64) -> Result<()> {
-        self.step = step(frequency, sample_rate)?;
-        Ok(())
+        self.0.retune(frequency, sample_rate)
     }
 
     /// Passes over `samples` without making them.
     pub fn skip(&mut self, samples: u64) {
-        self.phase = self.phase.wrapping_add(self.step.wrapping_mul(samples.into()));
+        self.0.skip(samples);
     }
 
     /// The next `len` samples, on the default device. Panics past 2^58 of them.
@@ -60,26 +53,6 @@ impl Oscillator {
     where
         Complex<F>: Element,
     {
-        // As signed integers the phases wrap from π to -π, where the sine and cosine are most accurate.
-        let rounded = |turn: u128| (turn.wrapping_add(1 << 63) >> 64) as i64;
-        let phases = Vector::try_ramp(rounded(self.phase), rounded(self.step), len)?;
-        self.skip(len as u64);
-        let radians: F = number(TAU / 2_f64.powi(64));
-        Ok((phases.cast::<F>() * radians).expj())
+        self.0.next_block(&Device::default().context, F::DTYPE, len).map(Vector::wrap)
     }
-}
-
-/// The fraction of `frequency / sample_rate` to 128 bits, by long division, in which every step is exact.
-fn step(frequency: f64, sample_rate: f64) -> Result<u128> {
-    check_sample_rate(sample_rate)?;
-    if !frequency.is_finite() {
-        fail!(InvalidArgument, "the frequency must be a finite number, not {frequency}");
-    }
-    let (mut remainder, mut turns) = (frequency.abs() % sample_rate, 0_u128);
-    for _ in 0..u128::BITS {
-        let carries = remainder >= sample_rate / 2.0;
-        remainder = 2.0 * if carries { remainder - sample_rate / 2.0 } else { remainder };
-        turns = turns << 1 | u128::from(carries);
-    }
-    Ok(if frequency < 0.0 { turns.wrapping_neg() } else { turns })
 }

@@ -1,15 +1,9 @@
 //! Random arrays that are a function of a seed and a position.
 
-use std::f64::consts::TAU;
-
 use ndarray::{Dimension, IntoDimension};
-use vsip_core::graph::Node;
-use vsip_core::layout::element_count;
-use vsip_core::op::Op;
-use vsip_core::{DType, Literal};
+use vsip_core::operations::signal;
 
-use super::number;
-use crate::{Array, ComplexPart, Float, Result, Sample, Vector, or_panic};
+use crate::{Array, ComplexPart, Device, Result, Sample, or_panic};
 
 /// A stream of random arrays on the default device, from Philox4x32-10.
 ///
@@ -24,17 +18,15 @@ use crate::{Array, ComplexPart, Float, Result, Sample, Vector, or_panic};
 /// assert!((noise.norm_sqr().mean().get()? - 1.0).abs() < 0.02);
 /// # Ok::<(), vsip::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Random {
-    seed: u64,
-    /// The 64-bit words drawn so far.
-    position: u64,
-}
+#[derive(Clone, PartialEq, Eq)]
+pub struct Random(signal::Random);
+
+debug_as_inner!(Random);
 
 impl Random {
     /// The start of the stream for `seed`.
     pub fn new(seed: u64) -> Self {
-        Self { seed, position: 0 }
+        Self(signal::Random::new(seed))
     }
 
     /// Values from 0 up to but not including 1, in steps of 2^-24 for `f32` and 2^-53 for `f64`.
@@ -51,10 +43,9 @@ impl Random {
         &mut self,
         shape: impl IntoDimension<Dim = D>,
     ) -> Result<Array<F, D>> {
-        let shape = shape.into_dimension();
-        let [words] = self.draw(element_count(shape.slice())?)?;
-        let bits = if F::DTYPE == DType::F32 { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
-        fraction::<F>(&words, bits).try_reshape(shape)
+        self.0
+            .uniform(&Device::default().context, F::DTYPE, shape.into_dimension().slice())
+            .map(Array::wrap)
     }
 
     /// Gaussian values with mean 0 and variance 1, by the Box-Muller method. Complex ones are circular, with half of
@@ -72,40 +63,8 @@ impl Random {
         &mut self,
         shape: impl IntoDimension<Dim = D>,
     ) -> Result<Array<T, D>> {
-        let shape = shape.into_dimension();
-        let len = element_count(shape.slice())?;
-        // Small floats are fine-grained, so every bit of a chance carries the tail further. None is 0.
-        let (chance, turn): (Vector<T::Real>, Vector<T::Real>) = if T::DTYPE.real() == DType::F32 {
-            let [word] = self.draw(len)?;
-            (fraction(&(&word | 1 << 24), 40), fraction(&(word << 40), 24))
-        } else {
-            let [first, second] = self.draw(len)?;
-            (fraction(&(first | 1), 64), fraction(&second, 64))
-        };
-        let angle = turn * number::<T::Real>(TAU);
-        let radius = (chance.ln()
-            * number::<T::Real>(if T::DTYPE.is_complex() { -1.0 } else { -2.0 }))
-        .sqrt();
-        let values = match T::DTYPE.is_complex() {
-            true => Node::apply(Op::Polar, [radius.node, angle.node])?,
-            false => (radius * angle.cos()).node,
-        };
-        values.reshape(shape.slice()).map(Array::wrap)
+        self.0
+            .normal(&Device::default().context, T::DTYPE, shape.into_dimension().slice())
+            .map(Array::wrap)
     }
-
-    /// `N` words for each of `len` elements.
-    fn draw<const N: usize>(&mut self, len: usize) -> Result<[Vector<u64>; N]> {
-        let counters = Vector::try_ramp(self.position, N as u64, len)?;
-        self.position = self.position.wrapping_add((N * len) as u64);
-        let key = counters.node.scalar(Literal::new(self.seed));
-        Ok(std::array::from_fn(|word| {
-            let counters = if word == 0 { counters.clone() } else { &counters + word as u64 };
-            Array::wrap(or_panic(Node::apply(Op::Philox, [counters.node, key.clone()])))
-        }))
-    }
-}
-
-/// The leading `bits` of each word, as a binary fraction.
-fn fraction<F: Float>(words: &Vector<u64>, bits: u32) -> Vector<F> {
-    (words >> u64::from(64 - bits)).cast::<F>() * number::<F>(0.5_f64.powi(bits as i32))
 }

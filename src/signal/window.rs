@@ -1,18 +1,8 @@
 //! Window functions.
 
-use std::f64::consts::PI;
+use vsip_core::operations::signal::WindowFunction;
 
-use num_complex::Complex64;
-use vsip_core::fail;
-use vsip_core::memory::room_for;
-
-use super::rounded;
-use crate::{Device, Float, Result, Vector, s};
-
-/// The longest window, since windows are computed on the host.
-const LONGEST: usize = 1 << 28;
-/// The longest Chebyshev window, whose rounding error grows as the square of its length.
-const LONGEST_CHEBYSHEV: usize = 1 << 16;
+use crate::{Device, Float, Result, Vector};
 
 /// A window function, as SciPy defines it. Values are computed on the host in `f64` and rounded once.
 ///
@@ -42,95 +32,25 @@ pub enum Window {
 impl Window {
     /// `len` values that read the same from either end, for filter design. At most 2^28.
     pub fn symmetric<T: Float>(self, len: usize) -> Result<Vector<T>> {
-        self.check(len)?;
-        Ok(rounded(&self.values(len)?)?.into())
+        let (device, cpu) = (Device::default(), Device::cpu());
+        self.function().symmetric(&device.context, &cpu.context, T::DTYPE, len).map(Vector::wrap)
     }
 
     /// One period of `len` values, for spectral analysis: the symmetric window that is one longer,
     /// without its last value. At most 2^28.
     pub fn periodic<T: Float>(self, len: usize) -> Result<Vector<T>> {
-        self.check(len)?;
-        let whole = self.values(if len > 1 { len + 1 } else { len })?;
-        Ok(rounded(&whole[..len])?.into())
+        let (device, cpu) = (Device::default(), Device::cpu());
+        self.function().periodic(&device.context, &cpu.context, T::DTYPE, len).map(Vector::wrap)
     }
 
-    pub(super) fn check(self, len: usize) -> Result<()> {
+    pub(super) fn function(self) -> WindowFunction {
         match self {
-            Self::Kaiser(beta) if !(0.0..=700.0).contains(&beta) => {
-                fail!(InvalidArgument, "a Kaiser window's beta must be from 0 to 700, not {beta}")
-            }
-            Self::Chebyshev(decibels) if !(1.0..=300.0).contains(&decibels) => {
-                fail!(
-                    InvalidArgument,
-                    "a Chebyshev window's attenuation must be from 1 to 300 dB, not {decibels}"
-                )
-            }
-            Self::Chebyshev(_) if len > LONGEST_CHEBYSHEV => {
-                fail!(
-                    InvalidArgument,
-                    "a Chebyshev window has at most {LONGEST_CHEBYSHEV} values, not {len}"
-                )
-            }
-            _ if len > LONGEST => {
-                fail!(InvalidArgument, "a window has at most 2^28 values, not {len}")
-            }
-            _ => Ok(()),
+            Self::Rectangular => WindowFunction::Rectangular,
+            Self::Hann => WindowFunction::Hann,
+            Self::Hamming => WindowFunction::Hamming,
+            Self::Blackman => WindowFunction::Blackman,
+            Self::Kaiser(beta) => WindowFunction::Kaiser(beta),
+            Self::Chebyshev(decibels) => WindowFunction::Chebyshev(decibels),
         }
     }
-
-    /// The symmetric window. Its first half is mirrored, so that it is symmetric to the last bit.
-    pub(super) fn values(self, len: usize) -> Result<Vec<f64>> {
-        if len < 2 {
-            return Ok(vec![1.0; len]);
-        }
-        // From -1 at the start to 0 in the middle.
-        let places = (0..len.div_ceil(2)).map(|n| 2.0 * n as f64 / (len - 1) as f64 - 1.0);
-        let cosines =
-            |[a, b, c]: [f64; 3]| move |x: f64| a + b * (PI * x).cos() + c * (2.0 * PI * x).cos();
-        let mut values = room_for(len)?;
-        match self {
-            Self::Rectangular => values.extend(places.map(|_| 1.0)),
-            Self::Hann => values.extend(places.map(cosines([0.5, 0.5, 0.0]))),
-            Self::Hamming => values.extend(places.map(cosines([0.54, 0.46, 0.0]))),
-            Self::Blackman => values.extend(places.map(cosines([0.42, 0.5, 0.08]))),
-            Self::Kaiser(beta) => {
-                let peak = bessel_i0(beta);
-                values.extend(places.map(|x| bessel_i0(beta * (1.0 - x * x).sqrt()) / peak))
-            }
-            Self::Chebyshev(decibels) => values.extend(chebyshev_half(len, decibels)?),
-        }
-        values.extend_from_within(..len / 2);
-        values[len.div_ceil(2)..].reverse();
-        Ok(values)
-    }
-}
-
-/// The modified Bessel function of order 0, by its power series, whose terms are all positive.
-fn bessel_i0(x: f64) -> f64 {
-    let (mut sum, mut term, mut k) = (1.0, 1.0, 0.0);
-    while term > sum * f64::EPSILON {
-        k += 1.0;
-        term *= (x / (2.0 * k)).powi(2);
-        sum += term;
-    }
-    sum
-}
-
-/// The inverse transform of a spectrum that is a Chebyshev polynomial, with a peak of 1.
-fn chebyshev_half(len: usize, decibels: f64) -> Result<Vec<f64>> {
-    let order = (len - 1) as f64;
-    let scale = (10_f64.powf(decibels / 20.0).acosh() / order).cosh();
-    let polynomial =
-        |x: f64| if x > 1.0 { (order * x.acosh()).cosh() } else { (order * x.acos()).cos() };
-    // The other bins mirror these, and an even length has nothing in the middle one.
-    let bin = |k: usize| {
-        let (angle, sign) =
-            (PI * k as f64 / len as f64, if k.is_multiple_of(2) { 1.0 } else { -1.0 });
-        // The phase moves the peak to the middle of the window.
-        Complex64::from_polar(sign * polynomial(scale * angle.cos()), angle)
-    };
-    let spectrum: Vec<Complex64> = (0..len.div_ceil(2)).map(bin).collect();
-    let half =
-        Device::cpu().scope(|| Vector::from(spectrum)).try_irfft(len)?.slice(s![..len.div_ceil(2)]);
-    (&half / half.max()).to_vec()
 }

@@ -13,6 +13,7 @@ pub mod linalg;
 pub mod rearrange;
 pub mod searching;
 pub mod shapes;
+pub mod signal;
 pub mod slicing;
 pub mod transforms;
 pub mod types;

@@ -1,6 +1,8 @@
 //! Linear congruential generators modulo 2^32, and closed forms for their later states.
 
-use crate::{Result, Vector};
+use crate::graph::Node;
+use crate::op::Op;
+use crate::{Context, Literal, Result};
 
 /// The map from `x` to `multiplier * x + addend`. The multiplier is 1 more than a multiple of 4.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,8 +17,8 @@ impl Step {
         self.multiplier.wrapping_mul(state).wrapping_add(self.addend)
     }
 
-    pub fn after_each(self, states: &Vector<u32>) -> Vector<u32> {
-        states.mul_add(self.multiplier, self.addend)
+    pub fn after_each(self, states: &Node) -> Result<Node> {
+        mul_add(states, &states.scalar(Literal::new(self.multiplier)), self.addend)
     }
 
     /// This step, taken `times` times.
@@ -32,12 +34,15 @@ impl Step {
     }
 
     /// `start` and the states that follow it, as a polynomial in the index, which reads no memory.
-    pub fn states(self, start: u32, len: usize) -> Result<Vector<u32>> {
-        let index = Vector::<u32>::try_ramp(0, 1, len)?;
-        let horner = |sum: Vector<u32>, coefficient: u32| sum.mul_add(&index, coefficient);
+    pub fn states(self, context: &Context, start: u32, len: usize) -> Result<Node> {
+        let index = Node::ramp(context, Literal::new(0_u32), Literal::new(1_u32), len)?;
         let slope = self.slope(self.after(start).wrapping_sub(start));
-        let leading = Vector::try_full(len, slope[0])?;
-        Ok(horner(slope[1..].iter().copied().fold(leading, horner), start))
+        let leading = Node::constant(context, Literal::new(slope[0]), &[len])?;
+        // Horner's rule.
+        slope[1..]
+            .iter()
+            .chain([&start])
+            .try_fold(leading, |sum, &coefficient| mul_add(&sum, &index, coefficient))
     }
 
     /// The coefficients, highest first, of the polynomial `p` for which state `n` is `n * p(n)` past state 0.
@@ -56,11 +61,15 @@ impl Step {
                 .wrapping_mul(inverse_of_odd_part);
             // Multiplies by `n - j`, and adds this term.
             coefficients.push(weight.wrapping_mul(first_difference));
-            for place in (1..coefficients.len()).rev() {
-                let carried = coefficients[place - 1].wrapping_mul(j);
-                coefficients[place] = coefficients[place].wrapping_sub(carried);
+            for index in (1..coefficients.len()).rev() {
+                let carried = coefficients[index - 1].wrapping_mul(j);
+                coefficients[index] = coefficients[index].wrapping_sub(carried);
             }
         }
         coefficients
     }
+}
+
+fn mul_add(x: &Node, y: &Node, addend: u32) -> Result<Node> {
+    Node::apply(Op::MulAdd, [x.clone(), y.clone(), x.scalar(Literal::new(addend))])
 }

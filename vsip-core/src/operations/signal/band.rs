@@ -1,8 +1,6 @@
 //! The frequencies that a designed filter passes.
 
-use vsip_core::fail;
-
-use crate::Result;
+use crate::{Result, fail};
 
 /// What a filter passes. Its edges are in the units of the sample rate, and lie between 0 and half of it.
 #[derive(Clone, Copy, Debug, PartialEq)]

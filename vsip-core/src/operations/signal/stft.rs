@@ -1,0 +1,243 @@
+//! The short-time Fourier transform, its inverse, and the power estimates made from it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::band::check_sample_rate;
+use super::coefficients;
+use super::frequencies::one_sided_gain;
+use crate::graph::{Node, Reduction};
+use crate::kernel::Transform;
+use crate::op::Op;
+use crate::operations::expressions::{
+    div, last_axis, mul, number, select, slice, unary, with_number, zero_pad,
+};
+use crate::operations::transforms::{self, over_last_axes};
+use crate::operations::types::{Class, check_rank, check_type, promote};
+use crate::{DType, Result, fail};
+
+/// A window and a hop, which cut the last axis of a signal into `[frames, bins]`. Signals have the window's precision.
+#[derive(Clone)]
+pub struct Stft {
+    window: Node,
+    /// The window times `scale`, a power of two that brings its peak near 1, so that its squares stay in range.
+    unit: Node,
+    scale: f64,
+    /// The squares of `unit`.
+    squares: Arc<[f64]>,
+    /// The index in a frame of the sample that it is centred on.
+    centre: usize,
+    hop: usize,
+    is_padded: bool,
+}
+
+impl Stft {
+    /// Frames of the window's length, every `hop` samples. It reads the window, a vector of `f32` or `f64`.
+    pub fn new(window: &Node, hop: usize) -> Result<Self> {
+        Class::ComplexPart.check(window.dtype(), "a window")?;
+        check_rank(window.shape(), 1)?;
+        if window.is_empty() || hop == 0 {
+            fail!(
+                InvalidArgument,
+                "frames need a length and a hop above 0, not {} and {hop}",
+                window.len()
+            );
+        }
+        crate::run::evaluate(&[window])?;
+        let mut values = coefficients::read(window, "a window")?;
+        let peak = values.iter().fold(0.0, |peak: f64, value| peak.max(value.abs()));
+        if peak == 0.0 || !values.iter().all(|value| value.is_finite()) {
+            fail!(InvalidArgument, "a window must be finite, and not all zeros");
+        }
+        let limit = if window.dtype() == DType::F32 { 120.0 } else { 1000.0 };
+        let scale = 2_f64.powi(-peak.log2().round().clamp(-limit, limit) as i32);
+        values.iter_mut().for_each(|value| *value *= scale);
+        let unit =
+            coefficients::to_node(window.context(), window.dtype(), window.shape(), &values)?;
+        let squares: Arc<[f64]> = values.iter().map(|value| value * value).collect();
+        let centre = centre(&squares);
+        Ok(Self { window: window.clone(), unit, scale, squares, centre, hop, is_padded: true })
+    }
+
+    /// The same with no padding: the first frame starts at the first sample.
+    #[must_use]
+    pub fn unpadded(self) -> Self {
+        Self { is_padded: false, ..self }
+    }
+
+    /// The unscaled transform of each windowed frame.
+    pub fn forward(&self, signal: &Node) -> Result<Node> {
+        over_last_axes(&self.windowed(&self.padded(signal)?, &self.window)?, Transform::Forward, 1)
+    }
+
+    /// The unscaled real transform of each windowed frame.
+    pub fn forward_real(&self, signal: &Node) -> Result<Node> {
+        over_last_axes(
+            &self.windowed(&self.padded(signal)?, &self.window)?,
+            Transform::RealForward,
+            1,
+        )
+    }
+
+    /// The signal whose [`forward`](Self::forward) transform is nearest to `spectra`.
+    pub fn inverse(&self, spectra: &Node) -> Result<Node> {
+        self.resynthesise(spectra, Transform::Inverse)
+    }
+
+    /// The signal whose [`forward_real`](Self::forward_real) transform is nearest to `spectra`.
+    pub fn inverse_real(&self, spectra: &Node) -> Result<Node> {
+        self.resynthesise(spectra, Transform::RealInverse)
+    }
+
+    /// The power spectral density of each frame that lies within the signal. That of a real signal is one-sided.
+    pub fn spectrogram(&self, signal: &Node, sample_rate: f64) -> Result<Node> {
+        check_sample_rate(sample_rate)?;
+        let frames = self.windowed(signal, &self.unit)?;
+        let scale = 1.0 / (sample_rate * self.squares.iter().sum::<f64>());
+        let power = |transform| unary(Op::NormSqr, &over_last_axes(&frames, transform, 1)?);
+        if signal.dtype().is_complex() {
+            return with_number(Op::Mul, &power(Transform::Forward)?, scale);
+        }
+        let gain = one_sided_gain(signal.context(), signal.dtype(), self.window.len(), scale)?;
+        mul(&power(Transform::RealForward)?, &gain)
+    }
+
+    /// The mean of the [`spectrogram`](Self::spectrogram)'s frames.
+    pub fn welch(&self, signal: &Node, sample_rate: f64) -> Result<Node> {
+        let (densities, axis) = (self.spectrogram(signal, sample_rate)?, last_axis(signal));
+        if densities.shape()[axis] == 0 {
+            fail!(
+                Shape,
+                "shape {:?} is too short for one frame of {}",
+                signal.shape(),
+                self.window.len()
+            );
+        }
+        densities.reduce(Reduction::Mean, Some(axis))
+    }
+
+    /// With zeros that fill the first frame and the last.
+    fn padded(&self, signal: &Node) -> Result<Node> {
+        let frame = self.window.len();
+        let Some(&len) = signal.shape().last().filter(|_| self.is_padded) else {
+            return Ok(signal.clone());
+        };
+        let last_start =
+            len.saturating_sub(frame % 2).checked_next_multiple_of(self.hop).unwrap_or(usize::MAX);
+        let after = last_start.saturating_add(frame) - self.centre - len;
+        zero_pad(signal, last_axis(signal), (self.centre, after))
+    }
+
+    fn windowed(&self, signal: &Node, window: &Node) -> Result<Node> {
+        promote(signal.dtype(), window.dtype())?;
+        mul(
+            &signal.view(|layout| layout.frames(last_axis(signal), window.len(), self.hop))?,
+            window,
+        )
+    }
+
+    /// Fails if the frames give some sample so little weight that rounding would swamp it.
+    fn check_coverage(&self) -> Result<()> {
+        let (squares, hop, centre) = (&self.squares, self.hop, self.centre);
+        let at = |index: Option<usize>| {
+            index.and_then(|index| squares.get(index)).copied().unwrap_or(0.0)
+        };
+        // With padding, the samples at the ends can count only on the frames that are centred on either side.
+        let weight = |index: usize| match self.is_padded {
+            true => at(Some(centre + index)) + at((centre + index).checked_sub(hop)),
+            false => squares.iter().skip(index).step_by(hop).sum(),
+        };
+        // Errors grow by the root of this.
+        let share = if self.window.dtype() == DType::F32 { 1e-4 } else { 1e-10 };
+        let min_weight = share * squares.iter().copied().fold(0.0, f64::max);
+        if hop > squares.len() || (0..hop).any(|index| weight(index) <= min_weight) {
+            fail!(
+                InvalidArgument,
+                "this window of {} with a hop of {hop} cannot be inverted, since it gives some samples almost \
+                 no weight: take a shorter hop",
+                squares.len()
+            );
+        }
+        Ok(())
+    }
+
+    /// Overlaps and adds the windowed `inverse` transforms, and divides by the window's squares added likewise.
+    fn resynthesise(&self, spectra: &Node, inverse: Transform) -> Result<Node> {
+        check_type(spectra.dtype(), self.window.dtype().complex(), "the spectra of this window")?;
+        let (frame, shape) = (self.window.len(), spectra.shape());
+        let bins = inverse.input_len(frame);
+        let count = match *shape {
+            [.., count, last] if count > 0 && last == bins => count,
+            _ => fail!(Shape, "shape {shape:?} does not end in one or more frames of {bins} bins"),
+        };
+        let frames = transforms::along(spectra, inverse, last_axis(spectra), Some(frame))?;
+        // A lone frame with no padding is all ends, and has no neighbour to leave a gap to.
+        if self.is_padded || count > 1 {
+            self.check_coverage()?;
+        }
+        let squares =
+            unary(Op::Square, &self.unit)?.view(|layout| layout.broadcast(&[count, frame]))?;
+        let weights = overlap_add(&squares, self.hop)?;
+        let sums =
+            overlap_add(&mul(&frames, &with_number(Op::Mul, &self.unit, self.scale)?)?, self.hop)?;
+        if !self.is_padded {
+            // Only the ends can have so little weight.
+            let has_weight = with_number(Op::Gt, &weights, 1e-10)?;
+            return div(&sums, &select(&has_weight, &weights, &number(1.0, &weights))?);
+        }
+        let axis = last_axis(&sums);
+        let len = sums.shape()[axis] - frame + frame % 2;
+        slice(&div(&sums, &weights)?, axis, self.centre..self.centre + len)
+    }
+}
+
+impl fmt::Debug for Stft {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stft")
+            .field("len", &self.window.len())
+            .field("hop", &self.hop)
+            .field("centre", &self.centre)
+            .field("is_padded", &self.is_padded)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The middle of a window with these `squares`, unless one side of that has under a quarter of the energy. The
+/// samples at one end of a signal would then have little weight, so it is the median.
+fn centre(squares: &[f64]) -> usize {
+    let (total, middle) = (squares.iter().sum::<f64>(), squares.len() / 2);
+    let sides = [&squares[..=middle], &squares[middle..]];
+    if sides.iter().all(|side| side.iter().sum::<f64>() >= total / 4.0) {
+        return middle;
+    }
+    let mut so_far = 0.0;
+    let is_past_half = |square: &f64| {
+        so_far += square;
+        so_far >= total / 2.0
+    };
+    squares.iter().position(is_past_half).unwrap_or(middle)
+}
+
+/// Adds the frames of `[.., count, len]`, each `hop` later than the one before.
+fn overlap_add(frames: &Node, hop: usize) -> Result<Node> {
+    let &[ref batch @ .., count, len] = frames.shape() else {
+        unreachable!("frames have two axes")
+    };
+    // The gap after a lone frame is no part of the result, however long it is.
+    let hop = if count == 1 { len } else { hop };
+    let (axis, layers) = (batch.len(), len.div_ceil(hop));
+    let shape = |inner: &[usize]| [batch, inner].concat();
+    // Layer `k` has piece `k` of every frame, end to end, and belongs `k` hops late.
+    let pieces = zero_pad(frames, axis + 1, (0, layers * hop - len))?;
+    let order: Vec<usize> = (0..axis).chain([axis + 1, axis, axis + 2]).collect();
+    let stacked = pieces
+        .reshape(&shape(&[count, layers, hop]))?
+        .view(|layout| layout.permute(&order))?
+        .reshape(&shape(&[layers, count * hop]))?;
+    // Rows that are read one hop short each start one hop later than the last.
+    let padded = zero_pad(&stacked, axis + 1, (0, layers * hop))?;
+    let row = (count + layers - 1) * hop;
+    let skewed = slice(&padded.reshape(&shape(&[layers * (row + hop)]))?, axis, 0..layers * row)?;
+    let total = skewed.reshape(&shape(&[layers, row]))?.reduce(Reduction::Sum, Some(axis))?;
+    slice(&total, axis, 0..(count - 1) * hop + len)
+}
