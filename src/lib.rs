@@ -47,6 +47,8 @@ mod device;
 mod element;
 mod together;
 
+#[doc(hidden)]
+pub mod bridge;
 #[cfg(feature = "conformance")]
 pub mod conformance;
 pub mod custom;

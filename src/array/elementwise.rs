@@ -162,6 +162,7 @@ impl<D: Dimension> Array<bool, D> {
 /// vsip::for_each_elementwise_method!(list);
 /// assert!(names.contains(&"atan2"));
 /// ```
+#[doc(hidden)]
 #[macro_export]
 macro_rules! for_each_elementwise_method {
     ($callback:ident) => { $crate::__op_table!($crate::for_each_elementwise_method, [$callback]); };

@@ -29,7 +29,7 @@ pub enum Pad<T> {
 }
 
 impl<T: Element> Pad<T> {
-    pub(super) fn into_parts(self) -> (Edge, Literal) {
+    pub(crate) fn into_parts(self) -> (Edge, Literal) {
         let (edge, fill) = match self {
             Self::Constant(fill) => (Edge::Constant, fill),
             Self::Edge => (Edge::Nearest, T::default()),

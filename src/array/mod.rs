@@ -31,6 +31,7 @@ pub use indexing::{Pad, concatenate, stack, try_concatenate, try_stack};
 pub(crate) use interpolate::Sampled;
 pub use operand::{Operand, Value};
 pub use part::PartMut;
+pub use views::{slice_all, to_slice};
 pub(crate) use vsip_core::operations::interpolate::check_resolution;
 pub use vsip_core::operations::uneven::Interpolation;
 
@@ -184,6 +185,7 @@ impl<T: Element, D: Dimension> Array<T, D> {
 
     /// Whether all that is left to compute is elementwise, so that a slice costs only its own elements. A slice of a
     /// lazy FFT, filter or reduction costs the whole. It is a hint about speed, and no value depends on it.
+    #[doc(hidden)]
     pub fn is_elementwise(&self) -> bool {
         vsip_core::run::is_elementwise(&self.node)
     }

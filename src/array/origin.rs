@@ -43,9 +43,8 @@ impl<T: Element, D: Dimension> Array<T, D> {
         self.clone()
     }
 
-    /// Marks it as a view of `base`, for types that wrap arrays.
-    #[doc(hidden)]
-    pub fn viewing<U, E>(self, base: &Array<U, E>) -> Self {
+    /// Marks it as a view of `base`.
+    pub(crate) fn viewing<U, E>(self, base: &Array<U, E>) -> Self {
         let own = base.origin.0.get_or_init(Arc::default);
         let bases = [Arc::downgrade(own), own.oldest_alive().cloned().unwrap_or_default()];
         Self { origin: Origin(Arc::new(Bases(bases)).into()), ..self }

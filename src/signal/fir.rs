@@ -73,13 +73,6 @@ impl<T: Sample> Fir<T> {
         self.filter.reset();
     }
 
-    /// For types that wrap arrays: whether the next block's channels, which `key` stands for, are those of the
-    /// earlier blocks.
-    #[doc(hidden)]
-    pub fn continues_channels(&mut self, key: u64) -> bool {
-        self.filter.continues_channels(key)
-    }
-
     /// A view of the taps, which cannot be written.
     pub fn taps(&self) -> Vector<T> {
         self.taps.clone().viewing(&self.taps)

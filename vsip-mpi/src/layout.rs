@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use vsip::{Array, Axis, Element, IxDyn, Result};
+use vsip::{Axis, Result};
+use vsip_core::layout::element_count;
 
 use crate::comb::Comb;
 use crate::map::Cut;
@@ -26,8 +27,8 @@ impl Layout {
         if shape.len() != map.ndim() {
             fail!(Shape, "shape {shape:?} does not fit a map of {} axes", map.ndim());
         }
-        let layout = Self { shape: shape.to_vec(), map: map.clone() };
-        Array::try_full(shape, false).map(|_| layout)
+        element_count(shape)?;
+        Ok(Self { shape: shape.to_vec(), map: map.clone() })
     }
 
     pub fn world(&self) -> &World {
@@ -67,11 +68,6 @@ impl Layout {
         let mut resized = self.clone();
         resized.shape[axis] = len;
         resized
-    }
-
-    /// Lazy zeros of the whole shape. An operation on them runs nothing, and gives its shape or its error.
-    pub fn phantom<T: Element>(&self) -> Array<T, IxDyn> {
-        Array::zeros(&self.shape[..])
     }
 }
 

@@ -1,17 +1,22 @@
 //! The shapes of results, and their errors, as functions of the operands' shapes.
 //!
-//! They serve a front end that has no node for a whole array, as when that is spread over processes. The shapes of
-//! views come from [`Layout`](crate::layout::Layout).
+//! They serve a front end that has no node for a whole array, as when that is spread over processes.
 
 use crate::graph::{Edge, Mode, Reduction};
 use crate::kernel::Transform;
-use crate::layout::{check_axis, element_count};
+use crate::layout::{Layout, check_axis, element_count};
 use crate::{Result, Shape, fail};
 
 /// The longest transform. Its tables and work space are already many gigabytes.
 const MAX_TRANSFORM_LEN: usize = 1 << 30;
 /// A sort's indices have 32 bits.
 const MAX_SORT_LEN: usize = u32::MAX as usize;
+
+/// After the view that `select` picks.
+pub fn viewed(shape: &[usize], select: impl FnOnce(Layout) -> Result<Layout>) -> Result<Shape> {
+    element_count(shape)?;
+    select(Layout::dense(shape)).map(|layout| layout.shape().into())
+}
 
 /// After a transform along `axis`, of length `len` or else of the axis's own.
 pub fn transformed(

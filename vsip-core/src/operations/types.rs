@@ -1,5 +1,6 @@
-//! Checks of element types and ranks. Rust's compiler has made them already, and other languages' have not.
+//! Checks of element types, ranks and devices. In Rust the compiler has checked the first two, but not in Python.
 
+use crate::graph::Node;
 use crate::{DType, Result, fail};
 
 /// A set of element types. Each has the name of its trait in `vsip`.
@@ -82,4 +83,9 @@ pub fn check_rank(shape: &[usize], rank: usize) -> Result<()> {
         fail!(Shape, "shape {shape:?} does not have {rank} axes");
     }
     Ok(())
+}
+
+/// Fails unless both are on one device.
+pub fn check_device(left: &Node, right: &Node) -> Result<()> {
+    left.check_device(right)
 }

@@ -1,11 +1,15 @@
 //! Operations that need the whole of one axis.
 
-use vsip::{Array, Axis, Element, Field, HasAxes, Number, Promote, Real, Result};
+use vsip::{Array, Axis, Element, Field, HasAxes, Number, Promote, Real, Result, bridge};
+use vsip_core::Shape;
+use vsip_core::operations::linalg::matmul_shape;
+use vsip_core::operations::shapes;
+use vsip_core::operations::types::check_device;
 
 use super::{Distributed, dimension};
 
 impl<T: Element, D: HasAxes> Distributed<T, D> {
-    /// Applies any operation of ordinary arrays that works along `axis`, and treats every place on the other axes
+    /// Applies any operation of ordinary arrays that works along `axis`, and treats every index on the other axes
     /// alike. It may change that axis's length.
     ///
     /// If `axis` is split, its ranks first take blocks of the longest other axis instead, and the result stays that
@@ -39,8 +43,32 @@ impl<T: Element, D: HasAxes> Distributed<T, D> {
                 axis.0
             );
         }
-        let result =
-            Distributed::build(whole.layout.with_len(axis.0, after[axis.0]), || Ok(output))?;
+        self.with_parts(&whole, axis, after[axis.0], || Ok(output))
+    }
+
+    /// Like [`apply_along`](Self::apply_along), for an operation whose result's `shape` is a known function of the
+    /// input's. That also finds its errors, so a rank with no elements has nothing to run.
+    pub(super) fn map_along<U: Element>(
+        &self,
+        axis: Axis,
+        shape: impl FnOnce(&[usize]) -> Result<Shape>,
+        operation: impl FnOnce(&Array<T, D>) -> Result<Array<U, D>>,
+    ) -> Result<Distributed<U, D>> {
+        self.layout.is_split(axis)?;
+        let len = shape(self.shape())?[axis.0];
+        let whole = self.with_whole_axis(axis)?;
+        self.with_parts(&whole, axis, len, || operation(&whole.local))
+    }
+
+    /// The result of an operation on `whole`, which gives `axis` the length `len`. A vector goes back to this map.
+    fn with_parts<U: Element>(
+        &self,
+        whole: &Self,
+        axis: Axis,
+        len: usize,
+        part: impl FnOnce() -> Result<Array<U, D>>,
+    ) -> Result<Distributed<U, D>> {
+        let result = Distributed::build(whole.layout.with_len(axis.0, len), part)?;
         if self.ndim() == 1 { result.try_redistribute(self.map()) } else { Ok(result) }
     }
 
@@ -56,7 +84,8 @@ impl<T: Element, D: HasAxes> Distributed<T, D> {
         })
     }
 
-    /// A rank with no elements learns a result's shape, or its error, from zeros in which `axis` is whole.
+    /// Only a caller's operation itself can tell its result's shape, or its error. So a rank with no elements runs it
+    /// on zeros in which `axis` is whole.
     fn local_or_stand_in(&self, Axis(axis): Axis) -> Array<T, D> {
         let mut lens = self.local.shape().iter().enumerate();
         if lens.all(|(other, &len)| if other == axis { len == self.shape()[axis] } else { len > 0 })
@@ -70,7 +99,7 @@ impl<T: Element, D: HasAxes> Distributed<T, D> {
 }
 
 macro_rules! ordered {
-    ($($class:ident: $last:ident / $try_last:ident, $along:ident / $try_along:ident -> $Out:ty;)+) => {
+    ($($class:ident: $last:ident / $try_last:ident, $along:ident / $try_along:ident -> $Out:ty, $shape:expr;)+) => {
         impl<T: Element, D: HasAxes> Distributed<T, D> {
             twins! {$(
                 fn $last / $try_last (&self) -> Distributed<$Out, D> where [T: $class] {
@@ -79,17 +108,21 @@ macro_rules! ordered {
 
                 /// A split axis is made whole as by [`apply_along`](Self::apply_along).
                 fn $along / $try_along (&self, axis: Axis) -> Distributed<$Out, D> where [T: $class] {
-                    self.apply_along(axis, |part| part.$try_along(axis))
+                    self.map_along(axis, |shape| $shape(shape, axis.0), |part| part.$try_along(axis))
                 }
             )+}
         }
     };
 }
 
+fn same_shape(shape: &[usize], _axis: usize) -> Result<Shape> {
+    Ok(shape.into())
+}
+
 ordered! {
-    Number: cumsum / try_cumsum, cumsum_axis / try_cumsum_axis -> T::Sum;
-    Real: sorted / try_sorted, sorted_axis / try_sorted_axis -> T;
-    Real: argsort / try_argsort, argsort_axis / try_argsort_axis -> usize;
+    Number: cumsum / try_cumsum, cumsum_axis / try_cumsum_axis -> T::Sum, same_shape;
+    Real: sorted / try_sorted, sorted_axis / try_sorted_axis -> T, shapes::sorted;
+    Real: argsort / try_argsort, argsort_axis / try_argsort_axis -> usize, shapes::sorted;
 }
 
 impl<T: Element, D: HasAxes> Distributed<T, D> {
@@ -98,13 +131,15 @@ impl<T: Element, D: HasAxes> Distributed<T, D> {
         fn median_axis / try_median_axis (&self, axis: Axis) -> Distributed<T, D::Smaller>
         where [T: Real, D::Smaller: HasAxes]
         {
-            self.with_whole_axis(axis)?.reduce_whole_axis(axis, |part| part.try_median_axis(axis))
+            let whole = self.with_whole_axis(axis)?;
+            whole.remove_axis(axis, &shapes::median(self.shape(), axis.0)?, |part| part.try_median_axis(axis))
         }
 
         /// Every rank has the matrix on the right. The last axis is made whole as by [`apply_along`](Self::apply_along).
         fn matmul / try_matmul [U: Field] (&self, other: &vsip::Matrix<U>) -> Distributed<<T as Promote<U>>::Output, D>
         where [T: Field + Promote<U>]
         {
+            check_device(bridge::node(&self.local), bridge::node(other))?;
             let rows = |part: &Array<T, D>| {
                 let (mut shape, last) = (part.raw_dim(), self.last_axis().0);
                 let count: usize = part.shape()[..last].iter().product();
@@ -112,7 +147,7 @@ impl<T: Element, D: HasAxes> Distributed<T, D> {
                 shape[last] = other.dim().1;
                 product.try_reshape(shape)
             };
-            self.apply_along(self.last_axis(), rows)
+            self.map_along(self.last_axis(), |shape| matmul_shape(shape, other.shape()), rows)
         }
     }
 }

@@ -4,7 +4,10 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
 use vsip::signal::Fir;
-use vsip::{Array, Axis, Ends, HasAxes, Mode, Pad, Promote, Result, Sample};
+use vsip::{Array, Axis, Ends, HasAxes, Mode, Pad, Promote, Result, Sample, bridge};
+use vsip_core::graph::Node;
+use vsip_core::operations::shapes::{self, Outputs};
+use vsip_core::operations::types::check_device;
 
 use super::{Distributed, or_panic};
 
@@ -16,7 +19,7 @@ macro_rules! convolution {
             fn $name / $try_name [U: Sample] (&self, $taps: &vsip::$Taps<U> $(, $ends: impl Into<Ends<T>>)+)
                 -> Distributed<Both<T, U>, D> where [T: Promote<U>, $($($bounds)+)?]
             {
-                self.slide($taps.shape(), [$($ends.into()),+], |x, [$($ends),+]| x.$try_name($taps, $($ends),+))
+                self.slide(bridge::node($taps), [$($ends.into()),+], |x, [$($ends),+]| x.$try_name($taps, $($ends),+))
             }
         )+}
     };
@@ -32,38 +35,41 @@ impl<T: Sample, D: HasAxes> Distributed<T, D> {
         correlate_2d / try_correlate_2d(template: Matrix, rows, columns) where [D::Smaller: HasAxes];
     }
 
-    /// Runs `convolve`, whose taps have the shape `taps`, over the last axes.
+    /// Runs `convolve`, which has these `taps`, over the last axes.
     fn slide<U: vsip::Element, const N: usize>(
         &self,
-        taps: &[usize],
+        taps: &Node,
         mut ends: [Ends<T>; N],
         convolve: impl Fn(&Array<T, D>, [Ends<T>; N]) -> Result<Array<U, D>>,
     ) -> Result<Distributed<U, D>> {
-        let shape = convolve(&self.phantom(), ends)?.shape().to_vec();
+        check_device(bridge::node(&self.local), taps)?;
+        let kept = shapes::convolved(self.shape(), taps.shape(), ends.map(|ends| ends.mode))?;
         // Where two constants meet in a corner the later axis's wins, so the earlier is padded first.
         let constants_differ = ends.iter().all(|ends| matches!(ends.beyond, Pad::Constant(_)))
             && ends.iter().any(|other| other.beyond != ends[0].beyond);
         let (mut input, mut outputs) = (self.clone(), self.layout.clone());
-        for ((axis, ends), &taps) in (self.ndim() - N..).zip(&mut ends).zip(taps) {
-            outputs = outputs.with_len(axis, shape[axis]).with_map(outputs.map.dealt(axis, None));
+        for (k, axis) in (self.ndim() - N..self.ndim()).enumerate() {
+            outputs = outputs.with_len(axis, kept[k].len).with_map(outputs.map.dealt(axis, None));
             if constants_differ || self.layout.is_split(Axis(axis))? {
-                input = input.with_halos(axis, shape[axis], taps, *ends)?;
-                *ends = Mode::Valid.into();
+                input = input.with_halos(axis, kept[k], taps.shape()[k], ends[k].beyond)?;
+                ends[k] = Mode::Valid.into();
             }
         }
         Distributed::build(outputs, || convolve(&input.local, ends))
     }
 
     /// An array in which each rank's part of `axis` is what its block of the `outputs` reads.
-    fn with_halos(&self, axis: usize, outputs: usize, taps: usize, ends: Ends<T>) -> Result<Self> {
-        let before = match ends.mode {
-            Mode::Full => taps - 1,
-            Mode::Same => taps / 2,
-            Mode::Valid => 0,
-        } as isize;
+    fn with_halos(
+        &self,
+        axis: usize,
+        outputs: Outputs,
+        taps: usize,
+        beyond: Pad<T>,
+    ) -> Result<Self> {
+        let (before, outputs) = (outputs.before as isize, outputs.len);
         let (blocks, halo) = (self.blocks_of(axis, outputs), taps - 1);
         let reach = |block: Range<isize>| block.start - before..block.end - before + halo as isize;
-        let window = self.window(axis, &blocks, ends.beyond, reach)?;
+        let window = self.window(axis, &blocks, beyond, reach)?;
         let cut = blocks.cut(axis);
         let layout = blocks.with_len(axis, outputs + cut.filled(outputs) * halo);
         Self::build(layout.with_map(blocks.map.dealt(axis, Some(cut.run(outputs) + halo))), || {
@@ -87,7 +93,7 @@ impl<T: Sample, D: HasAxes> Distributed<T, D> {
         let (len, halo, step) = (self.shape()[axis], fir.taps().len() - 1, fir.decimation());
         let channels =
             BuildHasherDefault::<DefaultHasher>::new().hash_one(&self.layout.own_share()[..axis]);
-        if !fir.continues_channels(channels) {
+        if !bridge::stream(fir).continues_channels(channels) {
             fail!(
                 InvalidArgument,
                 "{} gives this rank other channels than its filter has the state of: keep the map, or `reset` \
@@ -95,6 +101,8 @@ impl<T: Sample, D: HasAxes> Distributed<T, D> {
                 self.layout
             );
         }
+        let outputs = self.blocks_of(axis, bridge::stream(fir).output_len(len));
+        // A rank with no samples filters zeros, so that its filter keeps the phase of the others.
         let zeros = |len: usize| {
             let mut shape = self.local.raw_dim().into_dyn();
             shape[axis] = len;
@@ -104,9 +112,8 @@ impl<T: Sample, D: HasAxes> Distributed<T, D> {
             let own =
                 if self.local.is_empty() { zeros(len) } else { self.local.clone().into_dyn() };
             let result = fir.try_apply(&own)?;
-            return Distributed::build(self.blocks_of(axis, result.shape()[axis]), || Ok(result));
+            return Distributed::build(outputs, || Ok(result));
         }
-        let outputs = self.blocks_of(axis, fir.clone().try_apply(&zeros(len))?.shape()[axis]);
         let blocks = self.try_redistribute(&outputs.map)?;
 
         // A copy of the filter that starts whole steps into the block has the right phase, and forgets what it

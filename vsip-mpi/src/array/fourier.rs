@@ -1,55 +1,51 @@
 //! Fourier transforms. Along a whole axis they are lazy. A split axis is first made whole by a corner turn, and the
 //! result stays turned, so that an inverse along the same axis sends nothing.
 
-use std::any::Any;
 use std::f64::consts::TAU;
 
-use vsip::{Axis, Complex, ComplexPart, Element, HasAxes, Pad, Result, Sample};
+use vsip::{Axis, ComplexPart, Element, HasAxes, Pad, Result, Sample, bridge};
+use vsip_core::kernel::Transform;
+use vsip_core::operations::shapes;
+use vsip_core::operations::transforms::{self, Shift};
 
 use super::{Distributed, Matrix, Vector};
 use crate::layout::Layout;
 
-#[derive(Clone, Copy)]
-enum Direction {
-    Forward,
-    Inverse,
-}
-
 impl<T: Sample, D: HasAxes> Distributed<T, D> {
     twins! {
         fn fft / try_fft (&self) -> Distributed<T::Complex, D> {
-            self.transform_last(Direction::Forward, 1)
+            self.transform_last(Transform::Forward, 1)
         }
 
         fn ifft / try_ifft (&self) -> Distributed<T::Complex, D> {
-            self.transform_last(Direction::Inverse, 1)
+            self.transform_last(Transform::Inverse, 1)
         }
 
         fn fft2 / try_fft2 (&self) -> Distributed<T::Complex, D> {
-            self.transform_last(Direction::Forward, 2)
+            self.transform_last(Transform::Forward, 2)
         }
 
         fn ifft2 / try_ifft2 (&self) -> Distributed<T::Complex, D> {
-            self.transform_last(Direction::Inverse, 2)
+            self.transform_last(Transform::Inverse, 2)
         }
 
         fn fft3 / try_fft3 (&self) -> Distributed<T::Complex, D> {
-            self.transform_last(Direction::Forward, 3)
+            self.transform_last(Transform::Forward, 3)
         }
 
         fn ifft3 / try_ifft3 (&self) -> Distributed<T::Complex, D> {
-            self.transform_last(Direction::Inverse, 3)
+            self.transform_last(Transform::Inverse, 3)
         }
 
         /// A split axis is made whole as by [`apply_along`](Self::apply_along). A split vector is instead transformed
         /// as a matrix, with three corner turns, if its length has two factors that are no less than its parts.
         fn fft_axis / try_fft_axis (&self, axis: Axis, len: impl Into<Option<usize>>) -> Distributed<T::Complex, D> {
-            self.transform(Direction::Forward, axis, len.into())
+            self.transform(Transform::Forward, axis, len.into())
         }
 
         /// It communicates as [`fft_axis`](Self::fft_axis) does.
         fn ifft_axis / try_ifft_axis (&self, axis: Axis, len: impl Into<Option<usize>>) -> Distributed<T::Complex, D> {
-            self.transform(Direction::Inverse, axis, len.into())
+            self.transform(Transform::Inverse, axis, len.into())
         }
 
         fn irfft / try_irfft (&self, len: usize) -> Distributed<T::Real, D> {
@@ -58,13 +54,13 @@ impl<T: Sample, D: HasAxes> Distributed<T, D> {
 
         /// A split axis is made whole as by [`apply_along`](Self::apply_along).
         fn irfft_axis / try_irfft_axis (&self, axis: Axis, len: usize) -> Distributed<T::Real, D> {
-            self.apply_along(axis, |part| part.try_irfft_axis(axis, len))
+            self.transform_whole(Transform::RealInverse, axis, Some(len))
         }
     }
 
     fn transform(
         &self,
-        direction: Direction,
+        direction: Transform,
         axis: Axis,
         len: Option<usize>,
     ) -> Result<Distributed<T::Complex, D>> {
@@ -80,22 +76,30 @@ impl<T: Sample, D: HasAxes> Distributed<T, D> {
                 return spectrum.try_redistribute(self.map())?.into_dimensionality();
             }
         }
-        self.apply_along(axis, |part| match direction {
-            Direction::Forward => part.try_fft_axis(axis, len),
-            Direction::Inverse => part.try_ifft_axis(axis, len),
-        })
+        self.transform_whole(direction, axis, len)
+    }
+
+    /// Makes `axis` whole, and transforms each part.
+    fn transform_whole<U: Element>(
+        &self,
+        transform: Transform,
+        axis: Axis,
+        len: Option<usize>,
+    ) -> Result<Distributed<U, D>> {
+        self.map_along(
+            axis,
+            |shape| shapes::transformed(shape, transform, axis.0, len),
+            |part| bridge::array(transforms::along(bridge::node(part), transform, axis.0, len)?),
+        )
     }
 
     fn transform_last(
         &self,
-        direction: Direction,
+        direction: Transform,
         count: usize,
     ) -> Result<Distributed<T::Complex, D>> {
-        let Some(first) = self.ndim().checked_sub(count) else {
-            fail!(Shape, "shape {:?} has too few axes for a {count}-D transform", self.shape());
-        };
         // The whole axes go first, since a corner turn would split one of them.
-        let mut axes: Vec<_> = (first..self.ndim()).rev().map(Axis).collect();
+        let mut axes: Vec<_> = transforms::last_axes(self.shape(), count)?.map(Axis).collect();
         axes.sort_by_key(|axis| self.layout.cut(axis.0).parts);
         let begun = self.transform(direction, axes[0], None)?;
         axes[1..].iter().try_fold(begun, |array, &axis| array.transform(direction, axis, None))
@@ -105,7 +109,7 @@ impl<T: Sample, D: HasAxes> Distributed<T, D> {
 /// The four-step transform: columns, twiddle factors, rows, and a transpose.
 fn as_matrix<T: Sample>(
     x: &Vector<T>,
-    direction: Direction,
+    direction: Transform,
     rows: usize,
 ) -> Result<Vector<T::Complex>> {
     let (len, columns, parts) = (x.len(), x.len() / rows, x.layout.cut(0).parts);
@@ -118,22 +122,14 @@ fn as_matrix<T: Sample>(
     let matrix = Matrix::build(layout, || x.local.try_reshape((x.local.len() / columns, columns)))?;
 
     let index = |len: usize| vsip::Vector::ramp(0.0, 1.0, len);
-    let sign = match direction {
-        Direction::Forward => -1.0,
-        Direction::Inverse => 1.0,
-    };
+    let sign = if direction == Transform::Forward { -1.0 } else { 1.0 };
     let twiddles =
         (index(rows).insert_axis(Axis(1)) * index(columns) * (sign * TAU / len as f64)).expj();
-    let turned = matrix
-        .transform(direction, Axis(0), None)?
-        .try_mul(in_precision::<T::Complex>(twiddles))?;
+    let twiddles: vsip::Matrix<T::Complex> =
+        bridge::array(bridge::node(&twiddles).cast(T::DTYPE.complex()))?;
+    let turned = matrix.transform(direction, Axis(0), None)?.try_mul(twiddles)?;
     let spectrum = turned.transform(direction, Axis(1), None)?.t().try_corner_turn(Axis(0))?;
     Vector::build(in_rows(columns), || Ok(spectrum.local.flatten()))
-}
-
-fn in_precision<C: Element>(numbers: vsip::Matrix<Complex<f64>>) -> vsip::Matrix<C> {
-    let forms: [&dyn Any; 2] = [&numbers.cast::<Complex<f32>>(), &numbers];
-    forms.into_iter().find_map(<dyn Any>::downcast_ref).cloned().expect("it is a complex type")
 }
 
 impl<F: ComplexPart, D: HasAxes> Distributed<F, D> {
@@ -145,10 +141,10 @@ impl<F: ComplexPart, D: HasAxes> Distributed<F, D> {
         /// It communicates as [`fft_axis`](Self::fft_axis) does.
         fn rfft_axis / try_rfft_axis (&self, axis: Axis, len: impl Into<Option<usize>>) -> Distributed<F::Complex, D> {
             if self.ndim() > 1 || !self.layout.is_split(axis)? {
-                return self.apply_along(axis, |part| part.try_rfft_axis(axis, len));
+                return self.transform_whole(Transform::RealForward, axis, len.into());
             }
             let spectrum = self.try_fft_axis(axis, len)?;
-            spectrum.try_slice_axis(axis, ..=spectrum.len() / 2)
+            spectrum.try_slice_axis(axis, ..Transform::RealForward.output_len(spectrum.len()))
         }
     }
 }
@@ -156,16 +152,11 @@ impl<F: ComplexPart, D: HasAxes> Distributed<F, D> {
 impl<T: Element, D: HasAxes> Distributed<T, D> {
     twins! {
         fn fftshift / try_fftshift (&self, axis: Axis) -> Self {
-            self.try_roll(axis, self.half_of(axis))
+            self.try_roll(axis, Shift::ToMiddle.distance(self.shape(), axis.0))
         }
 
         fn ifftshift / try_ifftshift (&self, axis: Axis) -> Self {
-            self.try_roll(axis, -self.half_of(axis))
+            self.try_roll(axis, Shift::ToStart.distance(self.shape(), axis.0))
         }
-    }
-
-    /// An axis that does not exist is left for `roll` to report.
-    fn half_of(&self, axis: Axis) -> isize {
-        self.shape().get(axis.0).map_or(0, |&len| len as isize / 2)
     }
 }

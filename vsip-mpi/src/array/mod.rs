@@ -39,7 +39,8 @@ mod window;
 
 use std::fmt;
 
-use vsip::{Array, Axis, Dimension, Element, Explanation, Ix1, Ix2, Ix3, IxDyn, Result};
+use vsip::{Array, Axis, Dimension, Element, Explanation, Ix1, Ix2, Ix3, IxDyn, Result, bridge};
+use vsip_core::operations::types::check_rank;
 
 pub use operand::{Operand, Value};
 pub use summable::Summable;
@@ -110,7 +111,7 @@ impl<T: Element, D: Dimension> Distributed<T, D> {
 
     /// Marks it as a view of `base`, on every rank alike.
     fn viewing<E>(self, base: &Distributed<T, E>) -> Self {
-        Self { local: self.local.viewing(&base.local), ..self }
+        Self { local: bridge::view_of(self.local, &base.local), ..self }
     }
 
     /// As [`vsip::Array::to_owned`]: the same value, which may be written even if this is a view.
@@ -196,16 +197,12 @@ impl<T: Element, D: Dimension> Distributed<T, D> {
 
     /// The same array with the rank `E`, which must be its own or `IxDyn`.
     pub fn into_dimensionality<E: Dimension>(self) -> Result<Distributed<T, E>> {
-        self.layout.phantom::<T>().into_dimensionality::<E>().map(drop)?;
+        E::NDIM.map_or(Ok(()), |rank| check_rank(self.shape(), rank))?;
         Ok(Distributed { local: self.local.into_dimensionality()?, layout: self.layout })
     }
 
     fn part(&self) -> Local<T> {
         self.local.clone().into_dyn()
-    }
-
-    fn phantom(&self) -> Array<T, D> {
-        Array::zeros(self.raw_dim())
     }
 
     fn last_axis(&self) -> Axis {

@@ -1,6 +1,9 @@
 //! What can stand beside a distributed array, and how operands come to one map.
 
-use vsip::{Array, Dimension, Element, IxDyn, Result};
+use vsip::{Array, Dimension, Element, Result};
+use vsip_core::Shape;
+use vsip_core::layout::{broadcast_shapes, element_count};
+use vsip_core::operations::shapes;
 
 use super::Distributed;
 use crate::Map;
@@ -92,17 +95,20 @@ pub type Outline<'a> = (&'a [usize], Option<&'a Map>);
 
 /// The shape that the operands broadcast to, on the map of the largest. At least one is distributed.
 pub fn common_layout(operands: &[Outline<'_>]) -> Result<Layout> {
-    let phantom = |shape: &[usize]| Array::<bool, IxDyn>::zeros(shape);
-    let mut shape = operands[0].0.to_vec();
+    let mut shape = Shape::from_slice(operands[0].0);
     for &(other, _) in operands {
         if !shape.ends_with(other) {
-            shape = phantom(&shape).try_bitor(phantom(other))?.shape().to_vec();
+            shape = broadcast_shapes(&shape, other)?;
+            element_count(&shape)?;
         }
     }
     let sized = |&(shape, map): &Outline<'_>| Some((shape.iter().product::<usize>(), map?.clone()));
     let largest = operands.iter().rev().filter_map(sized).max_by_key(|(len, _)| *len);
     let (_, map) = largest.expect("one operand is distributed");
-    Ok(Layout { map: (map.ndim()..shape.len()).fold(map, |map, _| map.with_axis(0)), shape })
+    Ok(Layout {
+        map: (map.ndim()..shape.len()).fold(map, |map, _| map.with_axis(0)),
+        shape: shape.to_vec(),
+    })
 }
 
 impl<T: Element, D: Dimension> Given<T, D> {
@@ -136,7 +142,7 @@ impl<T: Element, D: Dimension> Given<T, D> {
 
     /// [`localized`](Self::localized), for a value that must broadcast to the layout's own shape.
     pub fn fitted_to(self, layout: &Layout) -> Result<Array<T, D>> {
-        Array::<bool, IxDyn>::zeros(self.outline().0).try_broadcast(&layout.shape[..]).map(drop)?;
+        shapes::viewed(self.outline().0, |own| own.broadcast(&layout.shape))?;
         self.localized(layout)
     }
 }

@@ -2,6 +2,8 @@
 //! order, and so gets the same bits on the same kind of device.
 
 use vsip::{Axis, Dimension, Element, IxDyn, Result};
+use vsip_core::graph::Reduction;
+use vsip_core::operations::shapes;
 
 use super::{Distributed, Local};
 use crate::layout::Layout;
@@ -24,7 +26,7 @@ impl<T: Element, D: Dimension> Distributed<T, D> {
         spread.to_array()?.try_reshape((parts, len))
     }
 
-    /// What `summary` gives along `axis` for each part of it. They take the place of that axis, on each of the
+    /// What `summary` gives along `axis` for each part of it. They replace that axis, on each of the
     /// ranks that shared it.
     pub(super) fn summaries_along<U: Element>(
         &self,
@@ -36,14 +38,24 @@ impl<T: Element, D: Dimension> Distributed<T, D> {
         spread.try_redistribute(&spread.map().joined(axis.0))
     }
 
-    /// Applies `reduce`, which removes `axis`, to an array in which that is whole.
+    /// Applies `reduce`, which ends in this `reduction` of `axis`, to an array in which that axis is whole.
     pub(super) fn reduce_whole_axis<U: Element, E: Dimension>(
         &self,
         axis: Axis,
-        reduce: impl Fn(&Local<T>) -> Result<Local<U>>,
+        reduction: Reduction,
+        reduce: impl FnOnce(&Local<T>) -> Result<Local<U>>,
     ) -> Result<Distributed<U, E>> {
-        let shape = reduce(&self.layout.phantom())?.shape().to_vec();
-        let layout = Layout { shape, map: self.map().without_axis(axis.0, 0) };
+        self.remove_axis(axis, &shapes::reduced(self.shape(), reduction, Some(axis.0))?, reduce)
+    }
+
+    /// Applies `reduce`, which removes the whole `axis` and leaves this `shape`.
+    pub(super) fn remove_axis<U: Element, E: Dimension>(
+        &self,
+        axis: Axis,
+        shape: &[usize],
+        reduce: impl FnOnce(&Local<T>) -> Result<Local<U>>,
+    ) -> Result<Distributed<U, E>> {
+        let layout = Layout { shape: shape.to_vec(), map: self.map().without_axis(axis.0, 0) };
         Distributed::build(layout, || reduce(&self.part()))
     }
 }

@@ -2,6 +2,7 @@
 
 use vsip::ndarray::IntoDimension;
 use vsip::{Array, Axis, Dimension, Element, Result};
+use vsip_core::operations::shapes;
 
 use super::{Distributed, Local, Operand, or_panic};
 use crate::comb::Comb;
@@ -67,11 +68,9 @@ impl<T: Element, D: Dimension> Distributed<T, D> {
 
     /// One element, by its global index. Every rank asks for the same one, and gets it.
     pub fn get(&self, index: impl IntoDimension<Dim = D>) -> Result<T> {
-        let (index, shape) = (index.into_dimension(), self.shape());
+        let index = index.into_dimension();
         let index = index.slice();
-        if index.len() != shape.len() || index.iter().zip(shape).any(|(at, len)| at >= len) {
-            fail!(Index, "index {index:?} is outside shape {shape:?}");
-        }
+        shapes::viewed(self.shape(), |whole| whole.element(index))?;
         let need = |_| index.iter().map(|&at| Comb::range(at..at + 1)).collect();
         self.fetch(need, || format!("reading element {index:?}"))?.flatten().get(0)
     }

@@ -3,44 +3,47 @@
 
 use vsip::{
     Array, Axis, Bins, Dimension, Element, Field, HasAxes, Integer, Ix1, IxDyn, Number, Real,
-    Result, Scalar,
+    Result, Scalar, bridge,
 };
+use vsip_core::graph::Reduction;
+use vsip_core::operations::searching::unravel;
+use vsip_core::operations::shapes::{self, degrees_of_freedom};
 
 use super::{Distributed, Local, Operand, Summable};
 
-/// A reduction that is `$method` of each part and then `$combine` of their results, after `$before` and `$after`.
+/// A reduction that is itself of each part and then `$combine` of their results, after `$before` and `$after`.
 macro_rules! reduction {
     (
         impl[$($T:ident: $class:ident)?] $Elem:ty => $Out:ty:
-        $whole:ident / $try_whole:ident, $along:ident / $try_along:ident,
+        $whole:ident / $try_whole:ident, $along:ident / $try_along:ident = $Kind:ident,
         then $combine:ident $(, between $before:path, $after:path)?
     ) => {
         impl<D: HasAxes, $($T: $class)?> Distributed<$Elem, D> {
             twins! {
                 fn $whole / $try_whole (&self) -> Scalar<$Out> {
-                    self.phantom().flatten().$try_along(Axis(0)).map(drop)?;
+                    shapes::reduced(&[self.len()], Reduction::$Kind, None)?;
                     let parts = self.summaries(1, |part| Ok($($before)?(part).$whole()))?;
                     Ok($($after)?(&parts.flatten().$combine(Axis(0))?).clone())
                 }
 
                 fn $along / $try_along (&self, axis: Axis) -> Distributed<$Out, D::Smaller> where [D::Smaller: HasAxes] {
                     if !self.layout.is_split(axis)? || self.is_empty() {
-                        return self.joined(axis)?.reduce_whole_axis(axis, |part| part.$try_along(axis));
+                        return self.joined(axis)?.reduce_whole_axis(axis, Reduction::$Kind, |part| part.$try_along(axis));
                     }
                     let parts = self.summaries_along(axis, |part| $($before)?(part).$try_along(axis))?;
-                    parts.reduce_whole_axis(axis, |parts| Ok($($after)?(&parts.$combine(axis)?).clone()))
+                    parts.reduce_whole_axis(axis, Reduction::$Kind, |parts| Ok($($after)?(&parts.$combine(axis)?).clone()))
                 }
             }
         }
     };
 }
 
-reduction! { impl[T: Summable] T => <T as Number>::Sum: sum / try_sum, sum_axis / try_sum_axis, then try_sum_axis, between T::widen, T::narrow }
-reduction! { impl[T: Real] T => T: min / try_min, min_axis / try_min_axis, then try_min_axis }
-reduction! { impl[T: Real] T => T: max / try_max, max_axis / try_max_axis, then try_max_axis }
-reduction! { impl[] bool => bool: any / try_any, any_axis / try_any_axis, then try_any_axis }
-reduction! { impl[] bool => bool: all / try_all, all_axis / try_all_axis, then try_all_axis }
-reduction! { impl[] bool => usize: count / try_count, count_axis / try_count_axis, then try_sum_axis }
+reduction! { impl[T: Summable] T => <T as Number>::Sum: sum / try_sum, sum_axis / try_sum_axis = Sum, then try_sum_axis, between T::widen, T::narrow }
+reduction! { impl[T: Real] T => T: min / try_min, min_axis / try_min_axis = Min, then try_min_axis }
+reduction! { impl[T: Real] T => T: max / try_max, max_axis / try_max_axis = Max, then try_max_axis }
+reduction! { impl[] bool => bool: any / try_any, any_axis / try_any_axis = Any, then try_any_axis }
+reduction! { impl[] bool => bool: all / try_all, all_axis / try_all_axis = All, then try_all_axis }
+reduction! { impl[] bool => usize: count / try_count, count_axis / try_count_axis = Count, then try_sum_axis }
 
 impl<T: Summable, D: HasAxes> Distributed<T, D> {
     twins! {
@@ -61,10 +64,10 @@ impl<T: Summable, D: HasAxes> Distributed<T, D> {
                 let parts = self.summaries_along(axis, |part| T::widen(part).try_product_axis(axis))?;
                 let are_normal = T::are_normal(&parts.local).map(|each| parts.with_local(each));
                 if are_normal.map_or(Ok(true), |each| each.try_all()?.get())? {
-                    return parts.reduce_whole_axis(axis, |parts| Ok(T::narrow(&parts.try_product_axis(axis)?)));
+                    return parts.reduce_whole_axis(axis, Reduction::Product, |parts| Ok(T::narrow(&parts.try_product_axis(axis)?)));
                 }
             }
-            self.joined(axis)?.reduce_whole_axis(axis, |part| part.try_product_axis(axis))
+            self.joined(axis)?.reduce_whole_axis(axis, Reduction::Product, |part| part.try_product_axis(axis))
         }
     }
 }
@@ -98,16 +101,17 @@ impl<T: Field + Summable, D: HasAxes> Distributed<T, D> {
 
         fn mean_axis / try_mean_axis (&self, axis: Axis) -> Distributed<T, D::Smaller> where [D::Smaller: HasAxes] {
             if !self.layout.is_split(axis)? {
-                return self.reduce_whole_axis(axis, |part| part.try_mean_axis(axis));
+                return self.reduce_whole_axis(axis, Reduction::Mean, |part| part.try_mean_axis(axis));
             }
             let sums = self.summaries_along(axis, |part| T::widen(part).try_sum_axis(axis))?;
-            sums.reduce_whole_axis(axis, |sums| Ok(divided(&sums.try_sum_axis(axis)?, self.shape()[axis.0])))
+            let count = self.shape()[axis.0];
+            sums.reduce_whole_axis(axis, Reduction::Sum, |sums| Ok(divided(&sums.try_sum_axis(axis)?, count)))
         }
 
         /// It takes two passes.
         fn variance / try_variance (&self, ddof: usize) -> Scalar<T::Part> {
             let squares = self.squared_distances(|x| x.try_sub(x.try_mean()?))?;
-            Ok((squares.try_sum()? / freedom(self.len(), ddof)).cast())
+            Ok((squares.try_sum()? / degrees_of_freedom(self.len(), ddof)).cast())
         }
 
         /// Along a split axis it takes two passes.
@@ -115,10 +119,10 @@ impl<T: Field + Summable, D: HasAxes> Distributed<T, D> {
         where [D::Smaller: HasAxes]
         {
             if !self.layout.is_split(axis)? {
-                return self.reduce_whole_axis(axis, |part| part.try_variance_axis(axis, ddof));
+                return self.reduce_whole_axis(axis, Reduction::Variance(ddof), |part| part.try_variance_axis(axis, ddof));
             }
             let squares = self.squared_distances(|x| x.try_sub(x.try_mean_axis(axis)?.try_insert_axis(axis)?))?;
-            (squares.try_sum_axis(axis)? / freedom(self.shape()[axis.0], ddof)).cast().into_dimensionality()
+            (squares.try_sum_axis(axis)? / degrees_of_freedom(self.shape()[axis.0], ddof)).cast().into_dimensionality()
         }
     }
 
@@ -135,13 +139,9 @@ impl<T: Field + Summable, D: HasAxes> Distributed<T, D> {
     }
 }
 
-fn freedom(count: usize, ddof: usize) -> f64 {
-    if count > ddof { (count - ddof) as f64 } else { f64::NAN }
-}
-
-/// The first place of an extreme is the least of the places that have its value.
-macro_rules! place_of_extreme {
-    ($whole:ident / $try_whole:ident, $along:ident / $try_along:ident: $extreme:ident, $extreme_along:ident) => {
+/// The first index of an extreme is the least of the indices that have its value.
+macro_rules! index_of_extreme {
+    ($whole:ident / $try_whole:ident, $along:ident / $try_along:ident = $Kind:ident: $extreme:ident, $extreme_along:ident) => {
         twins! {
             /// It takes two passes.
             fn $whole / $try_whole (&self) -> Scalar<usize> {
@@ -152,37 +152,35 @@ macro_rules! place_of_extreme {
             /// Along a split axis it takes two passes.
             fn $along / $try_along (&self, axis: Axis) -> Distributed<usize, D::Smaller> where [D::Smaller: HasAxes] {
                 if !self.layout.is_split(axis)? {
-                    return self.reduce_whole_axis(axis, |part| part.$try_along(axis));
+                    return self.reduce_whole_axis(axis, Reduction::$Kind, |part| part.$try_along(axis));
                 }
                 let (x, mut shape) = (self.clone().into_dyn(), vec![1; self.ndim()]);
                 shape[axis.0] = self.shape()[axis.0];
-                let places = vsip::Vector::ramp(0, 1, shape[axis.0]).reshape(shape);
+                let indices = vsip::Vector::ramp(0, 1, shape[axis.0]).reshape(shape);
                 let has_it = x.try_eq(x.$extreme_along(axis)?.try_insert_axis(axis)?)? | x.ne(&x);
-                has_it.try_select(places, usize::MAX)?.try_min_axis(axis)?.into_dimensionality()
+                has_it.try_select(indices, usize::MAX)?.try_min_axis(axis)?.into_dimensionality()
             }
         }
     };
 }
 
 impl<T: Real, D: HasAxes> Distributed<T, D> {
-    place_of_extreme!(argmin / try_argmin, argmin_axis / try_argmin_axis: try_min, try_min_axis);
-    place_of_extreme!(argmax / try_argmax, argmax_axis / try_argmax_axis: try_max, try_max_axis);
+    index_of_extreme!(argmin / try_argmin, argmin_axis / try_argmin_axis = ArgMin: try_min, try_min_axis);
+    index_of_extreme!(argmax / try_argmax, argmax_axis / try_argmax_axis = ArgMax: try_max, try_max_axis);
 
     twins! {
         fn histogram / try_histogram (&self, bins: Bins) -> vsip::Vector<usize> {
-            self.tally(|part| part.try_histogram(bins))
+            self.total_counts(self.local.try_histogram(bins)?)
         }
 
         fn bincount / try_bincount (&self, bins: usize) -> vsip::Vector<usize> where [T: Integer] {
-            self.tally(|part| part.try_bincount(bins))
+            self.total_counts(self.local.try_bincount(bins)?)
         }
     }
 
-    fn tally(
-        &self,
-        counts: impl Fn(&Local<T>) -> Result<vsip::Vector<usize>>,
-    ) -> Result<vsip::Vector<usize>> {
-        self.summaries(counts(&self.layout.phantom())?.len(), counts)?.try_sum_axis(Axis(0))
+    /// The sum of each part's `own` counts.
+    fn total_counts(&self, own: vsip::Vector<usize>) -> Result<vsip::Vector<usize>> {
+        self.summaries(own.len(), |_| Ok(own))?.try_sum_axis(Axis(0))
     }
 }
 
@@ -192,9 +190,7 @@ impl<T: Number> Distributed<T, Ix1> {
         where [R: Operand<T, Ix1, Rank = Ix1, Dim = Ix1, Elem: Summable>]
         {
             let other = other.into_given();
-            if other.outline().0 != self.shape() {
-                fail!(Shape, "shapes {:?} and {:?} have no dot product", self.shape(), other.outline().0);
-            }
+            shapes::check_dot(self.shape(), other.outline().0)?;
             let other = R::Local::from(other.localized(&self.layout)?);
             let parts = self.summaries(1, |_| R::Elem::dot(&self.local, other))?;
             Ok(R::Elem::narrow(&parts.sum()))
@@ -218,9 +214,6 @@ impl<D: HasAxes> Distributed<bool, D> {
 
     /// As [`vsip::Array::argwhere`]: the global indices, on every rank.
     pub fn argwhere(&self) -> Result<vsip::Matrix<usize>> {
-        let shape = self.shape();
-        let steps: vsip::Vector<usize> =
-            (1..=shape.len()).map(|axis| shape[axis..].iter().product()).collect();
-        self.positions()?.insert_axis(Axis(1)).try_div(steps)?.try_rem(vsip::Vector::from(shape))
+        bridge::array(unravel(bridge::node(&self.positions()?), self.shape())?)
     }
 }

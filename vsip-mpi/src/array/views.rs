@@ -2,7 +2,9 @@
 //! the ranks exchange what changes hands.
 
 use vsip::ndarray::{IntoDimension, Slice, SliceArg, SliceInfoElem};
-use vsip::{Axis, Element, HasAxes, IxDyn, Pad, Result};
+use vsip::{Axis, Dimension, Element, HasAxes, IxDyn, Pad, Result, bridge};
+use vsip_core::operations::shapes::{self, viewed};
+use vsip_core::operations::slicing::resolve_index;
 
 use super::operand::common_layout;
 use super::{Distributed, Value};
@@ -12,7 +14,7 @@ impl<T: Element, D: HasAxes> Distributed<T, D> {
     twins! {
         /// At least one axis must remain: [`get`](Self::get) reads one element.
         fn slice / try_slice [I: SliceArg<D>] (&self, info: I) -> Distributed<T, I::OutDim> {
-            self.phantom().try_slice(&info).map(drop)?;
+            viewed(self.shape(), |whole| bridge::slice_all(whole, info.as_ref()))?;
             Ok(self.clone().into_dyn().sliced(info.as_ref())?.into_dimensionality()?.viewing(self))
         }
 
@@ -24,7 +26,7 @@ impl<T: Element, D: HasAxes> Distributed<T, D> {
         fn index_axis / try_index_axis (&self, axis: Axis, index: usize) -> Distributed<T, D::Smaller>
         where [D::Smaller: HasAxes]
         {
-            let shape = self.phantom().try_index_axis(axis, index)?.shape().to_vec();
+            let shape = viewed(self.shape(), |whole| whole.index(axis.0, index))?.to_vec();
             let (cut, len) = (self.layout.cut(axis.0), self.shape()[axis.0]);
             let part = index / cut.run(len) % cut.parts;
             let layout = Layout { shape, map: self.map().without_axis(axis.0, part) };
@@ -33,7 +35,7 @@ impl<T: Element, D: HasAxes> Distributed<T, D> {
         }
 
         fn insert_axis / try_insert_axis (&self, axis: Axis) -> Distributed<T, D::Larger> {
-            let shape = self.phantom().try_insert_axis(axis)?.shape().to_vec();
+            let shape = viewed(self.shape(), |whole| whole.insert_axis(axis.0))?.to_vec();
             let layout = Layout { shape, map: self.map().with_axis(axis.0) };
             Ok(Distributed::build(layout, || self.local.try_insert_axis(axis))?.viewing(self))
         }
@@ -41,7 +43,7 @@ impl<T: Element, D: HasAxes> Distributed<T, D> {
         /// The map's axes move with the array's, so no element changes rank.
         fn permute / try_permute (&self, order: impl IntoDimension<Dim = D>) -> Self {
             let order = order.into_dimension();
-            let shape = self.phantom().try_permute(order.clone())?.shape().to_vec();
+            let shape = viewed(self.shape(), |whole| whole.permute(order.slice()))?.to_vec();
             let map = self.map().edited(|cuts| permute(cuts, order.slice()), |parts| {
                 permute(parts, order.slice());
                 true
@@ -50,23 +52,23 @@ impl<T: Element, D: HasAxes> Distributed<T, D> {
         }
 
         fn broadcast / try_broadcast [E: IntoDimension] (&self, shape: E) -> Distributed<T, E::Dim> {
-            let shape = self.phantom().try_broadcast(shape)?.shape().to_vec();
+            let shape = viewed(self.shape(), |whole| whole.broadcast(shape.into_dimension().slice()))?;
             let layout = common_layout(&[(&shape, None), (self.shape(), Some(self.map()))])?;
             let (part, local_shape) = (self.into_given().localized(&layout)?, layout.local_shape());
             Ok(Distributed::build(layout, || part.try_broadcast(local_shape))?.viewing(self))
         }
 
         fn pad / try_pad (&self, axis: Axis, widths: (usize, usize), rule: Pad<T>) -> Self {
+            let padded = |shape: &[usize]| shapes::padded(shape, axis.0, widths, bridge::edge(rule));
             if !self.layout.is_split(axis)? {
-                return self.apply_along(axis, |part| part.try_pad(axis, widths, rule));
+                return self.map_along(axis, padded, |part| part.try_pad(axis, widths, rule));
             }
-            let len = self.phantom().try_pad(axis, widths, rule)?.shape()[axis.0];
-            self.shifted(axis, len, widths.0 as isize, rule)
+            self.shifted(axis, padded(self.shape())?[axis.0], widths.0 as isize, rule)
         }
 
         fn roll / try_roll (&self, axis: Axis, shift: isize) -> Self {
             if !self.layout.is_split(axis)? {
-                return self.apply_along(axis, |part| part.try_roll(axis, shift));
+                return self.map_along(axis, |shape| Ok(shape.into()), |part| part.try_roll(axis, shift));
             }
             let len = self.shape()[axis.0];
             self.shifted(axis, len, shift.checked_rem_euclid(len as isize).unwrap_or(0), Pad::Wrap)
@@ -86,17 +88,17 @@ impl<T: Element, D: HasAxes> Distributed<T, D> {
     }
 
     fn slice_along(&self, axis: Axis, slice: Slice) -> Result<Self> {
-        let count = self.phantom().try_slice_axis(axis, slice)?.shape()[axis.0];
-        let (len, step) = (self.shape()[axis.0] as isize, slice.step);
-        if count == len as usize && step == 1 {
+        let (range, step) = (bridge::to_slice(slice), slice.step);
+        let shape = viewed(self.shape(), |whole| range.apply(whole, axis.0))?;
+        let count = shape[axis.0];
+        if count == self.shape()[axis.0] && step == 1 {
             return Ok(self.clone());
         }
         if !self.layout.is_split(axis)? {
-            return self.apply_along(axis, |part| part.try_slice_axis(axis, slice));
+            return self.map_along(axis, |_| Ok(shape), |part| part.try_slice_axis(axis, slice));
         }
-        let from_start = |place: isize| if place < 0 { place + len } else { place };
-        let first =
-            if step > 0 { from_start(slice.start) } else { slice.end.map_or(len, from_start) - 1 };
+        let (start, end) = range.bounds(self.shape(), axis.0)?;
+        let first = if step > 0 { start as isize } else { end as isize - 1 };
         let outputs = self.blocks_of(axis.0, count);
         let window = self.window(axis.0, &outputs, Pad::Constant(T::default()), |block| {
             let [a, b] = [block.start, block.end - 1].map(|output| first + output * step);
@@ -126,8 +128,8 @@ impl<T: Element> Distributed<T, IxDyn> {
         }
         for (axis, part) in parts.iter().enumerate().rev() {
             if let SliceInfoElem::Index(index) = *part {
-                let index = index.rem_euclid(self.shape()[axis] as isize);
-                self = self.try_index_axis(Axis(axis), index as usize)?;
+                let index = resolve_index(self.shape(), axis, index)?;
+                self = self.try_index_axis(Axis(axis), index)?;
             }
         }
         Ok(self)
