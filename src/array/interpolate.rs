@@ -82,7 +82,7 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
     }
 
     /// The values `at` some coordinates, of a curve through the samples in the last axis, which lie at
-    /// `places`. The axes of `at` take the place of the last. Beyond either end the end's value holds, and a NaN
+    /// `places`. The axes of `at` replace the last. Beyond either end the end's value holds, and a NaN
     /// coordinate gives NaN.
     ///
     /// If the places descend anywhere or have a NaN, reading the result is an error. Two equal places make a step,

@@ -5,15 +5,15 @@ use std::fmt;
 use vsip::{Axis, Result};
 use vsip_core::layout::element_count;
 
-use crate::comb::Comb;
+use crate::index_set::IndexSet;
 use crate::map::Cut;
 use crate::{Map, World};
 
 /// The indices that a rank holds or needs along each axis.
-pub type Share = Vec<Comb>;
+pub type Share = Vec<IndexSet>;
 
-pub fn shape_of(share: &[Comb]) -> Vec<usize> {
-    share.iter().map(|comb| comb.len()).collect()
+pub fn shape_of(share: &[IndexSet]) -> Vec<usize> {
+    share.iter().map(|set| set.len()).collect()
 }
 
 #[derive(Clone, PartialEq)]
@@ -47,9 +47,9 @@ impl Layout {
     }
 
     pub fn share(&self, rank: usize) -> Share {
-        let place = self.map.place(rank);
-        let comb = |axis: usize| Some(self.cut(axis).share(self.shape[axis], place?[axis]));
-        (0..self.shape.len()).map(|axis| comb(axis).unwrap_or(Comb::EMPTY)).collect()
+        let coordinates = self.map.coordinates(rank);
+        let set = |axis: usize| Some(self.cut(axis).share(self.shape[axis], coordinates?[axis]));
+        (0..self.shape.len()).map(|axis| set(axis).unwrap_or(IndexSet::EMPTY)).collect()
     }
 
     pub fn own_share(&self) -> Share {

@@ -22,7 +22,7 @@
 extern crate vsip;
 
 mod array;
-mod comb;
+mod index_set;
 mod job;
 mod layout;
 mod map;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use vsip::Result;
 
 use crate::World;
-use crate::comb::Comb;
+use crate::index_set::IndexSet;
 
 /// How one axis of an array lies along one axis of a grid of ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,9 +41,9 @@ impl Cut {
         self.run.unwrap_or(len.div_ceil(self.parts)).clamp(1, len.max(1))
     }
 
-    pub fn share(self, len: usize, part: usize) -> Comb {
+    pub fn share(self, len: usize, part: usize) -> IndexSet {
         let run = self.run(len);
-        Comb::new(run.saturating_mul(part), run, run.saturating_mul(self.parts), len)
+        IndexSet::new(run.saturating_mul(part), run, run.saturating_mul(self.parts), len)
     }
 
     /// How many parts have an index. They are the first ones.
@@ -61,7 +61,7 @@ pub struct Map {
     world: World,
     cuts: Rc<[Cut]>,
     /// The part of each axis that each rank holds. Ranks with the same parts hold copies.
-    places: Rc<[Option<Vec<usize>>]>,
+    coordinates: Rc<[Option<Vec<usize>>]>,
 }
 
 impl Map {
@@ -122,15 +122,15 @@ impl Map {
             Spread::Cyclic(run) => Ok(Cut::new(width, Some(run))),
         };
         let cuts: Rc<[Cut]> = spreads.iter().zip(grid).map(cut).collect::<Result<_>>()?;
-        let mut places = vec![None; world.size()];
+        let mut coordinates = vec![None; world.size()];
         for (position, &rank) in ranks.iter().enumerate() {
             world.check_rank(rank)?;
             let part = |axis: usize| position / positions(&grid[axis + 1..]) % cuts[axis].parts;
-            if places[rank].replace((0..grid.len()).map(part).collect()).is_some() {
+            if coordinates[rank].replace((0..grid.len()).map(part).collect()).is_some() {
                 fail!(InvalidArgument, "rank {rank} is in {ranks:?} twice");
             }
         }
-        Ok(Self { world: world.clone(), cuts, places: places.into() })
+        Ok(Self { world: world.clone(), cuts, coordinates: coordinates.into() })
     }
 
     /// Every rank holds a copy of the whole array, which has `ndim` axes.
@@ -162,21 +162,22 @@ impl Map {
         &self.cuts
     }
 
-    pub(crate) fn place(&self, rank: usize) -> Option<&[usize]> {
-        self.places[rank].as_deref()
+    pub(crate) fn coordinates(&self, rank: usize) -> Option<&[usize]> {
+        self.coordinates[rank].as_deref()
     }
 
-    /// A map made by editing the cuts, and each rank's place to match. A rank for which `place` gives false leaves.
+    /// A map made by editing the cuts, and each rank's coordinates to match. A rank for which `update` gives false leaves.
     pub(crate) fn edited(
         &self,
         cuts: impl FnOnce(&mut Vec<Cut>),
-        place: impl Fn(&mut Vec<usize>) -> bool,
+        update: impl Fn(&mut Vec<usize>) -> bool,
     ) -> Self {
         let mut edited = self.cuts.to_vec();
         cuts(&mut edited);
-        let moved = |mut parts: Vec<usize>| place(&mut parts).then_some(parts);
-        let places = self.places.iter().map(|parts| parts.clone().and_then(moved)).collect();
-        Self { world: self.world.clone(), cuts: edited.into(), places }
+        let moved = |mut parts: Vec<usize>| update(&mut parts).then_some(parts);
+        let coordinates =
+            self.coordinates.iter().map(|parts| parts.clone().and_then(moved)).collect();
+        Self { world: self.world.clone(), cuts: edited.into(), coordinates }
     }
 
     /// The same parts of `axis`, dealt `run` indices at a time or else in blocks.
@@ -186,29 +187,29 @@ impl Map {
 
     /// The ranks that shared `axis` each hold all of it.
     pub(crate) fn joined(&self, axis: usize) -> Self {
-        let place = |parts: &mut Vec<usize>| {
+        let update = |parts: &mut Vec<usize>| {
             parts[axis] = 0;
             true
         };
-        self.edited(|cuts| cuts[axis] = Cut::WHOLE, place)
+        self.edited(|cuts| cuts[axis] = Cut::WHOLE, update)
     }
 
     /// The ranks that shared axis `from` share blocks of axis `to` instead.
     pub(crate) fn turned(&self, from: usize, to: usize) -> Self {
         let width = self.cuts[from].parts;
-        let place = |parts: &mut Vec<usize>| {
+        let update = |parts: &mut Vec<usize>| {
             parts[to] = parts[to] * width + parts[from];
             true
         };
-        self.edited(|cuts| cuts[to] = Cut::new(cuts[to].parts * width, None), place).joined(from)
+        self.edited(|cuts| cuts[to] = Cut::new(cuts[to].parts * width, None), update).joined(from)
     }
 
     pub(crate) fn with_axis(&self, axis: usize) -> Self {
-        let place = |parts: &mut Vec<usize>| {
+        let update = |parts: &mut Vec<usize>| {
             parts.insert(axis, 0);
             true
         };
-        self.edited(|cuts| cuts.insert(axis, Cut::WHOLE), place)
+        self.edited(|cuts| cuts.insert(axis, Cut::WHOLE), update)
     }
 
     /// The other axes, on the ranks that hold `part` of this one.
@@ -238,10 +239,10 @@ impl fmt::Display for Map {
             (parts, None) => format!("{parts} blocks"),
             (parts, Some(run)) => format!("{parts} parts in runs of {run}"),
         };
-        let place = |rank| Some(format!("{rank}:{:?}", self.place(rank)?));
+        let held = |rank| Some(format!("{rank}:{:?}", self.coordinates(rank)?));
         let cuts: Vec<_> = self.cuts.iter().map(cut).collect();
-        let places: Vec<_> = (0..self.places.len()).filter_map(place).collect();
-        write!(f, "({}) held as [{}]", cuts.join(", "), places.join(", "))
+        let holders: Vec<_> = (0..self.coordinates.len()).filter_map(held).collect();
+        write!(f, "({}) held as [{}]", cuts.join(", "), holders.join(", "))
     }
 }
 

@@ -22,6 +22,6 @@ pub fn read<T: Element, D: HasAxes>(
     };
     // A file that only some ranks can open is their error, not a disagreement about its shape.
     let (layout, parts) = map.world().agree("opening a .npy file", (), open())?;
-    let runs: Vec<_> = layout.own_share().into_iter().map(|comb| comb.runs()).collect();
+    let runs: Vec<_> = layout.own_share().into_iter().map(|set| set.runs()).collect();
     Distributed::agreed(layout, parts.read(&runs))
 }

@@ -179,9 +179,9 @@ impl World {
         let Some(failed) = (failed as usize).checked_sub(1) else { return outcome };
         let message = outcome.as_ref().err().map(Error::to_string).unwrap_or_default();
         let message = text_of(&ranks, failed, &message);
-        let place = |error: &Error| ERROR_KINDS.iter().position(|&kind| kind == error.kind());
+        let index = |error: &Error| ERROR_KINDS.iter().position(|&kind| kind == error.kind());
         let kind =
-            items_of(&ranks, failed, &[outcome.as_ref().err().and_then(place).unwrap_or(0)])[0];
+            items_of(&ranks, failed, &[outcome.as_ref().err().and_then(index).unwrap_or(0)])[0];
         outcome.and(Err(Error::new(ERROR_KINDS[kind], format!("rank {failed} failed: {message}"))))
     }
 

@@ -63,8 +63,8 @@ impl<T: Element, D: HasAxes> Distributed<T, D> {
         let share = layout.own_share();
         let local = Array::from_shape_fn(dimension::<D>(&layout.local_shape()), |index| {
             let mut index = index.into_dimension();
-            for (at, comb) in index.slice_mut().iter_mut().zip(&share) {
-                *at = comb.index(*at).expect("it is within the part");
+            for (at, set) in index.slice_mut().iter_mut().zip(&share) {
+                *at = set.index(*at).expect("it is within the part");
             }
             element(index.into_pattern())
         });

@@ -125,7 +125,7 @@ impl<T: Sample, D: HasAxes> Distributed<T, D> {
         })?;
         // So does the filter itself, on the block's tail.
         let tail_start = len.saturating_sub(halo) / step * step;
-        let tail = blocks.range(axis, |rank| match blocks.map().place(rank) {
+        let tail = blocks.range(axis, |rank| match blocks.map().coordinates(rank) {
             Some(_) => tail_start as isize..len as isize,
             None => 0..0,
         })?;

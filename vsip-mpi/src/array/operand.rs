@@ -7,7 +7,7 @@ use vsip_core::operations::shapes;
 
 use super::Distributed;
 use crate::Map;
-use crate::comb::Comb;
+use crate::index_set::IndexSet;
 use crate::layout::Layout;
 
 /// A distributed array, an ordinary one, a reference to either, or a single element.
@@ -131,11 +131,11 @@ impl<T: Element, D: Dimension> Given<T, D> {
         let first = layout.shape.len() - array.ndim();
         let need = |rank: usize| {
             let share = layout.share(rank);
-            let comb = |(axis, &len): (usize, &usize)| match len == layout.shape[axis] {
+            let set = |(axis, &len): (usize, &usize)| match len == layout.shape[axis] {
                 true => share[axis],
-                false => Comb::range(0..1),
+                false => IndexSet::range(0..1),
             };
-            (first..).zip(array.shape()).map(comb).collect()
+            (first..).zip(array.shape()).map(set).collect()
         };
         array.fetch(need, || format!("making {layout} out"))?.into_dimensionality()
     }

@@ -5,7 +5,7 @@ use vsip::{Array, Axis, Dimension, Element, Result};
 use vsip_core::operations::shapes;
 
 use super::{Distributed, Local, Operand, or_panic};
-use crate::comb::Comb;
+use crate::index_set::IndexSet;
 use crate::layout::{Layout, Share};
 use crate::movement::{Delivery, order};
 use crate::{Map, World};
@@ -71,7 +71,7 @@ impl<T: Element, D: Dimension> Distributed<T, D> {
         let index = index.into_dimension();
         let index = index.slice();
         shapes::viewed(self.shape(), |whole| whole.element(index))?;
-        let need = |_| index.iter().map(|&at| Comb::range(at..at + 1)).collect();
+        let need = |_| index.iter().map(|&at| IndexSet::range(at..at + 1)).collect();
         self.fetch(need, || format!("reading element {index:?}"))?.flatten().get(0)
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use vsip::{Array, Axis, Dimension, Element, Pad, Result, try_concatenate};
 
 use super::{Distributed, Local};
-use crate::comb::Comb;
+use crate::index_set::IndexSet;
 use crate::layout::Layout;
 
 impl<T: Element, D: Dimension> Distributed<T, D> {
@@ -66,7 +66,7 @@ impl<T: Element, D: Dimension> Distributed<T, D> {
                 let (mut share, wanted) = (self.layout.share(rank), wanted(rank));
                 let (bounds, start, end) =
                     (bounds(share[axis].span()), wanted.start as usize, wanted.end as usize);
-                share[axis] = Comb::range(start.max(bounds.start)..end.min(bounds.end));
+                share[axis] = IndexSet::range(start.max(bounds.start)..end.min(bounds.end));
                 share
             };
             self.order(need, || format!("exchanging halos along axis {axis}"))

@@ -9,13 +9,13 @@ pub(crate) use transport::Staging;
 pub use transport::Transport;
 
 use crate::World;
-use crate::comb::Comb;
+use crate::index_set::IndexSet;
 use crate::layout::{Layout, Share, shape_of};
 use overlap::{Block, Side, overlap};
 use transport::{Mail, Message};
 
 /// Between CPUs, a run of this many bytes goes as a message of its own, which is quicker than packing it.
-const LEAST_LONE_RUN: usize = 32 << 10;
+const MIN_LONE_RUN: usize = 32 << 10;
 /// A rank that gives up less than this part of its array, as for a halo, computes only that part if it can.
 const SMALL_PART: usize = 8;
 
@@ -45,7 +45,7 @@ pub fn order<'a, T: Element>(
     };
     // Each rank starts with its neighbour, so that they do not all call on the same one.
     let others = (1..world.size()).map(|step| (own + step) % world.size());
-    let route = Route {
+    let exchange = Exchange {
         world,
         kept: blocks(own, own),
         sent: others
@@ -59,12 +59,12 @@ pub fn order<'a, T: Element>(
     };
     let doing = format!("{} of {} {layout}", purpose(), T::DTYPE);
     let shape = shape_of(&needs[own]);
-    route.prepare(local, &shape, move |prepared| world.agree(&doing, &needs, prepared))
+    exchange.prepare(local, &shape, move |prepared| world.agree(&doing, &needs, prepared))
 }
 
 /// Whether `source` is the one, of the ranks with the same part, from which `target` gets it.
 fn supplies(layout: &Layout, source: usize, target: usize) -> bool {
-    let has_a_copy = |&rank: &usize| layout.map.place(rank) == layout.map.place(source);
+    let has_a_copy = |&rank: &usize| layout.map.coordinates(rank) == layout.map.coordinates(source);
     let copies: Vec<_> = (0..layout.world().size()).filter(has_a_copy).collect();
     source == if copies.contains(&target) { target } else { copies[target % copies.len()] }
 }
@@ -72,13 +72,14 @@ fn supplies(layout: &Layout, source: usize, target: usize) -> bool {
 /// The lazy part of `local`, which has the indices `held`, at those of them that are `needed`.
 fn select<T: Element>(
     local: &Array<T, IxDyn>,
-    held: &[Comb],
-    needed: &[Comb],
+    held: &[IndexSet],
+    needed: &[IndexSet],
 ) -> Result<Array<T, IxDyn>> {
-    if needed.contains(&Comb::EMPTY) {
+    if needed.contains(&IndexSet::EMPTY) {
         return Array::try_full(shape_of(needed), T::default());
     }
-    let narrow = |part: Array<T, IxDyn>, (axis, (held, needed)): (usize, (&Comb, &Comb))| {
+    let narrow = |part: Array<T, IxDyn>,
+                  (axis, (held, needed)): (usize, (&IndexSet, &IndexSet))| {
         let start = held.count_below(needed.span().start);
         match (held == needed, needed.is_range()) {
             (true, _) => Ok(part),
@@ -90,14 +91,14 @@ fn select<T: Element>(
 }
 
 /// One rank's part in an exchange. Each block that travels has the rank at its other end.
-struct Route<'a> {
+struct Exchange<'a> {
     world: &'a World,
     kept: Vec<Block>,
     sent: Vec<(usize, Block)>,
     received: Vec<(usize, Block)>,
 }
 
-/// The messages of one side, and the blocks that need its packing buffer, with their places there.
+/// The messages of one side, and the blocks that need its packing buffer, with their offsets there.
 #[derive(Default)]
 struct Packing {
     messages: Vec<Message>,
@@ -105,7 +106,7 @@ struct Packing {
     len: usize,
 }
 
-impl<'a> Route<'a> {
+impl<'a> Exchange<'a> {
     /// All that can fail before the messages is done before `agree`, so that no rank waits for one that gave up.
     fn prepare<T: Element>(
         &self,
@@ -114,8 +115,8 @@ impl<'a> Route<'a> {
         agree: impl Fn(Result<()>) -> Result<()> + 'a,
     ) -> Delivery<'a, T> {
         let read = self.sent.iter().map(|(_, block)| block).chain(&self.kept).map(Block::len);
-        let most_alone = if local.is_elementwise() { local.len() / SMALL_PART } else { 0 };
-        let is_stored = read.sum::<usize>() > most_alone;
+        let max_unstored = if local.is_elementwise() { local.len() / SMALL_PART } else { 0 };
+        let is_stored = read.sum::<usize>() > max_unstored;
         let is_direct = self.world.transport() == Transport::Direct;
         let sending = self.packing::<T>(Side::Source, is_direct && is_stored);
         let receiving = self.packing::<T>(Side::Target, is_direct);
@@ -163,8 +164,7 @@ impl<'a> Route<'a> {
         for &(peer, ref block) in blocks {
             let is_long = |run: &usize| {
                 *run == block.len()
-                    || (self.world.is_all_in_host_memory()
-                        && run * size_of::<T>() >= LEAST_LONE_RUN)
+                    || (self.world.is_all_in_host_memory() && run * size_of::<T>() >= MIN_LONE_RUN)
             };
             let runs = [Side::Source, Side::Target].map(|side| block.run(side));
             let len = runs.into_iter().filter(is_long).min().unwrap_or(block.len());

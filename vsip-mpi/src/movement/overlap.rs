@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use vsip::{Array, Element, IxDyn, Result};
 
-use crate::comb::Comb;
+use crate::index_set::IndexSet;
 
 /// Which of a block's two arrays.
 #[derive(Clone, Copy)]
@@ -99,37 +99,37 @@ impl Block {
 }
 
 /// The elements that `source` holds and `target` needs. Both ranks get the same blocks, in the same order.
-pub fn overlap(source: &[Comb], target: &[Comb]) -> Vec<Block> {
+pub fn overlap(source: &[IndexSet], target: &[IndexSet]) -> Vec<Block> {
     source.iter().zip(target).fold(vec![Block::ELEMENT], |outer, (&source, &target)| {
         let (inner, lens) = (along_axis([source, target]), [source.len(), target.len()]);
         outer.iter().flat_map(|outer| inner.iter().map(|inner| outer.times(inner, lens))).collect()
     })
 }
 
-/// The pattern of two combs repeats with their common period, so the work does not grow with their length.
-fn along_axis(combs: [Comb; 2]) -> Vec<Block> {
-    if combs[0] == combs[1] && combs[0].len() > 0 {
-        let all = Level { count: combs[0].len(), steps: [1; 2] };
+/// The pattern of two sets repeats with their common period, so the work does not grow with their length.
+fn along_axis(sets: [IndexSet; 2]) -> Vec<Block> {
+    if sets[0] == sets[1] && sets[0].len() > 0 {
+        let all = Level { count: sets[0].len(), steps: [1; 2] };
         return vec![Block { offsets: [0; 2], levels: vec![all] }];
     }
-    let ([a, b], [p, q]) = (combs.map(Comb::span), combs.map(Comb::period));
+    let ([a, b], [p, q]) = (sets.map(IndexSet::span), sets.map(IndexSet::period));
     let (start, end) = (a.start.max(b.start), a.end.min(b.end));
     let period = (p / common_divisor(p, q)).saturating_mul(q);
     let count = end.saturating_sub(start) / period;
     let mut blocks = Vec::new();
     if count > 0 {
-        let steps = combs.map(|comb| comb.count_below(start + period) - comb.count_below(start));
-        blocks = within(combs, start..start + period);
+        let steps = sets.map(|set| set.count_below(start + period) - set.count_below(start));
+        blocks = within(sets, start..start + period);
         blocks.iter_mut().for_each(|block| block.levels.insert(0, Level { count, steps }));
     }
-    blocks.extend(within(combs, start + count * period..end));
+    blocks.extend(within(sets, start + count * period..end));
     blocks
 }
 
 /// The common runs among some indices. Equal runs at equal distances make one block.
-fn within(combs: [Comb; 2], indices: Range<usize>) -> Vec<Block> {
+fn within(sets: [IndexSet; 2], indices: Range<usize>) -> Vec<Block> {
     let (mut blocks, mut at) = (Vec::<Block>::new(), indices.start);
-    while let [Some(a), Some(b)] = combs.map(|comb| comb.run_from(at))
+    while let [Some(a), Some(b)] = sets.map(|set| set.run_from(at))
         && at < indices.end
     {
         let run = a.start.max(b.start)..a.end.min(b.end).min(indices.end);
@@ -137,7 +137,7 @@ fn within(combs: [Comb; 2], indices: Range<usize>) -> Vec<Block> {
         if run.is_empty() {
             continue;
         }
-        let offsets = combs.map(|comb| comb.count_below(run.start));
+        let offsets = sets.map(|set| set.count_below(run.start));
         let elements = Level { count: run.len(), steps: [1; 2] };
         if let Some(Block { offsets: first, levels }) = blocks.last_mut()
             && let [runs, last] = &mut levels[..]
@@ -162,7 +162,7 @@ fn common_divisor(a: usize, b: usize) -> usize {
 mod tests {
     use super::*;
 
-    fn elements(share: &[Comb; 2]) -> Vec<(usize, usize)> {
+    fn elements(share: &[IndexSet; 2]) -> Vec<(usize, usize)> {
         let columns = || share[1].runs().flatten();
         share[0]
             .runs()
@@ -175,11 +175,11 @@ mod tests {
     fn the_blocks_pair_up_each_common_element_once() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..2000 {
-            let mut comb = || {
+            let mut set = || {
                 let (run, parts) = (random.usize(1..7), random.usize(1..4));
-                Comb::new(run * random.usize(..parts), run, run * parts, random.usize(..40))
+                IndexSet::new(run * random.usize(..parts), run, run * parts, random.usize(..40))
             };
-            let (source, target) = ([comb(), comb()], [comb(), comb()]);
+            let (source, target) = ([set(), set()], [set(), set()]);
             let (held, needed, mut found) = (elements(&source), elements(&target), Vec::new());
             for block in overlap(&source, &target) {
                 for element in 0..block.len() {
@@ -197,8 +197,8 @@ mod tests {
 
     #[test]
     fn long_axes_make_few_blocks() {
-        let [fine, coarse] = [1, 1000].map(|run| Comb::new(run, run, 4 * run, 1 << 40));
+        let [fine, coarse] = [1, 1000].map(|run| IndexSet::new(run, run, 4 * run, 1 << 40));
         assert!(overlap(&[fine], &[coarse]).len() <= 2);
-        assert!(overlap(&[coarse], &[Comb::range(1500..1 << 39)]).len() <= 4);
+        assert!(overlap(&[coarse], &[IndexSet::range(1500..1 << 39)]).len() <= 4);
     }
 }

@@ -14,7 +14,7 @@ use vsip::{Array, Device, Element, IxDyn, Result};
 use crate::World;
 
 /// MPI counts in 32 bits, so a longer message goes in pieces.
-const MOST_BYTES: usize = 1 << 30;
+const MAX_BYTES: usize = 1 << 30;
 
 /// How a rank's messages leave its device. `VSIP_MPI_TRANSPORT=direct` or `pinned` overrides the choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -203,8 +203,8 @@ fn pieces<T>(
     messages.iter().flat_map(move |Message { peer, is_packed, elements }| {
         let start = bases[usize::from(*is_packed)].wrapping_add(elements.start).cast::<u8>();
         let bytes = elements.len() * size_of::<T>();
-        (0..bytes).step_by(MOST_BYTES).map(move |done| {
-            (*peer as i32, start.wrapping_add(done), (bytes - done).min(MOST_BYTES) as i32)
+        (0..bytes).step_by(MAX_BYTES).map(move |done| {
+            (*peer as i32, start.wrapping_add(done), (bytes - done).min(MAX_BYTES) as i32)
         })
     })
 }

@@ -4,24 +4,24 @@ use std::ops::Range;
 
 use vsip::Vector;
 
-/// Teeth of consecutive indices, one every `period` from `first` on, cut off at `end`. A *position* counts the
-/// indices that belong to it, and so is an index of the local array.
+/// A block-cyclic index set: runs of `run_len` consecutive indices, one every `period` from `first` on, up to `end`.
+/// A *position* counts the indices that belong to it, and so is an index of the local array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Comb {
+pub struct IndexSet {
     first: usize,
-    tooth: usize,
+    run_len: usize,
     period: usize,
     end: usize,
 }
 
-impl Comb {
-    pub const EMPTY: Self = Self { first: 0, tooth: 1, period: 1, end: 0 };
+impl IndexSet {
+    pub const EMPTY: Self = Self { first: 0, run_len: 1, period: 1, end: 0 };
 
-    pub fn new(first: usize, tooth: usize, period: usize, end: usize) -> Self {
+    pub fn new(first: usize, run_len: usize, period: usize, end: usize) -> Self {
         match first.saturating_add(period) >= end {
-            true => Self::range(first..end.min(first.saturating_add(tooth))),
-            false if tooth == period => Self::range(first..end),
-            false => Self { first, tooth, period, end },
+            true => Self::range(first..end.min(first.saturating_add(run_len))),
+            false if run_len == period => Self::range(first..end),
+            false => Self { first, run_len, period, end },
         }
     }
 
@@ -48,12 +48,12 @@ impl Comb {
     /// How many of its indices are less than `index`.
     pub fn count_below(self, index: usize) -> usize {
         let past = index.min(self.end).saturating_sub(self.first);
-        past / self.period * self.tooth + (past % self.period).min(self.tooth)
+        past / self.period * self.run_len + (past % self.period).min(self.run_len)
     }
 
     pub fn index(self, position: usize) -> Option<usize> {
         (position < self.len())
-            .then(|| self.first + position / self.tooth * self.period + position % self.tooth)
+            .then(|| self.first + position / self.run_len * self.period + position % self.run_len)
     }
 
     pub fn position(self, index: usize) -> Option<usize> {
@@ -64,8 +64,8 @@ impl Comb {
     pub fn run_from(self, index: usize) -> Option<Range<usize>> {
         let position = self.count_below(index);
         let start = self.index(position)?;
-        let tooth_end = start - position % self.tooth + self.tooth;
-        Some(start..if self.is_range() { self.end } else { tooth_end.min(self.end) })
+        let run_end = start - position % self.run_len + self.run_len;
+        Some(start..if self.is_range() { self.end } else { run_end.min(self.end) })
     }
 
     pub fn runs(self) -> impl Iterator<Item = Range<usize>> + Clone {
@@ -82,13 +82,17 @@ impl Comb {
             return Vector::ramp(self.first, 1, self.len());
         }
         let positions = Vector::ramp(0, 1, self.len());
-        &positions / self.tooth * self.period + &positions % self.tooth + self.first
+        &positions / self.run_len * self.period + &positions % self.run_len + self.first
     }
 
     /// The positions of `indices`, all of which belong to it.
     pub fn positions(self, indices: Vector<usize>) -> Vector<usize> {
         let past = indices - self.first;
-        if self.is_range() { past } else { &past / self.period * self.tooth + &past % self.period }
+        if self.is_range() {
+            past
+        } else {
+            &past / self.period * self.run_len + &past % self.period
+        }
     }
 }
 
@@ -98,16 +102,16 @@ mod tests {
 
     #[test]
     fn it_is_the_list_of_its_indices() {
-        for (first, tooth, period, end) in
+        for (first, run_len, period, end) in
             [(2, 3, 7, 25), (0, 1, 4, 9), (6, 3, 9, 8), (9, 3, 9, 8), (0, 5, 5, 12)]
         {
-            let list: Vec<_> = (first..end).filter(|at| (at - first) % period < tooth).collect();
-            let comb = Comb::new(first, tooth, period, end);
-            assert_eq!(comb.runs().flatten().collect::<Vec<_>>(), list);
-            assert_eq!(comb.indices().to_vec().as_ref(), Ok(&list));
+            let list: Vec<_> = (first..end).filter(|at| (at - first) % period < run_len).collect();
+            let set = IndexSet::new(first, run_len, period, end);
+            assert_eq!(set.runs().flatten().collect::<Vec<_>>(), list);
+            assert_eq!(set.indices().to_vec().as_ref(), Ok(&list));
             for at in 0..30 {
-                assert_eq!(comb.index(at), list.get(at).copied());
-                assert_eq!(comb.position(at), list.iter().position(|&index| index == at));
+                assert_eq!(set.index(at), list.get(at).copied());
+                assert_eq!(set.position(at), list.iter().position(|&index| index == at));
             }
         }
     }
