@@ -16,6 +16,7 @@ mod operators;
 mod reductions;
 mod strides;
 mod threads;
+mod untyped;
 mod views;
 mod writes;
 
