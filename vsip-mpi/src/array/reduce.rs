@@ -11,7 +11,7 @@ use vsip_core::operations::shapes::{self, degrees_of_freedom};
 
 use super::{Distributed, Local, Operand, Summable};
 
-/// A reduction that is itself of each part and then `$combine` of their results, after `$before` and `$after`.
+/// Reduces each part, and then reduces their results by `$combine`. `$before` and `$after` convert the type.
 macro_rules! reduction {
     (
         impl[$($T:ident: $class:ident)?] $Elem:ty => $Out:ty:
