@@ -58,7 +58,7 @@ fn a_wrong_type_is_an_error_that_names_it() -> Outcome {
         ("c32", pairs.try_cast(DType::F32)),
         ("f32", reals.count_values(0, 4)),
         ("f32", reals.gather(0, &reals)),
-        ("f32", reals.true_places()),
+        ("f32", reals.true_indices()),
         ("i32", reals.pad(0, (1, 1), Edge::Constant, Literal::new(0_i32))),
         ("i32", Node::concatenate(0, &[reals.clone(), integers.clone()])),
         ("i32", Filter::new(&reals, 1, Method::Direct)?.apply(&integers)),

@@ -19,6 +19,7 @@ mod operators;
 mod reductions;
 mod strides;
 mod threads;
+mod untyped;
 mod views;
 mod writes;
 

@@ -2,17 +2,18 @@
 
 use std::fmt;
 
-use vsip::{Array, Axis, Element, IxDyn, Result};
+use vsip::{Axis, Result};
+use vsip_core::layout::element_count;
 
-use crate::comb::Comb;
+use crate::index_set::IndexSet;
 use crate::map::Cut;
 use crate::{Map, World};
 
 /// The indices that a rank holds or needs along each axis.
-pub type Share = Vec<Comb>;
+pub type Share = Vec<IndexSet>;
 
-pub fn shape_of(share: &[Comb]) -> Vec<usize> {
-    share.iter().map(|comb| comb.len()).collect()
+pub fn shape_of(share: &[IndexSet]) -> Vec<usize> {
+    share.iter().map(|set| set.len()).collect()
 }
 
 #[derive(Clone, PartialEq)]
@@ -26,8 +27,8 @@ impl Layout {
         if shape.len() != map.ndim() {
             fail!(Shape, "shape {shape:?} does not fit a map of {} axes", map.ndim());
         }
-        let layout = Self { shape: shape.to_vec(), map: map.clone() };
-        Array::try_full(shape, false).map(|_| layout)
+        element_count(shape)?;
+        Ok(Self { shape: shape.to_vec(), map: map.clone() })
     }
 
     pub fn world(&self) -> &World {
@@ -46,9 +47,9 @@ impl Layout {
     }
 
     pub fn share(&self, rank: usize) -> Share {
-        let place = self.map.place(rank);
-        let comb = |axis: usize| Some(self.cut(axis).share(self.shape[axis], place?[axis]));
-        (0..self.shape.len()).map(|axis| comb(axis).unwrap_or(Comb::EMPTY)).collect()
+        let coordinates = self.map.coordinates(rank);
+        let set = |axis: usize| Some(self.cut(axis).share(self.shape[axis], coordinates?[axis]));
+        (0..self.shape.len()).map(|axis| set(axis).unwrap_or(IndexSet::EMPTY)).collect()
     }
 
     pub fn own_share(&self) -> Share {
@@ -67,11 +68,6 @@ impl Layout {
         let mut resized = self.clone();
         resized.shape[axis] = len;
         resized
-    }
-
-    /// Lazy zeros of the whole shape. An operation on them runs nothing, and gives its shape or its error.
-    pub fn phantom<T: Element>(&self) -> Array<T, IxDyn> {
-        Array::zeros(&self.shape[..])
     }
 }
 

@@ -2,25 +2,40 @@
 //!
 //! An operation computes nothing itself. It adds nodes, and the policy may then store part of the graph.
 
+pub mod arithmetic;
 mod build;
 mod call;
 mod channels;
+pub mod convolution;
 mod correlation;
 mod elementwise;
+mod expressions;
+pub mod features;
 mod filter;
 mod fir;
 mod forwarding;
 mod fourier;
 mod gather;
+pub mod histogram;
 mod iir;
 mod image;
 mod indexing;
+pub mod interpolate;
 mod layer;
 mod leaves;
+pub mod linalg;
 mod order;
 mod overlap_save;
+pub mod rearrange;
 mod reduce;
+pub mod searching;
+pub mod shapes;
+pub mod signal;
+pub mod slicing;
 mod state_powers;
+pub mod transforms;
+pub mod types;
+pub mod uneven;
 mod write;
 
 pub use call::RoutineInput;
