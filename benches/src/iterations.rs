@@ -38,8 +38,8 @@ pub const LOOPS: &[(&str, Maker)] = &[
     ("heat equation by padding, 256 × 256, 50 steps", |scale| {
         steps(random((256, 256), 1), 50 * scale, |u| {
             let p = u.pad(Axis(0), (1, 1), Pad::Edge).pad(Axis(1), (1, 1), Pad::Edge);
-            let vertical = p.slice(s![2.., 1..-1]) + p.slice(s![..-2, 1..-1]);
-            (vertical + p.slice(s![1..-1, 2..]) + p.slice(s![1..-1, ..-2])) * 0.25
+            let vertical = p.slice(s![2.., 1..257]) + p.slice(s![..-2, 1..257]);
+            (vertical + p.slice(s![1..257, 2..]) + p.slice(s![1..257, ..-2])) * 0.25
         })
     }),
     ("diffusion, 1024 × 1024, 100 steps", |scale| {

@@ -42,7 +42,8 @@ pub(crate) enum Kind {
     Cast,
     /// Some of `[base]`.
     View(Box<Layout>),
-    /// `[source]`, whose shape is `split`, extended both ways. `[source, value]` for a constant edge.
+    /// `[source]`, whose shape is `split`, extended both ways and read from `before` its start for the length of
+    /// the node. `[source, value]` for a constant edge.
     Pad { split: Split, before: usize, edge: Edge },
     /// The operands end to end along an axis. None is empty.
     Concatenate { axis: usize },

@@ -3,7 +3,7 @@
 use crate::graph::{Kind, Node, Operands, Recipe};
 use crate::layout::element_count;
 use crate::primitive::{Elements, Primitive};
-use crate::{Context, DType, Literal, Result, Shape, fail, policy, run};
+use crate::{Context, DType, Literal, Result, Shape, policy, run};
 
 impl Node {
     /// A pending node on its operands' device.
@@ -134,27 +134,5 @@ impl Node {
         let node = new(Kind::Transfer, smallvec::smallvec![self.clone()]);
         run::admit(&node);
         node
-    }
-
-    /// Fails unless its type suits `what`, which names an operation or one of its operands.
-    #[inline]
-    pub(crate) fn check_type(&self, what: &str, suits: impl Fn(DType) -> bool) -> Result<()> {
-        if !suits(self.dtype()) {
-            fail!(InvalidArgument, "{what} cannot be of type {}", self.dtype());
-        }
-        Ok(())
-    }
-
-    /// Fails unless it is of `f32`, `f64` or complex numbers.
-    pub(crate) fn check_samples(&self, what: &str) -> Result<()> {
-        self.check_type(what, |dtype| matches!(dtype.real(), DType::F32 | DType::F64))
-    }
-
-    /// Fails unless `what`, of type `dtype`, has this node's type.
-    pub(crate) fn check_same_type(&self, what: &str, dtype: DType) -> Result<()> {
-        if dtype != self.dtype() {
-            fail!(InvalidArgument, "{what} is of type {dtype}, and the array of {}", self.dtype());
-        }
-        Ok(())
     }
 }

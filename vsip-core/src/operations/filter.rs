@@ -6,6 +6,7 @@ use super::Method;
 use super::channels::BlockType;
 use super::fir::{Filtering, Stream};
 use super::overlap_save::Tables;
+use super::types::{Class, check_rank, promote};
 use crate::graph::{Node, Operands, WeakNode};
 use crate::layout::{Edge, MAX_LEN};
 use crate::primitive::Resample;
@@ -43,10 +44,8 @@ enum Engine {
 impl Filter {
     /// A filter at rest. Evaluates the taps, which are a vector of `f32`, `f64` or complex numbers.
     pub fn new(taps: &Node, decimation: usize, method: Method) -> Result<Self> {
-        taps.check_samples("taps")?;
-        if taps.shape().len() != 1 {
-            fail!(Shape, "a filter's taps are a vector, and cannot have shape {:?}", taps.shape());
-        }
+        Class::Sample.check(taps.dtype(), "taps")?;
+        check_rank(taps.shape(), 1)?;
         if taps.is_empty() {
             fail!(InvalidArgument, "a filter needs at least one tap");
         }
@@ -97,9 +96,7 @@ impl Filter {
 
     /// Filters the next block, whose precision is that of the taps. On an error the state stays.
     pub fn apply(&mut self, block: &Node) -> Result<Node> {
-        block.check_type("samples for these taps", |dtype| {
-            dtype.real() == self.taps.dtype().real()
-        })?;
+        promote(block.dtype(), self.taps.dtype())?;
         let before =
             self.history.as_ref().map(|history| BlockType::of(history, None)).transpose()?;
         let channels = BlockType::of(block, before.as_ref())?;

@@ -3,6 +3,7 @@
 use smallvec::smallvec;
 
 use super::Argument;
+use super::types::{Class, check_type};
 use crate::check::Requirement;
 use crate::graph::{Kind, Node};
 use crate::layout::{Edge, Split, check_axis};
@@ -24,7 +25,7 @@ impl Node {
         edge: Edge,
         fill: Literal,
     ) -> Result<Self> {
-        self.check_same_type("the value beyond the ends", fill.dtype())?;
+        check_type(fill.dtype(), self.dtype(), "the value beyond the ends")?;
         if edge != Edge::Constant {
             return self.gather_within(axis, indices, |len| indices.confined(len, edge));
         }
@@ -60,7 +61,7 @@ impl Node {
 
     /// This node's shape with that of `indices` instead of `axis`.
     pub(super) fn shape_indexed_by(&self, axis: usize, indices: &Self) -> Result<Shape> {
-        indices.check_type("indices", DType::is_integer)?;
+        Class::Integer.check(indices.dtype(), "indices")?;
         self.check_device(indices)?;
         check_axis(self.shape(), axis)?;
         let parts = [&self.shape()[..axis], indices.shape(), &self.shape()[axis + 1..]];

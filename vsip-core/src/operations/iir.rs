@@ -4,6 +4,7 @@ use smallvec::smallvec;
 
 use super::channels::BlockType;
 use super::state_powers::{Section, state_powers};
+use super::types::Class;
 use crate::graph::{Node, Operands, WeakNode};
 use crate::primitive::Iir;
 use crate::run::settle_state;
@@ -70,7 +71,7 @@ impl Cascade {
 
     /// Filters the next block, of `f32`, `f64` or complex numbers. On an error the state stays.
     pub fn apply(&mut self, block: &Node) -> Result<Node> {
-        block.check_samples("the samples of a filter")?;
+        Class::Sample.check(block.dtype(), "the samples of a filter")?;
         let channels = BlockType::of(block, self.channels.as_ref())?;
         block.check_device(&self.parts[0].coefficients)?;
         self.channels = Some(channels);

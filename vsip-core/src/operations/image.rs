@@ -2,6 +2,7 @@
 
 use smallvec::smallvec;
 
+use super::types::{Class, check_type};
 use crate::graph::{Node, Operands};
 use crate::layout::{broadcast_shapes, element_count};
 use crate::primitive::{Bicubic, Search, SearchAxis};
@@ -19,7 +20,7 @@ impl Node {
         keeps_best: bool,
     ) -> Result<Self> {
         for image in [self, reference] {
-            image.check_type("the images of a search", |dtype| dtype == DType::U8)?;
+            check_type(image.dtype(), DType::U8, "the images of a search")?;
         }
         assert_eq!(self.shape(), dims.map(|dim| dim.len));
         let (shape, grid) = (self.shape(), dims.map(|dim| dim.blocks));
@@ -32,7 +33,7 @@ impl Node {
         }
         let mut operands: Operands = smallvec![self.clone()];
         if let Some(mask) = mask {
-            mask.check_type("a mask", |dtype| dtype == DType::Bool)?;
+            check_type(mask.dtype(), DType::Bool, "a mask")?;
             if mask.shape() != shape {
                 fail!(Shape, "the image has shape {shape:?}, and its mask {:?}", mask.shape());
             }
@@ -40,7 +41,7 @@ impl Node {
         }
         operands.push(reference.clone());
         for guess in guesses.into_iter().flatten() {
-            guess.check_type("guesses", |dtype| dtype == DType::I32)?;
+            check_type(guess.dtype(), DType::I32, "guesses")?;
             if guess.shape() != grid {
                 fail!(Shape, "guesses of shape {:?} do not fit {grid:?} blocks", guess.shape());
             }
@@ -55,11 +56,15 @@ impl Node {
 
     /// [Interpolates](Bicubic) the last two axes at `f32` or `f64` positions, whose broadcast shape takes their place.
     pub fn bicubic(&self, rows: &Self, columns: &Self) -> Result<Self> {
-        self.check_type("an interpolated image", |dtype| {
-            matches!(dtype, DType::U8 | DType::U16 | DType::F32)
-        })?;
-        rows.check_type("positions", |dtype| matches!(dtype, DType::F32 | DType::F64))?;
-        rows.check_same_type("the array of columns", columns.dtype())?;
+        if !matches!(self.dtype(), DType::U8 | DType::U16 | DType::F32) {
+            fail!(
+                InvalidArgument,
+                "an interpolated image must be u8, u16 or f32, not {}",
+                self.dtype()
+            );
+        }
+        Class::ComplexPart.check(rows.dtype(), "positions")?;
+        check_type(columns.dtype(), rows.dtype(), "the array of columns")?;
         let &[ref batch @ .., height @ (1..), width @ (1..)] = self.shape() else {
             fail!(
                 Shape,

@@ -3,6 +3,7 @@
 
 use smallvec::smallvec;
 
+use super::types::check_type;
 use crate::graph::{Kind, Node, Operands};
 use crate::layout::{Edge, Layout, Split, check_axis, element_count};
 use crate::{Literal, Result, Shape, fail};
@@ -68,7 +69,7 @@ impl Node {
         fill: Literal,
     ) -> Result<Self> {
         check_axis(self.shape(), axis)?;
-        self.check_same_type("the value beyond the ends", fill.dtype())?;
+        check_type(fill.dtype(), self.dtype(), "the value beyond the ends")?;
         if widths == (0, 0) {
             return Ok(self.clone());
         }
@@ -91,8 +92,12 @@ impl Node {
         check_axis(self.shape(), axis)?;
         let len = self.shape()[axis];
         let before = shift.rem_euclid(len.max(1) as isize) as usize;
-        let wrapped = self.pad(axis, (before, 0), Edge::Wrap, Literal::zero(self.dtype()))?;
-        wrapped.view(|layout| layout.slice(axis, 0, len, 1))
+        if before == 0 {
+            return Ok(self.clone());
+        }
+        // A wrapped pad, cut to the length that it had.
+        let kind = Kind::Pad { split: Split::around(self.shape(), axis), before, edge: Edge::Wrap };
+        Self::pending(kind, self.dtype(), self.shape().into(), smallvec![self.clone()])
     }
 
     /// Joins `parts`, of one type, end to end along `axis`.
@@ -102,7 +107,7 @@ impl Node {
         let mut shape = Shape::from_slice(first.shape());
         shape[axis] = 0;
         for part in parts {
-            first.check_same_type("a part to be joined", part.dtype())?;
+            check_type(part.dtype(), first.dtype(), "a part to be joined")?;
             first.check_device(part)?;
             let (left, right) = (first.shape(), part.shape());
             if left.len() != right.len()

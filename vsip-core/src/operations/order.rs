@@ -3,6 +3,7 @@
 use smallvec::smallvec;
 
 use super::reduce::accumulator;
+use super::types::{Class, check_type};
 use super::{Argument, Reduction};
 use crate::graph::Node;
 use crate::layout::{Split, check_axis};
@@ -21,7 +22,7 @@ enum Purpose {
 impl Node {
     /// Running sums of numbers along `axis`. Integers are widened to 64 bits, and floats are added in `f64`.
     pub fn cumulative_sum(&self, axis: usize) -> Result<Self> {
-        self.check_type("the terms of a running sum", |dtype| dtype != DType::Bool)?;
+        Class::Number.check(self.dtype(), "the terms of a running sum")?;
         check_axis(self.shape(), axis)?;
         let (split, terms) =
             (Split::around(self.shape(), axis), self.cast(accumulator(self.dtype())));
@@ -32,7 +33,7 @@ impl Node {
 
     /// Replaces `axis` of an integer node by how often each of `0..bins` occurs along it, as `u64`.
     pub fn count_values(&self, axis: usize, bins: usize) -> Result<Self> {
-        self.check_type("the values to be counted", DType::is_integer)?;
+        Class::Integer.check(self.dtype(), "the values to be counted")?;
         Self::check_bins(bins)?;
         let values = match self.dtype() {
             DType::U8 => self.clone(),
@@ -83,7 +84,7 @@ impl Node {
     fn sort(&self, axis: usize, purpose: Purpose) -> Result<Self> {
         let (gives_indices, is_for_median) =
             (purpose == Purpose::Indices, purpose == Purpose::Median);
-        self.check_type("the keys of a sort", |dtype| dtype.is_integer() || dtype.is_float())?;
+        Class::Real.check(self.dtype(), "the keys of a sort")?;
         check_axis(self.shape(), axis)?;
         let keys = self.cast(if self.dtype() == DType::F16 { DType::F32 } else { self.dtype() });
         let dtype = if gives_indices { DType::U32 } else { keys.dtype() };
@@ -148,7 +149,7 @@ impl Node {
 
     /// The flat indices of a mask's true elements, as `u64`. Evaluates the mask, to count them.
     pub fn true_indices(&self) -> Result<Self> {
-        self.check_type("a mask", |dtype| dtype == DType::Bool)?;
+        check_type(self.dtype(), DType::Bool, "a mask")?;
         let count = self.reduce(Reduction::Count, None)?;
         // A mask that is computed is stored by the kernel that counts it.
         let kept = self.kind().is_computed().then_some(self);

@@ -2,6 +2,7 @@
 
 use smallvec::smallvec;
 
+use super::types::{Class, check_type};
 use crate::graph::Node;
 use crate::layout::{Split, check_axis};
 use crate::op::Op;
@@ -36,12 +37,14 @@ pub enum Reduction {
 }
 
 impl Reduction {
-    fn takes(self, dtype: DType) -> bool {
+    fn check(self, dtype: DType) -> Result<()> {
+        let what = "the input of this reduction";
         match self {
-            Self::Sum | Self::Product => dtype != DType::Bool,
-            Self::Mean | Self::Variance(_) => dtype.is_float() || dtype.is_complex(),
-            Self::Min | Self::Max | Self::ArgMin | Self::ArgMax => !dtype.is_complex(),
-            Self::Any | Self::All | Self::Count => dtype == DType::Bool,
+            Self::Sum | Self::Product => Class::Number.check(dtype, what),
+            Self::Mean | Self::Variance(_) => Class::Field.check(dtype, what),
+            Self::Min | Self::Max | Self::ArgMin | Self::ArgMax if dtype == DType::Bool => Ok(()),
+            Self::Min | Self::Max | Self::ArgMin | Self::ArgMax => Class::Real.check(dtype, what),
+            Self::Any | Self::All | Self::Count => check_type(dtype, DType::Bool, what),
         }
     }
 }
@@ -58,7 +61,7 @@ pub(super) fn accumulator(dtype: DType) -> DType {
 impl Node {
     /// Removes `axis`, or every axis, by a reduction.
     pub fn reduce(&self, reduction: Reduction, axis: Option<usize>) -> Result<Self> {
-        self.check_type("the input of this reduction", |dtype| reduction.takes(dtype))?;
+        reduction.check(self.dtype())?;
         let (split, shape) = match axis {
             Some(axis) => {
                 check_axis(self.shape(), axis)?;

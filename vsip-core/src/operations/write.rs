@@ -1,5 +1,6 @@
 //! Builds writes into part of an array.
 
+use super::types::check_type;
 use crate::graph::{Destination, Node};
 use crate::layout::{Edge, Layout, Split};
 use crate::primitive::Scatter;
@@ -90,7 +91,7 @@ impl Node {
     }
 
     pub(super) fn conform(&self, value: Self, shape: &[usize]) -> Result<Self> {
-        self.check_same_type("the value written", value.dtype())?;
+        check_type(value.dtype(), self.dtype(), "the value written")?;
         self.check_device(&value)?;
         if value.shape() == shape {
             Ok(value)

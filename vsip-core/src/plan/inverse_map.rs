@@ -25,7 +25,14 @@ const HELD_BYTES: usize = 128 << 10;
 #[derive(Clone)]
 pub(super) enum InverseMap {
     View(MixedRadixLayout),
-    Pad { split: Split, before: usize, after: usize, edge: Edge },
+    /// The result has `before` elements of padding, `kept` of the source, and `after` more of padding.
+    Pad {
+        split: Split,
+        before: usize,
+        kept: usize,
+        after: usize,
+        edge: Edge,
+    },
 }
 
 /// A layout that can be inverted by division. With the base's index written as a mixed-radix
@@ -120,13 +127,20 @@ impl InverseMap {
         match item.kind {
             Kind::View(ref layout) => MixedRadixLayout::of(layout).map(Self::View),
             Kind::Pad { split, before, edge } => {
-                let after = item.len() / (split.outer * split.inner) - split.len - before;
+                let rest = item.len() / (split.outer * split.inner) - before;
+                let (kept, after) = (rest.min(split.len), rest.saturating_sub(split.len));
                 let widest = match edge {
                     Edge::Nearest => 1,
                     Edge::Mirror => split.len - 1,
                     Edge::Constant | Edge::Wrap | Edge::Symmetric => split.len,
                 };
-                (before.max(after) <= widest).then_some(Self::Pad { split, before, after, edge })
+                (before.max(after) <= widest).then_some(Self::Pad {
+                    split,
+                    before,
+                    kept,
+                    after,
+                    edge,
+                })
             }
             _ => None,
         }
@@ -142,13 +156,12 @@ impl InverseMap {
     }
 
     fn follow(&self, builder: &Builder, from: MappedIndex) -> Vec<MappedIndex> {
-        let (split, before, after, edge) = match *self {
+        let (split, before, kept, after, edge) = match *self {
             Self::View(ref view) => return view.follow(builder, from),
-            Self::Pad { split, before, after, edge } => (split, before, after, edge),
+            Self::Pad { split, before, kept, after, edge } => (split, before, kept, after, edge),
         };
         let [outer, middle, inner] = builder.coordinates(&from.index, split);
-        let (len, padded) =
-            (split.len as isize, Split { len: before + split.len + after, ..split });
+        let (len, padded) = (split.len as isize, Split { len: before + kept + after, ..split });
         // A constant edge ignores the element that is mapped to it, so any element will do.
         let (direction, into_before, into_after) = match edge {
             Edge::Constant | Edge::Wrap => (1, before as isize - len, 0),
@@ -157,8 +170,8 @@ impl InverseMap {
         };
         let parts = [
             (0, before, direction, into_before),
-            (before, split.len, 1, 0),
-            (before + split.len, after, direction, into_after),
+            (before, kept, 1, 0),
+            (before + kept, after, direction, into_after),
         ];
         let map_part = |(start, width, direction, shift): (usize, usize, isize, isize)| {
             let mut condition = from.condition;

@@ -2,6 +2,8 @@
 //! the bounds and the overlap of every access. It runs in debug builds and in the conformance suite.
 
 mod accesses;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use std::ops::Range;
