@@ -3,7 +3,7 @@
 use vsip::prelude::*;
 use vsip::{Dimension, Result};
 
-use crate::{Component, Format, Range, Transfer};
+use crate::{ColorMatrix, Component, Format, Range, Transfer};
 
 /// How a format's samples relate to the levels of 8-bit video.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +45,24 @@ impl Levels {
     pub fn rounded<T: Component, D: Dimension>(&self, samples: Array<f32, D>) -> Array<T, D> {
         (samples + 0.5).clamp(0.0, self.peak).cast()
     }
+}
+
+/// How far red, green and blue are above the luma, in the units of Cb and Cr.
+pub fn colour_differences<D: Dimension>(
+    format: &Format,
+    [cb, cr]: &[Array<f32, D>; 2],
+) -> [Array<f32, D>; 3] {
+    let (red, blue): (f32, f32) = match format.matrix {
+        ColorMatrix::Bt2020 => (0.2627, 0.0593),
+        ColorMatrix::Bt709 => (0.2126, 0.0722),
+        // As players guess.
+        ColorMatrix::Unspecified if format.height > 576 => (0.2126, 0.0722),
+        ColorMatrix::Bt601 | ColorMatrix::Unspecified => (0.299, 0.114),
+    };
+    let (redder, bluer) = (cr * (2.0 * (1.0 - red)), cb * (2.0 * (1.0 - blue)));
+    let green = red + blue - 1.0;
+    let greener = &redder * (red / green) + &bluer * (blue / green);
+    [redder, greener, bluer]
 }
 
 /// 0 as far as `start` and 1 from `end` on, which may be the lower.

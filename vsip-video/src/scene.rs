@@ -1,7 +1,7 @@
 //! How the filters that measure a defect sample a frame, and keep their correction steady through a scene.
 
-use vsip::Result;
 use vsip::prelude::*;
+use vsip::{HasAxes, Result};
 
 use crate::levels::{Levels, progress};
 use crate::{Component, Format, Frame};
@@ -66,8 +66,9 @@ impl Samples {
 }
 
 /// How much each sample differs, in all, from those that are `gap` below it and to its right.
-pub fn gradient(plane: &Matrix<f32>, gap: usize) -> Matrix<f32> {
-    let [down, across] = [Axis(0), Axis(1)]
+pub fn gradient<D: HasAxes>(plane: &Array<f32, D>, gap: usize) -> Array<f32, D> {
+    let [down, across] = [2, 1]
+        .map(|back| Axis(plane.ndim() - back))
         .map(|axis| plane.pad(axis, (0, gap), Pad::Edge).slice_axis(axis, gap..).abs_diff(plane));
     down + across
 }

@@ -302,6 +302,15 @@ fn good_recordings_come_out_as_they_went_in() {
 }
 
 #[test]
+#[ignore = "needs ffmpeg, and the footage in ../shared or in $VSIP_SHARED"]
+fn the_lawn_of_a_recording_is_not_taken_for_haze() {
+    for part in ["crop=230:172:100:340", "crop=230:172:200:340"] {
+        let clip = footage("vtest.avi", &format!("trim=end_frame=2,{part}"));
+        assert!(Shell::new().pipe("contrast - -", &clip).succeeds() == clip, "{part}");
+    }
+}
+
+#[test]
 #[ignore = "needs ffmpeg"]
 fn hdr_is_refused_by_name_and_passes_through_enhance() {
     for (transfer, name) in [("smpte2084", "PQ"), ("arib-std-b67", "HLG")] {

@@ -3,9 +3,9 @@
 use vsip::Result;
 use vsip::prelude::*;
 
-use super::haze::LEVELS;
-use crate::levels::Levels;
-use crate::{ColorMatrix, Component, Format, Frame};
+use super::histogram::LEVELS;
+use crate::levels::{Levels, colour_differences};
+use crate::{Component, Format, Frame};
 
 /// The slope beyond the stretched range, which keeps what little lies there from being clipped.
 const MIN_SLOPE: f32 = 0.125;
@@ -63,7 +63,9 @@ impl Curve {
 
         let lightness = levels.lightness(&block_means(&format, luma));
         let colour = chroma.cast::<f32>() - levels.grey;
-        let excess = excess(&format, &colour) * (224.0 * levels.chroma_unit).recip();
+        let [red, green, blue] =
+            colour_differences(&format, &[0, 1].map(|plane| colour.index_axis(Axis(0), plane)));
+        let excess = green.maximum(red).maximum(blue) * (224.0 * levels.chroma_unit).recip();
         let above_black = lightness.maximum(span.recip());
         let room = (&above_black + &excess).recip().maximum(1.0);
         let gain = (self.lift(&lightness) / above_black + 1.0).minimum(room);
@@ -80,21 +82,6 @@ impl Curve {
 fn smooth_maximum(one: Matrix<f32>, other: &Matrix<f32>, width: Vector<f32>) -> Matrix<f32> {
     let overlap = (&width - one.abs_diff(other)).maximum(0.0);
     one.maximum(other) + overlap.square() * (width * 4.0).maximum(1e-9).recip()
-}
-
-/// How far the greatest of red, green and blue is above the luma, in the units of `colour`.
-fn excess(format: &Format, colour: &Tensor<f32>) -> Matrix<f32> {
-    let (red, blue): (f32, f32) = match format.matrix {
-        ColorMatrix::Bt2020 => (0.2627, 0.0593),
-        ColorMatrix::Bt709 => (0.2126, 0.0722),
-        // As players guess.
-        ColorMatrix::Unspecified if format.height > 576 => (0.2126, 0.0722),
-        ColorMatrix::Bt601 | ColorMatrix::Unspecified => (0.299, 0.114),
-    };
-    let [bluer, redder] = [(0, blue), (1, red)]
-        .map(|(plane, weight)| colour.index_axis(Axis(0), plane) * (2.0 * (1.0 - weight)));
-    let green = red + blue - 1.0;
-    (&redder * (red / green) + &bluer * (blue / green)).maximum(redder).maximum(bluer)
 }
 
 /// The mean of the luma that each chroma sample covers.

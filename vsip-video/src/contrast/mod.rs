@@ -1,7 +1,8 @@
-//! Contrast: `haze` measures how much of the range a frame lacks, and `curve` gives it back.
+//! Contrast: `haze` finds from a `histogram` how much of the range a frame lacks, and `curve` gives it back.
 
 mod curve;
 mod haze;
+mod histogram;
 
 use std::fmt;
 

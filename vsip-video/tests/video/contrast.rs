@@ -137,6 +137,66 @@ fn pictures_that_are_not_hazy_come_out_as_they_went_in() {
     }
 }
 
+/// A bell-shaped spread from 0 to 1, as the levels of one material have.
+fn grain(row: usize, column: usize) -> f64 {
+    let mut random = fastrand::Rng::with_seed((row * 7919 + column) as u64);
+    (random.f64() + random.f64() + random.f64()) / 3.0
+}
+
+/// Shaded from one colour at the left to another at the right, and seen through a grey haze.
+fn shaded(ends: [u32; 2], transmission: f64) -> Frame<u8> {
+    let [dark, light] = ends.map(from_rgb);
+    let way = |column: usize| column as f64 / 127.0;
+    draw(
+        Format::new(128, 96, Chroma::Yuv444),
+        |_, c| (dark.0 + (light.0 - dark.0) * way(c)) * transmission + 0.6 * (1.0 - transmission),
+        |_, c| (dark.1 + (light.1 - dark.1) * way(c)) * transmission,
+    )
+}
+
+#[test]
+fn a_picture_with_no_black_is_hazy_only_if_its_channels_are_narrow_too() {
+    // The luma of each is above 0.2, and spans under 0.6.
+    for (name, ends) in [
+        ("leaves before a cream wall", [0x486828, 0xf0e0b0]),
+        ("an orange on grey", [0x383838, 0xffc820]),
+        ("a lawn", [0x344818, 0xa0c078]),
+        ("red brick", [0x602c1c, 0xb89880]),
+    ] {
+        let (clear, hazy) = (shaded(ends, 1.0), shaded(ends, 0.6));
+        assert_untouched(name, std::slice::from_ref(&clear));
+        let regained = luma(&filtered(enhancer(hazy.format(), 1.0), &hazy)).std(0.0);
+        assert!(regained > 0.9 * luma(&clear).std(0.0), "{name}: {regained}");
+    }
+}
+
+#[test]
+fn textures_and_pale_subjects_come_out_as_they_went_in() {
+    type Lightness = fn(usize, usize) -> f64;
+    let pictures: [(&str, Lightness); 3] = [
+        ("bricks", |r, c| 0.25 + 0.25 * grain(r, c) + if r % 12 < 2 { 0.25 } else { 0.0 }),
+        ("sand", |r, c| 0.25 + 0.6 * grain(r, c)),
+        ("a cup on paper", |r, c| match (r, c) {
+            (40..56, 56..68) => 0.25 + 0.2 * scene(r, c),
+            _ => 0.55 + 0.002 * c as f64,
+        }),
+    ];
+    for (name, lightness) in pictures {
+        assert_untouched::<u8>(name, &[grey(small(), lightness)]);
+    }
+}
+
+#[test]
+fn noise_in_the_chroma_does_not_hide_haze() {
+    let (format, mut random) = (Format::new(256, 192, Chroma::Yuv420), fastrand::Rng::with_seed(5));
+    let hazy = |row, column| 0.22 + 0.55 * scene(row, column);
+    let noise = |_, _| Complex::new(random.f64() - 0.5, random.f64() - 0.5) * 24.0;
+    let [clean, noisy] = [grey::<u8>(format, hazy), draw(format, hazy, noise)]
+        .map(|frame| luma(&filtered(enhancer(format, 1.0), &frame)).std(0.0));
+    assert!(clean > 1.6 * luma(&grey::<u8>(format, hazy)).std(0.0));
+    assert!(noisy > 0.95 * clean, "{noisy} {clean}");
+}
+
 #[test]
 fn pq_with_no_tag_is_left_alone() {
     // SMPTE ST 2084, for an SDR picture with this many nits at white.
@@ -260,6 +320,18 @@ fn a_caption_does_not_bend_the_curve() {
         .map(|frame| luma(&filtered(enhancer(small(), 1.0), &frame)));
     assert!((&plain - &captioned).slice(s![..72, ..]).iter().all(|change| change.abs() <= 1.0));
     assert_eq!([captioned[(80, 20)], captioned[(80, 23)]], [16.0, 235.0]);
+}
+
+#[test]
+fn a_white_logo_does_not_hide_haze() {
+    let hazy = |row, column| 0.25 + 0.5 * scene(row, column);
+    let marked = |row, column| match (row, column) {
+        (8..12, 100..116) => 1.0,
+        _ => hazy(row, column),
+    };
+    let [plain, marked] = [grey::<u8>(small(), hazy), grey(small(), marked)]
+        .map(|frame| luma(&filtered(enhancer(small(), 1.0), &frame)));
+    assert!((&plain - &marked).slice(s![12.., ..]).iter().all(|change| change.abs() <= 2.0));
 }
 
 #[test]
