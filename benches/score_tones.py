@@ -81,6 +81,31 @@ def hazy(clip: Clip) -> Clip:
     return to_levels(0.5 * to_rgb(clip) + 0.4)
 
 
+def faded(clip: Clip) -> Clip:
+    return to_levels(0.6 * to_rgb(clip) + 0.2)
+
+
+def distant(clip: Clip) -> Clip:
+    """Bluish haze that thickens towards the top."""
+    transmission = np.linspace(0.35, 0.65, clip.shape[1])[:, None, None]
+    return to_levels(transmission * to_rgb(clip) + (1 - transmission) * [0.72, 0.78, 0.86])
+
+
+def noisy(clip: Clip) -> Clip:
+    return np.asarray(to_levels(0.5 * to_rgb(clip) + 0.3) + np.random.default_rng(1).normal(0, 3, clip.shape))
+
+
+def reduced(clip: Clip) -> Clip:
+    """A third as wide and high, which averages the darkest specks away."""
+    frames, rows, columns, _ = np.floor_divide(clip.shape, [1, 3, 3, 1])
+    return np.asarray(clip[:, : 3 * rows, : 3 * columns].reshape(frames, rows, 3, columns, 3, 3).mean((2, 4)))
+
+
+def quarters(clip: Clip) -> list[Clip]:
+    """Closer views, which lack black more often than whole pictures do."""
+    return [part for half in np.array_split(clip, 2, axis=1) for part in np.array_split(half, 2, axis=2)]
+
+
 def saturation_change(before: Clip, after: Clip) -> float:
     """The mean size of the change in HSV's saturation, where the result is light enough to have one."""
     was, now = to_rgb(before), to_rgb(after)
@@ -97,17 +122,20 @@ def report_harm(name: str, scores: list[float]) -> None:
 def score_contrast(vsip: str, clips: list[Clip]) -> None:
     command, firsts = [vsip, "contrast"], [clip[:FIRST_FRAMES].astype("f") for clip in clips]
     report_harm("contrast", [psnr(*run(command, clip)) for clip in clips])
+    report_harm("contrast on small copies", [psnr(*run(command, reduced(clip))) for clip in firsts])
+    parts = [part for clip in firsts for part in quarters(clip)]
+    report_harm("contrast on quarters", [psnr(*run(command, part)) for part in parts])
     for white in (203, 1000):
         scores = [psnr(*run(command, as_pq(clip, white), deep=True)) for clip in firsts]
         report_harm(f"contrast on PQ with no tag and white at {white} nits", scores)
-    for name, defect in (("squeezed", squeezed), ("hazy", hazy)):
+    for defect in (squeezed, faded, hazy, distant, noisy):
         regained, changes = [], []
         for clip in firsts:
             before, after = run(command, defect(clip))
             regained.append(after[..., 0].std() / clip[..., 0].std())
             changes.append(saturation_change(before, after))
         print(
-            f"{name}: {(np.array(regained) >= 0.85).sum()} regain 85% of their deviation, the median "
+            f"{defect.__name__}: {(np.array(regained) >= 0.85).sum()} regain 85% of their deviation, the median "
             f"{np.median(regained):.0%}; saturation moves at most {max(changes):.3f}"
         )
 
