@@ -211,8 +211,8 @@ fn shaken(options: &[&OsStr]) -> Shell {
     shell
 }
 
-/// The scores of our default options on `shaky.y4m`, and the jitter that vid.stab leaves in it.
-fn shake_scores(shell: &Shell, options: &[&str]) -> (impl Fn(&str) -> f64 + use<>, f64) {
+/// Stabilises `shaky.y4m` as `ours.y4m`, and with vid.stab as `peer.y4m`.
+fn stabilize_both_ways(shell: &Shell) {
     shell.run("stabilize shaky.y4m ours.y4m").succeeds();
     ffmpeg(shell, "shaky.y4m", "-vf vidstabdetect=shakiness=10:accuracy=15 -f null -");
     ffmpeg(
@@ -220,6 +220,11 @@ fn shake_scores(shell: &Shell, options: &[&str]) -> (impl Fn(&str) -> f64 + use<
         "shaky.y4m",
         "-vf vidstabtransform=smoothing=30:optzoom=0:interpol=bicubic peer.y4m",
     );
+}
+
+/// The scores of our default options on `shaky.y4m`, and the jitter that vid.stab leaves in it.
+fn shake_scores(shell: &Shell, options: &[&str]) -> (impl Fn(&str) -> f64 + use<>, f64) {
+    stabilize_both_ways(shell);
     let [ours, peer] = ["ours.y4m", "peer.y4m"].map(|name| {
         let scores =
             output_of(shell, shake_script().args(["score", "shaky.y4m", name]).args(options));
@@ -258,6 +263,29 @@ fn a_hand_held_recording_is_left_steadier_than_by_vid_stab() {
         );
         let (score, peer) = shake_scores(&shell, &[]);
         assert!(score("jitter_px") <= share * peer, "{} beside {peer}", score("jitter_px"));
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg, $PYTHON with OpenCV, and the footage in ../shared or in $VSIP_SHARED"]
+fn the_room_behind_a_lunging_bird_is_never_shakier_in_a_recording() {
+    let (shell, source) = (Shell::new(), shared("video/footage/cockatoo.mp4"));
+    ffmpeg(&shell, source, "-vf scale=640:-2 -frames:v 120 -pix_fmt yuv420p shaky.y4m");
+    stabilize_both_ways(&shell);
+    // Boxes that the bird stays out of, and the share of vid.stab's jitter that may be left in each.
+    for (boxes, share) in [
+        ("0,8,8,170,352 52,8,8,150,352", 0.5),
+        ("52,8,8,150,352 60,8,8,150,352 68,8,8,120,352 72,8,8,50,352 82,8,8,50,352", 1.0),
+        ("76,596,4,636,100 119,596,4,636,100", 1.0),
+    ] {
+        let mut script = Command::new(python());
+        script.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../benches/score_background.py"));
+        script.args(["shaky.y4m", "ours.y4m", "peer.y4m", "--box"]).args(boxes.split(' '));
+        let lines = output_of(&shell, &mut script);
+        let scores: Vec<Value> = lines.lines().map(|line| line.parse().unwrap()).collect();
+        let score = |clip: usize, name: &str| scores[clip][name].as_f64().unwrap();
+        assert!(score(1, "worst_ratio") <= 1.1, "{boxes}: {lines}");
+        assert!(score(1, "jitter_px") <= share * score(2, "jitter_px"), "{boxes}: {lines}");
     }
 }
 

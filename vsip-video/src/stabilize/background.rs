@@ -5,14 +5,13 @@
 
 use std::collections::VecDeque;
 
-use super::field::{Field, Flow};
+use super::field::{Field, Flow, NOISE};
 use super::ramp;
 use super::similarity::{Point, Similarity};
+use super::trust::{Energies, Trust};
 
 /// Velocities are compared across this many frames: one for a tremor, and more for a sway.
-const LAGS: [usize; 2] = [1, 4];
-/// A change of velocity by this share of a sample may be an error of measurement.
-const NOISE: f64 = 0.25;
+pub const LAGS: [usize; 2] = [1, 4];
 /// The votes against a correction that are tolerated, as a share of those for it. Half as many again stop it. It
 /// rises with the share of the picture's width that the following blocks span, since steady blocks that lie beside
 /// those are background, while any that lie among them are overlays.
@@ -27,6 +26,8 @@ const CLEAR_VOTE: f64 = 0.25;
 const RATE: f64 = 0.01;
 /// It does not count from this far down, where a subject's shoulders are.
 const SHOULDERS: f64 = 0.8;
+/// Two blocks move alike if they differ by less than this many samples, beside the fitted motion.
+const ALIKE: f64 = 1.0;
 
 /// What one frame says.
 #[derive(Default)]
@@ -44,12 +45,14 @@ pub struct BackgroundTest {
     recent: VecDeque<Residuals>,
     /// The running mean of each block's votes.
     means: Vec<f64>,
+    pub trust: Trust,
 }
 
 struct Residuals {
     step: Similarity,
     /// How each block that was found moved beside the step, and how certain that is.
     blocks: Vec<Option<(Point, f64)>>,
+    is_confirmed: Vec<bool>,
 }
 
 impl BackgroundTest {
@@ -63,17 +66,26 @@ impl BackgroundTest {
             LAGS.iter().filter_map(|lag| self.recent.get(lag - 1)).collect();
         self.means.resize(field.blocks, 0.0);
         let (mut followers, mut weight) = (Vec::new(), 0.0);
+        let is_confirmed = confirmed(field, step);
+        let mut energies = vec![[Energies::default(); LAGS.len()]; field.blocks];
         for flow in &field.flows {
             let residual = flow.visible(flow.to - step.apply(flow.from));
             residuals[flow.block] = Some((residual, flow.certainty[0]));
             let (mut best, mean) = (0.0_f64, &mut self.means[flow.block]);
-            for earlier in &earlier {
+            for (earlier, kept) in earlier.iter().zip(&mut energies[flow.block]) {
                 let change = step.apply(flow.from) - earlier.step.apply(flow.from);
                 weight +=
                     change.norm_sqr() / (change.norm_sqr() + (4.0 * NOISE * field.unit).powi(2));
                 if let Some((old, certainty)) = earlier.blocks[flow.block] {
-                    let vote = vote(flow, change, residual - old)
-                        * certainty.min(flow.certainty[0]).sqrt();
+                    let certainty = certainty.min(flow.certainty[0]).sqrt();
+                    let energies = Energies::new(flow, change, residual - old, certainty);
+                    // Over a few frames, chance matches do not cancel.
+                    if is_confirmed[flow.block] && earlier.is_confirmed[flow.block] {
+                        *kept = energies;
+                    }
+                    // With parallax no one motion suits every block, so a slight loss counts for little.
+                    let vote = energies.vote();
+                    let vote = certainty * if vote < 0.0 { -vote * vote } else { vote };
                     blocks[flow.block] += (flow.prior * vote) as f32 / LAGS.len() as f32;
                     *mean += RATE * (vote - *mean);
                     best = best.max(vote);
@@ -83,7 +95,8 @@ impl BackgroundTest {
                 followers.push(flow.in_picture.re);
             }
         }
-        self.recent.push_front(Residuals { step, blocks: residuals });
+        self.trust.push(field, step, &is_confirmed, energies);
+        self.recent.push_front(Residuals { step, blocks: residuals, is_confirmed });
         self.recent.truncate(LAGS[1]);
 
         // The outermost block on each side may be a chance match.
@@ -93,12 +106,22 @@ impl BackgroundTest {
     }
 }
 
-/// From the changes in the fitted velocity at a block, and in the block's velocity beside it.
-fn vote(flow: &Flow, fitted: Point, own: Point) -> f64 {
-    let [before, after] = [own + fitted, own].map(|change| flow.visible(change).norm_sqr());
-    let vote = (before - after) / (before + after + (NOISE * flow.unit).powi(2));
-    // With parallax no one motion suits every block, so a slight loss counts for little.
-    if vote < 0.0 { -vote * vote } else { vote }
+/// For each block, whether one next to it moves alike, as none does beside a chance match.
+fn confirmed(field: &Field, step: Similarity) -> Vec<bool> {
+    let (mut flows, mut confirmed) = (vec![None::<&Flow>; field.blocks], vec![false; field.blocks]);
+    let residual = |flow: &Flow| flow.to - step.apply(flow.from);
+    for flow in &field.flows {
+        flows[flow.block] = Some(flow);
+        let left = (flow.block % field.columns > 0).then(|| flow.block - 1);
+        let above = flow.block.checked_sub(field.columns);
+        for other in [left, above].into_iter().filter_map(|block| flows[block?]) {
+            let difference = other.visible(flow.visible(residual(flow) - residual(other)));
+            if difference.norm_sqr() < (ALIKE * flow.unit.max(other.unit)).powi(2) {
+                (confirmed[flow.block], confirmed[other.block]) = (true, true);
+            }
+        }
+    }
+    confirmed
 }
 
 /// From 0 to 1, how surely the fitted motion of these frames, each with a weight, is that of the background.

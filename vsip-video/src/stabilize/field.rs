@@ -2,6 +2,9 @@
 
 use super::similarity::{Point, Similarity};
 
+/// A movement by this share of a sample may be an error of measurement.
+pub const NOISE: f64 = 0.25;
+
 /// Where the middle of a block was in the frame before.
 pub struct Flow {
     pub from: Point,
@@ -35,6 +38,17 @@ impl Flow {
         error.re * error.re + error.im * error.im * self.certainty[1] / self.certainty[0]
     }
 
+    /// The square of a movement that may be an error of measurement.
+    pub fn noise(&self) -> f64 {
+        (NOISE * self.unit).powi(2)
+    }
+
+    /// From 0 to 1, how surely it moved. A block that stays in place may be an overlay, or noise from compression.
+    pub fn mobility(&self) -> f64 {
+        let step = self.visible(self.to - self.from).norm_sqr();
+        step / (step + self.noise())
+    }
+
     pub fn vote(&self) -> f64 {
         (self.certainty[0] + self.certainty[1]) / 2.0
     }
@@ -43,8 +57,9 @@ impl Flow {
 /// The blocks of a frame that have been found.
 pub struct Field {
     pub flows: Vec<Flow>,
-    /// How many it has.
+    /// How many it has, and how many to a row.
     pub blocks: usize,
+    pub columns: usize,
     /// The size of a fine sample.
     pub unit: f64,
 }

@@ -24,6 +24,8 @@ const MIN_TOLERANCE: f64 = 0.3;
 /// With less agreement than this many blocks, or this share of them, the frames have nothing in common.
 const MIN_BLOCKS: f64 = 4.5;
 const MIN_SHARE: f64 = 0.055;
+/// With less than this many times as much, the match is faint.
+const FAINT: f64 = 2.0;
 /// No camera turns or zooms by more than this between frames, as a logarithm.
 const MAX_LOG_FACTOR: f64 = 0.2;
 /// The trust in a block with no past, and how much of its trust a block keeps from frame to frame.
@@ -40,6 +42,8 @@ const MIN_SUBJECT_AGREEMENT: f64 = 0.2;
 pub struct Fitter {
     /// For each block of the last frame.
     records: Vec<Record>,
+    /// Whether the last frame had blocks, and yet few or none that agreed.
+    pub is_faint: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -79,6 +83,7 @@ impl Fitter {
     /// The map from a frame to the one before, or `None` at a cut or where there is nothing to see.
     pub fn fit<'a>(&mut self, field: &'a Field) -> Option<Similarity> {
         let earlier = std::mem::take(&mut self.records);
+        self.is_faint = !field.flows.is_empty();
         let voter = |flow: &'a Flow| {
             let record = earlier.get(flow.origin).copied().unwrap_or(Record::NEW);
             let tolerance = TOLERANCE * flow.unit + TOLERATED_SHARE * (flow.to - flow.from).norm();
@@ -107,8 +112,10 @@ impl Fitter {
             };
             certainty * voter.agreement(motion, 2.0).powi(2)
         };
-        if voters.iter().map(support).sum::<f64>() < MIN_BLOCKS.max(MIN_SHARE * field.blocks as f64)
-        {
+        let support = voters.iter().map(support).sum::<f64>()
+            / MIN_BLOCKS.max(MIN_SHARE * field.blocks as f64);
+        self.is_faint = support < FAINT;
+        if support < 1.0 {
             return None;
         }
         self.records = vec![Record::NEW; field.blocks];

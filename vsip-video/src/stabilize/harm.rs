@@ -6,8 +6,6 @@ use super::field::Flow;
 use super::ramp;
 use super::similarity::Similarity;
 
-/// A step of this share of a sample may be an error of measurement.
-const NOISE: f64 = 0.25;
 /// A block is harmed once the mean of its votes, which lie between -1 and 1, is this far below 0.
 const CHANCE: f64 = 0.1;
 /// Every block gives this much in favour, since a steady pan gives no votes either way.
@@ -49,7 +47,7 @@ pub fn confidence<'a>(steps: impl Iterator<Item = Step<'a>>) -> f64 {
 fn vote(flow: &Flow, fitted: Similarity, smoothed: Similarity) -> Option<(f64, f64)> {
     let [step, fitted_step, pan] =
         [flow.to, fitted.apply(flow.from), smoothed.apply(flow.from)].map(|to| to - flow.from);
-    let (removed, noise) = (fitted_step - pan, (NOISE * flow.unit).powi(2));
+    let (removed, noise) = (fitted_step - pan, flow.noise());
     let [before, after] = [step, step - removed].map(|step| flow.visible(step).norm_sqr());
     (before > noise).then(|| {
         // A change that is small beside the pan does not show.

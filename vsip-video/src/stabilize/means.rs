@@ -42,7 +42,7 @@ impl Means {
         }
     }
 
-    /// With the detail of the next frame, which `step` takes to the last unless it starts a shot.
+    /// With the detail of the next frame, which `step` takes to the last if that is known.
     pub fn next(self, detail: &Matrix<u8>, step: Option<Similarity>, grid: &Grid) -> Result<Self> {
         let detail = centred(detail);
         let expected = step.map_or(detail.clone(), |step| {

@@ -1,7 +1,8 @@
 //! Removes camera shake in one pass.
 //!
 //! `track` measures the motion of blocks, and `fit` and `surround` find the camera's among it. `shake` and
-//! `background` decide whether there is shake, `path` smooths it with `trend`, and `harm` checks the result.
+//! `background` decide whether there is shake, and `trust` and `segmentation` in which frames the fit is the camera's.
+//! `path` smooths it with `trend`, and `harm` checks the result.
 //! `bars` and `overlay` find what must stay in place. `draw` warps each frame, and `layers` fills
 //! what it lacks from the frames that `patches` picks.
 
@@ -19,6 +20,7 @@ mod path;
 mod pyramid;
 mod results;
 mod ring;
+mod segmentation;
 mod shake;
 mod similarity;
 mod subpixel;
@@ -27,6 +29,7 @@ mod surround;
 mod tests;
 mod track;
 mod trend;
+mod trust;
 
 use std::fmt;
 
@@ -121,7 +124,9 @@ impl<T: Component> Stabilizer<T> {
         let Some((field, bars)) = self.tracker.receive(waits)? else { return Ok(false) };
         let step = self.fitter.fit(&field);
         let votes = self.background.votes(&field, step);
-        self.path.push(Measurement { step, votes, flows: field.flows, bars });
+        let (flows, is_faint) = (field.flows, self.fitter.is_faint);
+        self.path.push(Measurement { step, is_faint, votes, flows, bars, trust: 0.0 });
+        self.path.revise(self.background.trust.latest());
         Ok(true)
     }
 

@@ -12,7 +12,7 @@ use vsip::{Dimension, Ix2, Result};
 
 use super::bars::Bars;
 use super::means::{MARGIN, Means, centred, is_inside};
-use super::path::Path;
+use super::path::{Measurement, Path};
 use super::pyramid::Pyramid;
 use super::similarity::{Grid, Point};
 
@@ -110,9 +110,11 @@ impl Overlays {
         let mut means = (self.means.take().filter(|means| means.frame >= self.first))
             .unwrap_or_else(|| Means::new(self.first, &self.details[0]));
         for frame in means.frame + 1..path.known().min(self.first + LEAD + 1) {
+            // Beside a subject's motion, the background would seem to stay in place.
+            let Measurement { step, trust, .. } = *path.at(frame);
             means = means.next(
                 &self.details[frame - self.first],
-                path.at(frame).step,
+                step.filter(|_| trust > 0.5),
                 &self.pyramid.fine,
             )?;
         }

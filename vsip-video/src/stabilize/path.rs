@@ -14,6 +14,7 @@ use super::ramp;
 use super::shake;
 use super::similarity::{Point, Similarity};
 use super::trend::trend;
+use super::trust::trusted_path;
 
 /// Shake is judged over at least this many earlier frames, however short the look-ahead.
 const MIN_HISTORY: usize = 30;
@@ -28,12 +29,18 @@ const DEAD_BAND: f64 = 1.0 / 4000.0;
 const FREE_REACH: f64 = 0.2;
 /// The correction fades out over this many frames before the track is lost, and in after it, or it would jump there.
 const FADE: f64 = 8.0;
+/// The gain takes at least this many frames to go from 0 to 1 or back, since a sudden change would be shake too.
+const SLEW: f64 = 12.0;
 
 /// What has been measured of one frame.
 #[derive(Default)]
 pub struct Measurement {
     /// From its points to those of the frame before, unless it starts a shot.
     pub step: Option<Similarity>,
+    /// Whether it matches that frame barely or not at all, though it has texture.
+    pub is_faint: bool,
+    /// From 0 to 1, how surely the change from the step before is the camera's.
+    pub trust: f64,
     pub votes: Votes,
     pub flows: Vec<Flow>,
     pub bars: Bars,
@@ -65,6 +72,8 @@ pub struct Path {
     /// For each frame from `first` on.
     frames: VecDeque<Measurement>,
     first: usize,
+    /// From 0 to 1, how far the last frame's correction had faded in.
+    gain: f64,
 }
 
 impl Path {
@@ -79,6 +88,7 @@ impl Path {
             min_swing,
             frames: VecDeque::from([Measurement::default()]),
             first: 0,
+            gain: 0.0,
         }
     }
 
@@ -89,6 +99,11 @@ impl Path {
 
     pub fn push(&mut self, measurement: Measurement) {
         self.frames.push_back(measurement);
+    }
+
+    /// Sets the trust in the last frames, from the latest back.
+    pub fn revise(&mut self, trusts: impl Iterator<Item = f64>) {
+        self.frames.iter_mut().rev().zip(trusts).for_each(|(frame, trust)| frame.trust = trust);
     }
 
     pub fn at(&self, frame: usize) -> &Measurement {
@@ -131,7 +146,7 @@ impl Path {
         shot
     }
 
-    fn correction(&self, shot: &[Neighbour], history: usize) -> Option<Similarity> {
+    fn correction(&mut self, shot: &[Neighbour], history: usize) -> Option<Similarity> {
         let weights = |radius: usize| -> Vec<f64> {
             let triweight = |other: &Neighbour| {
                 (1.0 - (other.distance as f64 / (radius + 1) as f64).powi(2)).powi(3)
@@ -144,40 +159,60 @@ impl Path {
         let turns: Vec<Point> = shot.iter().map(|other| other.pose.factor.ln() * lever).collect();
 
         let votes = shot.iter().map(|other| &self.at(other.frame).votes).zip(wide.iter().copied());
-        let gain = shake::confidence(&shifts, &turns, &wide, self.min_swing)
+        let trusts: Vec<f64> = shot.iter().map(|other| self.at(other.frame).trust).collect();
+        let swings: Vec<f64> =
+            wide.iter().zip(&trusts).map(|(weight, trust)| weight * trust).collect();
+        let gain = shake::confidence(&shifts, &turns, &swings, self.min_swing)
             * background::confidence(votes);
-        if gain == 0.0 {
+        let earlier = shot.iter().position(|other| other.distance == 0)?;
+        // A shot's first frame has no gain to keep to.
+        let (least, most) = match earlier {
+            0 => (0.0, 1.0),
+            _ => (self.gain - 1.0 / SLEW, self.gain + 1.0 / SLEW),
+        };
+        if gain == 0.0 && least <= 0.0 {
+            self.gain = 0.0;
             return None;
         }
         let start = shot.len() - narrow.len();
-        let here = shot.iter().position(|other| other.distance == 0)? - start;
         let penalty = PENALTY * (self.radius as f64 / MIN_HISTORY as f64).powf(1.5);
-        let [shifts, turns] = [shifts, turns].map(|points| {
-            let noise = shake::amplitude(&points, &wide).max(self.min_swing / 4.0);
+        let smooth = |points: &[Point]| {
+            let noise = shake::amplitude(points, &wide).max(self.min_swing / 4.0);
             trend(&points[start..], &narrow, noise, penalty)
-        });
-        let smoothed = |k: usize| Similarity::from_log(turns[k] / lever, shifts[k]);
+        };
+        let pose = |shift: Point, turn: Point| Similarity::from_log(turn / lever, shift);
+
+        // The whole correction is tested, since a part of it would do too little harm to be noticed.
+        let [smooth_shifts, smooth_turns] = [&shifts, &turns].map(|points| smooth(points));
+        let smoothed = |k: usize| pose(smooth_shifts[k], smooth_turns[k]);
         let steps = (1..narrow.len()).filter_map(|k| {
-            let Measurement { step, flows, .. } = self.at(shot[start + k].frame);
+            let Measurement { step, flows, trust, .. } = self.at(shot[start + k].frame);
             let smoothed = smoothed(k - 1).inverse() * smoothed(k);
-            Some(Step { flows, fitted: (*step)?, smoothed, weight: narrow[k] })
+            Some(Step { flows, fitted: (*step)?, smoothed, weight: narrow[k] * trust })
         });
-        let gain = gain * harm::confidence(steps) * self.fade(shot);
-        (gain > 0.0).then(|| self.bounded(smoothed(here).scaled(gain)))
+        let gain = (gain * harm::confidence(steps)).clamp(least, most);
+        let [shift, turn] = [&shifts, &turns].map(|points| {
+            let trusted = trusted_path(points, &trusts);
+            smooth(&trusted)[earlier - start] - trusted[earlier]
+        });
+        self.gain = gain;
+        let gain = ramp(self.gain, [0.0, 1.0]) * self.fade(shot);
+        (gain > 0.0).then(|| self.bounded(pose(shift, turn).scaled(gain)))
     }
 
-    /// From 0 to 1, how far the frame is from one that matches neither neighbour, as in a blur. A cut leaves no such
-    /// frame, and a flat one would not show a jump.
+    /// From 0 to 1, how far the frame is from where the track is lost, as in a blur. There two frames in a row match
+    /// faintly or not at all. A cut has only one, and a flat frame would not show a jump.
     fn fade(&self, shot: &[Neighbour]) -> f64 {
-        let is_unmatched = |frame: usize| {
-            let measured = frame.checked_sub(self.first).and_then(|k| self.frames.get(k));
-            measured.is_some_and(|it| it.step.is_none() && !it.flows.is_empty())
+        let measured = |frame: usize| self.frames.get(frame.checked_sub(self.first)?);
+        let is_faint = |frame: usize| measured(frame).is_some_and(|it| it.is_faint);
+        let is_lost = |frame: usize| {
+            measured(frame).is_some_and(|it| it.is_faint && it.step.is_none())
+                && (is_faint(frame - 1) || is_faint(frame + 1))
         };
-        let is_lost = |frame: usize| is_unmatched(frame) && is_unmatched(frame + 1);
         let (first, last) = (shot[0], shot[shot.len() - 1]);
-        [(first, first.frame.saturating_sub(1)), (last, last.frame + 1)]
+        [(first, first.frame), (last, last.frame + 1)]
             .into_iter()
-            .filter(|&(_, beyond)| is_lost(beyond))
+            .filter(|&(_, start)| is_lost(start))
             .map(|(end, _)| ramp(end.distance as f64, [0.0, FADE]))
             .product()
     }

@@ -119,6 +119,7 @@ impl<'a> Results<'a> {
         Field {
             flows: blocks.filter_map(flow).collect(),
             blocks: rows * columns,
+            columns,
             unit: grid.pitch.im,
         }
     }

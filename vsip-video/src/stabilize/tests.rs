@@ -12,7 +12,7 @@ fn draw_with_overlays<T: Component>(format: Format) -> Result<()> {
     for _ in 0..2 {
         stabilizer.push(frame.clone())?;
     }
-    stabilizer.path.push(Measurement { step: Some(step), ..Measurement::default() });
+    stabilizer.path.push(Measurement { step: Some(step), trust: 1.0, ..Measurement::default() });
     let mut counts = [0x0001_0000; 100];
     counts[..9].fill(0x0001_0001);
     let bars = bars::Bars::find([&counts, &counts]);

@@ -12,6 +12,7 @@ use vsip::{Ix1, Result};
 
 use super::bars::{self, Bars};
 use super::field::Field;
+use super::means::centred;
 use super::pyramid::{COARSE_BLOCK, Pyramid};
 use super::results::{REACHES, Results};
 use crate::downscale::halved;
@@ -21,6 +22,8 @@ use crate::{Component, Frame};
 const COARSE_REACH: i32 = 24;
 /// Detail of this many levels is half as strong as the strongest, so that faint texture counts too.
 const HALF_STRENGTH: f32 = 4.0;
+/// Overlays are sought in the detail of the colour where that is this strong, with this share of the luma's.
+const MIN_COLOUR: [f32; 2] = [40.0, 0.5];
 
 pub struct Tracker {
     pyramid: Pyramid,
@@ -45,16 +48,21 @@ impl Tracker {
         Self { pyramid, band_pass, previous: None, bars: Bars::default(), results: Outlet::new() }
     }
 
-    /// Starts to measure the motion from `frame` to the one before, if there was one. Gives its fine detail.
+    /// Starts to measure the motion from `frame` to the one before, if there was one. Gives the fine detail
+    /// in which overlays are sought.
     pub fn send<T: Component>(&mut self, frame: &Frame<T>) -> Result<Matrix<u8>> {
         self.band_pass = self.band_pass.to_device(&frame.luma().device());
         let fine = halved(frame.luma_bytes(), self.pyramid.halvings[0])?;
         let shading = halved(fine.clone(), self.pyramid.halvings[1])?;
-        let [fine, coarse] = [self.detail(&fine)?, self.detail(&shading)?];
+        let images: Vec<Matrix<f32>> =
+            std::iter::once(fine.cast()).chain(self.colour(frame)).collect();
+        let details = self.detail(stack(Axis(0), &images))?;
+        let coarse = self.detail(shading.cast().insert_axis(Axis(0)))?;
+        let [fine, coarse] = [&details, &coarse].map(|details| details.index_axis(Axis(0), 0));
         let Some([old_fine, old_coarse, old_shading]) =
             self.previous.replace([fine.clone(), coarse.clone(), shading.clone()])
         else {
-            return Ok(fine);
+            return Ok(merged(&details));
         };
         let search = |side: usize, reach: i32| {
             BlockSearch::new((side, side), -reach..=reach, -reach..=reach)
@@ -84,7 +92,7 @@ impl Tracker {
             column_counts,
         ];
         self.results.send(&vsip::try_concatenate(Axis(0), &parts)?)?;
-        Ok(fine)
+        Ok(merged(&details))
     }
 
     /// The oldest result that has been started. Unless it `waits`, it leaves the latest on their way.
@@ -98,10 +106,38 @@ impl Tracker {
         }))
     }
 
-    /// Keeps the texture of an image, about a level of 128, and drops its noise and its brightness, which may flicker.
-    fn detail(&self, image: &Matrix<u8>) -> Result<Matrix<u8>> {
+    /// Keeps the texture of images, about a level of 128, and drops their noise and their brightness, which may flicker.
+    fn detail(&self, images: Tensor<f32>) -> Result<Tensor<u8>> {
         let ends = (Mode::Same, Pad::Edge);
-        let band = image.cast::<f32>().try_convolve_2d(&self.band_pass, ends, ends)?;
+        let band = images.try_convolve_2d(&self.band_pass, ends, ends)?;
         (&band * 127.0 / (band.abs() + 25.0 * 16.0 * HALF_STRENGTH) + 128.5).cast().evaluated()
     }
+
+    /// A mix of the chroma planes at each fine sample. It tells every primary and secondary colour from grey.
+    fn colour<T: Component>(&self, frame: &Frame<T>) -> Option<Matrix<f32>> {
+        let (chroma, format) = (frame.chroma()?, frame.format());
+        let ((rows, columns), (down, across)) = (self.pyramid.fine.shape, format.chroma.steps());
+        // The nearest samples, as views, which cost no kernel.
+        let pitch = 1_usize << self.pyramid.halvings[0];
+        let skips = [down, across].map(|step| pitch.div_ceil(step) as isize);
+        let times = [down, across].map(|step| step.div_ceil(pitch));
+        let [blue, red] = [0, 1].map(|plane| {
+            let plane = chroma.index_axis(Axis(0), plane).slice(s![..;skips[0], ..;skips[1]]);
+            let (height, width) = plane.dim();
+            let repeated =
+                plane.reshape((height, 1, width, 1)).broadcast((height, times[0], width, times[1]));
+            let plane = repeated
+                .reshape((height * times[0], width * times[1]))
+                .slice(s![..rows, ..columns]);
+            (plane.cast::<u16>() >> (format.depth - 8) as u16).cast::<f32>()
+        });
+        Some(red - blue * 0.5)
+    }
+}
+
+/// The luma's detail, with the bold edges of the colour's if there is that, since an overlay may be as bright as the scene.
+fn merged(details: &Tensor<u8>) -> Matrix<u8> {
+    let [luma, colour] = [0, details.dim().0 - 1].map(|k| details.index_axis(Axis(0), k));
+    let least = centred(&luma).abs() * MIN_COLOUR[1] + MIN_COLOUR[0];
+    centred(&colour).abs().gt(least).select(colour, luma)
 }

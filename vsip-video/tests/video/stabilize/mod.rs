@@ -3,6 +3,7 @@
 mod overlays;
 mod scene;
 mod steady;
+mod subjects;
 
 use vsip::prelude::*;
 use vsip_video::{Chroma, Filter, Frame, Scan, Siting, Stabilizer, Steadiness};
@@ -221,10 +222,9 @@ fn the_delay_and_the_memory_are_bounded() -> Outcome {
         }
         let last = device.stats();
         // A GPU's time is mostly that of building and launching these.
-        assert!(
-            last.launches - settled.launches <= 36 * 119
-                && last.transfers - settled.transfers <= 4 * 119
-        );
+        let (launches, transfers) =
+            (last.launches - settled.launches, last.transfers - settled.transfers);
+        assert!(launches <= 36 * 119 && transfers <= 4 * 119, "{launches} and {transfers}");
         assert_eq!(
             (last.peak_bytes, last.plans, last.compiles),
             (settled.peak_bytes, settled.plans, settled.compiles)

@@ -109,6 +109,39 @@ fn the_scene_is_steady_right_beside_an_overlay() -> Outcome {
 }
 
 #[test]
+fn a_logo_that_differs_only_in_colour_stays_in_place() -> Outcome {
+    // The scene's chroma lies within 8000 of grey. These are a red and a blue.
+    for colour in [[26000, 58000], [60000, 28000]] {
+        let is_logo =
+            |row: usize, column: usize| (6..14).contains(&row) && (50..76).contains(&column);
+        let paint = |frame: Frame<u16>| {
+            let mut chroma = frame.chroma().unwrap().to_ndarray()?;
+            for ((plane, row, column), level) in chroma.indexed_iter_mut() {
+                *level = if is_logo(row, column) { colour[plane] } else { *level };
+            }
+            Frame::new(usual(), frame.luma().clone(), Some(Tensor::from(&chroma)), None)
+        };
+        let frames: vsip::Result<Vec<_>> =
+            painted(|_, _, _| None, 30).into_iter().map(paint).collect();
+        let steady = stabilized(&frames?)?;
+        assert!(jitter(&steady) < 0.35, "{}", jitter(&steady));
+        for (number, frame) in steady.iter().enumerate() {
+            for ((plane, row, column), &level) in
+                frame.chroma().unwrap().to_ndarray()?.indexed_iter()
+            {
+                let is_right = if is_logo(row, column) {
+                    level == colour[plane]
+                } else {
+                    level.abs_diff(32768) < 9000
+                };
+                assert!(is_right, "frame {number} at {row}, {column}: {level}");
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn a_letterbox_stays_in_place_with_its_caption() -> Outcome {
     let letterbox: Paint = |number, row, column| match (number, row, column) {
         (10..20, 119..127, 60..130) => Some(text(1, row, column)),

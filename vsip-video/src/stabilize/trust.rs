@@ -1,0 +1,130 @@
+//! Judges each frame's fitted acceleration by the few frames round it, and makes a path of what is trusted.
+//!
+//! In a shot that does shake, the fit may still follow a subject for a moment. Only the trusted share of an
+//! acceleration is taken out of the picture, so with no trust the correction coasts and dies away, and adds no shake.
+
+use std::collections::VecDeque;
+
+use super::background::LAGS;
+use super::field::{Field, Flow};
+use super::ramp;
+use super::segmentation::Segmentation;
+use super::similarity::{Point, Similarity};
+
+/// The frames, either way, over which a block's accelerations are summed.
+const RADIUS: usize = 4;
+/// A block is harmed as the energy that it gains, over the sum of that before and after, rises through this range.
+const HARM: [f64; 2] = [0.1, 0.7];
+/// For each lag, the trust falls from this share of harmed blocks, and is gone at three times that.
+const OPPOSITION: [f64; LAGS.len()] = [0.03, 0.045];
+/// The trust also falls as the running mean of its loss rises through this range, so that after a long loss it does not
+/// come back for a few frames in which no background happens to be measured.
+const DOUBT: [f64; 2] = [0.3, 0.5];
+const DOUBT_RATE: f64 = 0.03;
+
+/// Weighted sums for one block at one lag.
+#[derive(Clone, Copy, Default)]
+pub struct Energies {
+    /// The squares of its change in velocity: as it was, less the fitted one, and as noise would give.
+    before: f64,
+    after: f64,
+    noise: f64,
+    /// How much the block counts.
+    say: f64,
+}
+
+impl Energies {
+    /// From the changes in the fitted velocity at a block, and in the block's velocity beside it.
+    pub fn new(flow: &Flow, fitted: Point, own: Point, weight: f64) -> Self {
+        let [before, after] = [own + fitted, own].map(|change| flow.visible(change).norm_sqr());
+        let all = Self { before, after, noise: flow.noise(), say: flow.prior * flow.mobility() };
+        Self::default().plus(all, weight)
+    }
+
+    fn plus(self, other: Self, weight: f64) -> Self {
+        Self {
+            before: self.before + weight * other.before,
+            after: self.after + weight * other.after,
+            noise: self.noise + weight * other.noise,
+            say: self.say + weight * other.say,
+        }
+    }
+
+    /// Up to 1 if taking out the fitted motion steadies the block, and down to -1 if it shakes it.
+    pub fn vote(self) -> f64 {
+        (self.before - self.after) / (self.before + self.after + self.noise).max(f64::MIN_POSITIVE)
+    }
+}
+
+#[derive(Default)]
+pub struct Trust {
+    segmentation: Segmentation,
+    /// The last frames of the shot, from the latest back.
+    recent: VecDeque<Evidence>,
+    doubt: f64,
+}
+
+struct Evidence {
+    blocks: Vec<[Energies; LAGS.len()]>,
+    is_background: f64,
+}
+
+impl Trust {
+    /// Takes the next frame of the shot.
+    pub fn push(
+        &mut self,
+        field: &Field,
+        step: Similarity,
+        is_confirmed: &[bool],
+        blocks: Vec<[Energies; LAGS.len()]>,
+    ) {
+        let is_background =
+            self.segmentation.push(field, step, is_confirmed) * (1.0 - ramp(self.doubt, DOUBT));
+        self.recent.push_front(Evidence { blocks, is_background });
+        self.recent.truncate(2 * RADIUS + 1);
+        if self.recent.len() > RADIUS {
+            self.doubt += DOUBT_RATE * (1.0 - self.harmlessness(RADIUS) - self.doubt);
+        }
+    }
+
+    /// From 0 to 1, for each frame that the latest bears on, from that one back.
+    pub fn latest(&self) -> impl Iterator<Item = f64> {
+        let frames = self.recent.iter().take(RADIUS + 1).enumerate();
+        frames.map(|(age, frame)| frame.is_background * self.harmlessness(age))
+    }
+
+    fn harmlessness(&self, age: usize) -> f64 {
+        (0..LAGS.len()).map(|lag| self.harmlessness_at(age, lag)).fold(1.0, f64::min)
+    }
+
+    fn harmlessness_at(&self, age: usize, lag: usize) -> f64 {
+        let mut sums = vec![Energies::default(); self.recent[age].blocks.len()];
+        for (other, frame) in self.recent.iter().enumerate().take(age + RADIUS + 1) {
+            let weight = (RADIUS + 1 - other.abs_diff(age)) as f64;
+            for (sum, block) in sums.iter_mut().zip(&frame.blocks) {
+                *sum = sum.plus(block[lag], weight);
+            }
+        }
+        let harmed: f64 = sums.iter().map(|sum| sum.say * ramp(-sum.vote(), HARM)).sum();
+        let all: f64 = sums.iter().map(|sum| sum.say).sum();
+        1.0 - ramp(harmed / all.max(f64::MIN_POSITIVE), [OPPOSITION[lag], 3.0 * OPPOSITION[lag]])
+    }
+}
+
+/// A path with the trusted share of the acceleration that leads to each point, and the mean velocity of the
+/// trusted steps.
+pub fn trusted_path(points: &[Point], trusts: &[f64]) -> Vec<Point> {
+    // What is left out of each step.
+    let mut omitted = vec![Point::ZERO; points.len()];
+    for k in 2..points.len() {
+        let acceleration = points[k] - 2.0 * points[k - 1] + points[k - 2];
+        omitted[k] = omitted[k - 1] + (1.0 - trusts[k]) * acceleration;
+    }
+    let mean = omitted.iter().zip(trusts).map(|(step, trust)| step * trust).sum::<Point>()
+        / trusts.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+    let less = |sum: &mut Point, (point, step): (&Point, &Point)| {
+        *sum += step - mean;
+        Some(point - *sum)
+    };
+    points.iter().zip(&omitted).scan(Point::ZERO, less).collect()
+}

@@ -1,0 +1,67 @@
+//! A subject that takes over the picture for a time adds no shake to the background.
+
+use vsip::prelude::*;
+use vsip_video::Frame;
+
+use super::scene::*;
+use crate::Outcome;
+
+const LENGTH: usize = 80;
+/// Jitter is compared over every run of this many frames.
+const RUN: usize = 10;
+
+/// A bold round subject before the scene, with the middle and the radius that `subject` gives for each time. The
+/// camera shakes by `shake` times the usual.
+fn filmed(shake: f64, subject: fn(f64) -> (Point, f64)) -> Vec<Frame<u16>> {
+    let frame = |(number, (_, shift)): (usize, Pose)| {
+        let (middle, radius) = subject(number as f64);
+        shoot(usual(), (Complex::ONE, shake * shift), |point| match (point - middle) / radius {
+            near if near.norm() < 1.0 => 64000.0 * texture(70.0 * near + 900.0),
+            _ => scene(point),
+        })
+    };
+    shaky(Point::ZERO).take(LENGTH).enumerate().map(frame).collect()
+}
+
+/// No run of frames may be shakier, and the first, before the subject takes over, must be steadied.
+fn assert_no_shakier(frames: &[Frame<u16>]) -> Outcome {
+    let steady = stabilized(frames)?;
+    for (first, (before, after)) in frames.windows(RUN).zip(steady.windows(RUN)).enumerate() {
+        let (before, after) = (jitter(before), jitter(after));
+        let most = if first == 0 { 0.25 } else { 1.1 };
+        assert!(after <= most * before, "from frame {first}: {before} became {after}");
+    }
+    Ok(())
+}
+
+fn wobble(time: f64) -> Point {
+    Point::new(5.0 * (0.7 * time).sin(), 6.0 * (0.9 * time).cos())
+}
+
+/// It comes close from frame 30 to 50, and then leaves only the picture's corners.
+fn lunge(time: f64) -> (Point, f64) {
+    (wobble(time), 40.0 * 2.7_f64.powf((time - 30.0).clamp(0.0, 20.0) / 20.0))
+}
+
+#[test]
+fn a_subject_that_lunges_at_the_lens_adds_no_shake() -> Outcome {
+    assert_no_shakier(&filmed(0.2, lunge))
+}
+
+#[test]
+fn a_subject_that_lunges_at_a_tripod_is_not_shake() -> Outcome {
+    assert_unchanged("a lunge", &filmed(0.0, lunge))
+}
+
+#[test]
+fn a_subject_that_passes_the_lens_adds_no_shake() -> Outcome {
+    assert_no_shakier(&filmed(0.2, |time| (wobble(time) + 14.0 * (time - 42.0), 130.0)))
+}
+
+#[test]
+fn the_picture_is_steadied_again_once_a_subject_has_passed() -> Outcome {
+    let frames = filmed(0.5, |time| (wobble(time) + 14.0 * (time - 30.0), 130.0));
+    let (before, after) = (jitter(&frames[55..]), jitter(&stabilized(&frames)?[55..]));
+    assert!(after < 0.1 * before, "{before} became {after}");
+    Ok(())
+}
