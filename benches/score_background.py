@@ -69,7 +69,7 @@ def main() -> None:
     keys = np.array([key.split(",") for key in args.box], int)
     squares = [squared_jitters(clip, keys) for clip in args.clips]
     runs = [np.convolve(each, np.ones(RUN) / RUN, "valid") ** 0.5 + FLOOR_PX for each in squares]
-    for each, run in zip(squares, runs):
+    for each, run in zip(squares, runs, strict=True):
         scores = {"jitter_px": each.mean() ** 0.5, "worst_ratio": (run / runs[0]).max()}
         print(json.dumps({name: round(float(value), 2) for name, value in scores.items()}))
 

@@ -78,7 +78,7 @@ impl BackgroundTest {
                     change.norm_sqr() / (change.norm_sqr() + (4.0 * NOISE * field.unit).powi(2));
                 if let Some((old, certainty)) = earlier.blocks[flow.block] {
                     let certainty = certainty.min(flow.certainty[0]).sqrt();
-                    let energies = Energies::new(flow, change, residual - old, certainty);
+                    let energies = Energies::new(flow, step, change, residual - old, certainty);
                     // Over a few frames, chance matches do not cancel.
                     if is_confirmed[flow.block] && earlier.is_confirmed[flow.block] {
                         *kept = energies;

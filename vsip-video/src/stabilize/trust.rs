@@ -17,6 +17,8 @@ const RADIUS: usize = 4;
 const HARM: [f64; 2] = [0.1, 0.7];
 /// For each lag, the trust falls from this share of harmed blocks, and is gone at three times that.
 const OPPOSITION: [f64; LAGS.len()] = [0.03, 0.045];
+/// A block with an overlay in it seems to move by up to this share of the scene's step, and should have no say.
+const DRAG: f64 = 0.17;
 /// The trust also falls as the running mean of its loss rises through this range, so that after a long loss it does not
 /// come back for a few frames in which no background happens to be measured.
 const DOUBT: [f64; 2] = [0.3, 0.5];
@@ -34,10 +36,18 @@ pub struct Energies {
 }
 
 impl Energies {
-    /// From the changes in the fitted velocity at a block, and in the block's velocity beside it.
-    pub fn new(flow: &Flow, fitted: Point, own: Point, weight: f64) -> Self {
+    /// From the fitted step, and the changes in its velocity at a block and in the block's velocity beside it.
+    pub fn new(flow: &Flow, step: Similarity, fitted: Point, own: Point, weight: f64) -> Self {
         let [before, after] = [own + fitted, own].map(|change| flow.visible(change).norm_sqr());
-        let all = Self { before, after, noise: flow.noise(), say: flow.prior * flow.mobility() };
+        let [moved, expected] =
+            [flow.to, step.apply(flow.from)].map(|to| flow.visible(to - flow.from).norm_sqr());
+        let is_scene = moved / (moved + DRAG * DRAG * expected).max(f64::MIN_POSITIVE);
+        let all = Self {
+            before,
+            after,
+            noise: flow.noise(),
+            say: flow.prior * flow.mobility() * is_scene,
+        };
         Self::default().plus(all, weight)
     }
 
