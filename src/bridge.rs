@@ -4,7 +4,7 @@
 use ndarray::Dimension;
 use vsip_core::graph::Node;
 use vsip_core::layout::Edge;
-use vsip_core::operations::signal::FirStream;
+use vsip_core::operations::Filter;
 use vsip_core::operations::types::{check_rank, check_type};
 
 pub use crate::array::{slice_all, to_slice};
@@ -37,6 +37,6 @@ pub fn edge<T: Element>(rule: Pad<T>) -> Edge {
 }
 
 /// The state of `fir`.
-pub fn stream<T>(fir: &mut Fir<T>) -> &mut FirStream {
+pub fn stream<T>(fir: &mut Fir<T>) -> &mut Filter {
     &mut fir.filter
 }

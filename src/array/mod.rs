@@ -32,7 +32,6 @@ pub(crate) use interpolate::Sampled;
 pub use operand::{Operand, Value};
 pub use part::PartMut;
 pub use views::{slice_all, to_slice};
-pub(crate) use vsip_core::operations::interpolate::check_resolution;
 pub use vsip_core::operations::uneven::Interpolation;
 
 use crate::{Device, Element, Explanation, Result};

@@ -2,7 +2,7 @@
 
 use ndarray::{DimAdd, DimMax, Dimension};
 
-use crate::array::{Sampled, check_resolution};
+use crate::array::Sampled;
 use crate::{Array, ComplexPart, HasAxes, Real, Result, or_panic};
 
 /// `u8`, `u16` and `f32`, which images are interpolated from.
@@ -53,10 +53,6 @@ impl<T: Pixel, D: HasAxes> Array<T, D> {
     where
         D::Smaller: HasAxes<Smaller: DimAdd<<E as DimMax<F>>::Output>>,
     {
-        let values = self.node.bicubic(&rows.node, &columns.node)?;
-        self.shape()[self.ndim() - 2..]
-            .iter()
-            .try_for_each(|&len| check_resolution(P::DTYPE, len))?;
-        Ok(Array::wrap(values))
+        self.node.bicubic(&rows.node, &columns.node).map(Array::wrap)
     }
 }

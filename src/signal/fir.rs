@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use vsip_core::operations::Filter;
 use vsip_core::operations::Method;
-use vsip_core::operations::signal::FirStream;
 
 use crate::{Array, HasAxes, Promote, Result, Sample, Vector, or_panic};
 
@@ -26,7 +26,7 @@ use crate::{Array, HasAxes, Promote, Result, Sample, Vector, or_panic};
 /// ```
 #[derive(Clone)]
 pub struct Fir<T> {
-    pub(crate) filter: FirStream,
+    pub(crate) filter: Filter,
     taps: Vector<T>,
 }
 
@@ -44,7 +44,7 @@ impl<T: Sample> Fir<T> {
 
     /// Like [`decimating`](Self::decimating), with a choice of how the outputs are computed.
     pub fn with_method(taps: &Vector<T>, decimation: usize, method: Method) -> Result<Self> {
-        let filter = FirStream::new(&taps.node, decimation, method)?;
+        let filter = Filter::new(&taps.node, decimation, method)?;
         Ok(Self { taps: Array::wrap(filter.taps().clone()), filter })
     }
 
@@ -80,7 +80,7 @@ impl<T: Sample> Fir<T> {
 
     /// Input samples per output.
     pub fn decimation(&self) -> usize {
-        self.filter.decimation()
+        self.filter.ratio().1
     }
 }
 

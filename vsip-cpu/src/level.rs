@@ -1,4 +1,7 @@
 //! Instruction sets, and routines that are compiled once for each.
+//!
+//! pulp could dispatch them, but its AVX-512 needs a cargo feature that would also switch on code
+//! that faer offers only for nightly builds.
 
 use std::fmt;
 

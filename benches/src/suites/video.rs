@@ -70,7 +70,7 @@ pub fn run(bench: &Bench) -> Result<()> {
 
 /// Gives contrast and skin tone something to correct, as they skip other frames on the CPU.
 fn hazy_and_yellow(frame: Frame<u8>) -> Result<Frame<u8>> {
-    let shade = Vector::ramp(60.0, 0.09, 1080).insert_axis(Axis(1));
+    let shade = Vector::ramp(70.0, 0.09, 1080).insert_axis(Axis(1));
     let is_face = Vector::ramp(0, 1, 960).abs_diff(480).lt(160);
     let chroma =
         is_face.select(Vector::from([103, 135]).reshape((2, 1, 1)), 128).broadcast((2, 540, 960));

@@ -5,11 +5,12 @@ use smallvec::smallvec;
 use super::Method;
 use super::expressions::conj;
 use super::fir::{DIRECT_TILE, Filtering};
+use super::shapes;
 use super::types::{Class, check_rank, promote};
 use crate::graph::Node;
 use crate::layout::Edge;
 use crate::primitive::{Correlation, CorrelationAxis};
-use crate::{Literal, Result, Shape, fail};
+use crate::{Literal, Result, Shape};
 
 /// Which outputs of a convolution are kept, for `n` samples and `m` taps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -106,26 +107,19 @@ impl Node {
     ) -> Result<[CorrelationAxis; N]> {
         Class::Sample.check(self.dtype(), "the samples of a convolution")?;
         promote(self.dtype(), taps.dtype())?;
-        check_rank(taps.shape(), N)?;
         self.check_device(taps)?;
-        let (shape, tap_shape) = (self.shape(), taps.shape());
-        if taps.is_empty() {
-            fail!(InvalidArgument, "a convolution needs at least one tap, not shape {tap_shape:?}");
-        }
-        let Some(lens) = shape.last_chunk::<N>().filter(|lens| !lens.contains(&0)) else {
-            fail!(Shape, "shape {shape:?} has no samples for a {N}-D convolution to run over");
-        };
-        if (0..N).any(|axis| borders[axis].mode == Mode::Valid && tap_shape[axis] > lens[axis]) {
-            fail!(Shape, "taps of shape {tap_shape:?} have no valid place in shape {shape:?}");
-        }
+        let kept =
+            shapes::convolved(self.shape(), taps.shape(), borders.map(|border| border.mode))?;
+        let lens = &self.shape()[self.shape().len() - N..];
         Ok(std::array::from_fn(|axis| {
-            let (len, taps) = (lens[axis], tap_shape[axis]);
-            let (before, outputs) = match borders[axis].mode {
-                Mode::Full => (taps - 1, len + taps - 1),
-                Mode::Same => (taps / 2, len),
-                Mode::Valid => (0, len - taps + 1),
-            };
-            CorrelationAxis { len, taps, before, outputs, edge: borders[axis].edge }
+            let shapes::Outputs { len: outputs, before } = kept[axis];
+            CorrelationAxis {
+                len: lens[axis],
+                taps: taps.shape()[axis],
+                before,
+                outputs,
+                edge: borders[axis].edge,
+            }
         }))
     }
 }

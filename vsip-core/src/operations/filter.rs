@@ -31,6 +31,8 @@ pub struct Filter {
     history: Option<Node>,
     /// The output whose kernel would store `history`.
     last_output: WeakNode,
+    /// The key of the channels so far, if a front end has given one.
+    channels: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -55,7 +57,16 @@ impl Filter {
         evaluate_all(std::slice::from_ref(taps))?;
         let engine = Engine::Fir(method, None);
         let (taps, last_output) = (taps.clone(), WeakNode::default());
-        Ok(Self { taps, up: 1, down: decimation, engine, phase: 0, history: None, last_output })
+        Ok(Self {
+            taps,
+            up: 1,
+            down: decimation,
+            engine,
+            phase: 0,
+            history: None,
+            last_output,
+            channels: None,
+        })
     }
 
     /// Like [`new`](Self::new), with `up - 1` zeros after each sample. It takes the direct sum.
@@ -92,6 +103,18 @@ impl Filter {
     /// Clears the history.
     pub fn reset(&mut self) {
         (self.phase, self.history, self.last_output) = (0, None, WeakNode::default());
+        self.channels = None;
+    }
+
+    /// The outputs of each channel, if the next block has `len` samples.
+    pub fn output_len(&self, len: usize) -> usize {
+        len.saturating_mul(self.up).saturating_sub(self.phase).div_ceil(self.down)
+    }
+
+    /// Whether the next block's channels, which `key` stands for, are those of the earlier blocks. A front end that
+    /// shares channels among processes needs this, since other channels may have the same shape.
+    pub fn continues_channels(&mut self, key: u64) -> bool {
+        *self.channels.get_or_insert(key) == key
     }
 
     /// Filters the next block, whose precision is that of the taps. On an error the state stays.
@@ -108,8 +131,7 @@ impl Filter {
         self.history.iter().for_each(|history| settle_state(history, &self.last_output));
 
         let history = self.history_after(block)?;
-        let output =
-            self.output(block, &history, upsampled.saturating_sub(self.phase).div_ceil(self.down))?;
+        let output = self.output(block, &history, self.output_len(len))?;
         self.last_output = WeakNode::new(&output);
         self.phase = (self.phase + self.down - upsampled % self.down) % self.down;
         self.history = Some(history);

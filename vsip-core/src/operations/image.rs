@@ -2,6 +2,7 @@
 
 use smallvec::smallvec;
 
+use super::interpolate::check_resolution;
 use super::types::{Class, check_type};
 use crate::graph::{Node, Operands};
 use crate::layout::{broadcast_shapes, element_count};
@@ -78,6 +79,8 @@ impl Node {
                 "bicubic interpolation takes up to 2^24 rows and columns, not {height} x {width}"
             );
         }
+        check_resolution(rows.dtype(), height)?;
+        check_resolution(rows.dtype(), width)?;
         let positions = broadcast_shapes(rows.shape(), columns.shape())?;
         let shape: Shape = batch.iter().chain(&positions).copied().collect();
         let bicubic = Bicubic {

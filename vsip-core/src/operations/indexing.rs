@@ -3,6 +3,7 @@
 
 use smallvec::smallvec;
 
+use super::shapes;
 use super::types::check_type;
 use crate::graph::{Kind, Node, Operands};
 use crate::layout::{Edge, Layout, Split, check_axis, element_count};
@@ -68,17 +69,12 @@ impl Node {
         edge: Edge,
         fill: Literal,
     ) -> Result<Self> {
-        check_axis(self.shape(), axis)?;
+        let shape = shapes::padded(self.shape(), axis, widths, edge)?;
         check_type(fill.dtype(), self.dtype(), "the value beyond the ends")?;
         if widths == (0, 0) {
             return Ok(self.clone());
         }
         let (split, before) = (Split::around(self.shape(), axis), widths.0);
-        let mut shape = Shape::from_slice(self.shape());
-        shape[axis] = split.len.saturating_add(before).saturating_add(widths.1);
-        if split.len == 0 && edge != Edge::Constant {
-            fail!(Shape, "axis {axis} of shape {:?} has no elements to pad with", self.shape());
-        }
         if self.is_empty() {
             return Self::constant(self.context(), fill, &shape);
         }

@@ -12,7 +12,7 @@ use crate::{DType, Result, f16, fail};
 const MIN_SUBDIVISIONS: usize = 256;
 
 /// Fails if positions of `dtype` are too coarse at the far end of an axis of `len`.
-pub fn check_resolution(dtype: DType, len: usize) -> Result<()> {
+pub(super) fn check_resolution(dtype: DType, len: usize) -> Result<()> {
     Class::Float.check(dtype, "positions")?;
     let digits = match dtype {
         DType::F16 => f16::MANTISSA_DIGITS,

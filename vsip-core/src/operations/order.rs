@@ -3,6 +3,7 @@
 use smallvec::smallvec;
 
 use super::reduce::accumulator;
+use super::shapes;
 use super::types::{Class, check_type};
 use super::{Argument, Reduction};
 use crate::graph::Node;
@@ -85,7 +86,7 @@ impl Node {
         let (gives_indices, is_for_median) =
             (purpose == Purpose::Indices, purpose == Purpose::Median);
         Class::Real.check(self.dtype(), "the keys of a sort")?;
-        check_axis(self.shape(), axis)?;
+        shapes::sorted(self.shape(), axis)?;
         let keys = self.cast(if self.dtype() == DType::F16 { DType::F32 } else { self.dtype() });
         let dtype = if gives_indices { DType::U32 } else { keys.dtype() };
         match self.shape()[axis] {
@@ -93,9 +94,6 @@ impl Node {
                 Self::constant(self.context(), Literal::zero(dtype), self.shape())
             }
             1 => Ok(keys),
-            len if len > Sort::LONGEST => {
-                fail!(Shape, "a sort takes fewer than 2^32 elements along its axis, not {len}")
-            }
             _ if self.is_empty() => {
                 Self::constant(self.context(), Literal::zero(dtype), self.shape())
             }
@@ -115,11 +113,8 @@ impl Node {
     /// The median along `axis`: the mean of the middle elements, rounded down for integers. It is
     /// NaN if any element is.
     pub fn median(&self, axis: usize) -> Result<Self> {
-        check_axis(self.shape(), axis)?;
+        shapes::median(self.shape(), axis)?;
         let (len, dtype) = (self.shape()[axis], self.dtype());
-        if len == 0 {
-            fail!(Shape, "there is no median of no elements (shape {:?})", self.shape());
-        }
         let sorted = self.sort(axis, Purpose::Median)?;
         let [low, high, last] = Sort::median_indices(len)
             .map(|position| sorted.view(|layout| layout.index(axis, position)));

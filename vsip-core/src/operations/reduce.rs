@@ -2,12 +2,13 @@
 
 use smallvec::smallvec;
 
+use super::shapes;
 use super::types::{Class, check_type};
 use crate::graph::Node;
-use crate::layout::{Split, check_axis};
+use crate::layout::Split;
 use crate::op::Op;
 use crate::primitive::{Fold, Reduce, Reducer};
-use crate::{DType, Literal, Result, Shape, fail};
+use crate::{DType, Literal, Result};
 
 /// What a reduction computes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,15 +63,9 @@ impl Node {
     /// Removes `axis`, or every axis, by a reduction.
     pub fn reduce(&self, reduction: Reduction, axis: Option<usize>) -> Result<Self> {
         reduction.check(self.dtype())?;
-        let (split, shape) = match axis {
-            Some(axis) => {
-                check_axis(self.shape(), axis)?;
-                let mut shape = Shape::from_slice(self.shape());
-                shape.remove(axis);
-                (Split::around(self.shape(), axis), shape)
-            }
-            None => (Split { outer: 1, len: self.len(), inner: 1 }, Shape::new()),
-        };
+        let shape = shapes::reduced(self.shape(), reduction, axis)?;
+        let all = Split { outer: 1, len: self.len(), inner: 1 };
+        let split = axis.map_or(all, |axis| Split::around(self.shape(), axis));
         let fold = |source: Self, fold: Fold, of_nothing: f64| {
             let reducer = Reducer { fold, dtype: source.dtype() };
             if split.len == 0 {
@@ -82,28 +77,24 @@ impl Node {
             }
             Self::primitive(Reduce { split, reducer }, shape.clone(), smallvec![source])
         };
-        let over = |total: Self, count: usize| {
-            let count = if count == 0 { f64::NAN } else { count as f64 };
+        let over = |total: Self, ddof: usize| {
+            let count = shapes::degrees_of_freedom(split.len, ddof);
             Self::apply(Op::Div, [total, self.scalar(Literal::new(count))])
         };
         let dtype = self.dtype();
         let sum = |part: Self| fold(part.cast(accumulator(dtype.real())), Fold::Sum, 0.0);
         let extreme = |kind: Fold| {
-            if split.len == 0 {
-                let name = format!("{reduction:?}").to_lowercase();
-                fail!(Shape, "there is no {name} of no elements (shape {:?})", self.shape());
-            }
             fold(self.cast(if dtype == DType::F16 { DType::F32 } else { dtype }), kind, 0.0)
         };
         Ok(match reduction {
             Reduction::Sum => self.by_parts(sum, Op::MakeComplex)?.cast(dtype.summed()),
             Reduction::Mean => {
-                self.by_parts(|part| over(sum(part)?, split.len), Op::MakeComplex)?.cast(dtype)
+                self.by_parts(|part| over(sum(part)?, 0), Op::MakeComplex)?.cast(dtype)
             }
             Reduction::Variance(freedom) => {
                 let deviation = |part: Self| fold(part.cast(DType::F64), Fold::Deviation, 0.0);
                 let total = self.by_parts(deviation, Op::Add)?;
-                over(total, split.len.saturating_sub(freedom))?.cast(dtype.real())
+                over(total, freedom)?.cast(dtype.real())
             }
             Reduction::Product => {
                 fold(self.cast(accumulator(dtype)), Fold::Product, 1.0)?.cast(dtype.summed())

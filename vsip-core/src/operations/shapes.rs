@@ -1,16 +1,14 @@
 //! The shapes of results, and their errors, as functions of the operands' shapes.
 //!
-//! They serve a front end that has no node for a whole array, as when that is spread over processes.
+//! The operations use them, and so can a front end that has no node for a whole array, as when that is spread over processes.
 
 use crate::layout::{Edge, Layout, check_axis, element_count};
 use crate::operations::{Mode, Reduction};
-use crate::primitive::Transform;
+use crate::primitive::{Sort, Transform};
 use crate::{Result, Shape, fail};
 
 /// The longest transform. Its tables and work space are already many gigabytes.
 const MAX_TRANSFORM_LEN: usize = 1 << 30;
-/// A sort's indices have 32 bits.
-const MAX_SORT_LEN: usize = u32::MAX as usize;
 
 /// After the view that `select` picks.
 pub fn viewed(shape: &[usize], select: impl FnOnce(Layout) -> Result<Layout>) -> Result<Shape> {
@@ -45,7 +43,7 @@ pub fn padded(shape: &[usize], axis: usize, widths: (usize, usize), edge: Edge) 
 /// After a sort along `axis`, which changes nothing but has a limit.
 pub fn sorted(shape: &[usize], axis: usize) -> Result<Shape> {
     check_axis(shape, axis)?;
-    if shape[axis] > MAX_SORT_LEN {
+    if shape[axis] > Sort::LONGEST {
         fail!(Shape, "a sort takes fewer than 2^32 elements along its axis, not {}", shape[axis]);
     }
     Ok(shape.into())

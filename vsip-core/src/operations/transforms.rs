@@ -3,15 +3,13 @@
 use smallvec::smallvec;
 
 use super::expressions::with_literal;
+use super::shapes;
 use super::types::Class;
 use crate::graph::Node;
 use crate::layout::{Edge, Split, check_axis};
 use crate::op::Op;
 use crate::primitive::{Fft, Transform};
-use crate::{Literal, Result, Shape, fail};
-
-/// The longest transform. Its tables and work space are already many gigabytes.
-const LONGEST: usize = 1 << 30;
+use crate::{Literal, Result, fail};
 
 impl Node {
     /// An unscaled transform of length `len` along `axis`, which is first cut, or padded with zeros at
@@ -21,10 +19,7 @@ impl Node {
         if transform == Transform::RealForward {
             Class::ComplexPart.check(self.dtype(), "the input of a real transform")?;
         }
-        check_axis(self.shape(), axis)?;
-        if !(1..=LONGEST).contains(&len) {
-            fail!(InvalidArgument, "the length of a transform must be from 1 to 2^30, not {len}");
-        }
+        let shape = shapes::transformed(self.shape(), transform, axis, Some(len))?;
         let (have, need) = (self.shape()[axis], transform.input_len(len));
         let input = if have > need {
             self.view(|layout| layout.slice(axis, 0, need, 1))?
@@ -38,8 +33,6 @@ impl Node {
             (1, _) => Ok(input.cast(dtype)),
             _ => {
                 let split = Split { len, ..Split::around(self.shape(), axis) };
-                let mut shape = Shape::from_slice(self.shape());
-                shape[axis] = transform.output_len(len);
                 Self::primitive(
                     Fft { split, dtype: dtype.complex(), transform },
                     shape,

@@ -2,6 +2,7 @@
 
 use crate::graph::Node;
 use crate::memory::collect;
+use crate::operations::Cascade;
 use crate::operations::types::Class;
 use crate::{Context, DType, Result, f16};
 
@@ -32,4 +33,12 @@ pub fn read(node: &Node, what: &str) -> Result<Vec<f64>> {
         DType::F32 => collect(node.to_vec::<f32>()?.into_iter().map(f64::from)),
         _ => node.to_vec(),
     }
+}
+
+/// A recursive filter at rest, from `f32` or `f64` rows of `b0, b1, b2, a0, a1, a2`, and those rows in `f64`.
+pub fn cascade(sections: &Node) -> Result<(Cascade, Node)> {
+    Cascade::check_shape(sections.shape())?;
+    let values = read(sections, "a filter's sections")?;
+    let cascade = Cascade::new(sections.context(), values.as_chunks().0)?;
+    Ok((cascade, Node::from_vec(sections.context(), sections.shape(), values)?))
 }
