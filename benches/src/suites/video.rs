@@ -28,10 +28,10 @@ const GPU_LAPS: usize = 10;
 pub fn run(bench: &Bench) -> Result<()> {
     let clip = Clip { bench, bytes: shaken_texture(Ok)? };
     let faulty = Clip { bench, bytes: shaken_texture(hazy_and_yellow)? };
-    // Four shifts, each through four fast transforms of 8, and six more for the luma, at 5 operations a sample.
-    // Then the luma of two neighbours is warped, at 88.
+    // Three shifts, each through four fast transforms of 8, and six more on the grid, at 5 operations a sample.
+    // The network takes 72 for each shift. Then the luma of two neighbours is warped, at 88.
     let deblocking = moving(2 * FRAME_BYTES)
-        .computing((5 * (16 * FRAME_BYTES + 6 * LUMA) + 2 * 88 * LUMA) as f64);
+        .computing(((3 * (20 + 72) + 30) * FRAME_BYTES + 2 * 88 * LUMA) as f64);
     faulty.on_device("contrast", moving(2 * FRAME_BYTES), contrast)?;
     clip.on_device("contrast, with nothing to correct", moving(2 * FRAME_BYTES), contrast)?;
     faulty.on_device("skin tone", moving(2 * LUMA), skin_tone)?;

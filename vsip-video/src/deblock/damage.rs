@@ -38,8 +38,10 @@ pub struct Damage {
     /// About the quantiser's step, in 8-bit levels, or 0 if no blocks show. It is twice the quantiser at which MPEG-2
     /// drops as much.
     pub step: f32,
-    /// From 0 to 1: how far this frame's blocks were coded on the grid, and not predicted from elsewhere.
-    pub(super) alignment: f32,
+    /// This frame's own deficit, which is high if it was coded on the grid and not predicted from elsewhere.
+    pub(super) frame_deficit: f32,
+    /// That of the frames so far, which is low if the codec has a loop filter.
+    pub(super) clip_deficit: f32,
 }
 
 type Grids = BTreeMap<(usize, usize), Tails>;
@@ -70,8 +72,12 @@ impl Assessor {
             * linear_step(count, ENOUGH_COUNTS);
         let belief = faint.max(linear_step(deficit, CERTAIN_DEFICIT));
         let step = belief * STEP_RATIO * tails.dead_zone();
-        let alignment = linear_step(own.get(&grid).map_or(0.0, Tails::deficit), [-1.0, 2.0]);
-        if step > 0.0 { Damage { grid, step, alignment } } else { Damage::default() }
+        let frame_deficit = own.get(&grid).map_or(0.0, Tails::deficit);
+        if step > 0.0 {
+            Damage { grid, step, frame_deficit, clip_deficit: deficit }
+        } else {
+            Damage::default()
+        }
     }
 
     fn remember(&mut self, own: &Grids) {

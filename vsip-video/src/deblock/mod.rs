@@ -1,7 +1,7 @@
 //! Removes the blocks and the mosquito noise that compression leaves.
 //!
 //! `survey` counts their traces on the device, and `damage` judges those on the host. `repair` then filters each frame,
-//! within itself by `shrink` and with its neighbours by `temporal`. `map` shows what it did.
+//! within itself by `shrink`, whose thresholds come from the small network in `weights`, and with its neighbours by `temporal`. `map` shows what it did.
 
 mod butterflies;
 mod cosine;
@@ -14,6 +14,7 @@ mod survey;
 mod tails;
 mod temporal;
 mod tiles;
+mod weights;
 
 use std::collections::VecDeque;
 use std::fmt;

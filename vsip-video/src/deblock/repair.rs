@@ -4,18 +4,18 @@ use vsip::Result;
 use vsip::prelude::*;
 
 use super::cosine::SIDE;
-use super::shrink::Shrinker;
+use super::shrink::{Shrinker, Treatment};
 use super::survey::Surveyor;
-use super::temporal::{Blender, moved};
-use super::tiles::{self, Treatment};
-use super::{Damage, motion};
+use super::temporal::{Blender, Neighbour};
+use super::weights::Sets;
+use super::{Damage, motion, tiles};
 use crate::levels::Levels;
 use crate::{Component, Frame};
 
 /// A threshold below this many 8-bit levels would change next to nothing.
 const MIN_THRESHOLD: f32 = 0.5;
 /// The chroma's threshold over the luma's.
-const CHROMA_SHARE: f32 = 0.65;
+const CHROMA_SHARE: f32 = 0.7;
 
 pub struct Repaired<T: Component> {
     pub source: Frame<T>,
@@ -25,6 +25,7 @@ pub struct Repaired<T: Component> {
 
 pub struct Repairer<T: Component> {
     strength: f32,
+    sets: Sets,
     shrinker: Shrinker,
     blender: Blender,
     /// The luma of the frame before the held one.
@@ -47,6 +48,7 @@ impl<T: Component> Repairer<T> {
     pub fn new(strength: f32) -> Result<Self> {
         Ok(Self {
             strength,
+            sets: Sets::new()?,
             shrinker: Shrinker::new()?,
             blender: Blender::new()?,
             previous: None,
@@ -57,14 +59,14 @@ impl<T: Component> Repairer<T> {
     /// Takes a frame, and gives the one before.
     pub fn push(&mut self, source: Frame<T>, damage: Damage) -> Result<Option<Repaired<T>>> {
         let format = source.format();
-        // Coarser steps leave more of the scene at zero, so the best threshold grows more slowly than they do.
-        let threshold = self.strength * 2.1 * damage.step.powf(0.62);
+        let threshold = self.strength * base_threshold(damage);
         let threshold =
             (threshold >= MIN_THRESHOLD).then(|| threshold * (1 << (format.depth - 8)) as f32);
         let luma = match threshold {
             Some(threshold) => {
-                let Damage { grid, alignment, .. } = damage;
-                let treatment = Treatment { grid, threshold, alignment };
+                let weights = &self.sets.weights(damage)?;
+                let step = Some(damage.step / base_threshold(damage));
+                let treatment = Treatment { grid: damage.grid, step, threshold, weights };
                 tiles::filter(&self.shrinker, &source.luma().insert_axis(Axis(0)), treatment)?
                     .index_axis(Axis(0), 0)
             }
@@ -97,29 +99,27 @@ impl<T: Component> Repairer<T> {
     fn result(&self, frame: &Shrunk<T>, threshold: f32) -> Result<Frame<T>> {
         let (source, format) = (&frame.source, frame.source.format());
         let levels = Levels::of(&format);
-        let before = self
-            .previous
-            .as_ref()
-            .zip(frame.motion.clone())
-            .map(|(luma, motion)| moved(luma, motion));
+        let before = (self.previous.as_ref().zip(frame.motion.clone()))
+            .map(|(luma, motion)| Neighbour { luma, motion });
         // The next frame's motion, reversed, is nearly this one's, which saves a search.
-        let after = self
-            .held
-            .as_ref()
-            .and_then(|next| Some(moved(&next.luma, next.motion.clone()?.map(|shifts| -shifts))));
-        let luma = self.blender.apply(
-            &frame.luma,
-            before.into_iter().chain(after).collect(),
-            threshold,
-        )?;
+        let after = self.held.as_ref().and_then(|next| {
+            Some(Neighbour { luma: &next.luma, motion: next.motion.clone()?.map(|shifts| -shifts) })
+        });
+        let luma = self.blender.apply(&frame.luma, before.into_iter().chain(after), threshold)?;
 
         let (down, across) = format.chroma.steps();
         let grid = (
             frame.damage.grid.0.div_ceil(down) % SIDE,
             frame.damage.grid.1.div_ceil(across) % SIDE,
         );
-        // After a crop that is only one of the grids that the chroma may have, so nothing is corrected on it.
-        let treatment = Treatment { grid, threshold: CHROMA_SHARE * threshold, alignment: 0.0 };
+        let treatment = Treatment {
+            grid,
+            // After a crop that is only one of the grids that the chroma may have.
+            step: (frame.damage.grid == (0, 0))
+                .then(|| frame.damage.step / base_threshold(frame.damage)),
+            threshold: CHROMA_SHARE * threshold,
+            weights: &self.sets.weights(frame.damage)?,
+        };
         let chroma = source
             .chroma()
             .map(|planes| tiles::filter(&self.shrinker, planes, treatment))
@@ -131,4 +131,9 @@ impl<T: Component> Repairer<T> {
             source.alpha().cloned(),
         )
     }
+}
+
+/// In 8-bit levels, at a strength of 1. Coarser steps leave more of the scene at zero, so it grows more slowly than they do.
+fn base_threshold(damage: Damage) -> f32 {
+    2.1 * damage.step.powf(0.62)
 }

@@ -4,52 +4,45 @@ use vsip::prelude::*;
 use vsip::{Ix4, Result};
 
 use super::cosine::{Dct, SIDE, table};
+use super::weights::Weights;
 use crate::Component;
 
-/// The rows and the columns by which blocks are moved off the codec's grid. All are odd, since the luma's grid
-/// tells that of subsampled chroma only to within a few whole pairs.
-const SHIFTS: [(usize, usize); 4] = [(1, 3), (3, 7), (5, 1), (7, 5)];
+/// The rows and the columns by which blocks are moved off the codec's grid. None is 4, since the luma's grid tells
+/// that of subsampled chroma only to within 4.
+const SHIFTS: [(usize, usize); 3] = [(1, 3), (3, 6), (6, 1)];
 /// The weights of a block's rows, and of its columns. It is least sure of its edges.
 const WINDOW: [f32; SIDE] = [0.35, 0.62, 0.87, 1.0, 1.0, 0.87, 0.62, 0.35];
+/// A coefficient `c` has the size `|c| / (|c| + KNEE)`. That is below 1, so no picture can make the change large.
+const KNEE: f32 = 0.25;
+/// The bound on the logarithm of a block's weight.
+const MAX_TRUST: f32 = 8.0;
 
-/// A coefficient's gain is made of its own power and its four neighbours', in thresholds, less a floor.
-const OWN: f32 = 0.4;
-const NEIGHBOUR: f32 = 0.24;
-const FLOOR: f32 = 0.05;
-
-/// The share of the change that is undone in a block's mean and in another coefficient that the codec sent, and the
-/// share that is added to it in one that the codec dropped.
-const MEAN_UNDONE: f32 = 0.79;
-const SENT_UNDONE: f32 = 0.33;
-const DROPPED_BOOST: f32 = 0.08;
-/// What shrinkage takes from a coefficient that was sent, in thresholds.
-const SHRINKAGE: f32 = 0.12;
+/// How one group of planes is to be filtered.
+#[derive(Clone, Copy)]
+pub struct Treatment<'a> {
+    /// The first row and column at which a block starts.
+    pub grid: (usize, usize),
+    /// If the change is to be corrected on that grid: the quantiser's step, in thresholds.
+    pub step: Option<f32>,
+    /// In the planes' own levels.
+    pub threshold: f32,
+    pub weights: &'a Weights,
+}
 
 /// The filter's tables, on one device.
 pub struct Shrinker {
     dct: Dct,
     window: Tensor<f32>,
-    /// Codecs are coarser at high frequencies, so a coefficient counts for less there. The mean counts for nothing.
-    scales: Tensor<f32>,
-    /// The mean's is so low that it is always kept.
-    floors: Tensor<f32>,
-    /// They drop a high frequency sooner, so less of one shows that it was sent.
-    sent_scales: Tensor<f32>,
-    is_mean: Tensor<f32>,
+    /// 0 for the mean, which is kept and has no size, and 1 for the rest.
+    is_detail: Tensor<f32>,
 }
 
 impl Shrinker {
     pub fn new() -> Result<Self> {
-        let by_order = |mean: f32, other: fn(i32) -> f32| {
-            table(|v, u| if v + u == 0 { mean } else { other((v + u) as i32) })
-        };
         Ok(Self {
             dct: Dct::new()?,
             window: table(|row, column| WINDOW[row] * WINDOW[column])?,
-            scales: by_order(0.0, |order| 1.03_f32.powi(4 - order))?,
-            floors: by_order(-1.0, |_| FLOOR)?,
-            sent_scales: by_order(0.0, |order| 1.04_f32.powi(order))?,
-            is_mean: by_order(1.0, |_| 0.0)?,
+            is_detail: table(|v, u| f32::from(v + u > 0))?,
         })
     }
 
@@ -58,8 +51,7 @@ impl Shrinker {
     pub fn apply<T: Component>(
         &self,
         image: &Matrix<T>,
-        threshold: f32,
-        alignment: f32,
+        Treatment { threshold, weights: fitted, step, .. }: Treatment<'_>,
     ) -> Result<Tensor<f32>> {
         let (pitch, flat) = (image.dim().1 / SIDE, image.flatten().evaluated()?);
         let (rows, width) = (image.dim().0 / SIDE - 1, image.dim().1 as isize);
@@ -78,7 +70,7 @@ impl Shrinker {
         for shifts in SHIFTS.chunks(together) {
             let shifted: Vec<_> = shifts.iter().copied().map(blocks).collect();
             let (samples, weights) =
-                self.estimate(&in_thresholds(concatenate(Axis(2), &shifted))?)?;
+                self.estimate(&in_thresholds(concatenate(Axis(2), &shifted))?, fitted)?;
             let weights = &self.window * weights;
             let weighted = samples * &weights;
             vsip::eval(&[&weighted, &weights])?;
@@ -91,31 +83,29 @@ impl Shrinker {
         }
         let [sums, weights] = terms.map(total);
         let mut result = sums / weights;
-        if alignment > 0.0 {
+        if let Some(step) = step {
             let coded = in_thresholds(blocks((0, 0)))?.slice_axis(Axis(2), pitch + 1..);
-            result = self.corrected(&(result - &coded), &coded, alignment)? + coded;
+            result = self.corrected(&(result - &coded), &coded, fitted, step)? + coded;
         }
         Ok(result * threshold)
     }
 
-    /// The samples of blocks without their weak coefficients, and each block's weight.
-    fn estimate(&self, blocks: &Tensor<f32>) -> Result<(Tensor<f32>, Vector<f32>)> {
+    /// The samples of blocks with each coefficient shrunk by its own soft threshold, and each block's weight.
+    fn estimate(
+        &self,
+        blocks: &Tensor<f32>,
+        fitted: &Weights,
+    ) -> Result<(Tensor<f32>, Vector<f32>)> {
         let coefficients = self.dct.forward(blocks)?;
-        let powers = (&coefficients * &self.scales).square();
-        vsip::eval(&[&coefficients, &powers])?;
-        // An edge in the scene raises a run of frequencies, and a block's edge or a ripple scattered ones.
-        let neighbours = [Axis(0), Axis(1)].into_iter().flat_map(|axis| {
-            let padded = powers.pad(axis, (1, 1), Pad::Constant(0.0));
-            [padded.slice_axis(axis, ..SIDE), padded.slice_axis(axis, 2..)]
-        });
-        let gains = (&powers * OWN + total(neighbours) * NEIGHBOUR - &self.floors).clamp(0.0, 1.0);
-        let gains = gains.evaluated()?;
-        let kept = coefficients * &gains;
-        // Blocks that kept few coefficients ring least.
-        let counts = total((0..SIDE).map(|k| gains.index_axis(Axis(0), k))).evaluated()?;
-        let weights =
-            (total((0..SIDE).map(|k| counts.row(k))) + 1.5).square().recip().evaluated()?;
-        Ok((self.dct.inverse(&kept)?, weights))
+        let inverses = self.inverses(&coefficients);
+        let sizes = coefficients.abs() * &inverses;
+        vsip::eval(&[&coefficients, &sizes])?;
+        let outputs = fitted.network(&sizes)?;
+        // A threshold below 0 restores contrast that the codec took.
+        let gains = (1.0 - (&outputs + sizes * &fitted.slopes) * inverses).maximum(0.0);
+        // The mean needs no threshold, so its output tells how far the block is to be trusted.
+        let trust = outputs.slice(s![0, 0, ..]).clamp(-MAX_TRUST, MAX_TRUST);
+        Ok((self.dct.inverse(&(coefficients * gains))?, trust.exp().evaluated()?))
     }
 
     /// A coefficient that the codec sent is nearly right, so the change belongs mostly in those that it dropped.
@@ -123,15 +113,20 @@ impl Shrinker {
         &self,
         change: &Tensor<f32>,
         coded: &Tensor<f32>,
-        alignment: f32,
+        fitted: &Weights,
+        step: f32,
     ) -> Result<Tensor<f32>> {
         let (change, coded) = (self.dct.forward(change)?, self.dct.forward(coded)?);
-        let signed = (coded * &self.sent_scales).clamp(-1.0, 1.0);
-        let sent = signed.square();
-        let undone =
-            &sent * (SENT_UNDONE + DROPPED_BOOST) + &self.is_mean * (MEAN_UNDONE + DROPPED_BOOST);
-        let correction = &change * (DROPPED_BOOST - undone) + &signed * signed.abs() * SHRINKAGE;
-        self.dct.inverse(&(change + correction * alignment))
+        let signed = self.inverses(&coded) * coded;
+        let sizes = signed.abs();
+        let change = change * fitted.kept.at(&sizes) + signed * fitted.restored.at(&sizes);
+        // The quantiser moved no coefficient by more than a step.
+        self.dct.inverse(&change.clamp(-step, step))
+    }
+
+    /// What turns the magnitudes of coefficients into their sizes.
+    fn inverses(&self, coefficients: &Tensor<f32>) -> Tensor<f32> {
+        &self.is_detail / (coefficients.abs() + KNEE)
     }
 }
 

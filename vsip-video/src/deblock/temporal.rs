@@ -18,14 +18,27 @@ const DETAIL_FLOOR: f32 = 0.026;
 /// gradient. It has a quarter of that where the detail is `FLAT`.
 const SMOOTH_WEIGHT: f32 = 3.0;
 const FLAT: f32 = 0.0025;
+/// Interpolating at a fraction `t` between samples blurs. This times `t (1 - t)` of the Laplacian makes up for that.
+const SHARPENING: f32 = 0.5;
 
-/// Samples of `plane` that are this far down and across.
-pub fn moved(plane: &Matrix<f32>, [down, across]: [Matrix<f32>; 2]) -> Matrix<f32> {
-    let ramp = |len: usize| plane.device().scope(|| Vector::ramp(0.0_f32, 1.0, len));
-    plane.bicubic(
-        &(down + ramp(plane.dim().0).insert_axis(Axis(1))),
-        &(across + ramp(plane.dim().1)),
-    )
+/// Another frame's luma, and how far down and across each sample lies in it.
+pub struct Neighbour<'a> {
+    pub luma: &'a Matrix<f32>,
+    pub motion: [Matrix<f32>; 2],
+}
+
+impl Neighbour<'_> {
+    /// Its samples, moved into the place of a frame with this `laplacian`.
+    fn moved(&self, laplacian: &Matrix<f32>) -> Matrix<f32> {
+        let (Self { luma, motion: [down, across] }, (height, width)) = (self, self.luma.dim());
+        let ramp = |len: usize| luma.device().scope(|| Vector::ramp(0.0_f32, 1.0, len));
+        let blur = |shifts: &Matrix<f32>| {
+            let fraction = shifts - shifts.floor();
+            (1.0 - &fraction) * fraction
+        };
+        luma.bicubic(&(down + ramp(height).insert_axis(Axis(1))), &(across + ramp(width)))
+            + (blur(down) + blur(across)) * laplacian * SHARPENING
+    }
 }
 
 pub struct Blender {
@@ -39,25 +52,29 @@ impl Blender {
         Ok(Self { means: [mean((WINDOW, 1))?, mean((1, WINDOW))?] })
     }
 
-    /// The weighted mean of `plane` and its `neighbours`, which have been [`moved`] into its place.
-    pub fn apply(
+    /// The weighted mean of `plane` and its `neighbours`.
+    pub fn apply<'a>(
         &self,
         plane: &Matrix<f32>,
-        neighbours: Vec<Matrix<f32>>,
+        neighbours: impl Iterator<Item = Neighbour<'a>>,
         threshold: f32,
     ) -> Result<Matrix<f32>> {
         let (height, width) = plane.dim();
         let padded =
             plane.pad(Axis(0), (2, 2), Pad::Edge).pad(Axis(1), (2, 2), Pad::Edge).evaluated()?;
         let at = |y: usize, x: usize| padded.slice(s![y..y + height, x..x + width]);
-        let laplacian = plane - (at(0, 2) + at(4, 2) + at(2, 0) + at(2, 4)) * 0.25;
-        let detail = self.mean(laplacian.square())? / threshold.powi(2);
+        let laplacian = |reach: usize| {
+            let (near, far) = (2 - reach, 2 + reach);
+            plane - (at(near, 2) + at(far, 2) + at(2, near) + at(2, far)) * 0.25
+        };
+        let fine = laplacian(1).evaluated()?;
+        let detail = self.mean(laplacian(2).square())? / threshold.powi(2);
 
         let weight = SMOOTH_WEIGHT / (&detail / FLAT + 1.0).square();
         let smooth = self.mean(plane.clone())?;
         let (mut sum, mut weights) = ((smooth - plane) * &weight, weight + 1.0);
         for neighbour in neighbours {
-            let difference = (neighbour - plane).evaluated()?;
+            let difference = (neighbour.moved(&fine) - plane).evaluated()?;
             let mismatch = difference.square() * AT_SAMPLE
                 + self.mean(difference.square())? * IN_WINDOW / (&detail + DETAIL_FLOOR);
             let weight = WEIGHT / (mismatch / threshold.powi(2) + 1.0).square();

@@ -5,23 +5,12 @@ use vsip::Result;
 use vsip::prelude::*;
 
 use super::cosine::SIDE;
-use super::shrink::Shrinker;
+use super::shrink::{Shrinker, Treatment};
 use crate::Component;
 
 /// The most blocks in a tile: on a GPU enough to fill it, and on the CPU few enough to stay in its cache.
 const GPU_BLOCKS: usize = 36_000;
 const CPU_BLOCKS: usize = 4_800;
-
-/// How one group of planes is to be filtered.
-#[derive(Clone, Copy)]
-pub struct Treatment {
-    /// The first row and column at which a block starts.
-    pub grid: (usize, usize),
-    /// In the planes' own levels.
-    pub threshold: f32,
-    /// How far the samples were coded on that grid, from 0 to 1.
-    pub alignment: f32,
-}
 
 /// A side, in equal parts.
 #[derive(Clone, Copy)]
@@ -55,7 +44,7 @@ impl Cut {
 pub fn filter<T: Component>(
     shrinker: &Shrinker,
     planes: &Tensor<T>,
-    treatment: Treatment,
+    treatment: Treatment<'_>,
 ) -> Result<Tensor<f32>> {
     let (is_cpu, (count, height, width)) = (planes.device().is_cpu(), planes.dim());
     let blocks = if is_cpu { CPU_BLOCKS } else { GPU_BLOCKS } / count;
@@ -96,12 +85,11 @@ pub fn filter<T: Component>(
 fn filter_tile<T: Component>(
     shrinker: &Shrinker,
     tile: &Tensor<T>,
-    Treatment { threshold, alignment, .. }: Treatment,
+    treatment: Treatment<'_>,
 ) -> Result<Tensor<f32>> {
     let (count, height, width) = tile.dim();
     let (rows, pitch) = (count * height / SIDE, width / SIDE);
-    let levels =
-        shrinker.apply(&tile.reshape((rows * SIDE, width)), threshold, alignment)?.evaluated()?;
+    let levels = shrinker.apply(&tile.reshape((rows * SIDE, width)), treatment)?.evaluated()?;
     let levels = levels.pad(Axis(2), (0, rows * pitch - levels.dim().2), Pad::Edge).evaluated()?;
     let levels = levels.reshape((SIDE, SIDE, rows, pitch)).permute((2, 0, 3, 1)).evaluated()?;
     Ok(levels.reshape(tile.dim()))

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use vsip::ndarray::Array2;
+use vsip::ndarray::{Array2, arr1};
 use vsip::prelude::*;
 use vsip_video::{Chroma, Component, Damage, Deblocker, Deblocking, Filter, Format, Frame, Scan};
 
@@ -79,52 +79,73 @@ fn add_block(plane: &mut Plane, (top, left): (isize, isize), block: &Plane) {
     }
 }
 
+/// The fitted arrays, in the file's order, for these measures of damage.
+fn fitted(measures: [f64; 3]) -> [Plane; 11] {
+    let (numbers, _) = include_bytes!("../../src/deblock/weights.f32").as_chunks();
+    let sets = Plane::from_shape_fn((4, numbers.len() / 4), |(set, k)| {
+        f32::from_le_bytes(numbers[set * numbers.len() / 4 + k]).into()
+    });
+    let mut mixed = arr1(&[1.0, measures[0], measures[1], measures[2]]).dot(&sets).into_iter();
+    let layers = [(16, 64), (16, 1), (16, 16), (16, 1), (64, 16), (64, 1)];
+    std::array::from_fn(|k| {
+        Plane::from_shape_simple_fn(*layers.get(k).unwrap_or(&(8, 8)), || mixed.next().unwrap())
+    })
+}
+
+fn sizes(coefficients: &Plane) -> Plane {
+    let mut sizes = coefficients.mapv(|c| c.abs() / (c.abs() + 0.25));
+    sizes[(0, 0)] = 0.0;
+    sizes
+}
+
 /// The shrinkage of docs/deblocking.md, block by block, on samples in thresholds.
-fn shrunk(plane: &Plane, grid: (usize, usize)) -> Plane {
+fn shrunk(plane: &Plane, grid: (usize, usize), fitted: &[Plane; 11]) -> Plane {
     let window = [0.35, 0.62, 0.87, 1.0, 1.0, 0.87, 0.62, 0.35];
     let window = Plane::from_shape_fn((8, 8), |(y, x)| window[y] * window[x]);
+    let layer = |k: usize, inputs: Plane| fitted[2 * k].dot(&inputs) + &fitted[2 * k + 1];
+    let leaky = |sums: Plane| sums.mapv(|sum| if sum < 0.0 { sum / 8.0 } else { sum });
     let (mut sums, mut weights) = (Plane::zeros(plane.dim()), Plane::zeros(plane.dim()));
-    for (down, across) in [(1, 3), (3, 7), (5, 1), (7, 5)] {
+    for (down, across) in [(1, 3), (3, 6), (6, 1)] {
         for corner in corners(plane.dim(), (grid.0 + down, grid.1 + across)) {
             let coefficients = spectrum(plane, corner);
-            let power = |v: usize, u: usize| match coefficients.get((v, u)) {
-                Some(c) if v + u > 0 => (c / 1.03_f64.powi((v + u) as i32 - 4)).powi(2),
-                _ => 0.0,
-            };
-            let mut gains = Plane::from_shape_fn((8, 8), |(v, u)| {
-                let near = power(v.wrapping_sub(1), u)
-                    + power(v + 1, u)
-                    + power(v, u.wrapping_sub(1))
-                    + power(v, u + 1);
-                (0.4 * power(v, u) + 0.24 * near - 0.05).clamp(0.0, 1.0)
+            let sizes = sizes(&coefficients);
+            let inputs = Plane::from_shape_fn((64, 1), |(k, _)| sizes[(k / 8, k % 8)]);
+            let outputs = layer(2, leaky(layer(1, leaky(layer(0, inputs)))));
+            let mut kept = Plane::from_shape_fn((8, 8), |(v, u)| {
+                let threshold = outputs[(8 * v + u, 0)] + fitted[6][(v, u)] * sizes[(v, u)];
+                let c = coefficients[(v, u)];
+                c.signum() * (c.abs() - threshold * sizes[(v, u)]).max(0.0)
             });
-            gains[(0, 0)] = 1.0;
-            let weight = &window / (gains.sum() + 1.5).powi(2);
-            add_block(
-                &mut sums,
-                corner,
-                &(cosines().t().dot(&(coefficients * gains)).dot(&cosines()) * &weight),
-            );
+            kept[(0, 0)] = coefficients[(0, 0)];
+            let weight = &window * outputs[(0, 0)].clamp(-8.0, 8.0).exp();
+            add_block(&mut sums, corner, &(cosines().t().dot(&kept).dot(&cosines()) * &weight));
             add_block(&mut weights, corner, &weight);
         }
     }
     sums / weights
 }
 
-/// Its correction on the grid, for a frame that was coded alone.
-fn corrected(coded: &Plane, shrunk: &Plane, grid: (usize, usize)) -> Plane {
+/// Its correction on the grid, for a step of 20.
+fn corrected(coded: &Plane, shrunk: &Plane, grid: (usize, usize), fitted: &[Plane; 11]) -> Plane {
     let (mut result, change) = (coded.clone(), shrunk - coded);
     for corner in corners(coded.dim(), grid) {
         let (coded, change) = (spectrum(coded, corner), spectrum(&change, corner));
-        let change = Plane::from_shape_fn((8, 8), |(v, u)| {
-            let sent = (coded[(v, u)] * 1.04_f64.powi((v + u) as i32)).powi(2).min(1.0);
-            let (kept, restored) =
-                (1.08 + (0.67 - 1.08) * sent, 0.12 * sent * coded[(v, u)].signum());
-            if v + u == 0 { 0.21 * change[(0, 0)] } else { kept * change[(v, u)] + restored }
-        });
+        let sizes = sizes(&coded);
+        let [kept, restored] = [7, 9].map(|k| &fitted[k] + &fitted[k + 1] * &sizes);
+        let step = 20.0_f64.powf(0.38) / 2.1;
+        let change = (change * kept + coded.signum() * sizes * restored).clamp(-step, step);
         add_block(&mut result, corner, &cosines().t().dot(&change).dot(&cosines()));
     }
     result
+}
+
+/// Both steps. The margin stands for the mirrored samples, which share blocks with the plane's own.
+fn within(plane: Plane, grid: (usize, usize), fitted: &[Plane; 11]) -> Plane {
+    let (height, width) = plane.dim();
+    let wide = |(y, x)| mirrored(&plane, y as isize - 16, x as isize - 16);
+    let wide = Plane::from_shape_fn((height + 32, width + 32), wide);
+    let wide = corrected(&wide, &shrunk(&wide, grid, fitted), grid, fitted);
+    wide.slice(s![16..16 + height, 16..16 + width]).to_owned()
 }
 
 /// Its mean across frames, with `neighbours` that are already in place.
@@ -219,23 +240,18 @@ fn check<T: Component>(mut format: Format, grid: (usize, usize), count: usize) {
 
     let threshold = 1.5 * 2.1 * 20.0_f64.powf(0.62) * f64::from(1 << (format.depth - 8));
     let (down, across) = format.chroma.steps();
-    let chroma_grid = (grid.0.div_ceil(down), grid.1.div_ceil(across));
+    let (chroma, chroma_grid) = (0.7 * threshold, (grid.0.div_ceil(down), grid.1.div_ceil(across)));
+    // Tiny frames are not judged. The others were coded alone, so both of their deficits are full.
+    let deficit = f64::from(format.width >= 32);
+    let fitted = fitted([(20.0_f64 / 8.0).log2() / 4.0, deficit, deficit]);
     for (k, (before, after)) in planes(&source).iter().zip(planes(&result)).enumerate() {
         let expected = match k {
-            // Tiny frames show no grid to correct on.
-            0 if format.width < 32 => {
-                blended(&shrunk(&(before / threshold), grid), &[]) * threshold
-            }
             0 => {
-                // The margin stands for the mirrored samples, which share blocks with the frame's own.
-                let (height, width) = before.dim();
-                let wide = |(y, x)| mirrored(before, y as isize - 16, x as isize - 16) / threshold;
-                let wide = Plane::from_shape_fn((height + 32, width + 32), wide);
-                let wide = corrected(&wide, &shrunk(&wide, grid), grid);
-                let own = wide.slice(s![16..16 + height, 16..16 + width]).to_owned();
+                let own = within(before / threshold, grid, &fitted);
                 blended(&own, &vec![own.clone(); count.min(3) - 1]) * threshold
             }
-            1 | 2 => shrunk(&(before / (0.65 * threshold)), chroma_grid) * (0.65 * threshold),
+            1 | 2 if grid == (0, 0) => within(before / chroma, grid, &fitted) * chroma,
+            1 | 2 => shrunk(&(before / chroma), chroma_grid, &fitted) * chroma,
             _ => before.clone(),
         };
         let errors = (after - expected.clamp(0.0, format.peak().into())).abs();
