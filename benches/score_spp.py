@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-MOST_QP = 63
+MAX_QP = 63
 
 
 def ffmpeg(clips: list[Path], graph: str) -> tuple[str, float]:
@@ -39,7 +39,7 @@ def main() -> None:
     for folder in map(Path, sys.argv[1:]):
         for clip in sorted(folder.glob("q*.y4m"), key=lambda clip: int(clip.stem[1:])):
             qp, best = 1, psnr(clip, spp(1))
-            while qp < MOST_QP and (following := psnr(clip, spp(qp + 1))) >= best:
+            while qp < MAX_QP and (following := psnr(clip, spp(qp + 1))) >= best:
                 qp, best = qp + 1, following
             (log, seconds), (_, reading) = ffmpeg([clip], spp(qp)), ffmpeg([clip], "null")
             rate = int(re.findall(r"frame= *(\d+)", log)[-1]) / max(seconds - reading, 0.01)

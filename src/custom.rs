@@ -20,7 +20,7 @@ use crate::{Array, Element, Result};
 /// The threads in a block, unless a call says otherwise.
 const THREADS: usize = 256;
 /// The most inputs, outputs and scalars together.
-const MOST_ARGUMENTS: usize = 64;
+const MAX_ARGUMENTS: usize = 64;
 
 /// An operation with a body for each backend. Clones share their compiled code.
 ///
@@ -143,10 +143,10 @@ impl Call {
             );
         }
         let count = inputs.len() + outputs.len() + scalars.len();
-        if count > MOST_ARGUMENTS {
+        if count > MAX_ARGUMENTS {
             fail!(
                 InvalidArgument,
-                "an operation takes at most {MOST_ARGUMENTS} arguments, not {count}"
+                "an operation takes at most {MAX_ARGUMENTS} arguments, not {count}"
             );
         }
         let custom = routine::Custom {

@@ -9,7 +9,7 @@ use super::Array;
 use crate::{Element, Result};
 
 /// An array with more elements than this is cut short, unless `{:#}` asks for all.
-const MOST_ELEMENTS: usize = 200;
+const MAX_ELEMENTS: usize = 200;
 /// The elements shown at each end of a long axis.
 const END: usize = 3;
 
@@ -59,7 +59,7 @@ impl<T: Element, D: Dimension> fmt::Display for Array<T, D> {
         if self.is_empty() {
             return write!(f, "{}{}", "[".repeat(self.ndim()), "]".repeat(self.ndim()));
         }
-        let whole = f.alternate() || self.len() <= MOST_ELEMENTS;
+        let whole = f.alternate() || self.len() <= MAX_ELEMENTS;
         let shown = if whole { Ok(self.node.clone()) } else { ends_of(self.node.clone()) };
         match shown.and_then(|shown| Ok((shown.to_vec::<T>()?, shown))) {
             Ok((elements, shown)) => {

@@ -3,7 +3,7 @@
 use vsip::{DType, Result};
 
 use crate::fields::Fields;
-use crate::layout::{A_LAW_VALUES, Layout, MOST_CHANNELS, MU_LAW_VALUES};
+use crate::layout::{A_LAW_VALUES, Layout, MAX_CHANNELS, MU_LAW_VALUES};
 use crate::source::Source;
 use crate::wav::chunks::{self, Chunks, Syntax};
 use crate::{Format, Info};
@@ -25,7 +25,7 @@ pub(crate) fn read(source: &mut Source<'_>) -> Result<Layout> {
         7 => (DType::F64, 8, None),
         _ => fail!(Io, ".au in encoding {encoding} is not supported: convert it to WAV"),
     };
-    if start < HEADER_BYTES || !(1..=MOST_CHANNELS as u64).contains(&channels) {
+    if start < HEADER_BYTES || !(1..=MAX_CHANNELS as u64).contains(&channels) {
         fail!(Io, "its .au header is damaged: it has {channels} channels from byte {start}");
     }
     source.skip(start - HEADER_BYTES)?;

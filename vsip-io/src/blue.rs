@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use vsip::{DType, Result};
 
 use crate::fields::{Fields, rate_of};
-use crate::layout::{Layout, MOST_CHANNELS};
+use crate::layout::{Layout, MAX_CHANNELS};
 use crate::raw::Datatype;
 use crate::source::Source;
 use crate::{Format, Origin, extension, in_file};
@@ -101,8 +101,8 @@ fn layout_of(header: &Fields) -> Result<Layout> {
     let (channels, interval) = match header.number(48, 4) {
         1000..2000 => (1, within),
         2000..3000 if rows_follow_on => (1, within),
-        2000..3000 if (1..=MOST_CHANNELS).contains(&row_len) => (row_len, between),
-        2000..3000 => fail!(Io, "its rows must have 1 to {MOST_CHANNELS} samples, not {row_len}"),
+        2000..3000 if (1..=MAX_CHANNELS).contains(&row_len) => (row_len, between),
+        2000..3000 => fail!(Io, "its rows must have 1 to {MAX_CHANNELS} samples, not {row_len}"),
         other => fail!(
             Io,
             "BLUE type {other} is not supported: only types 1000 and 2000 hold plain samples"

@@ -13,7 +13,7 @@ use crate::wav::chunks::Chunks;
 use crate::{Format, Info, Origin, Origins, Warning, justify};
 
 /// The most channels, which bounds the memory for one frame of a stream.
-pub(crate) const MOST_CHANNELS: usize = 65_535;
+pub(crate) const MAX_CHANNELS: usize = 65_535;
 
 pub(crate) static A_LAW_VALUES: LazyLock<[i16; 256]> =
     LazyLock::new(|| array::from_fn(|code| decode_alaw(code as u8)));

@@ -4,7 +4,7 @@ use vsip::DType;
 use vsip::stream::Inlet;
 use vsip::{CastTo, Complex, Element, Error, ErrorKind, Matrix, Result, Sample, Vector, f16};
 
-use crate::layout::MOST_CHANNELS;
+use crate::layout::MAX_CHANNELS;
 use crate::sample_type;
 use crate::{Format, Reader};
 
@@ -98,7 +98,7 @@ impl Reader<'_> {
             fail!(InvalidArgument, "a block needs at least one frame");
         }
         let (info, part) = (self.info(), self.info().sample_type.real());
-        if info.channels() > MOST_CHANNELS {
+        if info.channels() > MAX_CHANNELS {
             let message =
                 format!("{} channels are too many: is time its first axis?", info.channels());
             return Err(self.blame(Error::new(ErrorKind::Shape, message)));

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::span::Span;
 
-const MOST_HELD_BACK: u64 = 16 << 20;
+const MAX_HELD_BACK: u64 = 16 << 20;
 /// More of a pipe than this, if it must be read again, waits in a temporary file.
 const MAX_REPLAYED_IN_MEMORY: usize = 1 << 18;
 
@@ -125,7 +125,7 @@ impl<'a> Source<'a> {
     pub fn drop_last(&mut self, bytes: u64) -> vsip::Result<()> {
         match &mut self.len {
             Some(len) => *len = len.saturating_sub(bytes),
-            None if bytes > MOST_HELD_BACK => {
+            None if bytes > MAX_HELD_BACK => {
                 fail!(Io, "a pipe's trailing bytes are limited to 16 MiB, and it claims {bytes}")
             }
             None => self.held_back = bytes as usize,

@@ -12,7 +12,7 @@ use super::graph::{Graph, Id, Operation, Statement};
 use super::strategy::Filling;
 
 /// Arrays stay about this small, since the reference is slow.
-const MOST_ELEMENTS: usize = 6000;
+const MAX_ELEMENTS: usize = 6000;
 
 const EDGES: [Edge; 5] = [Edge::Constant, Edge::Nearest, Edge::Wrap, Edge::Mirror, Edge::Symmetric];
 
@@ -59,7 +59,7 @@ impl Generator {
 
     fn step(&mut self) -> Id {
         let of = match self
-            .earlier(|statement| statement.shape.iter().product::<usize>() <= MOST_ELEMENTS)
+            .earlier(|statement| statement.shape.iter().product::<usize>() <= MAX_ELEMENTS)
         {
             Some(of) if !self.chance(6) => of,
             _ => {
@@ -102,7 +102,7 @@ impl Generator {
     }
 
     fn shape(&mut self) -> Vec<usize> {
-        let (mut shape, mut room) = (Vec::new(), MOST_ELEMENTS);
+        let (mut shape, mut room) = (Vec::new(), MAX_ELEMENTS);
         for _ in 0..self.one_of(&[0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 4]) {
             let len = match self.random.u32(..100) {
                 0..2 => 0,

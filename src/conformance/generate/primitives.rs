@@ -7,7 +7,7 @@ use vsip_core::op::Op;
 use vsip_core::operations::{Border, Method, Mode, Reduction};
 use vsip_core::primitive::Transform;
 
-use super::{EDGES, Generator, MOST_ELEMENTS};
+use super::{EDGES, Generator, MAX_ELEMENTS};
 use crate::conformance::graph::{Design, Id, Operation, Order, Statement};
 use crate::conformance::reference::reduced_type;
 use crate::conformance::strategy::Filling;
@@ -27,7 +27,7 @@ impl Generator {
             _ => self.order(of),
         };
         while self.chance(45)
-            && (1..=MOST_ELEMENTS).contains(&self.statements[last].shape.iter().product())
+            && (1..=MAX_ELEMENTS).contains(&self.statements[last].shape.iter().product())
         {
             last = match self.random.u32(..100) {
                 0..35 if !self.statements[last].shape.is_empty() => self.rearrange(last),
@@ -93,7 +93,7 @@ impl Generator {
     fn long_filter(&mut self) -> Id {
         let dtype = self.one_of(&[DType::F32, DType::F32, DType::F64, DType::C32, DType::C64]);
         let (channels, count) = (self.one_of(&[1, 1, 2]), self.random.usize(129..400));
-        let len = self.random.usize(1..=MOST_ELEMENTS / channels);
+        let len = self.random.usize(1..=MAX_ELEMENTS / channels);
         let bursts = Operation::Data(Filling::Bursts(self.random.u64(..1_000_000)));
         let of = self.add(bursts, dtype, &[channels, len]);
         let (taps, method) = (
@@ -197,7 +197,7 @@ impl Generator {
         let axis = self.random.usize(..shape.len());
         let (own, lanes) = (shape[axis], shape.iter().product::<usize>() / shape[axis].max(1));
         let other =
-            self.one_of(&[1, 2, 7, 12, 16, 17, 30, 64, 100]).min(2 * MOST_ELEMENTS / lanes.max(1));
+            self.one_of(&[1, 2, 7, 12, 16, 17, 30, 64, 100]).min(2 * MAX_ELEMENTS / lanes.max(1));
         let len = if (1..130).contains(&own) && self.chance(60) { own } else { other.max(1) };
         for is_second in [false, true] {
             if is_second && self.chance(50) {
@@ -231,7 +231,7 @@ impl Generator {
         }
         let lanes: usize =
             shape.iter().enumerate().map(|(k, &n)| if k == axis { 1 } else { n.max(1) }).product();
-        let bins = self.one_of(&[1, 7, 32, 256, 3000]).min((4 * MOST_ELEMENTS).div_ceil(lanes));
+        let bins = self.one_of(&[1, 7, 32, 256, 3000]).min((4 * MAX_ELEMENTS).div_ceil(lanes));
         let middle = if shape[axis] > 0 { Median } else { Sorted };
         let what = self.one_of(&[
             RunningSums,

@@ -1,14 +1,14 @@
 //! A block's value, as array calls see it.
 //!
-//! A write of the whole block replaces the value, and costs nothing until it is read. A write of a part is one of the
-//! library's lazy writes, so a chain of calls through subviews fuses as well.
+//! A write of the whole block replaces the value, and costs nothing until it is read. A write of a
+//! part is one of the library's lazy writes, so a chain of calls through subviews fuses as well.
 
 use vsip::{Array, Axis, Element, IxDyn, Result, Vector};
 
 use super::{Kept, Layout, Site};
 
-/// On the CPU, every so many results up to this length are computed at once. Fusion saves them nothing, and a short
-/// graph costs less for each of its nodes than a long one.
+/// On the CPU, every so many results up to this length are computed at once. Fusion saves them
+/// nothing, and a short graph costs less for each of its nodes than a long one.
 const TINY: usize = 64;
 const TINY_CHAIN: u8 = 12;
 

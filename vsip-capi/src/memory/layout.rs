@@ -8,14 +8,14 @@ use vsip::Result;
 
 use crate::{misuse, require};
 
-const MOST_AXES: usize = 3;
+const MAX_AXES: usize = 3;
 
 /// The length of each axis, slowest first.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Shape {
     rank: usize,
     /// Padded with ones.
-    lengths: [usize; MOST_AXES],
+    lengths: [usize; MAX_AXES],
 }
 
 impl Shape {
@@ -52,13 +52,13 @@ pub struct Layout {
     pub offset: usize,
     shape: Shape,
     /// Padded with zeros.
-    strides: [isize; MOST_AXES],
+    strides: [isize; MAX_AXES],
 }
 
 impl Layout {
     /// From the stride and the length of each axis.
     pub fn new(offset: usize, axes: &[(isize, usize)]) -> Self {
-        let padded: [_; MOST_AXES] =
+        let padded: [_; MAX_AXES] =
             std::array::from_fn(|axis| axes.get(axis).copied().unwrap_or((0, 1)));
         let shape = Shape { rank: axes.len(), lengths: padded.map(|(_, length)| length) };
         Self { offset, shape, strides: padded.map(|(stride, _)| stride) }
@@ -205,7 +205,7 @@ impl Layout {
 
     fn is_whole_in_any_rank(&self, block_len: usize) -> bool {
         let mut inner = 1;
-        let is_dense = (0..MOST_AXES).rev().all(|axis| {
+        let is_dense = (0..MAX_AXES).rev().all(|axis| {
             let (stride, length) = self.axis(axis);
             let fits = length == 1 || stride == inner as isize;
             inner = length.saturating_mul(inner);

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::Kind;
 use crate::DType;
 
-/// A count in the low bits, and in the others the thread that counted. Only times of one thread can be compared.
+/// A count in the low bits, and in the others the thread that counted. Only times of one thread can
+/// be compared.
 pub(crate) type Time = u64;
 
 const COUNT_BITS: u32 = 40;
@@ -26,7 +27,8 @@ pub(crate) struct History {
     pub(super) size: Cell<Time>,
     /// Whether the policy wants to see each new node.
     pub(crate) is_watched: Cell<bool>,
-    /// A ring, with the operation and the type of each recent node. Shapes are left out, since a loop may change them.
+    /// A ring, with the operation and the type of each recent node. Shapes are left out, since a
+    /// loop may change them.
     codes: [Cell<u16>; Self::LEN],
 }
 

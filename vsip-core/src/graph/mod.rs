@@ -79,10 +79,11 @@ impl Kind {
         matches!(self, Self::Primitive(_) | Self::Call(_))
     }
 
-    /// Whether it ends a plan of its own, which runs before that of its readers. A transfer's operand is planned for
-    /// another device, and a write waits to see who still holds its base.
+    /// Whether it is stored by a plan of its own, which runs before that of its readers. A
+    /// transfer's operand is planned for another device, and a write waits to see who still holds
+    /// its base.
     #[inline]
-    pub(crate) fn is_boundary(&self) -> bool {
+    pub(crate) fn is_materialisation_point(&self) -> bool {
         matches!(self, Self::Write(_) | Self::Transfer)
     }
 

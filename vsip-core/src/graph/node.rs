@@ -36,7 +36,7 @@ pub(super) struct Inner {
 pub(super) struct State {
     pub(super) recipe: Recipe,
     /// Whether it must be stored before anything that reads it is planned.
-    pub(super) boundary: bool,
+    pub(super) must_materialise: bool,
     /// Few nodes have any.
     links: Option<Box<Links>>,
 }
@@ -76,16 +76,17 @@ impl Node {
         shape: Shape,
         recipe: Recipe,
     ) -> Self {
-        // Allocating first lets the node be built where it will live, which saves a fifth of the time.
+        // Allocating first lets the node be built where it will live, which saves a fifth of the
+        // time.
         let place = Arc::<Inner>::new_uninit();
         let len: usize = shape.iter().product();
-        let boundary = kind.is_boundary();
+        let must_materialise = kind.is_materialisation_point();
         let summary = match &recipe {
             Recipe::Compute(operands) => Summary::of(&kind, dtype, operands),
             _ => Summary::leaf(len * dtype.size()),
         };
         let (evaluations, buffer) = Default::default();
-        let state = Mutex::new(State { recipe, boundary, links: None });
+        let state = Mutex::new(State { recipe, must_materialise, links: None });
         let inner = Inner { context, dtype, shape, len, kind, summary, evaluations, buffer, state };
         // SAFETY: nothing else has the allocation, and the write initialises all of it.
         unsafe {
@@ -112,8 +113,9 @@ impl Node {
         Self::raw(self.context().clone(), Kind::Data, dtype, [len][..].into(), Recipe::Done)
     }
 
-    /// Gives a new primitive or call the nodes of its outputs after the first, which the step that computes it then
-    /// fills. Each is an [`Output`](Kind::Output) of it, or else has a cheaper recipe of its own for the same elements.
+    /// Gives a new primitive or call the nodes of its outputs after the first, which the step that
+    /// computes it then fills. Each is an [`Output`](Kind::Output) of it, or else has a cheaper
+    /// recipe of its own for the same elements.
     pub(crate) fn set_further_outputs<'a>(&self, outputs: impl IntoIterator<Item = &'a Self>) {
         let entry =
             |output: &Self| (Elements::new(output.dtype(), output.len()), WeakNode::new(output));
@@ -203,9 +205,10 @@ impl Node {
         user(&mut self.state().links.get_or_insert_default().readers)
     }
 
-    /// Makes a pending node that could not be stored a boundary, so that the next read tries again and reports why.
-    pub(crate) fn make_boundary(&self) {
-        self.state().boundary = true;
+    /// Marks a pending node that could not be stored, so that the next read tries again and reports
+    /// why.
+    pub(crate) fn make_materialisation_point(&self) {
+        self.state().must_materialise = true;
         self.0.summary.become_leaf(self.bytes(), self.0.summary.backlog().saturating_add(1));
     }
 
@@ -305,7 +308,7 @@ impl Node {
         }
     }
 
-    /// Exchanges the operands of a pending boundary, which the caller has claimed.
+    /// Exchanges the operands of a deferred write, which the caller has claimed.
     pub(crate) fn swap_operands(&self, other: &mut Operands) {
         if let Recipe::Compute(operands) = &mut self.state().recipe {
             std::mem::swap(operands, other);

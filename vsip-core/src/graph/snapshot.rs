@@ -19,8 +19,8 @@ pub(crate) struct Snapshot {
     pub(crate) roots: Vec<ItemId>,
     /// A write, whose region starts at the given offset.
     pub(crate) write: Option<(Box<Write>, isize)>,
-    /// Boundaries, which must be stored before the graph can run. They appear as data.
-    pub(crate) blockers: Vec<Node>,
+    /// The nodes that other plans must store before this one can run. They appear as data.
+    pub(crate) materialisation_points: Vec<Node>,
     /// Each item with several outputs, beside each of those after the first.
     pub(super) further_outputs: Vec<(ItemId, ItemId)>,
     /// The operands of all the slots, end to end.
@@ -45,7 +45,8 @@ pub(crate) struct Slot {
 pub(crate) enum Data {
     /// To be computed from its operands.
     Recipe,
-    /// To be filled by other means: a blocker or a further output.
+    /// To be filled by other means: an earlier plan, or the step of the node whose further output
+    /// it is.
     Awaited,
     /// To be uploaded.
     Host,
@@ -64,7 +65,7 @@ impl Slot {
         matches!(self.data, Data::Host | Data::Stored)
     }
 
-    /// Whether only the graph and the snapshot hold the node. A blocker is listed twice.
+    /// Whether only the graph and the snapshot hold the node. An awaited one is listed twice.
     pub(crate) fn is_orphan(&self) -> bool {
         self.node.holders() <= self.edges as usize + 1 + usize::from(self.data == Data::Awaited)
     }
@@ -89,20 +90,21 @@ impl Snapshot {
         self.slots.clear();
         self.roots.clear();
         self.write = None;
-        self.blockers.clear();
+        self.materialisation_points.clear();
         self.further_outputs.clear();
         self.operands.clear();
         self.index.clear();
     }
 
-    /// Adds `node` to what must be stored. A cut at the node itself does not block it.
+    /// Adds `node` to what must be stored. It does not wait for itself, even if it failed before.
     #[inline]
     pub(crate) fn add_root(&mut self, node: &Node) {
-        let item = self.walk(node, !node.kind().is_boundary());
+        let item = self.walk(node, !node.kind().is_materialisation_point());
         self.roots.push(item);
     }
 
-    /// Makes a pending transfer the root. The rest of the graph is then on the device of its source.
+    /// Makes a pending transfer the root. The rest of the graph is then on the device of its
+    /// source.
     pub(crate) fn add_transfer(&mut self, node: &Node) {
         let item = self.walk(node, true);
         self.roots.push(item);
@@ -119,8 +121,9 @@ impl Snapshot {
         self.push(node, data, 0..0)
     }
 
-    /// Finds the nodes that receive the further outputs of its primitives and calls. An output that nothing wants any
-    /// more, or that this graph computes from a recipe of its own, goes to a scratch node.
+    /// Finds the nodes that receive the further outputs of its primitives and calls. An output that
+    /// nothing wants any more, or that this graph computes from a recipe of its own, goes to a
+    /// scratch node.
     pub(crate) fn add_further_outputs(&mut self) {
         for producer in 0..self.slots.len() {
             if !self.slots[producer].kind().is_indivisible() {
@@ -154,11 +157,11 @@ impl Snapshot {
         }
     }
 
-    fn walk(&mut self, root: &Node, mut passes_cuts: bool) -> ItemId {
+    fn walk(&mut self, root: &Node, mut is_entered: bool) -> ItemId {
         self.tasks.push(Task { node: root.clone(), finished_operands: 0 });
         while let Some(Task { node, finished_operands: count }) = self.tasks.pop() {
             if count == 0 {
-                self.enter(node, std::mem::take(&mut passes_cuts));
+                self.enter(node, std::mem::take(&mut is_entered));
                 continue;
             }
             let (start, first) = (self.operands.len(), self.finished.len() - count);
@@ -178,7 +181,7 @@ impl Snapshot {
 
     /// Finishes `node`, or else queues its operands.
     #[inline(always)]
-    fn enter(&mut self, node: Node, passes_cuts: bool) {
+    fn enter(&mut self, node: Node, is_entered: bool) {
         // Held by this task and one parent alone, it cannot have been seen before.
         if node.holders() > 2
             && let Some(item) = self.find(&node)
@@ -193,7 +196,7 @@ impl Snapshot {
         } else {
             let state = node.state();
             match &state.recipe {
-                Recipe::Compute(operands) if passes_cuts || !state.boundary => {
+                Recipe::Compute(operands) if is_entered || !state.must_materialise => {
                     let (first, finished_operands) = (self.tasks.len(), operands.len());
                     let task =
                         |operand: &Node| Task { node: operand.clone(), finished_operands: 0 };
@@ -203,7 +206,7 @@ impl Snapshot {
                     return self.tasks[first..].reverse();
                 }
                 Recipe::Compute(_) => {
-                    self.blockers.push(node.clone());
+                    self.materialisation_points.push(node.clone());
                     Data::Awaited
                 }
                 Recipe::Upload(_) => Data::Host,

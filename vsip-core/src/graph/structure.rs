@@ -19,8 +19,8 @@ pub(crate) struct Structure {
     pub(crate) write: Option<Box<Write>>,
 }
 
-/// A node. Whatever is stored appears as `Data`. A view of data has no offset, since it is bound to the
-/// address of its first element.
+/// A node. Whatever is stored appears as `Data`. A view of data has no offset, since it is bound to
+/// the address of its first element.
 #[derive(Debug)]
 pub(crate) struct Item {
     pub(crate) kind: Kind,
@@ -80,7 +80,8 @@ impl Snapshot {
         Structure { items, roots: self.roots.clone(), write }
     }
 
-    /// Writes numbers that are equal for two snapshots only if their [`structure`](Self::structure)s are.
+    /// Writes numbers that are equal for two snapshots only if their
+    /// [`structure`](Self::structure)s are.
     pub(crate) fn write_key(&self, words: &mut Vec<usize>) {
         words.clear();
         words.push(self.slots.len());

@@ -14,7 +14,8 @@ const NEVER: Time = Time::MAX;
 
 static BYTES_MADE: AtomicUsize = AtomicUsize::new(0);
 
-/// The bytes of all the arrays made so far, on any device, since one device's nodes can hold another's. It wraps.
+/// The bytes of all the arrays made so far, on any device, since one device's nodes can hold
+/// another's. It wraps.
 pub(crate) fn bytes_made() -> usize {
     BYTES_MADE.load(Relaxed)
 }
@@ -26,8 +27,8 @@ pub(crate) fn note_bytes_made(bytes: usize) {
     }
 }
 
-/// Upper bounds on the pending graph beneath a node. They may count a shared operand once for each path, and miss that
-/// an operand has since been stored, which makes them cheap to keep.
+/// Upper bounds on the pending graph beneath a node. They may count a shared operand once for each
+/// path, and miss that an operand has since been stored, which makes them cheap to keep.
 pub(crate) struct Summary {
     /// An operation counts 1, and so does each 4 bytes of kernel arguments.
     size: AtomicU32,
@@ -35,8 +36,8 @@ pub(crate) struct Summary {
     backlog: AtomicU32,
     /// Of the stored arrays that it reads.
     bytes: AtomicUsize,
-    /// [`History::size`] before its oldest pending node, or 0 if several threads have built it. A graph is no larger than
-    /// what was built since, however often it shares an operand.
+    /// [`History::size`] before its oldest pending node, or 0 if several threads have built it. A
+    /// graph is no larger than what was built since, however often it shares an operand.
     size_before: AtomicU64,
     /// When its oldest computed node was built. A stored node counts only if a loop has carried it.
     oldest: AtomicU64,

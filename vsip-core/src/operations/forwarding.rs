@@ -1,7 +1,8 @@
-//! Writes that wait as long as they can, for a front end whose temporaries are parts of one workspace.
+//! Writes that wait as long as they can, for a front end whose temporaries are parts of one
+//! workspace.
 //!
-//! A read of the part just written takes the value itself, so a chain through it fuses. This is store-to-load
-//! forwarding. A write that is overwritten unread is dropped.
+//! A read of the part just written takes the value itself, so a chain through it fuses. This is
+//! store-to-load forwarding. A write that is overwritten unread is dropped.
 
 use crate::graph::{Destination, Kind, Node};
 use crate::layout::Layout;
@@ -10,7 +11,8 @@ use crate::policy::writes::may_wait;
 use crate::{Literal, Result, Shape, run};
 
 impl Node {
-    /// Like [`write_strided`](Self::write_strided), but it waits until something needs the memory under it.
+    /// Like [`write_strided`](Self::write_strided), but it waits until something needs the memory
+    /// under it.
     pub fn write_lazily(&mut self, region: Layout, value: Self) -> Result<()> {
         let value = self.conform(value, region.shape())?;
         let order = region.memory_order();
@@ -45,7 +47,8 @@ impl Node {
         Ok(())
     }
 
-    /// The elements at `region`, if they can be had without the write that this node waits for. If not, that is made.
+    /// The elements at `region`, if they can be had without the write that this node waits for. If
+    /// not, that is made.
     pub(super) fn forwarded(&self, region: &Layout) -> Option<Result<Self>> {
         let (written, base, value) = self.waiting_write()?;
         if !written.may_overlap(region) {

@@ -108,7 +108,8 @@ impl Builder {
         self.emit(value.dtype, Source::Check { operands, report })
     }
 
-    /// Writes `value` where `condition` holds, which includes those of the restricted parts of `index`.
+    /// Writes `value` where `condition` holds, which includes those of the restricted parts of
+    /// `index`.
     pub(super) fn store(
         &self,
         target: BufferSource,
@@ -124,7 +125,8 @@ impl Builder {
         draft.stores.push(Store { buffer, access, value: value.value, displacement, condition });
     }
 
-    /// Adds to `condition` that `index` lies in `0..len`, and clamps it there so that loads are safe.
+    /// Adds to `condition` that `index` lies in `0..len`, and clamps it there so that loads are
+    /// safe.
     pub(super) fn restrict(
         &self,
         index: &Index,

@@ -25,7 +25,8 @@ const HELD_BYTES: usize = 128 << 10;
 #[derive(Clone)]
 pub(super) enum InverseMap {
     View(MixedRadixLayout),
-    /// The result has `before` elements of padding, `kept` of the source, and `after` more of padding.
+    /// The result has `before` elements of padding, `kept` of the source, and `after` more of
+    /// padding.
     Pad {
         split: Split,
         before: usize,

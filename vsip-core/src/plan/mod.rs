@@ -33,7 +33,8 @@ pub(crate) struct Step {
     /// The items whose buffers it allocates and fills. A producer is listed after its further
     /// outputs, so a thread that sees the producer stored also sees those stored.
     pub(crate) outputs: Vec<ItemId>,
-    /// For each output, and then for the graph's write, the buffer arguments that its elements depend on.
+    /// For each output, and then for the graph's write, the buffer arguments that its elements
+    /// depend on.
     pub(crate) dependencies: Vec<Vec<usize>>,
     /// The items that no later step needs.
     pub(crate) releases: Vec<ItemId>,

@@ -18,7 +18,8 @@ pub(crate) fn may_hold_much(node: &Node) -> bool {
     node.summary().bytes() > MAX_RETAINED_RATIO.saturating_mul(node.bytes()).max(SMALL_BYTES)
 }
 
-/// Watches this new node. Now and then it gives the earlier ones that should be stored, the earliest first.
+/// Watches this new node. Now and then it gives the earlier ones that should be stored, the
+/// earliest first.
 pub(crate) fn watch(node: &Node) -> Vec<Node> {
     let (context, made) = (node.context(), bytes_made());
     let allowance = MAX_RETAINED_BYTES.min(context.pool.limit() / 8);
@@ -46,7 +47,8 @@ fn worth_storing(watched: &[Node], allowance: usize) -> Vec<Node> {
     let orphaned = |slot: &Slot| match slot.data {
         _ if !slot.is_orphan() => 0,
         Data::Recipe => 0,
-        // The walk stops at a transfer or a deferred write, but what lies beneath is held all the same.
+        // The walk stops at a transfer or a deferred write, but what lies beneath is held all the
+        // same.
         Data::Awaited => slot.node.summary().bytes(),
         Data::Host | Data::Stored => slot.node.bytes(),
     };

@@ -14,8 +14,9 @@ enum Need {
     Most,
 }
 
-/// Adds to the roots the topmost nodes that were computed before, are needed whole, and hold a primitive,
-/// are costly, or extend a chain that was computed earlier still. Says whether there were any.
+/// Adds to the roots the topmost nodes that were computed before, are needed whole, and hold a
+/// primitive, are costly, or extend a chain that was computed earlier still. Says whether there
+/// were any.
 #[inline]
 pub(crate) fn keep_reused(snapshot: &mut Snapshot) -> bool {
     snapshot.slots.iter().any(|slot| slot.node.evaluations() > 0) && choose(snapshot)

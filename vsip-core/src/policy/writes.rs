@@ -1,7 +1,7 @@
 //! Decides how a write gets an array to itself while pending nodes still read it.
 //!
-//! Small readers, such as a row or a sum, are stored. Large views are kept as they were by an undo record. For any other
-//! reader the array is copied, which costs about what that reader would.
+//! Small readers, such as a row or a sum, are stored. Large views are kept as they were by an undo
+//! record. For any other reader the array is copied, which costs about what that reader would.
 
 use super::thresholds::{CHEAP_READER_RATIO, MAX_WAITING_WRITES, MIN_UNDO_RATIO};
 use crate::Context;
@@ -14,7 +14,7 @@ pub(crate) fn register_reader(node: &Node, source: &Node) {
     if source.bytes() < SMALL_BYTES || !(is_small || matches!(node.kind(), Kind::View(_))) {
         return;
     }
-    if source.buffer().is_some() || source.kind().is_boundary() {
+    if source.buffer().is_some() || source.kind().is_materialisation_point() {
         source.with_readers(|readers| readers.nodes.push(node));
     } else if is_small {
         // The walk is left to the next write, by when most of these have gone.
@@ -44,8 +44,9 @@ fn pending_readers(target: &Node) -> Vec<Node> {
 
 /// The readers to store before `written` bytes of `target` change.
 ///
-/// Those that are large beside the write are stored only until they have cost as much as a copy, if there is room for
-/// one. Otherwise a loop that takes a new slice for each row that it writes would take quadratic time.
+/// Those that are large beside the write are stored only until they have cost as much as a copy, if
+/// there is room for one. Otherwise a loop that takes a new slice for each row that it writes would
+/// take quadratic time.
 pub(crate) fn readers_to_store(target: &Node, written: usize) -> Vec<Node> {
     let traffic = |reader: &Node| match reader.operands().first() {
         Some(source) if reader.kind().is_indivisible() => source.bytes().min(target.bytes()),
@@ -53,11 +54,11 @@ pub(crate) fn readers_to_store(target: &Node, written: usize) -> Vec<Node> {
     };
     let total = |readers: &[Node]| readers.iter().map(traffic).fold(0, usize::saturating_add);
     let mut readers = pending_readers(target);
-    // One that waits for a boundary may be waiting for the very write that this is for.
+    // One that waits for an earlier plan may be waiting for the very write that this is for.
     readers.retain(|reader| {
         let is_large_view =
             matches!(reader.kind(), Kind::View(_)) && traffic(reader) > target.bytes();
-        !is_large_view && Snapshot::of([reader]).blockers.is_empty()
+        !is_large_view && Snapshot::of([reader]).materialisation_points.is_empty()
     });
     let copy = 2 * target.bytes();
     if total(&readers) >= copy {
@@ -78,7 +79,8 @@ pub(crate) fn readers_to_store(target: &Node, written: usize) -> Vec<Node> {
     chosen
 }
 
-/// The views of `target`, if they are all that holds it beside the writer, and the `written` bytes are few.
+/// The views of `target`, if they are all that holds it beside the writer, and the `written` bytes
+/// are few.
 pub(crate) fn views_to_undo(target: &Node, written: usize) -> Vec<Node> {
     let mut views = pending_readers(target);
     views.retain(|reader| {
@@ -89,8 +91,8 @@ pub(crate) fn views_to_undo(target: &Node, written: usize) -> Vec<Node> {
     if repays { views } else { Vec::new() }
 }
 
-/// Whether a lazy write of `value` may wait, beside `others` that wait on `base`. One that itself waits for a write may
-/// not, since such chains would grow without end.
+/// Whether a lazy write of `value` may wait, beside `others` that wait on `base`. One that itself
+/// waits for a write may not, since such chains would grow without end.
 pub(crate) fn may_wait(base: &Node, value: &Node, others: usize) -> bool {
     others < MAX_WAITING_WRITES && base.summary().backlog() == 0 && value.summary().backlog() == 0
 }

@@ -1,7 +1,7 @@
 //! Lets one thread compute a node while the others that want it wait.
 //!
-//! Waiting cannot deadlock. A thread takes all the claims of a plan at once, takes more only for nodes
-//! further down the graph, and runs nobody else's work while a kernel is going.
+//! Waiting cannot deadlock. A thread takes all the claims of a plan at once, takes more only for
+//! nodes further down the graph, and runs nobody else's work while a kernel is going.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
@@ -24,8 +24,8 @@ pub(super) struct Claim<'a> {
 }
 
 impl Claims {
-    /// Claims all of `nodes`. If another thread has one, waits for that instead and gives `None`, since
-    /// the graph has then changed.
+    /// Claims all of `nodes`. If another thread has one, waits for that instead and gives `None`,
+    /// since the graph has then changed.
     pub(super) fn take<'a>(&self, nodes: impl Iterator<Item = &'a Node>) -> Option<Claim<'_>> {
         let ids: SmallVec<[usize; 2]> = nodes.map(Node::id).collect();
         let is_contested = |taken: &mut Vec<usize>| ids.iter().any(|id| taken.contains(id));

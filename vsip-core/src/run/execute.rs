@@ -12,7 +12,8 @@ use crate::plan::{Action, BufferSource, ScalarSource, Step};
 use crate::primitive::Elements;
 use crate::{Context, DType, Literal, Result};
 
-/// The lists that an evaluation needs, kept from one to the next so that small ones allocate little.
+/// The lists that an evaluation needs, kept from one to the next so that small ones allocate
+/// little.
 #[derive(Default)]
 pub(super) struct Workspace {
     pub(super) snapshot: Snapshot,
@@ -95,10 +96,10 @@ impl Workspace {
             }
         }
         let (pool, counters) = (&context.pool, &context.counters);
-        // SAFETY: the plan was made for a graph of exactly this structure, so types and sizes match, and
-        // its accesses come from layouts that were checked against their bases. The maker of a call has
-        // vouched for its arguments. What it writes is either newly allocated, or a target whose only holder
-        // is waiting for this launch.
+        // SAFETY: the plan was made for a graph of exactly this structure, so types and sizes
+        // match, and its accesses come from layouts that were checked against their bases. The
+        // maker of a call has vouched for its arguments. What it writes is either newly allocated,
+        // or a target whose only holder is waiting for this launch.
         unsafe { launcher.launch(&Arguments { buffers, scalars, pool, counters }) }?;
         counters.launches.fetch_add(1, Relaxed);
         if is_tainted || !reports.is_empty() {
@@ -112,7 +113,8 @@ impl Workspace {
 }
 
 impl Snapshot {
-    /// Taints what `step` has written with the checks that it depends on: its own, and those of its inputs.
+    /// Taints what `step` has written with the checks that it depends on: its own, and those of its
+    /// inputs.
     fn pass_on_verdicts(
         &self,
         context: &Context,
@@ -162,7 +164,8 @@ impl Snapshot {
         }
     }
 
-    /// Lets go of items that no later step needs, so that a long plan frees its temporaries as it goes.
+    /// Lets go of items that no later step needs, so that a long plan frees its temporaries as it
+    /// goes.
     fn release(&mut self, items: &[ItemId]) {
         let Some(&first) = items.first() else { return };
         let nothing = self.slots[first].node.scratch(Elements::new(DType::Bool, 1));

@@ -5,14 +5,15 @@ use std::fmt;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::in_batches;
-use super::schedule::{Job, boundaries_beneath};
+use super::schedule::{Job, materialisation_points_beneath};
 use crate::graph::{Data, Kind, Node, Snapshot};
 use crate::plan::{Action, plan};
 use crate::policy::reuse::keep_reused;
 use crate::{Context, Result};
 
-/// The steps that evaluating some arrays would take: kernels, calls of a library, writes and transfers. Printing it
-/// shows each one's plan and code, in a form that is for people, and may change with any release.
+/// The steps that evaluating some arrays would take: kernels, calls of a library, writes and
+/// transfers. Printing it shows each one's plan and code, in a form that is for people, and may
+/// change with any release.
 #[derive(Clone)]
 #[must_use]
 pub struct Explanation {
@@ -36,7 +37,8 @@ pub fn explain<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> Explanation {
     Explanation { steps: dry_run.steps }
 }
 
-/// Whether computing `node` runs no primitive and no call, which would work out all of its elements however few are read.
+/// Whether computing `node` runs no primitive and no call, which would work out all of its elements
+/// however few are read.
 pub fn is_elementwise(node: &Node) -> bool {
     !Snapshot::of([node]).slots.iter().any(|slot| slot.kind().is_indivisible())
 }
@@ -53,19 +55,19 @@ impl DryRun {
     fn schedule(&mut self, job: Job<'_>) {
         let mut snapshot = Snapshot::default();
         job.list(&mut snapshot);
-        let blockers = std::mem::take(&mut snapshot.blockers);
+        let points = std::mem::take(&mut snapshot.materialisation_points);
         // The policy would take its nodes for ones that the program holds.
         drop(snapshot);
-        self.store_boundaries(blockers);
+        self.materialise(points);
         for pass in job.loop_passes() {
             self.plan(Job::Store(&pass.iter().collect::<Vec<_>>()));
         }
         self.plan(job);
     }
 
-    fn store_boundaries(&mut self, mut stack: Vec<Node>) {
+    fn materialise(&mut self, mut stack: Vec<Node>) {
         while let Some(node) = stack.last().cloned() {
-            let mut beneath = boundaries_beneath(&node);
+            let mut beneath = materialisation_points_beneath(&node);
             beneath.retain(|node| !self.stored.contains_key(&node.id()));
             if !beneath.is_empty() {
                 stack.append(&mut beneath);
@@ -139,7 +141,8 @@ fn transfer(target: &Node, from: &str) -> Entry {
 }
 
 impl Explanation {
-    /// The number of kernels. A write counts as one, and so does a call of a library or of a custom operation.
+    /// The number of kernels. A write counts as one, and so does a call of a library or of a custom
+    /// operation.
     pub fn kernel_count(&self) -> usize {
         self.plans().count()
     }

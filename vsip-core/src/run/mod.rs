@@ -1,6 +1,7 @@
 //! Evaluation: takes a snapshot of the graph, finds its plan, and runs that on the device.
 //!
-//! [`schedule`] puts plans in order, [`execute`] runs the steps of one, and [`unasked`] stores what the policy names.
+//! [`schedule`] puts plans in order, [`execute`] runs the steps of one, and [`unasked`] stores what
+//! the policy names.
 
 mod cache;
 mod claims;
@@ -45,7 +46,8 @@ fn in_batches<'a>(
     mut visit: impl FnMut(&[&'a Node]) -> Result<()>,
 ) -> Result<()> {
     let mut roots: SmallVec<[&Node; 4]> = nodes.filter(|node| !node.is_empty()).collect();
-    // The last root is placed first. If that is a reduction, its kernel can store the larger ones on the side.
+    // The last root is placed first. If that is a reduction, its kernel can store the larger ones
+    // on the side.
     roots.sort_by_key(|root| (std::ptr::from_ref(&**root.context()), Reverse(root.len())));
     let devices = roots.chunk_by(|left, right| left.context() == right.context());
     devices.flat_map(|roots| roots.chunks(MAX_ROOTS)).try_for_each(&mut visit)

@@ -69,7 +69,8 @@ impl Node {
         Ok(unsafe { element[0].assume_init() })
     }
 
-    /// For a view of consecutive elements that need no computing, their node and the first one's place.
+    /// For a view of consecutive elements that need no computing, their node and the first one's
+    /// place.
     #[inline]
     pub(super) fn contiguous_base(&self) -> Option<(Self, usize)> {
         let Kind::View(layout) = self.kind() else { return None };

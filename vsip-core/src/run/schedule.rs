@@ -13,7 +13,7 @@ use crate::{Context, ErrorKind, Result};
 const CLAIMED_BYTES: usize = 1 << 20;
 
 thread_local! {
-    /// Taken for the length of an evaluation, so that of a boundary beneath it makes its own.
+    /// Taken for the length of an evaluation, so one within it makes its own.
     static WORKSPACE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) };
 }
 
@@ -96,10 +96,10 @@ fn run_in(workspace: &mut Workspace, job: Job<'_>) -> Result<()> {
         workspace.clear();
         let snapshot = &mut workspace.snapshot;
         job.list(snapshot);
-        if !snapshot.blockers.is_empty() {
-            let blockers = std::mem::take(&mut snapshot.blockers);
+        if !snapshot.materialisation_points.is_empty() {
+            let points = std::mem::take(&mut snapshot.materialisation_points);
             snapshot.clear();
-            store_boundaries(blockers)?;
+            materialise(points)?;
             continue;
         }
         if snapshot.write.is_none()
@@ -111,7 +111,8 @@ fn run_in(workspace: &mut Workspace, job: Job<'_>) -> Result<()> {
         snapshot.add_further_outputs();
         snapshot.write_key(&mut workspace.key);
         let plan = context.plans.get(&workspace.key);
-        // A graph that has a plan has no loop to cut, which spares nearly all evaluations the search.
+        // A graph that has a plan has no loop to cut, which spares nearly all evaluations the
+        // search.
         if plan.is_none() && std::mem::take(&mut may_have_loop) {
             workspace.clear();
             super::unasked::store_passes(job.loop_passes());
@@ -143,12 +144,13 @@ fn claimed(snapshot: &Snapshot) -> impl Iterator<Item = &Node> {
     large.filter(move |_| !runs_users_code()).map(|slot| &slot.node)
 }
 
-/// Stores each boundary, after the boundaries beneath it.
-fn store_boundaries(mut stack: Vec<Node>) -> Result<()> {
+/// Stores each of these materialisation points, after those beneath it.
+fn materialise(mut stack: Vec<Node>) -> Result<()> {
     while let Some(node) = stack.last().cloned() {
-        // A write gives up its operands while it runs, so only the thread that has claimed it may look at them.
+        // A write gives up its operands while it runs, so only the thread that has claimed it may
+        // look at them.
         let Some(claim) = node.context().claims.take([&node].into_iter()) else { continue };
-        let mut beneath = boundaries_beneath(&node);
+        let mut beneath = materialisation_points_beneath(&node);
         if !beneath.is_empty() {
             stack.append(&mut beneath);
             continue;
@@ -167,9 +169,9 @@ fn store_boundaries(mut stack: Vec<Node>) -> Result<()> {
     Ok(())
 }
 
-/// The nearest boundaries that `node` waits for.
-pub(super) fn boundaries_beneath(node: &Node) -> Vec<Node> {
+/// The nearest ones that `node` waits for.
+pub(super) fn materialisation_points_beneath(node: &Node) -> Vec<Node> {
     let mut beneath = Snapshot::default();
     node.operands().iter().for_each(|operand| _ = beneath.add(operand));
-    beneath.blockers
+    beneath.materialisation_points
 }

@@ -13,8 +13,9 @@ impl Node {
     /// Elements that other code has put on the device. They are never written.
     ///
     /// # Safety
-    /// For all the work issued from now on, and until `owner` is dropped, `address` holds valid elements
-    /// that do not change, aligned to their size. Dropping `owner` waits for that work, or defers to it.
+    /// For all the work issued from now on, and until `owner` is dropped, `address` holds valid
+    /// elements that do not change, aligned to their size. Dropping `owner` waits for that work, or
+    /// defers to it.
     pub unsafe fn from_address(
         context: &Context,
         dtype: DType,
@@ -67,23 +68,23 @@ impl Node {
         borrowed
     }
 
-    /// The address of its elements, or `empty` if it has none. Other code may trust them, so it fails if they
-    /// depend on a check that failed.
+    /// The address of its elements, or `empty` if it has none. Other code may trust them, so it
+    /// fails if they depend on a check that failed.
     #[inline]
     fn verified_address(&self, empty: Address) -> Result<Address> {
         let Some(buffer) = self.buffer() else { return Ok(empty) };
         self.context().verify(buffer).map(|()| buffer.address())
     }
 
-    /// Calls `reader` with the address of the elements, once the work that makes them has been issued.
-    /// An empty node has the address 0.
+    /// Calls `reader` with the address of the elements, once the work that makes them has been
+    /// issued. An empty node has the address 0.
     pub fn lend<R>(&self, reader: impl FnOnce(Address) -> Result<R>) -> Result<R> {
         let held = self.alias()?;
         reader(held.verified_address(0)?)
     }
 
-    /// Like [`lend`](Self::lend), for code that writes. If anything else can see the elements, they are
-    /// copied first.
+    /// Like [`lend`](Self::lend), for code that writes. If anything else can see the elements, they
+    /// are copied first.
     pub fn lend_mut<R>(&mut self, writer: impl FnOnce(Address) -> Result<R>) -> Result<R> {
         if self.is_empty() {
             return writer(0);
@@ -100,8 +101,9 @@ impl Node {
             evaluate_all(std::slice::from_ref(self))?;
         }
         let first = self.verified_address(NOWHERE)? as *const T;
-        // SAFETY: the buffer is on the host, and holds that many elements of this type. It stays as long
-        // as the node, and is written only through a handle that is borrowed mutably and alone.
+        // SAFETY: the buffer is on the host, and holds that many elements of this type. It stays as
+        // long as the node, and is written only through a handle that is borrowed mutably and
+        // alone.
         Ok(unsafe { std::slice::from_raw_parts(first, self.len()) })
     }
 
@@ -113,7 +115,8 @@ impl Node {
         Ok(unsafe { std::slice::from_raw_parts_mut(first, self.len()) })
     }
 
-    /// The start of [`host_slice_mut`](Self::host_slice_mut), whose elements need not have been written.
+    /// The start of [`host_slice_mut`](Self::host_slice_mut), whose elements need not have been
+    /// written.
     #[inline]
     pub fn host_pointer_mut<T: Element>(&mut self) -> Result<*mut T> {
         self.check_host_access::<T>()?;

@@ -1,4 +1,5 @@
-//! Stores what the [policy](crate::policy) names. A node that fails stays pending, and its next read reports why.
+//! Stores what the [policy](crate::policy) names. A node that fails stays pending, and its next
+//! read reports why.
 
 use super::evaluate_all;
 use crate::graph::{Node, Snapshot, WeakNode};
@@ -30,7 +31,7 @@ fn bound_growth(node: &Node) {
     }
     if !try_to_store(&heavy) {
         // The graph must stop growing all the same.
-        heavy.iter().filter(|node| node.is_pending()).for_each(Node::make_boundary);
+        heavy.iter().filter(|node| node.is_pending()).for_each(Node::make_materialisation_point);
     }
     Snapshot::of([node]).recount();
 }

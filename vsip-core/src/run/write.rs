@@ -9,9 +9,9 @@ use crate::policy::is_worth_trying;
 use crate::policy::writes::{readers_to_store, views_to_undo};
 
 impl Node {
-    /// Writes in place if this handle can be made the only one. Otherwise the write waits for the next
-    /// use of the array: the other holders are often temporaries of the caller's statement, and if they
-    /// are gone by then, no copy is needed.
+    /// Writes in place if this handle can be made the only one. Otherwise the write waits for the
+    /// next use of the array: the other holders are often temporaries of the caller's statement,
+    /// and if they are gone by then, no copy is needed.
     pub(crate) fn write_or_defer(
         &mut self,
         destination: Destination,
@@ -55,7 +55,8 @@ impl Node {
     /// Stores this node, and evaluates the readers for which that is cheaper than copying it.
     fn shed_holders(&self, value: &Self, indices: Option<&Self>) -> Result<()> {
         if self.holders() > 1 && self.is_pending() && !self.kind().is_computed() {
-            // A shared constant or view goes straight into the copy, and stays as it is for the others.
+            // A shared constant or view goes straight into the copy, and stays as it is for the
+            // others.
             return Ok(());
         }
         if self.buffer().is_none() {
@@ -90,7 +91,7 @@ impl Node {
 
     pub(super) fn may_read(&self, other: &Self) -> bool {
         let snapshot = Snapshot::of([self]);
-        !snapshot.blockers.is_empty()
+        !snapshot.materialisation_points.is_empty()
             || snapshot.slots.iter().any(|slot| slot.node.id() == other.id())
     }
 
@@ -137,11 +138,13 @@ impl Node {
         outcome
     }
 
-    /// Frees the `base` of this deferred write of its views. They become views of an undo record: a write that puts the
-    /// old elements back, which never runs if they are dropped unread.
+    /// Frees the `base` of this deferred write of its views. They become views of an undo record: a
+    /// write that puts the old elements back, which never runs if they are dropped unread.
     fn take_over_views(&self, base: &Self, destination: &Destination) -> Result<()> {
         let Destination::Region(region) = destination else { return Ok(()) };
-        if base.holders() == 1 {
+        // Only beside a stored base has the value been stored too, so that it reads none of the
+        // views.
+        if base.holders() == 1 || base.buffer().is_none() {
             return Ok(());
         }
         let views = views_to_undo(base, region.element_count() * base.dtype().size());

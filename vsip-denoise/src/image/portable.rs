@@ -12,7 +12,7 @@ use super::canvas::Canvas;
 use super::{ALPHA, Image, ImageFormat, Pass, Samples, check_size};
 
 /// What the decoder may take for chunks that are not pixels, such as Exif. Text and profiles are passed over.
-const MOST_OTHER_BYTES: usize = 16 << 20;
+const MAX_OTHER_BYTES: usize = 16 << 20;
 
 /// The first column and row of each pass over the image, and its steps across and down.
 const PLAIN: &[[usize; 4]] = &[[0, 0, 1, 1]];
@@ -37,7 +37,7 @@ fn damaged(error: DecodingError) -> Error {
 }
 
 pub fn read(file: impl BufRead + Seek, pass: Pass) -> Result<Image> {
-    let mut decoder = Decoder::new_with_limits(file, Limits { bytes: MOST_OTHER_BYTES });
+    let mut decoder = Decoder::new_with_limits(file, Limits { bytes: MAX_OTHER_BYTES });
     decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);

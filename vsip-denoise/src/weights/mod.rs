@@ -18,7 +18,7 @@ pub use choice::{Choice, Quality, Range};
 use tza::Entry;
 
 /// Eight times the largest published file, were that in `f32`.
-const MOST_BYTES: u64 = 128 << 20;
+const MAX_BYTES: u64 = 128 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -78,13 +78,13 @@ impl Weights {
         let path = path.as_ref();
         let read = || -> Result<Self> {
             let (range, file, mut bytes) = (Range::named_by(path)?, File::open(path)?, Vec::new());
-            if file.metadata()?.len() > MOST_BYTES
-                || file.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES
+            if file.metadata()?.len() > MAX_BYTES
+                || file.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES
             {
                 fail!(
                     InvalidArgument,
                     "it is over {} MiB, so it is no file of weights",
-                    MOST_BYTES >> 20
+                    MAX_BYTES >> 20
                 );
             }
             Ok(Self { range, ..Self::from_bytes(&bytes)? })

@@ -70,7 +70,7 @@ impl<'a> Cursor<'a> {
 }
 
 pub fn entries(file: &[u8]) -> Result<Vec<Entry<'_>>> {
-    const MOST_TENSORS: usize = 1024;
+    const MAX_TENSORS: usize = 1024;
     if file.starts_with(b"version https://git-lfs") {
         fail!(
             InvalidArgument,
@@ -88,8 +88,8 @@ pub fn entries(file: &[u8]) -> Result<Vec<Entry<'_>>> {
     }
     cursor.place = cursor.number(8)?;
     let entries: Vec<Entry<'_>> = match cursor.number(4)? {
-        count @ ..=MOST_TENSORS => (0..count).map(|_| cursor.entry()).collect::<Result<_>>()?,
-        count => fail!(InvalidArgument, "it lists {count} tensors, and the most is {MOST_TENSORS}"),
+        count @ ..=MAX_TENSORS => (0..count).map(|_| cursor.entry()).collect::<Result<_>>()?,
+        count => fail!(InvalidArgument, "it lists {count} tensors, and the most is {MAX_TENSORS}"),
     };
     // Tensors that shared their bytes could fill many times the file's size.
     if entries.iter().map(|entry| entry.bytes.len()).sum::<usize>() > file.len() {

@@ -12,7 +12,7 @@ use crate::{Format, Info};
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy's own limits.
 const LONGEST_HEADER: usize = 10_000;
-const MOST_AXES: usize = 64;
+const MAX_AXES: usize = 64;
 
 pub(crate) fn read(source: &mut Source<'_>) -> Result<Layout> {
     let (start, len) = match *source.peek(12)? {
@@ -111,8 +111,8 @@ fn sample_type(dtype: &npyz::DType) -> Result<(DType, bool)> {
 }
 
 fn check_rank(axes: usize) -> Result<()> {
-    if axes > MOST_AXES {
-        fail!(Shape, "a .npy file has at most {MOST_AXES} axes, not {axes}");
+    if axes > MAX_AXES {
+        fail!(Shape, "a .npy file has at most {MAX_AXES} axes, not {axes}");
     }
     Ok(())
 }

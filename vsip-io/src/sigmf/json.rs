@@ -7,7 +7,7 @@ use crate::support::check_room;
 
 pub(super) const LARGEST: usize = 64 << 20;
 /// Each of these takes far more memory than text.
-const MOST_ITEMS: usize = 1 << 22;
+const MAX_ITEMS: usize = 1 << 22;
 /// Enough for the four copies that a reader and a writer may hold between them.
 const ROOM_PER_ITEM: usize = 1024;
 const ROOM_PER_BYTE: usize = 8;
@@ -36,8 +36,8 @@ pub(super) fn parse(text: &[u8]) -> Result<Object> {
         items += usize::from(matches!(rest[0], b'[' | b'{' | b',' | b':'));
         non_finite += usize::from(non_finite_len(rest).is_some());
     }
-    if items.max(non_finite) > MOST_ITEMS {
-        fail!(Io, "SigMF metadata is limited to {MOST_ITEMS} names and values");
+    if items.max(non_finite) > MAX_ITEMS {
+        fail!(Io, "SigMF metadata is limited to {MAX_ITEMS} names and values");
     }
     check_room(items * ROOM_PER_ITEM + text.len() * ROOM_PER_BYTE, "the SigMF metadata")?;
     let parsed = match non_finite {

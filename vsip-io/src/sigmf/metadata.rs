@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use vsip::{DType, Result};
 
 use super::json::{self, LARGEST, Object, check_len, count, field, number, set_number};
-use crate::layout::{Gap, Layout, MOST_CHANNELS};
+use crate::layout::{Gap, Layout, MAX_CHANNELS};
 use crate::raw::Datatype;
 use crate::{Format, Info, Retuning, Warning, in_file};
 
@@ -146,8 +146,8 @@ impl Metadata {
             fail!(Io, "core:datatype is {name:?}, not a SigMF datatype such as cu8 or cf32_le")
         };
         let channels = count(&self.global, "core:num_channels")?.unwrap_or(1) as usize;
-        if !(1..=MOST_CHANNELS).contains(&channels) {
-            fail!(Io, "core:num_channels must be from 1 to {MOST_CHANNELS}, not {channels}");
+        if !(1..=MAX_CHANNELS).contains(&channels) {
+            fail!(Io, "core:num_channels must be from 1 to {MAX_CHANNELS}, not {channels}");
         }
         let mut info = datatype.info(channels);
         let positive = |value: &Value| number(value).filter(|&rate| rate > 0.0);
@@ -178,10 +178,10 @@ impl Metadata {
     /// That of `info`, made true of a new file that holds only its samples.
     pub fn describing(info: &Info) -> Result<Self> {
         let (mut metadata, channels) = (info.metadata.clone().unwrap_or_default(), info.channels());
-        if !(1..=MOST_CHANNELS).contains(&channels) {
+        if !(1..=MAX_CHANNELS).contains(&channels) {
             fail!(
                 Shape,
-                "SigMF has 1 to {MOST_CHANNELS} channels, not {channels}: is time the first axis?"
+                "SigMF has 1 to {MAX_CHANNELS} channels, not {channels}: is time the first axis?"
             );
         }
         let Self { global, captures, .. } = &mut metadata;

@@ -22,7 +22,7 @@ const EXTENSIBLE: u16 = 0xFFFE;
 const UNKNOWN: u32 = u32::MAX;
 
 /// An array with more channels than this, and than frames, is taken to be the wrong way round.
-const MOST_LIKELY_CHANNELS: usize = 64;
+const MAX_LIKELY_CHANNELS: usize = 64;
 
 /// Writes `[frames]` or `[frames, channels]` of `u8`, `i16`, `i32`, `i64`, `f32` or `f64`, unscaled. A complex
 /// sample is two channels, which are marked as I and Q. More than 64 channels that outnumber the frames are refused as a mistake, which a
@@ -33,7 +33,7 @@ pub fn write<T: Element, D: Dimension>(
     sample_rate: u32,
 ) -> Result<()> {
     if let &[frames @ (1..), channels] = array.shape()
-        && channels > frames.max(MOST_LIKELY_CHANNELS)
+        && channels > frames.max(MAX_LIKELY_CHANNELS)
     {
         fail!(
             Shape,

@@ -10,8 +10,8 @@ use vsip::{Dimension, Error, IxDyn, Real, Result};
 use vsip_io::support::in_file;
 use vsip_io::{Format, Info, Output, Reader, Writer};
 
-const MOST_LAYERS: usize = 33;
-const MOST_POINTS: usize = 257;
+const MAX_LAYERS: usize = 33;
+const MAX_POINTS: usize = 257;
 const LARGEST_SHIFT: f32 = 255.0;
 
 /// How far each colour moves, as `[Cb, Cr, 2]`: what to add to Cb, and what to add to Cr.
@@ -99,14 +99,14 @@ impl fmt::Debug for SkinTable {
 /// A table's shape, with an axis for its layers.
 fn layered(shape: &[usize]) -> Result<[usize; 4]> {
     match *shape {
-        [rows @ 2..=MOST_POINTS, columns @ 2..=MOST_POINTS, 2] => Ok([1, rows, columns, 2]),
-        [layers @ 1..=MOST_LAYERS, rows @ 2..=MOST_POINTS, columns @ 2..=MOST_POINTS, 2] => {
+        [rows @ 2..=MAX_POINTS, columns @ 2..=MAX_POINTS, 2] => Ok([1, rows, columns, 2]),
+        [layers @ 1..=MAX_LAYERS, rows @ 2..=MAX_POINTS, columns @ 2..=MAX_POINTS, 2] => {
             Ok([layers, rows, columns, 2])
         }
         _ => fail!(
             Shape,
-            "a table is [Cb, Cr, 2] or [layers, Cb, Cr, 2], with 2 to {MOST_POINTS} points each way and up \
-             to {MOST_LAYERS} layers, not {shape:?}"
+            "a table is [Cb, Cr, 2] or [layers, Cb, Cr, 2], with 2 to {MAX_POINTS} points each way and up \
+             to {MAX_LAYERS} layers, not {shape:?}"
         ),
     }
 }

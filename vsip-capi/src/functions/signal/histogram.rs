@@ -7,7 +7,7 @@ use vsip::{Dimension, Real};
 use crate::prelude::*;
 
 /// The library's most bins.
-const MOST_BINS: usize = 1 << 30;
+const MAX_BINS: usize = 1 << 30;
 
 /// `bins * (x - low) / (high - low)`, rounded down, for the elements of `x` that are in the range.
 fn place_of_float(x: Vector<f64>, [low, high]: [f64; 2], bins: u32) -> Result<Vector<u32>> {
@@ -43,7 +43,7 @@ where
 {
     let (x, bins) = (x.flatten(), counts.shape()[0]);
     require!(low.lt(&high), "`low` is {low}, and must be less than `high`, which is {high}");
-    require!((3..=MOST_BINS).contains(&bins), "`counts` needs from 3 to 2^30 elements, not {bins}");
+    require!((3..=MAX_BINS).contains(&bins), "`counts` needs from 3 to 2^30 elements, not {bins}");
     let last = bins as u32 - 1;
     let inner = place(x.clone(), last - 1)? + 1;
     // A NaN fails every comparison, and gets a bin that does not exist.

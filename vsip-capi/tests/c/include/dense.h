@@ -5,11 +5,11 @@
 
 #include "check.h"
 
-enum { MOST_ELEMENTS = 1600 };
+enum { MAX_ELEMENTS = 1600 };
 
 typedef struct {
     vsip_length rows, columns;
-    number elements[MOST_ELEMENTS];
+    number elements[MAX_ELEMENTS];
 } dense;
 
 #define AT(a, i, j) (a).elements[(i) * (a).columns + (j)]
@@ -26,7 +26,7 @@ static inline number rounded(number z)
 
 static inline dense zeros(vsip_length rows, vsip_length columns)
 {
-    CHECK(rows * columns <= MOST_ELEMENTS);
+    CHECK(rows * columns <= MAX_ELEMENTS);
     return (dense){.rows = rows, .columns = columns};
 }
 

@@ -3,9 +3,9 @@
 
 #include "kernels.h"
 
-enum { MOST_TAPS = 600, LONGEST = 1500 };
+enum { MAX_TAPS = 600, LONGEST = 1500 };
 
-static number taps[MOST_TAPS], samples[LONGEST];
+static number taps[MAX_TAPS], samples[LONGEST];
 
 static void check_support(vsip_length given, vsip_symmetry symmetry, vsip_length n, vsip_length step,
                           vsip_support_region support, vsip_alg_hint hint)
@@ -79,7 +79,7 @@ int main(int argc, char **argv)
     check_shape(4, VSIP_NONSYM, 9, UINT32_MAX, VSIP_ALG_TIME);
     check_shape(150, VSIP_NONSYM, 200, 1, VSIP_ALG_NOISE);
     if (argc == 1 || strcmp(argv[1], "--brief") != 0)
-        check_shape(MOST_TAPS, VSIP_NONSYM, LONGEST, 1, VSIP_ALG_TIME);
+        check_shape(MAX_TAPS, VSIP_NONSYM, LONGEST, 1, VSIP_ALG_TIME);
     a_chain_is_one_kernel();
     CHECK(R(conv1d_destroy)(NULL) == 0);
     return finish();

@@ -3,7 +3,7 @@
 
 #include "kernels.h"
 
-enum { SEGMENTS = 6, MOST_TAPS = 600, LONGEST = 1500, UNTOUCHED = 99 };
+enum { SEGMENTS = 6, MAX_TAPS = 600, LONGEST = 1500, UNTOUCHED = 99 };
 
 typedef struct {
     vsip_length given;
@@ -26,7 +26,7 @@ typedef struct {
 #define CALL(f, plain_name, mixed_name, ...) T(plain_name)((f).plain, ##__VA_ARGS__)
 #endif
 
-static number taps[MOST_TAPS], stream[SEGMENTS * LONGEST];
+static number taps[MAX_TAPS], stream[SEGMENTS * LONGEST];
 
 /* The kernel is overwritten and destroyed, since a filter has its own copy. */
 #define CREATE(field, type, create)                                                                       \
@@ -131,7 +131,7 @@ int main(int argc, char **argv)
     vsip_init(NULL);
     EACH(k, sizeof designs / sizeof *designs) check_design(designs[k], SEGMENTS);
     if (!is_brief)
-        check_design((design){MOST_TAPS / 2, VSIP_SYM_EVEN_LEN_EVEN, LONGEST, 1, VSIP_STATE_SAVE, VSIP_ALG_TIME}, 2);
+        check_design((design){MAX_TAPS / 2, VSIP_SYM_EVEN_LEN_EVEN, LONGEST, 1, VSIP_STATE_SAVE, VSIP_ALG_TIME}, 2);
     a_chain_in_place_is_one_kernel();
     CHECK(T(fir_destroy)(NULL) == 0 && R(rcfir_destroy)(NULL) == 0);
     return finish();

@@ -3,7 +3,7 @@
 
 #include "check.h"
 
-enum { MOST_BINS = 80 };
+enum { MAX_BINS = 80 };
 
 typedef R(scalar) real;
 
@@ -22,7 +22,7 @@ static vsip_index bin_of(real x, real low, real high, vsip_length bins)
 static void check_counts(const real *values, vsip_length rows, vsip_length columns, real low, real high,
                          vsip_length bins)
 {
-    int expected[MOST_BINS] = {0};
+    int expected[MAX_BINS] = {0};
     R(vview) *vector = MY(vector)(rows * columns), *counts = MY(vector)(bins);
     R(mview) *matrix = MY(matrix)(rows, columns);
     EACH(k, rows * columns) {
@@ -92,9 +92,9 @@ int main(void)
 {
     vsip_init(NULL);
     random_values(1, 1, 3);
-    random_values(2, 3, MOST_BINS);
+    random_values(2, 3, MAX_BINS);
     random_values(31, 17, 5);
-    random_values(31, 17, MOST_BINS);
+    random_values(31, 17, MAX_BINS);
     values_on_every_edge();
     extreme_values();
     in_place();

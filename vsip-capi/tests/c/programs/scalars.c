@@ -6,10 +6,10 @@ typedef R(scalar) real;
 
 #if defined TYPE_f
 #define GREATEST FLT_MAX
-#define LEAST_NORMAL FLT_MIN
+#define MIN_NORMAL FLT_MIN
 #else
 #define GREATEST DBL_MAX
-#define LEAST_NORMAL DBL_MIN
+#define MIN_NORMAL DBL_MIN
 #endif
 
 #define GIVES(actual, expression, limit)                                                                  \
@@ -62,7 +62,7 @@ static void delicate_functions(number a, number b)
     C(scalar) x = MY_COMPLEX(scalar)(a), y = MY_COMPLEX(scalar)(b);
     long double complex wide = a = rounded(a);
     TWINS(cdiv, CDIV, wide / rounded(b), WITHIN(4), x, y);
-    TWINS(crecip, CRECIP, 1 / wide, WITHIN(4) + LEAST_NORMAL * EPSILON, x);
+    TWINS(crecip, CRECIP, 1 / wide, WITHIN(4) + MIN_NORMAL * EPSILON, x);
     TWINS(csqrt, CSQRT, csqrtl(wide), WITHIN(4), x);
     TWINS(clog, CLOG, clogl(wide), WITHIN(4), x);
     GIVES(R(cmag)(x), cabsl(wide), WITHIN(4));
@@ -132,7 +132,7 @@ int main(int argc, UNUSED char **argv)
         /* Valgrind's long double has only the range of a double. */
         if (argc == 1) {
             delicate_functions(draw() * (GREATEST / 16), draw() * (GREATEST / 16));
-            delicate_functions(draw() * (LEAST_NORMAL * 1024), draw() * (LEAST_NORMAL * 1024));
+            delicate_functions(draw() * (MIN_NORMAL * 1024), draw() * (MIN_NORMAL * 1024));
         }
     }
     delicate_functions(CMPLX(1, 1e-4), 1);

@@ -1,8 +1,8 @@
 //! Checks that loads and stores stay in their buffers, and that stores fill each output once.
 //!
-//! An affine access is checked exactly. Others are checked by running the stage's index arithmetic: at every flat index
-//! of a small stage, and at the edges and a sample of the rest in a large one. An index that a gather reads is data, so
-//! it takes values from the range that the graph promises.
+//! An affine access is checked exactly. Others are checked by running the stage's index arithmetic:
+//! at every flat index of a small stage, and at the edges and a sample of the rest in a large one.
+//! An index that a gather reads is data, so it takes values from the range that the graph promises.
 
 use rustc_hash::FxHashSet;
 

@@ -1,5 +1,6 @@
-//! Checks a plan against its graph, without trusting the planner: the order of its steps, the types of its values, and
-//! the bounds and the overlap of every access. It runs in debug builds and in the conformance suite.
+//! Checks a plan against its graph, without trusting the planner: the order of its steps, the types
+//! of its values, and the bounds and the overlap of every access. It runs in debug builds and in
+//! the conformance suite.
 
 mod accesses;
 #[cfg(test)]

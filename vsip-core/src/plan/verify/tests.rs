@@ -12,7 +12,8 @@ use crate::plan::{Action, ScalarSource, Step, plan};
 use crate::primitive::{Primitive, Scan};
 use crate::{DType, Literal};
 
-/// Two kernels: the running sums of a padded input, stored rolled; and the running sums of their squares.
+/// Two kernels: the running sums of a padded input, stored rolled; and the running sums of their
+/// squares.
 fn graph(len: usize) -> Structure {
     let split = |len| Split { outer: 1, len, inner: 1 };
     let scan = || {

@@ -1,7 +1,7 @@
 //! Chooses where to cut a loop's graph, and whether to.
 //!
-//! A *cut* is a time in the thread's history. The nodes that were built by then and are read later are *live* across
-//! it. Of the cuts within one pass, the one with the fewest live bytes is taken.
+//! A *cut* is a time in the thread's history. The nodes that were built by then and are read later
+//! are *live* across it. Of the cuts within one pass, the one with the fewest live bytes is taken.
 
 use std::cmp::Reverse;
 
@@ -93,7 +93,8 @@ impl<'a> Loop<'a> {
         self.snapshot.slots[item].node.bytes()
     }
 
-    /// The best cut in the last pass but one. Later ones would miss readers that have not been built yet.
+    /// The best cut in the last pass but one. Later ones would miss readers that have not been
+    /// built yet.
     fn best_cut(&self, history: &History) -> Option<Time> {
         let Repetition { end, period, .. } = self.repetition;
         let first = end + 1 - 2 * period;
@@ -107,7 +108,8 @@ impl<'a> Loop<'a> {
             }
         }
         let cost = |&(cut, (bytes, count, readers)): &(Time, (usize, u32, u32))| {
-            // Coarse sizes and the operations break ties, so that the same point of the pass is taken every time.
+            // Coarse sizes and the operations break ties, so that the same point of the pass is
+            // taken every time.
             let coarse_bytes = (bytes as f32).to_bits() >> 21;
             (coarse_bytes, count, Reverse(readers), history.code(cut), history.code(cut + 1))
         };
@@ -161,7 +163,8 @@ impl<'a> Loop<'a> {
         (is_quick && (pass.reindexes || is_long) && period < History::LEN as u64).then(cuts)
     }
 
-    /// Whether the program holds the result of every pass. It will read them, and each would be computed from the start.
+    /// Whether the program holds the result of every pass. It will read them, and each would be
+    /// computed from the start.
     fn is_kept(&self, passes: &[Vec<ItemId>]) -> bool {
         let is_held = |pass: &Vec<ItemId>| match pass[..] {
             [item] | [item, _] => !self.snapshot.slots[item].is_orphan(),

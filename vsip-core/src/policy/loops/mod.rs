@@ -1,7 +1,7 @@
 //! Stores what a loop carries from one pass to the next, as a well-placed `eval` would.
 //!
-//! A graph of many passes takes longer to plan than to run, seldom repeats an earlier plan, and has kernels that
-//! recompute earlier passes. So it is cut into passes, which all share one plan:
+//! A graph of many passes takes longer to plan than to run, seldom repeats an earlier plan, and has
+//! kernels that recompute earlier passes. So it is cut into passes, which all share one plan:
 //!
 //! 1. As a graph grows, [`period`] looks for a sequence of operations that repeats.
 //! 2. The next pass is *watched* for the nodes that outlive it, since no one node need read all the loop's variables.
@@ -55,7 +55,8 @@ pub(crate) fn due(node: &Node) -> Passes {
     STATE.try_with(advance).unwrap_or_default()
 }
 
-/// What to store before `roots` are planned. It is nothing if there is no loop, or if its passes are better fused.
+/// What to store before `roots` are planned. It is nothing if there is no loop, or if its passes
+/// are better fused.
 pub(crate) fn beneath(roots: &[&Node]) -> Passes {
     History::with(|history| find_cuts(roots, history))
         .map(|(cuts, snapshot)| cuts.nodes(&snapshot))

@@ -21,8 +21,8 @@ impl Repetition {
         Self::find(history, oldest, own.map(|summary| summary.built()).max()?)
     }
 
-    /// The longest that has at least two passes within `oldest..=newest`. It may end before `newest`, as a loop does
-    /// before the code that reads its result.
+    /// The longest that has at least two passes within `oldest..=newest`. It may end before
+    /// `newest`, as a loop does before the code that reads its result.
     fn find(history: &History, oldest: Time, newest: Time) -> Option<Self> {
         let first = history.start();
         let oldest = oldest.max(first);

@@ -9,8 +9,8 @@ use vsip::Result;
 use vsip_io::support::check_room;
 
 const LONGEST_HEADERS: u64 = 16 << 20;
-const MOST_CHANNELS: usize = 4096;
-const MOST_BLOCKS: usize = 1 << 22;
+const MAX_CHANNELS: usize = 4096;
+const MAX_BLOCKS: usize = 1 << 22;
 const LARGEST_BLOCK: usize = 1 << 30;
 
 /// The most memory that the crate takes for a byte of the headers, and for a block in its tables.
@@ -60,14 +60,14 @@ fn skip_attributes(headers: &mut impl BufRead) -> io::Result<usize> {
 
 pub fn check_headers(headers: &[Header]) -> Result<()> {
     let channels: usize = headers.iter().map(|header| header.channels.list.len()).sum();
-    if channels > MOST_CHANNELS {
-        fail!(InvalidArgument, "it has {channels} channels, and the most is {MOST_CHANNELS}");
+    if channels > MAX_CHANNELS {
+        fail!(InvalidArgument, "it has {channels} channels, and the most is {MAX_CHANNELS}");
     }
     let blocks = headers.iter().map(|header| header.chunk_count).fold(0, usize::saturating_add);
-    if blocks > MOST_BLOCKS {
+    if blocks > MAX_BLOCKS {
         fail!(
             InvalidArgument,
-            "it has {blocks} tiles or blocks of lines, and the most is {MOST_BLOCKS}"
+            "it has {blocks} tiles or blocks of lines, and the most is {MAX_BLOCKS}"
         );
     }
     if headers.iter().any(|header| block_bytes(header) > LARGEST_BLOCK) {

@@ -29,7 +29,7 @@ use std::collections::TryReserveError;
 
 use vsip::{Error, ErrorKind};
 
-const MOST_PICTURES: i64 = 1 << 20;
+const MAX_PICTURES: i64 = 1 << 20;
 
 fn too_large(_: TryReserveError) -> Error {
     Error::new(ErrorKind::OutOfMemory, "out of memory for the table: split it".to_owned())

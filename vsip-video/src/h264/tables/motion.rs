@@ -6,7 +6,7 @@ use vsip::Result;
 use vsip_io::support::check_room;
 
 use super::rows::{Row, for_each_row};
-use super::{MOST_PICTURES, too_large, within};
+use super::{MAX_PICTURES, too_large, within};
 use crate::Format;
 use crate::h264::field::macroblock_count;
 use crate::h264::{
@@ -194,7 +194,7 @@ impl MotionTable {
 impl Record {
     fn new(row: &Row<'_>) -> Result<Self> {
         let is_match = row.names == MATCH_COLUMNS;
-        let frame = row.get(0, i64::from(is_match)..=MOST_PICTURES - 1)?;
+        let frame = row.get(0, i64::from(is_match)..=MAX_PICTURES - 1)?;
         let side = |column| row.get(column, 0..=Format::LARGEST_SIDE as i64);
         let component = |column| row.get(column, i16::MIN.into()..=i16::MAX.into());
         let rectangle = [side(1)?, side(2)?, side(3)?, side(4)?];

@@ -10,11 +10,11 @@ use vsip::Result;
 use super::numbers::Numbers;
 use super::within;
 
-const MOST_ROWS: u64 = 1 << 28;
+const MAX_ROWS: u64 = 1 << 28;
 /// In bytes, to within the reader's buffer. The header must also end within as many of the file's start.
 const LONGEST_ROW: u64 = 1 << 20;
 /// The header is among the first so many lines, after any title or `sep=` line.
-const MOST_LEADING_ROWS: u64 = 64;
+const MAX_LEADING_ROWS: u64 = 64;
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
 /// The columns that a kind of table has.
@@ -72,8 +72,8 @@ pub fn for_each_row(
         if !has_row {
             return Ok(names);
         }
-        if number > MOST_ROWS {
-            fail!(InvalidArgument, "it has more than {MOST_ROWS} rows: split it");
+        if number > MAX_ROWS {
+            fail!(InvalidArgument, "it has more than {MAX_ROWS} rows: split it");
         }
         let mut read = || {
             for (column, cell) in cells.iter_mut().enumerate() {
@@ -131,7 +131,7 @@ struct Header {
 fn find_header(lines: &mut Take<impl BufRead>, headers: &[Names]) -> Result<Header> {
     // Of the header that a line has come nearest to: how many columns it had, and those that it lacked.
     let mut nearest = (0, Vec::new());
-    for (number, line) in (1..=MOST_LEADING_ROWS).zip(lines.split(b'\n')) {
+    for (number, line) in (1..=MAX_LEADING_ROWS).zip(lines.split(b'\n')) {
         let line = line?;
         for delimiter in DELIMITERS {
             let Some(Ok(cells)) = records(delimiter, &line[..]).into_byte_records().next() else {
