@@ -119,6 +119,18 @@ fn a_sum_of_shifted_inputs_and_a_few_sums_of_one_array_stay_fused() -> Outcome {
 }
 
 #[test]
+fn a_cascade_of_filters_and_a_pyramid_stay_lazy() -> Outcome {
+    alone(|device| {
+        let (x, taps) = (Vector::from(random(4096, 1)), Vector::from([0.25_f32, 0.5, 0.25]));
+        let smooth = |x: &Vector<f32>| (x.convolve(&taps, Mode::Same) * 2.0 + 1.0).abs().sqrt();
+        let cascade = (0..10).fold(x.clone(), |x, _| smooth(&x));
+        let top = (0..10).fold(x, |x, _| (smooth(&x) + &x).slice(s![..;2]));
+        assert_eq!((device.stats().launches, cascade.explain().kernel_count()), (0, 10));
+        top.eval()
+    })
+}
+
+#[test]
 fn the_rows_of_a_large_lazy_transform_share_one_kernel() -> Outcome {
     let [lazy, eager] = both_ways(|eval| {
         let stft = Stft::new(&Window::Hann.periodic::<f32>(256)?, 64)?;

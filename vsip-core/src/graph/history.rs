@@ -12,6 +12,9 @@ pub(crate) type Time = u64;
 
 const COUNT_BITS: u32 = 40;
 
+/// Folds a length into the 18 bits that a code has for it.
+const PRIME: usize = 262_139;
+
 thread_local! {
     static HISTORY: History = {
         static THREADS: AtomicU64 = AtomicU64::new(1);
@@ -27,9 +30,9 @@ pub(crate) struct History {
     pub(super) size: Cell<Time>,
     /// Whether the policy wants to see each new node.
     pub(crate) is_watched: Cell<bool>,
-    /// A ring, with the operation and the type of each recent node. Shapes are left out, since a
-    /// loop may change them.
-    codes: [Cell<u16>; Self::LEN],
+    /// A ring, with the operation and the type of each recent node. Lengths are left out, since a
+    /// loop may change them, except those of primitives: the layers of a network are no loop.
+    codes: [Cell<u32>; Self::LEN],
 }
 
 impl History {
@@ -60,27 +63,27 @@ impl History {
 
     /// What was built at `time`, which is from [`start`](Self::start) to [`now`](Self::now).
     #[inline]
-    pub(crate) fn code(&self, time: Time) -> u16 {
+    pub(crate) fn code(&self, time: Time) -> u32 {
         self.codes[time as usize % Self::LEN].get()
     }
 
     /// Adds a node, and gives its time.
     #[inline]
-    pub(super) fn record(&self, kind: &Kind, dtype: DType) -> Time {
+    pub(super) fn record(&self, kind: &Kind, dtype: DType, len: usize) -> Time {
         let operation = match *kind {
-            Kind::Apply(op) => 0x100 | op as u16,
-            Kind::ApplyScalar { op, .. } => 0x200 | op as u16,
+            Kind::Apply(op) => 0x100 | op as u32,
+            Kind::ApplyScalar { op, .. } => 0x200 | op as u32,
             Kind::View(_) => 1,
             Kind::Pad { .. } => 2,
             Kind::Concatenate { .. } => 3,
             Kind::Gather { .. } => 4,
-            Kind::Primitive(_) => 5,
-            Kind::Call(_) => 6,
+            Kind::Primitive(_) => (len % PRIME) as u32 * 0x400 | 5,
+            Kind::Call(_) => (len % PRIME) as u32 * 0x400 | 6,
             _ => 7,
         };
         let time = self.now.get() + 1;
         self.now.set(time);
-        self.codes[time as usize % Self::LEN].set(operation << 4 | dtype as u16);
+        self.codes[time as usize % Self::LEN].set(operation << 4 | dtype as u32);
         time
     }
 }

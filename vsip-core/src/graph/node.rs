@@ -82,7 +82,7 @@ impl Node {
         let len: usize = shape.iter().product();
         let must_materialise = kind.is_materialisation_point();
         let summary = match &recipe {
-            Recipe::Compute(operands) => Summary::of(&kind, dtype, operands),
+            Recipe::Compute(operands) => Summary::of(&kind, dtype, len, operands),
             _ => Summary::leaf(len * dtype.size()),
         };
         let (evaluations, buffer) = Default::default();

@@ -69,10 +69,10 @@ impl Summary {
 
     /// Of a new node, which it adds to the thread's history.
     #[inline]
-    pub(super) fn of(kind: &Kind, dtype: DType, operands: &[Node]) -> Self {
+    pub(super) fn of(kind: &Kind, dtype: DType, len: usize, operands: &[Node]) -> Self {
         History::with(|history| {
             let is_operation = !operands.is_empty() && !matches!(kind, Kind::Write(_));
-            let built = if is_operation { history.record(kind, dtype) } else { NEVER };
+            let built = if is_operation { history.record(kind, dtype, len) } else { NEVER };
             let (mut size, mut size_before) = (own_size(kind), history.size.get());
             let (mut size_after, mut largest) = (size_before + u64::from(size), 1);
             let (mut bytes, mut backlog) = (0_usize, 0);

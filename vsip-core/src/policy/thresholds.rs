@@ -22,9 +22,9 @@ pub(crate) const MAX_FUSED_PASS_COST: u32 = 24;
 /// A loop whose primitives read nothing that it carries is left whole, so that they can share
 /// kernels, until it has this many passes.
 pub(crate) const LONG_LOOP_PASSES: u64 = 32;
-/// An elementwise loop is left to fuse, unless the program has kept the result of each of this many
-/// passes.
-pub(crate) const MIN_KEPT_PASSES: u64 = 12;
+/// With fewer passes than this, a chain of filters is no loop, nor is a list of powers that the
+/// program keeps.
+pub(crate) const MIN_CHAIN_PASSES: u64 = 12;
 
 // Retention.
 

@@ -1,4 +1,4 @@
-//! The prologue and the epilogue of a primitive with one operand and one result, which it reads and
+//! The prologue and the epilogue of a primitive with one result, which it reads and
 //! writes in runs at any flat index.
 
 use std::fmt;

@@ -9,7 +9,7 @@ use super::Passes;
 use super::period::Repetition;
 use crate::graph::{Data, History, ItemId, Kind, Snapshot, Time};
 use crate::policy::thresholds::{
-    LONG_LOOP_PASSES, MAX_FUSED_PASS_COST, MIN_KEPT_PASSES, QUICK_PASS_BYTES,
+    LONG_LOOP_PASSES, MAX_FUSED_PASS_COST, MIN_CHAIN_PASSES, QUICK_PASS_BYTES,
 };
 use crate::policy::{affordable_bytes, spare_bytes};
 
@@ -152,6 +152,9 @@ impl<'a> Loop<'a> {
         // Fused, each reader would compute all the earlier passes again.
         let is_shared = carried.iter().any(|&item| self.lives[item].readers > 1);
         let is_quick = pass.bytes <= QUICK_PASS_BYTES;
+        if pass.ends_a_kernel && !is_shared && self.repetition.passes() < MIN_CHAIN_PASSES {
+            return None;
+        }
         if (pass.reindexes && is_shared) || (pass.ends_a_kernel && is_quick) {
             return Some(Cuts { period, last, keeps_all: false, live: passes });
         }
@@ -170,7 +173,7 @@ impl<'a> Loop<'a> {
             [item] | [item, _] => !self.snapshot.slots[item].is_orphan(),
             _ => false,
         };
-        self.repetition.passes() >= MIN_KEPT_PASSES
+        self.repetition.passes() >= MIN_CHAIN_PASSES
             && passes.len() > 1
             && passes.iter().all(is_held)
     }
