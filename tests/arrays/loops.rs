@@ -106,6 +106,55 @@ fn steps_that_are_kept_are_computed_once() -> Outcome {
 }
 
 #[test]
+fn channels_that_are_updated_in_turn() -> Outcome {
+    both_ways(|eval| {
+        let (x, mut channels) = (Vector::from(random(340, 1)), vec![Vector::<f32>::zeros(32); 5]);
+        for (i, channel) in (0..300).flat_map(|i| (0..5).map(move |channel| (i, channel))) {
+            let (u, w) = (x.slice(s![i + channel..i + channel + 32]), &mut channels[channel]);
+            *w = &*w + &u * ((1.0 - w.dot(&u)) * 0.01);
+            eval(&[w])?;
+        }
+        concatenate(Axis(0), &channels).to_vec()
+    })
+    .map(assert_like_eval)
+}
+
+#[test]
+fn coupled_variables_share_a_few_plans_whichever_is_kept() -> Outcome {
+    for kept in 0..3 {
+        both_ways(|eval| {
+            let (mut p, mut q) = (Vector::from(random(64, 1)), Vector::<f32>::zeros(64));
+            let mut all = Vec::new();
+            for _ in 0..2000 {
+                q = &q - p.sin() * 0.01;
+                p = &p + &q * 0.01;
+                eval(&[&p, &q])?;
+                all.extend([&p, &q].get(kept).map(|&array| array.clone()));
+            }
+            all.iter().chain([&p]).map(|array| array.sum().get()).collect()
+        })
+        .map(assert_like_eval)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn what_is_stored_on_a_guess_leaves_room_under_a_limit() -> Outcome {
+    alone(|device| {
+        device.set_memory_limit(Some(16 << 20));
+        let x = Vector::from(random(1 << 15, 1)).evaluated()?;
+        let spectra: Vec<_> = (0..10).map(|_| x.frames(256, 64).fft()).collect();
+        spectra.iter().try_for_each(|spectrum| spectrum.row(0).to_vec().map(drop))?;
+        let powers: Vec<_> =
+            std::iter::successors(Some(x.clone()), |power| Some(power * &x)).take(100).collect();
+        Vector::<u8>::ones(13 << 20).eval()?;
+        assert!(device.stats().bytes_in_use <= 2 << 20, "{:?}", device.stats());
+        drop((powers, spectra));
+        Ok(())
+    })
+}
+
+#[test]
 fn a_sum_of_shifted_inputs_and_a_few_sums_of_one_array_stay_fused() -> Outcome {
     alone(|device| {
         let x = Vector::from(random(1000, 1));

@@ -108,3 +108,21 @@ fn the_bits_do_not_depend_on_the_number_of_threads() -> Outcome {
     assert!(pool(2).install(results)? == alone && pool(7).install(results)? == alone);
     Ok(())
 }
+
+#[test]
+fn a_slice_is_sent_while_another_thread_writes_its_array() -> Outcome {
+    let mut outlet = vsip::stream::Outlet::<u32, vsip::Ix1>::new();
+    for _ in 0..2000 {
+        let mut x = Vector::ramp(0_u32, 1, 2000).evaluated()?;
+        let rest = x.slice(s![1..]);
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                x.set(5, 0);
+                x.eval().unwrap();
+            });
+            outlet.send(&rest)
+        })?;
+        assert_eq!(outlet.receive()?.map(|block| block[4]), Some(5));
+    }
+    Ok(())
+}

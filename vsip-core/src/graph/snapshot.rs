@@ -220,6 +220,9 @@ impl Snapshot {
     #[inline(always)]
     fn push(&mut self, node: Node, data: Data, operands: Range<u32>) -> ItemId {
         let item = self.slots.len();
+        if item == FEW {
+            self.index.reserve(8 * FEW);
+        }
         if item >= FEW {
             self.index.insert(node.id(), item);
         }

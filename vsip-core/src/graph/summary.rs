@@ -187,5 +187,15 @@ impl Snapshot {
             summary.backlog.store(backlog, Relaxed);
             summary.oldest.store(oldest, Relaxed);
         }
+        // As if it had all just been built, so that sharing does not inflate the next nodes' sizes.
+        History::with(|history| {
+            let before = history.size.get().saturating_sub(total_size.into());
+            for slot in self.slots.iter().filter(|slot| slot.data == Data::Recipe) {
+                let own = &slot.node.summary().size_before;
+                if history.owns(own.load(Relaxed)) {
+                    own.fetch_max(before, Relaxed);
+                }
+            }
+        });
     }
 }

@@ -8,15 +8,17 @@ pub(crate) fn may_be_too_large(node: &Node) -> bool {
     node.summary().size() > MAX_GRAPH_SIZE
 }
 
-/// What to store, at or just beneath this new node, to bring its graph within the limit.
-pub(crate) fn cut(node: &Node) -> Operands {
-    if *node.kind() == Kind::Transfer {
-        return smallvec::smallvec![node.clone()];
-    }
+/// The same, by an exact count.
+pub(crate) fn is_too_large(node: &Node) -> bool {
     Snapshot::of([node]).recount();
     // A margin, or a graph that shares much would be recounted at every node.
-    if node.summary().size() <= MAX_GRAPH_SIZE * 7 / 8 {
-        return Operands::new();
+    node.summary().size() > MAX_GRAPH_SIZE * 7 / 8
+}
+
+/// What to store, at or just beneath this new node, to bring its graph within the limit.
+pub(crate) fn heavy_operands(node: &Node) -> Operands {
+    if *node.kind() == Kind::Transfer {
+        return smallvec::smallvec![node.clone()];
     }
     // The operands rather than this node, which may be a far larger broadcast of them.
     let operands = node.operands().into_iter().map(storable_part);

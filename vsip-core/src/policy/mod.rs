@@ -49,8 +49,9 @@ fn affordable_bytes(snapshot: &Snapshot) -> usize {
         .max(spare_bytes(snapshot.slots[0].node.context()))
 }
 
-/// What the device can hold beyond the program's own arrays: as much as its pool would keep idle.
+/// What may be stored on a guess that it will be read. That cannot be given back, so it stops once
+/// the device holds as much as its pool would keep idle, or an eighth of its limit.
 fn spare_bytes(context: &Context) -> usize {
-    let share = context.properties.idle_capacity.min(context.pool.limit() / 2);
+    let share = context.properties.idle_capacity.min(context.pool.limit() / 8);
     share.saturating_sub(context.pool.usage().in_use)
 }

@@ -1,9 +1,9 @@
 //! Decides which intermediates to keep because a second evaluation needs them.
 
-use super::affordable_bytes;
 use super::thresholds::{
     COSTLY, HARMLESS_BYTES, MAX_PARTIAL_EVALUATIONS, MIN_BROWSED_BYTES, MIN_BROWSED_RATIO,
 };
+use super::{affordable_bytes, spare_bytes};
 use crate::graph::{Data, Kind, Node, Snapshot};
 
 /// How much of an item an evaluation computes.
@@ -90,5 +90,5 @@ pub(crate) fn browsed(part: &Node) -> Option<Node> {
             && slot.kind().is_indivisible()
             && slot.node.len() >= whole.len() / 2
     });
-    (is_computed_whole && whole.bytes() <= affordable_bytes(&snapshot)).then_some(whole)
+    (is_computed_whole && whole.bytes() <= spare_bytes(whole.context())).then_some(whole)
 }

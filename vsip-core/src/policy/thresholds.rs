@@ -19,6 +19,11 @@ pub(crate) const MIN_PASSES: u64 = 4;
 pub(crate) const QUICK_PASS_BYTES: usize = 4 << 20;
 /// Passes that recompute nothing are fused, up to this many additions for each element.
 pub(crate) const MAX_FUSED_PASS_COST: u32 = 24;
+/// Fusion saves a pass over arrays of up to this size next to nothing, since they stay in cache.
+pub(crate) const CACHED_PASS_BYTES: usize = 256 << 10;
+/// An elementwise loop over such arrays, once it has outgrown one graph, is fused in runs of this
+/// many additions for each element.
+pub(crate) const MAX_CACHED_RUN_COST: u32 = 96;
 /// A loop whose primitives read nothing that it carries is left whole, so that they can share
 /// kernels, until it has this many passes.
 pub(crate) const LONG_LOOP_PASSES: u64 = 32;

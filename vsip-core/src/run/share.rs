@@ -46,10 +46,14 @@ impl Node {
         if self.is_empty() {
             return Self::constant(self.context(), Literal::zero(self.dtype()), self.shape());
         }
-        if self.buffer().is_none() {
-            evaluate(&[self])?;
-        }
-        let (base, first) = self.contiguous_base().unwrap_or_else(|| (self.clone(), 0));
+        // Another thread's write may make a view of stored elements pending again.
+        let (base, first) = loop {
+            match self.contiguous_base() {
+                Some((base, first)) if base.buffer().is_some() => break (base, first),
+                _ if self.buffer().is_some() => break (self.clone(), 0),
+                _ => evaluate(&[self])?,
+            }
+        };
         Ok(Self::from_buffer(
             self.context(),
             self.dtype(),

@@ -24,11 +24,14 @@ pub(crate) fn admit(node: &Node) {
 
 #[cold]
 fn bound_growth(node: &Node) {
-    store_passes(loops::beneath(&[node]));
-    let heavy = growth::cut(node);
-    if heavy.is_empty() {
+    if !growth::is_too_large(node) {
         return;
     }
+    store_passes(loops::outgrown(node));
+    if !growth::is_too_large(node) {
+        return;
+    }
+    let heavy = growth::heavy_operands(node);
     if !try_to_store(&heavy) {
         // The graph must stop growing all the same.
         heavy.iter().filter(|node| node.is_pending()).for_each(Node::make_materialisation_point);

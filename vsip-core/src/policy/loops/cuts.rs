@@ -9,7 +9,8 @@ use super::Passes;
 use super::period::Repetition;
 use crate::graph::{Data, History, ItemId, Kind, Snapshot, Time};
 use crate::policy::thresholds::{
-    LONG_LOOP_PASSES, MAX_FUSED_PASS_COST, MIN_CHAIN_PASSES, QUICK_PASS_BYTES,
+    CACHED_PASS_BYTES, LONG_LOOP_PASSES, MAX_CACHED_RUN_COST, MAX_FUSED_PASS_COST,
+    MIN_CHAIN_PASSES, QUICK_PASS_BYTES,
 };
 use crate::policy::{affordable_bytes, spare_bytes};
 
@@ -25,14 +26,15 @@ pub(super) struct Cuts {
 }
 
 impl Cuts {
-    /// `None` if one plan of all the passes is quicker.
+    /// `None` if one plan of all the passes is quicker, and the graph is not `too_large` for one.
     pub(super) fn of(
         snapshot: &Snapshot,
         repetition: Repetition,
         history: &History,
+        too_large: bool,
     ) -> Option<Self> {
         let graph = Loop::new(snapshot, repetition, history);
-        graph.cuts(graph.best_cut(history)?)
+        graph.cuts(graph.best_cut(history)?, too_large)
     }
 
     pub(super) fn nodes(&self, snapshot: &Snapshot) -> Passes {
@@ -134,18 +136,20 @@ impl<'a> Loop<'a> {
         sets
     }
 
-    fn cuts(&self, last: Time) -> Option<Cuts> {
+    fn cuts(&self, last: Time, too_large: bool) -> Option<Cuts> {
         let period = self.repetition.period;
         let passes = self.live_sets(last, period);
         let (carried, total) = (passes.last()?, |items: &Vec<ItemId>| {
             items.iter().map(|&item| self.bytes(item)).fold(0, usize::saturating_add)
         });
-        if self.is_kept(&passes) {
+        let pass = self.pass_after(last, carried);
+        if pass.bytes <= CACHED_PASS_BYTES && self.is_kept(last) {
             let kept = passes.iter().map(total).fold(0, usize::saturating_add);
             let fits = kept <= spare_bytes(self.snapshot.slots[carried[0]].node.context());
-            return fits.then_some(Cuts { period, last, keeps_all: true, live: passes });
+            if fits {
+                return Some(Cuts { period, last, keeps_all: true, live: passes });
+            }
         }
-        let pass = self.pass_after(last, carried);
         if total(carried) > affordable_bytes(self.snapshot) {
             return None;
         }
@@ -159,23 +163,38 @@ impl<'a> Loop<'a> {
             return Some(Cuts { period, last, keeps_all: false, live: passes });
         }
         let is_long = pass.has_primitives && self.repetition.passes() >= LONG_LOOP_PASSES;
-        // Whole runs of fused passes, from the first on, so that all have one plan.
-        let fused = u64::from((MAX_FUSED_PASS_COST / pass.cost.max(1)).max(1));
+        let fused = if is_quick && (pass.reindexes || is_long) {
+            MAX_FUSED_PASS_COST / pass.cost.max(1)
+        } else if !too_large {
+            return None;
+        } else if pass.bytes <= CACHED_PASS_BYTES {
+            MAX_CACHED_RUN_COST / pass.cost.max(1)
+        } else {
+            u32::MAX
+        };
+        // Whole runs of fused passes, from the first on, so that all have one plan. A run leaves the
+        // graph room for its last passes, and the history room to compare it with the one before.
+        let longest = if too_large { passes.len() * 3 / 4 } else { usize::MAX };
+        let fused =
+            u64::from(fused).min(longest as u64).min((History::LEN as u64 - 1) / period).max(1);
         let (last, period) = (last - passes.len() as u64 % fused * period, fused * period);
-        let cuts = || Cuts { period, last, keeps_all: false, live: self.live_sets(last, period) };
-        (is_quick && (pass.reindexes || is_long) && period < History::LEN as u64).then(cuts)
+        Some(Cuts { period, last, keeps_all: false, live: self.live_sets(last, period) })
     }
 
-    /// Whether the program holds the result of every pass. It will read them, and each would be
-    /// computed from the start.
-    fn is_kept(&self, passes: &[Vec<ItemId>]) -> bool {
-        let is_held = |pass: &Vec<ItemId>| match pass[..] {
-            [item] | [item, _] => !self.snapshot.slots[item].is_orphan(),
-            _ => false,
-        };
+    /// Whether the program holds a node of each pass up to `last`, or something that reads one. It
+    /// will read those, and each would be computed from the start.
+    fn is_kept(&self, last: Time) -> bool {
+        let mut is_held: Vec<bool> = Vec::new();
+        for (item, life) in self.candidates().filter(|(_, life)| life.built <= last) {
+            let passes_before = ((last - life.built) / self.repetition.period) as usize;
+            is_held.resize(is_held.len().max(passes_before + 1), false);
+            is_held[passes_before] |= !self.snapshot.slots[item].is_orphan();
+        }
+        // The earliest may be only the end of a pass.
+        is_held.pop();
         self.repetition.passes() >= MIN_CHAIN_PASSES
-            && passes.len() > 1
-            && passes.iter().all(is_held)
+            && is_held.len() > 1
+            && !is_held.contains(&false)
     }
 
     fn pass_after(&self, cut: Time, carried: &[ItemId]) -> Pass {

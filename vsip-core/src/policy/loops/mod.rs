@@ -43,63 +43,86 @@ pub(crate) fn is_of_interest(node: &Node) -> bool {
 
 /// What to store now that `node` has been built.
 pub(crate) fn due(node: &Node) -> Passes {
-    let advance = |state: &RefCell<State>| {
-        History::with(|history| {
-            let state = &mut *state.borrow_mut();
-            let passes = state.advance(node, history);
-            history.is_watched.set(matches!(state, State::Watching(..) | State::Following(_)));
-            passes
-        })
-    };
-    // That fails only while the thread is ending.
-    STATE.try_with(advance).unwrap_or_default()
+    update(|state, history| state.advance(node, history))
+}
+
+/// What to store because the graph of this new node is too large, if that is for a loop. The loop is
+/// then followed in runs of whole passes, which share a plan.
+pub(crate) fn outgrown(node: &Node) -> Passes {
+    update(|state, history| {
+        let (snapshot, repetition) = find(&[node], history)?;
+        let cuts = Cuts::of(&snapshot, repetition.of_channel(&snapshot), history, true)?;
+        state.follow(cuts, &snapshot, history)
+    })
 }
 
 /// What to store before `roots` are planned. It is nothing if there is no loop, or if its passes
 /// are better fused.
 pub(crate) fn beneath(roots: &[&Node]) -> Passes {
-    History::with(|history| find_cuts(roots, history))
-        .map(|(cuts, snapshot)| cuts.nodes(&snapshot))
-        .unwrap_or_default()
+    let passes = |history: &History| {
+        let (snapshot, repetition) = find(roots, history)?;
+        Some(
+            Cuts::of(&snapshot, repetition.of_channel(&snapshot), history, false)?.nodes(&snapshot),
+        )
+    };
+    History::with(passes).unwrap_or_default()
 }
 
-fn find_cuts(roots: &[&Node], history: &History) -> Option<(Cuts, Snapshot)> {
-    let repetition = Repetition::beneath(history, roots)
-        .filter(|_| roots.iter().copied().all(is_worth_trying))?;
-    let snapshot = Snapshot::of(roots.iter().copied());
-    Some((Cuts::of(&snapshot, repetition, history)?, snapshot))
+fn find(roots: &[&Node], history: &History) -> Option<(Snapshot, Repetition)> {
+    let repetition = Repetition::beneath(history, roots)?;
+    roots
+        .iter()
+        .copied()
+        .all(is_worth_trying)
+        .then(|| (Snapshot::of(roots.iter().copied()), repetition))
+}
+
+#[inline]
+fn update(change: impl FnOnce(&mut State, &History) -> Option<Passes>) -> Passes {
+    let changed = |state: &RefCell<State>| {
+        History::with(|history| {
+            let state = &mut *state.borrow_mut();
+            let passes = change(state, history);
+            history.is_watched.set(matches!(state, State::Watching(..) | State::Following(_)));
+            passes
+        })
+    };
+    // That fails only while the thread is ending.
+    STATE.try_with(changed).ok().flatten().unwrap_or_default()
 }
 
 impl State {
-    fn advance(&mut self, node: &Node, history: &History) -> Passes {
+    fn advance(&mut self, node: &Node, history: &History) -> Option<Passes> {
         match self {
-            Self::Resting(repetition) if repetition.has_barely_grown(history) => Passes::new(),
+            Self::Resting(repetition) if repetition.has_barely_grown(history) => None,
             Self::Idle | Self::Resting(_) => {
-                let found = Repetition::beneath(history, &[node]);
-                *self = found.map_or(Self::Idle, |repetition| {
-                    Self::Watching(repetition, WeakNodes::default())
+                *self = find(&[node], history).map_or(Self::Idle, |(snapshot, repetition)| {
+                    Self::Watching(repetition.of_channel(&snapshot), WeakNodes::default())
                 });
-                Passes::new()
+                None
             }
-            Self::Watching(repetition, nodes) => {
+            &mut Self::Watching(watched, ref mut nodes) => {
                 nodes.push(node);
-                if history.now() < repetition.end + repetition.period {
-                    return Passes::new();
+                if history.now() < watched.end + watched.period {
+                    return None;
                 }
                 let variables = std::mem::take(nodes).into_pending();
-                *self = Self::Resting(*repetition);
-                self.start_following(&variables, history).unwrap_or_default()
+                *self = Self::Resting(watched);
+                let (snapshot, repetition) = find(&variables.iter().collect::<Vec<_>>(), history)?;
+                let cuts =
+                    Cuts::of(&snapshot, repetition.with_period(watched.period), history, false)?;
+                self.follow(cuts, &snapshot, history)
             }
-            Self::Following(follower) => follower.next(node, history).unwrap_or_else(|| {
+            Self::Following(follower) => follower.next(node, history).or_else(|| {
                 *self = Self::Idle;
-                Passes::new()
+                None
             }),
         }
     }
 
-    fn start_following(&mut self, variables: &[Node], history: &History) -> Option<Passes> {
-        let (cuts, snapshot) = find_cuts(&variables.iter().collect::<Vec<_>>(), history)?;
-        let mut passes = cuts.nodes(&snapshot);
+    /// Gives the passes so far.
+    fn follow(&mut self, cuts: Cuts, snapshot: &Snapshot, history: &History) -> Option<Passes> {
+        let mut passes = cuts.nodes(snapshot);
         let leads = passes.last()?.iter().map(|node| cuts.last - node.summary().built()).collect();
         let Cuts { period, last, keeps_all, .. } = cuts;
         let mut follower = Follower {

@@ -1,6 +1,6 @@
 //! Finds where a thread's history repeats.
 
-use crate::graph::{History, Node, Time};
+use crate::graph::{Data, History, Node, Snapshot, Time};
 use crate::policy::thresholds::{LONG_LOOP_PASSES, MIN_PASSES};
 
 /// From `start` to `end`, inclusive, the same `period` operations were built again and again.
@@ -51,6 +51,24 @@ impl Repetition {
 
     fn len(self) -> u64 {
         self.end + 1 - self.start
+    }
+
+    /// The same, with passes as long as those of the graph in `snapshot`. Channels that are updated
+    /// in turn repeat the operations more often than each repeats its own.
+    pub(super) fn of_channel(self, snapshot: &Snapshot) -> Self {
+        let pending = snapshot.slots.iter().filter(|slot| slot.data == Data::Recipe);
+        let times = pending.map(|slot| slot.node.summary().built());
+        let times = times.filter(|time| (self.start..=self.end).contains(time));
+        let last = times.clone().max().unwrap_or(0);
+        let gaps = times.map(|time| last - time);
+        let gap = gaps.filter(|&gap| gap > 0 && gap.is_multiple_of(self.period)).min();
+        self.with_period(gap.unwrap_or(self.period))
+    }
+
+    /// The same with a longer period, if that is a multiple of its own and it has two such passes.
+    pub(super) fn with_period(self, period: u64) -> Self {
+        let fits = period.is_multiple_of(self.period) && 2 * period <= self.len();
+        if fits { Self { period, ..self } } else { self }
     }
 
     /// Whether the thread seems still to be in it, and has added less than its length.
