@@ -77,8 +77,8 @@ impl History {
             Kind::Pad { .. } => 2,
             Kind::Concatenate { .. } => 3,
             Kind::Gather { .. } => 4,
-            Kind::Primitive(_) => (len % PRIME) as u32 * 0x400 | 5,
-            Kind::Call(_) => (len % PRIME) as u32 * 0x400 | 6,
+            Kind::Primitive(_) => ((len % PRIME) as u32) << 10 | 5,
+            Kind::Call(_) => ((len % PRIME) as u32) << 10 | 6,
             _ => 7,
         };
         let time = self.now.get() + 1;

@@ -13,6 +13,9 @@ pub(crate) const MAX_ROOTS: usize = 64;
 
 /// A growing graph is searched for a loop each time that its size doubles, from this size on.
 pub(crate) const MIN_LOOP_GRAPH_SIZE: u32 = 64;
+/// After a search that cuts nothing, this many nodes are built for each that it walked before the
+/// next, so that searching stays a small part of building.
+pub(crate) const NODES_PER_SEARCHED_NODE: u64 = 8;
 /// A sequence of operations is a loop once it has come this many times.
 pub(crate) const MIN_PASSES: u64 = 4;
 /// A pass over arrays up to this size takes less time to run than to plan.

@@ -1,6 +1,6 @@
 //! Evaluation: takes a snapshot of the graph, finds its plan, and runs that on the device.
 //!
-//! [`schedule`] puts plans in order, [`execute`] runs the steps of one, and [`unasked`] stores what
+//! `schedule` puts plans in order, `execute` runs the steps of one, and `unasked` stores what
 //! the policy names.
 
 mod cache;

@@ -13,7 +13,7 @@ mod period;
 
 use std::cell::RefCell;
 
-use super::thresholds::MIN_LOOP_GRAPH_SIZE;
+use super::thresholds::{MIN_LOOP_GRAPH_SIZE, NODES_PER_SEARCHED_NODE};
 use super::{is_worth_trying, spare_bytes};
 use crate::graph::{History, Node, Snapshot, Time, WeakNodes};
 use cuts::Cuts;
@@ -28,8 +28,8 @@ thread_local! {
 
 enum State {
     Idle,
-    /// This loop was better left alone. It is looked at again once it has run as long again.
-    Resting(Repetition),
+    /// There is no search until then.
+    Resting(Time),
     Watching(Repetition, WeakNodes),
     Following(Follower),
 }
@@ -94,7 +94,7 @@ fn update(change: impl FnOnce(&mut State, &History) -> Option<Passes>) -> Passes
 impl State {
     fn advance(&mut self, node: &Node, history: &History) -> Option<Passes> {
         match self {
-            Self::Resting(repetition) if repetition.has_barely_grown(history) => None,
+            Self::Resting(end) if history.now() < *end => None,
             Self::Idle | Self::Resting(_) => {
                 *self = find(&[node], history).map_or(Self::Idle, |(snapshot, repetition)| {
                     Self::Watching(repetition.of_channel(&snapshot), WeakNodes::default())
@@ -107,8 +107,10 @@ impl State {
                     return None;
                 }
                 let variables = std::mem::take(nodes).into_pending();
-                *self = Self::Resting(watched);
+                *self = Self::Idle;
                 let (snapshot, repetition) = find(&variables.iter().collect::<Vec<_>>(), history)?;
+                let rest = NODES_PER_SEARCHED_NODE * snapshot.slots.len() as u64;
+                *self = Self::Resting(history.now() + rest);
                 let cuts =
                     Cuts::of(&snapshot, repetition.with_period(watched.period), history, false)?;
                 self.follow(cuts, &snapshot, history)

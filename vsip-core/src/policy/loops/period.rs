@@ -71,15 +71,6 @@ impl Repetition {
         if fits { Self { period, ..self } } else { self }
     }
 
-    /// Whether the thread seems still to be in it, and has added less than its length.
-    pub(super) fn has_barely_grown(self, history: &History) -> bool {
-        const COMPARED: u64 = 8;
-        let now = history.now();
-        now < self.end + self.len()
-            && (now - COMPARED..now)
-                .all(|time| history.code(time) == history.code(time - self.period))
-    }
-
     pub(super) fn passes(self) -> u64 {
         self.len() / self.period
     }
