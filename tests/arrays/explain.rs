@@ -37,6 +37,8 @@ fn a_product_is_shown_between_the_kernels_around_it() -> Outcome {
             ["map epilogue", "call Product", "map epilogue"]
         );
         assert_eq!(y.to_vec()?, [15.0, 21.0, 31.0, 45.0]);
+        // A row of a product is left where the library has put it.
+        assert_eq!(titles(&explained(device, &a.matmul(&a).row(1))?), ["call Product"]);
         Ok(())
     })
 }

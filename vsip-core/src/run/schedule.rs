@@ -20,7 +20,7 @@ thread_local! {
 /// What one plan is for.
 #[derive(Clone, Copy)]
 pub(super) enum Job<'a> {
-    /// To store these nodes, except any that is a run of stored elements already.
+    /// To store these nodes, except any that is a run of elements that are stored anyway.
     Evaluate(&'a [&'a Node]),
     /// To give each a buffer of its own.
     Store(&'a [&'a Node]),
@@ -51,7 +51,7 @@ impl<'a> Job<'a> {
     pub(super) fn list(self, snapshot: &mut Snapshot) {
         match self {
             Self::Evaluate(roots) => roots.iter().for_each(|&root| {
-                snapshot.add_root(root.contiguous_base().as_ref().map_or(root, |(base, _)| base));
+                snapshot.add_root(holder(root).as_ref().unwrap_or(root));
             }),
             Self::Store(roots) => roots.iter().for_each(|root| snapshot.add_root(root)),
             Self::Transfer { target, .. } => snapshot.add_transfer(target),
@@ -79,6 +79,14 @@ impl<'a> Job<'a> {
             }
         }
     }
+}
+
+/// The base of a view of consecutive elements, if it is stored or a call will fill it whole.
+#[inline]
+fn holder(view: &Node) -> Option<Node> {
+    let Kind::View(layout) = view.kind() else { return None };
+    let base = view.operands().pop().filter(|_| layout.is_contiguous())?;
+    (matches!(base.kind(), Kind::Call(_) | Kind::Output) || !base.is_pending()).then_some(base)
 }
 
 pub(super) fn run(job: Job<'_>) -> Result<()> {
