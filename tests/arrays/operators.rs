@@ -169,3 +169,24 @@ fn complex_poles_are_not_finite_and_the_ends_of_the_range_divide() -> Outcome {
     assert_eq!((one(1.5e38, 1.5e38) / one(3e38, 3e38)).get()?, Complex::from(0.5));
     Ok(())
 }
+
+#[test]
+fn a_large_complex_power_keeps_a_magnitude_that_rounds_to_one() -> vsip::Result<()> {
+    // The magnitudes are from 80-digit decimal arithmetic on the rounded parts.
+    let root_half = std::f32::consts::FRAC_1_SQRT_2;
+    for (re, im, power, expected) in [
+        (1.0, 6e-5, -8.6e9, 1.892_872_5e-7),
+        (0.6, 0.8, 1e8, 10.850_224),
+        (root_half, root_half, 1e8, 0.180_607_86),
+    ] {
+        let actual = Scalar::new(Complex::<f32>::new(re, im)).pow(power).norm().get()?;
+        assert_relative_eq!(actual, expected, epsilon = 0.0, max_relative = 1e-5);
+    }
+    for (re, im, power, expected) in
+        [(1.0, 1e-9, 1e19, 148.413_159_102_576_7), (0.6, 0.8, 1e17, 9.211_438_704_993_533)]
+    {
+        let actual = Scalar::new(Complex::<f64>::new(re, im)).pow(power).norm().get()?;
+        assert_relative_eq!(actual, expected, max_relative = 1e-13);
+    }
+    Ok(())
+}

@@ -35,7 +35,20 @@ pub fn sqrt(z: Term<'_>) -> Term<'_> {
 pub fn pow<'a>(x: Term<'a>, y: Term<'a>) -> Term<'a> {
     let (zero, real) = (x.constant(0.0), |value| x.re().constant(value));
     let of_zero = y.re().gt(real(0.0)).select(zero, real(f64::INFINITY).complex(real(f64::NAN)));
-    y.eq(zero).select(x.constant(1.0), x.eq(zero).select(of_zero, (y * x.ln()).exp()))
+    let ln = ln_of_norm(x).complex(x.arg());
+    y.eq(zero).select(x.constant(1.0), x.eq(zero).select(of_zero, (y * ln).exp()))
+}
+
+/// `ln |z|`, with all its digits even where `|z|` rounds to 1, since a large power magnifies them.
+fn ln_of_norm(z: Term<'_>) -> Term<'_> {
+    let (re, im) = (z.re().abs(), z.im().abs());
+    let (half, one) = (re.constant(0.5), re.constant(1.0));
+    let [(larger, larger_error), (smaller, smaller_error)] =
+        [re.maximum(im), re.minimum(im)].map(|x| (x * x, x.mul_add(x, -(x * x))));
+    // The 1 is taken off in two parts, so that each difference is exact where the sum cancels.
+    let first = larger.lt(half).select(half, one);
+    let excess = ((larger - first) + (smaller - (one - first))) + (larger_error + smaller_error);
+    excess.abs().lt(half).select(excess.ln_1p() * half, z.norm().ln())
 }
 
 /// `(sinh a cosh a + j sin b cos b) / (sinh² a + cos² b)`, whose divisor cannot cancel.

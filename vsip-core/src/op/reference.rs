@@ -26,10 +26,20 @@ pub fn atanh(x: f64) -> f64 {
     if a > 1.0 { f64::NAN } else { (0.5 * (2.0 * a / (1.0 - a)).ln_1p()).copysign(x) }
 }
 
-/// `powc` gives 0 for zero to any power.
+/// `powc` gives 0 for zero to any power, and rounds the magnitude before it takes the logarithm.
 pub fn complex_pow(x: Complex<f64>, y: Complex<f64>) -> Complex<f64> {
-    let has_pole = x == Complex::ZERO && y != Complex::ZERO && y.re <= 0.0;
-    if has_pole { Complex::ONE / 0.0 } else { x.powc(y) }
+    if x == Complex::ZERO && y != Complex::ZERO && y.re <= 0.0 {
+        return Complex::ONE / 0.0;
+    }
+    if (x.norm() - 1.0).abs() < 1e-3 && y.is_finite() {
+        // Integers hold a part's leading 60 bits, whose square is then exact.
+        let scale = 2_f64.powi(60);
+        let [re, im] = [x.re, x.im].map(|part| ((part * scale) as i128, (part * scale).fract()));
+        let rest = |(whole, fraction): (i128, f64)| fraction * (2.0 * whole as f64 + fraction);
+        let excess = (re.0 * re.0 + im.0 * im.0 - (1 << 120)) as f64 + rest(re) + rest(im);
+        return (y * Complex::new(0.5 * (excess / scale / scale).ln_1p(), x.arg())).exp();
+    }
+    x.powc(y)
 }
 
 /// Far from the imaginary axis `sinh` and `cosh` overflow, while their quotient is ±1.
