@@ -24,6 +24,7 @@ SUITES = [
     "signals",
     "order",
     "linalg",
+    "jobs",
     "applications",
     "loops",
     "iterations",

@@ -4,7 +4,9 @@
 
 use rayon::prelude::*;
 use vsip::Device;
-use vsip::conformance::{Graph, check_graph, compile_graph, compile_only_device, runner, strategy};
+use vsip::conformance::{
+    Graph, Scarce, check_graph, compile_graph, compile_only_device, runner, strategy,
+};
 
 /// The cases are split over this many seeds, to run side by side.
 const STREAMS: u64 = 16;
@@ -40,6 +42,14 @@ fn random_graphs_match_the_reference_and_fuse_to_the_same_bits() {
     let device = Device::try_default().unwrap();
     for_random_graphs(0, setting("VSIP_CASES", 800), |graph| {
         check_graph(&device, graph).map_err(|failure| failure.to_string())
+    });
+}
+
+#[test]
+fn so_they_do_with_transforms_that_are_built_from_short_ones() {
+    let scarce = Scarce::with_short_transforms(&Device::cpu());
+    for_random_graphs(2, setting("VSIP_CASES", 800) / 2, |graph| {
+        check_graph(scarce.device(), graph).map_err(|failure| failure.to_string())
     });
 }
 

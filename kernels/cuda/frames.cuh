@@ -17,8 +17,8 @@ struct alignas(16) Geometry {
     const u64* rows;
     const void* weights;
     const void* envelope;
-    void* points;      // Scratch for cuFFT: [lines, frame_len].
-    void* peaks;       // Scratch for cuFFT: [lines, 2].
+    void* points;      // Scratch for long frames: [lines, frame_len].
+    void* peaks;       // Scratch for long frames: [lines, 2].
     void* shortfalls;  // Scratch: [channels, segments].
     u32* doubts;       // Scratch: [channels, words], a bit for each segment.
     Index signal_len;  // If not 0, all the samples but the first so many are zeros.

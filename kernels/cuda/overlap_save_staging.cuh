@@ -1,4 +1,5 @@
-// Overlap-save with frames that cuFFT transforms in a scratch buffer, between these launches.
+// Overlap-save with frames too long for a block, which `fft_pass.cuh` transforms in a scratch
+// buffer between these launches.
 //
 // A block takes one tile of a transform: LANES points for each thread, or the outputs that so many
 // points hold.

@@ -6,8 +6,7 @@
 // block does it.
 #pragma once
 #include "divisor.cuh"
-#include "folds.cuh"
-#include "span.cuh"
+#include "fold_runs.cuh"
 
 struct alignas(16) Geometry {
     void* partials;  // [parts, outputs] folds, if there are several parts.
@@ -40,18 +39,14 @@ struct Team {
     __forceinline__ void merge(Folds& folds) const {
         __shared__ u32 mailbox[THREADS];
         NO_UNROLL for (int apart = spacing * size / 2; apart >= spacing; apart /= 2) {
-            auto words = bit_cast<Lanes<u32, sizeof(Folds) / 4>>(folds);
-            UNROLL for (u32& word : words.values) {
-                if (apart < WARP) {
-                    word = __shfl_xor_sync(~0u, word, apart);
-                } else {
-                    mailbox[threadIdx.x] = word;
-                    __syncthreads();
-                    word = mailbox[threadIdx.x ^ apart];
-                    __syncthreads();
-                }
-            }
-            folds.merge(bit_cast<Folds>(words));
+            merge_across(folds, [&](u32 word) {
+                if (apart < WARP) return __shfl_xor_sync(~0u, word, apart);
+                mailbox[threadIdx.x] = word;
+                __syncthreads();
+                word = mailbox[threadIdx.x ^ apart];
+                __syncthreads();
+                return word;
+            });
         }
     }
 };
@@ -66,44 +61,17 @@ inline bool is_last_to_finish(Index group, Index parts) {
     return __syncthreads_or(is_last);
 }
 
-// Adds the runs that start at `begin`, `begin + gap` and so on. RUNS has no effect on the order.
-template <int WIDTH, int RUNS, typename Folds, typename Prologue>
-__forceinline__ void fold_runs(Folds& folds, const Prologue& prologue, Index origin, Index stride,
-                               Index begin, Index end, int gap) {
-    NO_UNROLL for (Index first = begin; first < end; first += RUNS * gap) {
-        Span<WIDTH, RUNS> span;
-        UNROLL for (int run = 0; run < RUNS; ++run) {
-            const Index index = first + run * gap;
-            if (index < end) span.set(run, origin + index * stride, end - index);
-        }
-        const auto elements = prologue(span);
-        UNROLL for (int lane = 0; lane < span.LANES; ++lane) {
-            if (span.has(lane))
-                folds.add(elements[lane], first + lane / WIDTH * gap + lane % WIDTH);
-        }
-    }
-}
-
-// WIDTH is above 1 only if `inner` is 1. The host reserves FOLD_BYTES for each partial.
-template <int WIDTH, int RUNS, bool ALONG_AXIS, typename Folds, int FOLD_BYTES, typename Prologue,
-          typename Epilogue>
-__forceinline__ void reduce(const Geometry& geometry, const Prologue& prologue,
-                            const Epilogue& epilogue) {
+// `own` gives a thread's folds, from its output, its part and its team. The host reserves
+// FOLD_BYTES for each partial.
+template <bool ALONG_AXIS, typename Folds, int FOLD_BYTES, typename Epilogue, typename Own>
+__forceinline__ void merge_and_store(const Geometry& geometry, const Epilogue& epilogue,
+                                     const Own& own) {
     static_assert(sizeof(Folds) <= FOLD_BYTES);
     const Team<ALONG_AXIS> team(geometry.team_bits);
     const auto [part, group] = geometry.groups.divide(blockIdx.x);
     const Index target = group * (THREADS >> geometry.team_bits) + team.number;
     const bool has_target = target < geometry.outputs, leads = has_target && team.member == 0;
-
-    Folds folds;
-    if (has_target) {
-        const Index stride = WIDTH > 1 ? 1 : geometry.inner.value;
-        const auto [outer, inner] = geometry.inner.divide(target);
-        const Index begin = part * geometry.part_len;
-        const Index end = min(begin + geometry.part_len, geometry.len);
-        fold_runs<WIDTH, RUNS>(folds, prologue, outer * geometry.len * stride + inner, stride,
-                               begin + team.member * WIDTH, end, team.size * WIDTH);
-    }
+    Folds folds = has_target ? own(target, part, team) : Folds();
 
     // The last block to finish loops again, to merge all the blocks' partial results.
     NO_UNROLL for (bool is_whole = geometry.parts == 1;; is_whole = true) {
@@ -119,11 +87,40 @@ __forceinline__ void reduce(const Geometry& geometry, const Prologue& prologue,
         }
     }
 
-    if (leads) {
-        Span<1, 1> span;
-        span.set(0, target);
-        epilogue(span, {{folds.results()}});
-    }
+    if (leads) store_folds(epilogue, target, folds);
+}
+
+// WIDTH is above 1 only if `inner` is 1.
+template <int WIDTH, int RUNS, bool ALONG_AXIS, typename Folds, int FOLD_BYTES, typename Prologue,
+          typename Epilogue>
+__forceinline__ void reduce(const Geometry& geometry, const Prologue& prologue,
+                            const Epilogue& epilogue) {
+    const auto own = [&](Index target, Index part, const Team<ALONG_AXIS>& team) {
+        const Index stride = WIDTH > 1 ? 1 : geometry.inner.value;
+        const auto [outer, inner] = geometry.inner.divide(target);
+        const Index origin = outer * geometry.len * stride + inner;
+        const Index begin = part * geometry.part_len;
+        const Index end = min(begin + geometry.part_len, geometry.len);
+        Folds folds;
+        fold_runs<Span<WIDTH, RUNS>>(folds, prologue, begin + team.member * WIDTH, end,
+                                     team.size * WIDTH,
+                                     [&](auto& span, int run, Index index, Index available) {
+                                         span.set(run, origin + index * stride, available);
+                                     });
+        return folds;
+    };
+    merge_and_store<ALONG_AXIS, Folds, FOLD_BYTES>(geometry, epilogue, own);
+}
+
+// Finishes a reduction for which `tiled_fold` has left each thread's folds after the partials, as
+// [parts, team, outputs].
+template <typename Folds, int FOLD_BYTES, typename... Stages>
+__forceinline__ void reduce_folded(const Geometry& geometry, const Stages&... stages) {
+    const auto own = [&](Index target, Index part, const Team<false>& team) {
+        const Index row = geometry.parts + part * team.size + team.member;
+        return static_cast<const Folds*>(geometry.partials)[row * geometry.outputs + target];
+    };
+    merge_and_store<false, Folds, FOLD_BYTES>(geometry, from_last<0>(stages...), own);
 }
 
 // For an axis so short that one output would leave a thread mostly idle: each takes COUNT of them.
@@ -147,7 +144,7 @@ __forceinline__ void reduce_short(const Geometry& geometry, const Prologue& prol
         Folds folds;
         UNROLL for (int k = 0; k < LEN; ++k)
             folds.add(elements[lane * LEN + k], k);
-        given[lane] = folds.results();
+        given[lane] = folds.template results<typename Epilogue::Given>();
     }
     epilogue(targets, given);
 }

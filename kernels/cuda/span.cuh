@@ -48,7 +48,8 @@ struct GuardedStore {
         T value;
     } lanes[COUNT];
 
-    __forceinline__ void write(T* data) const {
+    template <typename Buffer>
+    __forceinline__ void write(Buffer data) const {
         UNROLL for (const auto& [is_wanted, index, value] : lanes) {
             if (is_wanted) data[index] = value;
         }
@@ -65,13 +66,22 @@ struct Words<4> : Lanes<u32, 1> {};
 template <>
 struct Words<2> : Lanes<u16, 1> {};
 
+// The target is aligned for the words.
+template <int WIDTH, typename T>
+__forceinline__ void store_vector(T* target, const T* values) {
+    Words<WIDTH * sizeof(T)> words;
+    memcpy(&words, values, sizeof(words));
+    UNROLL for (int i = 0; i < sizeof(words) / sizeof(words[0]); ++i)
+        __stwb((decltype(&words[0]))target + i, words[i]);
+}
+
 // The flat indices that a thread works on at once: RUNS runs of up to WIDTH consecutive ones.
 //
 // A run moves as a vector if it is whole, contiguous and aligned. That is tested on the address
 // itself, so one kernel serves views at any offset and rows of any length.
 template <int WIDTH, int RUNS>
 struct Span {
-    static constexpr int LANES = WIDTH * RUNS;
+    static constexpr int RUN_LEN = WIDTH, LANES = WIDTH * RUNS;
 
     Index starts[RUNS] = {};
     int lengths[RUNS] = {};
@@ -114,12 +124,7 @@ struct Span {
         UNROLL for (int run = 0; run < RUNS; ++run) {
             if constexpr (WIDTH > 1 && AccessLayout::HAS_RUNS) {
                 if (is_vector(data, layout, run)) {
-                    Words<WIDTH * sizeof(T)> words;
-                    memcpy(&words, &values[run * WIDTH], sizeof(words));
-                    auto* target = (decltype(&words[0]))(data + layout(starts[run]));
-                    UNROLL for (int i = 0; i < sizeof(words) / sizeof(*target); ++i) {
-                        __stwb(target + i, words[i]);
-                    }
+                    store_vector<WIDTH>(data + layout(starts[run]), &values[run * WIDTH]);
                     continue;
                 }
             }
@@ -164,4 +169,14 @@ __forceinline__ Span<WIDTH, RUNS> span_in_order(Index count, Index block = block
         if (start < count) span.set(run, start, count - start);
     }
     return span;
+}
+
+// The stage that comes LATER places before the last.
+template <int LATER, typename First, typename... Rest>
+__forceinline__ const auto& from_last(const First& first, const Rest&... rest) {
+    if constexpr (sizeof...(Rest) == LATER) {
+        return first;
+    } else {
+        return from_last<LATER>(rest...);
+    }
 }

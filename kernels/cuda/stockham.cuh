@@ -31,6 +31,8 @@ struct Stockham {
         return start;
     }
 
+    static constexpr int TABLE_LEN = table_start(Passes::COUNT);
+
     // A thread's register fragment: its points in one pass. Butterfly `b` reads the points
     // `b + leg * BUTTERFLIES`, and in the last pass it also writes those. Each round takes the
     // team's next TEAM butterflies.

@@ -2,62 +2,91 @@
 // *points*.
 //
 // Swapping the real and imaginary parts before and after a forward transform makes it the inverse.
+// A real transform has half as many points, each a pair of samples. Its inverse conjugates them
+// instead, which leaves each sample where it is.
 #pragma once
-#include "types.cuh"
+#include "arithmetic.cuh"
 
 // `None` stands for no transform: before the first prologue, and after the epilogue.
 enum class Transform { None, Forward, Inverse, RealForward, RealInverse };
 
-// Whether bin `k` of a real signal of length `len` is its own mirror image, and so is real.
-inline bool is_real_bin(Index k, Index len) { return k == 0 || 2 * k == len; }
+template <typename Real>
+inline Complex<Real> conjugate(Complex<Real> z) {
+    return {z.re, -z.im};
+}
 
-// Converts between a stage's elements and the points of the transforms of length `len` before and
-// after it.
+// Elements `k` and `n / 2 - k` of a real transform of length `n`. Two bins come from the two
+// points at the same places, and the other way round. `twiddle` is -j exp(-2πj k / n).
+template <typename Real>
+struct Mirrored {
+    using Point = Complex<Real>;
+    Point low, high;
+
+    Mirrored bins(Point twiddle, bool are_ends) const {
+        const auto halved = [](Point z) { return Point{Real(0.5) * z.re, Real(0.5) * z.im}; };
+        const Point own = halved(low), image = conjugate(halved(high));
+        const Point sum = own + image, turned = (own - image) * twiddle;
+        return Mirrored{sum + turned, conjugate(sum - turned)}.real_if(are_ends);
+    }
+
+    // Conjugated, for the inverse.
+    Mirrored points(Point twiddle, bool are_ends) const {
+        const auto [own, other] = real_if(are_ends);
+        const Point image = conjugate(other);
+        const Point sum = own + image, turned = (own - image) * conjugate(twiddle);
+        return {conjugate(sum + turned), sum - turned};
+    }
+
+    Mirrored real_if(bool is_real) const {
+        return {{low.re, is_real ? 0 : low.im}, {high.re, is_real ? 0 : high.im}};
+    }
+};
+
+// Converts between a stage's elements and the points of the transforms before and after it.
 template <typename Real, Transform BEFORE, Transform AFTER>
 struct Junction {
     using Point = Complex<Real>;
 
     static constexpr bool READS = BEFORE != Transform::None;
     static constexpr bool WRITES = AFTER != Transform::None;
-    // Whether the points that the stage does not give are `mirrored` from those that it does.
-    static constexpr bool MIRRORS = AFTER == Transform::RealInverse;
+    // Whether the elements are the bins of a real signal, which are taken in Mirrored pairs.
+    static constexpr bool HAS_BINS =
+        BEFORE == Transform::RealForward || AFTER == Transform::RealInverse;
+    // The elements in a point.
+    static constexpr int WIDTH =
+        BEFORE == Transform::RealInverse || AFTER == Transform::RealForward ? 2 : 1;
 
-    // The elements in each line of the stage.
-    static constexpr Index stage_len(Index len) {
-        return BEFORE == Transform::RealForward || MIRRORS ? len / 2 + 1 : len;
-    }
-
-    static Point mirrored(Point point) { return {-point.re, point.im}; }
-
-    // What a stage is given for point `k` of the transform before it.
-    template <typename Given>
-    static Given given(Point point, Index k, Index len) {
-        if constexpr (BEFORE == Transform::Forward) {
-            return {point};
-        } else if constexpr (BEFORE == Transform::Inverse) {
-            return {{point.im, point.re}};
-        } else if constexpr (BEFORE == Transform::RealForward) {
-            return {{point.re, is_real_bin(k, len) ? 0 : point.im}};
-        } else if constexpr (BEFORE == Transform::RealInverse) {
-            return {point.im};
+    // The part of its point that holds element `k`.
+    __forceinline__ static auto& part(Point& point, int k) {
+        if constexpr (WIDTH == 1) {
+            return point;
         } else {
-            return {};
+            return k % 2 == 0 ? point.re : point.im;
         }
     }
 
-    // Point `k` of the transform after a stage.
-    template <typename Results>
-    static Point point(Results results, Index k, Index len) {
-        if constexpr (AFTER == Transform::Forward) {
-            return results.result0;
-        } else if constexpr (AFTER == Transform::Inverse) {
-            return {results.result0.im, results.result0.re};
-        } else if constexpr (AFTER == Transform::RealForward) {
-            return {results.result0, 0};
-        } else if constexpr (AFTER == Transform::RealInverse) {
-            return {is_real_bin(k, len) ? 0 : results.result0.im, results.result0.re};
-        } else {
+    // What a stage is given for element `k`, which the transform before it left in `part`.
+    template <typename Given, typename Part>
+    static Given given(Part part, int k) {
+        if constexpr (BEFORE == Transform::None) {
             return {};
+        } else if constexpr (BEFORE == Transform::Inverse) {
+            return {{part.im, part.re}};
+        } else if constexpr (BEFORE == Transform::RealInverse) {
+            // A difference keeps a zero positive.
+            return {k % 2 == 0 ? part : 0 - part};
+        } else {
+            return {part};
+        }
+    }
+
+    // What the transform after a stage takes for one of its elements.
+    template <typename Results>
+    static auto taken(Results results) {
+        if constexpr (AFTER == Transform::Inverse) {
+            return Point{results.result0.im, results.result0.re};
+        } else {
+            return results.result0;
         }
     }
 };

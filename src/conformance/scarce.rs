@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use vsip_core::backend::{Address, Backend, Launcher, Properties, StagingBuffer};
 use vsip_core::kernel::Kernel;
 use vsip_core::memory::lock;
+use vsip_core::primitive::FftLimits;
 use vsip_core::routine::Routine;
 use vsip_core::{Context, fail};
 
@@ -39,8 +40,19 @@ struct Orders {
 impl Scarce {
     /// On the hardware of `like`, whose compiled kernels it shares.
     pub fn new(like: &Device) -> Self {
-        let orders = Arc::<Mutex<Orders>>::default();
-        let backend = Refusing { inner: like.context.backend.clone(), orders: orders.clone() };
+        Self::with_properties(like, like.context.backend.properties())
+    }
+
+    /// One that also has kernels only for the shortest Fourier transforms. It builds the others from
+    /// them, as a GPU does for long ones.
+    pub fn with_short_transforms(like: &Device) -> Self {
+        let fft_limits = Some(FftLimits { line_bytes: 512, butterfly_bytes: 80 });
+        Self::with_properties(like, Properties { fft_limits, ..like.context.backend.properties() })
+    }
+
+    fn with_properties(like: &Device, properties: Properties) -> Self {
+        let (inner, orders) = (like.context.backend.clone(), Arc::<Mutex<Orders>>::default());
+        let backend = Refusing { inner, properties, orders: orders.clone() };
         Self { device: Device { context: Context::new(Arc::new(backend), false) }, orders }
     }
 
@@ -62,6 +74,7 @@ impl Scarce {
 
 struct Refusing {
     inner: Arc<dyn Backend>,
+    properties: Properties,
     orders: Arc<Mutex<Orders>>,
 }
 
@@ -80,7 +93,7 @@ impl Refusing {
 // SAFETY: each call either fails or is that of the inner backend.
 unsafe impl Backend for Refusing {
     fn properties(&self) -> Properties {
-        self.inner.properties()
+        self.properties.clone()
     }
 
     fn allocate(&self, bytes: usize) -> Result<Address> {
@@ -104,6 +117,10 @@ unsafe impl Backend for Refusing {
     unsafe fn download(&self, source: Address, target: &mut [MaybeUninit<u8>]) -> Result<()> {
         // SAFETY: the caller's promise is the same.
         unsafe { self.inner.download(source, target) }
+    }
+
+    fn accepts(&self, kernel: &Kernel) -> bool {
+        self.inner.accepts(kernel)
     }
 
     fn prepare(&self, kernel: &Kernel) -> Result<Box<dyn Launcher>> {

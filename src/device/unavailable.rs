@@ -34,6 +34,7 @@ unsafe impl Backend for Unavailable {
             multiplies_f16: true,
             max_scattered_stores: usize::MAX,
             filter_costs: Default::default(),
+            fft_limits: None,
         }
     }
 

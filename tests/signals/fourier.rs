@@ -6,6 +6,7 @@ use approx::assert_abs_diff_eq;
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
+use vsip::conformance::{Scarce, compile_only_device};
 use vsip::prelude::*;
 
 use crate::{Outcome, assert_matches_scipy, assert_refused};
@@ -118,6 +119,37 @@ fn every_length_to_1100_is_accurate() {
 }
 
 #[test]
+fn so_is_every_length_that_is_built_from_short_ones() {
+    let scarce = Scarce::with_short_transforms(&Device::cpu());
+    let lens = (1..=300).chain([1009, 1024, 4096, 6000, 10_007]).collect::<Vec<_>>();
+    lens.into_par_iter().for_each(|len| scarce.device().scope(|| check_length(len)));
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn long_and_awkward_transforms_take_few_passes_on_a_large_gpu() -> Outcome {
+    compile_only_device(90)?.scope(|| {
+        let rows = |len: usize| {
+            Vector::from(random(8 * len, 1)).cast::<Complex<f32>>().reshape((8, len)).evaluated()
+        };
+        // Tables take small kernels of their own, which store fewer elements than the rows have.
+        let passes = |result: Matrix<Complex<f32>>| {
+            let plans: Vec<String> = result.explain().plans().collect();
+            result
+                .eval()
+                .map(|()| plans.iter().filter(|plan| plan.contains("middle of [8,")).count())
+        };
+        let (long, prime, awkward) = (rows(1 << 16)?, rows(1009)?, rows(4092)?);
+        assert_eq!(passes(long.fft())?, 2);
+        assert_eq!(passes((long.fft() * long.row(0)).ifft())?, 3);
+        assert_eq!([passes(prime.fft())?, passes(awkward.fft())?], [1, 1]);
+        let image = long.reshape((512, 1024));
+        assert_eq!((image.fft2() * &image).ifft2().explain().kernel_count(), 3);
+        Ok(())
+    })
+}
+
+#[test]
 fn large_prime_and_awkward_lengths_are_accurate() {
     let lens = [
         2048,
@@ -225,7 +257,7 @@ fn what_fuses_with_a_transform() {
     let windowed = x.flatten().frames(48, 16) * x.row(0).slice(s![..48]).re();
     assert_eq!(windowed.fft_axis(Axis(1), 64).norm().log10().explain().kernel_count(), 1);
     assert_eq!(x.fft2().explain().kernel_count(), 2);
-    assert_eq!(x.fft().ifft().fft().explain().kernel_count(), 2);
+    assert_eq!(x.fft().ifft().fft().explain().kernel_count(), 1);
     assert_eq!((x.fft() * x.row(0).fft().conj()).ifft().explain().kernel_count(), 2);
     assert_eq!((x.fft() * x.t().fft()).ifft().explain().kernel_count(), 2);
 }

@@ -112,7 +112,7 @@ fn the_cpu_has_no_device_memory() {
 #[test]
 fn a_survey_finds_each_part_or_says_what_to_install() {
     let parts = survey();
-    for name in ["driver", "NVRTC", "cuFFT", "cuBLAS", "cuSOLVER"] {
+    for name in ["driver", "NVRTC", "cuBLAS", "cuSOLVER"] {
         let found = &parts.iter().find(|part| part.name == name).unwrap().found;
         assert!(
             found.as_ref().err().is_none_or(|error| error.to_string().contains("Install")),

@@ -91,7 +91,7 @@ const PRIMITIVES: &[Case] = &[
     ("overlap-save", || Ok(long()?.fft_convolve(&stored(700, 2)?, Mode::Same))),
     ("guarded overlap-save", || guarded(700, 1)),
     ("the same with decimation", || guarded(3000, 3)),
-    ("the same by cuFFT", || guarded(9000, 1)),
+    ("the same with long frames", || guarded(9000, 1)),
     ("a checked gather", || Ok(long()?.gather(Axis(0), &(Vector::ramp(0, 77, 999) % 70_001)))),
     ("a product of floats", || Ok((stored((7, 300), 1)? + 1.0).product_axis(Axis(1)).ln())),
     ("a resampler", || {
@@ -115,6 +115,22 @@ const PRIMITIVES: &[Case] = &[
     ("a chain of FFTs", || {
         Ok((stored((3, 4096), 1)?.rfft() * noise(2049, 2)).irfft(4096).flatten())
     }),
+    ("FFTs of a prime length", || {
+        Ok((stored((3, 1009), 1)?.fft() * noise(1009, 2)).ifft().re().flatten())
+    }),
+    ("a long real FFT", || Ok(stored((2, 40_000), 1)?.rfft().norm().flatten())),
+    ("a chain on rows", || {
+        let cross = stored((21, 512), 1)?.rfft() * stored((21, 512), 2)?.rfft().conj();
+        Ok(cross.irfft(512).max_axis(Axis(1)))
+    }),
+    ("a chain on small matrices", || {
+        Ok(stored((5, 32, 24), 1)?.fft2().square().ifft2().re().flatten())
+    }),
+    ("rows less their means", || {
+        let x = stored((130, 2050), 1)?;
+        Ok((&x - x.mean_axis(Axis(1)).insert_axis(Axis(1))).flatten())
+    }),
+    ("a fold over spectra", || Ok(long()?.frames(256, 128).rfft().norm_sqr().mean_axis(Axis(0)))),
     ("a running sum", || Ok(long()?.cumsum())),
     ("running sums of columns", || Ok(stored((700, 37), 1)?.cumsum_axis(Axis(0)).flatten())),
     ("a histogram", || Ok(long()?.histogram(Bins::new(100, -0.4..=0.4)).cast())),
@@ -140,9 +156,6 @@ const PRIMITIVES: &[Case] = &[
 
 /// These call libraries, between kernels of ours.
 const ROUTINES: &[Case] = &[
-    ("FFTs of a prime length", || {
-        Ok((stored((3, 1009), 1)?.fft() * noise(1009, 2)).ifft().re().flatten())
-    }),
     ("LU", || {
         Ok((stored((3, 9, 9), 1)? + Matrix::<f32>::eye(9) * 3.0)
             .solve(stored((3, 9, 2), 2)?)?
@@ -196,7 +209,7 @@ fn the_cases_reach_every_skeleton() -> Outcome {
     let device = compile_only_device(90)?;
     // No plan shows these: a scatter runs at once, and on this device a mask finds nothing.
     let mut reached = String::from(r#"#include "scatter.cuh" #include "find.cuh""#);
-    for (_, case) in PRIMITIVES.iter().chain(&ROUTINES[..1]) {
+    for (_, case) in PRIMITIVES {
         reached += &device.scope(case)?.explain().to_string();
     }
     // A skeleton has a `Geometry`, or takes that of overlap-save, and no other header includes it.

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::kernel::Kernel;
 use crate::memory::Pool;
+use crate::primitive::FftLimits;
 use crate::routine::Routine;
 use crate::{Literal, Result};
 
@@ -48,6 +49,12 @@ pub unsafe trait Backend: Any + Send + Sync {
     /// # Safety
     /// `source` holds `target.len()` initialised bytes.
     unsafe fn download(&self, source: Address, target: &mut [MaybeUninit<u8>]) -> Result<()>;
+
+    /// Whether it can run a kernel of several phases, and should gain by that over running each as
+    /// a kernel of its own. It is given no other such kernel.
+    fn accepts(&self, _kernel: &Kernel) -> bool {
+        false
+    }
 
     /// Does the work that is common to all launches of `kernel`. The result is cached with the plan.
     fn prepare(&self, kernel: &Kernel) -> Result<Box<dyn Launcher>>;
@@ -133,6 +140,8 @@ pub struct Properties {
     pub max_scattered_stores: usize,
     /// The cost model that chooses between a filter's direct sum and overlap-save.
     pub filter_costs: FilterCosts,
+    /// `None` if it has a kernel for every Fourier transform.
+    pub fft_limits: Option<FftLimits>,
 }
 
 /// A cost model for FIR filters. The unit of time is one real multiply-add of a long direct sum.

@@ -74,6 +74,7 @@ unsafe impl Backend for Cpu {
             multiplies_f16: false,
             max_scattered_stores: MAX_SCATTERED_STORES,
             filter_costs: primitive::filter_costs(self.level),
+            fft_limits: None,
         }
     }
 
@@ -107,6 +108,10 @@ unsafe impl Backend for Cpu {
         // SAFETY: the caller promises this many bytes at `source`, and `target` is exclusive.
         unsafe { ptr::copy_nonoverlapping(source as *const _, target.as_mut_ptr(), target.len()) };
         Ok(())
+    }
+
+    fn accepts(&self, kernel: &Kernel) -> bool {
+        kernel.tiling.as_ref().is_some_and(|tiling| primitive::accepts(kernel, tiling))
     }
 
     fn prepare(&self, kernel: &Kernel) -> Result<Box<dyn Launcher>> {

@@ -42,10 +42,16 @@ fn threads() -> usize {
     }
 }
 
+/// The most tasks that `work` repays.
+#[inline]
+pub fn worthwhile_tasks(work: usize) -> usize {
+    work / TASK_WORK
+}
+
 /// Into how many tasks to cut `items` that take `work_each`.
 #[inline]
 pub fn task_count(items: usize, work_each: usize) -> usize {
-    let worthwhile = (items.saturating_mul(work_each) / TASK_WORK).min(items);
+    let worthwhile = worthwhile_tasks(items.saturating_mul(work_each)).min(items);
     // Asking for the number of threads starts rayon's pool, which small programs never need.
     if worthwhile < 2 {
         return 1;

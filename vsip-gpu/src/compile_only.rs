@@ -6,14 +6,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use vsip_core::backend::{Address, Backend, Launcher, Properties};
 use vsip_core::kernel::Kernel;
-use vsip_core::memory::Pool;
 use vsip_core::routine::Routine;
 use vsip_core::{Result, fail};
 
 use crate::cuda::nvrtc::Compiler;
 use crate::custom;
-use crate::engine::{Batch, Engine, Grid, Target};
-use crate::primitive::Limits;
+use crate::engine::{Engine, Grid, Target};
+use crate::primitive::{Limits, accepts, fft_limits};
 
 /// Generates and compiles exactly what a [`Gpu`](crate::Gpu) would, but holds no memory and runs
 /// nothing: every download gives zeros. It needs NVRTC, and no driver.
@@ -45,6 +44,7 @@ unsafe impl Backend for CompileOnly {
             multiplies_f16: true,
             max_scattered_stores: usize::MAX,
             filter_costs: self.engine.limits.filter_costs(),
+            fft_limits: Some(fft_limits(self.engine.limits)),
         }
     }
 
@@ -61,6 +61,10 @@ unsafe impl Backend for CompileOnly {
     unsafe fn download(&self, _source: Address, target: &mut [MaybeUninit<u8>]) -> Result<()> {
         target.fill(MaybeUninit::new(0));
         Ok(())
+    }
+
+    fn accepts(&self, kernel: &Kernel) -> bool {
+        accepts(kernel, self.engine.limits)
     }
 
     fn prepare(&self, kernel: &Kernel) -> Result<Box<dyn Launcher>> {
@@ -109,10 +113,6 @@ impl Target for Nowhere {
     }
 
     unsafe fn launch(&self, _function: &(), _grid: Grid, _parameter: &[u8]) -> Result<()> {
-        Ok(())
-    }
-
-    unsafe fn transform(&self, _batch: Batch, _points: Address, _pool: &Arc<Pool>) -> Result<()> {
         Ok(())
     }
 }

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use vsip_core::backend::{Address, Arguments, Counters, Launcher};
 use vsip_core::kernel::Kernel;
-use vsip_core::memory::{Buffer, Pool, lock};
-use vsip_core::{DType, Result, fail};
+use vsip_core::memory::{Buffer, lock};
+use vsip_core::{Result, fail};
 use vsip_kernels::HEADERS;
 
 use crate::cuda::nvrtc::Compiler;
@@ -30,14 +30,6 @@ pub struct Grid {
     pub blocks: u32,
     pub threads: u32,
     pub shared_bytes: u32,
-}
-
-/// Contiguous lines of `c32` or `c64`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Batch {
-    pub dtype: DType,
-    pub len: usize,
-    pub lines: usize,
 }
 
 /// What runs compiled code: a GPU, or a stand-in for one.
@@ -69,12 +61,6 @@ pub trait Target: Send + Sync + 'static {
     /// # Safety
     /// `parameter` is the function's one argument, and makes it stay in bounds on this grid.
     unsafe fn launch(&self, function: &Self::Function, grid: Grid, parameter: &[u8]) -> Result<()>;
-
-    /// Queues the forward Fourier transform of each line at `points`, in place.
-    ///
-    /// # Safety
-    /// `points` holds the batch, and `pool` is this target's.
-    unsafe fn transform(&self, batch: Batch, points: Address, pool: &Arc<Pool>) -> Result<()>;
 }
 
 pub struct Engine<T: Target> {
@@ -297,12 +283,6 @@ impl<T: Target> Part<T> {
                 // launches.
                 unsafe { target.upload(&parameter, spill.address()) }?;
                 parameter = SmallVec::from_slice(&spill.address().to_le_bytes());
-            }
-            if let Scratch::Lines(batch) = self.scratch
-                && number > 0
-            {
-                // SAFETY: the scratch memory was sized for this batch.
-                unsafe { target.transform(batch, scratch, pool) }?;
             }
             let function = &functions[number.min(functions.len() - 1)];
             // SAFETY: the code, the parameters and the grid come from one kernel, whose accesses

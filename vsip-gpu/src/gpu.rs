@@ -17,7 +17,7 @@ use crate::cuda::stream::Stream;
 use crate::custom;
 use crate::engine::{Engine, Target};
 use crate::linalg::Libraries;
-use crate::primitive::Limits;
+use crate::primitive::{Limits, accepts, fft_limits};
 
 /// One stream in the primary context of an NVIDIA GPU, with the kernels compiled for it.
 ///
@@ -35,7 +35,7 @@ impl Gpu {
     /// It needs a driver and an NVRTC of CUDA 12 or 13. NVRTC is looked for in `VSIP_CUDA_PATH`,
     /// `CUDA_HOME`, `CUDA_PATH`, the system's library path, the toolkit's usual folders and pip's
     /// `nvidia` folders, and the first that suits the driver and the GPU is taken. Whatever is
-    /// missing gives an error of kind `Unavailable` that says what to install. cuFFT, cuBLAS
+    /// missing gives an error of kind `Unavailable` that says what to install. cuBLAS
     /// and cuSOLVER are looked for likewise, by the first call that needs each.
     pub fn open(ordinal: usize, cache_dir: Option<PathBuf>) -> Result<Self> {
         let device = Device::find(ordinal)?;
@@ -50,6 +50,7 @@ impl Gpu {
             multiplies_f16: true,
             max_scattered_stores: usize::MAX,
             filter_costs: limits.filter_costs(),
+            fft_limits: Some(fft_limits(limits)),
         };
         let stream = thread::scope(|scope| {
             // Creating the context takes longer, and hides this. Without the thread, the first
@@ -86,6 +87,10 @@ unsafe impl Backend for Gpu {
     unsafe fn download(&self, source: Address, target: &mut [MaybeUninit<u8>]) -> Result<()> {
         // SAFETY: the caller's promise is the same.
         unsafe { self.engine.target.download(source, target) }
+    }
+
+    fn accepts(&self, kernel: &Kernel) -> bool {
+        accepts(kernel, self.engine.limits)
     }
 
     fn prepare(&self, kernel: &Kernel) -> Result<Box<dyn Launcher>> {

@@ -1,12 +1,14 @@
 //! The kernel key: everything that a kernel's source text depends on. It is both the generator's
 //! only input and the memory cache's key, so the two cannot disagree.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
-use vsip_core::kernel::{Access, Program, Source, Stage};
-use vsip_core::primitive::{Reducer, Transform};
+use vsip_core::kernel::{Access, Kernel, Program, Source, Stage};
+use vsip_core::primitive::{Elements, Reducer, Transform};
 use vsip_core::{DType, Strides};
 
-use crate::primitive::Passes;
+use crate::primitive::{Course, Passes};
 
 /// The structure of a kernel, free of lengths, strides, addresses and scalar values.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -14,8 +16,7 @@ pub struct KernelKey {
     pub skeleton: Skeleton,
     /// The type of `Index`, which may be wider than the programs' own.
     pub index_type: DType,
-    /// The prologue of each step, and then the epilogue. Each comes with the types of the previous
-    /// step's results.
+    /// The kernel's stages in order, each with the types of the previous step's results.
     pub stages: Vec<(StageForm, SmallVec<[DType; 2]>)>,
     /// The size of the `Parameters` struct.
     pub parameter_bytes: usize,
@@ -43,6 +44,19 @@ pub struct Skeleton {
 }
 
 impl Skeleton {
+    pub fn phases(&self) -> Option<&Phases> {
+        self.arguments.iter().find_map(|argument| match argument {
+            TemplateArgument::Phases(phases) => Some(phases),
+            _ => None,
+        })
+    }
+
+    /// The template arguments of its phases, and then its own.
+    pub fn all_arguments(&self) -> impl Iterator<Item = &TemplateArgument> {
+        let calls = self.phases().into_iter().flat_map(|phases| &phases.calls);
+        calls.flat_map(|call| &call.arguments).chain(&self.arguments)
+    }
+
     /// The dynamic shared memory of a block.
     pub fn shared_bytes(&self) -> usize {
         self.tuning.map_or(0, |tuning| tuning.shared_bytes)
@@ -70,6 +84,27 @@ pub enum TemplateArgument {
     Kind(Transform),
     /// A generated struct with the radices and the twiddles of a transform.
     Passes(Passes),
+    Course(Course),
+    /// A generated struct that runs the phases of a kernel.
+    Phases(Phases),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Phases {
+    pub calls: Vec<Call>,
+    /// Where in shared memory each local starts.
+    pub local_offsets: Vec<usize>,
+}
+
+/// A phase, as a call of a function template in `phases.cuh`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Call {
+    pub entry: &'static str,
+    /// Where in shared memory its own part starts.
+    pub offset: usize,
+    pub arguments: Vec<TemplateArgument>,
+    /// Which of the kernel's stages it runs.
+    pub stages: Range<usize>,
 }
 
 /// The structure of a stage.
@@ -80,7 +115,7 @@ pub struct StageForm {
     pub rank: usize,
     /// One for each access.
     pub layouts: Vec<AccessLayout>,
-    /// The members of the stage's struct, in order.
+    /// The members of the stage's struct, in order. The buffers come first.
     pub fields: Vec<Field>,
 }
 
@@ -100,11 +135,27 @@ pub enum AccessLayout {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Field {
-    Buffer { number: usize, dtype: DType, written: bool },
-    Scalar { slot: usize, dtype: DType },
+    Buffer {
+        number: usize,
+        dtype: DType,
+        written: bool,
+    },
+    /// It takes no room in the struct.
+    Local {
+        number: usize,
+        dtype: DType,
+        offset: usize,
+        len: usize,
+    },
+    Scalar {
+        slot: usize,
+        dtype: DType,
+    },
     Shape,
     Strides(usize),
-    Offset { access: usize },
+    Offset {
+        access: usize,
+    },
 }
 
 /// The actual arguments and strides that the numbers in a [`StageForm`] refer to in one kernel.
@@ -115,8 +166,12 @@ pub struct Bindings<'a> {
 }
 
 impl StageForm {
-    /// Splits `stage` into its structure and the rest. `buffer_types` is the kernel's.
-    pub fn of<'a>(stage: &'a Stage, buffer_types: &[DType]) -> (Self, Bindings<'a>) {
+    pub fn is_local(&self, buffer: usize) -> bool {
+        matches!(self.fields[buffer], Field::Local { .. })
+    }
+
+    /// Splits `stage` into its structure and the rest.
+    pub fn of<'a>(stage: &'a Stage, kernel: &Kernel, skeleton: &Skeleton) -> (Self, Bindings<'a>) {
         let (mut program, mut bindings) = (stage.program.clone(), Bindings::default());
         let mut scalars = Vec::new();
         for instruction in &mut program.instructions {
@@ -151,10 +206,20 @@ impl StageForm {
         };
         let layouts: Vec<AccessLayout> = stage.accesses.iter().map(layout_of).collect();
 
-        let buffers = bindings.buffers.iter().enumerate().map(|(number, &buffer)| Field::Buffer {
-            number,
-            dtype: buffer_types[buffer],
-            written: number >= read_count,
+        let buffers = bindings.buffers.iter().enumerate().map(|(number, &buffer)| {
+            match kernel.local(buffer).zip(kernel.tiling.as_ref()) {
+                Some((local, tiling)) => {
+                    // A skeleton with no phases runs no stage that has locals.
+                    let offset = skeleton.phases().map_or(0, |phases| phases.local_offsets[local]);
+                    let Elements { dtype, len } = tiling.locals[local];
+                    Field::Local { number, dtype, offset, len }
+                }
+                None => Field::Buffer {
+                    number,
+                    dtype: kernel.buffers[buffer],
+                    written: number >= read_count,
+                },
+            }
         });
         let fields = buffers
             .chain(scalars)

@@ -24,9 +24,10 @@ impl LaunchPlan {
     fn new(kernel: &Kernel, schedule: Schedule) -> Self {
         let Schedule { skeleton, geometry: mut parameters, blocks, scratch } = schedule;
         parameters.end_struct();
-        let given = [None].into_iter().chain(kernel.steps.iter().map(Some));
+        let given = (kernel.phases.iter())
+            .flat_map(|phase| [None].into_iter().chain(phase.steps.iter().map(Some)));
         let add_stage = |(stage, before): (&Stage, Option<&Step>)| {
-            let (form, bindings) = StageForm::of(stage, &kernel.buffers);
+            let (form, bindings) = StageForm::of(stage, kernel, &skeleton);
             parameters.stage(stage, &form, &bindings);
             (form, before.into_iter().flat_map(Step::results).map(|result| result.dtype).collect())
         };

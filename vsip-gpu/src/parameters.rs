@@ -80,9 +80,11 @@ impl Parameters {
 
     /// Appends the struct of a stage.
     pub fn stage(&mut self, stage: &Stage, form: &StageForm, bindings: &Bindings<'_>) {
+        let start = self.size();
         for &field in &form.fields {
             match field {
                 Field::Buffer { number, .. } => self.buffer(Some(bindings.buffers[number])),
+                Field::Local { .. } => continue,
                 Field::Scalar { slot, dtype } => self.scalar(slot, dtype),
                 Field::Shape => self.divisors(stage.shape.iter().copied()),
                 Field::Strides(set) => {
@@ -93,7 +95,7 @@ impl Parameters {
                 }
             };
         }
-        if form.fields.is_empty() {
+        if self.size() == start {
             // Even an empty struct takes room.
             self.push(&[0]);
         }

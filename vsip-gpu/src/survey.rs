@@ -3,7 +3,7 @@
 use vsip_core::Result;
 
 use crate::cuda::device::{Device, check_driver, driver_version};
-use crate::cuda::library::{CUBLAS, CUFFT, CUSOLVER, probe};
+use crate::cuda::library::{CUBLAS, CUSOLVER, probe};
 use crate::cuda::nvrtc::Compiler;
 
 /// The architecture that NVRTC is asked for where there is no GPU.
@@ -13,7 +13,7 @@ const COMMON_ARCHITECTURE: u32 = 80;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Component {
-    /// Such as `driver`, `cuda:0` or `cuFFT`.
+    /// Such as `driver`, `cuda:0` or `cuBLAS`.
     pub name: String,
     /// What needs it.
     pub purpose: &'static str,
@@ -60,7 +60,7 @@ pub fn survey() -> Vec<Component> {
         "any use of a GPU",
         compiler.map(|compiler| compiler.to_string()),
     ));
-    components.extend([CUFFT, CUBLAS, CUSOLVER].map(|library| {
+    components.extend([CUBLAS, CUSOLVER].map(|library| {
         // With no driver any release counts, and the advice is for the one that suits every driver.
         let find = |major: i32| library.find(major, probe);
         let found = driver.clone().map_or_else(|_| find(13).or_else(|_| find(12)), find);

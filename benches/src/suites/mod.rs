@@ -11,6 +11,7 @@ mod first;
 mod h264;
 mod images;
 mod iterations;
+mod jobs;
 mod linalg;
 mod loops;
 mod order;
@@ -40,6 +41,7 @@ pub const SUITES: &[(&str, Suite)] = &[
     ("signals", signals::run),
     ("order", order::run),
     ("linalg", linalg::run),
+    ("jobs", jobs::run),
     ("applications", applications::run),
     ("loops", loops::run),
     ("iterations", iterations::run),

@@ -38,14 +38,37 @@ fn chains(bench: &Bench, points: &Vector<Complex<f32>>) -> Result<()> {
 }
 
 fn lengths(bench: &Bench, points: &Vector<Complex<f32>>) -> Result<()> {
-    // A GPU leaves the last two to cuFFT.
-    for len in [16, 256, 1000, 1024, 4096, 8192, 9000, 16_384, 1009, 65_536] {
+    for len in [
+        16,
+        256,
+        1000,
+        1024,
+        4096,
+        8192,
+        9000,
+        16_384,
+        1009,
+        4092,
+        65_536,
+        100_003,
+        1 << 20,
+        1 << 22,
+    ] {
         let rows = points.len() / len;
         let x = points.slice(s![..rows * len]).reshape((rows, len));
         bench.time(&format!("FFT, rows of {len}"), transforming(x.len(), len, 1.0, 16), || {
             x.fft()
         })?;
     }
+    let samples = points.re().evaluated()?;
+    for len in [256, 1 << 20] {
+        let x = samples.reshape((points.len() / len, len));
+        let work = transforming(x.len(), len, 0.5, 8);
+        bench.time(&format!("real FFT, rows of {len}"), work, || x.rfft())?;
+    }
+    bench.time("FFT of one row", transforming(points.len(), points.len(), 1.0, 16), || {
+        points.fft()
+    })?;
     let x = points.reshape((128, points.len() / 128));
     bench.time("FFT, columns of 128", transforming(x.len(), 128, 1.0, 16), || {
         x.fft_axis(Axis(0), None)

@@ -1,5 +1,6 @@
 //! Makes valid graphs from arbitrary choices, so that proptest can shrink one by leaving choices out.
 
+mod chains;
 mod primitives;
 mod sweep;
 mod views;
@@ -78,7 +79,8 @@ impl Generator {
                 let dtype = self.dtype();
                 self.convert(of, dtype)
             }
-            72..80 => {
+            72..76 => self.chain(),
+            76..83 => {
                 let op = self.one_of(&[Op::Add, Op::Sub, Op::Mul, Op::Select]);
                 self.apply(op, of)
             }

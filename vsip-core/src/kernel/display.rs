@@ -2,17 +2,32 @@
 
 use std::fmt;
 
-use super::{Kernel, Source, Stage, Step, Store};
+use super::{Kernel, Phase, Source, Stage, Step, Store};
 
 impl fmt::Display for Kernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let titles: Vec<String> = self.phases.iter().map(Phase::title).collect();
+        writeln!(f, "{}", titles.join("; then "))?;
+        if let Some(tiling) = &self.tiling {
+            writeln!(f, "  in {} tiles", tiling.tiles)?;
+            for (number, local) in (self.buffers.len()..).zip(&tiling.locals) {
+                writeln!(f, "    buffer{number} is local: {} {} a tile", local.len, local.dtype)?;
+            }
+        }
+        self.phases.iter().try_for_each(|Phase { steps, epilogue }| {
+            steps.iter().try_for_each(|step| write!(f, "  prologue {}", step.prologue))?;
+            write!(f, "  epilogue {epilogue}")
+        })
+    }
+}
+
+impl Phase {
+    fn title(&self) -> String {
         let title = |step: &Step| {
             step.primitives.iter().map(ToString::to_string).collect::<Vec<_>>().join(", and ")
         };
         let titles: Vec<String> = self.steps.iter().map(title).collect();
-        writeln!(f, "{}", if titles.is_empty() { "map".into() } else { titles.join(", then ") })?;
-        self.steps.iter().try_for_each(|step| write!(f, "  prologue {}", step.prologue))?;
-        write!(f, "  epilogue {}", self.epilogue)
+        if titles.is_empty() { "map".into() } else { titles.join(", then ") }
     }
 }
 

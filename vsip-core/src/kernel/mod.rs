@@ -1,6 +1,8 @@
 //! A kernel as plain data.
 //!
-//! A kernel is a list of [`Step`]s and an epilogue. Each step is a primitive, such as an FFT, with
+//! A kernel has one [`Phase`], or several that pass tiles of data to each other.
+//!
+//! A phase is a list of [`Step`]s and an epilogue. Each step is a primitive, such as an FFT, with
 //! a *prologue* that computes the primitive's operands. The *epilogue* turns the last step's
 //! results into stores. Prologues and epilogues are elementwise programs, and both are [`Stage`]s.
 //!
@@ -11,23 +13,47 @@ mod display;
 
 use smallvec::SmallVec;
 
+use crate::layout::Split;
 use crate::op::Op;
-use crate::primitive::{Elements, Primitive};
+use crate::primitive::{Elements, Primitive, Tile};
 use crate::{DType, Shape, Strides};
 
 /// One launch. None of its stages is empty.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Kernel {
-    /// The steps run in order on one [tile](crate::primitive::Tile), which stays in cache or on the
-    /// chip. An elementwise kernel has no steps.
-    pub steps: Vec<Step>,
-    /// Turns the last step's results into stores. It runs once for each flat index, unless that
-    /// step produces estimates that it later corrects.
-    pub epilogue: Stage,
+    /// In the order that they run.
+    pub phases: Vec<Phase>,
+    /// How several phases share their data. A kernel with one phase has none.
+    pub tiling: Option<Tiling>,
     /// The element type of each buffer argument. A buffer is either read or written, never both.
     pub buffers: Vec<DType>,
     /// The type of each scalar argument.
     pub scalars: Vec<DType>,
+}
+
+/// Work that goes from loads to stores, with everything between them in registers or in cache.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Phase {
+    /// The steps run in order on one [`Tile`]. An elementwise phase has no steps.
+    pub steps: Vec<Step>,
+    /// Turns the last step's results into stores. It runs once for each flat index, unless that
+    /// step produces estimates that it later corrects.
+    pub epilogue: Stage,
+}
+
+/// Cuts a kernel into independent tiles, each of which goes through all the phases in turn.
+///
+/// The flat indices of every stage are cut into equal runs, one for each tile. No phase has a
+/// [`Tile::Private`], and a tile has whole lines of each transform and of each reduction. The one
+/// exception is a last phase that [folds the tiles](Kernel::folded_tiles).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tiling {
+    /// At least 2.
+    pub tiles: usize,
+    /// What one tile holds of each *local*: a buffer that one phase fills and later ones read, and
+    /// that never exists whole. Locals are numbered after the buffer arguments. A stage indexes one
+    /// as if it were whole, but reaches only the run of its own tile.
+    pub locals: Vec<Elements>,
 }
 
 /// A primitive and its prologue.
@@ -55,10 +81,46 @@ impl Step {
     }
 }
 
-impl Kernel {
+impl Phase {
     /// The stages, in the order that they run.
     pub fn stages(&self) -> impl Iterator<Item = &Stage> {
         self.steps.iter().map(|step| &step.prologue).chain([&self.epilogue])
+    }
+
+    /// What its steps work on, if it has any.
+    pub fn tile(&self) -> Option<Tile> {
+        Some(self.steps.first()?.primitives[0].declare().tile)
+    }
+}
+
+impl Kernel {
+    /// A kernel of one phase.
+    pub fn new(
+        steps: Vec<Step>,
+        epilogue: Stage,
+        buffers: Vec<DType>,
+        scalars: Vec<DType>,
+    ) -> Self {
+        Self { phases: vec![Phase { steps, epilogue }], tiling: None, buffers, scalars }
+    }
+
+    /// The stages, in the order that they run.
+    pub fn stages(&self) -> impl Iterator<Item = &Stage> {
+        self.phases.iter().flat_map(Phase::stages)
+    }
+
+    /// The number of the local that a stage calls `buffer`, if that is no argument.
+    pub fn local(&self, buffer: usize) -> Option<usize> {
+        buffer.checked_sub(self.buffers.len())
+    }
+
+    /// The shape of the last phase, if that is a reduction in which each tile is one row of `inner`
+    /// elements. Its epilogue then runs after all the tiles, and reaches no local.
+    pub fn folded_tiles(&self) -> Option<Split> {
+        match (self.phases.last()?.tile()?, self.tiling.as_ref()?) {
+            (Tile::Fold(split), tiling) if !split.outer.is_multiple_of(tiling.tiles) => Some(split),
+            _ => None,
+        }
     }
 }
 
@@ -75,6 +137,24 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// The buffer and the access of each load, with the type that it moves.
+    pub fn loads(&self) -> impl Iterator<Item = (usize, &Access, DType)> + Clone {
+        self.program.instructions.iter().filter_map(|instruction| match instruction.source {
+            Source::Load { buffer, access, .. } => {
+                Some((buffer, &self.accesses[access], instruction.dtype))
+            }
+            _ => None,
+        })
+    }
+
+    /// Likewise for each store.
+    pub fn stores(&self) -> impl Iterator<Item = (usize, &Access, DType)> + Clone {
+        let Program { instructions, stores, .. } = &self.program;
+        stores.iter().map(|store| {
+            (store.buffer, &self.accesses[store.access], instructions[store.value].dtype)
+        })
+    }
+
     /// The number of flat indices.
     pub fn element_count(&self) -> usize {
         self.shape.iter().product()

@@ -10,6 +10,7 @@ pub mod convolution;
 mod elementwise;
 mod expressions;
 pub mod features;
+mod fft_algorithms;
 mod filter;
 mod fir;
 mod forwarding;

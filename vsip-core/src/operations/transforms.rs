@@ -1,15 +1,13 @@
 //! Fourier transforms, with NumPy's signs and scaling.
 
-use smallvec::smallvec;
-
 use super::expressions::with_literal;
-use super::shapes;
 use super::types::Class;
+use super::{fft_algorithms, shapes};
 use crate::graph::Node;
 use crate::layout::{Edge, Split, check_axis};
 use crate::op::Op;
 use crate::primitive::{Fft, Transform};
-use crate::{Literal, Result, fail};
+use crate::{Literal, Result, Shape, fail};
 
 impl Node {
     /// An unscaled transform of length `len` along `axis`, which is first cut, or padded with zeros at
@@ -27,19 +25,9 @@ impl Node {
             self.pad(axis, (0, need - have), Edge::Constant, Literal::zero(self.dtype()))?
         };
         let input = input.cast(transform.input_type(self.dtype()));
-        let dtype = transform.output_type(self.dtype());
-        match (len, transform) {
-            (1, Transform::RealInverse) => Self::apply(Op::Re, [input]),
-            (1, _) => Ok(input.cast(dtype)),
-            _ => {
-                let split = Split { len, ..Split::around(self.shape(), axis) };
-                Self::primitive(
-                    Fft { split, dtype: dtype.complex(), transform },
-                    shape,
-                    smallvec![input],
-                )
-            }
-        }
+        let split = Split { len, ..Split::around(self.shape(), axis) };
+        let fft = Fft { split, dtype: self.dtype().complex(), transform };
+        fft_algorithms::transform(&input, fft, &shape)
     }
 }
 
@@ -72,14 +60,17 @@ pub fn unscaled(
 
 /// Transforms each of the last `count` axes.
 pub fn over_last_axes(node: &Node, transform: Transform, count: usize) -> Result<Node> {
-    last_axes(node.shape(), count)?
+    last_axes(node.shape(), transform, count)?
+        .into_iter()
         .try_fold(node.clone(), |node, axis| along(&node, transform, axis, None))
 }
 
-/// The axes of a transform in `count` dimensions, in the order in which it takes them.
-pub fn last_axes(shape: &[usize], count: usize) -> Result<impl Iterator<Item = usize> + use<>> {
+/// The axes of a transform in `count` dimensions, in the order in which it takes them. An inverse
+/// starts where a forward transform ends, so that the two share a kernel.
+pub fn last_axes(shape: &[usize], transform: Transform, count: usize) -> Result<Shape> {
     match shape.len().checked_sub(count) {
-        Some(first) => Ok((first..shape.len()).rev()),
+        Some(first) if transform == Transform::Inverse => Ok((first..shape.len()).collect()),
+        Some(first) => Ok((first..shape.len()).rev().collect()),
         None => fail!(Shape, "shape {shape:?} has too few axes for a {count}-D transform"),
     }
 }

@@ -2,6 +2,7 @@
 //! order of first use, so that graphs with the same structure give equal programs.
 
 use super::builder::{Builder, Table};
+use super::footprint::Footprint;
 use super::{Action, BufferSource, ScalarSource, Step};
 use crate::graph::{ItemId, Structure};
 use crate::kernel::{Access, Program, Source, Stage, Store, Value};
@@ -12,11 +13,13 @@ pub(super) struct Arguments<'a> {
     buffers: Table<BufferSource>,
     scalars: Table<ScalarSource>,
     gathered: Vec<Vec<(Value, usize)>>,
+    pub(super) footprints: Vec<Footprint>,
 }
 
 impl<'a> Arguments<'a> {
     pub(super) fn new(graph: &'a Structure) -> Self {
-        Self { graph, buffers: Table::default(), scalars: Table::default(), gathered: Vec::new() }
+        let (buffers, scalars, gathered, footprints) = Default::default();
+        Self { graph, buffers, scalars, gathered, footprints }
     }
 
     /// Reserves the first argument numbers for these, even if one of them appears twice.
@@ -35,6 +38,13 @@ impl<'a> Arguments<'a> {
 
     pub(super) fn finish(&mut self, builder: Builder) -> Stage {
         let draft = builder.draft.into_inner();
+        let is_in_epilogue = draft.results.is_empty();
+        self.footprints.extend(draft.reached.into_iter().map(|(source, index)| Footprint {
+            source,
+            shape: builder.shape.clone(),
+            index,
+            is_in_epilogue,
+        }));
         let drafted = draft.instructions.entries;
         let mut live = vec![false; drafted.len()];
         let wanted =
@@ -102,13 +112,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub(super) fn scalar_types(&self) -> Vec<DType> {
-        let dtype = |source: &ScalarSource| match *source {
-            ScalarSource::Item(item) => {
-                self.graph.items[item].kind.scalar().expect("it carries one").dtype()
-            }
-            ScalarSource::Fixed(literal) => literal.dtype(),
-        };
-        self.scalars.entries.iter().map(dtype).collect()
+        self.scalars.entries.iter().map(|source| source.dtype(self.graph)).collect()
     }
 
     pub(super) fn into_step(self, action: Action, outputs: Vec<ItemId>) -> Step {

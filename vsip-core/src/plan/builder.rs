@@ -35,6 +35,10 @@ impl<T: Clone + Eq + Hash> Table<T> {
         })
     }
 
+    pub(super) fn position(&self, entry: &T) -> Option<usize> {
+        self.positions.get(entry).copied()
+    }
+
     /// Adds `entry` even if it is there already.
     pub(super) fn push(&mut self, entry: T) {
         self.positions.insert(entry.clone(), self.entries.len());
@@ -53,6 +57,8 @@ pub(super) struct Draft {
     pub(super) results: Vec<Value>,
     /// As in a [`Step`](super::Step).
     pub(super) gathered: Vec<(Value, usize)>,
+    /// The index of each load and store.
+    pub(super) reached: Vec<(BufferSource, Index)>,
 }
 
 impl Emit for Draft {
@@ -97,6 +103,7 @@ impl Builder {
 
     pub(super) fn load(&self, dtype: DType, source: BufferSource, index: &Index) -> Term<'_> {
         let buffer = self.draft.borrow_mut().buffers.intern(source);
+        self.draft.borrow_mut().reached.push((source, index.clone()));
         let displacement = self.computed_part(index).map(|term| term.value);
         self.emit(dtype, Source::Load { buffer, access: self.access(index), displacement })
     }
@@ -117,6 +124,7 @@ impl Builder {
         value: Term<'_>,
         condition: Option<Value>,
     ) {
+        self.draft.borrow_mut().reached.push((target, index.clone()));
         let index = self.without_clamps(index);
         let displacement = self.computed_part(&index).map(|term| term.value);
         let access = self.access(&index);

@@ -2,27 +2,30 @@
 //! a primitive only by its declaration, and a device only by its properties.
 //!
 //! [`fusion`] decides what is stored and which kernel computes it. [`steps`] then builds each
-//! kernel, and [`lower`] writes its prologues and its epilogue.
+//! kernel, and [`lower`] writes its prologues and its epilogue. [`tiling`] merges some of them.
 
 mod analysis;
 mod arguments;
 mod builder;
 mod dependencies;
+mod footprint;
 mod fusion;
 mod index;
 mod inverse_map;
 mod lower;
+mod merge;
 mod steps;
+mod tiling;
 mod verify;
 
 pub(crate) use verify::verify;
 
-use crate::Literal;
 use crate::backend::Properties;
 use crate::check::Requirement;
 use crate::graph::{ItemId, Kind, Structure};
 use crate::kernel::{Kernel, Value};
 use crate::routine::Routine;
+use crate::{DType, Literal};
 
 /// Something for a device to do, and where its arguments come from.
 #[derive(Debug)]
@@ -99,6 +102,15 @@ pub(crate) enum ScalarSource {
     Fixed(Literal),
 }
 
+impl ScalarSource {
+    fn dtype(&self, graph: &Structure) -> DType {
+        match self {
+            &Self::Item(item) => graph.items[item].kind.scalar().expect("it carries one").dtype(),
+            Self::Fixed(literal) => literal.dtype(),
+        }
+    }
+}
+
 /// The source for an operand that is read as a whole dense buffer. A reshaped array or a contiguous
 /// view of stored data needs no copy.
 fn whole(graph: &Structure, item: ItemId) -> BufferSource {
@@ -114,11 +126,16 @@ fn whole(graph: &Structure, item: ItemId) -> BufferSource {
     }
 }
 
-/// The steps that evaluate `graph`, in order.
-pub(crate) fn plan(graph: &Structure, device: &Properties) -> Vec<Step> {
+/// The steps that evaluate `graph`, in order. `accepts` is the device's
+/// [`Backend::accepts`](crate::backend::Backend::accepts).
+pub(crate) fn plan(
+    graph: &Structure,
+    device: &Properties,
+    accepts: &dyn Fn(&Kernel) -> bool,
+) -> Vec<Step> {
     let fusion = fusion::fuse(graph, device);
-    let mut steps: Vec<Step> =
-        fusion.order().into_iter().map(|group| steps::step(graph, &fusion, group)).collect();
+    let members = fusion.order().into_iter().map(|group| steps::step(graph, &fusion, group));
+    let mut steps = tiling::tile(graph, members.collect(), accepts);
     // An item is needed only while some step takes it as an argument.
     let mut last_steps = vec![0; graph.items.len()];
     for (position, step) in steps.iter().enumerate() {

@@ -5,12 +5,13 @@ use super::dependencies::dependencies;
 use super::fusion::{Fusion, Site};
 use super::inverse_map::MappedIndex;
 use super::lower::{StageWriter, build_stage};
+use super::tiling::Member;
 use super::{Action, BufferSource, ScalarSource, Step, whole};
 use crate::graph::{Destination, ItemId, Kind, Structure, Write};
 use crate::kernel::{self, Kernel};
 use crate::primitive::{Primitive, Read};
 
-pub(super) fn step(graph: &Structure, fusion: &Fusion, id: usize) -> Step {
+pub(super) fn step(graph: &Structure, fusion: &Fusion, id: usize) -> Member {
     let group = &fusion.groups[id];
     let producers = group.steps.iter().flatten().chain(group.is_opaque.then_some(&group.pattern));
     let further = producers.flat_map(|&producer| &graph.items[producer].further_outputs);
@@ -31,8 +32,12 @@ pub(super) fn step(graph: &Structure, fusion: &Fusion, id: usize) -> Step {
         _ if group.writes => Action::Write(kernel(graph, fusion, id, &mut arguments)),
         _ => Action::Kernel(kernel(graph, fusion, id, &mut arguments)),
     };
+    let footprints = std::mem::take(&mut arguments.footprints);
     let step = arguments.into_step(action, outputs);
-    Step { dependencies: dependencies(graph, fusion, id, &step), ..step }
+    Member {
+        step: Step { dependencies: dependencies(graph, fusion, id, &step), ..step },
+        footprints,
+    }
 }
 
 /// The primitives of one kernel step, with the items that their prologue computes for them.
@@ -66,7 +71,7 @@ fn kernel(graph: &Structure, fusion: &Fusion, id: usize, arguments: &mut Argumen
             write.into_iter().for_each(|write| add_write(stage, write, mapped));
         });
     let epilogue = arguments.finish(epilogue);
-    Kernel { steps, epilogue, buffers: arguments.buffer_types(), scalars: arguments.scalar_types() }
+    Kernel::new(steps, epilogue, arguments.buffer_types(), arguments.scalar_types())
 }
 
 /// Reads the declarations of `steps`, and binds each buffer and scalar to the argument number that

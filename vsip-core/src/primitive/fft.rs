@@ -25,6 +25,11 @@ pub struct Fft {
 }
 
 impl Fft {
+    /// The complex numbers that hold a line, two real samples to each.
+    pub fn points(self) -> usize {
+        if self.transform.is_real() { self.split.len / 2 } else { self.split.len }
+    }
+
     /// The prologue and the kind of transform of each of `steps`, which must all be FFTs with the
     /// same tile.
     pub fn chain(steps: &[Step]) -> Vec<(&Stage, Transform)> {
@@ -33,6 +38,41 @@ impl Fft {
             _ => unreachable!("only transforms have lines for a tile"),
         };
         steps.iter().map(|step| (&step.prologue, kind(step))).collect()
+    }
+}
+
+/// The transforms that a device has kernels for, if that is not all. A complex one needs a line that
+/// fits, and small factors. A real one is half as many complex points, so its length is even.
+#[derive(Clone, Copy, Debug)]
+pub struct FftLimits {
+    /// The size of the longest line.
+    pub line_bytes: usize,
+    /// The size of the largest butterfly, and so of any prime factor.
+    pub butterfly_bytes: usize,
+}
+
+impl FftLimits {
+    /// Whether the device has a kernel for it.
+    pub fn admits(self, fft: Fft) -> bool {
+        let points = fft.points();
+        (!fft.transform.is_real() || 2 * points == fft.split.len)
+            && (2..=self.longest(fft.dtype)).contains(&points)
+            && self.has_radices_for(points, fft.dtype)
+    }
+
+    /// The most points in a line.
+    pub fn longest(self, dtype: DType) -> usize {
+        self.line_bytes / dtype.size()
+    }
+
+    /// Whether all the prime factors of `len` have butterflies.
+    pub fn has_radices_for(self, mut len: usize, dtype: DType) -> bool {
+        for radix in 2..=self.butterfly_bytes / dtype.size() {
+            while len.is_multiple_of(radix) {
+                len /= radix;
+            }
+        }
+        len == 1
     }
 }
 
@@ -51,6 +91,11 @@ pub enum Transform {
 }
 
 impl Transform {
+    /// Whether one side of it is real.
+    pub fn is_real(self) -> bool {
+        matches!(self, Self::RealForward | Self::RealInverse)
+    }
+
     /// The elements that a transform of length `n` reads.
     pub fn input_len(self, n: usize) -> usize {
         if self == Self::RealInverse { n / 2 + 1 } else { n }
@@ -86,7 +131,7 @@ impl Declare for Fft {
                 lines * transform.output_len(split.len),
             ),
             state: None,
-            tile: Tile::Lines(split, dtype),
+            tile: Tile::Lines(split, if transform.is_real() { dtype.real() } else { dtype }),
             cost: 4 * split.len.ilog2() as usize,
             gives_estimates: false,
         }

@@ -32,7 +32,7 @@ use smallvec::SmallVec;
 
 pub use bicubic::Bicubic;
 pub use correlation::{Correlation, CorrelationAxis};
-pub use fft::{Fft, Transform};
+pub use fft::{Fft, FftLimits, Transform};
 pub use find::Find;
 pub use fir::Fir;
 pub use histogram::Histogram;
@@ -178,7 +178,7 @@ pub struct State {
 }
 
 /// The part of its data that a primitive holds in cache or on the chip at once. Primitives share a
-/// kernel only if their tiles are equal.
+/// phase only if their tiles are equal, and a kernel only if none is private.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tile {
     /// Whatever the backend chooses, which no other primitive can share.

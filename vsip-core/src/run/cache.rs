@@ -70,7 +70,7 @@ pub(super) fn prepare(
     PLANS_MADE.set(PLANS_MADE.get() + 1);
     context.bound_caches();
     let (graph, mut steps, mut bytes) = (snapshot.structure(), Vec::new(), 3 * size_of_val(key));
-    let planned = plan(&graph, &context.properties);
+    let planned = plan(&graph, &context.properties, &|kernel| context.backend.accepts(kernel));
     if context.verifies_plans.load(Relaxed)
         && let Err(fault) = verify(&graph, &planned)
     {

@@ -102,7 +102,7 @@ impl DryRun {
         keep_reused(&mut snapshot);
         snapshot.add_further_outputs();
         let (context, graph) = (job.context(), snapshot.structure());
-        let steps = plan(&graph, &context.properties);
+        let steps = plan(&graph, &context.properties, &|kernel| context.backend.accepts(kernel));
         if steps.iter().any(|step| !matches!(step.action, Action::Transfer { .. })) {
             self.upload(&snapshot, context);
         }

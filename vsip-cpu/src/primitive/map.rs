@@ -43,7 +43,15 @@ struct Tiling {
 
 impl Map {
     pub fn new(stage: &Stage, level: Level) -> Self {
-        let tile_axis = tile_axis(stage);
+        Self::with_tiles(stage, tile_axis(stage), level)
+    }
+
+    /// One that can [run a range](Self::run_range) of its flat indices.
+    pub fn in_order(stage: &Stage, level: Level) -> Self {
+        Self::with_tiles(stage, None, level)
+    }
+
+    fn with_tiles(stage: &Stage, tile_axis: Option<usize>, level: Level) -> Self {
         let program = Program::for_traversal(
             stage,
             tile_axis.map_or(Traversal::Flat, Traversal::Tiles),
@@ -63,10 +71,16 @@ impl Map {
         Self { program, order }
     }
 
+    /// In additions.
+    pub fn element_work(&self) -> usize {
+        self.program.work
+    }
+
     /// # Safety
     /// As for `launch`; no other thread has these flat indices.
     #[inline]
-    unsafe fn run_rows(&self, arguments: &Arguments<'_>, row_len: usize, range: Range<usize>) {
+    pub unsafe fn run_range(&self, arguments: &Arguments<'_>, range: Range<usize>) {
+        let Order::Rows { row_len } = self.order else { unreachable!("tiles have no flat order") };
         // SAFETY: the strips lie in the range, and the stage reads no primitive.
         unsafe {
             let mut frame = Frame::new(&self.program, arguments);
@@ -133,11 +147,11 @@ impl Launcher for Map {
         let Program { element_count, work, .. } = self.program;
         match &self.order {
             // Tasks start at multiples of a line of elements, which keeps their vectors aligned.
-            &Order::Rows { row_len } => {
+            Order::Rows { .. } => {
                 parallel::for_each_range(element_count.div_ceil(LINE), work * LINE, |lines| {
                     let range = lines.start * LINE..element_count.min(lines.end * LINE);
                     // SAFETY: the ranges of the tasks are disjoint.
-                    unsafe { self.run_rows(arguments, row_len, range) };
+                    unsafe { self.run_range(arguments, range) };
                 });
             }
             Order::Tiles(tiling) => {

@@ -17,17 +17,19 @@ mod scatter;
 mod search;
 mod sort;
 mod stages;
+mod tiled;
 mod transposer;
 
 use std::fmt;
 
 use vsip_core::DType;
 use vsip_core::backend::Launcher;
-use vsip_core::kernel::Kernel;
+use vsip_core::kernel::{Kernel, Phase};
 use vsip_core::primitive::{Fft, Primitive, Reduce};
 
 use crate::level::Level;
 pub use fir::filter_costs;
+pub use tiled::accepts;
 
 /// A launcher that can print its steps, for `explain`.
 pub trait Listed: Launcher + fmt::Display {}
@@ -36,8 +38,11 @@ impl<L: Launcher + fmt::Display> Listed for L {}
 
 /// Compiles the prologues and the epilogue of `kernel`, and plans how its primitive will run them.
 pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
-    let epilogue = &kernel.epilogue;
-    let Some(step) = kernel.steps.first() else { return Box::new(map::Map::new(epilogue, level)) };
+    if let Some(tiling) = &kernel.tiling {
+        return Box::new(tiled::Tiled::new(kernel, tiling, level));
+    }
+    let Phase { steps, epilogue } = &kernel.phases[0];
+    let Some(step) = steps.first() else { return Box::new(map::Map::new(epilogue, level)) };
     let prologue = &step.prologue;
     match &step.primitives[0] {
         Primitive::Reduce(Reduce { split, .. }) => Box::new(reduce::Reduction::new(
@@ -62,18 +67,12 @@ pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
         }
         Primitive::Fir(fir) => Box::new(fir::Filter::new(*fir, prologue, epilogue, level)),
         Primitive::OverlapSave(save) => fir::by_transforms(save, prologue, epilogue, level),
-        Primitive::Fft(fft) if fft.dtype == DType::C32 => Box::new(fft::Fourier::<f32>::new(
-            fft.split,
-            &Fft::chain(&kernel.steps),
-            epilogue,
-            level,
-        )),
-        Primitive::Fft(fft) => Box::new(fft::Fourier::<f64>::new(
-            fft.split,
-            &Fft::chain(&kernel.steps),
-            epilogue,
-            level,
-        )),
+        Primitive::Fft(fft) if fft.dtype == DType::C32 => {
+            Box::new(fft::Fourier::<f32>::new(fft.split, &Fft::chain(steps), epilogue, level))
+        }
+        Primitive::Fft(fft) => {
+            Box::new(fft::Fourier::<f64>::new(fft.split, &Fft::chain(steps), epilogue, level))
+        }
         Primitive::Iir(iir) => iir::compile(iir, prologue, epilogue, level),
         Primitive::Scan(scan) => scan::compile(scan, prologue, epilogue, level),
         Primitive::Histogram(histogram) => histogram::compile(histogram, prologue, epilogue, level),

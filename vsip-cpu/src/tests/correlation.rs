@@ -42,15 +42,15 @@ fn check<T: Float>([sample_type, tap_type]: [DType; 2], sizes: [usize; 5], turn:
     };
     let expected: Vec<_> = (0..batch * rows.outputs * columns.outputs).map(sum).collect();
     let output = correlation.output_type();
-    let kernel = Kernel {
-        steps: vec![Step::new(
+    let kernel = Kernel::new(
+        vec![Step::new(
             Builder::reading(sample_type, 0, len, 1),
             Primitive::Correlation(correlation),
         )],
-        epilogue: Builder::writing(&[output], 2, expected.len()),
-        buffers: vec![sample_type, tap_type, output],
-        scalars: Vec::new(),
-    };
+        Builder::writing(&[output], 2, expected.len()),
+        vec![sample_type, tap_type, output],
+        Vec::new(),
+    );
     for machine in machines() {
         let mut outputs = vec![T::NAN; expected.len() * parts(output)];
         // SAFETY: the buffers have the lengths that the primitive describes.

@@ -71,15 +71,15 @@ impl<T: Float + Default> Problem<T> {
         let fir = self.fir;
         let (sample, output, count) =
             (fir.sample_type, fir.output_type(), fir.channels * fir.outputs());
-        let kernel = Kernel {
-            steps: vec![Step::new(
+        let kernel = Kernel::new(
+            vec![Step::new(
                 Builder::reading(sample, 0, fir.channels * fir.len, 1),
                 Primitive::Fir(fir),
             )],
-            epilogue: Builder::writing(&[output], 4, count),
-            buffers: vec![sample, fir.tap_type, sample, sample, output],
-            scalars: Vec::new(),
-        };
+            Builder::writing(&[output], 4, count),
+            vec![sample, fir.tap_type, sample, sample, output],
+            Vec::new(),
+        );
         let mut outputs = vec![T::default(); count * parts(output)];
         let mut next = vec![T::default(); self.history.len()];
         let [samples, taps, history] = [&self.samples, &self.taps, &self.history].map(|x| read(x));

@@ -73,12 +73,12 @@ impl<T: Float + Default> Problem<T> {
     fn run(&self, machine: Machine) -> [Vec<f64>; 2] {
         let (dtype, count) = (self.iir.sample_type, self.iir.channels * self.iir.len);
         let wide = if dtype.is_complex() { DType::C64 } else { DType::F64 };
-        let kernel = Kernel {
-            steps: vec![Step::new(Builder::reading(dtype, 0, count, 1), Primitive::Iir(self.iir))],
-            epilogue: Builder::writing(&[dtype], 5, count),
-            buffers: vec![dtype, DType::F64, DType::F64, wide, wide, dtype],
-            scalars: Vec::new(),
-        };
+        let kernel = Kernel::new(
+            vec![Step::new(Builder::reading(dtype, 0, count, 1), Primitive::Iir(self.iir))],
+            Builder::writing(&[dtype], 5, count),
+            vec![dtype, DType::F64, DType::F64, wide, wide, dtype],
+            Vec::new(),
+        );
         let (mut y, mut next) =
             (vec![T::default(); self.samples.len()], vec![0.0; self.state.len()]);
         let inputs = [

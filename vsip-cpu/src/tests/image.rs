@@ -15,12 +15,12 @@ fn assert_machines_agree<X: Element, Y: Element, Z: Element>(
     let (mut prologue, access) = (Builder::new(&[fused.0.len()]), dense(&[fused.0.len()]));
     prologue.0.program.results =
         vec![prologue.load(X::DTYPE, 0, &access), prologue.load(Y::DTYPE, 3, &access)];
-    let kernel = Kernel {
-        steps: vec![Step::new(prologue.0, primitive.clone())],
-        epilogue: Builder::writing(&[Z::DTYPE], 2, len),
-        buffers: vec![X::DTYPE, image.1, Z::DTYPE, Y::DTYPE],
-        scalars: Vec::new(),
-    };
+    let kernel = Kernel::new(
+        vec![Step::new(prologue.0, primitive.clone())],
+        Builder::writing(&[Z::DTYPE], 2, len),
+        vec![X::DTYPE, image.1, Z::DTYPE, Y::DTYPE],
+        Vec::new(),
+    );
     let mut results = machines().map(|machine| {
         let mut outputs = vec![Z::default(); len];
         // SAFETY: both stages are dense, and the callers' images fit their primitives.

@@ -21,12 +21,12 @@ fn layers_agree() {
         let lens = [pixels * fine, channels.list_start(channels.groups(), 0), 64, pixels * 5];
         let inputs = lens.map(|len| sixteenths(len, len as u64));
         let len = batch * rows * columns * outputs;
-        let kernel = Kernel {
-            steps: vec![Step::new(Builder::reading(dtype, 0, lens[0], 1), Primitive::Layer(layer))],
-            epilogue: Builder::writing(&[dtype], 4, len),
-            buffers: vec![dtype; 5],
-            scalars: Vec::new(),
-        };
+        let kernel = Kernel::new(
+            vec![Step::new(Builder::reading(dtype, 0, lens[0], 1), Primitive::Layer(layer))],
+            Builder::writing(&[dtype], 4, len),
+            vec![dtype; 5],
+            Vec::new(),
+        );
         let mut results = machines().map(|machine| {
             let mut sums = vec![f32::NAN; len];
             let buffers: Vec<_> =

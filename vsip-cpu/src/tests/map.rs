@@ -6,7 +6,7 @@ use super::*;
 
 fn map(stage: Builder, buffers: &[DType], scalars: &[DType]) -> Kernel {
     let (buffers, scalars) = (buffers.to_vec(), scalars.to_vec());
-    Kernel { steps: Vec::new(), epilogue: stage.0, buffers, scalars }
+    Kernel::new(Vec::new(), stage.0, buffers, scalars)
 }
 
 /// Layouts in which no two elements share an offset: permuted, stepped and reversed.
@@ -265,15 +265,15 @@ fn scatter_drops_far_indices_and_keeps_the_last_of_equal_ones() {
         let split = Split { outer, len: 20, inner };
         let positions: Vec<usize> = (0..count).map(|k| k * k % 23).collect();
         let values: Vec<u32> = (1..=(outer * count * inner) as u32).collect();
-        let kernel = Kernel {
-            steps: vec![Step::new(
+        let kernel = Kernel::new(
+            vec![Step::new(
                 Builder::reading(DType::U64, 0, count, 1),
                 Primitive::Scatter(Scatter { target: 2, split, count }),
             )],
-            epilogue: Builder::reading(DType::U32, 1, values.len(), 1),
-            buffers: vec![DType::U64, DType::U32, DType::U32],
-            scalars: Vec::new(),
-        };
+            Builder::reading(DType::U32, 1, values.len(), 1),
+            vec![DType::U64, DType::U32, DType::U32],
+            Vec::new(),
+        );
         let mut expected = vec![0; outer * split.len * inner];
         for (row, values) in values.chunks(inner).enumerate() {
             if let position @ ..20 = positions[row % count] {

@@ -32,18 +32,18 @@ fn reduce_stage<T: Element>(
 ) -> Vec<Vec<u64>> {
     let reducers: Vec<_> = folds.iter().map(|&fold| Reducer { fold, dtype: DType::F64 }).collect();
     let outputs: Vec<_> = reducers.iter().map(|reducer| reducer.output()).collect();
-    let kernel = Kernel {
-        steps: vec![Step {
+    let kernel = Kernel::new(
+        vec![Step {
             prologue: input,
             primitives: reducers
                 .into_iter()
                 .map(|reducer| Reduce { split, reducer }.into())
                 .collect(),
         }],
-        epilogue: Builder::writing(&outputs, 1, split.outer * split.inner),
-        buffers: [&[T::DTYPE], &outputs[..]].concat(),
-        scalars: Vec::new(),
-    };
+        Builder::writing(&outputs, 1, split.outer * split.inner),
+        [&[T::DTYPE], &outputs[..]].concat(),
+        Vec::new(),
+    );
     let mut results = vec![vec![0; split.outer * split.inner]; folds.len()];
     let targets = results.iter_mut().map(|result| written(result));
     let buffers: Vec<_> = [read(x)].into_iter().chain(targets).collect();

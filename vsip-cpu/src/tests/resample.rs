@@ -33,15 +33,15 @@ fn run<T: Float>(
 ) -> [Vec<T>; 2] {
     let (sample, output) = (resample.sample_type, resample.output_type());
     let count = resample.channels * resample.outputs;
-    let kernel = Kernel {
-        steps: vec![Step::new(
+    let kernel = Kernel::new(
+        vec![Step::new(
             Builder::reading(sample, 0, resample.channels * resample.len, 1),
             Primitive::Resample(resample),
         )],
-        epilogue: Builder::writing(&[output], 4, count),
-        buffers: vec![sample, resample.tap_type, sample, sample, output],
-        scalars: vec![DType::U64],
-    };
+        Builder::writing(&[output], 4, count),
+        vec![sample, resample.tap_type, sample, sample, output],
+        vec![DType::U64],
+    );
     let [mut outputs, mut next] =
         [count * parts(output), inputs[2].len()].map(|len| vec![T::NAN; len]);
     let [samples, branches, history] = inputs.map(read);

@@ -11,12 +11,12 @@ pub fn outputs<X: Element, Y: Element>(
     x: &[X],
     len: usize,
 ) -> Vec<Y> {
-    let kernel = Kernel {
-        steps: vec![Step::new(Builder::reading(X::DTYPE, 0, x.len(), 1), primitive)],
-        epilogue: Builder::writing(&[Y::DTYPE], 1, len),
-        buffers: vec![X::DTYPE, Y::DTYPE],
-        scalars: Vec::new(),
-    };
+    let kernel = Kernel::new(
+        vec![Step::new(Builder::reading(X::DTYPE, 0, x.len(), 1), primitive)],
+        Builder::writing(&[Y::DTYPE], 1, len),
+        vec![X::DTYPE, Y::DTYPE],
+        Vec::new(),
+    );
     let mut y = vec![Y::default(); len];
     // SAFETY: both stages are dense, and as long as their buffers.
     unsafe { machine.launch(&kernel, &[read(x), written(&mut y)], &[]) };

@@ -28,12 +28,12 @@ fn pass_through(
         history,
         next_history,
     };
-    let kernel = Kernel {
-        steps: vec![Step::new(prologue, Primitive::Fir(fir))],
+    let kernel = Kernel::new(
+        vec![Step::new(prologue, Primitive::Fir(fir))],
         epilogue,
-        buffers: vec![DType::F64; 3],
-        scalars: scalars.iter().map(Literal::dtype).collect(),
-    };
+        vec![DType::F64; 3],
+        scalars.iter().map(Literal::dtype).collect(),
+    );
     let listing = Cpu::new().source(&kernel);
     for machine in machines() {
         let mut y = vec![0.0; expected.len()];

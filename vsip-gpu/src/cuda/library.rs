@@ -17,12 +17,6 @@ pub struct Library {
     versions: [u32; 2],
 }
 
-pub const CUFFT: Library = Library {
-    title: "cuFFT",
-    purpose: "long transforms and lengths with a factor above 13",
-    stem: "cufft",
-    versions: [12, 11],
-};
 pub const CUBLAS: Library = Library {
     title: "cuBLAS",
     purpose: "matrix products and solves",
@@ -103,11 +97,11 @@ mod tests {
     #[test]
     fn a_missing_library_is_an_error_that_names_it_and_the_cure() {
         for (driver, version, package) in
-            [(12, "11", "nvidia-cufft-cu12`"), (13, "12", "nvidia-cufft`")]
+            [(12, "11", "nvidia-cusolver-cu12`"), (13, "12", "nvidia-cusolver`")]
         {
-            let error = CUFFT.find_among([], driver, probe).unwrap_err();
+            let error = CUSOLVER.find_among([], driver, probe).unwrap_err();
             assert_eq!(error.kind(), ErrorKind::Unavailable);
-            for words in ["cuFFT", version, package, "VSIP_CUDA_PATH"] {
+            for words in ["cuSOLVER", version, package, "VSIP_CUDA_PATH"] {
                 assert!(error.to_string().contains(words), "{error}");
             }
         }

@@ -1,7 +1,6 @@
 //! The CUDA libraries, found and loaded at run time.
 
 mod batch;
-mod cufft;
 pub mod device;
 pub mod event;
 pub mod graph;

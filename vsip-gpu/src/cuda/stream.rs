@@ -2,7 +2,7 @@
 
 use std::ffi::CString;
 use std::mem::MaybeUninit;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock};
 
 use cudarc::driver::result::{self, DriverError, stream::StreamKind};
 use cudarc::driver::sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
@@ -11,14 +11,13 @@ use cudarc::driver::sys::{
     CUcontext, CUdevice, CUfunction, CUmodule, CUresult, CUstream, cuPointerGetAttributes,
 };
 use vsip_core::backend::Address;
-use vsip_core::memory::{Pool, lock};
+use vsip_core::memory::lock;
 use vsip_core::{Error, ErrorKind, Result};
 
 use super::batch::Batcher;
-use super::cufft::Cufft;
 use super::device::{Device, cannot_start};
 use super::{graph, shortage};
-use crate::engine::{Batch, Grid, Target};
+use crate::engine::{Grid, Target};
 
 /// A pointer that only the driver follows.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,7 +50,6 @@ pub struct Stream {
     modules: Mutex<Vec<Handle<CUmodule>>>,
     pub batcher: Batcher,
     /// Loaded on first use.
-    cufft: Mutex<Option<Cufft>>,
     pub driver_major: i32,
     waits_for_uploads: bool,
     /// The fault that ended its use.
@@ -81,7 +79,6 @@ impl Stream {
             downloads,
             modules: Mutex::default(),
             batcher: Batcher::default(),
-            cufft: Mutex::default(),
             driver_major: device.driver_major,
             waits_for_uploads: device.reads_pageable_memory,
             lost: OnceLock::new(),
@@ -278,17 +275,6 @@ impl Target for Stream {
         self.with_raw("launching a kernel", |stream| unsafe {
             graph::launch(*function, grid, parameter, stream)
         })
-    }
-
-    unsafe fn transform(&self, batch: Batch, points: Address, pool: &Arc<Pool>) -> Result<()> {
-        let mut loaded = lock(&self.cufft);
-        let cufft = match &mut *loaded {
-            Some(cufft) => cufft,
-            None => loaded.insert(Cufft::find(self.driver_major, self.context, self.stream)?),
-        };
-        // SAFETY: the caller vouches for the points and the pool, and `call` sets the context.
-        let transform = |_| Ok(unsafe { cufft.transform(batch, points, pool) });
-        self.with_raw("transforming", transform)?.map_err(|error| self.diagnose(error))
     }
 }
 

@@ -19,16 +19,17 @@ mod search;
 mod sort;
 #[cfg(test)]
 mod tests;
+mod tiled;
 
 use smallvec::SmallVec;
 use vsip_core::DType;
 use vsip_core::backend::FilterCosts;
 use vsip_core::kernel::{Kernel, Source, Stage};
-use vsip_core::primitive::{Fft, Primitive, Reduce};
+use vsip_core::primitive::{Primitive, Reduce};
 
-pub use fft::Passes;
+pub use fft::{Course, Passes, fft_limits};
+pub use tiled::accepts;
 
-use crate::engine::Batch;
 use crate::kernel_key::Skeleton;
 use crate::parameters::Parameters;
 
@@ -38,6 +39,14 @@ const THREADS: usize = 256;
 const SECTOR_BYTES: usize = 32;
 /// The threads in a warp.
 const WARP: usize = 32;
+/// Of a multiprocessor.
+const REGISTERS: usize = 1 << 16;
+/// Of a multiprocessor on `sm_75`.
+const MAX_RESIDENT_BLOCKS: usize = 16;
+/// The registers that a thread needs besides its data.
+const SPARE_REGISTERS: usize = 40;
+/// A smaller allowance, used where otherwise not even one block would fit.
+const MIN_SPARE_REGISTERS: usize = 32;
 
 /// What a schedule must know of the device.
 #[derive(Clone, Copy)]
@@ -60,6 +69,16 @@ impl Limits {
         Self { shared_bytes: shared_kibibytes << 10, multiprocessors: 100 }
     }
 
+    /// How many blocks a multiprocessor has room for, if each thread holds data in `registers` and
+    /// must spill none.
+    fn resident_blocks(self, threads: usize, registers: usize, shared_bytes: usize) -> usize {
+        let threads = threads.next_multiple_of(WARP);
+        let with_spare = |spare: usize| REGISTERS / (threads * (registers + spare));
+        let by_registers = with_spare(SPARE_REGISTERS).max(with_spare(MIN_SPARE_REGISTERS).min(1));
+        let by_threads = (fft::MAX_THREADS / threads).min(by_registers).min(MAX_RESIDENT_BLOCKS);
+        by_threads.min(self.shared_bytes / shared_bytes.max(1))
+    }
+
     /// As measured on an H100. A launch takes about as long on any GPU, while the sums that fit in
     /// it grow with its size.
     pub fn filter_costs(self) -> FilterCosts {
@@ -79,30 +98,28 @@ pub struct Schedule {
     pub scratch: Scratch,
 }
 
-/// Memory that the entry points of one launch share.
+/// Memory that the launches of one kernel share.
 #[derive(Clone, Copy)]
 pub enum Scratch {
-    /// For the skeleton's own use.
     Bytes(usize),
-    /// Lines that cuFFT transforms between one entry point and the next.
-    Lines(Batch),
 }
 
 impl Scratch {
     const NONE: Self = Self::Bytes(0);
 
     pub fn bytes(self) -> usize {
-        match self {
-            Self::Bytes(bytes) => bytes,
-            Self::Lines(Batch { dtype, len, lines }) => lines.saturating_mul(len * dtype.size()),
-        }
+        let Self::Bytes(bytes) = self;
+        bytes
     }
 }
 
 /// What runs `kernel`, in order. The schedules share one piece of scratch memory.
 pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
-    let epilogue = &kernel.epilogue;
-    let Some(step) = kernel.steps.first() else { return vec![map::schedule(epilogue)] };
+    if let Some(tiling) = &kernel.tiling {
+        return tiled::schedules(kernel, tiling, limits);
+    }
+    let (phase, epilogue) = (&kernel.phases[0], &kernel.phases[0].epilogue);
+    let Some(step) = phase.steps.first() else { return vec![map::schedule(epilogue)] };
     let prologue = &step.prologue;
     let schedule = match &step.primitives[0] {
         Primitive::OverlapSave(save) => {
@@ -119,10 +136,9 @@ pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
         Primitive::Bicubic(bicubic) => bicubic::schedule(bicubic, prologue, epilogue),
         Primitive::Layer(layer) => layer::schedule(layer, prologue, epilogue),
         Primitive::Fir(fir) => fir::schedule(fir, fir::Wanted::All, prologue, epilogue),
-        &Primitive::Fft(Fft { split, dtype, .. }) => fft::schedule(
-            &fft::Chain { split, dtype, links: Fft::chain(&kernel.steps), epilogue },
-            limits,
-        ),
+        Primitive::Fft(_) => {
+            fft::schedule(&fft::Chain::of(phase).expect("it is a transform"), limits)
+        }
         Primitive::Iir(iir) => iir::schedule(iir, prologue, epilogue),
         Primitive::Scan(scan) => scan::schedule(scan, prologue, epilogue),
         Primitive::Histogram(histogram) => {

@@ -4,13 +4,13 @@
 //! separate modules.
 
 use smallvec::{SmallVec, smallvec};
+use vsip_core::DType;
 use vsip_core::kernel::Stage;
 use vsip_core::primitive::{Fir, Guard, OverlapSave};
 
-use super::fft::{IN_PLACE_BUDGET, INLINE_BUDGET, Line, Passes};
+use super::fft::{IN_PLACE_BUDGET, INLINE_BUDGET, Line, Passes, fft_limits, long_schedules};
 use super::fir::{self, History, Wanted};
 use super::{Limits, Schedule, Scratch, THREADS, WARP, affordable_lanes, cost, index_type};
-use crate::engine::Batch;
 use crate::kernel_key::TemplateArgument::{self, Count, Flag, Type};
 use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
@@ -25,8 +25,8 @@ struct Job<'a> {
     epilogue: &'a Stage,
 }
 
-/// Where the parts of the scratch memory start, and where it ends. Any points come first, where
-/// cuFFT wants them.
+/// Where the parts of the scratch memory start, and where it ends. The points of long frames come
+/// first.
 #[derive(Clone, Copy)]
 struct Offsets {
     peaks: usize,
@@ -42,7 +42,7 @@ pub fn schedules(
     limits: Limits,
 ) -> Vec<Schedule> {
     let job = Job { save, prologue, epilogue };
-    let (mut schedules, offsets) = job.fused(limits).unwrap_or_else(|| job.staged());
+    let (mut schedules, offsets) = job.fused(limits).unwrap_or_else(|| job.staged(limits));
     let wanted = match save.guard {
         Some(_) => Wanted::Doubted { offset: offsets.doubts, words: job.words() },
         None => Wanted::None,
@@ -90,11 +90,12 @@ impl Job<'_> {
     /// `None` if a frame does not fit a block.
     fn fused(&self, limits: Limits) -> Option<(Vec<Schedule>, Offsets)> {
         let &Self { save, prologue, epilogue } = self;
-        let (passes, team) = Passes::plan(save.frame_len, save.fir.sample_type.complex())?;
-        let line = Line::new(&passes, team, false).with_spare_bytes(PEAK_BYTES);
-        if line.bytes() > limits.shared_bytes {
+        let dtype = save.fir.sample_type.complex();
+        if save.frame_len > fft_limits(limits).longest(dtype) {
             return None;
         }
+        let (passes, team) = Passes::plan(save.frame_len, dtype);
+        let line = Line::new(&passes, team, false).with_spare_bytes(PEAK_BYTES);
         let copies = save.frame_len / team * save.frames_together();
         let is_in_place = |stage: &Stage| cost(stage) * copies <= IN_PLACE_BUDGET;
         let arguments = vec![
@@ -128,13 +129,14 @@ impl Job<'_> {
         Some((vec![schedule], offsets))
     }
 
-    fn staged(&self) -> (Vec<Schedule>, Offsets) {
+    fn staged(&self, limits: Limits) -> (Vec<Schedule>, Offsets) {
         let OverlapSave { fir, frame_len, guard, .. } = *self.save;
-        let batch = Batch { dtype: fir.sample_type.complex(), len: frame_len, lines: self.lines() };
-        let offsets = self.offsets(Scratch::Lines(batch).bytes());
+        let (lines, types) = (self.lines(), (fir.sample_type.complex(), self.index_type()));
+        let transforms = || long_schedules(types, lines, frame_len, limits);
+        let offsets = self.offsets(transforms()[0].scratch.bytes());
         let lanes = affordable_lanes(self.prologue).min(affordable_lanes(self.epilogue)).min(4);
         let tiles = frame_len / (lanes * THREADS);
-        let schedule = |entries, blocks: &[usize], scratch| Schedule {
+        let schedule = |entries, blocks: &[usize]| Schedule {
             skeleton: Skeleton {
                 header: "overlap_save_staging.cuh",
                 entries,
@@ -150,34 +152,35 @@ impl Job<'_> {
             },
             geometry: self.geometry(offsets, THREADS, tiles),
             blocks: SmallVec::from_slice(blocks),
-            scratch,
+            scratch: Scratch::Bytes(offsets.end),
         };
-        let (all, points, bytes) =
-            (batch.lines * tiles, Scratch::Lines(batch), Scratch::Bytes(offsets.end));
-        let schedules = match guard {
-            Some(_) => vec![
-                schedule(&["frames_clear"], &[(2 * batch.lines).div_ceil(THREADS)], bytes),
-                schedule(&["frames_load", "frames_multiply", "frames_measure"], &[all; 3], points),
+        let all = lines * tiles;
+        let (load, store) = match guard {
+            Some(_) => (
+                schedule(&["frames_clear", "frames_load"], &[(2 * lines).div_ceil(THREADS), all]),
                 schedule(
-                    &["frames_store", "frames_review"],
-                    &[all, self.review_blocks(THREADS)],
-                    bytes,
+                    &["frames_measure", "frames_store", "frames_review"],
+                    &[all, all, self.review_blocks(THREADS)],
                 ),
-            ],
-            None => vec![schedule(
-                &["frames_load", "frames_multiply", "frames_store"],
-                &[all; 3],
-                points,
-            )],
+            ),
+            None => (schedule(&["frames_load"], &[all]), schedule(&["frames_store"], &[all])),
         };
+        let multiply = schedule(&["frames_multiply"], &[all]);
+        let parts = [vec![load], transforms(), vec![multiply], transforms(), vec![store]];
+        let schedules = parts.into_iter().flatten().collect();
         (schedules, offsets)
+    }
+
+    fn index_type(&self) -> DType {
+        let OverlapSave { fir, frame_len, .. } = *self.save;
+        let reach = self.lines().saturating_mul(2 * frame_len).max(fir.channels * fir.tap_count);
+        index_type(self.prologue, reach)
     }
 
     fn geometry(&self, offsets: Offsets, threads: usize, tiles: usize) -> Parameters {
         let OverlapSave { fir, frame_len, overlap, spectrum, guard } = *self.save;
         let Fir { channels, len, tap_count, .. } = fir;
-        let reach = self.lines().saturating_mul(2 * frame_len).max(channels * tap_count);
-        let mut geometry = Parameters::new(index_type(self.prologue, reach));
+        let mut geometry = Parameters::new(self.index_type());
         let history =
             History { before: fir.history, after: None, channels, len, kept: tap_count - 1 };
         history.append_to(&mut geometry, 0, THREADS);

@@ -7,7 +7,7 @@ use vsip_core::primitive::{Fold, Reducer};
 
 use super::{SECTOR_BYTES, Schedule, Scratch, THREADS, affordable_lanes, runs_in_flight};
 use crate::kernel_key::Skeleton;
-use crate::kernel_key::TemplateArgument::{Count, Flag, Folds};
+use crate::kernel_key::TemplateArgument::{self, Count, Flag, Folds};
 use crate::parameters::Parameters;
 
 /// The fewest elements that are worth a thread of their own.
@@ -20,19 +20,20 @@ const SHORT_AXIS: usize = 4;
 
 /// The assignment of elements to threads. It depends only on the split, and fixes the order of
 /// summation.
-struct Order {
+#[derive(Clone, Copy)]
+pub struct Order {
     /// Consecutive elements that one thread takes.
-    width: usize,
+    pub width: usize,
     /// Threads that share an output.
-    team: usize,
+    pub team: usize,
     /// Blocks that it takes to cover the outputs.
     groups: usize,
-    parts: usize,
-    part_len: usize,
+    pub parts: usize,
+    pub part_len: usize,
 }
 
 impl Order {
-    fn new(Split { outer, len, inner }: Split) -> Self {
+    pub fn new(Split { outer, len, inner }: Split) -> Self {
         let width = if inner == 1 && len >= THREAD_SHARE { 4 } else { 1 };
         // Rows may be those of a transpose, so a block takes enough of them to fill a sector.
         let side_by_side =
@@ -49,6 +50,16 @@ impl Order {
         let part_len = len.div_ceil(parts).next_multiple_of(team * THREAD_SHARE);
         Self { width, team, groups, parts: len.div_ceil(part_len), part_len }
     }
+
+    fn geometry(&self, split: Split, stage: &Stage) -> Parameters {
+        let &Self { team, groups, parts, part_len, .. } = self;
+        let mut geometry = Parameters::new(stage.program.index_type);
+        geometry
+            .scratch()
+            .indices([split.outer * split.inner, split.len, parts, part_len, team.ilog2() as usize])
+            .divisors([split.inner, groups]);
+        geometry
+    }
 }
 
 pub fn schedule(
@@ -57,15 +68,8 @@ pub fn schedule(
     prologue: &Stage,
     epilogue: &Stage,
 ) -> Schedule {
-    let Order { width, team, groups, parts, part_len } = Order::new(split);
-    let outputs = split.outer * split.inner;
-    let fold_bytes = reducers.iter().map(|&reducer| state_bytes(reducer)).sum();
-
-    let mut geometry = Parameters::new(prologue.program.index_type);
-    geometry
-        .scratch()
-        .indices([outputs, split.len, parts, part_len, team.ilog2() as usize])
-        .divisors([split.inner, groups]);
+    let order @ Order { width, groups, parts, .. } = Order::new(split);
+    let (outputs, fold_bytes) = (split.outer * split.inner, fold_bytes(reducers));
     let folds = Folds(reducers.to_vec());
     let (entries, arguments, blocks): (&[_], _, _) =
         match outputs_per_thread(split, prologue, epilogue) {
@@ -82,17 +86,27 @@ pub fn schedule(
             }
         };
     Schedule {
-        skeleton: Skeleton {
-            header: "reduce.cuh",
-            entries,
-            threads: THREADS,
-            tuning: None,
-            arguments,
-        },
-        geometry,
+        skeleton: skeleton(entries, arguments),
+        geometry: order.geometry(split, prologue),
         blocks: smallvec![blocks],
         scratch: Scratch::Bytes(if parts > 1 { parts * outputs * fold_bytes } else { 0 }),
     }
+}
+
+/// Finishes a reduction whose threads' folds an earlier launch has left in scratch memory.
+pub fn schedule_folded(split: Split, reducers: &[Reducer], epilogue: &Stage) -> Schedule {
+    let order @ Order { team, groups, parts, .. } = Order::new(split);
+    let (outputs, fold_bytes) = (split.outer * split.inner, fold_bytes(reducers));
+    Schedule {
+        skeleton: skeleton(&["reduce_folded"], vec![Folds(reducers.to_vec()), Count(fold_bytes)]),
+        geometry: order.geometry(split, epilogue),
+        blocks: smallvec![groups * parts],
+        scratch: Scratch::Bytes((parts + parts * team) * outputs * fold_bytes),
+    }
+}
+
+fn skeleton(entries: &'static [&'static str], arguments: Vec<TemplateArgument>) -> Skeleton {
+    Skeleton { header: "reduce.cuh", entries, threads: THREADS, tuning: None, arguments }
 }
 
 /// How many whole outputs a thread can afford to take, if the axis is short and that is several.
@@ -133,7 +147,18 @@ fn distance(shape: &[usize], strides: &[isize], mut flat: usize) -> usize {
     offset.unsigned_abs()
 }
 
-/// Room for the fold's struct in `folds.cuh` and any padding, which the compiler checks.
-fn state_bytes(reducer: Reducer) -> usize {
-    if matches!(reducer.fold, Fold::Deviation | Fold::Product) { 32 } else { 16 }
+/// Room for the folds' structs in `folds.cuh` and any padding, which the compiler checks.
+pub fn fold_bytes(reducers: &[Reducer]) -> usize {
+    4 * fold_registers(reducers)
+}
+
+pub fn fold_registers(reducers: &[Reducer]) -> usize {
+    let each = reducers.iter().map(|reducer| match reducer.fold {
+        Fold::Sum | Fold::Min | Fold::Max => 2,
+        Fold::ArgMin | Fold::ArgMax => 4,
+        Fold::Deviation | Fold::Product => 8,
+    });
+    // A product of complex numbers is aligned to 16 bytes.
+    let padding = reducers.iter().filter(|reducer| reducer.dtype.is_complex()).count() * 4;
+    each.sum::<usize>() + padding
 }

@@ -59,6 +59,9 @@ impl Functions {
             if stage.fields.contains(&Field::Shape) {
                 functions.headers.insert("strided.cuh");
             }
+            if stage.fields.iter().any(|field| matches!(field, Field::Local { .. })) {
+                functions.headers.insert("local.cuh");
+            }
             for instruction in &stage.program.instructions {
                 match instruction.source {
                     Source::Apply { op, on, .. } => functions.add(Function(op, on)),
@@ -68,7 +71,7 @@ impl Functions {
                 }
             }
         }
-        for argument in &kernel_key.skeleton.arguments {
+        for argument in kernel_key.skeleton.all_arguments() {
             if let TemplateArgument::Folds(reducers) = argument {
                 let combining = reducers.iter().filter_map(|&reducer| folds::combining(reducer));
                 combining.for_each(|function| functions.add(function));

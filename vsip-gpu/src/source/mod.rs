@@ -3,6 +3,7 @@
 mod folds;
 mod functions;
 mod passes;
+mod phases;
 mod stage;
 
 use std::fmt::{self, Display, Formatter};
@@ -31,12 +32,18 @@ impl Display for KernelKey {
         for ((form, given), name) in self.stages.iter().zip(stage_names(self)) {
             stage::write(f, &name, form, given)?;
         }
-        for argument in &self.skeleton.arguments {
+        let mut written = Vec::new();
+        for argument in self.skeleton.all_arguments() {
             match argument {
+                _ if written.contains(&argument) => {}
                 TemplateArgument::Folds(reducers) => folds::write(f, reducers)?,
                 TemplateArgument::Passes(passes) => passes::write(f, passes)?,
+                TemplateArgument::Phases(phases) => {
+                    phases::write(f, phases, &stage_names(self).collect::<Vec<_>>())?;
+                }
                 _ => {}
             }
+            written.push(argument);
         }
         write_parameters(f, self)?;
         self.skeleton.entries.iter().try_for_each(|entry| write_kernel(f, self, entry))
@@ -49,18 +56,24 @@ impl Display for TemplateArgument {
             Self::Count(count) => count.fmt(f),
             Self::Flag(flag) => flag.fmt(f),
             Self::Type(dtype) => dtype.fmt(f),
-            Self::Folds(_) => f.write_str("Folds"),
+            Self::Folds(reducers) => folds::name(reducers).fmt(f),
             Self::Kind(transform) => write!(f, "Transform::{transform:?}"),
-            Self::Passes(_) => f.write_str("Passes"),
+            Self::Passes(passes) => passes::name(passes).fmt(f),
+            Self::Course(course) => write!(f, "Course::{course:?}"),
+            Self::Phases(_) => f.write_str("Phases"),
         }
     }
 }
 
 /// The struct of each stage.
 fn stage_names(kernel_key: &KernelKey) -> impl Iterator<Item = String> {
-    (0..kernel_key.stages.len() - 1)
-        .map(|step| format!("Prologue{step}"))
-        .chain(["Epilogue".to_owned()])
+    kernel_key.stages.iter().enumerate().map(
+        |(number, (form, _))| match &form.program.results[..] {
+            _ if number + 1 == kernel_key.stages.len() => "Epilogue".to_owned(),
+            [] => format!("Epilogue{number}"),
+            _ => format!("Prologue{number}"),
+        },
+    )
 }
 
 fn write_parameters(f: &mut Formatter<'_>, kernel_key: &KernelKey) -> fmt::Result {

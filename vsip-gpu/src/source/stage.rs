@@ -28,6 +28,9 @@ fn declaration(field: Field, rank: usize) -> String {
     match field {
         Field::Buffer { number, dtype, written: false } => format!("const {dtype}* data{number}"),
         Field::Buffer { number, dtype, written: true } => format!("{dtype}* data{number}"),
+        Field::Local { number, dtype, offset, len } => {
+            format!("using Data{number} = Local<{dtype}, {offset}, {len}>")
+        }
         Field::Scalar { slot, dtype } => format!("{dtype} scalar{slot}"),
         Field::Shape => format!("Divisor shape[{rank}]"),
         Field::Strides(set) => format!("Index strides{set}[{rank}]"),
@@ -50,8 +53,8 @@ fn write_call(f: &mut Formatter<'_>, form: &StageForm) -> fmt::Result {
     )?;
     for (value, instruction) in program.instructions.iter().enumerate() {
         if let Source::Load { buffer, access, displacement: None } = instruction.source {
-            let layout = layout(form, access);
-            writeln!(f, "        const auto loaded{value} = span.load(data{buffer}, {layout});")?;
+            let (data, layout) = (data(form, buffer), layout(form, access));
+            writeln!(f, "        const auto loaded{value} = span.load({data}, {layout});")?;
         }
     }
     for (k, store) in program.stores.iter().enumerate() {
@@ -75,11 +78,11 @@ fn write_call(f: &mut Formatter<'_>, form: &StageForm) -> fmt::Result {
         writeln!(f, "            const {dtype} v{value} = {expression};")?;
     }
     for (k, store) in program.stores.iter().enumerate() {
-        let Store { access, value, displacement, condition, .. } = *store;
+        let Store { buffer, access, value, displacement, condition } = *store;
         if is_guarded(store) {
             let also = condition.map_or(String::new(), |value| format!(" && v{value}"));
-            let element_offset = element_offset(form, access, displacement);
-            let lane = format!("span.has(lane){also}, Index({element_offset}), v{value}");
+            let index = buffer_index(form, buffer, access, displacement);
+            let lane = format!("span.has(lane){also}, Index({index}), v{value}");
             writeln!(f, "            stored{k}.lanes[lane] = {{{lane}}};")?;
         } else {
             writeln!(f, "            stored{k}[lane] = v{value};")?;
@@ -91,11 +94,11 @@ fn write_call(f: &mut Formatter<'_>, form: &StageForm) -> fmt::Result {
     writeln!(f, "        }}")?;
 
     for (k, store) in program.stores.iter().enumerate() {
-        let (buffer, layout) = (store.buffer, layout(form, store.access));
+        let (data, layout) = (data(form, store.buffer), layout(form, store.access));
         if is_guarded(store) {
-            writeln!(f, "        stored{k}.write(data{buffer});")?;
+            writeln!(f, "        stored{k}.write({data});")?;
         } else {
-            writeln!(f, "        span.store(data{buffer}, {layout}, stored{k});")?;
+            writeln!(f, "        span.store({data}, {layout}, stored{k});")?;
         }
     }
     for (value, report) in &checks {
@@ -114,7 +117,7 @@ fn expression(form: &StageForm, value: Value) -> String {
         Source::Scalar(slot) => format!("scalar{slot}"),
         Source::Index(access) => element_offset(form, access, None),
         Source::Load { buffer, access, displacement: displacement @ Some(_) } => {
-            format!("data{buffer}[{}]", element_offset(form, access, displacement))
+            format!("{}[{}]", data(form, buffer), buffer_index(form, buffer, access, displacement))
         }
         Source::Load { .. } => format!("loaded{value}[lane]"),
         Source::Primitive(output) => format!("given[lane].primitive{output}"),
@@ -125,6 +128,26 @@ fn expression(form: &StageForm, value: Value) -> String {
         Source::Apply { op, on, ref operands } => {
             format!("{}({})", Function(op, on), values(operands))
         }
+    }
+}
+
+/// A buffer's pointer, or the object that stands for a local.
+fn data(form: &StageForm, buffer: usize) -> String {
+    if form.is_local(buffer) { format!("Data{buffer}()") } else { format!("data{buffer}") }
+}
+
+/// What [`data`] is indexed by in the current lane.
+fn buffer_index(
+    form: &StageForm,
+    buffer: usize,
+    access: usize,
+    displacement: Option<Value>,
+) -> String {
+    let offset = element_offset(form, access, displacement);
+    if form.is_local(buffer) {
+        format!("span.in_slot(Data{buffer}(), lane, {offset})")
+    } else {
+        offset
     }
 }
 

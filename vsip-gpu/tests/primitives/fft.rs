@@ -1,5 +1,3 @@
-use std::thread;
-
 use rustfft::FftPlanner;
 use vsip_core::kernel::{Source, Stage, Step, Value};
 use vsip_core::layout::Split;
@@ -16,8 +14,7 @@ crate::cases! {
     the_longest_lines => 6,
     strided_lines => 14,
     double_precision => 14,
-    lengths_left_to_cufft => 16,
-    many_threads_share_the_plans_of_cufft => 1,
+    large_prime_factors => 12,
     a_chain_has_the_bits_of_its_steps => 40,
     a_costly_stage_changes_no_bits => 12,
     rows_of_a_view_need_not_be_lines => 6,
@@ -27,7 +24,6 @@ crate::cases! {
     a_nan_stays_in_its_line => 6,
     with_64_bit_indices => 12,
     huge_batches_reach_their_last_line => 3,
-    only_cufft_takes_from_the_pool_and_it_keeps_nothing => 2,
 }
 
 const KINDS: [Transform; 4] = [Forward, Inverse, RealForward, RealInverse];
@@ -130,7 +126,9 @@ fn reference(fft: &Fft, x: &[Wide]) -> Vec<Wide> {
 }
 
 fn check(rig: &Rig, dtype: DType, shape: [usize; 3], kinds: &[Transform]) {
-    for &kind in kinds {
+    // The graph builds the other real transforms from complex ones.
+    let has_pairs = shape[1].is_multiple_of(2) && shape[1] > 2;
+    for &kind in kinds.iter().filter(|kind| has_pairs || !kind.is_real()) {
         let fft = fft(dtype, shape, kind);
         let x = samples(&fft);
         let (actual, expected) = (run(rig, &fft, &x, 0), reference(&fft, &x));
@@ -150,7 +148,7 @@ fn assert_same_bits(left: &[Wide], right: &[Wide], fft: &Fft) {
 }
 
 fn short_lines(rig: &Rig) {
-    for len in [2, 3, 13, 32, 35] {
+    for len in [2, 3, 4, 26, 32, 70] {
         for outer in [1, 300] {
             check(rig, DType::C32, [outer, len, 1], &KINDS);
         }
@@ -158,7 +156,7 @@ fn short_lines(rig: &Rig) {
 }
 
 fn lines_of_several_passes(rig: &Rig) {
-    for len in [128, 1000, 1001, 4096] {
+    for len in [128, 1000, 2002, 4096] {
         check(rig, DType::C32, [17, len, 1], &KINDS);
     }
 }
@@ -167,10 +165,11 @@ fn the_longest_lines(rig: &Rig) {
     for len in [7776, 8192, 9000, 14_641, 15_379, 16_384] {
         check(rig, DType::C32, [2, len, 1], &[Forward]);
     }
+    check(rig, DType::C32, [2, 32_768, 1], &[RealForward, RealInverse]);
 }
 
 fn strided_lines(rig: &Rig) {
-    for shape in [[50, 6, 3], [1, 128, 70], [3, 128, 2], [2, 675, 9]] {
+    for shape in [[50, 6, 3], [1, 128, 70], [3, 128, 2], [2, 1350, 9]] {
         check(rig, DType::C32, shape, &KINDS);
     }
     check(rig, DType::C32, [1, 4096, 5], &[Forward]);
@@ -178,30 +177,17 @@ fn strided_lines(rig: &Rig) {
 }
 
 fn double_precision(rig: &Rig) {
-    for shape in [[200, 11, 1], [5, 1024, 1], [2, 455, 11]] {
+    for shape in [[200, 22, 1], [5, 1024, 1], [2, 910, 11]] {
         check(rig, DType::C64, shape, &KINDS);
     }
     check(rig, DType::C64, [2, 6561, 1], &[Forward]);
     check(rig, DType::C64, [2, 8192, 1], &[Inverse]);
 }
 
-fn lengths_left_to_cufft(rig: &Rig) {
-    for dtype in [DType::C32, DType::C64] {
-        for shape in [[70, 17, 1], [3, 34, 5], [1, 1009, 20], [2, 1 << 15, 1], [1, 65_537, 1]] {
-            check(rig, dtype, shape, &KINDS);
-        }
+fn large_prime_factors(rig: &Rig) {
+    for shape in [[70, 17, 1], [3, 58, 5], [5, 4092, 1], [2, 31 * 31 * 17, 1]] {
+        check(rig, DType::C32, shape, &KINDS);
     }
-}
-
-/// Between them they need more plans than are kept.
-fn many_threads_share_the_plans_of_cufft(rig: &Rig) {
-    thread::scope(|scope| {
-        for len in [19, 38, 131] {
-            scope.spawn(move || {
-                (0..16).for_each(|i| check(rig, DType::C32, [1 + i % 8, len, 1], &[Forward]));
-            });
-        }
-    });
 }
 
 fn check_chain(rig: &Rig, shape: [usize; 3], kinds: (Transform, Transform), negations: usize) {
@@ -217,12 +203,11 @@ fn check_chain(rig: &Rig, shape: [usize; 3], kinds: (Transform, Transform), nega
 }
 
 fn a_chain_has_the_bits_of_its_steps(rig: &Rig) {
-    for shape in [[9, 128, 1], [3, 1001, 1], [2, 60, 19], [3, 34, 5], [4, 37, 1]] {
+    for shape in [[9, 128, 1], [3, 2002, 1], [2, 60, 19], [3, 34, 5], [4, 6, 1]] {
         for kinds in [(Forward, Inverse), (RealForward, RealInverse), (RealInverse, RealForward)] {
             check_chain(rig, shape, kinds, 0);
         }
     }
-    check_chain(rig, [200, 2, 1], (RealForward, Forward), 0);
 }
 
 fn a_costly_stage_changes_no_bits(rig: &Rig) {
@@ -284,7 +269,6 @@ fn routines_have_the_bits_that_they_have_in_a_map(rig: &Rig) {
     }
 }
 
-/// And none comes from the imaginary parts that a real inverse ignores.
 /// Runs a complex transform of `x` into buffer 1 of `output`.
 fn run_into(rig: &Rig, fft: &Fft, x: &[Wide], output: Stage) -> Vec<Wide> {
     let (input, y) = (Builder::reading(fft.dtype, 0, x.len()), rig.allocate(fft.dtype, x.len()));
@@ -293,7 +277,7 @@ fn run_into(rig: &Rig, fft: &Fft, x: &[Wide], output: Stage) -> Vec<Wide> {
 }
 
 fn guarded_stores_move_the_bins(rig: &Rig) {
-    // In registers, in a loop over the tile, and through cuFFT.
+    // In registers, and in a loop over the tile.
     for len in [1000, 6, 17] {
         let fft = fft(DType::C32, [45, len, 1], Forward);
         let x = samples(&fft);
@@ -316,17 +300,16 @@ fn a_transposed_store_changes_no_bits(rig: &Rig) {
     }
 }
 
+/// And none comes from the imaginary parts that a real inverse ignores.
 fn a_nan_stays_in_its_line(rig: &Rig) {
-    for len in [12, 45, 34, 37] {
+    for len in [12, 90, 34, 256] {
         for kind in [RealForward, RealInverse] {
             let fft = fft(DType::C32, [4, len, 1], kind);
             let (mut x, read, written) = (samples(&fft), kind.input_len(len), kind.output_len(len));
             let clean = run(rig, &fft, &x, 0);
             x[1].re = f64::NAN;
             x[read].im = f64::NAN;
-            if len % 2 == 0 {
-                x[2 * read - 1].im = f64::NAN;
-            }
+            x[2 * read - 1].im = f64::NAN;
             let spoilt = run(rig, &fft, &x, 0);
             assert_same_bits(&spoilt[written..], &clean[written..], &fft);
             assert!(spoilt[0].is_nan() || !rig.computes);
@@ -336,16 +319,16 @@ fn a_nan_stays_in_its_line(rig: &Rig) {
 
 fn with_64_bit_indices(rig: &Rig) {
     let rig = rig.widened();
-    for shape in [[70, 5, 1], [3, 100, 7], [3, 34, 5]] {
+    for shape in [[70, 10, 1], [3, 100, 7], [3, 34, 5]] {
         check(&rig, DType::C32, shape, &[Forward, RealForward, RealInverse]);
         check_chain(&rig, shape, (RealForward, RealInverse), 0);
     }
 }
 
 /// Each line has only a mean, which all its samples then equal. The first batch has more than 2^32
-/// of them, and the second takes several calls of cuFFT.
+/// of them.
 fn huge_batches_reach_their_last_line(rig: &Rig) {
-    for (outer, len) in [((1 << 20) + 3, 4096), (140_000, 1009)] {
+    for (outer, len) in [((1 << 20) + 3, 4096), (140_000, 1000)] {
         let (fft, bins) = (fft(DType::C32, [outer, len, 1], RealInverse), len / 2 + 1);
         let means: Vec<u8> = (0..outer).map(|line| (line % 251) as u8).collect();
         let impulse: Vec<Wide> = (0..bins).map(|k| f64::from(k == 0).into()).collect();
@@ -370,13 +353,4 @@ fn huge_batches_reach_their_last_line(rig: &Rig) {
         rig.widened().map(pick.0, &[&samples, &lasts], &[]);
         rig.expect(&lasts, &means, len);
     }
-}
-
-fn only_cufft_takes_from_the_pool_and_it_keeps_nothing(rig: &Rig) {
-    check(rig, DType::C32, [3, 4096, 1], &[Forward]);
-    assert_eq!((rig.pool.usage().requests, rig.pool.usage().in_use), (2, 0));
-    check(rig, DType::C32, [3, 65_537, 1], &[Forward]);
-    // The input, the output, the scratch buffer, and a work area if cuFFT really runs.
-    let requests = 2 + 3 + u64::from(rig.computes);
-    assert_eq!((rig.pool.usage().requests, rig.pool.usage().in_use), (requests, 0));
 }

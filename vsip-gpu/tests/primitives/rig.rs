@@ -128,12 +128,12 @@ impl Rig {
                 stage.program.index_type = DType::I64;
             }
         }
-        let kernel = Kernel {
+        let kernel = Kernel::new(
             steps,
             epilogue,
-            buffers: buffers.iter().map(|data| data.dtype).collect(),
-            scalars: scalars.iter().map(Literal::dtype).collect(),
-        };
+            buffers.iter().map(|data| data.dtype).collect(),
+            scalars.iter().map(Literal::dtype).collect(),
+        );
         let buffers: Vec<Address> = buffers.iter().map(|data| data.buffer.address()).collect();
         let arguments =
             Arguments { buffers: &buffers, scalars, pool: &self.pool, counters: &self.counters };

@@ -99,7 +99,8 @@ impl<T: Sample, D: HasAxes> Distributed<T, D> {
         count: usize,
     ) -> Result<Distributed<T::Complex, D>> {
         // The whole axes go first, since a corner turn would split one of them.
-        let mut axes: Vec<_> = transforms::last_axes(self.shape(), count)?.map(Axis).collect();
+        let mut axes: Vec<_> =
+            transforms::last_axes(self.shape(), direction, count)?.into_iter().map(Axis).collect();
         axes.sort_by_key(|axis| self.layout.cut(axis.0).parts);
         let begun = self.transform(direction, axes[0], None)?;
         axes[1..].iter().try_fold(begun, |array, &axis| array.transform(direction, axis, None))

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Buffer, Outcome, Role, require};
-use crate::kernel::{Access, Kernel, Source, Stage, Value};
+use crate::kernel::{Access, Kernel, Program, Source, Stage, Tiling, Value};
 use crate::layout::Layout;
 use crate::op::Op;
 use crate::plan::{ScalarSource, Step};
@@ -19,12 +19,14 @@ const MAX_EXHAUSTIVE: usize = 1024;
 const SAMPLES: usize = 128;
 
 pub(super) fn check(kernel: &Kernel, step: &Step, buffers: &[Buffer]) -> Outcome {
-    let primitives = kernel.steps.iter().flat_map(|step| &step.primitives);
+    let primitives =
+        kernel.phases.iter().flat_map(|phase| &phase.steps).flat_map(|step| &step.primitives);
     let mut filled: Vec<usize> =
         primitives.filter_map(|primitive| Some(primitive.declare().state?.buffer)).collect();
     for (stage, gathered) in kernel.stages().zip(&step.gathered) {
         let interpreter = Interpreter { stage, scalars: &step.scalars, gathered };
         interpreter.check_loads(buffers)?;
+        interpreter.check_locals(kernel)?;
         for (number, buffer) in buffers.iter().enumerate() {
             if stage.program.stores.iter().any(|store| store.buffer == number) {
                 interpreter.check_stores(number, buffer)?;
@@ -35,7 +37,7 @@ pub(super) fn check(kernel: &Kernel, step: &Step, buffers: &[Buffer]) -> Outcome
     for (number, buffer) in buffers.iter().enumerate() {
         let writers = filled.iter().filter(|&&filled| filled == number).count();
         require!(
-            buffer.role != Role::Output || writers == 1,
+            !matches!(buffer.role, Role::Output | Role::Local) || writers == 1,
             "{writers} stages fill buffer{number}"
         );
     }
@@ -71,6 +73,34 @@ impl Interpreter<'_> {
                     is_inside,
                     "at flat index {flat}, v{value} reads {index:?} of {:?}",
                     buffer.extent
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Each flat index must reach only its own tile of a local.
+    fn check_locals(&self, kernel: &Kernel) -> Outcome {
+        let Some(Tiling { tiles, locals }) = &kernel.tiling else { return Ok(()) };
+        let Program { instructions, stores, .. } = &self.stage.program;
+        let loads = instructions.iter().filter_map(|instruction| match instruction.source {
+            Source::Load { buffer, access, displacement } => {
+                Some((buffer, access, displacement, None))
+            }
+            _ => None,
+        });
+        let stores = stores.iter().map(|s| (s.buffer, s.access, s.displacement, s.condition));
+        let reaches: Vec<_> =
+            loads.chain(stores).filter(|reach| kernel.local(reach.0).is_some()).collect();
+        for flat in self.flat_indices().into_iter().take_while(|_| !reaches.is_empty()) {
+            let (values, own) = (self.values(flat), flat / (self.stage.element_count() / tiles));
+            for &(buffer, access, displacement, condition) in &reaches {
+                let len = locals[buffer - kernel.buffers.len()].len as isize;
+                let by = displacement.map_or(Some(0), |value| values[value]);
+                let tile = by.map(|by| (self.at(access, flat) + by as isize).div_euclid(len));
+                require!(
+                    tile == Some(own as isize) || condition.is_some_and(|c| values[c] == Some(0)),
+                    "at flat index {flat}, tile {own} reaches tile {tile:?} of buffer{buffer}"
                 );
             }
         }

@@ -5,13 +5,17 @@
 mod accesses;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod types;
 
 use std::ops::Range;
 
 use super::{Action, BufferSource, Step};
+use crate::DType;
 use crate::graph::{Destination, ItemId, Kind, Structure};
+use crate::kernel::Tiling;
 use crate::layout::Layout;
+use crate::primitive::Elements;
 
 /// What is wrong, for people to read.
 pub(crate) type Outcome = Result<(), String>;
@@ -52,7 +56,7 @@ fn check_step(graph: &Structure, step: &Step, is_stored: &[bool], is_released: &
         require!(!is_stored[item], "item {item} is stored twice");
         require!(step.buffers.contains(&BufferSource::Dense(item)), "nothing fills item {item}");
     }
-    let buffers: Vec<Buffer> =
+    let mut buffers: Vec<Buffer> =
         step.buffers.iter().map(|&source| Buffer::of(graph, step, source)).collect();
     for (source, buffer) in step.buffers.iter().zip(&buffers) {
         let item = source.item();
@@ -66,13 +70,19 @@ fn check_step(graph: &Structure, step: &Step, is_stored: &[bool], is_released: &
     let Some(kernel) = step.action.kernel() else { return Ok(()) };
     let types = step.buffers.iter().map(|source| graph.items[source.item()].dtype);
     require!(types.eq(kernel.buffers.iter().copied()), "the buffers have other types");
+    if let Some(Tiling { tiles, locals }) = &kernel.tiling {
+        let whole = |&Elements { dtype, len }| Buffer::dense(Role::Local, dtype, len * tiles);
+        buffers.extend(locals.iter().map(whole));
+    }
     types::check(kernel, &buffers)?;
+    tiles::check(kernel)?;
     accesses::check(kernel, step, &buffers)
 }
 
 /// What a kernel may do with a buffer argument.
 struct Buffer {
     role: Role,
+    dtype: DType,
     /// The elements that belong to it, counted from its address.
     extent: Range<isize>,
     /// The number of those that are its own, since a strided region has gaps.
@@ -86,19 +96,23 @@ enum Role {
     Output,
     /// It exists, and part of it is written.
     Target,
+    /// One stage writes each element once, and later phases read it.
+    Local,
     /// A check's report, or an empty input.
     None,
 }
 
 impl Buffer {
+    fn dense(role: Role, dtype: DType, len: usize) -> Self {
+        Self { role, dtype, extent: 0..len as isize, len }
+    }
+
     fn of(graph: &Structure, step: &Step, source: BufferSource) -> Self {
-        let dense = |role: Role| {
-            let len = graph.items[source.item()].len();
-            Self { role, extent: 0..len as isize, len }
-        };
+        let dtype = graph.items[source.item()].dtype;
+        let dense = |role: Role| Self::dense(role, dtype, graph.items[source.item()].len());
         let strided = |role: Role, layout: &Layout| {
             let (low, high) = layout.reach();
-            Self { role, extent: low..high + 1, len: layout.element_count() }
+            Self { role, dtype, extent: low..high + 1, len: layout.element_count() }
         };
         match (source, graph.write.as_ref().map(|write| &write.destination)) {
             (BufferSource::Dense(item), _) if step.outputs.contains(&item) => dense(Role::Output),

@@ -5,7 +5,7 @@ use smallvec::smallvec;
 use super::verify;
 use crate::backend::Properties;
 use crate::graph::{Item, Kind, Structure};
-use crate::kernel::{Kernel, Source};
+use crate::kernel::{Phase, Source};
 use crate::layout::{Edge, Split};
 use crate::op::Op;
 use crate::plan::{Action, ScalarSource, Step, plan};
@@ -50,17 +50,18 @@ fn fault(len: usize, spoil: impl FnOnce(&mut Vec<Step>)) -> String {
         multiplies_f16: false,
         max_scattered_stores: usize::MAX,
         filter_costs: Default::default(),
+        fft_limits: None,
     };
     let graph = graph(len);
-    let mut steps = plan(&graph, &device);
+    let mut steps = plan(&graph, &device, &|_| true);
     assert_eq!((steps.len(), verify(&graph, &steps)), (2, Ok(())));
     spoil(&mut steps);
     verify(&graph, &steps).unwrap_err()
 }
 
-fn kernel(step: &mut Step) -> &mut Kernel {
+fn phase(step: &mut Step) -> &mut Phase {
     let Action::Kernel(kernel) = &mut step.action else { panic!("it is a kernel") };
-    kernel
+    &mut kernel.phases[0]
 }
 
 #[track_caller]
@@ -81,25 +82,25 @@ fn steps_out_of_order_are_found() {
 #[test]
 fn wrong_types_are_found() {
     assert_found("mistyped", |steps| {
-        let instructions = &mut kernel(&mut steps[1]).steps[0].prologue.program.instructions;
+        let instructions = &mut phase(&mut steps[1]).steps[0].prologue.program.instructions;
         instructions
             .iter_mut()
             .find(|each| matches!(each.source, Source::Apply { .. }))
             .unwrap()
             .dtype = DType::F32;
     });
-    assert_found("gets", |steps| kernel(&mut steps[1]).steps[0].prologue.shape[0] -= 1);
+    assert_found("gets", |steps| phase(&mut steps[1]).steps[0].prologue.shape[0] -= 1);
 }
 
 #[test]
 fn accesses_out_of_bounds_are_found() {
     assert_found("out of bounds", |steps| {
-        kernel(&mut steps[1]).steps[0].prologue.accesses[0].offset += 1
+        phase(&mut steps[1]).steps[0].prologue.accesses[0].offset += 1
     });
-    assert_found("out of bounds", |steps| kernel(&mut steps[1]).epilogue.accesses[0].offset -= 1);
+    assert_found("out of bounds", |steps| phase(&mut steps[1]).epilogue.accesses[0].offset -= 1);
     assert_found(" reads ", |steps| {
         // The pad's clamp, one too wide.
-        let last = kernel(&mut steps[0]).steps[0].prologue.element_count() as i32 - 3;
+        let last = phase(&mut steps[0]).steps[0].prologue.element_count() as i32 - 3;
         let bound = steps[0]
             .scalars
             .iter_mut()
@@ -111,12 +112,12 @@ fn accesses_out_of_bounds_are_found() {
 #[test]
 fn stores_that_overlap_or_leave_gaps_are_found() {
     assert_found("each element once", |steps| {
-        kernel(&mut steps[1]).epilogue.accesses[0].strides[0] = 0
+        phase(&mut steps[1]).epilogue.accesses[0].strides[0] = 0
     });
     assert_found("written twice", |steps| {
-        let stores = &mut kernel(&mut steps[0]).epilogue.program.stores;
+        let stores = &mut phase(&mut steps[0]).epilogue.program.stores;
         stores.push(stores[0]);
     });
-    let gaps = fault(100, |steps| _ = kernel(&mut steps[0]).epilogue.program.stores.pop());
+    let gaps = fault(100, |steps| _ = phase(&mut steps[0]).epilogue.program.stores.pop());
     assert!(gaps.contains("gaps"), "{gaps}");
 }

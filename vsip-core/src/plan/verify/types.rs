@@ -7,13 +7,16 @@ use crate::op::Body;
 use crate::primitive::{Elements, Read, Tile};
 
 pub(super) fn check(kernel: &Kernel, buffers: &[Buffer]) -> Outcome {
-    let mut given: Vec<Elements> = Vec::new();
-    for step in &kernel.steps {
-        check_stage(kernel, &step.prologue, &given, buffers)?;
-        check_operands(kernel, step, buffers)?;
-        given = step.results().collect();
+    for phase in &kernel.phases {
+        let mut given: Vec<Elements> = Vec::new();
+        for step in &phase.steps {
+            check_stage(kernel, &step.prologue, &given, buffers)?;
+            check_operands(kernel, step, buffers)?;
+            given = step.results().collect();
+        }
+        check_stage(kernel, &phase.epilogue, &given, buffers)?;
     }
-    check_stage(kernel, &kernel.epilogue, &given, buffers)
+    Ok(())
 }
 
 fn check_operands(kernel: &Kernel, step: &Step, buffers: &[Buffer]) -> Outcome {
@@ -69,9 +72,7 @@ fn check_stage(kernel: &Kernel, stage: &Stage, given: &[Elements], buffers: &[Bu
     let is_index =
         |value: Option<Value>| value.is_none_or(|value| type_of(value) == program.index_type);
     let has = |buffer: usize, dtype: DType, roles: &[Role]| {
-        buffers
-            .get(buffer)
-            .is_some_and(|own| roles.contains(&own.role) && kernel.buffers[buffer] == dtype)
+        buffers.get(buffer).is_some_and(|own| roles.contains(&own.role) && own.dtype == dtype)
     };
     for (value, instruction) in program.instructions.iter().enumerate() {
         let (dtype, operands) = (instruction.dtype, instruction.source.operands());
@@ -84,7 +85,7 @@ fn check_stage(kernel: &Kernel, stage: &Stage, given: &[Elements], buffers: &[Bu
             Source::Index(access) => access < stage.accesses.len() && dtype == program.index_type,
             Source::Load { buffer, access, displacement } => {
                 access < stage.accesses.len()
-                    && has(buffer, dtype, &[Role::Read])
+                    && has(buffer, dtype, &[Role::Read, Role::Local])
                     && is_index(displacement)
             }
             Source::Primitive(number) => {
@@ -106,7 +107,7 @@ fn check_stage(kernel: &Kernel, stage: &Stage, given: &[Elements], buffers: &[Bu
     }
     for store in &program.stores {
         let is_typed = store.access < stage.accesses.len()
-            && has(store.buffer, type_of(store.value), &[Role::Output, Role::Target])
+            && has(store.buffer, type_of(store.value), &[Role::Output, Role::Target, Role::Local])
             && is_index(store.displacement)
             && store.condition.is_none_or(|condition| type_of(condition) == DType::Bool);
         require!(is_typed, "the store to buffer{} is mistyped", store.buffer);

@@ -12,6 +12,7 @@ use rustfft::FftNum;
 use vsip_core::backend::{Arguments, Launcher};
 use vsip_core::kernel::Stage;
 use vsip_core::layout::Split;
+use vsip_core::memory::Pool;
 use vsip_core::primitive::Transform;
 use vsip_core::{Complex, Element, Result};
 
@@ -26,6 +27,9 @@ const BLOCK_BYTES: usize = 16 << 10;
 /// Along a strided axis a block has about this size, but at least a few cache lines of each row.
 const BAND_BYTES: usize = 256 << 10;
 const NARROWEST_BAND_BYTES: usize = 2 * LINE;
+
+/// The transform of each step.
+pub type Plans<T> = smallvec::SmallVec<[Arc<Lanes<T>>; 2]>;
 
 pub struct Fourier<T> {
     split: Split,
@@ -86,6 +90,44 @@ impl<T: FftNum + Element> Fourier<T> {
         (self.rows * self.split.len * self.columns).next_multiple_of(LINE)
     }
 
+    pub fn plans(&self, pool: &Pool) -> Result<Plans<T>> {
+        self.links.iter().map(|link| Lanes::of(link.1, self.split.len, pool)).collect()
+    }
+
+    /// The working memory of a thread.
+    pub fn task_bytes(&self, plans: &Plans<T>) -> usize {
+        let scratch_len = plans.iter().map(|plan| plan.scratch_len()).max().unwrap_or(0);
+        (2 * self.buffer_len() + scratch_len.next_multiple_of(LINE)) * size_of::<Complex<T>>()
+    }
+
+    /// The work of one point, in additions.
+    fn point_work(&self) -> usize {
+        let link = |link: &(Program, _)| link.0.work + 5 * self.split.len.ilog2() as usize;
+        self.links.iter().map(link).sum::<usize>() + self.epilogue.work
+    }
+
+    /// Likewise, of one outer row.
+    pub fn row_work(&self) -> usize {
+        self.split.len * self.split.inner * self.point_work()
+    }
+
+    /// # Safety
+    /// As for [`run_blocks`](Self::run_blocks).
+    pub unsafe fn run_rows(
+        &self,
+        arguments: &Arguments<'_>,
+        plans: &Plans<T>,
+        rows: Range<usize>,
+        memory: *mut u8,
+    ) {
+        let blocks = rows.clone().step_by(self.rows).flat_map(|row| {
+            let rows = row..rows.end.min(row + self.rows);
+            (0..self.bands()).map(move |band| Block { rows: rows.clone(), ..self.block(band) })
+        });
+        // SAFETY: the caller's promise is the function's.
+        unsafe { self.run_blocks(arguments, plans, &mut { blocks }, memory) }
+    }
+
     /// Runs a stage over a block, whose elements lie in the stage's order in `primitive` and
     /// `results`.
     ///
@@ -125,14 +167,18 @@ impl<T: FftNum + Element> Fourier<T> {
     }
 
     /// # Safety
-    /// The arguments are as `launch` requires, and no other thread has the blocks.
+    /// The arguments are as `launch` requires, no other thread has the blocks, and `memory` has
+    /// [`task_bytes`](Self::task_bytes), aligned and initialised.
     unsafe fn run_blocks(
         &self,
         arguments: &Arguments<'_>,
-        plans: &[Arc<Lanes<T>>],
-        blocks: Range<usize>,
-        memory: &mut [Complex<T>],
+        plans: &Plans<T>,
+        blocks: &mut dyn Iterator<Item = Block>,
+        memory: *mut u8,
     ) {
+        let len = self.task_bytes(plans) / size_of::<Complex<T>>();
+        // SAFETY: the caller lends that memory.
+        let memory = unsafe { slice::from_raw_parts_mut(memory.cast::<Complex<T>>(), len) };
         let (mut current, rest) = memory.split_at_mut(self.buffer_len());
         let (mut spare, scratch) = rest.split_at_mut(self.buffer_len());
         let programs = self.links.iter().map(|link| &link.0).chain([&self.epilogue]);
@@ -149,7 +195,7 @@ impl<T: FftNum + Element> Fourier<T> {
             };
             frames[stage].plain_elements().filter(|_| is_direct).map(<*mut u8>::cast::<Complex<T>>)
         });
-        for block in blocks.map(|number| self.block(number)) {
+        for block in blocks {
             let (width, mut len) = (block.columns.len(), 0);
             let (first, count) =
                 (block.rows.start * self.split.len, block.rows.len() * self.split.len);
@@ -159,10 +205,9 @@ impl<T: FftNum + Element> Fourier<T> {
                 let (read, given) = self.lanes_of(transform);
                 let source = source.filter(|_| number == 0);
                 let target = target.filter(|_| number + 1 == plans.len());
-                // SAFETY: the block's rows are in the target, which no stage reads.
                 let in_place = target
                     .filter(|_| matches!(plan, Lanes::InPlace(_)))
-                    .map(|rows| unsafe { rows.add(first) });
+                    .map(|rows| rows.wrapping_add(first));
                 if source.is_none() {
                     let results = Some((in_place.unwrap_or(spare.as_mut_ptr()).cast(), read.size));
                     // SAFETY: `current` has the previous transform's output, and both buffers fit a
@@ -182,8 +227,10 @@ impl<T: FftNum + Element> Fourier<T> {
                     },
                     // SAFETY: the block's rows are in both buffers, of which one is only read.
                     (Lanes::Preserving(fft), _) if source.or(target).is_some() => unsafe {
-                        let source = source.map_or(spare.as_mut_ptr(), |rows| rows.add(first));
-                        let target = target.map_or(current.as_mut_ptr(), |rows| rows.add(first));
+                        let source =
+                            source.map_or(spare.as_mut_ptr(), |rows| rows.wrapping_add(first));
+                        let target =
+                            target.map_or(current.as_mut_ptr(), |rows| rows.wrapping_add(first));
                         let target = slice::from_raw_parts_mut(target, count);
                         fft.process_immutable_with_scratch(
                             slice::from_raw_parts(source, count),
@@ -242,23 +289,17 @@ fn transpose<T: Copy>(
 
 impl<T: FftNum + Element> Launcher for Fourier<T> {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
-        let (size, len) = (size_of::<Complex<T>>(), self.split.len);
-        let plans = self.links.iter().map(|link| Lanes::<T>::of(link.1, len, arguments.pool));
-        let plans = &plans.collect::<Result<smallvec::SmallVec<[_; 2]>>>()?;
+        let plans = &self.plans(arguments.pool)?;
         let blocks = self.split.outer.div_ceil(self.rows) * self.bands();
-        let work =
-            self.links.iter().map(|link| link.0.work + 5 * len.ilog2() as usize).sum::<usize>();
-        let tasks = parallel::thread_count(blocks, self.buffer_len() * (work + self.epilogue.work));
-        let scratch_len =
-            plans.iter().map(|plan| plan.scratch_len()).max().unwrap_or(0).next_multiple_of(LINE);
-        let task_len = 2 * self.buffer_len() + scratch_len;
-        let memory = arguments.pool.allocate(tasks * task_len * size)?;
+        let tasks = parallel::thread_count(blocks, self.buffer_len() * self.point_work());
+        let bytes = self.task_bytes(plans);
+        let memory = arguments.pool.allocate(tasks * bytes)?;
         // SAFETY: each task has its own blocks and its own part of the memory, which zeros
         // initialise.
         parallel::run_tasks(tasks, blocks, |number, blocks| unsafe {
-            let start = (memory.address() as *mut Complex<T>).add(number * task_len);
-            start.write_bytes(0, task_len);
-            self.run_blocks(arguments, plans, blocks, slice::from_raw_parts_mut(start, task_len));
+            let start = (memory.address() as *mut u8).add(number * bytes);
+            start.write_bytes(0, bytes);
+            self.run_blocks(arguments, plans, &mut blocks.map(|number| self.block(number)), start);
         });
         Ok(())
     }

@@ -12,6 +12,7 @@
 //! As many lanes are reduced together as fit a strip. That is all of them, except for rows that are
 //! read [`as_columns`].
 
+mod across_tiles;
 mod fold;
 mod states;
 mod transpose;
@@ -103,13 +104,36 @@ impl Reduction {
         level: Level,
     ) -> Self {
         let lanes = lane_count(split);
-        let (split, mut prologue) =
+        let (split, prologue) =
             as_columns(split, prologue).unwrap_or_else(|| (split, prologue.clone()));
+        let mut reduction = Self::with_lanes(split, lanes, reducers, prologue, epilogue, level);
+        reduction.prologue.add_panels(split.inner);
+        reduction
+    }
+
+    /// One that reads nothing ahead of the elements that it is folding.
+    pub fn in_order(
+        split: Split,
+        reducers: &[Reducer],
+        prologue: &Stage,
+        epilogue: &Stage,
+        level: Level,
+    ) -> Self {
+        Self::with_lanes(split, lane_count(split), reducers, prologue.clone(), epilogue, level)
+    }
+
+    fn with_lanes(
+        split: Split,
+        lanes: usize,
+        reducers: &[Reducer],
+        mut prologue: Stage,
+        epilogue: &Stage,
+        level: Level,
+    ) -> Self {
         let folders = choose_folders(reducers, &mut prologue, level);
         let traversal = if split.inner > LONG_ROW { Traversal::Bands } else { Traversal::Flat };
-        let mut prologue = Program::for_traversal(&prologue, traversal, level);
+        let prologue = Program::for_traversal(&prologue, traversal, level);
         let epilogue = Program::new(epilogue, level);
-        prologue.add_panels(split.inner);
         let abreast = 1 << (prologue.strip_len / split.inner).clamp(1, lanes).ilog2();
         let width = match split.len * split.inner {
             group @ ..=SHORT_GROUP => prologue.strip_len / group * split.inner,
@@ -131,6 +155,30 @@ impl Reduction {
 
     fn element_work(&self) -> usize {
         self.prologue.work + FOLD_WORK * self.members.len()
+    }
+
+    /// The work of one outer index, in additions.
+    pub fn group_work(&self) -> usize {
+        self.group_len().saturating_mul(self.element_work())
+    }
+
+    /// Whether a strip holds whole groups, and each is a leaf of the tree.
+    fn has_short_groups(&self) -> bool {
+        let is_leaf = self.abreast == self.lanes && self.split.len <= LEAF_ROWS * self.lanes;
+        is_leaf && self.group_len() <= self.prologue.strip_len
+    }
+
+    /// # Safety
+    /// As for `launch`; no other thread has these outer indices.
+    pub unsafe fn run_groups(&self, arguments: &Arguments<'_>, outers: Range<usize>) {
+        // SAFETY: the caller's promise is the functions'.
+        unsafe {
+            if self.has_short_groups() {
+                self.fold_groups(arguments, outers);
+            } else {
+                self.fold_bands(arguments, outers.start * self.bands()..outers.end * self.bands());
+            }
+        }
     }
 
     fn states(&self, memory: &Scratch, member: &Member) -> States {
@@ -271,7 +319,7 @@ impl Reduction {
     ) {
         let Some(([front, back], distance)) = self.halves(band) else {
             // SAFETY: the caller's promise is the function's.
-            return unsafe { self.fold_leaf(frame, band, memory) };
+            return unsafe { self.fold_rows(frame, band, 0..band.len, memory) };
         };
         let elements = front.len / front.lane_step * self.abreast * front.columns;
         let others = Scratch::new(self.state_bytes);
@@ -297,14 +345,21 @@ impl Reduction {
         }
     }
 
-    unsafe fn fold_leaf(&self, frame: &mut Frame<'_>, band: Band, memory: &Scratch) {
+    /// Folds the next `positions` along a leaf, which start at a multiple of the lanes.
+    unsafe fn fold_rows(
+        &self,
+        frame: &mut Frame<'_>,
+        band: Band,
+        positions: Range<usize>,
+        memory: &Scratch,
+    ) {
         let (width, inner) = (self.abreast * band.columns, self.split.inner);
         // Only the rows of a band that spans the lanes and the inner axes are consecutive.
         let batch = if width == self.lanes * inner { self.prologue.strip_len / width } else { 1 };
-        let mut row = 0;
-        while row * self.lanes + band.first_lane < band.len {
+        let mut row = positions.start / self.lanes;
+        while row * self.lanes + band.first_lane < positions.end {
             let position = row * self.lanes + band.first_lane;
-            let len = (batch * self.abreast).min(band.len - position) * band.columns;
+            let len = (batch * self.abreast).min(positions.end - position) * band.columns;
             // SAFETY: the strip is whole rows of the band, and the states have room for a row.
             unsafe {
                 let start = band.start + position * inner;
@@ -350,10 +405,8 @@ unsafe fn put_axis_first(target: *mut u8, source: *const u8, split: Split, mover
 
 impl Launcher for Reduction {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
-        let Split { outer, len, .. } = self.split;
-        let group_work = self.group_len().saturating_mul(self.element_work());
-        let is_leaf = self.abreast == self.lanes && len <= LEAF_ROWS * self.lanes;
-        if is_leaf && self.group_len() <= self.prologue.strip_len {
+        let (outer, group_work) = (self.split.outer, self.group_work());
+        if self.has_short_groups() {
             // SAFETY: the ranges of the tasks are disjoint.
             parallel::for_each_range(outer, group_work, |outers| unsafe {
                 self.fold_groups(arguments, outers);

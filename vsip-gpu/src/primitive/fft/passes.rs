@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::f64::consts::FRAC_PI_2;
 
 use smallvec::SmallVec;
+use vsip_core::primitive::{Fft, FftLimits};
 use vsip_core::{Complex, DType};
 
-/// A prime's butterfly grows with its square.
-const PRIMES: [usize; 6] = [2, 3, 5, 7, 11, 13];
+use crate::primitive::Limits;
+
 /// The largest register fragment, which is a quarter of the registers that a thread can have.
 const FRAGMENT_BYTES: usize = 256;
 /// The longest line, which takes half of a multiprocessor's registers.
@@ -16,22 +17,43 @@ pub const MAX_THREADS: usize = 1024;
 
 type Radices = SmallVec<[usize; 4]>;
 
+/// What has passes, and fits shared memory with its gaps.
+pub fn fft_limits(limits: Limits) -> FftLimits {
+    let line_bytes = LINE_BYTES.min(limits.shared_bytes / 5 * 4);
+    FftLimits { line_bytes, butterfly_bytes: FRAGMENT_BYTES }
+}
+
 /// All that the bits of a generated transform depend on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Passes {
     /// `c32` or `c64`.
     pub dtype: DType,
     pub radices: Radices,
+    /// Whether each point is two real samples.
+    pub is_real: bool,
 }
 
 impl Passes {
-    /// The fewest passes for a line of `len`, and the size of the team that suits them, unless the
-    /// line is too long or has a large factor.
-    pub fn plan(len: usize, dtype: DType) -> Option<(Self, usize)> {
-        if len > LINE_BYTES / dtype.size() || !has_only_small_factors(len) {
-            return None;
+    /// The passes of `fft`, and the size of the team that suits them.
+    pub fn of(fft: Fft) -> (Self, usize) {
+        let (len, dtype) = (fft.points(), fft.dtype);
+        if !fft.transform.is_real() {
+            return Self::plan(len, dtype);
         }
-        let max_points = FRAGMENT_BYTES / dtype.size();
+        // Separating the bins takes registers too.
+        let most = std::env::var("XREAL").map_or(16, |x| x.parse().unwrap());
+        let small = Self::with_at_most(most.min(FRAGMENT_BYTES / dtype.size()), len, dtype);
+        let (passes, team) = small.unwrap_or_else(|| Self::plan(len, dtype));
+        (Self { is_real: true, ..passes }, team)
+    }
+
+    /// Likewise for a complex line of `len`, which is within the [limits](fft_limits).
+    pub fn plan(len: usize, dtype: DType) -> (Self, usize) {
+        Self::with_at_most(FRAGMENT_BYTES / dtype.size(), len, dtype).expect("the limits admit it")
+    }
+
+    /// The fewest passes in which no thread holds more than `max_points`.
+    fn with_at_most(max_points: usize, len: usize, dtype: DType) -> Option<(Self, usize)> {
         let choices = (1..=len.ilog2()).map(|count| factorings(len, count, max_points));
         let with_teams = choices.flat_map(|factorings| {
             let fragments = factorings.into_iter().flat_map(|radices| {
@@ -49,7 +71,7 @@ impl Passes {
         let (team, _, mut radices) = { with_teams }.next()?;
         // A large first radix needs few gaps in the tile, and a large last one few twiddles.
         radices.rotate_left(1);
-        Some((Self { dtype, radices }, team))
+        Some((Self { dtype, radices, is_real: false }, team))
     }
 
     pub fn line_len(&self) -> usize {
@@ -68,7 +90,12 @@ impl Passes {
         self.radices.iter().map(points).fold(1, usize::max)
     }
 
-    /// The table of `stockham.cuh`.
+    /// Whether the threads of a team of this size can hold their points.
+    pub fn suits(&self, team: usize) -> bool {
+        self.points_per_thread(team) * self.dtype.size() <= FRAGMENT_BYTES
+    }
+
+    /// The table of `stockham.cuh`, and then for a real transform that of `transform.cuh`.
     pub fn twiddles(&self) -> Vec<Complex<f64>> {
         let (mut table, mut finished) = (Vec::new(), self.radices[0]);
         for &radix in &self.radices[1..] {
@@ -77,17 +104,12 @@ impl Passes {
             }
             finished *= radix;
         }
+        if self.is_real {
+            // Here `finished` is half the samples, so adding it to `2 k` is a quarter turn.
+            table.extend((0..=finished / 2).map(|k| root_of_unity(2 * k + finished, 4 * finished)));
+        }
         table
     }
-}
-
-fn has_only_small_factors(mut len: usize) -> bool {
-    for prime in PRIMES {
-        while len.is_multiple_of(prime) {
-            len /= prime;
-        }
-    }
-    len == 1
 }
 
 /// Each way to write `len` as a product of `count` factors from `largest` down to 2, in that order.
@@ -113,19 +135,31 @@ fn root_of_unity(k: usize, n: usize) -> Complex<f64> {
 
 #[cfg(test)]
 mod tests {
+    use vsip_core::layout::Split;
+    use vsip_core::primitive::Transform;
+
     use super::*;
+    use crate::primitive::fft::Line;
 
     #[test]
-    fn every_short_line_with_small_factors_has_passes_that_fit_a_block() {
-        for dtype in [DType::C32, DType::C64] {
-            for len in 2..=LINE_BYTES / dtype.size() {
-                let Some((passes, team)) = Passes::plan(len, dtype) else {
-                    assert!(!has_only_small_factors(len), "{len}");
-                    continue;
-                };
-                assert_eq!(passes.line_len(), len);
-                assert!(passes.points_per_thread(team) * dtype.size() <= FRAGMENT_BYTES, "{len}");
-                assert!(passes.twiddles().len() < len, "{len}");
+    fn every_line_within_the_limits_has_passes_that_fit_a_block() {
+        for (dtype, architecture) in
+            [75, 86, 90].into_iter().flat_map(|a| [(DType::C32, a), (DType::C64, a)])
+        {
+            let limits = Limits::of_architecture(architecture);
+            let admitted = fft_limits(limits);
+            for len in
+                (2..=admitted.longest(dtype)).filter(|&len| admitted.has_radices_for(len, dtype))
+            {
+                let split = Split { outer: 1, len: 2 * len, inner: 1 };
+                let real = Passes::of(Fft { split, dtype, transform: Transform::RealForward });
+                for (passes, team) in [Passes::plan(len, dtype), real] {
+                    assert!(passes.line_len() == len && passes.suits(team), "{len}");
+                    assert!(
+                        Line::new(&passes, team, false).bytes() <= limits.shared_bytes,
+                        "{len}"
+                    );
+                }
             }
         }
     }
@@ -139,8 +173,8 @@ mod tests {
             (9000, &[30, 10, 30], 300),
         ];
         for (len, radices, team) in cases {
-            let passes = Passes { dtype: DType::C32, radices: radices.into() };
-            assert_eq!(Passes::plan(len, DType::C32), Some((passes, team)));
+            let passes = Passes { dtype: DType::C32, radices: radices.into(), is_real: false };
+            assert_eq!(Passes::plan(len, DType::C32), (passes, team));
         }
     }
 }

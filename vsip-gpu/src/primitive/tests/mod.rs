@@ -16,9 +16,9 @@ const MAX_THREADS: usize = 1024;
 
 #[test]
 fn every_block_fits_in_threads_and_in_dynamic_shared_memory() {
-    let kernels = samples::kernels();
     for architecture in SMALL_ARCHITECTURES.into_iter().chain([70, 80, 90]) {
         let limits = Limits::of_architecture(architecture);
+        let kernels = samples::kernels(limits);
         let schedules = |kernel| {
             super::schedules(kernel, limits).into_iter().map(move |each| (kernel, each.skeleton))
         };
@@ -37,9 +37,10 @@ fn every_block_fits_in_threads_and_in_dynamic_shared_memory() {
 #[test]
 #[ignore = "needs NVRTC"]
 fn the_largest_blocks_fit_with_their_static_shared_memory() {
-    let (kernels, mut checked, mut greatest_static) = (samples::kernels(), HashSet::new(), 0);
+    let (mut checked, mut greatest_static) = (HashSet::new(), 0);
     for architecture in SMALL_ARCHITECTURES {
         let limits = Limits::of_architecture(architecture);
+        let kernels = samples::kernels(limits);
         let compiler = Compiler::find(architecture, None).unwrap();
         let kernel_keys = kernels
             .iter()

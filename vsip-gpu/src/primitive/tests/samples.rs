@@ -10,20 +10,23 @@ use vsip_core::primitive::{
     SearchAxis, Sort, Transform,
 };
 
+use crate::primitive::{Limits, fft_limits};
+
 const LENS: [usize; 12] = [2, 3, 8, 17, 32, 33, 100, 1000, 4096, 10_000, 70_000, 1 << 24];
 const BATCHES: [usize; 3] = [1, 9, 2000];
 const SIGNALS: [DType; 4] = [F32, F64, C32, C64];
 /// The buffer that stands for any of a primitive's own.
 const OWN: usize = 0;
 
-pub fn kernels() -> Vec<Kernel> {
+/// Those that a device with these limits may be given.
+pub fn kernels(limits: Limits) -> Vec<Kernel> {
     let mut kernels = Vec::new();
     for (rows, len) in pairs(BATCHES, LENS) {
         kernels.extend(along_an_axis(rows, len));
         kernels.extend(in_order(rows, len));
         kernels.extend(filters(rows, len));
     }
-    kernels.extend(transforms().chain(searches()).chain(layers()));
+    kernels.extend(transforms(limits).chain(searches()).chain(layers()));
     kernels
 }
 
@@ -75,7 +78,7 @@ fn kernel(primitive: Primitive, [read, given]: [DType; 2], len: usize) -> Kernel
         buffers.push(operand.elements.dtype);
     }
     let epilogue = storing(stage(given, Source::Primitive(0), len));
-    Kernel { steps: vec![Step::new(prologue, primitive)], epilogue, buffers, scalars: vec![U64] }
+    Kernel::new(vec![Step::new(prologue, primitive)], epilogue, buffers, vec![U64])
 }
 
 fn along_an_axis(lines: usize, len: usize) -> Vec<Kernel> {
@@ -89,19 +92,15 @@ fn along_an_axis(lines: usize, len: usize) -> Vec<Kernel> {
             kernels.push(kernel(Primitive::Scan(Scan { split, dtype }), [dtype; 2], count));
         }
         let scatter = Primitive::Scatter(Scatter { target: 1, split, count: len });
-        kernels
-            .push(Kernel { epilogue: loading(C64, 1, count), ..kernel(scatter, [U64, C64], len) });
+        let mut scatter = kernel(scatter, [U64, C64], len);
+        scatter.phases[0].epilogue = loading(C64, 1, count);
+        kernels.push(scatter);
     }
     for strides in [[len, 1], [1, lines]] {
         let mut epilogue = storing(loading(C64, 0, count));
         epilogue.shape = [lines, len][..].into();
         epilogue.accesses[0].strides = strides.into_iter().map(usize::cast_signed).collect();
-        kernels.push(Kernel {
-            steps: Vec::new(),
-            epilogue,
-            buffers: vec![C64; 2],
-            scalars: Vec::new(),
-        });
+        kernels.push(Kernel::new(Vec::new(), epilogue, vec![C64; 2], Vec::new()));
     }
     kernels
 }
@@ -223,16 +222,16 @@ fn filters(channels: usize, len: usize) -> Vec<Kernel> {
 
 /// Lengths at and beside the longest lines that fit each size of shared memory, and some that are
 /// staged.
-fn transforms() -> impl Iterator<Item = Kernel> {
+fn transforms(limits: Limits) -> impl Iterator<Item = Kernel> {
     let lens = (1..=15).map(|power| 1 << power).chain([
         3, 17, 60, 1000, 3840, 4095, 5040, 6075, 6144, 6318, 7680, 8190, 9000, 12_288, 12_600,
         16_380,
     ]);
     let forms = pairs([C32, C64], [1, 100]).collect::<Vec<_>>();
-    pairs(lens, forms).map(|(len, (dtype, inner))| {
+    pairs(lens, forms).filter_map(move |(len, (dtype, inner))| {
         let (split, count) = (Split { outer: 50, len, inner }, 50 * len * inner);
         let fft = Fft { split, dtype, transform: Transform::Forward };
-        kernel(Primitive::Fft(fft), [dtype; 2], count)
+        fft_limits(limits).admits(fft).then(|| kernel(Primitive::Fft(fft), [dtype; 2], count))
     })
 }
 

@@ -1,0 +1,75 @@
+// Locals: the buffers in shared memory that the phases of a kernel pass to each other.
+//
+// A block holds a few tiles of each local, one to a *slot*. A stage computes indices as if the
+// local were whole, and its span moves them from the tile's own place to the slot.
+#pragma once
+#include "span.cuh"
+
+extern __shared__ uint4 shared_memory[];
+
+// It starts OFFSET bytes into shared memory, and has LEN elements in each slot.
+template <typename T, int OFFSET, int LEN>
+struct Local {
+    T& operator[](int index) const {
+        return reinterpret_cast<T*>(shared_memory + OFFSET / sizeof(uint4))[index];
+    }
+};
+
+// A span that can also reach locals. Every VECTOR lanes are consecutive flat indices from a multiple
+// of that number, and are all there or all missing.
+template <typename Base, int VECTOR>
+struct TileSpan : Base {
+    using Base::LANES, Base::RUN_LEN, Base::load, Base::store;
+
+    // For each run: its flat index if the slots were the first tiles, and its slot less its tile.
+    int positions[LANES / RUN_LEN] = {};
+    Index shifts[LANES / RUN_LEN] = {};
+
+    template <typename T, int OFFSET, int LEN>
+    int in_slot(Local<T, OFFSET, LEN>, int lane, Index offset) const {
+        return offset + shifts[lane / RUN_LEN] * LEN;
+    }
+
+    template <typename T, int OFFSET, int LEN, typename AccessLayout>
+    __forceinline__ Lanes<T, LANES> load(Local<T, OFFSET, LEN> local,
+                                         const AccessLayout& layout) const {
+        Lanes<T, LANES> values;
+        UNROLL for (int lane = 0; lane < LANES; ++lane)
+            values[lane] = local[in_slot(local, lane, this->offset_of(layout, lane))];
+        return values;
+    }
+
+    template <typename T, int OFFSET, int LEN, typename AccessLayout>
+    __forceinline__ void store(Local<T, OFFSET, LEN> local, const AccessLayout& layout,
+                               const Lanes<T, LANES>& values) const {
+        UNROLL for (int lane = 0; lane < LANES; ++lane) {
+            if (!this->has(lane)) continue;
+            local[in_slot(local, lane, this->offset_of(layout, lane))] = values[lane];
+        }
+    }
+
+    // A dense layout keeps to its tiles only if it has the stage's own indices.
+    template <typename T, int OFFSET, int LEN>
+    __forceinline__ Lanes<T, LANES> load(Local<T, OFFSET, LEN> local, const Dense&) const {
+        Lanes<Chunk<T, VECTOR>, LANES / VECTOR> vectors;
+        UNROLL for (int lane = 0; lane < LANES; lane += VECTOR)
+            vectors[lane / VECTOR] = vector<T>(local, lane);
+        return bit_cast<Lanes<T, LANES>>(vectors);
+    }
+
+    template <typename T, int OFFSET, int LEN>
+    __forceinline__ void store(Local<T, OFFSET, LEN> local, const Dense&,
+                               const Lanes<T, LANES>& values) const {
+        const auto vectors = bit_cast<Lanes<Chunk<T, VECTOR>, LANES / VECTOR>>(values);
+        UNROLL for (int lane = 0; lane < LANES; lane += VECTOR) {
+            if (this->has(lane)) vector<T>(local, lane) = vectors[lane / VECTOR];
+        }
+    }
+
+   private:
+    template <typename T, typename AnyLocal>
+    __forceinline__ Chunk<T, VECTOR>& vector(AnyLocal local, int lane) const {
+        const int position = positions[lane / RUN_LEN] + (this->has(lane) ? lane % RUN_LEN : 0);
+        return reinterpret_cast<Chunk<T, VECTOR>&>(local[position]);
+    }
+};

@@ -1,0 +1,151 @@
+// The phases of a kernel, each of which works on the tiles that its block holds. The first
+// template argument of each is where its own part of shared memory starts, in bytes.
+#pragma once
+#include "fft_block.cuh"
+#include "fold_runs.cuh"
+#include "local.cuh"
+
+// Slot `s` holds tile `first + s * step`, and the first `count` of the SLOTS are in use.
+template <int SLOTS>
+struct Tiles {
+    Index first, step;
+    int count;
+
+    int in_use() const { return SLOTS == 1 ? 1 : count; }
+
+    // Points a run at element `k` of a slot, in a stage with LEN flat indices to a tile.
+    template <int LEN, typename AnySpan>
+    __forceinline__ void place(AnySpan& span, int run, int slot, int k) const {
+        const Index tile = first + slot * step;
+        span.starts[run] = tile * LEN + k;
+        span.positions[run] = slot * LEN + k;
+        span.shifts[run] = slot - tile;
+    }
+
+    // The slot of the element at `position`, where each has LEN.
+    template <u32 LEN>
+    static int slot_of(u32 position) {
+        return SLOTS == 1 ? 0 : position / LEN;
+    }
+};
+
+// An elementwise phase, with LEN flat indices to a tile, which is a multiple of WIDTH.
+template <int OFFSET, int LEN, int WIDTH, int RUNS, typename AnyTiles, typename Epilogue>
+__forceinline__ void map_phase(const AnyTiles& tiles, const Epilogue& epilogue) {
+    const int end = tiles.in_use() * LEN;
+    NO_UNROLL for (int first = threadIdx.x * WIDTH; first < end; first += RUNS * THREADS * WIDTH) {
+        TileSpan<Span<WIDTH, RUNS>, WIDTH> span;
+        UNROLL for (int run = 0; run < RUNS; ++run) {
+            const int position = first + run * THREADS * WIDTH;
+            if (position >= end) continue;
+            const int slot = tiles.template slot_of<LEN>(position);
+            tiles.template place<LEN>(span, run, slot, position - slot * LEN);
+            span.lengths[run] = WIDTH;
+        }
+        epilogue(span);
+    }
+}
+
+// As `fft_block.cuh` describes, for tiles of [OUTER, len, INNER].
+template <typename AnyTiles, int OUTER, int INNER, int TILE_OFFSET, int PHASE>
+struct TileLines {
+    template <typename Base, int VECTOR>
+    using Span = TileSpan<Base, VECTOR>;
+    static constexpr int OFFSET = TILE_OFFSET, PER_TILE = OUTER * INNER;
+
+    const AnyTiles& tiles;
+
+    bool has(int line) const { return u32(line) < tiles.in_use() * PER_TILE; }
+    Index spacing() const { return INNER; }
+
+    template <int LEN>
+    Index start(int line) const {
+        const Index tile = tiles.first + slot_in_use(line) * tiles.step;
+        return tile * (PER_TILE * LEN) + within<LEN>(line);
+    }
+
+    template <int LEN, typename AnySpan>
+    __forceinline__ void place(AnySpan& span, int lane, int line, int k) const {
+        const int element = within<LEN>(line) + k * INNER;
+        tiles.template place<PER_TILE * LEN>(span, lane, slot_in_use(line), element);
+    }
+
+    // The epilogue may store a local where other threads are still reading points.
+    void finish() const { __syncthreads(); }
+    int zero(int number) const { return blockIdx.y * (int(tiles.first) + 3 * PHASE + number); }
+
+   private:
+    static int slot_of(int line) { return AnyTiles::template slot_of<PER_TILE>(line); }
+    int slot_in_use(int line) const { return min(slot_of(line), tiles.in_use() - 1); }
+
+    template <int LEN>
+    static int within(u32 line) {
+        return line % PER_TILE / INNER * (LEN * INNER) + line % INNER;
+    }
+};
+
+// The last arguments are those of `fft`.
+template <int OFFSET, int PHASE, int OUTER, int INNER, typename Passes, int LINES, int PITCH,
+          bool STRIDED, Course COURSE, auto... ARGUMENTS, typename AnyTiles, typename... Stages>
+__forceinline__ void fft_phase(const AnyTiles& tiles, const Stages&... stages) {
+    using Lines = TileLines<AnyTiles, OUTER, INNER, OFFSET, PHASE>;
+    const Block<Passes, LINES, PITCH, STRIDED, COURSE, Lines> block{{tiles}};
+    block.template transform<ARGUMENTS...>(stages...);
+}
+
+// Reduces tiles of [OUTER, LEN, INNER] in the order of `reduce.cuh`, with teams that fit a warp.
+template <int OFFSET, int OUTER, int LEN, int INNER, int WIDTH, int RUNS, int TEAM, int PARTS,
+          int PART_LEN, typename Folds, int FOLD_BYTES, typename AnyTiles, typename Prologue, typename Epilogue>
+__forceinline__ void reduce_phase(const AnyTiles& tiles, const Prologue& prologue,
+                                  const Epilogue& epilogue) {
+    static_assert(sizeof(Folds) <= FOLD_BYTES);
+    constexpr int OUTPUTS = OUTER * INNER;
+    const int member = threadIdx.x % TEAM, outputs = tiles.in_use() * OUTPUTS;
+    const Local<Folds, OFFSET, 0> partials;
+
+    // A team takes each of `count` jobs, whose members `fill` their folds and whose leader calls
+    // `finish`. Whole warps go round, for the sake of the shuffles.
+    const auto in_teams = [&](int count, const auto& fill, const auto& finish) {
+        NO_UNROLL for (int first = threadIdx.x / WARP * (WARP / TEAM); first < count;
+                       first += THREADS / TEAM) {
+            const int job = first + threadIdx.x % WARP / TEAM;
+            Folds folds;
+            if (job < count) fill(job, folds);
+            NO_UNROLL for (int apart = TEAM / 2; apart > 0; apart /= 2)
+                merge_across(folds, [&](u32 word) { return __shfl_xor_sync(~0u, word, apart); });
+            if (job < count && member == 0) finish(job, folds);
+        }
+    };
+    const auto add_part = [&](u32 job, Folds& folds) {
+        const int slot = tiles.template slot_of<OUTPUTS * PARTS>(job);
+        const u32 output = job / PARTS % OUTPUTS;
+        const int origin = output / INNER * (LEN * INNER) + output % INNER;
+        const int begin = job % PARTS * PART_LEN, end = min(begin + PART_LEN, LEN);
+        constexpr bool HAS_WHOLE_RUNS = LEN % WIDTH == 0;
+        fold_runs<TileSpan<Span<WIDTH, RUNS>, HAS_WHOLE_RUNS ? WIDTH : 1>>(
+            folds, prologue, begin + member * WIDTH, end, TEAM * WIDTH,
+            [&](auto& span, int run, int index, int available) {
+                tiles.template place<OUTPUTS * LEN>(span, run, slot, origin + index * INNER);
+                span.lengths[run] = HAS_WHOLE_RUNS ? WIDTH : min(available, WIDTH);
+            });
+    };
+    const auto store = [&](int output, const Folds& folds) {
+        const int slot = tiles.template slot_of<OUTPUTS>(output);
+        TileSpan<Span<1, 1>, 1> span;
+        tiles.template place<OUTPUTS>(span, 0, slot, output - slot * OUTPUTS);
+        span.lengths[0] = 1;
+        epilogue(span, {{folds.template results<typename Epilogue::Given>()}});
+    };
+
+    if constexpr (PARTS == 1) {
+        in_teams(outputs, add_part, store);
+    } else {
+        in_teams(outputs * PARTS, add_part, [&](int job, const Folds& folds) { partials[job] = folds; });
+        __syncthreads();
+        const auto merge_parts = [&](int output, Folds& folds) {
+            NO_UNROLL for (int part = member; part < PARTS; part += TEAM)
+                folds.merge(partials[output * PARTS + part]);
+        };
+        in_teams(outputs, merge_parts, store);
+    }
+}

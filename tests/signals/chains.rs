@@ -1,0 +1,200 @@
+//! Chains of work on rows and on small matrices are one kernel, with the bits of their steps.
+
+use std::cell::Cell;
+
+use rustfft::FftPlanner;
+use vsip::conformance::compile_only_device;
+use vsip::prelude::*;
+use vsip::signal::Random;
+use vsip::{Dimension, Element, Ix1, Result};
+
+use crate::Outcome;
+
+type C = Complex<f32>;
+
+/// Makes a chain's inputs, and stores each of its steps if they run apart.
+struct Steps {
+    are_apart: bool,
+    seed: Cell<u64>,
+}
+
+impl Steps {
+    fn new(are_apart: bool) -> Self {
+        Self { are_apart, seed: Cell::new(1) }
+    }
+
+    fn real<S: vsip::ndarray::IntoDimension>(&self, shape: S) -> Array<f32, S::Dim> {
+        let (shape, seed) = (shape.into_dimension(), self.seed.replace(self.seed.get() + 1));
+        let values = Random::new(seed).uniform::<f32, Ix1>(shape.size()) - 0.4;
+        values.reshape(shape).evaluated().unwrap()
+    }
+
+    fn complex<S: vsip::ndarray::IntoDimension + Clone>(&self, shape: S) -> Array<C, S::Dim> {
+        let [re, im] = [(); 2].map(|()| self.real(shape.clone()).flatten());
+        re.complex(&im).reshape(shape).evaluated().unwrap()
+    }
+
+    fn step<T: Element, D: Dimension>(&self, array: Array<T, D>) -> Array<T, D> {
+        if self.are_apart { array.evaluated().unwrap() } else { array }
+    }
+}
+
+fn across(column: Vector<f32>) -> Matrix<f32> {
+    column.insert_axis(Axis(1))
+}
+
+fn z_scores(s: &Steps, rows: usize, len: usize) -> Vector<f32> {
+    let x = s.real((rows, len));
+    let [mean, variance] = [x.mean_axis(Axis(1)), x.variance_axis(Axis(1), 0)].map(|v| s.step(v));
+    ((&x - across(mean)) / across(variance.sqrt())).flatten()
+}
+
+fn mean_power(s: &Steps, frames: usize, len: usize) -> Vector<f32> {
+    let x = s.complex((frames + 1) * len / 2).frames(len, len / 2);
+    s.step(x.fft().norm_sqr()).mean_axis(Axis(0))
+}
+
+type Chain = fn(&Steps) -> Vector<f32>;
+
+const CHAINS: &[(&str, Chain)] = &[
+    ("a transform and its peak", |s| s.step(s.complex((37, 1000)).fft().norm()).max_axis(Axis(1))),
+    ("the place of the peak of a real transform", |s| {
+        s.step(s.real((300, 64)).rfft().norm_sqr()).argmax_axis(Axis(1)).cast()
+    }),
+    ("the energy of long rows", |s| {
+        s.step(s.complex((9, 4096)).fft().norm_sqr()).sum_axis(Axis(1))
+    }),
+    ("two transforms into a third", |s| {
+        let [a, b] = [(); 2].map(|()| s.step(s.real((21, 512)).rfft()));
+        let cross = a * b.conj();
+        s.step((&cross / (cross.norm() + 1e-9)).irfft(512)).max_axis(Axis(1))
+    }),
+    ("a cepstrum", |s| {
+        let spectrum = s.step(s.real((50, 256)).rfft());
+        let cepstrum = s.step(spectrum.norm().ln().cast::<C>().irfft(256));
+        s.step(cepstrum.fft()).re().flatten()
+    }),
+    ("a shifted spectrum over its mean", |s| {
+        let power = s.step(s.complex((45, 96)).fft().norm_sqr());
+        (power.fftshift(Axis(1)) / across(s.step(power.mean_axis(Axis(1))))).flatten()
+    }),
+    ("differences of neighbouring bins", |s| {
+        let bins = s.step(s.complex((70, 128)).fft());
+        (bins.slice(s![.., 1..]) * bins.slice(s![.., ..-1]).conj()).im().flatten()
+    }),
+    ("a filter of small matrices", |s| {
+        let rows = s.step(s.complex((11, 32, 24)).fft());
+        let product = s.step(rows.fft_axis(Axis(1), None)) * s.complex((32, 24));
+        s.step(product.ifft_axis(Axis(1), None)).ifft().norm_sqr().flatten()
+    }),
+    ("z-scores of long rows", |s| z_scores(s, 130, 2050)),
+    ("z-scores of short rows", |s| z_scores(s, 3001, 100)),
+    ("a softmax", |s| {
+        let x = s.real((600, 512));
+        let weights = s.step((&x - across(s.step(x.max_axis(Axis(1))))).exp());
+        (&weights / across(s.step(weights.sum_axis(Axis(1))))).flatten()
+    }),
+    ("the mean power of a few frames", |s| mean_power(s, 11, 256)),
+    ("the mean power of many frames", |s| mean_power(s, 9001, 32)),
+    ("coherence", |s| {
+        let [a, b] = [(); 2].map(|()| s.step(s.real(9000).frames(256, 128).rfft()));
+        let [power_a, power_b] = [&a, &b].map(|bins| bins.norm_sqr().mean_axis(Axis(0)));
+        (&a * b.conj()).mean_axis(Axis(0)).norm_sqr() / (power_a * power_b)
+    }),
+    ("the variance of each bin in each batch", |s| {
+        s.step(s.complex((5, 10, 512)).fft().re()).variance_axis(Axis(1), 0).flatten()
+    }),
+];
+
+#[test]
+fn each_chain_is_one_kernel_with_the_bits_of_its_steps() -> Outcome {
+    let bits = |x: Vector<f32>| Ok(x.to_vec()?.into_iter().map(f32::to_bits).collect::<Vec<_>>());
+    for (name, chain) in CHAINS {
+        let fused = chain(&Steps::new(false));
+        assert_eq!(fused.explain().kernel_count(), 1, "{name}");
+        let [fused, apart]: [Result<_>; 2] = [fused, chain(&Steps::new(true))].map(bits);
+        assert!(fused? == apart?, "{name}");
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn each_chain_compiles_as_one_kernel_for_large_and_small_shared_memory() -> Outcome {
+    for architecture in [75, 90] {
+        let device = compile_only_device(architecture)?;
+        for (name, chain) in CHAINS {
+            let fused = device.scope(|| chain(&Steps::new(false)));
+            assert_eq!(fused.explain().kernel_count(), 1, "{name}");
+            fused.eval()?;
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_mean_power_of_frames_is_that_of_a_plain_loop() -> Outcome {
+    let (frames, len) = (700, 128);
+    let x = Steps::new(false).complex((frames + 1) * len / 2).cast::<Complex<f64>>().to_vec()?;
+    let (fft, mut expected) = (FftPlanner::new().plan_fft_forward(len), vec![0.0; len]);
+    for mut frame in x.windows(len).step_by(len / 2).map(<[_]>::to_vec) {
+        fft.process(&mut frame);
+        expected
+            .iter_mut()
+            .zip(frame)
+            .for_each(|(sum, bin)| *sum += bin.norm_sqr() / frames as f64);
+    }
+    for (actual, expected) in
+        mean_power(&Steps::new(false), frames, len).to_vec()?.iter().zip(expected)
+    {
+        assert!((f64::from(*actual) / expected - 1.0).abs() < 1e-6, "{actual} is not {expected}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_fold_over_frames_stores_no_spectra() -> Outcome {
+    let device = Device::builder(&Device::try_default()?.name()).open()?;
+    let mean = device.scope(|| mean_power(&Steps::new(false), 40_000, 128));
+    device.reset_peak_bytes();
+    let before = device.stats().bytes_in_use;
+    mean.eval()?;
+    let (used, spectra) = (device.stats().peak_bytes - before, 40_000 * 128 * size_of::<f32>());
+    assert!(used < spectra / 10, "{used} bytes");
+    Ok(())
+}
+
+#[test]
+fn a_step_that_is_also_wanted_is_stored_by_the_same_kernel() -> Outcome {
+    let [fused, apart] = [false, true].map(Steps::new).map(|s| {
+        let power = s.step(s.complex((40, 256)).fft().norm_sqr());
+        let shares = &power / across(s.step(power.sum_axis(Axis(1))));
+        (power, shares)
+    });
+    assert_eq!(vsip::explain(&[&fused.0, &fused.1]).kernel_count(), 1);
+    vsip::eval(&[&fused.0, &fused.1])?;
+    assert_eq!((fused.0.to_vec()?, fused.1.to_vec()?), (apart.0.to_vec()?, apart.1.to_vec()?));
+    Ok(())
+}
+
+#[test]
+fn a_bad_index_before_a_chain_fails_its_result() -> Outcome {
+    let x = Steps::new(false).complex((20, 64));
+    let picked = x.gather(Axis(1), &Vector::ramp(1_i32, 1, 64));
+    let peaks = picked.fft().norm().max_axis(Axis(1));
+    assert_eq!(peaks.explain().kernel_count(), 1);
+    assert_eq!(peaks.to_vec().unwrap_err().kind(), vsip::ErrorKind::Index);
+    Ok(())
+}
+
+#[test]
+fn a_chain_writes_its_result_in_place() -> Outcome {
+    let [fused, apart] = [false, true].map(Steps::new).map(|s| {
+        let mut peaks = s.real((3, 50));
+        let power = s.step(s.complex((50, 128)).fft().norm_sqr());
+        peaks.row_mut(1).assign(power.max_axis(Axis(1)));
+        peaks.to_vec()
+    });
+    assert_eq!(fused?, apart?);
+    Ok(())
+}

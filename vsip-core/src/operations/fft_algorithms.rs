@@ -1,0 +1,180 @@
+//! Builds a transform of any length from those that a device has kernels for: a long one by four
+//! steps, an awkward one by Bluestein's algorithm, and a real one from a complex one.
+//!
+//! The tables are lazy expressions. The planner stores one that many lines share, and otherwise
+//! computes it where it is used.
+
+use std::f64::consts::TAU;
+
+use smallvec::smallvec;
+
+use super::expressions::{
+    add, binary, conj, mul, number, select, slice, sub, unary, with_literal, with_number, zero_pad,
+};
+use crate::graph::Node;
+use crate::layout::{Edge, Split};
+use crate::op::Op;
+use crate::primitive::{Fft, FftLimits, Transform};
+use crate::{DType, Literal, Result};
+
+/// Columns that are read or written together, to fill the sectors of memory.
+const ADJACENT_COLUMNS: usize = 4;
+/// The length of the last of three or more passes.
+const LAST_PASS_LEN: usize = 512;
+
+/// The result of `fft` in `shape`. `input` has its operand's elements, in any shape.
+pub(super) fn transform(input: &Node, fft: Fft, shape: &[usize]) -> Result<Node> {
+    let (limits, len) = (input.context().properties.fft_limits, fft.split.len);
+    let limits = match limits {
+        _ if len == 1 && fft.transform == Transform::RealInverse => {
+            return unary(Op::Re, input)?.reshape(shape);
+        }
+        _ if len == 1 => return input.cast(fft.dtype).reshape(shape),
+        Some(limits) if !limits.admits(fft) && !input.is_empty() => limits,
+        _ => return Node::primitive(fft, shape.into(), smallvec![input.clone()]),
+    };
+    match fft.transform {
+        Transform::RealForward => real_forward(input, fft)?.reshape(shape),
+        Transform::RealInverse => real_inverse(input, fft)?.reshape(shape),
+        _ if limits.has_radices_for(len, fft.dtype) => four_step(input, fft, limits, shape),
+        _ => bluestein(input, fft)?.reshape(shape),
+    }
+}
+
+/// The same lines by another kind and length of transform, as `[outer, len, inner]`.
+fn lines(input: &Node, like: Fft, kind: Transform, len: usize) -> Result<Node> {
+    let split = Split { len, ..like.split };
+    transform(input, Fft { split, transform: kind, ..like }, &[split.outer, len, split.inner])
+}
+
+/// Takes a line as a matrix, and transforms its columns and then those of its transpose.
+fn four_step(input: &Node, fft: Fft, limits: FftLimits, shape: &[usize]) -> Result<Node> {
+    let Split { outer, len, inner } = fft.split;
+    let rows = first_factor(fft, limits);
+    let columns = len / rows;
+    let along = |len, inner| Fft { split: Split { outer, len, inner }, ..fft };
+    let first = transform(input, along(rows, columns * inner), &[outer, rows, columns, inner])?;
+    let index_type = if i32::try_from(len).is_ok() { DType::I32 } else { DType::I64 };
+    let index = |len: usize| ramp(input, index_type, len);
+    let turns = mul(&index(rows)?.reshape(&[rows, 1, 1])?, &column(&index(columns)?)?)?;
+    let twiddled = mul(&first, &roots(&turns, len, fft)?)?;
+    let transposed = twiddled.view(|layout| layout.permute(&[0, 2, 1, 3]))?;
+    transform(&transposed, along(columns, rows * inner), shape)
+}
+
+/// An inverse takes two factors in the other order, so that it starts with the lines on which a
+/// forward transform ends, and the two share a kernel.
+fn first_factor(
+    Fft { split: Split { len, .. }, dtype, transform }: Fft,
+    limits: FftLimits,
+) -> usize {
+    let largest_factor_up_to =
+        |most: usize| (1..=most).rev().find(|&factor| len.is_multiple_of(factor)).unwrap_or(1);
+    let longest = limits.longest(dtype);
+    let shorter = largest_factor_up_to(len.isqrt());
+    if len / shorter > longest / ADJACENT_COLUMNS {
+        len / largest_factor_up_to(LAST_PASS_LEN.min(longest))
+    } else if transform == Transform::Forward {
+        shorter
+    } else {
+        len / shorter
+    }
+}
+
+/// Since `2 k t = k² + t² - (k - t)²`, a transform is a convolution with a chirp, between two
+/// products with its conjugate.
+fn bluestein(input: &Node, fft: Fft) -> Result<Node> {
+    let Split { outer, len, inner } = fft.split;
+    let fits = |factor: usize| (2 * len - 1).div_ceil(factor).next_power_of_two() * factor;
+    let padded_len = fits(1).min(fits(3)).min(fits(5));
+    // Negative lags wrap round. Those past the length meet only zeros, or outputs that are dropped.
+    let ahead = ramp(input, DType::I64, padded_len)?;
+    let lags = binary(Op::Minimum, &ahead, &sub(&number(padded_len as f64, &ahead), &ahead)?)?;
+    let turns = with_literal(Op::Rem, &mul(&lags, &lags)?, Literal::new(2 * len as i64))?;
+    let chirp = column(&roots(&turns, 2 * len, fft)?)?;
+    let lone = Fft { split: Split { outer: 1, len, inner: 1 }, ..fft };
+    let response = lines(&conj(&chirp)?, lone, Transform::Forward, padded_len)?;
+    let response = scaled(&response, 1.0 / padded_len as f64)?;
+
+    let padded = zero_pad(&input.reshape(&[outer, len, inner])?, 1, (0, padded_len - len))?;
+    let spectrum = lines(&mul(&padded, &chirp)?, fft, Transform::Forward, padded_len)?;
+    let convolved = lines(&mul(&spectrum, &response)?, fft, Transform::Inverse, padded_len)?;
+    mul(&slice(&convolved, 1, 0..len)?, &slice(&chirp, 0, 0..len)?)
+}
+
+/// An even length is a complex transform of pairs of samples, whose bins are then separated.
+fn real_forward(input: &Node, fft: Fft) -> Result<Node> {
+    let (Split { outer, len, inner }, half) = (fft.split, fft.split.len / 2);
+    let bins = if len.is_multiple_of(2) {
+        let samples = input.reshape(&[outer, len, inner])?;
+        let part = |first: usize| samples.view(|layout| layout.slice(1, first, len, 2));
+        let pairs = Node::apply(Op::MakeComplex, [part(0)?, part(1)?])?;
+        let points = scaled(&lines(&pairs, fft, Transform::Forward, half)?, 0.5)?;
+        let wrapped = points.pad(1, (0, 1), Edge::Wrap, Literal::zero(fft.dtype))?;
+        with_mirror_image(&wrapped, fft, half + 1)?
+    } else {
+        slice(&lines(&input.cast(fft.dtype), fft, Transform::Forward, len)?, 1, 0..half + 1)?
+    };
+    with_real_ends(&bins, len)
+}
+
+fn real_inverse(input: &Node, fft: Fft) -> Result<Node> {
+    let (Split { outer, len, inner }, half) = (fft.split, fft.split.len / 2);
+    let bins = with_real_ends(&input.reshape(&[outer, half + 1, inner])?, len)?;
+    if !len.is_multiple_of(2) {
+        let negative = conj(&bins.view(|layout| layout.slice(1, 1, half + 1, -1))?)?;
+        let whole = Node::concatenate(1, &[bins, negative])?;
+        return unary(Op::Re, &lines(&whole, fft, Transform::Inverse, len)?);
+    }
+    let pairs = lines(&with_mirror_image(&bins, fft, half)?, fft, Transform::Inverse, half)?;
+    // Repeating a pair and picking a part lets the transform's own kernel store both.
+    let twice = pairs.view(|layout| layout.insert_axis(2)?.broadcast(&[outer, half, 2, inner]))?;
+    let is_second = column(&ramp(input, DType::U8, 2)?.cast(DType::Bool))?;
+    select(&is_second, &unary(Op::Im, &twice)?, &unary(Op::Re, &twice)?)
+}
+
+/// The first `count` of `(a + b) ∓ j w (a - b)`, where `b` is the conjugate of `a` reversed, and `w`
+/// are the roots of `fft`. That separates the spectra of even and odd samples, or joins them.
+fn with_mirror_image(line: &Node, fft: Fft, count: usize) -> Result<Node> {
+    let len = line.shape()[1];
+    let own = slice(line, 1, 0..count)?;
+    let image = conj(&line.view(|layout| layout.slice(1, len - count, len, -1))?)?;
+    let roots = column(&roots(&ramp(line, DType::I32, count)?, fft.split.len, fft)?)?;
+    let (re, im) = (unary(Op::Re, &roots)?, unary(Op::Im, &roots)?);
+    let turned = match fft.transform {
+        Transform::RealForward => [im, unary(Op::Neg, &re)?],
+        _ => [unary(Op::Neg, &im)?, re],
+    };
+    add(&add(&own, &image)?, &mul(&sub(&own, &image)?, &Node::apply(Op::MakeComplex, turned)?)?)
+}
+
+/// Zeros the imaginary parts of the bins that are their own mirror images, in a signal of `len`.
+fn with_real_ends(bins: &Node, len: usize) -> Result<Node> {
+    let twice = with_number(Op::Mul, &ramp(bins, DType::I32, bins.shape()[1])?, 2.0)?;
+    let is = |value: usize| with_number(Op::Eq, &twice, value as f64);
+    let is_real = column(&binary(Op::Or, &is(0)?, &is(len)?)?)?;
+    select(&is_real, &unary(Op::Re, bins)?.cast(bins.dtype()), bins)
+}
+
+/// `exp(∓2πj turns / period)`, with the sign and the type of `fft`, for integers below the period.
+fn roots(turns: &Node, period: usize, fft: Fft) -> Result<Node> {
+    // An angle within half a turn of 0 loses least to rounding.
+    let is_late = with_number(Op::Gt, turns, (period / 2) as f64)?;
+    let nearest = select(&is_late, &with_number(Op::Sub, turns, period as f64)?, turns)?;
+    let is_forward = matches!(fft.transform, Transform::Forward | Transform::RealForward);
+    let step = if is_forward { -TAU } else { TAU } / period as f64;
+    unary(Op::Expj, &with_number(Op::Mul, &nearest.cast(fft.dtype.real()), step)?)
+}
+
+fn scaled(node: &Node, factor: f64) -> Result<Node> {
+    with_literal(Op::Mul, node, Literal::from_f64(factor, node.dtype().real()))
+}
+
+/// The integers below `len`, on the device of `beside`.
+fn ramp(beside: &Node, dtype: DType, len: usize) -> Result<Node> {
+    Node::ramp(beside.context(), Literal::zero(dtype), Literal::from_f64(1.0, dtype), len)
+}
+
+fn column(vector: &Node) -> Result<Node> {
+    vector.reshape(&[vector.len(), 1])
+}
