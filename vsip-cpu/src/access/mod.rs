@@ -17,6 +17,17 @@ pub use scatter::{Scatterer, Steering};
 pub use tile::Tile;
 pub use walk::{Run, SHORT_AXIS, Spacing, Strip, Walk};
 
+/// Starts to bring the cache line at `address` into the cache.
+#[inline(always)]
+pub fn prefetch(_address: *const u8) {
+    // SAFETY: every x86-64 processor has this hint, and it may be given any address.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+    }
+}
+
 /// Evaluates `$body` with `$E` naming an unsigned integer of `$size` bytes. It may be more aligned
 /// than the element that it stands for, so it must be read and written unaligned.
 #[rustfmt::skip]

@@ -1,5 +1,6 @@
 //! Copies of rectangles, which are mostly transpositions.
 
+use super::prefetch;
 use crate::LINE;
 
 /// The prefetch distance, in columns. At a power-of-two stride, more columns would evict each
@@ -42,13 +43,7 @@ impl Tile {
     fn prefetch<E>(&self, first: usize) {
         for column in first..first + 4 {
             for row in (0..self.rows).step_by(LINE / size_of::<E>()) {
-                let _address = self.at::<E>(row, column).1;
-                // SAFETY: every x86-64 processor has this hint, and it may be given any address.
-                #[cfg(target_arch = "x86_64")]
-                unsafe {
-                    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-                    _mm_prefetch::<_MM_HINT_T0>(_address.cast());
-                }
+                prefetch(self.at::<E>(row, column).1.cast());
             }
         }
     }

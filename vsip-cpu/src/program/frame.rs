@@ -7,7 +7,8 @@ use vsip_core::backend::Arguments;
 
 use super::pieces::Pieces;
 use super::{Action, Location, Program, Slot, Step};
-use crate::access::{Panel, Steering, Strip};
+use crate::LINE;
+use crate::access::{Panel, Steering, Strip, prefetch};
 use crate::ops::Operands;
 use crate::scratch::Scratch;
 
@@ -77,6 +78,19 @@ impl<'a> Frame<'a> {
             match &self.program.partitioner {
                 Some(partitioner) => self.run_in_pieces(partitioner, strip, primitive),
                 None => self.execute(&self.program.steps, strip, primitive),
+            }
+        }
+    }
+
+    /// Starts to fetch the contiguous memory that a strip will load and store.
+    #[inline]
+    pub fn prefetch(&self, strip: Strip) {
+        for step in &self.program.steps {
+            if let Action::Load { location, .. } | Action::Store { location, .. } = step.action
+                && let Some(start) = self.in_place(location, step, strip)
+            {
+                let lines = (0..strip.len() * step.dtype.size()).step_by(LINE);
+                lines.for_each(|offset| prefetch(start.wrapping_add(offset)));
             }
         }
     }

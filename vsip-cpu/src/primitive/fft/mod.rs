@@ -27,6 +27,9 @@ const BLOCK_BYTES: usize = 16 << 10;
 /// Along a strided axis a block has about this size, but at least a few cache lines of each row.
 const BAND_BYTES: usize = 256 << 10;
 const NARROWEST_BAND_BYTES: usize = 2 * LINE;
+/// The hardware cannot foresee the rows of a band. With a stride that is a power of two, more than
+/// this many would evict each other.
+const PREFETCHED_RUNS: usize = 6;
 
 /// The transform of each step.
 pub type Plans<T> = smallvec::SmallVec<[Arc<Lanes<T>>; 2]>;
@@ -152,6 +155,9 @@ impl<T: FftNum + Element> Fourier<T> {
         {
             let strip = Strip::flat(first + run * inner + done, strip_len.min(run_len - done));
             let skipped = run * run_len + done;
+            if run + PREFETCHED_RUNS < runs {
+                frame.prefetch(Strip { start: strip.start + PREFETCHED_RUNS * inner, ..strip });
+            }
             // SAFETY: the strip lies in the block, `skipped` elements into its buffers.
             unsafe {
                 frame.run(strip, PrimitiveOutputs { first: primitive, pitch: 0, skipped });
