@@ -13,6 +13,17 @@ inline To cast(From x) {
     }
 }
 
+// For these two the hardware saturates, and gives 0 for a NaN.
+template <>
+inline i32 cast<i32, f32>(f32 x) {
+    return __float2int_rz(x);
+}
+
+template <>
+inline u32 cast<u32, f32>(f32 x) {
+    return __float2uint_rz(x);
+}
+
 template <>
 inline bool cast<bool, f32>(f32 x) {
     return x != 0;

@@ -206,13 +206,13 @@ macro_rules! op_table {
         /// The lesser of `x` and `y`. NaN if either is, and -0 is less than +0.
         Minimum minimum(x: T, y: T) -> T, cost 1, [Real, try_minimum] {
             int: [each(x.min(y)), "x < y ? x : y"], exact(), if x < y { x } else { y };
-            float: [each(math::minimum(x, y)), "x < y || x != x || (x == y && signbit(x)) ? x : y"], exact(),
+            float: [each(math::minimum(x, y)), "lesser(x, y)"], exact(),
                 if x.is_nan() || y.is_nan() { T::NAN } else { std::cmp::min_by(x, y, T::total_cmp) };
         }
         /// The greater of `x` and `y`. NaN if either is, and +0 is greater than -0.
         Maximum maximum(x: T, y: T) -> T, cost 1, [Real, try_maximum] {
             int: [each(x.max(y)), "x > y ? x : y"], exact(), if x > y { x } else { y };
-            float: [each(math::maximum(x, y)), "x > y || x != x || (x == y && signbit(y)) ? x : y"], exact(),
+            float: [each(math::maximum(x, y)), "greater(x, y)"], exact(),
                 if x.is_nan() || y.is_nan() { T::NAN } else { std::cmp::max_by(x, y, T::total_cmp) };
         }
         /// `low` where `x` is below it, then `high` where that is above it. A NaN in `x` stays.
@@ -340,12 +340,12 @@ macro_rules! op_table {
 
         /// Sine, of radians.
         Sin sin(x: T) -> T, cost 16, [Field] {
-            float: [partial(math::sin(x), Libm::<T>::sin(x)), "sin(x)"], ulps(4), x.sin();
+            float: [partial(math::sin(x), Libm::<T>::sin(x)), "sine(x)"], ulps(4), x.sin();
             complex: [formula((x.re().sin() * x.im().cosh()).complex(x.re().cos() * x.im().sinh()))], ulps(12), x.sin();
         }
         /// Cosine, of radians.
         Cos cos(x: T) -> T, cost 16, [Field] {
-            float: [partial(math::cos(x), Libm::<T>::cos(x)), "cos(x)"], ulps(4), x.cos();
+            float: [partial(math::cos(x), Libm::<T>::cos(x)), "cosine(x)"], ulps(4), x.cos();
             complex: [formula((x.re().cos() * x.im().cosh()).complex(-(x.re().sin() * x.im().sinh())))], ulps(12), x.cos();
         }
         /// Tangent, of radians.

@@ -11,8 +11,16 @@ use super::{folds, list};
 use crate::kernel_key::{Field, KernelKey, TemplateArgument};
 
 /// What the table's CUDA text may call beyond the built-in functions, and the header of each.
-const HELPERS: [(&str, &str); 3] =
-    [("magnitude", "magnitude.cuh"), ("saturating_", "saturate.cuh"), ("philox", "philox.cuh")];
+const HELPERS: [(&str, &str); 6] = [
+    ("greater", "extremes.cuh"),
+    ("lesser", "extremes.cuh"),
+    ("magnitude", "magnitude.cuh"),
+    ("philox", "philox.cuh"),
+    ("saturating_", "saturate.cuh"),
+    ("sine", "sine.cuh"),
+];
+/// The helpers that are short in `f32`, since they call out for the rare arguments that take long.
+const SHORT_HELPERS: [&str; 2] = ["magnitude", "sine"];
 
 /// A row of the table for one type. It displays as the name of its function.
 #[derive(Clone, Copy)]
@@ -32,7 +40,8 @@ impl Function {
 
     /// Whether it expands into a routine of the maths library.
     fn is_long(self) -> bool {
-        self.0.row().cost > 10
+        let is_short = SHORT_HELPERS.iter().any(|name| self.body().contains(name));
+        self.0.row().cost > 10 && !(is_short && self.1 == DType::F32)
     }
 }
 
