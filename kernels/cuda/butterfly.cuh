@@ -113,3 +113,27 @@ __forceinline__ void butterfly(Lanes<Complex<Real>, N>& x) {
         composite_butterfly<first_factor(N), N / first_factor(N)>(x);
     }
 }
+
+// The transform of `x[t] w^t`, where N is a power of two, and `powers` has w, w², w⁴ and so on, STEP
+// apart. Each twiddle goes into the multiply-adds of a sum, and the difference follows from that sum.
+template <int STEP, typename Real, int N>
+__forceinline__ void twiddled_butterfly(Lanes<Complex<Real>, N>& x, const Complex<Real>* powers) {
+    if constexpr (N > 1) {
+        constexpr Roots<Real, N> ROOTS;
+        constexpr int QUARTER = (N + 3) / 4;
+        Lanes<Complex<Real>, N / 2> even, odd;
+        UNROLL for (int t = 0; t < N / 2; ++t) {
+            even[t] = x[2 * t];
+            odd[t] = x[2 * t + 1];
+        }
+        twiddled_butterfly<STEP>(even, powers + STEP);
+        twiddled_butterfly<STEP>(odd, powers + STEP);
+        UNROLL for (int k = 0; k < N / 2; ++k) {
+            const Complex<Real> root = {ROOTS.re[k % QUARTER], ROOTS.im[k % QUARTER]};
+            const Complex<Real> early = k % QUARTER == 0 ? *powers : *powers * root;
+            const auto sum = multiply_add(k < QUARTER ? early : times_minus_j(early), odd[k], even[k]);
+            x[k] = sum;
+            x[k + N / 2] = {fma(Real(2), even[k].re, -sum.re), fma(Real(2), even[k].im, -sum.im)};
+        }
+    }
+}

@@ -12,7 +12,7 @@ struct alignas(16) Geometry {
 // As `fft_block.cuh` describes. Unless they are STRIDED, `inner` is 1.
 template <int LINES, bool STRIDED>
 struct BlockLines {
-    template <typename Base, int VECTOR>
+    template <typename Base, int LEN, int VECTOR>
     using Span = Base;
     static constexpr int OFFSET = 0;
 

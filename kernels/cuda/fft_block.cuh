@@ -105,7 +105,7 @@ struct Block {
     }
 
     // The span of `places` in a stage with lines of STAGE_LEN. If they ARE_OWN, they are all on
-    // this thread's line. WIDTH is as for a LineSpan.
+    // this thread's line. WIDTH is the elements in a point.
     template <int STAGE_LEN, bool ARE_OWN, int WIDTH = 1, int COUNT>
     __forceinline__ auto span_of(const Place (&places)[COUNT]) const {
         const auto filled = [&](auto span) {
@@ -116,16 +116,20 @@ struct Block {
             }
             return span;
         };
-        if constexpr (ARE_OWN && COURSE != Course::Any) {
-            constexpr int VECTOR = COURSE == Course::Row ? WIDTH : 1;
-            typename Lines::template Span<LineSpan<COUNT, COURSE, WIDTH>, VECTOR> span;
+        const auto on_own_line = [&](auto span) {
+            span = filled(span);
             span.first = lines.template start<STAGE_LEN>(own_line());
             span.spacing = lines.spacing();
             UNROLL for (int lane = 0; lane < COUNT; ++lane)
-                span.ks[lane] = places[lane].k;
-            return filled(span);
+                span.starts[lane] = places[lane].k;
+            return span;
+        };
+        if constexpr (!ARE_OWN || COURSE == Course::Any) {
+            return filled(typename Lines::template Span<::Span<1, COUNT>, STAGE_LEN, 1>());
+        } else if constexpr (WIDTH == 2 && COURSE == Course::Row) {
+            return on_own_line(typename Lines::template Span<PairSpan<COUNT>, STAGE_LEN, 2>());
         } else {
-            return filled(typename Lines::template Span<::Span<1, COUNT>, 1>());
+            return on_own_line(typename Lines::template Span<LineSpan<1, COUNT, COURSE>, STAGE_LEN, 1>());
         }
     }
 
@@ -193,7 +197,9 @@ struct Block {
     __forceinline__ void run_on_bins(const Stage& stage, const Point* twiddles) const {
         constexpr int PAIRS = LEN / 2 + 1;
         if constexpr (LANES == IN_PLACE) {
-            constexpr int ROUNDS = (PAIRS + TEAM - 1) / TEAM;
+            // Most warps of a large team can skip a last round that has only a few pairs.
+            constexpr bool HAS_TAIL = Ends::READS && TEAM > WARP && PAIRS > TEAM && PAIRS % TEAM < WARP;
+            constexpr int ROUNDS = HAS_TAIL ? PAIRS / TEAM : (PAIRS + TEAM - 1) / TEAM;
             Place lows[ROUNDS];
             UNROLL for (int round = 0; round < ROUNDS; ++round) {
                 const int k = member() + round * TEAM;
@@ -201,6 +207,10 @@ struct Block {
                 lows[round] = {own_line(), exists ? k : PAIRS - 1, exists};
             }
             run_on_pairs<Ends, true>(stage, twiddles, lows);
+            if constexpr (HAS_TAIL) {
+                const Place tail[] = {{own_line(), member() + ROUNDS * TEAM, true}};
+                if (tail[0].k < PAIRS) run_on_pairs<Ends, true>(stage, twiddles, tail);
+            }
         } else {
             constexpr int COUNT = (LANES + 1) / 2;
             for_all_lines<PAIRS, COUNT>([&](const Place(&lows)[COUNT]) {

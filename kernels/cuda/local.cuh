@@ -15,9 +15,9 @@ struct Local {
     }
 };
 
-// A span that can also reach locals. Every VECTOR lanes are consecutive flat indices from a multiple
-// of that number, and are all there or all missing.
-template <typename Base, int VECTOR>
+// A span that can also reach locals, in a stage with STAGE_LEN flat indices to a tile. Every VECTOR
+// lanes start at a multiple of that number, and lie in the slots even if some are missing.
+template <typename Base, int STAGE_LEN, int VECTOR>
 struct TileSpan : Base {
     using Base::LANES, Base::RUN_LEN, Base::load, Base::store;
 
@@ -27,7 +27,10 @@ struct TileSpan : Base {
 
     template <typename T, int OFFSET, int LEN>
     int in_slot(Local<T, OFFSET, LEN>, int lane, Index offset) const {
-        return offset + shifts[lane / RUN_LEN] * LEN;
+        if constexpr (LEN > 1) return offset + shifts[lane / RUN_LEN] * LEN;
+        // A tile's only element needs no layout, and often serves a whole run.
+        const bool is_in_one_tile = VECTOR == RUN_LEN && STAGE_LEN % RUN_LEN == 0;
+        return u32(position(is_in_one_tile ? lane - lane % RUN_LEN : lane)) / STAGE_LEN;
     }
 
     template <typename T, int OFFSET, int LEN, typename AccessLayout>
@@ -67,9 +70,12 @@ struct TileSpan : Base {
     }
 
    private:
+    int position(int lane) const {
+        return positions[lane / RUN_LEN] + (this->has(lane) ? lane % RUN_LEN : 0);
+    }
+
     template <typename T, typename AnyLocal>
     __forceinline__ Chunk<T, VECTOR>& vector(AnyLocal local, int lane) const {
-        const int position = positions[lane / RUN_LEN] + (this->has(lane) ? lane % RUN_LEN : 0);
-        return reinterpret_cast<Chunk<T, VECTOR>&>(local[position]);
+        return reinterpret_cast<Chunk<T, VECTOR>&>(local[position(lane)]);
     }
 };

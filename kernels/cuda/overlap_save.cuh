@@ -146,7 +146,7 @@ __forceinline__ void overlap_save(const Geometry& geometry, const Prologue& prol
         block.template store<STORES_IN_PLACE, EPILOGUE_LANES>(epilogue, block.convolve(points));
     } else {
         // They lie after the tile.
-        auto* const peaks = reinterpret_cast<Peak<Real>*>(&Work::team().at(Passes::LEN));
+        auto* const peaks = reinterpret_cast<Peak<Real>*>(Work::team().end());
         Work::note_peak(points, peaks);
         points = block.convolve(points);
         Work::note_peak(points, peaks + THREADS / WARP);

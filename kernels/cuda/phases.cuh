@@ -5,21 +5,22 @@
 #include "fold_runs.cuh"
 #include "local.cuh"
 
-// Slot `s` holds tile `first + s * step`, and the first `count` of the SLOTS are in use.
-template <int SLOTS>
+// Slot `s` holds tile `first + s * step`, and the first `count` of the SLOTS are in use. Only a fold
+// takes tiles that LIE_APART.
+template <int SLOTS, bool LIE_APART>
 struct Tiles {
     Index first, step;
     int count;
 
     int in_use() const { return SLOTS == 1 ? 1 : count; }
+    Index tile_in(int slot) const { return first + (LIE_APART ? slot * step : slot); }
 
     // Points a run at element `k` of a slot, in a stage with LEN flat indices to a tile.
     template <int LEN, typename AnySpan>
     __forceinline__ void place(AnySpan& span, int run, int slot, int k) const {
-        const Index tile = first + slot * step;
-        span.starts[run] = tile * LEN + k;
+        span.starts[run] = tile_in(slot) * LEN + k;
         span.positions[run] = slot * LEN + k;
-        span.shifts[run] = slot - tile;
+        span.shifts[run] = slot - tile_in(slot);
     }
 
     // The slot of the element at `position`, where each has LEN.
@@ -29,18 +30,18 @@ struct Tiles {
     }
 };
 
-// An elementwise phase, with LEN flat indices to a tile, which is a multiple of WIDTH.
+// An elementwise phase, with LEN flat indices to a tile.
 template <int OFFSET, int LEN, int WIDTH, int RUNS, typename AnyTiles, typename Epilogue>
 __forceinline__ void map_phase(const AnyTiles& tiles, const Epilogue& epilogue) {
     const int end = tiles.in_use() * LEN;
     NO_UNROLL for (int first = threadIdx.x * WIDTH; first < end; first += RUNS * THREADS * WIDTH) {
-        TileSpan<Span<WIDTH, RUNS>, WIDTH> span;
+        TileSpan<Span<WIDTH, RUNS>, LEN, WIDTH> span;
         UNROLL for (int run = 0; run < RUNS; ++run) {
             const int position = first + run * THREADS * WIDTH;
             if (position >= end) continue;
             const int slot = tiles.template slot_of<LEN>(position);
             tiles.template place<LEN>(span, run, slot, position - slot * LEN);
-            span.lengths[run] = WIDTH;
+            span.lengths[run] = LEN % WIDTH == 0 ? WIDTH : min(end - position, WIDTH);
         }
         epilogue(span);
     }
@@ -49,9 +50,9 @@ __forceinline__ void map_phase(const AnyTiles& tiles, const Epilogue& epilogue) 
 // As `fft_block.cuh` describes, for tiles of [OUTER, len, INNER].
 template <typename AnyTiles, int OUTER, int INNER, int TILE_OFFSET, int PHASE>
 struct TileLines {
-    template <typename Base, int VECTOR>
-    using Span = TileSpan<Base, VECTOR>;
     static constexpr int OFFSET = TILE_OFFSET, PER_TILE = OUTER * INNER;
+    template <typename Base, int LEN, int VECTOR>
+    using Span = TileSpan<Base, PER_TILE * LEN, VECTOR>;
 
     const AnyTiles& tiles;
 
@@ -60,8 +61,7 @@ struct TileLines {
 
     template <int LEN>
     Index start(int line) const {
-        const Index tile = tiles.first + slot_in_use(line) * tiles.step;
-        return tile * (PER_TILE * LEN) + within<LEN>(line);
+        return tiles.tile_in(slot_in_use(line)) * (PER_TILE * LEN) + within<LEN>(line);
     }
 
     template <int LEN, typename AnySpan>
@@ -122,8 +122,9 @@ __forceinline__ void reduce_phase(const AnyTiles& tiles, const Prologue& prologu
         const int origin = output / INNER * (LEN * INNER) + output % INNER;
         const int begin = job % PARTS * PART_LEN, end = min(begin + PART_LEN, LEN);
         constexpr bool HAS_WHOLE_RUNS = LEN % WIDTH == 0;
-        fold_runs<TileSpan<Span<WIDTH, RUNS>, HAS_WHOLE_RUNS ? WIDTH : 1>>(
-            folds, prologue, begin + member * WIDTH, end, TEAM * WIDTH,
+        const TileSpan<Span<WIDTH, RUNS>, OUTPUTS * LEN, HAS_WHOLE_RUNS ? WIDTH : 1> blank = {};
+        fold_runs<false>(
+            folds, prologue, begin + member * WIDTH, end, TEAM * WIDTH, blank,
             [&](auto& span, int run, int index, int available) {
                 tiles.template place<OUTPUTS * LEN>(span, run, slot, origin + index * INNER);
                 span.lengths[run] = HAS_WHOLE_RUNS ? WIDTH : min(available, WIDTH);
@@ -131,7 +132,7 @@ __forceinline__ void reduce_phase(const AnyTiles& tiles, const Prologue& prologu
     };
     const auto store = [&](int output, const Folds& folds) {
         const int slot = tiles.template slot_of<OUTPUTS>(output);
-        TileSpan<Span<1, 1>, 1> span;
+        TileSpan<Span<1, 1>, OUTPUTS, 1> span;
         tiles.template place<OUTPUTS>(span, 0, slot, output - slot * OUTPUTS);
         span.lengths[0] = 1;
         epilogue(span, {{folds.template results<typename Epilogue::Given>()}});

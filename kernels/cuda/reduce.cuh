@@ -7,6 +7,7 @@
 #pragma once
 #include "divisor.cuh"
 #include "fold_runs.cuh"
+#include "line_span.cuh"
 
 struct alignas(16) Geometry {
     void* partials;  // [parts, outputs] folds, if there are several parts.
@@ -91,8 +92,8 @@ __forceinline__ void merge_and_store(const Geometry& geometry, const Epilogue& e
 }
 
 // WIDTH is above 1 only if `inner` is 1.
-template <int WIDTH, int RUNS, bool ALONG_AXIS, typename Folds, int FOLD_BYTES, typename Prologue,
-          typename Epilogue>
+template <int WIDTH, int RUNS, bool ALONG_AXIS, bool IS_HEAVY, Course COURSE, int LATER_AXES, typename Folds,
+          int FOLD_BYTES, typename Prologue, typename Epilogue>
 __forceinline__ void reduce(const Geometry& geometry, const Prologue& prologue,
                             const Epilogue& epilogue) {
     const auto own = [&](Index target, Index part, const Team<ALONG_AXIS>& team) {
@@ -102,11 +103,17 @@ __forceinline__ void reduce(const Geometry& geometry, const Prologue& prologue,
         const Index begin = part * geometry.part_len;
         const Index end = min(begin + geometry.part_len, geometry.len);
         Folds folds;
-        fold_runs<Span<WIDTH, RUNS>>(folds, prologue, begin + team.member * WIDTH, end,
-                                     team.size * WIDTH,
-                                     [&](auto& span, int run, Index index, Index available) {
-                                         span.set(run, origin + index * stride, available);
-                                     });
+        const auto add = [&](const auto& blank, Index first, Index spacing) {
+            const auto place = [&](auto& span, int run, Index index, Index available) {
+                span.set(run, first + index * spacing, available);
+            };
+            fold_runs<IS_HEAVY>(folds, prologue, begin + team.member * WIDTH, end, team.size * WIDTH, blank, place);
+        };
+        if constexpr (COURSE == Course::Any) {
+            add(Span<WIDTH, RUNS>(), origin, stride);
+        } else {
+            add(LineSpan<WIDTH, RUNS, COURSE, LATER_AXES>{{}, origin, stride}, 0, 1);
+        }
         return folds;
     };
     merge_and_store<ALONG_AXIS, Folds, FOLD_BYTES>(geometry, epilogue, own);

@@ -21,12 +21,14 @@ template <typename T, int COUNT>
 struct alignas(COUNT * sizeof(T)) Chunk : Lanes<T, COUNT> {};
 
 // A layout maps a flat index to an offset in elements, and knows where neighbours stay neighbours.
-// Its `step` is the distance between neighbours in a row. The others are in strided.cuh.
+// Its `step` is the distance between neighbours in a row. It `is_fixed_along` an axis, given
+// by the number after it, if that has no effect. The others are in strided.cuh.
 struct Dense {
     static constexpr bool HAS_RUNS = true;
     Index offset;
 
     Index operator()(Index flat) const { return offset + flat; }
+    static constexpr bool is_fixed_along(int) { return false; }
     Index step() const { return 1; }
     bool is_run(Index, int) const { return true; }
 };
@@ -36,6 +38,7 @@ struct Fixed {
     Index offset;
 
     Index operator()(Index) const { return offset; }
+    static constexpr bool is_fixed_along(int) { return true; }
     Index step() const { return 0; }
 };
 

@@ -33,6 +33,25 @@ struct Stockham {
 
     static constexpr int TABLE_LEN = table_start(Passes::COUNT);
 
+    // So many points are left out of the tile after each period.
+    struct Gaps {
+        int period, width;
+    };
+
+    // A pass writes runs as long as the transforms that it starts from, and gaps spread those over
+    // the banks. But a read that crosses a gap meets a bank twice. So where a team reads all the
+    // banks at once, long runs have no gaps, and short ones as few as will do.
+    static constexpr Gaps gaps(int pass) {
+        constexpr int BANKS = 128 / sizeof(Point), FIRST = Passes::radix(0);
+        const int run = finished_len(pass), group = finished_len(pass + 1);
+        const bool reads_all_banks = STEP == 1 && TEAM >= BANKS;
+        if (FIRST % 2 == 1 || (reads_all_banks && run >= BANKS)) return {1, 0};
+        if (reads_all_banks && group >= FIRST * run && (group & (group - 1)) == 0) {
+            return {group < BANKS ? BANKS : group, run};
+        }
+        return {FIRST, 1};
+    }
+
     // A thread's register fragment: its points in one pass. Butterfly `b` reads the points
     // `b + leg * BUTTERFLIES`, and in the last pass it also writes those. Each round takes the
     // team's next TEAM butterflies.
@@ -59,25 +78,29 @@ struct Stockham {
     Point* line;
     int member;
 
-    // The first pass writes with a stride of its radix. Gaps make that odd, to spread it over the
-    // banks.
-    static int padded(u32 k) { return STEP * (First::RADIX % 2 == 0 ? k + k / First::RADIX : k); }
+    // Past the tile of a line whose points are adjacent.
+    Point* end() const { return line + LEN + (First::RADIX % 2 == 0 ? LEN / First::RADIX : 0); }
 
-    // Point `start + distance`. A constant distance becomes part of the instruction if it can.
+    // Point `start + distance`, as PASS writes them. A constant distance becomes part of the
+    // instruction if it can.
+    template <int PASS = Passes::COUNT - 1>
     Point& at(int start, int distance = 0) const {
-        if (distance % First::RADIX == 0) return line[padded(start) + padded(distance)];
+        constexpr Gaps GAPS = gaps(PASS);
+        const auto padded = [](u32 k) { return STEP * (k + k / GAPS.period * GAPS.width); };
+        if (distance % GAPS.period == 0) return line[padded(start) + padded(distance)];
         return line[padded(start + distance)];
     }
 
     // Loads a fragment from the tile, once the whole block has written it.
     template <int PASS>
     __forceinline__ Fragment<PASS> take() const {
+        constexpr int WRITER = (PASS == 0 ? Passes::COUNT : PASS) - 1;
         Fragment<PASS> fragment;
         __syncthreads();
         UNROLL for (int round = 0; round < fragment.ROUNDS; ++round) {
             UNROLL for (int leg = 0; leg < fragment.RADIX; ++leg) {
                 fragment.rounds[round][leg] =
-                    at(fragment.butterfly(member, round), leg * fragment.BUTTERFLIES);
+                    at<WRITER>(fragment.butterfly(member, round), leg * fragment.BUTTERFLIES);
             }
         }
         return fragment;
@@ -87,6 +110,8 @@ struct Stockham {
     template <int PASS>
     __forceinline__ void put(const Fragment<PASS>& fragment) const {
         constexpr int FINISHED = finished_len(PASS);
+        // Between the legs of a butterfly.
+        constexpr bool HAS_NO_GAP = gaps(PASS).period % finished_len(PASS + 1) == 0;
         __syncthreads();
         UNROLL for (int round = 0; round < fragment.ROUNDS; ++round) {
             if (!fragment.has(member, round)) continue;
@@ -94,7 +119,8 @@ struct Stockham {
             const int start =
                 butterfly / FINISHED * FINISHED * fragment.RADIX + butterfly % FINISHED;
             UNROLL for (int leg = 0; leg < fragment.RADIX; ++leg) {
-                Point& slot = PASS == 0 ? (&at(start))[leg * STEP] : at(start, leg * FINISHED);
+                Point& slot = HAS_NO_GAP ? (&at<PASS>(start))[leg * FINISHED * STEP]
+                                         : at<PASS>(start, leg * FINISHED);
                 slot = fragment.rounds[round][leg];
             }
         }
@@ -105,11 +131,14 @@ struct Stockham {
     __forceinline__ Last transform(Fragment<PASS> fragment, const Point* table) const {
         constexpr int FINISHED = finished_len(PASS), TABLE_START = table_start(PASS);
         UNROLL for (int round = 0; round < fragment.ROUNDS; ++round) {
-            if constexpr (PASS > 0) {
-                const u32 column = u32(fragment.butterfly(member, round)) % FINISHED;
-                rotate<FINISHED>(fragment.rounds[round], table + TABLE_START + column);
+            auto& points = fragment.rounds[round];
+            const u32 column = u32(fragment.butterfly(member, round)) % FINISHED;
+            if constexpr (PASS > 0 && (Passes::radix(PASS) & (Passes::radix(PASS) - 1)) == 0) {
+                twiddled_butterfly<FINISHED>(points, table + TABLE_START + column);
+            } else {
+                if constexpr (PASS > 0) rotate<FINISHED>(points, table + TABLE_START + column);
+                butterfly(points);
             }
-            butterfly(fragment.rounds[round]);
         }
         if constexpr (PASS + 1 == Passes::COUNT) {
             return fragment;

@@ -16,7 +16,8 @@ struct alignas(16) Geometry {
 template <int SLOTS, typename Phases, typename... Stages>
 __forceinline__ void tiled(const Geometry& geometry, const Stages&... stages) {
     const Index first = Index(blockIdx.x) * SLOTS;
-    Phases::run(Tiles<SLOTS>{first, 1, int(min(geometry.tiles - first, Index(SLOTS)))}, stages...);
+    const int count = min(geometry.tiles - first, Index(SLOTS));
+    Phases::run(Tiles<SLOTS, false>{first, 1, count}, stages...);
 }
 
 // Also folds the tiles, each of which is a row of COLUMNS in the last two stages' reduction. A block
@@ -37,10 +38,11 @@ __forceinline__ void tiled_fold(const Geometry& geometry, const Stages&... stage
     Folds folds[ROUNDS];
     NO_UNROLL for (Index row = part * geometry.part_len + member; row < end; row += SLOTS * step) {
         const Index left = geometry.team.divide(end - row + step - 1).quotient;
-        const Tiles<SLOTS> tiles{outer * geometry.len + row, step, int(min(left, Index(SLOTS)))};
+        const int count = min(left, Index(SLOTS));
+        const Tiles<SLOTS, true> tiles{outer * geometry.len + row, step, count};
         Phases::run(tiles, stages...);
         NO_UNROLL for (int slot = 0; slot < tiles.in_use(); ++slot) {
-            TileSpan<Span<1, ROUNDS>, 1> span;
+            TileSpan<Span<1, ROUNDS>, COLUMNS, 1> span;
             UNROLL for (int round = 0; round < ROUNDS; ++round) {
                 tiles.template place<COLUMNS>(span, round, slot, has(round) ? column(round) : 0);
                 span.lengths[round] = has(round);

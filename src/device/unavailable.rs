@@ -32,6 +32,7 @@ unsafe impl Backend for Unavailable {
             shares_host_memory: false,
             idle_capacity: 0,
             multiplies_f16: true,
+            reduces_vector_products: false,
             max_scattered_stores: usize::MAX,
             filter_costs: Default::default(),
             fft_limits: None,

@@ -26,7 +26,7 @@ impl Steps {
     fn real<S: vsip::ndarray::IntoDimension>(&self, shape: S) -> Array<f32, S::Dim> {
         let (shape, seed) = (shape.into_dimension(), self.seed.replace(self.seed.get() + 1));
         let values = Random::new(seed).uniform::<f32, Ix1>(shape.size()) - 0.4;
-        values.reshape(shape).evaluated().unwrap()
+        values.evaluated().unwrap().reshape(shape)
     }
 
     fn complex<S: vsip::ndarray::IntoDimension + Clone>(&self, shape: S) -> Array<C, S::Dim> {
@@ -105,6 +105,59 @@ const CHAINS: &[(&str, Chain)] = &[
         s.step(s.complex((5, 10, 512)).fft().re()).variance_axis(Axis(1), 0).flatten()
     }),
 ];
+
+#[test]
+fn sums_and_extremes_of_a_short_axis_fuse_like_any_expression() -> Outcome {
+    let s = Steps::new(false);
+    let (points, centres) = (s.real((500, 1, 3)), s.real((40, 3)));
+    let nearest = (&points - &centres).square().sum_axis(Axis(2)).argmin_axis(Axis(1));
+    let scaled = &centres / across(centres.abs().max_axis(Axis(1)));
+    assert_eq!([nearest.explain(), scaled.explain()].map(|plan| plan.kernel_count()), [1, 1]);
+
+    let (points, centres) = (points.to_vec()?, centres.to_vec()?);
+    let plain = points.chunks(3).map(|point| {
+        let distance = |number: &usize| {
+            let terms = point.iter().zip(&centres[3 * number..]).map(|(a, b)| (a - b) * (a - b));
+            terms.map(f64::from).sum::<f64>() as f32
+        };
+        (0..40).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap()
+    });
+    assert_eq!(nearest.to_vec()?, plain.collect::<Vec<_>>());
+    let plain = centres
+        .chunks(3)
+        .flat_map(|row| row.iter().map(|x| x / row.iter().map(|x| x.abs()).fold(0.0, f32::max)));
+    assert_eq!(scaled.to_vec()?, plain.collect::<Vec<_>>());
+    Ok(())
+}
+
+#[test]
+fn all_pairs_of_many_points_are_compared_with_32_bit_indices() -> Outcome {
+    let (count, spacing) = (200_000, 200);
+    let points = Vector::ramp(0_i32, 1, count).evaluated()?.reshape((count, 1));
+    let centres = Vector::ramp(spacing / 2, spacing, 30).evaluated()?;
+    let nearest = (&points - &centres).abs().argmin_axis(Axis(1));
+    // A point midway goes to the earlier centre.
+    let plain = (0..count).map(|point| (point.saturating_sub(1) / spacing as usize).min(29));
+    assert_eq!(nearest.to_vec()?, plain.collect::<Vec<_>>());
+
+    let [points, centres] = [1 << 20, 256].map(|count| Steps::new(false).real((count, 3)));
+    let distances = (points.insert_axis(Axis(1)) - centres).square().sum_axis(Axis(2));
+    let plan = (distances.min_axis(Axis(1)) + Vector::ramp(0.0, 1.0, 1 << 20)).explain();
+    assert!(
+        plan.plans().all(|plan| plan.contains("i32 = index") && !plan.contains("i64")),
+        "{plan}"
+    );
+    Ok(())
+}
+
+#[test]
+fn nested_folds_of_short_axes_keep_their_code_small() -> Outcome {
+    let cube = Vector::<f64>::ones(1 << 20).evaluated()?;
+    let total = (0..10).fold(cube, |x, _| x.reshape((x.len() / 4, 4)).sum_axis(Axis(1)));
+    assert!(total.explain().plans().all(|plan| plan.lines().count() < 2000));
+    assert_eq!(total.to_vec()?, [1_048_576.0]);
+    Ok(())
+}
 
 #[test]
 fn each_chain_is_one_kernel_with_the_bits_of_its_steps() -> Outcome {

@@ -135,6 +135,9 @@ pub struct Properties {
     /// Whether convolution layers and matrix products accept `f16`. If not, their operands are
     /// converted to `f32`.
     pub multiplies_f16: bool,
+    /// Whether a batch of products of a matrix and a vector is quicker as a reduction than by its
+    /// library.
+    pub reduces_vector_products: bool,
     /// The most elements that an epilogue should store one by one. A larger scattered view of a
     /// primitive's result is left to a second kernel.
     pub max_scattered_stores: usize,

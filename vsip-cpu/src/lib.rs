@@ -72,6 +72,7 @@ unsafe impl Backend for Cpu {
             shares_host_memory: true,
             idle_capacity: IDLE_CAPACITY,
             multiplies_f16: false,
+            reduces_vector_products: false,
             max_scattered_stores: MAX_SCATTERED_STORES,
             filter_costs: primitive::filter_costs(self.level),
             fft_limits: None,

@@ -42,6 +42,7 @@ unsafe impl Backend for CompileOnly {
             shares_host_memory: false,
             idle_capacity: 0,
             multiplies_f16: true,
+            reduces_vector_products: true,
             max_scattered_stores: usize::MAX,
             filter_costs: self.engine.limits.filter_costs(),
             fft_limits: Some(fft_limits(self.engine.limits)),

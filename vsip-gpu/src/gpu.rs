@@ -48,6 +48,7 @@ impl Gpu {
             shares_host_memory: false,
             idle_capacity: device.memory_bytes / 2,
             multiplies_f16: true,
+            reduces_vector_products: true,
             max_scattered_stores: usize::MAX,
             filter_costs: limits.filter_costs(),
             fft_limits: Some(fft_limits(limits)),

@@ -119,8 +119,7 @@ pub struct StageForm {
     pub fields: Vec<Field>,
 }
 
-/// The pattern of an access in memory. The numbers identify a set of strides, which equal accesses
-/// share.
+/// The pattern of an access in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AccessLayout {
     /// The same element at every flat index.
@@ -128,9 +127,18 @@ pub enum AccessLayout {
     /// Contiguous.
     Dense,
     /// Contiguous within each row.
-    Rows(usize),
+    Rows(StrideSet),
     /// Any other strides.
-    Strided(usize),
+    Strided(StrideSet),
+}
+
+/// Strides that equal accesses share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StrideSet {
+    pub number: usize,
+    /// Bit `k` is set if the axis with `k` after it has a stride of 0. The compiler then sees what
+    /// does not change along a line.
+    pub zeros: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -194,14 +202,18 @@ impl StageForm {
         }
 
         let layout_of = |access: &'a Access| {
+            let zeros =
+                access.strides.iter().fold(0, |bits, &stride| bits << 1 | u64::from(stride == 0));
+            let mut set =
+                || StrideSet { number: intern(&mut bindings.strides, &access.strides), zeros };
             if access.strides.iter().all(|&stride| stride == 0) {
                 AccessLayout::Fixed
             } else if is_dense(&stage.shape, &access.strides) {
                 AccessLayout::Dense
             } else if access.strides.last() == Some(&1) {
-                AccessLayout::Rows(intern(&mut bindings.strides, &access.strides))
+                AccessLayout::Rows(set())
             } else {
-                AccessLayout::Strided(intern(&mut bindings.strides, &access.strides))
+                AccessLayout::Strided(set())
             }
         };
         let layouts: Vec<AccessLayout> = stage.accesses.iter().map(layout_of).collect();

@@ -79,7 +79,8 @@ impl History {
             Kind::Gather { .. } => 4,
             Kind::Primitive(_) => ((len % PRIME) as u32) << 10 | 5,
             Kind::Call(_) => ((len % PRIME) as u32) << 10 | 6,
-            _ => 7,
+            Kind::ShortFold { .. } => 7,
+            _ => 8,
         };
         let time = self.now.get() + 1;
         self.now.set(time);

@@ -47,6 +47,9 @@ pub(crate) enum Kind {
     Pad { split: Split, before: usize, edge: Edge },
     /// The operands end to end along an axis. None is empty.
     Concatenate { axis: usize },
+    /// `[source]`, whose shape is `split`, folded in order along its few middle elements. That is
+    /// unrolled, and so fuses like any other expression.
+    ShortFold { split: Split, op: Op },
     /// `[source, indices]`, where `split` is the shape of the source. The indices lie within its axis.
     Gather { split: Split },
     /// `[values]`, of `u64`, with 0 in place of any that breaks the requirement. That fails the reads that follow.
@@ -102,12 +105,18 @@ impl Kind {
         !matches!(self, Self::Data | Self::Constant(_) | Self::Ramp | Self::View(_))
     }
 
+    /// How many elements of an operand go into each of its own, where that is fixed and fused.
+    pub(crate) fn unrolling(&self) -> u32 {
+        if let Self::ShortFold { split, .. } = self { split.len as u32 } else { 1 }
+    }
+
     /// Roughly how many additions one element takes, beyond its operands.
     pub(crate) fn cost(&self) -> u32 {
         match self {
             Self::Constant(_) | Self::View(_) => 0,
             Self::Apply(op) | Self::ApplyScalar { op, .. } => op.row().cost,
             Self::Ramp | Self::Pad { .. } | Self::Concatenate { .. } | Self::Gather { .. } => 3,
+            Self::ShortFold { split, .. } => split.len as u32 - 1,
             Self::Primitive(primitive) => primitive.declare().cost.try_into().unwrap_or(u32::MAX),
             Self::Data | Self::Cast | Self::Check(_) => 1,
             // Like data, they are loaded.

@@ -19,8 +19,10 @@ use crate::{DType, Literal, Result};
 
 /// Columns that are read or written together, to fill the sectors of memory.
 const ADJACENT_COLUMNS: usize = 4;
-/// The length of the last of three or more passes.
-const LAST_PASS_LEN: usize = 512;
+/// The longest column of which a block can take enough to read long runs of memory.
+const SHORT_COLUMN: usize = 512;
+/// A pass with a transposed load is as fast up to this length.
+const LONG_COLUMN: usize = 2048;
 
 /// The result of `fft` in `shape`. `input` has its operand's elements, in any shape.
 pub(super) fn transform(input: &Node, fft: Fft, shape: &[usize]) -> Result<Node> {
@@ -37,7 +39,7 @@ pub(super) fn transform(input: &Node, fft: Fft, shape: &[usize]) -> Result<Node>
         Transform::RealForward => real_forward(input, fft)?.reshape(shape),
         Transform::RealInverse => real_inverse(input, fft)?.reshape(shape),
         _ if limits.has_radices_for(len, fft.dtype) => four_step(input, fft, limits, shape),
-        _ => bluestein(input, fft)?.reshape(shape),
+        _ => bluestein(input, fft, limits)?.reshape(shape),
     }
 }
 
@@ -56,9 +58,17 @@ fn four_step(input: &Node, fft: Fft, limits: FftLimits, shape: &[usize]) -> Resu
     let first = transform(input, along(rows, columns * inner), &[outer, rows, columns, inner])?;
     let index_type = if i32::try_from(len).is_ok() { DType::I32 } else { DType::I64 };
     let index = |len: usize| ramp(input, index_type, len);
-    let turns = mul(&index(rows)?.reshape(&[rows, 1, 1])?, &column(&index(columns)?)?)?;
-    let twiddled = mul(&first, &roots(&turns, len, fft)?)?;
-    let transposed = twiddled.view(|layout| layout.permute(&[0, 2, 1, 3]))?;
+    let twiddled = |matrix: &Node| {
+        let [rows, columns] = [1, 2].map(|axis| index(matrix.shape()[axis]));
+        let turns = mul(&rows?.reshape(&[matrix.shape()[1], 1, 1])?, &column(&columns?)?)?;
+        mul(matrix, &roots(&turns, len, fft)?)
+    };
+    let transposed = |matrix: &Node| matrix.view(|layout| layout.permute(&[0, 2, 1, 3]));
+    // The twiddles stay out of the kernel that a forward transform shares with an inverse.
+    let transposed = match fft.transform {
+        Transform::Forward => transposed(&twiddled(&first)?)?,
+        _ => twiddled(&transposed(&first)?)?,
+    };
     transform(&transposed, along(columns, rows * inner), shape)
 }
 
@@ -71,9 +81,9 @@ fn first_factor(
     let largest_factor_up_to =
         |most: usize| (1..=most).rev().find(|&factor| len.is_multiple_of(factor)).unwrap_or(1);
     let longest = limits.longest(dtype);
-    let shorter = largest_factor_up_to(len.isqrt());
+    let shorter = largest_factor_up_to(len.isqrt().min(SHORT_COLUMN.max(len / LONG_COLUMN)));
     if len / shorter > longest / ADJACENT_COLUMNS {
-        len / largest_factor_up_to(LAST_PASS_LEN.min(longest))
+        len / largest_factor_up_to(SHORT_COLUMN.min(longest))
     } else if transform == Transform::Forward {
         shorter
     } else {
@@ -83,10 +93,14 @@ fn first_factor(
 
 /// Since `2 k t = k² + t² - (k - t)²`, a transform is a convolution with a chirp, between two
 /// products with its conjugate.
-fn bluestein(input: &Node, fft: Fft) -> Result<Node> {
+fn bluestein(input: &Node, fft: Fft, limits: FftLimits) -> Result<Node> {
     let Split { outer, len, inner } = fft.split;
     let fits = |factor: usize| (2 * len - 1).div_ceil(factor).next_power_of_two() * factor;
-    let padded_len = fits(1).min(fits(3)).min(fits(5));
+    let padded_len = [3, 5, 7]
+        .into_iter()
+        .filter(|&factor| limits.has_radices_for(factor, fft.dtype))
+        .map(fits)
+        .fold(fits(1), usize::min);
     // Negative lags wrap round. Those past the length meet only zeros, or outputs that are dropped.
     let ahead = ramp(input, DType::I64, padded_len)?;
     let lags = binary(Op::Minimum, &ahead, &sub(&number(padded_len as f64, &ahead), &ahead)?)?;

@@ -4,11 +4,14 @@ use smallvec::smallvec;
 
 use super::shapes;
 use super::types::{Class, check_type};
-use crate::graph::Node;
+use crate::graph::{Kind, Node};
 use crate::layout::Split;
 use crate::op::Op;
 use crate::primitive::{Fold, Reduce, Reducer};
-use crate::{DType, Literal, Result};
+use crate::{DType, Literal, Result, Shape};
+
+/// The longest axis whose fold is unrolled.
+const SHORT_AXIS: usize = 4;
 
 /// What a reduction computes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,7 +78,7 @@ impl Node {
                     &shape,
                 );
             }
-            Self::primitive(Reduce { split, reducer }, shape.clone(), smallvec![source])
+            source.fold_directly(fold, split, shape.clone())
         };
         let over = |total: Self, ddof: usize| {
             let count = shapes::degrees_of_freedom(split.len, ddof);
@@ -107,6 +110,15 @@ impl Node {
             Reduction::All => fold(self.clone(), Fold::Min, 1.0)?,
             Reduction::Count => fold(self.cast(DType::U64), Fold::Sum, 0.0)?,
         })
+    }
+
+    /// Folds the middle of `split` by reading all of it.
+    pub(super) fn fold_directly(&self, fold: Fold, split: Split, shape: Shape) -> Result<Self> {
+        let (reducer, operands) = (Reducer { fold, dtype: self.dtype() }, smallvec![self.clone()]);
+        match reducer.op().filter(|_| split.len <= SHORT_AXIS && !reducer.is_scaled()) {
+            Some(op) => Self::pending(Kind::ShortFold { split, op }, self.dtype(), shape, operands),
+            None => Self::primitive(Reduce { split, reducer }, shape, operands),
+        }
     }
 
     /// `reduce` of a real node, or of each part of a complex one, joined by `join`.

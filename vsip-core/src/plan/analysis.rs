@@ -10,7 +10,8 @@ pub(super) struct Facts {
     pub(super) cost: u32,
     /// The number of nodes, counted in the same way.
     pub(super) size: u32,
-    /// A primitive whose kernel could compute this item in its epilogue.
+    /// A primitive whose kernel could compute this item in its epilogue. Of several it is the last,
+    /// since that may read the others.
     pub(super) primitive: Option<ItemId>,
     /// Whether it is the item to store if that primitive cannot be fused with its readers.
     pub(super) is_narrowest: bool,
@@ -22,6 +23,7 @@ pub(super) fn reads_in_step(graph: &Structure, item: ItemId, operand: ItemId) ->
     item.len() == graph.items[operand].len()
         && match &item.kind {
             Kind::Apply(_) | Kind::ApplyScalar { .. } | Kind::Cast | Kind::Check(_) => true,
+            Kind::ShortFold { .. } => true,
             Kind::View(layout) => layout.is_contiguous(),
             Kind::Gather { .. } => operand != item.operands[0],
             _ => false,
@@ -36,17 +38,18 @@ pub(super) fn analyse(graph: &Structure) -> Vec<Facts> {
         let is_leaf = item.kind.is_indivisible() || item.kind == Kind::Output;
         let cost = if is_leaf { 1 } else { item.kind.cost() };
         let mut own = Facts { cost, size: 1, primitive, is_narrowest: false };
+        let copies = item.kind.unrolling();
         for &operand in &item.operands {
             if users[operand].last() == Some(&id) {
                 continue;
             }
             users[operand].push(id);
             if !is_leaf {
-                own.cost = own.cost.saturating_add(facts[operand].cost);
-                own.size = own.size.saturating_add(facts[operand].size);
+                own.cost = own.cost.saturating_add(facts[operand].cost.saturating_mul(copies));
+                own.size = own.size.saturating_add(facts[operand].size.saturating_mul(copies));
             }
             if reads_in_step(graph, id, operand) {
-                own.primitive = own.primitive.or(facts[operand].primitive);
+                own.primitive = own.primitive.max(facts[operand].primitive);
             }
         }
         facts.push(own);

@@ -14,12 +14,13 @@ pub(super) struct Arguments<'a> {
     scalars: Table<ScalarSource>,
     gathered: Vec<Vec<(Value, usize)>>,
     pub(super) footprints: Vec<Footprint>,
+    pub(super) has_wide_index: bool,
 }
 
 impl<'a> Arguments<'a> {
     pub(super) fn new(graph: &'a Structure) -> Self {
-        let (buffers, scalars, gathered, footprints) = Default::default();
-        Self { graph, buffers, scalars, gathered, footprints }
+        let (buffers, scalars, gathered, footprints, has_wide_index) = Default::default();
+        Self { graph, buffers, scalars, gathered, footprints, has_wide_index }
     }
 
     /// Reserves the first argument numbers for these, even if one of them appears twice.
@@ -37,6 +38,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub(super) fn finish(&mut self, builder: Builder) -> Stage {
+        self.has_wide_index |= builder.has_wide_index.get();
         let draft = builder.draft.into_inner();
         let is_in_epilogue = draft.results.is_empty();
         self.footprints.extend(draft.reached.into_iter().map(|(source, index)| Footprint {

@@ -78,14 +78,16 @@ pub(super) struct Builder {
     pub(super) draft: RefCell<Draft>,
     /// An axis, and an inner length to split off it, that would have saved a division.
     pub(super) wanted_split: Cell<Option<(usize, usize)>>,
+    /// Whether it has computed an index that needs 64 bits.
+    pub(super) has_wide_index: Cell<bool>,
     /// The original index of each value that [`restrict`](Self::restrict) has clamped.
     unclamped: RefCell<FxHashMap<Value, Index>>,
 }
 
 impl Builder {
     pub(super) fn new(shape: Shape, index_type: DType) -> Self {
-        let (draft, wanted_split, unclamped) = Default::default();
-        Self { shape, index_type, draft, wanted_split, unclamped }
+        let (draft, wanted_split, has_wide_index, unclamped) = Default::default();
+        Self { shape, index_type, draft, wanted_split, has_wide_index, unclamped }
     }
 
     pub(super) fn emit(&self, dtype: DType, source: Source) -> Term<'_> {
@@ -187,7 +189,12 @@ impl Builder {
         self.integer_of(self.index_type, value)
     }
 
+    fn note_size(&self, size: usize) {
+        self.has_wide_index.set(self.has_wide_index.get() || size > NARROW_INDEX_LIMIT);
+    }
+
     fn integer_of(&self, dtype: DType, value: isize) -> Term<'_> {
+        self.note_size(value.unsigned_abs());
         self.literal(match dtype {
             DType::I32 => Literal::new(value as i32),
             _ => Literal::new(value as i64),
@@ -226,7 +233,10 @@ impl Builder {
         self.draft.borrow_mut().accesses.intern(access)
     }
 
+    /// Every index that a stage computes passes through here.
     fn computed_part(&self, index: &Index) -> Option<Term<'_>> {
+        let (low, high) = index.bounds();
+        self.note_size(low.unsigned_abs().max(high.unsigned_abs()));
         let terms = index.summands.iter().filter_map(|summand| {
             let Variable::Computed(value) = summand.variable else { return None };
             let term = Term::existing(&self.draft, value, self.index_type);

@@ -7,8 +7,10 @@
 use rustc_hash::FxHashMap;
 
 use super::analysis::{Facts, analyse, reads_in_step};
+use super::builder::NARROW_INDEX_LIMIT;
 use super::inverse_map::{InverseMap, copies, fills_sectors, keeps_runs};
 use super::{BufferSource, whole};
+use crate::DType;
 use crate::backend::Properties;
 use crate::graph::{Item, ItemId, Kind, Structure};
 use crate::layout::{Layout, Split};
@@ -23,6 +25,8 @@ const LAUNCH_COST: f64 = 20_000.0;
 /// The most nodes that may be duplicated in the code for one item. It keeps the code for nested
 /// stencils from growing exponentially.
 const MAX_REPEATED_NODES: u32 = 96;
+/// The most nodes in all the copies of a short fold's operand.
+const MAX_UNROLLED_NODES: u32 = 512;
 /// The most outputs, and the most reducers, of one kernel.
 const MAX_OUTPUTS: usize = 16;
 
@@ -64,8 +68,9 @@ pub(super) struct Fusion {
     pub(super) groups: Vec<Group>,
     /// Where each stored item is computed.
     pub(super) homes: Vec<Option<Site>>,
-    /// The length of the longest item.
-    pub(super) longest: usize,
+    /// That of all the stages. It starts as `I32` if the only long items are never stored or passed
+    /// to a primitive, since their indices may well cancel out, as those of broadcasts do.
+    pub(super) index_type: DType,
 }
 
 /// One way in which an item is read: by a stage, through a chain of index operations.
@@ -108,6 +113,8 @@ struct Placer<'a> {
     uses: Vec<Vec<Use>>,
     /// Whether a check reads each item, with no primitive in between.
     is_checked: Vec<bool>,
+    /// The most copies of each item that a short fold makes, directly or through casts and views.
+    unrollings: Vec<u32>,
     paths: FxHashMap<(Path, IndexOp<'a>), usize>,
     /// For each indexed path, the path that it extends, and the inverse of its last operation if
     /// that has one.
@@ -129,6 +136,7 @@ pub(super) fn fuse(graph: &Structure, device: &Properties) -> Fusion {
         facts: analyse(graph),
         uses: vec![Vec::new(); count],
         is_checked: vec![false; count],
+        unrollings: vec![1; count],
         paths: FxHashMap::default(),
         index_ops: Vec::new(),
         groups: Vec::new(),
@@ -157,8 +165,17 @@ pub(super) fn fuse(graph: &Structure, device: &Properties) -> Fusion {
             _ => placer.place(id, is_root[id]),
         }
     }
-    let longest = graph.items.iter().map(Item::len).max().unwrap_or(0);
-    Fusion { groups: placer.groups, homes: placer.homes, longest }
+    let is_long = |id: ItemId| graph.items[id].len() > NARROW_INDEX_LIMIT;
+    let is_addressed = |(id, item): (ItemId, &Item)| match item.kind {
+        Kind::Primitive(_) | Kind::Call(_) => {
+            is_long(id) || item.operands.iter().any(|&operand| is_long(operand))
+        }
+        Kind::Data | Kind::Output => is_long(id),
+        _ => is_long(id) && (placer.homes[id].is_some() || graph.write.is_some()),
+    };
+    let index_type =
+        if graph.items.iter().enumerate().any(is_addressed) { DType::I64 } else { DType::I32 };
+    Fusion { groups: placer.groups, homes: placer.homes, index_type }
 }
 
 impl Fusion {
@@ -204,6 +221,11 @@ impl Placer<'_> {
         {
             item.operands.iter().for_each(|&operand| self.is_checked[operand] = true);
         }
+        let is_relay = matches!(item.kind, Kind::Cast | Kind::View(_));
+        let copies = if is_relay { self.unrollings[id] } else { item.kind.unrolling() };
+        for &operand in &item.operands {
+            self.unrollings[operand] = self.unrollings[operand].max(copies);
+        }
         for used in uses {
             self.pass_down(id, used);
         }
@@ -242,6 +264,11 @@ impl Placer<'_> {
             if !fusible {
                 return true;
             }
+        }
+        // A fold's cast widens, so it is the cast's operand that is stored.
+        let copies = if item.kind == Kind::Cast { 1 } else { self.unrollings[id] };
+        if copies > 1 && copies.saturating_mul(facts.size) > MAX_UNROLLED_NODES {
+            return true;
         }
         let repeated = (uses.len() as u32 - 1).saturating_mul(facts.size);
         let reads: f64 = uses.iter().map(|used| self.reads(*used) as f64).sum();

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::builder::{Builder, NARROW_INDEX_LIMIT};
+use super::builder::Builder;
 use super::fusion::{Fusion, Site};
 use super::index::Index;
 use super::inverse_map::{MappedIndex, mapped_indices};
@@ -26,12 +26,12 @@ pub(super) fn build_stage(
     pattern: ItemId,
     rest: impl Fn(&mut StageWriter<'_>, &MappedIndex),
 ) -> Builder {
-    let index_type = if fusion.longest <= NARROW_INDEX_LIMIT { DType::I32 } else { DType::I64 };
     let mut shape: Shape = graph.items[pattern].shape.clone();
     let group = &fusion.groups[site.group];
     let inverse_maps = if site.stage == 0 { &group.inverse_maps[..] } else { &[] };
     loop {
-        let (builder, here) = (Builder::new(shape.clone(), index_type), Index::row_major(&shape));
+        let (builder, here) =
+            (Builder::new(shape.clone(), fusion.index_type), Index::row_major(&shape));
         let known = FxHashMap::default();
         let mut stage = StageWriter { graph, fusion, site, builder: &builder, known };
         for mapped in mapped_indices(&builder, inverse_maps, here) {
@@ -137,6 +137,14 @@ impl<'a> StageWriter<'a> {
                 builder.value_of(&middle).eq(builder.value_of(&wanted)).select(nearest, fill)
             }
             &Kind::Concatenate { axis } => self.concatenation(item, axis, index)?,
+            &Kind::ShortFold { split, op } => {
+                let (outer, inner) = builder.divide(index, split.outer, split.inner);
+                let first = Index::flatten([&outer, &Index::default(), &inner], split);
+                let term =
+                    |k: usize| operand(0, &first.clone().shifted((k * split.inner) as isize));
+                let fold = |total, k| term(k).map(|term| Term::apply(op, &[total, term]));
+                (1..split.len).try_fold(term(0)?, fold)?
+            }
             &Kind::Gather { split } => {
                 let len = self.graph.items[item.operands[1]].len();
                 let [outer, which, inner] = builder.coordinates(index, Split { len, ..split });

@@ -6,19 +6,16 @@ use super::builder::Table;
 use super::tiling::{Candidate, Member};
 use super::{Action, BufferSource, ScalarSource, Step};
 use crate::DType;
-use crate::graph::{ItemId, Structure};
+use crate::graph::{ItemId, Kind, Structure};
 use crate::kernel::{Access, Instruction, Kernel, Phase, Program, Source, Stage, Store, Tiling};
 use crate::primitive::Elements;
-
-/// A tile of an input that is smaller than this is simply read again.
-const MIN_COPIED_BYTES: usize = 128;
 
 /// The numbers that the merged kernel gives to its members' buffers and scalars.
 struct Numbering {
     buffers: Table<BufferSource>,
     scalars: Table<ScalarSource>,
-    /// The item that each local holds.
-    locals: Vec<ItemId>,
+    /// What each local holds.
+    locals: Vec<BufferSource>,
 }
 
 pub(super) fn merge(candidate: &Candidate<'_>, tiles: usize) -> Step {
@@ -28,8 +25,9 @@ pub(super) fn merge(candidate: &Candidate<'_>, tiles: usize) -> Step {
     let is_stored = |item: &ItemId| !passed.contains(item) || kept.contains(item);
     let copied = copied_inputs(candidate, tiles);
 
-    let (buffers, scalars) = Default::default();
-    let mut numbering = Numbering { buffers, scalars, locals: [&copied[..], passed].concat() };
+    let locals = copied.iter().copied().chain(passed.iter().map(|&item| BufferSource::Dense(item)));
+    let ((buffers, scalars), locals) = (Default::default(), locals.collect());
+    let mut numbering = Numbering { buffers, scalars, locals: locals };
     for step in members.iter().map(|member| &member.step) {
         for &source in step.buffers.iter().filter(|source| is_argument(source, is_stored)) {
             numbering.buffers.intern(source);
@@ -38,7 +36,7 @@ pub(super) fn merge(candidate: &Candidate<'_>, tiles: usize) -> Step {
     }
     let index_type = members[0].phase().epilogue.program.index_type;
     let mut phases: Vec<Phase> =
-        copied.iter().map(|&item| numbering.copy(graph, item, index_type)).collect();
+        copied.iter().map(|&source| numbering.copy(graph, source, index_type)).collect();
     let mut gathered = vec![Vec::new(); phases.len()];
     for member in &members {
         phases.push(numbering.renumbered(member));
@@ -56,8 +54,10 @@ pub(super) fn merge(candidate: &Candidate<'_>, tiles: usize) -> Step {
         .extend(write.map(|step| numbering.dependencies(&members, step, step.outputs.len())));
 
     let Numbering { buffers: Table { entries: buffers, .. }, scalars, locals } = numbering;
-    let local =
-        |item: ItemId| Elements::new(graph.items[item].dtype, graph.items[item].len() / tiles);
+    let local = |source| {
+        let Elements { dtype, len } = elements(graph, source).expect("a local is dense");
+        Elements::new(dtype, len / tiles)
+    };
     let kernel = Kernel {
         phases,
         tiling: Some(Tiling { tiles, locals: locals.into_iter().map(local).collect() }),
@@ -82,23 +82,34 @@ fn is_argument(source: &BufferSource, is_stored: impl Fn(&ItemId) -> bool) -> bo
 
 /// The inputs that several members read tile by tile. A first phase copies each to a local, since a
 /// cache might not keep it.
-fn copied_inputs(
-    Candidate { graph, members, passed, .. }: &Candidate<'_>,
-    tiles: usize,
-) -> Vec<ItemId> {
-    let mut inputs: Vec<ItemId> = members.iter().flat_map(|member| member.inputs()).collect();
-    inputs.sort_unstable();
-    inputs.dedup();
-    inputs.retain(|&item| {
-        let (len, dtype) = (graph.items[item].len(), graph.items[item].dtype);
-        let reads = |member: &&&Member| member.step.buffers.contains(&BufferSource::Dense(item));
-        !passed.contains(&item)
+fn copied_inputs(candidate: &Candidate<'_>, tiles: usize) -> Vec<BufferSource> {
+    let Candidate { graph, members, passed, .. } = candidate;
+    let mut inputs = Table::default();
+    for &source in members.iter().flat_map(|member| &member.step.buffers) {
+        let Some(Elements { len, .. }) = elements(graph, source) else { continue };
+        if !passed.contains(&source.item())
             && len.is_multiple_of(tiles)
-            && len / tiles * dtype.size() >= MIN_COPIED_BYTES
-            && members.iter().filter(reads).count() > 1
-            && members.iter().all(|member| member.keeps_to_tiles(item, len, tiles))
-    });
-    inputs
+            && len > tiles
+            && members.iter().filter(|member| member.step.buffers.contains(&source)).count() > 1
+            && members.iter().all(|member| member.keeps_to_tiles(source, len, tiles))
+        {
+            inputs.intern(source);
+        }
+    }
+    inputs.entries
+}
+
+/// What `source` holds, if that is dense.
+fn elements(graph: &Structure, source: BufferSource) -> Option<Elements> {
+    let item = match source {
+        BufferSource::Dense(item) => item,
+        BufferSource::ViewStart { view, .. } => match &graph.items[view].kind {
+            Kind::View(layout) if layout.is_contiguous() => view,
+            _ => return None,
+        },
+        _ => return None,
+    };
+    Some(Elements::new(graph.items[item].dtype, graph.items[item].len()))
 }
 
 impl Numbering {
@@ -107,18 +118,18 @@ impl Numbering {
     }
 
     fn local(&self, source: BufferSource) -> Option<usize> {
-        let position = self.locals.iter().position(|&item| source == BufferSource::Dense(item));
+        let position = self.locals.iter().position(|&local| local == source);
         Some(self.buffers.entries.len() + position?)
     }
 
-    fn copy(&self, graph: &Structure, item: ItemId, index_type: DType) -> Phase {
-        let source = BufferSource::Dense(item);
+    fn copy(&self, graph: &Structure, source: BufferSource, index_type: DType) -> Phase {
+        let Elements { dtype, len } = elements(graph, source).expect("a local is dense");
         let [from, to] =
             [self.argument(source), self.local(source)].map(|n| n.expect("it has both"));
         let load = Source::Load { buffer: from, access: 0, displacement: None };
         let program = Program {
             index_type,
-            instructions: vec![Instruction { dtype: graph.items[item].dtype, source: load }],
+            instructions: vec![Instruction { dtype, source: load }],
             stores: vec![Store {
                 buffer: to,
                 access: 0,
@@ -128,8 +139,7 @@ impl Numbering {
             }],
             results: Vec::new(),
         };
-        let (shape, dense) =
-            (smallvec![graph.items[item].len()], Access { offset: 0, strides: smallvec![1] });
+        let (shape, dense) = (smallvec![len], Access { offset: 0, strides: smallvec![1] });
         Phase { steps: Vec::new(), epilogue: Stage { program, shape, accesses: vec![dense] } }
     }
 

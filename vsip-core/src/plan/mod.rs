@@ -133,9 +133,16 @@ pub(crate) fn plan(
     device: &Properties,
     accepts: &dyn Fn(&Kernel) -> bool,
 ) -> Vec<Step> {
-    let fusion = fusion::fuse(graph, device);
-    let members = fusion.order().into_iter().map(|group| steps::step(graph, &fusion, group));
-    let mut steps = tiling::tile(graph, members.collect(), accepts);
+    let mut fusion = fusion::fuse(graph, device);
+    let lower = |fusion: &fusion::Fusion| -> Vec<tiling::Member> {
+        fusion.order().into_iter().map(|group| steps::step(graph, fusion, group)).collect()
+    };
+    let mut members = lower(&fusion);
+    if fusion.index_type == DType::I32 && members.iter().any(|member| member.has_wide_index) {
+        fusion.index_type = DType::I64;
+        members = lower(&fusion);
+    }
+    let mut steps = tiling::tile(graph, members, accepts);
     // An item is needed only while some step takes it as an argument.
     let mut last_steps = vec![0; graph.items.len()];
     for (position, step) in steps.iter().enumerate() {

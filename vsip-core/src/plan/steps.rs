@@ -32,11 +32,13 @@ pub(super) fn step(graph: &Structure, fusion: &Fusion, id: usize) -> Member {
         _ if group.writes => Action::Write(kernel(graph, fusion, id, &mut arguments)),
         _ => Action::Kernel(kernel(graph, fusion, id, &mut arguments)),
     };
-    let footprints = std::mem::take(&mut arguments.footprints);
+    let (footprints, has_wide_index) =
+        (std::mem::take(&mut arguments.footprints), arguments.has_wide_index);
     let step = arguments.into_step(action, outputs);
     Member {
         step: Step { dependencies: dependencies(graph, fusion, id, &step), ..step },
         footprints,
+        has_wide_index,
     }
 }
 

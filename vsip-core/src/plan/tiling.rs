@@ -28,6 +28,8 @@ const SHORT_AXIS: usize = 16;
 pub(super) struct Member {
     pub(super) step: Step,
     pub(super) footprints: Vec<Footprint>,
+    /// Whether it computes an index that needs 64 bits.
+    pub(super) has_wide_index: bool,
 }
 
 /// Members that will be one step.
@@ -132,7 +134,7 @@ impl Member {
         &self.step.action.kernel().expect("only kernels merge").phases[0]
     }
 
-    pub(super) fn inputs(&self) -> impl Iterator<Item = ItemId> {
+    fn inputs(&self) -> impl Iterator<Item = ItemId> {
         let transferred = match self.step.action {
             Action::Transfer { source, .. } => Some(source),
             _ => None,
@@ -177,11 +179,9 @@ impl Member {
         matches!(self.phase().tile(), Some(Tile::Fold(split)) if !split.outer.is_multiple_of(tiles))
     }
 
-    /// Whether all its uses of `item`, which has `len` elements, keep to their tiles.
-    pub(super) fn keeps_to_tiles(&self, item: ItemId, len: usize, tiles: usize) -> bool {
-        let mut uses =
-            self.footprints.iter().filter(|used| used.source == BufferSource::Dense(item));
-        uses.all(|used| {
+    /// Whether all its uses of `source`, which has `len` elements, keep to their tiles.
+    pub(super) fn keeps_to_tiles(&self, source: BufferSource, len: usize, tiles: usize) -> bool {
+        self.footprints.iter().filter(|used| used.source == source).all(|used| {
             used.keeps_to_tiles(tiles, len) && !(used.is_in_epilogue && self.folds(tiles))
         })
     }
@@ -232,7 +232,9 @@ impl<'a> Candidate<'a> {
         let mut folds = self.members.iter().filter(|member| member.folds(tiles));
         let keeps = |&item: &ItemId| {
             let len = self.graph.items[item].len();
-            self.members.iter().all(|member| member.keeps_to_tiles(item, len, tiles))
+            self.members
+                .iter()
+                .all(|member| member.keeps_to_tiles(BufferSource::Dense(item), len, tiles))
         };
         // Each tile is one row of a reduction across them.
         folds.next().is_none_or(|fold| fold.finest_tiling() == tiles)

@@ -8,6 +8,7 @@ use super::{Declaration, Declare, Elements, Operand, Primitive, Tile};
 use crate::DType;
 use crate::kernel::Step;
 use crate::layout::Split;
+use crate::op::Op;
 
 /// Folds the middle axis of `[outer, len, inner]`, to give `[outer, inner]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +62,24 @@ pub enum Fold {
 }
 
 impl Reducer {
+    /// The row of the table that it folds with, if it has one.
+    pub fn op(self) -> Option<Op> {
+        Some(match (self.fold, self.dtype) {
+            (Fold::Sum, _) => Op::Add,
+            (Fold::Product, _) => Op::Mul,
+            (Fold::Min, DType::Bool) => Op::And,
+            (Fold::Max, DType::Bool) => Op::Or,
+            (Fold::Min, _) => Op::Minimum,
+            (Fold::Max, _) => Op::Maximum,
+            (Fold::ArgMin | Fold::ArgMax | Fold::Deviation, _) => return None,
+        })
+    }
+
+    /// Whether it is a product that keeps its exponent apart.
+    pub fn is_scaled(self) -> bool {
+        self.fold == Fold::Product && !self.dtype.is_integer()
+    }
+
     /// The type that it gives.
     pub fn output(self) -> DType {
         if matches!(self.fold, Fold::ArgMin | Fold::ArgMax) { DType::U64 } else { self.dtype }

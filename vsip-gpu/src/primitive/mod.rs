@@ -3,6 +3,7 @@
 mod bicubic;
 mod contiguous;
 mod correlation;
+mod course;
 mod fft;
 mod find;
 mod fir;
@@ -27,7 +28,8 @@ use vsip_core::backend::FilterCosts;
 use vsip_core::kernel::{Kernel, Source, Stage};
 use vsip_core::primitive::{Primitive, Reduce};
 
-pub use fft::{Course, Passes, fft_limits};
+pub use course::Course;
+pub use fft::{Passes, fft_limits};
 pub use tiled::accepts;
 
 use crate::kernel_key::Skeleton;
@@ -126,7 +128,7 @@ pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
             return overlap_save::schedules(save, prologue, epilogue, limits);
         }
         Primitive::Reduce(Reduce { split, .. }) => {
-            reduce::schedule(*split, &Reduce::reducers(step), prologue, epilogue)
+            reduce::schedule(*split, &Reduce::reducers(step), prologue, epilogue, limits)
         }
         Primitive::Resample(resample) => resample::schedule(resample, prologue, epilogue, limits),
         Primitive::Correlation(correlation) => {

@@ -1,25 +1,43 @@
 //! Reductions: `reduce.cuh`.
 
+use std::ops::RangeInclusive;
+
 use smallvec::smallvec;
-use vsip_core::kernel::{Source, Stage};
+use vsip_core::kernel::{Instruction, Source, Stage};
 use vsip_core::layout::Split;
 use vsip_core::primitive::{Fold, Reducer};
 
-use super::{SECTOR_BYTES, Schedule, Scratch, THREADS, affordable_lanes, runs_in_flight};
+use super::course::{Course, later_axes};
+use super::{
+    Limits, SECTOR_BYTES, Schedule, Scratch, THREADS, affordable_lanes, cost, runs_in_flight,
+};
 use crate::kernel_key::Skeleton;
 use crate::kernel_key::TemplateArgument::{self, Count, Flag, Folds};
 use crate::parameters::Parameters;
 
 /// The fewest elements that are worth a thread of their own.
 const THREAD_SHARE: usize = 16;
+/// The elements that make up for a thread's share of merging.
+const LONG_SHARE: usize = 64;
+/// The smallest team that reads whole cache lines of a row.
+const SMALL_TEAM: usize = 8;
+/// The threads that keep a multiprocessor busy.
+const BUSY_THREADS: usize = 1024;
+/// A prologue that costs more is bound by its instructions, and not by memory.
+const HEAVY_COST: usize = 24;
 /// Below this many groups the axis is cut into parts, as in `reduce.cuh`.
 const MAX_CUT_GROUPS: usize = 2048;
+
+/// The lengths of row that may be folded as a kernel's tiles.
+pub const FOLDED_TILES: RangeInclusive<usize> = 16..=8192;
+/// Those of such a kernel that a multiprocessor usually holds.
+const BLOCKS_IN_A_WAVE: usize = 4;
 
 /// The longest axis for which a thread takes several outputs.
 const SHORT_AXIS: usize = 4;
 
-/// The assignment of elements to threads. It depends only on the split, and fixes the order of
-/// summation.
+/// The assignment of elements to threads. It depends only on the split and the device, and fixes
+/// the order of summation.
 #[derive(Clone, Copy)]
 pub struct Order {
     /// Consecutive elements that one thread takes.
@@ -33,22 +51,45 @@ pub struct Order {
 }
 
 impl Order {
-    pub fn new(Split { outer, len, inner }: Split) -> Self {
+    pub fn new(Split { outer, len, inner }: Split, limits: Limits) -> Self {
         let width = if inner == 1 && len >= THREAD_SHARE { 4 } else { 1 };
         // Rows may be those of a transpose, so a block takes enough of them to fill a sector.
         let side_by_side =
             if inner == 1 { outer.min(8) } else { inner.min(32) }.next_power_of_two();
         let team = len.div_ceil(THREAD_SHARE).next_power_of_two().min(THREADS / side_by_side);
-        let groups = (outer * inner).div_ceil(THREADS / team);
-        let parts = if groups < MAX_CUT_GROUPS {
-            // One block merges all the parts, so more than about the root of the length do not pay.
-            let filling = 2 * MAX_CUT_GROUPS / groups;
-            filling.min(len / (team * THREAD_SHARE)).min(len.isqrt() / 2).max(1)
+        // Where rows are plentiful, a smaller team spends less of its time on merging.
+        let is_plentiful =
+            inner == 1 && outer >= BUSY_THREADS / SMALL_TEAM * limits.multiprocessors;
+        let team = if is_plentiful {
+            team.min(SMALL_TEAM.max(len / LONG_SHARE).next_power_of_two())
         } else {
-            1
+            team
         };
-        let part_len = len.div_ceil(parts).next_multiple_of(team * THREAD_SHARE);
+        let groups = (outer * inner).div_ceil(THREADS / team);
+        let most = if groups < MAX_CUT_GROUPS { (len / (team * THREAD_SHARE)).max(1) } else { 1 };
+        // One block merges all the parts, so more than about the root of the length do not pay.
+        let mut parts = (2 * MAX_CUT_GROUPS / groups).min(len.isqrt() / 2).max(1);
+        if FOLDED_TILES.contains(&inner) {
+            // If the rows are a kernel's tiles, each member of each part is a block.
+            let wave = BLOCKS_IN_A_WAVE * limits.multiprocessors / (team * outer);
+            let wave = wave.min(len / (2 * team * THREAD_SHARE)).max(1);
+            parts = (parts / wave).max(1) * wave;
+        }
+        let part_len = len
+            .div_ceil(parts.min(most))
+            .next_multiple_of(team * if inner == 1 { THREAD_SHARE } else { 1 });
         Self { width, team, groups, parts: len.div_ceil(part_len), part_len }
+    }
+
+    /// A thread for each output, which suits folds that have the same result in any order.
+    fn of_lone_threads(Split { outer, len, inner }: Split) -> Self {
+        Self {
+            width: 1,
+            team: 1,
+            groups: (outer * inner).div_ceil(THREADS),
+            parts: 1,
+            part_len: len,
+        }
     }
 
     fn geometry(&self, split: Split, stage: &Stage) -> Parameters {
@@ -67,8 +108,17 @@ pub fn schedule(
     reducers: &[Reducer],
     prologue: &Stage,
     epilogue: &Stage,
+    limits: Limits,
 ) -> Schedule {
-    let order @ Order { width, groups, parts, .. } = Order::new(split);
+    let is_exact = |reducer: &Reducer| {
+        reducer.dtype.is_integer()
+            || !matches!(reducer.fold, Fold::Sum | Fold::Product | Fold::Deviation)
+    };
+    let is_alone = reducers.iter().all(is_exact)
+        && split.outer * split.inner >= BUSY_THREADS * limits.multiprocessors
+        && compares_all_pairs(split, prologue);
+    let order = if is_alone { Order::of_lone_threads(split) } else { Order::new(split, limits) };
+    let Order { width, groups, parts, .. } = order;
     let (outputs, fold_bytes) = (split.outer * split.inner, fold_bytes(reducers));
     let folds = Folds(reducers.to_vec());
     let (entries, arguments, blocks): (&[_], _, _) =
@@ -78,10 +128,26 @@ pub fn schedule(
                 (&["reduce_short"], arguments, outputs.div_ceil(THREADS * count))
             }
             None => {
-                let (runs, along) =
-                    (runs_in_flight(prologue, width), runs_along_axis(split, prologue));
-                let arguments =
-                    vec![Count(width), Count(runs), Flag(along), folds, Count(fold_bytes)];
+                let (runs, along) = (
+                    if is_alone {
+                        affordable_lanes(prologue).min(4)
+                    } else {
+                        runs_in_flight(prologue, width)
+                    },
+                    runs_along_axis(split, prologue),
+                );
+                let axes = later_axes(prologue, split.len, split.inner);
+                let course = TemplateArgument::Course(Course::of(axes, split.inner));
+                let arguments = vec![
+                    Count(width),
+                    Count(runs),
+                    Flag(along),
+                    Flag(cost(prologue) > HEAVY_COST),
+                    course,
+                    Count(axes.unwrap_or(0)),
+                    folds,
+                    Count(fold_bytes),
+                ];
                 (&["reduce"], arguments, groups * parts)
             }
         };
@@ -94,8 +160,13 @@ pub fn schedule(
 }
 
 /// Finishes a reduction whose threads' folds an earlier launch has left in scratch memory.
-pub fn schedule_folded(split: Split, reducers: &[Reducer], epilogue: &Stage) -> Schedule {
-    let order @ Order { team, groups, parts, .. } = Order::new(split);
+pub fn schedule_folded(
+    split: Split,
+    reducers: &[Reducer],
+    epilogue: &Stage,
+    limits: Limits,
+) -> Schedule {
+    let order @ Order { team, groups, parts, .. } = Order::new(split, limits);
     let (outputs, fold_bytes) = (split.outer * split.inner, fold_bytes(reducers));
     Schedule {
         skeleton: skeleton(&["reduce_folded"], vec![Folds(reducers.to_vec()), Count(fold_bytes)]),
@@ -115,15 +186,24 @@ fn outputs_per_thread(split: Split, prologue: &Stage, epilogue: &Stage) -> Optio
     (split.len <= SHORT_AXIS && count > 1).then_some(count)
 }
 
+/// Whether each load follows the axis or the outputs but not both, as when every point of one set
+/// meets every point of another. A warp of lone threads then reads memory as well as a team would.
+fn compares_all_pairs(split: Split, prologue: &Stage) -> bool {
+    let next_output = if split.inner == 1 { split.len } else { 1 };
+    let moves = |strides: &[isize], flat: usize| distance(&prologue.shape, strides, flat) > 0;
+    let gathers =
+        |step: &Instruction| matches!(step.source, Source::Load { displacement: Some(_), .. });
+    !prologue.program.instructions.iter().any(gathers)
+        && (prologue.loads().chain(prologue.stores())).all(|(_, access, _)| {
+            !(moves(&access.strides, split.inner) && moves(&access.strides, next_output))
+        })
+}
+
 /// Whether the loads lie closer together along the reduced axis than from one output to the next.
 fn runs_along_axis(split: Split, prologue: &Stage) -> bool {
     let spread = |flat: usize| -> usize {
-        let loads = prologue.program.instructions.iter().filter_map(|step| match step.source {
-            Source::Load { access, .. } => Some((&prologue.accesses[access].strides, step.dtype)),
-            _ => None,
-        });
-        let bytes = loads.map(|(strides, dtype)| {
-            distance(&prologue.shape, strides, flat).saturating_mul(dtype.size())
+        let bytes = prologue.loads().map(|(_, access, dtype)| {
+            distance(&prologue.shape, &access.strides, flat).saturating_mul(dtype.size())
         });
         bytes.map(|bytes| bytes.min(SECTOR_BYTES)).sum()
     };

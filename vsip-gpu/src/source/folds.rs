@@ -2,25 +2,14 @@
 
 use std::fmt::{self, Formatter};
 
-use vsip_core::DType;
-use vsip_core::op::Op;
-use vsip_core::primitive::{Fold, Reducer};
+use vsip_core::primitive::Reducer;
 
 use super::functions::Function;
 use super::list;
 
 /// The row of the table that `reducer` folds with, if it is that simple.
-pub fn combining(Reducer { fold, dtype }: Reducer) -> Option<Function> {
-    let op = match (fold, dtype) {
-        (Fold::Sum, _) => Op::Add,
-        (Fold::Product, _) => Op::Mul,
-        (Fold::Min, DType::Bool) => Op::And,
-        (Fold::Max, DType::Bool) => Op::Or,
-        (Fold::Min, _) => Op::Minimum,
-        (Fold::Max, _) => Op::Maximum,
-        (Fold::ArgMin | Fold::ArgMax | Fold::Deviation, _) => return None,
-    };
-    Some(Function(op, dtype))
+pub fn combining(reducer: Reducer) -> Option<Function> {
+    Some(Function(reducer.op()?, reducer.dtype))
 }
 
 pub fn name(reducers: &[Reducer]) -> String {
@@ -34,8 +23,7 @@ pub fn write(f: &mut Formatter<'_>, reducers: &[Reducer]) -> fmt::Result {
     for (k, &reducer) in reducers.iter().enumerate() {
         let function = combining(reducer).map_or(String::new(), |function| format!(", {function}"));
         // The templates in `folds.cuh` are named after the variants.
-        let is_scaled = reducer.fold == Fold::Product && !reducer.dtype.is_integer();
-        let prefix = if is_scaled { "Scaled" } else { "" };
+        let prefix = if reducer.is_scaled() { "Scaled" } else { "" };
         writeln!(f, "    {prefix}{:?}<{}{function}> fold{k};", reducer.fold, reducer.dtype)?;
     }
     writeln!(f, "\n    template <typename Results>")?;

@@ -8,7 +8,7 @@ use vsip_core::kernel::{Source, Store, Value};
 
 use super::functions::Function;
 use super::list;
-use crate::kernel_key::{AccessLayout, Field, StageForm};
+use crate::kernel_key::{AccessLayout, Field, StageForm, StrideSet};
 
 /// Writes the struct `name`, which receives values of the `given` types from the previous
 /// primitive.
@@ -163,11 +163,11 @@ fn layout(form: &StageForm, access: usize) -> String {
     match form.layouts[access] {
         AccessLayout::Fixed => format!("Fixed{{offset{access}}}"),
         AccessLayout::Dense => format!("Dense{{offset{access}}}"),
-        AccessLayout::Rows(set) => {
-            format!("Rows<{rank}>{{{{offset{access}, shape, strides{set}}}}}")
+        AccessLayout::Rows(StrideSet { number: set, zeros }) => {
+            format!("Rows<{rank}, {zeros:#b}>{{{{offset{access}, shape, strides{set}}}}}")
         }
-        AccessLayout::Strided(set) => {
-            format!("Strided<{rank}>{{offset{access}, shape, strides{set}}}")
+        AccessLayout::Strided(StrideSet { number: set, zeros }) => {
+            format!("Strided<{rank}, {zeros:#b}>{{offset{access}, shape, strides{set}}}")
         }
     }
 }

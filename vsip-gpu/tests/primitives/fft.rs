@@ -11,7 +11,7 @@ use crate::rig::{Builder, Data, Rig, small_numbers};
 crate::cases! {
     short_lines => 20,
     lines_of_several_passes => 16,
-    the_longest_lines => 6,
+    the_longest_lines => 8,
     strided_lines => 14,
     double_precision => 14,
     large_prime_factors => 12,
@@ -21,7 +21,7 @@ crate::cases! {
     routines_have_the_bits_that_they_have_in_a_map => 6,
     guarded_stores_move_the_bins => 6,
     a_transposed_store_changes_no_bits => 10,
-    a_nan_stays_in_its_line => 6,
+    a_nan_stays_in_its_line => 8,
     with_64_bit_indices => 12,
     huge_batches_reach_their_last_line => 3,
 }

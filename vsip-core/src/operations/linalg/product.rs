@@ -5,6 +5,7 @@ use crate::graph::Node;
 use crate::layout::broadcast_shapes;
 use crate::linalg::{Task, split_matrices};
 use crate::op::Op;
+use crate::operations::Reduction;
 use crate::operations::expressions::binary;
 use crate::operations::types::{Class, promote};
 use crate::{DType, Result, Shape, fail};
@@ -40,11 +41,35 @@ pub fn matmul(left: &Node, right: &Node) -> Result<Node> {
     let (left, right) = (left.cast(dtype), right.cast(dtype));
     let rows = if is_row { as_columns(&left)?.transposes()? } else { left };
     let columns = if is_column { as_columns(&right)? } else { right };
-    let [mut product] = Task::Product.call(&[&rows, &columns])?;
+    let mut product = match by_reduction(&rows, &columns)? {
+        Some(product) => product,
+        None => Task::Product.call(&[&rows, &columns]).map(|[product]| product)?,
+    };
     if is_row {
         product = without_axis(&product, 2)?;
     }
     if is_column { without_axis(&product, 1) } else { Ok(product) }
+}
+
+/// The product, if it is of a batch of matrices each with a vector, and the device is quicker that way.
+fn by_reduction(left: &Node, right: &Node) -> Result<Option<Node>> {
+    let shape = matmul_shape(left.shape(), right.shape())?;
+    let (batch, [rows, columns]) = split_matrices(&shape)?;
+    let (count, inner) = (batch.iter().product::<usize>(), left.shape()[axis(left, 1)]);
+    // One matrix with many vectors is a product of matrices, which reads it once.
+    let (matrices, from_end) = if rows == 1 { (right, 2) } else { (left, 1) };
+    let is_quicker = left.context().properties.reduces_vector_products
+        && left.dtype() != DType::F16
+        && (rows == 1 || columns == 1)
+        && count > 1
+        && [rows, columns, inner].into_iter().try_fold(count, usize::checked_mul)
+            == Some(matrices.len());
+    if !is_quicker {
+        return Ok(None);
+    }
+    let vectors = if rows == 1 { left } else { right }.transposes()?;
+    let terms = binary(Op::Mul, matrices, &vectors)?;
+    terms.reduce(Reduction::Sum, Some(axis(&terms, from_end)))?.reshape(&shape).map(Some)
 }
 
 /// The outer product of the vectors in the last axes.

@@ -7,6 +7,7 @@ use super::band::check_sample_rate;
 use super::coefficients;
 use super::frequencies::one_sided_gain;
 use crate::graph::Node;
+use crate::layout::Layout;
 use crate::op::Op;
 use crate::operations::Reduction;
 use crate::operations::expressions::{
@@ -227,18 +228,14 @@ fn overlap_add(frames: &Node, hop: usize) -> Result<Node> {
     // The gap after a lone frame is no part of the result, however long it is.
     let hop = if count == 1 { len } else { hop };
     let (axis, layers) = (batch.len(), len.div_ceil(hop));
-    let shape = |inner: &[usize]| [batch, inner].concat();
-    // Layer `k` has piece `k` of every frame, end to end, and belongs `k` hops late.
+    // Piece `k` of a frame belongs `k` hops late, so each hop of the result is a diagonal of pieces.
     let pieces = zero_pad(frames, axis + 1, (0, layers * hop - len))?;
-    let order: Vec<usize> = (0..axis).chain([axis + 1, axis, axis + 2]).collect();
-    let stacked = pieces
-        .reshape(&shape(&[count, layers, hop]))?
-        .view(|layout| layout.permute(&order))?
-        .reshape(&shape(&[layers, count * hop]))?;
-    // Rows that are read one hop short each start one hop later than the last.
-    let padded = zero_pad(&stacked, axis + 1, (0, layers * hop))?;
-    let row = (count + layers - 1) * hop;
-    let skewed = slice(&padded.reshape(&shape(&[layers * (row + hop)]))?, axis, 0..layers * row)?;
-    let total = skewed.reshape(&shape(&[layers, row]))?.reduce(Reduction::Sum, Some(axis))?;
+    let padded = zero_pad(&pieces, axis, (layers - 1, layers - 1))?;
+    let (signals, hops, row) = (batch.iter().product(), count + layers - 1, layers * hop);
+    let strides = [padded.shape()[axis] * row, row, row - hop, 1].map(usize::cast_signed);
+    let diagonals =
+        Layout::within(padded.len(), row - hop, &[signals, hops, layers, hop], &strides)?;
+    let total = padded.region(diagonals)?.reduce(Reduction::Sum, Some(2))?;
+    let total = total.reshape(&[batch, &[hops * hop]].concat())?;
     slice(&total, axis, 0..(count - 1) * hop + len)
 }

@@ -48,6 +48,7 @@ fn fault(len: usize, spoil: impl FnOnce(&mut Vec<Step>)) -> String {
         shares_host_memory: false,
         idle_capacity: 0,
         multiplies_f16: false,
+        reduces_vector_products: false,
         max_scattered_stores: usize::MAX,
         filter_costs: Default::default(),
         fft_limits: None,

@@ -212,7 +212,7 @@ impl<'a> Loop<'a> {
                         || slot.node.len() != self.snapshot.slots[operands[0]].node.len()
                 }
                 Kind::Gather { .. } => follows[operands[0]],
-                Kind::Pad { .. } | Kind::Concatenate { .. } => true,
+                Kind::Pad { .. } | Kind::Concatenate { .. } | Kind::ShortFold { .. } => true,
                 kind => kind.is_indivisible(),
             };
             pass.reindexes |= follows[item] && reindexes;

@@ -5,10 +5,13 @@ use vsip_core::primitive::Transform;
 
 use super::{Chain, Passes};
 use crate::kernel_key::TemplateArgument::{self, Count, Flag, Kind};
+use crate::primitive::course::{Course, later_axes};
 use crate::primitive::{Limits, SECTOR_BYTES, affordable_lanes, cost};
 
 /// The banks of shared memory, side by side.
 const BANKS_BYTES: usize = 128;
+/// What separating the bins of a real transform takes.
+const BIN_REGISTERS: usize = 16;
 /// As in `fft_block.cuh`.
 const IN_PLACE: usize = 0;
 /// The most that all the copies of a stage may cost, if it is to run in place.
@@ -21,6 +24,8 @@ pub const INLINE_BUDGET: usize = 1536;
 pub struct Line {
     pub team: usize,
     pub points_per_thread: usize,
+    /// Those that a thread needs for its points.
+    pub registers: usize,
     is_strided: bool,
     point_bytes: usize,
     pitch: usize,
@@ -37,7 +42,9 @@ impl Line {
             pitch = (pitch - team).next_multiple_of(banks) + team;
         }
         let points_per_thread = passes.points_per_thread(team);
-        Self { team, points_per_thread, is_strided, point_bytes, pitch }
+        let registers =
+            points_per_thread * point_bytes / 4 + if passes.is_real { BIN_REGISTERS } else { 0 };
+        Self { team, points_per_thread, registers, is_strided, point_bytes, pitch }
     }
 
     /// The same, with room after its points.
@@ -49,43 +56,9 @@ impl Line {
         self.pitch * self.point_bytes
     }
 
-    /// Those that hold a thread's points.
-    pub fn registers(&self) -> usize {
-        self.points_per_thread * self.point_bytes / 4
-    }
-
     /// How many blocks of `lines` a multiprocessor has room for.
     pub fn resident_blocks(&self, lines: usize, limits: Limits) -> usize {
-        limits.resident_blocks(lines * self.team, self.registers(), lines * self.bytes())
-    }
-}
-
-/// As in `line_span.cuh`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Course {
-    Any,
-    Row,
-    Column,
-}
-
-impl Course {
-    fn of(fft: &Chain<'_>) -> Self {
-        let inner = fft.first.split.inner;
-        // The number of axes after the one that holds the stage's lines, if one does.
-        let later_axes = |stage: &Stage| {
-            let mut after = 1;
-            stage.shape.iter().rev().position(|&len| {
-                let holds = inner.is_multiple_of(after)
-                    && (after * len).is_multiple_of(fft.line_len(stage) * inner);
-                after *= len;
-                holds
-            })
-        };
-        match fft.stages().map(later_axes).try_fold(0, |most, axes| Some(axes?.max(most))) {
-            None => Self::Any,
-            Some(0) if inner == 1 => Self::Row,
-            Some(_) => Self::Column,
-        }
+        limits.resident_blocks(lines * self.team, self.registers, lines * self.bytes())
     }
 }
 
@@ -117,12 +90,15 @@ impl Block {
             lanes[last + 1] != IN_PLACE || fft.links[last].1 == Transform::RealForward,
         ];
         let code_size = fft.stages().map(code_size).sum();
+        let inner = fft.first.split.inner;
+        let axes = |stage: &Stage| later_axes(stage, fft.line_len(stage), inner);
+        let most_axes = fft.stages().map(axes).try_fold(0, |most, axes| Some(axes?.max(most)));
         let shape = [
             TemplateArgument::Passes(passes),
             Count(lines),
             Count(line.pitch),
             Flag(line.is_strided),
-            TemplateArgument::Course(Course::of(fft)),
+            TemplateArgument::Course(Course::of(most_axes, inner)),
         ];
         let kinds = fft.links.iter().map(|link| Kind(link.1));
         let arguments =

@@ -9,7 +9,7 @@ use vsip_core::kernel::{Phase, Stage};
 use vsip_core::layout::Split;
 use vsip_core::primitive::{Fft, Primitive, Transform};
 
-pub use block::{Block, Course, IN_PLACE_BUDGET, INLINE_BUDGET, Line};
+pub use block::{Block, IN_PLACE_BUDGET, INLINE_BUDGET, Line};
 pub use long::schedules as long_schedules;
 pub use passes::{MAX_THREADS, Passes, fft_limits};
 

@@ -11,6 +11,8 @@ use crate::primitive::Limits;
 
 /// The largest register fragment, which is a quarter of the registers that a thread can have.
 const FRAGMENT_BYTES: usize = 256;
+/// The most points that a thread should hold in a real transform, whose bins take registers too.
+const REAL_POINTS: usize = 16;
 /// The longest line, which takes half of a multiprocessor's registers.
 const LINE_BYTES: usize = 128 << 10;
 pub const MAX_THREADS: usize = 1024;
@@ -40,9 +42,7 @@ impl Passes {
         if !fft.transform.is_real() {
             return Self::plan(len, dtype);
         }
-        // Separating the bins takes registers too.
-        let most = std::env::var("XREAL").map_or(16, |x| x.parse().unwrap());
-        let small = Self::with_at_most(most.min(FRAGMENT_BYTES / dtype.size()), len, dtype);
+        let small = Self::with_at_most(REAL_POINTS.min(FRAGMENT_BYTES / dtype.size()), len, dtype);
         let (passes, team) = small.unwrap_or_else(|| Self::plan(len, dtype));
         (Self { is_real: true, ..passes }, team)
     }

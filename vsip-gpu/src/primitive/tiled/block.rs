@@ -13,14 +13,16 @@ use crate::primitive::{Limits, THREADS, WARP, affordable_lanes, runs_in_flight};
 
 /// The most tiles in a block.
 const MAX_SLOTS: usize = 4096;
-/// The size of the locals in a block with no transforms, unless one tile's are larger.
-const LOCAL_BYTES: usize = 32 << 10;
+/// The most that the locals take in a block with no transforms, unless one tile's are larger.
+const LOCAL_BYTES: usize = 24 << 10;
+/// The most of the locals that one thread of such a block should fill.
+const THREAD_BYTES: usize = 128;
 /// The most registers that a thread's folds may take.
 const MAX_FOLD_REGISTERS: usize = 64;
 /// The threads that keep a multiprocessor busy with transforms.
-const BUSY_THREADS: f64 = 512.0;
+const BUSY_THREADS: f64 = 1024.0;
 /// Below this share of the best speed, kernels apart are faster.
-const MIN_EFFICIENCY: f64 = 0.3;
+const MIN_EFFICIENCY: f64 = 0.2;
 /// The widest load or store.
 const VECTOR_BYTES: usize = 16;
 
@@ -67,7 +69,7 @@ impl Block {
             tiling.locals.iter().map(|local| local.len * local.dtype.size()).sum();
         let Some(first) = planner.transforms.iter().flatten().next() else {
             let slots = 1 << (LOCAL_BYTES / tile_bytes).clamp(1, MAX_SLOTS).ilog2();
-            let threads = if tile_bytes > LOCAL_BYTES { 2 * THREADS } else { THREADS };
+            let threads = planner.threads_without_transforms(slots, tile_bytes);
             return planner.block(slots, threads).filter(|block| block.tuning.resident_blocks > 1);
         };
         let sizes = (0..=MAX_SLOTS.ilog2()).map(|power| 1 << power).flat_map(|slots: usize| {
@@ -107,6 +109,18 @@ impl Transforms<'_> {
 }
 
 impl Planner<'_> {
+    /// Enough for the teams of the reductions, and to keep the memory busy. Threads that only wait for
+    /// a reduction would take the room of other blocks.
+    fn threads_without_transforms(&self, slots: usize, tile_bytes: usize) -> usize {
+        let teams = self.phases.iter().filter_map(|phase| {
+            let Tile::Fold(split) = phase.tile()? else { return None };
+            let Order { team, parts, .. } = Order::new(split, self.limits);
+            Some(slots * split.outer / self.tiling.tiles * split.inner * parts * team)
+        });
+        let least = (slots * tile_bytes / THREAD_BYTES).clamp(2 * WARP, 2 * THREADS);
+        teams.max().unwrap_or(THREADS / 2).min(THREADS).max(least).next_multiple_of(WARP)
+    }
+
     /// The share of the threads' registers that hold points. It is lowered a little for very small
     /// blocks, and for threads that hold more than they would alone.
     fn busy_share(&self, slots: usize, threads: usize) -> Option<f64> {
@@ -158,7 +172,7 @@ impl Planner<'_> {
                     let line = transforms.line(slots, threads)?;
                     let block = fft::Block::new(chain, passes.clone(), line, threads / line.team);
                     (registers, code_size) =
-                        (registers.max(line.registers()), code_size + block.code_size);
+                        (registers.max(line.registers), code_size + block.code_size);
                     let [start, end] = block.ends_use_tile.map(|uses_tile| usize::from(!uses_tile));
                     let life = time + start..=time + 2 * (stages.len() - 1) - end;
                     let region = Region { bytes: block.bytes(), life };
@@ -167,7 +181,7 @@ impl Planner<'_> {
                     ("fft_phase", shape.into_iter().chain(block.arguments).collect(), region)
                 }
                 (None, Some(Tile::Fold(split))) => {
-                    let Order { width, team, parts, part_len, .. } = Order::new(split);
+                    let Order { width, team, parts, part_len, .. } = Order::new(split, self.limits);
                     let (step, outer) = (&phase.steps[0], split.outer / self.tiling.tiles);
                     let (reducers, runs) =
                         (Reduce::reducers(step), runs_in_flight(&step.prologue, width));
@@ -183,9 +197,11 @@ impl Planner<'_> {
                         .collect();
                     (team <= WARP).then_some(("reduce_phase", arguments, region))?
                 }
-                _ => {
-                    ("map_phase", self.map(&phase.epilogue), Region { bytes: 0, life: time..=time })
-                }
+                _ => (
+                    "map_phase",
+                    self.map(&phase.epilogue, slots),
+                    Region { bytes: 0, life: time..=time },
+                ),
             };
             first = stages.end;
             calls.push(Call { entry, offset: 0, arguments, stages });
@@ -202,7 +218,7 @@ impl Planner<'_> {
         calls.iter_mut().zip(own).for_each(|(call, offset)| call.offset = offset);
         let resident_blocks = self.limits.resident_blocks(threads, registers, shared_bytes);
         let has_transforms = self.transforms.iter().any(Option::is_some);
-        let inlines_routines = has_transforms && code_size <= INLINE_BUDGET;
+        let inlines_routines = code_size <= INLINE_BUDGET;
         let tuning = Tuning { shared_bytes, resident_blocks, inlines_routines };
         let phases = Phases { calls, local_offsets };
         (resident_blocks > 0 && self.has_short_stages(slots)).then_some(Block {
@@ -222,11 +238,13 @@ impl Planner<'_> {
         most.is_some_and(|len| len.saturating_mul(slots) <= self.limits.shared_bytes)
     }
 
-    fn map(&self, stage: &Stage) -> Vec<TemplateArgument> {
+    fn map(&self, stage: &Stage, slots: usize) -> Vec<TemplateArgument> {
         let len = stage.element_count() / self.tiling.tiles;
         let widest = stage.loads().chain(stage.stores()).map(|(.., dtype)| dtype.size()).max();
         let width = (VECTOR_BYTES / widest.unwrap_or(VECTOR_BYTES)).min(affordable_lanes(stage));
-        let width = width.min(1 << len.trailing_zeros());
+        // A run may cross from one tile to the next, unless a fold takes tiles that lie apart.
+        let together = if self.kernel.folded_tiles().is_some() { len } else { slots * len };
+        let width = width.min(1 << together.trailing_zeros());
         [len, width, (affordable_lanes(stage) / width).min(4)].map(Count).into()
     }
 }

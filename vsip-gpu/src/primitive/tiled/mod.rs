@@ -7,16 +7,16 @@ use smallvec::smallvec;
 use vsip_core::kernel::{Kernel, Tiling};
 use vsip_core::primitive::Reduce;
 
-use super::reduce::{self, Order};
-use super::{Limits, Schedule, Scratch, WARP};
+use super::reduce::{self, FOLDED_TILES, Order};
+use super::{Limits, Schedule, Scratch};
 use crate::kernel_key::Skeleton;
 use crate::kernel_key::TemplateArgument::{Count, Flag, Folds, Phases};
 use crate::parameters::Parameters;
 use block::Block;
 
-/// The code is specific to the size of a tile, so a kernel with less than this in its locals is not
+/// The code is specific to the size of a tile, so a kernel whose stages all have fewer elements is not
 /// worth compiling again for each size. A transform's code is specific anyway.
-const MIN_LOCAL_BYTES: usize = 1 << 20;
+const MIN_ELEMENTS: usize = 1 << 18;
 /// The most times that the blocks of a fold may go round, if they are too few to fill the device.
 const MAX_ROUNDS_OF_FEW_BLOCKS: usize = 4;
 
@@ -24,14 +24,14 @@ const MAX_ROUNDS_OF_FEW_BLOCKS: usize = 4;
 pub fn accepts(kernel: &Kernel, limits: Limits) -> bool {
     let Some(tiling) = &kernel.tiling else { return false };
     let Some(block) = Block::best(kernel, tiling, limits) else { return false };
-    let tile_bytes: usize = tiling.locals.iter().map(|local| local.len * local.dtype.size()).sum();
-    let is_large = tile_bytes.saturating_mul(tiling.tiles) >= MIN_LOCAL_BYTES;
+    let is_large = kernel.stages().any(|stage| stage.element_count() >= MIN_ELEMENTS);
     (block.has_transforms || is_large)
         && kernel.folded_tiles().is_none_or(|split| {
-            let Order { team, parts, part_len, .. } = Order::new(split);
+            let Order { team, parts, part_len, .. } = Order::new(split, limits);
             let rounds = part_len.min(split.len).div_ceil(team * block.slots);
             let fills_device = split.outer * parts * team >= 2 * limits.multiprocessors;
-            split.inner >= WARP / 2 && (fills_device || rounds <= MAX_ROUNDS_OF_FEW_BLOCKS)
+            FOLDED_TILES.contains(&split.inner)
+                && (fills_device || rounds <= MAX_ROUNDS_OF_FEW_BLOCKS)
         })
 }
 
@@ -58,10 +58,11 @@ pub fn schedules(kernel: &Kernel, tiling: &Tiling, limits: Limits) -> Vec<Schedu
         geometry.indices([0; 3]).divisors([1; 2]);
         return vec![schedule(&["tiled"], arguments, geometry, tiling.tiles.div_ceil(slots))];
     };
-    let Order { team, parts, part_len, .. } = Order::new(split);
+    let Order { team, parts, part_len, .. } = Order::new(split, limits);
     let (reducers, is_all) = (Reduce::reducers(&last.steps[0]), team * parts == 1);
     geometry.indices([split.outer * split.inner, split.len, part_len]).divisors([team, parts]);
-    let finish = (!is_all).then(|| reduce::schedule_folded(split, &reducers, &last.epilogue));
+    let finish =
+        (!is_all).then(|| reduce::schedule_folded(split, &reducers, &last.epilogue, limits));
     arguments.extend([Count(split.inner), Flag(is_all), Folds(reducers)]);
     let fold = schedule(&["tiled_fold"], arguments, geometry, split.outer * parts * team);
     [fold].into_iter().chain(finish).collect()
