@@ -1,9 +1,11 @@
-"""The five applications, as one would write them with NumPy and SciPy, or with CuPy."""
+"""The five applications, as one would write them with NumPy and SciPy, or with CuPy. JAX is timed too."""
 
 import math
+from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
-from .timing import NUMPY, random, random_bytes, random_complex, report, scipy, xp
+from .timing import NUMPY, ON_GPU, random, random_bytes, random_complex, report, scipy, xp
 
 Array = Any
 Arrays = dict[str, Array]
@@ -96,14 +98,27 @@ def channelizer(x: Array, taps: Array) -> Arrays:
     return {"channels": scipy("fft").ifft(branches, axis=1, norm="forward")}
 
 
+def report_both(case: str, application: Callable[..., Arrays], *arrays: Array, **options: int) -> None:
+    """On a GPU, also time JAX's version of the same name, which takes the options."""
+    report(case, NUMPY, application, *arrays)
+    if ON_GPU:
+        jax, own = (
+            import_module("jax"),
+            getattr(import_module("peers.applications_jax"), application.__name__),
+        )
+        report(
+            case, "JAX", jax.jit(lambda *inputs: own(*inputs, **options)), *map(jax.numpy.from_dlpack, arrays)
+        )
+
+
 def run() -> None:
     ring = xp.ones((9, 21), xp.float32)
     ring[2:7, 8:13] = 0
     cube, replica = random_complex(16, 128, 9000), random_complex(1000)
-    report("radar, 16 × 128 × 9000", NUMPY, radar, cube, replica, random(126), ring)
+    report_both("radar, 16 × 128 × 9000", radar, cube, replica, random(126), ring)
     case = "FM, 4 s at 2.4 MS/s in blocks of 65,536"
     report(case, NUMPY, fm, random_bytes(4 * RATE, 2), random(161), random(147 * 96))
-    report("Welch and spectrogram, 2^24 samples", NUMPY, welch, random_complex(1 << 24), random(1024))
+    report_both("Welch and spectrogram, 2^24 samples", welch, random_complex(1 << 24), random(1024))
     x, steering = random_complex(256, 64, 512), random_complex(256, 64, 91)
-    report("MVDR, 256 bins × 64 sensors", NUMPY, mvdr, x, steering)
-    report("64 channels, 2^23 samples", NUMPY, channelizer, random_complex(1 << 23), random(17, 64))
+    report_both("MVDR, 256 bins × 64 sensors", mvdr, x, steering, source=SOURCE)
+    report_both("64 channels, 2^23 samples", channelizer, random_complex(1 << 23), random(17, 64))

@@ -56,8 +56,9 @@ def batch(work: Callable[[], Any], calls: int) -> float:
     start = time.perf_counter()
     for _ in range(calls):
         result = work()
-    if hasattr(result, "block_until_ready"):
-        result.block_until_ready()
+    for part in result if isinstance(result, tuple) else [result]:
+        if hasattr(part, "block_until_ready"):
+            part.block_until_ready()
     if ON_GPU:
         xp.cuda.Device().synchronize()
     return (time.perf_counter() - start) / calls

@@ -77,7 +77,10 @@ def spectra(z: Any) -> None:
 def run() -> None:
     points = random_complex(POINTS)
     chains(points.reshape(-1, 4096))
-    for length in (16, 256, 1000, 1024, 4096, 8192, 9000, 16384, 1009, 65536):
+    for length in (16, 256, 1000, 1024, 4096, 8192, 9000, 16384, 1009, 4092, 65536, 100003, 1 << 20, 1 << 22):
         plain(f"FFT, rows of {length}", "fft", points[: POINTS // length * length].reshape(-1, length))
+    for length in (256, 1 << 20):
+        plain(f"real FFT, rows of {length}", "rfft", random(POINTS // length, length))
+    plain("FFT of one row", "fft", points)
     columns(points.reshape(128, -1))
     spectra(points[: POINTS // 2])
