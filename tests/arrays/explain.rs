@@ -46,14 +46,14 @@ fn a_product_is_shown_between_the_kernels_around_it() -> Outcome {
 #[test]
 fn a_transfer_is_shown_after_the_kernels_of_its_source() -> Outcome {
     let [near, far] = [(); 2].map(|()| Device::builder("cpu").open().unwrap());
-    let y = (near.scope(|| Vector::from([1_i32, 2])) * 2).to_device(&far).sum();
+    let y = (near.scope(|| Vector::from([1_i32, 2, 3, 4, 5])) * 2).to_device(&far).sum();
     let text = y.explain().to_string();
     let steps: Vec<&str> = text.lines().filter(|line| !line.starts_with(' ')).collect();
     assert!(
-        matches!(steps[..], ["kernel 1 of 2 on cpu: map", "transfer i32 [2] from cpu to cpu", last] if last.contains("reduce")),
+        matches!(steps[..], ["kernel 1 of 2 on cpu: map", "transfer i32 [5] from cpu to cpu", last] if last.contains("reduce")),
         "{text}"
     );
-    assert_eq!((near.stats().launches, y.get()?), (0, 6));
+    assert_eq!((near.stats().launches, y.get()?), (0, 30));
     assert_eq!((near.stats().launches, far.stats().launches), (1, 1));
     Ok(())
 }

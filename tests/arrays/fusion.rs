@@ -71,12 +71,12 @@ fn arrays_evaluated_together_share_a_kernel_and_their_work() -> Outcome {
     assert_eq!(kernels(&[&a.sum_axis(Axis(0)), &a.sum_axis(Axis(1))]), 2);
     assert_eq!(kernels(&[&sum, &(sum.t() + 1.0)]), 2);
     alone(|device| {
-        let x = Vector::from([1.0_f32, 4.0]);
+        let x = Vector::from([1.0_f32, 4.0, 9.0, 16.0, 25.0]);
         let (roots, total) = (x.sqrt(), x.sum());
         vsip::eval(&[&roots, &total])?;
         assert_eq!(
             (roots.to_vec()?, total.get()?, device.stats().launches),
-            (vec![1.0, 2.0], 5.0, 1)
+            (vec![1.0, 2.0, 3.0, 4.0, 5.0], 55.0, 1)
         );
         Ok(())
     })

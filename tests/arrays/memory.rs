@@ -184,7 +184,7 @@ fn keeping_a_node_for_later_is_never_why_an_evaluation_fails() -> Outcome {
 #[test]
 fn work_goes_on_after_the_caches_have_been_released() -> Outcome {
     alone(|device| {
-        // On a GPU the transform goes to cuFFT, and the chain becomes a graph.
+        // On a GPU the transform takes tables, and the chain becomes a graph.
         let mut chain = vsip::stream::Recording::new(|x: &Vector<f32>| {
             Ok(((x + 1.0).evaluated()? * 2.0).evaluated()?.fft())
         });

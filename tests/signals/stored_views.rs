@@ -32,8 +32,8 @@ fn each_is_one_kernel_with_the_bits_of_two() -> Outcome {
         |y| y.slice(s![.., .., 2..10]) * samples((1, 1, 8)) + samples((y.dim().0, y.dim().1, 8)),
     ];
     views.par_iter().enumerate().try_for_each(|(case, view)| {
-        // The last length goes to cuFFT on a GPU.
-        for (shape, axis) in [((3, 6, 256), 2), ((3, 15, 20), 1), ((3, 6, 17), 2)] {
+        // The last length is a convolution on a GPU.
+        for (shape, axis) in [((3, 6, 256), 2), ((3, 15, 20), 1), ((3, 6, 37), 2)] {
             let spectra = || samples(shape).fft_axis(Axis(axis), None);
             let fused = view(spectra());
             assert_eq!(fused.explain().kernel_count(), 1, "case {case}");

@@ -115,7 +115,7 @@ fn what_the_chain_makes_afresh_starts_afresh() -> Outcome {
 
 #[test]
 fn kernels_of_several_launches_and_library_calls_are_replayed() -> Outcome {
-    // On a GPU the first transform goes to cuFFT, and the sort and the sums need scratch memory.
+    // On a GPU the first transform is a convolution, and the sort and the sums need scratch memory.
     check(10_007, |x| Ok((x * 2.0).fft().norm().sorted().cumsum() - x.sum()))
 }
 
