@@ -7,6 +7,7 @@
 #pragma once
 #include "contiguous.cuh"
 #include "divisor.cuh"
+#include "network.cuh"
 #include "prefix.cuh"
 #include "sort_items.cuh"
 
@@ -22,29 +23,6 @@ struct alignas(16) Geometry {
         return static_cast<Item*>(items) + launch % 2 * rows * len.value;
     }
 };
-
-// Batcher's odd-even merge of the sorted halves of COUNT items that lie GAP apart.
-template <int COUNT, int GAP, typename Item>
-__forceinline__ void merge_network(Item* items) {
-    if constexpr (COUNT > 2) {
-        merge_network<COUNT / 2, 2 * GAP>(items);
-        merge_network<COUNT / 2, 2 * GAP>(items + GAP);
-    }
-    UNROLL for (int i = COUNT > 2; i + 1 < COUNT; i += 2) {
-        const Item a = items[i * GAP], b = items[(i + 1) * GAP];
-        items[i * GAP] = b < a ? b : a;
-        items[(i + 1) * GAP] = b < a ? a : b;
-    }
-}
-
-template <int COUNT, typename Item>
-__forceinline__ void sort_network(Item* items) {
-    if constexpr (COUNT > 1) {
-        sort_network<COUNT / 2>(items);
-        sort_network<COUNT / 2>(items + COUNT / 2);
-        merge_network<COUNT, 1>(items);
-    }
-}
 
 // Fills `run` from `skipped` items into the merger of the tile's `begin..middle` and `middle..end`.
 template <typename Items, typename Item, int RUN, typename Tile>

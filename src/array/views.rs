@@ -28,10 +28,7 @@ pub fn slice_all(layout: Layout, parts: &[SliceInfoElem]) -> Result<Layout> {
 }
 
 impl<T: Element, D: Dimension> Array<T, D> {
-    fn view<E: Dimension>(
-        &self,
-        select: impl FnOnce(Layout) -> Result<Layout>,
-    ) -> Result<Array<T, E>> {
+    fn view<E: Dimension>(&self, select: impl Fn(Layout) -> Result<Layout>) -> Result<Array<T, E>> {
         Ok(Array::wrap(self.node.view(select)?).viewing(self))
     }
 
@@ -61,7 +58,8 @@ impl<T: Element, D: Dimension> Array<T, D> {
 
     /// [`slice_axis`](Self::slice_axis), returning the error.
     pub fn try_slice_axis(&self, axis: Axis, range: impl Into<Slice>) -> Result<Self> {
-        self.view(|layout| to_slice(range.into()).apply(layout, axis.0))
+        let range = to_slice(range.into());
+        self.view(|layout| range.apply(layout, axis.0))
     }
 
     /// Adds an axis of length 1.
@@ -112,7 +110,8 @@ impl<T: Element, D: Dimension> Array<T, D> {
 
     /// [`broadcast`](Self::broadcast), returning the error.
     pub fn try_broadcast<E: IntoDimension>(&self, shape: E) -> Result<Array<T, E::Dim>> {
-        self.view(|layout| layout.broadcast(shape.into_dimension().slice()))
+        let shape = shape.into_dimension();
+        self.view(|layout| layout.broadcast(shape.slice()))
     }
 
     /// Makes axis `order[k]` the `k`th.
@@ -124,7 +123,8 @@ impl<T: Element, D: Dimension> Array<T, D> {
 
     /// [`permute`](Self::permute), returning the error.
     pub fn try_permute(&self, order: impl IntoDimension<Dim = D>) -> Result<Self> {
-        self.view(|layout| layout.permute(order.into_dimension().slice()))
+        let order = order.into_dimension();
+        self.view(|layout| layout.permute(order.slice()))
     }
 
     /// Any regular pattern of the row-major elements: index `[i, j, ..]` is the element at

@@ -17,6 +17,7 @@ mod oscillator;
 mod portable_random;
 mod random;
 mod resampling;
+mod sliding;
 mod spectra;
 mod stored_views;
 mod uneven;

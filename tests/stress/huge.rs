@@ -113,6 +113,16 @@ fn rows(m: &Matrix<f32>) -> Outcome {
         sorted.sort_by(f32::total_cmp);
         sorted[k % COLUMNS]
     })?;
+    let (width, count) = (5, COLUMNS - 4);
+    let window = |k: usize| (k / count * COLUMNS + k % count..).take(width).map(value);
+    check("moving maxima", m.frames(width, 1).max_axis(Axis(2)), 0.0, |k| {
+        window(k).fold(f32::MIN, f32::max)
+    })?;
+    check("moving medians", m.frames(width, 1).median_axis(Axis(2)), 0.0, |k| {
+        let mut sorted = Vec::from_iter(window(k));
+        sorted.sort_by(f32::total_cmp);
+        sorted[width / 2]
+    })?;
     check("transforms", (m.fft() * 2.0).ifft().re(), 1e-3, |k| 2.0 * value(k))?;
     let reversal = Matrix::<f32>::eye(COLUMNS).slice(s![..;-1, ..]).evaluated()?;
     check("a product", m.matmul(reversal), 0.0, |k| value(k ^ (COLUMNS - 1)))

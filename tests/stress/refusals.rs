@@ -78,6 +78,10 @@ fn primitives_with_working_memory_survive() -> Outcome {
     pending_survives("a sort", || {
         Ok(long().sorted() + long().argsort().cast::<f32>() - long().median())
     })?;
+    pending_survives("sliding windows", || {
+        let frames = long().frames(20_000, 1);
+        Ok(frames.median_axis(Axis(1)) - frames.mean_axis(Axis(1)))
+    })?;
     pending_survives("sums", || Ok(long().cumsum() - long().mean() / long().variance(0)))?;
     pending_survives("a histogram", || Ok(long().histogram(Bins::new(100, -1.0..=1.0)).cast()))?;
     pending_survives("a stream of filters", || {

@@ -141,6 +141,19 @@ const PRIMITIVES: &[Case] = &[
     ("a long sort", || Ok(long()?.argsort().cast())),
     ("sorts of rows", || Ok(stored((33, 100), 1)?.sorted().flatten())),
     ("short medians", || Ok(stored((999, 9), 1)?.median_axis(Axis(1)))),
+    ("medians of rows", || Ok(stored((33, 1500), 1)?.median_axis(Axis(1)))),
+    ("a moving maximum", || Ok(long()?.frames(101, 1).max_axis(Axis(1)))),
+    ("a long moving sum", || Ok(long()?.frames(3001, 1).sum_axis(Axis(1)))),
+    ("moving variances of columns", || {
+        Ok(stored((300, 37), 1)?.t().frames(21, 1).variance_axis(Axis(2), 0).t().flatten())
+    }),
+    ("a moving median", || Ok(long()?.frames(33, 1).median_axis(Axis(1)))),
+    ("a wide moving median", || Ok(long()?.frames(200, 1).median_axis(Axis(1)))),
+    ("a moving rank in scratch memory", || Ok(long()?.frames(20_000, 1).sorted().column(99))),
+    ("a median filter", || {
+        let windows = image(1)?.strided(0, (36, 56, 15, 15), &[70, 1, 70, 1]);
+        Ok(windows.reshape((36 * 56, 225)).median_axis(Axis(1)).cast())
+    }),
     ("a mask", || Ok(long()?.gt(0.4).positions()?.cast())),
     ("a search", || {
         Ok(BlockSearch::new((16, 16), -5..=5, -9..9)?

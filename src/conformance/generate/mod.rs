@@ -4,6 +4,7 @@ mod chains;
 mod primitives;
 mod sweep;
 mod views;
+mod windows;
 
 use vsip_core::layout::Edge;
 use vsip_core::op::{Op, Role};
@@ -74,7 +75,8 @@ impl Generator {
             18..28 if has_axes => self.rearrange(of),
             28..38 if has_axes => self.reduce(of),
             38..46 if has_axes => self.write(of),
-            46..69 if has_axes => self.primitive(of),
+            46..63 if has_axes => self.primitive(of),
+            63..69 if has_axes => self.sliding(of),
             69..72 => {
                 let dtype = self.dtype();
                 self.convert(of, dtype)

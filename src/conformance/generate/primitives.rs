@@ -39,9 +39,13 @@ impl Generator {
     }
 
     pub(super) fn reduce(&mut self, of: Id) -> Id {
+        let axis = self.chance(70).then(|| self.random.usize(..self.statements[of].shape.len()));
+        self.reduce_along(of, axis)
+    }
+
+    pub(super) fn reduce_along(&mut self, of: Id, axis: Option<usize>) -> Id {
         use Reduction::*;
         let mut shape = self.statements[of].shape.clone();
-        let axis = self.chance(70).then(|| self.random.usize(..shape.len()));
         let len: usize = match axis {
             Some(axis) => shape.remove(axis),
             None => shape.drain(..).product(),

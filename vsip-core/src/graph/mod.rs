@@ -3,6 +3,7 @@
 mod call;
 mod history;
 mod node;
+mod overlap;
 mod snapshot;
 mod structure;
 mod summary;
@@ -13,6 +14,7 @@ pub use node::Node;
 pub(crate) use call::Call;
 pub(crate) use history::{History, Time};
 pub(crate) use node::{Operands, Recipe};
+pub(crate) use overlap::Overlap;
 pub(crate) use snapshot::{Data, Slot, Snapshot};
 pub(crate) use structure::{Item, ItemId, Structure, Write};
 pub(crate) use summary::{SMALL_BYTES, bytes_made, note_bytes_made};

@@ -1,12 +1,12 @@
 //! The shared, immutable node that an array is a handle on.
 
-use std::sync::atomic::{AtomicU32, Ordering, Ordering::Relaxed, fence};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering, Ordering::Relaxed, fence};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use smallvec::SmallVec;
 
 use super::summary::Summary;
-use super::{Kind, WeakNode, WeakNodes, note_bytes_made};
+use super::{Kind, Overlap, WeakNode, WeakNodes, note_bytes_made};
 use crate::layout::Layout;
 use crate::memory::{Buffer, HostData, lock};
 use crate::primitive::Elements;
@@ -27,6 +27,8 @@ pub(super) struct Inner {
     summary: Summary,
     /// How often it has been computed without being stored. Only a hint, so races do no harm.
     evaluations: AtomicU32,
+    /// Whether the overlap in its links holds, which spares most nodes the lock.
+    overlaps: AtomicBool,
     /// Set before the recipe is given up, so one or the other is always there.
     buffer: OnceLock<Buffer>,
     /// Held only for a few instructions, and never across an evaluation.
@@ -46,6 +48,7 @@ pub(super) struct State {
 struct Links {
     readers: Readers,
     further_outputs: FurtherOutputs,
+    overlap: Option<Overlap>,
 }
 
 type FurtherOutputs = SmallVec<[(Elements, WeakNode); 1]>;
@@ -85,9 +88,20 @@ impl Node {
             Recipe::Compute(operands) => Summary::of(&kind, dtype, len, operands),
             _ => Summary::leaf(len * dtype.size()),
         };
-        let (evaluations, buffer) = Default::default();
+        let (evaluations, overlaps, buffer) = Default::default();
         let state = Mutex::new(State { recipe, must_materialise, links: None });
-        let inner = Inner { context, dtype, shape, len, kind, summary, evaluations, buffer, state };
+        let inner = Inner {
+            context,
+            dtype,
+            shape,
+            len,
+            kind,
+            summary,
+            evaluations,
+            overlaps,
+            buffer,
+            state,
+        };
         // SAFETY: nothing else has the allocation, and the write initialises all of it.
         unsafe {
             Arc::as_ptr(&place).cast::<Inner>().cast_mut().write(inner);
@@ -127,6 +141,21 @@ impl Node {
 
     pub(super) fn further_outputs(&self) -> FurtherOutputs {
         self.state().links.as_ref().map(|links| links.further_outputs.clone()).unwrap_or_default()
+    }
+
+    /// Which of its elements are known to be equal.
+    #[inline]
+    pub(crate) fn overlap(&self) -> Option<Overlap> {
+        self.0.overlaps.load(Relaxed).then(|| self.state().links.as_ref()?.overlap.clone())?
+    }
+
+    /// For a node that nothing else holds yet.
+    #[inline]
+    pub(crate) fn set_overlap(&self, overlap: Option<Overlap>) {
+        self.0.overlaps.store(overlap.is_some(), Relaxed);
+        if overlap.is_some() {
+            self.state().links.get_or_insert_default().overlap = overlap;
+        }
     }
 
     /// The device.
@@ -279,11 +308,16 @@ impl Node {
     }
 
     /// Whether it is stored and nothing but this handle can see it, so that it may be written.
+    /// If so, its elements are no longer taken to overlap.
     pub(crate) fn is_exclusive(&mut self) -> bool {
         let alone = self.holders() == 1;
         // Orders the reads of holders that have gone before the writes to come.
         fence(Ordering::Acquire);
-        alone && self.buffer().is_some_and(|buffer| !buffer.is_shared())
+        let is_exclusive = alone && self.buffer().is_some_and(|buffer| !buffer.is_shared());
+        if is_exclusive {
+            self.set_overlap(None);
+        }
+        is_exclusive
     }
 
     /// The buffer of a node that [is exclusive](Self::is_exclusive).

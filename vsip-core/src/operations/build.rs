@@ -1,7 +1,7 @@
 //! Adds a node to the graph. Every operation ends here.
 
-use crate::graph::{Kind, Node, Operands, Recipe};
-use crate::layout::element_count;
+use crate::graph::{Kind, Node, Operands, Overlap, Recipe};
+use crate::layout::{Layout, element_count};
 use crate::primitive::{Elements, Primitive};
 use crate::{Context, DType, Literal, Result, Shape, policy, run};
 
@@ -102,13 +102,36 @@ impl Node {
                 operands
             }
         };
+        let overlap = Overlap::shared_by(&operands);
         let node = Self::raw(context, kind, dtype, shape, Recipe::Compute(operands));
+        node.set_overlap(overlap);
         run::admit(&node);
+        node
+    }
+
+    /// The same elements, with just this overlap. Shortcuts through pending nodes give results that
+    /// may have another.
+    #[inline]
+    pub(super) fn with_overlap(self, overlap: Option<Overlap>) -> Self {
+        if self.overlap() == overlap || self.is_empty() {
+            return self;
+        }
+        let node = if self.holders() == 1 {
+            self
+        } else {
+            let (whole, dtype) = (Kind::View(Layout::dense(self.shape()).into()), self.dtype());
+            self.map(whole, dtype, None)
+        };
+        node.set_overlap(overlap);
         node
     }
 
     /// The same value on another device, copied when first used.
     pub fn transfer(&self, context: &Context) -> Self {
+        self.on_device(context).with_overlap(self.overlap())
+    }
+
+    fn on_device(&self, context: &Context) -> Self {
         if self.context() == context {
             return self.clone();
         }

@@ -94,8 +94,8 @@ impl Node {
 
     /// The same elements, backwards along every axis.
     pub fn reversed(&self) -> Result<Self> {
-        let mut axes = self.shape().iter().enumerate();
         self.view(|layout| {
+            let mut axes = self.shape().iter().enumerate();
             axes.try_fold(layout, |layout, (axis, &len)| layout.slice(axis, 0, len, -1))
         })
     }

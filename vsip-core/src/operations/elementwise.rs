@@ -1,6 +1,6 @@
 //! Builds elementwise nodes.
 
-use crate::graph::{Kind, Node, Operands};
+use crate::graph::{Kind, Node, Operands, Overlap};
 use crate::layout::broadcast_shapes;
 use crate::op::{Op, Role};
 use crate::{DType, Error, ErrorKind, Literal, Result, Shape, fail};
@@ -44,7 +44,7 @@ impl Node {
         };
         let on = on.filter(fits).ok_or_else(|| mistyped(op, types))?;
         if let Some(part) = operands[0].part_as_given(op) {
-            return Ok(part);
+            return Ok(part.with_overlap(operands[0].overlap()));
         }
 
         let mut shape = Shape::from_slice(operands[0].shape());
@@ -59,7 +59,9 @@ impl Node {
                 *operand = operand.view(|layout| layout.broadcast(&shape))?;
             }
         }
-        Self::pending(Kind::Apply(op), row.result.of(on), shape, operands)
+        let overlap = Overlap::shared_by(&operands);
+        Ok(Self::pending(Kind::Apply(op), row.result.of(on), shape, operands)?
+            .with_overlap(overlap))
     }
 
     /// If `op` extracts one part of a pending complex pair, returns that part's original operand.

@@ -5,7 +5,7 @@ use smallvec::smallvec;
 
 use super::shapes;
 use super::types::check_type;
-use crate::graph::{Kind, Node, Operands};
+use crate::graph::{Kind, Node, Operands, Overlap};
 use crate::layout::{Edge, Layout, Split, check_axis, element_count};
 use crate::{Literal, Result, Shape, fail};
 
@@ -15,13 +15,24 @@ const MAX_FUSED_PARTS: usize = 8;
 
 impl Node {
     /// The elements that `select` picks from this node's layout.
-    pub fn view(&self, select: impl FnOnce(Layout) -> Result<Layout>) -> Result<Self> {
+    pub fn view(&self, select: impl Fn(Layout) -> Result<Layout>) -> Result<Self> {
         let (base, layout) = self.as_view();
-        base.region(select(layout)?)
+        let layout = select(layout)?;
+        // That layout depends on what is stored, so the overlap is found from one that does not.
+        let own = self.overlap().and_then(|overlap| overlap.in_shape(self.shape()));
+        let repeats = layout.element_count() > self.len();
+        let own = own.or_else(|| repeats.then(|| Layout::dense(self.shape())));
+        let overlap = own.and_then(|own| Overlap::of(&select(own).ok()?));
+        Ok(base.elements_at(layout)?.with_overlap(overlap))
     }
 
     /// The elements at `layout` in this node's own row-major order.
-    pub fn region(&self, mut layout: Layout) -> Result<Self> {
+    pub fn region(&self, layout: Layout) -> Result<Self> {
+        let overlap = Overlap::of(&layout);
+        Ok(self.elements_at(layout)?.with_overlap(overlap))
+    }
+
+    fn elements_at(&self, mut layout: Layout) -> Result<Self> {
         assert!(layout.fits(self.len()), "a region lies outside its array");
         if let Some(forwarded) = self.forwarded(&layout) {
             return forwarded;
@@ -42,10 +53,11 @@ impl Node {
             fail!(Shape, "shape {:?} cannot be reshaped to {shape:?}", self.shape());
         }
         let (base, layout) = self.as_view();
-        match layout.reshape(shape) {
-            Some(layout) => base.with_layout(layout),
-            None => self.with_layout(Layout::dense(shape)),
-        }
+        let reshaped = match layout.reshape(shape) {
+            Some(layout) => base.with_layout(layout)?,
+            None => self.with_layout(Layout::dense(shape))?,
+        };
+        Ok(reshaped.with_overlap(self.overlap()))
     }
 
     fn with_layout(&self, layout: Layout) -> Result<Self> {
@@ -56,6 +68,9 @@ impl Node {
         }
         if layout.shape[..] == *self.shape() && layout.is_contiguous() {
             return Ok(self.clone());
+        }
+        if let Some(column) = self.sorted_column(&layout)? {
+            return Ok(column);
         }
         let shape = layout.shape.clone();
         Self::pending(Kind::View(layout.into()), self.dtype(), shape, smallvec![self.clone()])

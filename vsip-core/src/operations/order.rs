@@ -9,7 +9,7 @@ use super::{Argument, Reduction};
 use crate::graph::Node;
 use crate::layout::{Split, check_axis};
 use crate::op::Op;
-use crate::primitive::{Find, Histogram, Scan, Sort};
+use crate::primitive::{Find, Histogram, Scan, Sort, Statistic};
 use crate::{DType, Literal, Result, Shape, fail};
 
 /// What a sort is for.
@@ -68,7 +68,7 @@ impl Node {
 
     /// Real numbers in ascending order along `axis`, with -0 before +0 and NaNs last.
     pub fn sorted(&self, axis: usize) -> Result<Self> {
-        Ok(self.sort(axis, Purpose::Elements)?.cast(self.dtype()))
+        self.sort(axis, Purpose::Elements)
     }
 
     /// The indices, as `u64`, that would sort `axis`. The sort is stable, and -0 equals +0.
@@ -85,15 +85,18 @@ impl Node {
     fn sort(&self, axis: usize, purpose: Purpose) -> Result<Self> {
         let (gives_indices, is_for_median) =
             (purpose == Purpose::Indices, purpose == Purpose::Median);
-        Class::Real.check(self.dtype(), "the keys of a sort")?;
+        let keys = self.keys()?;
         shapes::sorted(self.shape(), axis)?;
-        let keys = self.cast(if self.dtype() == DType::F16 { DType::F32 } else { self.dtype() });
-        let dtype = if gives_indices { DType::U32 } else { keys.dtype() };
+        let dtype = match purpose {
+            Purpose::Elements => self.dtype(),
+            Purpose::Indices => DType::U32,
+            Purpose::Median => keys.dtype(),
+        };
         match self.shape()[axis] {
             1 if gives_indices => {
                 Self::constant(self.context(), Literal::zero(dtype), self.shape())
             }
-            1 => Ok(keys),
+            1 => Ok(keys.cast(dtype)),
             _ if self.is_empty() => {
                 Self::constant(self.context(), Literal::zero(dtype), self.shape())
             }
@@ -105,9 +108,15 @@ impl Node {
                     gives_indices,
                     is_for_median,
                 };
-                Self::primitive(sort, keys.shape().into(), smallvec![keys])
+                Ok(Self::primitive(sort, keys.shape().into(), smallvec![keys])?.cast(dtype))
             }),
         }
+    }
+
+    /// The elements, in a type that backends can put in order.
+    fn keys(&self) -> Result<Self> {
+        Class::Real.check(self.dtype(), "the keys of a sort")?;
+        Ok(self.cast(if self.dtype() == DType::F16 { DType::F32 } else { self.dtype() }))
     }
 
     /// The median along `axis`: the mean of the middle elements, rounded down for integers. It is
@@ -115,6 +124,12 @@ impl Node {
     pub fn median(&self, axis: usize) -> Result<Self> {
         shapes::median(self.shape(), axis)?;
         let (len, dtype) = (self.shape()[axis], self.dtype());
+        if len > 1
+            && !self.is_empty()
+            && let Some(median) = self.keys()?.rank(axis, Statistic::Median)?
+        {
+            return Ok(median.cast(dtype));
+        }
         let sorted = self.sort(axis, Purpose::Median)?;
         let [low, high, last] = Sort::median_indices(len)
             .map(|position| sorted.view(|layout| layout.index(axis, position)));
@@ -158,6 +173,6 @@ impl Node {
         check_axis(self.shape(), axis)?;
         let mut order: Shape = (0..self.shape().len()).collect();
         order.swap(axis, self.shape().len() - 1);
-        on_rows(self.view(|layout| layout.permute(&order))?)?.view(|layout| layout.permute(&order))
+        self.in_order(&order, on_rows)
     }
 }

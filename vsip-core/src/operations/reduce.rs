@@ -78,7 +78,10 @@ impl Node {
                     &shape,
                 );
             }
-            source.fold_directly(fold, split, shape.clone())
+            match source.fold_sliding(fold, split, &shape)? {
+                Some(folded) => Ok(folded),
+                None => source.fold_directly(fold, split, shape.clone()),
+            }
         };
         let over = |total: Self, ddof: usize| {
             let count = shapes::degrees_of_freedom(split.len, ddof);

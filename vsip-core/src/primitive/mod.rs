@@ -19,11 +19,13 @@ mod histogram;
 mod iir;
 mod layer;
 mod overlap_save;
+mod rank;
 mod reduce;
 mod resample;
 mod scan;
 mod scatter;
 mod search;
+mod sliding;
 mod sort;
 
 use std::fmt;
@@ -39,11 +41,13 @@ pub use histogram::Histogram;
 pub use iir::Iir;
 pub use layer::{Channels, Layer};
 pub use overlap_save::{Guard, OverlapSave};
+pub use rank::{Rank, Statistic, WindowAxis};
 pub use reduce::{Fold, Reduce, Reducer};
 pub use resample::Resample;
 pub use scan::Scan;
 pub use scatter::Scatter;
 pub use search::{Search, SearchAxis};
+pub use sliding::Sliding;
 pub use sort::Sort;
 
 use crate::DType;
@@ -85,6 +89,7 @@ macro_rules! primitives {
 primitives! {
     Bicubic, Correlation, Fft, Find, Fir, Histogram, Iir, Layer, OverlapSave, Reduce, Resample, Scan, Scatter,
     Search, Sort,
+    Rank, Sliding,
 }
 
 trait Declare {

@@ -9,15 +9,18 @@ mod histogram;
 mod iir;
 mod layer;
 mod map;
+mod rank;
 mod reduce;
 mod reduce_then_scan;
 mod resample;
 mod scan;
 mod scatter;
 mod search;
+mod sliding;
 mod sort;
 mod stages;
 mod tiled;
+mod tiling;
 mod transposer;
 
 use std::fmt;
@@ -77,6 +80,10 @@ pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
         Primitive::Scan(scan) => scan::compile(scan, prologue, epilogue, level),
         Primitive::Histogram(histogram) => histogram::compile(histogram, prologue, epilogue, level),
         Primitive::Sort(sort) => sort::compile(sort, prologue, epilogue, level),
+        Primitive::Rank(rank) => rank::compile(rank, prologue, epilogue, level),
+        Primitive::Sliding(sliding) => {
+            Box::new(sliding::Slider::new(*sliding, prologue, epilogue, level))
+        }
         Primitive::Find(find) => find::compile(find, prologue, epilogue, level),
         Primitive::Scatter(scatter) => {
             let size = kernel.buffers[scatter.target].size();

@@ -12,11 +12,13 @@ mod iir;
 mod layer;
 mod map;
 mod overlap_save;
+mod rank;
 mod reduce;
 mod resample;
 mod scan;
 mod scatter;
 mod search;
+mod sliding;
 mod sort;
 #[cfg(test)]
 mod tests;
@@ -147,6 +149,8 @@ pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
             histogram::schedule(histogram, prologue, epilogue, limits)
         }
         Primitive::Sort(sort) => sort::schedule(sort, prologue, epilogue),
+        Primitive::Rank(rank) => rank::schedule(rank, prologue, epilogue, limits),
+        Primitive::Sliding(sliding) => sliding::schedule(sliding, prologue, epilogue),
         Primitive::Find(find) => find::schedule(find, prologue, epilogue),
         Primitive::Scatter(scatter) => scatter::schedule(scatter, epilogue),
     };

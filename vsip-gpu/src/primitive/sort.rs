@@ -17,9 +17,14 @@ const TILE_BYTES: usize = 32 << 10;
 /// The longest row that one thread sorts.
 const LONGEST_NETWORK: usize = 32;
 
+/// The unsigned keys that stand for elements of `dtype`.
+pub fn key_type(dtype: DType) -> DType {
+    if dtype.size() > 4 { DType::U64 } else { DType::U32 }
+}
+
 pub fn schedule(sort: &Sort, prologue: &Stage, epilogue: &Stage) -> Schedule {
     let Sort { rows, len, dtype, gives_indices, .. } = *sort;
-    let key = if dtype.size() > 4 { DType::U64 } else { DType::U32 };
+    let key = key_type(dtype);
     let item_bytes = key.size() + if gives_indices { size_of::<u32>() } else { 0 };
     let largest_tile = 1 << (TILE_BYTES / item_bytes).ilog2();
 

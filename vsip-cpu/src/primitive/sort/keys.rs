@@ -11,6 +11,11 @@ pub trait Word: Copy + Ord + Send + Sync + 'static {
 
     /// The next greater word, if there is one.
     fn next(self) -> Option<Self>;
+
+    fn widen(self) -> u128;
+
+    /// The low bits of `wide`.
+    fn narrow(wide: u128) -> Self;
 }
 
 macro_rules! words {
@@ -20,6 +25,14 @@ macro_rules! words {
 
             fn next(self) -> Option<Self> {
                 self.checked_add(1)
+            }
+            #[inline(always)]
+            fn widen(self) -> u128 {
+                self.into()
+            }
+            #[inline(always)]
+            fn narrow(wide: u128) -> Self {
+                wide as Self
             }
         }
     )+};

@@ -2,10 +2,10 @@
 //! rows go through a sorting network, one row in each SIMD lane. Long rows are first partitioned
 //! into short ones.
 
-mod keys;
-mod network;
+pub(super) mod keys;
+pub(super) mod network;
 mod partition;
-mod quick;
+pub(super) mod quick;
 
 use std::cmp::Reverse;
 use std::ops::Range;

@@ -14,7 +14,7 @@ const CACHED_LINES: usize = 256;
 /// which the first gets the lesser word.
 pub struct Network {
     len: usize,
-    exchanges: Vec<[u16; 2]>,
+    pub exchanges: Vec<[u16; 2]>,
 }
 
 impl Network {

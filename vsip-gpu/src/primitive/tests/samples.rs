@@ -6,8 +6,8 @@ use vsip_core::kernel::{Access, Instruction, Kernel, Program, Source, Stage, Ste
 use vsip_core::layout::{Edge, Split};
 use vsip_core::primitive::{
     Bicubic, Channels, Correlation, CorrelationAxis, Fft, Find, Fir, Fold, Guard, Histogram, Iir,
-    Layer, OverlapSave, Primitive, Read, Reduce, Reducer, Resample, Scan, Scatter, Search,
-    SearchAxis, Sort, Transform,
+    Layer, OverlapSave, Primitive, Rank, Read, Reduce, Reducer, Resample, Scan, Scatter, Search,
+    SearchAxis, Sliding, Sort, Statistic, Transform, WindowAxis,
 };
 
 use crate::primitive::{Limits, fft_limits};
@@ -25,6 +25,7 @@ pub fn kernels(limits: Limits) -> Vec<Kernel> {
         kernels.extend(along_an_axis(rows, len));
         kernels.extend(in_order(rows, len));
         kernels.extend(filters(rows, len));
+        kernels.extend(windows(rows, len));
     }
     kernels.extend(transforms(limits).chain(searches()).chain(layers()));
     kernels
@@ -101,6 +102,27 @@ fn along_an_axis(lines: usize, len: usize) -> Vec<Kernel> {
         epilogue.shape = [lines, len][..].into();
         epilogue.accesses[0].strides = strides.into_iter().map(usize::cast_signed).collect();
         kernels.push(Kernel::new(Vec::new(), epilogue, vec![C64; 2], Vec::new()));
+    }
+    kernels
+}
+
+fn windows(rows: usize, len: usize) -> Vec<Kernel> {
+    let mut kernels = Vec::new();
+    let folds = [(Fold::Max, U8), (Fold::Min, F32), (Fold::Sum, F64), (Fold::Deviation, F64)];
+    for (width, (fold, dtype)) in pairs([5, 101, 5000], folds) {
+        let split = Split { outer: 1, len: len + width, inner: rows };
+        let sliding = Primitive::Sliding(Sliding { split, width, fold, dtype });
+        kernels.push(kernel(sliding, [dtype; 2], split.element_count()));
+    }
+    let shapes = [[1, 2], [1, 33], [64, 1], [5, 5], [1, 201], [1, 4096], [41, 41], [1, 9000]];
+    for (shape, (dtype, overlaps)) in
+        pairs(shapes, Vec::from_iter(pairs([U8, F32, F64], [false, true])))
+    {
+        let axis =
+            |count, width| WindowAxis { count, width, hop: if overlaps { 1 } else { width } };
+        let axes = [WindowAxis::separate(1), axis(rows, shape[0]), axis(len, shape[1])];
+        let rank = Rank { axes, dtype, statistic: Statistic::Median };
+        kernels.push(kernel(Primitive::Rank(rank), [dtype; 2], rows * len));
     }
     kernels
 }
