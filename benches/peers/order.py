@@ -1,9 +1,9 @@
-"""Histograms, running sums, sorts and searches."""
+"""Histograms, running sums, sorts, sliding windows and searches."""
 
 from functools import partial
 from typing import Any
 
-from .timing import NUMPY, SHRINK, random, random_bytes, report, report_torch, torch, xp
+from .timing import NUMPY, SCIPY, SHRINK, random, random_bytes, report, report_torch, scipy, torch, xp
 
 LEN = (1 << 24) // SHRINK
 
@@ -24,6 +24,28 @@ def histograms(x: Any) -> None:
     report("256 × 256 bins of floats", NUMPY, xp.histogram2d, x, x[::-1].copy(), 256, ((-1, 1), (-1, 1)))
 
 
+def windows(x: Any) -> None:
+    ndimage = scipy("ndimage")
+    for width in (101, 1001):
+        case = f"moving maximum of {width}"
+        report(case, SCIPY, ndimage.maximum_filter1d, x, width)
+        report_torch(case, lambda x, width=width: torch.max_pool1d(x[None], width, 1), x)
+    report("moving mean of 101", SCIPY, ndimage.uniform_filter1d, x, 101)
+    report_torch("moving mean of 101", lambda x: torch.avg_pool1d(x[None], 101, 1), x)
+    image = x.reshape(-1, 4096)
+    report("15 × 15 maximum filter", SCIPY, ndimage.maximum_filter, image, 15)
+    report_torch("15 × 15 maximum filter", lambda x: torch.max_pool2d(x[None], 15, 1), image)
+
+    x = x[: LEN // 4]
+    for width in (33, 201):
+        case = f"moving median of {width}"
+        report(case, SCIPY, ndimage.median_filter, x, width)
+        report_torch(case, lambda x, width=width: x.unfold(0, width, 1).median(1).values, x)
+    report("rank 24 of a moving 32", SCIPY, ndimage.rank_filter, x, 24, 32)
+    report_torch("rank 24 of a moving 32", lambda x: x.unfold(0, 32, 1).kthvalue(25).values, x)
+    report("5 × 5 median filter", SCIPY, ndimage.median_filter, x.reshape(-1, 2048), 5)
+
+
 def run() -> None:
     x = random(LEN)
     histograms(x)
@@ -37,6 +59,7 @@ def run() -> None:
     report("median", NUMPY, xp.median, x)
     report_torch("median", lambda x: torch.median(x), x)
     compare("median of rows of 9", "median", x[: LEN // 9 * 9].reshape(-1, 9), 1)
+    windows(x)
     for name, threshold in (("sparse", 0.999), ("dense", 0.0)):
         report(f"positions in a {name} mask", NUMPY, xp.flatnonzero, x > threshold)
         report_torch(f"positions in a {name} mask", lambda mask: torch.nonzero(mask), x > threshold)

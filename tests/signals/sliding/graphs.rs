@@ -44,6 +44,17 @@ fn a_statistic_of_frames_is_one_kernel_that_stores_only_its_result() -> Outcome 
 }
 
 #[test]
+fn windows_down_columns_need_no_transposing() {
+    let frames = image().t().frames(21, 1);
+    for result in [frames.mean_axis(Axis(2)), frames.median_axis(Axis(2)), frames.min_axis(Axis(2))]
+    {
+        let result = result.t();
+        assert_eq!(result.explain().kernel_count(), 1);
+        assert!(plan(&result).contains("[1, 60, 70]"), "{}", plan(&result));
+    }
+}
+
+#[test]
 fn a_few_ranks_of_short_rows_take_no_sort() -> Outcome {
     let x = image();
     assert_eq!(x.median_axis(Axis(0)).explain().kernel_count(), 1);

@@ -32,15 +32,6 @@ impl Overlap {
     pub(crate) fn layout(&self) -> &Layout {
         &self.0
     }
-
-    /// The layout with the axes of `shape`, unless a reshape has merged or split some.
-    pub(crate) fn in_shape(&self, shape: &[usize]) -> Option<Layout> {
-        let mut strides = self.0.strides.iter().copied();
-        let stride = |&len: &usize| if len == 1 { 0 } else { strides.next().unwrap_or(0) };
-        let strides = shape.iter().map(stride).collect();
-        let fits = shape.iter().filter(|&&len| len != 1).eq(&self.0.shape);
-        fits.then(|| Layout { shape: shape.into(), strides, offset: 0 })
-    }
 }
 
 impl Layout {
@@ -61,5 +52,15 @@ impl Layout {
         let axes = self.shape.iter().copied().zip(self.strides.iter().copied());
         let (shape, strides) = axes.filter(|&(len, _)| len != 1).unzip();
         Self { shape, strides, offset: self.offset }
+    }
+
+    /// With the axes of `shape`, if that differs only by axes of one element.
+    pub(crate) fn unsqueezed(&self, shape: &[usize]) -> Option<Self> {
+        let own = self.squeezed();
+        let mut strides = own.strides.iter().copied();
+        let stride = |&len: &usize| if len == 1 { 0 } else { strides.next().unwrap_or(0) };
+        let strides = shape.iter().map(stride).collect();
+        let fits = shape.iter().filter(|&&len| len != 1).eq(&own.shape);
+        fits.then(|| Self { shape: shape.into(), strides, offset: self.offset })
     }
 }

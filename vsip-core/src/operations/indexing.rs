@@ -19,7 +19,7 @@ impl Node {
         let (base, layout) = self.as_view();
         let layout = select(layout)?;
         // That layout depends on what is stored, so the overlap is found from one that does not.
-        let own = self.overlap().and_then(|overlap| overlap.in_shape(self.shape()));
+        let own = self.overlap().and_then(|overlap| overlap.layout().unsqueezed(self.shape()));
         let repeats = layout.element_count() > self.len();
         let own = own.or_else(|| repeats.then(|| Layout::dense(self.shape())));
         let overlap = own.and_then(|own| Overlap::of(&select(own).ok()?));

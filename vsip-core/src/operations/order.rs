@@ -128,7 +128,7 @@ impl Node {
             && !self.is_empty()
             && let Some(median) = self.keys()?.rank(axis, Statistic::Median)?
         {
-            return Ok(median.cast(dtype));
+            return median.beneath_view(|all| Ok(all.cast(dtype)));
         }
         let sorted = self.sort(axis, Purpose::Median)?;
         let [low, high, last] = Sort::median_indices(len)

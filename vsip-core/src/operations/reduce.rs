@@ -85,34 +85,33 @@ impl Node {
         };
         let over = |total: Self, ddof: usize| {
             let count = shapes::degrees_of_freedom(split.len, ddof);
-            Self::apply(Op::Div, [total, self.scalar(Literal::new(count))])
+            total.beneath_view(|all| Self::apply(Op::Div, [all, self.scalar(Literal::new(count))]))
         };
         let dtype = self.dtype();
         let sum = |part: Self| fold(part.cast(accumulator(dtype.real())), Fold::Sum, 0.0);
         let extreme = |kind: Fold| {
             fold(self.cast(if dtype == DType::F16 { DType::F32 } else { dtype }), kind, 0.0)
         };
-        Ok(match reduction {
-            Reduction::Sum => self.by_parts(sum, Op::MakeComplex)?.cast(dtype.summed()),
-            Reduction::Mean => {
-                self.by_parts(|part| over(sum(part)?, 0), Op::MakeComplex)?.cast(dtype)
-            }
+        let (result, dtype) = match reduction {
+            Reduction::Sum => (self.by_parts(sum, Op::MakeComplex)?, dtype.summed()),
+            Reduction::Mean => (self.by_parts(|part| over(sum(part)?, 0), Op::MakeComplex)?, dtype),
             Reduction::Variance(freedom) => {
                 let deviation = |part: Self| fold(part.cast(DType::F64), Fold::Deviation, 0.0);
                 let total = self.by_parts(deviation, Op::Add)?;
-                over(total, freedom)?.cast(dtype.real())
+                (over(total, freedom)?, dtype.real())
             }
             Reduction::Product => {
-                fold(self.cast(accumulator(dtype)), Fold::Product, 1.0)?.cast(dtype.summed())
+                (fold(self.cast(accumulator(dtype)), Fold::Product, 1.0)?, dtype.summed())
             }
-            Reduction::Min => extreme(Fold::Min)?.cast(dtype),
-            Reduction::Max => extreme(Fold::Max)?.cast(dtype),
-            Reduction::ArgMin => extreme(Fold::ArgMin)?,
-            Reduction::ArgMax => extreme(Fold::ArgMax)?,
-            Reduction::Any => fold(self.clone(), Fold::Max, 0.0)?,
-            Reduction::All => fold(self.clone(), Fold::Min, 1.0)?,
-            Reduction::Count => fold(self.cast(DType::U64), Fold::Sum, 0.0)?,
-        })
+            Reduction::Min => (extreme(Fold::Min)?, dtype),
+            Reduction::Max => (extreme(Fold::Max)?, dtype),
+            Reduction::ArgMin => (extreme(Fold::ArgMin)?, DType::U64),
+            Reduction::ArgMax => (extreme(Fold::ArgMax)?, DType::U64),
+            Reduction::Any => (fold(self.clone(), Fold::Max, 0.0)?, dtype),
+            Reduction::All => (fold(self.clone(), Fold::Min, 1.0)?, dtype),
+            Reduction::Count => (fold(self.cast(DType::U64), Fold::Sum, 0.0)?, DType::U64),
+        };
+        result.beneath_view(|all| Ok(all.cast(dtype)))
     }
 
     /// Folds the middle of `split` by reading all of it.

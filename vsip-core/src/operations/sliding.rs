@@ -40,7 +40,8 @@ impl Node {
             folded = folded.at_any_hop(axis, along)?;
         }
         let results = folded.deviations.unwrap_or(folded.values);
-        windows.arrange(&results.cast(self.dtype()), shape).map(Some)
+        let results = results.beneath_view(|all| Ok(all.cast(self.dtype())))?;
+        windows.arrange(&results, shape).map(Some)
     }
 
     /// Folds each window along `axis` in one step.

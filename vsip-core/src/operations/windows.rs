@@ -87,13 +87,15 @@ impl Windows {
 
     /// The reduction of the node, in `shape`, from `results` for each window of the signal.
     pub(super) fn arrange(&self, results: &Node, shape: &[usize]) -> Result<Node> {
-        let mut layout = Layout::dense(results.shape());
-        for &Framing { starts, within, windows } in &self.kept {
-            (layout.shape[starts], layout.shape[within]) = (windows.count, windows.width);
-            layout.strides[within] = layout.strides[starts];
-            layout.strides[starts] *= windows.hop as isize;
-        }
-        results.region(layout)?.reshape(shape)
+        let arranged = results.view(|mut layout| {
+            for &Framing { starts, within, windows } in &self.kept {
+                (layout.shape[starts], layout.shape[within]) = (windows.count, windows.width);
+                layout.strides[within] = layout.strides[starts];
+                layout.strides[starts] *= windows.hop as isize;
+            }
+            Ok(layout.unsqueezed(shape).unwrap_or(layout))
+        })?;
+        if arranged.shape() == shape { Ok(arranged) } else { arranged.reshape(shape) }
     }
 }
 
@@ -216,5 +218,19 @@ impl Node {
         inverse.sort_by_key(|&axis| order[axis]);
         let result = operation(self.view(|layout| layout.permute(order))?)?;
         result.view(|layout| layout.permute(&inverse))
+    }
+
+    /// Applies an elementwise `operation` before any view that only reorders the elements, so that a
+    /// later view can still undo that one.
+    pub(super) fn beneath_view(self, operation: impl FnOnce(Self) -> Result<Self>) -> Result<Self> {
+        if !matches!(self.kind(), Kind::View(_)) || self.overlap().is_some() {
+            return operation(self);
+        }
+        match self.as_view() {
+            (base, layout) if base.len() == self.len() => {
+                Ok(operation(base)?.region(layout)?.with_overlap(None))
+            }
+            _ => operation(self),
+        }
     }
 }

@@ -1,7 +1,8 @@
 //! Order statistics of windows. A task converts a tile of the signal to the keys of a sort, and one of
-//! three methods selects from them. All give the same result, so the cheapest is taken.
+//! four methods selects from them. All give the same result, so the cheapest is taken.
 
 mod bitset;
+mod histogram;
 mod lanes;
 mod partitions;
 mod tile;
@@ -71,7 +72,8 @@ impl<W: Word + Key> Selector<W> {
         let roomy = (64 * area).clamp(TILE_KEYS, 16 * TILE_KEYS).min((len / 32).max(TILE_KEYS / 4));
         let tile = rank.tile(roomy.max(4 * area), ROW_COST);
         let selection = Selection::new(&rank);
-        let methods: [Option<Box<dyn Method<W>>>; 3] = [
+        let methods: [Option<Box<dyn Method<W>>>; 4] = [
+            (rank.dtype.size() == 1).then(|| Box::new(histogram::ByHistogram(selection)) as _),
             lanes::InLanes::new(selection, tile, level).map(|method| Box::new(method) as _),
             Some(Box::new(bitset::ByBitset::new(selection, tile, level))),
             Some(Box::new(partitions::ByPartitions::new(selection, level))),
