@@ -1,27 +1,9 @@
 // Order statistics of windows whose keys fit in the registers of a thread, or of a team.
 // `rank_tile.cuh` explains the terms. If SPREADS_NAN, any NaN in a window is its result.
 #pragma once
-#include "network.cuh"
 #include "prefix.cuh"
 #include "rank_tile.cuh"
-
-constexpr int power_of_two_from(int count) {
-    return count > 1 ? 2 * power_of_two_from((count + 1) / 2) : 1;
-}
-
-// The compiler drops the exchanges with the padding, and those that lead to no key that is used.
-template <typename Key, int COUNT>
-struct Sorted {
-    static constexpr int PADDED = power_of_two_from(COUNT);
-    Key keys[PADDED];
-
-    template <typename KeyAt>
-    explicit __forceinline__ Sorted(KeyAt key_at) {
-        UNROLL for (int i = 0; i < PADDED; ++i)
-            keys[i] = i < COUNT ? key_at(i) : ~Key(0);
-        sort_network<PADDED>(keys);
-    }
-};
+#include "sort_runs.cuh"
 
 // The key at INDEX in the merger of `a` and `b`. However the first keys up to it are taken from the
 // two, the greatest of them is no less.

@@ -43,13 +43,32 @@ struct Extremum {
     T result() const { return Keys<T, Key>::decode(GREATEST ? key : ~key); }
 };
 
+// The sum of squared deviations, by Chan's merge. That takes a third of the arithmetic of a
+// `Deviation`'s, which suits a fold that merges as often as it adds.
+template <typename T>
+struct Moments {
+    T count = 0, mean = 0, squares = 0;
+
+    // An element that is not finite makes it NaN.
+    void add(T x, Index) { merge({1, x, x - x}); }
+
+    void merge(const Moments& other) {
+        const T total = count + other.count, gap = other.mean - mean;
+        const T shift = gap * (other.count * (1 / total));
+        const Moments both{total, mean + shift, squares + other.squares + gap * shift * count};
+        *this = count == 0 ? other : both;
+    }
+
+    T result() const { return squares; }
+};
+
 // The folds, as the host numbers them.
 template <int FOLD, typename T, typename Key>
 struct Numbered : Extremum<T, Key, FOLD == 1> {};
 template <typename T, typename Key>
 struct Numbered<2, T, Key> : Sum<T, plus<T>> {};
 template <typename T, typename Key>
-struct Numbered<3, T, Key> : Deviation<T> {};
+struct Numbered<3, T, Key> : Moments<T> {};
 
 // The chunks of all lines are numbered in a row. Lanes past the end of a line hold any element.
 template <int RUN, int WIDTH, typename Prologue>

@@ -7,9 +7,9 @@
 #pragma once
 #include "contiguous.cuh"
 #include "divisor.cuh"
-#include "network.cuh"
 #include "prefix.cuh"
 #include "sort_items.cuh"
+#include "sort_runs.cuh"
 
 struct alignas(16) Geometry {
     void* items;  // Up to two copies of [rows, len], if rows are longer than a tile.
@@ -23,36 +23,6 @@ struct alignas(16) Geometry {
         return static_cast<Item*>(items) + launch % 2 * rows * len.value;
     }
 };
-
-// Fills `run` from `skipped` items into the merger of the tile's `begin..middle` and `middle..end`.
-template <typename Items, typename Item, int RUN, typename Tile>
-__forceinline__ void merge_run(Item (&run)[RUN], Tile& tile, int begin, int middle, int end,
-                               int skipped) {
-    int a = max(begin, begin + skipped - (end - middle)), most = min(middle, begin + skipped);
-    const int sum = begin + middle + skipped;
-    while (a < most) {
-        const int probe = (a + most) / 2;
-        if (tile[sum - 1 - probe] < tile[probe]) {
-            most = probe;
-        } else {
-            a = probe + 1;
-        }
-    }
-    int b = sum - a;
-    const auto item_at = [&](int index, int limit) {
-        return index < limit ? tile[index] : Items::last();
-    };
-    Item x = item_at(a, middle), y = item_at(b, end);
-    UNROLL for (int i = 0; i < RUN; ++i) {
-        const bool takes_b = y < x;
-        run[i] = takes_b ? y : x;
-        a += !takes_b;
-        b += takes_b;
-        const Item next = item_at(takes_b ? b : a, takes_b ? end : middle);
-        x = takes_b ? x : next;
-        y = takes_b ? next : y;
-    }
-}
 
 // The merge-path search: how many of the first `skipped` items of the merge of `a` and `b` come
 // from `a`. Each half warp does its own search, and probes many positions at once to hide memory

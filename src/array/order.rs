@@ -45,7 +45,7 @@ along_an_axis! {
     /// Integers are added in 64 bits, and give an `i64` or a `u64`.
     ///
     /// A difference of two rounded sums loses a weak signal that follows a strong one. For the sums over
-    /// a moving window, [`convolve`](Self::convolve) with ones.
+    /// a moving window, sum its [`frames`](Self::frames).
     ///
     /// ```
     /// # use vsip::prelude::*;

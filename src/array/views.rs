@@ -181,10 +181,15 @@ impl<T: Element, D: HasAxes> Array<T, D> {
     /// Splits the last axis into frames of `len` elements that start every `hop`, and so may overlap.
     /// Elements that do not fill a last frame are left out.
     ///
+    /// Extremes, sums, variances, medians and columns of [`sorted`](Self::sorted) frames slide along the
+    /// signal, so a long frame costs little more than a short one, and no frames are stored.
+    ///
     /// ```
     /// # use vsip::prelude::*;
     /// let frames = Vector::ramp(0, 1, 6).frames(3, 2);
     /// assert_eq!(frames, Matrix::from([[0, 1, 2], [2, 3, 4]]));
+    /// assert_eq!(frames.max_axis(Axis(1)).to_vec()?, [2, 4]);
+    /// # Ok::<(), vsip::Error>(())
     /// ```
     #[doc(alias = "windows")]
     #[track_caller]

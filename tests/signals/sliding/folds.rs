@@ -8,7 +8,7 @@ use crate::Outcome;
 
 const LAST: Axis = Axis(3);
 
-const CASES: [Case; 26] = [
+pub const CASES: [Case; 26] = [
     rows(1, 3000, 3, 1),
     rows(2, 3001, 4, 3),
     rows(1, 9000, 5, 1),

@@ -6,6 +6,7 @@ mod ranks;
 
 use std::fmt::Debug;
 
+use rayon::prelude::*;
 use vsip::prelude::*;
 use vsip::{Element, Ix4};
 
@@ -97,4 +98,21 @@ impl Case {
 fn is_same(actual: impl Into<f64>, expected: impl Into<f64>) -> bool {
     let (actual, expected) = (actual.into(), expected.into());
     actual.to_bits() == expected.to_bits() || (actual.is_nan() && expected.is_nan())
+}
+
+/// The plain loops check only some of the larger cases' results.
+#[test]
+#[ignore = "needs a GPU"]
+fn on_a_gpu_every_result_is_that_of_the_cpu() -> Outcome {
+    let devices = [Device::builder("cuda").open()?, Device::cpu()];
+    let compare = |case: &Case, statistic: fn(Array<f32, Ix4>) -> Tensor<f32>| {
+        // Sums of these are exact.
+        let x = Vec::from_iter(case.awkward_signal().iter().map(|x| (x * 65_536.0).round()));
+        let [gpu, cpu] =
+            devices.each_ref().map(|on| on.scope(|| statistic(case.frames(&x)).to_vec()));
+        assert!(gpu?.into_iter().zip(cpu?).all(|(a, b)| a == b || is_same(a, b)), "{case:?}");
+        Ok(())
+    };
+    folds::CASES.par_iter().try_for_each(|case| compare(case, |x| x.sum_axis(Axis(3))))?;
+    ranks::CASES.par_iter().try_for_each(|case| compare(case, |x| x.median_axis(Axis(3))))
 }

@@ -8,7 +8,7 @@ use crate::Outcome;
 
 const LAST: Axis = Axis(3);
 
-const CASES: [Case; 28] = [
+pub const CASES: [Case; 28] = [
     rows(1, 9000, 2, 1),
     rows(3, 5001, 5, 1),
     rows(1, 20_000, 33, 1),

@@ -13,6 +13,7 @@ mod resample;
 mod scan;
 mod sort;
 mod stages;
+mod windows;
 
 use std::sync::{Arc, LazyLock};
 

@@ -20,6 +20,8 @@ const TILE_KEYS: usize = 4096;
 const MAX_SHARE: usize = 32;
 /// The most runs whose bounds stay in registers.
 const MAX_RUNS: usize = 40;
+/// Of a block, and of the smallest multiprocessor.
+const MAX_THREADS: usize = 1024;
 /// Reading a part of a row wastes about this many elements of its sectors.
 const ROW_COST: usize = 8;
 /// Left for static shared memory, and for rounding the dynamic part up to a multiple of it.
@@ -33,6 +35,8 @@ struct Method {
     arguments: Vec<TemplateArgument>,
     tile: Tile,
     threads: usize,
+    /// Whether a thread needs so few registers that blocks can fill a multiprocessor.
+    is_light: bool,
     /// The memory of a block, and whether that is shared or scratch.
     bytes: usize,
     is_shared: bool,
@@ -47,7 +51,7 @@ pub fn schedule(rank: &Rank, prologue: &Stage, epilogue: &Stage, limits: Limits)
         Some(by_wavelet(rank, limits)),
     ];
     let method = methods.into_iter().flatten().min_by_key(|method| method.cost);
-    let Method { entry, header, arguments, tile, threads, bytes, is_shared, .. } =
+    let Method { entry, header, arguments, tile, threads, is_light, bytes, is_shared, .. } =
         method.expect("a wavelet matrix takes any window");
 
     let [along, across] = rank.along_and_across();
@@ -75,12 +79,13 @@ pub fn schedule(rank: &Rank, prologue: &Stage, epilogue: &Stage, limits: Limits)
         Count(affordable_lanes(prologue).min(8)),
     ];
     let shared_bytes = if is_shared { bytes.next_multiple_of(SHARED_GRAIN) } else { 0 };
+    let resident_blocks = if is_light { MAX_THREADS / threads } else { 1 };
     Schedule {
         skeleton: Skeleton {
             header,
             entries: entry,
             threads,
-            tuning: Some(Tuning { shared_bytes, resident_blocks: 1, inlines_routines: false }),
+            tuning: Some(Tuning { shared_bytes, resident_blocks, inlines_routines: false }),
             arguments: common.into_iter().chain(arguments).collect(),
         },
         geometry,
@@ -126,6 +131,7 @@ fn by_network(rank: &Rank, epilogue: &Stage, limits: Limits) -> Option<Method> {
         header: "rank.cuh",
         arguments: counts.into_iter().chain([Flag(axis == 2)]).collect(),
         threads: tile.item_count().next_power_of_two().clamp(2 * WARP, THREADS),
+        is_light: rank.area() * key_bytes <= NETWORK_BYTES / 8,
         bytes: tile.len * key_bytes,
         is_shared: true,
         cost: cost(&group) * key_bytes / 4,
@@ -145,6 +151,7 @@ fn by_bisection(rank: &Rank, limits: Limits) -> Option<Method> {
         header: "rank.cuh",
         arguments: vec![Count(team.ilog2() as usize), Count(share)],
         threads: TILE_KEYS / MAX_SHARE,
+        is_light: key_bytes == 4,
         bytes: tile.len * key_bytes,
         is_shared: true,
         cost: team * (share * key_bytes / 2 + 20) * (8 * rank.dtype.size() + 4),
@@ -154,29 +161,42 @@ fn by_bisection(rank: &Rank, limits: Limits) -> Option<Method> {
 
 fn by_wavelet(rank: &Rank, limits: Limits) -> Method {
     let runs = rank.axes[rank.along_and_across()[1]].width;
-    let levels = 8 * rank.dtype.size() + usize::from(spreads_nan(rank));
-    let word_bytes = 2 * WARP * key_type(rank.dtype).size() + 8 * levels;
-    let most_shared = ((limits.shared_bytes - 2 * SHARED_GRAIN) / word_bytes - 1) * WARP;
+    let sorts = rank.dtype.size() > 2;
+    let levels = |keys: usize| match sorts {
+        true => keys.next_power_of_two().ilog2() as usize + 1,
+        false => 8 * rank.dtype.size(),
+    };
+    let copies = 2 + usize::from(sorts);
+    let word_bytes = |keys: usize| copies * WARP * key_type(rank.dtype).size() + 8 * levels(keys);
+    let shared_bytes = limits.shared_bytes - 2 * SHARED_GRAIN;
+    let most_shared = (shared_bytes / word_bytes(shared_bytes / 8) - 1) * WARP;
     let is_shared = runs <= MAX_RUNS && 3 * rank.area() <= 2 * most_shared;
 
     // In two dimensions the margin is on two sides.
     let wanted = (rank.area() * if runs > 1 { 8 } else { 4 }).clamp(TILE_KEYS / 2, 1 << 30);
     let most = if is_shared { wanted.min(most_shared) } else { wanted };
     let tile = Tile::new(rank, rank.tile(room(rank, most, limits), ROW_COST), 1, None);
-    let most_threads = if runs > 4 { 512 } else { 1024 };
+    let is_light = runs <= 4;
+    let most_threads = if is_light { MAX_THREADS } else { MAX_THREADS / 2 };
     let threads = (tile.len / 12).next_power_of_two().clamp(THREADS, most_threads);
     let bounds_bytes = if runs > MAX_RUNS { runs * threads * 8 } else { 0 };
 
     let [low, high, _] = rank.indices();
-    let selecting = (high - low + 1) * (14 * runs + 8);
+    let building = if sorts { 80 } else { 40 };
+    let selecting = (high - low + 1) * (20 * runs + 12);
     Method {
         entry: &["rank_by_wavelet"],
         header: "rank_wavelet.cuh",
-        arguments: vec![Count(if runs > MAX_RUNS { 0 } else { runs }), Flag(is_shared)],
+        arguments: vec![
+            Count(if runs > MAX_RUNS { 0 } else { runs }),
+            Flag(sorts),
+            Flag(is_shared),
+        ],
         threads,
-        bytes: (tile.len / WARP + 1) * word_bytes + bounds_bytes,
+        is_light,
+        bytes: (tile.len / WARP + 1) * word_bytes(tile.len) + bounds_bytes,
         is_shared,
-        cost: levels * (24 * tile.len / tile.item_count() + selecting),
+        cost: levels(tile.len) * (building * tile.len / tile.item_count() + selecting),
         tile,
     }
 }

@@ -25,26 +25,29 @@ pub fn schedule(sliding: &Sliding, prologue: &Stage, epilogue: &Stage) -> Schedu
         Fold::Min => (0, key_type(dtype).size()),
         Fold::Max => (1, key_type(dtype).size()),
         Fold::Sum => (2, dtype.size()),
-        _ => (3, 4 * dtype.size()),
+        _ => (3, 3 * dtype.size()),
     };
 
+    // The starts of a block's chunks must fit in static shared memory.
+    let threads = if fold_bytes > 8 { THREADS / 2 } else { THREADS };
+
     // The order of summation, which depends on the width alone.
-    let run = if width > 8 && fold_bytes <= 8 { 8 } else { 4 };
+    let run = if width > 8 { 8 } else { 4 };
     let (chunks, skip) = (len.div_ceil(run), (width - 1) / run);
     let levels = if skip <= MAX_FLAT_SKIP { 1 } else { 1 + (skip / 2).ilog(FAN_IN) as usize };
 
     // Fewer columns leave a block more chunks of each, of which the last `skip + 1` only serve others.
     let most = inner.next_power_of_two().min(WARP);
-    let roomy = (THREADS / (4 * skip + 4).next_power_of_two()).clamp(MIN_COLUMNS.min(most), most);
-    let has_pyramid = skip > MAX_FLAT_SKIP || 2 * skip + 2 > THREADS / roomy;
+    let roomy = (threads / (4 * skip + 4).next_power_of_two()).clamp(MIN_COLUMNS.min(most), most);
+    let has_pyramid = skip > MAX_FLAT_SKIP || 2 * skip + 2 > threads / roomy;
     let columns = if has_pyramid { most.min(2 * MIN_COLUMNS) } else { roomy };
-    let step = THREADS / columns - 1 - if has_pyramid { 0 } else { skip };
+    let step = threads / columns - 1 - if has_pyramid { 0 } else { skip };
 
     let totals = successors(Some(chunks), |totals| Some(totals / FAN_IN));
     let totals = totals.map(|totals| outer * totals * inner);
     let pyramid: Vec<usize> = totals.take(if has_pyramid { levels } else { 0 }).collect();
     let column_blocks = inner.div_ceil(columns);
-    let blocks = (pyramid.iter().map(|totals| totals.div_ceil(THREADS)))
+    let blocks = (pyramid.iter().map(|totals| totals.div_ceil(threads)))
         .chain([(outer * chunks).div_ceil(step) * column_blocks]);
 
     let mut geometry = Parameters::new(prologue.program.index_type);
@@ -67,7 +70,7 @@ pub fn schedule(sliding: &Sliding, prologue: &Stage, epilogue: &Stage) -> Schedu
         skeleton: Skeleton {
             header: "sliding.cuh",
             entries: &["sliding"],
-            threads: THREADS,
+            threads,
             tuning: None,
             arguments,
         },
