@@ -31,6 +31,13 @@ pub trait Routine {
     unsafe fn run<const VECTOR_BYTES: usize>(arguments: Self::Arguments);
 }
 
+/// Called in a loop whose every pass works on whole vectors. For AVX-512 the compiler would otherwise
+/// put the passes in lanes, with gathers and scatters that are many times slower.
+#[inline(always)]
+pub fn keep_passes_apart() {
+    std::hint::black_box(());
+}
+
 /// A [`Routine`] built for one level, with the same safety conditions.
 pub type Compiled<A> = unsafe fn(&A);
 

@@ -137,6 +137,20 @@ fn frames_that_are_written_no_longer_overlap() -> Outcome {
 }
 
 #[test]
+fn padded_frames_and_frames_of_two_signals_slide() -> Outcome {
+    let x = Vector::from(noise(300, 1));
+    let padded = x.pad(Axis(0), (4, 4), Pad::Mirror);
+    let plain = padded.to_vec()?;
+    let gaps = padded.slice(s![1..]).frames(9, 1) - padded.slice(s![..-1]).frames(9, 1);
+    let steepest = gaps.max_axis(Axis(1));
+    assert!(plan(&steepest).contains("slide"));
+    let expected =
+        plain.windows(10).map(|x| x.windows(2).map(|x| x[1] - x[0]).fold(f32::MIN, f32::max));
+    assert_eq!(steepest.to_vec()?, Vec::from_iter(expected));
+    Ok(())
+}
+
+#[test]
 fn frames_times_a_window_are_reduced_one_by_one() -> Outcome {
     let weighted = Vector::ramp(0, 1, 40).frames(9, 1) * Vector::ramp(0, 1, 9);
     assert_eq!(weighted.max_axis(Axis(1)).to_vec()?, Vec::from_iter((8..40).map(|last| 8 * last)));

@@ -6,9 +6,9 @@ use std::{array, fmt, slice};
 
 use super::Method;
 use super::tile::{Offsets, Selection, Tile};
-use crate::level::{Compiled, Level, Routine};
+use crate::level::{Compiled, Level, Routine, keep_passes_apart};
 use crate::primitive::sort::keys::Word;
-use crate::primitive::sort::network::Network;
+use crate::primitive::sort::network::{Exchange, Lanes, Network};
 
 const LANES: usize = 16;
 const MAX_AREA: usize = 1024;
@@ -155,6 +155,7 @@ impl<W: Word> Order<W> {
     fn replace(sorted: &mut [Keys<W>], old: Keys<W>, new: Keys<W>) {
         let (mut own, mut below) = (sorted[0], Self::each(sorted[0], new, W::min));
         for index in 1..sorted.len() {
+            keep_passes_apart();
             let (above, mut kept) = (sorted[index], own);
             for lane in 0..LANES {
                 kept[lane] = if own[lane] < old[lane] { own[lane] } else { above[lane] };
@@ -185,10 +186,14 @@ impl<W: Word> Routine for Order<W> {
             } else {
                 sorted[..area].copy_from_slice(&pieces[first..][..area]);
                 for &[low, high] in &method.network.exchanges {
+                    keep_passes_apart();
                     let (low, high) = (usize::from(low), usize::from(high));
-                    let (x, y) = (sorted[low], sorted[high]);
-                    sorted[low] = Self::each(x, y, W::min);
-                    sorted[high] = Self::each(x, y, W::max);
+                    let (mut x, mut y, line) = (sorted[low], sorted[high], Lanes::<W>::COUNT);
+                    for (x, y) in x.chunks_exact_mut(line).zip(y.chunks_exact_mut(line)) {
+                        // SAFETY: both are a cache line, and this build's level is available.
+                        unsafe { Exchange::order::<VECTOR_BYTES>(x, y) };
+                    }
+                    (sorted[low], sorted[high]) = (x, y);
                 }
             }
             for (keys, index) in picked.iter_mut().zip(method.selection.indices) {

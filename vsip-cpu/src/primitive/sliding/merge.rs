@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use vsip_core::primitive::Fold;
 use vsip_core::{DType, match_class};
 
-use crate::level::{Compiled, Level, Routine};
+use crate::level::{Compiled, Level, Routine, keep_passes_apart};
 use crate::{LINE, math};
 
 /// Partial results side by side, each of the same number of terms. Those of a deviation are means,
@@ -82,6 +82,7 @@ impl<T: Copy, O: Operator<T>> Routine for Each<T, O> {
     #[inline(always)]
     unsafe fn run<const VECTOR_BYTES: usize>(Merge { target, sources, bytes, .. }: Merge) {
         for done in (0..bytes).step_by(LINE) {
+            keep_passes_apart();
             // SAFETY: all three have whole lines, and `[u64; 8]` is aligned for any element.
             unsafe {
                 // Copies, so that the compiler need not fear the overlap.
@@ -109,6 +110,7 @@ impl Routine for Chan {
         let [ours, theirs] = sources.map(|source| source.terms as f64);
         let share = theirs / (ours + theirs);
         for done in (0..bytes).step_by(LINE) {
+            keep_passes_apart();
             // SAFETY: all three have whole lines in both planes.
             unsafe {
                 let read = |at: usize| sources.map(|x| x.first.add(at).cast::<Line>().read());

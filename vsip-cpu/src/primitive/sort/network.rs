@@ -89,18 +89,18 @@ impl<W: Word> Lanes<W> {
 
 /// Exchanges to make between cache lines of words.
 #[derive(Clone, Copy)]
-struct Exchanges<W> {
+pub struct Exchanges<W> {
     lines: *mut W,
     positions: *const [[u16; 2]],
 }
 
-struct Exchange<W>(PhantomData<W>);
+pub struct Exchange<W>(PhantomData<W>);
 
 impl<W: Word> Exchange<W> {
     /// # Safety
     /// As for the routine, and both are a cache line.
     #[inline(always)]
-    unsafe fn order<const VECTOR_BYTES: usize>(low: &mut [W], high: &mut [W]) {
+    pub unsafe fn order<const VECTOR_BYTES: usize>(low: &mut [W], high: &mut [W]) {
         // The compiler would leave these words to scalar instructions.
         #[cfg(target_arch = "x86_64")]
         if VECTOR_BYTES == LINE && size_of::<W>() == size_of::<u64>() {
