@@ -127,6 +127,13 @@ fn no_evaluation_on_the_way_changes_a_bit() -> Outcome {
 }
 
 #[test]
+fn a_long_chain_on_frames_slides() -> Outcome {
+    let frames = (0..200).fold(Vector::ramp(0, 1, 40).frames(9, 1), |frames, step| frames + step);
+    assert_eq!(frames.min_axis(Axis(1)).to_vec()?, Vec::from_iter(19_900..19_932));
+    Ok(())
+}
+
+#[test]
 fn frames_that_are_written_no_longer_overlap() -> Outcome {
     let mut frames = (Vector::ramp(0, 1, 40).frames(9, 1) * 1).evaluated()?;
     frames.assign_slice(s![3..4, 4..5], 1000);

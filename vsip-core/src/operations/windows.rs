@@ -8,6 +8,9 @@ use crate::layout::{Layout, Split};
 use crate::primitive::WindowAxis;
 use crate::{Result, Shape};
 
+/// The most nodes to look through, which bounds the recursion.
+const MAX_DEPTH: usize = 64;
+
 /// Two axes of overlapping frames.
 #[derive(Clone, Copy)]
 struct Framing {
@@ -51,20 +54,20 @@ impl Windows {
         };
 
         let mut free: Shape = (0..first).chain(end..shape.len()).collect();
-        let take_framing = |free: &mut Shape, within: usize| {
+        let take_framing = |free: &mut Shape, within: usize, is_reduced: bool| {
             let framings = free.iter().filter_map(|&starts| {
                 let hop = layout.hop(starts, within)?;
                 let windows = WindowAxis { count: shape[starts], width: shape[within], hop };
                 Some(Framing { starts, within, windows })
             });
-            let best = (framings.filter(|framing| repays(framing.windows)))
+            let best = (framings.filter(|framing| !is_reduced || repays(framing.windows)))
                 .min_by_key(|framing| (framing.windows.hop, !framing.windows.count))?;
             free.retain(|axis| *axis != best.starts && *axis != within);
             Some(best)
         };
         let (mut framings, mut axes) = (Vec::new(), SmallVec::new());
         for within in (first..end).rev() {
-            let framing = take_framing(&mut free, within);
+            let framing = take_framing(&mut free, within, true);
             axes.push(framing.map_or((within, whole(shape[within])), |f| (f.starts, f.windows)));
             framings.extend(framing);
         }
@@ -72,12 +75,15 @@ impl Windows {
             return Ok(None);
         }
         let mut kept = SmallVec::new();
-        while let Some(within) = free.pop() {
-            kept.extend(take_framing(&mut free, within));
+        for within in (0..shape.len()).rev() {
+            if free.contains(&within) {
+                kept.extend(take_framing(&mut free, within, false));
+            }
         }
         framings.extend_from_slice(&kept);
-        let signal = Unframer { shape, framings, done: FxHashMap::default() }.signal_of(node)?;
-        Ok(Some(Self { signal, axes, kept }))
+        let signal = Unframer { shape, framings, done: FxHashMap::default() }.signal_of(node, 0)?;
+        // Whether it shows any further overlap depends on what was stored.
+        Ok(Some(Self { signal: signal.with_overlap(None), axes, kept }))
     }
 
     /// The elements in a window.
@@ -113,14 +119,15 @@ struct Unframer<'a> {
 }
 
 impl Unframer<'_> {
-    fn signal_of(&mut self, node: &Node) -> Result<Node> {
+    fn signal_of(&mut self, node: &Node, depth: usize) -> Result<Node> {
         if let Some((_, signal)) = self.done.get(&node.id()) {
             return Ok(signal.clone());
         }
         let operands = node.operands();
         let signal = match (node.kind(), &operands[..]) {
+            _ if depth == MAX_DEPTH => self.collected(node)?,
             (Kind::View(layout), [base]) if layout.is_contiguous() && base.len() == node.len() => {
-                self.signal_of(base)?
+                self.signal_of(base, depth + 1)?
             }
             (Kind::View(layout), [base]) => match self.unframed(layout) {
                 Some(layout) => base.region(layout)?,
@@ -129,7 +136,7 @@ impl Unframer<'_> {
             (kind @ (Kind::Apply(_) | Kind::ApplyScalar { .. } | Kind::Cast), [_, ..]) => {
                 let signal = |operand: &Node| match operand.len() {
                     1 => Ok(operand.clone()),
-                    _ => self.signal_of(operand),
+                    _ => self.signal_of(operand, depth + 1),
                 };
                 let operands: Operands = operands.iter().map(signal).collect::<Result<_>>()?;
                 let shape = self.framings.iter().fold(self.shape.into(), |shape, framing| {
@@ -154,7 +161,7 @@ impl Unframer<'_> {
         Some(layout)
     }
 
-    /// The signal of frames that are stored: one hop from each, and then the rest of the last.
+    /// The signal of any frames, even stored ones: one hop from each, and then the rest of the last.
     fn collected(&self, node: &Node) -> Result<Node> {
         self.framings.iter().try_fold(node.reshape(self.shape)?, |frames, &framing| {
             let Framing { starts, within, windows: WindowAxis { count, width, hop } } = framing;
