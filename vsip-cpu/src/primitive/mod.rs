@@ -5,6 +5,7 @@ mod correlation;
 mod fft;
 mod find;
 mod fir;
+mod grid;
 mod histogram;
 mod iir;
 mod layer;
@@ -20,7 +21,6 @@ mod sliding;
 mod sort;
 mod stages;
 mod tiled;
-mod tiling;
 mod transposer;
 
 use std::fmt;

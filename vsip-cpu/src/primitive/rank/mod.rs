@@ -16,9 +16,9 @@ use vsip_core::primitive::Rank;
 use vsip_core::{Result, match_class};
 
 use super::Listed;
+use super::grid::Grid;
 use super::sort::keys::{Conversion, Decode, Encode, Key, Word};
 use super::stages::{StageRunner, Stages};
-use super::tiling::Tiling;
 use crate::level::{Compiled, Level};
 use crate::{LINE, parallel};
 use tile::{Selection, Tile};
@@ -56,7 +56,7 @@ struct Selector<W> {
     stages: Stages,
     encode: Compiled<Conversion>,
     decode: Compiled<Conversion>,
-    tiling: Tiling,
+    grid: Grid,
     method: Box<dyn Method<W>>,
 }
 
@@ -79,9 +79,9 @@ impl<W: Word + Key> Selector<W> {
             Some(Box::new(partitions::ByPartitions::new(selection, level))),
         ];
         let method = methods.into_iter().flatten().min_by_key(|method| method.cost());
-        let tiling = Tiling { shape: rank.axes.map(|axis| axis.count), tile };
+        let grid = Grid { shape: rank.axes.map(|axis| axis.count), tile };
         let method = method.expect("some take any window");
-        Box::new(Self { rank, stages, encode, decode, tiling, method })
+        Box::new(Self { rank, stages, encode, decode, grid, method })
     }
 }
 
@@ -127,7 +127,7 @@ impl<W: Word> Selector<W> {
             );
             self.method.select(&mut tile, spare);
             (self.decode)(&conversion(keys, results, count));
-            for_each_run(self.tiling.shape, origin, counts, |start, len, offset| {
+            for_each_run(self.grid.shape, origin, counts, |start, len, offset| {
                 runner.write(start, len, keys.add(offset * self.stages.output_size));
             });
         }
@@ -155,8 +155,8 @@ fn for_each_run(
 
 impl<W: Word> Launcher for Selector<W> {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
-        let [keys, results] = [self.spans(self.tiling.tile), self.tiling.tile]
-            .map(|part| part.iter().product::<usize>());
+        let [keys, results] =
+            [self.spans(self.grid.tile), self.grid.tile].map(|part| part.iter().product::<usize>());
         let [key_bytes, result_bytes] =
             [keys, results].map(|len| (len * size_of::<W>()).next_multiple_of(LINE));
         let bytes = key_bytes + result_bytes + self.method.bytes();
@@ -164,14 +164,14 @@ impl<W: Word> Launcher for Selector<W> {
         let work = keys * self.stages.work() + 8 * results * self.method.cost();
         // SAFETY: each task has its own tiles and its own memory.
         parallel::for_each_range_with_memory(
-            self.tiling.count(),
+            self.grid.count(),
             work,
             (arguments.pool, bytes),
             |tiles, memory| unsafe {
                 memory.write_bytes(0, bytes);
                 let parts = [0, key_bytes, key_bytes + result_bytes].map(|at| memory.add(at));
                 let mut runner = self.stages.open(arguments);
-                tiles.for_each(|number| self.run(&mut runner, self.tiling.ranges(number), parts));
+                tiles.for_each(|number| self.run(&mut runner, self.grid.ranges(number), parts));
             },
         )
     }
@@ -179,7 +179,7 @@ impl<W: Word> Launcher for Selector<W> {
 
 impl<W> fmt::Display for Selector<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { tiling: Tiling { tile, .. }, method, .. } = self;
+        let Self { grid: Grid { tile, .. }, method, .. } = self;
         self.stages.list(f, format_args!("select from tiles of {tile:?} windows, by {method}"))
     }
 }

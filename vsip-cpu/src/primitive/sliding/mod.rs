@@ -16,8 +16,8 @@ use vsip_core::kernel::Stage;
 use vsip_core::layout::Split;
 use vsip_core::primitive::{Fold, Sliding};
 
+use super::grid::Grid;
 use super::stages::{StageRunner, Stages};
-use super::tiling::Tiling;
 use crate::level::{Compiled, Level};
 use crate::{LINE, parallel};
 use merge::{Merge, Partials};
@@ -202,20 +202,20 @@ impl Slider {
 impl Launcher for Slider {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
         let Split { outer, inner, .. } = self.sliding.split;
-        let tiling = Tiling { shape: [outer, self.sliding.count(), inner], tile: self.tile };
+        let grid = Grid { shape: [outer, self.sliding.count(), inner], tile: self.tile };
         let elements = self.plane / self.sliding.dtype.size();
         let passes = 2 + self.sliding.width.ilog2().min(10) as usize;
         let work = elements * self.stages.work() + passes * self.copy_bytes() / 4;
         let bytes = 3 * self.copy_bytes();
         // SAFETY: each task has its own tiles and its own memory.
         parallel::for_each_range_with_memory(
-            tiling.count(),
+            grid.count(),
             work,
             (arguments.pool, bytes),
             |tiles, memory| unsafe {
                 memory.write_bytes(0, bytes);
                 let mut runner = self.stages.open(arguments);
-                tiles.for_each(|number| self.run(&mut runner, tiling.ranges(number), memory));
+                tiles.for_each(|number| self.run(&mut runner, grid.ranges(number), memory));
             },
         )
     }

@@ -4,13 +4,13 @@ use std::array;
 use std::ops::Range;
 
 #[derive(Clone, Copy)]
-pub struct Tiling {
+pub struct Grid {
     pub shape: [usize; 3],
     /// The last tile along an axis may be smaller.
     pub tile: [usize; 3],
 }
 
-impl Tiling {
+impl Grid {
     fn counts(self) -> [usize; 3] {
         array::from_fn(|axis| self.shape[axis].div_ceil(self.tile[axis]))
     }
