@@ -231,6 +231,21 @@ fn a_step_that_is_also_wanted_is_stored_by_the_same_kernel() -> Outcome {
 }
 
 #[test]
+fn what_a_fold_over_rows_stores_on_the_side_is_ready_for_its_readers() -> Outcome {
+    let [fused, apart] = [false, true].map(Steps::new).map(|s| {
+        let x = s.real((1500, 3));
+        let scaled = s.step(&x * across(s.step(x.variance_axis(Axis(1), 0))));
+        let squares = s.step(scaled.square());
+        let (peaks, totals) =
+            ((&scaled - &squares).argmin_axis(Axis(1)), squares.sum_axis(Axis(0)));
+        vsip::eval(&[&scaled, &squares, &peaks, &totals])?;
+        Result::<_>::Ok((peaks.to_vec()?, totals.to_vec()?))
+    });
+    assert_eq!(fused?, apart?);
+    Ok(())
+}
+
+#[test]
 fn a_bad_index_before_a_chain_fails_its_result() -> Outcome {
     let x = Steps::new(false).complex((20, 64));
     let picked = x.gather(Axis(1), &Vector::ramp(1_i32, 1, 64));

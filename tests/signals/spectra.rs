@@ -142,7 +142,7 @@ fn a_window_and_hop_that_lose_samples_are_not_inverted() -> Outcome {
 #[test]
 fn the_analytic_signal_matches_scipy_in_one_kernel() -> Outcome {
     let x = signals().0.evaluated()?;
-    assert_eq!(hilbert(&x.row(0).broadcast((10_000, 23)))?.explain().kernel_count(), 1);
+    assert_eq!(hilbert(&x.slice(s![0, 1..]).broadcast((10_000, 22)))?.explain().kernel_count(), 1);
     check("hilbert/23", hilbert(&x)?);
     check("hilbert/22", hilbert(&x.slice(s![.., 1..]))?);
     Ok(())

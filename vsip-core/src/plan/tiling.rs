@@ -236,10 +236,13 @@ impl<'a> Candidate<'a> {
                 .iter()
                 .all(|member| member.keeps_to_tiles(BufferSource::Dense(item), len, tiles))
         };
-        // Each tile is one row of a reduction across them.
-        folds.next().is_none_or(|fold| fold.finest_tiling() == tiles)
-            && folds.next().is_none()
-            && self.passed.iter().all(keeps)
+        // A reduction across the tiles has one as each row. It runs last, so no member may read
+        // even what its prologue stores.
+        let suits = |fold: &&Member| {
+            fold.finest_tiling() == tiles
+                && !fold.step.outputs.iter().any(|item| self.passed.contains(item))
+        };
+        folds.next().is_none_or(suits) && folds.next().is_none() && self.passed.iter().all(keeps)
     }
 
     /// Compares the bytes that the members move apart with those that they move together.

@@ -8,14 +8,14 @@ use vsip_core::{Complex, Literal};
 use crate::rig::{Builder, Rig, floats, small_numbers};
 
 crate::cases! {
-    sums_and_extremes_of_any_split => 6,
+    sums_and_extremes_of_any_split => 7,
     the_order_of_a_sum_ignores_alignment_and_the_stage => 5,
     the_order_of_a_sum_ignores_the_layout => 6,
     the_first_nan_wins => 2,
     deviation_survives_a_large_mean_and_an_outlier => 1,
     products_and_truths => 1,
     a_sum_past_32_bits => 1,
-    with_64_bit_indices => 6,
+    with_64_bit_indices => 7,
 }
 
 const SPLITS: [(usize, usize, usize); 19] = [
