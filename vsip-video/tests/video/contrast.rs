@@ -356,16 +356,28 @@ fn a_flat_frame_stays_as_it_is() -> Outcome {
 #[test]
 fn a_static_scene_does_not_flicker() -> Outcome {
     let (format, mut random) = (Format::new(64, 48, Chroma::Mono), fastrand::Rng::with_seed(3));
-    // Most of it is a wall of one level, whose every step would move the mean by more than half.
+    // A wall of one level shows every step of the curve. A larger one would make the picture a slide.
+    let [mut steps, mut steps_alone] = [0.0; 2];
     for wall in (0..8).map(|k| 0.35 + f64::from(k) / 219.0) {
         let mut noisy = |row, column| match column {
-            ..40 => wall,
-            _ => 0.25 + 0.5 * scene(row, column) + 0.03 * (random.f64() - 0.5),
+            ..22 => wall,
+            _ => 0.25 + 0.5 * scene(row / 4, column / 4) + 0.03 * (random.f64() - 0.5),
         };
         let frames: Vec<Frame<u8>> = (0..30).map(|_| grey(format, &mut noisy)).collect();
-        let means: Vec<f64> = enhancer(format, 1.0).apply(frames)?.iter().map(mean).collect();
+        let results = enhancer(format, 1.0).apply(frames.clone())?;
+        for (before, after) in frames.iter().zip(&results) {
+            assert!(luma(after).std(0.0) > 1.7 * luma(before).std(0.0));
+        }
+        let means: Vec<f64> = results.iter().map(mean).collect();
         assert!(means.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.5), "{means:?}");
+
+        let alone: Vec<_> = frames.iter().map(|it| filtered(enhancer(format, 1.0), it)).collect();
+        for (sum, clip) in [(&mut steps, results), (&mut steps_alone, alone)] {
+            let wall: Vec<f64> = clip.iter().map(|frame| luma(frame)[(0, 0)]).collect();
+            *sum += wall.windows(2).map(|pair| (pair[1] - pair[0]).abs()).sum::<f64>();
+        }
     }
+    assert!(steps < steps_alone / 10.0, "{steps}, and {steps_alone} frame by frame");
     Ok(())
 }
 
