@@ -5,6 +5,7 @@
 //! or lies where subjects usually are. A bold subject may still outvote a faint background, so `surround` may overrule it.
 
 use super::field::{Field, Flow};
+use super::least_squares::{Estimate, Variances, least_squares, tame};
 use super::similarity::{Point, Similarity};
 use super::surround::surrounding;
 
@@ -26,8 +27,6 @@ const MIN_BLOCKS: f64 = 4.5;
 const MIN_SHARE: f64 = 0.055;
 /// With less than this many times as much, the match is faint.
 const FAINT: f64 = 2.0;
-/// No camera turns or zooms by more than this between frames, as a logarithm.
-const MAX_LOG_FACTOR: f64 = 0.2;
 /// The trust in a block with no past, and how much of its trust a block keeps from frame to frame.
 const FIRST_TRUST: f64 = 0.5;
 const MEMORY: f64 = 0.7;
@@ -37,6 +36,11 @@ const SUSPICION_RISE: f64 = 0.8;
 const SUSPICION_FALL: f64 = 0.05;
 /// A block that agrees less than this with the subject's motion is no part of it.
 const MIN_SUBJECT_AGREEMENT: f64 = 0.2;
+/// Blocks that lie together err alike, so a fit has this many times the variance that independent errors would give.
+const CORRELATED: f64 = 4.0;
+/// A fit to the picture's edges weights a block by this power of its prior, and has this many times the tolerance.
+const EDGE_POWER: i32 = 4;
+const EDGE_TOLERANCE: f64 = 3.0;
 
 #[derive(Default)]
 pub struct Fitter {
@@ -44,6 +48,8 @@ pub struct Fitter {
     records: Vec<Record>,
     /// Whether the last frame had blocks, and yet few or none that agreed.
     pub is_faint: bool,
+    /// Those of the last motion that was found.
+    pub variances: Variances,
 }
 
 #[derive(Clone, Copy)]
@@ -100,7 +106,7 @@ impl Fitter {
             }
             start = second;
         }
-        let (motion, share) = refined(&voters, start)?;
+        let (estimate @ Estimate { motion, .. }, share) = refined(&voters, start)?;
         // Faint blocks count for more here than in a vote, as a blurred frame has no others. Shading counts for
         // less without a corner, since a slope in one picture matches a slope in any other.
         let support = |voter: &Voter<'_>| {
@@ -118,6 +124,7 @@ impl Fitter {
         if support < 1.0 {
             return None;
         }
+        self.variances = variances(&voters, estimate);
         self.records = vec![Record::NEW; field.blocks];
         for voter in &voters {
             let agreement = voter.agreement(motion, 1.5 * share);
@@ -167,16 +174,16 @@ pub fn best_of(
 }
 
 /// The motion nearby that fits best, and the share of the tolerance that its errors call for.
-pub fn refined(voters: &[Voter<'_>], mut motion: Similarity) -> Option<(Similarity, f64)> {
-    let mut share = 1.0;
+pub fn refined(voters: &[Voter<'_>], motion: Similarity) -> Option<(Estimate, f64)> {
+    let (mut estimate, mut share) = (Estimate { motion, variances: Variances::default() }, 1.0);
     for _ in 0..REFINEMENTS {
         let weight = |voter: &Voter<'_>| {
             let Record { trust, suspicion } = voter.record;
-            (voter.agreement(motion, share) * trust * (1.0 - suspicion)).powi(2)
+            (voter.agreement(estimate.motion, share) * trust * (1.0 - suspicion)).powi(2)
         };
         let weighted: Vec<(&Voter<'_>, f64)> =
             voters.iter().map(|voter| (voter, weight(voter))).collect();
-        motion = least_squares(
+        estimate = least_squares(
             weighted.iter().map(|&(voter, weight)| (voter.flow, weight / voter.flow.unit.powi(2))),
         )?;
         let total = |value: &dyn Fn(&Voter<'_>) -> f64| {
@@ -185,40 +192,28 @@ pub fn refined(voters: &[Voter<'_>], mut motion: Similarity) -> Option<(Similari
                 .map(|&(voter, weight)| weight * voter.flow.vote() * value(voter))
                 .sum::<f64>()
         };
-        let spread = total(&|voter| (voter.flow.miss(motion) / voter.squared_tolerance).sqrt())
-            / total(&|_| 1.0);
+        let spread =
+            total(&|voter| (voter.flow.miss(estimate.motion) / voter.squared_tolerance).sqrt())
+                / total(&|_| 1.0);
         share = (SPREADS * spread).clamp(MIN_TOLERANCE, 2.0);
     }
-    Some((motion, share))
+    Some((estimate, share))
 }
 
-/// The similarity with the least weighted squared error, unless there is none or it is wild.
-pub fn least_squares<'a>(flows: impl Iterator<Item = (&'a Flow, f64)>) -> Option<Similarity> {
-    // The normal equations for the parts of the factor and of the shift, with their right side.
-    let mut rows = [[0.0; 5]; 4];
-    for (flow, weight) in flows {
-        for (direction, certainty) in
-            [flow.normal, flow.normal * Point::I].into_iter().zip(flow.certainty)
-        {
-            let (lever, target) = (direction * flow.from.conj(), (flow.to * direction.conj()).re);
-            let terms = [lever.re, lever.im, direction.re, direction.im, target];
-            for (row, own) in rows.iter_mut().zip(terms) {
-                row.iter_mut()
-                    .zip(terms)
-                    .for_each(|(sum, term)| *sum += weight * certainty * own * term);
-            }
-        }
+/// The variances of a fit's errors. Its residuals do not show the pull of a subject that moves nearly as the camera
+/// does, so its distance from a more tolerant fit to the picture's edges counts too.
+fn variances(voters: &[Voter<'_>], Estimate { motion, variances }: Estimate) -> Variances {
+    let weight = |voter: &Voter<'_>| {
+        voter.flow.prior.powi(EDGE_POWER)
+            * (voter.agreement(motion, EDGE_TOLERANCE) / voter.flow.unit).powi(2)
+    };
+    let edges = least_squares(voters.iter().map(|voter| (voter.flow, weight(voter))))
+        .map_or(motion, |edges| edges.motion);
+    let total = |variance: Point, pull: Point| {
+        CORRELATED * variance + Point::new(pull.re.powi(2), pull.im.powi(2))
+    };
+    Variances {
+        factor: total(variances.factor, motion.factor - edges.factor),
+        shift: total(variances.shift, motion.shift - edges.shift),
     }
-    // They are positive definite, so they need no pivoting. If they are singular the result is wild.
-    for k in 0..4 {
-        let pivot = rows[k].map(|term| term / rows[k][k]);
-        rows = rows.map(|row| std::array::from_fn(|j| row[j] - row[k] * pivot[j]));
-        rows[k] = pivot;
-    }
-    let [a, b, c, d] = rows.map(|row| row[4]);
-    tame(Similarity { factor: Point::new(a, b), shift: Point::new(c, d) })
-}
-
-fn tame(motion: Similarity) -> Option<Similarity> {
-    (motion.factor.ln().norm() < MAX_LOG_FACTOR && motion.shift.is_finite()).then_some(motion)
 }

@@ -2,7 +2,7 @@
 //!
 //! `track` measures the motion of blocks, and `fit` and `surround` find the camera's among it. `shake` and
 //! `background` decide whether there is shake, and `trust` and `segmentation` in which frames the fit is the camera's.
-//! `path` smooths it with `trend`, and `harm` checks the result.
+//! `wiener` keeps what stands above the fit's errors, `path` smooths that with `trend`, and `harm` checks the result.
 //! `bars` and `overlay` find what must stay in place. `draw` warps each frame, and `layers` fills
 //! what it lacks from the frames that `patches` picks.
 
@@ -13,6 +13,7 @@ mod field;
 mod fit;
 mod harm;
 mod layers;
+mod least_squares;
 mod means;
 mod overlay;
 mod patches;
@@ -30,6 +31,7 @@ mod tests;
 mod track;
 mod trend;
 mod trust;
+mod wiener;
 
 use std::fmt;
 
@@ -124,8 +126,8 @@ impl<T: Component> Stabilizer<T> {
         let Some((field, bars)) = self.tracker.receive(waits)? else { return Ok(false) };
         let step = self.fitter.fit(&field);
         let votes = self.background.votes(&field, step);
-        let (flows, is_faint) = (field.flows, self.fitter.is_faint);
-        self.path.push(Measurement { step, is_faint, votes, flows, bars, trust: 0.0 });
+        let (flows, &Fitter { variances, is_faint, .. }) = (field.flows, &self.fitter);
+        self.path.push(Measurement { step, variances, is_faint, votes, flows, bars, trust: 0.0 });
         self.path.revise(self.background.trust.latest());
         Ok(true)
     }

@@ -9,12 +9,13 @@ use super::background::{self, Votes};
 use super::bars::Bars;
 use super::field::Flow;
 use super::harm::{self, Step};
+use super::least_squares::Variances;
 use super::pyramid::Pyramid;
 use super::ramp;
 use super::shake;
 use super::similarity::{Point, Similarity};
 use super::trend::trend;
-use super::trust::trusted_path;
+use super::wiener::sure_path;
 
 /// Shake is judged over at least this many earlier frames, however short the look-ahead.
 const MIN_HISTORY: usize = 30;
@@ -22,9 +23,6 @@ const MIN_HISTORY: usize = 30;
 const MIN_SWING: [f64; 2] = [1.0 / 900.0, 0.4];
 /// The trend filter's penalty at a radius of `MIN_HISTORY`. It then flattens swings of up to about 20 frames.
 const PENALTY: f64 = 35.0;
-/// Corrections that move no point by this share of the frame's diagonal are within the error of measuring
-/// them, and are left out. Twice that counts in full.
-const DEAD_BAND: f64 = 1.0 / 4000.0;
 /// Beyond this share of the frame's shorter side a correction grows ever more slowly, to half as much again.
 const FREE_REACH: f64 = 0.2;
 /// The correction fades out over this many frames before the track is lost, and in after it, or it would jump there.
@@ -37,6 +35,7 @@ const SLEW: f64 = 12.0;
 pub struct Measurement {
     /// From its points to those of the frame before, unless it starts a shot.
     pub step: Option<Similarity>,
+    pub variances: Variances,
     /// Whether it matches that frame barely or not at all, though it has texture.
     pub is_faint: bool,
     /// From 0 to 1, how surely the change from the step before is the camera's.
@@ -191,9 +190,14 @@ impl Path {
             Some(Step { flows, fitted: (*step)?, smoothed, weight: narrow[k] * trust })
         });
         let gain = (gain * harm::confidence(steps)).clamp(least, most);
-        let [shift, turn] = [&shifts, &turns].map(|points| {
-            let trusted = trusted_path(points, &trusts);
-            smooth(&trusted)[earlier - start] - trusted[earlier]
+        let (shift_variances, turn_variances): (Vec<Point>, Vec<Point>) = (shot.iter())
+            .map(|other| self.at(other.frame).variances)
+            .map(|Variances { shift, factor }| (shift, factor * lever * lever))
+            .unzip();
+        let parts = [(shifts, shift_variances), (turns, turn_variances)];
+        let [shift, turn] = parts.map(|(points, variances)| {
+            let sure = sure_path(&points, &variances, &trusts);
+            smooth(&sure)[earlier - start] - sure[earlier]
         });
         self.gain = gain;
         let gain = ramp(self.gain, [0.0, 1.0]) * self.fade(shot);
@@ -218,13 +222,10 @@ impl Path {
     }
 
     fn bounded(&self, correction: Similarity) -> Similarity {
-        let (reach, dead_band) =
-            (correction.reach(self.corner), DEAD_BAND * 2.0 * self.corner.norm());
+        let reach = correction.reach(self.corner);
         let free = FREE_REACH * (2.0 * self.corner.re.min(self.corner.im) + 1.0);
-        if reach <= dead_band {
-            Similarity::IDENTITY
-        } else if reach <= free {
-            correction.scaled((reach / dead_band - 1.0).min(1.0))
+        if reach <= free {
+            correction
         } else {
             correction.scaled(free * (1.0 + 0.5 * (2.0 * (reach / free - 1.0)).tanh()) / reach)
         }

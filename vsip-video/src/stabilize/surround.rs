@@ -4,7 +4,8 @@
 //! side, right side and top follow it. A subject may reach one of those, but seldom two.
 
 use super::field::Flow;
-use super::fit::{Voter, best_of, least_squares, refined};
+use super::fit::{Voter, best_of, refined};
+use super::least_squares::least_squares;
 use super::similarity::Similarity;
 
 /// The proposals that are tried, and the blocks that make each. A faint background has mostly edges, so two are too few.
@@ -58,7 +59,7 @@ pub fn surrounding<'a>(voters: &'a [Voter<'a>], first: Similarity) -> Option<Sim
         .filter(|ballot| ballot.voter.agreement(best, 1.0) > ballot.first.min(CLEAR_AGREEMENT))
         .map(|ballot| ballot.voter.afresh(ballot.voter.flow.prior.sqrt()))
         .collect();
-    let second = refined(&followers, best)?.0;
+    let second = refined(&followers, best)?.0.motion;
     let is_plain = second.factor.ln().norm() < first.factor.ln().norm() + MAX_EXTRA_FACTOR;
     (is_plain && wins(&ballots, |ballot| ballot.lead(second))).then_some(second)
 }
@@ -76,6 +77,7 @@ fn best_proposal(ballots: &[Ballot<'_>]) -> Option<Similarity> {
             let place = total * random.f64();
             (ballots[bounds.partition_point(|&bound| bound < place)].voter.flow, 1.0)
         }))
+        .map(|estimate| estimate.motion)
     });
     let votes = |motion| ballots.iter().map(|ballot| ballot.lead(motion).max(0.0)).sum();
     Some(best_of(proposals, votes))

@@ -1,7 +1,7 @@
-//! Judges each frame's fitted acceleration by the few frames round it, and makes a path of what is trusted.
+//! Judges each frame's fitted acceleration by the few frames round it.
 //!
 //! In a shot that does shake, the fit may still follow a subject for a moment. Only the trusted share of an
-//! acceleration is taken out of the picture, so with no trust the correction coasts and dies away, and adds no shake.
+//! acceleration is taken out of the picture.
 
 use std::collections::VecDeque;
 
@@ -14,7 +14,9 @@ use super::similarity::{Point, Similarity};
 /// The frames, either way, over which a block's accelerations are summed.
 const RADIUS: usize = 4;
 /// A block is harmed as the energy that it gains, over the sum of that before and after, rises through this range.
-const HARM: [f64; 2] = [0.1, 0.7];
+const HARM: [f64; 2] = [0.1, 0.5];
+/// The share of a block's noise that counts against its energies. More would hide the harm that is done in a lull.
+const NOISE_SHARE: f64 = 0.25;
 /// For each lag, the trust falls from this share of harmed blocks, and is gone at three times that.
 const OPPOSITION: [f64; LAGS.len()] = [0.03, 0.045];
 /// A block with an overlay in it seems to move by up to this share of the scene's step, and should have no say.
@@ -45,7 +47,7 @@ impl Energies {
         let all = Self {
             before,
             after,
-            noise: flow.noise(),
+            noise: NOISE_SHARE * flow.noise(),
             say: flow.prior * flow.mobility() * is_scene,
         };
         Self::default().plus(all, weight)
@@ -119,22 +121,4 @@ impl Trust {
         let all: f64 = sums.iter().map(|sum| sum.say).sum();
         1.0 - ramp(harmed / all.max(f64::MIN_POSITIVE), [OPPOSITION[lag], 3.0 * OPPOSITION[lag]])
     }
-}
-
-/// A path with the trusted share of the acceleration that leads to each point, and the mean velocity of the
-/// trusted steps.
-pub fn trusted_path(points: &[Point], trusts: &[f64]) -> Vec<Point> {
-    // What is left out of each step.
-    let mut omitted = vec![Point::ZERO; points.len()];
-    for k in 2..points.len() {
-        let acceleration = points[k] - 2.0 * points[k - 1] + points[k - 2];
-        omitted[k] = omitted[k - 1] + (1.0 - trusts[k]) * acceleration;
-    }
-    let mean = omitted.iter().zip(trusts).map(|(step, trust)| step * trust).sum::<Point>()
-        / trusts.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-    let less = |sum: &mut Point, (point, step): (&Point, &Point)| {
-        *sum += step - mean;
-        Some(point - *sum)
-    };
-    points.iter().zip(&omitted).scan(Point::ZERO, less).collect()
 }

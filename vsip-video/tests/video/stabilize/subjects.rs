@@ -1,4 +1,4 @@
-//! A subject that takes over the picture for a time adds no shake to the background.
+//! A subject that takes over the picture for a time, or that pulls the fit, adds no shake to the background.
 
 use vsip::prelude::*;
 use vsip_video::Frame;
@@ -11,10 +11,10 @@ const LENGTH: usize = 80;
 const RUN: usize = 10;
 
 /// A bold round subject before the scene, with the middle and the radius that `subject` gives for each time. The
-/// camera shakes by `shake` times the usual.
-fn filmed(shake: f64, subject: fn(f64) -> (Point, f64)) -> Vec<Frame<u16>> {
+/// camera shakes by what `shake` gives, times the usual.
+fn filmed(shake: fn(f64) -> f64, subject: fn(f64) -> (Point, f64)) -> Vec<Frame<u16>> {
     let frame = |(number, (_, shift)): (usize, Pose)| {
-        let (middle, radius) = subject(number as f64);
+        let ((middle, radius), shake) = (subject(number as f64), shake(number as f64));
         shoot(usual(), (Complex::ONE, shake * shift), |point| match (point - middle) / radius {
             near if near.norm() < 1.0 => 64000.0 * texture(70.0 * near + 900.0),
             _ => scene(point),
@@ -45,23 +45,29 @@ fn lunge(time: f64) -> (Point, f64) {
 
 #[test]
 fn a_subject_that_lunges_at_the_lens_adds_no_shake() -> Outcome {
-    assert_no_shakier(&filmed(0.2, lunge))
+    assert_no_shakier(&filmed(|_| 0.2, lunge))
 }
 
 #[test]
 fn a_subject_that_lunges_at_a_tripod_is_not_shake() -> Outcome {
-    assert_unchanged("a lunge", &filmed(0.0, lunge))
+    assert_unchanged("a lunge", &filmed(|_| 0.0, lunge))
 }
 
 #[test]
 fn a_subject_that_passes_the_lens_adds_no_shake() -> Outcome {
-    assert_no_shakier(&filmed(0.2, |time| (wobble(time) + 14.0 * (time - 42.0), 130.0)))
+    assert_no_shakier(&filmed(|_| 0.2, |time| (wobble(time) + 14.0 * (time - 42.0), 130.0)))
 }
 
 #[test]
 fn the_picture_is_steadied_again_once_a_subject_has_passed() -> Outcome {
-    let frames = filmed(0.5, |time| (wobble(time) + 14.0 * (time - 30.0), 130.0));
+    let frames = filmed(|_| 0.5, |time| (wobble(time) + 14.0 * (time - 30.0), 130.0));
     let (before, after) = (jitter(&frames[55..]), jitter(&stabilized(&frames)?[55..]));
     assert!(after < 0.1 * before, "{before} became {after}");
     Ok(())
+}
+
+#[test]
+fn a_lull_beside_a_subject_that_barely_moves_stays_calm() -> Outcome {
+    let shake = |time| if (25.0..55.0).contains(&time) { 0.01 } else { 0.5 };
+    assert_no_shakier(&filmed(shake, |time| (0.045 * wobble(time), 60.0)))
 }
