@@ -14,7 +14,7 @@ use super::similarity::{Point, Similarity};
 /// The frames, either way, over which a block's accelerations are summed.
 const RADIUS: usize = 4;
 /// A block is harmed as the energy that it gains, over the sum of that before and after, rises through this range.
-const HARM: [f64; 2] = [0.1, 0.5];
+const HARM: [f64; 2] = [0.1, 0.7];
 /// The share of a block's noise that counts against its energies. More would hide the harm that is done in a lull.
 const NOISE_SHARE: f64 = 0.25;
 /// For each lag, the trust falls from this share of harmed blocks, and is gone at three times that.
@@ -33,7 +33,7 @@ pub struct Energies {
     before: f64,
     after: f64,
     noise: f64,
-    /// How much the block counts.
+    /// How much the block counts. The picture's edges count most, since a subject may leave only those.
     say: f64,
 }
 
@@ -48,7 +48,7 @@ impl Energies {
             before,
             after,
             noise: NOISE_SHARE * flow.noise(),
-            say: flow.prior * flow.mobility() * is_scene,
+            say: flow.prior.powi(2) * flow.mobility() * is_scene,
         };
         Self::default().plus(all, weight)
     }
