@@ -1,8 +1,11 @@
 """Fits the deblocker's weights, to be kept as vsip-video/src/deblock/weights.f32.
 
-Each folder holds clean.y4m and compressed copies of it as other .y4m files, all 8-bit 4:2:0 and
-uncropped, as from deblock_score.py. `filtered` is the filter of shrink.rs, written for JAX,
-less its bound of one step, which is seldom reached.
+Name a dozen videos and a hundred pictures or so, of many kinds. deblocker_cases.py cuts short
+clips from them, adds drawings, and codes them all. It needs OpenCV, and ffmpeg with libx264.
+The fit needs JAX and Optax. It starts from seeded random weights, and its result is the whole file.
+
+`filtered` is the filter of shrink.rs, less its bound of one step, which is seldom reached. The
+mean across frames that follows it is not fitted.
 """
 
 import argparse
@@ -14,6 +17,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import optax
+from deblocker_cases import pairs
 from numpy.typing import NDArray
 from scipy.fft import dct
 
@@ -37,7 +41,11 @@ PARTS = [
 ]
 # The descent is quicker with the measures of damage about their usual values, and scaled down.
 CENTRING = np.array([[1, -0.25, -0.05, -0.15], [0, 0.5, 0, 0], [0, 0, 0.5, 0], [0, 0, 0, 0.5]], np.float32)
+# The share of each set for a frame that was coded alone, with a middling step.
+CODED_ALONE = np.array([1, 0.4, 1, 1], np.float32)
 CROP, BATCH = 72, 24
+# Added to the share of its error that a case loses, or one that loses none would count without bound.
+MIN_SHARE = 0.015
 
 COSINES = dct(np.eye(8, dtype=np.float32), norm="ortho", axis=0)
 BASIS = np.kron(COSINES, COSINES)
@@ -52,15 +60,6 @@ class Case:
     # For each frame: its threshold, and then the share of each set of weights.
     damage: Floats
     error: float
-
-
-def luma(path: Path) -> NDArray[np.uint8]:
-    header, _, body = path.read_bytes().partition(b"\n")
-    tags = {tag[:1]: tag[1:] for tag in header.split()}
-    width, height = int(tags[b"W"]), int(tags[b"H"])
-    size = len(b"FRAME\n") + width * height + 2 * -(-width // 2) * -(-height // 2)
-    frames = np.frombuffer(body, np.uint8).reshape(-1, size)
-    return frames[:, 6 : 6 + width * height].reshape(-1, height, width).copy()
 
 
 def blocks(images: Images) -> Images:
@@ -119,8 +118,8 @@ def filtered(weights: jax.Array, crop: jax.Array) -> jax.Array:
     trust = jnp.exp(outputs[..., :1].clip(-8, 8)) * np.outer(TAPER, TAPER).ravel()
 
     def total(terms: jax.Array) -> jax.Array:
-        pairs = zip(images(terms), SHIFTS, strict=True)
-        return jnp.stack([image[8 - y : size - y, 8 - x : size - x] for image, (y, x) in pairs]).sum(0)
+        moved = zip(images(terms), SHIFTS, strict=True)
+        return jnp.stack([image[8 - y : size - y, 8 - x : size - x] for image, (y, x) in moved]).sum(0)
 
     coded = crop[None, 8:size, 8:size]
     shrunk = total((coefficients * gains) @ BASIS * trust) / total(trust)
@@ -141,24 +140,22 @@ def crop(case: Case, random: np.random.Generator) -> tuple[Floats, Floats]:
     return pair[:, :: random.choice([-1, 1])], case.damage[frame]
 
 
-def fit(cases: list[Case], steps: int, earlier: Path | None) -> jax.Array:
+def fit(cases: list[Case], steps: int) -> jax.Array:
     """Raises the logarithm of each case's gain, so that one that gains little counts as much."""
     random = np.random.default_rng(0)
     start = np.concatenate([random.normal(mean, spread, shape).ravel() for shape, mean, spread in PARTS])
     weights = jnp.zeros((len(CENTRING), len(start))).at[0].set(start)
-    if earlier:
-        weights = jnp.linalg.solve(CENTRING, np.fromfile(earlier, "<f4").reshape(weights.shape))
-    rate = optax.warmup_cosine_decay_schedule(0, 0.003 if earlier else 0.01, steps // 30, steps)
+    rate = optax.warmup_cosine_decay_schedule(0, 0.01, steps // 30, steps)
     optimiser = optax.chain(optax.clip_by_global_norm(3), optax.adam(rate, b2=0.99))
     state = optimiser.init(weights)
 
     def loss(
-        weights: jax.Array, pairs: jax.Array, damage: jax.Array, scales: jax.Array
+        weights: jax.Array, crops: jax.Array, damage: jax.Array, scales: jax.Array
     ) -> tuple[jax.Array, jax.Array]:
-        thresholds, clean = damage[:, :1, None], pairs[:, 0, 8:-8, 8:-8]
+        thresholds, clean = damage[:, :1, None], crops[:, 0, 8:-8, 8:-8]
         mixed = damage[:, 1:] @ CENTRING @ weights
-        result = jax.vmap(filtered)(mixed, pairs[:, 1] / thresholds) * thresholds
-        removed = ((pairs[:, 1, 8:-8, 8:-8] - clean) ** 2 - (result - clean) ** 2).mean((1, 2))
+        result = jax.vmap(filtered)(mixed, crops[:, 1] / thresholds) * thresholds
+        removed = ((crops[:, 1, 8:-8, 8:-8] - clean) ** 2 - (result - clean) ** 2).mean((1, 2))
         return -(removed * scales).mean(), removed
 
     def step(
@@ -174,32 +171,46 @@ def fit(cases: list[Case], steps: int, earlier: Path | None) -> jax.Array:
     shares = np.full(len(cases), 0.05, np.float32)
     for number in range(1, steps + 1):
         chosen = random.integers(len(cases), size=BATCH)
-        pairs, damages = zip(*(crop(cases[k], random) for k in chosen), strict=True)
-        scales = 1 / (errors[chosen] * (shares[chosen].clip(0) + 0.03))
-        weights, state, removed = compiled(weights, state, np.stack(pairs), np.stack(damages), scales)
+        crops, damages = zip(*(crop(cases[k], random) for k in chosen), strict=True)
+        scales = 1 / (errors[chosen] * (shares[chosen].clip(0) + MIN_SHARE))
+        weights, state, removed = compiled(weights, state, np.stack(crops), np.stack(damages), scales)
         shares[chosen] += 0.03 * (np.asarray(removed) / errors[chosen] - shares[chosen])
         if number % 1000 == 0:
             print(f"step {number}: the median share removed is {np.median(shares):.4f}", flush=True)
     return jnp.matmul(CENTRING, weights)
 
 
+def weakened(weights: Floats) -> Floats:
+    """As fitted, the correction of a frame that was coded alone harms the hard edges of drawings.
+
+    So for such a frame it adds nothing to a coefficient that was sent, and keeps less of the
+    change there. The third set is the one that grows with a frame's own deficit.
+    """
+    result = weights.copy()
+    kept_slopes, restored = np.s_[-3 * 64 : -2 * 64], np.s_[-2 * 64 :]
+    result[2, kept_slopes] -= 0.25
+    result[2, restored] -= (CODED_ALONE @ weights)[restored]
+    return result
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("output", type=Path)
-    parser.add_argument("folders", type=Path, nargs="+")
+    parser.add_argument("sources", type=Path, nargs="+", help="videos and pictures")
     parser.add_argument("--steps", type=int, default=16_000)
-    parser.add_argument("--refine", type=Path, help="weights to start from")
     args = parser.parse_args()
+    if args.steps < 1 or not args.output.parent.is_dir():
+        parser.error("it needs a step or more, and a folder that exists for the output")
     cases = []
-    for folder in args.folders:
-        clean = luma(folder / "clean.y4m")
-        for path in sorted(set(folder.glob("*.y4m")) - {folder / "clean.y4m"}):
-            coded = luma(path)
-            error = np.square(coded.astype(np.float32) - clean).mean()
-            # A copy that is as good as exact has nothing to teach.
-            if error > 0.3:
-                cases.append(Case(clean, coded, damage(coded), float(error)))
-    np.asarray(fit(cases, args.steps, args.refine), "<f4").tofile(args.output)
+    for clean, coded in pairs(args.sources, np.random.default_rng(1)):
+        error = np.square(coded.astype(np.float32) - clean).mean()
+        # A copy that is as good as exact has nothing to teach.
+        if error > 0.3:
+            cases.append(Case(clean, coded, damage(coded), float(error)))
+    print(f"{len(cases)} coded clips", flush=True)
+    weakened(np.asarray(fit(cases, args.steps))).astype("<f4").tofile(args.output)
 
 
 if __name__ == "__main__":
