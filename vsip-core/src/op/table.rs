@@ -206,13 +206,13 @@ macro_rules! op_table {
         /// The lesser of `x` and `y`. NaN if either is, and -0 is less than +0.
         Minimum minimum(x: T, y: T) -> T, cost 1, [Real, try_minimum] {
             int: [each(x.min(y)), "x < y ? x : y"], exact(), if x < y { x } else { y };
-            float: [each(math::minimum(x, y)), "lesser(x, y)"], exact(),
+            float: [each(math::minimum(x, y)), "float_minimum(x, y)"], exact(),
                 if x.is_nan() || y.is_nan() { T::NAN } else { std::cmp::min_by(x, y, T::total_cmp) };
         }
         /// The greater of `x` and `y`. NaN if either is, and +0 is greater than -0.
         Maximum maximum(x: T, y: T) -> T, cost 1, [Real, try_maximum] {
             int: [each(x.max(y)), "x > y ? x : y"], exact(), if x > y { x } else { y };
-            float: [each(math::maximum(x, y)), "greater(x, y)"], exact(),
+            float: [each(math::maximum(x, y)), "float_maximum(x, y)"], exact(),
                 if x.is_nan() || y.is_nan() { T::NAN } else { std::cmp::max_by(x, y, T::total_cmp) };
         }
         /// `low` where `x` is below it, then `high` where that is above it. A NaN in `x` stays.

@@ -12,8 +12,8 @@ use crate::kernel_key::{Field, KernelKey, TemplateArgument};
 
 /// What the table's CUDA text may call beyond the built-in functions, and the header of each.
 const HELPERS: [(&str, &str); 6] = [
-    ("greater", "extremes.cuh"),
-    ("lesser", "extremes.cuh"),
+    ("float_maximum", "extremes.cuh"),
+    ("float_minimum", "extremes.cuh"),
     ("magnitude", "magnitude.cuh"),
     ("philox", "philox.cuh"),
     ("saturating_", "saturate.cuh"),
@@ -128,5 +128,25 @@ impl Display for Functions {
             writeln!(f, "    return {body};\n}}")?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::HELPERS;
+    use crate::cuda::nvrtc::Compiler;
+
+    /// Any operation can fuse into any skeleton, so their headers must share no definition.
+    #[test]
+    #[ignore = "needs NVRTC"]
+    fn the_helpers_compile_beside_every_header() {
+        let compiler = Compiler::find(90, None).unwrap();
+        for header in vsip_kernels::HEADERS {
+            let helpers = HELPERS.iter().map(|&(_, helper)| helper);
+            let lines = helpers.chain([header.name]).map(|name| format!("#include \"{name}\"\n"));
+            if let Err(error) = compiler.compile(&lines.collect::<String>()) {
+                panic!("{}: {error}", header.name);
+            }
+        }
     }
 }
