@@ -207,7 +207,7 @@ fn the_mean_power_of_frames_is_that_of_a_plain_loop() -> Outcome {
 
 #[test]
 fn a_fold_over_frames_stores_no_spectra() -> Outcome {
-    let device = Device::builder(&Device::try_default()?.name()).open()?;
+    let device = Device::builder(Device::try_default()?.name()).open()?;
     let mean = device.scope(|| mean_power(&Steps::new(false), 40_000, 128));
     device.reset_peak_bytes();
     let before = device.stats().bytes_in_use;

@@ -27,7 +27,7 @@ pub(super) fn merge(candidate: &Candidate<'_>, tiles: usize) -> Step {
 
     let locals = copied.iter().copied().chain(passed.iter().map(|&item| BufferSource::Dense(item)));
     let ((buffers, scalars), locals) = (Default::default(), locals.collect());
-    let mut numbering = Numbering { buffers, scalars, locals: locals };
+    let mut numbering = Numbering { buffers, scalars, locals };
     for step in members.iter().map(|member| &member.step) {
         for &source in step.buffers.iter().filter(|source| is_argument(source, is_stored)) {
             numbering.buffers.intern(source);

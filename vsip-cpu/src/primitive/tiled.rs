@@ -40,7 +40,7 @@ enum Phase {
     Map(Map),
     Single(Fourier<f32>),
     Double(Fourier<f64>),
-    Reduction(Reduction),
+    Reduction(Box<Reduction>),
 }
 
 /// A phase with the tables that it holds for a launch.
@@ -89,14 +89,14 @@ impl Tiled {
                     let reducers = Reduce::reducers(step);
                     let reduction =
                         Reduction::in_order(split, &reducers, &step.prologue, epilogue, level);
-                    (Phase::Reduction(reduction), split.outer / tiles)
+                    (Phase::Reduction(Box::new(reduction)), split.outer / tiles)
                 }
                 _ => unreachable!("the others have private tiles"),
             }
         };
         let mut phases: Vec<_> = kernel.phases.iter().map(compile).collect();
         let fold = match phases.pop_if(|_| kernel.folded_tiles().is_some()) {
-            Some((Phase::Reduction(reduction), _)) => Some(reduction),
+            Some((Phase::Reduction(reduction), _)) => Some(*reduction),
             _ => None,
         };
         let group_len = (GROUP_BYTES / local_bytes.iter().sum::<usize>()).clamp(1, tiles);
