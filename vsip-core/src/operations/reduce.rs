@@ -117,7 +117,9 @@ impl Node {
     /// Folds the middle of `split` by reading all of it.
     pub(super) fn fold_directly(&self, fold: Fold, split: Split, shape: Shape) -> Result<Self> {
         let (reducer, operands) = (Reducer { fold, dtype: self.dtype() }, smallvec![self.clone()]);
-        match reducer.op().filter(|_| split.len <= SHORT_AXIS && !reducer.is_scaled()) {
+        // A lone result gains nothing, and as a primitive it shares a kernel with the array's other folds.
+        let is_short = split.len <= SHORT_AXIS && split.outer * split.inner > 1;
+        match reducer.op().filter(|_| is_short && !reducer.is_scaled()) {
             Some(op) => Self::pending(Kind::ShortFold { split, op }, self.dtype(), shape, operands),
             None => Self::primitive(Reduce { split, reducer }, shape, operands),
         }
