@@ -141,10 +141,12 @@ mod tests {
     #[ignore = "needs NVRTC"]
     fn the_helpers_compile_beside_every_header() {
         let compiler = Compiler::find(90, None).unwrap();
+        let prelude = "#include \"types.cuh\"\nusing Index = u32;\nconstexpr int THREADS = 256;\n";
         for header in vsip_kernels::HEADERS {
             let helpers = HELPERS.iter().map(|&(_, helper)| helper);
             let lines = helpers.chain([header.name]).map(|name| format!("#include \"{name}\"\n"));
-            if let Err(error) = compiler.compile(&lines.collect::<String>()) {
+            if let Err(error) = compiler.compile(&(prelude.to_owned() + &lines.collect::<String>()))
+            {
                 panic!("{}: {error}", header.name);
             }
         }
