@@ -353,6 +353,26 @@ fn the_grid_and_the_step_are_found_after_any_crop() {
 }
 
 #[test]
+fn bars_that_end_on_the_grid_are_no_damage_and_hide_none() {
+    let smooth = Plane::from_shape_fn((192, 256), |(y, x)| {
+        (130.0 + 50.0 * (y as f64 / 19.0).sin() * (x as f64 / 23.0).cos()).round()
+    });
+    for (rows, columns, level) in [(24, 0, 16.0), (0, 40, 16.0), (16, 32, 235.0)] {
+        let boxed = |picture: &Plane| {
+            Plane::from_shape_fn(picture.dim(), |(y, x)| {
+                let inside =
+                    (rows..192 - rows).contains(&y) && (columns..256 - columns).contains(&x);
+                if inside { picture[(y, x)] } else { level }
+            })
+        };
+        assert_eq!(damages(&[&boxed(&smooth)])[0].step, 0.0, "{rows} {columns}");
+        let step = damages(&[&coded(&boxed(&scene(192, 256)), 24.0)])[0].step;
+        let without_bars = damages(&[&coded(&scene(192, 256), 24.0)])[0].step;
+        assert!((0.75..1.33).contains(&(step / without_bars)), "{step} {without_bars}");
+    }
+}
+
+#[test]
 fn deep_samples_show_the_same_damage() {
     let (picture, mut format) =
         (coded(&scene(96, 128), 20.0), Format::new(128, 96, Chroma::Yuv422));
