@@ -19,15 +19,20 @@ const MIN_SIDE: usize = 32;
 const MAX_BLOCKS: usize = 2048;
 /// A jump counts for no more than this, so that a few edges in the scene cannot outweigh the many of blocks.
 const MAX_JUMP: i16 = 8;
-/// The levels by which a line of a letterbox bar may vary after compression.
-const BAR_NOISE: i16 = 3;
+/// A line has a straight edge of the scene if its mean step passes this many levels, plus this many times that of the
+/// calmer line `NEAR` lines away.
+const EDGE_LEVELS: f32 = 3.0;
+const EDGE_OVER_NEAR: f32 = 4.0;
+const NEAR: usize = 3;
+/// It must also pass this many times the mean of every eighth line, since a codec leaves steps on all of those.
+const EDGE_OVER_GRID: f32 = 1.5;
 
 pub struct Surveyor {
     width: usize,
     dct: Dct,
     /// The flat index of each sample of some blocks, spread evenly, of a grid at the origin.
     indices: Tensor<u32>,
-    /// The row and the column of each of those blocks, as indices into [`clear_of_bars`].
+    /// The first row and the first column of each of those blocks.
     positions: [Vector<u32>; 2],
     /// Added to the magnitudes. It rounds them, and puts the low frequencies beyond every bin.
     bias: Tensor<f32>,
@@ -57,9 +62,8 @@ impl Surveyor {
             let [down, across] = position(block);
             ((down * SIDE + row) * width + across * SIDE + column) as u32
         };
-        let along = |axis: usize| {
-            Vector::from_shape_fn(count, |k| (position(k)[axis] + axis * (height / SIDE)) as u32)
-        };
+        let along =
+            |axis: usize| Vector::from_shape_fn(count, |k| (position(k)[axis] * SIDE) as u32);
         Ok(Self {
             width,
             dct: Dct::new()?,
@@ -72,29 +76,29 @@ impl Surveyor {
     /// The counts for [`read`]. They are of two grids: that at the origin, as in a clip that is not cropped, and that
     /// with the greatest jumps between samples.
     pub fn count(&self, luma: &Matrix<u8>) -> Result<Vector<u32>> {
-        let [down, across] = [0, 1].map(|axis| jumps(luma, axis).argmax().cast::<u32>().reshape(1));
-        vsip::eval(&[&down, &across])?;
+        let [rows, columns] = [0, 1].map(|axis| Lines::of(luma, axis));
+        let [down, across] = [&rows, &columns].map(Lines::roughest_phase);
+        let edges = [rows, columns].map(|lines| lines.is_edge());
+        vsip::eval(&[&down, &across, &edges[0], &edges[1]])?;
         let start = &down * self.width as u32 + &across;
-        let grid = concatenate(Axis(0), &[down, across]);
         let ramp = luma.device().scope(|| Vector::ramp(0_u32, 1, 4));
         let starts = (&ramp >> 1) * start + (&ramp & 1) * (OFFSET.0 * self.width + OFFSET.1) as u32;
         let indices = self.indices.insert_axis(Axis(2)) + starts.evaluated()?.insert_axis(Axis(1));
 
         let count = self.indices.dim().2;
-        // A bar's edge on the grid is only in the blocks that straddle it, and would pass for a wide dead zone.
-        let clear = clear_of_bars(luma).evaluated()?;
-        let [down, across] = self.positions.each_ref().map(|first| {
-            let [a, b, c] = [0_u32, 1, 2].map(|k| clear.gather(Axis(0), &(first + k)));
-            a & b & c
+        // An edge on the grid, as of a bar or a box, is only in the blocks that straddle it. It would pass for a dead zone.
+        let [on_row, on_column] = [(0, &down), (1, &across)].map(|(axis, phase)| {
+            let lines = ((&ramp >> 1) * phase).insert_axis(Axis(1)) + &self.positions[axis];
+            edges[axis].gather(Axis(0), &lines)
         });
-        let is_counted = (down & across).cast::<u8>().evaluated()?;
+        let is_counted = (!(on_row | on_column)).cast::<u8>().evaluated()?;
         let blocks = luma.flatten().gather(Axis(0), &indices) * is_counted;
         let blocks = blocks.reshape((SIDE, SIDE, 4 * count));
         let coefficients = self.dct.forward(&blocks.cast().evaluated()?)?;
         let bins = (coefficients.abs().minimum((BINS - 1) as f32) + &self.bias).cast::<u8>();
         let bins = bins.evaluated()?.reshape((SIDE * SIDE, 4, count)).permute((1, 0, 2));
         let histograms = bins.reshape((4, SIDE * SIDE * count)).bincount_axis(Axis(1), BINS);
-        Ok(concatenate(Axis(0), &[grid, histograms.evaluated()?.flatten().cast()]))
+        Ok(concatenate(Axis(0), &[down, across, histograms.evaluated()?.flatten().cast()]))
     }
 }
 
@@ -109,28 +113,38 @@ pub fn read(counts: &[u32]) -> impl Iterator<Item = Survey<'_>> {
     grids.into_iter().zip(counts[2..].chunks(2 * BINS)).map(survey).take(distinct)
 }
 
-/// For each row of blocks, and then each column, whether it has no line of a bar.
-fn clear_of_bars(luma: &Matrix<u8>) -> Vector<bool> {
-    let lines = concatenate(Axis(0), &[0, 1].map(|axis| unlike_a_bar(luma, axis)));
-    lines.reshape((lines.len() / SIDE, SIDE)).min_axis(Axis(1)).gt(BAR_NOISE)
+/// Sums along the lines between rows, or between columns, from the eighth on. Each is `[periods, SIDE]`.
+struct Lines {
+    /// Of twice the steps, less the slopes on their two sides.
+    jumps: Matrix<i64>,
+    /// The mean size of the steps.
+    steps: Matrix<f32>,
 }
 
-/// How far each line in the whole blocks along `axis` is from being flat, at the level of the first line or the last.
-fn unlike_a_bar(luma: &Matrix<u8>, axis: usize) -> Vector<i16> {
-    let lines = luma.shape()[axis];
-    let [low, high] =
-        [luma.min_axis(Axis(1 - axis)), luma.max_axis(Axis(1 - axis))].map(|x| x.cast::<i16>());
-    let [from_first, from_last] = [0, lines - 1].map(|k| (&high - high.slice(s![k..k + 1])).abs());
-    (&high - low).maximum(from_first.minimum(from_last)).slice(s![..lines / SIDE * SIDE])
-}
+impl Lines {
+    fn of(luma: &Matrix<u8>, axis: usize) -> Self {
+        let periods = (luma.shape()[axis] - SIDE - 1) / SIDE;
+        let [a, b, c, d] = [0, 1, 2, 3].map(|k| {
+            let first = SIDE - 2 + k;
+            luma.slice_axis(Axis(axis), first..first + periods * SIDE).cast::<i16>()
+        });
+        let steps = c - b;
+        let [jumps, steps] = [(&steps * 3 + a - d).abs().minimum(MAX_JUMP), steps.abs()]
+            .map(|sizes| sizes.sum_axis(Axis(1 - axis)).reshape((periods, SIDE)));
+        Self { jumps, steps: steps.cast::<f32>() / luma.shape()[1 - axis] as f32 }
+    }
 
-/// Twice the steps along `axis`, less the slopes on their two sides, added up for each of every eight positions.
-fn jumps(luma: &Matrix<u8>, axis: usize) -> Vector<u64> {
-    let periods = (luma.shape()[axis] - SIDE - 1) / SIDE;
-    let [a, b, c, d] = [0, 1, 2, 3].map(|k| {
-        let first = SIDE - 2 + k;
-        luma.slice_axis(Axis(axis), first..first + periods * SIDE).cast::<i16>()
-    });
-    let jumps = ((c - b) * 3 + a - d).abs().minimum(MAX_JUMP);
-    jumps.sum_axis(Axis(1 - axis)).reshape((periods, SIDE)).sum_axis(Axis(0)).cast()
+    /// Which of every eight lines has the greatest jumps.
+    fn roughest_phase(&self) -> Vector<u32> {
+        self.jumps.sum_axis(Axis(0)).argmax().cast().reshape(1)
+    }
+
+    /// Whether each line has a straight edge of the scene.
+    fn is_edge(&self) -> Vector<bool> {
+        let steps = self.steps.flatten();
+        let padded = steps.pad(Axis(0), (NEAR, NEAR), Pad::Edge);
+        let near = padded.slice(s![..steps.len()]).minimum(padded.slice(s![2 * NEAR..]));
+        let above_grid = self.steps.gt(self.steps.mean_axis(Axis(0)) * EDGE_OVER_GRID);
+        steps.gt(near * EDGE_OVER_NEAR + EDGE_LEVELS) & above_grid.flatten()
+    }
 }

@@ -353,22 +353,43 @@ fn the_grid_and_the_step_are_found_after_any_crop() {
 }
 
 #[test]
-fn bars_that_end_on_the_grid_are_no_damage_and_hide_none() {
+fn straight_edges_on_the_grid_are_no_damage_and_hide_none() {
     let smooth = Plane::from_shape_fn((192, 256), |(y, x)| {
         (130.0 + 50.0 * (y as f64 / 19.0).sin() * (x as f64 / 23.0).cos()).round()
     });
-    for (rows, columns, level) in [(24, 0, 16.0), (0, 40, 16.0), (16, 32, 235.0)] {
-        let boxed = |picture: &Plane| {
-            Plane::from_shape_fn(picture.dim(), |(y, x)| {
-                let inside =
-                    (rows..192 - rows).contains(&y) && (columns..256 - columns).contains(&x);
-                if inside { picture[(y, x)] } else { level }
-            })
+    type Paint = fn(usize, usize, f64) -> f64;
+    let paints: [(&str, Paint); 7] = [
+        ("a letterbox", |y, _, level| if (24..168).contains(&y) { level } else { 16.0 }),
+        ("a pillarbox", |_, x, level| if (40..216).contains(&x) { level } else { 16.0 }),
+        ("a white frame", |y, x, level| match (y, x) {
+            (16..176, 32..224) => level,
+            _ => 235.0,
+        }),
+        ("a caption's box", |y, x, level| match (y, x) {
+            (144..168, 40..216) => 16.0,
+            _ => level,
+        }),
+        ("a translucent box", |y, x, level| match (y, x) {
+            (144..168, 40..216) => (0.7 * level).round(),
+            _ => level,
+        }),
+        ("a window", |y, x, level| match (y, x) {
+            (24..96, 136..240) => 310.0 - level,
+            _ => level,
+        }),
+        ("a box off the origin's grid", |y, x, level| match (y, x) {
+            (130..162, 42..218) => 16.0,
+            _ => level,
+        }),
+    ];
+    let plain_step = damages(&[&coded(&scene(192, 256), 24.0)])[0].step;
+    for (name, paint) in paints {
+        let painted = |picture: &Plane| {
+            Plane::from_shape_fn(picture.dim(), |(y, x)| paint(y, x, picture[(y, x)]).min(255.0))
         };
-        assert_eq!(damages(&[&boxed(&smooth)])[0].step, 0.0, "{rows} {columns}");
-        let step = damages(&[&coded(&boxed(&scene(192, 256)), 24.0)])[0].step;
-        let without_bars = damages(&[&coded(&scene(192, 256), 24.0)])[0].step;
-        assert!((0.75..1.33).contains(&(step / without_bars)), "{step} {without_bars}");
+        assert_eq!(damages(&[&painted(&smooth)])[0].step, 0.0, "{name}");
+        let step = damages(&[&coded(&painted(&scene(192, 256)), 24.0)])[0].step;
+        assert!((0.75..1.33).contains(&(step / plain_step)), "{name}: {step} {plain_step}");
     }
 }
 
