@@ -1,7 +1,7 @@
 //! Removes camera shake in one pass.
 //!
-//! `track` measures the motion of blocks, and `fit` and `surround` find the camera's among it. `shake` and
-//! `background` decide whether there is shake, and `trust` and `segmentation` in which frames the fit is the camera's.
+//! `track` measures the motion of blocks, and `fit` and `surround` find the camera's among it. `shake`, `background`
+//! and `tripod` decide whether there is shake, and `trust` and `segmentation` in which frames the fit is the camera's.
 //! `wiener` keeps what stands above the fit's errors, `path` smooths that with `trend`, and `harm` checks the result.
 //! `bars` and `overlay` find what must stay in place. `draw` warps each frame, and `layers` fills
 //! what it lacks from the frames that `patches` picks.
@@ -30,6 +30,7 @@ mod surround;
 mod tests;
 mod track;
 mod trend;
+mod tripod;
 mod trust;
 mod wiener;
 
@@ -48,6 +49,7 @@ use path::{Measurement, Neighbour, Path, Plan};
 use pyramid::Pyramid;
 use similarity::Similarity;
 use track::Tracker;
+use tripod::Stillness;
 
 /// The settings of a [`Stabilizer`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -126,8 +128,18 @@ impl<T: Component> Stabilizer<T> {
         let Some((field, bars)) = self.tracker.receive(waits)? else { return Ok(false) };
         let step = self.fitter.fit(&field);
         let votes = self.background.votes(&field, step);
+        let stillness = Stillness::of(&field, step);
         let (flows, &Fitter { variances, is_faint, .. }) = (field.flows, &self.fitter);
-        self.path.push(Measurement { step, variances, is_faint, votes, flows, bars, trust: 0.0 });
+        self.path.push(Measurement {
+            step,
+            variances,
+            is_faint,
+            votes,
+            stillness,
+            flows,
+            bars,
+            trust: 0.0,
+        });
         self.path.revise(self.background.trust.latest());
         Ok(true)
     }

@@ -15,6 +15,7 @@ use super::ramp;
 use super::shake;
 use super::similarity::{Point, Similarity};
 use super::trend::trend;
+use super::tripod::{self, Stillness};
 use super::wiener::sure_path;
 
 /// Shake is judged over at least this many earlier frames, however short the look-ahead.
@@ -41,6 +42,7 @@ pub struct Measurement {
     /// From 0 to 1, how surely the change from the step before is the camera's.
     pub trust: f64,
     pub votes: Votes,
+    pub stillness: Stillness,
     pub flows: Vec<Flow>,
     pub bars: Bars,
 }
@@ -157,12 +159,16 @@ impl Path {
         let shifts: Vec<Point> = shot.iter().map(|other| other.pose.shift).collect();
         let turns: Vec<Point> = shot.iter().map(|other| other.pose.factor.ln() * lever).collect();
 
-        let votes = shot.iter().map(|other| &self.at(other.frame).votes).zip(wide.iter().copied());
+        let measured = shot.iter().map(|other| self.at(other.frame)).zip(wide.iter().copied());
         let trusts: Vec<f64> = shot.iter().map(|other| self.at(other.frame).trust).collect();
         let swings: Vec<f64> =
             wide.iter().zip(&trusts).map(|(weight, trust)| weight * trust).collect();
         let gain = shake::confidence(&shifts, &turns, &swings, self.min_swing)
-            * background::confidence(votes);
+            * background::confidence(
+                measured.clone().map(|(frame, weight)| (&frame.votes, weight)),
+            )
+            * (1.0
+                - tripod::confidence(measured.map(|(frame, weight)| (&frame.stillness, weight))));
         let earlier = shot.iter().position(|other| other.distance == 0)?;
         // A shot's first frame has no gain to keep to.
         let (least, most) = match earlier {
@@ -175,14 +181,16 @@ impl Path {
         }
         let start = shot.len() - narrow.len();
         let penalty = PENALTY * (self.radius as f64 / MIN_HISTORY as f64).powf(1.5);
-        let smooth = |points: &[Point]| {
-            let noise = shake::amplitude(points, &wide).max(self.min_swing / 4.0);
-            trend(&points[start..], &narrow, noise, penalty)
+        let [shift_noise, turn_noise] =
+            [&shifts, &turns].map(|points| shake::amplitude(points, &wide));
+        let smooth = |points: &[Point], noise: f64| {
+            trend(&points[start..], &narrow, noise.max(self.min_swing / 4.0), penalty)
         };
         let pose = |shift: Point, turn: Point| Similarity::from_log(turn / lever, shift);
 
         // The whole correction is tested, since a part of it would do too little harm to be noticed.
-        let [smooth_shifts, smooth_turns] = [&shifts, &turns].map(|points| smooth(points));
+        let (smooth_shifts, smooth_turns) =
+            (smooth(&shifts, shift_noise), smooth(&turns, turn_noise));
         let smoothed = |k: usize| pose(smooth_shifts[k], smooth_turns[k]);
         let steps = (1..narrow.len()).filter_map(|k| {
             let Measurement { step, flows, trust, .. } = self.at(shot[start + k].frame);
@@ -194,10 +202,12 @@ impl Path {
             .map(|other| self.at(other.frame).variances)
             .map(|Variances { shift, factor }| (shift, factor * lever * lever))
             .unzip();
-        let parts = [(shifts, shift_variances), (turns, turn_variances)];
-        let [shift, turn] = parts.map(|(points, variances)| {
+        let parts = [(shifts, shift_variances, shift_noise), (turns, turn_variances, turn_noise)];
+        let [shift, turn] = parts.map(|(points, variances, noise)| {
             let sure = sure_path(&points, &variances, &trusts);
-            smooth(&sure)[earlier - start] - sure[earlier]
+            // What is left out makes the path drift, and a pan against that drift would pass for shake.
+            let noise = noise.min(shake::amplitude(&sure, &wide));
+            smooth(&sure, noise)[earlier - start] - sure[earlier]
         });
         self.gain = gain;
         let gain = ramp(self.gain, [0.0, 1.0]) * self.fade(shot);

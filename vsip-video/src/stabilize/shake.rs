@@ -16,6 +16,8 @@ const STAIRCASE: f64 = 2.0;
 /// The radii of the running medians of positions and of velocities.
 const POSITION_RADIUS: usize = 14;
 const VELOCITY_RADIUS: usize = 5;
+/// A movement one way that takes at most this many frames is a jolt, and not a pan.
+const JOLT: usize = 2;
 
 /// From 0 to 1, how surely a path shakes by more than `threshold`. `turns` are its rotations and zooms, as movements
 /// of the frame's corner. Each point has a weight.
@@ -62,18 +64,23 @@ pub fn amplitude(points: &[Point], weights: &[f64]) -> f64 {
     let energy = |part: fn(&Point) -> f64| {
         let positions: Vec<f64> = points.iter().map(part).collect();
         let velocities: Vec<f64> = positions.windows(2).map(|pair| pair[1] - pair[0]).collect();
-        residual_energy(&positions, weights, POSITION_RADIUS)
-            + residual_energy(&velocities, weights, VELOCITY_RADIUS)
+        let [above, below] = residual_energies(&positions, weights, POSITION_RADIUS);
+        // A brief whip pan stands out from the median too, but only one way, so the harmonic mean leaves it out.
+        let [faster, slower] = residual_energies(&velocities, weights, VELOCITY_RADIUS);
+        let jolts: f64 = residual_energies(&velocities, weights, JOLT).iter().sum();
+        above + below + jolts.max(4.0 / (faster.recip() + slower.recip()))
     };
     ((energy(|point| point.re) + energy(|point| point.im)) / weights.iter().sum::<f64>()).sqrt()
 }
 
-fn residual_energy(values: &[f64], weights: &[f64], radius: usize) -> f64 {
-    let mut window = Vec::new();
-    let energy = |k: usize| {
+/// The weighted sums of the squares by which values lie above their running median, and below it.
+fn residual_energies(values: &[f64], weights: &[f64], radius: usize) -> [f64; 2] {
+    let (mut window, mut energies) = (Vec::new(), [0.0; 2]);
+    for (k, (value, weight)) in values.iter().zip(weights).enumerate() {
         let radius = radius.min(k).min(values.len() - 1 - k);
         values[k - radius..=k + radius].clone_into(&mut window);
-        weights[k] * (values[k] - *window.select_nth_unstable_by(radius, f64::total_cmp).1).powi(2)
-    };
-    (0..values.len()).map(energy).sum()
+        let residual = value - *window.select_nth_unstable_by(radius, f64::total_cmp).1;
+        energies[usize::from(residual < 0.0)] += weight * residual.powi(2);
+    }
+    energies
 }

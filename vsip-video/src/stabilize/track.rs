@@ -31,7 +31,7 @@ pub struct Tracker {
     /// The last frame's fine and coarse detail, and its coarse copy.
     previous: Option<[Matrix<u8>; 3]>,
     /// The bars of the last frame that was received.
-    bars: Bars,
+    bars: Option<Bars>,
     /// All that is measured of a frame, end to end, so that it is one copy.
     results: Outlet<u32, Ix1>,
 }
@@ -45,7 +45,7 @@ impl Tracker {
         let binomial = [0.0, 1.0, 2.0, 1.0, 0.0];
         let tap = |(i, j): (usize, usize)| 25.0 * binomial[i] * binomial[j] - 16.0;
         let band_pass = Matrix::from(&Array2::from_shape_fn((5, 5), tap));
-        Self { pyramid, band_pass, previous: None, bars: Bars::default(), results: Outlet::new() }
+        Self { pyramid, band_pass, previous: None, bars: None, results: Outlet::new() }
     }
 
     /// Starts to measure the motion from `frame` to the one before, if there was one. Gives the fine detail
@@ -101,7 +101,7 @@ impl Tracker {
         Ok(results.map(|results| {
             let results = Results::split(results, &self.pyramid);
             let bars = Bars::find(results.counts);
-            let lasting = bars.shared_with(std::mem::replace(&mut self.bars, bars));
+            let lasting = bars.shared_with(self.bars.replace(bars).unwrap_or(bars));
             (results.field(lasting), bars)
         }))
     }

@@ -11,6 +11,8 @@ const FIRST_STIFFNESS: f64 = 300.0;
 /// that a sharp bend is not cut.
 const STRAIGHT: f64 = 0.001;
 const SHARP: f64 = 0.15;
+/// From this share a bend is not rounded either, or a whip pan would start a frame early.
+const ABRUPT: f64 = 1.5;
 
 /// Fits weighted points that are off by about `noise`. A greater `penalty` gives fewer bends.
 pub fn trend(points: &[Point], weights: &[f64], noise: f64, penalty: f64) -> Vec<Point> {
@@ -26,7 +28,7 @@ pub fn trend(points: &[Point], weights: &[f64], noise: f64, penalty: f64) -> Vec
         // Sharing each bend with its neighbours rounds the corners over a few frames.
         let stiffness = |k: usize| {
             let bend = bends[k.saturating_sub(1)..bends.len().min(k + 2)].iter().sum::<f64>() / 3.0;
-            penalty / ((bend + STRAIGHT) * (1.0 + bend / SHARP))
+            penalty / ((bend + STRAIGHT) * (1.0 + bend / SHARP) * (1.0 + (bend / ABRUPT).powi(2)))
         };
         path = smoothed(points, weights, &(0..bends.len()).map(stiffness).collect::<Vec<_>>());
     }

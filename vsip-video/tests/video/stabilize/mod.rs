@@ -81,6 +81,24 @@ fn a_pan_neither_starts_early_nor_overshoots() -> Outcome {
     Ok(())
 }
 
+#[test]
+fn a_whip_pan_neither_starts_early_nor_ends_late() -> Outcome {
+    for length in [3, 10] {
+        let meant = |number: usize| 30.0 * (number.clamp(35, 35 + length) - 35) as f64;
+        let frame = |(number, (_, shift)): (usize, Pose)| {
+            shoot(usual(), (Complex::ONE, shift / 6.0 + meant(number)), scene)
+        };
+        let steady =
+            stabilized(&shaky(Point::ZERO).take(60).enumerate().map(frame).collect::<Vec<_>>())?;
+        for (number, frame) in steady.iter().enumerate() {
+            // The shake is 1 either way, and a tenth of a frame of the pan is 3.
+            let error = pose_of(frame).1.re - meant(number);
+            assert!(error.abs() < 3.0, "frame {number}, by a pan of {length} frames: {error}");
+        }
+    }
+    Ok(())
+}
+
 /// Shaken frames, of which the odd ones show another scene. Gives the even results, each less what it should be.
 fn errors_between(odd: impl Fn(Point) -> f64) -> vsip::Result<Vec<Matrix<f64>>> {
     let frame = |(number, pose)| {

@@ -71,3 +71,21 @@ fn a_lull_beside_a_subject_that_barely_moves_stays_calm() -> Outcome {
     let shake = |time| if (25.0..55.0).contains(&time) { 0.01 } else { 0.5 };
     assert_no_shakier(&filmed(shake, |time| (0.045 * wobble(time), 60.0)))
 }
+
+#[test]
+fn two_subjects_that_sway_together_at_the_sides_are_not_shake() -> Outcome {
+    let mut format = usual();
+    (format.width, format.height) = (320, 180);
+    let soft: fn(Point) -> f64 = |point| scene(point / 5.0);
+    for (name, wall) in [("a soft wall", soft), ("a sharp wall", scene)] {
+        let frame = |number: usize| {
+            shoot(format, (Complex::ONE, Point::ZERO), |point| {
+                let near = point - wobble(number as f64);
+                let is_subject = ((near.re.abs() - 95.0) / 72.0).hypot(near.im / 125.0) < 1.0;
+                if is_subject { 64000.0 * texture(near + 900.0) } else { wall(point) }
+            })
+        };
+        assert_unchanged(name, &(0..FRAMES).map(frame).collect::<Vec<_>>())?;
+    }
+    Ok(())
+}
