@@ -59,7 +59,7 @@ __forceinline__ void rank_by_network(const Geometry& geometry, const Prologue& p
                 low = Tile::NAN_KEY;
             }
             given[window] = {LOW == HIGH ? Keys<T, Key>::decode(low)
-                                         : Tile::midpoint(low, of_both<HIGH>(common, own))};
+                                         : Keys<T, Key>::midpoint(low, of_both<HIGH>(common, own))};
             if (!IN_ROW && window < item.left[1]) {
                 span.set(window, item.flat + window * geometry.counts[2]);
             }
@@ -113,7 +113,7 @@ __forceinline__ void rank_by_bisection(const Geometry& geometry, const Prologue&
         }
         if (SPREADS_NAN && count_below(Tile::NAN_KEY) < area) low = Tile::NAN_KEY;
         if (team.member == 0 && number < geometry.item_count && item.exists()) {
-            Tile::write(epilogue, item, Tile::midpoint(low, high));
+            Tile::write(epilogue, item, Keys<T, Key>::midpoint(low, high));
         }
     }
 }

@@ -95,16 +95,6 @@ struct Tile {
         return item;
     }
 
-    // The mean of two keys' elements. That of an element and itself is exact.
-    static T midpoint(Key low, Key high) {
-        if constexpr (Limits<T>::IS_FLOAT) {
-            const T a = Keys<T, Key>::decode(low), b = Keys<T, Key>::decode(high);
-            return isfinite(a + b) ? (a + b) * T(0.5) : a * T(0.5) + b * T(0.5);
-        } else {
-            return Keys<T, Key>::decode(low + (high - low) / 2);
-        }
-    }
-
     template <typename Epilogue>
     static __forceinline__ void write(const Epilogue& epilogue, const Item& item, T result) {
         Span<1, 1> span;

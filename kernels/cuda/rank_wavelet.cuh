@@ -212,7 +212,7 @@ __forceinline__ void rank_by_wavelet(const Geometry& geometry, const Prologue& p
                 high = select(item.offset, rank);
                 if (rank == geometry.low) low = high;
             }
-            Tile::write(epilogue, item, Tile::midpoint(low, high));
+            Tile::write(epilogue, item, Keys<T, Key>::midpoint(low, high));
         }
         __syncthreads();
     }

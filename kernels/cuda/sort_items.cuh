@@ -26,6 +26,16 @@ struct Keys {
             return T(key + Key(Limits<T>::lowest()));
         }
     }
+
+    // The mean of two keys' elements. That of an element and itself is exact.
+    static T midpoint(Key low, Key high) {
+        if constexpr (Limits<T>::IS_FLOAT) {
+            const T a = decode(low), b = decode(high);
+            return isfinite(a + b) ? (a + b) * T(0.5) : a * T(0.5) + b * T(0.5);
+        } else {
+            return decode(low + (high - low) / 2);
+        }
+    }
 };
 
 template <typename T, typename Key, bool GIVES_INDICES>
@@ -34,6 +44,7 @@ struct Items {
 
     static Item last() { return ~Key(0); }
     static Item of(T x, u32) { return Keys<T, Key>::encode(x); }
+    static Key key_of(Item item) { return item; }
     static T given(Item item) { return Keys<T, Key>::decode(item); }
 };
 
@@ -43,6 +54,7 @@ struct Items<T, u32, true> {
 
     static Item last() { return ~0ull; }
     static Item of(T x, u32 index) { return u64(Keys<T, u32>::encode(x)) << 32 | index; }
+    static u32 key_of(Item item) { return item >> 32; }
     static u32 given(Item item) { return u32(item); }
 };
 
@@ -63,5 +75,6 @@ struct Items<T, u64, true> {
         const u64 key = Keys<T, u64>::encode(x);
         return {u32(key >> 32), u32(key), index};
     }
+    static u64 key_of(Item item) { return item.key(); }
     static u32 given(Item item) { return item.index; }
 };

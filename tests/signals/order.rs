@@ -160,3 +160,29 @@ fn a_search_counts_the_elements_that_are_not_greater() -> Outcome {
     assert_eq!(Vector::from([0.0_f32, 1.0]).search_sorted(&extremes).to_vec()?, [2, 2, 0, 1]);
     Ok(())
 }
+
+#[test]
+fn medians_of_long_rows_and_columns_match_a_sort() -> Outcome {
+    let mut random = noise(1 << 20, 3).into_iter().map(f32::abs);
+    for (rows, len) in [(5, 4097), (5, 6000), (2, 100_000)] {
+        // The halves differ in their first digit, so the two middle elements do too.
+        let value = |(_, k): (usize, usize)| {
+            (random.next().unwrap() + 0.1) * if k % 2 == 0 { 3.0 } else { -0.5 }
+        };
+        let mut x = vsip::ndarray::Array2::from_shape_fn((rows, len), value);
+        x[(1, len - 2)] = f32::NAN;
+        let median = |row: vsip::ndarray::ArrayView1<'_, f32>| {
+            let mut sorted = row.to_vec();
+            sorted.sort_by(f32::total_cmp);
+            (!sorted[len - 1].is_nan()).then(|| (sorted[(len - 1) / 2] + sorted[len / 2]) / 2.0)
+        };
+        let expected: Vec<_> = x.rows().into_iter().map(median).collect();
+        let x = Matrix::from(&x);
+        for medians in [x.median_axis(Axis(1)), x.t().evaluated()?.median_axis(Axis(0))] {
+            let found =
+                medians.to_vec()?.into_iter().map(|median| (!median.is_nan()).then_some(median));
+            assert_eq!(found.collect::<Vec<_>>(), expected, "{len}");
+        }
+    }
+    Ok(())
+}

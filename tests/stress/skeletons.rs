@@ -139,6 +139,9 @@ const PRIMITIVES: &[Case] = &[
         Ok((long()?.abs() * 6e6).cast::<u32>().bincount(3_000_000).cast())
     }),
     ("a long sort", || Ok(long()?.argsort().cast())),
+    ("a radix sort", || Ok((long()? * 6e4).cast::<i16>().argsort().cast())),
+    ("a long median", || Ok(long()?.reshape((1, long()?.len())).median_axis(Axis(1)))),
+    ("medians of long rows", || Ok(stored((3, 5000), 1)?.median_axis(Axis(1)))),
     ("sorts of rows", || Ok(stored((33, 100), 1)?.sorted().flatten())),
     ("short medians", || Ok(stored((999, 9), 1)?.median_axis(Axis(1)))),
     ("medians of rows", || Ok(stored((33, 1500), 1)?.median_axis(Axis(1)))),

@@ -12,14 +12,6 @@ use crate::op::Op;
 use crate::primitive::{Find, Histogram, Scan, Sort, Statistic};
 use crate::{DType, Literal, Result, Shape, fail};
 
-/// What a sort is for.
-#[derive(Clone, Copy, PartialEq)]
-enum Purpose {
-    Elements,
-    Indices,
-    Median,
-}
-
 impl Node {
     /// Running sums of numbers along `axis`. Integers are widened to 64 bits, and floats are added in `f64`.
     pub fn cumulative_sum(&self, axis: usize) -> Result<Self> {
@@ -68,7 +60,7 @@ impl Node {
 
     /// Real numbers in ascending order along `axis`, with -0 before +0 and NaNs last.
     pub fn sorted(&self, axis: usize) -> Result<Self> {
-        self.sort(axis, Purpose::Elements)
+        self.sort(axis, false)
     }
 
     /// The indices, as `u64`, that would sort `axis`. The sort is stable, and -0 equals +0.
@@ -79,19 +71,13 @@ impl Node {
             let zero = Argument::Scalar(Literal::zero(self.dtype()));
             keys = Self::binary(Op::Add, Argument::Node(keys), zero)?;
         }
-        Ok(keys.sort(axis, Purpose::Indices)?.cast(DType::U64))
+        Ok(keys.sort(axis, true)?.cast(DType::U64))
     }
 
-    fn sort(&self, axis: usize, purpose: Purpose) -> Result<Self> {
-        let (gives_indices, is_for_median) =
-            (purpose == Purpose::Indices, purpose == Purpose::Median);
+    fn sort(&self, axis: usize, gives_indices: bool) -> Result<Self> {
         let keys = self.keys()?;
         shapes::sorted(self.shape(), axis)?;
-        let dtype = match purpose {
-            Purpose::Elements => self.dtype(),
-            Purpose::Indices => DType::U32,
-            Purpose::Median => keys.dtype(),
-        };
+        let dtype = if gives_indices { DType::U32 } else { self.dtype() };
         match self.shape()[axis] {
             1 if gives_indices => {
                 Self::constant(self.context(), Literal::zero(dtype), self.shape())
@@ -101,13 +87,7 @@ impl Node {
                 Self::constant(self.context(), Literal::zero(dtype), self.shape())
             }
             len => keys.along(axis, |keys| {
-                let sort = Sort {
-                    rows: keys.len() / len,
-                    len,
-                    dtype: keys.dtype(),
-                    gives_indices,
-                    is_for_median,
-                };
+                let sort = Sort { rows: keys.len() / len, len, dtype: keys.dtype(), gives_indices };
                 Ok(Self::primitive(sort, keys.shape().into(), smallvec![keys])?.cast(dtype))
             }),
         }
@@ -123,38 +103,11 @@ impl Node {
     /// NaN if any element is.
     pub fn median(&self, axis: usize) -> Result<Self> {
         shapes::median(self.shape(), axis)?;
-        let (len, dtype) = (self.shape()[axis], self.dtype());
-        if len > 1
-            && !self.is_empty()
-            && let Some(median) = self.keys()?.rank(axis, Statistic::Median)?
-        {
-            return median.beneath_view(|all| Ok(all.cast(dtype)));
+        let keys = self.keys()?;
+        if self.shape()[axis] == 1 || self.is_empty() {
+            return self.view(|layout| layout.index(axis, 0));
         }
-        let sorted = self.sort(axis, Purpose::Median)?;
-        let [low, high, last] = Sort::median_indices(len)
-            .map(|position| sorted.view(|layout| layout.index(axis, position)));
-        let middle = if len.is_multiple_of(2) { Self::midpoint(low?, high?)? } else { low? };
-        if dtype.is_integer() {
-            return Ok(middle);
-        }
-        let last = last?;
-        Ok(Self::apply(Op::Select, [Self::apply(Op::IsNan, [last.clone()])?, last, middle])?
-            .cast(dtype))
-    }
-
-    /// The mean of two elements, without overflow.
-    fn midpoint(low: Self, high: Self) -> Result<Self> {
-        let both = |op: Op| Self::apply(op, [low.clone(), high.clone()]);
-        let by = |op: Op, node: Self, number: f64| {
-            let number = Argument::Scalar(Literal::from_f64(number, node.dtype()));
-            Self::binary(op, Argument::Node(node), number)
-        };
-        if low.dtype().is_integer() {
-            return Self::apply(Op::Add, [both(Op::And)?, by(Op::Shr, both(Op::Xor)?, 1.0)?]);
-        }
-        let (sum, halves) = (both(Op::Add)?, [by(Op::Mul, low, 0.5)?, by(Op::Mul, high, 0.5)?]);
-        let is_finite = Self::apply(Op::IsFinite, [sum.clone()])?;
-        Self::apply(Op::Select, [is_finite, by(Op::Mul, sum, 0.5)?, Self::apply(Op::Add, halves)?])
+        keys.rank(axis, Statistic::Median)?.beneath_view(|all| Ok(all.cast(self.dtype())))
     }
 
     /// The flat indices of a mask's true elements, as `u64`. Evaluates the mask, to count them.

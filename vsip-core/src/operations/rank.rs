@@ -8,31 +8,29 @@ use crate::layout::{Layout, Split};
 use crate::primitive::{Primitive, Rank, Statistic, WindowAxis};
 use crate::{DType, Result, Shape};
 
-/// Longer rows are sorted, which shares each among many threads.
-const LONGEST_ROW: usize = 4096;
-/// So are windows of that size, if the average element is in fewer than this many.
+/// Large windows are taken one by one, as rows, if the average element is in fewer than this many.
 const MIN_OVERLAP: usize = 4;
 /// The columns of sorted rows that are selected one by one. For more, one sort costs less.
 const MAX_SELECTED_COLUMNS: u32 = 3;
 
 impl Node {
-    /// Removes `axis`, of at least two elements, by taking one statistic of it. `None` if a sort would
-    /// be faster.
-    pub(super) fn rank(&self, axis: usize, statistic: Statistic) -> Result<Option<Self>> {
+    /// Removes `axis`, of at least two elements, by taking one statistic of it.
+    pub(super) fn rank(&self, axis: usize, statistic: Statistic) -> Result<Self> {
+        let slides = |windows: &Windows| {
+            let overlaps = self.len() / windows.signal.len() >= MIN_OVERLAP;
+            let largest = if overlaps { Rank::LARGEST } else { Rank::LONGEST_SHORT_ROW };
+            windows.axes.len() <= 2 && windows.area() <= largest
+        };
         let split = Split::around(self.shape(), axis);
-        let windows = Windows::overlapping(self, split, |_| true)?
-            .filter(|windows| windows.axes.len() <= 2)
-            .unwrap_or_else(|| Windows::separate(self, axis));
-        let (signal, area) = (&windows.signal, windows.area());
-        let overlaps = self.len() / signal.len() >= MIN_OVERLAP;
-        if area > if overlaps { Rank::LARGEST } else { LONGEST_ROW } {
-            return Ok(None);
-        }
+        let sliding = Windows::overlapping(self, split, |_| true)?.filter(slides);
+        let has_long_rows = sliding.is_none() && split.len > Rank::LONGEST_SHORT_ROW;
+        let windows = sliding.unwrap_or_else(|| Windows::separate(self, axis));
+        let signal = &windows.signal;
 
         let along =
             |axis: usize| windows.axes.iter().find(|(own, _)| *own == axis).map(|own| own.1);
         let mut order = signal.memory_order();
-        if windows.axes.len() == 2 {
+        if windows.axes.len() == 2 || has_long_rows {
             order.sort_by_key(|&axis| along(axis).is_some());
         }
         let count = |&axis: &usize| along(axis).map_or(signal.shape()[axis], |own| own.count);
@@ -50,7 +48,7 @@ impl Node {
             signal.in_order(&order, |signal| Self::primitive(rank, counts, smallvec![signal]))?;
         let mut shape = Shape::from_slice(self.shape());
         shape.remove(axis);
-        windows.arrange(&results, &shape).map(Some)
+        windows.arrange(&results, &shape)
     }
 
     /// The elements at `layout`, without sorting, if this is a pending sort and they are all in one
@@ -58,7 +56,7 @@ impl Node {
     pub(super) fn sorted_column(&self, layout: &Layout) -> Result<Option<Self>> {
         let sort = match self.kind() {
             Kind::Primitive(primitive) => match **primitive {
-                Primitive::Sort(sort) if !sort.gives_indices && !sort.is_for_median => sort,
+                Primitive::Sort(sort) if !sort.gives_indices => sort,
                 _ => return Ok(None),
             },
             // These are sorted as `f32`.
@@ -76,7 +74,7 @@ impl Node {
             return Ok(None);
         }
         let index = Statistic::Index((layout.offset % len) as usize);
-        let Some(column) = rows.rank(rows.shape().len() - 1, index)? else { return Ok(None) };
+        let column = rows.rank(rows.shape().len() - 1, index)?;
         self.count_evaluation();
         let strides = layout.strides.iter().map(|stride| stride / len).collect();
         let offset = layout.offset / len;

@@ -4,14 +4,15 @@ use std::fmt;
 
 use smallvec::smallvec;
 
-use super::{Declaration, Declare, Elements, Operand, Sort, Tile};
+use super::{Declaration, Declare, Elements, Operand, Tile};
 use crate::DType;
 
-/// One order statistic of each window of `[images, rows, columns]`, in the order of a [`Sort`]. A
+/// One order statistic of each window of `[images, rows, columns]`, in the order of a [`Sort`](super::Sort). A
 /// row that overlaps no other is a window too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rank {
-    /// A window lies in one image, and has from 2 to [`LARGEST`](Self::LARGEST) elements.
+    /// A window lies in one image, and has at least 2 elements. Only [long rows](Self::long_rows) have
+    /// more than [`LARGEST`](Self::LARGEST).
     pub axes: [WindowAxis; 3],
     /// An integer, `f32` or `f64`.
     pub dtype: DType,
@@ -58,8 +59,17 @@ impl WindowAxis {
 }
 
 impl Rank {
-    /// The most elements in a window.
+    /// The most elements in a window that overlaps others.
     pub const LARGEST: usize = 1 << 28;
+    /// A longer row is worth sharing among many threads.
+    pub const LONGEST_SHORT_ROW: usize = 4096;
+
+    /// The number and the length of the windows, if they are whole rows that are not short.
+    pub fn long_rows(&self) -> Option<[usize; 2]> {
+        let [images, rows, columns] = self.axes;
+        (rows.width == 1 && columns.count == 1 && columns.width > Self::LONGEST_SHORT_ROW)
+            .then_some([images.count * rows.count, columns.width])
+    }
 
     /// The elements in a window.
     pub fn area(&self) -> usize {
@@ -76,11 +86,12 @@ impl Rank {
         if self.axes[1].width > self.axes[2].width { [1, 2] } else { [2, 1] }
     }
 
-    /// The indices in a sorted window that the result depends on, in ascending order.
+    /// The indices in a sorted window that the result depends on, in ascending order. Those of a
+    /// median are the middle two and the last, which is NaN if any element is.
     pub fn indices(&self) -> [usize; 3] {
         match self.statistic {
             Statistic::Index(index) => [index; 3],
-            Statistic::Median => Sort::median_indices(self.area()),
+            Statistic::Median => [(self.area() - 1) / 2, self.area() / 2, self.area() - 1],
         }
     }
 

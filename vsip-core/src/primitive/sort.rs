@@ -20,19 +20,11 @@ pub struct Sort {
     /// Whether the result is each element's original index in its row, as `u32`, rather than the
     /// element.
     pub gives_indices: bool,
-    /// Whether only the [`median_indices`](Self::median_indices) are read, so that others may be out of order.
-    pub is_for_median: bool,
 }
 
 impl Sort {
     /// The longest row.
     pub const LONGEST: usize = u32::MAX as usize;
-
-    /// The indices in a sorted row of `len` that its median needs: the middle two, and the last,
-    /// which is NaN if any element is.
-    pub fn median_indices(len: usize) -> [usize; 3] {
-        [(len - 1) / 2, len / 2, len - 1]
-    }
 
     /// The type that it gives.
     pub fn output_type(&self) -> DType {
@@ -56,7 +48,7 @@ impl Declare for Sort {
 
 impl fmt::Display for Sort {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { rows, len, dtype, gives_indices, .. } = self;
+        let Self { rows, len, dtype, gives_indices } = self;
         write!(f, "{}sort {dtype} [{rows}, {len}]", if *gives_indices { "arg" } else { "" })
     }
 }

@@ -79,7 +79,7 @@ pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
         Primitive::Iir(iir) => iir::compile(iir, prologue, epilogue, level),
         Primitive::Scan(scan) => scan::compile(scan, prologue, epilogue, level),
         Primitive::Histogram(histogram) => histogram::compile(histogram, prologue, epilogue, level),
-        Primitive::Sort(sort) => sort::compile(sort, prologue, epilogue, level),
+        Primitive::Sort(sort) => sort::compile(sort, None, prologue, epilogue, level),
         Primitive::Rank(rank) => rank::compile(rank, prologue, epilogue, level),
         Primitive::Sliding(sliding) => {
             Box::new(sliding::Slider::new(*sliding, prologue, epilogue, level))

@@ -1,7 +1,7 @@
 use std::cmp::Ordering;
 
 use vsip_core::Element;
-use vsip_core::primitive::{Primitive, Sort};
+use vsip_core::primitive::{Primitive, Rank, Sort, Statistic, WindowAxis};
 
 use super::scan::outputs;
 use super::*;
@@ -14,27 +14,20 @@ fn check<T: Element>(x: &[T], len: usize, compare: impl Fn(&T, &T) -> Ordering) 
         sorted.extend(order.iter().map(|&position| row[position as usize]));
         positions.extend(order);
     }
-    let sort = |gives_indices| Sort {
-        rows: x.len() / len,
-        len,
-        dtype: T::DTYPE,
-        gives_indices,
-        is_for_median: false,
-    };
+    let sort = |gives_indices| Sort { rows: x.len() / len, len, dtype: T::DTYPE, gives_indices };
     for machine in machines() {
         let elements: Vec<T> = outputs(machine, Primitive::Sort(sort(false)), x, x.len());
         let agrees = elements.iter().zip(&sorted).all(|(a, b)| compare(a, b).is_eq());
         assert!(agrees, "{:?} {machine:?}", sort(false));
         let found: Vec<u32> = outputs(machine, Primitive::Sort(sort(true)), x, x.len());
         assert!(found == positions, "{:?} {machine:?}", sort(true));
-        let partial = Sort { is_for_median: true, ..sort(false) };
-        let elements: Vec<T> = outputs(machine, Primitive::Sort(partial), x, x.len());
-        for (actual, expected) in elements.chunks(len).zip(sorted.chunks(len)) {
-            let agrees = |position: usize| compare(&actual[position], &expected[position]).is_eq();
-            assert!(
-                [(len - 1) / 2, len / 2, len - 1].into_iter().all(agrees),
-                "{partial:?} {machine:?}"
-            );
+        for index in [0, len / 3, len - 1] {
+            let [one, rows] = [1, x.len() / len].map(WindowAxis::separate);
+            let axes = [one, rows, WindowAxis { count: 1, width: len, hop: len }];
+            let rank = Rank { axes, dtype: T::DTYPE, statistic: Statistic::Index(index) };
+            let selected: Vec<T> = outputs(machine, Primitive::Rank(rank), x, rows.count);
+            let agrees = |(a, row): (&T, &[T])| compare(a, &row[index]).is_eq();
+            assert!(selected.iter().zip(sorted.chunks(len)).all(agrees), "{rank:?} {machine:?}");
         }
     }
 }

@@ -12,6 +12,7 @@ mod iir;
 mod layer;
 mod map;
 mod overlap_save;
+mod radix;
 mod rank;
 mod reduce;
 mod resample;
@@ -148,7 +149,7 @@ pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
         Primitive::Histogram(histogram) => {
             histogram::schedule(histogram, prologue, epilogue, limits)
         }
-        Primitive::Sort(sort) => sort::schedule(sort, prologue, epilogue),
+        Primitive::Sort(sort) => sort::schedule(sort, prologue, epilogue, limits),
         Primitive::Rank(rank) => rank::schedule(rank, prologue, epilogue, limits),
         Primitive::Sliding(sliding) => sliding::schedule(sliding, prologue, epilogue),
         Primitive::Find(find) => find::schedule(find, prologue, epilogue),

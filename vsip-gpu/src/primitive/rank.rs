@@ -7,7 +7,7 @@ use vsip_core::kernel::Stage;
 use vsip_core::primitive::{Rank, Statistic};
 
 use super::sort::key_type;
-use super::{Limits, Schedule, Scratch, THREADS, WARP, affordable_lanes, index_type};
+use super::{Limits, Schedule, Scratch, THREADS, WARP, affordable_lanes, index_type, radix};
 use crate::kernel_key::TemplateArgument::{self, Count, Flag, Type};
 use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
@@ -45,6 +45,9 @@ struct Method {
 }
 
 pub fn schedule(rank: &Rank, prologue: &Stage, epilogue: &Stage, limits: Limits) -> Schedule {
+    if let Some(shape) = rank.long_rows() {
+        return radix::select(rank, shape, prologue, epilogue, limits);
+    }
     let methods = [
         by_network(rank, epilogue, limits),
         by_bisection(rank, limits),
@@ -94,7 +97,7 @@ pub fn schedule(rank: &Rank, prologue: &Stage, epilogue: &Stage, limits: Limits)
     }
 }
 
-fn spreads_nan(rank: &Rank) -> bool {
+pub fn spreads_nan(rank: &Rank) -> bool {
     rank.statistic == Statistic::Median && rank.dtype.is_float()
 }
 

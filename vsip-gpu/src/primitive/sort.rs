@@ -7,7 +7,7 @@ use vsip_core::kernel::Stage;
 use vsip_core::primitive::Sort;
 
 use super::contiguous::{self, LoadLimits};
-use super::{Schedule, Scratch, THREADS};
+use super::{Limits, Schedule, Scratch, THREADS, radix};
 use crate::kernel_key::Skeleton;
 use crate::kernel_key::TemplateArgument::{Count, Flag, Type};
 use crate::parameters::Parameters;
@@ -22,10 +22,14 @@ pub fn key_type(dtype: DType) -> DType {
     if dtype.size() > 4 { DType::U64 } else { DType::U32 }
 }
 
-pub fn schedule(sort: &Sort, prologue: &Stage, epilogue: &Stage) -> Schedule {
-    let Sort { rows, len, dtype, gives_indices, .. } = *sort;
-    let key = key_type(dtype);
-    let item_bytes = key.size() + if gives_indices { size_of::<u32>() } else { 0 };
+/// Of a key, and of its index if that is wanted.
+pub fn item_bytes(sort: &Sort) -> usize {
+    key_type(sort.dtype).size() + if sort.gives_indices { size_of::<u32>() } else { 0 }
+}
+
+pub fn schedule(sort: &Sort, prologue: &Stage, epilogue: &Stage, limits: Limits) -> Schedule {
+    let Sort { rows, len, dtype, gives_indices } = *sort;
+    let (key, item_bytes) = (key_type(dtype), item_bytes(sort));
     let largest_tile = 1 << (TILE_BYTES / item_bytes).ilog2();
 
     let run = if len <= LONGEST_NETWORK && item_bytes <= 8 {
@@ -37,6 +41,10 @@ pub fn schedule(sort: &Sort, prologue: &Stage, epilogue: &Stage) -> Schedule {
     let team = len.div_ceil(run).next_power_of_two().min(threads);
     let tiles = len.div_ceil(threads * run);
     let merges = tiles.next_power_of_two().ilog2() as usize;
+    // A pass of a radix sort has three launches, and takes half as long again as a merge.
+    if merges > 3 * dtype.size() / 2 {
+        return radix::sort(sort, prologue, epilogue, limits);
+    }
 
     let mut geometry = Parameters::new(prologue.program.index_type);
     geometry

@@ -1,20 +1,21 @@
 use std::cmp::Ordering;
 
 use vsip_core::Element;
-use vsip_core::primitive::{Primitive, Sort};
+use vsip_core::primitive::{Primitive, Rank, Sort, Statistic, WindowAxis};
 
 use crate::rig::Rig;
 use crate::{noise, run_on};
 
 crate::cases! {
-    rows_of_any_length => 12,
-    wide_elements => 7,
-    signed_and_narrow_elements => 4,
+    rows_of_any_length => 13,
+    wide_elements => 8,
+    signed_and_narrow_elements => 5,
     floats_with_zeros_and_nans => 4,
-    with_64_bit_indices => 7,
+    with_64_bit_indices => 10,
+    long_rows => 13,
 }
 
-/// Checks both the sorted rows and their indices.
+/// Checks the sorted rows, their indices, and for long rows some of their order statistics.
 fn check<T: Element>(rig: &Rig, x: &[T], len: usize, order: fn(&T, &T) -> Ordering) {
     let (mut elements, mut positions) = (Vec::new(), Vec::new());
     for row in x.chunks(len) {
@@ -24,12 +25,19 @@ fn check<T: Element>(rig: &Rig, x: &[T], len: usize, order: fn(&T, &T) -> Orderi
         positions.extend(sorted);
     }
     let sorted = |gives_indices| {
-        let sort =
-            Sort { rows: x.len() / len, len, dtype: T::DTYPE, gives_indices, is_for_median: false };
+        let sort = Sort { rows: x.len() / len, len, dtype: T::DTYPE, gives_indices };
         run_on(rig, Primitive::Sort(sort), (x, len % 2), (sort.output_type(), x.len()))
     };
     rig.expect(&sorted(false), &elements, (T::DTYPE, len));
     rig.expect(&sorted(true), &positions, (T::DTYPE, len, "positions"));
+    for index in [0, len / 3, len - 1].into_iter().filter(|_| len > Rank::LONGEST_SHORT_ROW) {
+        let [one, rows] = [1, x.len() / len].map(WindowAxis::separate);
+        let axes = [one, rows, WindowAxis { count: 1, width: len, hop: len }];
+        let rank = Rank { axes, dtype: T::DTYPE, statistic: Statistic::Index(index) };
+        let selected = run_on(rig, Primitive::Rank(rank), (x, len % 2), (T::DTYPE, rows.count));
+        let expected: Vec<T> = elements.chunks(len).map(|row| row[index]).collect();
+        rig.expect(&selected, &expected, rank);
+    }
 }
 
 fn rows_of_any_length(rig: &Rig) {
@@ -68,5 +76,20 @@ fn floats_with_zeros_and_nans(rig: &Rig) {
 }
 
 fn with_64_bit_indices(rig: &Rig) {
-    wide_elements(&rig.widened());
+    let rig = rig.widened();
+    wide_elements(&rig);
+    check(&rig, &noise(20_000).map(|x| x as u8).collect::<Vec<_>>(), 10_000, u8::cmp);
+}
+
+/// These take a radix sort, in one part and in many.
+fn long_rows(rig: &Rig) {
+    let value = |x: u64| if x >> 61 == 0 { u32::MAX } else { x as u32 >> (x >> 32 & 31) };
+    for [rows, len] in [[1, 2_500_001], [3, 270_000]] {
+        check(rig, &noise(rows * len).map(value).collect::<Vec<_>>(), len, u32::cmp);
+    }
+    check(rig, &noise(300 * 9001).map(|x| x as i8).collect::<Vec<_>>(), 9001, i8::cmp);
+    check(rig, &noise(80_002).map(|x| x as i16).collect::<Vec<_>>(), 40_001, i16::cmp);
+    let len = (1 << 24) + 1;
+    let wide = |x: u64| (x & 0xC001_0103_8001_0103).cast_signed();
+    check(rig, &noise(len).map(wide).collect::<Vec<_>>(), len, i64::cmp);
 }

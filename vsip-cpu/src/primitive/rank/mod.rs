@@ -12,16 +12,17 @@ use std::{array, fmt, slice};
 
 use vsip_core::backend::{Arguments, Launcher};
 use vsip_core::kernel::Stage;
-use vsip_core::primitive::Rank;
+use vsip_core::primitive::{Rank, Sort};
 use vsip_core::{Result, match_class};
 
-use super::Listed;
 use super::grid::Grid;
 use super::sort::keys::{Conversion, Decode, Encode, Key, Word};
 use super::stages::{StageRunner, Stages};
+use super::{Listed, sort};
 use crate::level::{Compiled, Level};
 use crate::{LINE, parallel};
-use tile::{Selection, Tile};
+pub(super) use tile::Selection;
+use tile::Tile;
 
 /// The keys in a tile, unless windows are large.
 const TILE_KEYS: usize = 1 << 14;
@@ -43,6 +44,10 @@ trait Method<W>: fmt::Display + Send + Sync {
 }
 
 pub fn compile(rank: &Rank, prologue: &Stage, epilogue: &Stage, level: Level) -> Box<dyn Listed> {
+    if let Some([rows, len]) = rank.long_rows() {
+        let sort = Sort { rows, len, dtype: rank.dtype, gives_indices: false };
+        return sort::compile(&sort, Some(Selection::new(rank)), prologue, epilogue, level);
+    }
     let stages = || Stages::new((prologue, rank.dtype), (epilogue, rank.dtype), level);
     match_class!(real, rank.dtype, T => {
         let conversions = [level.compile::<Encode<T, false>>(), level.compile::<Decode<T, false>>()];

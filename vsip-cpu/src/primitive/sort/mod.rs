@@ -17,6 +17,7 @@ use vsip_core::primitive::Sort;
 use vsip_core::{Result, match_class};
 
 use super::Listed;
+use super::rank::Selection;
 use super::stages::{StageRunner, Stages};
 use crate::level::{Compiled, Level};
 use crate::scratch::Scratch;
@@ -42,22 +43,30 @@ const CHUNK: usize = 1024;
 /// The work of taking a word through one partition, in additions.
 const PARTITION_WORK: usize = 8;
 
-pub fn compile(sort: &Sort, prologue: &Stage, epilogue: &Stage, level: Level) -> Box<dyn Listed> {
+/// With a `selection` it gives only that of each row, and skips the parts that have no bearing on it.
+pub fn compile(
+    sort: &Sort,
+    selection: Option<Selection>,
+    prologue: &Stage,
+    epilogue: &Stage,
+    level: Level,
+) -> Box<dyn Listed> {
     let stages = || {
         Stages::new((prologue, sort.dtype), (epilogue, sort.output_type()), level).read_in_order()
     };
     match_class!(real, sort.dtype, T => if sort.gives_indices {
         let conversions = [level.compile::<Encode<T, true>>(), level.compile::<Decode<T, true>>()];
-        Sorting::<<T as Key>::Indexed>::boxed(*sort, stages(), conversions, level)
+        Sorting::<<T as Key>::Indexed>::boxed(*sort, selection, stages(), conversions, level)
     } else {
         let conversions = [level.compile::<Encode<T, false>>(), level.compile::<Decode<T, false>>()];
-        Sorting::<<T as Key>::Word>::boxed(*sort, stages(), conversions, level)
+        Sorting::<<T as Key>::Word>::boxed(*sort, selection, stages(), conversions, level)
     })
     .expect("only real numbers are sorted")
 }
 
 struct Sorting<W> {
     sort: Sort,
+    selection: Option<Selection>,
     stages: Stages,
     encode: Compiled<Conversion>,
     decode: Compiled<Conversion>,
@@ -71,11 +80,12 @@ struct Sorting<W> {
 impl<W: Word> Sorting<W> {
     fn boxed(
         sort: Sort,
+        selection: Option<Selection>,
         stages: Stages,
         [encode, decode]: [Compiled<Conversion>; 2],
         level: Level,
     ) -> Box<dyn Listed> {
-        let needed = sort.is_for_median.then(|| Sort::median_indices(sort.len));
+        let needed = selection.map(|selection| selection.indices);
         let (quicksort, lanes) = (Quicksort::<W>::new(needed, level), Lanes::<W>::COUNT);
         let longest = match quicksort.is_vectorised {
             true if sort.rows >= lanes => LONGEST_NETWORK,
@@ -89,6 +99,7 @@ impl<W: Word> Sorting<W> {
         };
         Box::new(Self {
             sort,
+            selection,
             stages,
             encode,
             decode,
@@ -133,6 +144,24 @@ impl<W: Word> Sorting<W> {
         }
     }
 
+    /// Writes the results of whole rows.
+    ///
+    /// # Safety
+    /// `words` holds them sorted, and no other thread writes them.
+    unsafe fn write_rows(&self, runner: &mut StageRunner<'_>, rows: Range<usize>, words: *const W) {
+        let len = self.sort.len;
+        // SAFETY: the caller's promise is the function's, and the indices lie within a row.
+        unsafe {
+            let Some(selection) = self.selection else {
+                return self.write(runner, rows.start * len..rows.end * len, words);
+            };
+            for (number, row) in rows.enumerate() {
+                let keys = selection.indices.map(|index| *words.add(number * len + index));
+                self.write(runner, row..row + 1, &selection.result(keys));
+            }
+        }
+    }
+
     /// # Safety
     /// `words` holds so many rows, which nothing else uses while the spans live.
     unsafe fn spans(&self, words: *mut W, rows: usize) -> impl Iterator<Item = Span<'_, W>> {
@@ -158,13 +187,12 @@ impl<W: Word> Sorting<W> {
                 let mut runner = self.stages.open(arguments);
                 for first in batches.map(|number| number * batch) {
                     let count = batch.min(rows - first);
-                    let elements = first * len..(first + count) * len;
-                    self.read(&mut runner, elements.clone(), words);
+                    self.read(&mut runner, first * len..(first + count) * len, words);
                     match &self.network {
                         Some(network) => self.quicksort.lanes.sort(network, words, count, spare),
                         None => self.quicksort.sort(self.spans(words, count)),
                     }
-                    self.write(&mut runner, elements, words);
+                    self.write_rows(&mut runner, first..first + count, words);
                 }
             },
         )
@@ -198,9 +226,14 @@ impl<W: Word> Sorting<W> {
                 self.read(&mut self.stages.open(arguments), own.clone(), at(own.start));
             });
             self.sort_together(self.spans(at(0), self.sort.rows).collect());
-            parallel::for_each_range(count, work, |own| {
-                self.write(&mut self.stages.open(arguments), own.clone(), at(own.start));
-            });
+            match self.selection {
+                Some(_) => {
+                    self.write_rows(&mut self.stages.open(arguments), 0..self.sort.rows, at(0))
+                }
+                None => parallel::for_each_range(count, work, |own| {
+                    self.write(&mut self.stages.open(arguments), own.clone(), at(own.start));
+                }),
+            }
         }
         Ok(())
     }

@@ -132,7 +132,7 @@ fn in_order(rows: usize, len: usize) -> Vec<Kernel> {
     let mut kernels = vec![kernel(Primitive::Find(Find { len: count, count }), [Bool, U64], count)];
     let sortable = DType::ALL.into_iter().filter(|dtype| dtype.is_integer()).chain([F32, F64]);
     for (dtype, gives_indices) in pairs(sortable, [false, true]) {
-        let sort = Sort { rows, len, dtype, gives_indices, is_for_median: false };
+        let sort = Sort { rows, len, dtype, gives_indices };
         kernels.push(kernel(Primitive::Sort(sort), [dtype, sort.output_type()], count));
     }
     for (dtype, bins) in

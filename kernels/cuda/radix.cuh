@@ -1,0 +1,44 @@
+// What the radix sort and the radix selection of long rows share.
+//
+// A *digit* is a byte of a key, and a block has a thread for each of its values. Each row of
+// [rows, len] is cut into parts, with a block for each.
+#pragma once
+#include "contiguous.cuh"
+#include "divisor.cuh"
+#include "prefix.cuh"
+#include "sort_items.cuh"
+
+constexpr int RADIX = 256;
+static_assert(THREADS == RADIX);
+
+struct alignas(16) Geometry {
+    void* counts;
+    void* items;  // For a sort, two copies of [rows, len].
+    Index launch;
+    Index rows, len, part_len;
+    Index low, high;  // For a selection, as in `rank_tile.cuh`.
+    Divisor parts;
+};
+
+// This block's part of a row.
+struct Part {
+    Index row, number, origin;
+    int len;
+
+    explicit Part(const Geometry& geometry) {
+        const auto [row, number] = geometry.parts.divide(blockIdx.x);
+        const Index first = number * geometry.part_len;
+        this->row = row;
+        this->number = number;
+        origin = row * geometry.len + first;
+        len = min(geometry.len - first, geometry.part_len);
+    }
+};
+
+// The sum of the values of the block's earlier threads. Every thread calls this.
+template <typename T>
+__forceinline__ T sum_before(T value) {
+    const T before = ScanTeam<false>(bits_of(THREADS)).scan(value).before;
+    __syncthreads();
+    return before;
+}
