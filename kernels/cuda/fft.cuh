@@ -37,6 +37,7 @@ struct BlockLines {
         span.starts[lane] = start<LEN>(line) + k * spacing();
     }
 
+    void begin() const {}
     void finish() const {}
     int zero(int number) const { return blockIdx.y * number; }
 };

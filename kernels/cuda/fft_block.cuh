@@ -22,7 +22,8 @@ extern __shared__ uint4 shared_memory[];
 //   need a branch.
 // - `start<LEN>(line)` and `spacing()`, which give the flat indices in a stage with lines of LEN.
 // - `place<LEN>(span, lane, line, k)`, which points a lane of its kind of `Span` at an element.
-// - `OFFSET`, where the tile starts in shared memory, and `finish()`, called before the epilogue.
+// - `OFFSET`, where the tile starts in shared memory.
+// - `begin()` and `finish()`, called after the first prologue and before the epilogue.
 // - `zero(number)`, which the compiler cannot tell is 0. If it could, it would keep the twiddles of
 //   one transform for the next, and run out of registers.
 template <typename Passes, int LINES, int PITCH, bool STRIDED, Course COURSE, typename Lines>
@@ -40,6 +41,7 @@ struct Block {
               typename Epilogue>
     __forceinline__ void transform(const Prologue& prologue, const Epilogue& epilogue) const {
         const auto points = run<Transform::None, KIND, PROLOGUE_LANES>(prologue, 0);
+        lines.begin();
         const auto results = team().transform(points, twiddles(0));
         lines.finish();
         run<KIND, Transform::None, EPILOGUE_LANES>(epilogue, 1, results);
@@ -50,6 +52,7 @@ struct Block {
     __forceinline__ void transform(const Prologue& prologue, const Middle& middle,
                                    const Epilogue& epilogue) const {
         auto points = run<Transform::None, FIRST, PROLOGUE_LANES>(prologue, 0);
+        lines.begin();
         auto results = team().transform(points, twiddles(0));
         points = run<FIRST, SECOND, MIDDLE_LANES>(middle, 1, results);
         results = team().transform(points, twiddles(1));

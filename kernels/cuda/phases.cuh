@@ -1,41 +1,19 @@
 // The phases of a kernel, each of which works on the tiles that its block holds. The first
 // template argument of each is where its own part of shared memory starts, in bytes.
+//
+// `AnyTiles` is the `Tiles` of `tiled.cuh`, or the `StepRows` of `segmented.cuh`.
 #pragma once
 #include "fft_block.cuh"
+#include "fir_phase.cuh"
 #include "fold_runs.cuh"
 #include "local.cuh"
-
-// Slot `s` holds tile `first + s * step`, and the first `count` of the SLOTS are in use. Only a fold
-// takes tiles that LIE_APART.
-template <int SLOTS, bool LIE_APART>
-struct Tiles {
-    Index first, step;
-    int count;
-
-    int in_use() const { return SLOTS == 1 ? 1 : count; }
-    Index tile_in(int slot) const { return first + (LIE_APART ? slot * step : slot); }
-
-    // Points a run at element `k` of a slot, in a stage with LEN flat indices to a tile.
-    template <int LEN, typename AnySpan>
-    __forceinline__ void place(AnySpan& span, int run, int slot, int k) const {
-        span.starts[run] = tile_in(slot) * LEN + k;
-        span.positions[run] = slot * LEN + k;
-        span.shifts[run] = slot - tile_in(slot);
-    }
-
-    // The slot of the element at `position`, where each has LEN.
-    template <u32 LEN>
-    static int slot_of(u32 position) {
-        return SLOTS == 1 ? 0 : position / LEN;
-    }
-};
 
 // An elementwise phase, with LEN flat indices to a tile.
 template <int OFFSET, int LEN, int WIDTH, int RUNS, typename AnyTiles, typename Epilogue>
 __forceinline__ void map_phase(const AnyTiles& tiles, const Epilogue& epilogue) {
     const int end = tiles.in_use() * LEN;
     NO_UNROLL for (int first = threadIdx.x * WIDTH; first < end; first += RUNS * THREADS * WIDTH) {
-        TileSpan<Span<WIDTH, RUNS>, LEN, WIDTH> span;
+        typename AnyTiles::template Span<Span<WIDTH, RUNS>, LEN, WIDTH> span;
         UNROLL for (int run = 0; run < RUNS; ++run) {
             const int position = first + run * THREADS * WIDTH;
             if (position >= end) continue;
@@ -51,12 +29,14 @@ __forceinline__ void map_phase(const AnyTiles& tiles, const Epilogue& epilogue) 
 template <typename AnyTiles, int OUTER, int INNER, int TILE_OFFSET, int PHASE>
 struct TileLines {
     static constexpr int OFFSET = TILE_OFFSET, PER_TILE = OUTER * INNER;
+    // The blocks of a cluster each take an equal run of a tile's lines.
+    static constexpr int PER_BLOCK = PER_TILE / CLUSTER;
     template <typename Base, int LEN, int VECTOR>
-    using Span = TileSpan<Base, PER_TILE * LEN, VECTOR>;
+    using Span = typename AnyTiles::template Span<Base, PER_TILE * LEN, VECTOR>;
 
     const AnyTiles& tiles;
 
-    bool has(int line) const { return u32(line) < tiles.in_use() * PER_TILE; }
+    bool has(int line) const { return u32(line) < tiles.in_use() * PER_BLOCK; }
     Index spacing() const { return INNER; }
 
     template <int LEN>
@@ -70,8 +50,14 @@ struct TileLines {
         tiles.template place<PER_TILE * LEN>(span, lane, slot_in_use(line), element);
     }
 
+    // The points may go where other blocks are still reading a local.
+    void begin() const {
+        if (CLUSTER > 1 && PHASE > 0) synchronize_phases();
+    }
+
     // The epilogue may store a local where other threads are still reading points.
-    void finish() const { __syncthreads(); }
+    void finish() const { PHASE + 1 < PHASES ? synchronize_phases() : __syncthreads(); }
+
     int zero(int number) const { return blockIdx.y * (int(tiles.first) + 3 * PHASE + number); }
 
    private:
@@ -80,6 +66,7 @@ struct TileLines {
 
     template <int LEN>
     static int within(u32 line) {
+        line += blockIdx.x % CLUSTER * PER_BLOCK;
         return line % PER_TILE / INNER * (LEN * INNER) + line % INNER;
     }
 };
@@ -89,6 +76,7 @@ template <int OFFSET, int PHASE, int OUTER, int INNER, typename Passes, int LINE
           bool STRIDED, Course COURSE, auto... ARGUMENTS, typename AnyTiles, typename... Stages>
 __forceinline__ void fft_phase(const AnyTiles& tiles, const Stages&... stages) {
     using Lines = TileLines<AnyTiles, OUTER, INNER, OFFSET, PHASE>;
+    if (tiles.is_empty()) return;
     const Block<Passes, LINES, PITCH, STRIDED, COURSE, Lines> block{{tiles}};
     block.template transform<ARGUMENTS...>(stages...);
 }
@@ -101,7 +89,7 @@ __forceinline__ void reduce_phase(const AnyTiles& tiles, const Prologue& prologu
     static_assert(sizeof(Folds) <= FOLD_BYTES);
     constexpr int OUTPUTS = OUTER * INNER;
     const int member = threadIdx.x % TEAM, outputs = tiles.in_use() * OUTPUTS;
-    const Local<Folds, OFFSET, 0> partials;
+    const Local<Folds, OFFSET> partials;
 
     // A team takes each of `count` jobs, whose members `fill` their folds and whose leader calls
     // `finish`. Whole warps go round, for the sake of the shuffles.
@@ -122,7 +110,8 @@ __forceinline__ void reduce_phase(const AnyTiles& tiles, const Prologue& prologu
         const int origin = output / INNER * (LEN * INNER) + output % INNER;
         const int begin = job % PARTS * PART_LEN, end = min(begin + PART_LEN, LEN);
         constexpr bool HAS_WHOLE_RUNS = LEN % WIDTH == 0;
-        const TileSpan<Span<WIDTH, RUNS>, OUTPUTS * LEN, HAS_WHOLE_RUNS ? WIDTH : 1> blank = {};
+        constexpr int VECTOR = HAS_WHOLE_RUNS ? WIDTH : 1;
+        const typename AnyTiles::template Span<Span<WIDTH, RUNS>, OUTPUTS * LEN, VECTOR> blank = {};
         fold_runs<false>(
             folds, prologue, begin + member * WIDTH, end, TEAM * WIDTH, blank,
             [&](auto& span, int run, int index, int available) {
@@ -132,7 +121,7 @@ __forceinline__ void reduce_phase(const AnyTiles& tiles, const Prologue& prologu
     };
     const auto store = [&](int output, const Folds& folds) {
         const int slot = tiles.template slot_of<OUTPUTS>(output);
-        TileSpan<Span<1, 1>, OUTPUTS, 1> span;
+        typename AnyTiles::template Span<Span<1, 1>, OUTPUTS, 1> span;
         tiles.template place<OUTPUTS>(span, 0, slot, output - slot * OUTPUTS);
         span.lengths[0] = 1;
         epilogue(span, {{folds.template results<typename Epilogue::Given>()}});

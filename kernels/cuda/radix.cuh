@@ -13,7 +13,7 @@ static_assert(THREADS == RADIX);
 
 struct alignas(16) Geometry {
     void* counts;
-    void* items;  // For a sort, two copies of [rows, len].
+    void* items;  // Two copies of [rows, len] for a sort, and for a selection up to one.
     Index launch;
     Index rows, len, part_len;
     Index low, high;  // For a selection, as in `rank_tile.cuh`.
@@ -34,6 +34,19 @@ struct Part {
         len = min(geometry.len - first, geometry.part_len);
     }
 };
+
+// Calls `visit` once with each of `len` items. A thread loads RUN of them at once.
+template <int RUN, typename Item, typename Visit>
+__forceinline__ void for_each_item(const Item* items, int len, Visit visit) {
+    NO_UNROLL for (int first = threadIdx.x; first < len; first += RUN * THREADS) {
+        Item run[RUN];
+        UNROLL for (int i = 0; i < RUN; ++i)
+            run[i] = items[min(first + i * THREADS, len - 1)];
+        UNROLL for (int i = 0; i < RUN; ++i) {
+            if (first + i * THREADS < len) visit(run[i]);
+        }
+    }
+}
 
 // The sum of the values of the block's earlier threads. Every thread calls this.
 template <typename T>

@@ -31,7 +31,20 @@ struct Totals {
     u64 has_nan;
 };
 
-template <typename T, typename Key, bool SPREADS_NAN, int WIDTH, int RUNS, typename Prologue,
+// Calls `visit` with each key of the part. If the prologue is slow, the first round KEEPS them.
+template <typename T, typename Key, bool KEEPS, int WIDTH, int RUNS, typename Prologue, typename Visit>
+__forceinline__ void for_each_key(const Geometry& geometry, const Part& part, const Prologue& prologue,
+                                  int round, Visit visit) {
+    Key* const kept = static_cast<Key*>(geometry.items) + part.origin;
+    if (KEEPS && round > 0) return for_each_item<8>(kept, part.len, visit);
+    read_range<WIDTH, RUNS>(prologue, part.origin, part.len, [&](int index, T element) {
+        const Key key = Keys<T, Key>::encode(element);
+        if (KEEPS) kept[index] = key;
+        visit(key);
+    });
+}
+
+template <typename T, typename Key, bool SPREADS_NAN, bool KEEPS, int WIDTH, int RUNS, typename Prologue,
           typename Epilogue>
 __forceinline__ void radix_select(const Geometry& geometry, const Prologue& prologue,
                                   const Epilogue& epilogue) {
@@ -56,8 +69,8 @@ __forceinline__ void radix_select(const Geometry& geometry, const Prologue& prol
             const Key known = ~Key(RADIX - 1) << shift;
             counts[0][threadIdx.x] = counts[1][threadIdx.x] = 0;
             __syncthreads();
-            read_range<WIDTH, RUNS>(prologue, part.origin, part.len, [&](int, T element) {
-                const Key key = Keys<T, Key>::encode(element), prefix = key & known;
+            for_each_key<T, Key, KEEPS, WIDTH, RUNS>(geometry, part, prologue, round, [&](Key key) {
+                const Key prefix = key & known;
                 if (prefix == low.prefix || prefix == high.prefix) {
                     atomicAdd(&counts[prefix != low.prefix][key >> shift & (RADIX - 1)], 1);
                 }

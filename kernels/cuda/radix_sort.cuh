@@ -32,23 +32,16 @@ struct RadixPass {
         __shared__ u32 histogram[RADIX];
         const Part part(geometry);
         Item* const own = items(digit) + part.origin;
+        const auto tally = [&](Item item) { atomicAdd(&histogram[value_of(item)], 1); };
         histogram[threadIdx.x] = 0;
         __syncthreads();
         if (digit == 0) {
             const Index first = part.number * geometry.part_len;
             read_range<WIDTH, RUNS>(prologue, part.origin, part.len, [&](int index, T element) {
-                const Item item = own[index] = Order::of(element, first + index);
-                atomicAdd(&histogram[value_of(item)], 1);
+                tally(own[index] = Order::of(element, first + index));
             });
         } else {
-            NO_UNROLL for (int first = threadIdx.x; first < part.len; first += TILE) {
-                Item run[RUN];
-                UNROLL for (int i = 0; i < RUN; ++i)
-                    run[i] = own[min(first + i * THREADS, part.len - 1)];
-                UNROLL for (int i = 0; i < RUN; ++i) {
-                    if (first + i * THREADS < part.len) atomicAdd(&histogram[value_of(run[i])], 1);
-                }
-            }
+            for_each_item<RUN>(own, part.len, tally);
         }
         __syncthreads();
         counts(part.row, threadIdx.x)[part.number] = histogram[threadIdx.x];
@@ -74,13 +67,23 @@ struct RadixPass {
     static u32 peers_of(u32 value) {
         u32 peers = ~0u;
         UNROLL for (u32 bit = 1; bit < RADIX; bit *= 2) {
-            const u32 have_bit = __ballot_sync(~0u, value & bit);
-            peers &= value & bit ? have_bit : ~have_bit;
+            // In C++ this takes nearly twice the instructions.
+            u32 alike;
+            asm volatile(
+                "{ .reg .pred is_set;"
+                "  and.b32 %0, %1, %2;"
+                "  setp.ne.u32 is_set, %0, 0;"
+                "  vote.sync.ballot.b32 %0, is_set, 0xffffffff;"
+                "  @!is_set not.b32 %0, %0; }"
+                : "=r"(alike)
+                : "r"(value), "r"(bit));
+            peers &= alike;
         }
         return peers;
     }
 
-    // Each tile is put in order in shared memory first, so that neighbours are stored together.
+    // A part is one tile, which is put in order in shared memory first, so that
+    // neighbours are stored together.
     template <int LANES, typename Epilogue>
     __forceinline__ void scatter(const Epilogue& epilogue) const {
         __shared__ Item tile[TILE];
@@ -88,49 +91,45 @@ struct RadixPass {
         __shared__ Index shifts[RADIX];
         const int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
         const Part part(geometry);
-        const Index* const own = counts(part.row, threadIdx.x);
-        // The flat index for the part's next item with this thread's value.
-        Index next = part.row * geometry.len + sum_before(own[geometry.parts.value]) + own[part.number];
-
-        NO_UNROLL for (int first = 0; first < part.len; first += TILE) {
-            const Item* const source = items(digit) + part.origin + first;
-            const int len = min(part.len - first, TILE);
-            Item run[RUN];
-            UNROLL for (int i = 0; i < RUN; ++i) {
-                const int index = (warp * RUN + i) * WARP + lane;
-                run[i] = index < len ? source[index] : Order::last();
-            }
-
-            // Each item's rank among the warp's items with its value.
-            u16 ranks[RUN];
-            UNROLL for (int value = lane; value < RADIX; value += WARP)
-                starts[warp][value] = 0;
-            UNROLL for (int i = 0; i < RUN; ++i) {
-                const u32 value = value_of(run[i]), peers = peers_of(value);
-                __syncwarp();
-                ranks[i] = starts[warp][value] + __popc(peers & ((1u << lane) - 1));
-                __syncwarp();
-                if (peers >> lane == 1) starts[warp][value] = ranks[i] + 1;
-            }
-            __syncthreads();
-
-            u32 total = 0;
-            UNROLL for (int other = 0; other < WARPS; ++other)
-                total += starts[other][threadIdx.x];
-            u32 start = sum_before(total);
-            shifts[threadIdx.x] = next - start;
-            next += total;
-            UNROLL for (int other = 0; other < WARPS; ++other) {
-                const u32 count = starts[other][threadIdx.x];
-                starts[other][threadIdx.x] = start;
-                start += count;
-            }
-            __syncthreads();
-            UNROLL for (int i = 0; i < RUN; ++i)
-                tile[starts[warp][value_of(run[i])] + ranks[i]] = run[i];
-            __syncthreads();
-            pass_on<LANES>(epilogue, tile, len, shifts);
+        const Item* const source = items(digit) + part.origin;
+        Item run[RUN];
+        UNROLL for (int i = 0; i < RUN; ++i) {
+            const int index = (warp * RUN + i) * WARP + lane;
+            run[i] = index < part.len ? source[index] : Order::last();
         }
+        // The flat index for the part's first item with this thread's value.
+        const Index* const own = counts(part.row, threadIdx.x);
+        const Index target =
+            part.row * geometry.len + own[part.number] + sum_before(own[geometry.parts.value]);
+
+        // Each item's rank among the warp's items with its value.
+        u16 ranks[RUN];
+        UNROLL for (int value = lane; value < RADIX; value += WARP)
+            starts[warp][value] = 0;
+        UNROLL for (int i = 0; i < RUN; ++i) {
+            const u32 value = value_of(run[i]), peers = peers_of(value);
+            __syncwarp();
+            ranks[i] = starts[warp][value] + __popc(peers & ((1u << lane) - 1));
+            __syncwarp();
+            if (peers >> lane == 1) starts[warp][value] = ranks[i] + 1;
+        }
+        __syncthreads();
+
+        u32 total = 0;
+        UNROLL for (int other = 0; other < WARPS; ++other)
+            total += starts[other][threadIdx.x];
+        u32 start = sum_before(total);
+        shifts[threadIdx.x] = target - start;
+        UNROLL for (int other = 0; other < WARPS; ++other) {
+            const u32 count = starts[other][threadIdx.x];
+            starts[other][threadIdx.x] = start;
+            start += count;
+        }
+        __syncthreads();
+        UNROLL for (int i = 0; i < RUN; ++i)
+            tile[starts[warp][value_of(run[i])] + ranks[i]] = run[i];
+        __syncthreads();
+        pass_on<LANES>(epilogue, tile, part.len, shifts);
     }
 
     // Moves each item of the tile by its value's shift, to the next pass or to the epilogue.

@@ -78,6 +78,21 @@ __forceinline__ void store_vector(T* target, const T* values) {
         __stwb((decltype(&words[0]))target + i, words[i]);
 }
 
+// Keeps a stage's loads ahead of its arithmetic, if they fit the registers. The compiler would move
+// each lane's down to their first use, where a branch, as in a division, makes each wait for the last.
+template <typename... Loaded>
+__forceinline__ void keep_ahead(const Loaded&... loaded) {
+    constexpr int MAX_BYTES = 128;
+    const auto use = [](const auto& lanes) {
+        UNROLL for (const auto& value : lanes.values) {
+            u32 word = 0;
+            memcpy(&word, &value, sizeof(value) < sizeof(word) ? sizeof(value) : sizeof(word));
+            asm volatile("" ::"r"(word));
+        }
+    };
+    if constexpr ((sizeof(Loaded) + ...) <= MAX_BYTES) (use(loaded), ...);
+}
+
 // The flat indices that a thread works on at once: RUNS runs of up to WIDTH consecutive ones.
 //
 // A run moves as a vector if it is whole, contiguous and aligned. That is tested on the address

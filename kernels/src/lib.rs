@@ -3,7 +3,8 @@
 //!
 //! They include no toolkit header, so NVRTC alone compiles them. They expect C++17, device code by
 //! default, no implicit multiply-add, and two declarations ahead of them: a signed integer type
-//! `Index`, and `THREADS`, the size of a block.
+//! `Index`, and `THREADS`, the size of a block. A kernel of several phases also has their number,
+//! `PHASES`, and the blocks in its `CLUSTER`.
 //!
 //! Each primitive's header declares a `Geometry`, which the host fills in field by field.
 
@@ -42,6 +43,7 @@ pub const HEADERS: &[Header] = headers![
     "fields.cuh",
     "find.cuh",
     "fir.cuh",
+    "fir_phase.cuh",
     "fold_runs.cuh",
     "folds.cuh",
     "frames.cuh",
@@ -77,6 +79,7 @@ pub const HEADERS: &[Header] = headers![
     "scan.cuh",
     "scatter.cuh",
     "search.cuh",
+    "segmented.cuh",
     "sine.cuh",
     "sliding.cuh",
     "sort.cuh",

@@ -13,28 +13,28 @@ use crate::Outcome;
 type C = Complex<f32>;
 
 /// Makes a chain's inputs, and stores each of its steps if they run apart.
-struct Steps {
+pub struct Steps {
     are_apart: bool,
     seed: Cell<u64>,
 }
 
 impl Steps {
-    fn new(are_apart: bool) -> Self {
+    pub fn new(are_apart: bool) -> Self {
         Self { are_apart, seed: Cell::new(1) }
     }
 
-    fn real<S: vsip::ndarray::IntoDimension>(&self, shape: S) -> Array<f32, S::Dim> {
+    pub fn real<S: vsip::ndarray::IntoDimension>(&self, shape: S) -> Array<f32, S::Dim> {
         let (shape, seed) = (shape.into_dimension(), self.seed.replace(self.seed.get() + 1));
         let values = Random::new(seed).uniform::<f32, Ix1>(shape.size()) - 0.4;
         values.evaluated().unwrap().reshape(shape)
     }
 
-    fn complex<S: vsip::ndarray::IntoDimension + Clone>(&self, shape: S) -> Array<C, S::Dim> {
+    pub fn complex<S: vsip::ndarray::IntoDimension + Clone>(&self, shape: S) -> Array<C, S::Dim> {
         let [re, im] = [(); 2].map(|()| self.real(shape.clone()).flatten());
         re.complex(&im).reshape(shape).evaluated().unwrap()
     }
 
-    fn step<T: Element, D: Dimension>(&self, array: Array<T, D>) -> Array<T, D> {
+    pub fn step<T: Element, D: Dimension>(&self, array: Array<T, D>) -> Array<T, D> {
         if self.are_apart { array.evaluated().unwrap() } else { array }
     }
 }
@@ -54,7 +54,7 @@ fn mean_power(s: &Steps, frames: usize, len: usize) -> Vector<f32> {
     s.step(x.fft().norm_sqr()).mean_axis(Axis(0))
 }
 
-type Chain = fn(&Steps) -> Vector<f32>;
+pub type Chain = fn(&Steps) -> Vector<f32>;
 
 const CHAINS: &[(&str, Chain)] = &[
     ("a transform and its peak", |s| s.step(s.complex((37, 1000)).fft().norm()).max_axis(Axis(1))),
@@ -185,6 +185,30 @@ fn each_chain_compiles_as_one_kernel_for_large_and_small_shared_memory() -> Outc
     Ok(())
 }
 
+/// On a GPU that has clusters, several blocks share each of these tiles.
+#[test]
+fn chains_of_large_transforms_keep_the_bits_of_their_steps() -> Outcome {
+    let chains: [Chain; 4] = [
+        |s| s.step(s.step(s.complex((3, 256, 128)).fft()).fft_axis(Axis(1), None)).re().flatten(),
+        |s| s.step(s.step(s.real((2, 160, 510)).rfft()).fft_axis(Axis(1), None)).im().flatten(),
+        |s| {
+            let columns = s.step(s.complex((2, 256, 256)).fft_axis(Axis(1), None).norm());
+            columns.rfft().norm().flatten()
+        },
+        |s| {
+            let product = s.step(s.complex((3, 1 << 16)).fft()) * s.complex(1 << 16);
+            product.ifft().norm().flatten()
+        },
+    ];
+    for (number, chain) in chains.into_iter().enumerate() {
+        assert!(
+            chain(&Steps::new(false)).to_vec()? == chain(&Steps::new(true)).to_vec()?,
+            "{number}"
+        );
+    }
+    Ok(())
+}
+
 #[test]
 fn the_mean_power_of_frames_is_that_of_a_plain_loop() -> Outcome {
     let (frames, len) = (700, 128);
@@ -214,6 +238,40 @@ fn a_fold_over_frames_stores_no_spectra() -> Outcome {
     mean.eval()?;
     let (used, spectra) = (device.stats().peak_bytes - before, 40_000 * 128 * size_of::<f32>());
     assert!(used < spectra / 10, "{used} bytes");
+    Ok(())
+}
+
+#[test]
+fn the_peak_of_all_the_spectra_stores_none_of_them() -> Outcome {
+    crate::alone(|device| {
+        let mut x = Steps::new(false).complex((1024, 1024));
+        // Two rows tie for the peak, and the first counts.
+        for row in [300, 77] {
+            x.row_mut(row).assign(Vector::ramp(0.0_f32, 1.0, 1024).expj());
+        }
+        x.eval()?;
+        device.reset_peak_bytes();
+        let (power, before) = (|| x.fft().norm_sqr(), device.stats().bytes_in_use);
+        let found = (power().max().get()?, power().argmax().get()?);
+        assert!(device.stats().peak_bytes - before < 1 << 20, "{:?}", device.stats());
+
+        let all = power().to_vec()?;
+        let peak = all.iter().copied().fold(0.0, f32::max);
+        let place = all.iter().position(|&power| power == peak).unwrap();
+        assert_eq!((found, place / 1024), ((peak, place), 77));
+        Ok(())
+    })
+}
+
+#[test]
+fn rows_are_reduced_with_their_transforms_whatever_else_reads_them() -> Outcome {
+    let [fused, apart] = [false, true].map(Steps::new).map(|s| {
+        let power = s.step(s.complex((1024, 1024)).fft().norm_sqr());
+        power.max() / power.mean()
+    });
+    // The transforms with the rows' peaks, the greatest of those, and the mean.
+    assert_eq!(fused.explain().kernel_count(), 3, "{}", fused.explain());
+    assert_eq!(fused.get()?, apart.get()?);
     Ok(())
 }
 

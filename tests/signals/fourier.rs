@@ -139,11 +139,15 @@ fn long_and_awkward_transforms_take_few_passes_on_a_large_gpu() -> Outcome {
                 .eval()
                 .map(|()| plans.iter().filter(|plan| plan.contains("middle of [8,")).count())
         };
-        let (long, prime, awkward) = (rows(1 << 16)?, rows(1009)?, rows(4092)?);
+        let (long, prime, awkward) = (rows(1 << 18)?, rows(1009)?, rows(4092)?);
         assert_eq!(passes(long.fft())?, 2);
         assert_eq!(passes((long.fft() * long.row(0)).ifft())?, 3);
         assert_eq!([passes(prime.fft())?, passes(awkward.fft())?], [1, 1]);
-        let image = long.reshape((512, 1024));
+        // A cluster of blocks holds these.
+        for row in [rows(1 << 15)?, rows(1 << 16)?] {
+            assert_eq!([passes(row.fft())?, passes((row.fft() * row.row(0)).ifft())?], [1, 1]);
+        }
+        let image = long.reshape((2048, 1024));
         assert_eq!((image.fft2() * &image).ifft2().explain().kernel_count(), 3);
         Ok(())
     })

@@ -6,6 +6,7 @@
 mod chains;
 mod convolution;
 mod design;
+mod filter_chains;
 mod fourier;
 mod guard;
 mod histograms;

@@ -84,6 +84,8 @@ fn counts(bytes: &Vector<u8>) -> Outcome {
 fn filters(x: &Vector<f32>, m: &Matrix<f32>) -> Outcome {
     let taps = Vector::from([1.0_f32, 2.0]);
     check("a FIR", Fir::new(&taps)?.apply(x), 0.0, |k| value(k) + 2.0 * value(k - 1))?;
+    let cascade = Fir::new(&taps)?.apply(&Fir::new(&taps)?.apply(x));
+    check("two FIRs", cascade, 0.0, |k| value(k) + 4.0 * (value(k - 1) + value(k - 2)))?;
     let half = x.slice(s![..LEN / 2]);
     check("a resampler", Resampler::new(&taps, 2, 1)?.apply(&half), 0.0, |k| {
         value(k / 2) * (1 + k % 2) as f32

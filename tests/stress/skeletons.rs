@@ -67,6 +67,22 @@ const PRIMITIVES: &[Case] = &[
     ("bytes", || {
         Ok(image(1)?.saturating_add(image(2)?).pad(Axis(1), (3, 2), Pad::Mirror).cast().flatten())
     }),
+    ("a cascade of filters in segments", || {
+        let (x, taps) = (stored(300_001, 1)?, stored(21, 2)?);
+        let (mut first, mut second) = (Fir::new(&taps)?, Fir::decimating(&taps, 3)?);
+        in_two_blocks(|| second.apply(&first.apply(&x)).convolve(&taps, Mode::Full))
+    }),
+    ("frames that are transformed, overlapped and added", || {
+        let frames = (stored(140_000, 1)?.frames(256, 128).rfft() * 0.5).irfft(256);
+        Ok((frames.slice(s![1.., ..128]) + frames.slice(s![..frames.dim().0 - 1, 128..])).flatten())
+    }),
+    ("filtered rows and their spectra", || {
+        Ok(stored((37, 64), 1)?.convolve(&stored(9, 2)?, Mode::Same).rfft().re().flatten())
+    }),
+    ("a convolution in a cluster", || {
+        let x = stored((3, 1 << 15), 1)?.cast::<Complex<f32>>();
+        Ok((x.fft() * stored(1 << 15, 2)?).ifft().re().flatten())
+    }),
     ("a transpose", || Ok((stored((130, 70), 1)? + stored((70, 130), 2)?.t()).flatten())),
     ("a gather", || {
         Ok(long()?.gather_with(Axis(0), &(noise(999, 2) * 2e5).cast::<i32>(), Pad::Constant(0.0)))

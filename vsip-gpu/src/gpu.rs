@@ -40,8 +40,11 @@ impl Gpu {
     pub fn open(ordinal: usize, cache_dir: Option<PathBuf>) -> Result<Self> {
         let device = Device::find(ordinal)?;
         let compiler = Compiler::find(device.architecture, Some(device.driver_major))?;
-        let limits =
-            Limits { shared_bytes: device.shared_bytes, multiprocessors: device.multiprocessors };
+        let limits = Limits {
+            shared_bytes: device.shared_bytes,
+            multiprocessors: device.multiprocessors,
+            ..Limits::of_architecture(device.architecture)
+        };
         let properties = Properties {
             name: format!("cuda:{ordinal}"),
             description: format!("{device}, {compiler}"),

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 use vsip_core::kernel::{Access, Kernel, Program, Source, Stage};
-use vsip_core::primitive::{Elements, Reducer, Transform};
+use vsip_core::primitive::{Reducer, Transform};
 use vsip_core::{DType, Strides};
 
 use crate::primitive::{Course, Passes};
@@ -51,6 +51,11 @@ impl Skeleton {
         })
     }
 
+    /// The blocks that run together, and reach each other's shared memory.
+    pub fn cluster(&self) -> usize {
+        self.phases().map_or(1, |phases| phases.cluster)
+    }
+
     /// The template arguments of its phases, and then its own.
     pub fn all_arguments(&self) -> impl Iterator<Item = &TemplateArgument> {
         let calls = self.phases().into_iter().flat_map(|phases| &phases.calls);
@@ -92,8 +97,18 @@ pub enum TemplateArgument {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Phases {
     pub calls: Vec<Call>,
-    /// Where in shared memory each local starts.
-    pub local_offsets: Vec<usize>,
+    pub locals: Vec<LocalLayout>,
+    /// The blocks that share each tile.
+    pub cluster: usize,
+}
+
+/// The template arguments of `Local`, in `local.cuh`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct LocalLayout {
+    pub offset: usize,
+    pub len: usize,
+    pub period: usize,
+    pub gap: usize,
 }
 
 /// A phase, as a call of a function template in `phases.cuh`.
@@ -102,6 +117,8 @@ pub struct Call {
     pub entry: &'static str,
     /// Where in shared memory its own part starts.
     pub offset: usize,
+    /// The tiles or the rows that it takes at once.
+    pub slots: usize,
     pub arguments: Vec<TemplateArgument>,
     /// Which of the kernel's stages it runs.
     pub stages: Range<usize>,
@@ -152,8 +169,7 @@ pub enum Field {
     Local {
         number: usize,
         dtype: DType,
-        offset: usize,
-        len: usize,
+        layout: LocalLayout,
     },
     Scalar {
         slot: usize,
@@ -222,9 +238,9 @@ impl StageForm {
             match kernel.local(buffer).zip(kernel.tiling.as_ref()) {
                 Some((local, tiling)) => {
                     // A skeleton with no phases runs no stage that has locals.
-                    let offset = skeleton.phases().map_or(0, |phases| phases.local_offsets[local]);
-                    let Elements { dtype, len } = tiling.locals[local];
-                    Field::Local { number, dtype, offset, len }
+                    let layout = skeleton.phases().map(|phases| phases.locals[local]);
+                    let dtype = tiling.locals[local].dtype;
+                    Field::Local { number, dtype, layout: layout.unwrap_or_default() }
                 }
                 None => Field::Buffer {
                     number,

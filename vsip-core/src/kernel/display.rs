@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Kernel, Phase, Source, Stage, Step, Store};
+use super::{Kernel, Phase, Source, Stage, Step, Store, Window};
 
 impl fmt::Display for Kernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -12,6 +12,12 @@ impl fmt::Display for Kernel {
             writeln!(f, "  in {} tiles", tiling.tiles)?;
             for (number, local) in (self.buffers.len()..).zip(&tiling.locals) {
                 writeln!(f, "    buffer{number} is local: {} {} a tile", local.len, local.dtype)?;
+            }
+            for Window { rows, rate, halo } in tiling.segments.iter().flat_map(|all| &all.windows) {
+                writeln!(
+                    f,
+                    "    a phase has {rows} rows, {rate} a period, with a halo of {halo:?}"
+                )?;
             }
         }
         self.phases.iter().try_for_each(|Phase { steps, epilogue }| {

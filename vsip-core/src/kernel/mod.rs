@@ -10,8 +10,11 @@
 //! its row-major position in the stage's shape, and the stage turns that into addresses.
 
 mod display;
+mod tiling;
 
 use smallvec::SmallVec;
+
+pub use tiling::{Segments, Tiling, Window};
 
 use crate::layout::Split;
 use crate::op::Op;
@@ -39,21 +42,6 @@ pub struct Phase {
     /// Turns the last step's results into stores. It runs once for each flat index, unless that
     /// step produces estimates that it later corrects.
     pub epilogue: Stage,
-}
-
-/// Cuts a kernel into independent tiles, each of which goes through all the phases in turn.
-///
-/// The flat indices of every stage are cut into equal runs, one for each tile. No phase has a
-/// [`Tile::Private`], and a tile has whole lines of each transform and of each reduction. The one
-/// exception is a last phase that [folds the tiles](Kernel::folded_tiles).
-#[derive(Clone, Debug, PartialEq)]
-pub struct Tiling {
-    /// At least 2.
-    pub tiles: usize,
-    /// What one tile holds of each *local*: a buffer that one phase fills and later ones read, and
-    /// that never exists whole. Locals are numbered after the buffer arguments. A stage indexes one
-    /// as if it were whole, but reaches only the run of its own tile.
-    pub locals: Vec<Elements>,
 }
 
 /// A primitive and its prologue.

@@ -13,6 +13,8 @@ use crate::{DType, Literal, op_table};
 pub trait Emit {
     /// Appends an instruction, or finds its twin.
     fn emit(&mut self, instruction: Instruction) -> Value;
+    /// The instruction that computes a value.
+    fn instruction(&self, value: Value) -> &Instruction;
     /// A value that is the same at every launch.
     fn literal(&mut self, literal: Literal) -> Value;
 }
@@ -84,9 +86,36 @@ impl<'a> Term<'a> {
             re.complex(re.constant(0.0))
         } else if [from, to].contains(&DType::F16) && ![from, to].contains(&DType::F32) {
             self.cast(DType::F32).cast(to)
+        } else if let Some(shorter) = self.with_fewer_casts(to) {
+            shorter
         } else {
             Self::emit(self.program, to, Source::Cast(self.value))
         }
+    }
+
+    /// The same bits as a cast between floats, whose conversions take a GPU eight times as long as additions.
+    fn with_fewer_casts(self, to: DType) -> Option<Self> {
+        if !matches!((self.dtype, to), (DType::F32, DType::F64) | (DType::F64, DType::F32)) {
+            return None;
+        }
+        let source = self.program.borrow().instruction(self.value).source.clone();
+        match source {
+            // Two `f32`s have the same sum whether it is rounded once, or first to `f64`.
+            Source::Apply { op: Op::Add, operands, .. } if to == DType::F32 => {
+                let [x, y] = [0, 1].map(|k| self.single_beneath(operands[k]));
+                Some(x?.cast(to) + y?.cast(to))
+            }
+            _ => Some(self.single_beneath(self.value)?.cast(to)),
+        }
+    }
+
+    /// What `value` is a cast of, if an `f32` holds that exactly.
+    fn single_beneath(self, value: Value) -> Option<Self> {
+        let program = self.program.borrow();
+        let Source::Cast(value) = program.instruction(value).source else { return None };
+        let dtype = program.instruction(value).dtype;
+        let fits = dtype == DType::F32 || (dtype.is_integer() && dtype.size() <= 2);
+        fits.then_some(Self { value, dtype, ..self })
     }
 }
 

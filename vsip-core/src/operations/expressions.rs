@@ -57,6 +57,11 @@ pub fn with_index(op: Op, indices: &Node, value: usize) -> Result<Node> {
     with_literal(op, indices, Literal::new(value))
 }
 
+/// The integers below `len`, on the device of `beside`.
+pub fn ramp(beside: &Node, dtype: DType, len: usize) -> Result<Node> {
+    Node::ramp(beside.context(), Literal::zero(dtype), Literal::from_f64(1.0, dtype), len)
+}
+
 pub fn conj(node: &Node) -> Result<Node> {
     if node.dtype().is_complex() { unary(Op::Conj, node) } else { Ok(node.clone()) }
 }

@@ -9,7 +9,8 @@ use std::f64::consts::TAU;
 use smallvec::smallvec;
 
 use super::expressions::{
-    add, binary, conj, mul, number, select, slice, sub, unary, with_literal, with_number, zero_pad,
+    add, binary, conj, mul, number, ramp, select, slice, sub, unary, with_literal, with_number,
+    zero_pad,
 };
 use crate::graph::Node;
 use crate::layout::{Edge, Split};
@@ -182,11 +183,6 @@ fn roots(turns: &Node, period: usize, fft: Fft) -> Result<Node> {
 
 fn scaled(node: &Node, factor: f64) -> Result<Node> {
     with_literal(Op::Mul, node, Literal::from_f64(factor, node.dtype().real()))
-}
-
-/// The integers below `len`, on the device of `beside`.
-fn ramp(beside: &Node, dtype: DType, len: usize) -> Result<Node> {
-    Node::ramp(beside.context(), Literal::zero(dtype), Literal::from_f64(1.0, dtype), len)
 }
 
 fn column(vector: &Node) -> Result<Node> {

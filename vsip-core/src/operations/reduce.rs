@@ -2,16 +2,23 @@
 
 use smallvec::smallvec;
 
+use super::expressions::{add, gather_in_range, with_index};
 use super::shapes;
 use super::types::{Class, check_type};
 use crate::graph::{Kind, Node};
 use crate::layout::Split;
 use crate::op::Op;
-use crate::primitive::{Fold, Reduce, Reducer};
+use crate::primitive::{Fold, Reduce, Reducer, Tile};
 use crate::{DType, Literal, Result, Shape};
 
 /// The longest axis whose fold is unrolled.
-const SHORT_AXIS: usize = 4;
+pub(super) const SHORT_AXIS: usize = 4;
+/// Fewer rows of transforms than this would not fill a device.
+const MIN_ROWS: usize = 64;
+/// Storing fewer elements than this costs less than another launch.
+const MIN_ELEMENTS: usize = 1 << 20;
+/// The most nodes to look through for transforms.
+const MAX_DEPTH: usize = 16;
 
 /// What a reduction computes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,6 +74,11 @@ impl Node {
     pub fn reduce(&self, reduction: Reduction, axis: Option<usize>) -> Result<Self> {
         reduction.check(self.dtype())?;
         let shape = shapes::reduced(self.shape(), reduction, axis)?;
+        if axis.is_none()
+            && let Some(result) = self.extreme_by_rows(reduction)?
+        {
+            return Ok(result);
+        }
         let all = Split { outer: 1, len: self.len(), inner: 1 };
         let split = axis.map_or(all, |axis| Split::around(self.shape(), axis));
         let fold = |source: Self, fold: Fold, of_nothing: f64| {
@@ -112,6 +124,47 @@ impl Node {
             Reduction::Count => (fold(self.cast(DType::U64), Fold::Sum, 0.0)?, DType::U64),
         };
         result.beneath_view(|all| Ok(all.cast(dtype)))
+    }
+
+    /// An extreme of all the elements as that of each row's, if those could share the kernel of
+    /// pending transforms. A sum would round differently.
+    fn extreme_by_rows(&self, reduction: Reduction) -> Result<Option<Self>> {
+        let extreme = match reduction {
+            Reduction::Min | Reduction::ArgMin => Reduction::Min,
+            Reduction::Max | Reduction::ArgMax => Reduction::Max,
+            _ => return Ok(None),
+        };
+        if self.len() < MIN_ELEMENTS {
+            return Ok(None);
+        }
+        let suits = |&rows: &usize| {
+            let leading = |axes: usize| self.shape()[..axes].iter().product::<usize>();
+            (MIN_ROWS..self.len()).contains(&rows)
+                && (1..self.shape().len()).any(|axes| leading(axes) == rows)
+        };
+        let Some(count) = self.transformed_rows().filter(suits) else { return Ok(None) };
+        let rows = self.reshape(&[count, self.len() / count])?;
+        let found = rows.reduce(extreme, Some(1))?.reduce(reduction, Some(0))?;
+        if reduction == extreme {
+            return Ok(Some(found));
+        }
+        let (row, results) = (found, rows.reduce(reduction, Some(1))?);
+        let start = with_index(Op::Mul, &row, self.len() / count)?;
+        add(&start, &gather_in_range(&results, 0, &row)?).map(Some)
+    }
+
+    /// The rows of the pending transforms that a few elementwise steps and views lead back to.
+    fn transformed_rows(&self) -> Option<usize> {
+        let largest = |node: &Self| {
+            let is_passed = !node.kind().is_indivisible() && node.is_pending();
+            node.operands().into_iter().filter(|_| is_passed).rev().max_by_key(Self::len)
+        };
+        let last = std::iter::successors(Some(self.clone()), largest).take(MAX_DEPTH).last()?;
+        let Kind::Primitive(primitive) = last.kind() else { return None };
+        match primitive.declare().tile {
+            Tile::Lines(Split { outer, inner: 1, .. }, _) if last.is_pending() => Some(outer),
+            _ => None,
+        }
     }
 
     /// Folds the middle of `split` by reading all of it.

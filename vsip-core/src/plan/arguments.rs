@@ -1,6 +1,8 @@
 //! The last pass over a kernel. It removes dead code, merges axes, and numbers the arguments in
 //! order of first use, so that graphs with the same structure give equal programs.
 
+use std::rc::Rc;
+
 use super::builder::{Builder, Table};
 use super::footprint::Footprint;
 use super::{Action, BufferSource, ScalarSource, Step};
@@ -40,11 +42,12 @@ impl<'a> Arguments<'a> {
     pub(super) fn finish(&mut self, builder: Builder) -> Stage {
         self.has_wide_index |= builder.has_wide_index.get();
         let draft = builder.draft.into_inner();
-        let is_in_epilogue = draft.results.is_empty();
+        let (is_in_epilogue, definitions) = (draft.results.is_empty(), Rc::new(draft.definitions));
         self.footprints.extend(draft.reached.into_iter().map(|(source, index)| Footprint {
             source,
             shape: builder.shape.clone(),
             index,
+            definitions: definitions.clone(),
             is_in_epilogue,
         }));
         let drafted = draft.instructions.entries;

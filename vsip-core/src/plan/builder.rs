@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::index::{Index, Summand, Variable};
+use super::index::{Definition, Index, Summand, Variable};
 use super::{BufferSource, ScalarSource};
 use crate::kernel::{Access, Instruction, Source, Store, Value};
 use crate::layout::{Edge, Layout, Split};
@@ -59,11 +59,17 @@ pub(super) struct Draft {
     pub(super) gathered: Vec<(Value, usize)>,
     /// The index of each load and store.
     pub(super) reached: Vec<(BufferSource, Index)>,
+    /// Of the quotients, remainders and clamps in those.
+    pub(super) definitions: FxHashMap<Value, Definition>,
 }
 
 impl Emit for Draft {
     fn emit(&mut self, instruction: Instruction) -> Value {
         self.instructions.intern(instruction)
+    }
+
+    fn instruction(&self, value: Value) -> &Instruction {
+        &self.instructions.entries[value]
     }
 
     fn literal(&mut self, literal: Literal) -> Value {
@@ -221,6 +227,12 @@ impl Builder {
         Index::variable(Variable::Computed(term.value), extent)
     }
 
+    /// Like [`index_of`](Self::index_of), for a term that has a definition.
+    fn defined(&self, term: Term<'_>, extent: usize, definition: Definition) -> Index {
+        self.draft.borrow_mut().definitions.insert(term.value, definition);
+        self.index_of(term, extent)
+    }
+
     /// The offset and the coordinates' part of `index`.
     fn access(&self, index: &Index) -> usize {
         let strides = smallvec::smallvec![0; self.shape.len()];
@@ -256,9 +268,25 @@ impl Builder {
         };
         index.divide(radix).or_else(before_clamp).unwrap_or_else(|| {
             self.wanted_split.set(self.wanted_split.get().or(index.helpful_split(radix)));
-            let (whole, by) = (self.value_of(index), self.integer(radix as isize));
+            let (outer, rest) = index.without_multiples(radix);
+            let (whole, by) = (self.value_of(&rest), self.integer(radix as isize));
+            let count = match outer.summands[..] {
+                [] => count,
+                _ => rest.bounds().1.unsigned_abs() / radix + 1,
+            };
             let quotient = whole / by;
-            (self.index_of(quotient, count), self.index_of(whole - quotient * by, radix))
+            let slack = [1 - radix as isize, 0];
+            let carry = self.defined(
+                quotient,
+                count,
+                Definition { index: rest.clone(), slack, divisor: radix },
+            );
+            let left = Definition {
+                index: rest.plus(&carry, -(radix as isize)),
+                slack: [0; 2],
+                divisor: 1,
+            };
+            (outer.plus(&carry, 1), self.defined(whole - quotient * by, radix, left))
         })
     }
 
@@ -314,6 +342,18 @@ impl Builder {
                 near.minimum(integer(2 * end - 1) - near)
             }
         };
-        self.index_of(confined.cast(self.index_type), len)
+        // A clamp moves a position by as much as it is outside, and a reflection by up to twice that.
+        let factor = match edge {
+            Edge::Constant | Edge::Nearest => 1,
+            Edge::Mirror | Edge::Symmetric => 2,
+            Edge::Wrap => return self.index_of(confined.cast(self.index_type), len),
+        };
+        let slack = [(end - 1).saturating_sub(high).min(0), low.saturating_neg().max(0)];
+        let slack = slack.map(|outside| outside.saturating_mul(factor));
+        self.defined(
+            confined.cast(self.index_type),
+            len,
+            Definition { index: index.clone(), slack, divisor: 1 },
+        )
     }
 }

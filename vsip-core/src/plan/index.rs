@@ -30,6 +30,15 @@ pub(super) struct Index {
     pub(super) summands: SmallVec<[Summand; 3]>,
 }
 
+/// How a computed variable follows an index: it is `(index + slack) / divisor` exactly, for some slack
+/// within these bounds.
+#[derive(Clone, Debug)]
+pub(super) struct Definition {
+    pub(super) index: Index,
+    pub(super) slack: [isize; 2],
+    pub(super) divisor: usize,
+}
+
 impl Index {
     pub(super) fn variable(variable: Variable, extent: usize) -> Self {
         let summands = (extent > 1).then_some(Summand { variable, extent, step: 1 });
@@ -94,6 +103,19 @@ impl Index {
         let remainder = part(self.offset.rem_euclid(by), &|step| step % by);
         let quotient = part(self.offset.div_euclid(by), &|step| step / by);
         remainder.is_within(radix).then_some((quotient, remainder))
+    }
+
+    /// The part that `radix` divides exactly, over that, and the rest, which is not negative. So a
+    /// channel's number stays affine even if a position within it must be divided.
+    pub(super) fn without_multiples(&self, radix: usize) -> (Self, Self) {
+        let (mut outer, mut rest) = (Self::default(), self.clone());
+        rest.summands.retain(|summand| {
+            let is_multiple = summand.step % radix as isize == 0;
+            let step = summand.step / radix as isize;
+            outer.summands.extend(is_multiple.then_some(Summand { step, ..*summand }));
+            !is_multiple
+        });
+        if rest.bounds().0 >= 0 { (outer, rest) } else { (Self::default(), self.clone()) }
     }
 
     /// An axis of the stage, and an inner length to split off it, that would help `divide`.

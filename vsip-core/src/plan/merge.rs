@@ -7,7 +7,9 @@ use super::tiling::{Candidate, Member};
 use super::{Action, BufferSource, ScalarSource, Step};
 use crate::DType;
 use crate::graph::{ItemId, Kind, Structure};
-use crate::kernel::{Access, Instruction, Kernel, Phase, Program, Source, Stage, Store, Tiling};
+use crate::kernel::{
+    Access, Instruction, Kernel, Phase, Program, Segments, Source, Stage, Store, Tiling,
+};
 use crate::primitive::Elements;
 
 /// The numbers that the merged kernel gives to its members' buffers and scalars.
@@ -18,12 +20,12 @@ struct Numbering {
     locals: Vec<BufferSource>,
 }
 
-pub(super) fn merge(candidate: &Candidate<'_>, tiles: usize) -> Step {
+pub(super) fn merge(candidate: &Candidate<'_>, tiles: usize, segments: Option<Segments>) -> Step {
     let Candidate { graph, passed, kept, .. } = candidate;
     let mut members = candidate.members.clone();
     members.sort_by_key(|member| member.folds(tiles));
     let is_stored = |item: &ItemId| !passed.contains(item) || kept.contains(item);
-    let copied = copied_inputs(candidate, tiles);
+    let copied = if segments.is_some() { Vec::new() } else { copied_inputs(candidate, tiles) };
 
     let locals = copied.iter().copied().chain(passed.iter().map(|&item| BufferSource::Dense(item)));
     let ((buffers, scalars), locals) = (Default::default(), locals.collect());
@@ -60,7 +62,7 @@ pub(super) fn merge(candidate: &Candidate<'_>, tiles: usize) -> Step {
     };
     let kernel = Kernel {
         phases,
-        tiling: Some(Tiling { tiles, locals: locals.into_iter().map(local).collect() }),
+        tiling: Some(Tiling { tiles, locals: locals.into_iter().map(local).collect(), segments }),
         buffers: buffers.iter().map(|source| graph.items[source.item()].dtype).collect(),
         scalars: scalars.entries.iter().map(|source| source.dtype(graph)).collect(),
     };
@@ -90,7 +92,7 @@ fn copied_inputs(candidate: &Candidate<'_>, tiles: usize) -> Vec<BufferSource> {
         if !passed.contains(&source.item())
             && len.is_multiple_of(tiles)
             && len > tiles
-            && members.iter().filter(|member| member.step.buffers.contains(&source)).count() > 1
+            && members.iter().filter(|member| member.reaches(source)).count() > 1
             && members.iter().all(|member| member.keeps_to_tiles(source, len, tiles))
         {
             inputs.intern(source);
@@ -147,6 +149,9 @@ impl Numbering {
     /// argument for the same item.
     fn renumbered(&self, member: &Member) -> Phase {
         let (mut phase, Step { buffers, scalars, .. }) = (member.phase().clone(), &member.step);
+        for primitive in phase.steps.iter_mut().flat_map(|step| &mut step.primitives) {
+            primitive.renumber(&|buffer| self.argument(buffers[buffer]).expect("it is no local"));
+        }
         let prologues = phase.steps.iter_mut().map(|step| &mut step.prologue);
         for Stage { program, .. } in prologues.chain([&mut phase.epilogue]) {
             for instruction in &mut program.instructions {

@@ -2,7 +2,8 @@
 //! a primitive only by its declaration, and a device only by its properties.
 //!
 //! [`fusion`] decides what is stored and which kernel computes it. [`steps`] then builds each
-//! kernel, and [`lower`] writes its prologues and its epilogue. [`tiling`] merges some of them.
+//! kernel, and [`lower`] writes its prologues and its epilogue. [`tiling`] merges some of them, and
+//! [`halos`] cuts the long ones into segments.
 
 mod analysis;
 mod arguments;
@@ -10,6 +11,7 @@ mod builder;
 mod dependencies;
 mod footprint;
 mod fusion;
+mod halos;
 mod index;
 mod inverse_map;
 mod lower;

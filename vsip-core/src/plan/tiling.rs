@@ -2,18 +2,20 @@
 //! what one stores for the next stays in cache or on the chip.
 //!
 //! It takes the largest intermediate results first, and tries to merge the kernel that stores each
-//! with all those that read it. [`merge`](super::merge) builds the kernel, and the backend says
-//! whether it can run that well.
+//! with all those that read it, or else with those that reduce its rows. [`merge`](super::merge)
+//! builds the kernel, and the backend says whether it can run that well. Tiles that are too large
+//! are tried in [`segments`].
 
 use num_integer::gcd;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::footprint::Footprint;
+use super::halos::segments;
 use super::merge::merge;
 use super::{Action, BufferSource, Step};
 use crate::graph::{ItemId, Structure};
 use crate::kernel::{Access, Kernel, Phase};
-use crate::primitive::Tile;
+use crate::primitive::{Read, Tile};
 
 /// The most kernels that are merged into one, whose code takes as long to compile as all of theirs.
 const MAX_MEMBERS: usize = 8;
@@ -67,9 +69,11 @@ pub(super) fn tile(
 
     let alone = |number| Cluster { members: vec![number], merged: None };
     let mut clusters: Vec<Cluster> = (0..members.len()).map(alone).collect();
-    for (item, producer) in passed {
+    let reduces_rows: Vec<bool> = members.iter().map(Member::reduces_rows).collect();
+    let attempts = passed.into_iter().flat_map(|own| [(own, &can_merge), (own, &reduces_rows)]);
+    for ((item, producer), may_join) in attempts {
         let is_wanted = |&number: &usize| {
-            number == producer || (can_merge[number] && readers[&item].contains(&number))
+            number == producer || (may_join[number] && readers[&item].contains(&number))
         };
         let is_chosen: Vec<bool> =
             clusters.iter().map(|cluster| cluster.members.iter().any(is_wanted)).collect();
@@ -150,6 +154,11 @@ impl Member {
         self.step.action.kernel().is_some() && self.phase().tile() != Some(Tile::Private)
     }
 
+    fn reduces_rows(&self) -> bool {
+        self.can_merge()
+            && matches!(self.phase().tile(), Some(Tile::Fold(split)) if split.outer > 1)
+    }
+
     /// Whether it reads or writes memory across the grain, other than for the `passed` items. A
     /// kernel alone then chooses a tile of another shape.
     fn transposes(&self, passed: &[ItemId]) -> bool {
@@ -165,11 +174,25 @@ impl Member {
         })
     }
 
+    /// The items that its primitives read or fill themselves, which cannot be locals.
+    fn whole_items(&self) -> impl Iterator<Item = ItemId> {
+        let primitives = self.phase().steps.iter().flat_map(|step| &step.primitives);
+        let buffers = primitives.map(|primitive| primitive.declare()).flat_map(|declared| {
+            let read = declared.operands.into_iter().filter_map(|operand| match operand.read {
+                Read::Whole(buffer) => Some(buffer),
+                _ => None,
+            });
+            read.chain(declared.state.map(|state| state.buffer))
+        });
+        buffers.map(|buffer| self.step.buffers[buffer].item())
+    }
+
     /// The most tiles that it can be cut into, of which every other number is a factor.
     fn finest_tiling(&self) -> usize {
         match self.phase().tile() {
             Some(Tile::Lines(split, _)) => split.outer,
             Some(Tile::Fold(split)) => split.outer * split.len,
+            Some(Tile::Stretch(stretch)) => stretch.channels,
             _ => self.phase().epilogue.element_count(),
         }
     }
@@ -177,6 +200,11 @@ impl Member {
     /// Whether it is a reduction whose axis runs across `tiles`.
     pub(super) fn folds(&self, tiles: usize) -> bool {
         matches!(self.phase().tile(), Some(Tile::Fold(split)) if !split.outer.is_multiple_of(tiles))
+    }
+
+    /// Whether one of its stages loads or stores `source`.
+    pub(super) fn reaches(&self, source: BufferSource) -> bool {
+        self.footprints.iter().any(|used| used.source == source)
     }
 
     /// Whether all its uses of `source`, which has `len` elements, keep to their tiles.
@@ -208,8 +236,11 @@ impl<'a> Candidate<'a> {
 
     /// The merged step with the most tiles that is right and that the backend accepts.
     fn best(&self, accepts: &dyn Fn(&Kernel) -> bool) -> Option<Step> {
-        let transposes = |member: &&Member| member.transposes(&self.passed);
-        if !self.saves_enough() || self.members.iter().any(transposes) {
+        let stays_apart = |member: &&Member| {
+            member.transposes(&self.passed)
+                || member.whole_items().any(|item| self.passed.contains(&item))
+        };
+        if !self.saves_enough() || self.members.iter().any(stays_apart) {
             return None;
         }
         let lens = self.passed.iter().map(|&item| self.graph.items[item].len());
@@ -221,11 +252,21 @@ impl<'a> Candidate<'a> {
             _ => None,
         });
         let natural = footprints.flat_map(Footprint::natural_tilings).chain(outers);
-        let mut tilings: Vec<usize> = natural.map(|tiles| gcd(tiles, finest)).collect();
+        let mut tilings: Vec<usize> = natural.map(|tiles| gcd(tiles, finest)).chain([1]).collect();
         tilings.sort_unstable();
         tilings.dedup();
-        let right = tilings.into_iter().rev().filter(|&tiles| tiles > 1 && self.keeps_to(tiles));
-        right.map(|tiles| merge(self, tiles)).find(|step| step.action.kernel().is_some_and(accepts))
+        let right = tilings.into_iter().rev().filter(|&tiles| self.keeps_to(tiles));
+        let whole = right.clone().filter(|&tiles| tiles > 1).map(|tiles| merge(self, tiles, None));
+        let cut = right.filter_map(|tiles| Some(merge(self, tiles, Some(segments(self, tiles)?))));
+        whole.chain(cut.take(1)).find(|step| step.action.kernel().is_some_and(accepts))
+    }
+
+    /// Whether a member's stages do more than fill locals.
+    pub(super) fn has_effects(&self, member: &Member) -> bool {
+        let is_local = |item: &ItemId| self.passed.contains(item) && !self.kept.contains(item);
+        let mut stores = member.phase().stages().flat_map(|stage| stage.stores());
+        stores.any(|(buffer, ..)| !is_local(&member.step.buffers[buffer].item()))
+            || member.step.buffers.iter().any(|source| matches!(source, BufferSource::Report(..)))
     }
 
     fn keeps_to(&self, tiles: usize) -> bool {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Declaration, Declare, Elements, Operand, State, Tile};
+use super::{Declaration, Declare, Elements, Operand, State, Stretch, Tile};
 use crate::DType;
 
 /// `y[c, j] = sum over k of taps[k] * x[c, phase + j * decimation - k]`, where `x` is the fused operand
@@ -39,6 +39,9 @@ pub struct Fir {
 }
 
 impl Fir {
+    /// A longer filter is bound by its arithmetic, so it gains nothing from sharing a kernel.
+    pub const MAX_SHARING_TAPS: usize = 128;
+
     /// Outputs per channel.
     pub fn outputs(&self) -> usize {
         (self.len - self.phase).div_ceil(self.decimation)
@@ -58,6 +61,13 @@ impl Declare for Fir {
             Operand::whole(self.taps, self.tap_type, self.tap_count),
         ];
         let forgets = self.len + 1 >= self.tap_count;
+        let stretch = Stretch {
+            channels: self.channels,
+            outputs: self.outputs(),
+            step: self.decimation,
+            reach: [self.phase as isize + 1 - self.tap_count as isize, self.phase as isize],
+        };
+        let shares = self.tap_count <= Self::MAX_SHARING_TAPS;
         Declaration {
             operands: required
                 .into_iter()
@@ -65,10 +75,16 @@ impl Declare for Fir {
                 .collect(),
             result: Elements::new(self.output_type(), self.channels * self.outputs()),
             state: self.next_history.map(|buffer| State { buffer, elements: history, forgets }),
-            tile: Tile::Private,
+            tile: if shares { Tile::Stretch(stretch) } else { Tile::Private },
             cost: self.tap_count,
             gives_estimates: false,
         }
+    }
+
+    fn renumber(&mut self, number: &dyn Fn(usize) -> usize) {
+        self.taps = number(self.taps);
+        (self.history, self.next_history) =
+            (self.history.map(number), self.next_history.map(number));
     }
 }
 

@@ -68,6 +68,13 @@ macro_rules! primitives {
                     $(Self::$name(primitive) => Declare::declare(primitive),)+
                 }
             }
+
+            /// Gives new numbers to its buffer arguments, when its kernel merges with others.
+            pub(crate) fn renumber(&mut self, number: &dyn Fn(usize) -> usize) {
+                match self {
+                    $(Self::$name(primitive) => Declare::renumber(primitive, number),)+
+                }
+            }
         }
 
         impl fmt::Display for Primitive {
@@ -94,6 +101,9 @@ primitives! {
 
 trait Declare {
     fn declare(&self) -> Declaration;
+
+    /// Needed only by a primitive that has buffers, and a tile that is not private.
+    fn renumber(&mut self, _number: &dyn Fn(usize) -> usize) {}
 }
 
 /// A primitive's operands and results, and how it may share a kernel.
@@ -193,4 +203,20 @@ pub enum Tile {
     /// Runs along the middle axis, each read once. Such primitives can run side by side, and their
     /// prologue may store.
     Fold(Split),
+    /// Any run of a channel's outputs, with the samples that they depend on.
+    Stretch(Stretch),
+}
+
+/// How the outputs of a filter depend on its samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stretch {
+    /// The number of independent signals.
+    pub channels: usize,
+    /// Of each.
+    pub outputs: usize,
+    /// The samples from one output to the next.
+    pub step: usize,
+    /// Outputs `a..b` read no samples outside `a * step + reach[0]..b * step + reach[1]`. Nor does the
+    /// state, if they include the last.
+    pub reach: [isize; 2],
 }

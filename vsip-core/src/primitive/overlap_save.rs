@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Declaration, Declare, Fir, Operand};
+use super::{Declaration, Declare, Fir, Operand, Tile};
 use crate::DType;
 
 /// A [`Fir`] computed by FFTs of overlapping frames.
@@ -103,7 +103,13 @@ impl Declare for OverlapSave {
             ]);
         }
         let cost = 12 * self.frame_len.ilog2() as usize;
-        Declaration { operands, cost, gives_estimates: self.guard.is_some(), ..direct }
+        Declaration {
+            operands,
+            cost,
+            tile: Tile::Private,
+            gives_estimates: self.guard.is_some(),
+            ..direct
+        }
     }
 }
 

@@ -62,7 +62,7 @@ impl Rank {
     /// The most elements in a window that overlaps others.
     pub const LARGEST: usize = 1 << 28;
     /// A longer row is worth sharing among many threads.
-    pub const LONGEST_SHORT_ROW: usize = 4096;
+    pub const LONGEST_SHORT_ROW: usize = 2048;
 
     /// The number and the length of the windows, if they are whole rows that are not short.
     pub fn long_rows(&self) -> Option<[usize; 2]> {

@@ -1,16 +1,17 @@
-//! Kernels of several phases. A thread takes a group of tiles through all of them, with the locals
-//! in its cache.
+//! Kernels of several phases. A thread takes a group of tiles through all of them, or a segment of
+//! one, with the locals in its cache. Each segment computes its own halos.
 
 use std::fmt;
 use std::ops::Range;
 
 use smallvec::SmallVec;
 use vsip_core::backend::{Address, Arguments, Launcher};
-use vsip_core::kernel::{self, Kernel, Tiling};
+use vsip_core::kernel::{self, Kernel, Segments, Tiling, Window};
 use vsip_core::primitive::{Fft, Primitive, Reduce, Tile};
 use vsip_core::{DType, Result};
 
 use super::fft::{Fourier, Plans};
+use super::fir::Filter;
 use super::map::Map;
 use super::reduce::Reduction;
 use crate::level::Level;
@@ -21,16 +22,20 @@ use crate::{LINE, parallel};
 const GROUP_BYTES: usize = 64 << 10;
 /// The most that the locals of one tile, or the data of one transform in it, may take.
 const MAX_TILE_BYTES: usize = 512 << 10;
+/// A segment has at least this many times the rows of its halo.
+const MIN_HALOS: usize = 8;
+/// Smaller locals stay in cache anyway, so they are not cut into segments.
+const MIN_SEGMENTED_BYTES: usize = 1 << 20;
 /// Tiles must keep this many threads busy, if the phases apart would.
 const THREADS: usize = 16;
 
 pub struct Tiled {
-    tiles: usize,
-    /// The tiles in a group.
+    tiling: Tiling,
+    /// The tiles in a group, or the periods in a segment.
     group_len: usize,
-    /// The size of one tile of each local.
-    local_bytes: Vec<usize>,
-    /// Each with the rows, or for a map the elements, that it has in a tile.
+    /// For each local: the size of a tile or of a row, and the room for a group.
+    local_bytes: Vec<[usize; 2]>,
+    /// Each with the rows that it has in a tile.
     phases: Vec<(Phase, usize)>,
     /// A last phase that folds the tiles.
     fold: Option<Reduction>,
@@ -41,6 +46,7 @@ enum Phase {
     Single(Fourier<f32>),
     Double(Fourier<f64>),
     Reduction(Box<Reduction>),
+    Filter(Box<Filter>),
 }
 
 /// A phase with the tables that it holds for a launch.
@@ -49,26 +55,59 @@ enum Ready<'a> {
     Single(&'a Fourier<f32>, Plans<f32>),
     Double(&'a Fourier<f64>, Plans<f64>),
     Reduction(&'a Reduction),
+    Filter(&'a Filter),
 }
 
 /// As [`Backend::accepts`](vsip_core::backend::Backend::accepts).
 pub fn accepts(kernel: &Kernel, tiling: &Tiling) -> bool {
-    let local_bytes: usize = tiling.locals.iter().map(|local| local.len * local.dtype.size()).sum();
     let fits = |phase: &kernel::Phase| match phase.tile() {
         Some(Tile::Lines(split, dtype)) => split.len * split.inner * dtype.size() <= MAX_TILE_BYTES,
         _ => true,
     };
     let work = kernel.stages().map(|stage| stage.element_count()).fold(0, usize::saturating_add);
-    let tasks = kernel.folded_tiles().map_or(tiling.tiles, Reduction::tasks_across_tiles);
-    local_bytes <= MAX_TILE_BYTES
+    let (held, tasks) = match &tiling.segments {
+        Some(_) if tiling.tiles * tile_bytes(tiling) < MIN_SEGMENTED_BYTES => return false,
+        Some(segments) => {
+            let periods = segment_len(tiling);
+            let held = local_bytes(tiling, periods).map(|[_, room]| room).sum();
+            (held, tiling.tiles * segments.periods.div_ceil(periods))
+        }
+        None => (
+            tile_bytes(tiling),
+            kernel.folded_tiles().map_or(tiling.tiles, Reduction::tasks_across_tiles),
+        ),
+    };
+    held <= MAX_TILE_BYTES
         && kernel.phases.iter().all(fits)
         && tasks >= parallel::worthwhile_tasks(work.saturating_mul(8)).clamp(1, THREADS)
 }
 
+fn tile_bytes(tiling: &Tiling) -> usize {
+    tiling.locals.iter().map(|local| local.len * local.dtype.size()).sum()
+}
+
+/// In periods.
+fn segment_len(tiling: &Tiling) -> usize {
+    let windows = tiling.segments.iter().flat_map(|segments| &segments.windows);
+    let least = windows.map(|window| (MIN_HALOS * window.overlap()).div_ceil(window.rate));
+    least.fold((GROUP_BYTES / tiling.period_bytes().sum::<usize>()).max(1), usize::max)
+}
+
+/// As the field of [`Tiled`].
+fn local_bytes(tiling: &Tiling, group_len: usize) -> impl Iterator<Item = [usize; 2]> {
+    tiling.locals.iter().enumerate().map(move |(number, local)| {
+        let (len, count) = match tiling.local_window(number) {
+            Some((window, row_len)) => (row_len, group_len * window.rate + window.overlap()),
+            None => (local.len, group_len),
+        };
+        let bytes = len * local.dtype.size();
+        [bytes, (bytes * count).next_multiple_of(LINE)]
+    })
+}
+
 impl Tiled {
-    pub fn new(kernel: &Kernel, &Tiling { tiles, ref locals }: &Tiling, level: Level) -> Self {
-        let local_bytes: Vec<_> =
-            locals.iter().map(|local| local.len * local.dtype.size()).collect();
+    pub fn new(kernel: &Kernel, tiling: &Tiling, level: Level) -> Self {
+        let tiles = tiling.tiles;
         let compile = |kernel::Phase { steps, epilogue }: &kernel::Phase| {
             let Some(step) = steps.first() else {
                 return (
@@ -91,6 +130,10 @@ impl Tiled {
                         Reduction::in_order(split, &reducers, &step.prologue, epilogue, level);
                     (Phase::Reduction(Box::new(reduction)), split.outer / tiles)
                 }
+                Primitive::Fir(fir) => {
+                    let filter = Filter::as_phase(fir, &step.prologue, epilogue, level);
+                    (Phase::Filter(Box::new(filter)), fir.channels / tiles * fir.outputs())
+                }
                 _ => unreachable!("the others have private tiles"),
             }
         };
@@ -99,9 +142,13 @@ impl Tiled {
             Some((Phase::Reduction(reduction), _)) => Some(*reduction),
             _ => None,
         };
-        let group_len = (GROUP_BYTES / local_bytes.iter().sum::<usize>()).clamp(1, tiles);
+        let group_len = match tiling.segments {
+            Some(_) => segment_len(tiling),
+            None => (GROUP_BYTES / tile_bytes(tiling)).clamp(1, tiles),
+        };
         let group_len = group_len.next_multiple_of(fold.as_ref().map_or(1, Reduction::lanes));
-        Self { tiles, group_len, local_bytes, phases, fold }
+        let local_bytes = local_bytes(tiling, group_len).collect();
+        Self { tiling: tiling.clone(), group_len, local_bytes, phases, fold }
     }
 }
 
@@ -132,6 +179,9 @@ impl<'a> Run<'a> {
                 Phase::Reduction(reduction) => {
                     (Ready::Reduction(reduction), 0, reduction.group_work())
                 }
+                Phase::Filter(filter) => {
+                    (Ready::Filter(filter), filter.task_bytes(), filter.output_work())
+                }
                 Phase::Single(fourier) => {
                     let plans = fourier.plans(arguments.pool)?;
                     let bytes = fourier.task_bytes(&plans);
@@ -144,7 +194,8 @@ impl<'a> Run<'a> {
                 }
             };
             phases.push(ready);
-            (working_bytes, work) = (working_bytes.max(bytes), work + share * work_each);
+            (working_bytes, work) =
+                (working_bytes.max(bytes.next_multiple_of(LINE)), work + share * work_each);
         }
         Ok(Self { kernel, arguments, phases, working_bytes, work })
     }
@@ -158,16 +209,12 @@ impl<'a> Run<'a> {
     }
 
     pub fn worker(&self) -> Worker<'_> {
-        let locals = self.kernel.local_bytes.iter().map(|&bytes| self.room_for(bytes));
+        let locals = self.kernel.local_bytes.iter().map(|[_, room]| room);
         let bytes = self.working_bytes + locals.sum::<usize>();
         let memory = Scratch::new(bytes);
         // SAFETY: it has that many bytes. Transforms take them as slices, which must be initialised.
         unsafe { memory.at(0).write_bytes(0, bytes) };
         Worker { run: self, memory, buffers: self.arguments.buffers.into() }
-    }
-
-    fn room_for(&self, tile_bytes: usize) -> usize {
-        (tile_bytes * self.kernel.group_len).next_multiple_of(LINE)
     }
 }
 
@@ -178,21 +225,54 @@ impl Worker<'_> {
     /// The launch's arguments are as `Launcher::launch` requires, the tiles are no more than a
     /// group, and no other thread has them.
     pub unsafe fn run(&mut self, tiles: Range<usize>) -> Arguments<'_> {
+        let (phases, first) = (&self.run.kernel.phases, tiles.start);
+        let rows =
+            |phase: usize| (tiles.start * phases[phase].1..tiles.end * phases[phase].1, true);
+        // SAFETY: the caller's promise is the function's.
+        unsafe { self.run_rows(rows, |_| first) }
+    }
+
+    /// # Safety
+    /// As for [`run`](Self::run), with one segment of a tile.
+    unsafe fn run_segment(&mut self, segments: &Segments, tile: usize, periods: Range<usize>) {
+        let rows = |phase: usize| {
+            let window @ Window { rows, .. } = segments.windows[phase];
+            let own = window.range(&periods);
+            (tile * rows + own.start..tile * rows + own.end, window.finishes(&periods))
+        };
+        // SAFETY: the caller's promise is the function's, and only locals get the rows of a halo.
+        unsafe { self.run_rows(rows, |local| rows(segments.producers[local]).0.start) };
+    }
+
+    /// `rows` gives those of a phase, and whether it then saves its state. `first` gives the tile or
+    /// the row at which a local starts.
+    ///
+    /// # Safety
+    /// They are those of a group or of a segment, which no other thread has.
+    unsafe fn run_rows(
+        &mut self,
+        rows: impl Fn(usize) -> (Range<usize>, bool),
+        first: impl Fn(usize) -> usize,
+    ) -> Arguments<'_> {
         let Self { run, memory, buffers } = self;
         buffers.truncate(run.arguments.buffers.len());
         let mut offset = run.working_bytes;
-        for &bytes in &run.kernel.local_bytes {
-            // Stages index a local as if it were whole, so its address lies before the group's part.
-            buffers.push((memory.at(offset) as Address).wrapping_sub(tiles.start * bytes));
-            offset += run.room_for(bytes);
+        for (local, &[bytes, room]) in run.kernel.local_bytes.iter().enumerate() {
+            // Stages index a local as if it were whole, so its address lies before the part that exists.
+            buffers.push((memory.at(offset) as Address).wrapping_sub(first(local) * bytes));
+            offset += room;
         }
         let arguments = Arguments { buffers, ..*run.arguments };
-        for (phase, (_, share)) in run.phases.iter().zip(&run.kernel.phases) {
-            let own = tiles.start * share..tiles.end * share;
-            // SAFETY: a phase reaches only its own tiles of a local, which are in place and which
-            // earlier phases have filled. The working memory is enough for each phase.
+        for (number, phase) in run.phases.iter().enumerate() {
+            let (own, finishes) = rows(number);
+            // SAFETY: a phase reaches only the part of a local that is in place, which earlier phases
+            // have filled. The working memory is enough for each phase.
             unsafe {
                 match phase {
+                    _ if own.is_empty() => {}
+                    Ready::Filter(filter) => {
+                        filter.run_range(&arguments, own, finishes, memory.at(0))
+                    }
                     Ready::Map(map) => map.run_range(&arguments, own),
                     Ready::Single(fft, plans) => fft.run_rows(&arguments, plans, own, memory.at(0)),
                     Ready::Double(fft, plans) => fft.run_rows(&arguments, plans, own, memory.at(0)),
@@ -212,7 +292,18 @@ impl Launcher for Tiled {
             unsafe { fold.run_across_tiles(&run) };
             return Ok(());
         }
-        parallel::for_each_range(self.tiles, run.work, |tiles| {
+        if let Some(segments) = &self.tiling.segments {
+            let (len, along) = (self.group_len, segments.periods.div_ceil(self.group_len));
+            parallel::for_each_range(self.tiling.tiles * along, run.work / along, |numbers| {
+                let mut worker = run.worker();
+                for (tile, first) in numbers.map(|number| (number / along, number % along * len)) {
+                    // SAFETY: the ranges of the tasks are disjoint.
+                    unsafe { worker.run_segment(segments, tile, first..first + len) };
+                }
+            });
+            return Ok(());
+        }
+        parallel::for_each_range(self.tiling.tiles, run.work, |tiles| {
             let mut worker = run.worker();
             for first in tiles.clone().step_by(self.group_len) {
                 // SAFETY: the ranges of the tasks are disjoint.
@@ -225,12 +316,14 @@ impl Launcher for Tiled {
 
 impl fmt::Display for Tiled {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "in groups of {} tiles", self.group_len)?;
+        let pieces = if self.tiling.segments.is_some() { "periods" } else { "tiles" };
+        writeln!(f, "in groups of {} {pieces}", self.group_len)?;
         self.phases.iter().try_for_each(|(phase, _)| match phase {
             Phase::Map(map) => map.fmt(f),
             Phase::Single(fourier) => fourier.fmt(f),
             Phase::Double(fourier) => fourier.fmt(f),
             Phase::Reduction(reduction) => reduction.fmt(f),
+            Phase::Filter(filter) => filter.fmt(f),
         })?;
         self.fold.iter().try_for_each(|fold| fold.fmt(f))
     }

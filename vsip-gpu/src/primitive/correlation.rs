@@ -35,8 +35,8 @@ pub fn schedule(
     let Correlation { batch, rows, columns, sample_type, tap_type, .. } = *correlation;
     let sum_bytes = correlation.output_type().size();
     let width = CHUNK_BYTES / sum_bytes;
-    // A patch's columns and one more cover a line of the tile.
-    let column_lanes = affordable_lanes(prologue).min(width + 1);
+    // A patch's columns and one more cover a line of the tile. With some fewer, many lanes would be spare.
+    let column_lanes = if affordable_lanes(prologue) >= width { width + 1 } else { 1 };
     let pitch =
         |across: usize| (across * width + ROUND_COLUMNS).next_multiple_of(across * column_lanes);
     // There is room for bands of a warp at the largest round, and so for the sums too.

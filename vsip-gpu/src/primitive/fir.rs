@@ -4,7 +4,7 @@ use smallvec::smallvec;
 use vsip_core::kernel::Stage;
 use vsip_core::primitive::Fir;
 
-use super::{Schedule, Scratch, THREADS, affordable_lanes, index_type};
+use super::{Schedule, Scratch, THREADS, affordable_lanes, even_share, index_type};
 use crate::kernel_key::Skeleton;
 use crate::kernel_key::TemplateArgument::{Count, Flag, Type};
 use crate::parameters::Parameters;
@@ -48,6 +48,11 @@ pub enum Wanted {
     },
 }
 
+/// The threads that share the phases of an output.
+pub fn slices(tap_count: usize, decimation: usize) -> usize {
+    even_share(decimation.min(tap_count), MAX_SLICES)
+}
+
 pub fn schedule(fir: &Fir, wanted: Wanted, prologue: &Stage, epilogue: &Stage) -> Schedule {
     let Fir { channels, len, tap_count, .. } = *fir;
     let outputs = fir.outputs();
@@ -56,7 +61,7 @@ pub fn schedule(fir: &Fir, wanted: Wanted, prologue: &Stage, epilogue: &Stage) -
 
     // The order of summation, which must not depend on the block.
     let phases = decimation.min(tap_count);
-    let slices = phases.div_ceil(phases.div_ceil(MAX_SLICES));
+    let slices = slices(tap_count, decimation);
     let taps_per_phase = tap_count.div_ceil(decimation);
     let depth = taps_per_phase.min(ROUND_TAPS / slices);
 

@@ -59,6 +59,8 @@ pub struct Limits {
     /// The most shared memory that a block can ask for.
     pub shared_bytes: usize,
     pub multiprocessors: usize,
+    /// The most blocks in a cluster.
+    pub cluster: usize,
 }
 
 impl Limits {
@@ -71,7 +73,8 @@ impl Limits {
             90..120 => 227,
             _ => 99,
         };
-        Self { shared_bytes: shared_kibibytes << 10, multiprocessors: 100 }
+        let cluster = if (90..120).contains(&architecture) { 8 } else { 1 };
+        Self { shared_bytes: shared_kibibytes << 10, multiprocessors: 100, cluster }
     }
 
     /// How many blocks a multiprocessor has room for, if each thread holds data in `registers` and
@@ -149,7 +152,7 @@ pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
         Primitive::Histogram(histogram) => {
             histogram::schedule(histogram, prologue, epilogue, limits)
         }
-        Primitive::Sort(sort) => sort::schedule(sort, prologue, epilogue, limits),
+        Primitive::Sort(sort) => sort::schedule(sort, prologue, epilogue),
         Primitive::Rank(rank) => rank::schedule(rank, prologue, epilogue, limits),
         Primitive::Sliding(sliding) => sliding::schedule(sliding, prologue, epilogue),
         Primitive::Find(find) => find::schedule(find, prologue, epilogue),

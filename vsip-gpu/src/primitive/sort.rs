@@ -7,7 +7,7 @@ use vsip_core::kernel::Stage;
 use vsip_core::primitive::Sort;
 
 use super::contiguous::{self, LoadLimits};
-use super::{Limits, Schedule, Scratch, THREADS, radix};
+use super::{Schedule, Scratch, THREADS, radix};
 use crate::kernel_key::Skeleton;
 use crate::kernel_key::TemplateArgument::{Count, Flag, Type};
 use crate::parameters::Parameters;
@@ -27,7 +27,7 @@ pub fn item_bytes(sort: &Sort) -> usize {
     key_type(sort.dtype).size() + if sort.gives_indices { size_of::<u32>() } else { 0 }
 }
 
-pub fn schedule(sort: &Sort, prologue: &Stage, epilogue: &Stage, limits: Limits) -> Schedule {
+pub fn schedule(sort: &Sort, prologue: &Stage, epilogue: &Stage) -> Schedule {
     let Sort { rows, len, dtype, gives_indices } = *sort;
     let (key, item_bytes) = (key_type(dtype), item_bytes(sort));
     let largest_tile = 1 << (TILE_BYTES / item_bytes).ilog2();
@@ -41,9 +41,9 @@ pub fn schedule(sort: &Sort, prologue: &Stage, epilogue: &Stage, limits: Limits)
     let team = len.div_ceil(run).next_power_of_two().min(threads);
     let tiles = len.div_ceil(threads * run);
     let merges = tiles.next_power_of_two().ilog2() as usize;
-    // A pass of a radix sort has three launches, and takes half as long again as a merge.
-    if merges > 3 * dtype.size() / 2 {
-        return radix::sort(sort, prologue, epilogue, limits);
+    // A radix sort's pass over one byte takes about half as long again as a merge.
+    if 2 * merges >= 3 * dtype.size() {
+        return radix::sort(sort, prologue, epilogue);
     }
 
     let mut geometry = Parameters::new(prologue.program.index_type);

@@ -141,7 +141,7 @@ mod tests {
     #[ignore = "needs NVRTC"]
     fn the_helpers_compile_beside_every_header() {
         let compiler = Compiler::find(90, None).unwrap();
-        let prelude = "#include \"types.cuh\"\nusing Index = u32;\nconstexpr int THREADS = 256;\n";
+        let prelude = "#include \"types.cuh\"\nusing Index = u32;\nconstexpr int THREADS = 256, PHASES = 2, CLUSTER = 2;\n";
         for header in vsip_kernels::HEADERS {
             let helpers = HELPERS.iter().map(|&(_, helper)| helper);
             let lines = helpers.chain([header.name]).map(|name| format!("#include \"{name}\"\n"));

@@ -24,6 +24,10 @@ impl Display for KernelKey {
         let functions = Functions::needed_by(self);
         let index = if self.index_type == DType::I32 { "int" } else { "long long" };
         writeln!(f, "using Index = {index};")?;
+        if functions.headers().any(|header| header == "local.cuh") {
+            let phases = self.skeleton.phases().map_or(0, |phases| phases.calls.len());
+            writeln!(f, "constexpr int PHASES = {phases}, CLUSTER = {};", self.skeleton.cluster())?;
+        }
         writeln!(f, "constexpr int THREADS = {};\n", self.skeleton.threads)?;
         for header in functions.headers().chain([self.skeleton.header]) {
             writeln!(f, "#include \"{header}\"")?;
@@ -95,7 +99,8 @@ fn write_kernel(f: &mut Formatter<'_>, kernel_key: &KernelKey, entry: &str) -> f
     let members = list(members.map(|name| format!("{member}{}", name.to_lowercase())));
     let blocks = kernel_key.skeleton.tuning.map(|tuning| tuning.resident_blocks.to_string());
     let bounds = list(["THREADS"].into_iter().chain(blocks.as_deref()));
-    writeln!(f, "\nextern \"C\" __global__ __launch_bounds__({bounds})")?;
+    let cluster = if kernel_key.skeleton.cluster() > 1 { " __cluster_dims__(CLUSTER)" } else { "" };
+    writeln!(f, "\nextern \"C\" __global__ __launch_bounds__({bounds}){cluster}")?;
     writeln!(f, "void {}({parameter}) {{", kernel_name(entry))?;
     writeln!(f, "    {entry}<{arguments}>({members});\n}}")
 }

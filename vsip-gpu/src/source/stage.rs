@@ -4,11 +4,12 @@
 use std::fmt::{self, Formatter};
 
 use vsip_core::DType;
-use vsip_core::kernel::{Source, Store, Value};
+use vsip_core::kernel::{Instruction, Source, Store, Value};
+use vsip_core::op::Op;
 
 use super::functions::Function;
 use super::list;
-use crate::kernel_key::{AccessLayout, Field, StageForm, StrideSet};
+use crate::kernel_key::{AccessLayout, Field, LocalLayout, StageForm, StrideSet};
 
 /// Writes the struct `name`, which receives values of the `given` types from the previous
 /// primitive.
@@ -28,8 +29,8 @@ fn declaration(field: Field, rank: usize) -> String {
     match field {
         Field::Buffer { number, dtype, written: false } => format!("const {dtype}* data{number}"),
         Field::Buffer { number, dtype, written: true } => format!("{dtype}* data{number}"),
-        Field::Local { number, dtype, offset, len } => {
-            format!("using Data{number} = Local<{dtype}, {offset}, {len}>")
+        Field::Local { number, dtype, layout: LocalLayout { offset, len, period, gap } } => {
+            format!("using Data{number} = Local<{dtype}, {offset}, {len}, {period}, {gap}>")
         }
         Field::Scalar { slot, dtype } => format!("{dtype} scalar{slot}"),
         Field::Shape => format!("Divisor shape[{rank}]"),
@@ -51,11 +52,19 @@ fn write_call(f: &mut Formatter<'_>, form: &StageForm) -> fmt::Result {
         f,
         "    __forceinline__ auto operator()(const Span& span, Lanes<Given, LANES> given = {{}}) const {{"
     )?;
+    let mut from_memory = Vec::new();
     for (value, instruction) in program.instructions.iter().enumerate() {
         if let Source::Load { buffer, access, displacement: None } = instruction.source {
             let (data, layout) = (data(form, buffer), layout(form, access));
             writeln!(f, "        const auto loaded{value} = span.load({data}, {layout});")?;
+            from_memory.extend((!form.is_local(buffer)).then(|| format!("loaded{value}")));
         }
+    }
+    // A gather waits lane by lane in any case.
+    let gathers = |step: &Instruction| matches!(step.source, Source::Load { displacement: Some(_), buffer, .. } if !form.is_local(buffer));
+    let steps = || program.instructions.iter();
+    if !from_memory.is_empty() && steps().any(may_branch) && !steps().any(gathers) {
+        writeln!(f, "        keep_ahead({});", list(from_memory))?;
     }
     for (k, store) in program.stores.iter().enumerate() {
         let holder = if is_guarded(store) { "GuardedStore" } else { "Lanes" };
@@ -107,6 +116,11 @@ fn write_call(f: &mut Formatter<'_>, form: &StageForm) -> fmt::Result {
     writeln!(f, "        return results;\n    }}")
 }
 
+/// From a division up, operations have a slow path for rare operands.
+fn may_branch(instruction: &Instruction) -> bool {
+    matches!(instruction.source, Source::Apply { op, .. } if op.row().cost >= Op::Div.row().cost)
+}
+
 fn is_guarded(store: &Store) -> bool {
     store.condition.is_some() || store.displacement.is_some()
 }
@@ -117,7 +131,14 @@ fn expression(form: &StageForm, value: Value) -> String {
         Source::Scalar(slot) => format!("scalar{slot}"),
         Source::Index(access) => element_offset(form, access, None),
         Source::Load { buffer, access, displacement: displacement @ Some(_) } => {
-            format!("{}[{}]", data(form, buffer), buffer_index(form, buffer, access, displacement))
+            let index = buffer_index(form, buffer, access, displacement);
+            let element = format!("{}[{index}]", data(form, buffer));
+            // A missing lane may find anything in a local, so an index made from one is not safe.
+            if displacement.is_some_and(|index| may_depend_on_local(form, index)) {
+                format!("span.has(lane) ? {element} : {}{{}}", instruction.dtype)
+            } else {
+                element
+            }
         }
         Source::Load { .. } => format!("loaded{value}[lane]"),
         Source::Primitive(output) => format!("given[lane].primitive{output}"),
@@ -129,6 +150,14 @@ fn expression(form: &StageForm, value: Value) -> String {
             format!("{}({})", Function(op, on), values(operands))
         }
     }
+}
+
+/// Whether a local is loaded by `value` or before it.
+fn may_depend_on_local(form: &StageForm, value: Value) -> bool {
+    let earlier = &form.program.instructions[..=value];
+    earlier
+        .iter()
+        .any(|step| matches!(step.source, Source::Load { buffer, .. } if form.is_local(buffer)))
 }
 
 /// A buffer's pointer, or the object that stands for a local.

@@ -11,7 +11,7 @@ crate::cases! {
     wide_elements => 8,
     signed_and_narrow_elements => 5,
     floats_with_zeros_and_nans => 4,
-    with_64_bit_indices => 10,
+    with_64_bit_indices => 11,
     long_rows => 13,
 }
 

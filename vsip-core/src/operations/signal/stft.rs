@@ -11,12 +11,17 @@ use crate::layout::Layout;
 use crate::op::Op;
 use crate::operations::Reduction;
 use crate::operations::expressions::{
-    div, last_axis, mul, number, select, slice, unary, with_number, zero_pad,
+    add, div, flatten, gather_in_range, last_axis, mul, number, ramp, select, slice, unary,
+    with_number, zero_pad,
 };
+use crate::operations::reduce::SHORT_AXIS;
 use crate::operations::transforms::{self, over_last_axes};
 use crate::operations::types::{Class, check_rank, check_type, promote};
 use crate::primitive::Transform;
 use crate::{DType, Result, fail};
+
+/// The most overlapping frames that are added by one expression.
+const MAX_UNROLLED_LAYERS: usize = 8;
 
 /// A window and a hop, which cut the last axis of a signal into `[frames, bins]`. Signals have the window's precision.
 #[derive(Clone)]
@@ -27,6 +32,8 @@ pub struct Stft {
     scale: f64,
     /// The squares of `unit`.
     squares: Arc<[f64]>,
+    /// As [`hop_weights`], unless the frames leave gaps.
+    hop_weights: Option<Node>,
     /// The index in a frame of the sample that it is centred on.
     centre: usize,
     hop: usize,
@@ -58,7 +65,16 @@ impl Stft {
             coefficients::to_node(window.context(), window.dtype(), window.shape(), &values)?;
         let squares: Arc<[f64]> = values.iter().map(|value| value * value).collect();
         let centre = centre(&squares);
-        Ok(Self { window: window.clone(), unit, scale, squares, centre, hop, is_padded: true })
+        let hop_weights = (hop <= window.len()).then(|| hop_weights(&squares, hop)).map(|table| {
+            coefficients::to_node(
+                window.context(),
+                window.dtype(),
+                &[table.len() / hop, hop],
+                &table,
+            )
+        });
+        let (window, hop_weights) = (window.clone(), hop_weights.transpose()?);
+        Ok(Self { window, unit, scale, squares, hop_weights, centre, hop, is_padded: true })
     }
 
     /// The same with no padding: the first frame starts at the first sample.
@@ -177,9 +193,7 @@ impl Stft {
         if self.is_padded || count > 1 {
             self.check_coverage()?;
         }
-        let squares =
-            unary(Op::Square, &self.unit)?.view(|layout| layout.broadcast(&[count, frame]))?;
-        let weights = overlap_add(&squares, self.hop)?;
+        let weights = self.weights(count)?;
         let sums =
             overlap_add(&mul(&frames, &with_number(Op::Mul, &self.unit, self.scale)?)?, self.hop)?;
         if !self.is_padded {
@@ -190,6 +204,22 @@ impl Stft {
         let axis = last_axis(&sums);
         let len = sums.shape()[axis] - frame + frame % 2;
         slice(&div(&sums, &weights)?, axis, self.centre..self.centre + len)
+    }
+
+    /// The window's squares, overlapped and added for `count` frames.
+    fn weights(&self, count: usize) -> Result<Node> {
+        let (frame, hop) = (self.window.len(), self.hop);
+        let layers = frame.div_ceil(hop);
+        let Some(table) = self.hop_weights.as_ref().filter(|_| count >= layers) else {
+            let squares = unary(Op::Square, &self.unit)?;
+            return overlap_add(&squares.view(|layout| layout.broadcast(&[count, frame]))?, hop);
+        };
+        let index_type = if count < 1 << 30 { DType::I32 } else { DType::I64 };
+        let hops = ramp(table, index_type, count + layers - 1)?;
+        let (last_frame, steady) = ((count - 1) as f64, (layers - 1) as f64);
+        let late = with_number(Op::Maximum, &with_number(Op::Sub, &hops, last_frame)?, 0.0)?;
+        let kind = add(&with_number(Op::Minimum, &hops, steady)?, &late)?;
+        slice(&flatten(&gather_in_range(table, 0, &kind)?)?, 0, 0..(count - 1) * hop + frame)
     }
 }
 
@@ -220,6 +250,21 @@ fn centre(squares: &[f64]) -> usize {
     squares.iter().position(is_past_half).unwrap_or(middle)
 }
 
+/// The `squares` overlapped and added, for just enough frames that one hop has all its layers. With
+/// more frames that hop repeats.
+fn hop_weights(squares: &[f64], hop: usize) -> Vec<f64> {
+    let mut early = squares.to_vec();
+    early.resize(squares.len().next_multiple_of(hop), 0.0);
+    let mut late = early.clone();
+    for index in hop..early.len() {
+        early[index] += early[index - hop];
+    }
+    for index in (hop..late.len()).rev() {
+        late[index - hop] += late[index];
+    }
+    [&early, &late[hop..]].concat()
+}
+
 /// Adds the frames of `[.., count, len]`, each `hop` later than the one before.
 fn overlap_add(frames: &Node, hop: usize) -> Result<Node> {
     let &[ref batch @ .., count, len] = frames.shape() else {
@@ -235,7 +280,14 @@ fn overlap_add(frames: &Node, hop: usize) -> Result<Node> {
     let strides = [padded.shape()[axis] * row, row, row - hop, 1].map(usize::cast_signed);
     let diagonals =
         Layout::within(padded.len(), row - hop, &[signals, hops, layers, hop], &strides)?;
-    let total = padded.region(diagonals)?.reduce(Reduction::Sum, Some(2))?;
+    let pieces = padded.region(diagonals)?;
+    // Short sums are unrolled, and so fuse with the views and the division after them.
+    let group = if layers <= MAX_UNROLLED_LAYERS { SHORT_AXIS } else { layers };
+    let sum = |first: usize| {
+        slice(&pieces, 2, first..layers.min(first + group))?.reduce(Reduction::Sum, Some(2))
+    };
+    let mut later = (group..layers).step_by(group);
+    let total = later.try_fold(sum(0)?, |total, first| add(&total, &sum(first)?))?;
     let total = total.reshape(&[batch, &[hops * hop]].concat())?;
     slice(&total, axis, 0..(count - 1) * hop + len)
 }

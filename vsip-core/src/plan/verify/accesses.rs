@@ -4,6 +4,8 @@
 //! at every flat index of a small stage, and at the edges and a sample of the rest in a large one.
 //! An index that a gather reads is data, so it takes values from the range that the graph promises.
 
+use std::iter::repeat;
+
 use rustc_hash::FxHashSet;
 
 use super::{Buffer, Outcome, Role, require};
@@ -11,6 +13,7 @@ use crate::kernel::{Access, Kernel, Program, Source, Stage, Tiling, Value};
 use crate::layout::Layout;
 use crate::op::Op;
 use crate::plan::{ScalarSource, Step};
+use crate::primitive::Tile;
 use crate::{DType, Literal};
 
 /// The largest stage that is run at every index.
@@ -23,10 +26,12 @@ pub(super) fn check(kernel: &Kernel, step: &Step, buffers: &[Buffer]) -> Outcome
         kernel.phases.iter().flat_map(|phase| &phase.steps).flat_map(|step| &step.primitives);
     let mut filled: Vec<usize> =
         primitives.filter_map(|primitive| Some(primitive.declare().state?.buffer)).collect();
-    for (stage, gathered) in kernel.stages().zip(&step.gathered) {
+    let stages =
+        kernel.phases.iter().enumerate().flat_map(|(n, phase)| repeat(n).zip(phase.stages()));
+    for ((phase, stage), gathered) in stages.zip(&step.gathered) {
         let interpreter = Interpreter { stage, scalars: &step.scalars, gathered };
         interpreter.check_loads(buffers)?;
-        interpreter.check_locals(kernel)?;
+        interpreter.check_locals(kernel, phase)?;
         for (number, buffer) in buffers.iter().enumerate() {
             if stage.program.stores.iter().any(|store| store.buffer == number) {
                 interpreter.check_stores(number, buffer)?;
@@ -79,9 +84,9 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// Each flat index must reach only its own tile of a local.
-    fn check_locals(&self, kernel: &Kernel) -> Outcome {
-        let Some(Tiling { tiles, locals }) = &kernel.tiling else { return Ok(()) };
+    /// Each flat index must reach only its own tile of a local, and only the rows that its segments have.
+    fn check_locals(&self, kernel: &Kernel, phase: usize) -> Outcome {
+        let Some(tiling @ Tiling { tiles, locals, .. }) = &kernel.tiling else { return Ok(()) };
         let Program { instructions, stores, .. } = &self.stage.program;
         let loads = instructions.iter().filter_map(|instruction| match instruction.source {
             Source::Load { buffer, access, displacement } => {
@@ -95,16 +100,52 @@ impl Interpreter<'_> {
         for flat in self.flat_indices().into_iter().take_while(|_| !reaches.is_empty()) {
             let (values, own) = (self.values(flat), flat / (self.stage.element_count() / tiles));
             for &(buffer, access, displacement, condition) in &reaches {
-                let len = locals[buffer - kernel.buffers.len()].len as isize;
+                if condition.is_some_and(|c| values[c] == Some(0)) {
+                    continue;
+                }
+                let local = buffer - kernel.buffers.len();
                 let by = displacement.map_or(Some(0), |value| values[value]);
-                let tile = by.map(|by| (self.at(access, flat) + by as isize).div_euclid(len));
-                require!(
-                    tile == Some(own as isize) || condition.is_some_and(|c| values[c] == Some(0)),
-                    "at flat index {flat}, tile {own} reaches tile {tile:?} of buffer{buffer}"
-                );
+                let start = (own * locals[local].len) as isize;
+                let index = by.and_then(|by| {
+                    usize::try_from(self.at(access, flat) + by as isize - start).ok()
+                });
+                let Some(index) = index.filter(|&index| index < locals[local].len) else {
+                    return Err(format!(
+                        "at flat index {flat}, tile {own} leaves its tile of buffer{buffer}"
+                    ));
+                };
+                let Some((window, row_len)) = tiling.local_window(local) else { continue };
+                for period in self.periods_with(flat, kernel, phase) {
+                    require!(
+                        window.range(&(period..period + 1)).contains(&(index / row_len)),
+                        "at flat index {flat}, period {period} leaves its rows of buffer{buffer}"
+                    );
+                }
             }
         }
         Ok(())
+    }
+
+    /// The first and the last of the periods that run the stage at `flat`.
+    fn periods_with(&self, flat: usize, kernel: &Kernel, phase: usize) -> Vec<usize> {
+        let Some(Tiling { tiles, segments: Some(segments), .. }) = &kernel.tiling else {
+            return Vec::new();
+        };
+        let (window, len) = (segments.windows[phase], self.stage.element_count() / tiles);
+        let (step, reach) = match kernel.phases[phase].tile() {
+            Some(Tile::Stretch(stretch)) if !self.stage.program.results.is_empty() => {
+                (stretch.step, stretch.reach)
+            }
+            _ => (len / window.rows, [0; 2]),
+        };
+        let [first, last] = [1, 0].map(|side| {
+            let row = ((flat % len) as isize - reach[side]).div_euclid(step as isize);
+            (row - window.halo[side]).div_euclid(window.rate as isize)
+        });
+        let periods = first.max(0)..=last.min(segments.periods as isize - 1);
+        let ends =
+            [*periods.start(), *periods.end()].into_iter().filter(|end| periods.contains(end));
+        ends.map(isize::unsigned_abs).collect()
     }
 
     fn check_stores(&self, number: usize, buffer: &Buffer) -> Outcome {

@@ -70,7 +70,7 @@ fn check_step(graph: &Structure, step: &Step, is_stored: &[bool], is_released: &
     let Some(kernel) = step.action.kernel() else { return Ok(()) };
     let types = step.buffers.iter().map(|source| graph.items[source.item()].dtype);
     require!(types.eq(kernel.buffers.iter().copied()), "the buffers have other types");
-    if let Some(Tiling { tiles, locals }) = &kernel.tiling {
+    if let Some(Tiling { tiles, locals, .. }) = &kernel.tiling {
         let whole = |&Elements { dtype, len }| Buffer::dense(Role::Local, dtype, len * tiles);
         buffers.extend(locals.iter().map(whole));
     }

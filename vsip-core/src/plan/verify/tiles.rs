@@ -1,11 +1,11 @@
 //! Checks that the phases of a kernel can run tile by tile.
 
 use super::{Outcome, require};
-use crate::kernel::{Kernel, Tiling};
+use crate::kernel::{Kernel, Segments, Tiling};
 use crate::primitive::Tile;
 
 pub(super) fn check(kernel: &Kernel) -> Outcome {
-    let Some(Tiling { tiles, locals }) = &kernel.tiling else {
+    let Some(Tiling { tiles, locals, segments }) = &kernel.tiling else {
         require!(kernel.phases.len() == 1, "several phases have no tiling");
         return Ok(());
     };
@@ -17,6 +17,7 @@ pub(super) fn check(kernel: &Kernel) -> Outcome {
             (Some(Tile::Lines(split, _) | Tile::Fold(split)), _) => {
                 split.outer.is_multiple_of(*tiles)
             }
+            (Some(Tile::Stretch(stretch)), _) => stretch.channels.is_multiple_of(*tiles),
             (Some(Tile::Private), _) => false,
             (None, _) => phase.epilogue.element_count().is_multiple_of(*tiles),
         };
@@ -37,6 +38,15 @@ pub(super) fn check(kernel: &Kernel) -> Outcome {
             .filter_map(|store| kernel.local(store.0))
         {
             is_filled[local] = true;
+        }
+        if let Some(Segments { periods, windows, .. }) = segments {
+            let (window, all) = (windows[number], 0..*periods);
+            let mut stores = phase.stages().flat_map(|stage| stage.stores());
+            require!(
+                window.halo == [0; 2] || stores.all(|store| kernel.local(store.0).is_some()),
+                "the segments of phase {number} do not store each result once"
+            );
+            require!(window.finishes(&all) && folded.is_none(), "phase {number} never finishes");
         }
     }
     Ok(())

@@ -17,6 +17,8 @@ pub struct Stream {
     pub kept: usize,
     pub history: Option<usize>,
     pub next_history: Option<usize>,
+    /// Whether the prologue may run past a channel's end, which a kernel of several phases forbids.
+    pub may_read_ahead: bool,
 }
 
 /// Reads a stream on one thread.
@@ -30,7 +32,7 @@ impl<'a> Signal<'a> {
     /// # Safety
     /// As for [`Reader::new`], and the stream describes the kernel's stage and buffers.
     pub unsafe fn new(stream: Stream, prologue: &'a Program, arguments: &'a Arguments<'a>) -> Self {
-        let reads_ahead = stream.len < prologue.strip_len;
+        let reads_ahead = stream.may_read_ahead && stream.len < prologue.strip_len;
         // SAFETY: the caller's promise is the function's.
         let reader = unsafe { Reader::new(prologue, arguments, stream.size, reads_ahead) };
         Self { stream, arguments, reader }

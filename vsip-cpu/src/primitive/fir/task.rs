@@ -12,32 +12,35 @@ use super::{Filter, Signal, Stream};
 use crate::access::Tile;
 use crate::program::Writer;
 
-/// Filters some of the blocks, which are numbered along each group of channels in turn.
+/// Some outputs of some channels, which are consecutive in the result.
+pub struct Part {
+    pub channels: Range<usize>,
+    pub outputs: Range<usize>,
+    pub saves_history: bool,
+}
+
+/// Filters parts that are no larger than blocks, and that follow each other in the result.
 ///
 /// # Safety
-/// As for `launch`; no other thread has these blocks, or the layout's memory at `memory`.
+/// As for `launch`; no other thread has these parts, or the layout's memory at `memory`.
 pub unsafe fn run(
     filter: &Filter,
     arguments: &Arguments<'_>,
-    blocks: Range<usize>,
+    parts: impl Iterator<Item = Part>,
     memory: *mut u8,
 ) {
     let Filter { fir, blocking, epilogue, .. } = filter;
-    let (outputs, size, along) = (fir.outputs(), fir.output_type().size(), blocking.along(fir));
-    let locate = |block: usize| (block / along * blocking.channels, block % along * blocking.len);
-    let (channel, first) = locate(blocks.start);
-    // SAFETY: the blocks' outputs are consecutive, and all are written before more are reserved.
-    // Only the block that ends a channel saves its history, while those samples are in cache.
+    let (mut parts, size) = (parts.peekable(), fir.output_type().size());
+    let Some(first) = parts.peek() else { return };
+    let start = first.channels.start * fir.outputs() + first.outputs.start;
+    // SAFETY: the parts' outputs are consecutive, and all are written before more are reserved.
     unsafe {
         let mut task = Task::new(filter, arguments, memory);
-        let (capacity, start) = (blocking.channels * blocking.len, channel * outputs + first);
+        let capacity = blocking.channels * blocking.len;
         let mut writer = Writer::new(epilogue, arguments, (1, size), capacity, start);
-        for (channel, first) in blocks.map(locate) {
-            let channels = channel..fir.channels.min(channel + blocking.channels);
-            let len = blocking.len.min(outputs - first);
-            let position = writer.reserve(channels.len() * len);
-            let target = writer.target(0, position, size);
-            task.filter(channels, first..first + len, first + len == outputs, target);
+        for Part { channels, outputs, saves_history } in parts {
+            let position = writer.reserve(channels.len() * outputs.len());
+            task.filter(channels, outputs, saves_history, writer.target(0, position, size));
         }
         writer.flush();
     }
@@ -57,8 +60,9 @@ impl<'a> Task<'a> {
     /// `memory`.
     pub unsafe fn new(filter: &'a Filter, arguments: &'a Arguments<'a>, memory: *mut u8) -> Self {
         let Fir { len, tap_count, history, next_history, .. } = filter.fir;
+        let (size, may_read_ahead) = (filter.samples.size(), !filter.is_phase);
         let stream =
-            Stream { size: filter.samples.size(), len, kept: tap_count - 1, history, next_history };
+            Stream { size, len, kept: tap_count - 1, history, next_history, may_read_ahead };
         // SAFETY: the caller's promise is the functions'.
         unsafe {
             let signal = Signal::new(stream, &filter.prologue, arguments);
@@ -132,9 +136,18 @@ impl Task<'_> {
             let (oldest, time) = (fir.tap_count - 1, fir.phase + output);
             oldest.saturating_sub(time)..fir.tap_count.min(oldest + signal_len - time)
         });
-        let taps = if channels == 1 { last.start..first.end } else { 0..fir.tap_count };
-        let mut meeting_zeros = (taps.start..first.start).chain(last.end..taps.end);
-        meeting_zeros.all(|tap| self.is_finite(tap)).then_some(taps)
+        let suits = |taps: &Range<usize>| {
+            (taps.start..first.start).chain(last.end..taps.end).all(|tap| self.is_finite(tap))
+        };
+        let [all, met] = [0..fir.tap_count, last.start..first.end];
+        match channels {
+            // The taps fix the order of the sum, and a kernel of several phases has other blocks.
+            1 if fir.tap_count <= Fir::MAX_SHARING_TAPS => {
+                Some(all).filter(suits).or((first == last).then_some(met))
+            }
+            1 => Some(met).filter(suits),
+            _ => Some(all).filter(suits),
+        }
     }
 
     fn is_finite(&self, tap: usize) -> bool {

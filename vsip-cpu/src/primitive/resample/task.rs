@@ -23,7 +23,14 @@ pub unsafe fn run(
 ) {
     let Resampler { resample, segments, prologue, epilogue, samples, .. } = resampler;
     let &Resample { outputs, up, down, len, depth, history, next_history, .. } = resample;
-    let stream = Stream { size: samples.size(), len, kept: depth - 1, history, next_history };
+    let stream = Stream {
+        size: samples.size(),
+        len,
+        kept: depth - 1,
+        history,
+        next_history,
+        may_read_ahead: true,
+    };
     let phase = arguments.scalars[resample.phase].get::<usize>();
     let ((height, width), size) = (segments.block_shape(), resampler.outputs.size());
     let along = outputs.div_ceil(width);
