@@ -31,6 +31,7 @@ def chains(x: Any) -> None:
 
     compare("FFT, product, inverse FFT", lambda _, f, x, h: f.ifft(f.fft(x) * h), x, random_complex(4096))
     compare("window, FFT, log magnitude", lambda xp, f, x, w: xp.log10(abs(f.fft(x * w))), x, random(4096))
+    compare("FFT, and the greatest bin of all", lambda _, f, x: (abs(f.fft(x)) ** 2).max(), x)
     compare("FFT, shifted", lambda _, f, x: f.fftshift(f.fft(x), 1), x)
     report("FFT, transposed", SCIPY, lambda: xp.ascontiguousarray(fft.fft(x).T))
     real = random(*x.shape)

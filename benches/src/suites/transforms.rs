@@ -28,6 +28,7 @@ fn chains(bench: &Bench, points: &Vector<Complex<f32>>) -> Result<()> {
     bench.time("window, FFT, log magnitude", work(1.0, 12), || {
         (&x * &window).fft().norm().log10()
     })?;
+    bench.time("FFT, and the greatest bin of all", work(1.0, 8), || x.fft().norm_sqr().max())?;
     bench.time("FFT, shifted", work(1.0, 16), || x.fft().fftshift(Axis(1)))?;
     bench.time("FFT, transposed", work(1.0, 16), || x.fft().t())?;
     let real = x.re().evaluated()?;
