@@ -26,6 +26,7 @@ SUITES = [
     "linalg",
     "jobs",
     "applications",
+    "feedback",
     "loops",
     "iterations",
     "streams",

@@ -26,6 +26,7 @@
 //!
 //! | Feature | Default | Gives |
 //! |---|---|---|
+//! | `jit` | yes | Machine code for a [`Recurrence`] of a few lanes on the CPU, by Cranelift. Without it an interpreter gives the same bits, more slowly |
 //! | `linalg` | yes | Matrix products and factorisations. It brings in faer, which is a good part of a clean build |
 //! | `conformance` | no | Strategies and a scalar reference, to test a device or your own array functions |
 
@@ -57,6 +58,7 @@ pub mod interop;
 pub mod layers;
 #[cfg(feature = "linalg")]
 pub mod linalg;
+pub mod recurrence;
 pub mod signal;
 pub mod stream;
 
@@ -68,6 +70,7 @@ pub use device::{Device, DeviceBuilder, Stats};
 pub use element::{
     Bits, CastTo, ComplexPart, Field, Float, Integer, Number, Promote, Real, Sample,
 };
+pub use recurrence::{Recurrence, Step};
 pub use together::{AnyArray, Arrays, eval, explain};
 #[doc(hidden)]
 pub use vsip_core::op_table as __op_table;
@@ -84,8 +87,8 @@ pub use num_complex::Complex;
 pub mod prelude {
     pub use crate::signal::Fir;
     pub use crate::{
-        Array, Axis, Bins, Complex, Device, Matrix, Mode, NewAxis, Pad, Scalar, Tensor, Vector,
-        concatenate, f16, s, stack,
+        Array, Axis, Bins, Complex, Device, Matrix, Mode, NewAxis, Pad, Recurrence, Scalar, Tensor,
+        Vector, concatenate, f16, s, stack,
     };
 }
 

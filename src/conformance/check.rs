@@ -19,7 +19,7 @@ pub fn runner(seed: u64, cases: u32) -> TestRunner {
     TestRunner::new(Config { cases, rng_seed, failure_persistence: None, ..Config::default() })
 }
 
-fn values_of(node: &Node) -> Result<Values> {
+pub(super) fn values_of(node: &Node) -> Result<Values> {
     let elements = match_class!(any, node.dtype(), T => {
         node.to_vec::<T>()?.into_iter().map(Literal::new).collect()
     });
@@ -27,7 +27,11 @@ fn values_of(node: &Node) -> Result<Values> {
     Ok(ArrayD::from_shape_vec(node.shape(), elements).expect("the elements fill their shape"))
 }
 
-fn compare(what: &str, actual: &Values, expected: &ArrayD<Expected>) -> Result<(), TestCaseError> {
+pub(super) fn compare(
+    what: &str,
+    actual: &Values,
+    expected: &ArrayD<Expected>,
+) -> Result<(), TestCaseError> {
     if actual.shape() != expected.shape() {
         let (actual, expected) = (actual.shape(), expected.shape());
         return Err(TestCaseError::fail(format!("{what} has shape {actual:?}, not {expected:?}")));

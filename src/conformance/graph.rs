@@ -215,6 +215,16 @@ impl fmt::Debug for Graph {
     }
 }
 
+impl Filling {
+    pub(super) fn node(self, device: &Device, dtype: DType, shape: &[usize]) -> Result<Node> {
+        let elements = self.elements(dtype, shape.iter().product());
+        let node = match_class!(any, dtype, T => {
+            Node::from_vec(&device.context, shape, elements.iter().map(Literal::get::<T>).collect())
+        });
+        node.expect("every type is in the class")
+    }
+}
+
 fn select(layout: Layout, ranges: &[Range]) -> Result<Layout> {
     let slice = |layout: Layout, (axis, range): (usize, &Range)| {
         layout.slice(axis, range.start, range.end, range.step)
@@ -227,6 +237,16 @@ impl Graph {
     pub(super) fn build(
         &self,
         device: &Device,
+        visit: impl FnMut(Id, &Node) -> Result<()>,
+    ) -> Result<Vec<(Id, Node)>> {
+        self.build_on(device, HashMap::new(), visit)
+    }
+
+    /// Like [`build`](Self::build), with the arrays of some statements `given`.
+    pub(super) fn build_on(
+        &self,
+        device: &Device,
+        mut given: HashMap<Id, Node>,
         mut visit: impl FnMut(Id, &Node) -> Result<()>,
     ) -> Result<Vec<(Id, Node)>> {
         let mut last_uses: Vec<Id> = (0..self.statements.len()).collect();
@@ -238,7 +258,9 @@ impl Graph {
             let operands =
                 statement.operation.operands().iter().map(|o| nodes[o].clone()).collect();
             nodes.retain(|&held, _| self.statements[held].observed || last_uses[held] > id);
-            let node = statement.build(id, device, operands, &mut filters)?;
+            let node = given
+                .remove(&id)
+                .map_or_else(|| statement.build(id, device, operands, &mut filters), Ok)?;
             visit(id, &node)?;
             nodes.insert(id, node);
         }
@@ -257,13 +279,7 @@ impl Statement {
     ) -> Result<Node> {
         let (context, shape) = (&device.context, &self.shape[..]);
         match self.operation {
-            Operation::Data(filling) => {
-                let elements = filling.elements(self.dtype, shape.iter().product());
-                let node = match_class!(any, self.dtype, T => {
-                    Node::from_vec(context, shape, elements.iter().map(Literal::get::<T>).collect())
-                });
-                node.expect("every type is in the class")
-            }
+            Operation::Data(filling) => filling.node(device, self.dtype, shape),
             Operation::Constant(value) => Node::constant(context, value, shape),
             Operation::Ramp { start, step, skipped } => {
                 let end = skipped + shape.iter().product::<usize>();

@@ -4,6 +4,7 @@
 //! - [`strategy`] draws elements, arrays and whole [`Graph`]s for proptest, special values included.
 //! - [`mod@reference`] says what each operation must give. The backends share no code with it.
 //! - [`check_graph`] runs a graph node by node against the reference, then fused against unfused.
+//! - [`check_step`] runs one as the step of a recurrence, against the same graph in a loop.
 //! - [`check_refusals`] runs one on a [`Scarce`] device, once for each allocation that can fail.
 //! - [`check_function`] does the like for a function of yours: see `examples/own_function.rs`.
 
@@ -16,6 +17,7 @@ mod order;
 pub mod reference;
 mod scarce;
 mod signals;
+mod steps;
 pub mod strategy;
 
 pub use check::{check_function, check_graph, check_refusals, compile_graph, runner};
@@ -23,6 +25,7 @@ pub use expected::Expected;
 pub use graph::Graph;
 pub use proptest;
 pub use scarce::Scarce;
+pub use steps::{check_elementwise_step, check_step, compile_step};
 
 use crate::{Device, Result};
 

@@ -26,11 +26,20 @@ pub fn elements<T: Element>(lens: Range<usize>) -> impl Strategy<Value = Vec<T>>
 
 /// A graph of up to `most_steps` steps, over all element types, operations, views and writes.
 pub fn graph(most_steps: usize) -> impl Strategy<Value = Graph> {
+    graphs(most_steps, false)
+}
+
+/// Like [`graph`], of the operations that the step of a recurrence may use, mostly on small arrays.
+pub fn step(most_steps: usize) -> impl Strategy<Value = Graph> {
+    graphs(most_steps, true).prop_filter("a step cannot run it", Graph::suits_a_step)
+}
+
+fn graphs(most_steps: usize, is_step: bool) -> impl Strategy<Value = Graph> {
     let choice = (any::<u64>(), prop::bool::weighted(0.12), prop::bool::weighted(0.25))
         .prop_map(|(seed, forced, observed)| Choice { seed, forced, observed })
         .no_shrink();
     (vec(choice, 1..=most_steps), any::<bool>())
-        .prop_map(|(choices, together)| generate(&choices, together))
+        .prop_map(move |(choices, together)| generate(&choices, together, is_step))
 }
 
 /// How an array's elements are made.

@@ -59,7 +59,7 @@ impl<T: Sample, D: HasMatrices> Array<T, D> {
     /// The inverse of each matrix. To apply one, [`solve`](Self::solve) is quicker and more accurate.
     #[doc(alias = "inv")]
     pub fn inverse(&self) -> Result<Self> {
-        self.lu().map(|lu| lu.inverse())
+        linalg::inverses(&self.node).map(Array::wrap)
     }
 
     /// The determinant of each square matrix. A singular one is no error here.

@@ -2,9 +2,10 @@
 //! only input and the memory cache's key, so the two cannot disagree.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
-use vsip_core::kernel::{Access, Kernel, Program, Source, Stage};
+use vsip_core::kernel::{Access, Body, Kernel, Program, Source, Stage};
 use vsip_core::primitive::{Reducer, Transform};
 use vsip_core::{DType, Strides};
 
@@ -92,6 +93,16 @@ pub enum TemplateArgument {
     Course(Course),
     /// A generated struct that runs the phases of a kernel.
     Phases(Phases),
+    /// A generated struct that runs one step of a loop.
+    Body(LoopBody),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct LoopBody {
+    /// It is compared by value, so a step that is traced again is not compiled again.
+    pub body: Arc<Body>,
+    /// The threads that share a lane.
+    pub team: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

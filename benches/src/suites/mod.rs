@@ -6,6 +6,7 @@ mod calls;
 mod command;
 mod deform;
 mod denoise;
+mod feedback;
 mod files;
 mod first;
 mod h264;
@@ -43,6 +44,7 @@ pub const SUITES: &[(&str, Suite)] = &[
     ("linalg", linalg::run),
     ("jobs", jobs::run),
     ("applications", applications::run),
+    ("feedback", feedback::run),
     ("loops", loops::run),
     ("iterations", iterations::run),
     ("streams", streams::run),

@@ -30,10 +30,12 @@ pub(super) struct Choice {
 struct Generator {
     statements: Vec<Statement>,
     random: fastrand::Rng,
+    /// Whether it keeps to what the step of a recurrence may do.
+    is_step: bool,
 }
 
-pub(super) fn generate(choices: &[Choice], together: bool) -> Graph {
-    let mut generator = Generator::default();
+pub(super) fn generate(choices: &[Choice], together: bool, is_step: bool) -> Graph {
+    let mut generator = Generator { is_step, ..Generator::default() };
     for (step, choice) in (1..).zip(choices) {
         generator.random.seed(choice.seed);
         let id = generator.step();
@@ -75,13 +77,13 @@ impl Generator {
             18..28 if has_axes => self.rearrange(of),
             28..38 if has_axes => self.reduce(of),
             38..46 if has_axes => self.write(of),
-            46..63 if has_axes => self.primitive(of),
-            63..69 if has_axes => self.sliding(of),
+            46..63 if has_axes && !self.is_step => self.primitive(of),
+            63..69 if has_axes && !self.is_step => self.sliding(of),
             69..72 => {
                 let dtype = self.dtype();
                 self.convert(of, dtype)
             }
-            72..76 => self.chain(),
+            72..76 if !self.is_step => self.chain(),
             76..83 => {
                 let op = self.one_of(&[Op::Add, Op::Sub, Op::Mul, Op::Select]);
                 self.apply(op, of)
@@ -107,6 +109,9 @@ impl Generator {
 
     fn shape(&mut self) -> Vec<usize> {
         let (mut shape, mut room) = (Vec::new(), MAX_ELEMENTS);
+        if self.is_step {
+            room = self.one_of(&[6, 6, 24, 24, 24, 200, 2000]);
+        }
         for _ in 0..self.one_of(&[0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 4]) {
             let len = match self.random.u32(..100) {
                 0..2 => 0,

@@ -127,6 +127,33 @@ impl Node {
         Self::raw(self.context().clone(), Kind::Data, dtype, [len][..].into(), Recipe::Done)
     }
 
+    /// Stands for an argument of a step that is being traced, with this node's type and device. It never
+    /// has elements.
+    pub(crate) fn placeholder(&self, shape: &[usize]) -> Self {
+        let mut node =
+            Self::raw(self.context().clone(), Kind::Data, self.dtype(), shape.into(), Recipe::Done);
+        Arc::get_mut(&mut node.0).expect("it is new").summary = Summary::traced();
+        node
+    }
+
+    /// Whether it is a [placeholder](Self::placeholder), or is computed from one.
+    #[inline]
+    pub(crate) fn is_traced(&self) -> bool {
+        self.0.summary.is_traced
+    }
+
+    #[inline]
+    pub(crate) fn check_untraced(&self) -> Result<()> {
+        if self.is_traced() {
+            fail!(
+                InvalidArgument,
+                "an array of a recurrence's step cannot be read on the host or evaluated, since the step is \
+                 traced before there are any values: choose with `select`, and return what you want to see"
+            );
+        }
+        Ok(())
+    }
+
     /// Gives a new primitive or call the nodes of its outputs after the first, which the step that
     /// computes it then fills. Each is an [`Output`](Kind::Output) of it, or else has a cheaper
     /// recipe of its own for the same elements.

@@ -47,6 +47,8 @@ pub(crate) struct Summary {
     pub(crate) has_doubled: bool,
     /// Whether it was built while the history [was watched](History::is_watched).
     pub(crate) is_watched: bool,
+    /// Whether it depends on a placeholder. The rest is then of no use.
+    pub(super) is_traced: bool,
 }
 
 impl Summary {
@@ -64,12 +66,21 @@ impl Summary {
             built: NEVER,
             has_doubled: false,
             is_watched: false,
+            is_traced: false,
         }
+    }
+
+    /// Of a node of a step that is being traced. The policy sees a leaf, and leaves it alone.
+    pub(super) fn traced() -> Self {
+        Self { is_traced: true, ..Self::leaf(0) }
     }
 
     /// Of a new node, which it adds to the thread's history.
     #[inline]
     pub(super) fn of(kind: &Kind, dtype: DType, len: usize, operands: &[Node]) -> Self {
+        if operands.iter().any(Node::is_traced) {
+            return Self::traced();
+        }
         History::with(|history| {
             let is_operation = !operands.is_empty() && !matches!(kind, Kind::Write(_));
             let built = if is_operation { history.record(kind, dtype, len) } else { NEVER };
@@ -104,6 +115,7 @@ impl Summary {
                 built,
                 has_doubled: size.leading_zeros() < largest.leading_zeros(),
                 is_watched: history.is_watched.get(),
+                is_traced: false,
             }
         })
     }

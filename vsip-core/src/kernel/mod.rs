@@ -9,11 +9,13 @@
 //! Primitives know nothing of layouts. They ask a stage for the element at a *flat index*, which is
 //! its row-major position in the stage's shape, and the stage turns that into addresses.
 
+mod body;
 mod display;
 mod tiling;
 
 use smallvec::SmallVec;
 
+pub use body::{Body, Cursor, Pass, Role, Variable};
 pub use tiling::{Segments, Tiling, Window};
 
 use crate::layout::Split;
@@ -22,7 +24,7 @@ use crate::primitive::{Elements, Primitive, Tile};
 use crate::{DType, Shape, Strides};
 
 /// One launch. None of its stages is empty.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Kernel {
     /// In the order that they run.
     pub phases: Vec<Phase>,
@@ -35,7 +37,7 @@ pub struct Kernel {
 }
 
 /// Work that goes from loads to stores, with everything between them in registers or in cache.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Phase {
     /// The steps run in order on one [`Tile`]. An elementwise phase has no steps.
     pub steps: Vec<Step>,
@@ -45,7 +47,7 @@ pub struct Phase {
 }
 
 /// A primitive and its prologue.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Step {
     /// Computes the fused operands. Only a reduction's prologue may have stores, because it runs
     /// exactly once for each flat index. Other prologues may run any number of times.
@@ -97,6 +99,16 @@ impl Kernel {
         self.phases.iter().flat_map(Phase::stages)
     }
 
+    /// The instructions in its code, that of a loop's body included.
+    pub fn instruction_count(&self) -> usize {
+        let steps = self.phases.iter().flat_map(|phase| &phase.steps);
+        let unrolled = steps.map(|step| match &step.primitives[0] {
+            Primitive::Recurrence(recurrence) => recurrence.body.work().min(1 << 12),
+            _ => 0,
+        });
+        self.stages().map(|stage| stage.program.instructions.len()).chain(unrolled).sum()
+    }
+
     /// The number of the local that a stage calls `buffer`, if that is no argument.
     pub fn local(&self, buffer: usize) -> Option<usize> {
         buffer.checked_sub(self.buffers.len())
@@ -114,7 +126,7 @@ impl Kernel {
 
 /// A prologue or an epilogue: an elementwise program, with the shape and the strides that it runs
 /// over.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Stage {
     /// The structure, free of lengths, strides and scalar values.
     pub program: Program,

@@ -10,7 +10,7 @@ use crate::primitive::Elements;
 /// [private tile](crate::primitive::Tile::Private), and a tile has whole lines of each transform and
 /// of each reduction, and whole channels of each filter. The one exception is a last phase that
 /// [folds the tiles](super::Kernel::folded_tiles).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Tiling {
     /// At least 2, unless there are segments.
     pub tiles: usize,
@@ -28,7 +28,7 @@ pub struct Tiling {
 /// A phase has *rows*: the elements of a map, the outputs of a filter, or the outer axis of a
 /// transform or a reduction. The rows of a segment read only those that the same segment has of each
 /// local. Neighbouring segments share their *halos*, and a phase that has one stores only to locals.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Segments {
     /// Enough to reach the last row of every phase.
     pub periods: usize,
@@ -39,7 +39,7 @@ pub struct Segments {
 }
 
 /// The rows that the segments of a tile have of one phase.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Window {
     /// In a tile.
     pub rows: usize,

@@ -46,16 +46,15 @@ impl Node {
         shape: Shape,
         operands: Operands,
     ) -> Result<Self> {
-        Self::filter(primitive, shape, operands, |_| unreachable!("it declares no state"))
+        Self::filter(primitive, shape, operands, |_| [])
     }
 
-    /// Like [`primitive`](Self::primitive). If that declares a state, `state` gives the node for
-    /// it.
-    pub(super) fn filter(
+    /// Like [`primitive`](Self::primitive). `states` gives a node for each of its further outputs.
+    pub(super) fn filter<S: IntoIterator<Item = Self>>(
         primitive: impl Into<Primitive>,
         shape: Shape,
         operands: Operands,
-        state: impl FnOnce(&Self) -> Self,
+        states: impl FnOnce(&Self) -> S,
     ) -> Result<Self> {
         let (primitive, len) = (primitive.into(), element_count(&shape)?);
         let declaration = primitive.declare();
@@ -72,10 +71,13 @@ impl Node {
         );
         let kind = Kind::Primitive(primitive.into());
         Self::pending_with(kind, declaration.result.dtype, shape, operands, |node| {
-            let Some(declared) = declaration.state else { return };
-            let state = state(node);
-            assert_eq!(Elements::new(state.dtype(), state.len()), declared.elements);
-            node.set_further_outputs([&state]);
+            if declaration.states.is_empty() {
+                return;
+            }
+            let states: Operands = states(node).into_iter().collect();
+            let given = states.iter().map(|state| Elements::new(state.dtype(), state.len()));
+            assert!(given.eq(declaration.states.iter().map(|state| state.elements)));
+            node.set_further_outputs(&states);
         })
     }
 

@@ -173,7 +173,7 @@ impl Filter {
         let mut operands: Operands =
             smallvec![block.clone(), branches, block.scalar(Literal::new(phase))];
         operands.extend(history);
-        Node::filter(resample, shape, operands, |_| next_history.clone())
+        Node::filter(resample, shape, operands, |_| [next_history.clone()])
     }
 
     fn history_after(&self, block: &Node) -> Result<Node> {

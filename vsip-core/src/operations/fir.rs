@@ -77,7 +77,7 @@ impl Filtering {
             named => named,
         };
         let next_history = stream.as_ref().map(|stream| stream.next_history);
-        let state = |_: &Node| next_history.expect("only a stream has one").clone();
+        let state = |_: &Node| next_history.cloned();
         let (kept, history) = stream.map(|stream| (stream.tables, stream.history)).unzip();
         let history = history.flatten();
         let mut buffers = 0..;

@@ -114,7 +114,7 @@ impl Part {
         Node::filter(iir, shape, operands, |output| {
             let state =
                 output.output(Iir::state_type(sample_type), smallvec![channels, sections, 2]);
-            self.state.insert(state).clone()
+            [self.state.insert(state).clone()]
         })
     }
 }

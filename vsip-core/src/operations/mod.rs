@@ -27,6 +27,7 @@ mod order;
 mod overlap_save;
 mod rank;
 pub mod rearrange;
+pub mod recurrence;
 mod reduce;
 pub mod searching;
 pub mod shapes;

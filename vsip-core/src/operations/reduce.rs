@@ -90,6 +90,9 @@ impl Node {
                     &shape,
                 );
             }
+            if source.is_traced() {
+                return source.fold_in_step(fold, split, shape.clone());
+            }
             match source.fold_sliding(fold, split, &shape)? {
                 Some(folded) => Ok(folded),
                 None => source.fold_directly(fold, split, shape.clone()),

@@ -25,7 +25,7 @@ impl Node {
         if region.element_count() == self.len() && region.is_contiguous() {
             *self = value.reshape(self.shape())?;
         } else if !value.is_empty() {
-            self.write_or_defer(Destination::Region(region), value, None);
+            self.write_to(Destination::Region(region), value, None)?;
         }
         Ok(())
     }
@@ -43,8 +43,7 @@ impl Node {
         let (zero, one) = (Literal::new(0_u64), Literal::new(1_u64));
         let indices = Self::ramp(self.context(), zero, one, self.len())?.region(region)?;
         let whole = Split { outer: 1, len: self.len(), inner: 1 };
-        self.scatter_at(whole, indices, value);
-        Ok(())
+        self.scatter_at(whole, indices, value)
     }
 
     /// The inverse of [`gather`](Self::gather). If an index repeats, the last value wins. An index
@@ -56,7 +55,7 @@ impl Node {
                 Split::around(self.shape(), axis),
                 indices.checked_index(axis, self.indexable_len(axis)?)?,
                 value,
-            );
+            )?;
         }
         Ok(())
     }
@@ -71,8 +70,8 @@ impl Node {
     ) -> Result<()> {
         let value = self.conform(value, &self.shape_indexed_by(axis, indices)?)?;
         match edge {
-            _ if value.is_empty() => {}
-            Edge::Constant if self.is_empty() => {}
+            _ if value.is_empty() => Ok(()),
+            Edge::Constant if self.is_empty() => Ok(()),
             Edge::Constant => {
                 self.scatter_at(Split::around(self.shape(), axis), indices.clone(), value)
             }
@@ -82,12 +81,25 @@ impl Node {
                 value,
             ),
         }
-        Ok(())
     }
 
-    fn scatter_at(&mut self, split: Split, indices: Self, value: Self) {
+    fn scatter_at(&mut self, split: Split, indices: Self, value: Self) -> Result<()> {
         let destination = Destination::Indices(Scatter { target: 0, split, count: indices.len() });
-        self.write_or_defer(destination, value, Some(indices.cast(DType::U64)));
+        self.write_to(destination, value, Some(indices.cast(DType::U64)))
+    }
+
+    fn write_to(
+        &mut self,
+        destination: Destination,
+        value: Self,
+        indices: Option<Self>,
+    ) -> Result<()> {
+        if [&*self, &value].into_iter().chain(&indices).any(Self::is_traced) {
+            *self = self.written_in_step(destination, &value, indices)?;
+        } else {
+            self.write_or_defer(destination, value, indices);
+        }
+        Ok(())
     }
 
     pub(super) fn conform(&self, value: Self, shape: &[usize]) -> Result<Self> {

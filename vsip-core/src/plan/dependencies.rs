@@ -46,10 +46,13 @@ fn further_sources(graph: &Structure, producer: ItemId) -> Vec<ItemId> {
     let item = &graph.items[producer];
     let Kind::Primitive(primitive) = &item.kind else { return item.operands.to_vec() };
     let declaration = primitive.declare();
-    let forgets = declaration.state.is_some_and(|state| state.forgets);
+    let forgets = declaration.states.iter().all(|state| state.forgets);
+    // Its own reports go by its item.
+    let checker = (!declaration.reports.is_empty()).then_some(producer);
     let operands = item.operands.iter().zip(&declaration.operands);
     operands
         .filter(|(_, declared)| !forgets || declared.read == Read::Fused)
         .map(|(&id, _)| id)
+        .chain(checker)
         .collect()
 }

@@ -7,6 +7,7 @@
 
 mod analysis;
 mod arguments;
+mod body;
 mod builder;
 mod dependencies;
 mod footprint;
@@ -20,14 +21,16 @@ mod steps;
 mod tiling;
 mod verify;
 
-pub(crate) use verify::verify;
+use std::sync::atomic::Ordering::Relaxed;
+
+pub(crate) use body::add_passes;
 
 use crate::backend::Properties;
 use crate::check::Requirement;
 use crate::graph::{ItemId, Kind, Structure};
 use crate::kernel::{Kernel, Value};
 use crate::routine::Routine;
-use crate::{DType, Literal};
+use crate::{Context, DType, Literal};
 
 /// Something for a device to do, and where its arguments come from.
 #[derive(Debug)]
@@ -126,6 +129,21 @@ fn whole(graph: &Structure, item: ItemId) -> BufferSource {
         },
         _ => BufferSource::Dense(item),
     }
+}
+
+/// Like [`plan`], for steps that will run. They are verified if the device asks for that.
+pub(crate) fn plan_for(
+    context: &Context,
+    graph: &Structure,
+    accepts: &dyn Fn(&Kernel) -> bool,
+) -> Vec<Step> {
+    let steps = plan(graph, &context.properties, accepts);
+    if context.verifies_plans.load(Relaxed)
+        && let Err(fault) = verify::verify(graph, &steps)
+    {
+        panic!("vsip has made a wrong plan, which is a bug: {fault}");
+    }
+    steps
 }
 
 /// The steps that evaluate `graph`, in order. `accepts` is the device's

@@ -82,7 +82,7 @@ fn declared(graph: &Structure, steps: &[Vec<ItemId>], arguments: &mut Arguments<
     let (mut buffers, mut scalars, mut all) = (Vec::new(), Vec::new(), Vec::new());
     for step in steps {
         let mut fed = Fed::default();
-        for item in step.iter().map(|&item| &graph.items[item]) {
+        for (id, item) in step.iter().map(|&id| (id, &graph.items[id])) {
             let Kind::Primitive(primitive) = &item.kind else {
                 unreachable!("steps hold primitives")
             };
@@ -94,8 +94,12 @@ fn declared(graph: &Structure, steps: &[Vec<ItemId>], arguments: &mut Arguments<
                     Read::Uniform(number) => scalars.push((number, ScalarSource::Item(operand))),
                 }
             }
-            let state = declaration.state.map(|state| (state.buffer, item.further_outputs[0]));
-            buffers.extend(state.map(|(number, output)| (number, BufferSource::Dense(output))));
+            for (state, &output) in declaration.states.iter().zip(&item.further_outputs) {
+                buffers.push((state.buffer, BufferSource::Dense(output)));
+            }
+            for report in declaration.reports {
+                buffers.push((report.buffer, BufferSource::Report(id, report.requirement)));
+            }
             fed.primitives.push(Primitive::clone(primitive));
         }
         all.push(fed);

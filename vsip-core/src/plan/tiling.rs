@@ -182,7 +182,7 @@ impl Member {
                 Read::Whole(buffer) => Some(buffer),
                 _ => None,
             });
-            read.chain(declared.state.map(|state| state.buffer))
+            read.chain(declared.states.into_iter().map(|state| state.buffer))
         });
         buffers.map(|buffer| self.step.buffers[buffer].item())
     }

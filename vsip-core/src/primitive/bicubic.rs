@@ -48,7 +48,8 @@ impl Declare for Bicubic {
                 Operand::whole(self.images, self.sample_type, samples)
             ],
             result: Elements::new(DType::F32, self.batch * self.count),
-            state: None,
+            states: smallvec![],
+            reports: Vec::new(),
             tile: Tile::Private,
             cost: 64,
             gives_estimates: false,

@@ -62,7 +62,8 @@ impl Declare for Correlation {
                 Operand::whole(self.taps, self.tap_type, taps)
             ],
             result: Elements::new(self.output_type(), batch * rows.outputs * columns.outputs),
-            state: None,
+            states: smallvec![],
+            reports: Vec::new(),
             tile: Tile::Private,
             cost: taps,
             gives_estimates: false,

@@ -21,7 +21,8 @@ impl Declare for Find {
         Declaration {
             operands: smallvec![Operand::fused(DType::Bool, self.len)],
             result: Elements::new(DType::U64, self.count),
-            state: None,
+            states: smallvec![],
+            reports: Vec::new(),
             tile: Tile::Private,
             cost: self.len / self.count.max(1),
             gives_estimates: false,

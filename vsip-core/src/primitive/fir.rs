@@ -74,7 +74,12 @@ impl Declare for Fir {
                 .chain(Operand::optional(self.history, history))
                 .collect(),
             result: Elements::new(self.output_type(), self.channels * self.outputs()),
-            state: self.next_history.map(|buffer| State { buffer, elements: history, forgets }),
+            states: self
+                .next_history
+                .map(|buffer| State { buffer, elements: history, forgets })
+                .into_iter()
+                .collect(),
+            reports: Vec::new(),
             tile: if shares { Tile::Stretch(stretch) } else { Tile::Private },
             cost: self.tap_count,
             gives_estimates: false,

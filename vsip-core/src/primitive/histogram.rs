@@ -32,7 +32,8 @@ impl Declare for Histogram {
         Declaration {
             operands: smallvec![Operand::fused(self.dtype, self.rows * self.len)],
             result: Elements::new(DType::U64, self.rows * self.bins),
-            state: None,
+            states: smallvec![],
+            reports: Vec::new(),
             tile: Tile::Private,
             cost: 4 * self.len.div_ceil(self.bins),
             gives_estimates: false,

@@ -63,7 +63,12 @@ impl Declare for Iir {
         Declaration {
             operands: required.into_iter().chain(Operand::optional(self.state, state)).collect(),
             result: Elements::new(self.sample_type, len),
-            state: self.next_state.map(|buffer| State { buffer, elements: state, forgets: false }),
+            states: self
+                .next_state
+                .map(|buffer| State { buffer, elements: state, forgets: false })
+                .into_iter()
+                .collect(),
+            reports: Vec::new(),
             tile: Tile::Private,
             cost: 20 * self.sections,
             gives_estimates: false,

@@ -114,7 +114,8 @@ impl Declare for Layer {
                 ))
                 .collect(),
             result: Elements::new(DType::F32, batch * rows * columns * channels.outputs),
-            state: None,
+            states: Default::default(),
+            reports: Vec::new(),
             tile: Tile::Private,
             cost: 9 * channels.fine + 4 * channels.coarse,
             gives_estimates: false,

@@ -20,6 +20,7 @@ mod iir;
 mod layer;
 mod overlap_save;
 mod rank;
+mod recurrence;
 mod reduce;
 mod resample;
 mod scan;
@@ -42,6 +43,7 @@ pub use iir::Iir;
 pub use layer::{Channels, Layer};
 pub use overlap_save::{Guard, OverlapSave};
 pub use rank::{Rank, Statistic, WindowAxis};
+pub use recurrence::{LoopBuffers, Recurrence};
 pub use reduce::{Fold, Reduce, Reducer};
 pub use resample::Resample;
 pub use scan::Scan;
@@ -51,6 +53,7 @@ pub use sliding::Sliding;
 pub use sort::Sort;
 
 use crate::DType;
+use crate::check::Requirement;
 use crate::layout::Split;
 
 macro_rules! primitives {
@@ -96,7 +99,7 @@ macro_rules! primitives {
 primitives! {
     Bicubic, Correlation, Fft, Find, Fir, Histogram, Iir, Layer, OverlapSave, Reduce, Resample, Scan, Scatter,
     Search, Sort,
-    Rank, Sliding,
+    Rank, Recurrence, Sliding,
 }
 
 trait Declare {
@@ -114,8 +117,10 @@ pub struct Declaration {
     pub operands: SmallVec<[Operand; 4]>,
     /// The elements that it passes to the next prologue or to the epilogue, by flat index.
     pub result: Elements,
-    /// A second output, which it stores itself for the next block of a stream.
-    pub state: Option<State>,
+    /// Its further outputs, which it stores itself. Most are for the next block of a stream.
+    pub states: SmallVec<[State; 1]>,
+    /// Where it reports the indices that it checks itself.
+    pub reports: Vec<Report>,
     /// What it works on at once.
     pub tile: Tile,
     /// Roughly how many additions an element of the result takes.
@@ -180,7 +185,17 @@ impl Operand {
     }
 }
 
-/// What a filter leaves for its next block.
+/// A buffer argument to which a primitive writes a value that fails a check, as a
+/// [stage](crate::kernel::Source::Check) does.
+#[derive(Clone, Copy, Debug)]
+pub struct Report {
+    /// The argument.
+    pub buffer: usize,
+    /// What the value has failed.
+    pub requirement: Requirement,
+}
+
+/// A further output, such as what a filter leaves for its next block.
 #[derive(Clone, Copy, Debug)]
 pub struct State {
     /// The buffer argument that it fills.

@@ -123,7 +123,8 @@ impl Declare for Rank {
         Declaration {
             operands: smallvec![Operand::fused(self.dtype, self.lens().iter().product())],
             result: Elements::new(self.dtype, self.axes.iter().map(|axis| axis.count).product()),
-            state: None,
+            states: smallvec![],
+            reports: Vec::new(),
             tile: Tile::Private,
             cost: 8 * self.area().min(64),
             gives_estimates: false,

@@ -92,7 +92,8 @@ impl Declare for Reduce {
         Declaration {
             operands: smallvec![Operand::fused(reducer.dtype, split.element_count())],
             result: Elements::new(reducer.output(), split.outer * split.inner),
-            state: None,
+            states: smallvec![],
+            reports: Vec::new(),
             tile: Tile::Fold(split),
             cost: split.len,
             gives_estimates: false,

@@ -64,7 +64,12 @@ impl Declare for Resample {
                 .chain(Operand::optional(self.history, history))
                 .collect(),
             result: Elements::new(self.output_type(), self.channels * self.outputs),
-            state: self.next_history.map(|buffer| State { buffer, elements: history, forgets }),
+            states: self
+                .next_history
+                .map(|buffer| State { buffer, elements: history, forgets })
+                .into_iter()
+                .collect(),
+            reports: Vec::new(),
             tile: Tile::Private,
             cost: self.depth,
             gives_estimates: false,

@@ -24,7 +24,8 @@ impl Declare for Scan {
         Declaration {
             operands: smallvec![Operand::fused(self.dtype, len)],
             result: Elements::new(self.dtype, len),
-            state: None,
+            states: smallvec![],
+            reports: Vec::new(),
             tile: Tile::Private,
             cost: 4,
             gives_estimates: false,

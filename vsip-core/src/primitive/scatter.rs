@@ -26,7 +26,8 @@ impl Declare for Scatter {
         Declaration {
             operands: smallvec![Operand::fused(DType::U64, self.count)],
             result: Elements::new(DType::U64, 0),
-            state: None,
+            states: smallvec![],
+            reports: Vec::new(),
             tile: Tile::Private,
             cost: 32,
             gives_estimates: false,

@@ -85,7 +85,8 @@ impl Declare for Search {
         Declaration {
             operands: [image].into_iter().chain(mask).chain([reference]).chain(guesses).collect(),
             result: Elements::new(self.output_type(), blocks * each),
-            state: None,
+            states: Default::default(),
+            reports: Vec::new(),
             tile: Tile::Private,
             cost: sums * block / 4,
             gives_estimates: false,

@@ -42,7 +42,8 @@ impl Declare for Sliding {
         Declaration {
             operands: smallvec![Operand::fused(self.dtype, self.split.element_count())],
             result: Elements::new(self.dtype, results.element_count()),
-            state: None,
+            states: smallvec![],
+            reports: Vec::new(),
             tile: Tile::Private,
             cost: 16,
             gives_estimates: false,

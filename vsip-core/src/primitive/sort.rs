@@ -38,7 +38,8 @@ impl Declare for Sort {
         Declaration {
             operands: smallvec![Operand::fused(self.dtype, len)],
             result: Elements::new(self.output_type(), len),
-            state: None,
+            states: smallvec![],
+            reports: Vec::new(),
             tile: Tile::Private,
             cost: 8 * self.len.ilog2() as usize,
             gives_estimates: false,

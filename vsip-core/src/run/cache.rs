@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 
 use crate::backend::Launcher;
 use crate::graph::{ItemId, Snapshot};
+use crate::kernel::Kernel;
 use crate::memory::lock;
-use crate::plan::{Action, Step, plan, verify};
+use crate::plan::{Action, Step, plan_for};
 use crate::routine::Routine;
 use crate::{Context, Result};
 
@@ -70,12 +71,7 @@ pub(super) fn prepare(
     PLANS_MADE.set(PLANS_MADE.get() + 1);
     context.bound_caches();
     let (graph, mut steps, mut bytes) = (snapshot.structure(), Vec::new(), 3 * size_of_val(key));
-    let planned = plan(&graph, &context.properties, &|kernel| context.backend.accepts(kernel));
-    if context.verifies_plans.load(Relaxed)
-        && let Err(fault) = verify(&graph, &planned)
-    {
-        panic!("vsip has made a wrong plan, which is a bug: {fault}");
-    }
+    let planned = plan_for(context, &graph, &|kernel| context.backend.accepts(kernel));
     let mut is_fused: Vec<bool> = graph.items.iter().map(|item| item.kind.is_computed()).collect();
     for step in planned {
         step.outputs.iter().for_each(|&item| is_fused[item] = false);
@@ -103,9 +99,6 @@ fn code_bytes(action: &Action) -> usize {
     match action {
         // The launcher has a copy of the text.
         Action::Call(_, Routine::Custom(custom)) => 2 * custom.code.0.cuda.len(),
-        _ => {
-            let stages = action.kernel().into_iter().flat_map(|kernel| kernel.stages());
-            INSTRUCTION_BYTES * stages.map(|stage| stage.program.instructions.len()).sum::<usize>()
-        }
+        _ => INSTRUCTION_BYTES * action.kernel().map_or(0, Kernel::instruction_count),
     }
 }

@@ -29,10 +29,11 @@ enum Entry {
 /// Plans `nodes` as [`evaluate`](super::evaluate) would.
 pub fn explain<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> Explanation {
     let mut dry_run = DryRun::default();
-    let listed: Result<()> = in_batches(nodes.into_iter(), |roots| {
-        dry_run.schedule(Job::Evaluate(roots));
-        Ok(())
-    });
+    let listed: Result<()> =
+        in_batches(nodes.into_iter().filter(|node| !node.is_traced()), |roots| {
+            dry_run.schedule(Job::Evaluate(roots));
+            Ok(())
+        });
     listed.expect("nothing has run");
     Explanation { steps: dry_run.steps }
 }

@@ -46,6 +46,7 @@ fn in_batches<'a>(
     mut visit: impl FnMut(&[&'a Node]) -> Result<()>,
 ) -> Result<()> {
     let mut roots: SmallVec<[&Node; 4]> = nodes.filter(|node| !node.is_empty()).collect();
+    roots.iter().try_for_each(|root| root.check_untraced())?;
     // The last root is placed first. If that is a reduction, its kernel can store the larger ones
     // on the side.
     roots.sort_by_key(|root| (std::ptr::from_ref(&**root.context()), Reverse(root.len())));

@@ -56,6 +56,7 @@ impl Node {
 
     /// One element.
     pub fn element<T: Element>(&self, index: &[usize]) -> Result<T> {
+        self.check_untraced()?;
         let (base, layout) = self.as_view();
         let place = layout.element(index)?.offset as usize;
         let mut element = [MaybeUninit::new(T::default())];
@@ -80,6 +81,7 @@ impl Node {
     }
 
     fn read<T: Element>(&self, target: &mut [MaybeUninit<T>]) -> Result<()> {
+        self.check_untraced()?;
         prepare_read(self);
         if let Some((base, first)) = self.contiguous_base() {
             return base.read_stored(first, target);

@@ -14,3 +14,5 @@ pub use check::Check;
 pub use elementwise::{Body, Operands, Uniformity};
 pub use multiply_add::MultiplyAdd;
 pub use table::apply;
+#[cfg(feature = "jit")]
+pub use table::scalar_function;

@@ -96,3 +96,40 @@ pub fn apply(op: Op, on: DType, uniform: Uniformity, level: Level) -> Body {
     }
     lookup(op, Request { on, level, uniform }).expect("the planner expands formulas")
 }
+
+#[cfg(feature = "jit")]
+macro_rules! scalar_arm {
+    ($on:ident, $class:ident, ($($name:ident: $role:ident),+), [partial($quick:expr, $slow:expr), $cuda:literal]) => {
+        match_class!($class, $on, T => {
+            #[allow(clippy::useless_conversion, clippy::unnecessary_cast, reason = "it serves both precisions")]
+            extern "C" fn function($($name: T),+) -> T {
+                let quick: T = $quick;
+                if quick.is_nan() { $slow } else { quick }
+            }
+            function as *const ()
+        })
+    };
+    ($($other:tt)+) => {
+        None
+    };
+}
+
+#[cfg(feature = "jit")]
+macro_rules! define_scalar_lookup {
+    ($(
+        #[doc = $doc:literal]
+        $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal, $api:tt {
+            $($class:ident: $body:tt, $bound:ident $limit:tt, $reference:expr;)+
+        }
+    )+) => {
+        /// For a `partial` arm, an `extern "C"` function of single elements that gives the bits of its loop.
+        pub fn scalar_function(op: Op, on: DType) -> Option<*const ()> {
+            match op {
+                $(Op::$op => None$(.or(scalar_arm!(on, $class, $operands, $body)))+,)+
+            }
+        }
+    };
+}
+
+#[cfg(feature = "jit")]
+op_table!(define_scalar_lookup);

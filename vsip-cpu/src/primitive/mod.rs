@@ -11,6 +11,7 @@ mod iir;
 mod layer;
 mod map;
 mod rank;
+mod recurrence;
 mod reduce;
 mod reduce_then_scan;
 mod resample;
@@ -81,6 +82,9 @@ pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
         Primitive::Histogram(histogram) => histogram::compile(histogram, prologue, epilogue, level),
         Primitive::Sort(sort) => sort::compile(sort, None, prologue, epilogue, level),
         Primitive::Rank(rank) => rank::compile(rank, prologue, epilogue, level),
+        Primitive::Recurrence(own) => {
+            Box::new(recurrence::Loop::new(own, prologue, epilogue, level))
+        }
         Primitive::Sliding(sliding) => {
             Box::new(sliding::Slider::new(*sliding, prologue, epilogue, level))
         }

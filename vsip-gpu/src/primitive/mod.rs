@@ -14,6 +14,7 @@ mod map;
 mod overlap_save;
 mod radix;
 mod rank;
+mod recurrence;
 mod reduce;
 mod resample;
 mod scan;
@@ -154,6 +155,7 @@ pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
         }
         Primitive::Sort(sort) => sort::schedule(sort, prologue, epilogue),
         Primitive::Rank(rank) => rank::schedule(rank, prologue, epilogue, limits),
+        Primitive::Recurrence(own) => recurrence::schedule(own, prologue, limits),
         Primitive::Sliding(sliding) => sliding::schedule(sliding, prologue, epilogue),
         Primitive::Find(find) => find::schedule(find, prologue, epilogue),
         Primitive::Scatter(scatter) => scatter::schedule(scatter, epilogue),

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display, Formatter};
 
 use vsip_core::DType;
-use vsip_core::kernel::Source;
+use vsip_core::kernel::{Program, Source};
 use vsip_core::op::{Body, Bound, Op};
+use vsip_core::primitive::{Reduce, Reducer};
 
 use super::{folds, list};
-use crate::kernel_key::{Field, KernelKey, TemplateArgument};
+use crate::kernel_key::{Field, KernelKey, LoopBody, TemplateArgument};
 
 /// What the table's CUDA text may call beyond the built-in functions, and the header of each.
 const HELPERS: [(&str, &str); 6] = [
@@ -71,19 +72,17 @@ impl Functions {
             if stage.fields.iter().any(|field| matches!(field, Field::Local { .. })) {
                 functions.headers.insert("local.cuh");
             }
-            for instruction in &stage.program.instructions {
-                match instruction.source {
-                    Source::Apply { op, on, .. } => functions.add(Function(op, on)),
-                    Source::Cast(_) => functions.headers.extend(["cast.cuh"]),
-                    Source::Check { .. } => functions.headers.extend(["check.cuh"]),
-                    _ => {}
-                }
-            }
+            functions.add_program(&stage.program);
         }
         for argument in kernel_key.skeleton.all_arguments() {
-            if let TemplateArgument::Folds(reducers) = argument {
-                let combining = reducers.iter().filter_map(|&reducer| folds::combining(reducer));
-                combining.for_each(|function| functions.add(function));
+            match argument {
+                TemplateArgument::Folds(reducers) => functions.add_folds(reducers),
+                TemplateArgument::Body(LoopBody { body, .. }) => {
+                    body.stages().for_each(|stage| functions.add_program(&stage.program));
+                    let steps = body.passes.iter().flat_map(|pass| &pass.kernel.phases[0].steps);
+                    steps.for_each(|step| functions.add_folds(&Reduce::reducers(step)));
+                }
+                _ => {}
             }
         }
         functions
@@ -91,6 +90,22 @@ impl Functions {
 
     pub fn headers(&self) -> impl Iterator<Item = &'static str> {
         self.headers.iter().copied()
+    }
+
+    fn add_program(&mut self, program: &Program) {
+        for instruction in &program.instructions {
+            match instruction.source {
+                Source::Apply { op, on, .. } => self.add(Function(op, on)),
+                Source::Cast(_) => self.headers.extend(["cast.cuh"]),
+                Source::Check { .. } => self.headers.extend(["check.cuh"]),
+                _ => {}
+            }
+        }
+    }
+
+    fn add_folds(&mut self, reducers: &[Reducer]) {
+        let combining = reducers.iter().filter_map(|&reducer| folds::combining(reducer));
+        combining.for_each(|function| self.add(function));
     }
 
     fn add(&mut self, function: Function) {

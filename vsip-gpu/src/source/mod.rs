@@ -1,5 +1,7 @@
 //! Generates the CUDA C++ for a kernel key. Element types have the same names in CUDA as in Rust.
 
+mod body;
+mod body_passes;
 mod folds;
 mod functions;
 mod passes;
@@ -42,6 +44,7 @@ impl Display for KernelKey {
                 _ if written.contains(&argument) => {}
                 TemplateArgument::Folds(reducers) => folds::write(f, reducers)?,
                 TemplateArgument::Passes(passes) => passes::write(f, passes)?,
+                TemplateArgument::Body(own) => body::write(f, own)?,
                 TemplateArgument::Phases(phases) => {
                     phases::write(f, phases, &stage_names(self).collect::<Vec<_>>())?;
                 }
@@ -65,6 +68,7 @@ impl Display for TemplateArgument {
             Self::Passes(passes) => passes::name(passes).fmt(f),
             Self::Course(course) => write!(f, "Course::{course:?}"),
             Self::Phases(_) => f.write_str("Phases"),
+            Self::Body(_) => f.write_str("Body"),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::nodes::{self, axis, is_zero, masked};
 use super::scaling::{EQUILIBRATIONS, Scaling, Strategy};
 use super::sides::with_sides;
 use super::triangular::Triangles;
-use super::{Form, Triangle, adjoints, checks};
+use super::{Form, Triangle, adjoints, checks, tiny};
 use crate::graph::Node;
 use crate::linalg::{Task, split_matrices};
 use crate::op::Op;
@@ -22,7 +22,16 @@ const MAX_GROWTH: f64 = 4.0;
 /// The solution of `matrices` X = `sides`, unless a matrix is singular.
 pub fn solve(matrices: &Node, sides: &Node) -> Result<Node> {
     let order = checks::square(matrices, "a solve")?;
-    with_sides(matrices, order, sides, |sides| Lu::new(matrices)?.solve(Form::Plain, sides))
+    with_sides(matrices, order, sides, |sides| match matrices.is_traced() || sides.is_traced() {
+        true => tiny::solve(matrices, sides),
+        false => Lu::new(matrices)?.solve(Form::Plain, sides),
+    })
+}
+
+/// The inverse of each square matrix, unless one is singular.
+pub fn inverses(matrices: &Node) -> Result<Node> {
+    let order = checks::square(matrices, "an LU factorisation")?;
+    solve(matrices, &nodes::identity(matrices.context(), [order; 2], matrices.dtype())?)
 }
 
 /// The determinant of each square matrix. A singular one is no error here.

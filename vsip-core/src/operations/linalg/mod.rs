@@ -15,11 +15,12 @@ mod reflections;
 mod scaling;
 mod sides;
 mod spectrum;
+mod tiny;
 mod toeplitz;
 mod triangular;
 
 pub use cholesky::Cholesky;
-pub use lu::{Lu, determinants, solve};
+pub use lu::{Lu, determinants, inverses, solve};
 pub use parts::{adjoints, diagonals, eye, traces, transposes, tril, triu};
 pub use product::{kron, matmul, matmul_shape, outer};
 pub use qr::{Extent, Qr, least_squares, solve_covariance};

@@ -1,6 +1,7 @@
 //! Matrix, outer and Kronecker products.
 
 use super::nodes::{as_columns, axis, without_axis};
+use super::tiny;
 use crate::graph::Node;
 use crate::layout::broadcast_shapes;
 use crate::linalg::{Task, split_matrices};
@@ -42,6 +43,7 @@ pub fn matmul(left: &Node, right: &Node) -> Result<Node> {
     let rows = if is_row { as_columns(&left)?.transposes()? } else { left };
     let columns = if is_column { as_columns(&right)? } else { right };
     let mut product = match by_reduction(&rows, &columns)? {
+        _ if rows.is_traced() || columns.is_traced() => tiny::product(&rows, &columns)?,
         Some(product) => product,
         None => Task::Product.call(&[&rows, &columns]).map(|[product]| product)?,
     };

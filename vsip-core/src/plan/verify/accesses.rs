@@ -24,8 +24,10 @@ const SAMPLES: usize = 128;
 pub(super) fn check(kernel: &Kernel, step: &Step, buffers: &[Buffer]) -> Outcome {
     let primitives =
         kernel.phases.iter().flat_map(|phase| &phase.steps).flat_map(|step| &step.primitives);
-    let mut filled: Vec<usize> =
-        primitives.filter_map(|primitive| Some(primitive.declare().state?.buffer)).collect();
+    let mut filled: Vec<usize> = primitives
+        .flat_map(|primitive| primitive.declare().states)
+        .map(|state| state.buffer)
+        .collect();
     let stages =
         kernel.phases.iter().enumerate().flat_map(|(n, phase)| repeat(n).zip(phase.stages()));
     for ((phase, stage), gathered) in stages.zip(&step.gathered) {

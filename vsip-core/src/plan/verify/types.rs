@@ -45,7 +45,7 @@ fn check_operands(kernel: &Kernel, step: &Step, buffers: &[Buffer]) -> Outcome {
                 "`{primitive}` gets {found:?} for {operand:?}"
             );
         }
-        if let Some(state) = declaration.state {
+        for state in &declaration.states {
             let found = held(state.buffer, Role::Output);
             require!(found == Some(state.elements), "`{primitive}` gets {found:?} for {state:?}");
         }

@@ -1,0 +1,78 @@
+// Loops and folds of a fixed size that TEAM threads share. A team is one thread, or a whole block.
+#pragma once
+#include "types.cuh"
+
+template <int TEAM>
+__forceinline__ int member() {
+    return TEAM == 1 ? 0 : int(threadIdx.x);
+}
+
+// A barrier.
+template <int TEAM>
+__forceinline__ void meet() {
+    if constexpr (TEAM > 1) __syncthreads();
+}
+
+// Index `k` always falls to the same member, which needs no barrier to read what it wrote there.
+template <int TEAM, int COUNT, typename Visit>
+__forceinline__ void for_each(Visit visit) {
+    if constexpr (TEAM == 1) {
+        UNROLL for (int k = 0; k < COUNT; ++k)
+            visit(k);
+    } else {
+        for (int k = member<TEAM>(); k < COUNT; k += TEAM)
+            visit(k);
+    }
+}
+
+// Joins one value from each member, in a tree. The first member gets the total.
+template <int TEAM, typename Total, typename Join>
+__forceinline__ Total join_members(Total total, Join join) {
+    UNROLL for (int distance = WARP / 2; distance > 0; distance /= 2) {
+        u32 words[(sizeof(Total) + 3) / 4] = {};
+        memcpy(words, &total, sizeof(Total));
+        UNROLL for (u32& word : words)
+            word = __shfl_down_sync(~0u, word, distance);
+        Total other;
+        memcpy(&other, words, sizeof(Total));
+        total = join(total, other);
+    }
+    if constexpr (TEAM > WARP) {
+        __shared__ Total of_warps[TEAM / WARP];
+        if (threadIdx.x % WARP == 0) of_warps[threadIdx.x / WARP] = total;
+        __syncthreads();
+        UNROLL for (int warp = 1; warp < TEAM / WARP; ++warp)
+            total = join(total, of_warps[warp]);
+        __syncthreads();
+    }
+    return total;
+}
+
+// Folds the middle axis of [OUTER, LEN, INNER]. `term` is called once for each flat index, and
+// `finish` once for each result, with its total.
+template <int TEAM, int OUTER, int LEN, int INNER, typename Term, typename Join, typename Finish>
+__forceinline__ void fold(Term term, Join join, Finish finish) {
+    const auto first_of = [](int result) { return result / INNER * LEN * INNER + result % INNER; };
+    if constexpr (TEAM == 1 || LEN < TEAM || OUTER * INNER >= TEAM) {
+        for_each<TEAM, OUTER * INNER>([&](int result) {
+            auto total = term(first_of(result));
+            const auto add = [&](int k) { total = join(total, term(first_of(result) + k * INNER)); };
+            if constexpr (TEAM == 1) {
+                UNROLL for (int k = 1; k < LEN; ++k)
+                    add(k);
+            } else {
+                for (int k = 1; k < LEN; ++k)
+                    add(k);
+            }
+            finish(result, total);
+        });
+    } else {
+        for (int result = 0; result < OUTER * INNER; ++result) {
+            auto total = term(first_of(result) + member<TEAM>() * INNER);
+            for (int k = member<TEAM>() + TEAM; k < LEN; k += TEAM)
+                total = join(total, term(first_of(result) + k * INNER));
+            total = join_members<TEAM>(total, join);
+            if (member<TEAM>() == 0) finish(result, total);
+        }
+    }
+}

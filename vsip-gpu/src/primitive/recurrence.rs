@@ -1,0 +1,85 @@
+//! Loops with feedback: `recurrence.cuh`.
+
+use smallvec::smallvec;
+use vsip_core::kernel::{Body, Role, Stage};
+use vsip_core::primitive::{LoopBuffers, Recurrence};
+
+use super::{Limits, Schedule, Scratch, THREADS, WARP, index_type};
+use crate::kernel_key::TemplateArgument::{self, Count, Flag};
+use crate::kernel_key::{LoopBody, Skeleton, Tuning};
+use crate::parameters::Parameters;
+
+/// The most elements of a variable or a stage in a step that one thread runs, and in one that a warp does.
+const MAX_THREAD_WIDTH: usize = 48;
+const MAX_WARP_WIDTH: usize = 512;
+/// The most steps whose inputs a thread loads at once, and the most instructions in all of them.
+const MAX_BATCH: usize = 8;
+const MAX_BATCH_WORK: usize = 512;
+/// Each variable of a frame is aligned to this.
+const ALIGNMENT: usize = 16;
+/// Left for the static shared memory of folds.
+const FOLD_BYTES: usize = 8 << 10;
+
+pub fn schedule(recurrence: &Recurrence, prologue: &Stage, limits: Limits) -> Schedule {
+    let Recurrence { lanes, samples, is_interleaved, .. } = *recurrence;
+    let (body, buffers) = (&*recurrence.body, LoopBuffers::of(&recurrence.body));
+    let in_frame = || body.variables.iter().filter(|own| !own.role.is_shared());
+    let widest = body
+        .stages()
+        .map(Stage::element_count)
+        .chain(in_frame().map(|own| own.elements.len))
+        .fold(1, usize::max);
+    // The order of a fold follows the team, so that depends on the body alone.
+    let team = match widest {
+        ..=MAX_THREAD_WIDTH => 1,
+        ..=MAX_WARP_WIDTH => WARP,
+        _ => THREADS,
+    };
+    let frame_bytes: usize = in_frame()
+        .map(|own| (own.elements.len * own.elements.dtype.size()).next_multiple_of(ALIGNMENT))
+        .sum();
+    let is_on_chip = team == 1 || frame_bytes + FOLD_BYTES <= limits.shared_bytes;
+    let threads = match team {
+        // Small blocks spread a few lanes over all the multiprocessors.
+        1 if lanes < limits.multiprocessors * THREADS => WARP,
+        1 => THREADS,
+        _ => team,
+    };
+    let blocks = match is_on_chip {
+        true => lanes.div_ceil(threads / team).min(if team == 1 { usize::MAX } else { 1 << 20 }),
+        false => lanes.min(2 * limits.multiprocessors),
+    };
+
+    let longest = recurrence.streams().map(|own| own.len).fold(widest, usize::max);
+    let mut geometry = Parameters::new(index_type(prologue, lanes.saturating_mul(longest)));
+    geometry.scratch().indices([lanes, samples, recurrence.capacity()]);
+    (0..buffers.count).for_each(|buffer| _ = geometry.buffer(Some(buffer)));
+    let shared_bytes = if team > 1 && is_on_chip { frame_bytes } else { 0 };
+    let own = LoopBody { body: recurrence.body.0.clone(), team };
+    Schedule {
+        skeleton: Skeleton {
+            header: "recurrence.cuh",
+            entries: &["recurrence"],
+            threads,
+            tuning: Some(Tuning { shared_bytes, resident_blocks: 1, inlines_routines: true }),
+            arguments: vec![
+                Count(team),
+                Count(if team == 1 { batch(body) } else { 1 }),
+                Flag(is_interleaved),
+                Flag(is_on_chip),
+                TemplateArgument::Body(own),
+            ],
+        },
+        geometry,
+        blocks: smallvec![blocks],
+        scratch: Scratch::Bytes(if is_on_chip { 0 } else { blocks * frame_bytes }),
+    }
+}
+
+fn batch(body: &Body) -> usize {
+    let is_linked = body.all(Role::State).chain(body.all(Role::Parameter)).next().is_some();
+    if body.cursor.is_some() || !is_linked {
+        return 1;
+    }
+    (MAX_BATCH_WORK / body.work().max(1)).min(2 * MAX_BATCH / body.pitch).clamp(1, MAX_BATCH)
+}

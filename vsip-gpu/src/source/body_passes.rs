@@ -1,0 +1,137 @@
+//! Generates a pass of a loop's body, as calls of `team.cuh`. Its sizes and its scalars are constants, so
+//! the compiler can keep the variables of a small step in registers.
+
+use std::fmt::{self, Formatter};
+
+use vsip_core::kernel::{Body, Pass, Source, Stage, Value};
+use vsip_core::layout::Split;
+use vsip_core::primitive::{Reduce, Tile};
+use vsip_core::{Complex, DType, Literal, f16, match_class};
+
+use super::folds::combining;
+use super::functions::Function;
+use super::list;
+
+pub fn write(f: &mut Formatter<'_>, body: &Body, pass: &Pass, team: usize) -> fmt::Result {
+    let phase = &pass.kernel.phases[0];
+    let statements = |stage| Statements { body, pass, stage };
+    let (Some(step), Some(Tile::Fold(Split { outer, len, inner }))) =
+        (phase.steps.first(), phase.tile())
+    else {
+        writeln!(
+            f,
+            "        for_each<{team}, {}>([&](int flat) {{",
+            phase.epilogue.element_count()
+        )?;
+        return writeln!(f, "{}        }});\n        meet<{team}>();", statements(&phase.epilogue));
+    };
+    let reducers = Reduce::reducers(step);
+    let numbered = || reducers.iter().enumerate();
+    let fields: String = numbered().map(|(k, own)| format!(" {} total{k};", own.dtype)).collect();
+    let terms = list(step.prologue.program.results.iter().map(|value| format!("v{value}")));
+    let joined = list(numbered().map(|(k, &own)| {
+        format!("{}(x.total{k}, y.total{k})", combining(own).expect("a pass has only plain folds"))
+    }));
+    writeln!(f, "        {{\n        struct Totals {{{fields} }};")?;
+    writeln!(f, "        fold<{team}, {outer}, {len}, {inner}>([&](int flat) {{")?;
+    writeln!(f, "{}            return Totals{{{terms}}};", statements(&step.prologue))?;
+    writeln!(f, "        }}, [](Totals x, Totals y) {{\n            return Totals{{{joined}}};")?;
+    writeln!(f, "        }}, [&](int flat, Totals given) {{")?;
+    writeln!(f, "{}        }});\n        meet<{team}>();\n        }}", statements(&phase.epilogue))
+}
+
+/// A stage at the index `flat`.
+struct Statements<'a> {
+    body: &'a Body,
+    pass: &'a Pass,
+    stage: &'a Stage,
+}
+
+impl fmt::Display for Statements<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let program = &self.stage.program;
+        for (value, instruction) in program.instructions.iter().enumerate() {
+            let operands =
+                list(instruction.source.operands().iter().map(|value| format!("v{value}")));
+            let expression = match instruction.source {
+                Source::Scalar(number) => constant(self.pass.scalars[number]),
+                Source::Index(access) => self.index(access, 0),
+                Source::Load { buffer, access, displacement } => {
+                    self.element(buffer, access, displacement)
+                }
+                Source::Primitive(number) => format!("given.total{number}"),
+                Source::Cast(_) => format!("cast<{}>({operands})", instruction.dtype),
+                Source::Check { report, .. } => {
+                    format!("checked({operands}, {})", self.array(report))
+                }
+                Source::Apply { op, on, .. } => format!("{}({operands})", Function(op, on)),
+            };
+            writeln!(f, "            const {} v{value} = {expression};", instruction.dtype)?;
+        }
+        program.stores.iter().try_for_each(|store| {
+            writeln!(
+                f,
+                "            {} = v{};",
+                self.element(store.buffer, store.access, None),
+                store.value
+            )
+        })
+    }
+}
+
+impl Statements<'_> {
+    fn array(&self, buffer: usize) -> String {
+        let variable = self.pass.buffers[buffer].0;
+        let owner =
+            if self.body.variables[variable].role.is_shared() { "geometry" } else { "frame" };
+        format!("{owner}.variable{variable}")
+    }
+
+    fn element(&self, buffer: usize, access: usize, displacement: Option<Value>) -> String {
+        let plus = displacement.map_or(String::new(), |value| format!(" + v{value}"));
+        format!("{}[{}{plus}]", self.array(buffer), self.index(access, self.pass.buffers[buffer].1))
+    }
+
+    fn index(&self, access: usize, first: isize) -> String {
+        let (access, mut inner) = (&self.stage.accesses[access], self.stage.element_count());
+        let suffix = if self.stage.program.index_type == DType::I64 { "ll" } else { "" };
+        let mut text = format!("{}{suffix}", first + access.offset);
+        for (&len, &stride) in self.stage.shape.iter().zip(&access.strides) {
+            inner /= len;
+            if stride != 0 && len > 1 {
+                text += &format!(" + flat / {inner} % {len} * {stride}{suffix}");
+            }
+        }
+        text
+    }
+}
+
+/// An expression with exactly the bits of `literal`.
+fn constant(literal: Literal) -> String {
+    let dtype = literal.dtype();
+    let pair = |parts: [Literal; 2]| format!("{dtype}{{{}}}", list(parts.map(constant)));
+    match dtype {
+        DType::Bool => literal.get::<bool>().to_string(),
+        DType::F16 => format!("f16{{{:#x}}}", literal.get::<f16>().to_bits()),
+        DType::F32 => match literal.get::<f32>() {
+            x if x.is_normal() || x == 0.0 => format!("{x:e}f"),
+            x => format!("bit_cast<f32>({:#x}u)", x.to_bits()),
+        },
+        DType::F64 => match literal.get::<f64>() {
+            x if x.is_normal() || x == 0.0 => format!("{x:e}"),
+            x => format!("bit_cast<f64>({:#x}ull)", x.to_bits()),
+        },
+        DType::C32 => pair(parts::<f32>(literal.get())),
+        DType::C64 => pair(parts::<f64>(literal.get())),
+        _ => {
+            let value = match_class!(int, dtype, T => i128::from(literal.get::<T>()))
+                .expect("the rest are integers");
+            let sign = if value < 0 { "-" } else { "" };
+            format!("{dtype}({sign}{}ull)", value.abs())
+        }
+    }
+}
+
+fn parts<F: vsip_core::Element>(Complex { re, im }: Complex<F>) -> [Literal; 2] {
+    [re, im].map(Literal::new)
+}
