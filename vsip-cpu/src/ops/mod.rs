@@ -6,6 +6,8 @@ mod check;
 mod divide;
 mod elementwise;
 mod multiply_add;
+#[cfg(feature = "jit")]
+mod scalar;
 mod table;
 
 pub use cast::{cast, fill};
@@ -13,6 +15,6 @@ pub use chain::{Chain, Link, MAX_LINKS, Operation};
 pub use check::Check;
 pub use elementwise::{Body, Operands, Uniformity};
 pub use multiply_add::MultiplyAdd;
-pub use table::apply;
 #[cfg(feature = "jit")]
-pub use table::scalar_function;
+pub use scalar::{scalar_function, sin_cos_function};
+pub use table::apply;

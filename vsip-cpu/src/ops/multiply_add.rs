@@ -12,7 +12,7 @@ use crate::level::Level;
 use crate::math::Float;
 
 /// How the product `x * y` meets the third operand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum MultiplyAdd {
     /// `x * y + z`
     Plus,

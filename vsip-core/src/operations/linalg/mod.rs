@@ -12,7 +12,7 @@ mod parts;
 mod product;
 mod qr;
 mod reflections;
-mod scaling;
+pub(super) mod scaling;
 mod sides;
 mod spectrum;
 mod tiny;

@@ -29,7 +29,7 @@ pub fn by_powers(op: Op, node: &Node, powers: &[Node; 2]) -> Result<Node> {
 }
 
 /// `node` times 2 to the `exponents`.
-fn ldexp(node: &Node, exponents: &Node) -> Result<Node> {
+pub fn ldexp(node: &Node, exponents: &Node) -> Result<Node> {
     by_powers(Op::Mul, node, &powers(&exponents.cast(node.dtype().real()))?)
 }
 

@@ -3,17 +3,20 @@
 use smallvec::smallvec;
 
 use crate::graph::{Destination, Kind, Node};
-use crate::layout::{Layout, Split};
+use crate::layout::{Edge, Layout, Split};
 use crate::op::Op;
 use crate::operations::expressions::{
     binary, flatten, ramp, select, slice, sub, unary, with_number,
 };
+use crate::operations::linalg::scaling::{ldexp, normalising, sizes};
 use crate::operations::recurrence::trace::check_size;
 use crate::primitive::Fold;
 use crate::{DType, Literal, Result, Shape, fail};
 
 /// The most indices of a scatter, each of which is a pass over the target.
 const MAX_SCATTERED: usize = 64;
+/// A product of this many numbers near 1 is well within the range of `f64`.
+const MAX_FACTORS: usize = 512;
 
 impl Node {
     /// Folds the middle of `split`, by folds that have a row of the table.
@@ -39,8 +42,35 @@ impl Node {
                 let mean = with_number(Op::Div, &each(Fold::Sum)?, len as f64)?;
                 unary(Op::Square, &sub(&rows, &mean)?)?.fold_directly(Fold::Sum, split, shape)
             }
+            Fold::Product if !self.dtype().is_integer() => rows.scaled_product()?.reshape(&shape),
             _ => self.fold_directly(fold, split, shape),
         }
+    }
+
+    /// Along the middle of three axes. The exponents are added apart, so only the result can overflow.
+    fn scaled_product(&self) -> Result<Self> {
+        let (mut factors, mut total) = (self.clone(), self.scalar(Literal::new(0.0_f64)));
+        let along = |node: &Self, fold: Fold, len: usize| {
+            let (outer, inner) = (self.shape()[0], self.shape()[2]);
+            let runs = node.shape()[1] / len;
+            node.fold_directly(
+                fold,
+                Split { outer: outer * runs, len, inner },
+                smallvec![outer, runs, inner],
+            )
+        };
+        while let count @ 2.. = factors.shape()[1] {
+            let (exponents, run) = (normalising(&sizes(&factors)?)?, count.min(MAX_FACTORS));
+            total = sub(&total, &along(&exponents, Fold::Sum, count)?)?;
+            let (one, widths) =
+                (Literal::from_f64(1.0, self.dtype()), (0, count.next_multiple_of(run) - count));
+            factors = along(
+                &ldexp(&factors, &exponents)?.pad(1, widths, Edge::Constant, one)?,
+                Fold::Product,
+                run,
+            )?;
+        }
+        ldexp(&factors, &total)
     }
 
     /// The value of this node after a write, as an expression.

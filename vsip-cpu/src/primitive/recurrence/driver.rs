@@ -20,7 +20,7 @@ const CHUNK_BYTES: usize = 128 << 10;
 
 pub struct Driver {
     pub recurrence: Recurrence,
-    pub places: Places,
+    places: Places,
     pub stages: Stages,
     buffers: LoopBuffers,
     inputs: Vec<Port>,
@@ -89,6 +89,14 @@ impl Driver {
 
     fn port_bytes(&self) -> usize {
         self.inputs.iter().chain(&self.outputs).map(|port| port.size * port.len).sum()
+    }
+
+    /// The elements of one step of one lane that are transposed one by one, if lanes run side by side.
+    #[cfg(feature = "jit")]
+    pub fn transposed_elements(&self) -> usize {
+        let ports =
+            self.inputs.iter().chain(&self.outputs).filter(|_| !self.recurrence.is_interleaved);
+        ports.filter(|port| port.size < 4).map(|port| port.len).sum()
     }
 
     /// The bytes that one step of one lane touches.

@@ -4,8 +4,8 @@ use std::ptr;
 
 use vsip_core::{DType, Literal};
 
+use super::instructions::{Action, Instruction, Lifetime, Value};
 use super::places::{Place, REGISTERS};
-use super::unroll::{Action, Instruction, Lifetime, Value};
 use crate::access::match_size;
 use crate::level::{Compiled, Level};
 use crate::ops::{self, Check, Operands};
@@ -159,6 +159,7 @@ fn work(
             sources[2] = report;
             Work::Loop(level.compile::<Check>())
         }
+        (Action::MultiplyAdd(form), _) => Work::Loop(form.body(dtype, 0, level).run),
         (Action::Apply { op, on }, _) => Work::Loop(ops::apply(op, on, 0, level).run),
     })
 }

@@ -1,7 +1,9 @@
-//! Loops with feedback. A small body is unrolled, and then compiled to machine code for one lane at a time,
-//! or interpreted for many side by side, with the same bits. A large one runs its passes as kernels.
+//! Loops with feedback. Threads take groups of lanes, the [`driver`] feeds each group its samples, and an
+//! [`executor`] runs the steps.
 
 mod driver;
+mod executor;
+mod instructions;
 mod interpreter;
 #[cfg(feature = "jit")]
 mod native;
@@ -9,166 +11,124 @@ mod places;
 mod unroll;
 
 use std::fmt;
+use std::sync::Arc;
 
-use smallvec::SmallVec;
 use vsip_core::Result;
-use vsip_core::backend::{Address, Arguments, Launcher};
+use vsip_core::backend::{Arguments, Launcher};
 use vsip_core::kernel::Stage;
 use vsip_core::primitive::Recurrence;
 
-use super::Listed;
 use crate::level::Level;
 use crate::parallel;
 use driver::Driver;
+use executor::{Executor, Method, Unrolled};
 use interpreter::{Group, Interpreter};
-use places::Places;
 
-/// With fewer lanes, an interpreter's loops are too short to beat machine code.
-const MIN_SIDE_BY_SIDE: usize = 16;
+/// A group has room for a multiple of this many lanes, which fill the widest vector.
+const VECTOR_LANES: usize = 16;
 /// More lanes than this gain nothing more from longer loops.
-const MAX_SIDE_BY_SIDE: usize = 256;
+const MAX_WIDTH: usize = 256;
 /// What the variables and the registers of a group should fit.
 const GROUP_BYTES: usize = 128 << 10;
 
 pub struct Loop {
     driver: Driver,
-    executor: Executor,
-    /// Of one step of one lane.
-    work: usize,
+    executor: Arc<Executor>,
 }
 
-enum Executor {
+/// How a launch runs its steps.
+#[derive(Clone, Copy)]
+enum Choice<'a> {
     #[cfg(feature = "jit")]
-    Native(native::Code),
-    Interpreter(Interpreter),
-    Kernels(Vec<Box<dyn Listed>>),
+    Native(&'a native::Code),
+    /// On groups of this many lanes.
+    Interpreted(&'a Interpreter, usize),
+    Kernels(&'a [Box<dyn super::Listed>]),
 }
 
 impl Loop {
     pub fn new(recurrence: &Recurrence, prologue: &Stage, epilogue: &Stage, level: Level) -> Self {
-        let body = &*recurrence.body;
-        let places = Places::of(body);
-        let instructions = unroll::unroll(body, &places, level);
-        let work = instructions.as_ref().map_or(body.work(), |all| all.len() * 8);
-        let executor = match instructions {
-            None => Executor::Kernels(
-                body.passes.iter().map(|pass| super::compile(&pass.kernel, level)).collect(),
-            ),
-            #[cfg(feature = "jit")]
-            Some(instructions) if recurrence.lanes < MIN_SIDE_BY_SIDE || body.cursor.is_some() => {
-                let interpreter = || Executor::Interpreter(Interpreter::new(&instructions, level));
-                native::compile(&instructions, level).map_or_else(interpreter, Executor::Native)
-            }
-            Some(instructions) => Executor::Interpreter(Interpreter::new(&instructions, level)),
-        };
-        Self { driver: Driver::new(recurrence, places, prologue, epilogue, level), executor, work }
-    }
-
-    /// The lanes that one thread takes at once, and the bytes of registers that each needs.
-    fn width_and_registers(&self) -> (usize, usize) {
-        let Recurrence { lanes, samples, ref body, .. } = self.driver.recurrence;
-        let Executor::Interpreter(Interpreter { register_bytes, .. }) = self.executor else {
-            return (1, 0);
-        };
-        if lanes == 1 || body.cursor.is_some() {
-            return (1, register_bytes);
+        let executor = Executor::of(&recurrence.body.0, level);
+        Self {
+            driver: Driver::new(recurrence, executor.places.clone(), prologue, epilogue, level),
+            executor,
         }
-        let threads = parallel::thread_count(
-            lanes / MIN_SIDE_BY_SIDE,
-            self.lane_work(samples * MIN_SIDE_BY_SIDE),
-        );
-        let fitting = GROUP_BYTES / (register_bytes + self.driver.step_bytes());
-        let most = fitting.clamp(MIN_SIDE_BY_SIDE, MAX_SIDE_BY_SIDE);
-        let groups = lanes.div_ceil(most).next_multiple_of(threads);
-        (lanes.div_ceil(groups).next_multiple_of(lanes.min(MIN_SIDE_BY_SIDE)), register_bytes)
     }
 
-    fn lane_work(&self, steps: usize) -> usize {
-        steps.saturating_mul(self.work)
-    }
-
-    /// Runs each pass on the variables of one lane.
-    ///
-    /// # Safety
-    /// `table` is as [`places`] describes.
-    unsafe fn run_passes(
-        &self,
-        passes: &[Box<dyn Listed>],
-        table: *const *mut u8,
-        of_loop: &Arguments<'_>,
-    ) {
-        let body = &self.driver.recurrence.body;
-        for (pass, launcher) in body.passes.iter().zip(passes) {
-            let address = |&(variable, first): &(usize, isize)| {
-                let size = body.variables[variable].elements.dtype.size() as isize;
-                // SAFETY: the table has every variable's entry.
-                unsafe {
-                    self.driver.places.variables[variable].plus(first * size).address(table, 1)
-                        as Address
-                }
-            };
-            let buffers: SmallVec<[Address; 16]> = pass.buffers.iter().map(address).collect();
-            // SAFETY: these are the arguments that the pass was planned for.
-            unsafe {
-                launcher.launch(&Arguments {
-                    buffers: &buffers,
-                    scalars: &pass.scalars,
-                    ..*of_loop
-                })
-            }
-            .expect("maps and reductions take no memory from the pool");
+    fn choose(&self) -> Choice<'_> {
+        let unrolled = match &self.executor.method {
+            Method::Kernels(passes) => return Choice::Kernels(passes),
+            Method::Unrolled(unrolled) => unrolled,
+        };
+        let width = self.width(unrolled);
+        #[cfg(feature = "jit")]
+        if let Some(code) = unrolled.code(width, self.driver.transposed_elements()) {
+            return Choice::Native(code);
         }
+        Choice::Interpreted(&unrolled.interpreter, width)
+    }
+
+    /// The lanes that one thread would interpret at once. Cursors would take them out of step.
+    fn width(&self, unrolled: &Unrolled) -> usize {
+        let Recurrence { lanes, ref body, .. } = self.driver.recurrence;
+        if body.cursor.is_some() {
+            return 1;
+        }
+        let threads = parallel::thread_count(lanes.div_ceil(VECTOR_LANES), self.work(VECTOR_LANES));
+        let fitting =
+            GROUP_BYTES / (unrolled.interpreter.register_bytes + self.driver.step_bytes());
+        let groups =
+            lanes.div_ceil(fitting.clamp(VECTOR_LANES, MAX_WIDTH)).next_multiple_of(threads);
+        lanes.div_ceil(groups).next_multiple_of(lanes.min(VECTOR_LANES))
+    }
+
+    /// Of some lanes, over the whole block.
+    fn work(&self, lanes: usize) -> usize {
+        self.driver.recurrence.capacity().saturating_mul(lanes * self.executor.work)
     }
 }
 
 impl Launcher for Loop {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
-        let Recurrence { lanes, .. } = self.driver.recurrence;
-        let (width, register_bytes) = self.width_and_registers();
+        let (lanes, choice) = (self.driver.recurrence.lanes, self.choose());
+        let (width, register_bytes) = match choice {
+            Choice::Interpreted(interpreter, width) => (width, interpreter.register_bytes),
+            _ => (1, 0),
+        };
         let frame = self.driver.frame(width, register_bytes);
-        let work = self.lane_work(self.driver.recurrence.capacity() * width);
-        let memory = (arguments.pool, frame.bytes);
-        // SAFETY: each task has its own lanes and its own memory, and the driver fills the table as each
-        // executor needs it.
-        parallel::for_each_range_with_memory(
-            lanes.div_ceil(width),
-            work,
-            memory,
-            |groups, memory| unsafe {
-                let mut runner = self.driver.open(arguments, &frame, memory);
-                for first in groups.map(|group| group * width) {
-                    let group = Group { len: width.min(lanes - first), width };
-                    let table = runner.load(first, group.len);
-                    match &self.executor {
-                        #[cfg(feature = "jit")]
-                        Executor::Native(code) => runner.run(|table| code.step(table)),
-                        Executor::Interpreter(interpreter) => {
-                            interpreter.start(table, group);
-                            runner.run(|table| interpreter.step(table, group));
-                        }
-                        Executor::Kernels(passes) => {
-                            runner.run(|table| self.run_passes(passes, table, arguments))
-                        }
+        // SAFETY: each task has its own lanes and its own memory, and the driver fills the table.
+        let task = |groups: std::ops::Range<usize>, memory| unsafe {
+            let mut runner = self.driver.open(arguments, &frame, memory);
+            for first in groups.map(|group| group * width) {
+                let group = Group { len: width.min(lanes - first), width };
+                let table = runner.load(first, group.len);
+                match choice {
+                    #[cfg(feature = "jit")]
+                    Choice::Native(code) => runner.run(|table| code.step(table)),
+                    Choice::Interpreted(interpreter, _) => {
+                        interpreter.start(table, group);
+                        runner.run(|table| interpreter.step(table, group));
+                    }
+                    Choice::Kernels(passes) => {
+                        runner.run(|table| self.executor.run_passes(passes, table, arguments))
                     }
                 }
-            },
-        )
+            }
+        };
+        let memory = (arguments.pool, frame.bytes);
+        parallel::for_each_range_with_memory(lanes.div_ceil(width), self.work(width), memory, task)
     }
 }
 
 impl fmt::Display for Loop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let method = match &self.executor {
+        let method = match self.choose() {
             #[cfg(feature = "jit")]
-            Executor::Native(_) => "as machine code, a lane at a time".to_owned(),
-            Executor::Interpreter(interpreter) => {
-                format!(
-                    "as {} loops over {} lanes",
-                    interpreter.len(),
-                    self.width_and_registers().0
-                )
+            Choice::Native(_) => "as machine code, a lane at a time".to_owned(),
+            Choice::Interpreted(interpreter, width) => {
+                format!("as {} loops over {width} lanes", interpreter.len())
             }
-            Executor::Kernels(_) => "as kernels, a lane at a time".to_owned(),
+            Choice::Kernels(_) => "as kernels, a lane at a time".to_owned(),
         };
         let body = &*self.driver.recurrence.body;
         self.driver.stages.list(f, format_args!("each step, {method}\n{body}"))

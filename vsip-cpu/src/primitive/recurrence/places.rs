@@ -40,6 +40,7 @@ impl Place {
     }
 }
 
+#[derive(Clone)]
 pub struct Places {
     pub variables: Vec<Place>,
     /// The bytes of one lane in the state, and so in the next state.

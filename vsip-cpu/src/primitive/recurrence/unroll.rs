@@ -8,6 +8,7 @@ use vsip_core::op::Op;
 use vsip_core::primitive::Primitive;
 use vsip_core::{DType, Literal, match_class};
 
+use super::instructions::{Action, Instruction, Lifetime, Value, optimised};
 use super::places::{Place, Places};
 use crate::level::Level;
 use crate::ops::{self, Operands};
@@ -17,44 +18,6 @@ const MAX_WORK: usize = 1 << 16;
 /// The most that may remain. Longer code is no quicker than a loop for each pass.
 const MAX_INSTRUCTIONS: usize = 6000;
 
-/// The number of an instruction, which also names its value.
-pub type Value = usize;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Instruction {
-    pub dtype: DType,
-    pub action: Action,
-    /// Earlier values.
-    pub operands: SmallVec<[Value; 3]>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Action {
-    Literal(Literal),
-    /// An operand, if there is one, is a signed number of elements to move on by.
-    Load {
-        place: Place,
-        lifetime: Lifetime,
-    },
-    Store(Place),
-    Cast,
-    /// Of a value and its bound, with the place of the report.
-    Check(Place),
-    Apply {
-        op: Op,
-        on: DType,
-    },
-}
-
-/// How long a variable keeps its value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Lifetime {
-    Step,
-    Lane,
-    /// All lanes share it.
-    Launch,
-}
-
 /// The instructions of a step, or `None` if they are too many.
 pub fn unroll(body: &Body, places: &Places, level: Level) -> Option<Vec<Instruction>> {
     if body.work() > MAX_WORK {
@@ -63,7 +26,7 @@ pub fn unroll(body: &Body, places: &Places, level: Level) -> Option<Vec<Instruct
     let (instructions, known, locals) = Default::default();
     let mut unroller = Unroller { body, places, level, instructions, known, locals };
     body.passes.iter().for_each(|pass| unroller.pass(pass));
-    Some(without_dead_code(unroller.instructions)).filter(|live| live.len() <= MAX_INSTRUCTIONS)
+    Some(optimised(unroller.instructions)).filter(|live| live.len() <= MAX_INSTRUCTIONS)
 }
 
 struct Unroller<'a> {
@@ -258,21 +221,4 @@ impl Unroller<'_> {
         };
         Some(self.literal(literal?))
     }
-}
-
-fn without_dead_code(instructions: Vec<Instruction>) -> Vec<Instruction> {
-    let mut is_live = vec![false; instructions.len()];
-    for (value, instruction) in instructions.iter().enumerate().rev() {
-        is_live[value] |= matches!(instruction.action, Action::Store(_) | Action::Check(_));
-        if is_live[value] {
-            instruction.operands.iter().for_each(|&operand| is_live[operand] = true);
-        }
-    }
-    let (mut live, mut renamed) = (Vec::new(), Vec::new());
-    for (mut instruction, is_live) in instructions.into_iter().zip(is_live) {
-        renamed.push(live.len());
-        instruction.operands.iter_mut().for_each(|operand| *operand = renamed[*operand]);
-        live.extend(is_live.then_some(instruction));
-    }
-    live
 }

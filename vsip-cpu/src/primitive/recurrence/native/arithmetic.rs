@@ -7,6 +7,7 @@ use vsip_core::DType;
 use vsip_core::op::Op;
 
 use super::{Parts, Writer, part_type};
+use crate::ops::MultiplyAdd;
 
 fn is_signed(dtype: DType) -> bool {
     dtype.is_integer() && dtype != dtype.unsigned()
@@ -110,6 +111,21 @@ impl Writer<'_> {
             (Op::RoundTiesEven, &[x]) => code.nearest(x),
             _ => return None,
         })
+    }
+
+    pub(super) fn multiply_add(
+        &mut self,
+        form: MultiplyAdd,
+        x: Value,
+        y: Value,
+        z: Value,
+    ) -> Value {
+        let product = self.builder.ins().fmul(x, y);
+        match form {
+            MultiplyAdd::Plus => self.builder.ins().fadd(product, z),
+            MultiplyAdd::Minus => self.builder.ins().fsub(product, z),
+            MultiplyAdd::TakenFrom => self.builder.ins().fsub(z, product),
+        }
     }
 
     /// Also of `bool`, which is a byte of 0 or 1.

@@ -15,10 +15,11 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use vsip_core::op::Op;
 use vsip_core::{DType, Literal};
 
+use super::instructions::{Action, Instruction};
 use super::places::Place;
-use super::unroll::{Action, Instruction};
 use crate::level::{Compiled, Level};
 use crate::ops::{self, Operands};
 
@@ -56,6 +57,17 @@ impl Drop for Code {
     }
 }
 
+/// Roughly the tenths of a nanosecond that a step takes.
+pub fn cost(instructions: &[Instruction]) -> usize {
+    let cost = |instruction: &Instruction| match instruction.action {
+        Action::Literal(_) | Action::Load { .. } => 0,
+        Action::Apply { op, .. } if op.row().cost > 10 => 150,
+        _ if instruction.dtype.is_complex() => 8,
+        _ => 3,
+    };
+    50 + instructions.iter().map(cost).sum::<usize>()
+}
+
 /// `None` if Cranelift does not know this processor, or the system allows no new code.
 pub fn compile(instructions: &[Instruction], level: Level) -> Option<Code> {
     let mut flags = settings::builder();
@@ -88,6 +100,8 @@ struct Writer<'a> {
     table: ir::Value,
     /// The entries of the table that have been loaded.
     bases: FxHashMap<usize, ir::Value>,
+    /// The sine and the cosine of each value that has been asked for either.
+    sines: FxHashMap<usize, [ir::Value; 2]>,
     /// Room for the result and the operands of a call.
     slots: ir::StackSlot,
     level: Level,
@@ -107,18 +121,20 @@ impl<'a> Writer<'a> {
             table: builder.block_params(entry)[0],
             builder,
             bases: FxHashMap::default(),
+            sines: FxHashMap::default(),
             slots,
             level,
         };
         let mut values: Vec<Parts> = Vec::new();
         for instruction in instructions {
-            // A literal is made anew for each use, and so holds no register meanwhile.
-            let operand = |&value: &usize| match instructions[value].action {
-                Action::Literal(literal) => (literal.dtype(), writer.literal(literal)),
-                _ => (instructions[value].dtype, values[value].clone()),
+            // Literals and plain loads are made anew for each use, and so hold no register meanwhile.
+            let operand = |&value: &usize| match &instructions[value] {
+                leaf if leaf.operands.is_empty() => (leaf.dtype, writer.instruction(leaf, &[])),
+                other => (other.dtype, values[value].clone()),
             };
             let operands: SmallVec<[_; 3]> = instruction.operands.iter().map(operand).collect();
-            values.push(writer.instruction(instruction, &operands));
+            let parts = (!operands.is_empty()).then(|| writer.instruction(instruction, &operands));
+            values.push(parts.unwrap_or_default());
         }
         writer.builder.ins().return_(&[]);
         writer.builder.seal_all_blocks();
@@ -128,7 +144,7 @@ impl<'a> Writer<'a> {
     fn instruction(&mut self, instruction: &Instruction, operands: &[(DType, Parts)]) -> Parts {
         let dtype = instruction.dtype;
         match instruction.action {
-            Action::Literal(_) => Parts::new(),
+            Action::Literal(literal) => self.literal(literal),
             Action::Load { place, .. } => {
                 let (mut address, offset) = self.address(place);
                 for (index_type, displacement) in operands {
@@ -150,6 +166,14 @@ impl<'a> Writer<'a> {
                     self.call_loop(ops::cast(operands[0].0, dtype, self.level).run, dtype, operands)
                 }
             },
+            Action::MultiplyAdd(form) => {
+                let [x, y, z] = [0, 1, 2].map(|k| operands[k].1[0]);
+                smallvec::smallvec![self.multiply_add(form, x, y, z)]
+            }
+            Action::Apply { op: op @ (Op::Sin | Op::Cos), .. } => {
+                let both = self.sin_cos(instruction.operands[0], &operands[0]);
+                smallvec::smallvec![both[usize::from(op == Op::Cos)]]
+            }
             Action::Apply { op, on } => self.inline(op, on, operands).unwrap_or_else(|| {
                 match ops::scalar_function(op, on) {
                     Some(function) => {
@@ -216,6 +240,17 @@ impl<'a> Writer<'a> {
         self.builder.ins().jump(after, &[zero.into()]);
         self.builder.switch_to_block(after);
         smallvec::smallvec![checked]
+    }
+
+    /// One call gives both, since a rotation needs both and they share most of their work.
+    fn sin_cos(&mut self, value: usize, (dtype, angle): &(DType, Parts)) -> [ir::Value; 2] {
+        if let Some(&known) = self.sines.get(&value) {
+            return known;
+        }
+        let slots = self.builder.ins().stack_addr(types::I64, self.slots, 0);
+        self.call(ops::sin_cos_function(*dtype), &[angle[0], slots], None);
+        let both = self.load(dtype.complex(), slots, 0);
+        *self.sines.entry(value).or_insert([both[0], both[1]])
     }
 
     /// Calls an `extern "C"` function.
