@@ -124,7 +124,7 @@ struct Lane {
             if constexpr (Body::HAS_COUNTS) put(Body::counts(geometry), lane, u64(count));
             if constexpr (Body::HAS_CURSOR) geometry.last_cursors[lane] = cursor - geometry.samples;
         }
-        if constexpr (Body::HAS_CURSOR) {
+        if constexpr (Body::HAS_CURSOR && Body::OUTPUTS > 0) {
             for (; count < geometry.capacity; ++count)
                 write<true>(count);
         }
