@@ -53,7 +53,7 @@ fn deframed(bits: &Vector<bool>) -> Result<Vec<u32>> {
             let count = count + (!&is_stuffed).cast::<u32>();
             let is_full = count.eq(8) & !&is_flag;
             let shifted =
-                (0..8).fold(&crc ^ &byte, |crc, _| &crc >> 1_u32 ^ (crc & 1_u32) * POLYNOMIAL);
+                (0..8).fold(&crc ^ &byte, |crc, _| (&crc >> 1_u32) ^ ((crc & 1_u32) * POLYNOMIAL));
             // The first seven bits of a flag have been taken for data.
             let is_good = count.eq(7) & crc.eq(RESIDUE);
             let word = is_flag.select(is_good.select(GOOD_END, BAD_END), &byte);
@@ -87,8 +87,8 @@ fn scene() -> (Vec<Vec<u8>>, Vector<f32>) {
     for frame in sent.iter().chain([&Vec::new()]) {
         bits.extend([0x7e; 60].into_iter().flat_map(bits_of));
         let data = || frame.iter().copied().flat_map(bits_of);
-        let crc =
-            !data().fold(0xffff, |crc, bit| crc >> 1 ^ (crc & 1 ^ u32::from(bit)) * POLYNOMIAL);
+        let crc = !data()
+            .fold(0xffff, |crc, bit| (crc >> 1) ^ (((crc & 1) ^ u32::from(bit)) * POLYNOMIAL));
         let mut ones = 0;
         for bit in data().chain((0..16).map(|k| crc >> k & 1 == 1)) {
             ones = if bit { ones % 5 + 1 } else { 0 };

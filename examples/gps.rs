@@ -132,8 +132,7 @@ pub fn scene(count: usize, milliseconds: usize) -> Result<(Satellites, Matrix<C>
             first + &seconds * (1e3 * (CHIPS as f64 + &doppler * f64::from(CHIPS_PER_HERTZ)));
         let code =
             satellites.codes.row(number).gather_with(Axis(0), &chips.cast::<i64>(), Pad::Wrap);
-        signal =
-            signal + (&seconds * doppler * std::f64::consts::TAU).expj().cast::<C>() * code * 0.1;
+        signal += (&seconds * doppler * std::f64::consts::TAU).expj().cast::<C>() * code * 0.1;
     }
     Ok((satellites, signal.evaluated()?.reshape((milliseconds, BLOCK))))
 }

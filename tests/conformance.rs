@@ -86,6 +86,17 @@ fn random_steps_match_the_same_graph_in_a_loop() {
 }
 
 #[test]
+fn so_they_do_with_no_machine_code() {
+    let device = Device::builder("cpu").jit(false).open().unwrap();
+    for_each_drawn(
+        || strategy::step(10),
+        5,
+        setting("VSIP_CASES", 800) / 8,
+        |graph| check_step(&device, graph).map_err(|failure| failure.to_string()),
+    );
+}
+
+#[test]
 #[ignore = "needs NVRTC"]
 fn generated_loops_compile_for_sm_75() {
     let device = compile_only_device(75).unwrap();

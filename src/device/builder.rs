@@ -57,13 +57,20 @@ pub struct DeviceBuilder {
     pooling: Option<bool>,
     memory_limit: Option<usize>,
     cache_dir: Option<PathBuf>,
+    jit: bool,
 }
 
 impl Device {
     /// Starts to open a device of its own, by any name that `VSIP_DEVICE` takes.
     pub fn builder(name: &str) -> DeviceBuilder {
         let cache_dir = vsip_gpu::default_cache_dir();
-        DeviceBuilder { name: name.to_owned(), pooling: None, memory_limit: None, cache_dir }
+        DeviceBuilder {
+            name: name.to_owned(),
+            pooling: None,
+            memory_limit: None,
+            cache_dir,
+            jit: true,
+        }
     }
 }
 
@@ -83,6 +90,12 @@ impl DeviceBuilder {
         Self { cache_dir, ..self }
     }
 
+    /// Whether the CPU may compile the step of a [`Recurrence`](crate::Recurrence) to machine code, as it does by
+    /// default. If not, an interpreter gives the same bits.
+    pub fn jit(self, jit: bool) -> Self {
+        Self { jit, ..self }
+    }
+
     /// Opens it. If it is missing, the error says what to install.
     pub fn open(self) -> Result<Device> {
         let name = match Name::parse(&self.name)? {
@@ -92,7 +105,7 @@ impl DeviceBuilder {
         let pooling = self.pooling.map_or_else(pooling_from_environment, Ok)?;
         let backend: Arc<dyn Backend> = match name {
             Name::Cuda(ordinal) => Arc::new(vsip_gpu::Gpu::open(ordinal, self.cache_dir)?),
-            Name::Auto | Name::Cpu => Arc::new(vsip_cpu::Cpu::new()),
+            Name::Auto | Name::Cpu => Arc::new(vsip_cpu::Cpu::new().with_jit(self.jit)),
         };
         let device = Device { context: Context::new(backend, pooling) };
         device.set_memory_limit(self.memory_limit);

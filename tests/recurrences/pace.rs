@@ -90,3 +90,18 @@ fn an_advance_is_kept_within_its_bounds() -> Outcome {
     assert_eq!(jumper.stopped()?.to_vec()?, [false]);
     Ok(())
 }
+
+#[test]
+fn the_interpreter_keeps_the_pace_and_the_bits_of_machine_code() -> Outcome {
+    let [compiled, interpreted] = [true, false].map(|jit| {
+        Device::builder("cpu").jit(jit).open()?.scope(|| {
+            let (symbols, counts) =
+                vsip::signal::SymbolTiming::new(3.3, 0.02)?.apply(&rows(3, 5000, 1));
+            let is_compiled = symbols.explain().to_string().contains("machine code");
+            assert_eq!(is_compiled, jit && cfg!(feature = "jit"));
+            emitted((symbols, counts))
+        })
+    });
+    assert_eq!(compiled?, interpreted?);
+    Ok(())
+}

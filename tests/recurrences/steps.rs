@@ -73,6 +73,21 @@ fn wide_sums_of_a_state_too_large_for_the_chip_are_exact() -> Outcome {
     Ok(())
 }
 
+#[test]
+fn a_product_overflows_only_if_its_result_does() -> Outcome {
+    for half in [2, 600] {
+        let factors =
+            Vector::ramp(0, 1, 2 * half).lt(half).select(2.0_f64.powi(700), 2.0_f64.powi(-700));
+        let mut products =
+            Recurrence::new((), Scalar::new(0.0_f64), |(), sign| ((), (factors * sign).product()))?;
+        assert_eq!(
+            products.apply(Vector::from([-1.0, 0.0, 1e90])).to_vec()?,
+            [1.0, 0.0, f64::INFINITY]
+        );
+    }
+    Ok(())
+}
+
 #[cfg(feature = "linalg")]
 #[test]
 fn solves_pivot_and_products_undo_them() -> Outcome {

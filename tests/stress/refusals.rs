@@ -92,6 +92,11 @@ fn primitives_with_working_memory_survive() -> Outcome {
             [1, 2, 3].map(|seed| iir.apply(&resampler.apply(&fir.apply(&noise(9000, seed)))));
         Ok(concatenate(Axis(0), &blocks))
     })?;
+    pending_survives("a loop with a wide state", || {
+        let mut sums =
+            Recurrence::new(long(), Scalar::new(0.0_f32), |state, x| (&state * x, state.max()))?;
+        Ok(concatenate(Axis(1), &[1, 2].map(|seed| sums.apply(noise((2, 3), seed)))))
+    })?;
     pending_survives("spectra", || {
         let stft = Stft::new(&Window::Hann.periodic::<f32>(64)?, 32)?;
         Ok(stft.inverse(&stft.forward(&noise(1000, 1).cast::<Complex<f32>>())?)?.re())

@@ -6,7 +6,7 @@ use vsip::layers::{Conv, Feature, UpConv};
 use vsip::linalg::Extent;
 use vsip::prelude::*;
 use vsip::signal::{Band, Iir, Method, Oscillator, Resampler, butterworth};
-use vsip::{CastTo, Dimension, Result};
+use vsip::{CastTo, Dimension, Result, Step};
 
 use crate::{Outcome, beside_others, noise};
 
@@ -36,6 +36,15 @@ fn in_two_blocks<D: Dimension>(mut filter: impl FnMut() -> Array<f32, D>) -> Res
 fn recursive<D: vsip::HasAxes>(x: &Array<f32, D>) -> Result<Vector<f32>> {
     let mut iir = Iir::new(&butterworth::<f64>(4, Band::LowPass(0.1), 1.0)?)?;
     in_two_blocks(|| iir.apply(x))
+}
+
+/// A state of `width` sums in each lane, which picks the threads that share it.
+fn fed_back(x: &Matrix<f32>, width: usize) -> Result<Vector<f32>> {
+    let mut sums = Recurrence::new(stored(width, 2)?, Scalar::new(0.0_f32), |state, x| {
+        let state = state.roll(Axis(0), 1) * 0.5 + x;
+        (state.clone(), state.mean())
+    })?;
+    in_two_blocks(|| sums.apply(x))
 }
 
 fn finite<D: vsip::HasAxes>(x: &Array<f32, D>, taps: usize, step: usize) -> Result<Vector<f32>> {
@@ -82,6 +91,18 @@ const PRIMITIVES: &[Case] = &[
     ("a convolution in a cluster", || {
         let x = stored((3, 1 << 15), 1)?.cast::<Complex<f32>>();
         Ok((x.fft() * stored(1 << 15, 2)?).ifft().re().flatten())
+    }),
+    ("a loop in a thread", || fed_back(&stored((70, 100), 1)?, 3)),
+    ("a loop whose lanes are columns", || fed_back(&stored((100, 70), 1)?.t(), 3)),
+    ("a loop in a warp", || fed_back(&stored((5, 20), 1)?, 100)),
+    ("a loop in a block", || fed_back(&stored((5, 9), 1)?, 3000)),
+    ("a loop too wide for the chip", || fed_back(&stored((3, 4), 1)?, 70_000)),
+    ("a loop with a cursor", || {
+        let mut walker = Recurrence::windowed((), Scalar::new(0.0_f32), 4, |(), window| {
+            Step::new((), window.max()).advance(window.argmin(), 1).emit_if(window.min().lt(-0.2))
+        })?;
+        let x = stored((40, 100), 1)?;
+        in_two_blocks(|| walker.apply(&x).0)
     }),
     ("a transpose", || Ok((stored((130, 70), 1)? + stored((70, 130), 2)?.t()).flatten())),
     ("a gather", || {

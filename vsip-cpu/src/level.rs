@@ -5,11 +5,11 @@
 
 use std::fmt;
 
-/// An instruction set that this processor has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Level(InstructionSet);
+/// An instruction set that this processor has, and whether machine code may be generated for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Level(InstructionSet, bool);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum InstructionSet {
     Baseline,
     #[cfg(target_arch = "x86_64")]
@@ -66,7 +66,7 @@ macro_rules! x86_levels {
                 )+]
                 .into_iter()
                 .flatten()
-                .map(Self)
+                .map(|set| Self(set, true))
             }
 
             /// The build of `R` for this level.
@@ -91,7 +91,17 @@ x86_levels! {
 impl Level {
     /// The best level that this processor has.
     pub fn best() -> Self {
-        Self::available().last().unwrap_or(Self(InstructionSet::Baseline))
+        Self::available().last().unwrap_or(Self(InstructionSet::Baseline, true))
+    }
+
+    /// The same instruction set, with or without generated code.
+    pub fn with_jit(self, allows_jit: bool) -> Self {
+        Self(self.0, allows_jit)
+    }
+
+    #[cfg(feature = "jit")]
+    pub fn allows_jit(self) -> bool {
+        self.1
     }
 
     /// The bytes in a vector.

@@ -54,6 +54,11 @@ impl Cpu {
     pub fn new() -> Self {
         Self { level: Level::best() }
     }
+
+    /// Whether it may generate machine code, as it does by default with the `jit` feature.
+    pub fn with_jit(self, allows_jit: bool) -> Self {
+        Self { level: self.level.with_jit(allows_jit) }
+    }
 }
 
 impl Default for Cpu {

@@ -31,8 +31,8 @@ pub fn schedule(recurrence: &Recurrence, prologue: &Stage, limits: Limits) -> Sc
         .fold(1, usize::max);
     // The order of a fold follows the team, so that depends on the body alone.
     let team = match widest {
-        ..=MAX_THREAD_WIDTH => 1,
-        ..=MAX_WARP_WIDTH => WARP,
+        width if width <= MAX_THREAD_WIDTH => 1,
+        width if width <= MAX_WARP_WIDTH => WARP,
         _ => THREADS,
     };
     let frame_bytes: usize = in_frame()

@@ -14,7 +14,10 @@ pub fn write(f: &mut Formatter<'_>, LoopBody { body, team }: &LoopBody) -> fmt::
     write_geometry(f, body, &buffers)?;
     writeln!(f, "\nstruct Body {{")?;
     let (window, pitch, outputs) = (body.window(), body.pitch, body.all(Role::Output).count());
-    writeln!(f, "    static constexpr int WINDOW = {window}, PITCH = {pitch}, OUTPUTS = {outputs};")?;
+    writeln!(
+        f,
+        "    static constexpr int WINDOW = {window}, PITCH = {pitch}, OUTPUTS = {outputs};"
+    )?;
     let (has_cursor, has_counts) = (body.cursor.is_some(), body.has_counts());
     writeln!(f, "    static constexpr bool HAS_CURSOR = {has_cursor}, HAS_COUNTS = {has_counts};")?;
     writeln!(f, "\n    struct Frame {{")?;

@@ -13,7 +13,6 @@ mod qpsk;
 #[path = "../../../../examples/viterbi.rs"]
 mod viterbi;
 
-use rayon::ThreadPoolBuilder;
 use vsip::Result;
 use vsip::prelude::*;
 use vsip::signal::Viterbi;
@@ -27,15 +26,16 @@ type C = Complex<f32>;
 const PLAIN: &str = "plain Rust";
 
 pub fn run(bench: &Bench) -> Result<()> {
-    let device = Device::try_default()?;
-    let pool = ThreadPoolBuilder::new().num_threads(1).build().map_err(std::io::Error::other)?;
-    let lanes: &[usize] = if bench.is_cpu() { &[1, 64] } else { &[4096] };
-    let jobs = [pll, demodulator, decoder, tracks, satellites];
-    pool.install(|| {
-        device.scope(|| {
-            jobs.iter().try_for_each(|job| lanes.iter().try_for_each(|&lanes| job(bench, lanes)))
-        })
-    })
+    let counts: &[usize] = if bench.is_cpu() { &[1, 64] } else { &[4096] };
+    for job in [pll, demodulator, decoder, tracks, satellites] {
+        counts.iter().try_for_each(|&lanes| job(bench, lanes))?;
+    }
+    if bench.is_cpu() {
+        let interpreter = Device::builder("cpu").jit(false).open()?;
+        interpreter
+            .scope(|| time_demodulator(bench, 1, "QPSK, 1 × 2000 symbols, with no `jit`"))?;
+    }
+    Ok(())
 }
 
 /// Times a plain loop on each of `lanes` equal parts of `input`.
@@ -73,14 +73,17 @@ fn pll(bench: &Bench, lanes: usize) -> Result<()> {
 }
 
 fn demodulator(bench: &Bench, lanes: usize) -> Result<()> {
+    time_demodulator(bench, lanes, &format!("QPSK, {lanes} × 2000 symbols"))
+}
+
+fn time_demodulator(bench: &Bench, lanes: usize, case: &str) -> Result<()> {
     let heard = qpsk::front_end(&qpsk::scene(2000 * bench.scale)?.1)?;
     let (x, mut loops) = (heard.broadcast((lanes, heard.len())).evaluated()?, qpsk::demodulator()?);
-    let case = format!("QPSK, {lanes} × 2000 symbols");
-    bench.time(&case, moving(11 * x.len()), || {
+    bench.time(case, moving(11 * x.len()), || {
         loops.reset();
         loops.apply(&x)
     })?;
-    beside(bench, &case, &x.to_vec()?, lanes, plain::qpsk);
+    beside(bench, case, &x.to_vec()?, lanes, plain::qpsk);
     Ok(())
 }
 

@@ -24,7 +24,7 @@ use crate::primitive::{Listed, compile};
 /// The executors that some plan holds. Each length of block has its own plan, and they share one.
 static IN_USE: LazyLock<Mutex<FxHashMap<Key, Weak<Executor>>>> = LazyLock::new(Mutex::default);
 
-type Key = (Arc<Body>, usize);
+type Key = (Arc<Body>, Level);
 
 pub struct Executor {
     body: Arc<Body>,
@@ -35,7 +35,7 @@ pub struct Executor {
 }
 
 pub enum Method {
-    Unrolled(Unrolled),
+    Unrolled(Box<Unrolled>),
     Kernels(Vec<Box<dyn Listed>>),
 }
 
@@ -49,7 +49,7 @@ pub struct Unrolled {
 
 impl Executor {
     pub fn of(body: &Arc<Body>, level: Level) -> Arc<Self> {
-        let key = (body.clone(), level.vector_bytes());
+        let key = (body.clone(), level);
         if let Some(executor) = lock(&IN_USE).get(&key).and_then(Weak::upgrade) {
             return executor;
         }
@@ -76,7 +76,7 @@ impl Executor {
                     #[cfg(feature = "jit")]
                     code: OnceLock::new(),
                 };
-                (work, Method::Unrolled(unrolled))
+                (work, Method::Unrolled(unrolled.into()))
             }
         };
         Self { body, places, method, work }
@@ -118,7 +118,7 @@ impl Unrolled {
         // In tenths of a nanosecond, for one step of one lane.
         let interpreted = self.interpreter.len() * (80 + width) / width + 8 * transposed;
         let is_quicker = width == 1 || native::cost(instructions) < interpreted;
-        is_quicker
+        (is_quicker && level.allows_jit())
             .then(|| self.code.get_or_init(|| native::compile(instructions, *level)))?
             .as_ref()
     }
