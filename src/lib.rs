@@ -18,7 +18,7 @@
 //! # Ok::<(), vsip::Error>(())
 //! ```
 //!
-//! [`Array`] has the operations, and [`Device`] says where they run. [`signal`] has filters, windows and
+//! [`Array`] has the operations, and [`Device`] says where they run. A [`Recurrence`] is a loop with feedback. [`signal`] has filters, windows and
 //! oscillators, [`linalg`] factorisations, [`image`] block matching, [`layers`] the convolutions of neural
 //! networks, and [`stream`] the tools for endless input. [`interop`] and [`custom`] are for living with other CUDA code.
 //!
@@ -114,3 +114,7 @@ struct ReadmeExample;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/numpy.md")]
 struct NumpyExample;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/feedback.md")]
+struct FeedbackExamples;
