@@ -19,13 +19,13 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use vsip::prelude::*;
-use vsip::stream::Recording;
+use vsip::{Dimension, Ix1};
 
 use obj::Mesh;
 use perlin::Perlin;
 
-/// The x, y and z of every vertex.
-pub type Points = [Vector<f32>; 3];
+/// The x, y and z of every vertex, or of one.
+pub type Points<D = Ix1> = [Array<f32, D>; 3];
 
 /// Moves each point along its normal.
 pub fn push(points: &Points, normals: &Points, amount: &Scalar<f32>) -> Points {
@@ -33,22 +33,33 @@ pub fn push(points: &Points, normals: &Points, amount: &Scalar<f32>) -> Points {
 }
 
 /// The same, by a distance that one noise shapes at a scale that another sets.
-pub fn noise_push(
-    points: &Points,
-    normals: &Points,
+pub fn noise_push<D: Dimension>(
+    points: &Points<D>,
+    normals: &Points<D>,
     amount: &Scalar<f32>,
     perlin: &Perlin,
-) -> Points {
+) -> Points<D> {
     let broad = perlin.noise(from_fn(|k| &points[k] * 0.3)) * 0.3;
     let fine = perlin.noise(from_fn(|k| &points[k] * &broad)) * 3.0;
-    let distance = (fine + 1.0) * (amount / 2.0);
+    let distance = (fine + 1.0) * (amount / 2.0).broadcast(points[0].raw_dim());
     from_fn(|k| &points[k] + &normals[k] * &distance)
 }
 
-/// The noise push as a function of the amount alone. Its kernels are the same for every frame.
-pub fn animation(points: Points, normals: Points) -> Recording<Scalar<f32>, Vec<Vector<f32>>> {
-    let perlin = Perlin::default();
-    Recording::new(move |amount| Ok(noise_push(&points, &normals, amount, &perlin).into()))
+/// The noise push as a function of the amount alone. It is traced once, for one vertex, so a frame does not
+/// build its hundreds of operations again.
+pub fn animation(
+    points: Points,
+    normals: Points,
+) -> vsip::Result<impl FnMut(&Scalar<f32>) -> Points> {
+    let vertex = || from_fn(|_| Scalar::new(0.0_f32));
+    let mut traced = Recurrence::new(
+        (),
+        (vertex(), vertex(), Scalar::new(0.0_f32)),
+        |(), (point, normal, amount)| {
+            ((), noise_push(&point, &normal, &amount, &Perlin::default()))
+        },
+    )?;
+    Ok(move |amount: &Scalar<f32>| traced.apply((&points, &normals, amount)))
 }
 
 /// On the default device.
@@ -89,7 +100,7 @@ fn run(mut arguments: impl Iterator<Item = String>) -> Result<(), Box<dyn Error>
     let (points, normals) = (to_points(&mesh.vertices), to_points(&mesh.normals()));
     let amount = Scalar::new(amount);
     mesh.vertices = from_points(&match has_noise {
-        true => animation(points, normals).run(&amount)?.try_into().map_err(|_| "no three axes")?,
+        true => animation(points, normals)?(&amount),
         false => push(&points, &normals, &amount),
     })?;
 
@@ -141,12 +152,7 @@ mod tests {
         let expected: Vec<_> = pairs().map(|(&p, &n)| plain::noise_push(p, n, 0.7)).collect();
         let deformed = noise_push(&points, &directions, &Scalar::new(0.7), &perlin);
         assert_eq!(from_points(&deformed)?, expected);
-        let mut animation = animation(points.clone(), directions.clone());
-        for amount in [0.1, 0.2, 0.3, 0.4, 0.5, 0.6] {
-            animation.run(&Scalar::new(amount))?;
-        }
-        assert!(animation.is_replaying());
-        assert_eq!(animation.run(&Scalar::new(0.7))?, deformed);
+        assert_eq!(animation(points.clone(), directions.clone())?(&Scalar::new(0.7)), deformed);
         let expected: Vec<_> = pairs().map(|(&p, &n)| plain::push(p, n, -2.0)).collect();
         assert_eq!(from_points(&push(&points, &directions, &Scalar::new(-2.0)))?, expected);
         Ok(())
@@ -156,12 +162,13 @@ mod tests {
     fn a_frame_is_one_kernel_and_animating_builds_and_copies_nothing() -> vsip::Result<()> {
         let device = Device::builder(Device::default().name()).open()?;
         device.scope(|| {
-            let (mesh, perlin) = (Mesh::sphere(10.0, 16), Perlin::default());
+            let mesh = Mesh::sphere(10.0, 16);
             let (points, normals) = (to_points(&mesh.vertices), to_points(&mesh.normals()));
-            let frame = |amount: f32| {
+            let mut animation = animation(points.clone(), normals.clone())?;
+            let mut frame = |amount: f32| {
                 let deformed = [
                     push(&points, &normals, &Scalar::new(amount)),
-                    noise_push(&points, &normals, &Scalar::new(amount), &perlin),
+                    animation(&Scalar::new(amount)),
                 ];
                 deformed
                     .iter()

@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 
+use vsip::Dimension;
 use vsip::prelude::*;
 
 /// His permutation.
@@ -53,27 +54,27 @@ impl Default for Perlin {
 
 impl Perlin {
     /// The noise at each point, from about -1 to 1.
-    pub fn noise(&self, points: [Vector<f32>; 3]) -> Vector<f32> {
-        let floors = points.each_ref().map(Vector::floor);
-        let [column, row, plane] = floors.each_ref().map(Vector::cast::<i32>);
+    pub fn noise<D: Dimension>(&self, points: [Array<f32, D>; 3]) -> Array<f32, D> {
+        let floors = points.each_ref().map(Array::floor);
+        let [column, row, plane] = floors.each_ref().map(Array::cast::<i32>);
         // Along each axis, from the cell's two sides.
-        let offsets: [[Vector<f32>; 2]; 3] = from_fn(|k| {
+        let offsets: [[Array<f32, D>; 2]; 3] = from_fn(|k| {
             let near = &points[k] - &floors[k];
             [near.clone(), near - 1.0]
         });
         let fades = offsets.each_ref().map(|[t, _]| t * t * t * (t * (t * 6.0 - 15.0) + 10.0));
         let blend =
-            |axis: usize, [near, far]: [Vector<f32>; 2]| &near + &fades[axis] * (far - &near);
+            |axis: usize, [near, far]: [Array<f32, D>; 2]| &near + &fades[axis] * (far - &near);
 
         let look_up =
-            |table: &Vector<i32>, index: Vector<i32>| table.gather(Axis(0), &(index & 255));
-        let both = |pair: Vector<i32>| [pair.clone(), pair >> 8];
+            |table: &Vector<i32>, index: Array<i32, D>| table.gather(Axis(0), &(index & 255));
+        let both = |pair: Array<i32, D>| [pair.clone(), pair >> 8];
         let edges = both(look_up(&self.hashes, column)).map(|hash| {
             both(look_up(&self.hashes, hash + &row))
                 .map(|hash| look_up(&self.gradients, hash + &plane))
         });
         let slope = |corner: [usize; 3]| {
-            let [x, y, z]: [Vector<f32>; 3] = from_fn(|k| {
+            let [x, y, z]: [Array<f32, D>; 3] = from_fn(|k| {
                 let field = (3 * corner[2] + k) as i32;
                 let part = (&edges[corner[0]][corner[1]] << (30 - 2 * field)) >> 30;
                 part.cast::<f32>() * &offsets[k][corner[k]]

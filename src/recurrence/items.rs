@@ -8,7 +8,7 @@ use vsip_core::graph::Node;
 use crate::private::Private;
 use crate::{Array, Element};
 
-/// What one step takes or gives: an array, a tuple of items, or `()`.
+/// What one step takes or gives: an array, a tuple or a Rust array of items, or `()`.
 pub trait Item {
     /// The same with the axes `L` in front of each array's own.
     type Stacked<L: Dimension>;
@@ -103,6 +103,25 @@ impl<I, B: Block<I>> Block<I> for &B {
 
     fn list(&self, nodes: &mut Vec<Node>, _: Private) {
         B::list(self, nodes, Private);
+    }
+}
+
+impl<I: Item, const N: usize> Item for [I; N] {
+    type Stacked<L: Dimension> = [I::Stacked<L>; N];
+
+    fn stacked<L: Dimension>(
+        nodes: &mut impl Iterator<Item = Node>,
+        _: Private,
+    ) -> Self::Stacked<L> {
+        std::array::from_fn(|_| I::stacked::<L>(nodes, Private))
+    }
+}
+
+impl<I, B: Block<I>, const N: usize> Block<[I; N]> for [B; N] {
+    type Leading = B::Leading;
+
+    fn list(&self, nodes: &mut Vec<Node>, _: Private) {
+        self.iter().for_each(|block| block.list(nodes, Private));
     }
 }
 

@@ -50,9 +50,9 @@ fn mesh(bench: &Bench, size: &str, count: usize) -> Result<()> {
         Vec::from(push(&points, &normals, &amount()))
     })?;
 
-    let (case, mut recorded) =
-        (&format!("noise push, {size} vertices"), animation(points.clone(), normals.clone()));
-    bench.run(case, noise, || recorded.run(&amount()).map(drop))?;
+    let (case, mut traced) =
+        (&format!("noise push, {size} vertices"), animation(points.clone(), normals.clone())?);
+    bench.time(case, noise, || Vec::from(traced(&amount())))?;
     let mut results = vec![[0.0; 3]; count];
     let mut plain_loop = || {
         for ((result, &point), &normal) in

@@ -41,7 +41,13 @@ impl Recurrence {
         for (number, input) in inputs.iter().enumerate() {
             let shape = [&lanes[..], &[samples], self.inputs[number].shape()].concat();
             let input = reversed(input.view(|layout| layout.broadcast(&shape))?)?;
-            rows.push(stream.histories[number].extend(&self.padded_rows(&input, lanes.len())?)?);
+            let padded = self.padded_rows(&input, lanes.len())?;
+            rows.push(
+                stream
+                    .histories
+                    .get_mut(number)
+                    .map_or(Ok(padded.clone()), |own| own.extend(&padded))?,
+            );
         }
         let mut state: Vec<Node> =
             self.parts.iter().map(|part| part.in_lanes(&lanes)).collect::<Result<_>>()?;
@@ -107,7 +113,7 @@ impl Recurrence {
             |_| Node::constant(self.inputs[0].context(), Literal::new(kept as i64), lanes);
         Ok(Stream {
             lanes: lanes.into(),
-            histories: self.inputs.iter().map(delay).collect(),
+            histories: self.inputs.iter().filter(|_| kept > 0).map(delay).collect(),
             cursors: self.body.cursor.map(cursors).transpose()?,
         })
     }

@@ -72,7 +72,7 @@ struct Part {
 #[derive(Clone)]
 struct Stream {
     lanes: Shape,
-    /// The end of each input, on which the next block's first windows start.
+    /// The end of each input, on which the next block's first windows start, if they are wider than a sample.
     histories: Vec<Delay>,
     /// The `i64` cursor of each lane, if the body has one.
     cursors: Option<Node>,
