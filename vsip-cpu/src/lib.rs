@@ -16,6 +16,7 @@ mod parallel;
 mod primitive;
 mod program;
 mod scratch;
+mod shuffle;
 #[cfg(test)]
 mod tests;
 mod vector;

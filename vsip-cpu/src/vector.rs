@@ -6,12 +6,13 @@ use std::marker::PhantomData;
 use crate::LINE;
 use crate::level::Routine;
 use crate::math::Float;
+use crate::shuffle::Shuffle;
 
 /// Some lanes of `T`. All methods must be `#[inline(always)]`.
 ///
 /// Their safety condition is that the processor has the vector's instruction set, and that pointers
 /// are valid for all its lanes, aligned or not.
-pub trait Vector<T>: Copy {
+pub trait Vector<T>: Shuffle {
     const LANES: usize = size_of::<Self>() / size_of::<T>();
 
     unsafe fn splat(value: T) -> Self;
@@ -20,6 +21,8 @@ pub trait Vector<T>: Copy {
     unsafe fn times(self, other: Self) -> Self;
     /// `self * factor + sum`, with one rounding if the instruction set can.
     unsafe fn accumulate(self, factor: Self, sum: Self) -> Self;
+    /// `sum - self * factor`, likewise.
+    unsafe fn deduct(self, factor: Self, sum: Self) -> Self;
     /// The bits that are set in both.
     unsafe fn masked(self, mask: Self) -> Self;
 
@@ -107,6 +110,11 @@ impl<T: Float, const N: usize> Vector<T> for [T; N] {
         })
     }
     #[inline(always)]
+    unsafe fn deduct(self, factor: Self, sum: Self) -> Self {
+        // SAFETY: arrays need no instruction set.
+        unsafe { self.map(|x| -x).accumulate(factor, sum) }
+    }
+    #[inline(always)]
     unsafe fn masked(self, mask: Self) -> Self {
         std::array::from_fn(|lane| T::from_bits(self[lane].to_bits() & mask[lane].to_bits()))
     }
@@ -136,13 +144,14 @@ mod x86 {
     use super::{Lane, Vector};
 
     macro_rules! vectors {
-        ($($vector:ident of $lane:ident: $splat:ident $add:ident $sub:ident $mul:ident $fma:ident $and:ident;)+) => {$(
+        ($($vector:ident of $lane:ident: $splat:ident $add:ident $sub:ident $mul:ident $fma:ident $fnma:ident $and:ident;)+) => {$(
             impl Vector<$lane> for $vector {
                 vectors!(@ splat(value: $lane) $splat);
                 vectors!(@ plus(self: Self, other: Self) $add);
                 vectors!(@ minus(self: Self, other: Self) $sub);
                 vectors!(@ times(self: Self, other: Self) $mul);
                 vectors!(@ accumulate(self: Self, factor: Self, sum: Self) $fma);
+                vectors!(@ deduct(self: Self, factor: Self, sum: Self) $fnma);
                 vectors!(@ masked(self: Self, mask: Self) $and);
             }
         )+};
@@ -156,10 +165,10 @@ mod x86 {
     }
 
     vectors! {
-        __m256 of f32: _mm256_set1_ps _mm256_add_ps _mm256_sub_ps _mm256_mul_ps _mm256_fmadd_ps _mm256_and_ps;
-        __m256d of f64: _mm256_set1_pd _mm256_add_pd _mm256_sub_pd _mm256_mul_pd _mm256_fmadd_pd _mm256_and_pd;
-        __m512 of f32: _mm512_set1_ps _mm512_add_ps _mm512_sub_ps _mm512_mul_ps _mm512_fmadd_ps _mm512_and_ps;
-        __m512d of f64: _mm512_set1_pd _mm512_add_pd _mm512_sub_pd _mm512_mul_pd _mm512_fmadd_pd _mm512_and_pd;
+        __m256 of f32: _mm256_set1_ps _mm256_add_ps _mm256_sub_ps _mm256_mul_ps _mm256_fmadd_ps _mm256_fnmadd_ps _mm256_and_ps;
+        __m256d of f64: _mm256_set1_pd _mm256_add_pd _mm256_sub_pd _mm256_mul_pd _mm256_fmadd_pd _mm256_fnmadd_pd _mm256_and_pd;
+        __m512 of f32: _mm512_set1_ps _mm512_add_ps _mm512_sub_ps _mm512_mul_ps _mm512_fmadd_ps _mm512_fnmadd_ps _mm512_and_ps;
+        __m512d of f64: _mm512_set1_pd _mm512_add_pd _mm512_sub_pd _mm512_mul_pd _mm512_fmadd_pd _mm512_fnmadd_pd _mm512_and_pd;
     }
 
     impl Lane for f32 {

@@ -1,13 +1,14 @@
 //! Fourier transforms.
 
+use std::f64::consts::FRAC_PI_2;
 use std::fmt;
 
 use smallvec::smallvec;
 
 use super::{Declaration, Declare, Elements, Operand, Primitive, Tile};
-use crate::DType;
 use crate::kernel::{Stage, Step};
 use crate::layout::Split;
+use crate::{Complex, DType};
 
 /// A transform along the middle axis of `[outer, len, inner]`. The operand and the result have the shape
 /// `[outer, n, inner]`, where `n` is the transform's [`input_len`](Transform::input_len) or
@@ -115,6 +116,14 @@ impl Transform {
     pub fn output_type(self, dtype: DType) -> DType {
         if self == Self::RealInverse { dtype.real() } else { dtype.complex() }
     }
+}
+
+/// `exp(-2πj k / n)`. Whole quarter turns are exact, and leave an angle too small to lose bits.
+pub fn root_of_unity(k: usize, n: usize) -> Complex<f64> {
+    let quarters = (8 * k + n) / (2 * n);
+    let rest = (4 * k) as f64 - (quarters * n) as f64;
+    let (sine, cosine) = (FRAC_PI_2 * rest / n as f64).sin_cos();
+    (0..quarters).fold(Complex::new(cosine, -sine), |root, _| Complex::new(root.im, -root.re))
 }
 
 impl Declare for Fft {

@@ -35,7 +35,7 @@ use smallvec::SmallVec;
 
 pub use bicubic::Bicubic;
 pub use correlation::{Correlation, CorrelationAxis};
-pub use fft::{Fft, FftLimits, Transform};
+pub use fft::{Fft, FftLimits, Transform, root_of_unity};
 pub use find::Find;
 pub use fir::Fir;
 pub use histogram::Histogram;

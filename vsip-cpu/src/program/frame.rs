@@ -3,7 +3,7 @@
 
 use std::ptr;
 
-use vsip_core::backend::Arguments;
+use vsip_core::backend::{Address, Arguments};
 
 use super::pieces::Pieces;
 use super::{Action, Location, Program, Slot, Step};
@@ -33,6 +33,8 @@ pub struct Frame<'a> {
     arguments: &'a Arguments<'a>,
     pub(super) memory: Scratch,
     pub(super) pieces: Pieces,
+    /// A value that is computed straight into the caller's memory, and where.
+    redirection: Option<(Slot, Address)>,
 }
 
 impl<'a> Frame<'a> {
@@ -43,7 +45,7 @@ impl<'a> Frame<'a> {
     #[inline]
     pub unsafe fn new(program: &'a Program, arguments: &'a Arguments<'a>) -> Self {
         let (memory, pieces) = (Scratch::new(program.frame_bytes), Pieces::default());
-        let mut frame = Self { program, arguments, memory, pieces };
+        let mut frame = Self { program, arguments, memory, pieces, redirection: None };
         // SAFETY: the frame has room for the panels. No stage is empty, no strip is longer than its
         // stage, and these steps read no primitive.
         unsafe {
@@ -80,6 +82,31 @@ impl<'a> Frame<'a> {
                 None => self.execute(&self.program.steps, strip, primitive),
             }
         }
+    }
+
+    /// Runs a strip, and leaves its first result at `target` instead of [`result`](Self::result).
+    ///
+    /// # Safety
+    /// As for [`run`](Self::run). The result's elements have `size` bytes, and the target has room for them in
+    /// memory that the stage does not use.
+    #[inline]
+    pub unsafe fn run_into(
+        &mut self,
+        strip: Strip,
+        primitive: PrimitiveOutputs,
+        target: *mut u8,
+        size: usize,
+    ) {
+        self.redirection =
+            self.program.partitioner.is_none().then_some((self.program.results[0], target as Address));
+        // SAFETY: the caller's promise is the function's, and the result is the target or apart from it.
+        unsafe {
+            self.run(strip, primitive);
+            if self.result(0) != target {
+                ptr::copy_nonoverlapping(self.result(0), target, strip.len() * size);
+            }
+        }
+        self.redirection = None;
     }
 
     /// Starts to fetch the contiguous memory that a strip will load and store.
@@ -166,8 +193,9 @@ impl<'a> Frame<'a> {
     #[inline(always)]
     pub(super) fn target(&self, step: &Step, strip: Strip) -> *mut u8 {
         let stored = step.store.and_then(|location| self.in_place(location, step, strip));
-        stored.unwrap_or_else(|| {
-            self.memory.at(step.register.expect("only dense steps go without a register"))
+        stored.unwrap_or_else(|| match self.redirection {
+            Some((slot, target)) if slot == step.slot => target as *mut u8,
+            _ => self.memory.at(step.register.expect("only dense steps go without a register")),
         })
     }
 

@@ -6,7 +6,7 @@ use std::ptr;
 
 use vsip_core::backend::Arguments;
 
-use super::{Frame, PrimitiveOutputs, Program};
+use super::{Frame, PrimitiveOutputs, Program, SHORTEST_STRIP};
 use crate::LINE;
 use crate::access::Strip;
 use crate::scratch::Scratch;
@@ -56,8 +56,20 @@ impl<'a> Reader<'a> {
     /// The target has room for them, and is not read by the stage.
     #[inline]
     pub unsafe fn read(&mut self, start: usize, len: usize, target: *mut u8) {
-        // SAFETY: the caller's promise is the function's.
-        unsafe { self.read_each(start, len, &[(target, self.size)]) }
+        let Program { strip_len, element_count, .. } = *self.frame.program();
+        if self.reads_ahead || len < SHORTEST_STRIP {
+            // SAFETY: the caller's promise is the function's.
+            return unsafe { self.read_each(start, len, &[(target, self.size)]) };
+        }
+        assert!(start + len <= element_count, "a primitive read outside its stage");
+        self.computed = 0..0;
+        for done in (0..len).step_by(strip_len) {
+            let (strip, size) = (Strip::flat(start + done, strip_len.min(len - done)), self.size);
+            // SAFETY: the strip is in the stage, and the target has room for it.
+            unsafe {
+                self.frame.run_into(strip, PrimitiveOutputs::NONE, target.add(done * size), size)
+            };
+        }
     }
 
     /// Like [`read`](Self::read), for several results. Each has a target and the size of its

@@ -5,7 +5,6 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::{fmt, slice};
 
-use rustfft::FftNum;
 use vsip_core::backend::{Arguments, FilterCosts, Launcher};
 use vsip_core::kernel::Stage;
 use vsip_core::primitive::{Guard, OverlapSave, Transform};
@@ -19,7 +18,7 @@ use crate::level::{Compiled, Level, Routine};
 use crate::math::Float;
 use crate::parallel;
 use crate::primitive::Listed;
-use crate::primitive::fft::{Lanes, as_reals};
+use crate::primitive::fft::{Plan, Precision};
 use crate::program::Frame;
 
 /// The direct sum gains more from wide vectors than rustfft does.
@@ -49,20 +48,21 @@ struct Frames<T> {
     /// The fallback, which also holds the prologue and the epilogue.
     direct: Filter,
     estimate: Compiled<*mut ()>,
+    level: Level,
     precision: PhantomData<T>,
 }
 
 /// One thread's buffers, and what it needs to fill them.
 struct Work<'a, T> {
     save: &'a OverlapSave,
-    plan: &'a Lanes<T>,
+    plan: &'a Plan<T>,
     spectrum: &'a [Complex<T>],
     judge: Option<Judge<'a, T>>,
     /// The parts of a transform's samples, with zeros after those that its outputs need.
     samples: &'a mut [T],
     points: &'a mut [Complex<T>],
     spare: &'a mut [Complex<T>],
-    scratch: &'a mut [Complex<T>],
+    scratch: *mut u8,
     /// The parts of its outputs before decimation, and how many of those exist.
     outputs: &'a mut [T],
     len: usize,
@@ -71,9 +71,15 @@ struct Work<'a, T> {
     doubts: &'a mut [bool],
 }
 
-impl<T: Float + FftNum> Frames<T> {
+impl<T: Precision> Frames<T> {
     fn new(save: OverlapSave, direct: Filter, level: Level) -> Self {
-        Self { save, direct, estimate: level.compile::<Estimate<T>>(), precision: PhantomData }
+        Self {
+            save,
+            direct,
+            estimate: level.compile::<Estimate<T>>(),
+            level,
+            precision: PhantomData,
+        }
     }
 
     /// The outputs of a transform, before decimation.
@@ -84,11 +90,18 @@ impl<T: Float + FftNum> Frames<T> {
     /// Where in a task's memory the samples, the points, the spare points, the outputs, the
     /// transform's scratch, the sums and the doubts start, after the direct sum's memory; and where
     /// they end.
-    fn layout(&self, plan: &Lanes<T>) -> ([usize; 7], usize) {
+    fn layout(&self, plan: &Plan<T>) -> ([usize; 7], usize) {
         let (mut memory, size): (Memory, _) = (self.direct.layout.memory, size_of::<Complex<T>>());
         let (frame, doubts) = (self.save.frame_len * size, self.span() / Guard::SEGMENT);
-        let starts =
-            [frame, frame, frame, frame, plan.scratch_len() * size, frame / Guard::SEGMENT, doubts];
+        let starts = [
+            frame,
+            frame,
+            frame,
+            frame,
+            plan.scratch_bytes([1, 1]),
+            frame / Guard::SEGMENT,
+            doubts,
+        ];
         (starts.map(|bytes| memory.take(bytes)), memory.bytes)
     }
 
@@ -97,7 +110,7 @@ impl<T: Float + FftNum> Frames<T> {
     unsafe fn run(
         &self,
         arguments: &Arguments<'_>,
-        plan: &Lanes<T>,
+        plan: &Plan<T>,
         transforms: Range<usize>,
         memory: *mut u8,
     ) {
@@ -121,7 +134,7 @@ impl<T: Float + FftNum> Frames<T> {
                 ),
                 points: slice::from_raw_parts_mut(points.cast(), frame_len),
                 spare: slice::from_raw_parts_mut(spare.cast(), frame_len),
-                scratch: slice::from_raw_parts_mut(scratch.cast(), plan.scratch_len()),
+                scratch,
                 outputs: slice::from_raw_parts_mut(estimates.cast(), 2 * save.hop()),
                 len: 0,
                 sums: slice::from_raw_parts_mut(sums.cast(), 2 * frame_len / Guard::SEGMENT),
@@ -173,7 +186,7 @@ impl<T: Float + FftNum> Frames<T> {
 /// Fills the outputs and the doubts of the [`Work`] at its argument, from the samples.
 struct Estimate<T>(PhantomData<T>);
 
-impl<T: Float + FftNum> Routine for Estimate<T> {
+impl<T: Precision> Routine for Estimate<T> {
     type Arguments = *mut ();
 
     #[inline(always)]
@@ -185,7 +198,7 @@ impl<T: Float + FftNum> Routine for Estimate<T> {
     }
 }
 
-impl<T: Float + FftNum> Work<'_, T> {
+impl<T: Precision> Work<'_, T> {
     #[inline(always)]
     fn convolve(&mut self) {
         let (hop, overlap) = (self.save.hop(), self.save.overlap);
@@ -200,12 +213,28 @@ impl<T: Float + FftNum> Work<'_, T> {
         }
         // Swapping the parts on both sides makes the second transform an inverse, with the same
         // tables.
-        self.plan.run(1, &mut self.points, &mut self.spare, self.scratch);
+        // SAFETY: both are a frame long, and the layout has the plan's scratch.
+        unsafe {
+            self.plan.run(
+                [1, 1],
+                self.points.as_ptr().cast(),
+                self.spare.as_mut_ptr().cast(),
+                self.scratch,
+            )
+        };
         for (bin, response) in self.spare.iter_mut().zip(self.spectrum) {
             let product = *bin * response;
             *bin = Complex::new(product.im, product.re);
         }
-        self.plan.run(1, &mut self.spare, &mut self.points, self.scratch);
+        // SAFETY: as above.
+        unsafe {
+            self.plan.run(
+                [1, 1],
+                self.spare.as_ptr().cast(),
+                self.points.as_mut_ptr().cast(),
+                self.scratch,
+            )
+        };
         let results = &self.points[overlap..];
         if self.save.frames_together() == 2 {
             let (earlier, later) = self.outputs.split_at_mut(hop);
@@ -270,6 +299,11 @@ impl<T: Float + FftNum> Work<'_, T> {
     }
 }
 
+fn as_reals<T>(numbers: &mut [Complex<T>]) -> &mut [T] {
+    // SAFETY: a complex number is laid out as an array of its two parts.
+    unsafe { slice::from_raw_parts_mut(numbers.as_mut_ptr().cast(), 2 * numbers.len()) }
+}
+
 /// Fills `sizes` with the magnitude of the larger part of each element.
 #[inline(always)]
 fn measure<T: Float>(parts: &[T], dtype: DType, sizes: &mut [T]) {
@@ -280,10 +314,10 @@ fn measure<T: Float>(parts: &[T], dtype: DType, sizes: &mut [T]) {
     }
 }
 
-impl<T: Float + FftNum> Launcher for Frames<T> {
+impl<T: Precision> Launcher for Frames<T> {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
         let OverlapSave { fir, frame_len, .. } = self.save;
-        let plan = Lanes::<T>::of(Transform::Forward, frame_len, arguments.pool)?;
+        let plan = Plan::<T>::of(Transform::Forward, frame_len, 1, self.level, arguments.pool)?;
         let stages = self.span() * (self.direct.prologue.work + self.direct.epilogue.work);
         let (count, work) = (
             fir.channels * self.save.transforms(),

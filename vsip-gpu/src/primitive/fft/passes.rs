@@ -1,10 +1,9 @@
 //! Splits a transform into the passes of `stockham.cuh`, which explains the terms.
 
 use std::cmp::Reverse;
-use std::f64::consts::FRAC_PI_2;
 
 use smallvec::SmallVec;
-use vsip_core::primitive::{Fft, FftLimits};
+use vsip_core::primitive::{Fft, FftLimits, root_of_unity};
 use vsip_core::{Complex, DType};
 
 use crate::primitive::Limits;
@@ -123,14 +122,6 @@ fn factorings(len: usize, count: u32, largest: usize) -> Vec<Radices> {
         rests.map(move |rest| [first].into_iter().chain(rest).collect())
     };
     firsts.flat_map(starting_with).collect()
-}
-
-/// `exp(-2πj k / n)`. Whole quarter turns are exact, and leave an angle too small to lose bits.
-fn root_of_unity(k: usize, n: usize) -> Complex<f64> {
-    let quarters = (8 * k + n) / (2 * n);
-    let rest = (4 * k) as f64 - (quarters * n) as f64;
-    let (sine, cosine) = (FRAC_PI_2 * rest / n as f64).sin_cos();
-    (0..quarters).fold(Complex::new(cosine, -sine), |root, _| Complex::new(root.im, -root.re))
 }
 
 #[cfg(test)]
