@@ -97,8 +97,11 @@ impl<'a> Frame<'a> {
         target: *mut u8,
         size: usize,
     ) {
-        self.redirection =
-            self.program.partitioner.is_none().then_some((self.program.results[0], target as Address));
+        self.redirection = self
+            .program
+            .partitioner
+            .is_none()
+            .then_some((self.program.results[0], target as Address));
         // SAFETY: the caller's promise is the function's, and the result is the target or apart from it.
         unsafe {
             self.run(strip, primitive);

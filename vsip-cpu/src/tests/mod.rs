@@ -1,6 +1,7 @@
 //! Kernels built by hand, run on every instruction set and on several numbers of threads.
 
 mod correlation;
+mod fft;
 mod find;
 mod fir;
 mod histogram;

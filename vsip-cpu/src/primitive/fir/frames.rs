@@ -21,7 +21,7 @@ use crate::primitive::Listed;
 use crate::primitive::fft::{Plan, Precision};
 use crate::program::Frame;
 
-/// The direct sum gains more from wide vectors than rustfft does.
+/// The direct sum gains more from wide vectors than a transform does.
 pub fn filter_costs(level: Level) -> FilterCosts {
     FilterCosts {
         point: 128.0 + 4.0 * level.vector_bytes() as f64,
