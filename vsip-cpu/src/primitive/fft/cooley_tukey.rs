@@ -15,6 +15,8 @@ use crate::vector::{Lane, WithVectors};
 
 /// Prefetching the next of longer rows would push this one out of the L1 cache.
 const LONGEST_PREFETCHED_BYTES: usize = 32 << 10;
+/// A row of two passes is over before the next could come from memory, so it prefetches this far ahead.
+const SHORT_ROWS_AHEAD_BYTES: usize = 4 << 10;
 
 pub struct CooleyTukey<T> {
     lanes: usize,
@@ -139,14 +141,16 @@ impl<T: Lane> CooleyTukey<T> {
     pub unsafe fn run_row(&self, source: *const [T; 2], target: *mut [T; 2], work: *mut u8) {
         let (count, step) = (self.lane_len / self.lanes, self.lanes);
         let (signal, twiddles) = (source.cast_mut(), self.first_twiddles.as_ptr().cast());
-        let pass = Pass { work, signal, twiddles, count, step, upcoming: work };
         // The hardware cannot foresee the many streams of the first and the last pass.
-        let upcoming = match self.work_bytes() {
-            ..=LONGEST_PREFETCHED_BYTES => {
-                [target.cast(), source.wrapping_add(self.lane_len * step).cast()]
+        let (sources, targets) = (source.cast::<u8>(), target.cast::<u8>().cast_const());
+        let [first, upcoming @ ..] = match self.work_bytes() {
+            _ if self.middle.is_empty() => {
+                [targets, targets, sources].map(|row| row.wrapping_add(SHORT_ROWS_AHEAD_BYTES))
             }
-            _ => [work.cast_const(); 2],
+            bytes @ ..=LONGEST_PREFETCHED_BYTES => [work, targets, sources.wrapping_add(bytes)],
+            _ => [work.cast_const(); 3],
         };
+        let pass = Pass { work, signal, twiddles, count, step, upcoming: first };
         // SAFETY: the first pass fills the work, and the others stay within it and the target.
         unsafe {
             (self.first)(&pass);

@@ -19,7 +19,7 @@ pub struct Pass<T> {
     pub count: usize,
     /// In the signal, from one butterfly to the next.
     pub step: usize,
-    /// Memory that is wanted soon. A pass after the first prefetches as much of it as it reads.
+    /// Memory that is wanted soon. A pass of butterflies prefetches as much of it as it reads.
     pub upcoming: *const u8,
 }
 
@@ -74,7 +74,10 @@ impl<T: Float, const RADIX: usize, const IS_INVERSE: bool> VectorRoutine<T>
                     x[k] = x[k].times(*twiddles.add(butterfly * (RADIX - 1) + k - 1));
                 });
                 Points::transpose::<RADIX>(&mut x);
-                unrolled!(k in ..RADIX => *work.add(butterfly * RADIX + k) = x[k]);
+                unrolled!(k in ..RADIX => {
+                    *work.add(butterfly * RADIX + k) = x[k];
+                    prefetch_share::<V>(pass.upcoming, butterfly * RADIX + k);
+                });
             }
         }
     }
