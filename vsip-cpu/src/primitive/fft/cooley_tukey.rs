@@ -15,8 +15,8 @@ use crate::vector::{Lane, WithVectors};
 
 /// Prefetching the next of longer rows would push this one out of the L1 cache.
 const LONGEST_PREFETCHED_BYTES: usize = 32 << 10;
-/// A row of two passes is over before the next could come from memory, so it prefetches this far ahead.
-const SHORT_ROWS_AHEAD_BYTES: usize = 4 << 10;
+/// A shorter row is over before the next could come from memory.
+const LEAST_AHEAD_BYTES: usize = 4 << 10;
 
 pub struct CooleyTukey<T> {
     lanes: usize,
@@ -142,19 +142,23 @@ impl<T: Lane> CooleyTukey<T> {
         let (count, step) = (self.lane_len / self.lanes, self.lanes);
         let (signal, twiddles) = (source.cast_mut(), self.first_twiddles.as_ptr().cast());
         // The hardware cannot foresee the many streams of the first and the last pass.
-        let (sources, targets) = (source.cast::<u8>(), target.cast::<u8>().cast_const());
-        let [first, upcoming @ ..] = match self.work_bytes() {
-            _ if self.middle.is_empty() => {
-                [targets, targets, sources].map(|row| row.wrapping_add(SHORT_ROWS_AHEAD_BYTES))
-            }
-            bytes @ ..=LONGEST_PREFETCHED_BYTES => [work, targets, sources.wrapping_add(bytes)],
-            _ => [work.cast_const(); 3],
+        let bytes = self.work_bytes();
+        let ahead = bytes.max(LEAST_AHEAD_BYTES);
+        let [targets, sources] = match bytes {
+            ..=LONGEST_PREFETCHED_BYTES => [
+                target.wrapping_byte_add(ahead - bytes).cast(),
+                source.wrapping_byte_add(ahead).cast(),
+            ],
+            _ => [work.cast_const(); 2],
         };
-        let pass = Pass { work, signal, twiddles, count, step, upcoming: first };
+        let pass = Pass { work, signal, twiddles, count, step, upcoming: targets };
         // SAFETY: the first pass fills the work, and the others stay within it and the target.
         unsafe {
             (self.first)(&pass);
-            self.descend(0, Pass { signal: target, count: self.lane_len, ..pass }, upcoming);
+            self.descend(
+                0,
+                Pass { signal: target, count: self.lane_len, upcoming: sources, ..pass },
+            );
         }
     }
 
@@ -175,11 +179,7 @@ impl<T: Lane> CooleyTukey<T> {
                 let (work, signal, twiddles) = (scratch, source.cast_mut(), ptr::null());
                 let pass = Pass { work, signal, twiddles, count, step, upcoming: work };
                 (self.first)(&pass);
-                self.descend(
-                    0,
-                    Pass { signal: target, ..pass },
-                    [work; 2].map(<*mut u8>::cast_const),
-                );
+                self.descend(0, Pass { signal: target, ..pass });
             };
             if columns >= lanes {
                 // The last band moves back to fit, and repeats some columns.
@@ -208,25 +208,24 @@ impl<T: Lane> CooleyTukey<T> {
         }
     }
 
-    /// Transforms a block of `block.count` in the work, whose results go `block.step` apart. Its first pass and
-    /// its last each prefetch one of `upcoming`.
-    unsafe fn descend(&self, depth: usize, block: Pass<T>, upcoming: [*const u8; 2]) {
+    /// Transforms a block of `block.count` in the work, whose results go `block.step` apart.
+    unsafe fn descend(&self, depth: usize, block: Pass<T>) {
         // SAFETY: the shorter blocks tile this one, and their results interleave to make its own.
         unsafe {
-            let finish = |count| (self.last)(&Pass { count, upcoming: upcoming[1], ..block });
+            let finish = |count| (self.last)(&Pass { count, ..block });
             let Some(&Middle { radix, run, ref twiddles }) = self.middle.get(depth) else {
                 return finish(1);
             };
             let (count, twiddles) = (block.count / radix, twiddles.as_ptr().cast());
-            run(&Pass { twiddles, count, upcoming: upcoming[0], ..block });
+            run(&Pass { twiddles, count, ..block });
             if depth + 1 == self.middle.len() {
                 return finish(radix);
             }
             for k in 0..radix {
                 let skipped = k * count * self.points_bytes();
                 let (work, signal) = (block.work.add(skipped), block.signal.add(k * block.step));
-                let shorter = Pass { work, signal, count, step: radix * block.step, ..block };
-                self.descend(depth + 1, shorter, [work, upcoming[1].wrapping_add(skipped)]);
+                let (step, upcoming) = (radix * block.step, block.upcoming.wrapping_add(skipped));
+                self.descend(depth + 1, Pass { work, signal, count, step, upcoming, ..block });
             }
         }
     }

@@ -19,7 +19,7 @@ pub struct Pass<T> {
     pub count: usize,
     /// In the signal, from one butterfly to the next.
     pub step: usize,
-    /// Memory that is wanted soon. A pass of butterflies prefetches as much of it as it reads.
+    /// Memory that is wanted soon. `Spread` and `Finish` prefetch as much of it as they read.
     pub upcoming: *const u8,
 }
 
@@ -126,7 +126,6 @@ impl<T: Float, const RADIX: usize> VectorRoutine<T> for Divide<RADIX> {
                         x[k] = x[k].times(Points::splat(*twiddles.add(butterfly * (RADIX - 1) + k - 1)));
                     }
                     *first.add(k * pass.count) = x[k];
-                    prefetch_share::<V>(pass.upcoming, butterfly * RADIX + k);
                 });
                 keep_passes_apart();
             }
