@@ -25,6 +25,7 @@ SUITES = [
     "order",
     "linalg",
     "jobs",
+    "fields",
     "applications",
     "feedback",
     "loops",

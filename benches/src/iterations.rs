@@ -79,6 +79,45 @@ pub const LOOPS: &[(&str, Maker)] = &[
         ode(100 * scale, |u| u.mean().insert_axis(Axis(0)))
     }),
     ("100 rows of an STFT of 4.8M samples", stft_rows),
+    ("500 centred rows of 4096, each read", centred_rows),
+    ("a sliding buffer, read at each of 200 blocks", read_buffer),
+    ("a delay line that is rolled and set, 2,000 steps", |scale| {
+        writes(random(4096, 1), 2000 * scale, |line, pass| {
+            *line = line.roll(Axis(0), 1);
+            line.set(0, pass as f32);
+            Ok(())
+        })
+    }),
+    ("1,000 rows, each written from the last", |scale| {
+        writes(random((1000 * scale + 1, 256), 1), 1000 * scale, |x, row| {
+            x.try_assign_slice(s![row + 1, ..], x.row(row) * 0.5 + x.row(row + 1))
+        })
+    }),
+    ("the same for columns", |scale| {
+        writes(random((256, 1000 * scale + 1), 1), 1000 * scale, |x, k| {
+            x.try_assign_slice(s![.., k + 1], x.column(k) * 0.5 + x.column(k + 1))
+        })
+    }),
+    ("1,000 rows, written beside a live slice", |scale| {
+        writes(random((1000 * scale + 1, 256), 1), 1000 * scale, |x, row| {
+            let above = x.slice(s![..row + 1, ..]);
+            x.try_assign_slice(s![row + 1, ..], above.row(row) * 0.5)
+        })
+    }),
+    ("400 rows, written and read beside a live slice", |scale| {
+        writes(random((400 * scale + 1, 256), 1), 400 * scale, |x, row| {
+            let rest = x.slice(s![1.., ..]);
+            x.try_assign_slice(s![row, ..], rest.row(row) * 0.5)?;
+            x.get((row, 0)).map(|first| _ = black_box(first))
+        })
+    }),
+    ("heat equation in place, 256 × 256, 50 steps", |scale| {
+        writes(random((256, 256), 1), 50 * scale, |u, _| {
+            let vertical = u.slice(s![2.., 1..255]) + u.slice(s![..-2, 1..255]);
+            let sum = vertical + u.slice(s![1..255, 2..]) + u.slice(s![1..255, ..-2]);
+            u.try_assign_slice(s![1..255, 1..255], sum * 0.25)
+        })
+    }),
 ];
 
 /// The sum of each element's two neighbours along `axis`.
@@ -94,10 +133,22 @@ fn steps<A: AnyArray + Clone + 'static>(
     count: usize,
     step: impl Fn(&A) -> A + 'static,
 ) -> Loop {
+    writes(start, count, move |state, _| {
+        *state = step(state);
+        Ok(())
+    })
+}
+
+/// A loop whose pass changes its one variable, given the number of the pass.
+fn writes<A: AnyArray + Clone + 'static>(
+    start: A,
+    count: usize,
+    write: impl Fn(&mut A, usize) -> Result<()> + 'static,
+) -> Loop {
     Box::new(move |evals| {
         let mut state = start.clone();
         for pass in 0..count {
-            state = step(&state);
+            write(&mut state, pass)?;
             evals.after(pass, &[&state])?;
         }
         vsip::eval(&[&state])
@@ -179,5 +230,27 @@ fn stft_rows(scale: usize) -> Loop {
         let spectra = stft.forward_real(&(samples.cast::<f32>() / 32768.0))?;
         evals.after(0, &[&spectra])?;
         (0..100 * scale).try_for_each(|row| spectra.row(row).to_vec().map(|row| _ = black_box(row)))
+    })
+}
+
+fn centred_rows(scale: usize) -> Loop {
+    let x = random((500 * scale, 4096), 1);
+    Box::new(move |evals| {
+        let centred = &x - x.mean_axis(Axis(0));
+        evals.after(0, &[&centred])?;
+        (0..x.dim().0).try_for_each(|row| centred.row(row).max().get().map(|max| _ = black_box(max)))
+    })
+}
+
+fn read_buffer(scale: usize) -> Loop {
+    let (start, block) = (random(65_536, 1), random(256, 2));
+    Box::new(move |evals| {
+        let mut buffer = start.clone();
+        for pass in 0..200 * scale {
+            buffer = concatenate(Axis(0), &[&buffer.slice(s![256..]), &block]);
+            evals.after(pass, &[&buffer])?;
+            black_box(buffer.max().get()?);
+        }
+        Ok(())
     })
 }

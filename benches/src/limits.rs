@@ -110,3 +110,8 @@ pub fn product_rate(is_half: bool) -> f64 {
         2.0 * order.pow(3) as f64 / seconds_per_call(|| product().expect("it has run"))
     })
 }
+
+/// So many bytes, and complex transforms of `len` over so many points in all.
+pub fn transforming(bytes: usize, points: usize, len: usize) -> Work {
+    moving(bytes).computing(fft_operations(points, len))
+}

@@ -7,6 +7,7 @@ mod command;
 mod deform;
 mod denoise;
 mod feedback;
+mod fields;
 mod files;
 mod first;
 mod h264;
@@ -43,6 +44,7 @@ pub const SUITES: &[(&str, Suite)] = &[
     ("order", order::run),
     ("linalg", linalg::run),
     ("jobs", jobs::run),
+    ("fields", fields::run),
     ("applications", applications::run),
     ("feedback", feedback::run),
     ("loops", loops::run),
