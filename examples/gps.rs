@@ -61,6 +61,7 @@ pub fn acquire(signal: &Matrix<C>, codes: &Matrix<f32>) -> Result<Satellites> {
 /// The state of the loops of one satellite.
 #[derive(Clone)]
 pub struct Channel {
+    /// Two periods and a chip at each end, which spare every sample a remainder.
     code: Vector<f32>,
     chip: Scalar<f32>,
     /// In cycles.
@@ -79,7 +80,7 @@ pub type Tracker = Recurrence<Channel, Vector<C>, (Scalar<f32>, Scalar<C>)>;
 pub fn tracker(satellites: &Satellites, gain: f32) -> Result<Tracker> {
     let zero = || Scalar::new(0.0_f32);
     let start = Channel {
-        code: Vector::zeros(CHIPS),
+        code: Vector::zeros(2 * CHIPS + 2),
         chip: zero(),
         phase: zero(),
         frequency: zero(),
@@ -88,11 +89,9 @@ pub fn tracker(satellites: &Satellites, gain: f32) -> Result<Tracker> {
     let mut tracker =
         Recurrence::new(start, Vector::<C>::zeros(BLOCK), |now: Channel, samples| {
             let wiped = samples * ((&now.phase + &now.frequency * times()) * -TAU).expj();
-            // Two periods and a chip at each end spare every sample a remainder.
-            let code = now.code.pad(Axis(0), (1, CHIPS + 1), Pad::Wrap);
             let [early, prompt, late] = [1.5, 1.0, 0.5].map(|lead| {
                 let chips = &now.chip + Vector::ramp(lead, CHIPS_PER_SAMPLE, BLOCK);
-                (&wiped * code.gather_with(Axis(0), &chips.cast::<i32>(), Pad::Edge)).sum()
+                (&wiped * now.code.gather_with(Axis(0), &chips.cast::<i32>(), Pad::Edge)).sum()
             });
             let error = (prompt.im() / prompt.re()).atan() * (gain / TAU);
             let lag = (early.norm() - late.norm()) / (early.norm() + late.norm()) * gain;
@@ -108,7 +107,8 @@ pub fn tracker(satellites: &Satellites, gain: f32) -> Result<Tracker> {
             };
             (next, (frequency, prompt))
         })?;
-    tracker.set(|channel| &channel.code, &satellites.codes)?;
+    tracker
+        .set(|channel| &channel.code, satellites.codes.pad(Axis(1), (1, CHIPS + 1), Pad::Wrap))?;
     tracker.set(|channel| &channel.chip, &satellites.chip)?;
     tracker.set(|channel| &channel.frequency, &satellites.doppler)?;
     tracker.set(|channel| &channel.integral, &satellites.doppler)?;

@@ -238,7 +238,8 @@ fn centred_rows(scale: usize) -> Loop {
     Box::new(move |evals| {
         let centred = &x - x.mean_axis(Axis(0));
         evals.after(0, &[&centred])?;
-        (0..x.dim().0).try_for_each(|row| centred.row(row).max().get().map(|max| _ = black_box(max)))
+        (0..x.dim().0)
+            .try_for_each(|row| centred.row(row).max().get().map(|max| _ = black_box(max)))
     })
 }
 

@@ -10,15 +10,19 @@ __forceinline__ int member() {
 // A barrier.
 template <int TEAM>
 __forceinline__ void meet() {
-    if constexpr (TEAM > 1) __syncthreads();
+    if constexpr (TEAM == WARP) __syncwarp();
+    if constexpr (TEAM > WARP) __syncthreads();
 }
 
 // Index `k` always falls to the same member, which needs no barrier to read what it wrote there.
 template <int TEAM, int COUNT, typename Visit>
 __forceinline__ void for_each(Visit visit) {
-    if constexpr (TEAM == 1) {
-        UNROLL for (int k = 0; k < COUNT; ++k)
-            visit(k);
+    // Unrolled, what is the same at every step can stay in registers.
+    if constexpr (TEAM == 1 || COUNT <= 8 * TEAM) {
+        UNROLL for (int first = 0; first < COUNT; first += TEAM) {
+            const int k = first + member<TEAM>();
+            if (first + TEAM <= COUNT || k < COUNT) visit(k);
+        }
     } else {
         for (int k = member<TEAM>(); k < COUNT; k += TEAM)
             visit(k);

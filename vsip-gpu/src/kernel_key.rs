@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
-use vsip_core::kernel::{Access, Body, Kernel, Program, Source, Stage};
+use vsip_core::kernel::{Access, Body, Kernel, Program, Source, Stage, Variable};
 use vsip_core::primitive::{Reducer, Transform};
 use vsip_core::{DType, Strides};
 
@@ -103,6 +103,16 @@ pub struct LoopBody {
     pub body: Arc<Body>,
     /// The threads that share a lane.
     pub team: usize,
+    /// The steps whose inputs and outputs move together.
+    pub batch: usize,
+}
+
+impl LoopBody {
+    /// The elements that a variable has in a lane's frame.
+    pub fn room(&self, variable: &Variable) -> usize {
+        let slots = if variable.role.is_streamed() { self.batch } else { 1 };
+        slots * variable.elements.len
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

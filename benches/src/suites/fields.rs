@@ -31,10 +31,14 @@ fn radar(bench: &Bench) -> Result<()> {
 fn speech(bench: &Bench) -> Result<()> {
     let (x, bands) = (random(bench.count(1 << 24), 1), random((257, 80), 2).abs().evaluated()?);
     let window = Window::Hann.periodic::<f32>(400)?.evaluated()?;
-    bench.time("log mel spectrogram", transforming(6 * x.len(), x.len() * 256 / 160, 512), || {
-        let power = (x.frames(400, 160) * &window).rfft_axis(Axis(1), Some(512)).norm_sqr();
-        (power.matmul(&bands) + 1e-6).ln()
-    })?;
+    bench.time(
+        "log mel spectrogram",
+        transforming(6 * x.len(), x.len() * 256 / 160, 512),
+        || {
+            let power = (x.frames(400, 160) * &window).rfft_axis(Axis(1), Some(512)).norm_sqr();
+            (power.matmul(&bands) + 1e-6).ln()
+        },
+    )?;
 
     let x = random((bench.count(32_768), 1024), 1);
     bench.time("pitch by cepstrum", transforming(4 * x.len(), x.len(), 1024), || {
@@ -82,10 +86,14 @@ fn communications(bench: &Bench) -> Result<()> {
 
 fn imaging(bench: &Bench) -> Result<()> {
     let lines = random((bench.count(16_384), 2048), 1);
-    bench.try_time("ultrasound envelope", transforming(8 * lines.len(), 2 * lines.len(), 2048), || {
-        let envelope = hilbert(&lines)?.norm();
-        Ok(((&envelope / envelope.max()).log10() * 20.0).maximum(-60.0))
-    })?;
+    bench.try_time(
+        "ultrasound envelope",
+        transforming(8 * lines.len(), 2 * lines.len(), 2048),
+        || {
+            let envelope = hilbert(&lines)?.norm();
+            Ok(((&envelope / envelope.max()).log10() * 20.0).maximum(-60.0))
+        },
+    )?;
 
     let shape = (bench.count(4096), 64, 64);
     let (before, after) = (complex(shape, 1), complex(shape, 2));

@@ -10,8 +10,9 @@ use crate::{Literal, Result, Shape};
 /// Up to this many real taps, or half as many complex ones, the direct sum is always taken.
 const MAX_DIRECT_TAPS: usize = 128;
 /// Guarded overlap-save is used only if it costs at most this fraction of the direct sum, because
-/// the guard may have to run the direct sum as well.
-const MAX_GAMBLE: f64 = 0.3;
+/// the guard may have to run the direct sum as well. Either choice then takes at most about 1.6 times
+/// as long as the other would have.
+const MAX_GAMBLE: f64 = 0.6;
 /// A direct sum's kernel takes at least about this many outputs at once, and skips only taps that none of them needs.
 pub(super) const DIRECT_TILE: usize = 1024;
 

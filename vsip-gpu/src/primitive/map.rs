@@ -33,14 +33,20 @@ impl Transfer<'_> {
 }
 
 pub fn schedule(stage: &Stage) -> Schedule {
-    let transfers = transfers(stage);
-    let widest = transfers.iter().filter(|transfer| transfer.is_contiguous());
-    let element_bytes = widest.map(|transfer| transfer.element_bytes).max();
-    let width = element_bytes.map_or(1, |bytes| VECTOR_BYTES / bytes).min(affordable_lanes(stage));
-    if let Some(axis) = transfers.iter().find_map(|transfer| transposed_axis(stage, transfer)) {
+    let width = vector_width(stage);
+    if let Some(axis) =
+        transfers(stage).iter().find_map(|transfer| transposed_axis(stage, transfer))
+    {
         return tiled(stage, axis, width.min(4));
     }
     in_order(stage, width)
+}
+
+/// The elements in a run that makes a vector of the widest contiguous load or store.
+pub fn vector_width(stage: &Stage) -> usize {
+    let contiguous = transfers(stage).into_iter().filter(Transfer::is_contiguous);
+    let element_bytes = contiguous.map(|transfer| transfer.element_bytes).max();
+    element_bytes.map_or(1, |bytes| VECTOR_BYTES / bytes).min(affordable_lanes(stage))
 }
 
 fn transfers(stage: &Stage) -> Vec<Transfer<'_>> {

@@ -155,7 +155,7 @@ pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
         }
         Primitive::Sort(sort) => sort::schedule(sort, prologue, epilogue),
         Primitive::Rank(rank) => rank::schedule(rank, prologue, epilogue, limits),
-        Primitive::Recurrence(own) => recurrence::schedule(own, prologue, limits),
+        Primitive::Recurrence(own) => recurrence::schedule(own, prologue, epilogue, limits),
         Primitive::Sliding(sliding) => sliding::schedule(sliding, prologue, epilogue),
         Primitive::Find(find) => find::schedule(find, prologue, epilogue),
         Primitive::Scatter(scatter) => scatter::schedule(scatter, epilogue),

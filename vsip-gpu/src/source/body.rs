@@ -9,35 +9,45 @@ use vsip_core::primitive::LoopBuffers;
 use super::body_passes;
 use crate::kernel_key::LoopBody;
 
-pub fn write(f: &mut Formatter<'_>, LoopBody { body, team }: &LoopBody) -> fmt::Result {
+pub fn write(f: &mut Formatter<'_>, own: &LoopBody) -> fmt::Result {
+    let LoopBody { body, team, batch } = own;
     let buffers = LoopBuffers::of(body);
     write_geometry(f, body, &buffers)?;
     writeln!(f, "\nstruct Body {{")?;
     let (window, pitch, outputs) = (body.window(), body.pitch, body.all(Role::Output).count());
     writeln!(
         f,
-        "    static constexpr int WINDOW = {window}, PITCH = {pitch}, OUTPUTS = {outputs};"
+        "    static constexpr int WINDOW = {window}, PITCH = {pitch}, OUTPUTS = {outputs}, BATCH = {batch};"
     )?;
     let (has_cursor, has_counts) = (body.cursor.is_some(), body.has_counts());
     writeln!(f, "    static constexpr bool HAS_CURSOR = {has_cursor}, HAS_COUNTS = {has_counts};")?;
-    writeln!(f, "\n    struct Frame {{")?;
-    for (number, own) in body.variables.iter().enumerate().filter(|(_, own)| !own.role.is_shared())
-    {
-        writeln!(
-            f,
-            "        alignas(16) {} variable{number}[{}];",
-            own.elements.dtype, own.elements.len
-        )?;
-    }
-    writeln!(f, "    }};\n")?;
+    write_frame(f, own)?;
     write_controls(f, body)?;
     write_visitors(f, body)?;
     writeln!(
         f,
-        "\n    static __forceinline__ void step(Frame& frame, const Geometry& geometry) {{"
+        "\n    static __forceinline__ void step(Frame& frame, const Geometry& geometry, int slot) {{"
     )?;
     body.passes.iter().try_for_each(|pass| body_passes::write(f, body, pass, *team))?;
     writeln!(f, "    }}\n}};")
+}
+
+fn write_frame(f: &mut Formatter<'_>, own: &LoopBody) -> fmt::Result {
+    let fields = |are_inputs: bool| -> String {
+        let numbered = own.body.variables.iter().enumerate();
+        numbered
+            .filter(|(_, it)| !it.role.is_shared() && (it.role == Role::Input) == are_inputs)
+            .map(|(number, it)| {
+                format!(
+                    "        alignas(16) {} variable{number}[{}];\n",
+                    it.elements.dtype,
+                    own.room(it)
+                )
+            })
+            .collect()
+    };
+    writeln!(f, "\n    struct Inputs {{\n{}    }};", fields(true))?;
+    writeln!(f, "\n    struct Frame {{\n        Inputs inputs;\n{}    }};\n", fields(false))
 }
 
 /// The pointers are in the order of the buffer arguments.
@@ -83,10 +93,10 @@ fn write_controls(f: &mut Formatter<'_>, body: &Body) -> fmt::Result {
     writeln!(f, "\n    template <typename Results>")?;
     writeln!(
         f,
-        "    static __forceinline__ void set_inputs(Frame& frame, int k, const Results& results) {{"
+        "    static __forceinline__ void set_inputs(Inputs& inputs, int k, const Results& results) {{"
     )?;
     for (input, (number, _)) in body.all(Role::Input).enumerate() {
-        writeln!(f, "        frame.variable{number}[k] = results.result{input};")?;
+        writeln!(f, "        inputs.variable{number}[k] = results.result{input};")?;
     }
     writeln!(f, "    }}")
 }

@@ -3,7 +3,7 @@
 
 use std::fmt::{self, Formatter};
 
-use vsip_core::kernel::{Body, Pass, Source, Stage, Value};
+use vsip_core::kernel::{Body, Pass, Role, Source, Stage, Value, Variable};
 use vsip_core::layout::Split;
 use vsip_core::primitive::{Reduce, Tile};
 use vsip_core::{Complex, DType, Literal, f16, match_class};
@@ -57,7 +57,11 @@ impl fmt::Display for Statements<'_> {
                 Source::Scalar(number) => constant(self.pass.scalars[number]),
                 Source::Index(access) => self.index(access, 0),
                 Source::Load { buffer, access, displacement } => {
-                    self.element(buffer, access, displacement)
+                    let element = self.element(buffer, access, displacement);
+                    match self.variable(buffer).role {
+                        Role::Captured(_) => format!("captured(&{element})"),
+                        _ => element,
+                    }
                 }
                 Source::Primitive(number) => format!("given.total{number}"),
                 Source::Cast(_) => format!("cast<{}>({operands})", instruction.dtype),
@@ -80,16 +84,25 @@ impl fmt::Display for Statements<'_> {
 }
 
 impl Statements<'_> {
+    fn variable(&self, buffer: usize) -> &Variable {
+        &self.body.variables[self.pass.buffers[buffer].0]
+    }
+
     fn array(&self, buffer: usize) -> String {
-        let variable = self.pass.buffers[buffer].0;
-        let owner =
-            if self.body.variables[variable].role.is_shared() { "geometry" } else { "frame" };
-        format!("{owner}.variable{variable}")
+        let owner = match &self.variable(buffer).role {
+            role if role.is_shared() => "geometry",
+            Role::Input => "frame.inputs",
+            _ => "frame",
+        };
+        format!("{owner}.variable{}", self.pass.buffers[buffer].0)
     }
 
     fn element(&self, buffer: usize, access: usize, displacement: Option<Value>) -> String {
-        let plus = displacement.map_or(String::new(), |value| format!(" + v{value}"));
-        format!("{}[{}{plus}]", self.array(buffer), self.index(access, self.pass.buffers[buffer].1))
+        let mut index = self.index(access, self.pass.buffers[buffer].1);
+        index.extend(displacement.map(|value| format!(" + v{value}")));
+        let Variable { role, elements } = self.variable(buffer);
+        index.extend(role.is_streamed().then(|| format!(" + slot * {}", elements.len)));
+        format!("{}[{index}]", self.array(buffer))
     }
 
     fn index(&self, access: usize, first: isize) -> String {
