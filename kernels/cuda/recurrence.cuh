@@ -2,16 +2,17 @@
 // wide step a whole block with them in shared memory.
 //
 // The generated `Body` has a `Frame` of the variables, and moves them to and from the buffers. A frame
-// has a slot for the inputs and the outputs of each of BATCH steps, so that they move together.
+// has the inputs at BATCH places of the cursor, so that they are loaded together. Unless the loop sets its
+// own pace, it has as many outputs. A step's *slot* says which are its own.
 #pragma once
-#include "span.cuh"
+#include "line_span.cuh"
 #include "team.cuh"
 
 extern __shared__ uint4 shared_memory[];
 
 struct LoopSizes {
     // Room for a frame for each block, or null if one fits on the chip.
-    void* frames;
+    char* frames;
     Index lanes, samples, capacity;
 };
 
@@ -41,6 +42,17 @@ __forceinline__ T captured(const T* address) {
     }
 }
 
+// A variable of a frame: OFFSET bytes into a team's room, or a lone thread's own. Each of those is an
+// object apart, since an index that is not constant moves a whole object out of the registers.
+template <int TEAM, typename T, int OFFSET>
+struct Variable {
+    T own;
+
+    __forceinline__ T& in(char* room) {
+        return TEAM == 1 ? own : *static_cast<T*>(__builtin_assume_aligned(room + OFFSET, 16));
+    }
+};
+
 template <int COUNT, typename T>
 __forceinline__ Lanes<T, COUNT> lanes_at(const T* first) {
     Lanes<T, COUNT> values;
@@ -49,11 +61,12 @@ __forceinline__ Lanes<T, COUNT> lanes_at(const T* first) {
     return values;
 }
 
-// Inputs and outputs move in runs of up to READ_WIDTH and WRITE_WIDTH elements.
-template <int TEAM, int READ_WIDTH, int WRITE_WIDTH, bool IS_INTERLEAVED, typename Body,
-          typename Geometry, typename Prologue, typename Epilogue>
+// Inputs and outputs move in runs of up to READ_WIDTH and WRITE_WIDTH elements. COURSE is that of a
+// lane through the prologue.
+template <int TEAM, int READ_WIDTH, int WRITE_WIDTH, Course COURSE, bool IS_INTERLEAVED,
+          typename Body, typename Geometry, typename Prologue, typename Epilogue>
 struct Lane {
-    static constexpr int BATCH = Body::BATCH;
+    static constexpr int BATCH = Body::BATCH, OUTPUT_SLOTS = Body::HAS_CURSOR ? 1 : BATCH;
 
     const Geometry& geometry;
     const Prologue& prologue;
@@ -71,22 +84,30 @@ struct Lane {
 
     // Shares out COUNT elements, from number `first` of the `total` that this lane has in an input or
     // a stream. `visit` is given a span of them, and the place of its start among the COUNT.
-    template <int COUNT, int MAX_WIDTH, typename Visit>
+    template <int COUNT, int MAX_WIDTH, Course OWN_COURSE, bool MAY_OVERRUN, typename Visit>
     __forceinline__ void for_each_run(Index first, Index total, Visit visit) const {
         constexpr int WIDTH = run_len(COUNT, MAX_WIDTH);
+        const Index origin = IS_INTERLEAVED ? lane : lane * total;
+        const Index spacing = IS_INTERLEAVED ? geometry.lanes : 1;
         for_each<TEAM, COUNT / WIDTH>([&](int run) {
-            const Index element = first + run * WIDTH;
-            Span<WIDTH, 1> span;
-            span.set(0, IS_INTERLEAVED ? element * geometry.lanes + lane : lane * total + element, WIDTH);
-            visit(span, run * WIDTH);
+            const Index element = first + run * WIDTH, available = MAY_OVERRUN ? total - element : WIDTH;
+            const auto visit_at = [&](auto span, Index start) {
+                if (available > 0) span.set(0, start, available);
+                visit(span, run * WIDTH);
+            };
+            if constexpr (OWN_COURSE == Course::Any) {
+                visit_at(Span<WIDTH, 1>(), origin + element * spacing);
+            } else {
+                visit_at(LineSpan<WIDTH, 1, OWN_COURSE>{{}, origin, spacing}, element);
+            }
         });
     }
 
-    // Fills the first STEPS slots, from the window at `cursor`.
-    template <int STEPS>
+    // Fills the slots, from the window at `cursor`.
     __forceinline__ void read(Index cursor, typename Body::Inputs& inputs) const {
+        constexpr int COUNT = (BATCH + Body::WINDOW - 1) * Body::PITCH;
         const Index total = (geometry.samples + Body::WINDOW - 1) * Body::PITCH;
-        for_each_run<STEPS * Body::WINDOW * Body::PITCH, READ_WIDTH>(
+        for_each_run<COUNT, READ_WIDTH, COURSE, (BATCH > 1)>(
             cursor * Body::PITCH, total, [&](auto span, int first) {
                 const auto results = prologue(span);
                 UNROLL for (int k = 0; k < span.LANES; ++k)
@@ -108,17 +129,17 @@ struct Lane {
         span.store(stream, Dense{0}, values);
     }
 
-    // Writes STEPS outputs from number `count`: those of the first slots, or zeros.
-    template <int STEPS, bool IS_ZERO = false>
+    // Writes the slots, or zeros, from output number `count`.
+    template <bool IS_ZERO = false>
     __forceinline__ void write(Index count) const {
         Body::each_output(frame, geometry, [&](auto stream, auto& output) {
-            constexpr int LEN = sizeof(output) / sizeof(output[0]) / BATCH;
-            const Index total = geometry.capacity * LEN;
-            for_each_run<STEPS * LEN, WRITE_WIDTH>(count * LEN, total, [&](auto span, int first) {
-                auto values = lanes_at<span.LANES>(output + first);
-                if constexpr (IS_ZERO) values = {};
-                put(stream, span, values);
-            });
+            constexpr int COUNT = sizeof(output) / sizeof(output[0]), LEN = COUNT / OUTPUT_SLOTS;
+            for_each_run<COUNT, WRITE_WIDTH, Course::Any, (OUTPUT_SLOTS > 1)>(
+                count * LEN, geometry.capacity * LEN, [&](auto span, int first) {
+                    auto values = lanes_at<span.LANES>(output + first);
+                    if constexpr (IS_ZERO) values = {};
+                    put(stream, span, values);
+                });
         });
     }
 
@@ -131,28 +152,48 @@ struct Lane {
         });
     }
 
-    // Takes BATCH steps at a time, as far as that goes.
-    __forceinline__ void run_in_batches(Index& count) const {
-        const auto has_batch = [&](Index first) { return first + BATCH <= geometry.samples; };
-        if constexpr (TEAM == 1) {
-            // A lone thread has nothing else to hide the latency of its loads, so it makes them early.
-            typename Body::Inputs ahead;
-            if (has_batch(0)) read<BATCH>(0, ahead);
-            for (; has_batch(count); count += BATCH) {
+    __forceinline__ void run_on_every_sample() const {
+        // The epilogue also runs on the slots that a short batch leaves, and may index with them.
+        Body::each_output(frame, geometry, [](auto, auto& output) {
+            for_each<TEAM, sizeof(output) / sizeof(output[0])>([&](int k) { output[k] = {}; });
+        });
+        // A lone thread has nothing else to hide the latency of its loads, so it makes them early.
+        typename Body::Inputs ahead;
+        if constexpr (TEAM == 1) read(0, ahead);
+        for (Index first = 0; first < geometry.samples; first += BATCH) {
+            const int steps = min(geometry.samples - first, Index(BATCH));
+            if constexpr (TEAM == 1) {
                 frame.inputs = ahead;
-                if (has_batch(count + BATCH)) read<BATCH>(count + BATCH, ahead);
-                UNROLL for (int slot = 0; slot < BATCH; ++slot)
+                if (first + BATCH < geometry.samples) read(first + BATCH, ahead);
+                UNROLL for (int slot = 0; slot < BATCH; ++slot) {
+                    if (slot == 0 || slot < steps) step(slot);
+                }
+            } else {
+                read(first, frame.inputs);
+                for (int slot = 0; slot < steps; ++slot)
                     step(slot);
-                write<BATCH>(count);
             }
-        } else {
-            for (; has_batch(count); count += BATCH) {
-                read<BATCH>(count, frame.inputs);
-                for (int slot = 0; slot < BATCH; ++slot)
-                    step(slot);
-                write<BATCH>(count);
-            }
+            write(first);
         }
+        finish(geometry.samples);
+    }
+
+    __forceinline__ void run_at_own_pace() const {
+        Index count = 0;
+        i64 cursor = geometry.first_cursors[lane];
+        while (cursor < geometry.samples) {
+            const Index first = Index(cursor), end = min(first + BATCH, geometry.samples);
+            read(first, frame.inputs);
+            do {
+                step(BATCH == 1 ? 0 : int(cursor - first));
+                if (Body::emits(frame)) write(count++);
+                cursor += Body::advance(frame);
+            } while (cursor < end);
+        }
+        if (member<TEAM>() == 0) geometry.last_cursors[lane] = cursor - geometry.samples;
+        for (Index rest = count; Body::OUTPUTS > 0 && rest < geometry.capacity; ++rest)
+            write<true>(rest);
+        finish(count);
     }
 
     __forceinline__ void run() const {
@@ -160,53 +201,42 @@ struct Lane {
             constexpr int LEN = sizeof(state) / sizeof(state[0]);
             for_each<TEAM, LEN>([&](int k) { state[k] = buffer[lane * LEN + k]; });
         });
-        Index count = 0;
-        if constexpr (!Body::HAS_CURSOR) run_in_batches(count);
-        i64 cursor = count;
-        if constexpr (Body::HAS_CURSOR) cursor = geometry.first_cursors[lane];
-        while ((Body::HAS_CURSOR || BATCH > 1) && cursor < geometry.samples) {
-            read<1>(Index(cursor), frame.inputs);
-            step(0);
-            if (Body::emits(frame)) write<1>(count++);
-            cursor += Body::advance(frame);
+        if constexpr (Body::HAS_CURSOR) {
+            run_at_own_pace();
+        } else {
+            run_on_every_sample();
         }
-        finish(cursor, count);
     }
 
-    __forceinline__ void finish(i64 cursor, Index count) const {
+    __forceinline__ void finish(Index count) const {
         Body::each_next(frame, geometry, [&](auto& state, auto&, auto* buffer) {
             constexpr int LEN = sizeof(state) / sizeof(state[0]);
             for_each<TEAM, LEN>([&](int k) { buffer[lane * LEN + k] = state[k]; });
         });
-        if (member<TEAM>() == 0) {
+        if constexpr (Body::HAS_COUNTS) {
             Span<1, 1> own;
             own.set(0, lane);
-            if constexpr (Body::HAS_COUNTS) put(Body::counts(geometry), own, Lanes<u64, 1>{u64(count)});
-            if constexpr (Body::HAS_CURSOR) geometry.last_cursors[lane] = cursor - geometry.samples;
-        }
-        if constexpr (Body::HAS_CURSOR && Body::OUTPUTS > 0) {
-            for (; count < geometry.capacity; ++count)
-                write<1, true>(count);
+            if (member<TEAM>() == 0) put(Body::counts(geometry), own, Lanes<u64, 1>{u64(count)});
         }
         meet<TEAM>();
     }
 };
 
-template <int TEAM, int READ_WIDTH, int WRITE_WIDTH, bool IS_INTERLEAVED, bool IS_ON_CHIP,
-          typename Body, typename Geometry, typename Prologue, typename Epilogue>
+template <int TEAM, int READ_WIDTH, int WRITE_WIDTH, Course COURSE, bool IS_INTERLEAVED,
+          bool IS_ON_CHIP, typename Body, typename Geometry, typename Prologue, typename Epilogue>
 __forceinline__ void recurrence(const Geometry& geometry, const Prologue& prologue,
                                 const Epilogue& epilogue) {
-    using Frame = typename Body::Frame;
-    using Own =
-        Lane<TEAM, READ_WIDTH, WRITE_WIDTH, IS_INTERLEAVED, Body, Geometry, Prologue, Epilogue>;
-    if constexpr (TEAM == 1) {
-        Frame frame;
-        const Index lane = Index(blockIdx.x) * THREADS + Index(threadIdx.x);
-        if (lane < geometry.lanes) Own{geometry, prologue, epilogue, frame, lane}.run();
-    } else {
-        Frame& frame = IS_ON_CHIP ? *reinterpret_cast<Frame*>(shared_memory)
-                                  : static_cast<Frame*>(geometry.frames)[blockIdx.x];
-        for (Index lane = blockIdx.x; lane < geometry.lanes; lane += gridDim.x)
-            Own{geometry, prologue, epilogue, frame, lane}.run();
-    }
+    using Own = Lane<TEAM, READ_WIDTH, WRITE_WIDTH, COURSE, IS_INTERLEAVED, Body, Geometry,
+                     Prologue, Epilogue>;
+    char* const room = IS_ON_CHIP ? reinterpret_cast<char*>(shared_memory)
+                                  : geometry.frames + u64(blockIdx.x) * Body::FRAME_BYTES;
+    Body::with_frame(room, [&](typename Body::Frame frame) {
+        if constexpr (TEAM == 1) {
+            const Index lane = Index(blockIdx.x) * THREADS + Index(threadIdx.x);
+            if (lane < geometry.lanes) Own{geometry, prologue, epilogue, frame, lane}.run();
+        } else {
+            for (Index lane = blockIdx.x; lane < geometry.lanes; lane += gridDim.x)
+                Own{geometry, prologue, epilogue, frame, lane}.run();
+        }
+    });
 }

@@ -4,6 +4,7 @@
 
 __noinline__ f32 sine_of_far_angle(f32 x) { return sin(x); }
 __noinline__ f32 cosine_of_far_angle(f32 x) { return cos(x); }
+__noinline__ c32 cosine_and_sine_of_far_angle(f32 x) { return {cos(x), sin(x)}; }
 
 // Whether three parts of π/2 are precise enough to reduce it.
 inline bool is_near_angle(f32 x) { return fabs(x) <= 0x1p20f; }
@@ -37,5 +38,16 @@ inline f32 cosine(f32 x) {
     return is_near_angle(x) ? near : cosine_of_far_angle(x);
 }
 
+inline c32 cosine_and_sine(f32 x) {
+    const c32 near = {turned_sine(x, 1), turned_sine(x, 0)};
+    return is_near_angle(x) ? near : cosine_and_sine_of_far_angle(x);
+}
+
 inline f64 sine(f64 x) { return sin(x); }
 inline f64 cosine(f64 x) { return cos(x); }
+
+inline c64 cosine_and_sine(f64 x) {
+    c64 both;
+    sincos(x, &both.im, &both.re);
+    return both;
+}

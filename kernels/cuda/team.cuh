@@ -45,8 +45,10 @@ __forceinline__ Total join_members(Total total, Join join) {
         __shared__ Total of_warps[TEAM / WARP];
         if (threadIdx.x % WARP == 0) of_warps[threadIdx.x / WARP] = total;
         __syncthreads();
-        UNROLL for (int warp = 1; warp < TEAM / WARP; ++warp)
-            total = join(total, of_warps[warp]);
+        if (threadIdx.x == 0) {
+            UNROLL for (int warp = 1; warp < TEAM / WARP; ++warp)
+                total = join(total, of_warps[warp]);
+        }
         __syncthreads();
     }
     return total;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
-use vsip_core::kernel::{Access, Body, Kernel, Program, Source, Stage, Variable};
+use vsip_core::kernel::{Access, Body, Kernel, Program, Role, Source, Stage, Variable};
 use vsip_core::primitive::{Reducer, Transform};
 use vsip_core::{DType, Strides};
 
@@ -108,10 +108,25 @@ pub struct LoopBody {
 }
 
 impl LoopBody {
+    /// The elements from one slot of a variable to the next, or 0 if all steps share it.
+    pub fn slot_spacing(&self, variable: &Variable) -> usize {
+        match variable.role {
+            Role::Input => self.body.pitch,
+            Role::Output if self.body.cursor.is_none() => variable.elements.len,
+            _ => 0,
+        }
+    }
+
     /// The elements that a variable has in a lane's frame.
     pub fn room(&self, variable: &Variable) -> usize {
-        let slots = if variable.role.is_streamed() { self.batch } else { 1 };
-        slots * variable.elements.len
+        variable.elements.len + (self.batch - 1) * self.slot_spacing(variable)
+    }
+
+    /// The bytes of the `wanted` variables in a frame, given their numbers. Each is aligned for vectors.
+    pub fn frame_bytes(&self, wanted: impl Fn(usize, &Variable) -> bool) -> usize {
+        let numbered = self.body.variables.iter().enumerate();
+        let own = numbered.filter(|&(number, it)| !it.role.is_shared() && wanted(number, it));
+        own.map(|(_, it)| (self.room(it) * it.elements.dtype.size()).next_multiple_of(16)).sum()
     }
 }
 

@@ -75,11 +75,6 @@ impl Role {
     pub fn is_shared(&self) -> bool {
         matches!(self, Self::Captured(_) | Self::Report(_))
     }
-
-    /// Whether each step has a new one from outside the loop, or gives one to it.
-    pub fn is_streamed(&self) -> bool {
-        matches!(self, Self::Input | Self::Output)
-    }
 }
 
 /// A kernel of a body, with its arguments.

@@ -408,8 +408,9 @@ macro_rules! op_table {
             float: [formula((r * theta.cos()).complex(r * theta.sin()))], ulps(8), Complex::from_polar(r, theta);
         }
         /// `exp(jx)`: the point at angle `x` on the unit circle.
-        Expj expj(x: T) -> Pair, cost 32, [ComplexPart] {
-            float: [formula(x.cos().complex(x.sin()))], ulps(4), Complex::cis(x);
+        Expj expj(x: T) -> Pair, cost 22, [ComplexPart] {
+            float: [partial(math::expj(x), Complex::new(Libm::<T>::cos(x), Libm::<T>::sin(x))), "cosine_and_sine(x)"],
+                ulps(4), Complex::cis(x);
         }
         /// Real part.
         Re re(x: T) -> Real, cost 0, [Field] {

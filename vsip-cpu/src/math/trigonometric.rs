@@ -2,6 +2,8 @@
 
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
 
+use vsip_core::Complex;
+
 use super::float::{Float, inverse_factorials, inverse_odd_numbers};
 
 const SIN_SERIES: [f64; 8] = inverse_factorials(3, 2, -1.0);
@@ -30,9 +32,9 @@ struct Reduced<T: Float> {
 }
 
 impl<T: Float> Reduced<T> {
-    /// Covers angles up to `LARGEST_ANGLE`. `extra_turns` quarter turns are added.
+    /// Covers angles up to `LARGEST_ANGLE`.
     #[inline(always)]
-    fn new(x: T, extra_turns: f64) -> Self {
+    fn new(x: T) -> Self {
         let turns = (x.widen() * FRAC_2_PI).nearest();
         let parts: &[f64] =
             if T::IS_DOUBLE { &QUARTER_TURN_FOR_F64 } else { &QUARTER_TURN_FOR_F32 };
@@ -43,7 +45,7 @@ impl<T: Float> Reduced<T> {
         let rest = if x.abs() <= T::of(LARGEST_ANGLE) { T::of(rest) } else { T::NAN };
         let square = rest * rest;
         Self {
-            quarter_turns: low_bits(turns + extra_turns),
+            quarter_turns: low_bits(turns),
             sin: (rest + rest * square * square.series(&SIN_SERIES, 4)).copysign(rest),
             cos: T::of(1.0) + square * square.series(&COS_SERIES, 4),
         }
@@ -56,10 +58,19 @@ impl<T: Float> Reduced<T> {
 
     #[inline(always)]
     fn sine(&self) -> T {
-        let unsigned = if self.is_odd() { self.cos } else { self.sin };
-        let sign = (self.quarter_turns >> 1) << (8 * size_of::<T>() as u32 - 1);
-        T::from_bits(unsigned.to_bits() ^ sign)
+        negated_if_odd(if self.is_odd() { self.cos } else { self.sin }, self.quarter_turns >> 1)
     }
+
+    #[inline(always)]
+    fn cosine(&self) -> T {
+        let flips = self.quarter_turns >> 1 ^ self.quarter_turns;
+        negated_if_odd(if self.is_odd() { self.sin } else { self.cos }, flips)
+    }
+}
+
+#[inline(always)]
+fn negated_if_odd<T: Float>(x: T, flips: T::Bits) -> T {
+    T::from_bits(x.to_bits() ^ flips << (8 * size_of::<T>() as u32 - 1))
 }
 
 /// The low bits of a small integer, without a conversion that has to saturate.
@@ -70,17 +81,23 @@ fn low_bits<B: From<i32>>(integer: f64) -> B {
 
 #[inline(always)]
 pub fn sin<T: Float>(x: T) -> T {
-    Reduced::new(x, 0.0).sine()
+    Reduced::new(x).sine()
 }
 
 #[inline(always)]
 pub fn cos<T: Float>(x: T) -> T {
-    Reduced::new(x, 1.0).sine()
+    Reduced::new(x).cosine()
+}
+
+#[inline(always)]
+pub fn expj<T: Float>(x: T) -> Complex<T> {
+    let angle = Reduced::new(x);
+    Complex::new(angle.cosine(), angle.sine())
 }
 
 #[inline(always)]
 pub fn tan<T: Float>(x: T) -> T {
-    let angle = Reduced::new(x, 0.0);
+    let angle = Reduced::new(x);
     let (rise, run) = if angle.is_odd() { (-angle.cos, angle.sin) } else { (angle.sin, angle.cos) };
     rise / run
 }

@@ -7,7 +7,7 @@ use vsip_core::{DType, match_class, op_table};
 use crate::math;
 
 macro_rules! scalar_arm {
-    ($on:ident, $class:ident, ($($name:ident: $role:ident),+), [partial($quick:expr, $slow:expr), $cuda:literal]) => {
+    ($on:ident, $class:ident, ($($name:ident: $role:ident),+) -> T, [partial($quick:expr, $slow:expr), $cuda:literal]) => {
         match_class!($class, $on, T => {
             #[allow(clippy::useless_conversion, clippy::unnecessary_cast, reason = "it serves both precisions")]
             extern "C" fn function($($name: T),+) -> T {
@@ -29,10 +29,10 @@ macro_rules! define_scalar_lookup {
             $($class:ident: $body:tt, $bound:ident $limit:tt, $reference:expr;)+
         }
     )+) => {
-        /// For a `partial` arm, an `extern "C"` function of single elements that gives the bits of its loop.
+        /// For a real `partial` arm, an `extern "C"` function of single elements that gives the bits of its loop.
         pub fn scalar_function(op: Op, on: DType) -> Option<*const ()> {
             match op {
-                $(Op::$op => None$(.or(scalar_arm!(on, $class, $operands, $body)))+,)+
+                $(Op::$op => None$(.or(scalar_arm!(on, $class, $operands -> $result, $body)))+,)+
             }
         }
     };
@@ -44,7 +44,8 @@ op_table!(define_scalar_lookup);
 pub fn sin_cos_function(on: DType) -> *const () {
     let function = match_class!(float, on, T => {
         extern "C" fn function(x: T, both: &mut std::mem::MaybeUninit<[T; 2]>) {
-            let quick = [math::sin(x), math::cos(x)];
+            let turn = math::expj(x);
+            let quick = [turn.im, turn.re];
             both.write(if quick[0].is_nan() { [Libm::<T>::sin(x), Libm::<T>::cos(x)] } else { quick });
         }
         function as *const ()

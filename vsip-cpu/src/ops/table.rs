@@ -50,12 +50,12 @@ macro_rules! arm {
 
             impl Partial for Arm {
                 #[inline(always)]
-                fn is_nan(output: T) -> bool {
+                fn is_nan(output: Self::Output) -> bool {
                     output.is_nan()
                 }
 
                 #[allow(clippy::useless_conversion, clippy::unnecessary_cast, reason = "it serves both precisions")]
-                fn apply_slowly(($($name,)+): Self::Inputs) -> T {
+                fn apply_slowly(($($name,)+): Self::Inputs) -> Self::Output {
                     $slow
                 }
             }

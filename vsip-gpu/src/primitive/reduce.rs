@@ -23,8 +23,10 @@ const LONG_SHARE: usize = 64;
 const SMALL_TEAM: usize = 8;
 /// The threads that keep a multiprocessor busy.
 const BUSY_THREADS: usize = 1024;
-/// A prologue that costs more is bound by its instructions, and not by memory.
-const HEAVY_COST: usize = 24;
+/// About the instructions that a thread can run while a byte comes from memory, and those that a fold
+/// adds to a prologue's.
+const COST_OF_A_BYTE: usize = 4;
+const COST_OF_FOLDING: usize = 10;
 /// Below this many groups the axis is cut into parts, as in `reduce.cuh`.
 const MAX_CUT_GROUPS: usize = 2048;
 
@@ -60,8 +62,12 @@ impl Order {
         // Where rows are plentiful, a smaller team spends less of its time on merging.
         let is_plentiful =
             inner == 1 && outer >= BUSY_THREADS / SMALL_TEAM * limits.multiprocessors;
+        // Where columns are, lone threads read longer stretches of each row, and need no merging.
+        let busy = SMALL_TEAM * BUSY_THREADS * limits.multiprocessors;
         let team = if is_plentiful {
             team.min(SMALL_TEAM.max(len / LONG_SHARE).next_power_of_two())
+        } else if inner > *FOLDED_TILES.end() && outer * inner >= busy {
+            1
         } else {
             team
         };
@@ -142,7 +148,7 @@ pub fn schedule(
                     Count(width),
                     Count(runs),
                     Flag(along),
-                    Flag(cost(prologue) > HEAVY_COST),
+                    Flag(is_heavy(prologue)),
                     course,
                     Count(axes.unwrap_or(0)),
                     folds,
@@ -184,6 +190,14 @@ fn skeleton(entries: &'static [&'static str], arguments: Vec<TemplateArgument>) 
 fn outputs_per_thread(split: Split, prologue: &Stage, epilogue: &Stage) -> Option<usize> {
     let count = (affordable_lanes(prologue) / split.len).min(affordable_lanes(epilogue)).min(4);
     (split.len <= SHORT_AXIS && count > 1).then_some(count)
+}
+
+/// Whether it is bound by its instructions, and not by memory. What is broadcast or gathered is taken to
+/// come from the caches.
+fn is_heavy(prologue: &Stage) -> bool {
+    let streamed = prologue.loads().filter(|(_, access, _)| !access.strides.contains(&0));
+    let bytes: usize = streamed.map(|(.., dtype)| dtype.size()).sum();
+    cost(prologue) + COST_OF_FOLDING > COST_OF_A_BYTE * bytes
 }
 
 /// Whether each load follows the axis or the outputs but not both, as when every point of one set

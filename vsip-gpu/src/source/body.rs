@@ -10,7 +10,7 @@ use super::body_passes;
 use crate::kernel_key::LoopBody;
 
 pub fn write(f: &mut Formatter<'_>, own: &LoopBody) -> fmt::Result {
-    let LoopBody { body, team, batch } = own;
+    let LoopBody { body, batch, .. } = own;
     let buffers = LoopBuffers::of(body);
     write_geometry(f, body, &buffers)?;
     writeln!(f, "\nstruct Body {{")?;
@@ -28,26 +28,39 @@ pub fn write(f: &mut Formatter<'_>, own: &LoopBody) -> fmt::Result {
         f,
         "\n    static __forceinline__ void step(Frame& frame, const Geometry& geometry, int slot) {{"
     )?;
-    body.passes.iter().try_for_each(|pass| body_passes::write(f, body, pass, *team))?;
+    body.passes.iter().try_for_each(|pass| body_passes::write(f, own, pass))?;
     writeln!(f, "    }}\n}};")
 }
 
+/// A team's room has the inputs, and then the other variables.
 fn write_frame(f: &mut Formatter<'_>, own: &LoopBody) -> fmt::Result {
-    let fields = |are_inputs: bool| -> String {
-        let numbered = own.body.variables.iter().enumerate();
-        numbered
-            .filter(|(_, it)| !it.role.is_shared() && (it.role == Role::Input) == are_inputs)
-            .map(|(number, it)| {
-                format!(
-                    "        alignas(16) {} variable{number}[{}];\n",
-                    it.elements.dtype,
-                    own.room(it)
-                )
-            })
-            .collect()
-    };
-    writeln!(f, "\n    struct Inputs {{\n{}    }};", fields(true))?;
-    writeln!(f, "\n    struct Frame {{\n        Inputs inputs;\n{}    }};\n", fields(false))
+    let in_frame = own.body.variables.iter().enumerate().filter(|(_, it)| !it.role.is_shared());
+    let (inputs, others): (Vec<_>, Vec<_>) = in_frame.partition(|(_, it)| it.role == Role::Input);
+    writeln!(f, "    static constexpr int FRAME_BYTES = {};", own.frame_bytes(|_, _| true))?;
+    writeln!(f, "\n    struct Inputs {{")?;
+    for (number, it) in inputs {
+        writeln!(
+            f,
+            "        alignas(16) {} variable{number}[{}];",
+            it.elements.dtype,
+            own.room(it)
+        )?;
+    }
+    writeln!(f, "    }};\n\n    struct Frame {{\n        Inputs& inputs;")?;
+    for (number, it) in &others {
+        writeln!(f, "        {} (&variable{number})[{}];", it.elements.dtype, own.room(it))?;
+    }
+    writeln!(f, "    }};\n\n    template <typename Use>")?;
+    writeln!(f, "    static __forceinline__ void with_frame(char* room, Use use) {{")?;
+    writeln!(f, "        Variable<{}, Inputs, 0> inputs;", own.team)?;
+    let mut places = String::new();
+    for &(number, it) in &others {
+        let offset = own.frame_bytes(|other, it| other < number || it.role == Role::Input);
+        let (team, dtype, len) = (own.team, it.elements.dtype, own.room(it));
+        writeln!(f, "        Variable<{team}, {dtype}[{len}], {offset}> variable{number};")?;
+        places += &format!(", variable{number}.in(room)");
+    }
+    writeln!(f, "        use(Frame{{inputs.in(room){places}}});\n    }}\n")
 }
 
 /// The pointers are in the order of the buffer arguments.

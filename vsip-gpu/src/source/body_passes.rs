@@ -3,7 +3,7 @@
 
 use std::fmt::{self, Formatter};
 
-use vsip_core::kernel::{Body, Pass, Role, Source, Stage, Value, Variable};
+use vsip_core::kernel::{Pass, Role, Source, Stage, Value, Variable};
 use vsip_core::layout::Split;
 use vsip_core::primitive::{Reduce, Tile};
 use vsip_core::{Complex, DType, Literal, f16, match_class};
@@ -11,10 +11,12 @@ use vsip_core::{Complex, DType, Literal, f16, match_class};
 use super::folds::combining;
 use super::functions::Function;
 use super::list;
+use crate::kernel_key::LoopBody;
 
-pub fn write(f: &mut Formatter<'_>, body: &Body, pass: &Pass, team: usize) -> fmt::Result {
+pub fn write(f: &mut Formatter<'_>, own: &LoopBody, pass: &Pass) -> fmt::Result {
+    let team = own.team;
     let phase = &pass.kernel.phases[0];
-    let statements = |stage| Statements { body, pass, stage };
+    let statements = |stage| Statements { own, pass, stage };
     let (Some(step), Some(Tile::Fold(Split { outer, len, inner }))) =
         (phase.steps.first(), phase.tile())
     else {
@@ -42,7 +44,7 @@ pub fn write(f: &mut Formatter<'_>, body: &Body, pass: &Pass, team: usize) -> fm
 
 /// A stage at the index `flat`.
 struct Statements<'a> {
-    body: &'a Body,
+    own: &'a LoopBody,
     pass: &'a Pass,
     stage: &'a Stage,
 }
@@ -85,7 +87,7 @@ impl fmt::Display for Statements<'_> {
 
 impl Statements<'_> {
     fn variable(&self, buffer: usize) -> &Variable {
-        &self.body.variables[self.pass.buffers[buffer].0]
+        &self.own.body.variables[self.pass.buffers[buffer].0]
     }
 
     fn array(&self, buffer: usize) -> String {
@@ -100,8 +102,8 @@ impl Statements<'_> {
     fn element(&self, buffer: usize, access: usize, displacement: Option<Value>) -> String {
         let mut index = self.index(access, self.pass.buffers[buffer].1);
         index.extend(displacement.map(|value| format!(" + v{value}")));
-        let Variable { role, elements } = self.variable(buffer);
-        index.extend(role.is_streamed().then(|| format!(" + slot * {}", elements.len)));
+        let spacing = self.own.slot_spacing(self.variable(buffer));
+        index.extend((spacing > 0).then(|| format!(" + slot * {spacing}")));
         format!("{}[{index}]", self.array(buffer))
     }
 
@@ -112,7 +114,9 @@ impl Statements<'_> {
         for (&len, &stride) in self.stage.shape.iter().zip(&access.strides) {
             inner /= len;
             if stride != 0 && len > 1 {
-                text += &format!(" + flat / {inner} % {len} * {stride}{suffix}");
+                let is_outermost = inner * len == self.stage.element_count();
+                let wrap = if is_outermost { String::new() } else { format!(" % {len}") };
+                text += &format!(" + int(u32(flat) / {inner}{wrap}) * {stride}{suffix}");
             }
         }
         text

@@ -72,12 +72,12 @@ fn write_call(f: &mut Formatter<'_>, form: &StageForm) -> fmt::Result {
         writeln!(f, "        {holder}<{dtype}, LANES> stored{k};")?;
     }
     let checks = (0..).zip(&program.instructions).filter_map(|(value, step)| match step.source {
-        Source::Check { report, .. } => Some((value, report)),
+        Source::Check { report, ref operands } => Some((value, uncast(form, operands[0]), report)),
         _ => None,
     });
-    let checks: Vec<(Value, usize)> = checks.collect();
-    for (value, _) in &checks {
-        writeln!(f, "        Check check{value};")?;
+    let checks: Vec<(Value, Value, usize)> = checks.collect();
+    for &(value, checked, _) in &checks {
+        writeln!(f, "        Check<{}> check{value};", program.instructions[checked].dtype)?;
     }
     writeln!(f, "        Lanes<Results, LANES> results = {{}};")?;
 
@@ -110,7 +110,7 @@ fn write_call(f: &mut Formatter<'_>, form: &StageForm) -> fmt::Result {
             writeln!(f, "        span.store({data}, {layout}, stored{k});")?;
         }
     }
-    for (value, report) in &checks {
+    for (value, _, report) in &checks {
         writeln!(f, "        check{value}.write(data{report});")?;
     }
     writeln!(f, "        return results;\n    }}")
@@ -144,11 +144,23 @@ fn expression(form: &StageForm, value: Value) -> String {
         Source::Primitive(output) => format!("given[lane].primitive{output}"),
         Source::Cast(operand) => format!("cast<{}>(v{operand})", instruction.dtype),
         Source::Check { ref operands, .. } => {
-            format!("check{value}({}, span.has(lane))", values(operands))
+            format!(
+                "check{value}({}, span.has(lane))",
+                values(&[uncast(form, operands[0]), operands[1]])
+            )
         }
         Source::Apply { op, on, ref operands } => {
             format!("{}({})", Function(op, on), values(operands))
         }
+    }
+}
+
+/// The integer of which `value` is a cast, or else `value`.
+fn uncast(form: &StageForm, value: Value) -> Value {
+    let instructions = &form.program.instructions;
+    match instructions[value].source {
+        Source::Cast(operand) if instructions[operand].dtype.is_integer() => operand,
+        _ => value,
     }
 }
 

@@ -8,7 +8,7 @@ use crate::graph::{Kind, Node};
 use crate::layout::{Split, broadcast_shapes};
 use crate::op::Op;
 use crate::operations::Reduction;
-use crate::operations::expressions::{add, binary, div, mul, select, slice, sub, unary};
+use crate::operations::expressions::{add, binary, mul, select, slice, sub, unary};
 use crate::{DType, Result, fail};
 
 /// The most terms that are added in order, in their own type.
@@ -59,7 +59,8 @@ pub(super) fn solve(matrices: &Node, sides: &Node) -> Result<Node> {
             (pivot, *other) =
                 (select(&is_larger, other, &pivot)?, select(&is_larger, &pivot, other)?);
         }
-        let scaled = div(&tail(&pivot)?, &head(&pivot)?)?;
+        // One division a row, since on a GPU each is a branch that the next must wait for.
+        let scaled = mul(&tail(&pivot)?, &unary(Op::Recip, &head(&pivot)?)?)?;
         for other in &mut rest {
             *other = sub(&tail(other)?, &mul(&head(other)?, &scaled)?)?;
         }

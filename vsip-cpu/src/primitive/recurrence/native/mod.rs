@@ -174,6 +174,10 @@ impl<'a> Writer<'a> {
                 let both = self.sin_cos(instruction.operands[0], &operands[0]);
                 smallvec::smallvec![both[usize::from(op == Op::Cos)]]
             }
+            Action::Apply { op: Op::Expj, .. } => {
+                let [sine, cosine] = self.sin_cos(instruction.operands[0], &operands[0]);
+                smallvec::smallvec![cosine, sine]
+            }
             Action::Apply { op, on } => self.inline(op, on, operands).unwrap_or_else(|| {
                 match ops::scalar_function(op, on) {
                     Some(function) => {
