@@ -75,8 +75,10 @@ __forceinline__ void fold(Term term, Join join, Finish finish) {
     } else {
         for (int result = 0; result < OUTER * INNER; ++result) {
             auto total = term(first_of(result) + member<TEAM>() * INNER);
-            for (int k = member<TEAM>() + TEAM; k < LEN; k += TEAM)
-                total = join(total, term(first_of(result) + k * INNER));
+            UNROLL_BY_4 for (int first = TEAM; first < LEN; first += TEAM) {
+                const int k = first + member<TEAM>();
+                if (LEN % TEAM == 0 || k < LEN) total = join(total, term(first_of(result) + k * INNER));
+            }
             total = join_members<TEAM>(total, join);
             if (member<TEAM>() == 0) finish(result, total);
         }

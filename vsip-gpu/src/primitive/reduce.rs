@@ -122,7 +122,8 @@ pub fn schedule(
     };
     let is_alone = reducers.iter().all(is_exact)
         && split.outer * split.inner >= BUSY_THREADS * limits.multiprocessors
-        && compares_all_pairs(split, prologue);
+        && (compares_all_pairs(split, prologue)
+            || (split.len <= THREAD_SHARE && streamed_bytes(prologue) == 0));
     let order = if is_alone { Order::of_lone_threads(split) } else { Order::new(split, limits) };
     let Order { width, groups, parts, .. } = order;
     let (outputs, fold_bytes) = (split.outer * split.inner, fold_bytes(reducers));
@@ -192,12 +193,15 @@ fn outputs_per_thread(split: Split, prologue: &Stage, epilogue: &Stage) -> Optio
     (split.len <= SHORT_AXIS && count > 1).then_some(count)
 }
 
-/// Whether it is bound by its instructions, and not by memory. What is broadcast or gathered is taken to
-/// come from the caches.
-fn is_heavy(prologue: &Stage) -> bool {
+/// What each element takes from memory. What is broadcast or gathered is taken to come from the caches.
+fn streamed_bytes(prologue: &Stage) -> usize {
     let streamed = prologue.loads().filter(|(_, access, _)| !access.strides.contains(&0));
-    let bytes: usize = streamed.map(|(.., dtype)| dtype.size()).sum();
-    cost(prologue) + COST_OF_FOLDING > COST_OF_A_BYTE * bytes
+    streamed.map(|(.., dtype)| dtype.size()).sum()
+}
+
+/// Whether it is bound by its instructions, and not by memory.
+fn is_heavy(prologue: &Stage) -> bool {
+    cost(prologue) + COST_OF_FOLDING > COST_OF_A_BYTE * streamed_bytes(prologue)
 }
 
 /// Whether each load follows the axis or the outputs but not both, as when every point of one set

@@ -20,8 +20,8 @@ const HELPERS: [(&str, &str); 6] = [
     ("saturating_", "saturate.cuh"),
     ("sine", "sine.cuh"),
 ];
-/// The helpers that are short in `f32`, since they call out for the rare arguments that take long.
-const SHORT_HELPERS: [&str; 2] = ["magnitude", "sine"];
+/// The helpers that are short, except in `f64`. They call out for any rare arguments that take long.
+const SHORT_HELPERS: [&str; 3] = ["magnitude", "philox", "sine"];
 
 /// A row of the table for one type. It displays as the name of its function.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ impl Function {
     /// Whether it expands into a routine of the maths library.
     fn is_long(self) -> bool {
         let is_short = SHORT_HELPERS.iter().any(|name| self.body().contains(name));
-        self.0.row().cost > 10 && !(is_short && self.1 == DType::F32)
+        self.0.row().cost > 10 && !(is_short && self.1 != DType::F64)
     }
 }
 

@@ -130,11 +130,18 @@ fn expression(form: &StageForm, value: Value) -> String {
     match instruction.source {
         Source::Scalar(slot) => format!("scalar{slot}"),
         Source::Index(access) => element_offset(form, access, None),
-        Source::Load { buffer, access, displacement: displacement @ Some(_) } => {
-            let index = buffer_index(form, buffer, access, displacement);
-            let element = format!("{}[{index}]", data(form, buffer));
+        Source::Load { buffer, access, displacement: Some(by) } => {
+            let element = match form.is_local(buffer) {
+                true => format!(
+                    "{}[{}]",
+                    data(form, buffer),
+                    buffer_index(form, buffer, access, Some(by))
+                ),
+                // The first sum is often the same in all lanes.
+                false => format!("(data{buffer} + {})[v{by}]", element_offset(form, access, None)),
+            };
             // A missing lane may find anything in a local, so an index made from one is not safe.
-            if displacement.is_some_and(|index| may_depend_on_local(form, index)) {
+            if may_depend_on_local(form, by) {
                 format!("span.has(lane) ? {element} : {}{{}}", instruction.dtype)
             } else {
                 element
