@@ -270,11 +270,16 @@ impl Runner<'_> {
         }
     }
 
+    /// Whether `len` elements of each lane lie otherwise in a chunk than in a buffer.
+    fn must_transpose(&self, len: usize) -> bool {
+        self.frame.width > 1 && len > 1 && !self.driver.recurrence.is_interleaved
+    }
+
     /// Fills the chunk with `samples` of each lane, from sample `start`.
     unsafe fn read(&mut self, start: usize, samples: usize) {
         let (Driver { recurrence, inputs, .. }, width) = (self.driver, self.frame.width);
         let pitch = recurrence.body.pitch;
-        let is_direct = width == 1 || recurrence.is_interleaved;
+        let is_direct = !self.must_transpose(samples * pitch);
         let target = |number: usize| match is_direct {
             true => self.starts[inputs[number].base],
             false => self.memory.wrapping_add(self.frame.rows[number]),
@@ -308,7 +313,7 @@ impl Runner<'_> {
             let (mut source, len) = (self.starts[port.base], steps * port.len);
             // SAFETY: the rows have room for any output, and the runs lie within this group's part of it.
             unsafe {
-                if width > 1 && !recurrence.is_interleaved {
+                if self.must_transpose(len) {
                     let rows = self.memory.add(self.frame.rows[0]);
                     port.transposer.run((rows, len), (source, width), [len, self.lanes]);
                     source = rows;
@@ -374,9 +379,8 @@ impl Runner<'_> {
                     .step_by(steps)
                     .for_each(|start| self.write(start, steps.min(capacity - start)));
             }
-            for lane in
-                (self.first..self.first + self.lanes).filter(|_| recurrence.body.has_counts())
-            {
+            let counted = if recurrence.body.has_counts() { self.lanes } else { 0 };
+            for lane in self.first..self.first + counted {
                 self.put(
                     outputs.len(),
                     lane,
