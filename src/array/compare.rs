@@ -1,17 +1,31 @@
 //! `==` and approx's comparisons. They read both arrays, which may be on different devices, and panic
 //! if that fails.
 
+use std::borrow::Cow;
+
 use approx::{AbsDiffEq, RelativeEq, UlpsEq};
 use ndarray::Dimension;
 
 use super::Array;
-use crate::{Element, or_panic};
+use crate::{Element, Result, or_panic};
 
 impl<T: Element, D: Dimension> Array<T, D> {
     fn matches(&self, other: &Self, alike: impl Fn(&T, &T) -> bool) -> bool {
+        /// The elements that are compared with no branch, so that the loop vectorises.
+        const CHUNK: usize = 1024;
         self.shape() == other.shape() && {
-            let (left, right) = (or_panic(self.to_vec()), or_panic(other.to_vec()));
-            left.iter().zip(&right).all(|(left, right)| alike(left, right))
+            let [left, right] = [self, other].map(|array| or_panic(array.on_host()));
+            left.chunks(CHUNK).zip(right.chunks(CHUNK)).all(|(left, right)| {
+                left.iter().zip(right).fold(true, |all, (left, right)| all & alike(left, right))
+            })
+        }
+    }
+
+    fn on_host(&self) -> Result<Cow<'_, [T]>> {
+        if self.device().is_cpu() {
+            self.as_slice().map(Cow::from)
+        } else {
+            self.to_vec().map(Cow::from)
         }
     }
 }

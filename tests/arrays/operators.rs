@@ -190,3 +190,40 @@ fn a_large_complex_power_keeps_a_magnitude_that_rounds_to_one() -> vsip::Result<
     }
     Ok(())
 }
+
+#[test]
+fn division_by_one_number_is_that_of_rust() -> Outcome {
+    macro_rules! check {
+        ($($T:ty),+) => {$({
+            // All the values of a byte. Otherwise those around each power of two and its thirds.
+            let near = |bit: u32| [1, 3, -1, -3].map(|part| (1_i128 << bit) / part);
+            let centres = (0..=<$T>::BITS).flat_map(near);
+            let values: Vec<$T> = match <$T>::BITS {
+                8 => (0..=255).map(|x| x as $T).collect(),
+                _ => centres.flat_map(|x| [x - 1, x, x + 1]).map(|x| x as $T).collect(),
+            };
+            let array = Vector::from(values.clone());
+            for &y in &values {
+                let each = |divide: fn($T, $T) -> $T| -> Vec<$T> {
+                    values.iter().map(|&x| if y == 0 { 0 } else { divide(x, y) }).collect()
+                };
+                assert_eq!((&array / y).to_vec()?, each(<$T>::wrapping_div), "by {y}");
+                assert_eq!((&array % y).to_vec()?, each(<$T>::wrapping_rem), "by {y}");
+            }
+        })+};
+    }
+    check!(u8, i8, u16, i16, u32, i32, u64, i64);
+    Ok(())
+}
+
+#[test]
+fn the_commonest_powers_are_exact_and_keep_the_special_values() -> Outcome {
+    let values = [0.0, -0.0, 2.25, -0.5, 1e300, f64::INFINITY, f64::NEG_INFINITY, f64::NAN];
+    let same = |(x, y): (f64, f64)| x.to_bits() == y.to_bits() || (x.is_nan() && y.is_nan());
+    for exponent in [2.0, -1.0, 0.5] {
+        let powers = Vector::from(values.to_vec()).pow(exponent).to_vec()?;
+        let expected = values.map(|x| x.powf(std::hint::black_box(exponent)));
+        assert!(powers.iter().copied().zip(expected).all(same), "{powers:?} for {exponent}");
+    }
+    Ok(())
+}

@@ -197,3 +197,25 @@ fn only_the_result_of_a_product_can_overflow() -> Outcome {
     );
     Ok(())
 }
+
+#[test]
+fn any_and_all_find_a_lone_element_anywhere_and_still_check_indices() -> Outcome {
+    const LEN: i32 = 300_007;
+    let places = Vector::ramp(0, 1, LEN as usize).evaluated()?;
+    for place in [0, 127, 40_000, 150_100, LEN - 1, LEN] {
+        assert_eq!(places.eq(place).any().get()?, place < LEN);
+        assert_eq!(places.ne(place).all().get()?, place == LEN);
+    }
+    let too_short = Vector::full(LEN as usize - 1, true).evaluated()?;
+    let error = too_short.gather(Axis(0), &places).any().get().unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Index);
+    Ok(())
+}
+
+#[test]
+fn exact_reductions_of_a_transposed_part_see_only_that_part() -> Outcome {
+    let cube = Vector::ramp(0_i32, 1, 60).reshape((3, 4, 5)).evaluated()?;
+    let part = cube.slice(s![1.., ..;-2, 1..3]).permute((2, 0, 1));
+    assert_eq!((part.min().get()?, part.max().get()?, part.sum().get()?), (26, 57, 332));
+    Ok(())
+}

@@ -140,6 +140,17 @@ fn a_window_and_hop_that_lose_samples_are_not_inverted() -> Outcome {
 }
 
 #[test]
+fn a_few_frames_with_many_layers_give_the_signal_back() -> Outcome {
+    let x = Matrix::from_shape_fn((2, 76), |(row, n)| ((n * n + 7 * row) as f64).sin())?;
+    for hop in [1, 3, 4, 12] {
+        let stft = Stft::new(&Window::Hamming.periodic::<f64>(64)?, hop)?.unpadded();
+        let error = (stft.inverse_real(&stft.forward_real(&x)?)? - &x).abs().max().get()?;
+        assert!(error < 1e-13, "{error} at a hop of {hop}");
+    }
+    Ok(())
+}
+
+#[test]
 fn the_analytic_signal_matches_scipy_in_one_kernel() -> Outcome {
     let x = signals().0.evaluated()?;
     assert_eq!(hilbert(&x.slice(s![0, 1..]).broadcast((10_000, 22)))?.explain().kernel_count(), 1);

@@ -1,5 +1,6 @@
 //! Builds elementwise nodes.
 
+use super::expressions::{number, select, unary, with_number};
 use crate::graph::{Kind, Node, Operands, Overlap};
 use crate::layout::broadcast_shapes;
 use crate::op::{Op, Role};
@@ -83,6 +84,9 @@ impl Node {
             return Self::mixed(op, left, right);
         }
         match (left, right) {
+            (Argument::Node(node), Argument::Scalar(scalar)) if op == Op::Pow && on.is_float() => {
+                node.power(scalar)
+            }
             (Argument::Node(node), Argument::Scalar(scalar)) => {
                 Ok(node.with_scalar(op, on, scalar, false))
             }
@@ -115,6 +119,22 @@ impl Node {
                 let dtype = left.dtype().complex();
                 Self::apply(op, [left.cast(dtype), right.cast(dtype)])
             }
+        }
+    }
+
+    /// Of real floats. The commonest exponents have operations of their own, which are exact and much quicker.
+    fn power(self, exponent: Literal) -> Result<Self> {
+        let on = self.dtype();
+        let is = |value: f64| exponent == Literal::from_f64(value, on);
+        if is(2.0) || is(-1.0) {
+            unary(if is(2.0) { Op::Square } else { Op::Recip }, &self)
+        } else if is(0.5) {
+            // Unlike a root, the power of -0 and of -∞ is positive.
+            let is_lowest = with_number(Op::Eq, &self, f64::NEG_INFINITY)?;
+            let root = unary(Op::Abs, &unary(Op::Sqrt, &self)?)?;
+            select(&is_lowest, &number(f64::INFINITY, &self), &root)
+        } else {
+            Ok(self.with_scalar(Op::Pow, on, exponent, false))
         }
     }
 

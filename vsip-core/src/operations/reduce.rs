@@ -75,6 +75,11 @@ impl Node {
         reduction.check(self.dtype())?;
         let shape = shapes::reduced(self.shape(), reduction, axis)?;
         if axis.is_none()
+            && let Some(source) = self.in_memory_order(reduction)?
+        {
+            return source.reduce(reduction, None);
+        }
+        if axis.is_none()
             && let Some(result) = self.extreme_by_rows(reduction)?
         {
             return Ok(result);
@@ -127,6 +132,23 @@ impl Node {
             Reduction::Count => (fold(self.cast(DType::U64), Fold::Sum, 0.0)?, DType::U64),
         };
         result.beneath_view(|all| Ok(all.cast(dtype)))
+    }
+
+    /// A transposed view with its axes put back, if their order has no effect on the result.
+    fn in_memory_order(&self, reduction: Reduction) -> Result<Option<Self>> {
+        let is_exact = match reduction {
+            Reduction::Sum | Reduction::Product => self.dtype().is_integer(),
+            Reduction::Min
+            | Reduction::Max
+            | Reduction::Any
+            | Reduction::All
+            | Reduction::Count => true,
+            _ => false,
+        };
+        let Kind::View(layout) = self.kind() else { return Ok(None) };
+        let order = layout.memory_order();
+        let is_transposed = !order.is_sorted() && layout.is_nested() && self.is_pending();
+        (is_exact && is_transposed).then(|| self.view(|own| own.permute(&order))).transpose()
     }
 
     /// An extreme of all the elements as that of each row's, if those could share the kernel of

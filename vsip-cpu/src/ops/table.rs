@@ -4,7 +4,7 @@ use libm::Libm;
 use vsip_core::op::Op;
 use vsip_core::{Complex, DType, Element, match_class, op_table, role_type};
 
-use super::divide::Quotient;
+use super::divide;
 use super::elementwise::{self, Body, Elementwise, Partial, Uniformity};
 use crate::level::Level;
 use crate::math;
@@ -91,8 +91,7 @@ op_table!(define_lookup);
 
 /// The loop of `op` for `T = on`.
 pub fn apply(op: Op, on: DType, uniform: Uniformity, level: Level) -> Body {
-    if (op, on) == (Op::Div, DType::I32) {
-        return elementwise::body::<Quotient>(level, uniform);
-    }
-    lookup(op, Request { on, level, uniform }).expect("the planner expands formulas")
+    divide::body(op, on, uniform, level)
+        .or_else(|| lookup(op, Request { on, level, uniform }))
+        .expect("the planner expands formulas")
 }

@@ -273,6 +273,15 @@ fn overlap_add(frames: &Node, hop: usize) -> Result<Node> {
     // The gap after a lone frame is no part of the result, however long it is.
     let hop = if count == 1 { len } else { hop };
     let (axis, layers) = (batch.len(), len.div_ceil(hop));
+    if count < layers {
+        // In rows that are a hop shorter than the padded frames, each frame starts a hop later.
+        let total = (count - 1) * hop + len;
+        let padded = zero_pad(frames, axis + 1, (0, total + hop - len))?;
+        let joined = padded.reshape(&[batch, &[count * (total + hop)]].concat())?;
+        let rows =
+            slice(&joined, axis, 0..count * total)?.reshape(&[batch, &[count, total]].concat())?;
+        return rows.reduce(Reduction::Sum, Some(axis));
+    }
     // Piece `k` of a frame belongs `k` hops late, so each hop of the result is a diagonal of pieces.
     let pieces = zero_pad(frames, axis + 1, (0, layers * hop - len))?;
     let padded = zero_pad(&pieces, axis, (layers - 1, layers - 1))?;

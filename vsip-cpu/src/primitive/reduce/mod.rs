@@ -21,11 +21,11 @@ use std::fmt;
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use vsip_core::Result;
 use vsip_core::backend::{Arguments, Launcher};
 use vsip_core::kernel::{Source, Stage};
 use vsip_core::layout::Split;
-use vsip_core::primitive::Reducer;
+use vsip_core::primitive::{Fold, Reducer};
+use vsip_core::{DType, Result};
 
 use crate::access::{Mover, Strip, Tile};
 use crate::level::Level;
@@ -59,6 +59,8 @@ pub struct Reduction {
     width: usize,
     members: SmallVec<[Member; 2]>,
     state_bytes: usize,
+    /// The `bool` that settles a row's result once it is met, if nothing else needs the rest of the row.
+    decisive: Option<bool>,
     prologue: Program,
     epilogue: Program,
 }
@@ -93,6 +95,16 @@ fn choose_folders(reducers: &[Reducer], prologue: &mut Stage, level: Level) -> V
         Folder::new(reducer, level)
     };
     reducers.iter().zip(&mut prologue.program.results).map(choose).collect()
+}
+
+fn decisive(reducers: &[Reducer], prologue: &Stage) -> Option<bool> {
+    let [Reducer { fold: fold @ (Fold::Min | Fold::Max), dtype: DType::Bool }] = reducers else {
+        return None;
+    };
+    let program = &prologue.program;
+    let checks =
+        program.instructions.iter().any(|step| matches!(step.source, Source::Check { .. }));
+    (program.stores.is_empty() && !checks).then_some(*fold == Fold::Max)
 }
 
 impl Reduction {
@@ -130,6 +142,7 @@ impl Reduction {
         epilogue: &Stage,
         level: Level,
     ) -> Self {
+        let decisive = decisive(reducers, &prologue).filter(|_| split.inner == 1);
         let folders = choose_folders(reducers, &mut prologue, level);
         let traversal = if split.inner > LONG_ROW { Traversal::Bands } else { Traversal::Flat };
         let prologue = Program::for_traversal(&prologue, traversal, level);
@@ -146,7 +159,7 @@ impl Reduction {
             Member { folder, mover: Mover::new(folder.input_size, level), offset }
         };
         let members = folders.into_iter().map(member).collect();
-        Self { split, lanes, abreast, width, members, state_bytes, prologue, epilogue }
+        Self { split, lanes, abreast, width, members, state_bytes, decisive, prologue, epilogue }
     }
 
     fn group_len(&self) -> usize {
@@ -323,7 +336,8 @@ impl Reduction {
         };
         let elements = front.len / front.lane_step * self.abreast * front.columns;
         let others = Scratch::new(self.state_bytes);
-        // SAFETY: the halves are disjoint, and each has its own frame or waits for the other.
+        // SAFETY: the halves are disjoint, and each has its own frame or waits for the other. The front
+        // half leaves a state in each lane that is abreast.
         unsafe {
             if parallel::task_count(2, elements * self.element_work()) > 1 {
                 parallel::join(
@@ -339,6 +353,11 @@ impl Reduction {
                 );
             } else {
                 self.fold_tree(arguments, frame, front, memory);
+                let lanes =
+                    || std::slice::from_raw_parts(memory.at(0).cast::<bool>(), self.abreast);
+                if self.decisive.is_some_and(|value| lanes().contains(&value)) {
+                    return;
+                }
                 self.fold_tree(arguments, frame, back, &others);
             }
             self.merge(memory, &others, [0, self.abreast * band.columns, distance]);

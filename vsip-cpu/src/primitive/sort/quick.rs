@@ -33,7 +33,9 @@ pub struct Span<'a, W> {
 
 impl<'a, W: Word> Span<'a, W> {
     pub fn new(words: &'a mut [W]) -> Self {
-        Self { depth: 2 * words.len().ilog2(), start: 0, words }
+        let depth = 2 * words.len().ilog2();
+        // Times and positions are often in order already, and other rows fail this test at once.
+        Self { depth, start: 0, words: if words.is_sorted() { &mut [] } else { words } }
     }
 
     pub fn can_be_split(&self) -> bool {
