@@ -8,7 +8,8 @@ use vsip_core::backend::Arguments;
 use vsip_core::kernel::{Role, Stage};
 use vsip_core::primitive::{Elements, LoopBuffers, Recurrence};
 
-use super::places::{FIXED, NEXT, Place, Places, REGISTERS, STATE};
+use super::pace::Progress;
+use super::places::{FIXED, NEXT, Places, REGISTERS, STATE};
 use crate::LINE;
 use crate::level::Level;
 use crate::primitive::stages::{StageRunner, Stages};
@@ -25,8 +26,6 @@ pub struct Driver {
     buffers: LoopBuffers,
     inputs: Vec<Port>,
     outputs: Vec<Port>,
-    /// The variables that say whether a step emits, and how far it advances.
-    controls: Option<[Place; 2]>,
     level: Level,
 }
 
@@ -71,7 +70,6 @@ impl Driver {
         let first = |role: Role| body.all(role).next();
         let input_type = first(Role::Input).expect("there is an input").1.dtype;
         let result_type = recurrence.streams().next().expect("there is a result").dtype;
-        let control = |role: Role| Some(places.variables[first(role)?.0]);
         Self {
             recurrence: recurrence.clone(),
             stages: Stages::new((prologue, input_type), (epilogue, result_type), level),
@@ -81,7 +79,6 @@ impl Driver {
                 .map(|(n, own)| port(n, Elements { len: body.pitch, ..own }))
                 .collect(),
             outputs: body.all(Role::Output).map(|(n, own)| port(n, own)).collect(),
-            controls: control(Role::Emit).zip(control(Role::Advance)).map(Into::into),
             places,
             level,
         }
@@ -222,18 +219,12 @@ impl Runner<'_> {
     /// Runs the group that was loaded to the end of the block, and stores all that it leaves.
     ///
     /// # Safety
-    /// `step` does one step of those lanes, given the table. With a cursor there is one lane.
-    #[inline(always)]
-    pub unsafe fn run(&mut self, mut step: impl FnMut(*const *mut u8)) {
-        let Driver { recurrence, buffers, inputs, outputs, controls, .. } = self.driver;
+    /// `steps` is as [`Pace::repeat`](super::pace::Pace::repeat) for those lanes, given the table and the samples.
+    pub unsafe fn run(&mut self, mut steps: impl FnMut(*mut *mut u8, usize) -> Progress) {
+        let Driver { recurrence, buffers, .. } = self.driver;
         let cursor_in =
             |buffer: usize| (self.arguments.buffers[buffer] as *mut i64).wrapping_add(self.first);
         let cursors = buffers.cursors.map(|buffers| buffers.map(cursor_in));
-        let moves = |ports: &[Port]| -> SmallVec<[(usize, usize); 4]> {
-            ports.iter().map(|port| (port.base, port.len * port.size * self.frame.width)).collect()
-        };
-        let (inputs, outputs) = (moves(inputs), moves(outputs));
-        let (inputs, outputs) = (inputs.as_slice(), outputs.as_slice());
         // SAFETY: a chunk has the window of each step that starts in it, and room for as many outputs. A
         // step advances by at least the minimum, so a lane gives no more outputs than its capacity.
         unsafe {
@@ -242,26 +233,7 @@ impl Runner<'_> {
                 let span = self.frame.steps.min(recurrence.samples - cursor);
                 self.table[REGISTERS..].copy_from_slice(&self.starts[REGISTERS..]);
                 self.read(cursor, span + recurrence.body.window() - 1);
-                let (table, mut moved, mut emitted) = (self.table.as_mut_ptr(), 0, 0);
-                let shift = |ports: &[(usize, usize)], steps: usize| {
-                    for &(base, bytes) in ports {
-                        *table.add(base) =
-                            (*table.add(base)).wrapping_add(steps.wrapping_mul(bytes));
-                    }
-                };
-                while moved < span {
-                    step(table);
-                    ptr::swap(table.add(STATE), table.add(NEXT));
-                    let (emits, advance) = controls.map_or((1, 1), |[emit, advance]| {
-                        (
-                            usize::from(*emit.address(table, 1)),
-                            *advance.address(table, 1).cast::<usize>(),
-                        )
-                    });
-                    shift(inputs, advance);
-                    shift(outputs, emits);
-                    (moved, emitted) = (moved + advance, emitted + emits);
-                }
+                let Progress { moved, emitted } = steps(self.table.as_mut_ptr(), span);
                 self.write(count, emitted);
                 (cursor, count) = (cursor + moved, count + emitted);
             }

@@ -16,6 +16,7 @@ use super::instructions::Instruction;
 use super::interpreter::Interpreter;
 #[cfg(feature = "jit")]
 use super::native::{self, Code};
+use super::pace::Pace;
 use super::places::Places;
 use super::unroll::unroll;
 use crate::level::Level;
@@ -29,6 +30,7 @@ type Key = (Arc<Body>, Level);
 pub struct Executor {
     body: Arc<Body>,
     pub places: Places,
+    pub pace: Pace,
     pub method: Method,
     /// Of one step of one lane.
     pub work: usize,
@@ -79,7 +81,7 @@ impl Executor {
                 (work, Method::Unrolled(unrolled.into()))
             }
         };
-        Self { body, places, method, work }
+        Self { pace: Pace::of(&body, &places), body, places, method, work }
     }
 
     /// Runs each pass on the variables of one lane.
@@ -113,13 +115,13 @@ impl Executor {
 impl Unrolled {
     /// Machine code, if that should beat the interpreter on `width` lanes, which has `transposed` elements
     /// to move at each step.
-    pub fn code(&self, width: usize, transposed: usize) -> Option<&Code> {
+    pub fn code(&self, pace: &Pace, width: usize, transposed: usize) -> Option<&Code> {
         let (instructions, level) = &self.source;
         // In tenths of a nanosecond, for one step of one lane.
         let interpreted = self.interpreter.len() * (80 + width) / width + 8 * transposed;
         let is_quicker = width == 1 || native::cost(instructions) < interpreted;
         (is_quicker && level.allows_jit())
-            .then(|| self.code.get_or_init(|| native::compile(instructions, *level)))?
+            .then(|| self.code.get_or_init(|| native::compile(instructions, pace, *level)))?
             .as_ref()
     }
 }

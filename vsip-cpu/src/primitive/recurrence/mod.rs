@@ -7,6 +7,7 @@ mod instructions;
 mod interpreter;
 #[cfg(feature = "jit")]
 mod native;
+mod pace;
 mod places;
 mod unroll;
 
@@ -62,7 +63,9 @@ impl Loop {
         };
         let width = self.width(unrolled);
         #[cfg(feature = "jit")]
-        if let Some(code) = unrolled.code(width, self.driver.transposed_elements()) {
+        if let Some(code) =
+            unrolled.code(&self.executor.pace, width, self.driver.transposed_elements())
+        {
             return Choice::Native(code);
         }
         Choice::Interpreted(&unrolled.interpreter, width)
@@ -102,17 +105,20 @@ impl Launcher for Loop {
             for first in groups.map(|group| group * width) {
                 let group = Group { len: width.min(lanes - first), width };
                 let table = runner.load(first, group.len);
-                match choice {
-                    #[cfg(feature = "jit")]
-                    Choice::Native(code) => runner.run(|table| code.step(table)),
-                    Choice::Interpreted(interpreter, _) => {
-                        interpreter.start(table, group);
-                        runner.run(|table| interpreter.step(table, group));
-                    }
-                    Choice::Kernels(passes) => {
-                        runner.run(|table| self.executor.run_passes(passes, table, arguments))
-                    }
+                let pace = &self.executor.pace;
+                if let Choice::Interpreted(interpreter, _) = choice {
+                    interpreter.start(table, group);
                 }
+                runner.run(|table, samples| match choice {
+                    #[cfg(feature = "jit")]
+                    Choice::Native(code) => code.run(table, samples),
+                    Choice::Interpreted(interpreter, _) => {
+                        pace.repeat(table, [samples, width], || interpreter.step(table, group))
+                    }
+                    Choice::Kernels(passes) => pace.repeat(table, [samples, width], || {
+                        self.executor.run_passes(passes, table, arguments)
+                    }),
+                });
             }
         };
         let memory = (arguments.pool, frame.bytes);

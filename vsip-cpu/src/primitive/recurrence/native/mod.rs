@@ -1,6 +1,7 @@
 //! Compiles an unrolled step to machine code for one lane, with Cranelift.
 
 mod arithmetic;
+mod chunk;
 
 use std::mem::ManuallyDrop;
 use std::sync::Mutex;
@@ -19,7 +20,8 @@ use vsip_core::op::Op;
 use vsip_core::{DType, Literal};
 
 use super::instructions::{Action, Instruction};
-use super::places::Place;
+use super::pace::{Pace, Progress};
+use super::places::{NEXT, Place, STATE};
 use crate::level::{Compiled, Level};
 use crate::ops::{self, Operands};
 
@@ -29,19 +31,26 @@ const SLOT: i32 = 16;
 /// A real value, or the parts of a complex one.
 type Parts = SmallVec<[ir::Value; 2]>;
 
+/// Takes the table, the samples of a chunk, and where to put its progress.
+type Chunk = unsafe extern "C" fn(*mut *mut u8, usize, &mut Progress);
+
 pub struct Code {
-    step: unsafe extern "C" fn(*const *mut u8),
+    chunk: Chunk,
     /// It owns the code's memory. The lock only makes it `Sync`.
     module: ManuallyDrop<Mutex<JITModule>>,
 }
 
 impl Code {
+    /// As [`Pace::repeat`] of its step, for one lane and at least one sample.
+    ///
     /// # Safety
-    /// `table` is as [`places`](super::places) describes for one lane, with the state and the inputs there.
+    /// `table` is as [`places`](super::places) describes, with the state and the inputs there.
     #[inline(always)]
-    pub unsafe fn step(&self, table: *const *mut u8) {
+    pub unsafe fn run(&self, table: *mut *mut u8, samples: usize) -> Progress {
+        let mut progress = Progress::default();
         // SAFETY: the code reaches only the places of the body's variables.
-        unsafe { (self.step)(table) }
+        unsafe { (self.chunk)(table, samples, &mut progress) };
+        progress
     }
 }
 
@@ -65,11 +74,11 @@ pub fn cost(instructions: &[Instruction]) -> usize {
         _ if instruction.dtype.is_complex() => 8,
         _ => 3,
     };
-    50 + instructions.iter().map(cost).sum::<usize>()
+    10 + instructions.iter().map(cost).sum::<usize>()
 }
 
 /// `None` if Cranelift does not know this processor, or the system allows no new code.
-pub fn compile(instructions: &[Instruction], level: Level) -> Option<Code> {
+pub fn compile(instructions: &[Instruction], pace: &Pace, level: Level) -> Option<Code> {
     let mut flags = settings::builder();
     let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
     for (name, value) in
@@ -80,19 +89,16 @@ pub fn compile(instructions: &[Instruction], level: Level) -> Option<Code> {
     let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
     let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
     let mut context = module.make_context();
-    context.func.signature.params.push(AbiParam::new(types::I64));
+    context.func.signature.params.extend([AbiParam::new(types::I64); 3]);
     let mut scratch = FunctionBuilderContext::new();
-    Writer::write(FunctionBuilder::new(&mut context.func, &mut scratch), instructions, level);
+    Writer::write(FunctionBuilder::new(&mut context.func, &mut scratch), instructions, pace, level);
     let id = module.declare_anonymous_function(&context.func.signature).ok()?;
     module.define_function(id, &mut context).ok()?;
     module.finalize_definitions().ok()?;
     // SAFETY: the function has this signature, in the platform's convention.
-    let step = unsafe {
-        std::mem::transmute::<*const u8, unsafe extern "C" fn(*const *mut u8)>(
-            module.get_finalized_function(id),
-        )
-    };
-    Some(Code { step, module: ManuallyDrop::new(Mutex::new(module)) })
+    let chunk =
+        unsafe { std::mem::transmute::<*const u8, Chunk>(module.get_finalized_function(id)) };
+    Some(Code { chunk, module: ManuallyDrop::new(Mutex::new(module)) })
 }
 
 struct Writer<'a> {
@@ -100,6 +106,9 @@ struct Writer<'a> {
     table: ir::Value,
     /// The entries of the table that have been loaded.
     bases: FxHashMap<usize, ir::Value>,
+    /// What the step has stored at each place, and the state if registers hold it.
+    known: FxHashMap<Place, Parts>,
+    holds_state: bool,
     /// The sine and the cosine of each value that has been asked for either.
     sines: FxHashMap<usize, [ir::Value; 2]>,
     /// Room for the result and the operands of a call.
@@ -108,7 +117,12 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn write(mut builder: FunctionBuilder<'a>, instructions: &[Instruction], level: Level) {
+    fn write(
+        mut builder: FunctionBuilder<'a>,
+        instructions: &[Instruction],
+        pace: &Pace,
+        level: Level,
+    ) {
         let entry = builder.create_block();
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
@@ -117,34 +131,43 @@ impl<'a> Writer<'a> {
             4 * SLOT as u32,
             4,
         ));
+        let [table, samples, progress] = [0, 1, 2].map(|k| builder.block_params(entry)[k]);
         let mut writer = Self {
-            table: builder.block_params(entry)[0],
+            table,
             builder,
             bases: FxHashMap::default(),
+            known: FxHashMap::default(),
+            holds_state: false,
             sines: FxHashMap::default(),
             slots,
             level,
         };
+        writer.chunk(instructions, pace, [samples, progress]);
+        writer.builder.seal_all_blocks();
+        writer.builder.finalize();
+    }
+
+    fn step(&mut self, instructions: &[Instruction]) {
         let mut values: Vec<Parts> = Vec::new();
         for instruction in instructions {
             // Literals and plain loads are made anew for each use, and so hold no register meanwhile.
             let operand = |&value: &usize| match &instructions[value] {
-                leaf if leaf.operands.is_empty() => (leaf.dtype, writer.instruction(leaf, &[])),
+                leaf if leaf.operands.is_empty() => (leaf.dtype, self.instruction(leaf, &[])),
                 other => (other.dtype, values[value].clone()),
             };
             let operands: SmallVec<[_; 3]> = instruction.operands.iter().map(operand).collect();
-            let parts = (!operands.is_empty()).then(|| writer.instruction(instruction, &operands));
+            let parts = (!operands.is_empty()).then(|| self.instruction(instruction, &operands));
             values.push(parts.unwrap_or_default());
         }
-        writer.builder.ins().return_(&[]);
-        writer.builder.seal_all_blocks();
-        writer.builder.finalize();
     }
 
     fn instruction(&mut self, instruction: &Instruction, operands: &[(DType, Parts)]) -> Parts {
         let dtype = instruction.dtype;
         match instruction.action {
             Action::Literal(literal) => self.literal(literal),
+            Action::Load { place, .. } if self.holds_state && place.base == STATE => {
+                self.known[&place].clone()
+            }
             Action::Load { place, .. } => {
                 let (mut address, offset) = self.address(place);
                 for (index_type, displacement) in operands {
@@ -155,8 +178,11 @@ impl<'a> Writer<'a> {
                 self.load(dtype, address, offset)
             }
             Action::Store(place) => {
-                let (address, offset) = self.address(place);
-                self.store(&operands[0], address, offset);
+                self.known.insert(place, operands[0].1.clone());
+                if !(self.holds_state && place.base == NEXT) {
+                    let (address, offset) = self.address(place);
+                    self.store(&operands[0], address, offset);
+                }
                 Parts::new()
             }
             Action::Check(report) => self.check(operands[0].1[0], operands[1].1[0], report),
@@ -204,11 +230,15 @@ impl<'a> Writer<'a> {
         literal.bytes().chunks(own.bytes() as usize).map(part).collect()
     }
 
+    fn base(&mut self, entry: usize) -> ir::Value {
+        let offset = (entry * size_of::<*mut u8>()) as i32;
+        let load = || self.builder.ins().load(types::I64, MemFlags::trusted(), self.table, offset);
+        *self.bases.entry(entry).or_insert_with(load)
+    }
+
     /// A base, and an offset that fits an instruction.
     fn address(&mut self, Place { base, offset }: Place) -> (ir::Value, i32) {
-        let entry = (base * size_of::<*mut u8>()) as i32;
-        let load = || self.builder.ins().load(types::I64, MemFlags::trusted(), self.table, entry);
-        let base = *self.bases.entry(base).or_insert_with(load);
+        let base = self.base(base);
         match i32::try_from(offset).ok().filter(|offset| offset.checked_add(SLOT).is_some()) {
             Some(offset) => (base, offset),
             None => (self.builder.ins().iadd_imm(base, offset as i64), 0),
