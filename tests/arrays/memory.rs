@@ -204,3 +204,28 @@ fn work_goes_on_after_the_caches_have_been_released() -> Outcome {
         Ok(())
     })
 }
+
+/// Rows of 150,000 fit no tile, on either backend.
+#[test]
+fn a_sum_over_all_pairs_stores_nothing_for_each_pair() -> Outcome {
+    const ROWS: usize = 225;
+    const COUNT: usize = 150_000;
+    alone(|device| {
+        device.set_memory_limit(Some(32 * MIB));
+        let line =
+            |len: usize| Vector::ramp(0.0_f32, 1.0, len).insert_axis(Axis(1)).broadcast((len, 5));
+        let (points, others) =
+            (line(ROWS).evaluated()?.insert_axis(Axis(1)), line(COUNT).evaluated()?);
+        let gaps = points - others;
+        let nearest = gaps.square().sum_axis(Axis(2)).argmin_axis(Axis(1));
+        assert_eq!(nearest.to_vec()?, Vec::from_iter(0..ROWS));
+
+        let gaps = gaps.slice(s![.., .., ..2]);
+        let weights = (gaps.square().sum_axis(Axis(2)) + 1.0).rsqrt().powi(4);
+        let pull = (&gaps * weights.insert_axis(Axis(2))).sum_axis(Axis(1)).get((0, 1))?;
+        let expected: f64 =
+            (0..COUNT).map(|k| k as f64).map(|k| -k / (2.0 * k * k + 1.0).powi(2)).sum();
+        assert!((f64::from(pull) / expected - 1.0).abs() < 1e-5, "{pull}");
+        Ok(())
+    })
+}

@@ -13,6 +13,9 @@ use crate::{DType, Literal, Result, Shape};
 
 /// The longest axis whose fold is unrolled.
 pub(super) const SHORT_AXIS: usize = 4;
+/// The same from this many results. So many mostly come from broadcasts, as the distances between all pairs of
+/// points do, and a primitive's results might have to be stored.
+const SHORT_AXIS_OF_MANY: (usize, usize) = (16, 1 << 25);
 /// Fewer rows of transforms than this would not fill a device.
 const MIN_ROWS: usize = 64;
 /// Storing fewer elements than this costs less than another launch.
@@ -196,7 +199,8 @@ impl Node {
     pub(super) fn fold_directly(&self, fold: Fold, split: Split, shape: Shape) -> Result<Self> {
         let (reducer, operands) = (Reducer { fold, dtype: self.dtype() }, smallvec![self.clone()]);
         // A lone result gains nothing, and as a primitive it shares a kernel with the array's other folds.
-        let is_short = split.len <= SHORT_AXIS && split.outer * split.inner > 1;
+        let (results, (longer, many)) = (split.outer * split.inner, SHORT_AXIS_OF_MANY);
+        let is_short = results > 1 && split.len <= if results < many { SHORT_AXIS } else { longer };
         match reducer.op().filter(|_| is_short && !reducer.is_scaled()) {
             Some(op) => Self::pending(Kind::ShortFold { split, op }, self.dtype(), shape, operands),
             None => Self::primitive(Reduce { split, reducer }, shape, operands),

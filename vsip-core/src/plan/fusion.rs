@@ -107,6 +107,8 @@ enum IndexOp<'a> {
 struct Placer<'a> {
     graph: &'a Structure,
     device: &'a Properties,
+    /// Items of more elements are recomputed rather than stored, where that is a choice.
+    most_stored: usize,
     /// Of each item that is a primitive.
     declarations: FxHashMap<ItemId, Declaration>,
     facts: Vec<Facts>,
@@ -123,7 +125,7 @@ struct Placer<'a> {
     homes: Vec<Option<Site>>,
 }
 
-pub(super) fn fuse(graph: &Structure, device: &Properties) -> Fusion {
+pub(super) fn fuse(graph: &Structure, device: &Properties, most_stored: usize) -> Fusion {
     let declaration = |(id, item): (ItemId, &Item)| match &item.kind {
         Kind::Primitive(primitive) => Some((id, primitive.declare())),
         _ => None,
@@ -132,6 +134,7 @@ pub(super) fn fuse(graph: &Structure, device: &Properties) -> Fusion {
     let mut placer = Placer {
         graph,
         device,
+        most_stored,
         declarations: graph.items.iter().enumerate().filter_map(declaration).collect(),
         facts: analyse(graph),
         uses: vec![Vec::new(); count],
@@ -264,6 +267,9 @@ impl Placer<'_> {
             if !fusible {
                 return true;
             }
+        }
+        if item.len() > self.most_stored && uses.len() as u32 * facts.size <= MAX_UNROLLED_NODES {
+            return false;
         }
         // A fold's cast widens, so it is the cast's operand that is stored.
         let copies = if item.kind == Kind::Cast { 1 } else { self.unrollings[id] };

@@ -32,6 +32,11 @@ use crate::kernel::{Kernel, Value};
 use crate::routine::Routine;
 use crate::{Context, DType, Literal};
 
+/// An intermediate result is stored by choice only if it has up to this many elements, or up to
+/// [`MAX_GROWTH`] times those of a graph's data and results.
+const MODEST_LEN: usize = 1 << 25;
+const MAX_GROWTH: usize = 16;
+
 /// Something for a device to do, and where its arguments come from.
 #[derive(Debug)]
 pub(crate) struct Step {
@@ -146,14 +151,14 @@ pub(crate) fn plan_for(
     steps
 }
 
-/// The steps that evaluate `graph`, in order. `accepts` is the device's
-/// [`Backend::accepts`](crate::backend::Backend::accepts).
-pub(crate) fn plan(
+/// Fuses, lowers and tiles.
+fn kernels(
     graph: &Structure,
     device: &Properties,
     accepts: &dyn Fn(&Kernel) -> bool,
+    most_stored: usize,
 ) -> Vec<Step> {
-    let mut fusion = fusion::fuse(graph, device);
+    let mut fusion = fusion::fuse(graph, device, most_stored);
     let lower = |fusion: &fusion::Fusion| -> Vec<tiling::Member> {
         fusion.order().into_iter().map(|group| steps::step(graph, fusion, group)).collect()
     };
@@ -162,7 +167,27 @@ pub(crate) fn plan(
         fusion.index_type = DType::I64;
         members = lower(&fusion);
     }
-    let mut steps = tiling::tile(graph, members, accepts);
+    tiling::tile(graph, members, accepts)
+}
+
+/// The steps that evaluate `graph`, in order. `accepts` is the device's
+/// [`Backend::accepts`](crate::backend::Backend::accepts).
+pub(crate) fn plan(
+    graph: &Structure,
+    device: &Properties,
+    accepts: &dyn Fn(&Kernel) -> bool,
+) -> Vec<Step> {
+    let mut steps = kernels(graph, device, accepts, usize::MAX);
+    // Broadcasts can make an item far larger than the job, as a weight for each pair of points is. Unless
+    // tiles keep it out of memory, a few more operations are the lesser harm.
+    let ends = (0..graph.items.len())
+        .filter(|id| graph.items[*id].kind == Kind::Data || graph.roots.contains(id));
+    let job = ends.map(|id| graph.items[id].len()).fold(0, usize::saturating_add);
+    let most_stored = job.saturating_mul(MAX_GROWTH).max(MODEST_LEN);
+    let mut outputs = steps.iter().flat_map(|step| &step.outputs);
+    if outputs.any(|&item| graph.items[item].len() > most_stored) {
+        steps = kernels(graph, device, accepts, most_stored);
+    }
     // An item is needed only while some step takes it as an argument.
     let mut last_steps = vec![0; graph.items.len()];
     for (position, step) in steps.iter().enumerate() {
