@@ -9,7 +9,7 @@ use vsip_core::graph::Node;
 use vsip_core::layout::Edge;
 use vsip_core::op::Op;
 use vsip_core::operations::Reduction;
-use vsip_core::operations::recurrence::{Recurrence, Step};
+use vsip_core::operations::recurrence::{Pace, Recurrence, Step};
 use vsip_core::{DType, Literal};
 
 use super::check::{compare, values_of};
@@ -22,6 +22,8 @@ use crate::{Device, Result};
 /// Enough lanes to run side by side, and not to fill a vector.
 const LANES: usize = 19;
 const STEPS: usize = 3;
+/// About the most elements in a statement, over all the steps of a loop that sets its own pace.
+const PACED_ELEMENTS: usize = 20_000;
 
 impl Graph {
     pub(super) fn suits_a_step(&self) -> bool {
@@ -183,7 +185,79 @@ pub fn check_step(device: &Device, graph: &Graph) -> Result<(), TestCaseError> {
             state = step.state;
         }
     }
+    if gives_all { Ok(()) } else { check_pace(&own) }
+}
+
+/// A step that sets its own pace, in two blocks, must give what the plain one does on the samples that it
+/// visits. That one runs backwards over them.
+fn check_pace(own: &Loop<'_>) -> Result<(), TestCaseError> {
+    let statements = &own.graph.statements;
+    let widest = statements.iter().map(|it| it.shape.iter().product()).fold(1, usize::max);
+    let (samples, window) = ((PACED_ELEMENTS / widest).clamp(6, 150), 1 + statements.len() % 3);
+    let mut random = fastrand::Rng::with_seed(widest as u64);
+    let controls: Vec<u8> = (0..samples).map(|_| random.u8(..8)).collect();
+    let (advance_of, emits) =
+        (|control: u8| usize::from(control % 4).max(1), |control: u8| control >= 2);
+    let blocks: Vec<Node> =
+        own.inputs.iter().map(|&id| own.data(id, &[samples])).collect::<Result<_>>()?;
+    let inputs =
+        [&blocks[..], &[Node::from_vec(&own.device.context, &[samples], controls.clone())?]]
+            .concat();
+
+    let mut paced =
+        Recurrence::trace(own.first_state()?, &at(&inputs, 0)?, Some(window), |state, windows| {
+            let mut latest = at(&windows, window - 1)?;
+            let control = latest.pop().expect("it is the last input");
+            let with = |op, number: u8| {
+                Node::apply(op, [control.clone(), control.scalar(Literal::new(number))])
+            };
+            let pace = Pace {
+                advance: Some((with(Op::Rem, 4)?, 1)),
+                emit: Some(with(Op::Ge, 2)?),
+                stop: None,
+            };
+            Ok(Step { pace: Some(pace), ..own.step(state, latest, false)? })
+        })?;
+    let visit =
+        |&time: &usize| Some(time + advance_of(controls[time])).filter(|&next| next < samples);
+    let visited: Vec<usize> = std::iter::successors(Some(window - 1), visit).collect();
+    let backwards = |block: &Node| {
+        let picked = visited.iter().rev().map(|&time| part(block, time..time + 1));
+        Node::concatenate(0, &picked.collect::<Result<Vec<_>>>()?)
+    };
+    let blocks: Vec<Node> = blocks.iter().map(backwards).collect::<Result<_>>()?;
+    let plain = all_values(&own.trace(false)?.apply(&blocks, true)?.outputs)?;
+
+    for range in [0..samples / 3, samples / 3..samples] {
+        let block: Vec<Node> =
+            inputs.iter().map(|input| part(input, range.clone())).collect::<Result<_>>()?;
+        let is_given =
+            |&(_, time): &(usize, &usize)| range.contains(time) && emits(controls[*time]);
+        let rows: Vec<usize> = visited
+            .iter()
+            .enumerate()
+            .filter(is_given)
+            .map(|(k, _)| visited.len() - 1 - k)
+            .collect();
+        let streams = paced.apply(&block, false)?;
+        proptest::prop_assert_eq!(
+            streams.counts.expect("it is paced").to_vec::<u64>()?,
+            [rows.len() as u64]
+        );
+        let given: Vec<Node> = streams
+            .outputs
+            .iter()
+            .map(|output| part(output, 0..rows.len()))
+            .collect::<Result<_>>()?;
+        let expected: Vec<Values> =
+            plain.iter().map(|output| output.select(Axis(0), &rows)).collect();
+        same_bits("at its own pace", &all_values(&given)?, &expected)?;
+    }
     Ok(())
+}
+
+fn part(node: &Node, range: std::ops::Range<usize>) -> Result<Node> {
+    node.view(|layout| layout.slice(0, range.start, range.end, 1))
 }
 
 /// Runs a step and looks at no values, for a [`compile_only_device`](super::compile_only_device).

@@ -15,7 +15,8 @@ const MAX_RLS_TAPS: usize = 512;
 /// An FIR filter that learns to turn its input into a desired signal, as an echo canceller or a trained
 /// equaliser does. It runs along the last axis, and every other axis is channels.
 ///
-/// The output is the sum of `weights[k] * x[n - k]`, with no conjugate, before the weights learn from it.
+/// The output is the sum of `weights[k] * x[n - k]`, with no conjugate, before the weights learn from it. They
+/// learn nothing from an error that is not finite, so the filter outlives a NaN.
 ///
 /// ```
 /// # use vsip::prelude::*;
@@ -112,7 +113,11 @@ impl<S: Sample + Promote<S::Part, Output = S>> AdaptiveFilter<S> {
                     concatenate(Axis(0), &[x.reshape(1), own.line.slice_axis(Axis(0), ..taps - 1)]);
                 let output = (&own.weights * &own.line).sum();
                 let error = desired - &output;
-                own.weights = learn(&mut own, &error) + &own.weights;
+                let (before, is_sound) = (own.inverse.clone(), error.is_finite());
+                own.weights = is_sound.select(learn(&mut own, &error) + &own.weights, &own.weights);
+                for (inverse, before) in own.inverse.iter_mut().zip(before) {
+                    *inverse = is_sound.select(&*inverse, before);
+                }
                 (own, (output, error))
             },
         );

@@ -6,7 +6,8 @@ use crate::{Array, HasAxes, Promote, Recurrence, Result, Sample, Scalar, fail, o
 /// Scales a stream to a steady power. It runs along the last axis, and every other axis is channels.
 ///
 /// Each sample is divided by the root of an exponential average of the power so far, which includes it. So
-/// the level is right from the start, and the first sample of a burst is bounded. Silence stays silent.
+/// the level is right from the start, and the first sample of a burst is bounded. Silence stays silent. A
+/// sample whose power is not finite is left out of the average.
 ///
 /// ```
 /// # use vsip::prelude::*;
@@ -16,7 +17,10 @@ use crate::{Array, HasAxes, Promote, Recurrence, Result, Sample, Scalar, fail, o
 /// # Ok::<(), vsip::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Agc<S: Sample>(Recurrence<[Scalar<S::Part>; 4], Scalar<S>, Scalar<S>>);
+pub struct Agc<S: Sample>(Recurrence<Averages<S::Part>, Scalar<S>, Scalar<S>>);
+
+/// Of the power and of ones, each with what rounding has kept out of it. Then the rate and the level.
+type Averages<F> = ([[Scalar<F>; 2]; 2], [Scalar<F>; 2]);
 
 impl<S: Sample + Promote<S::Part, Output = S>> Agc<S> {
     /// Aims at a root mean square of `level`. The average forgets by a factor of `e` in `time_constant`
@@ -28,16 +32,28 @@ impl<S: Sample + Promote<S::Part, Output = S>> Agc<S> {
                 "an AGC's level and time constant must be positive and finite, not {level} and {time_constant}"
             );
         }
-        let state = [0.0, 0.0, -(-1.0 / time_constant).exp_m1(), level].map(number::<S::Part>);
-        let agc = Recurrence::new(state, number::<S>(0.0), |[power, weight, rate, level], x| {
-            let power = &power + (x.norm_sqr() - &power) * &rate;
-            // The same average of ones makes up for the samples before the start.
-            let weight = &weight + (number::<S::Part>(1.0) - &weight) * &rate;
-            let gain = power
-                .eq(number::<S::Part>(0.0))
-                .select(&power, &level * (&power / &weight).rsqrt());
-            ([power, weight, rate, level], x * gain)
-        });
+        let real = number::<S::Part>;
+        let state = (
+            [[0.0; 2]; 2].map(|own| own.map(real)),
+            [-(-1.0 / time_constant).exp_m1(), level].map(real),
+        );
+        let agc =
+            Recurrence::new(state, number::<S>(0.0), |([power, weight], [rate, level]), x| {
+                let own_rate = x.norm_sqr().is_finite().select(&rate, real(0.0));
+                // With a long time constant, most of each change is below the last bit of the average.
+                let moved = |[mean, lost]: [Scalar<S::Part>; 2], term: Scalar<S::Part>| {
+                    let change = (term - &mean) * &own_rate + lost;
+                    let next = &mean + &change;
+                    [next.clone(), change - (next - mean)]
+                };
+                let power = moved(power, x.norm_sqr().is_finite().select(x.norm_sqr(), real(0.0)));
+                // The same average of ones makes up for the samples before the start.
+                let weight = moved(weight, real(1.0));
+                let gain = power[0]
+                    .le(real(0.0))
+                    .select(real(0.0), &level * (&power[0] / &weight[0]).rsqrt());
+                (([power, weight], [rate, level]), x * gain)
+            });
         agc.map(Self)
     }
 

@@ -7,7 +7,8 @@ use crate::{Array, HasAxes, IxDyn, Matrix, Pad, Recurrence, Result, Scalar, Vect
 /// A soft-decision Viterbi decoder for a convolutional code of rate `1 / n`.
 ///
 /// A frame is the last two axes: a row of `n` soft values for each bit. A positive value stands for a coded
-/// 0 and a negative one for a 1, and 0 is an erasure, as puncturing leaves. Every other axis is more frames.
+/// 0 and a negative one for a 1, and 0 is an erasure, as puncturing leaves, or NaN. Infinities are certain.
+/// Every other axis is more frames.
 /// The encoder starts each frame with zeros. Decoding keeps a byte for each state and bit.
 ///
 /// ```
@@ -60,9 +61,9 @@ impl Viterbi {
                 |state| if state == 0 { 0.0 } else { f32::NEG_INFINITY },
             )?;
         let forward = Recurrence::new(start, Vector::<f32>::zeros(outputs), |metrics, soft| {
-            // Only differences matter, and those to state 0 keep the metrics small.
-            let fits =
-                is_one.select(-&soft, &soft).sum_axis(Axis(1)) - metrics.index_axis(Axis(0), 0);
+            // A word loses only by the values that it contradicts, and the best metric counts as 0. So a
+            // very sure value takes no precision from the likely paths.
+            let fits = is_one.select(-&soft, &soft).minimum(0.0).sum_axis(Axis(1)) - metrics.max();
             let ways = metrics.gather(Axis(0), &sources) + fits.gather(Axis(0), &words);
             let choices = ways.row(1).gt(ways.row(0));
             (choices.select(ways.row(1), ways.row(0)), choices)
@@ -84,7 +85,7 @@ impl Viterbi {
         soft: &Array<f32, D>,
     ) -> Result<Array<u8, D::Smaller>> {
         let Self { mut forward, mut backward } = self.clone();
-        let choices = forward.try_apply(soft.clone().into_dyn())?;
+        let choices = forward.try_apply(finite(soft))?;
         let metrics = forward.get(|metrics| metrics)?;
         backward.set(|state| state, metrics.argmax_axis(metrics.last_axis()).cast::<u32>())?;
         trace_back(backward, choices)
@@ -97,8 +98,14 @@ impl Viterbi {
         soft: &Array<f32, D>,
     ) -> Result<Array<u8, D::Smaller>> {
         let Self { mut forward, backward } = self.clone();
-        trace_back(backward, forward.try_apply(soft.clone().into_dyn())?)
+        trace_back(backward, forward.try_apply(finite(soft))?)
     }
+}
+
+fn finite<D: Dimension>(soft: &Array<f32, D>) -> Array<f32, IxDyn> {
+    /// The sum of such values along any path between two states is finite.
+    const SUREST: f32 = 1e30;
+    soft.is_nan().select(0.0, soft.clamp(-SUREST, SUREST)).into_dyn()
 }
 
 fn trace_back<D: Dimension>(

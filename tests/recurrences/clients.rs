@@ -229,3 +229,61 @@ fn with_no_process_noise_a_kalman_filter_fits_a_line_by_least_squares() -> Outco
     );
     Ok(())
 }
+
+#[test]
+fn viterbi_takes_sure_values_and_erasures() -> Outcome {
+    let bits: Vec<u8> = noise(200, 1).iter().map(|&x| u8::from(x > 0.0)).collect();
+    let mut register = 0_u32;
+    let encode = |&bit: &u8| {
+        register = register << 1 | u32::from(bit);
+        [0o155, 0o117].map(|taps| 1.0 - 2.0 * ((register & taps).count_ones() % 2) as f32)
+    };
+    let clean: Vec<f32> = bits.iter().flat_map(encode).collect();
+    for factor in [1e9, f32::INFINITY, f32::NAN] {
+        let mut soft = clean.clone();
+        (0..400).step_by(13).for_each(|k| soft[k] *= factor);
+        (5..380).step_by(39).for_each(|k| soft[k] *= -0.5);
+        let found =
+            Viterbi::new(7, &[0o155, 0o117])?.decode(&Vector::from(soft).reshape((200, 2)))?;
+        assert_eq!(found.to_vec()?, bits, "with {factor}");
+    }
+    Ok(())
+}
+
+#[test]
+fn an_agc_passes_over_samples_whose_power_is_not_finite() -> Outcome {
+    let y = Agc::new(1.0, 2.0)?.apply(&Vector::from([2.0_f32, 3e19, f32::NAN, -2.0])).to_vec()?;
+    assert!((y[0] - 1.0).abs() < 1e-6 && y[2].is_nan() && (y[3] + 1.0).abs() < 1e-6, "{y:?}");
+    Ok(())
+}
+
+#[test]
+fn a_slow_agc_settles_on_its_level() -> Outcome {
+    let (mut agc, len) = (Agc::new(1.0, 1e6)?, 2_000_000);
+    agc.apply(&Vector::full(len, 1.05_f32)).eval()?;
+    let last = agc.apply(&Vector::full(len, 1.2_f32)).get(len - 1)?;
+    let old = (-2.0_f64).exp();
+    let power = (1.44 + 1.1025 * old) / (1.0 + old);
+    assert!((f64::from(last) * power.sqrt() / 1.2 - 1.0).abs() < 1e-6, "{last}");
+    Ok(())
+}
+
+#[test]
+fn adaptive_filters_outlive_a_nan() -> Outcome {
+    let mut samples = noise(3000, 1);
+    samples[50] = f32::NAN;
+    let x = Vector::from(samples);
+    let echo = Fir::new(&Vector::from([0.5_f32, -0.25]))?.apply(&x);
+    let filters = [
+        AdaptiveFilter::lms(2, 0.1),
+        AdaptiveFilter::nlms(2, 0.5),
+        AdaptiveFilter::rls(2, 0.99, 1e-3),
+    ];
+    for filter in filters {
+        let mut filter = filter?;
+        filter.apply(&x, &echo).1.eval()?;
+        let weights = filter.weights()?.to_vec()?;
+        assert!((weights[0] - 0.5).abs() + (weights[1] + 0.25).abs() < 1e-4, "{weights:?}");
+    }
+    Ok(())
+}

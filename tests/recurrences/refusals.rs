@@ -2,6 +2,7 @@
 
 use vsip::Step;
 use vsip::prelude::*;
+use vsip::signal::{Delay, Iir, Random};
 
 use crate::{Outcome, assert_refused, leaky, zero};
 
@@ -27,10 +28,25 @@ fn nothing_is_read_on_the_host() {
 fn operations_that_a_step_cannot_run_are_named() -> Outcome {
     assert_refused(traced(|x| Ok(x.fft().re())), "cannot run `");
     assert_refused(traced(|x| Ok(x.sorted())), "sort");
-    assert_refused(traced(|x| Ok(Fir::new(&Vector::<f32>::ones(2))?.apply(&x))), "fir");
+    assert_refused(traced(|x| Ok(x.convolve(&Vector::<f32>::ones(2), Mode::Same))), "fir");
     assert_refused(traced(|x| leaky(0.5)?.try_apply(x)), "another recurrence");
     let other = Device::builder("cpu").open()?;
     assert_refused(traced(|x| Ok((x.to_device(&other) + 1.0).to_device(&x.device()))), "to_device");
+    Ok(())
+}
+
+#[test]
+fn streams_are_refused_and_stay_as_they_were() -> Outcome {
+    let (mut fir, mut delay) = (Fir::new(&Vector::<f32>::ones(2))?, Delay::new(1, 0.0_f32));
+    let (mut iir, mut random) =
+        (Iir::new(&Matrix::from([[1.0, 0.0, 0.0, 1.0, -0.5, 0.0]]))?, Random::new(1));
+    assert_refused(traced(|x| fir.try_apply(&x)), "`Fir`");
+    assert_refused(traced(|x| iir.try_apply(&x)), "`Iir`");
+    assert_refused(traced(|x| delay.try_apply(&x)), "`Delay`");
+    assert_refused(traced(|x| Ok(x + random.try_normal::<f32, _>(8)?)), "`Random`");
+    let x = Vector::from([1.0_f32, 2.0]);
+    assert_eq!(iir.apply(&delay.apply(&fir.apply(&x))).to_vec()?, [0.0, 1.0]);
+    assert_eq!(random.normal::<f32, _>(8), Random::new(1).normal::<f32, _>(8));
     Ok(())
 }
 

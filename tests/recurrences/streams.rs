@@ -158,3 +158,12 @@ fn a_stream_whose_results_are_never_read_holds_no_old_blocks() -> Outcome {
         Ok(())
     })
 }
+
+#[test]
+fn a_loop_with_no_state_takes_blocks_of_any_shape() -> Outcome {
+    let mut double = Recurrence::new((), Scalar::new(0.0_f32), |(), x| ((), x * 2.0))?;
+    for rows in [2, 4] {
+        assert_eq!(double.apply(Matrix::<f32>::ones((rows, 3))).to_vec()?, vec![2.0; 3 * rows]);
+    }
+    Ok(())
+}

@@ -147,8 +147,8 @@ impl Node {
         if self.is_traced() {
             fail!(
                 InvalidArgument,
-                "an array of a recurrence's step cannot be read on the host or evaluated, since the step is \
-                 traced before there are any values: choose with `select`, and return what you want to see"
+                "an array of a recurrence's step cannot be read on the host or evaluated, as `get`, `==`, \
+                 `positions` and the factorisations would, since the step is traced before there are any values: choose with `select`, and return what you want to see"
             );
         }
         Ok(())

@@ -119,6 +119,7 @@ impl Filter {
 
     /// Filters the next block, whose precision is that of the taps. On an error the state stays.
     pub fn apply(&mut self, block: &Node) -> Result<Node> {
+        super::recurrence::check_block(block, "a `Fir` or a `Resampler`")?;
         promote(block.dtype(), self.taps.dtype())?;
         let before =
             self.history.as_ref().map(|history| BlockType::of(history, None)).transpose()?;

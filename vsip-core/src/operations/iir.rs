@@ -71,6 +71,7 @@ impl Cascade {
 
     /// Filters the next block, of `f32`, `f64` or complex numbers. On an error the state stays.
     pub fn apply(&mut self, block: &Node) -> Result<Node> {
+        super::recurrence::check_block(block, "an `Iir`")?;
         Class::Sample.check(block.dtype(), "the samples of a filter")?;
         let channels = BlockType::of(block, self.channels.as_ref())?;
         block.check_device(&self.parts[0].coefficients)?;

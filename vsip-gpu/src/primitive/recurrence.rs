@@ -14,6 +14,8 @@ use crate::parameters::Parameters;
 /// The most elements of a variable or a stage in a step that one thread runs, and in one that a warp does.
 const MAX_THREAD_WIDTH: usize = 48;
 const MAX_WARP_WIDTH: usize = 512;
+/// The most instructions in a step that one thread runs, all of which are unrolled.
+const MAX_THREAD_WORK: usize = 1 << 15;
 /// The most instructions in the code that a lone thread unrolls for a batch.
 const MAX_UNROLLED_WORK: usize = 1024;
 /// For each member of a team, the most bytes in the slots of a batch. Those of a loop that sets its own
@@ -41,7 +43,7 @@ pub fn schedule(
         .fold(1, usize::max);
     // The order of a fold follows the team, so that depends on the body alone.
     let team = match widest {
-        width if width <= MAX_THREAD_WIDTH => 1,
+        width if width <= MAX_THREAD_WIDTH && body.work() <= MAX_THREAD_WORK => 1,
         width if width <= MAX_WARP_WIDTH => WARP,
         _ => THREADS,
     };

@@ -65,8 +65,13 @@ impl Recurrence {
         let outputs = streams.into_iter().zip(&self.outputs).map(output).collect::<Result<_>>()?;
         let counts = counts.map(|counts| counts.reshape(&lanes)).transpose()?;
         self.parts.iter_mut().zip(state).for_each(|(part, next)| part.current = next);
-        self.stream = Some(stream);
+        self.stream = self.links_steps().then_some(stream);
         Ok(Streams { outputs, counts })
+    }
+
+    /// Whether a step depends on the one before. If not, the loop is only a function.
+    fn links_steps(&self) -> bool {
+        !self.parts.is_empty() || self.body.cursor.is_some()
     }
 
     fn lanes_and_samples(&self, inputs: &[Node]) -> Result<(Shape, usize)> {
@@ -132,8 +137,8 @@ impl Recurrence {
 
     fn primitive(&self, rows: &Node, samples: usize) -> primitive::Recurrence {
         let (body, lanes) = (self.body.clone(), rows.shape()[0]);
-        if self.parts.is_empty() && body.cursor.is_none() {
-            // Nothing links one step to the next, so each is a lane.
+        if !self.links_steps() {
+            // Each step is then a lane.
             return primitive::Recurrence {
                 body,
                 lanes: lanes * samples,

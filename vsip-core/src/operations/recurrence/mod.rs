@@ -1,6 +1,7 @@
 //! Loops with feedback: traces a step once, and carries its state from block to block.
 
 mod block;
+mod refusals;
 mod rewrites;
 mod trace;
 
@@ -16,6 +17,7 @@ use crate::routine::Shared;
 use crate::{DType, Literal, Result, Shape, fail};
 
 pub use block::Streams;
+pub(super) use refusals::{check_block, check_not_tracing};
 
 /// The most samples that a step can advance by.
 const MAX_ADVANCE: usize = 1 << 31;
@@ -103,7 +105,8 @@ impl Recurrence {
             slice(padded, 1, 0..input.len())?.reshape(&shape)
         };
         let samples = windows.iter().zip(inputs).map(unpadded).collect::<Result<_>>()?;
-        let Step { state: next, outputs, pace } = step(states.clone(), samples)?;
+        let Step { state: next, outputs, pace } =
+            refusals::tracing(|| step(states.clone(), samples))?;
         check_next(&state, &next)?;
         outputs.iter().try_for_each(|output| trace::check_size(output.shape()))?;
 

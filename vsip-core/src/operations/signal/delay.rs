@@ -5,6 +5,7 @@ use std::fmt;
 use crate::graph::Node;
 use crate::layout::{Edge, check_axis};
 use crate::operations::expressions::{last_axis, slice};
+use crate::operations::recurrence::check_block;
 use crate::operations::types::check_type;
 use crate::{Literal, Result, fail};
 
@@ -30,6 +31,7 @@ impl Delay {
 
     /// The next block, with the samples before it in front. On an error the state stays.
     pub fn extend(&mut self, block: &Node) -> Result<Node> {
+        check_block(block, "a `Delay`")?;
         check_type(block.dtype(), self.initial.dtype(), "the samples of this delay")?;
         let (axis, shape) = (last_axis(block), block.shape());
         check_axis(shape, axis)?;

@@ -6,6 +6,7 @@ use super::band::check_sample_rate;
 use crate::graph::Node;
 use crate::op::Op;
 use crate::operations::expressions::{unary, with_number};
+use crate::operations::recurrence::check_not_tracing;
 use crate::operations::types::Class;
 use crate::{Context, DType, Literal, Result, fail};
 
@@ -36,6 +37,7 @@ impl Oscillator {
 
     /// The next `len` complex samples, whose parts have the type `part`.
     pub fn next_block(&mut self, context: &Context, part: DType, len: usize) -> Result<Node> {
+        check_not_tracing("an `Oscillator`")?;
         Class::ComplexPart.check(part, "the parts of an oscillator's samples")?;
         // As signed integers the phases wrap from π to -π, where the sine and cosine are most accurate.
         let rounded = |turn: u128| Literal::new((turn.wrapping_add(1 << 63) >> 64) as i64);

@@ -7,6 +7,7 @@ use crate::graph::Node;
 use crate::layout::element_count;
 use crate::op::Op;
 use crate::operations::expressions::{add, sub, with_number};
+use crate::operations::recurrence::check_not_tracing;
 use crate::operations::types::Class;
 use crate::{Complex, Context, DType, Element, Literal, Result, fail, match_class};
 
@@ -100,6 +101,7 @@ impl PortableRandom {
         dtype: DType,
         shape: &[usize],
     ) -> Result<Node> {
+        check_not_tracing("a `PortableRandom`")?;
         Class::Sample.check(dtype, "portable random values")?;
         let mut left = element_count(shape)?;
         if left <= MAX_HOST_LEN {

@@ -6,6 +6,7 @@ use crate::graph::Node;
 use crate::layout::element_count;
 use crate::op::Op;
 use crate::operations::expressions::{mul, unary, with_literal, with_number};
+use crate::operations::recurrence::check_not_tracing;
 use crate::operations::types::Class;
 use crate::{Context, DType, Literal, Result};
 
@@ -57,6 +58,7 @@ impl Random {
 
     /// `count` words for each of `len` elements.
     fn draw(&mut self, context: &Context, len: usize, count: u64) -> Result<Vec<Node>> {
+        check_not_tracing("a `Random`")?;
         let first = Node::ramp(context, Literal::new(self.position), Literal::new(count), len)?;
         self.position = self.position.wrapping_add(count * len as u64);
         let key = first.scalar(Literal::new(self.seed));
