@@ -63,10 +63,10 @@ impl Viterbi {
         let forward = Recurrence::new(start, Vector::<f32>::zeros(outputs), |metrics, soft| {
             // A word loses only by the values that it contradicts, and the best metric counts as 0. So a
             // very sure value takes no precision from the likely paths.
-            let fits = is_one.select(-&soft, &soft).minimum(0.0).sum_axis(Axis(1)) - metrics.max();
+            let fits = is_one.select((-&soft).minimum(0.0), soft.minimum(0.0)).sum_axis(Axis(1));
             let ways = metrics.gather(Axis(0), &sources) + fits.gather(Axis(0), &words);
             let choices = ways.row(1).gt(ways.row(0));
-            (choices.select(ways.row(1), ways.row(0)), choices)
+            (choices.select(ways.row(1), ways.row(0)) - metrics.max(), choices)
         })?;
         let backward = Recurrence::new(
             Scalar::new(0_u32),

@@ -59,10 +59,13 @@ impl fmt::Display for Statements<'_> {
                 Source::Scalar(number) => constant(self.pass.scalars[number]),
                 Source::Index(access) => self.index(access, 0),
                 Source::Load { buffer, access, displacement } => {
-                    let element = self.element(buffer, access, displacement);
-                    match self.variable(buffer).role {
-                        Role::Captured(_) => format!("captured(&{element})"),
-                        _ => element,
+                    let (array, index) =
+                        (self.array(buffer), self.position(buffer, access, displacement));
+                    match self.variable(buffer) {
+                        Variable { role: Role::Captured(_), elements } => {
+                            format!("captured<{}>({array}, {index})", elements.len)
+                        }
+                        _ => format!("{array}[{index}]"),
                     }
                 }
                 Source::Primitive(number) => format!("given.total{number}"),
@@ -75,12 +78,9 @@ impl fmt::Display for Statements<'_> {
             writeln!(f, "            const {} v{value} = {expression};", instruction.dtype)?;
         }
         program.stores.iter().try_for_each(|store| {
-            writeln!(
-                f,
-                "            {} = v{};",
-                self.element(store.buffer, store.access, None),
-                store.value
-            )
+            let (array, index) =
+                (self.array(store.buffer), self.position(store.buffer, store.access, None));
+            writeln!(f, "            {array}[{index}] = v{};", store.value)
         })
     }
 }
@@ -99,12 +99,12 @@ impl Statements<'_> {
         format!("{owner}.variable{}", self.pass.buffers[buffer].0)
     }
 
-    fn element(&self, buffer: usize, access: usize, displacement: Option<Value>) -> String {
+    fn position(&self, buffer: usize, access: usize, displacement: Option<Value>) -> String {
         let mut index = self.index(access, self.pass.buffers[buffer].1);
         index.extend(displacement.map(|value| format!(" + v{value}")));
         let spacing = self.own.slot_spacing(self.variable(buffer));
         index.extend((spacing > 0).then(|| format!(" + slot * {spacing}")));
-        format!("{}[{index}]", self.array(buffer))
+        index
     }
 
     fn index(&self, access: usize, first: isize) -> String {
