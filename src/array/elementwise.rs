@@ -57,7 +57,7 @@ macro_rules! method {
                 $($Type: Operand<T, $Rank, Elem = T>,)+
                 role_type!(T, $result): Element,
             {
-                Node::apply(Op::$op, [self.node.clone(), $(self.node_like($operand)),+]).map(Array::wrap)
+                self.node.apply_with(Op::$op, [$($operand.into_argument(Private)),+]).map(Array::wrap)
             }
         }
     };

@@ -65,6 +65,42 @@ impl Node {
             .with_overlap(overlap))
     }
 
+    /// [`apply`](Self::apply) on this node and further operands, which are cast to its type.
+    pub fn apply_with(
+        &self,
+        op: Op,
+        others: impl AsRef<[Argument]> + IntoIterator<Item = Argument>,
+    ) -> Result<Self> {
+        if let [Argument::Scalar(scalar)] = *others.as_ref()
+            && (op, scalar.dtype()) == (Op::Pow, self.dtype())
+            && let Some(power) = self.common_power(scalar)?
+        {
+            return Ok(power);
+        }
+        let others = others.into_iter().map(|other| other.into_node(self).cast(self.dtype()));
+        Self::apply(op, [self.clone()].into_iter().chain(others))
+    }
+
+    /// The commonest powers of real floats have operations of their own, which are exact and much quicker.
+    fn common_power(&self, exponent: Literal) -> Result<Option<Self>> {
+        let is = |value: f64| {
+            self.dtype().is_float() && exponent == Literal::from_f64(value, self.dtype())
+        };
+        if is(2.0) || is(-1.0) {
+            return unary(if is(2.0) { Op::Square } else { Op::Recip }, self).map(Some);
+        }
+        // Unlike a root, the power of -0 and of -∞ is positive.
+        let root = || {
+            let is_lowest = with_number(Op::Eq, self, f64::NEG_INFINITY)?;
+            select(
+                &is_lowest,
+                &number(f64::INFINITY, self),
+                &unary(Op::Abs, &unary(Op::Sqrt, self)?)?,
+            )
+        };
+        is(0.5).then(root).transpose()
+    }
+
     /// If `op` extracts one part of a pending complex pair, returns that part's original operand.
     /// Replacing both parts of an array in turn then releases the old value.
     fn part_as_given(&self, op: Op) -> Option<Self> {
@@ -84,9 +120,6 @@ impl Node {
             return Self::mixed(op, left, right);
         }
         match (left, right) {
-            (Argument::Node(node), Argument::Scalar(scalar)) if op == Op::Pow && on.is_float() => {
-                node.power(scalar)
-            }
             (Argument::Node(node), Argument::Scalar(scalar)) => {
                 Ok(node.with_scalar(op, on, scalar, false))
             }
@@ -119,22 +152,6 @@ impl Node {
                 let dtype = left.dtype().complex();
                 Self::apply(op, [left.cast(dtype), right.cast(dtype)])
             }
-        }
-    }
-
-    /// Of real floats. The commonest exponents have operations of their own, which are exact and much quicker.
-    fn power(self, exponent: Literal) -> Result<Self> {
-        let on = self.dtype();
-        let is = |value: f64| exponent == Literal::from_f64(value, on);
-        if is(2.0) || is(-1.0) {
-            unary(if is(2.0) { Op::Square } else { Op::Recip }, &self)
-        } else if is(0.5) {
-            // Unlike a root, the power of -0 and of -∞ is positive.
-            let is_lowest = with_number(Op::Eq, &self, f64::NEG_INFINITY)?;
-            let root = unary(Op::Abs, &unary(Op::Sqrt, &self)?)?;
-            select(&is_lowest, &number(f64::INFINITY, &self), &root)
-        } else {
-            Ok(self.with_scalar(Op::Pow, on, exponent, false))
         }
     }
 
