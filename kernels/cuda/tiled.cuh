@@ -13,6 +13,7 @@ struct alignas(16) Geometry {
     void* partials;
     Index outputs, len, part_len;
     Divisor team, parts;
+    Divisor abreast;  // The tiles in a row.
 };
 
 // Slot `s` holds tile `first + s * step`, and the first `count` of the SLOTS are in use. Only a fold
@@ -81,9 +82,9 @@ __forceinline__ void tiled(const Geometry& geometry, const Stages&... stages) {
     Phases::run(Tiles<SLOTS, false>{geometry.phases[0], first, 1, count}, stages...);
 }
 
-// Also folds the tiles, each of which is a row of COLUMNS in the last two stages' reduction. A block
+// Also folds the tiles, each of which has COLUMNS of a row in the last two stages' reduction. A block
 // stands for one member of that reduction's teams in one part: it adds the same rows in the same
-// order, but to every column. Unless that IS_ALL, `reduce_folded` then merges the blocks' folds.
+// order, but to every column of its tiles. Unless that IS_ALL, `reduce_folded` then merges the blocks' folds.
 template <int SLOTS, typename Phases, int COLUMNS, bool IS_ALL, typename Folds, typename... Stages>
 __forceinline__ void tiled_fold(const Geometry& geometry, const Stages&... stages) {
     constexpr int ROUNDS = (COLUMNS + THREADS - 1) / THREADS;
@@ -93,14 +94,17 @@ __forceinline__ void tiled_fold(const Geometry& geometry, const Stages&... stage
     };
     const Index step = geometry.team.value;
     const auto [team, member] = geometry.team.divide(blockIdx.x);
-    const auto [outer, part] = geometry.parts.divide(team);
+    const auto [band, part] = geometry.parts.divide(team);
+    const auto [outer, across] = geometry.abreast.divide(band);
+    const Index abreast = geometry.abreast.value;
     const Index end = min((part + 1) * geometry.part_len, geometry.len);
 
     Folds folds[ROUNDS];
     NO_UNROLL for (Index row = part * geometry.part_len + member; row < end; row += SLOTS * step) {
         const Index left = geometry.team.divide(end - row + step - 1).quotient;
         const int count = min(left, Index(SLOTS));
-        const Tiles<SLOTS, true> tiles{geometry.phases[0], outer * geometry.len + row, step, count};
+        const Index first = (outer * geometry.len + row) * abreast + across;
+        const Tiles<SLOTS, true> tiles{geometry.phases[0], first, step * abreast, count};
         Phases::run(tiles, stages...);
         __syncthreads();
         NO_UNROLL for (int slot = 0; slot < tiles.in_use(); ++slot) {
@@ -118,7 +122,7 @@ __forceinline__ void tiled_fold(const Geometry& geometry, const Stages&... stage
 
     const Index row = geometry.parts.value + part * step + member;
     UNROLL for (int round = 0; round < ROUNDS; ++round) {
-        const Index output = outer * COLUMNS + column(round);
+        const Index output = band * COLUMNS + column(round);
         if (!has(round)) continue;
         if constexpr (IS_ALL) {
             store_folds(from_last<0>(stages...), output, folds[round]);

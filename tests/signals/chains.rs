@@ -56,7 +56,18 @@ fn mean_power(s: &Steps, frames: usize, len: usize) -> Vector<f32> {
 
 pub type Chain = fn(&Steps) -> Vector<f32>;
 
+/// Non-coherent integration over the first of three axes.
+fn integrated(s: &Steps, shape: (usize, usize, usize)) -> Vector<f32> {
+    s.step(s.complex(shape).fft().norm_sqr()).sum_axis(Axis(0)).flatten()
+}
+
 const CHAINS: &[(&str, Chain)] = &[
+    ("a few looks at many channels", |s| integrated(s, (5, 301, 512))),
+    ("many looks at a few channels", |s| integrated(s, (700, 17, 256))),
+    ("the strongest look in each bin", |s| {
+        let power = s.step(s.complex((2, 20, 75, 200)).fft().norm_sqr());
+        power.argmax_axis(Axis(1)).cast::<f32>().flatten()
+    }),
     ("a transform and its peak", |s| s.step(s.complex((37, 1000)).fft().norm()).max_axis(Axis(1))),
     ("the place of the peak of a real transform", |s| {
         s.step(s.real((300, 64)).rfft().norm_sqr()).argmax_axis(Axis(1)).cast()

@@ -1,13 +1,15 @@
 //! Draws chains of work on each row or small matrix, which may all run in one kernel.
 
 use vsip_core::op::Op;
-use vsip_core::operations::Reduction;
+use vsip_core::operations::{Method, Reduction};
 use vsip_core::primitive::Transform::{Forward, Inverse, RealForward, RealInverse};
 
-use super::{Generator, MAX_ELEMENTS};
-use crate::conformance::graph::{Id, Operation, Statement};
+use super::{EDGES, Generator, MAX_ELEMENTS};
+use crate::conformance::graph::{Design, Id, Operation, Range, Statement};
 use crate::conformance::reference::reduced_type;
-use vsip_core::DType;
+use crate::conformance::strategy::Filling;
+
+use vsip_core::{DType, Literal};
 
 impl Generator {
     /// It often ends by reducing each row, or all the rows into one.
@@ -19,7 +21,7 @@ impl Generator {
         let mut last = self.source(dtype, &[rows, middle, columns]);
         for _ in 0..self.random.usize(1..5) {
             let axis = self.one_of(&[1, 2, 2, 2]);
-            last = match self.random.u32(..100) {
+            last = match self.random.u32(..140) {
                 0..35 => self.transform_lines(last, axis),
                 35..50 => {
                     let Statement { dtype, shape, .. } = self.statements[last].clone();
@@ -39,6 +41,10 @@ impl Generator {
                     let folded = self.add(Operation::Reshape(folded), dtype, &shape);
                     self.combine(last, folded)
                 }
+                75..90 => self.filter_rows(last),
+                90..100 => self.select_by_sign(last),
+                100..112 => self.cut_and_pad(last, axis),
+                112..120 => self.shuffle(last, axis),
                 _ => {
                     let Statement { dtype, shape, .. } = self.statements[last].clone();
                     let roll = Operation::Roll { of: last, axis, shift: self.random.isize(-9..9) };
@@ -61,6 +67,50 @@ impl Generator {
         let len = if transform == RealInverse { (2 * shape[axis]).max(3) - 2 } else { shape[axis] };
         shape[axis] = transform.output_len(len);
         self.add(Operation::Fft { of, transform, axis, len }, transform.output_type(dtype), &shape)
+    }
+
+    fn filter_rows(&mut self, of: Id) -> Id {
+        let Statement { dtype, mut shape, .. } = self.statements[of].clone();
+        let (count, down) = (self.random.usize(1..20), self.one_of(&[1, 1, 2, 3]));
+        let taps = self.source(dtype.real(), &[count]);
+        let design = Design::Fir { taps, up: 1, down, method: Method::Fastest };
+        shape[2] = shape[2].div_ceil(down);
+        self.add(Operation::Filter { design, blocks: vec![of], after: None }, dtype, &shape)
+    }
+
+    /// Takes other data where the real part is negative.
+    fn select_by_sign(&mut self, of: Id) -> Id {
+        let Statement { dtype, shape, .. } = self.statements[of].clone();
+        let (part, other) = (self.convert(of, dtype.real()), self.source(dtype, &shape[2..]));
+        let (op, scalar) = (Op::Lt, Literal::zero(dtype.real()));
+        let is_negative = Operation::ApplyScalar { op, of: part, scalar, scalar_first: false };
+        let mask = self.add(is_negative, DType::Bool, &shape);
+        self.add(Operation::Apply(Op::Select, vec![mask, other, of]), dtype, &shape)
+    }
+
+    /// Keeps a part of each line, and pads that to the old length.
+    fn cut_and_pad(&mut self, of: Id, axis: usize) -> Id {
+        let Statement { dtype, shape, .. } = self.statements[of].clone();
+        let (mut kept, len) = (shape.clone(), self.random.usize(1..=shape[axis]));
+        let mut region: Vec<Range> =
+            shape.iter().map(|&end| Range { start: 0, end, step: 1 }).collect();
+        (kept[axis], region[axis]) = (len, self.range_of(shape[axis], len));
+        let of = self.add(Operation::Slice(of, region), dtype, &kept);
+        let before = self.random.usize(..=shape[axis] - len);
+        let (widths, edge) = ((before, shape[axis] - len - before), self.one_of(&EDGES));
+        self.add(
+            Operation::Pad { of, axis, widths, edge, fill: Literal::zero(dtype) },
+            dtype,
+            &shape,
+        )
+    }
+
+    fn shuffle(&mut self, of: Id, axis: usize) -> Id {
+        let Statement { dtype, shape, .. } = self.statements[of].clone();
+        let filling = Filling::Places(self.random.u64(..1_000_000), shape[axis]);
+        let places = self.add(Operation::Data(filling), DType::I32, &[shape[axis]]);
+        let (edge, fill) = (Some(self.one_of(&EDGES)), Literal::zero(dtype));
+        self.add(Operation::Gather { of, axis, places, edge, fill }, dtype, &shape)
     }
 
     fn fold_lines(&mut self, mut of: Id, axis: usize) -> Id {

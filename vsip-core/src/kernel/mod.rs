@@ -16,9 +16,8 @@ mod tiling;
 use smallvec::SmallVec;
 
 pub use body::{Body, Cursor, Pass, Role, Variable};
-pub use tiling::{Segments, Tiling, Window};
+pub use tiling::{FoldedTiles, Segments, Tiling, Window};
 
-use crate::layout::Split;
 use crate::op::Op;
 use crate::primitive::{Elements, Primitive, Tile};
 use crate::{DType, Shape, Strides};
@@ -114,11 +113,13 @@ impl Kernel {
         buffer.checked_sub(self.buffers.len())
     }
 
-    /// The shape of the last phase, if that is a reduction in which each tile is one row of `inner`
-    /// elements. Its epilogue then runs after all the tiles, and reaches no local.
-    pub fn folded_tiles(&self) -> Option<Split> {
+    /// The last phase, if that is a reduction whose rows are made of tiles. Its epilogue then runs after
+    /// all the tiles, and reaches no local.
+    pub fn folded_tiles(&self) -> Option<FoldedTiles> {
         match (self.phases.last()?.tile()?, self.tiling.as_ref()?) {
-            (Tile::Fold(split), tiling) if !split.outer.is_multiple_of(tiling.tiles) => Some(split),
+            (Tile::Fold(split), tiling) if !split.outer.is_multiple_of(tiling.tiles) => {
+                Some(FoldedTiles { split, abreast: tiling.tiles / (split.outer * split.len) })
+            }
             _ => None,
         }
     }

@@ -2,7 +2,24 @@
 
 use std::ops::Range;
 
+use crate::layout::Split;
 use crate::primitive::Elements;
+
+/// A reduction across the tiles of a kernel.
+#[derive(Clone, Copy)]
+pub struct FoldedTiles {
+    /// Of the reduction.
+    pub split: Split,
+    /// The tiles that lie side by side in each of its rows.
+    pub abreast: usize,
+}
+
+impl FoldedTiles {
+    /// Those that one tile has.
+    pub fn columns(self) -> usize {
+        self.split.inner / self.abreast
+    }
+}
 
 /// Cuts a kernel into independent tiles, each of which goes through all the phases in turn.
 ///

@@ -187,10 +187,12 @@ impl Member {
         buffers.map(|buffer| self.step.buffers[buffer].item())
     }
 
-    /// The most tiles that it can be cut into, of which every other number is a factor.
-    fn finest_tiling(&self) -> usize {
+    /// The most tiles that it can be cut into, of which every other number is a factor. A reduction has a
+    /// tile for each row, unless it `cuts_rows`.
+    fn finest_tiling(&self, cuts_rows: bool) -> usize {
         match self.phase().tile() {
             Some(Tile::Lines(split, _)) => split.outer,
+            Some(Tile::Fold(split)) if cuts_rows => split.element_count(),
             Some(Tile::Fold(split)) => split.outer * split.len,
             Some(Tile::Stretch(stretch)) => stretch.channels,
             _ => self.phase().epilogue.element_count(),
@@ -243,9 +245,17 @@ impl<'a> Candidate<'a> {
         if !self.saves_enough() || self.members.iter().any(stays_apart) {
             return None;
         }
+        // A row of a reduction may hold the lines of many transforms, as a sum over the first of three axes does.
+        let transforms = |member: &&Member| matches!(member.phase().tile(), Some(Tile::Lines(..)));
+        let cut_rows =
+            || self.members.iter().any(transforms).then(|| self.best_of(true, accepts))?;
+        self.best_of(false, accepts).or_else(cut_rows)
+    }
+
+    fn best_of(&self, cuts_rows: bool, accepts: &dyn Fn(&Kernel) -> bool) -> Option<Step> {
         let lens = self.passed.iter().map(|&item| self.graph.items[item].len());
-        let finest =
-            self.members.iter().map(|member| member.finest_tiling()).chain(lens).reduce(gcd)?;
+        let finest = self.members.iter().map(|member| member.finest_tiling(cuts_rows));
+        let finest = finest.chain(lens).reduce(gcd)?;
         let footprints = self.members.iter().flat_map(|member| &member.footprints);
         let outers = self.members.iter().filter_map(|member| match member.phase().tile()? {
             Tile::Fold(split) => Some(split.outer),
@@ -255,7 +265,11 @@ impl<'a> Candidate<'a> {
         let mut tilings: Vec<usize> = natural.map(|tiles| gcd(tiles, finest)).chain([1]).collect();
         tilings.sort_unstable();
         tilings.dedup();
-        let right = tilings.into_iter().rev().filter(|&tiles| self.keeps_to(tiles));
+        let cuts_a_row = |tiles| {
+            self.members.iter().any(|it| it.folds(tiles) && it.finest_tiling(false) < tiles)
+        };
+        let right = tilings.into_iter().rev();
+        let right = right.filter(|&tiles| cuts_a_row(tiles) == cuts_rows && self.keeps_to(tiles));
         let whole = right.clone().filter(|&tiles| tiles > 1).map(|tiles| merge(self, tiles, None));
         let cut = right.filter_map(|tiles| Some(merge(self, tiles, Some(segments(self, tiles)?))));
         whole.chain(cut.take(1)).find(|step| step.action.kernel().is_some_and(accepts))
@@ -277,10 +291,10 @@ impl<'a> Candidate<'a> {
                 .iter()
                 .all(|member| member.keeps_to_tiles(BufferSource::Dense(item), len, tiles))
         };
-        // A reduction across the tiles has one as each row. It runs last, so no member may read
+        // A reduction across the tiles has whole ones in each row. It runs last, so no member may read
         // even what its prologue stores.
         let suits = |fold: &&Member| {
-            fold.finest_tiling() == tiles
+            tiles.is_multiple_of(fold.finest_tiling(false))
                 && !fold.step.outputs.iter().any(|item| self.passed.contains(item))
         };
         folds.next().is_none_or(suits) && folds.next().is_none() && self.passed.iter().all(keeps)

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 use vsip_core::backend::{Address, Arguments, Launcher};
-use vsip_core::kernel::{self, Kernel, Segments, Tiling, Window};
+use vsip_core::kernel::{self, FoldedTiles, Kernel, Segments, Tiling, Window};
 use vsip_core::primitive::{Fft, Primitive, Reduce, Tile};
 use vsip_core::{DType, Result};
 
@@ -38,7 +38,7 @@ pub struct Tiled {
     /// Each with the rows that it has in a tile.
     phases: Vec<(Phase, usize)>,
     /// A last phase that folds the tiles.
-    fold: Option<Reduction>,
+    fold: Option<(Reduction, FoldedTiles)>,
 }
 
 enum Phase {
@@ -139,14 +139,14 @@ impl Tiled {
         };
         let mut phases: Vec<_> = kernel.phases.iter().map(compile).collect();
         let fold = match phases.pop_if(|_| kernel.folded_tiles().is_some()) {
-            Some((Phase::Reduction(reduction), _)) => Some(*reduction),
+            Some((Phase::Reduction(reduction), _)) => Some(*reduction).zip(kernel.folded_tiles()),
             _ => None,
         };
         let group_len = match tiling.segments {
             Some(_) => segment_len(tiling),
             None => (GROUP_BYTES / tile_bytes(tiling)).clamp(1, tiles),
         };
-        let group_len = group_len.next_multiple_of(fold.as_ref().map_or(1, Reduction::lanes));
+        let group_len = group_len.next_multiple_of(fold.as_ref().map_or(1, |fold| fold.0.lanes()));
         let local_bytes = local_bytes(tiling, group_len).collect();
         Self { tiling: tiling.clone(), group_len, local_bytes, phases, fold }
     }
@@ -287,9 +287,9 @@ impl Worker<'_> {
 impl Launcher for Tiled {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
         let run = Run::new(self, arguments)?;
-        if let Some(fold) = &self.fold {
+        if let Some((fold, tiles)) = &self.fold {
             // SAFETY: the caller's promise is the function's.
-            unsafe { fold.run_across_tiles(&run) };
+            unsafe { fold.run_across_tiles(&run, *tiles) };
             return Ok(());
         }
         if let Some(segments) = &self.tiling.segments {
@@ -325,6 +325,6 @@ impl fmt::Display for Tiled {
             Phase::Reduction(reduction) => reduction.fmt(f),
             Phase::Filter(filter) => filter.fmt(f),
         })?;
-        self.fold.iter().try_for_each(|fold| fold.fmt(f))
+        self.fold.iter().try_for_each(|(fold, _)| fold.fmt(f))
     }
 }

@@ -1,7 +1,7 @@
 //! Checks that the phases of a kernel can run tile by tile.
 
 use super::{Outcome, require};
-use crate::kernel::{Kernel, Segments, Tiling};
+use crate::kernel::{FoldedTiles, Kernel, Segments, Tiling};
 use crate::primitive::Tile;
 
 pub(super) fn check(kernel: &Kernel) -> Outcome {
@@ -13,7 +13,9 @@ pub(super) fn check(kernel: &Kernel) -> Outcome {
     for (number, phase) in kernel.phases.iter().enumerate() {
         let folded = kernel.folded_tiles().filter(|_| number + 1 == kernel.phases.len());
         let has_whole_lines = match (phase.tile(), folded) {
-            (_, Some(split)) => split.outer * split.len == *tiles,
+            (_, Some(FoldedTiles { split, abreast })) => {
+                split.outer * split.len * abreast == *tiles && split.inner.is_multiple_of(abreast)
+            }
             (Some(Tile::Lines(split, _) | Tile::Fold(split)), _) => {
                 split.outer.is_multiple_of(*tiles)
             }

@@ -216,9 +216,9 @@ impl<'a> Planner<'a> {
             calls.push(Call { entry, offset: 0, slots, arguments, stages });
             regions.push(region);
         }
-        if let Some(split) = self.kernel.folded_tiles() {
+        if let Some(folded) = self.kernel.folded_tiles() {
             let reducers = Reduce::reducers(&self.kernel.phases[self.phases.len()].steps[0]);
-            let folds = split.inner.div_ceil(threads) * fold_registers(&reducers);
+            let folds = folded.columns().div_ceil(threads) * fold_registers(&reducers);
             registers += (folds <= MAX_FOLD_REGISTERS).then_some(folds)?;
         }
 

@@ -7,7 +7,7 @@ mod locals;
 mod transforms;
 
 use smallvec::smallvec;
-use vsip_core::kernel::{Kernel, Phase, Segments, Tiling, Window};
+use vsip_core::kernel::{FoldedTiles, Kernel, Phase, Segments, Tiling, Window};
 use vsip_core::primitive::Reduce;
 
 use super::reduce::{self, FOLDED_TILES, Order};
@@ -50,11 +50,11 @@ pub fn accepts(kernel: &Kernel, limits: Limits) -> bool {
     let Some(block) = Block::best(kernel, tiling, limits) else { return false };
     let is_large = kernel.stages().any(|stage| stage.element_count() >= MIN_ELEMENTS);
     (is_large || (block.has_transforms && tiling.segments.is_none()))
-        && kernel.folded_tiles().is_none_or(|split| {
+        && kernel.folded_tiles().is_none_or(|folded @ FoldedTiles { split, abreast }| {
             let Order { team, parts, part_len, .. } = Order::new(split, limits);
             let rounds = part_len.min(split.len).div_ceil(team * block.slots);
-            let fills_device = split.outer * parts * team >= 2 * limits.multiprocessors;
-            FOLDED_TILES.contains(&split.inner)
+            let fills_device = split.outer * abreast * parts * team >= 2 * limits.multiprocessors;
+            FOLDED_TILES.contains(&folded.columns())
                 && (fills_device || rounds <= MAX_ROUNDS_OF_FEW_BLOCKS)
         })
 }
@@ -83,18 +83,25 @@ pub fn schedules(kernel: &Kernel, tiling: &Tiling, limits: Limits) -> Vec<Schedu
     geometry.indices([tiling.tiles]).scratch();
     let blocks = tiling.tiles.div_ceil(slots) * phases.cluster;
     let mut arguments = vec![Count(slots), Phases(phases)];
-    let Some(split) = kernel.folded_tiles() else {
-        geometry.indices([0; 3]).divisors([1; 2]);
+    let Some(folded @ FoldedTiles { split, abreast }) = kernel.folded_tiles() else {
+        geometry.indices([0; 3]).divisors([1; 3]);
         return vec![schedule("tiled.cuh", &["tiled"], arguments, geometry, blocks)];
     };
     let Order { team, parts, part_len, .. } = Order::new(split, limits);
     let (reducers, is_all) = (Reduce::reducers(&last.steps[0]), team * parts == 1);
-    geometry.indices([split.outer * split.inner, split.len, part_len]).divisors([team, parts]);
+    geometry
+        .indices([split.outer * split.inner, split.len, part_len])
+        .divisors([team, parts, abreast]);
     let finish =
         (!is_all).then(|| reduce::schedule_folded(split, &reducers, &last.epilogue, limits));
-    arguments.extend([Count(split.inner), Flag(is_all), Folds(reducers)]);
-    let fold =
-        schedule("tiled.cuh", &["tiled_fold"], arguments, geometry, split.outer * parts * team);
+    arguments.extend([Count(folded.columns()), Flag(is_all), Folds(reducers)]);
+    let fold = schedule(
+        "tiled.cuh",
+        &["tiled_fold"],
+        arguments,
+        geometry,
+        split.outer * abreast * parts * team,
+    );
     [fold].into_iter().chain(finish).collect()
 }
 
