@@ -97,6 +97,24 @@ const PRIMITIVES: &[Case] = &[
     ("a loop in a warp", || fed_back(&stored((5, 20), 1)?, 100)),
     ("a loop in a block", || fed_back(&stored((5, 9), 1)?, 3000)),
     ("a loop too wide for the chip", || fed_back(&stored((3, 4), 1)?, 70_000)),
+    ("a loop with fewer captured rows than threads", || {
+        let (mixing, x) = (stored((67, 67), 3)?, stored((3, 40), 1)?);
+        let mut mixer = Recurrence::new(stored(67, 2)?, Scalar::new(0.0_f32), |state, x| {
+            let state = (state.insert_axis(Axis(1)) * &mixing).mean_axis(Axis(0)) + x;
+            (state.clone(), state.max())
+        })?;
+        in_two_blocks(|| mixer.apply(&x))
+    }),
+    ("a loop with a cursor in a warp", || {
+        let mut walker = Recurrence::windowed((), Scalar::new(0.0_f32), 70, |(), window| {
+            Step::new((), window.max()).advance(window.argmin() % 5, 1)
+        })?;
+        let x = stored((3, 150), 1)?;
+        in_two_blocks(|| walker.apply(&x).0)
+    }),
+    ("spectra that are summed over the first of three axes", || {
+        Ok(stored((20, 5, 256), 1)?.fft().norm_sqr().sum_axis(Axis(0)).flatten())
+    }),
     ("a loop with a cursor", || {
         let mut walker = Recurrence::windowed((), Scalar::new(0.0_f32), 4, |(), window| {
             Step::new((), window.max()).advance(window.argmin(), 1).emit_if(window.min().lt(-0.2))
