@@ -1,10 +1,10 @@
-//! Each `partial` arm against the table's reference and bound, on every instruction set.
+//! Each real `partial` arm against the table's reference and bound, on every instruction set.
 
 use std::f64::consts::{FRAC_PI_2, LN_2};
 
-use vsip_core::Element;
 use vsip_core::op::{Op, reference};
 use vsip_core::op_table;
+use vsip_core::{Complex, DType, Element};
 
 use super::Float;
 use crate::level::Level;
@@ -17,7 +17,7 @@ struct Case {
 }
 
 macro_rules! case {
-    ($op:ident ($($name:ident: $role:ident),+) [partial $bodies:tt, $cuda:literal] ($ulps:literal) $reference:expr) => {
+    (T $op:ident ($($name:ident: $role:ident),+) [partial $bodies:tt, $cuda:literal] ($ulps:literal) $reference:expr) => {
         Some(Case {
             op: Op::$op,
             ulps: $ulps.into(),
@@ -27,7 +27,7 @@ macro_rules! case {
             },
         })
     };
-    ($op:ident $operands:tt [partial $($rest:tt)+] $($more:tt)+) => {
+    (T $op:ident $operands:tt [partial $($rest:tt)+] $($more:tt)+) => {
         compile_error!("this sweep takes only bounds that are relative to the result")
     };
     ($($other:tt)+) => { None };
@@ -41,7 +41,7 @@ macro_rules! define_cases {
         }
     )+) => {
         fn cases() -> impl Iterator<Item = Case> {
-            [$($(case!($op $operands $body $limit $reference),)+)+].into_iter().flatten()
+            [$($(case!($result $op $operands $body $limit $reference),)+)+].into_iter().flatten()
         }
     };
 }
@@ -153,4 +153,23 @@ fn check_exact_values<T: Float + Element>() {
 fn round_results_are_exact() {
     check_exact_values::<f32>();
     check_exact_values::<f64>();
+}
+
+#[test]
+fn expj_has_the_bits_of_the_cosine_and_the_sine() {
+    let x = [sweep::<f32>(LN_2), special_values()].concat();
+    for level in Level::available() {
+        let mut turns = vec![Complex::<f32>::ZERO; x.len()];
+        let (target, sources) = (turns.as_mut_ptr().cast(), [x.as_ptr().cast(); 3]);
+        // SAFETY: the operand and the results have this many elements, of the row's types.
+        unsafe {
+            (ops::apply(Op::Expj, DType::F32, 0, level).run)(&Operands {
+                target,
+                sources,
+                len: x.len(),
+            })
+        };
+        let [cosines, sines] = [Op::Cos, Op::Sin].map(|op| run(op, level, [&x, &x]));
+        assert!((0..x.len()).all(|k| same(turns[k].re, cosines[k]) && same(turns[k].im, sines[k])));
+    }
 }
