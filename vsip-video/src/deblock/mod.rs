@@ -1,8 +1,9 @@
 //! Removes the blocks and the mosquito noise that compression leaves.
 //!
 //! `survey` counts their traces on the device, and `damage` judges those on the host. `repair` then filters each frame,
-//! within itself by `shrink`, whose thresholds come from the small network in `weights`, and with its neighbours by `temporal`. `map` shows what it did.
+//! within itself by `shrink`, whose thresholds come from the small network in `weights`, and with its neighbours by `temporal`. It leaves `borders` alone. `map` shows what it did.
 
+mod borders;
 mod butterflies;
 mod cosine;
 mod damage;
@@ -23,6 +24,7 @@ use vsip::stream::Outlet;
 use vsip::{Device, Ix1, Result};
 
 use crate::{Component, Filter, Format, Frame};
+use borders::Borders;
 use damage::Assessor;
 pub use damage::Damage;
 use repair::{Repaired, Repairer};
@@ -73,7 +75,7 @@ struct Clip<T: Component> {
     device: Device,
     surveyor: Option<Surveyor>,
     /// The frames whose counts are on their way to the host.
-    waiting: VecDeque<Frame<T>>,
+    waiting: VecDeque<(Frame<T>, Option<Borders>)>,
     counts: Outlet<u32, Ix1>,
     assessor: Assessor,
     repairer: Repairer<T>,
@@ -140,7 +142,9 @@ impl<T: Component> Clip<T> {
             damage = self.assessor.assess(survey::read(counts.to_slice().expect("it is dense")));
         }
         damage.step = step.unwrap_or(damage.step);
-        self.waiting.pop_front().map_or(Ok(None), |frame| self.repairer.push(frame, damage))
+        self.waiting
+            .pop_front()
+            .map_or(Ok(None), |(frame, borders)| self.repairer.push(frame, damage, borders))
     }
 }
 
@@ -156,10 +160,12 @@ impl<T: Component> Filter<T> for Deblocker<T> {
         if device != clip.device {
             fail!(DeviceMismatch, "the frames of a clip are on different devices");
         }
-        if let Some(surveyor) = &clip.surveyor {
-            clip.counts.send(&surveyor.count(&frame.luma_bytes())?)?;
-        }
-        clip.waiting.push_back(frame);
+        let survey = |surveyor: &Surveyor| {
+            let (counts, borders) = surveyor.count(&frame.luma_bytes())?;
+            clip.counts.send(&counts).map(|()| borders)
+        };
+        let borders = clip.surveyor.as_ref().map(survey).transpose()?;
+        clip.waiting.push_back((frame, borders));
         let repaired = clip.advance(self.settings.step, false)?;
         Ok(self.give(repaired))
     }

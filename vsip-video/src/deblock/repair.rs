@@ -3,6 +3,7 @@
 use vsip::Result;
 use vsip::prelude::*;
 
+use super::borders::Borders;
 use super::cosine::SIDE;
 use super::shrink::{Shrinker, Treatment};
 use super::survey::Surveyor;
@@ -37,6 +38,8 @@ pub struct Repairer<T: Component> {
 struct Shrunk<T: Component> {
     source: Frame<T>,
     damage: Damage,
+    /// Unless the frame is too small to judge.
+    borders: Option<Borders>,
     /// In the frame's own levels, if it is to be changed.
     threshold: Option<f32>,
     luma: Matrix<f32>,
@@ -57,7 +60,12 @@ impl<T: Component> Repairer<T> {
     }
 
     /// Takes a frame, and gives the one before.
-    pub fn push(&mut self, source: Frame<T>, damage: Damage) -> Result<Option<Repaired<T>>> {
+    pub fn push(
+        &mut self,
+        source: Frame<T>,
+        damage: Damage,
+        borders: Option<Borders>,
+    ) -> Result<Option<Repaired<T>>> {
         let format = source.format();
         let threshold = self.strength * base_threshold(damage);
         let threshold =
@@ -78,7 +86,7 @@ impl<T: Component> Repairer<T> {
         let motion = (self.held.as_ref().filter(needs_motion))
             .map(|held| motion::between(&source.luma_bytes(), &held.source.luma_bytes()))
             .transpose()?;
-        self.advance(Some(Shrunk { source, damage, threshold, luma, motion }))
+        self.advance(Some(Shrunk { source, damage, borders, threshold, luma, motion }))
     }
 
     /// Gives the clip's last frame.
@@ -124,12 +132,17 @@ impl<T: Component> Repairer<T> {
             .chroma()
             .map(|planes| tiles::filter(&self.shrinker, planes, treatment))
             .transpose()?;
-        Frame::new(
-            format,
-            levels.rounded(luma),
-            chroma.map(|planes| levels.rounded(planes)),
-            source.alpha().cloned(),
-        )
+        let (mut luma, mut chroma) = (levels.rounded(luma), chroma.map(|it| levels.rounded(it)));
+        if let Some(borders) = &frame.borders {
+            luma =
+                borders.beside(luma.dim(), (1, 1), frame.damage.grid)?.select(source.luma(), luma);
+            if let Some((planes, coded)) = chroma.as_mut().zip(source.chroma()) {
+                let (_, rows, columns) = planes.dim();
+                let is_beside = borders.beside((rows, columns), (down, across), grid)?;
+                *planes = is_beside.insert_axis(Axis(0)).select(coded, &*planes);
+            }
+        }
+        Frame::new(format, luma, chroma, source.alpha().cloned())
     }
 }
 

@@ -3,6 +3,7 @@
 use vsip::Result;
 use vsip::prelude::*;
 
+use super::borders::Borders;
 use super::cosine::{Dct, SIDE, table};
 use crate::Format;
 
@@ -24,6 +25,8 @@ const MAX_JUMP: i16 = 8;
 const EDGE_LEVELS: f32 = 3.0;
 const EDGE_OVER_NEAR: f32 = 4.0;
 const NEAR: usize = 3;
+/// With this many levels in the place of those, it is bolder than the steps that a codec leaves in a flat picture.
+const BORDER_LEVELS: f32 = 16.0;
 /// It must also pass this many times the mean of every eighth line, since a codec leaves steps on all of those.
 const EDGE_OVER_GRID: f32 = 1.5;
 
@@ -74,12 +77,13 @@ impl Surveyor {
     }
 
     /// The counts for [`read`]. They are of two grids: that at the origin, as in a clip that is not cropped, and that
-    /// with the greatest jumps between samples.
-    pub fn count(&self, luma: &Matrix<u8>) -> Result<Vector<u32>> {
+    /// with the greatest jumps between samples. The borders stay on the device.
+    pub fn count(&self, luma: &Matrix<u8>) -> Result<(Vector<u32>, Borders)> {
         let [rows, columns] = [0, 1].map(|axis| Lines::of(luma, axis));
         let [down, across] = [&rows, &columns].map(Lines::roughest_phase);
-        let edges = [rows, columns].map(|lines| lines.is_edge());
-        vsip::eval(&[&down, &across, &edges[0], &edges[1]])?;
+        let [edges, borders] = [EDGE_LEVELS, BORDER_LEVELS]
+            .map(|levels| [&rows, &columns].map(|lines| lines.is_edge(levels)));
+        vsip::eval(&[&down, &across, &edges[0], &edges[1], &borders[0], &borders[1]])?;
         let start = &down * self.width as u32 + &across;
         let ramp = luma.device().scope(|| Vector::ramp(0_u32, 1, 4));
         let starts = (&ramp >> 1) * start + (&ramp & 1) * (OFFSET.0 * self.width + OFFSET.1) as u32;
@@ -98,7 +102,9 @@ impl Surveyor {
         let bins = (coefficients.abs().minimum((BINS - 1) as f32) + &self.bias).cast::<u8>();
         let bins = bins.evaluated()?.reshape((SIDE * SIDE, 4, count)).permute((1, 0, 2));
         let histograms = bins.reshape((4, SIDE * SIDE * count)).bincount_axis(Axis(1), BINS);
-        Ok(concatenate(Axis(0), &[down, across, histograms.evaluated()?.flatten().cast()]))
+        let counts =
+            concatenate(Axis(0), &[down, across, histograms.evaluated()?.flatten().cast()]);
+        Ok((counts, Borders(borders)))
     }
 }
 
@@ -123,6 +129,8 @@ struct Lines {
 
 impl Lines {
     fn of(luma: &Matrix<u8>, axis: usize) -> Self {
+        // One more sample brings in the lines of the last whole block.
+        let luma = luma.pad(Axis(axis), (0, 1), Pad::Edge);
         let periods = (luma.shape()[axis] - SIDE - 1) / SIDE;
         let [a, b, c, d] = [0, 1, 2, 3].map(|k| {
             let first = SIDE - 2 + k;
@@ -139,12 +147,12 @@ impl Lines {
         self.jumps.sum_axis(Axis(0)).argmax().cast().reshape(1)
     }
 
-    /// Whether each line has a straight edge of the scene.
-    fn is_edge(&self) -> Vector<bool> {
+    /// Whether each line has a straight edge of the scene that stands out by these levels.
+    fn is_edge(&self, levels: f32) -> Vector<bool> {
         let steps = self.steps.flatten();
         let padded = steps.pad(Axis(0), (NEAR, NEAR), Pad::Edge);
         let near = padded.slice(s![..steps.len()]).minimum(padded.slice(s![2 * NEAR..]));
         let above_grid = self.steps.gt(self.steps.mean_axis(Axis(0)) * EDGE_OVER_GRID);
-        steps.gt(near * EDGE_OVER_NEAR + EDGE_LEVELS) & above_grid.flatten()
+        steps.gt(near * EDGE_OVER_NEAR + levels) & above_grid.flatten()
     }
 }

@@ -394,6 +394,36 @@ fn straight_edges_on_the_grid_are_no_damage_and_hide_none() {
 }
 
 #[test]
+fn a_bar_that_was_coded_exactly_is_not_blurred() {
+    // The rows and the columns of the picture between the bars, and the crop of the coded frame.
+    for (rows, columns, crop) in [(16..112, 0..160, 0), (0..128, 8..152, 0), (24..104, 32..128, 3)]
+    {
+        let mut clean = Plane::from_elem((128, 160), 16.0);
+        let picture = s![rows.clone(), columns.clone()];
+        clean.slice_mut(picture).assign(&scene(128, 160).slice(picture));
+        let damaged = coded(&clean, 64.0);
+        let [clean, damaged] = [clean, damaged].map(|it| it.slice(s![crop.., crop..]).to_owned());
+        let format = Format::new(160 - crop, 128 - crop, Chroma::Yuv444);
+        let [clean, damaged] = [clean, damaged].map(|it| frame::<u8>(format, &it));
+        let result = run(std::slice::from_ref(&damaged), Deblocking::default()).remove(0).0;
+        for ((clean, before), after) in
+            planes(&clean).iter().zip(planes(&damaged)).zip(planes(&result))
+        {
+            let [before, after] = [before, after].map(|plane| plane - clean);
+            assert!(power(&after) < power(&before), "{rows:?}, {columns:?}");
+            for ((y, x), error) in after.indexed_iter() {
+                let is_bar = !rows.contains(&(y + crop)) || !columns.contains(&(x + crop));
+                // The picture is some 80 levels from the bars.
+                assert!(
+                    !is_bar || error.abs() <= 3.0,
+                    "{rows:?}, {columns:?}: {error} at {y}, {x}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn deep_samples_show_the_same_damage() {
     let (picture, mut format) =
         (coded(&scene(96, 128), 20.0), Format::new(128, 96, Chroma::Yuv422));
