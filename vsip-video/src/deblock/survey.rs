@@ -25,10 +25,12 @@ const MAX_JUMP: i16 = 8;
 const EDGE_LEVELS: f32 = 3.0;
 const EDGE_OVER_NEAR: f32 = 4.0;
 const NEAR: usize = 3;
-/// With this many levels in the place of those, it is bolder than the steps that a codec leaves in a flat picture.
-const BORDER_LEVELS: f32 = 16.0;
 /// It must also pass this many times the mean of every eighth line, since a codec leaves steps on all of those.
 const EDGE_OVER_GRID: f32 = 1.5;
+/// It is sharp if it passes this many levels, which a codec's steps in a flat picture do not, plus this many times
+/// the steps of both lines beside it.
+const SHARP_LEVELS: f32 = 16.0;
+const SHARP_OVER_NEXT: f32 = 2.0;
 
 pub struct Surveyor {
     width: usize,
@@ -81,8 +83,8 @@ impl Surveyor {
     pub fn count(&self, luma: &Matrix<u8>) -> Result<(Vector<u32>, Borders)> {
         let [rows, columns] = [0, 1].map(|axis| Lines::of(luma, axis));
         let [down, across] = [&rows, &columns].map(Lines::roughest_phase);
-        let [edges, borders] = [EDGE_LEVELS, BORDER_LEVELS]
-            .map(|levels| [&rows, &columns].map(|lines| lines.is_edge(levels)));
+        let edges = [&rows, &columns].map(Lines::is_edge);
+        let borders = [&edges[0] & rows.is_sharp(), &edges[1] & columns.is_sharp()];
         vsip::eval(&[&down, &across, &edges[0], &edges[1], &borders[0], &borders[1]])?;
         let start = &down * self.width as u32 + &across;
         let ramp = luma.device().scope(|| Vector::ramp(0_u32, 1, 4));
@@ -147,12 +149,20 @@ impl Lines {
         self.jumps.sum_axis(Axis(0)).argmax().cast().reshape(1)
     }
 
-    /// Whether each line has a straight edge of the scene that stands out by these levels.
-    fn is_edge(&self, levels: f32) -> Vector<bool> {
+    /// Whether each line has a straight edge of the scene.
+    fn is_edge(&self) -> Vector<bool> {
         let steps = self.steps.flatten();
         let padded = steps.pad(Axis(0), (NEAR, NEAR), Pad::Edge);
         let near = padded.slice(s![..steps.len()]).minimum(padded.slice(s![2 * NEAR..]));
         let above_grid = self.steps.gt(self.steps.mean_axis(Axis(0)) * EDGE_OVER_GRID);
-        steps.gt(near * EDGE_OVER_NEAR + levels) & above_grid.flatten()
+        steps.gt(near * EDGE_OVER_NEAR + EDGE_LEVELS) & above_grid.flatten()
+    }
+
+    /// Whether each line has a bold step that lies wholly on it.
+    fn is_sharp(&self) -> Vector<bool> {
+        let steps = self.steps.flatten();
+        let padded = steps.pad(Axis(0), (1, 1), Pad::Constant(0.0));
+        let next = padded.slice(s![..steps.len()]).maximum(padded.slice(s![2..]));
+        steps.gt(next * SHARP_OVER_NEXT + SHARP_LEVELS)
     }
 }

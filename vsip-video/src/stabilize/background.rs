@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 
+use super::edges::Dissent;
 use super::field::{Field, Flow, NOISE};
 use super::ramp;
 use super::similarity::{Point, Similarity};
@@ -37,6 +38,9 @@ pub struct Votes {
     span: f64,
     /// From 0 to 1, how clearly the fitted motion accelerates. If it does not, the frame says nothing.
     weight: f64,
+    pub dissent: Dissent,
+    /// From 0 to 1, how surely it and the frames that it is compared with were not fitted to a known subject.
+    pub is_background: f64,
 }
 
 #[derive(Default)]
@@ -66,7 +70,7 @@ impl BackgroundTest {
             LAGS.iter().filter_map(|lag| self.recent.get(lag - 1)).collect();
         self.means.resize(field.blocks, 0.0);
         let (mut followers, mut weight) = (Vec::new(), 0.0);
-        let is_confirmed = confirmed(field, step);
+        let (is_confirmed, mut dissent) = (confirmed(field, step), Dissent::new(field, step));
         let mut energies = vec![[Energies::default(); LAGS.len()]; field.blocks];
         for flow in &field.flows {
             let residual = flow.visible(flow.to - step.apply(flow.from));
@@ -79,10 +83,14 @@ impl BackgroundTest {
                 if let Some((old, certainty)) = earlier.blocks[flow.block] {
                     let certainty = certainty.min(flow.certainty[0]).sqrt();
                     let energies = Energies::new(flow, step, change, residual - old, certainty);
+                    let [now, then] =
+                        [&is_confirmed, &earlier.is_confirmed].map(|all| all[flow.block]);
                     // Over a few frames, chance matches do not cancel.
-                    if is_confirmed[flow.block] && earlier.is_confirmed[flow.block] {
+                    if now && then {
                         *kept = energies;
                     }
+                    let belief = (f64::from(now) + f64::from(then)) / 2.0;
+                    dissent.record(field, flow, [step, earlier.step], residual - old, belief);
                     // With parallax no one motion suits every block, so a slight loss counts for little.
                     let vote = energies.vote();
                     let vote = certainty * if vote < 0.0 { -vote * vote } else { vote };
@@ -102,7 +110,8 @@ impl BackgroundTest {
         // The outermost block on each side may be a chance match.
         followers.sort_by(f64::total_cmp);
         let span = if let [_, left, .., right, _] = followers[..] { right - left } else { 0.0 };
-        Votes { blocks, span, weight: weight / (LAGS.len() * field.flows.len()) as f64 }
+        let weight = weight / (LAGS.len() * field.flows.len()) as f64;
+        Votes { blocks, span, weight, dissent, is_background: self.trust.is_background() }
     }
 }
 

@@ -1,17 +1,19 @@
 //! Removes camera shake in one pass.
 //!
 //! `track` measures the motion of blocks, and `fit` and `surround` find the camera's among it. `shake`, `background`
-//! and `tripod` decide whether there is shake, and `trust` and `segmentation` in which frames the fit is the camera's.
-//! `wiener` keeps what stands above the fit's errors, `path` smooths that with `trend`, and `harm` checks the result.
+//! and `edges` decide whether there is shake, and `trust` and `segmentation` in which frames the fit is the camera's.
+//! `wiener` keeps what stands above the fit's errors, `path` smooths that with `trend` and `lag`, and `harm` checks the result.
 //! `bars` and `overlay` find what must stay in place. `draw` warps each frame, and `layers` fills
 //! what it lacks from the frames that `patches` picks.
 
 mod background;
 mod bars;
 mod draw;
+mod edges;
 mod field;
 mod fit;
 mod harm;
+mod lag;
 mod layers;
 mod least_squares;
 mod means;
@@ -30,7 +32,6 @@ mod surround;
 mod tests;
 mod track;
 mod trend;
-mod tripod;
 mod trust;
 mod wiener;
 
@@ -49,7 +50,6 @@ use path::{Measurement, Neighbour, Path, Plan};
 use pyramid::Pyramid;
 use similarity::Similarity;
 use track::Tracker;
-use tripod::Stillness;
 
 /// The settings of a [`Stabilizer`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -128,18 +128,8 @@ impl<T: Component> Stabilizer<T> {
         let Some((field, bars)) = self.tracker.receive(waits)? else { return Ok(false) };
         let step = self.fitter.fit(&field);
         let votes = self.background.votes(&field, step);
-        let stillness = Stillness::of(&field, step);
         let (flows, &Fitter { variances, is_faint, .. }) = (field.flows, &self.fitter);
-        self.path.push(Measurement {
-            step,
-            variances,
-            is_faint,
-            votes,
-            stillness,
-            flows,
-            bars,
-            trust: 0.0,
-        });
+        self.path.push(Measurement { step, variances, is_faint, votes, flows, bars, trust: 0.0 });
         self.path.revise(self.background.trust.latest());
         Ok(true)
     }

@@ -7,15 +7,16 @@ use std::collections::VecDeque;
 
 use super::background::{self, Votes};
 use super::bars::Bars;
+use super::edges::EdgeTest;
 use super::field::Flow;
 use super::harm::{self, Step};
+use super::lag::Lag;
 use super::least_squares::Variances;
 use super::pyramid::Pyramid;
 use super::ramp;
 use super::shake;
 use super::similarity::{Point, Similarity};
 use super::trend::trend;
-use super::tripod::{self, Stillness};
 use super::wiener::sure_path;
 
 /// Shake is judged over at least this many earlier frames, however short the look-ahead.
@@ -30,6 +31,10 @@ const FREE_REACH: f64 = 0.2;
 const FADE: f64 = 8.0;
 /// The gain takes at least this many frames to go from 0 to 1 or back, since a sudden change would be shake too.
 const SLEW: f64 = 12.0;
+/// What a frame that was fitted to a known subject still counts for along the edges. It is not trusted anyway.
+const SUBJECT_WEIGHT: f64 = 0.01;
+/// With less trust than this in the frame beside it, a break in the track is no clean cut.
+const MIN_TRUST: f64 = 0.5;
 
 /// What has been measured of one frame.
 #[derive(Default)]
@@ -42,7 +47,6 @@ pub struct Measurement {
     /// From 0 to 1, how surely the change from the step before is the camera's.
     pub trust: f64,
     pub votes: Votes,
-    pub stillness: Stillness,
     pub flows: Vec<Flow>,
     pub bars: Bars,
 }
@@ -75,6 +79,9 @@ pub struct Path {
     first: usize,
     /// From 0 to 1, how far the last frame's correction had faded in.
     gain: f64,
+    edges: EdgeTest,
+    /// That of the shifts, and that of the turns.
+    lags: [Lag; 2],
 }
 
 impl Path {
@@ -90,6 +97,8 @@ impl Path {
             frames: VecDeque::from([Measurement::default()]),
             first: 0,
             gain: 0.0,
+            edges: EdgeTest::default(),
+            lags: Default::default(),
         }
     }
 
@@ -159,32 +168,37 @@ impl Path {
         let shifts: Vec<Point> = shot.iter().map(|other| other.pose.shift).collect();
         let turns: Vec<Point> = shot.iter().map(|other| other.pose.factor.ln() * lever).collect();
 
-        let measured = shot.iter().map(|other| self.at(other.frame)).zip(wide.iter().copied());
+        let earlier = shot.iter().position(|other| other.distance == 0)?;
+        if earlier == 0 {
+            (self.edges, self.lags) = Default::default();
+        }
+        let votes = (shot.iter().map(|other| &self.frames[other.frame - self.first].votes))
+            .zip(wide.iter().copied());
+        let dissent = votes.clone().map(|(votes, weight)| {
+            (&votes.dissent, weight * (votes.is_background + SUBJECT_WEIGHT))
+        });
         let trusts: Vec<f64> = shot.iter().map(|other| self.at(other.frame).trust).collect();
         let swings: Vec<f64> =
             wide.iter().zip(&trusts).map(|(weight, trust)| weight * trust).collect();
         let gain = shake::confidence(&shifts, &turns, &swings, self.min_swing)
-            * background::confidence(
-                measured.clone().map(|(frame, weight)| (&frame.votes, weight)),
-            )
-            * (1.0
-                - tripod::confidence(measured.map(|(frame, weight)| (&frame.stillness, weight))));
-        let earlier = shot.iter().position(|other| other.distance == 0)?;
+            * background::confidence(votes)
+            * self.edges.confidence(dissent);
         // A shot's first frame has no gain to keep to.
         let (least, most) = match earlier {
             0 => (0.0, 1.0),
             _ => (self.gain - 1.0 / SLEW, self.gain + 1.0 / SLEW),
         };
         if gain == 0.0 && least <= 0.0 {
-            self.gain = 0.0;
+            (self.gain, self.lags) = Default::default();
             return None;
         }
         let start = shot.len() - narrow.len();
         let penalty = PENALTY * (self.radius as f64 / MIN_HISTORY as f64).powf(1.5);
         let [shift_noise, turn_noise] =
             [&shifts, &turns].map(|points| shake::amplitude(points, &wide));
+        let min_noise = self.min_swing / 4.0;
         let smooth = |points: &[Point], noise: f64| {
-            trend(&points[start..], &narrow, noise.max(self.min_swing / 4.0), penalty)
+            trend(&points[start..], &narrow, noise.max(min_noise), penalty)
         };
         let pose = |shift: Point, turn: Point| Similarity::from_log(turn / lever, shift);
 
@@ -202,26 +216,36 @@ impl Path {
             .map(|other| self.at(other.frame).variances)
             .map(|Variances { shift, factor }| (shift, factor * lever * lever))
             .unzip();
-        let parts = [(shifts, shift_variances, shift_noise), (turns, turn_variances, turn_noise)];
-        let [shift, turn] = parts.map(|(points, variances, noise)| {
+        let [shift_lag, turn_lag] = &mut self.lags;
+        let parts = [
+            (shifts, shift_variances, shift_noise, shift_lag),
+            (turns, turn_variances, turn_noise, turn_lag),
+        ];
+        let [shift, turn] = parts.map(|(points, variances, noise, lag)| {
             let sure = sure_path(&points, &variances, &trusts);
             // What is left out makes the path drift, and a pan against that drift would pass for shake.
             let noise = noise.min(shake::amplitude(&sure, &wide));
-            smooth(&sure, noise)[earlier - start] - sure[earlier]
+            let (path, now) = (smooth(&sure, noise), earlier - start);
+            let next = now.max(1).min(path.len() - 1);
+            let step = path[next] - path[next.saturating_sub(1)];
+            path[now] - lag.follow(step, noise.max(min_noise), trusts[earlier]) - sure[earlier]
         });
         self.gain = gain;
         let gain = ramp(self.gain, [0.0, 1.0]) * self.fade(shot);
         (gain > 0.0).then(|| self.bounded(pose(shift, turn).scaled(gain)))
     }
 
-    /// From 0 to 1, how far the frame is from where the track is lost, as in a blur. There two frames in a row match
-    /// faintly or not at all. A cut has only one, and a flat frame would not show a jump.
+    /// From 0 to 1, how far the frame is from where the track is lost, as in a blur or behind a subject. There two frames
+    /// in a row match faintly, not at all or with no trust. A cut has only one, and a flat frame would not show a jump.
     fn fade(&self, shot: &[Neighbour]) -> f64 {
         let measured = |frame: usize| self.frames.get(frame.checked_sub(self.first)?);
-        let is_faint = |frame: usize| measured(frame).is_some_and(|it| it.is_faint);
+        let is_unsure = |frame: usize| {
+            measured(frame)
+                .is_some_and(|it| it.is_faint || it.step.is_some() && it.trust < MIN_TRUST)
+        };
         let is_lost = |frame: usize| {
             measured(frame).is_some_and(|it| it.is_faint && it.step.is_none())
-                && (is_faint(frame - 1) || is_faint(frame + 1))
+                && (is_unsure(frame - 1) || is_unsure(frame + 1))
         };
         let (first, last) = (shot[0], shot[shot.len() - 1]);
         [(first, first.frame), (last, last.frame + 1)]

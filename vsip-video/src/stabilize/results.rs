@@ -116,11 +116,16 @@ impl<'a> Results<'a> {
             })
         };
         let blocks = down.clone().flat_map(|i| across.clone().map(move |j| (i, j)));
+        let luma = self.pyramid.luma;
+        let [lines, samples] = bars.spans(&luma, (1, 1), luma.shape);
+        let corner = |row: usize, column: usize| luma.point(row as f64 - 0.5, column as f64 - 0.5);
         Field {
             flows: blocks.filter_map(flow).collect(),
             blocks: rows * columns,
             columns,
             unit: grid.pitch.im,
+            side: grid.pitch * side as f64,
+            corners: [corner(lines.start, samples.start), corner(lines.end, samples.end)],
         }
     }
 }

@@ -18,16 +18,18 @@ const DISSENT: f64 = 0.2;
 /// blocks adds to that: in belief by this share, and in lying where backgrounds do in full.
 const SUPPORT: [f64; 2] = [0.25, 0.55];
 const LEAD_SHARE: f64 = 0.3;
-/// How much of the way a belief goes in a frame: to what the frame shows, and to 1 for as long as the block
-/// follows the fit, so that a mistake does not last.
+/// How much of the way a belief goes in a frame to what the frame shows.
 const RATE: f64 = 0.25;
-const RECOVERY: f64 = 0.005;
+/// What the fit gains in support in each frame that shows nothing else, so that a mistake does not last.
+const RECOVERY: f64 = 0.004;
 
 #[derive(Default)]
 pub struct Segmentation {
     /// For each block of the last frame, from 0 for a subject to 1 for the background.
     beliefs: Vec<f64>,
     last_step: Option<Similarity>,
+    /// The support that a fit which is taken for a subject's has gained with time.
+    recovered: f64,
 }
 
 impl Segmentation {
@@ -63,13 +65,15 @@ impl Segmentation {
         });
         let dissent = ramp(others / (others + followers), [0.0, DISSENT]);
         let lead = LEAD_SHARE * (belief - other_belief) + prior - other_prior;
-        let is_background = ramp(belief + dissent * lead, SUPPORT);
+        let is_background = ramp(belief + dissent * lead + self.recovered, SUPPORT);
+        self.recovered =
+            (self.recovered + RECOVERY * (1.0 - dissent)) * (1.0 - RATE * is_background);
 
         for (flow, &(agreement, belief)) in field.flows.iter().zip(&blocks) {
             let follows = ramp(agreement, [0.0, 0.5]);
             let shown = is_background * follows + (1.0 - is_background) * (1.0 - follows);
-            let belief = belief + RATE * dissent * (shown - belief);
-            self.beliefs[flow.block] = belief + RECOVERY * follows * (1.0 - belief);
+            // What moves with a subject is part of it even with no background in view, as are the parts that enter then.
+            self.beliefs[flow.block] = belief + RATE * dissent.max(follows) * (shown - belief);
         }
         is_background
     }

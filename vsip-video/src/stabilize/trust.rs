@@ -21,10 +21,6 @@ const NOISE_SHARE: f64 = 0.25;
 const OPPOSITION: [f64; LAGS.len()] = [0.03, 0.045];
 /// A block with an overlay in it seems to move by up to this share of the scene's step, and should have no say.
 const DRAG: f64 = 0.17;
-/// The trust also falls as the running mean of its loss rises through this range, so that after a long loss it does not
-/// come back for a few frames in which no background happens to be measured.
-const DOUBT: [f64; 2] = [0.3, 0.5];
-const DOUBT_RATE: f64 = 0.03;
 
 /// Weighted sums for one block at one lag.
 #[derive(Clone, Copy, Default)]
@@ -73,7 +69,6 @@ pub struct Trust {
     segmentation: Segmentation,
     /// The last frames of the shot, from the latest back.
     recent: VecDeque<Evidence>,
-    doubt: f64,
 }
 
 struct Evidence {
@@ -90,13 +85,14 @@ impl Trust {
         is_confirmed: &[bool],
         blocks: Vec<[Energies; LAGS.len()]>,
     ) {
-        let is_background =
-            self.segmentation.push(field, step, is_confirmed) * (1.0 - ramp(self.doubt, DOUBT));
+        let is_background = self.segmentation.push(field, step, is_confirmed);
         self.recent.push_front(Evidence { blocks, is_background });
         self.recent.truncate(2 * RADIUS + 1);
-        if self.recent.len() > RADIUS {
-            self.doubt += DOUBT_RATE * (1.0 - self.harmlessness(RADIUS) - self.doubt);
-        }
+    }
+
+    /// From 0 to 1, how surely the background was fitted in all of the frames that the latest is compared with.
+    pub fn is_background(&self) -> f64 {
+        self.recent.iter().take(LAGS[1] + 1).map(|frame| frame.is_background).fold(1.0, f64::min)
     }
 
     /// From 0 to 1, for each frame that the latest bears on, from that one back.

@@ -82,6 +82,23 @@ fn a_pan_neither_starts_early_nor_overshoots() -> Outcome {
 }
 
 #[test]
+fn a_slow_pan_does_not_creep_before_its_start() -> Outcome {
+    let (start, mut creeps) = (35, Vec::new());
+    for (speed, skipped) in [(1.0, 0), (1.5, 100), (2.0, 200), (3.0, 300)] {
+        let frame = |(number, (_, shift)): (usize, Pose)| {
+            let meant = speed * number.saturating_sub(start) as f64;
+            shoot(usual(), (Complex::ONE, shift / 2.0 + meant), scene)
+        };
+        let poses = shaky(Point::ZERO).skip(skipped).take(66);
+        let steady = stabilized(&poses.enumerate().map(frame).collect::<Vec<_>>())?;
+        creeps.push((pose_of(&steady[start]).1 - pose_of(&steady[start - 15]).1).re);
+    }
+    // The shake is 3 either way.
+    assert!(creeps.iter().sum::<f64>() / 4.0 < 1.2, "{creeps:?}");
+    Ok(())
+}
+
+#[test]
 fn a_whip_pan_neither_starts_early_nor_ends_late() -> Outcome {
     for length in [3, 10] {
         let meant = |number: usize| 30.0 * (number.clamp(35, 35 + length) - 35) as f64;

@@ -156,6 +156,21 @@ fn a_pillarbox_stays_in_place_whatever_its_colour() -> Outcome {
     assert_in_place(|_, _, column| (!(31..170).contains(&column)).then_some((60000.0, 1.0)), 30, 0)
 }
 
+#[test]
+fn a_thin_line_along_a_side_is_no_still_background() -> Outcome {
+    let frame = |(_, shift): Pose| {
+        shoot(usual(), (Complex::ONE, shift / 2.0), |point| match point - shift / 2.0 {
+            // It ends too soon to be a bar, and lies beside a plain sky.
+            seen if seen.re < -94.5 && seen.im < 40.0 => 12000.0,
+            _ if point.re < -70.0 => 30000.0,
+            _ => scene(point),
+        })
+    };
+    let steady = stabilized(&shaky(Point::ZERO).take(30).map(frame).collect::<Vec<_>>())?;
+    assert!(jitter(&steady) < 0.35, "{}", jitter(&steady));
+    Ok(())
+}
+
 /// Everything that the stabiliser treats.
 fn busy() -> Vec<Frame<u16>> {
     painted(

@@ -3,7 +3,7 @@
 
 use vsip::ndarray::{Array2, Array3};
 use vsip::prelude::*;
-use vsip_video::{Chroma, Filter, Format, Frame, Siting, Stabilizer, Steadiness};
+use vsip_video::{Chroma, Filter, Format, Frame, Range, Siting, Stabilizer, Steadiness};
 
 use crate::Outcome;
 
@@ -11,14 +11,25 @@ pub type Point = Complex<f64>;
 /// A turn and zoom about the middle of the frame, and then a shift.
 pub type Pose = (Complex<f64>, Point);
 
-/// Chroma levels to a unit of the scene, and the level of its origin.
-const LEVELS: f64 = 64.0;
+/// The chroma level of the scene's origin.
 const ORIGIN: f64 = 32768.0;
 pub const FRAMES: usize = 40;
 
 /// The format of most of the tests.
 pub fn usual() -> Format {
     deep(Chroma::Yuv420, Siting::Left)
+}
+
+/// For a camera that stays within 30 units of the origin. It tells the pose finely enough for the jitter of a lull.
+pub fn precise() -> Format {
+    let mut format = usual();
+    format.range = Range::Full;
+    format
+}
+
+/// Chroma levels to a unit of the scene.
+fn levels(format: Format) -> f64 {
+    if format == precise() { 256.0 } else { 64.0 }
 }
 
 pub fn deep(chroma: Chroma, siting: Siting) -> Format {
@@ -74,7 +85,7 @@ pub fn shoot(format: Format, (factor, shift): Pose, level: impl Fn(Point) -> f64
     let (rows, columns) = format.chroma_shape().unwrap();
     let chroma = Array3::from_shape_fn((2, rows, columns), |(plane, row, column)| {
         let point = factor * chroma_site(format, (row, column)) + shift;
-        (ORIGIN + LEVELS * [point.re, point.im][plane]).round() as u16
+        (ORIGIN + levels(format) * [point.re, point.im][plane]).round() as u16
     });
     let luma = Matrix::from(&luma);
     Frame::new(format, luma.clone(), Some(Tensor::from(&chroma)), format.has_alpha.then_some(luma))
@@ -93,7 +104,7 @@ pub fn shaky(pan: Point) -> impl Iterator<Item = Pose> {
 
 /// Where in the scene each chroma sample says that it lies.
 pub fn sights(frame: &Frame<u16>) -> Array2<Point> {
-    let parts = (frame.chroma().unwrap().cast::<f64>() - ORIGIN) / LEVELS;
+    let parts = (frame.chroma().unwrap().cast::<f64>() - ORIGIN) / levels(frame.format());
     parts.index_axis(Axis(0), 0).complex(parts.index_axis(Axis(0), 1)).to_ndarray().unwrap()
 }
 

@@ -15,7 +15,7 @@ const RUN: usize = 10;
 fn filmed(shake: fn(f64) -> f64, subject: fn(f64) -> (Point, f64)) -> Vec<Frame<u16>> {
     let frame = |(number, (_, shift)): (usize, Pose)| {
         let ((middle, radius), shake) = (subject(number as f64), shake(number as f64));
-        shoot(usual(), (Complex::ONE, shake * shift), |point| match (point - middle) / radius {
+        shoot(precise(), (Complex::ONE, shake * shift), |point| match (point - middle) / radius {
             near if near.norm() < 1.0 => 64000.0 * texture(70.0 * near + 900.0),
             _ => scene(point),
         })
@@ -56,6 +56,70 @@ fn a_subject_that_lunges_at_a_tripod_is_not_shake() -> Outcome {
 #[test]
 fn a_subject_that_passes_the_lens_adds_no_shake() -> Outcome {
     assert_no_shakier(&filmed(|_| 0.2, |time| (wobble(time) + 14.0 * (time - 42.0), 130.0)))
+}
+
+/// A subject with a plain band in it, which sweeps past the lens and hides the scene from frame 40 to 70. It shows
+/// another side from frame `turn`.
+fn swept(shake: f64, turn: usize) -> Vec<Frame<u16>> {
+    let frame = |(number, (_, shift)): (usize, Pose)| {
+        let middle = 2.0 * wobble(number as f64) + 16.0 * (number as f64 - 55.0);
+        let (place, band) = if number < turn { (900.0, 0.0) } else { (3000.0, 500.0) };
+        shoot(usual(), (Complex::ONE, shake * shift), |point| match point - middle {
+            near if near.re.abs() > 340.0 => scene(point),
+            near if (near.im - band).abs() < 12.0 => 50000.0,
+            near => 64000.0 * texture(near + place),
+        })
+    };
+    shaky(Point::ZERO).take(95).enumerate().map(frame).collect()
+}
+
+#[test]
+fn a_subject_that_hides_the_background_for_a_second_is_still_known() -> Outcome {
+    assert_no_shakier(&swept(0.2, usize::MAX))
+}
+
+#[test]
+fn the_picture_does_not_jump_where_the_track_breaks_behind_a_subject() -> Outcome {
+    let frames = swept(1.0, 42);
+    let step = |frames: &[Frame<u16>]| pose_of(&frames[42]).1 - pose_of(&frames[41]).1;
+    let jump = step(&stabilized(&frames)?) - step(&frames);
+    assert!(jump.norm() < 0.1, "{jump}");
+    Ok(())
+}
+
+/// A subject that moves as `subject` gives, and leaves a strip of 18 samples along the edge that lies this `way`.
+fn beside_a_strip(way: Point, shake: f64, subject: impl Fn(f64) -> Point) -> Vec<Frame<u16>> {
+    let mut format = usual();
+    (format.width, format.height) = (320, 176);
+    let reach = (160.0 * way.re + 88.0 * way.im).abs() - 18.0;
+    let frame = |(number, (_, shift)): (usize, Pose)| {
+        let middle = subject(number as f64);
+        shoot(format, (Complex::ONE, shake * shift), |point| match point - middle {
+            near if (near * way.conj()).re < reach => 64000.0 * texture(near + 900.0),
+            _ => scene(point),
+        })
+    };
+    shaky(Point::ZERO).take(FRAMES).enumerate().map(frame).collect()
+}
+
+#[test]
+fn a_strip_along_any_edge_is_left_no_shakier() -> Outcome {
+    for way in [Point::I, -Point::I, Point::ONE, -Point::ONE] {
+        for shake in [0.0, 0.06] {
+            let frames = beside_a_strip(way, shake, |time| wobble(time) / 2.0);
+            let (before, after) = (jitter(&frames), jitter(&stabilized(&frames)?));
+            assert!(after <= 1.1 * before, "towards {way}, by {shake}: {before} became {after}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_far_strip_above_sliding_ground_is_steadied() -> Outcome {
+    let frames = beside_a_strip(-Point::I, 0.5, |time| Point::from(1.5 * time));
+    let (before, after) = (jitter(&frames), jitter(&stabilized(&frames)?));
+    assert!(after < 0.1 * before, "{before} became {after}");
+    Ok(())
 }
 
 #[test]
