@@ -81,7 +81,9 @@ def run() -> None:
     dedispersion()
     spectral("OFDM equaliser", equalise, random_complex(2048 // SHRINK, 14, 1096), random_complex(1024))
     is_one = (xp.arange(16) >> xp.arange(4)[:, None] & 1) == 1
-    report_compiled("soft bits of 16 points", soft_bits, random((1 << 22) // SHRINK, 1, 2), random(16, 2), is_one)
+    report_compiled(
+        "soft bits of 16 points", soft_bits, random((1 << 22) // SHRINK, 1, 2), random(16, 2), is_one
+    )
     spectral("ultrasound envelope", envelope, random(16384 // SHRINK, 2048), random(1025))
     tiles = random_complex(2, 4096 // SHRINK, 64, 64)
     spectral("phase correlation of tiles", phase_correlation, *tiles)

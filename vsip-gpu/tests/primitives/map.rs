@@ -194,6 +194,9 @@ fn a_known_operand_changes_no_result(rig: &Rig) {
             let one = stage.emit(dtype, Source::Cast(truth));
             for (k, &op) in ops.iter().enumerate() {
                 let mut value = stage.apply(op, &vec![one; op.row().operands.len()]);
+                if op.row().result.of(dtype).is_complex() {
+                    value = stage.apply(Op::NormSqr, &[value]);
+                }
                 if dtype == F32 {
                     value = stage.emit(F64, Source::Cast(value));
                 }
