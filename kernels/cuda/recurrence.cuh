@@ -24,18 +24,8 @@ __forceinline__ u64 checked(u64 value, u64 bound, u64* report) {
 
 // An element of an array that no step writes. The compiler sees no access to memory here, so it can
 // load the element once for all steps, and with it all that depends on nothing else.
-//
-// It may also move the load out of a branch that guards it. So the index is confined, by code that it
-// cannot see through either.
-template <u64 LEN, typename T>
+template <typename T>
 __forceinline__ T captured(const T* array, i64 index) {
-    if constexpr (LEN <= ~0u) {
-        u32 confined;
-        asm("min.u32 %0, %1, %2;" : "=r"(confined) : "r"(u32(index)), "n"(u32(LEN - 1)));
-        index = confined;
-    } else {
-        asm("min.u64 %0, %0, %1;" : "+l"(index) : "n"(LEN - 1));
-    }
     const T* const address = array + index;
     if constexpr (sizeof(T) == 1) {
         u32 word;

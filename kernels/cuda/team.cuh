@@ -14,6 +14,14 @@ __forceinline__ void meet() {
     if constexpr (TEAM > WARP) __syncthreads();
 }
 
+// An index that a branch has found to be below COUNT. The compiler may move a `captured` load out of
+// that branch, so the index is confined again, by code that it cannot see through.
+template <int COUNT>
+__forceinline__ int confined(int index) {
+    asm("min.u32 %0, %0, %1;" : "+r"(index) : "n"(COUNT - 1));
+    return index;
+}
+
 // Index `k` always falls to the same member, which needs no barrier to read what it wrote there.
 template <int TEAM, int COUNT, typename Visit>
 __forceinline__ void for_each(Visit visit) {
@@ -21,11 +29,15 @@ __forceinline__ void for_each(Visit visit) {
     if constexpr (TEAM == 1 || COUNT <= 8 * TEAM) {
         UNROLL for (int first = 0; first < COUNT; first += TEAM) {
             const int k = first + member<TEAM>();
-            if (first + TEAM <= COUNT || k < COUNT) visit(k);
+            if (first + TEAM <= COUNT) {
+                visit(k);
+            } else if (k < COUNT) {
+                visit(confined<COUNT>(k));
+            }
         }
     } else {
         for (int k = member<TEAM>(); k < COUNT; k += TEAM)
-            visit(k);
+            visit(confined<COUNT>(k));
     }
 }
 
@@ -77,7 +89,8 @@ __forceinline__ void fold(Term term, Join join, Finish finish) {
             auto total = term(first_of(result) + member<TEAM>() * INNER);
             UNROLL_BY_4 for (int first = TEAM; first < LEN; first += TEAM) {
                 const int k = first + member<TEAM>();
-                if (LEN % TEAM == 0 || k < LEN) total = join(total, term(first_of(result) + k * INNER));
+                const int place = first_of(result) + (LEN % TEAM == 0 ? k : confined<LEN>(k)) * INNER;
+                if (LEN % TEAM == 0 || k < LEN) total = join(total, term(place));
             }
             total = join_members<TEAM>(total, join);
             if (member<TEAM>() == 0) finish(result, total);

@@ -61,10 +61,8 @@ impl fmt::Display for Statements<'_> {
                 Source::Load { buffer, access, displacement } => {
                     let (array, index) =
                         (self.array(buffer), self.position(buffer, access, displacement));
-                    match self.variable(buffer) {
-                        Variable { role: Role::Captured(_), elements } => {
-                            format!("captured<{}>({array}, {index})", elements.len)
-                        }
+                    match self.variable(buffer).role {
+                        Role::Captured(_) => format!("captured({array}, {index})"),
                         _ => format!("{array}[{index}]"),
                     }
                 }
