@@ -186,7 +186,9 @@ struct Lane {
             const Index first = Index(cursor), end = min(first + BATCH, geometry.samples);
             read(first, frame.inputs);
             do {
-                step(BATCH == 1 ? 0 : int(cursor - first));
+                // If it can see that the slot is cut from 64 bits, CUDA 13.0's ptxas gives several
+                // elements of the slot the address of one.
+                step(BATCH == 1 ? 0 : confined<BATCH>(int(cursor - first)));
                 if (Body::emits(frame)) write(count++);
                 cursor += Body::advance(frame);
             } while (cursor < end);

@@ -14,8 +14,8 @@ __forceinline__ void meet() {
     if constexpr (TEAM > WARP) __syncthreads();
 }
 
-// An index that a branch has found to be below COUNT. The compiler may move a `captured` load out of
-// that branch, so the index is confined again, by code that it cannot see through.
+// An index that a branch has found to be below COUNT. A `captured` load may be moved out of
+// that branch, so the index is confined again, by code that the compiler cannot see through.
 template <int COUNT>
 __forceinline__ int confined(int index) {
     asm("min.u32 %0, %0, %1;" : "+r"(index) : "n"(COUNT - 1));
