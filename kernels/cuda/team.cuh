@@ -41,18 +41,38 @@ __forceinline__ void for_each(Visit visit) {
     }
 }
 
-// Joins one value from each member, in a tree. The first member gets the total.
-template <int TEAM, typename Total, typename Join>
-__forceinline__ Total join_members(Total total, Join join) {
-    UNROLL for (int distance = WARP / 2; distance > 0; distance /= 2) {
-        u32 words[(sizeof(Total) + 3) / 4] = {};
-        memcpy(words, &total, sizeof(Total));
-        UNROLL for (u32& word : words)
-            word = __shfl_down_sync(~0u, word, distance);
-        Total other;
-        memcpy(&other, words, sizeof(Total));
-        total = join(total, other);
+// What a fold's total is, where a warp has an instruction to find it.
+enum class Totalling { Any, LeastF32, GreatestF32 };
+
+// Joins one value from each thread of a warp. The first gets the total.
+template <Totalling TOTALLING, typename Total, typename Join>
+__forceinline__ Total join_warp(Total total, Join join) {
+    if constexpr (__CUDA_ARCH__ >= 800 && TOTALLING != Totalling::Any) {
+        // The instruction takes integers. This puts floats in their order, and undoes itself.
+        const auto ordered = [](i32 bits) { return bits ^ (bits >> 31 & 0x7fffffff); };
+        constexpr i32 FLIP = TOTALLING == Totalling::LeastF32 ? ~0 : 0;
+        const f32 value = total.total0;
+        i32 key = value != value ? 0x7fffffff : ordered(bit_cast<i32>(value)) ^ FLIP;
+        asm volatile("redux.sync.max.s32 %0, %0, 0xffffffff;" : "+r"(key));
+        return {bit_cast<f32>(ordered(key ^ FLIP))};
+    } else {
+        UNROLL for (int distance = WARP / 2; distance > 0; distance /= 2) {
+            u32 words[(sizeof(Total) + 3) / 4] = {};
+            memcpy(words, &total, sizeof(Total));
+            UNROLL for (u32& word : words)
+                word = __shfl_down_sync(~0u, word, distance);
+            Total other;
+            memcpy(&other, words, sizeof(Total));
+            total = join(total, other);
+        }
+        return total;
     }
+}
+
+// Joins one value from each member, in a tree. The first member gets the total.
+template <int TEAM, Totalling TOTALLING, typename Total, typename Join>
+__forceinline__ Total join_members(Total total, Join join) {
+    total = join_warp<TOTALLING>(total, join);
     if constexpr (TEAM > WARP) {
         __shared__ Total of_warps[TEAM / WARP];
         if (threadIdx.x % WARP == 0) of_warps[threadIdx.x / WARP] = total;
@@ -68,7 +88,8 @@ __forceinline__ Total join_members(Total total, Join join) {
 
 // Folds the middle axis of [OUTER, LEN, INNER]. `term` is called once for each flat index, and
 // `finish` once for each result, with its total.
-template <int TEAM, int OUTER, int LEN, int INNER, typename Term, typename Join, typename Finish>
+template <int TEAM, int OUTER, int LEN, int INNER, Totalling TOTALLING, typename Term,
+          typename Join, typename Finish>
 __forceinline__ void fold(Term term, Join join, Finish finish) {
     const auto first_of = [](int result) { return result / INNER * LEN * INNER + result % INNER; };
     if constexpr (TEAM == 1 || LEN < TEAM || OUTER * INNER >= TEAM) {
@@ -92,7 +113,7 @@ __forceinline__ void fold(Term term, Join join, Finish finish) {
                 const int place = first_of(result) + (LEN % TEAM == 0 ? k : confined<LEN>(k)) * INNER;
                 if (LEN % TEAM == 0 || k < LEN) total = join(total, term(place));
             }
-            total = join_members<TEAM>(total, join);
+            total = join_members<TEAM, TOTALLING>(total, join);
             if (member<TEAM>() == 0) finish(result, total);
         }
     }

@@ -126,3 +126,33 @@ fn a_singular_matrix_spoils_only_its_own_lane() -> Outcome {
     assert!(inverses[..4].iter().all(|x| !x.is_finite()) && inverses[4..] == [0.0, 0.25, 0.5, 0.0]);
     Ok(())
 }
+
+#[test]
+fn the_extremes_of_a_wide_step_keep_nans_and_the_signs_of_zeros() -> Outcome {
+    let (inf, nan) = (f32::INFINITY, f32::NAN);
+    // Most elements, the odd one, the least and the greatest.
+    let cases = [
+        [-2.0, -3.0, -3.0, -2.0],
+        [2.0, -inf, -inf, 2.0],
+        [1.0, inf, 1.0, inf],
+        [0.0, -0.0, -0.0, 0.0],
+        [-0.0, 0.0, -0.0, 0.0],
+        [inf, -nan, nan, nan],
+        [-inf, nan, nan, nan],
+    ];
+    let bits = |x: f32| (!x.is_nan()).then(|| x.to_bits());
+    for (width, is_least) in [(70, true), (70, false), (900, true), (900, false)] {
+        let element = |(k, case): (usize, [f32; 4])| {
+            (0..width).map(move |place| case[usize::from(place == width - 1 - 9 * k)])
+        };
+        let x = Vector::from(cases.into_iter().enumerate().flat_map(element).collect::<Vec<_>>());
+        let mut finder = Recurrence::new(zero(), Vector::<f32>::zeros(width), |_, x| {
+            let extreme = if is_least { x.min() } else { x.max() };
+            (extreme.clone(), extreme)
+        })?;
+        let found = finder.apply(x.reshape((cases.len(), width))).to_vec()?;
+        let expected = cases.map(|case| bits(case[if is_least { 2 } else { 3 }]));
+        assert_eq!(found.into_iter().map(bits).collect::<Vec<_>>(), expected);
+    }
+    Ok(())
+}

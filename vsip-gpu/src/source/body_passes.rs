@@ -5,7 +5,7 @@ use std::fmt::{self, Formatter};
 
 use vsip_core::kernel::{Pass, Role, Source, Stage, Value, Variable};
 use vsip_core::layout::Split;
-use vsip_core::primitive::{Reduce, Tile};
+use vsip_core::primitive::{Fold, Reduce, Reducer, Tile};
 use vsip_core::{Complex, DType, Literal, f16, match_class};
 
 use super::folds::combining;
@@ -34,8 +34,16 @@ pub fn write(f: &mut Formatter<'_>, own: &LoopBody, pass: &Pass) -> fmt::Result 
     let joined = list(numbered().map(|(k, &own)| {
         format!("{}(x.total{k}, y.total{k})", combining(own).expect("a pass has only plain folds"))
     }));
+    let totalling = match reducers[..] {
+        [Reducer { fold: Fold::Min, dtype: DType::F32 }] => "LeastF32",
+        [Reducer { fold: Fold::Max, dtype: DType::F32 }] => "GreatestF32",
+        _ => "Any",
+    };
     writeln!(f, "        {{\n        struct Totals {{{fields} }};")?;
-    writeln!(f, "        fold<{team}, {outer}, {len}, {inner}>([&](int flat) {{")?;
+    writeln!(
+        f,
+        "        fold<{team}, {outer}, {len}, {inner}, Totalling::{totalling}>([&](int flat) {{"
+    )?;
     writeln!(f, "{}            return Totals{{{terms}}};", statements(&step.prologue))?;
     writeln!(f, "        }}, [](Totals x, Totals y) {{\n            return Totals{{{joined}}};")?;
     writeln!(f, "        }}, [&](int flat, Totals given) {{")?;
