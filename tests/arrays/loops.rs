@@ -78,6 +78,21 @@ fn a_stencil_takes_one_kernel_a_pass_and_two_arrays() -> Outcome {
 }
 
 #[test]
+fn a_stencil_of_a_padded_array_has_one_plan() -> Outcome {
+    let [lazy, eager] = both_ways(|eval| {
+        let mut u = Vector::from(random(4096, 1));
+        for _ in 0..50 {
+            let padded = u.pad(Axis(0), (1, 1), Pad::Edge);
+            u = (padded.slice(s![2..]) + padded.slice(s![..4096])) * 0.5;
+            eval(&[&u])?;
+        }
+        u.to_vec()
+    })?;
+    assert_eq!((lazy.launches, lazy.plans), (eager.launches, eager.plans));
+    Ok(())
+}
+
+#[test]
 fn passes_that_only_move_elements_are_fused_in_runs() -> Outcome {
     let [lazy, _] = both_ways(|eval| {
         let (mut buffer, block) = (Vector::from(random(4096, 1)), Vector::from(random(16, 2)));

@@ -58,6 +58,7 @@ struct Life {
     built: Time,
     /// When its last reader was built. A view is never stored, so its readers count for its base.
     last_read: Time,
+    /// Those of a view or a pad count for its base too.
     readers: u32,
 }
 
@@ -73,6 +74,7 @@ impl<'a> Loop<'a> {
             let own = lives[item];
             let (read, readers) = match slot.kind() {
                 Kind::View(_) => (own.last_read.max(built), own.readers.max(1)),
+                Kind::Pad { .. } => (built, own.readers.max(1)),
                 _ => (built, 1),
             };
             for &operand in snapshot.operands(item) {
@@ -100,23 +102,29 @@ impl<'a> Loop<'a> {
     fn best_cut(&self, history: &History) -> Option<Time> {
         let Repetition { end, period, .. } = self.repetition;
         let first = end + 1 - 2 * period;
-        // The bytes, the number and the readers of the nodes that are live across each cut.
-        let mut totals = vec![(0_usize, 0_u32, 0_u32); period as usize];
+        let mut totals = vec![Live::default(); period as usize];
         for (item, life) in self.candidates() {
+            let is_pad = matches!(self.snapshot.slots[item].kind(), Kind::Pad { .. });
             for cut in life.built.max(first)..life.last_read.min(first + period) {
                 let total = &mut totals[(cut - first) as usize];
-                *total =
-                    (total.0.saturating_add(self.bytes(item)), total.1 + 1, total.2 + life.readers);
+                total.bytes = total.bytes.saturating_add(self.bytes(item));
+                total.count += 1;
+                total.readers += life.readers;
+                total.pads += u32::from(is_pad);
             }
         }
-        let cost = |&(cut, (bytes, count, readers)): &(Time, (usize, u32, u32))| {
+        let cost = |&(cut, Live { bytes, count, readers, pads }): &(Time, Live)| {
             // Coarse sizes and the operations break ties, so that the same point of the pass is
             // taken every time.
             let coarse_bytes = (bytes as f32).to_bits() >> 21;
-            (coarse_bytes, count, Reverse(readers), history.code(cut), history.code(cut + 1))
+            (coarse_bytes, count, Reverse(readers), pads, history.code(cut), history.code(cut + 1))
         };
         // If nothing is live across some cut, the passes are independent.
-        (first..).zip(totals).min_by_key(cost).filter(|(_, total)| total.1 > 0).map(|(cut, _)| cut)
+        (first..)
+            .zip(totals)
+            .min_by_key(cost)
+            .filter(|(_, live)| live.count > 0)
+            .map(|(cut, _)| cut)
     }
 
     /// The items that first become live at each cut, for cuts `period` apart that end with `last`.
@@ -223,6 +231,17 @@ impl<'a> Loop<'a> {
         }
         pass
     }
+}
+
+/// The totals of the nodes that are live across a cut.
+#[derive(Clone, Copy, Default)]
+struct Live {
+    bytes: usize,
+    count: u32,
+    readers: u32,
+    /// A pass more often starts with a pad than ends with one. A cut within a pass needs further plans,
+    /// for the first and the last.
+    pads: u32,
 }
 
 /// What one pass does.
