@@ -1,17 +1,15 @@
 //! Products and solves as plain expressions, for the step of a recurrence, which can call no library.
 
-use smallvec::smallvec;
-
 use super::nodes::{as_columns, axis};
 use super::product::matmul_shape;
-use crate::graph::{Kind, Node};
-use crate::layout::{Split, broadcast_shapes};
+use crate::graph::Node;
+use crate::layout::broadcast_shapes;
 use crate::op::Op;
 use crate::operations::Reduction;
 use crate::operations::expressions::{add, binary, mul, select, slice, sub, unary};
 use crate::{DType, Result, fail};
 
-/// The most terms that are added in order, in their own type.
+/// The most terms that are added in order, in their own type, by fused multiply-adds.
 const MAX_UNROLLED_TERMS: usize = 8;
 /// The most rows of a system.
 const MAX_ORDER: usize = 8;
@@ -21,14 +19,21 @@ pub(super) fn product(left: &Node, right: &Node) -> Result<Node> {
     let (shape, dtype) = (matmul_shape(left.shape(), right.shape())?, left.dtype());
     let exact = if dtype == DType::F16 { DType::F32 } else { dtype };
     let right = right.view(|layout| layout.insert_axis(axis(right, 2)))?;
-    let terms = mul(&as_columns(&left.cast(exact))?, &right.cast(exact))?;
-    let split = Split::around(terms.shape(), axis(&terms, 2));
-    let sums = match split.len {
-        1..=MAX_UNROLLED_TERMS => {
-            Node::pending(Kind::ShortFold { split, op: Op::Add }, exact, shape, smallvec![terms])
-        }
-        _ => terms.reduce(Reduction::Sum, Some(axis(&terms, 2))),
+    let (left, right) = (as_columns(&left.cast(exact))?, right.cast(exact));
+    let count = right.shape()[axis(&right, 2)];
+    if !(1..=MAX_UNROLLED_TERMS).contains(&count) {
+        let terms = mul(&left, &right)?;
+        return Ok(terms.reduce(Reduction::Sum, Some(axis(&terms, 2)))?.cast(dtype));
+    }
+    let factors = |k: usize| -> Result<[Node; 2]> {
+        let [x, y] = [&left, &right].map(|own| own.view(|layout| layout.index(axis(own, 2), k)));
+        Ok([x?, y?])
     };
+    let [x, y] = factors(0)?;
+    let sums = (1..count).try_fold(mul(&x, &y)?, |sums, k| {
+        let [x, y] = factors(k)?;
+        Node::apply(Op::MulAdd, [x, y, sums])
+    });
     Ok(sums?.cast(dtype))
 }
 
