@@ -41,6 +41,21 @@ __forceinline__ void for_each(Visit visit) {
     }
 }
 
+// Computes and stores COUNT results. If a member HOLDS its results until all are computed, they can
+// share their loads, and can replace the variables that they are computed from.
+template <int TEAM, int COUNT, bool HOLDS, typename Compute, typename Store>
+__forceinline__ void map(Compute compute, Store store) {
+    if constexpr (HOLDS) {
+        decltype(compute(0)) results[(COUNT + TEAM - 1) / TEAM];
+        int computed = 0, stored = 0;
+        for_each<TEAM, COUNT>([&](int k) { results[computed++] = compute(k); });
+        meet<TEAM>();
+        for_each<TEAM, COUNT>([&](int k) { store(k, results[stored++]); });
+    } else {
+        for_each<TEAM, COUNT>([&](int k) { store(k, compute(k)); });
+    }
+}
+
 // What a fold's total is, where a warp has an instruction to find it.
 enum class Totalling { Any, LeastF32, GreatestF32 };
 

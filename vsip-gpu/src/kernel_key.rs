@@ -5,7 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
-use vsip_core::kernel::{Access, Body, Kernel, Program, Role, Source, Stage, Variable};
+use vsip_core::kernel::{
+    Access, Body, Kernel, Pass, Phase, Program, Role, Source, Stage, Variable,
+};
 use vsip_core::primitive::{Reducer, Transform};
 use vsip_core::{DType, Strides};
 
@@ -122,10 +124,30 @@ impl LoopBody {
         variable.elements.len + (self.batch - 1) * self.slot_spacing(variable)
     }
 
+    /// Whether `pass` is a map of which each member of a team computes its whole share before it stores any.
+    pub fn holds_results(&self, pass: &Pass) -> bool {
+        const MAX_HELD: usize = 4;
+        let Phase { steps, epilogue } = &pass.kernel.phases[0];
+        self.team > 1 && steps.is_empty() && epilogue.element_count() <= MAX_HELD * self.team
+    }
+
+    /// The variable whose room this one uses. A next state takes that of the state, which saves a copy, if
+    /// a step has finished reading the one when it stores the other.
+    pub fn home(&self, variable: usize) -> usize {
+        let Role::Next(state) = self.body.variables[variable].role else { return variable };
+        let uses = |pass: &Pass, number: usize| pass.buffers.iter().any(|own| own.0 == number);
+        let mut since = self.body.passes.iter().skip_while(|pass| !uses(pass, variable));
+        let is_free = since.next().is_some_and(|pass| self.holds_results(pass))
+            && !since.any(|pass| uses(pass, state));
+        if is_free { state } else { variable }
+    }
+
     /// The bytes of the `wanted` variables in a frame, given their numbers. Each is aligned for vectors.
     pub fn frame_bytes(&self, wanted: impl Fn(usize, &Variable) -> bool) -> usize {
         let numbered = self.body.variables.iter().enumerate();
-        let own = numbered.filter(|&(number, it)| !it.role.is_shared() && wanted(number, it));
+        let own = numbered.filter(|&(number, it)| {
+            !it.role.is_shared() && self.home(number) == number && wanted(number, it)
+        });
         own.map(|(_, it)| (self.room(it) * it.elements.dtype.size()).next_multiple_of(16)).sum()
     }
 }

@@ -55,7 +55,8 @@ fn write_frame(f: &mut Formatter<'_>, own: &LoopBody) -> fmt::Result {
     writeln!(f, "        Variable<{}, Inputs, 0> inputs;", own.team)?;
     let mut places = String::new();
     for &(number, it) in &others {
-        let offset = own.frame_bytes(|other, it| other < number || it.role == Role::Input);
+        let home = own.home(number);
+        let offset = own.frame_bytes(|other, it| other < home || it.role == Role::Input);
         let (team, dtype, len) = (own.team, it.elements.dtype, own.room(it));
         writeln!(f, "        Variable<{team}, {dtype}[{len}], {offset}> variable{number};")?;
         places += &format!(", variable{number}.in(room)");

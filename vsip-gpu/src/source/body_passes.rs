@@ -20,12 +20,7 @@ pub fn write(f: &mut Formatter<'_>, own: &LoopBody, pass: &Pass) -> fmt::Result 
     let (Some(step), Some(Tile::Fold(Split { outer, len, inner }))) =
         (phase.steps.first(), phase.tile())
     else {
-        writeln!(
-            f,
-            "        for_each<{team}, {}>([&](int flat) {{",
-            phase.epilogue.element_count()
-        )?;
-        return writeln!(f, "{}        }});\n        meet<{team}>();", statements(&phase.epilogue));
+        return write_map(f, &statements(&phase.epilogue));
     };
     let reducers = Reduce::reducers(step);
     let numbered = || reducers.iter().enumerate();
@@ -44,13 +39,29 @@ pub fn write(f: &mut Formatter<'_>, own: &LoopBody, pass: &Pass) -> fmt::Result 
         f,
         "        fold<{team}, {outer}, {len}, {inner}, Totalling::{totalling}>([&](int flat) {{"
     )?;
-    writeln!(f, "{}            return Totals{{{terms}}};", statements(&step.prologue))?;
+    statements(&step.prologue).write_with_stores(f)?;
+    writeln!(f, "            return Totals{{{terms}}};")?;
     writeln!(f, "        }}, [](Totals x, Totals y) {{\n            return Totals{{{joined}}};")?;
     writeln!(f, "        }}, [&](int flat, Totals given) {{")?;
-    writeln!(f, "{}        }});\n        meet<{team}>();\n        }}", statements(&phase.epilogue))
+    statements(&phase.epilogue).write_with_stores(f)?;
+    writeln!(f, "        }});\n        meet<{team}>();\n        }}")
 }
 
-/// A stage at the index `flat`.
+fn write_map(f: &mut Formatter<'_>, statements: &Statements<'_>) -> fmt::Result {
+    let Statements { own, pass, stage } = *statements;
+    let (team, count, holds) = (own.team, stage.element_count(), own.holds_results(pass));
+    let stored = stage.stores().enumerate();
+    let fields: String = stored.map(|(k, (.., dtype))| format!(" {dtype} result{k};")).collect();
+    let results = list(stage.program.stores.iter().map(|store| format!("v{}", store.value)));
+    writeln!(f, "        {{\n        struct Results {{{fields} }};")?;
+    writeln!(f, "        map<{team}, {count}, {holds}>([&](int flat) {{")?;
+    writeln!(f, "{statements}            return Results{{{results}}};")?;
+    writeln!(f, "        }}, [&](int flat, Results given) {{")?;
+    statements.write_stores(f, |number, _| format!("given.result{number}"))?;
+    writeln!(f, "        }});\n        meet<{team}>();\n        }}")
+}
+
+/// The values of a stage at the index `flat`.
 struct Statements<'a> {
     own: &'a LoopBody,
     pass: &'a Pass,
@@ -83,15 +94,29 @@ impl fmt::Display for Statements<'_> {
             };
             writeln!(f, "            const {} v{value} = {expression};", instruction.dtype)?;
         }
-        program.stores.iter().try_for_each(|store| {
-            let (array, index) =
-                (self.array(store.buffer), self.position(store.buffer, store.access, None));
-            writeln!(f, "            {array}[{index}] = v{};", store.value)
-        })
+        Ok(())
     }
 }
 
 impl Statements<'_> {
+    fn write_with_stores(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{self}")?;
+        self.write_stores(f, |_, value| format!("v{value}"))
+    }
+
+    /// `name` is given the number of a store, and its value.
+    fn write_stores(
+        &self,
+        f: &mut Formatter<'_>,
+        name: impl Fn(usize, Value) -> String,
+    ) -> fmt::Result {
+        self.stage.program.stores.iter().enumerate().try_for_each(|(number, store)| {
+            let (array, index) =
+                (self.array(store.buffer), self.position(store.buffer, store.access, None));
+            writeln!(f, "            {array}[{index}] = {};", name(number, store.value))
+        })
+    }
+
     fn variable(&self, buffer: usize) -> &Variable {
         &self.own.body.variables[self.pass.buffers[buffer].0]
     }
