@@ -13,8 +13,9 @@
 #include "contiguous.cuh"
 #include "divisor.cuh"
 #include "prefix.cuh"
+#include "whole_batch.cuh"
 
-struct alignas(16) Geometry {
+struct alignas(16) IirGeometry {
     const Biquad* biquads;
     const f64* state_powers;
     const void* state;
@@ -50,7 +51,7 @@ struct Cascade {
     StatePower powers[MAX_SECTIONS][StateJoin::LEVELS];
     Biquad biquads[MAX_SECTIONS];
 
-    __forceinline__ void load(const Geometry& geometry, int run_bits) {
+    __forceinline__ void load(const IirGeometry& geometry, int run_bits) {
         const int section = threadIdx.x / StateJoin::LEVELS,
                   level = threadIdx.x % StateJoin::LEVELS;
         if (section >= geometry.sections) return;
@@ -91,31 +92,31 @@ __forceinline__ void filter_runs(Value (&run)[RUN], ScanTeam<false>& team, const
 // Filters this block's part. If FROM_REST, it starts from zero and writes only the end states.
 // Otherwise it produces the outputs.
 template <bool FROM_REST, typename Sample, typename Value, int RUN, int WIDTH, int RUNS,
-          int EPILOGUE_WIDTH, typename Prologue, typename Epilogue>
-__forceinline__ void filter_part(const Geometry& geometry, const Prologue& prologue,
-                                 const Epilogue& epilogue) {
+          int EPILOGUE_WIDTH, typename Prologue, typename Epilogue, typename AnyBlock>
+__forceinline__ void filter_part(const IirGeometry& geometry, const Prologue& prologue,
+                                 const Epilogue& epilogue, AnyBlock block) {
     constexpr int TILE = THREADS * RUN, RUN_BITS = bits_of(RUN);
-    __shared__ PaddedTile<Sample, TILE> tile;
+    auto& tile = *block.template memory<PaddedTile<Sample, TILE>>();
     __shared__ Cascade cascade;
     __shared__ State<Value> carried[MAX_SECTIONS];
     cascade.load(geometry, RUN_BITS);
 
     ScanTeam<false> team(geometry.team_bits);
-    const auto [group, part] = geometry.parts.divide(blockIdx.x);
+    const auto [group, part] = geometry.parts.divide(block.number());
     const Index teams = THREADS >> geometry.team_bits, first_channel = group * teams;
     const int channels = min(teams, geometry.channels - first_channel);
-    const bool has_channel = team.number < channels;
+    const bool has_channel = team.number < channels && block.has(first_channel + team.number);
     const Index begin = part << geometry.part_bits;
     const Index end = begin + min(Index(1) << geometry.part_bits, geometry.len - begin);
 
     const auto states_in = [&](const void* states, Index slot) {
         return states && has_channel ? (State<Value>*)states + slot * geometry.sections : nullptr;
     };
-    const Index channel = first_channel + team.number;
+    const Index channel = block.in_batch(first_channel + team.number);
     const State<Value>* from = FROM_REST  ? nullptr
-                               : part > 0 ? states_in(geometry.part_states, blockIdx.x)
+                               : part > 0 ? states_in(geometry.part_states, block.number())
                                           : states_in(geometry.state, channel);
-    State<Value>* const last_to = FROM_REST ? states_in(geometry.part_states, blockIdx.x)
+    State<Value>* const last_to = FROM_REST ? states_in(geometry.part_states, block.number())
                                   : end == geometry.len ? states_in(geometry.next_state, channel)
                                                         : nullptr;
 
@@ -148,14 +149,14 @@ __forceinline__ void filter_part(const Geometry& geometry, const Prologue& prolo
 }
 
 template <typename Sample, typename Value, int... SIZES, typename Prologue, typename Epilogue>
-__forceinline__ void iir_from_rest(const Geometry& geometry, const Prologue& prologue,
+__forceinline__ void iir_from_rest(const IirGeometry& geometry, const Prologue& prologue,
                                    const Epilogue& epilogue) {
-    filter_part<true, Sample, Value, SIZES...>(geometry, prologue, epilogue);
+    filter_part<true, Sample, Value, SIZES...>(geometry, prologue, epilogue, WholeBatch());
 }
 
 // Replaces the end states from zero of one channel's parts by their true initial states.
 template <typename Sample, typename Value, int... SIZES, typename Prologue, typename Epilogue>
-__forceinline__ void iir_link(const Geometry& geometry, const Prologue&, const Epilogue&) {
+__forceinline__ void iir_link(const IirGeometry& geometry, const Prologue&, const Epilogue&) {
     __shared__ Cascade cascade;
     cascade.load(geometry, geometry.part_bits);
     __syncthreads();
@@ -184,8 +185,8 @@ __forceinline__ void iir_link(const Geometry& geometry, const Prologue&, const E
     }
 }
 
-template <typename Sample, typename Value, int... SIZES, typename Prologue, typename Epilogue>
-__forceinline__ void iir(const Geometry& geometry, const Prologue& prologue,
-                         const Epilogue& epilogue) {
-    filter_part<false, Sample, Value, SIZES...>(geometry, prologue, epilogue);
+template <typename Sample, typename Value, int... SIZES, typename Prologue, typename Epilogue, typename AnyBlock = WholeBatch>
+__forceinline__ void iir(const IirGeometry& geometry, const Prologue& prologue,
+                         const Epilogue& epilogue, AnyBlock block = {}) {
+    filter_part<false, Sample, Value, SIZES...>(geometry, prologue, epilogue, block);
 }

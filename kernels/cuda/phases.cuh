@@ -3,6 +3,7 @@
 //
 // `AnyTiles` is the `Tiles` of `tiled.cuh`, or the `StepRows` of `segmented.cuh`.
 #pragma once
+#include "batch_phase.cuh"
 #include "fft_block.cuh"
 #include "fir_phase.cuh"
 #include "fold_runs.cuh"

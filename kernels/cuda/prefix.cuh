@@ -1,6 +1,7 @@
 // Prefix scans across the threads of a block. The order of operations depends only on the size of a
 // team.
 #pragma once
+#include "arithmetic.cuh"
 #include "span.cuh"
 
 // The `value` of another lane of the warp, all of whose lanes call this.
@@ -10,11 +11,6 @@ __forceinline__ T shuffle(const T& value, int lane) {
     UNROLL for (u32& word : words.values)
         word = __shfl_sync(~0u, word, lane);
     return bit_cast<T>(words);
-}
-
-template <typename Real>
-__forceinline__ Complex<Real> operator+(Complex<Real> a, Complex<Real> b) {
-    return {a.re + b.re, a.im + b.im};
 }
 
 // The default scan operator. An operator combines `earlier` with `later`, which covers a given

@@ -11,7 +11,7 @@
 constexpr int RADIX = 256;
 static_assert(THREADS == RADIX);
 
-struct alignas(16) Geometry {
+struct alignas(16) RadixGeometry {
     void* counts;
     void* items;  // Two copies of [rows, len] for a sort, and for a selection up to one.
     Index launch;
@@ -25,8 +25,8 @@ struct Part {
     Index row, number, origin;
     int len;
 
-    explicit Part(const Geometry& geometry) {
-        const auto [row, number] = geometry.parts.divide(blockIdx.x);
+    explicit Part(const RadixGeometry& geometry, Index block = blockIdx.x) {
+        const auto [row, number] = geometry.parts.divide(block);
         const Index first = number * geometry.part_len;
         this->row = row;
         this->number = number;

@@ -5,6 +5,7 @@
 // memory: launch 0 clears those, launch `k` takes round `k - 1`, and a last one gives the result.
 #pragma once
 #include "radix.cuh"
+#include "whole_batch.cuh"
 
 // A key of which the leading digits are known, and its rank among the keys that have those.
 template <typename Key>
@@ -33,7 +34,7 @@ struct Totals {
 
 // Calls `visit` with each key of the part. If the prologue is slow, the first round KEEPS them.
 template <typename T, typename Key, bool KEEPS, int WIDTH, int RUNS, typename Prologue, typename Visit>
-__forceinline__ void for_each_key(const Geometry& geometry, const Part& part, const Prologue& prologue,
+__forceinline__ void for_each_key(const RadixGeometry& geometry, const Part& part, const Prologue& prologue,
                                   int round, Visit visit) {
     Key* const kept = static_cast<Key*>(geometry.items) + part.origin;
     if (KEEPS && round > 0) return for_each_item<8>(kept, part.len, visit);
@@ -45,13 +46,13 @@ __forceinline__ void for_each_key(const Geometry& geometry, const Part& part, co
 }
 
 template <typename T, typename Key, bool SPREADS_NAN, bool KEEPS, int WIDTH, int RUNS, typename Prologue,
-          typename Epilogue>
-__forceinline__ void radix_select(const Geometry& geometry, const Prologue& prologue,
-                                  const Epilogue& epilogue) {
+          typename Epilogue, typename AnyBlock = WholeBatch>
+__forceinline__ void radix_select(const RadixGeometry& geometry, const Prologue& prologue,
+                                  const Epilogue& epilogue, AnyBlock block = {}) {
     constexpr int ROUNDS = sizeof(T);
     constexpr Key NAN_KEY = ~Key(0);
     __shared__ u32 counts[2][RADIX];
-    const Part part(geometry);
+    const Part part(geometry, block.number());
     const bool is_alone = geometry.parts.value == 1;
     auto& totals = static_cast<Totals<ROUNDS>*>(geometry.counts)[part.row];
     if (!is_alone && geometry.launch % (ROUNDS + 1) == 0 && part.number > 0) return;

@@ -11,7 +11,7 @@ struct RadixPass {
     using Item = typename Order::Item;
     static constexpr int TILE = THREADS * RUN, WARPS = THREADS / WARP;
 
-    const Geometry& geometry;
+    const RadixGeometry& geometry;
     int digit;
 
     Item* items(int turn) const {
@@ -160,7 +160,7 @@ struct RadixPass {
 
 template <typename T, typename Key, bool GIVES_INDICES, int RUN, int WIDTH, int RUNS,
           int EPILOGUE_LANES, typename Prologue, typename Epilogue>
-__forceinline__ void radix_sort(const Geometry& geometry, const Prologue& prologue,
+__forceinline__ void radix_sort(const RadixGeometry& geometry, const Prologue& prologue,
                                 const Epilogue& epilogue) {
     const RadixPass<T, Key, GIVES_INDICES, RUN> pass{geometry, int(geometry.launch / 3)};
     switch (geometry.launch % 3) {

@@ -21,12 +21,12 @@ __forceinline__ Key of_both(const Sorted<Key, A>& a, const Sorted<Key, B>& b) {
 // A thread takes a GROUP of windows, each one key further along, and sorts what they share only
 // once. They lie along a row if IN_ROW. It reads VECTOR keys at a time.
 template <typename T, typename Key, bool SPREADS_NAN, int LANES, int ALONG, int ACROSS, int LOW,
-          int HIGH, int GROUP, int VECTOR, bool IN_ROW, typename Prologue, typename Epilogue>
-__forceinline__ void rank_by_network(const Geometry& geometry, const Prologue& prologue,
-                                     const Epilogue& epilogue) {
+          int HIGH, int GROUP, int VECTOR, bool IN_ROW, typename Prologue, typename Epilogue, typename AnyBlock = WholeBatch>
+__forceinline__ void rank_by_network(const RankGeometry& geometry, const Prologue& prologue,
+                                     const Epilogue& epilogue, AnyBlock block = {}) {
     using Tile = Tile<T, Key>;
-    const Tile tile(geometry, blockIdx.x);
-    Key* const keys = reinterpret_cast<Key*>(shared_memory);
+    const Tile tile(geometry, block.number());
+    Key* const keys = block.template memory<Key>();
     tile.template read<LANES>(prologue, keys);
     __syncthreads();
 
@@ -71,12 +71,12 @@ __forceinline__ void rank_by_network(const Geometry& geometry, const Prologue& p
 // A team of 2^TEAM_BITS threads, with SHARE keys each, finds the bits of the result in turn by
 // counting the keys below a trial.
 template <typename T, typename Key, bool SPREADS_NAN, int LANES, int TEAM_BITS, int SHARE,
-          typename Prologue, typename Epilogue>
-__forceinline__ void rank_by_bisection(const Geometry& geometry, const Prologue& prologue,
-                                       const Epilogue& epilogue) {
+          typename Prologue, typename Epilogue, typename AnyBlock = WholeBatch>
+__forceinline__ void rank_by_bisection(const RankGeometry& geometry, const Prologue& prologue,
+                                       const Epilogue& epilogue, AnyBlock block = {}) {
     using Tile = Tile<T, Key>;
-    const Tile tile(geometry, blockIdx.x);
-    Key* const keys = reinterpret_cast<Key*>(shared_memory);
+    const Tile tile(geometry, block.number());
+    Key* const keys = block.template memory<Key>();
     tile.template read<LANES>(prologue, keys);
     __syncthreads();
 

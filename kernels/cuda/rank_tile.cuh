@@ -6,6 +6,7 @@
 #pragma once
 #include "sort_items.cuh"
 #include "span.cuh"
+#include "whole_batch.cuh"
 
 // Splits an index into one for each of three axes.
 struct Axes {
@@ -19,7 +20,7 @@ struct Axes {
 };
 
 // An *item* is a window, or a group of neighbouring ones that a thread takes together.
-struct alignas(16) Geometry {
+struct alignas(16) RankGeometry {
     void* scratch;
     Index tile_count, element_count, item_count;
     // The indices in a sorted window of the two elements that the result is the mean of.
@@ -32,17 +33,15 @@ struct alignas(16) Geometry {
     Axes tiles, elements, items;
 };
 
-extern __shared__ uint4 shared_memory[];
-
 template <typename T, typename Key>
 struct Tile {
     static constexpr Key NAN_KEY = ~Key(0);
 
-    const Geometry& geometry;
+    const RankGeometry& geometry;
     // The index of its first window along each axis.
     Lanes<Index, 3> origin;
 
-    Tile(const Geometry& geometry, Index number)
+    Tile(const RankGeometry& geometry, Index number)
         : geometry(geometry), origin(geometry.tiles(number)) {
         UNROLL for (int axis = 0; axis < 3; ++axis)
             origin[axis] *= geometry.tile_windows[axis];

@@ -133,9 +133,9 @@ inline u32 place_of(Key key, const Key* sorted, u32 len, int bits) {
 // If it SORTS, each key is first replaced by its place in the sorted tile, which has fewer bits.
 // NaN then has a bit of its own above those, in the tiles that have any.
 template <typename T, typename Key, bool SPREADS_NAN, int LANES, int RUNS, bool SORTS,
-          bool IS_SHARED, typename Prologue, typename Epilogue>
-__forceinline__ void rank_by_wavelet(const Geometry& geometry, const Prologue& prologue,
-                                     const Epilogue& epilogue) {
+          bool IS_SHARED, typename Prologue, typename Epilogue, typename AnyBlock = WholeBatch>
+__forceinline__ void rank_by_wavelet(const RankGeometry& geometry, const Prologue& prologue,
+                                     const Epilogue& epilogue, AnyBlock block = {}) {
     using Tile = Tile<T, Key>;
     __shared__ u32 totals[32];
     // Keys with every bit set fill the last word. They stay last, so every run ends before `len`.
@@ -144,13 +144,13 @@ __forceinline__ void rank_by_wavelet(const Geometry& geometry, const Prologue& p
     const u64 key_count = (2ull + SORTS) * len, word_count = u64(bits + SORTS) * words;
     const u64 bytes = key_count * sizeof(Key) + word_count * sizeof(Zeros) +
                       (RUNS ? 0 : geometry.across * THREADS * sizeof(uint2));
-    void* const memory = IS_SHARED ? static_cast<void*>(shared_memory)
-                                   : static_cast<char*>(geometry.scratch) + blockIdx.x * bytes;
+    void* const memory = IS_SHARED ? block.template memory<char>()
+                                   : static_cast<char*>(geometry.scratch) + block.number() * bytes;
     Key *const keys = static_cast<Key*>(memory), *const second = keys + len;
     Zeros* const levels = reinterpret_cast<Zeros*>(keys + key_count);
     Bounds<RUNS> bounds(reinterpret_cast<uint2*>(levels + word_count), geometry.across);
 
-    NO_UNROLL for (Index number = blockIdx.x; number < geometry.tile_count; number += gridDim.x) {
+    NO_UNROLL for (Index number = block.number(); number < geometry.tile_count; number += block.count()) {
         const Tile tile(geometry, number);
         tile.template read<LANES>(prologue, keys);
         u32 *from = reinterpret_cast<u32*>(keys), *to = reinterpret_cast<u32*>(second);

@@ -6,8 +6,9 @@
 #pragma once
 #include "divisor.cuh"
 #include "prefix.cuh"
+#include "whole_batch.cuh"
 
-struct alignas(16) Geometry {
+struct alignas(16) ScanGeometry {
     void* totals;  // [parts - 1, lines]
     Index lines, len, part_len;
     Index team_bits, spacing_bits;
@@ -23,8 +24,9 @@ struct LinePart {
     Index part, line, origin, stride, begin, end;
     bool exists;
 
-    explicit LinePart(const Geometry& geometry) : team(geometry.team_bits, geometry.spacing_bits) {
-        const Division block = geometry.groups.divide(blockIdx.x);
+    LinePart(const ScanGeometry& geometry, Index number)
+        : team(geometry.team_bits, geometry.spacing_bits) {
+        const Division block = geometry.groups.divide(number);
         part = block.quotient;
         line = block.remainder * (THREADS >> geometry.team_bits) + team.number;
         exists = line < geometry.lines;
@@ -53,9 +55,9 @@ struct LinePart {
 
 // STEPS are loaded at once, which has no effect on the order.
 template <typename T, bool STRIDED, int STEPS, typename Prologue, typename Epilogue>
-__forceinline__ void scan_totals(const Geometry& geometry, const Prologue& prologue,
+__forceinline__ void scan_totals(const ScanGeometry& geometry, const Prologue& prologue,
                                  const Epilogue&) {
-    LinePart<STRIDED> at(geometry);
+    LinePart<STRIDED> at(geometry, blockIdx.x);
     T sum = {};
     NO_UNROLL for (Index first = at.begin; first < at.end; first += STEPS * at.step_len()) {
         const auto span = at.template shares<STEPS>(first);
@@ -70,10 +72,10 @@ __forceinline__ void scan_totals(const Geometry& geometry, const Prologue& prolo
     }
 }
 
-template <typename T, bool STRIDED, int STEPS, typename Prologue, typename Epilogue>
-__forceinline__ void scan(const Geometry& geometry, const Prologue& prologue,
-                          const Epilogue& epilogue) {
-    LinePart<STRIDED> at(geometry);
+template <typename T, bool STRIDED, int STEPS, typename Prologue, typename Epilogue, typename AnyBlock = WholeBatch>
+__forceinline__ void scan(const ScanGeometry& geometry, const Prologue& prologue,
+                          const Epilogue& epilogue, AnyBlock block = {}) {
+    LinePart<STRIDED> at(geometry, block.number());
     T carry = {};
     if (at.part > 0) {
         const T* totals = static_cast<const T*>(geometry.totals) + at.line;

@@ -10,8 +10,9 @@
 #include "folds.cuh"
 #include "sort_items.cuh"
 #include "span.cuh"
+#include "whole_batch.cuh"
 
-struct alignas(16) Geometry {
+struct alignas(16) SlidingGeometry {
     void* pyramid;
     Index launch, levels;
     Index outer, len, count;
@@ -72,7 +73,7 @@ struct Numbered<3, T, Key> : Moments<T> {};
 
 // The chunks of all lines are numbered in a row. Lanes past the end of a line hold any element.
 template <int RUN, int WIDTH, typename Prologue>
-__forceinline__ auto read_chunk(const Geometry& geometry, const Prologue& prologue, Index chunk,
+__forceinline__ auto read_chunk(const SlidingGeometry& geometry, const Prologue& prologue, Index chunk,
                                 Index column) {
     const auto [line, number] = geometry.chunks.divide(chunk);
     const bool exists = line < geometry.outer && column < geometry.inner.value;
@@ -93,15 +94,15 @@ struct Level {
     Fold* first;
     Index totals;
 
-    explicit Level(const Geometry& geometry)
+    explicit Level(const SlidingGeometry& geometry)
         : first(static_cast<Fold*>(geometry.pyramid)), totals(geometry.chunks.value) {}
 
-    void ascend(const Geometry& geometry) {
+    void ascend(const SlidingGeometry& geometry) {
         first += geometry.outer * totals * geometry.inner.value;
         totals /= FAN_IN;
     }
 
-    void merge_into(Fold& fold, const Geometry& geometry, Index line, Index column, Index begin,
+    void merge_into(Fold& fold, const SlidingGeometry& geometry, Index line, Index column, Index begin,
                     Index end) const {
         const Fold* own = first + line * totals * geometry.inner.value + column;
         UNROLL_BY_4 for (Index i = begin; i < end; ++i)
@@ -110,7 +111,7 @@ struct Level {
 };
 
 template <typename Fold, int RUN, int WIDTH, typename Prologue>
-__forceinline__ void build_level(const Geometry& geometry, const Prologue& prologue) {
+__forceinline__ void build_level(const SlidingGeometry& geometry, const Prologue& prologue) {
     Level<Fold> below(geometry), level(geometry);
     NO_UNROLL for (int i = 0; i < geometry.launch; ++i) {
         below = level;
@@ -133,7 +134,7 @@ __forceinline__ void build_level(const Geometry& geometry, const Prologue& prolo
 
 // The whole chunks of the windows that start in `chunk`.
 template <typename Fold>
-__forceinline__ Fold from_pyramid(const Geometry& geometry, Index chunk, Index column) {
+__forceinline__ Fold from_pyramid(const SlidingGeometry& geometry, Index chunk, Index column) {
     const auto [line, number] = geometry.chunks.divide(chunk);
     Fold fold;
     if (line >= geometry.outer || column >= geometry.inner.value) return fold;
@@ -153,7 +154,7 @@ __forceinline__ Fold from_pyramid(const Geometry& geometry, Index chunk, Index c
 
 // Passes the results to the epilogue, with neighbouring threads on neighbouring elements.
 template <int RUN, int LANES, typename T, int PITCH, typename Epilogue>
-__forceinline__ void write_results(const Geometry& geometry, const Epilogue& epilogue,
+__forceinline__ void write_results(const SlidingGeometry& geometry, const Epilogue& epilogue,
                                    const T (&results)[RUN][PITCH], Index first, Index column) {
     const int bits = geometry.column_bits, side = threadIdx.x & ((1 << bits) - 1);
     if (column >= geometry.inner.value) return;
@@ -175,24 +176,24 @@ __forceinline__ void write_results(const Geometry& geometry, const Epilogue& epi
 }
 
 template <typename T, typename Key, int FOLD, int RUN, bool HAS_PYRAMID, int WIDTH,
-          int EPILOGUE_LANES, typename Prologue, typename Epilogue>
-__forceinline__ void sliding(const Geometry& geometry, const Prologue& prologue,
-                             const Epilogue& epilogue) {
+          int EPILOGUE_LANES, typename Prologue, typename Epilogue, typename AnyBlock = WholeBatch>
+__forceinline__ void sliding(const SlidingGeometry& geometry, const Prologue& prologue,
+                             const Epilogue& epilogue, AnyBlock block = {}) {
     using Fold = Numbered<FOLD, T, Key>;
     if constexpr (HAS_PYRAMID) {
         if (geometry.launch < geometry.levels) {
             return build_level<Fold, RUN, WIDTH>(geometry, prologue);
         }
     }
-    // The padding spreads a thread's results over the banks.
+    // The padding spreads a thread's results over the banks. A window past the end of a line may read
+    // up to a warp's worth beyond the last row.
     constexpr int PITCH = THREADS + WARP / RUN;
-    __shared__ uint4 memory[sizeof(Fold[RUN][PITCH]) / sizeof(uint4)];
-    auto& starts = reinterpret_cast<Fold(&)[RUN][PITCH]>(memory);
-    auto& results = reinterpret_cast<T(&)[RUN][PITCH]>(memory);
+    auto& starts = *block.template memory<Fold[RUN][PITCH]>();
+    auto& results = *block.template memory<T[RUN][PITCH]>();
 
-    const auto [block, column_block] = geometry.column_blocks.divide(blockIdx.x);
+    const auto [band, column_block] = geometry.column_blocks.divide(block.number());
     const int columns = 1 << geometry.column_bits, slot = threadIdx.x >> geometry.column_bits;
-    const Index first = block * geometry.step, chunk = first + slot;
+    const Index first = band * geometry.step, chunk = first + slot;
     const Index column = column_block * columns + (threadIdx.x & (columns - 1));
     const auto own = read_chunk<RUN, WIDTH>(geometry, prologue, chunk, column);
     auto shown = own;
@@ -207,13 +208,12 @@ __forceinline__ void sliding(const Geometry& geometry, const Prologue& prologue,
     __syncthreads();
 
     T windows[RUN] = {};
-    if (slot < geometry.step) {
+    const int last = threadIdx.x + (HAS_PYRAMID ? 0 : geometry.skip * columns);
+    if (slot < geometry.step && last < THREADS) {
         Fold end;
-        int last = threadIdx.x;
         if constexpr (HAS_PYRAMID) {
             end = from_pyramid<Fold>(geometry, chunk, column);
         } else {
-            last += geometry.skip * columns;
             UNROLL_BY_4 for (int other = threadIdx.x + columns; other < last; other += columns)
                 end.merge(starts[RUN - 1][other]);
         }

@@ -10,8 +10,9 @@
 #include "prefix.cuh"
 #include "sort_items.cuh"
 #include "sort_runs.cuh"
+#include "whole_batch.cuh"
 
-struct alignas(16) Geometry {
+struct alignas(16) SortGeometry {
     void* items;  // Up to two copies of [rows, len], if rows are longer than a tile.
     Index launch, merges;
     Index rows, team_bits;
@@ -47,7 +48,7 @@ __forceinline__ Index taken_from_first(const Item* a, Index a_len, const Item* b
 // tile on to the next launch, or to the epilogue.
 template <typename Items, int EPILOGUE_WIDTH, typename Item, int RUN, typename Tile,
           typename Epilogue>
-__forceinline__ void pass_on(const Geometry& geometry, const Epilogue& epilogue, Tile& tile,
+__forceinline__ void pass_on(const SortGeometry& geometry, const Epilogue& epilogue, Tile& tile,
                              const Item (&run)[RUN], int start, int count, Index origin,
                              int tile_len) {
     __syncthreads();
@@ -72,16 +73,16 @@ inline void synchronize(int threads) { threads > WARP ? __syncthreads() : __sync
 
 // A team has several members only if it MERGES.
 template <typename T, typename Key, bool GIVES_INDICES, int RUN, bool MERGES, int WIDTH, int RUNS,
-          int EPILOGUE_WIDTH, typename Prologue, typename Epilogue>
-__forceinline__ void sort(const Geometry& geometry, const Prologue& prologue,
-                          const Epilogue& epilogue) {
+          int EPILOGUE_WIDTH, typename Prologue, typename Epilogue, typename AnyBlock = WholeBatch>
+__forceinline__ void sort(const SortGeometry& geometry, const Prologue& prologue,
+                          const Epilogue& epilogue, AnyBlock block = {}) {
     using Items = Items<T, Key, GIVES_INDICES>;
     using Item = typename Items::Item;
     constexpr int TILE = THREADS * RUN;
-    __shared__ PaddedTile<Item, TILE> tile;
+    auto& tile = *block.template memory<PaddedTile<Item, TILE>>();
 
     const ScanTeam<false> team(MERGES ? geometry.team_bits : 0);
-    const auto [group, tile_number] = geometry.tiles.divide(blockIdx.x);
+    const auto [group, tile_number] = geometry.tiles.divide(block.number());
     const Index teams = THREADS >> geometry.team_bits, first = tile_number * TILE;
     const int rows = min(teams, geometry.rows - group * teams);
     const int len = min(geometry.len.value - first, Index(TILE));
@@ -113,12 +114,12 @@ __forceinline__ void sort(const Geometry& geometry, const Prologue& prologue,
 
 template <typename T, typename Key, bool GIVES_INDICES, int RUN, bool MERGES, int WIDTH, int RUNS,
           int EPILOGUE_WIDTH, typename Prologue, typename Epilogue>
-__forceinline__ void sort_merge(const Geometry& geometry, const Prologue&,
+__forceinline__ void sort_merge(const SortGeometry& geometry, const Prologue&,
                                 const Epilogue& epilogue) {
     using Items = Items<T, Key, GIVES_INDICES>;
     using Item = typename Items::Item;
     constexpr int TILE = THREADS * RUN;
-    __shared__ PaddedTile<Item, TILE> tile;
+    auto& tile = *WholeBatch::memory<PaddedTile<Item, TILE>>();
     __shared__ Index taken[2];
 
     const auto [row, tile_number] = geometry.tiles.divide(blockIdx.x);

@@ -6,7 +6,8 @@
 //! `Index`, and `THREADS`, the size of a block. A kernel of several phases also has their number,
 //! `PHASES`, and the blocks in its `CLUSTER`.
 //!
-//! Each primitive's header declares a `Geometry`, which the host fills in field by field.
+//! Each primitive's header declares a `Geometry`, which the host fills in field by field. Those that
+//! can share a kernel give it a name of their own.
 
 /// A header that a generated kernel may include.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +27,7 @@ macro_rules! headers {
 /// Every header.
 pub const HEADERS: &[Header] = headers![
     "arithmetic.cuh",
+    "batch_phase.cuh",
     "bicubic.cuh",
     "biquad.cuh",
     "bordering.cuh",
@@ -97,4 +99,5 @@ pub const HEADERS: &[Header] = headers![
     "transform.cuh",
     "types.cuh",
     "warp_solves.cuh",
+    "whole_batch.cuh",
 ];

@@ -19,6 +19,8 @@ pub struct KernelKey {
     pub skeleton: Skeleton,
     /// The type of `Index`, which may be wider than the programs' own.
     pub index_type: DType,
+    /// The struct of the skeleton's geometry, and those of its phases' skeletons.
+    pub geometries: SmallVec<[&'static str; 1]>,
     /// The kernel's stages in order, each with the types of the previous step's results.
     pub stages: Vec<(StageForm, SmallVec<[DType; 2]>)>,
     /// The size of the `Parameters` struct.
@@ -57,6 +59,12 @@ impl Skeleton {
     /// The blocks that run together, and reach each other's shared memory.
     pub fn cluster(&self) -> usize {
         self.phases().map_or(1, |phases| phases.cluster)
+    }
+
+    /// Those that its phases run, and then itself.
+    pub fn with_those_of_phases(&self) -> impl Iterator<Item = &Self> {
+        let calls = self.phases().into_iter().flat_map(|phases| &phases.calls);
+        calls.flat_map(|call| &call.skeleton).chain([self])
     }
 
     /// The template arguments of its phases, and then its own.
@@ -180,6 +188,8 @@ pub struct Call {
     pub arguments: Vec<TemplateArgument>,
     /// Which of the kernel's stages it runs.
     pub stages: Range<usize>,
+    /// What a `batch_phase` runs: the last entry of this.
+    pub skeleton: Option<Skeleton>,
 }
 
 /// The structure of a stage.

@@ -33,7 +33,8 @@ impl LaunchPlan {
         };
         let stages = kernel.stages().zip(given).map(add_stage).collect();
         let (index_type, parameter_bytes) = (parameters.index_type(), parameters.size());
-        let kernel_key = KernelKey { skeleton, index_type, stages, parameter_bytes };
+        let geometries = parameters.geometries.clone();
+        let kernel_key = KernelKey { skeleton, index_type, geometries, stages, parameter_bytes };
         Self { kernel_key, parameters, blocks, scratch }
     }
 }

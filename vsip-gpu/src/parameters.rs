@@ -1,6 +1,6 @@
 //! A kernel's `Parameters` struct, laid out as the C++ compiler does.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use vsip_core::DType;
 use vsip_core::backend::{Address, Arguments};
 use vsip_core::kernel::Stage;
@@ -12,6 +12,8 @@ pub struct Parameters {
     index_type: DType,
     bytes: Vec<u8>,
     holes: Vec<(usize, Hole)>,
+    /// The structs before those of the stages: the skeleton's, and then any of its phases'.
+    pub geometries: SmallVec<[&'static str; 1]>,
 }
 
 #[derive(Clone, Copy)]
@@ -24,7 +26,22 @@ enum Hole {
 
 impl Parameters {
     pub fn new(index_type: DType) -> Self {
-        Self { index_type, bytes: Vec::with_capacity(256), holes: Vec::new() }
+        Self::named("Geometry", index_type)
+    }
+
+    /// For a skeleton whose geometry is the struct `name`.
+    pub fn named(name: &'static str, index_type: DType) -> Self {
+        let (bytes, geometries) = (Vec::with_capacity(256), smallvec![name]);
+        Self { index_type, bytes, holes: Vec::new(), geometries }
+    }
+
+    /// Appends the geometry of another skeleton.
+    pub fn append(&mut self, other: &Self) {
+        self.end_struct();
+        let start = self.size();
+        self.holes.extend(other.holes.iter().map(|&(at, hole)| (start + at, hole)));
+        self.bytes.extend_from_slice(&other.bytes);
+        self.geometries.extend_from_slice(&other.geometries);
     }
 
     pub fn index_type(&self) -> DType {

@@ -25,8 +25,8 @@ impl FoldedTiles {
 ///
 /// The flat indices of every stage are cut into equal runs, one for each tile. No phase has a
 /// [private tile](crate::primitive::Tile::Private), and a tile has whole lines of each transform and
-/// of each reduction, and whole channels of each filter. The one exception is a last phase that
-/// [folds the tiles](super::Kernel::folded_tiles).
+/// of each reduction, whole channels of each filter, and whole problems of each batch. The one
+/// exception is a last phase that [folds the tiles](super::Kernel::folded_tiles).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Tiling {
     /// At least 2, unless there are segments.

@@ -107,7 +107,7 @@ fn rows(member: &Member, tiles: usize) -> Option<usize> {
         None => member.phase().epilogue.element_count(),
         Some(Tile::Lines(split, _) | Tile::Fold(split)) => split.outer,
         Some(Tile::Stretch(stretch)) if stretch.channels == tiles => tiles * stretch.outputs,
-        Some(Tile::Stretch(_) | Tile::Private) => return None,
+        Some(Tile::Stretch(_) | Tile::Batch(_) | Tile::Private) => return None,
     };
     all.is_multiple_of(tiles).then_some(all / tiles)
 }

@@ -195,6 +195,7 @@ impl Member {
             Some(Tile::Fold(split)) if cuts_rows => split.element_count(),
             Some(Tile::Fold(split)) => split.outer * split.len,
             Some(Tile::Stretch(stretch)) => stretch.channels,
+            Some(Tile::Batch(problems)) => problems,
             _ => self.phase().epilogue.element_count(),
         }
     }

@@ -64,10 +64,14 @@ impl Declare for Correlation {
             result: Elements::new(self.output_type(), batch * rows.outputs * columns.outputs),
             states: smallvec![],
             reports: Vec::new(),
-            tile: Tile::Private,
+            tile: Tile::Batch(batch),
             cost: taps,
             gives_estimates: false,
         }
+    }
+
+    fn renumber(&mut self, number: &dyn Fn(usize) -> usize) {
+        self.taps = number(self.taps);
     }
 }
 

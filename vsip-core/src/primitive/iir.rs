@@ -69,9 +69,16 @@ impl Declare for Iir {
                 .into_iter()
                 .collect(),
             reports: Vec::new(),
-            tile: Tile::Private,
+            tile: Tile::Batch(self.channels),
             cost: 20 * self.sections,
             gives_estimates: false,
+        }
+    }
+
+    fn renumber(&mut self, number: &dyn Fn(usize) -> usize) {
+        let always = [&mut self.coefficients, &mut self.state_powers];
+        for buffer in always.into_iter().chain(&mut self.state).chain(&mut self.next_state) {
+            *buffer = number(*buffer);
         }
     }
 }

@@ -220,6 +220,9 @@ pub enum Tile {
     Fold(Split),
     /// Any run of a channel's outputs, with the samples that they depend on.
     Stretch(Stretch),
+    /// Any of so many independent *problems*, such as the rows of a sort. Each has an equal run of the
+    /// fused operand, of the result and of any state.
+    Batch(usize),
 }
 
 /// How the outputs of a filter depend on its samples.

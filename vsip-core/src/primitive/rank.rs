@@ -71,6 +71,11 @@ impl Rank {
             .then_some([images.count * rows.count, columns.width])
     }
 
+    /// The axis of independent signals: the images, or the rows of the only one.
+    pub fn batch_axis(&self) -> usize {
+        usize::from(self.axes[0].count == 1 && self.axes[1].width == 1)
+    }
+
     /// The elements in a window.
     pub fn area(&self) -> usize {
         self.axes[1].width * self.axes[2].width
@@ -125,7 +130,7 @@ impl Declare for Rank {
             result: Elements::new(self.dtype, self.axes.iter().map(|axis| axis.count).product()),
             states: smallvec![],
             reports: Vec::new(),
-            tile: Tile::Private,
+            tile: Tile::Batch(self.axes[self.batch_axis()].count),
             cost: 8 * self.area().min(64),
             gives_estimates: false,
         }

@@ -26,7 +26,7 @@ impl Declare for Scan {
             result: Elements::new(self.dtype, len),
             states: smallvec![],
             reports: Vec::new(),
-            tile: Tile::Private,
+            tile: Tile::Batch(self.split.outer),
             cost: 4,
             gives_estimates: false,
         }

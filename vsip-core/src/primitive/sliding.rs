@@ -44,7 +44,7 @@ impl Declare for Sliding {
             result: Elements::new(self.dtype, results.element_count()),
             states: smallvec![],
             reports: Vec::new(),
-            tile: Tile::Private,
+            tile: Tile::Batch(self.split.outer),
             cost: 16,
             gives_estimates: false,
         }

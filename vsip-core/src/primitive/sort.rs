@@ -40,7 +40,7 @@ impl Declare for Sort {
             result: Elements::new(self.output_type(), len),
             states: smallvec![],
             reports: Vec::new(),
-            tile: Tile::Private,
+            tile: Tile::Batch(self.rows),
             cost: 8 * self.len.ilog2() as usize,
             gives_estimates: false,
         }

@@ -19,6 +19,20 @@ impl Grid {
         self.counts().iter().product()
     }
 
+    /// What the tiles cover, if they cut only a `part` of one axis.
+    pub fn within(
+        mut self,
+        axis: usize,
+        part: Range<usize>,
+    ) -> impl Iterator<Item = [Range<usize>; 3]> {
+        self.shape[axis] = part.len();
+        (0..self.count()).map(move |number| {
+            let mut ranges = self.ranges(number);
+            ranges[axis] = part.start + ranges[axis].start..part.start + ranges[axis].end;
+            ranges
+        })
+    }
+
     /// What tile `number` covers.
     pub fn ranges(self, number: usize) -> [Range<usize>; 3] {
         let [_, rows, columns] = self.counts();

@@ -1,5 +1,6 @@
 //! The launcher of each primitive.
 
+mod batch;
 mod bicubic;
 mod correlation;
 mod fft;
@@ -57,9 +58,6 @@ pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
             level,
         )),
         Primitive::Resample(resample) => resample::compile(resample, prologue, epilogue, level),
-        Primitive::Correlation(correlation) => {
-            correlation::compile(correlation, prologue, epilogue, level)
-        }
         Primitive::Search(search) => {
             Box::new(search::Searcher::new(*search, prologue, epilogue, level))
         }
@@ -77,17 +75,16 @@ pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
         Primitive::Fft(fft) => {
             Box::new(fft::Fourier::<f64>::new(fft.split, &Fft::chain(steps), epilogue, level))
         }
-        Primitive::Iir(iir) => iir::compile(iir, prologue, epilogue, level),
-        Primitive::Scan(scan) => scan::compile(scan, prologue, epilogue, level),
         Primitive::Histogram(histogram) => histogram::compile(histogram, prologue, epilogue, level),
-        Primitive::Sort(sort) => sort::compile(sort, None, prologue, epilogue, level),
-        Primitive::Rank(rank) => rank::compile(rank, prologue, epilogue, level),
         Primitive::Recurrence(own) => {
             Box::new(recurrence::Loop::new(own, prologue, epilogue, level))
         }
-        Primitive::Sliding(sliding) => {
-            Box::new(sliding::Slider::new(*sliding, prologue, epilogue, level))
-        }
+        Primitive::Correlation(_)
+        | Primitive::Iir(_)
+        | Primitive::Rank(_)
+        | Primitive::Scan(_)
+        | Primitive::Sliding(_)
+        | Primitive::Sort(_) => batch::compile(step, epilogue, false, level),
         Primitive::Find(find) => find::compile(find, prologue, epilogue, level),
         Primitive::Scatter(scatter) => {
             let size = kernel.buffers[scatter.target].size();

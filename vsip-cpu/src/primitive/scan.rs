@@ -13,7 +13,7 @@ use vsip_core::layout::Split;
 use vsip_core::primitive::Scan;
 use vsip_core::{Complex, Result, match_class};
 
-use super::Listed;
+use super::batch::Batch;
 use super::reduce_then_scan::{self, Decomposition, Records, ReduceThenScan};
 use super::stages::{StageRunner, Stages};
 use crate::level::{Compiled, Level, Routine};
@@ -31,14 +31,20 @@ const NARROW: usize = 16;
 /// The work of one running sum, in additions.
 const SUM_WORK: usize = 16;
 
-pub fn compile(scan: &Scan, prologue: &Stage, epilogue: &Stage, level: Level) -> Box<dyn Listed> {
+pub fn compile(
+    scan: &Scan,
+    is_phase: bool,
+    prologue: &Stage,
+    epilogue: &Stage,
+    level: Level,
+) -> Box<dyn Batch> {
     let Scan { split, dtype } = *scan;
     let mut stages = Stages::new((prologue, dtype), (epilogue, dtype), level);
-    if split.inner <= CHUNK {
+    if split.inner <= CHUNK && !is_phase {
         stages = stages.read_in_order();
     }
     match_class!([U64: u64, F64: f64, C64: Complex<f64>], dtype, T => {
-        Box::new(Summation::<T>::new(split, stages, level)) as Box<dyn Listed>
+        Box::new(Summation::<T>::new(split, stages, level)) as Box<dyn Batch>
     })
     .expect("the graph casts to a type that a scan takes")
 }
@@ -87,21 +93,24 @@ impl<T: Term> Summation<T> {
         Self { split, stages, width, steps, groups, accumulate: level.compile::<Accumulate<T>>() }
     }
 
-    /// Leaves the totals of a piece in `sums`, and makes its outputs if it is given its carries.
+    /// Leaves the totals of a piece in `sums`, and makes its outputs if it is given its carries. Pieces
+    /// are numbered from the start of `outers`.
     ///
     /// # Safety
     /// As for a step of a [`ReduceThenScan`]. The sums and any carries are a band wide.
     unsafe fn sum_piece(
         &self,
         runner: &mut StageRunner<'_>,
+        outers: &Range<usize>,
         piece: usize,
         sums: *mut T,
         carries: Option<*const T>,
     ) {
-        let (Split { outer, len, inner }, pieces) = (self.split, self.decomposition().pieces);
+        let (Split { len, inner, .. }, pieces) = (self.split, self.decomposition().pieces);
         let (line, bands) = (piece / pieces, inner.div_ceil(self.width));
-        let (group, column) = (line / bands * self.groups, line % bands * self.width);
-        let (groups, width) = (self.groups.min(outer - group), self.width.min(inner - column));
+        let (group, column) =
+            (outers.start + line / bands * self.groups, line % bands * self.width);
+        let (groups, width) = (self.groups.min(outers.end - group), self.width.min(inner - column));
         let first = piece % pieces * PIECE_CHUNKS * self.steps;
         let memory = Scratch::new(2 * CHUNK * size_of::<T>());
         let (spare, target) = (memory.at(0), memory.at(CHUNK * size_of::<T>()).cast());
@@ -126,6 +135,33 @@ impl<T: Term> Summation<T> {
                 if carries.is_some() {
                     runner.write(start, count, target.cast());
                 }
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for [`ReduceThenScan::finish`], with pieces as in [`sum_piece`](Self::sum_piece).
+    unsafe fn finish_within(
+        &self,
+        arguments: &Arguments<'_>,
+        outers: &Range<usize>,
+        pieces: Range<usize>,
+        records: Option<Records>,
+    ) {
+        let (rows, in_line) = ([self.no_carries(), self.no_carries()], self.decomposition().pieces);
+        let [sums, carries] = rows.each_ref().map(|row| row.at(0).cast::<T>());
+        // SAFETY: all the rows are a band wide, and have been written.
+        unsafe {
+            let mut runner = self.stages.open(arguments);
+            for piece in pieces {
+                for column in 0..self.width {
+                    *carries.add(column) = match records {
+                        Some(records) => *records.of::<T>(piece).add(column),
+                        None if piece % in_line == 0 => T::NOTHING,
+                        None => (*carries.add(column)).plus(*sums.add(column)),
+                    };
+                }
+                self.sum_piece(&mut runner, outers, piece, sums, Some(carries));
             }
         }
     }
@@ -159,7 +195,7 @@ impl<T: Term> ReduceThenScan for Summation<T> {
             for piece in pieces {
                 // The last band may be narrower than the records, all of which are joined.
                 ptr::write_bytes(records.of::<T>(piece), 0, self.width);
-                self.sum_piece(&mut runner, piece, records.of(piece), None);
+                self.sum_piece(&mut runner, &(0..self.split.outer), piece, records.of(piece), None);
             }
         }
     }
@@ -181,22 +217,8 @@ impl<T: Term> ReduceThenScan for Summation<T> {
         pieces: Range<usize>,
         records: Option<Records>,
     ) {
-        let (rows, in_line) = ([self.no_carries(), self.no_carries()], self.decomposition().pieces);
-        let [sums, carries] = rows.each_ref().map(|row| row.at(0).cast::<T>());
-        // SAFETY: all the rows are a band wide, and have been written.
-        unsafe {
-            let mut runner = self.stages.open(arguments);
-            for piece in pieces {
-                for column in 0..self.width {
-                    *carries.add(column) = match records {
-                        Some(records) => *records.of::<T>(piece).add(column),
-                        None if piece % in_line == 0 => T::NOTHING,
-                        None => (*carries.add(column)).plus(*sums.add(column)),
-                    };
-                }
-                self.sum_piece(&mut runner, piece, sums, Some(carries));
-            }
-        }
+        // SAFETY: the caller's promise is the function's.
+        unsafe { self.finish_within(arguments, &(0..self.split.outer), pieces, records) }
     }
 }
 
@@ -204,6 +226,23 @@ impl<T: Term> Launcher for Summation<T> {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
         // SAFETY: the caller's promise is the function's.
         unsafe { reduce_then_scan::launch(self, arguments) }
+    }
+}
+
+impl<T: Term> Batch for Summation<T> {
+    fn task_bytes(&self) -> usize {
+        0
+    }
+
+    fn problem_work(&self) -> usize {
+        self.split.len * self.split.inner * (SUM_WORK + self.stages.work())
+    }
+
+    unsafe fn run_problems(&self, arguments: &Arguments<'_>, outers: Range<usize>, _: *mut u8) {
+        let lines = outers.len().div_ceil(self.groups) * self.split.inner.div_ceil(self.width);
+        let pieces = 0..lines * self.decomposition().pieces;
+        // SAFETY: the caller's promise is the function's, and the pieces are whole lines.
+        unsafe { self.finish_within(arguments, &outers, pieces, None) }
     }
 }
 

@@ -10,6 +10,7 @@ use vsip_core::kernel::{self, FoldedTiles, Kernel, Segments, Tiling, Window};
 use vsip_core::primitive::{Fft, Primitive, Reduce, Tile};
 use vsip_core::{DType, Result};
 
+use super::batch::{self, Batch};
 use super::fft::{Fourier, Plans};
 use super::fir::Filter;
 use super::map::Map;
@@ -47,6 +48,7 @@ enum Phase {
     Double(Fourier<f64>),
     Reduction(Box<Reduction>),
     Filter(Box<Filter>),
+    Batch(Box<dyn Batch>),
 }
 
 /// A phase with the tables that it holds for a launch.
@@ -56,6 +58,7 @@ enum Ready<'a> {
     Double(&'a Fourier<f64>, Plans<f64>),
     Reduction(&'a Reduction),
     Filter(&'a Filter),
+    Batch(&'a dyn Batch),
 }
 
 /// As [`Backend::accepts`](vsip_core::backend::Backend::accepts).
@@ -72,10 +75,11 @@ pub fn accepts(kernel: &Kernel, tiling: &Tiling) -> bool {
             let held = local_bytes(tiling, periods).map(|[_, room]| room).sum();
             (held, tiling.tiles * segments.periods.div_ceil(periods))
         }
-        None => (
-            tile_bytes(tiling),
-            kernel.folded_tiles().map_or(tiling.tiles, Reduction::tasks_across_tiles),
-        ),
+        None => {
+            let least = least_group(kernel, tiling);
+            let tasks = kernel.folded_tiles().map_or(tiling.tiles, Reduction::tasks_across_tiles);
+            (least * tile_bytes(tiling), tasks.min(tiling.tiles / least))
+        }
     };
     held <= MAX_TILE_BYTES
         && kernel.phases.iter().all(fits)
@@ -84,6 +88,15 @@ pub fn accepts(kernel: &Kernel, tiling: &Tiling) -> bool {
 
 fn tile_bytes(tiling: &Tiling) -> usize {
     tiling.locals.iter().map(|local| local.len * local.dtype.size()).sum()
+}
+
+/// The tiles that fill the SIMD lanes of every batch.
+fn least_group(kernel: &Kernel, tiling: &Tiling) -> usize {
+    let least = kernel.phases.iter().filter_map(|phase| {
+        let Tile::Batch(problems) = phase.tile()? else { return None };
+        Some(batch::lanes(&phase.steps[0].primitives[0]).div_ceil(problems / tiling.tiles))
+    });
+    least.fold(1, usize::max).min(tiling.tiles)
 }
 
 /// In periods.
@@ -108,7 +121,7 @@ fn local_bytes(tiling: &Tiling, group_len: usize) -> impl Iterator<Item = [usize
 impl Tiled {
     pub fn new(kernel: &Kernel, tiling: &Tiling, level: Level) -> Self {
         let tiles = tiling.tiles;
-        let compile = |kernel::Phase { steps, epilogue }: &kernel::Phase| {
+        let compile = |phase @ kernel::Phase { steps, epilogue }: &kernel::Phase| {
             let Some(step) = steps.first() else {
                 return (
                     Phase::Map(Map::in_order(epilogue, level)),
@@ -134,7 +147,12 @@ impl Tiled {
                     let filter = Filter::as_phase(fir, &step.prologue, epilogue, level);
                     (Phase::Filter(Box::new(filter)), fir.channels / tiles * fir.outputs())
                 }
-                _ => unreachable!("the others have private tiles"),
+                _ => {
+                    let Some(Tile::Batch(problems)) = phase.tile() else {
+                        unreachable!("the others have private tiles")
+                    };
+                    (Phase::Batch(batch::compile(step, epilogue, true, level)), problems / tiles)
+                }
             }
         };
         let mut phases: Vec<_> = kernel.phases.iter().map(compile).collect();
@@ -144,7 +162,9 @@ impl Tiled {
         };
         let group_len = match tiling.segments {
             Some(_) => segment_len(tiling),
-            None => (GROUP_BYTES / tile_bytes(tiling)).clamp(1, tiles),
+            None => (GROUP_BYTES / tile_bytes(tiling))
+                .clamp(1, tiles)
+                .next_multiple_of(least_group(kernel, tiling)),
         };
         let group_len = group_len.next_multiple_of(fold.as_ref().map_or(1, |fold| fold.0.lanes()));
         let local_bytes = local_bytes(tiling, group_len).collect();
@@ -181,6 +201,9 @@ impl<'a> Run<'a> {
                 }
                 Phase::Filter(filter) => {
                     (Ready::Filter(filter), filter.task_bytes(), filter.output_work())
+                }
+                Phase::Batch(batch) => {
+                    (Ready::Batch(&**batch), batch.task_bytes(), batch.problem_work())
                 }
                 Phase::Single(fourier) => {
                     let plans = fourier.plans(arguments.pool)?;
@@ -273,6 +296,7 @@ impl Worker<'_> {
                     Ready::Filter(filter) => {
                         filter.run_range(&arguments, own, finishes, memory.at(0))
                     }
+                    Ready::Batch(batch) => batch.run_problems(&arguments, own, memory.at(0)),
                     Ready::Map(map) => map.run_range(&arguments, own),
                     Ready::Single(fft, plans) => fft.run_rows(&arguments, plans, own, memory.at(0)),
                     Ready::Double(fft, plans) => fft.run_rows(&arguments, plans, own, memory.at(0)),
@@ -324,6 +348,7 @@ impl fmt::Display for Tiled {
             Phase::Double(fourier) => fourier.fmt(f),
             Phase::Reduction(reduction) => reduction.fmt(f),
             Phase::Filter(filter) => filter.fmt(f),
+            Phase::Batch(batch) => batch.fmt(f),
         })?;
         self.fold.iter().try_for_each(|(fold, _)| fold.fmt(f))
     }

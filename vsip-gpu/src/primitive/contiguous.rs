@@ -3,7 +3,7 @@
 
 use vsip_core::kernel::{Source, Stage};
 
-use super::affordable_lanes_up_to;
+use super::{WARP, affordable_lanes_up_to};
 use crate::kernel_key::TemplateArgument::{self, Count};
 
 const VECTOR_BYTES: usize = 16;
@@ -29,6 +29,12 @@ pub fn arguments(prologue: &Stage, most: LoadLimits, epilogue: &Stage) -> [Templ
     let stored = stores.map(|store| epilogue.program.instructions[store.value].dtype.size());
     let epilogue_width = vector_len(stored).min(affordable_lanes_up_to(epilogue, 4));
     [width, (lanes / width).min(MAX_RUNS), epilogue_width].map(Count)
+}
+
+/// The size of a `PaddedTile` of `len` elements.
+pub fn padded_bytes(len: usize, element_bytes: usize) -> usize {
+    let period = if element_bytes.is_multiple_of(8) { 128 / element_bytes } else { WARP };
+    (len + len / period) * element_bytes
 }
 
 /// How many of the widest of these elements one instruction moves.

@@ -6,7 +6,7 @@ use vsip_core::kernel::Stage;
 use vsip_core::primitive::Iir;
 
 use super::contiguous::{self, LoadLimits};
-use super::{Schedule, Scratch, THREADS, index_type};
+use super::{Schedule, Scratch, Share, THREADS, index_type};
 use crate::kernel_key::TemplateArgument::{Count, Type};
 use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
@@ -20,14 +20,13 @@ const RESIDENT_THREADS: usize = 768;
 /// Cutting doubles the work and takes two more launches, which fewer parts do not repay.
 const MIN_PARTS: usize = 5;
 
-pub fn schedule(iir: &Iir, prologue: &Stage, epilogue: &Stage) -> Schedule {
+pub fn schedule(iir: &Iir, share: Option<Share>, prologue: &Stage, epilogue: &Stage) -> Schedule {
     let Iir { channels, len, sections, sample_type, .. } = *iir;
     let value_type = if sample_type.is_complex() { DType::C64 } else { DType::F64 };
     let run = RUN_BYTES / value_type.size();
 
     // The order of the arithmetic. Many channels take small tiles, which waste less at their ends.
-    // A few short ones wait less with a large tile, which fits shared memory only in single
-    // precision.
+    // A few short ones wait less with a large tile, which fits a small GPU only in single precision.
     let threads = match len.div_ceil(THREADS * run) {
         _ if channels >= FILLING_BLOCKS => THREADS / 2,
         2..MIN_PARTS if channels <= FILLING_BLOCKS / 8 && sample_type != value_type => 2 * THREADS,
@@ -38,9 +37,14 @@ pub fn schedule(iir: &Iir, prologue: &Stage, epilogue: &Stage) -> Schedule {
     let is_cut = len.div_ceil(cut_len.next_power_of_two()) >= MIN_PARTS;
     let part_len = if is_cut { cut_len } else { len }.next_power_of_two();
     let parts = len.div_ceil(part_len);
+
+    // A team that loops along its channel is a whole block.
+    let Share { problems: channels, threads: wanted } =
+        share.unwrap_or(Share { problems: channels, threads });
+    let threads = if len <= team * run { wanted.max(team) } else { threads };
     let cut_channels = if is_cut { channels } else { 0 };
 
-    let mut geometry = Parameters::new(index_type(prologue, channels * sections));
+    let mut geometry = Parameters::named("IirGeometry", index_type(prologue, channels * sections));
     geometry
         .buffer(Some(iir.coefficients))
         .buffer(Some(iir.state_powers))
@@ -62,7 +66,7 @@ pub fn schedule(iir: &Iir, prologue: &Stage, epilogue: &Stage) -> Schedule {
             entries: &["iir_from_rest", "iir_link", "iir"],
             threads,
             tuning: Some(Tuning {
-                shared_bytes: 0,
+                shared_bytes: contiguous::padded_bytes(threads * run, sample_type.size()),
                 resident_blocks: RESIDENT_THREADS / threads,
                 inlines_routines: false,
             }),

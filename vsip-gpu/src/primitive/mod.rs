@@ -29,7 +29,7 @@ mod tiled;
 use smallvec::SmallVec;
 use vsip_core::DType;
 use vsip_core::backend::FilterCosts;
-use vsip_core::kernel::{Kernel, Source, Stage};
+use vsip_core::kernel::{Kernel, Phase, Source, Stage, Step};
 use vsip_core::primitive::{Primitive, Reduce};
 
 pub use course::Course;
@@ -107,6 +107,15 @@ pub struct Schedule {
     pub scratch: Scratch,
 }
 
+/// The part of a [batch](vsip_core::primitive::Tile::Batch) that one block has, when its skeleton runs as a
+/// phase. The order of the arithmetic stays that of the whole.
+#[derive(Clone, Copy)]
+struct Share {
+    problems: usize,
+    /// A power of two. A skeleton that cannot work with so many chooses its own.
+    threads: usize,
+}
+
 /// Memory that the launches of one kernel share.
 #[derive(Clone, Copy)]
 pub enum Scratch {
@@ -138,9 +147,6 @@ pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
             reduce::schedule(*split, &Reduce::reducers(step), prologue, epilogue, limits)
         }
         Primitive::Resample(resample) => resample::schedule(resample, prologue, epilogue, limits),
-        Primitive::Correlation(correlation) => {
-            correlation::schedule(correlation, prologue, epilogue, limits)
-        }
         Primitive::Search(search) => search::schedule(search, prologue, epilogue),
         Primitive::Bicubic(bicubic) => bicubic::schedule(bicubic, prologue, epilogue),
         Primitive::Layer(layer) => layer::schedule(layer, prologue, epilogue),
@@ -148,19 +154,34 @@ pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
         Primitive::Fft(_) => {
             fft::schedule(&fft::Chain::of(phase).expect("it is a transform"), limits)
         }
-        Primitive::Iir(iir) => iir::schedule(iir, prologue, epilogue),
-        Primitive::Scan(scan) => scan::schedule(scan, prologue, epilogue),
         Primitive::Histogram(histogram) => {
             histogram::schedule(histogram, prologue, epilogue, limits)
         }
-        Primitive::Sort(sort) => sort::schedule(sort, prologue, epilogue),
-        Primitive::Rank(rank) => rank::schedule(rank, prologue, epilogue, limits),
         Primitive::Recurrence(own) => recurrence::schedule(own, prologue, epilogue, limits),
-        Primitive::Sliding(sliding) => sliding::schedule(sliding, prologue, epilogue),
         Primitive::Find(find) => find::schedule(find, prologue, epilogue),
         Primitive::Scatter(scatter) => scatter::schedule(scatter, epilogue),
+        Primitive::Correlation(_)
+        | Primitive::Iir(_)
+        | Primitive::Rank(_)
+        | Primitive::Scan(_)
+        | Primitive::Sliding(_)
+        | Primitive::Sort(_) => schedule_batch(phase, None, limits),
     };
     vec![schedule]
+}
+
+/// For a phase whose tile is a batch: all of it, or a block's `share`.
+fn schedule_batch(phase: &Phase, share: Option<Share>, limits: Limits) -> Schedule {
+    let (Step { prologue, primitives }, epilogue) = (&phase.steps[0], &phase.epilogue);
+    match &primitives[0] {
+        Primitive::Correlation(own) => correlation::schedule(own, share, prologue, epilogue),
+        Primitive::Iir(own) => iir::schedule(own, share, prologue, epilogue),
+        Primitive::Rank(own) => rank::schedule(own, share, prologue, epilogue, limits),
+        Primitive::Scan(own) => scan::schedule(own, share, prologue, epilogue),
+        Primitive::Sliding(own) => sliding::schedule(own, share, prologue, epilogue, limits),
+        Primitive::Sort(own) => sort::schedule(own, share, prologue, epilogue, limits),
+        _ => unreachable!("the others have other tiles"),
+    }
 }
 
 /// The index type of `stage`, widened if the primitive has `reach` elements of its own to address.

@@ -44,7 +44,7 @@ impl Parts {
     }
 
     fn geometry(&self, prologue: &Stage, counts_bytes: usize, ranks: [usize; 2]) -> Parameters {
-        let mut geometry = Parameters::new(index_type(prologue, counts_bytes));
+        let mut geometry = Parameters::named("RadixGeometry", index_type(prologue, counts_bytes));
         geometry.scratch().scratch_at(counts_bytes).launch_number();
         geometry
             .indices([self.rows, self.len, self.part_len])
@@ -83,10 +83,11 @@ pub fn sort(sort: &Sort, prologue: &Stage, epilogue: &Stage) -> Schedule {
     }
 }
 
-/// For the [long rows](Rank::long_rows) of `shape`.
+/// For the [long rows](Rank::long_rows) of `shape`. A phase has no scratch memory in which to keep keys.
 pub fn select(
     rank: &Rank,
     shape: [usize; 2],
+    is_phase: bool,
     prologue: &Stage,
     epilogue: &Stage,
     limits: Limits,
@@ -102,8 +103,8 @@ pub fn select(
     let is_strided = prologue
         .loads()
         .any(|(_, access, _)| access.strides.last().is_some_and(|last| last.abs() > 1));
-    let (key, keeps) =
-        (key_type(rank.dtype), rounds > 1 && (is_strided || cost(prologue) > CHEAP_COST));
+    let keeps = !is_phase && rounds > 1 && (is_strided || cost(prologue) > CHEAP_COST);
+    let key = key_type(rank.dtype);
     let kept_bytes = if keeps { (parts.rows * parts.len).saturating_mul(key.size()) } else { 0 };
     let arguments =
         [Type(rank.dtype), Type(key), Flag(spreads_nan(rank)), Flag(keeps), width, runs];

@@ -7,7 +7,7 @@ use vsip_core::kernel::Stage;
 use vsip_core::primitive::{Rank, Statistic};
 
 use super::sort::key_type;
-use super::{Limits, Schedule, Scratch, THREADS, WARP, affordable_lanes, index_type, radix};
+use super::{Limits, Schedule, Scratch, Share, THREADS, WARP, affordable_lanes, index_type, radix};
 use crate::kernel_key::TemplateArgument::{self, Count, Flag, Type};
 use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
@@ -35,6 +35,8 @@ struct Method {
     arguments: Vec<TemplateArgument>,
     tile: Tile,
     threads: usize,
+    /// Whether it can use another number of threads about as well.
+    takes_any_block: bool,
     /// Whether a thread needs so few registers that blocks can fill a multiprocessor.
     is_light: bool,
     /// The memory of a block, and whether that is shared or scratch.
@@ -44,18 +46,43 @@ struct Method {
     cost: usize,
 }
 
-pub fn schedule(rank: &Rank, prologue: &Stage, epilogue: &Stage, limits: Limits) -> Schedule {
-    if let Some(shape) = rank.long_rows() {
-        return radix::select(rank, shape, prologue, epilogue, limits);
+pub fn schedule(
+    whole: &Rank,
+    share: Option<Share>,
+    prologue: &Stage,
+    epilogue: &Stage,
+    limits: Limits,
+) -> Schedule {
+    let mut rank = *whole;
+    if let Some(share) = share {
+        rank.axes[whole.batch_axis()].count = share.problems;
     }
+    let rank = &rank;
+    if let Some(shape) = rank.long_rows() {
+        return radix::select(rank, shape, share.is_some(), prologue, epilogue, limits);
+    }
+    // Smaller tiles keep a small signal from leaving multiprocessors idle.
+    let filling = whole.lens().iter().product::<usize>() / (2 * limits.multiprocessors);
+    let room = filling.max(4 * rank.area()).max(1024);
     let methods = [
-        by_network(rank, epilogue, limits),
-        by_bisection(rank, limits),
-        Some(by_wavelet(rank, limits)),
+        by_network(rank, room, epilogue),
+        by_bisection(rank, room),
+        Some(by_wavelet(rank, room, limits)),
     ];
     let method = methods.into_iter().flatten().min_by_key(|method| method.cost);
-    let Method { entry, header, arguments, tile, threads, is_light, bytes, is_shared, .. } =
-        method.expect("a wavelet matrix takes any window");
+    let Method {
+        entry,
+        header,
+        arguments,
+        tile,
+        threads,
+        takes_any_block,
+        is_light,
+        bytes,
+        is_shared,
+        ..
+    } = method.expect("a wavelet matrix takes any window");
+    let threads = share.filter(|_| takes_any_block).map_or(threads, |share| share.threads);
 
     let [along, across] = rank.along_and_across();
     let tiles: [usize; 3] = array::from_fn(|i| rank.axes[i].count.div_ceil(tile.windows[i]));
@@ -64,7 +91,7 @@ pub fn schedule(rank: &Rank, prologue: &Stage, epilogue: &Stage, limits: Limits)
 
     // A last tile may reach as far again beyond the signal, along each axis.
     let reach = rank.lens().iter().product::<usize>().saturating_mul(4);
-    let mut geometry = Parameters::new(index_type(prologue, reach));
+    let mut geometry = Parameters::named("RankGeometry", index_type(prologue, reach));
     geometry
         .scratch()
         .indices([tile_count, tile.element_count(), tile.item_count(), low, high])
@@ -101,20 +128,14 @@ pub fn spreads_nan(rank: &Rank) -> bool {
     rank.statistic == Statistic::Median && rank.dtype.is_float()
 }
 
-/// `most` keys, or fewer if a small signal would otherwise leave multiprocessors idle.
-fn room(rank: &Rank, most: usize, limits: Limits) -> usize {
-    let filling = rank.lens().iter().product::<usize>() / (2 * limits.multiprocessors);
-    filling.max(4 * rank.area()).max(1024).min(most)
-}
-
-fn by_network(rank: &Rank, epilogue: &Stage, limits: Limits) -> Option<Method> {
+fn by_network(rank: &Rank, room: usize, epilogue: &Stage) -> Option<Method> {
     let key_bytes = key_type(rank.dtype).size();
     if rank.area() * key_bytes > NETWORK_BYTES {
         return None;
     }
     let [axis, across] = rank.along_and_across();
     let (along, across) = (rank.axes[axis], rank.axes[across].width);
-    let windows = rank.tile(room(rank, TILE_KEYS * 4 / key_bytes, limits), ROW_COST);
+    let windows = rank.tile(room.min(TILE_KEYS * 4 / key_bytes), ROW_COST);
 
     let sorting = |keys: usize| keys * (keys.max(1).ilog2() as usize + 1).pow(2) / 3;
     let cost = |&group: &usize| {
@@ -134,6 +155,7 @@ fn by_network(rank: &Rank, epilogue: &Stage, limits: Limits) -> Option<Method> {
         header: "rank.cuh",
         arguments: counts.into_iter().chain([Flag(axis == 2)]).collect(),
         threads: tile.item_count().next_power_of_two().clamp(2 * WARP, THREADS),
+        takes_any_block: true,
         is_light: rank.area() * key_bytes <= NETWORK_BYTES / 8,
         bytes: tile.len * key_bytes,
         is_shared: true,
@@ -142,11 +164,11 @@ fn by_network(rank: &Rank, epilogue: &Stage, limits: Limits) -> Option<Method> {
     })
 }
 
-fn by_bisection(rank: &Rank, limits: Limits) -> Option<Method> {
+fn by_bisection(rank: &Rank, room: usize) -> Option<Method> {
     if rank.area() > TILE_KEYS {
         return None;
     }
-    let tile = Tile::new(rank, rank.tile(room(rank, TILE_KEYS, limits), ROW_COST), 1, Some(1));
+    let tile = Tile::new(rank, rank.tile(room.min(TILE_KEYS), ROW_COST), 1, Some(1));
     let team = rank.area().div_ceil(MAX_SHARE).next_power_of_two();
     let (share, key_bytes) = (rank.area().div_ceil(team), key_type(rank.dtype).size());
     Some(Method {
@@ -154,6 +176,7 @@ fn by_bisection(rank: &Rank, limits: Limits) -> Option<Method> {
         header: "rank.cuh",
         arguments: vec![Count(team.ilog2() as usize), Count(share)],
         threads: TILE_KEYS / MAX_SHARE,
+        takes_any_block: false,
         is_light: key_bytes == 4,
         bytes: tile.len * key_bytes,
         is_shared: true,
@@ -162,7 +185,7 @@ fn by_bisection(rank: &Rank, limits: Limits) -> Option<Method> {
     })
 }
 
-fn by_wavelet(rank: &Rank, limits: Limits) -> Method {
+fn by_wavelet(rank: &Rank, room: usize, limits: Limits) -> Method {
     let runs = rank.axes[rank.along_and_across()[1]].width;
     let sorts = rank.dtype.size() > 2;
     let levels = |keys: usize| match sorts {
@@ -178,7 +201,7 @@ fn by_wavelet(rank: &Rank, limits: Limits) -> Method {
     // In two dimensions the margin is on two sides.
     let wanted = (rank.area() * if runs > 1 { 8 } else { 4 }).clamp(TILE_KEYS / 2, 1 << 30);
     let most = if is_shared { wanted.min(most_shared) } else { wanted };
-    let tile = Tile::new(rank, rank.tile(room(rank, most, limits), ROW_COST), 1, None);
+    let tile = Tile::new(rank, rank.tile(room.min(most), ROW_COST), 1, None);
     let is_light = runs <= 4;
     let most_threads = if is_light { MAX_THREADS } else { MAX_THREADS / 2 };
     let threads = (tile.len / 12).next_power_of_two().clamp(THREADS, most_threads);
@@ -196,6 +219,7 @@ fn by_wavelet(rank: &Rank, limits: Limits) -> Method {
             Flag(is_shared),
         ],
         threads,
+        takes_any_block: true,
         is_light,
         bytes: (tile.len / WARP + 1) * word_bytes(tile.len) + bounds_bytes,
         is_shared,

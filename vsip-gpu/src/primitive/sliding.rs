@@ -7,9 +7,9 @@ use vsip_core::layout::Split;
 use vsip_core::primitive::{Fold, Sliding};
 
 use super::sort::key_type;
-use super::{Schedule, Scratch, THREADS, WARP, affordable_lanes};
-use crate::kernel_key::Skeleton;
+use super::{Limits, Schedule, Scratch, Share, THREADS, WARP, affordable_lanes};
 use crate::kernel_key::TemplateArgument::{Count, Flag, Type};
+use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
 
 /// As in `sliding.cuh`.
@@ -18,8 +18,16 @@ const FAN_IN: usize = 8;
 const MAX_FLAT_SKIP: usize = 64;
 /// The fewest columns that a block takes, if there are so many. They fill a sector with `f32`.
 const MIN_COLUMNS: usize = 8;
+/// The registers that a thread has to spare, of those that every skeleton is allowed.
+const UNUSED_REGISTERS: usize = 16;
 
-pub fn schedule(sliding: &Sliding, prologue: &Stage, epilogue: &Stage) -> Schedule {
+pub fn schedule(
+    sliding: &Sliding,
+    share: Option<Share>,
+    prologue: &Stage,
+    epilogue: &Stage,
+    limits: Limits,
+) -> Schedule {
     let Sliding { split: Split { outer, len, inner }, width, fold, dtype } = *sliding;
     let (number, fold_bytes) = match fold {
         Fold::Min => (0, key_type(dtype).size()),
@@ -28,8 +36,9 @@ pub fn schedule(sliding: &Sliding, prologue: &Stage, epilogue: &Stage) -> Schedu
         _ => (3, 3 * dtype.size()),
     };
 
-    // The starts of a block's chunks must fit in static shared memory.
+    // The starts of wide folds would leave room for few blocks.
     let threads = if fold_bytes > 8 { THREADS / 2 } else { THREADS };
+    let Share { problems: outer, threads } = share.unwrap_or(Share { problems: outer, threads });
 
     // The order of summation, which depends on the width alone.
     let run = if width > 8 { 8 } else { 4 };
@@ -42,6 +51,8 @@ pub fn schedule(sliding: &Sliding, prologue: &Stage, epilogue: &Stage) -> Schedu
     let has_pyramid = skip > MAX_FLAT_SKIP || 2 * skip + 2 > threads / roomy;
     let columns = if has_pyramid { most.min(2 * MIN_COLUMNS) } else { roomy };
     let step = threads / columns - 1 - if has_pyramid { 0 } else { skip };
+    // Whole lines need no chunks beyond them.
+    let step = step.max(threads / columns / chunks * chunks);
 
     let totals = successors(Some(chunks), |totals| Some(totals / FAN_IN));
     let totals = totals.map(|totals| outer * totals * inner);
@@ -50,7 +61,7 @@ pub fn schedule(sliding: &Sliding, prologue: &Stage, epilogue: &Stage) -> Schedu
     let blocks = (pyramid.iter().map(|totals| totals.div_ceil(threads)))
         .chain([(outer * chunks).div_ceil(step) * column_blocks]);
 
-    let mut geometry = Parameters::new(prologue.program.index_type);
+    let mut geometry = Parameters::named("SlidingGeometry", prologue.program.index_type);
     geometry
         .scratch()
         .launch_number()
@@ -66,12 +77,16 @@ pub fn schedule(sliding: &Sliding, prologue: &Stage, epilogue: &Stage) -> Schedu
         Count(if inner == 1 { 4 } else { 1 }),
         Count(affordable_lanes(epilogue).min(run)),
     ];
+    let shared_bytes = fold_bytes * (run * threads + 2 * WARP);
+    let held = (2 * run * dtype.size() + 3 * fold_bytes) / 4;
+    let resident_blocks =
+        limits.resident_blocks(threads, held.saturating_sub(UNUSED_REGISTERS), shared_bytes);
     Schedule {
         skeleton: Skeleton {
             header: "sliding.cuh",
             entries: &["sliding"],
             threads,
-            tuning: None,
+            tuning: Some(Tuning { shared_bytes, resident_blocks, inlines_routines: false }),
             arguments,
         },
         geometry,

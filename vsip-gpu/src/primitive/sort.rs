@@ -7,12 +7,12 @@ use vsip_core::kernel::Stage;
 use vsip_core::primitive::Sort;
 
 use super::contiguous::{self, LoadLimits};
-use super::{Schedule, Scratch, THREADS, radix};
-use crate::kernel_key::Skeleton;
+use super::{Limits, Schedule, Scratch, Share, THREADS, radix};
 use crate::kernel_key::TemplateArgument::{Count, Flag, Type};
+use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
 
-/// A tile, with its padding, stays within the shared memory that every GPU gives a block.
+/// A larger tile would leave a multiprocessor too few blocks.
 const TILE_BYTES: usize = 32 << 10;
 /// The longest row that one thread sorts.
 const LONGEST_NETWORK: usize = 32;
@@ -27,7 +27,13 @@ pub fn item_bytes(sort: &Sort) -> usize {
     key_type(sort.dtype).size() + if sort.gives_indices { size_of::<u32>() } else { 0 }
 }
 
-pub fn schedule(sort: &Sort, prologue: &Stage, epilogue: &Stage) -> Schedule {
+pub fn schedule(
+    sort: &Sort,
+    share: Option<Share>,
+    prologue: &Stage,
+    epilogue: &Stage,
+    limits: Limits,
+) -> Schedule {
     let Sort { rows, len, dtype, gives_indices } = *sort;
     let (key, item_bytes) = (key_type(dtype), item_bytes(sort));
     let largest_tile = 1 << (TILE_BYTES / item_bytes).ilog2();
@@ -37,7 +43,9 @@ pub fn schedule(sort: &Sort, prologue: &Stage, epilogue: &Stage) -> Schedule {
     } else {
         (largest_tile / THREADS).min(16)
     };
-    let threads = (largest_tile / run).min(THREADS);
+    let Share { problems: rows, threads } =
+        share.unwrap_or(Share { problems: rows, threads: THREADS });
+    let threads = (largest_tile / run).min(threads);
     let team = len.div_ceil(run).next_power_of_two().min(threads);
     let tiles = len.div_ceil(threads * run);
     let merges = tiles.next_power_of_two().ilog2() as usize;
@@ -46,7 +54,7 @@ pub fn schedule(sort: &Sort, prologue: &Stage, epilogue: &Stage) -> Schedule {
         return radix::sort(sort, prologue, epilogue);
     }
 
-    let mut geometry = Parameters::new(prologue.program.index_type);
+    let mut geometry = Parameters::named("SortGeometry", prologue.program.index_type);
     geometry
         .scratch()
         .launch_number()
@@ -59,12 +67,14 @@ pub fn schedule(sort: &Sort, prologue: &Stage, epilogue: &Stage) -> Schedule {
         LoadLimits { width: 4, lanes: run },
         epilogue,
     ));
+    let shared_bytes = contiguous::padded_bytes(threads * run, item_bytes);
+    let resident_blocks = limits.resident_blocks(threads, run * item_bytes / 4, shared_bytes);
     Schedule {
         skeleton: Skeleton {
             header: "sort.cuh",
             entries: if merges > 0 { &["sort", "sort_merge"] } else { &["sort"] },
             threads,
-            tuning: None,
+            tuning: Some(Tuning { shared_bytes, resident_blocks, inlines_routines: false }),
             arguments,
         },
         geometry,

@@ -31,7 +31,8 @@ impl Display for KernelKey {
             writeln!(f, "constexpr int PHASES = {phases}, CLUSTER = {};", self.skeleton.cluster())?;
         }
         writeln!(f, "constexpr int THREADS = {};\n", self.skeleton.threads)?;
-        for header in functions.headers().chain([self.skeleton.header]) {
+        let skeletons = self.skeleton.with_those_of_phases();
+        for header in functions.headers().chain(skeletons.map(|skeleton| skeleton.header)) {
             writeln!(f, "#include \"{header}\"")?;
         }
         write!(f, "{functions}")?;
@@ -46,7 +47,7 @@ impl Display for KernelKey {
                 TemplateArgument::Passes(passes) => passes::write(f, passes)?,
                 TemplateArgument::Body(own) => body::write(f, own)?,
                 TemplateArgument::Phases(phases) => {
-                    phases::write(f, phases, &stage_names(self).collect::<Vec<_>>())?;
+                    phases::write(f, phases, &members(self).skip(1).collect::<Vec<_>>())?;
                 }
                 _ => {}
             }
@@ -84,10 +85,16 @@ fn stage_names(kernel_key: &KernelKey) -> impl Iterator<Item = String> {
     )
 }
 
+/// The type and the name of each member of `Parameters`: the geometries, and then the stages.
+fn members(kernel_key: &KernelKey) -> impl Iterator<Item = (String, String)> {
+    let geometries = kernel_key.geometries.iter().enumerate();
+    let geometries = geometries.map(|(number, &name)| (name.into(), format!("geometry{number}")));
+    geometries.chain(stage_names(kernel_key).map(|name| (name.clone(), name.to_lowercase())))
+}
+
 fn write_parameters(f: &mut Formatter<'_>, kernel_key: &KernelKey) -> fmt::Result {
-    writeln!(f, "\nstruct Parameters {{\n    Geometry geometry;")?;
-    stage_names(kernel_key)
-        .try_for_each(|name| writeln!(f, "    {name} {};", name.to_lowercase()))?;
+    writeln!(f, "\nstruct Parameters {{")?;
+    members(kernel_key).try_for_each(|(of, name)| writeln!(f, "    {of} {name};"))?;
     writeln!(f, "}};")?;
     writeln!(f, "static_assert(sizeof(Parameters) == {});", kernel_key.parameter_bytes)
 }
@@ -99,8 +106,7 @@ fn write_kernel(f: &mut Formatter<'_>, kernel_key: &KernelKey, entry: &str) -> f
         ("const __grid_constant__ Parameters p", "p.")
     };
     let arguments = list(&kernel_key.skeleton.arguments);
-    let members = ["Geometry".to_owned()].into_iter().chain(stage_names(kernel_key));
-    let members = list(members.map(|name| format!("{member}{}", name.to_lowercase())));
+    let members = list(members(kernel_key).map(|(_, name)| format!("{member}{name}")));
     let blocks = kernel_key.skeleton.tuning.map(|tuning| tuning.resident_blocks.to_string());
     let bounds = list(["THREADS"].into_iter().chain(blocks.as_deref()));
     let cluster = if kernel_key.skeleton.cluster() > 1 { " __cluster_dims__(CLUSTER)" } else { "" };

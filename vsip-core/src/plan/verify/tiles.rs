@@ -20,6 +20,7 @@ pub(super) fn check(kernel: &Kernel) -> Outcome {
                 split.outer.is_multiple_of(*tiles)
             }
             (Some(Tile::Stretch(stretch)), _) => stretch.channels.is_multiple_of(*tiles),
+            (Some(Tile::Batch(problems)), _) => problems.is_multiple_of(*tiles),
             (Some(Tile::Private), _) => false,
             (None, _) => phase.epilogue.element_count().is_multiple_of(*tiles),
         };

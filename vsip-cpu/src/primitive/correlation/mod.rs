@@ -6,13 +6,14 @@ mod sums;
 mod task;
 
 use std::fmt;
+use std::ops::Range;
 
 use vsip_core::backend::{Arguments, Launcher};
 use vsip_core::kernel::Stage;
 use vsip_core::primitive::Correlation;
 use vsip_core::{Result, match_class};
 
-use super::Listed;
+use super::batch::Batch;
 use super::fir::Parts;
 use crate::access::Mover;
 use crate::level::{Compiled, Level};
@@ -24,6 +25,8 @@ use sums::{Block, Patches};
 
 struct Correlator {
     correlation: Correlation,
+    /// Whether it shares a kernel.
+    is_phase: bool,
     prologue: Program,
     epilogue: Program,
     blocking: Blocking,
@@ -36,15 +39,17 @@ struct Correlator {
 
 pub fn compile(
     correlation: &Correlation,
+    is_phase: bool,
     prologue: &Stage,
     epilogue: &Stage,
     level: Level,
-) -> Box<dyn Listed> {
+) -> Box<dyn Batch> {
     let (sample_type, blocking) = (correlation.sample_type, Blocking::new(correlation));
     let sum =
         match_class!(float, sample_type.real(), T => level.compile::<WithVectors<T, Patches>>());
     Box::new(Correlator {
         correlation: *correlation,
+        is_phase,
         prologue: Program::new(prologue, level),
         epilogue: Program::new(epilogue, level),
         blocking,
@@ -56,18 +61,49 @@ pub fn compile(
     })
 }
 
+/// The images that are interleaved.
+pub fn lanes(correlation: &Correlation) -> usize {
+    Blocking::new(correlation).images
+}
+
+impl Correlator {
+    fn output_work(&self) -> usize {
+        let Correlation { rows, columns, .. } = self.correlation;
+        rows.taps * columns.taps * self.parts.work() + self.prologue.work + self.epilogue.work
+    }
+}
+
 impl Launcher for Correlator {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
-        let (Correlation { rows, columns, .. }, blocking) = (&self.correlation, self.blocking);
-        let products = rows.taps * columns.taps * self.parts.work();
-        let outputs = blocking.images * blocking.rows * blocking.columns;
-        let work = outputs * (products + self.prologue.work + self.epilogue.work);
-        let blocks = blocking.counts(&self.correlation).iter().product();
-        let memory = (arguments.pool, self.layout.memory.bytes);
+        let (Blocking { images, rows, columns }, batch) = (self.blocking, self.correlation.batch);
+        let work = images * rows * columns * self.output_work();
+        let blocks = self.blocking.counts(&self.correlation).iter().product();
+        let memory = (arguments.pool, self.task_bytes());
         // SAFETY: each task has its own blocks and memory.
         parallel::for_each_range_with_memory(blocks, work, memory, |blocks, memory| unsafe {
-            task::run(self, arguments, blocks, memory);
+            task::run(self, arguments, 0..batch, blocks, memory);
         })
+    }
+}
+
+impl Batch for Correlator {
+    fn task_bytes(&self) -> usize {
+        self.layout.memory.bytes
+    }
+
+    fn problem_work(&self) -> usize {
+        self.correlation.rows.outputs * self.correlation.columns.outputs * self.output_work()
+    }
+
+    unsafe fn run_problems(
+        &self,
+        arguments: &Arguments<'_>,
+        images: Range<usize>,
+        memory: *mut u8,
+    ) {
+        let counts = self.blocking.counts(&Correlation { batch: images.len(), ..self.correlation });
+        // SAFETY: the caller's promise is the function's.
+        unsafe { task::run(self, arguments, images, 0..counts.iter().product(), memory) }
     }
 }
 

@@ -13,20 +13,22 @@ use crate::LINE;
 use crate::access::Tile;
 use crate::program::{Frame, Reader};
 
-/// Correlates some of the blocks, which are numbered down each band in turn.
+/// Correlates some of the blocks of the images in `batch`, which are numbered down each band in turn.
 ///
 /// # Safety
 /// As for `launch`; no other thread has these blocks, or the layout's memory at `memory`.
 pub unsafe fn run(
     correlator: &Correlator,
     arguments: &Arguments<'_>,
+    batch: Range<usize>,
     blocks: Range<usize>,
     memory: *mut u8,
 ) {
     let Correlator { correlation, blocking, layout, prologue, epilogue, samples, .. } = correlator;
     let ([down, across, _], first_block) = (blocking.counts(correlation), blocks.start);
     let piece = |number: usize, len: usize, end: usize| number * len..end.min((number + 1) * len);
-    let reads_ahead = across == 1 && correlation.columns.len < prologue.strip_len;
+    let reads_ahead =
+        !correlator.is_phase && across == 1 && correlation.columns.len < prologue.strip_len;
     // SAFETY: the blocks lie in the output, and each finds the ring as the one above left it.
     unsafe {
         let mut task = Task {
@@ -46,7 +48,8 @@ pub unsafe fn run(
         // Whole vectors are read past the end of a row.
         task.at(layout.ring).write_bytes(0, layout.ring_rows * layout.ring_pitch);
         for block in blocks {
-            let images = piece(block / down / across, blocking.images, correlation.batch);
+            let images = piece(block / down / across, blocking.images, batch.len());
+            let images = batch.start + images.start..batch.start + images.end;
             let columns =
                 piece(block / down % across, blocking.columns, correlation.columns.outputs);
             let rows = piece(block % down, blocking.rows, correlation.rows.outputs);
@@ -64,7 +67,7 @@ pub unsafe fn run(
                 task.sum(
                     &rows,
                     columns.len(),
-                    [buffer.add(first * task.cell); 2],
+                    [buffer.wrapping_add(first * task.cell); 2],
                     width * task.cell,
                 );
             } else {

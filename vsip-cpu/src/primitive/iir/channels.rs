@@ -16,10 +16,20 @@ pub unsafe fn launch(cascade: &Cascade, arguments: &Arguments<'_>) {
     let work = cascade.block_work().saturating_mul(len.div_ceil(cascade.steps));
     // SAFETY: each task has its own channels.
     parallel::for_each_range(channels.div_ceil(width), work, |groups| unsafe {
-        let mut block = Block::new(cascade, arguments);
-        groups
-            .for_each(|group| filter(&mut block, group * width..channels.min((group + 1) * width)));
+        run(cascade, arguments, groups.start * width..channels.min(groups.end * width));
     });
+}
+
+/// # Safety
+/// As for `Launcher::launch`, and no other thread has these channels.
+pub unsafe fn run(cascade: &Cascade, arguments: &Arguments<'_>, channels: Range<usize>) {
+    // SAFETY: the caller's promise is the functions', and each group fits the block.
+    unsafe {
+        let mut block = Block::new(cascade, arguments);
+        for first in channels.clone().step_by(cascade.width) {
+            filter(&mut block, first..channels.end.min(first + cascade.width));
+        }
+    }
 }
 
 /// # Safety

@@ -14,9 +14,10 @@ use vsip_core::kernel::Stage;
 use vsip_core::primitive::Iir;
 use vsip_core::{Result, match_class};
 
+use super::batch::Batch;
+use super::reduce_then_scan::{self, ReduceThenScan};
 use super::stages::{StageRunner, Stages};
 use super::transposer::Transposer;
-use super::{Listed, reduce_then_scan};
 use crate::level::{Compiled, Level};
 use crate::scratch::Scratch;
 use crate::vector::WithVectors;
@@ -35,12 +36,25 @@ const MANY_SIGNALS: usize = 8 * LANES;
 const MOVE_WORK: usize = 16;
 const SECTION_WORK: usize = 6;
 
-pub fn compile(iir: &Iir, prologue: &Stage, epilogue: &Stage, level: Level) -> Box<dyn Listed> {
-    let (dtype, parts) = (iir.sample_type, 1 + usize::from(iir.sample_type.is_complex()));
-    let (signals, width) = (iir.channels * parts, LANES / parts);
+fn parts(iir: &Iir) -> usize {
+    1 + usize::from(iir.sample_type.is_complex())
+}
+
+fn is_cut(iir: &Iir) -> bool {
+    let (signals, width) = (iir.channels * parts(iir), LANES / parts(iir));
     // Pieces are filtered twice, so half the lanes are enough where one thread would do all anyway.
-    let is_cut = iir.len > MIN_STEPS
-        && signals < if iir.len > width * MAX_STEPS { MANY_SIGNALS } else { LANES / 2 };
+    iir.len > MIN_STEPS
+        && signals < if iir.len > width * MAX_STEPS { MANY_SIGNALS } else { LANES / 2 }
+}
+
+/// The channels that are filtered side by side.
+pub fn lanes(iir: &Iir) -> usize {
+    if is_cut(iir) { 1 } else { LANES / parts(iir) }
+}
+
+pub fn compile(iir: &Iir, prologue: &Stage, epilogue: &Stage, level: Level) -> Box<dyn Batch> {
+    let (dtype, parts) = (iir.sample_type, parts(iir));
+    let (width, is_cut) = (LANES / parts, is_cut(iir));
     let steps =
         if is_cut { iir.len.div_ceil(width).next_power_of_two().max(MIN_STEPS) } else { iir.len };
     let recur =
@@ -190,6 +204,27 @@ impl Launcher for Cascade {
             channels::launch(self, arguments);
         }
         Ok(())
+    }
+}
+
+impl Batch for Cascade {
+    fn task_bytes(&self) -> usize {
+        0
+    }
+
+    fn problem_work(&self) -> usize {
+        self.block_work() / (self.width * self.steps) * self.iir.len
+    }
+
+    unsafe fn run_problems(&self, arguments: &Arguments<'_>, channels: Range<usize>, _: *mut u8) {
+        // SAFETY: the caller's promise is the functions', and the pieces are whole channels.
+        unsafe {
+            if !self.is_cut {
+                return channels::run(self, arguments, channels);
+            }
+            let pieces = self.decomposition().pieces;
+            self.finish(arguments, channels.start * pieces..channels.end * pieces, None);
+        }
     }
 }
 

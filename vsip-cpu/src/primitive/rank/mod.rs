@@ -15,10 +15,11 @@ use vsip_core::kernel::Stage;
 use vsip_core::primitive::{Rank, Sort};
 use vsip_core::{Result, match_class};
 
+use super::batch::Batch;
 use super::grid::Grid;
+use super::sort;
 use super::sort::keys::{Conversion, Decode, Encode, Key, Word};
 use super::stages::{StageRunner, Stages};
-use super::{Listed, sort};
 use crate::level::{Compiled, Level};
 use crate::{LINE, parallel};
 pub(super) use tile::Selection;
@@ -43,10 +44,23 @@ trait Method<W>: fmt::Display + Send + Sync {
     unsafe fn select(&self, tile: &mut Tile<'_, W>, memory: *mut u8);
 }
 
-pub fn compile(rank: &Rank, prologue: &Stage, epilogue: &Stage, level: Level) -> Box<dyn Listed> {
+pub fn compile(
+    rank: &Rank,
+    is_phase: bool,
+    prologue: &Stage,
+    epilogue: &Stage,
+    level: Level,
+) -> Box<dyn Batch> {
     if let Some([rows, len]) = rank.long_rows() {
         let sort = Sort { rows, len, dtype: rank.dtype, gives_indices: false };
-        return sort::compile(&sort, Some(Selection::new(rank)), prologue, epilogue, level);
+        return sort::compile(
+            &sort,
+            Some(Selection::new(rank)),
+            is_phase,
+            prologue,
+            epilogue,
+            level,
+        );
     }
     let stages = || Stages::new((prologue, rank.dtype), (epilogue, rank.dtype), level);
     match_class!(real, rank.dtype, T => {
@@ -71,7 +85,7 @@ impl<W: Word + Key> Selector<W> {
         stages: Stages,
         [encode, decode]: [Compiled<Conversion>; 2],
         level: Level,
-    ) -> Box<dyn Listed> {
+    ) -> Box<dyn Batch> {
         // Room for many windows side by side, but for no more than a thread's share of a small signal.
         let (area, len) = (rank.area(), rank.lens().iter().product::<usize>());
         let roomy = (64 * area).clamp(TILE_KEYS, 16 * TILE_KEYS).min((len / 32).max(TILE_KEYS / 4));
@@ -158,27 +172,77 @@ fn for_each_run(
     }
 }
 
+impl<W: Word> Selector<W> {
+    /// The keys of a tile, and its results.
+    fn tile_lens(&self) -> [usize; 2] {
+        [self.spans(self.grid.tile), self.grid.tile].map(|part| part.iter().product())
+    }
+
+    /// Where the keys, the results and the method's memory start.
+    fn offsets(&self) -> [usize; 3] {
+        let [keys, results] =
+            self.tile_lens().map(|len| (len * size_of::<W>()).next_multiple_of(LINE));
+        [0, keys, keys + results]
+    }
+
+    fn tile_work(&self) -> usize {
+        let [keys, results] = self.tile_lens();
+        // A cycle does about eight additions.
+        keys * self.stages.work() + 8 * results * self.method.cost()
+    }
+
+    /// # Safety
+    /// As for [`Batch::run_problems`].
+    unsafe fn run_tiles(
+        &self,
+        arguments: &Arguments<'_>,
+        tiles: impl Iterator<Item = [Range<usize>; 3]>,
+        memory: *mut u8,
+    ) {
+        // SAFETY: the caller's promise is the functions'.
+        unsafe {
+            let (mut runner, parts) =
+                (self.stages.open(arguments), self.offsets().map(|at| memory.add(at)));
+            tiles.for_each(|tile| self.run(&mut runner, tile, parts));
+        }
+    }
+}
+
 impl<W: Word> Launcher for Selector<W> {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
-        let [keys, results] =
-            [self.spans(self.grid.tile), self.grid.tile].map(|part| part.iter().product::<usize>());
-        let [key_bytes, result_bytes] =
-            [keys, results].map(|len| (len * size_of::<W>()).next_multiple_of(LINE));
-        let bytes = key_bytes + result_bytes + self.method.bytes();
-        // A cycle does about eight additions.
-        let work = keys * self.stages.work() + 8 * results * self.method.cost();
+        let (count, memory) = (self.grid.count(), (arguments.pool, self.task_bytes()));
         // SAFETY: each task has its own tiles and its own memory.
         parallel::for_each_range_with_memory(
-            self.grid.count(),
-            work,
-            (arguments.pool, bytes),
+            count,
+            self.tile_work(),
+            memory,
             |tiles, memory| unsafe {
-                memory.write_bytes(0, bytes);
-                let parts = [0, key_bytes, key_bytes + result_bytes].map(|at| memory.add(at));
-                let mut runner = self.stages.open(arguments);
-                tiles.for_each(|number| self.run(&mut runner, self.grid.ranges(number), parts));
+                memory.write_bytes(0, self.task_bytes());
+                self.run_tiles(arguments, tiles.map(|number| self.grid.ranges(number)), memory);
             },
         )
+    }
+}
+
+impl<W: Word> Batch for Selector<W> {
+    fn task_bytes(&self) -> usize {
+        self.offsets()[2] + self.method.bytes()
+    }
+
+    fn problem_work(&self) -> usize {
+        self.tile_work().saturating_mul(self.grid.count()) / self.grid.shape[self.rank.batch_axis()]
+    }
+
+    unsafe fn run_problems(
+        &self,
+        arguments: &Arguments<'_>,
+        signals: Range<usize>,
+        memory: *mut u8,
+    ) {
+        // SAFETY: the caller's promise is the function's.
+        unsafe {
+            self.run_tiles(arguments, self.grid.within(self.rank.batch_axis(), signals), memory)
+        }
     }
 }
 

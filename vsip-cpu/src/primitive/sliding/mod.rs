@@ -16,6 +16,7 @@ use vsip_core::kernel::Stage;
 use vsip_core::layout::Split;
 use vsip_core::primitive::{Fold, Sliding};
 
+use super::batch::Batch;
 use super::grid::Grid;
 use super::stages::{StageRunner, Stages};
 use crate::level::{Compiled, Level};
@@ -197,27 +198,51 @@ impl Slider {
             }
         }
     }
+
+    fn grid(&self) -> Grid {
+        let Split { outer, inner, .. } = self.sliding.split;
+        Grid { shape: [outer, self.sliding.count(), inner], tile: self.tile }
+    }
+
+    fn tile_work(&self) -> usize {
+        let elements = self.plane / self.sliding.dtype.size();
+        let passes = 2 + self.sliding.width.ilog2().min(10) as usize;
+        elements * self.stages.work() + passes * self.copy_bytes() / 4
+    }
 }
 
 impl Launcher for Slider {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
-        let Split { outer, inner, .. } = self.sliding.split;
-        let grid = Grid { shape: [outer, self.sliding.count(), inner], tile: self.tile };
-        let elements = self.plane / self.sliding.dtype.size();
-        let passes = 2 + self.sliding.width.ilog2().min(10) as usize;
-        let work = elements * self.stages.work() + passes * self.copy_bytes() / 4;
-        let bytes = 3 * self.copy_bytes();
+        let (grid, memory) = (self.grid(), (arguments.pool, self.task_bytes()));
         // SAFETY: each task has its own tiles and its own memory.
         parallel::for_each_range_with_memory(
             grid.count(),
-            work,
-            (arguments.pool, bytes),
+            self.tile_work(),
+            memory,
             |tiles, memory| unsafe {
-                memory.write_bytes(0, bytes);
+                memory.write_bytes(0, self.task_bytes());
                 let mut runner = self.stages.open(arguments);
                 tiles.for_each(|number| self.run(&mut runner, grid.ranges(number), memory));
             },
         )
+    }
+}
+
+impl Batch for Slider {
+    fn task_bytes(&self) -> usize {
+        3 * self.copy_bytes()
+    }
+
+    fn problem_work(&self) -> usize {
+        self.tile_work().saturating_mul(self.grid().count()) / self.sliding.split.outer
+    }
+
+    unsafe fn run_problems(&self, arguments: &Arguments<'_>, lines: Range<usize>, memory: *mut u8) {
+        // SAFETY: the caller's promise is the functions'.
+        unsafe {
+            let mut runner = self.stages.open(arguments);
+            self.grid().within(0, lines).for_each(|tile| self.run(&mut runner, tile, memory));
+        }
     }
 }
 

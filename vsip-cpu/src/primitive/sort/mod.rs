@@ -16,7 +16,7 @@ use vsip_core::kernel::Stage;
 use vsip_core::primitive::Sort;
 use vsip_core::{Result, match_class};
 
-use super::Listed;
+use super::batch::Batch;
 use super::rank::Selection;
 use super::stages::{StageRunner, Stages};
 use crate::level::{Compiled, Level};
@@ -47,12 +47,14 @@ const PARTITION_WORK: usize = 8;
 pub fn compile(
     sort: &Sort,
     selection: Option<Selection>,
+    is_phase: bool,
     prologue: &Stage,
     epilogue: &Stage,
     level: Level,
-) -> Box<dyn Listed> {
+) -> Box<dyn Batch> {
     let stages = || {
-        Stages::new((prologue, sort.dtype), (epilogue, sort.output_type()), level).read_in_order()
+        let stages = Stages::new((prologue, sort.dtype), (epilogue, sort.output_type()), level);
+        if is_phase { stages } else { stages.read_in_order() }
     };
     match_class!(real, sort.dtype, T => if sort.gives_indices {
         let conversions = [level.compile::<Encode<T, true>>(), level.compile::<Decode<T, true>>()];
@@ -62,6 +64,11 @@ pub fn compile(
         Sorting::<<T as Key>::Word>::boxed(*sort, selection, stages(), conversions, level)
     })
     .expect("only real numbers are sorted")
+}
+
+/// The rows of `len` that fill the lanes of a network, for words of 4 bytes.
+pub fn lanes(len: usize) -> usize {
+    if len <= LONGEST_NETWORK { Lanes::<u32>::COUNT } else { 1 }
 }
 
 struct Sorting<W> {
@@ -84,7 +91,7 @@ impl<W: Word> Sorting<W> {
         stages: Stages,
         [encode, decode]: [Compiled<Conversion>; 2],
         level: Level,
-    ) -> Box<dyn Listed> {
+    ) -> Box<dyn Batch> {
         let needed = selection.map(|selection| selection.indices);
         let (quicksort, lanes) = (Quicksort::<W>::new(needed, level), Lanes::<W>::COUNT);
         let longest = match quicksort.is_vectorised {
@@ -173,29 +180,26 @@ impl<W: Word> Sorting<W> {
     /// Each task sorts whole rows, a batch at a time.
     unsafe fn share_rows(&self, arguments: &Arguments<'_>) -> Result<()> {
         let (Sort { rows, len, .. }, batch) = (self.sort, self.batch);
-        let bytes = (batch * len * size_of::<W>()).next_multiple_of(LINE);
-        let spare_bytes = if self.network.is_some() { len * LINE } else { 0 };
         let (memory, work) =
-            ((arguments.pool, bytes + spare_bytes), batch * len * self.element_work());
-        // SAFETY: each task has its own rows, and memory for a batch and what sorting it needs.
+            ((arguments.pool, self.task_bytes()), batch * len * self.element_work());
+        // SAFETY: each task has its own rows and its own memory.
         parallel::for_each_range_with_memory(
             rows.div_ceil(batch),
             work,
             memory,
             |batches, memory| unsafe {
-                let (words, spare) = (memory.cast::<W>(), memory.add(bytes).cast::<W>());
-                let mut runner = self.stages.open(arguments);
-                for first in batches.map(|number| number * batch) {
-                    let count = batch.min(rows - first);
-                    self.read(&mut runner, first * len..(first + count) * len, words);
-                    match &self.network {
-                        Some(network) => self.quicksort.lanes.sort(network, words, count, spare),
-                        None => self.quicksort.sort(self.spans(words, count)),
-                    }
-                    self.write_rows(&mut runner, first..first + count, words);
-                }
+                self.run_problems(
+                    arguments,
+                    batches.start * batch..rows.min(batches.end * batch),
+                    memory,
+                );
             },
         )
+    }
+
+    /// Of the words of a batch.
+    fn batch_bytes(&self) -> usize {
+        (self.batch * self.sort.len * size_of::<W>()).next_multiple_of(LINE)
     }
 
     /// Partitions the spans, in rounds, until each task can have one.
@@ -248,6 +252,34 @@ impl<W: Word> Launcher for Sorting<W> {
                 self.share_spans(arguments)
             } else {
                 self.share_rows(arguments)
+            }
+        }
+    }
+}
+
+impl<W: Word> Batch for Sorting<W> {
+    fn task_bytes(&self) -> usize {
+        self.batch_bytes() + if self.network.is_some() { self.sort.len * LINE } else { 0 }
+    }
+
+    fn problem_work(&self) -> usize {
+        self.sort.len * self.element_work()
+    }
+
+    unsafe fn run_problems(&self, arguments: &Arguments<'_>, rows: Range<usize>, memory: *mut u8) {
+        let len = self.sort.len;
+        // SAFETY: the memory has room for a batch and what sorting it needs, and is written before it is read.
+        unsafe {
+            let (words, spare) = (memory.cast::<W>(), memory.add(self.batch_bytes()).cast::<W>());
+            let mut runner = self.stages.open(arguments);
+            for first in rows.clone().step_by(self.batch) {
+                let count = self.batch.min(rows.end - first);
+                self.read(&mut runner, first * len..(first + count) * len, words);
+                match &self.network {
+                    Some(network) => self.quicksort.lanes.sort(network, words, count, spare),
+                    None => self.quicksort.sort(self.spans(words, count)),
+                }
+                self.write_rows(&mut runner, first..first + count, words);
             }
         }
     }

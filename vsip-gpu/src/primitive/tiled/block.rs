@@ -5,11 +5,13 @@ use vsip_core::primitive::{Reduce, Tile};
 
 use super::Slots;
 use super::allocation::{Region, allocate};
+use super::batch::{BatchPhase, STATIC_BYTES};
 use super::filter::{FilterPhase, Share, filter_of};
 use super::locals::locals;
 use super::transforms::{Transforms, busy_share};
 use crate::kernel_key::TemplateArgument::{self, Count, Folds};
 use crate::kernel_key::{Call, Phases, Tuning};
+use crate::parameters::Parameters;
 use crate::primitive::fft::{self, INLINE_BUDGET};
 use crate::primitive::reduce::{Order, fold_bytes, fold_registers};
 use crate::primitive::{Limits, THREADS, WARP, affordable_lanes, runs_in_flight};
@@ -42,6 +44,12 @@ pub struct Block {
     pub tuning: Tuning,
     pub phases: Phases,
     pub has_transforms: bool,
+    /// Of the phases that are batches.
+    pub geometries: Vec<Parameters>,
+    /// The most blocks of such a phase's skeleton that it takes in turn.
+    pub turns: usize,
+    /// The least share of them that has work.
+    busy: f64,
 }
 
 struct Planner<'a> {
@@ -61,16 +69,17 @@ impl Block {
     pub fn best(kernel: &Kernel, tiling: &Tiling, limits: Limits) -> Option<Self> {
         let planner = |cluster| Planner::new(kernel, tiling, cluster, limits);
         let alone = planner(1);
-        if alone.transforms.iter().all(Option::is_none) {
-            return alone.without_transforms();
+        let is_particular =
+            |phase: &Phase| matches!(phase.tile(), Some(Tile::Lines(..) | Tile::Batch(_)));
+        if !alone.phases.iter().any(is_particular) {
+            return alone.by_size();
         }
         let in_clusters = || {
             let clusters = (1..=limits.cluster.ilog2()).map(|power| planner(1 << power));
-            let blocks =
-                clusters.filter(Planner::suits_cluster).filter_map(|own| own.with_transforms());
+            let blocks = clusters.filter(Planner::suits_cluster).filter_map(|own| own.by_search());
             blocks.min_by(|a, b| b.1.total_cmp(&a.1))
         };
-        Some(alone.with_transforms().or_else(in_clusters)?.0)
+        Some(alone.by_search().or_else(in_clusters)?.0)
     }
 }
 
@@ -98,27 +107,27 @@ impl<'a> Planner<'a> {
             && later.flat_map(Stage::loads).all(|(buffer, ..)| kernel.local(buffer).is_none())
     }
 
-    /// The best block, and its share of the best speed.
-    fn with_transforms(&self) -> Option<(Block, f64)> {
-        let first = self.transforms.iter().flatten().next()?;
+    /// The best block for transforms or batches, and its share of the best speed.
+    fn by_search(&self) -> Option<(Block, f64)> {
+        let first = self.transforms.iter().flatten().next();
         let (most, mut to_beat) = match self.cluster {
             1 => (MAX_SLOTS, MIN_EFFICIENCY),
             _ => (1, MIN_CLUSTER_EFFICIENCY),
         };
         let sizes = (0..=most.ilog2()).map(|power| 1 << power).flat_map(|slots: usize| {
-            let lines = first.lines(slots).min(2 * fft::MAX_THREADS);
+            let lines = first.map_or(1, |first| first.lines(slots)).min(2 * fft::MAX_THREADS);
             let threads = (lines.next_multiple_of(WARP)..=fft::MAX_THREADS).step_by(WARP);
             threads.map(move |threads| (slots, threads))
         });
         let mut best = None;
         for (slots, threads) in sizes {
-            let busy = busy_share(&self.transforms, slots, threads);
+            let busy = first.map_or(Some(1.0), |_| busy_share(&self.transforms, slots, threads));
             let Some(busy) = busy.filter(|&busy| busy > to_beat) else { continue };
             let Some(block) = self.block(slots, threads) else { continue };
             // A lone block leaves the multiprocessor idle at its barriers.
             let resident = block.tuning.resident_blocks;
             let occupancy = ((resident * threads) as f64 / BUSY_THREADS).min(1.0).sqrt();
-            let efficiency = busy * occupancy * if resident > 1 { 1.0 } else { 0.7 };
+            let efficiency = busy * block.busy * occupancy * if resident > 1 { 1.0 } else { 0.7 };
             if efficiency > to_beat {
                 (best, to_beat) = (Some(block), efficiency);
             }
@@ -126,7 +135,8 @@ impl<'a> Planner<'a> {
         Some((best?, to_beat))
     }
 
-    fn without_transforms(&self) -> Option<Block> {
+    /// For maps, reductions and filters, which can keep any block busy.
+    fn by_size(&self) -> Option<Block> {
         let (slots, threads) = match self.tiling.period_bytes().max() {
             Some(bytes) => {
                 // Fewer threads each take a wider window of a filter's outputs.
@@ -137,7 +147,7 @@ impl<'a> Planner<'a> {
                 let locals = self.tiling.locals.iter();
                 let tile_bytes: usize = locals.map(|local| local.len * local.dtype.size()).sum();
                 let slots = 1 << (LOCAL_BYTES / tile_bytes).clamp(1, MAX_SLOTS).ilog2();
-                (slots, self.threads_without_transforms(slots, tile_bytes))
+                (slots, self.threads_by_size(slots, tile_bytes))
             }
         };
         self.block(slots, threads).filter(|block| block.tuning.resident_blocks > 1)
@@ -145,7 +155,7 @@ impl<'a> Planner<'a> {
 
     /// Enough for the teams of the reductions, and to keep the memory busy. Threads that only wait for
     /// a reduction would take the room of other blocks.
-    fn threads_without_transforms(&self, slots: usize, tile_bytes: usize) -> usize {
+    fn threads_by_size(&self, slots: usize, tile_bytes: usize) -> usize {
         let teams = self.phases.iter().filter_map(|phase| {
             let Tile::Fold(split) = phase.tile()? else { return None };
             let Order { team, parts, .. } = Order::new(split, self.limits);
@@ -161,12 +171,13 @@ impl<'a> Planner<'a> {
         }
         let (mut locals, mut regions): (Vec<_>, Vec<_>) =
             locals(self.kernel, self.tiling, block_slots, self.cluster).into_iter().unzip();
-        let mut calls = Vec::new();
+        let (mut calls, mut geometries) = (Vec::new(), Vec::new());
         let (mut first, mut registers, mut code_size) = (0, 0, 0);
+        let (mut turns, mut busy) = (1, 1.0_f64);
         for (number, (phase, transforms)) in self.phases.iter().zip(&self.transforms).enumerate() {
             let (stages, time) = (first..first + phase.stages().count(), 2 * first + 1);
             let Slots { count, rate } = Slots::of(self.tiling, number);
-            let slots = block_slots * rate;
+            let (slots, mut skeleton) = (block_slots * rate, None);
             let (entry, arguments, region) = match (transforms, phase.tile()) {
                 (Some(transforms @ Transforms { chain, passes, lines_per_slot, .. }), _) => {
                     let line = transforms.line(block_slots, threads)?;
@@ -210,10 +221,19 @@ impl<'a> Planner<'a> {
                         Region { bytes: filter.bytes, life: time..=time },
                     )
                 }
+                (None, Some(Tile::Batch(problems))) => {
+                    let batch =
+                        BatchPhase::new(phase, [slots, count, problems], threads, self.limits)?;
+                    registers = registers.max(batch.registers);
+                    (turns, busy) = (turns.max(batch.turns), busy.min(batch.busy));
+                    let bytes = skeleton.insert(batch.skeleton).shared_bytes();
+                    geometries.push(batch.geometry);
+                    ("batch_phase", batch.arguments, Region { bytes, life: time..=time })
+                }
                 _ => ("map_phase", self.map(number, slots), Region { bytes: 0, life: time..=time }),
             };
             first = stages.end;
-            calls.push(Call { entry, offset: 0, slots, arguments, stages });
+            calls.push(Call { entry, offset: 0, slots, arguments, stages, skeleton });
             regions.push(region);
         }
         if let Some(folded) = self.kernel.folded_tiles() {
@@ -229,7 +249,8 @@ impl<'a> Planner<'a> {
         // A cluster's barriers are long, so a second block to run meanwhile is worth a few spills.
         let spilled = if self.cluster > 1 { CLUSTER_SPILLS } else { 0 };
         let held = registers.saturating_sub(spilled);
-        let resident_blocks = self.limits.resident_blocks(threads, held, shared_bytes);
+        let all_bytes = shared_bytes + geometries.len() * STATIC_BYTES;
+        let resident_blocks = self.limits.resident_blocks(threads, held, all_bytes);
         let has_transforms = self.transforms.iter().any(Option::is_some);
         let inlines_routines = code_size <= INLINE_BUDGET;
         let tuning = Tuning { shared_bytes, resident_blocks, inlines_routines };
@@ -240,6 +261,9 @@ impl<'a> Planner<'a> {
             tuning,
             phases,
             has_transforms,
+            geometries,
+            turns,
+            busy,
         })
     }
 

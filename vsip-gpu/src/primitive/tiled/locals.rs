@@ -58,8 +58,8 @@ fn stride(kernel: &Kernel, local: usize) -> Option<usize> {
 fn lives(kernel: &Kernel, tiling: &Tiling) -> Vec<RangeInclusive<usize>> {
     let (mut lives, mut first) = (vec![0..=0; tiling.locals.len()], 1);
     for phase in &kernel.phases {
-        // The stages of a reduction or a filter run by turns.
-        let alternates = matches!(phase.tile(), Some(Tile::Fold(_) | Tile::Stretch(_)));
+        // The stages of any primitive but a transform run by turns.
+        let alternates = !matches!(phase.tile(), Some(Tile::Lines(..)));
         for (number, stage) in phase.stages().enumerate() {
             let time = if alternates { first } else { first + 2 * number };
             for local in stage.stores().filter_map(|store| kernel.local(store.0)) {

@@ -1,6 +1,7 @@
 //! Kernels of several phases: `tiled.cuh`, `segmented.cuh` and `phases.cuh`, which explain the terms.
 
 mod allocation;
+mod batch;
 mod block;
 mod filter;
 mod locals;
@@ -21,7 +22,7 @@ use filter::filter_of;
 /// The code is specific to the size of a tile, so a kernel whose stages all have fewer elements is not
 /// worth compiling again for each size. A transform's code is specific anyway.
 const MIN_ELEMENTS: usize = 1 << 18;
-/// The most times that the blocks of a fold may go round, if they are too few to fill the device.
+/// The most times that the blocks of a fold or of a batch may go round, if they are too few to fill the device.
 const MAX_ROUNDS_OF_FEW_BLOCKS: usize = 4;
 /// The most times over that segments fill the device. More would each add a warm-up.
 const MAX_WAVES: usize = 4;
@@ -49,7 +50,9 @@ pub fn accepts(kernel: &Kernel, limits: Limits) -> bool {
     let Some(tiling) = &kernel.tiling else { return false };
     let Some(block) = Block::best(kernel, tiling, limits) else { return false };
     let is_large = kernel.stages().any(|stage| stage.element_count() >= MIN_ELEMENTS);
+    let fills_device = tiling.tiles / block.slots >= limits.multiprocessors;
     (is_large || (block.has_transforms && tiling.segments.is_none()))
+        && (fills_device || block.turns <= MAX_ROUNDS_OF_FEW_BLOCKS)
         && kernel.folded_tiles().is_none_or(|folded @ FoldedTiles { split, abreast }| {
             let Order { team, parts, part_len, .. } = Order::new(split, limits);
             let rounds = part_len.min(split.len).div_ceil(team * block.slots);
@@ -60,18 +63,17 @@ pub fn accepts(kernel: &Kernel, limits: Limits) -> bool {
 }
 
 pub fn schedules(kernel: &Kernel, tiling: &Tiling, limits: Limits) -> Vec<Schedule> {
-    let Block { slots, threads, tuning, phases, .. } =
+    let Block { slots, threads, tuning, phases, geometries, .. } =
         Block::best(kernel, tiling, limits).expect("it has been accepted");
     let last = &kernel.phases[kernel.phases.len() - 1];
     let mut geometry = Parameters::new(last.epilogue.program.index_type);
     for (number, phase) in kernel.phases[..phases.calls.len()].iter().enumerate() {
         append_phase(&mut geometry, phase, tiling.segments.as_ref().map(|all| all.windows[number]));
     }
-    let schedule = |header, entries, arguments, geometry, blocks| Schedule {
-        skeleton: Skeleton { header, entries, threads, tuning: Some(tuning), arguments },
-        geometry,
-        blocks: smallvec![blocks],
-        scratch: Scratch::NONE,
+    let schedule = |header, entries, arguments, mut geometry: Parameters, blocks| {
+        geometries.iter().for_each(|own| geometry.append(own));
+        let skeleton = Skeleton { header, entries, threads, tuning: Some(tuning), arguments };
+        Schedule { skeleton, geometry, blocks: smallvec![blocks], scratch: Scratch::NONE }
     };
     if let Some(segments) = &tiling.segments {
         let wave = tuning.resident_blocks * limits.multiprocessors;
