@@ -39,7 +39,7 @@ impl Steps {
     }
 }
 
-fn across(column: Vector<f32>) -> Matrix<f32> {
+pub fn across(column: Vector<f32>) -> Matrix<f32> {
     column.insert_axis(Axis(1))
 }
 
@@ -172,8 +172,12 @@ fn nested_folds_of_short_axes_keep_their_code_small() -> Outcome {
 
 #[test]
 fn each_chain_is_one_kernel_with_the_bits_of_its_steps() -> Outcome {
+    check_each(CHAINS)
+}
+
+pub fn check_each(chains: &[(&str, Chain)]) -> Outcome {
     let bits = |x: Vector<f32>| Ok(x.to_vec()?.into_iter().map(f32::to_bits).collect::<Vec<_>>());
-    for (name, chain) in CHAINS {
+    for (name, chain) in chains {
         let fused = chain(&Steps::new(false));
         assert_eq!(fused.explain().kernel_count(), 1, "{name}");
         let [fused, apart]: [Result<_>; 2] = [fused, chain(&Steps::new(true))].map(bits);

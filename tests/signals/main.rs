@@ -3,6 +3,7 @@
 // `s![1..-1]` counts its end from the back.
 #![allow(clippy::reversed_empty_ranges)]
 
+mod batch_chains;
 mod chains;
 mod convolution;
 mod design;

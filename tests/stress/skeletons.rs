@@ -186,6 +186,16 @@ const PRIMITIVES: &[Case] = &[
         Ok((&x - x.mean_axis(Axis(1)).insert_axis(Axis(1))).flatten())
     }),
     ("a fold over spectra", || Ok(long()?.frames(256, 128).rfft().norm_sqr().mean_axis(Axis(0)))),
+    ("sorts, ranks and sums in a chain", || {
+        let sums = stored((11, 256), 1)?.rfft().norm().sorted().cumsum();
+        Ok(sums.frames(9, 1).mean_axis(Axis(2)).frames(5, 1).median_axis(Axis(2)).flatten())
+    }),
+    ("filters in a chain", || {
+        let mut iir = Iir::new(&butterworth::<f64>(4, Band::LowPass(0.1), 1.0)?)?;
+        let x = stored((5, 6, 64), 1)?.convolve_2d(&stored((3, 3), 2)?, Mode::Same, Mode::Same);
+        in_two_blocks(|| iir.apply(&x).rfft().re())
+    }),
+    ("medians of long spectra", || Ok(stored((3, 8192), 1)?.rfft().norm().median_axis(Axis(1)))),
     ("a running sum", || Ok(long()?.cumsum())),
     ("running sums of columns", || Ok(stored((700, 37), 1)?.cumsum_axis(Axis(0)).flatten())),
     ("a histogram", || Ok(long()?.histogram(Bins::new(100, -0.4..=0.4)).cast())),

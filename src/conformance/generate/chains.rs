@@ -1,11 +1,11 @@
 //! Draws chains of work on each row or small matrix, which may all run in one kernel.
 
 use vsip_core::op::Op;
-use vsip_core::operations::{Method, Reduction};
+use vsip_core::operations::{Border, Method, Mode, Reduction};
 use vsip_core::primitive::Transform::{Forward, Inverse, RealForward, RealInverse};
 
 use super::{EDGES, Generator, MAX_ELEMENTS};
-use crate::conformance::graph::{Design, Id, Operation, Range, Statement};
+use crate::conformance::graph::{Design, Id, Operation, Order, Range, Statement};
 use crate::conformance::reference::reduced_type;
 use crate::conformance::strategy::Filling;
 
@@ -21,7 +21,7 @@ impl Generator {
         let mut last = self.source(dtype, &[rows, middle, columns]);
         for _ in 0..self.random.usize(1..5) {
             let axis = self.one_of(&[1, 2, 2, 2]);
-            last = match self.random.u32(..140) {
+            last = match self.random.u32(..185) {
                 0..35 => self.transform_lines(last, axis),
                 35..50 => {
                     let Statement { dtype, shape, .. } = self.statements[last].clone();
@@ -45,6 +45,10 @@ impl Generator {
                 90..100 => self.select_by_sign(last),
                 100..112 => self.cut_and_pad(last, axis),
                 112..120 => self.shuffle(last, axis),
+                120..135 => self.order_lines(last, axis),
+                135..148 => self.slide_along_rows(last),
+                148..157 => self.recur_along_rows(last),
+                157..165 => self.convolve_matrices(last),
                 _ => {
                     let Statement { dtype, shape, .. } = self.statements[last].clone();
                     let roll = Operation::Roll { of: last, axis, shift: self.random.isize(-9..9) };
@@ -76,6 +80,55 @@ impl Generator {
         let design = Design::Fir { taps, up: 1, down, method: Method::Fastest };
         shape[2] = shape[2].div_ceil(down);
         self.add(Operation::Filter { design, blocks: vec![of], after: None }, dtype, &shape)
+    }
+
+    fn recur_along_rows(&mut self, of: Id) -> Id {
+        let Statement { dtype, shape, .. } = self.statements[of].clone();
+        let design = Design::Iir((0..self.random.usize(1..4)).map(|_| self.section()).collect());
+        self.add(Operation::Filter { design, blocks: vec![of], after: None }, dtype, &shape)
+    }
+
+    fn convolve_matrices(&mut self, of: Id) -> Id {
+        let Statement { dtype, shape, .. } = self.statements[of].clone();
+        let tap_shape = [(); 2].map(|()| self.random.usize(2..6));
+        let (taps, fill) = (self.source(dtype.real(), &tap_shape), Literal::zero(dtype));
+        let borders = vec![Border { mode: Mode::Same, edge: self.one_of(&EDGES), fill }; 2];
+        self.add(Operation::Convolve { of, taps, borders, method: Method::Fastest }, dtype, &shape)
+    }
+
+    /// Running sums, a sort, or a median that is then combined with its line.
+    fn order_lines(&mut self, mut of: Id, axis: usize) -> Id {
+        let what =
+            self.one_of(&[Order::RunningSums, Order::Sorted, Order::SortingPlaces, Order::Median]);
+        if !matches!(what, Order::RunningSums) {
+            of = self.convert(of, self.statements[of].dtype.real());
+        }
+        let Statement { dtype, mut shape, .. } = self.statements[of].clone();
+        let operation = Operation::Order { of, axis, what };
+        match what {
+            Order::Median => {
+                shape.remove(axis);
+                let medians = self.add(operation, dtype, &shape);
+                shape.insert(axis, 1);
+                let medians = self.add(Operation::Reshape(medians), dtype, &shape);
+                self.combine(of, medians)
+            }
+            Order::SortingPlaces => {
+                let places = self.add(operation, DType::U64, &shape);
+                self.convert(places, dtype)
+            }
+            _ => self.add(operation, dtype, &shape),
+        }
+    }
+
+    fn slide_along_rows(&mut self, of: Id) -> Id {
+        let of = self.convert(of, self.statements[of].dtype.real());
+        let frames = self.overlapping_frames(of, 40);
+        if self.chance(40) {
+            return self.order_statistic(frames, 3);
+        }
+        let folded = self.fold_lines(frames, 3);
+        self.convert(folded, self.statements[of].dtype)
     }
 
     /// Takes other data where the real part is negative.

@@ -123,7 +123,7 @@ impl Generator {
     }
 
     /// With a gain of about 1, and poles within a radius of 0.7.
-    fn section(&mut self) -> [f64; 6] {
+    pub(super) fn section(&mut self) -> [f64; 6] {
         let [b0, b1, b2, p, q] = [(); 5].map(|()| 1.4 * self.random.f64() - 0.7);
         let (a1, a2) = if self.chance(50) { (-p - q, p * q) } else { (2.0 * p * q, p * p) };
         let a0 = self.one_of(&[1.0, 1.0, -3.0]);

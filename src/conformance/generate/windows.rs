@@ -54,7 +54,7 @@ impl Generator {
         self.add(Operation::Permute(of, order), dtype, &shape)
     }
 
-    fn overlapping_frames(&mut self, of: Id, widest: usize) -> Id {
+    pub(super) fn overlapping_frames(&mut self, of: Id, widest: usize) -> Id {
         let Statement { dtype, mut shape, .. } = self.statements[of].clone();
         let whole = shape.remove(shape.len() - 1);
         let (lines, hop) = (shape.iter().product::<usize>(), self.one_of(&[1, 1, 1, 2, 3, 5]));
@@ -67,7 +67,7 @@ impl Generator {
         self.add(Operation::Frames { of, len, hop }, dtype, &shape)
     }
 
-    fn order_statistic(&mut self, of: Id, axis: usize) -> Id {
+    pub(super) fn order_statistic(&mut self, of: Id, axis: usize) -> Id {
         let of = self.convert_until(of, |dtype| dtype.is_integer() || dtype.is_float());
         let Statement { dtype, mut shape, .. } = self.statements[of].clone();
         if self.chance(50) {
