@@ -26,6 +26,7 @@ SUITES = [
     "linalg",
     "jobs",
     "fields",
+    "rows",
     "applications",
     "feedback",
     "loops",

@@ -19,6 +19,7 @@ mod loops;
 mod order;
 #[cfg(feature = "mpi")]
 mod ranks;
+mod rows;
 mod signals;
 mod streams;
 mod sweep;
@@ -45,6 +46,7 @@ pub const SUITES: &[(&str, Suite)] = &[
     ("linalg", linalg::run),
     ("jobs", jobs::run),
     ("fields", fields::run),
+    ("rows", rows::run),
     ("applications", applications::run),
     ("feedback", feedback::run),
     ("loops", loops::run),
