@@ -16,7 +16,8 @@ const MAX_ORDER: usize = 8;
 
 /// The product of matrices of one type.
 pub(super) fn product(left: &Node, right: &Node) -> Result<Node> {
-    let (shape, dtype) = (matmul_shape(left.shape(), right.shape())?, left.dtype());
+    matmul_shape(left.shape(), right.shape())?;
+    let dtype = left.dtype();
     let exact = if dtype == DType::F16 { DType::F32 } else { dtype };
     let right = right.view(|layout| layout.insert_axis(axis(right, 2)))?;
     let (left, right) = (as_columns(&left.cast(exact))?, right.cast(exact));
