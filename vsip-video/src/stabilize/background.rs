@@ -5,9 +5,10 @@
 
 use std::collections::VecDeque;
 
-use super::edges::Dissent;
+use super::edges::{Dissent, Lacks};
 use super::field::{Field, Flow, NOISE};
 use super::ramp;
+use super::rim::{Shading, Slip};
 use super::similarity::{Point, Similarity};
 use super::trust::{Energies, Trust};
 
@@ -50,6 +51,8 @@ pub struct BackgroundTest {
     /// The running mean of each block's votes.
     means: Vec<f64>,
     pub trust: Trust,
+    /// That of the last frame.
+    shading: Option<Shading>,
 }
 
 struct Residuals {
@@ -57,12 +60,14 @@ struct Residuals {
     /// How each block that was found moved beside the step, and how certain that is.
     blocks: Vec<Option<(Point, f64)>>,
     is_confirmed: Vec<bool>,
+    slips: Vec<Slip>,
 }
 
 impl BackgroundTest {
     pub fn votes(&mut self, field: &Field, step: Option<Similarity>) -> Votes {
+        let last = self.shading.replace(field.shading.clone());
         let Some(step) = step else {
-            *self = Self::default();
+            *self = Self { shading: self.shading.take(), ..Self::default() };
             return Votes::default();
         };
         let (mut blocks, mut residuals) = (vec![0.0; field.blocks], vec![None; field.blocks]);
@@ -70,7 +75,7 @@ impl BackgroundTest {
             LAGS.iter().filter_map(|lag| self.recent.get(lag - 1)).collect();
         self.means.resize(field.blocks, 0.0);
         let (mut followers, mut weight) = (Vec::new(), 0.0);
-        let (is_confirmed, mut dissent) = (confirmed(field, step), Dissent::new(field, step));
+        let is_confirmed = confirmed(field, step);
         let mut energies = vec![[Energies::default(); LAGS.len()]; field.blocks];
         for flow in &field.flows {
             let residual = flow.visible(flow.to - step.apply(flow.from));
@@ -89,8 +94,6 @@ impl BackgroundTest {
                     if now && then {
                         *kept = energies;
                     }
-                    let belief = (f64::from(now) + f64::from(then)) / 2.0;
-                    dissent.record(field, flow, [step, earlier.step], residual - old, belief);
                     // With parallax no one motion suits every block, so a slight loss counts for little.
                     let vote = energies.vote();
                     let vote = certainty * if vote < 0.0 { -vote * vote } else { vote };
@@ -103,14 +106,18 @@ impl BackgroundTest {
                 followers.push(flow.in_picture.re);
             }
         }
-        self.trust.push(field, step, &is_confirmed, energies);
-        self.recent.push_front(Residuals { step, blocks: residuals, is_confirmed });
+        let slips = last.map_or(Vec::new(), |last| field.shading.slips(&last, step));
+        let mut lacks = Lacks::default();
+        earlier.iter().for_each(|earlier| lacks.record(&slips, &earlier.slips));
+        self.trust.push(field, step, &is_confirmed, energies, lacks);
+        self.recent.push_front(Residuals { step, blocks: residuals, is_confirmed, slips });
         self.recent.truncate(LAGS[1]);
 
         // The outermost block on each side may be a chance match.
         followers.sort_by(f64::total_cmp);
         let span = if let [_, left, .., right, _] = followers[..] { right - left } else { 0.0 };
         let weight = weight / (LAGS.len() * field.flows.len()) as f64;
+        let dissent = Dissent::new(field, step, lacks);
         Votes { blocks, span, weight, dissent, is_background: self.trust.is_background() }
     }
 }

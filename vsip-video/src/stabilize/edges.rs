@@ -1,35 +1,35 @@
 //! Looks along the picture's edges for a strip of background that the fit does not follow.
 //!
-//! A subject that fills most of the picture passes for the camera in every other test. But what shows beside it would
-//! be made shakier, and reaches further than a logo or a caption does.
+//! A subject that fills most of the picture passes for the camera in every other test. But the fitted acceleration is
+//! then the sum of the camera's and the subject's, and a strip of background lacks the subject's share of it. Taking
+//! it out harms the strip once that share passes a half. What moves by itself before a fitted background, or slides
+//! past it, lacks none on average, since it has all of the camera's.
 
-use super::field::{Field, Flow};
+use super::field::Field;
 use super::ramp;
-use super::similarity::{Point, Similarity};
+use super::rim::{PIECES, Slip, dot};
+use super::similarity::Similarity;
+
+/// An acceleration of this many coarse samples counts half as much as the largest.
+const LARGE: f64 = 2.0;
+/// A piece's share is halved where it is this certain, or where the acceleration is this many coarse samples.
+const MIN_CERTAINTY: f64 = 0.015;
+const MIN_ACCELERATION: f64 = 0.2;
+/// A wrong match counts as no more than this share, either way.
+const MAX_SHARE: f64 = 2.0;
+/// The correction fades out as a side lacks these shares. They are far below a half, since the share swings about its
+/// mean, and plain pieces show less of it.
+const LACK: [f64; 2] = [0.13, 0.25];
+/// A thin strip shows in some frames and not in others. So its share, up to a bound, dies away by this factor a frame.
+const MAX_LACK: f64 = 0.7;
+const MEMORY: f64 = 0.98;
 
 /// The fit surely moves a block from this many times its noise.
 const CLEAR_MOTION: f64 = 3.0;
-/// A block counts by this power of its share that the fit keeps in the picture, or a pan's leading edge would seem to lag.
-const OVERLAP_POWER: i32 = 4;
-/// A block's edge is parallel to the picture's as the squared cosine between them rises through this range.
-const PARALLEL: [f64; 2] = [0.9, 0.98];
-/// A block half follows the fitted acceleration if it is off by this many times its noise, with this share of that.
-const TOLERANCE: [f64; 2] = [2.0, 0.3];
-/// Not following counts as this much harm where backgrounds lie, since a correction that only breaks even does harm at times.
-const DISSENT: f64 = 0.15;
-/// What a block counts for if it was matched by its shading, which may be the lens's own.
-const SHADING: f64 = 0.35;
 /// A block is judged if it is moved this share as often as any other. Bars and a plain sky are not.
 const MIN_EVIDENCE: f64 = 0.1;
 /// A block is fixed as it stays in place in these shares of the frames in which the fit moves it.
 const FIXED: [f64; 2] = [0.25, 0.6];
-/// The harm that a fixed block counts as, since it may be an overlay: at the top, and at the other edges.
-const FIXED_HARM: [f64; 2] = [0.23, 0.15];
-/// An edge shows the background as the mean harm along it rises through this range.
-const HARM: [f64; 2] = [0.085, 0.11];
-/// A thin strip is measured in some frames and not in others. So its harm, up to a bound, dies away by this factor a frame.
-const MAX_HARM: f64 = 0.2;
-const MEMORY: f64 = 0.99;
 /// Fixed blocks between two subjects are background as they fill these shares of a column without a gap.
 const COLUMN: [f64; 2] = [0.38, 0.45];
 
@@ -45,83 +45,64 @@ impl Mean {
         self.sum += weight * other.sum;
         self.weight += weight * other.weight;
     }
+}
 
-    /// Counts `value` as surely as the fitted `motion` shows in a block that has this `overlap` with the other frames.
-    fn record(&mut self, value: f64, flow: &Flow, motion: Point, overlap: f64) {
-        let square = flow.visible(motion).norm_sqr();
-        let weight =
-            overlap.powi(OVERLAP_POWER) * square / (square + CLEAR_MOTION.powi(2) * flow.noise());
-        self.add(Self { sum: value, weight: 1.0 }, weight);
+/// For each piece of the rim, the share of one frame's fitted acceleration that it lacks, by least squares.
+#[derive(Clone, Copy, Default)]
+pub struct Lacks([Mean; 4 * PIECES]);
+
+impl Lacks {
+    /// Takes the slips of this frame and of an earlier one. Velocities themselves would take parallax for a subject.
+    pub fn record(&mut self, now: &[Slip], then: &[Slip]) {
+        for ((mean, now), then) in self.0.iter_mut().zip(now).zip(then) {
+            let fitted = now.fitted - then.fitted;
+            let shown = then.shown(now.shown(fitted));
+            let whole = dot(shown, fitted).max(0.0);
+            let sum = dot(shown, then.own - now.own).clamp(-MAX_SHARE * whole, MAX_SHARE * whole);
+            let weight = whole + MIN_CERTAINTY * fitted.norm_sqr() + MIN_ACCELERATION.powi(2);
+            mean.add(Mean { sum, weight }, (fitted.norm_sqr() + LARGE.powi(2)).recip());
+        }
+    }
+
+    /// The greatest share that any side lacks in these weighted frames.
+    pub fn worst<'a>(frames: impl Iterator<Item = (&'a Self, f64)>) -> f64 {
+        let totals = totals(frames.map(|(frame, weight)| (&frame.0[..], weight)));
+        let side = |pieces: &[Mean]| {
+            let mut shares: [f64; PIECES] =
+                std::array::from_fn(|k| pieces[k].sum / pieces[k].weight.max(f64::MIN_POSITIVE));
+            // A logo or a caption lacks all of it, so the greater half is left out, and the least may be chance.
+            shares.sort_by(f64::total_cmp);
+            shares[1..PIECES / 2].iter().sum::<f64>() / (PIECES / 2 - 1) as f64
+        };
+        totals.chunks(PIECES).map(side).fold(0.0, f64::max)
     }
 }
 
-/// What one frame shows of each block.
+/// What one frame shows against the fit.
 #[derive(Default)]
 pub struct Dissent {
-    /// Up to 1, how surely it stays in place while the fit moves it.
+    lacks: Lacks,
+    /// For each block, up to 1, how surely it stays in place while the fit moves it.
     stays: Vec<Mean>,
-    /// Up to 1 if it does not follow the fit and would be made shakier, and down to -1 if it would be steadied even so.
-    harms: Vec<Mean>,
     columns: usize,
 }
 
 impl Dissent {
-    pub fn new(field: &Field, step: Similarity) -> Self {
-        let [mut stays, harms] = [(); 2].map(|()| vec![Mean::default(); field.blocks]);
+    pub fn new(field: &Field, step: Similarity, lacks: Lacks) -> Self {
+        let mut stays = vec![Mean::default(); field.blocks];
         for flow in &field.flows {
-            let shown = without_border(field, flow, &[flow.to - flow.from]);
-            let fitted = shown(step.apply(flow.from) - flow.from);
-            let overlap = field.overlap(flow, step);
-            stays[flow.block].record(1.0 - flow.mobility(), flow, fitted, overlap);
+            let square = flow.visible(step.apply(flow.from) - flow.from).norm_sqr();
+            let weight = square / (square + CLEAR_MOTION.powi(2) * flow.noise());
+            stays[flow.block] = Mean { sum: weight * (1.0 - flow.mobility()), weight };
         }
-        Self { stays, harms, columns: field.columns }
+        Self { lacks, stays, columns: field.columns }
     }
-
-    /// Takes the fitted steps of this frame and an earlier one, and the change in a block's `own` velocity beside
-    /// them. Velocities themselves would take parallax for harm. `belief` is how surely the block's matches are no chance.
-    pub fn record(
-        &mut self,
-        field: &Field,
-        flow: &Flow,
-        steps: [Similarity; 2],
-        own: Point,
-        belief: f64,
-    ) {
-        let fitted = steps[0].apply(flow.from) - steps[1].apply(flow.from);
-        let overlap = field.overlap(flow, steps[0]).min(field.overlap(flow, steps[1]));
-        let now = flow.to - flow.from;
-        let [fitted, own] =
-            [fitted, own].map(without_border(field, flow, &[now, now - own - fitted]));
-        let [removed, before, after] =
-            [fitted, own + fitted, own].map(|change| flow.visible(change).norm_sqr());
-        let tolerance = TOLERANCE[0].powi(2) * flow.noise() + TOLERANCE[1].powi(2) * removed;
-        let harm = (after - before) / (after + before + flow.noise()) + DISSENT * flow.prior;
-        let say = belief * if flow.unit > field.unit { SHADING } else { 1.0 };
-        let dissent = after / (after + tolerance);
-        self.harms[flow.block].record(say * dissent * harm, flow, fitted, overlap);
-    }
-}
-
-/// Many clips have a dark line along a side, too thin to be a bar. Gives what drops the part of a motion that is
-/// across such a line, if a block looks like one and has stayed in place across it in any of its `steps`.
-fn without_border(field: &Field, flow: &Flow, steps: &[Point]) -> impl Fn(Point) -> Point + use<> {
-    let normal = flow.normal;
-    let across = move |motion: Point| (motion * normal.conj()).re;
-    let parallel = |part: fn(Point) -> f64| {
-        let ([first, last], middle) = (field.corners.map(part), part(flow.from));
-        let is_outermost = (middle - first).min(last - middle) < part(field.side);
-        f64::from(is_outermost) * ramp(part(normal).powi(2), PARALLEL)
-    };
-    let least = steps.iter().map(|&step| across(step).powi(2)).fold(f64::INFINITY, f64::min);
-    let noise = CLEAR_MOTION.powi(2) * flow.noise();
-    let share = (parallel(|point| point.re) + parallel(|point| point.im)) * noise / (noise + least);
-    move |motion| motion - share * across(motion) * normal
 }
 
 #[derive(Default)]
 pub struct EdgeTest {
-    /// The greatest along any edge lately.
-    harm: f64,
+    /// The greatest share that any side has lacked lately.
+    lack: f64,
 }
 
 impl EdgeTest {
@@ -130,54 +111,37 @@ impl EdgeTest {
         &mut self,
         frames: impl Iterator<Item = (&'a Dissent, f64)> + Clone,
     ) -> f64 {
-        let stays = means(frames.clone().map(|(frame, weight)| (&frame.stays[..], weight)));
-        let harms = means(frames.clone().map(|(frame, weight)| (&frame.harms[..], weight)));
-        let width = frames.map(|(frame, _)| frame.columns).fold(1, usize::max);
-        let rows: Vec<usize> = (0..stays.len() / width)
-            .filter(|row| (0..width).any(|column| stays[row * width + column].1))
-            .collect();
-        let is_judged = |column: &usize| rows.iter().any(|row| stays[row * width + column].1);
-        let columns: Vec<usize> = (0..width).filter(is_judged).collect();
-
-        let fixed = |block: usize| ramp(stays[block].0, FIXED);
-        let harm = |block: usize, if_fixed: f64| {
-            fixed(block) * if_fixed + (1.0 - fixed(block)) * harms[block].0.max(0.0)
-        };
-        let across = |row: &usize, if_fixed: f64| {
-            let sum: f64 = columns.iter().map(|column| harm(row * width + column, if_fixed)).sum();
-            sum / columns.len() as f64
-        };
-        let down = |column: &usize| {
-            let sum: f64 = rows.iter().map(|row| harm(row * width + column, FIXED_HARM[1])).sum();
-            sum / rows.len() as f64
-        };
-        let edges = [
-            rows.first().map(|row| across(row, FIXED_HARM[0])),
-            rows.last().map(|row| across(row, FIXED_HARM[1])),
-            columns.first().map(down),
-            columns.last().map(down),
-        ];
-        self.harm = edges.into_iter().flatten().fold(MEMORY * self.harm, f64::max).min(MAX_HARM);
-
-        let height = |column: &usize| {
-            let grow = |run: &mut f64, row: &usize| {
-                *run = (*run + 1.0) * fixed(row * width + column);
-                Some(*run)
-            };
-            rows.iter().scan(0.0, grow).fold(0.0, f64::max) / rows.len() as f64
-        };
-        let tallest = columns.iter().map(height).fold(0.0, f64::max);
-        1.0 - ramp(self.harm, HARM).max(ramp(tallest, COLUMN))
+        let lack = Lacks::worst(frames.clone().map(|(frame, weight)| (&frame.lacks, weight)));
+        self.lack = lack.max(MEMORY * self.lack).min(MAX_LACK);
+        1.0 - ramp(self.lack, LACK).max(ramp(tallest_fixed(frames), COLUMN))
     }
 }
 
-/// Each block's mean over weighted frames, and whether it has the evidence to be judged.
-fn means<'a>(frames: impl Iterator<Item = (&'a [Mean], f64)>) -> Vec<(f64, bool)> {
+/// The greatest share of an inner column that fixed blocks fill without a gap. An outer one may hold a dark line.
+fn tallest_fixed<'a>(frames: impl Iterator<Item = (&'a Dissent, f64)> + Clone) -> f64 {
+    let stays = totals(frames.clone().map(|(frame, weight)| (&frame.stays[..], weight)));
+    let least = MIN_EVIDENCE * stays.iter().map(|it| it.weight).fold(f64::MIN_POSITIVE, f64::max);
+    let width = frames.map(|(frame, _)| frame.columns).fold(1, usize::max);
+    let rows: Vec<&[Mean]> =
+        stays.chunks(width).filter(|row| row.iter().any(|it| it.weight > least)).collect();
+    let columns: Vec<usize> =
+        (0..width).filter(|&column| rows.iter().any(|row| row[column].weight > least)).collect();
+    let height = |&column: &usize| {
+        let grow = |run: &mut f64, row: &&[Mean]| {
+            *run = (*run + 1.0) * ramp(row[column].sum / row[column].weight.max(least), FIXED);
+            Some(*run)
+        };
+        rows.iter().scan(0.0, grow).fold(0.0, f64::max) / rows.len() as f64
+    };
+    columns.iter().skip(1).rev().skip(1).map(height).fold(0.0, f64::max)
+}
+
+/// Each place's mean over weighted frames.
+fn totals<'a>(frames: impl Iterator<Item = (&'a [Mean], f64)>) -> Vec<Mean> {
     let mut totals = Vec::new();
-    for (blocks, weight) in frames {
-        totals.resize(totals.len().max(blocks.len()), Mean::default());
-        totals.iter_mut().zip(blocks).for_each(|(total, block)| total.add(*block, weight));
+    for (means, weight) in frames {
+        totals.resize(totals.len().max(means.len()), Mean::default());
+        totals.iter_mut().zip(means).for_each(|(total, mean)| total.add(*mean, weight));
     }
-    let least = MIN_EVIDENCE * totals.iter().map(|it| it.weight).fold(f64::MIN_POSITIVE, f64::max);
-    totals.iter().map(|it| (it.sum / it.weight.max(least), it.weight > least)).collect()
+    totals
 }

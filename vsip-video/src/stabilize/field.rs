@@ -1,5 +1,6 @@
 //! The motion of a frame's blocks.
 
+use super::rim::Shading;
 use super::similarity::{Point, Similarity};
 
 /// A movement by this share of a sample may be an error of measurement.
@@ -62,22 +63,7 @@ pub struct Field {
     pub columns: usize,
     /// The size of a fine sample.
     pub unit: f64,
-    /// The size of a whole block, and the top left and bottom right corners of the picture between the bars.
-    pub side: Point,
-    pub corners: [Point; 2],
-}
-
-impl Field {
-    /// The share of a block that `step` keeps within the picture. The rest has nothing to match.
-    pub fn overlap(&self, flow: &Flow, step: Similarity) -> f64 {
-        let along = |part: fn(Point) -> f64| {
-            let [first, last] = self.corners.map(part);
-            let (from, to) = (part(flow.from), part(step.apply(flow.from)));
-            let half = (part(self.side) / 2.0).min(last - from);
-            (last.min(to + half) - first.max(to - half)).max(0.0) / (2.0 * half)
-        };
-        along(|point| point.re) * along(|point| point.im)
-    }
+    pub shading: Shading,
 }
 
 /// How likely a part of the picture is to be background, up to 1. Subjects and captions are mostly in the middle and

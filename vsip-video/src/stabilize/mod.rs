@@ -1,10 +1,10 @@
 //! Removes camera shake in one pass.
 //!
 //! `track` measures the motion of blocks, and `fit` and `surround` find the camera's among it. `shake`, `background`
-//! and `edges` decide whether there is shake, and `trust` and `segmentation` in which frames the fit is the camera's.
-//! `wiener` keeps what stands above the fit's errors, `path` smooths that with `trend` and `lag`, and `harm` checks the result.
-//! `bars` and `overlay` find what must stay in place. `draw` warps each frame, and `layers` fills
-//! what it lacks from the frames that `patches` picks.
+//! and `edges`, which reads `rim`, decide whether there is shake, and `trust` and `segmentation` in which frames the fit
+//! is the camera's. `wiener` keeps what stands above the fit's errors, `path` smooths that with `trend`
+//! and `lag`, and `harm` checks the result. `bars` and `overlay` find what must stay in place. `draw` warps each
+//! frame, and `layers` fills what it lacks from the frames that `patches` picks.
 
 mod background;
 mod bars;
@@ -22,6 +22,7 @@ mod patches;
 mod path;
 mod pyramid;
 mod results;
+mod rim;
 mod ring;
 mod segmentation;
 mod shake;

@@ -7,6 +7,7 @@ use vsip::ndarray::{ArrayView1, ArrayView2};
 use super::bars::Bars;
 use super::field::{Field, Flow, background_prior};
 use super::pyramid::{COARSE_BLOCK, Pyramid};
+use super::rim::Shading;
 use super::similarity::Point;
 use super::subpixel::{Minimum, Thresholds};
 
@@ -23,7 +24,9 @@ pub struct Results<'a> {
     /// The rows and the columns of blocks in the fine copy, and in the coarse one.
     blocks: [(usize, usize); 2],
     costs: [&'a [u32]; 3],
-    guesses: [&'a [u32]; 2],
+    /// The shift down in the high half of each, and that across in the low half.
+    guesses: &'a [u32],
+    shading: &'a [u32],
     pub counts: [&'a [u32]; 2],
 }
 
@@ -36,9 +39,10 @@ impl<'a> Results<'a> {
         let [fine, coarse] = blocks.map(|(rows, columns)| rows * columns);
         let costs = [0, 1, 2]
             .map(|k| take([fine, coarse, coarse][k] * (2 * REACHES[k] as usize + 1).pow(2)));
-        let guesses = [take(fine), take(fine)];
+        let (guesses, shading) =
+            (take(fine), take(pyramid.coarse.shape.0 * pyramid.coarse.shape.1));
         let counts = [take(pyramid.luma.shape.0), take(pyramid.luma.shape.1)];
-        Self { pyramid, blocks, costs, guesses, counts }
+        Self { pyramid, blocks, costs, guesses, shading, counts }
     }
 
     /// The square of sums of one block, from one of the three searches.
@@ -51,7 +55,7 @@ impl<'a> Results<'a> {
     /// A block's shift in fine samples, and whether it is that of its shading.
     fn shift(&self, (i, j): (usize, usize)) -> Option<(Minimum, bool)> {
         let [fine, coarse] = self.blocks;
-        let guess = self.guesses.map(|guesses| f64::from(guesses[i * fine.1 + j] as i32));
+        let guess = [16, 0].map(|bit| f64::from((self.guesses[i * fine.1 + j] >> bit) as i16));
         let minimum = |search: usize, block: usize, guess: [f64; 2]| {
             let (scale, side, thresholds) = match search {
                 0 => (1, self.pyramid.block_side(), DETAIL),
@@ -116,16 +120,21 @@ impl<'a> Results<'a> {
             })
         };
         let blocks = down.clone().flat_map(|i| across.clone().map(move |j| (i, j)));
-        let luma = self.pyramid.luma;
-        let [lines, samples] = bars.spans(&luma, (1, 1), luma.shape);
-        let corner = |row: usize, column: usize| luma.point(row as f64 - 0.5, column as f64 - 0.5);
         Field {
             flows: blocks.filter_map(flow).collect(),
             blocks: rows * columns,
             columns,
             unit: grid.pitch.im,
-            side: grid.pitch * side as f64,
-            corners: [corner(lines.start, samples.start), corner(lines.end, samples.end)],
+            shading: self.shading(bars),
         }
+    }
+
+    fn shading(&self, bars: Bars) -> Shading {
+        let (grid, pitch) = (self.pyramid.coarse, self.pyramid.coarse.pitch.im as usize);
+        let [rows, columns] =
+            bars.with_bleed().spans(&self.pyramid.luma, (pitch, pitch), grid.shape);
+        let corners = [(columns.start, rows.start), (columns.end - 1, rows.end - 1)]
+            .map(|(column, row)| Point::new(column as f64, row as f64));
+        Shading { levels: self.shading.iter().map(|&level| level as u8).collect(), grid, corners }
     }
 }

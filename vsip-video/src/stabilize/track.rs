@@ -86,8 +86,8 @@ impl Tracker {
             narrow.around(&down, &across).costs(&fine, &old_fine)?.flatten(),
             search(COARSE_BLOCK, REACHES[1])?.costs(&shading, &old_shading)?.flatten(),
             guided.costs(&shading, &old_shading)?.flatten(),
-            down.flatten().cast(),
-            across.flatten().cast(),
+            (down * 0x1_0000 + (across & 0xffff)).flatten().cast(),
+            shading.flatten().cast(),
             row_counts,
             column_counts,
         ];

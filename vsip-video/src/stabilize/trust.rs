@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 
 use super::background::LAGS;
+use super::edges::Lacks;
 use super::field::{Field, Flow};
 use super::ramp;
 use super::segmentation::Segmentation;
@@ -19,6 +20,8 @@ const HARM: [f64; 2] = [0.1, 0.7];
 const NOISE_SHARE: f64 = 0.25;
 /// For each lag, the trust falls from this share of harmed blocks, and is gone at three times that.
 const OPPOSITION: [f64; LAGS.len()] = [0.03, 0.045];
+/// The trust falls as a side of the picture lacks these shares of the fitted acceleration. From a half it is harmed.
+const LACK: [f64; 2] = [0.2, 0.4];
 /// A block with an overlay in it seems to move by up to this share of the scene's step, and should have no say.
 const DRAG: f64 = 0.17;
 
@@ -73,6 +76,7 @@ pub struct Trust {
 
 struct Evidence {
     blocks: Vec<[Energies; LAGS.len()]>,
+    lacks: Lacks,
     is_background: f64,
 }
 
@@ -84,9 +88,10 @@ impl Trust {
         step: Similarity,
         is_confirmed: &[bool],
         blocks: Vec<[Energies; LAGS.len()]>,
+        lacks: Lacks,
     ) {
         let is_background = self.segmentation.push(field, step, is_confirmed);
-        self.recent.push_front(Evidence { blocks, is_background });
+        self.recent.push_front(Evidence { blocks, lacks, is_background });
         self.recent.truncate(2 * RADIUS + 1);
     }
 
@@ -97,18 +102,28 @@ impl Trust {
 
     /// From 0 to 1, for each frame that the latest bears on, from that one back.
     pub fn latest(&self) -> impl Iterator<Item = f64> {
-        let frames = self.recent.iter().take(RADIUS + 1).enumerate();
-        frames.map(|(age, frame)| frame.is_background * self.harmlessness(age))
+        (0..self.recent.len().min(RADIUS + 1)).map(|age| {
+            // An acceleration is made of two steps, and the fit jumps where it returns from a subject.
+            let steps = self.recent.iter().skip(age).take(2);
+            steps.map(|frame| frame.is_background).fold(1.0, f64::min) * self.harmlessness(age)
+        })
+    }
+
+    /// The frames round one, each with a weight.
+    fn around(&self, age: usize) -> impl Iterator<Item = (&Evidence, f64)> {
+        let frames = self.recent.iter().enumerate().take(age + RADIUS + 1);
+        frames.map(move |(other, frame)| (frame, (RADIUS + 1 - other.abs_diff(age)) as f64))
     }
 
     fn harmlessness(&self, age: usize) -> f64 {
+        let lack = Lacks::worst(self.around(age).map(|(frame, weight)| (&frame.lacks, weight)));
         (0..LAGS.len()).map(|lag| self.harmlessness_at(age, lag)).fold(1.0, f64::min)
+            * (1.0 - ramp(lack, LACK))
     }
 
     fn harmlessness_at(&self, age: usize, lag: usize) -> f64 {
         let mut sums = vec![Energies::default(); self.recent[age].blocks.len()];
-        for (other, frame) in self.recent.iter().enumerate().take(age + RADIUS + 1) {
-            let weight = (RADIUS + 1 - other.abs_diff(age)) as f64;
+        for (frame, weight) in self.around(age) {
             for (sum, block) in sums.iter_mut().zip(&frame.blocks) {
                 *sum = sum.plus(block[lag], weight);
             }
