@@ -14,12 +14,12 @@ use super::similarity::Similarity;
 const LARGE: f64 = 2.0;
 /// A piece's share is halved where it is this certain, or where the acceleration is this many coarse samples.
 const MIN_CERTAINTY: f64 = 0.015;
-const MIN_ACCELERATION: f64 = 0.2;
+const MIN_ACCELERATION: f64 = 0.27;
 /// A wrong match counts as no more than this share, either way.
 const MAX_SHARE: f64 = 2.0;
 /// The correction fades out as a side lacks these shares. They are far below a half, since the share swings about its
 /// mean, and plain pieces show less of it.
-const LACK: [f64; 2] = [0.13, 0.25];
+const LACK: [f64; 2] = [0.11, 0.22];
 /// A thin strip shows in some frames and not in others. So its share, up to a bound, dies away by this factor a frame.
 const MAX_LACK: f64 = 0.7;
 const MEMORY: f64 = 0.98;
@@ -64,7 +64,8 @@ impl Lacks {
         }
     }
 
-    /// The greatest share that any side lacks in these weighted frames.
+    /// The greatest share that any side lacks in these weighted frames, beyond the sides that it meets. What those lack
+    /// too is no strip, but compression that holds small movements still.
     pub fn worst<'a>(frames: impl Iterator<Item = (&'a Self, f64)>) -> f64 {
         let totals = totals(frames.map(|(frame, weight)| (&frame.0[..], weight)));
         let side = |pieces: &[Mean]| {
@@ -74,7 +75,9 @@ impl Lacks {
             shares.sort_by(f64::total_cmp);
             shares[1..PIECES / 2].iter().sum::<f64>() / (PIECES / 2 - 1) as f64
         };
-        totals.chunks(PIECES).map(side).fold(0.0, f64::max)
+        let [rows, columns] = [0, 2]
+            .map(|first| totals.chunks(PIECES).skip(first).take(2).map(side).fold(0.0, f64::max));
+        (rows - columns).abs()
     }
 }
 

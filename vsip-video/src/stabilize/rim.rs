@@ -49,7 +49,7 @@ pub struct Shading {
 }
 
 impl Shading {
-    /// The pieces of each side in turn, where `step` is the fit to the `earlier` frame.
+    /// The pieces of the top, the bottom, the left and the right, where `step` is the fit to the `earlier` frame.
     pub fn slips(&self, earlier: &Self, step: Similarity) -> Vec<Slip> {
         let [first, last] = self.corners;
         let (right, down, mut slips) = (Point::ONE, Point::I, Vec::new());
