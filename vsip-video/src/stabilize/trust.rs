@@ -133,3 +133,16 @@ impl Trust {
         1.0 - ramp(harmed / all.max(f64::MIN_POSITIVE), [OPPOSITION[lag], 3.0 * OPPOSITION[lag]])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_jump_from_a_subject_to_the_background_is_not_trusted() {
+        let frame =
+            |is_background| Evidence { blocks: Vec::new(), lacks: Lacks::default(), is_background };
+        let trust = Trust { recent: [1.0, 1.0, 0.0].map(frame).into(), ..Trust::default() };
+        assert_eq!(trust.latest().collect::<Vec<_>>(), [1.0, 0.0, 0.0]);
+    }
+}

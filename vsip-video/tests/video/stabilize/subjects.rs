@@ -25,10 +25,15 @@ fn filmed(shake: fn(f64) -> f64, subject: fn(f64) -> (Point, f64)) -> Vec<Frame<
 
 /// No run of frames may be shakier, and the first, before the subject takes over, must be steadied.
 fn assert_no_shakier(frames: &[Frame<u16>]) -> Outcome {
+    assert_no_run_shakier(frames, 0.25)
+}
+
+/// The first run must be left with `first_share` of its jitter at most.
+fn assert_no_run_shakier(frames: &[Frame<u16>], first_share: f64) -> Outcome {
     let steady = stabilized(frames)?;
     for (first, (before, after)) in frames.windows(RUN).zip(steady.windows(RUN)).enumerate() {
         let (before, after) = (jitter(before), jitter(after));
-        let most = if first == 0 { 0.25 } else { 1.1 };
+        let most = if first == 0 { first_share } else { 1.1 };
         assert!(after <= most * before, "from frame {first}: {before} became {after}");
     }
     Ok(())
@@ -87,11 +92,16 @@ fn the_picture_does_not_jump_where_the_track_breaks_behind_a_subject() -> Outcom
     Ok(())
 }
 
-/// A subject that moves as `subject` gives, and leaves a strip of 18 samples along the edge that lies this `way`.
-fn beside_a_strip(way: Point, shake: f64, subject: impl Fn(f64) -> Point) -> Vec<Frame<u16>> {
+/// A subject that moves as `subject` gives, and leaves a strip of this `width` along the edge that lies this `way`.
+fn beside_a_strip(
+    way: Point,
+    width: f64,
+    shake: f64,
+    subject: impl Fn(f64) -> Point,
+) -> Vec<Frame<u16>> {
     let mut format = usual();
     (format.width, format.height) = (320, 176);
-    let reach = (160.0 * way.re + 88.0 * way.im).abs() - 18.0;
+    let reach = (160.0 * way.re + 88.0 * way.im).abs() - width;
     let frame = |(number, (_, shift)): (usize, Pose)| {
         let middle = subject(number as f64);
         shoot(format, (Complex::ONE, shake * shift), |point| match point - middle {
@@ -106,7 +116,7 @@ fn beside_a_strip(way: Point, shake: f64, subject: impl Fn(f64) -> Point) -> Vec
 fn a_strip_along_any_edge_is_left_no_shakier() -> Outcome {
     for way in [Point::I, -Point::I, Point::ONE, -Point::ONE] {
         for shake in [0.0, 0.06] {
-            let frames = beside_a_strip(way, shake, |time| wobble(time) / 2.0);
+            let frames = beside_a_strip(way, 18.0, shake, |time| wobble(time) / 2.0);
             let (before, after) = (jitter(&frames), jitter(&stabilized(&frames)?));
             assert!(after <= 1.1 * before, "towards {way}, by {shake}: {before} became {after}");
         }
@@ -115,8 +125,24 @@ fn a_strip_along_any_edge_is_left_no_shakier() -> Outcome {
 }
 
 #[test]
+fn a_strip_that_is_thinner_than_a_block_is_left_no_shakier() -> Outcome {
+    for way in [Point::I, -Point::I, Point::ONE, -Point::ONE] {
+        assert_no_run_shakier(&beside_a_strip(way, 8.0, 0.04, |time| wobble(time) / 3.0), 1.1)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_subject_that_sways_about_as_much_as_the_camera_shakes_adds_no_shake() -> Outcome {
+    assert_no_run_shakier(
+        &beside_a_strip(Point::I, 8.0, 0.2, |time| wobble(time) * time / 60.0),
+        1.1,
+    )
+}
+
+#[test]
 fn a_far_strip_above_sliding_ground_is_steadied() -> Outcome {
-    let frames = beside_a_strip(-Point::I, 0.5, |time| Point::from(1.5 * time));
+    let frames = beside_a_strip(-Point::I, 18.0, 0.5, |time| Point::from(1.5 * time));
     let (before, after) = (jitter(&frames), jitter(&stabilized(&frames)?));
     assert!(after < 0.1 * before, "{before} became {after}");
     Ok(())
