@@ -49,7 +49,7 @@ pub fn lanes(primitive: &Primitive) -> usize {
     match primitive {
         Primitive::Correlation(own) => correlation::lanes(own),
         Primitive::Iir(own) => iir::lanes(own),
-        Primitive::Rank(own) if own.axes[2].count == 1 => sort::lanes(own.area()),
+        Primitive::Rank(own) => rank::lanes(own),
         Primitive::Sort(own) => sort::lanes(own.len),
         _ => 1,
     }

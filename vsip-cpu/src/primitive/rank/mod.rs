@@ -70,6 +70,21 @@ pub fn compile(
     .expect("only real numbers have an order")
 }
 
+/// As [`batch::lanes`](super::batch::lanes).
+pub fn lanes(rank: &Rank) -> usize {
+    match rank.axes[2].count {
+        1 => sort::lanes(rank.area()),
+        _ => tile(rank)[rank.batch_axis()],
+    }
+}
+
+/// Room for many windows side by side, but for no more than a thread's share of a small signal.
+fn tile(rank: &Rank) -> [usize; 3] {
+    let (area, len) = (rank.area(), rank.lens().iter().product::<usize>());
+    let roomy = (64 * area).clamp(TILE_KEYS, 16 * TILE_KEYS).min((len / 32).max(TILE_KEYS / 4));
+    rank.tile(roomy.max(4 * area), ROW_COST)
+}
+
 struct Selector<W> {
     rank: Rank,
     stages: Stages,
@@ -86,11 +101,7 @@ impl<W: Word + Key> Selector<W> {
         [encode, decode]: [Compiled<Conversion>; 2],
         level: Level,
     ) -> Box<dyn Batch> {
-        // Room for many windows side by side, but for no more than a thread's share of a small signal.
-        let (area, len) = (rank.area(), rank.lens().iter().product::<usize>());
-        let roomy = (64 * area).clamp(TILE_KEYS, 16 * TILE_KEYS).min((len / 32).max(TILE_KEYS / 4));
-        let tile = rank.tile(roomy.max(4 * area), ROW_COST);
-        let selection = Selection::new(&rank);
+        let (tile, selection) = (tile(&rank), Selection::new(&rank));
         let methods: [Option<Box<dyn Method<W>>>; 4] = [
             (rank.dtype.size() == 1).then(|| Box::new(histogram::ByHistogram(selection)) as _),
             lanes::InLanes::new(selection, tile, level).map(|method| Box::new(method) as _),

@@ -12,8 +12,8 @@ use crate::primitive::{Limits, REGISTERS, SPARE_REGISTERS, Schedule, Share, sche
 
 /// The powers of two that the skeletons take as the size of a block.
 const BATCH_THREADS: RangeInclusive<usize> = 128..=512;
-/// The most static shared memory that any of them has.
-pub const STATIC_BYTES: usize = 4 << 10;
+/// The most static shared memory that any of them has, beyond what grows with the block.
+const STATIC_BYTES: usize = 4 << 10;
 /// So many times a block's problems fill nearly all of the skeleton's blocks.
 const MANY: usize = 64;
 /// What to allow a skeleton that sets no bound of its own.
@@ -29,6 +29,7 @@ pub struct BatchPhase {
     /// The share of those that has work.
     pub busy: f64,
     pub registers: usize,
+    pub static_bytes: usize,
 }
 
 impl BatchPhase {
@@ -58,7 +59,13 @@ impl BatchPhase {
             [turns, problems / tiles, operand / tiles, operand_row, result / tiles, result_row];
         let resident = skeleton.tuning.map_or(1024, |tuning| tuning.resident_blocks * threads);
         let registers = (REGISTERS / resident.max(1)).min(MAX_REGISTERS) - SPARE_REGISTERS;
+        // Interleaved teams of `prefix.cuh` have two mailboxes for each thread.
+        let mailboxes = match phase.steps[0].primitives[0] {
+            Primitive::Scan(scan) if scan.split.inner > 1 => 2 * threads * scan.dtype.size(),
+            _ => 0,
+        };
         Some(Self {
+            static_bytes: STATIC_BYTES + mailboxes,
             skeleton,
             geometry,
             arguments: counts.map(Count).into(),

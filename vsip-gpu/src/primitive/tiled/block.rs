@@ -5,7 +5,7 @@ use vsip_core::primitive::{Reduce, Tile};
 
 use super::Slots;
 use super::allocation::{Region, allocate};
-use super::batch::{BatchPhase, STATIC_BYTES};
+use super::batch::BatchPhase;
 use super::filter::{FilterPhase, Share, filter_of};
 use super::locals::locals;
 use super::transforms::{Transforms, busy_share};
@@ -173,7 +173,7 @@ impl<'a> Planner<'a> {
             locals(self.kernel, self.tiling, block_slots, self.cluster).into_iter().unzip();
         let (mut calls, mut geometries) = (Vec::new(), Vec::new());
         let (mut first, mut registers, mut code_size) = (0, 0, 0);
-        let (mut turns, mut busy) = (1, 1.0_f64);
+        let (mut turns, mut busy, mut static_bytes) = (1, 1.0_f64, 0);
         for (number, (phase, transforms)) in self.phases.iter().zip(&self.transforms).enumerate() {
             let (stages, time) = (first..first + phase.stages().count(), 2 * first + 1);
             let Slots { count, rate } = Slots::of(self.tiling, number);
@@ -227,6 +227,7 @@ impl<'a> Planner<'a> {
                     registers = registers.max(batch.registers);
                     (turns, busy) = (turns.max(batch.turns), busy.min(batch.busy));
                     let bytes = skeleton.insert(batch.skeleton).shared_bytes();
+                    static_bytes += batch.static_bytes;
                     geometries.push(batch.geometry);
                     ("batch_phase", batch.arguments, Region { bytes, life: time..=time })
                 }
@@ -249,8 +250,8 @@ impl<'a> Planner<'a> {
         // A cluster's barriers are long, so a second block to run meanwhile is worth a few spills.
         let spilled = if self.cluster > 1 { CLUSTER_SPILLS } else { 0 };
         let held = registers.saturating_sub(spilled);
-        let all_bytes = shared_bytes + geometries.len() * STATIC_BYTES;
-        let resident_blocks = self.limits.resident_blocks(threads, held, all_bytes);
+        let resident_blocks =
+            self.limits.resident_blocks(threads, held, shared_bytes + static_bytes);
         let has_transforms = self.transforms.iter().any(Option::is_some);
         let inlines_routines = code_size <= INLINE_BUDGET;
         let tuning = Tuning { shared_bytes, resident_blocks, inlines_routines };
