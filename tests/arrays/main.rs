@@ -20,6 +20,7 @@ mod reductions;
 mod strides;
 mod threads;
 mod untyped;
+mod values;
 mod views;
 mod writes;
 

@@ -19,6 +19,7 @@ mod scratch;
 mod shuffle;
 #[cfg(test)]
 mod tests;
+pub mod value;
 mod vector;
 
 use std::alloc::{self, Layout};

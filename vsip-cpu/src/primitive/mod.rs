@@ -34,6 +34,7 @@ use vsip_core::primitive::{Fft, Primitive, Reduce};
 
 use crate::level::Level;
 pub use fir::filter_costs;
+pub use reduce::{SHORT_SUM, short_sum};
 pub use tiled::accepts;
 
 /// A launcher that can print its steps, for `explain`.

@@ -14,6 +14,7 @@
 
 mod across_tiles;
 mod fold;
+mod short;
 mod states;
 mod transpose;
 
@@ -32,6 +33,7 @@ use crate::level::Level;
 use crate::program::{Frame, PrimitiveOutputs, Program, SHORTEST_STRIP, Traversal, Writer};
 use crate::scratch::Scratch;
 use crate::{LINE, parallel};
+pub use short::{SHORT_SUM, short_sum};
 use states::{Folder, Merge, Rows, States};
 use transpose::as_columns;
 
@@ -73,6 +75,7 @@ struct Member {
     offset: usize,
 }
 
+#[inline]
 fn lane_count(Split { len, inner, .. }: Split) -> usize {
     if len * inner <= SHORT_GROUP {
         return 1;
