@@ -6,7 +6,7 @@ use vsip::{Complex, Result};
 use vsip_capi_macros::object;
 
 use crate::abi::{Item, Object, Owned, Shared};
-use crate::memory::{Elements, Part, Site, Storage, UserData};
+use crate::memory::{Elements, Memory, Part, Site, Storage, UserData};
 use crate::misuse;
 
 /// Elements that views share.
@@ -15,6 +15,8 @@ pub struct Block<T: Item> {
     pub len: usize,
     pub home: Site,
     pub elements: Arc<dyn Elements<T::Element>>,
+    /// The same for small calls, if it lives near and its elements are held as they are.
+    pub memory: Option<Memory>,
     /// The same elements, unless it is derived from a complex block.
     storage: Option<Arc<Storage<T::Element>>>,
     user: Option<Mutex<UserData<T>>>,
@@ -58,7 +60,9 @@ impl<T: Item> Block<T> {
         user: Option<Mutex<UserData<T>>>,
     ) -> Self {
         let (home, elements) = (storage.home(), storage.clone());
-        Self { len, home, elements, storage: Some(storage), user, parts: OnceLock::new() }
+        let memory =
+            (home == Site::Near).then(|| Memory { lender: storage.clone(), pitch: 1, part: 0 });
+        Self { len, home, elements, memory, storage: Some(storage), user, parts: OnceLock::new() }
     }
 
     /// The arrays of a bound block, and its storage.
@@ -128,7 +132,14 @@ where
     pub fn part(&self, is_imaginary: bool) -> Shared<Block<R>> {
         let derive = |is_imaginary| -> Box<dyn Derived> {
             let whole = self.storage.clone().expect("a complex block is not derived");
+            let is_in_place = size_of::<<Complex<R> as Item>::Element>() == 2 * size_of::<R>();
+            let memory = self.memory.as_ref().filter(|_| is_in_place).map(|whole| Memory {
+                lender: whole.lender.clone(),
+                pitch: 2,
+                part: usize::from(is_imaginary),
+            });
             Box::new(Shared::new(Block::<R> {
+                memory,
                 len: self.len,
                 home: self.home,
                 elements: Arc::new(Part { whole, is_imaginary }),

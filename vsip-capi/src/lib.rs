@@ -1,15 +1,17 @@
 //! The C VSIPL interface of vsip. C programs use it through `vsip.h`: see `docs/porting.md`.
 //!
 //! A call reads its views as lazy arrays, builds an expression, and leaves that in the output's block. The
-//! work is done when the program reads a result.
+//! work is done when the program reads a result. Only small calls on the CPU are computed at once.
 //!
 //! - `functions/` declares each family once, with the attributes of `vsip-capi-macros`.
 //! - `abi/` checks and converts what crosses the boundary.
 //! - `block.rs` and `view.rs` are the standard's two kinds of object for data.
 //! - `memory/` makes values behave as memory that views share, and places it on a device.
+//! - `at_once/` computes the small calls.
 //! - `header/` writes `vsip.h` from the declarations.
 
 mod abi;
+mod at_once;
 mod block;
 mod functions;
 #[cfg(feature = "header")]
@@ -28,6 +30,7 @@ mod prelude {
     pub(crate) use crate::abi::{
         Const, In, Index, Item, Length, MatrixIndex, Mut, New, Offset, Out, Owned, Stride,
     };
+    pub(crate) use crate::at_once::{self, Value, value};
     pub(crate) use crate::require;
     pub(crate) use crate::view::{Descriptor, View, ViewMut};
 }

@@ -77,8 +77,8 @@ where
 
     /// The layout without a copy, which would be a fifth of a `get`.
     #[inline]
-    fn current_layout(&self) -> &Layout {
-        // SAFETY: neither caller changes it or calls the program, and no other thread may change it.
+    pub fn current_layout(&self) -> &Layout {
+        // SAFETY: no caller changes it or calls the program, and no other thread may change it.
         unsafe { &*self.layout.as_ptr() }
     }
 }

@@ -1,7 +1,10 @@
 /* Times calls from C, each through a read of its result. Its arguments are the length of the large vectors, and the scale
- * of the other jobs. It prints each case with its seconds, its bytes and its operations. */
+ * of the other jobs. It prints each case with its seconds, its bytes and its operations. The
+ * case of a plain loop starts with an asterisk. */
 
 #define _POSIX_C_SOURCE 200809L
+#include <math.h>
+#include <string.h>
 #include <time.h>
 #include <vsip.h>
 
@@ -60,6 +63,78 @@ static void short_vectors(void)
     vsip_valldestroy_f(a), vsip_valldestroy_f(b), vsip_valldestroy_f(c);
 }
 
+/* What a library with no checks would run. */
+__attribute__((noipa)) static void plain_vsma(const float *a, long a_step, float beta, const float *c, long c_step,
+                                              float *result, long step, long n)
+{
+    for (long k = 0; k < n; k++) result[k * step] = a[k * a_step] * beta + c[k * c_step];
+}
+
+__attribute__((noipa)) static float plain_vdot(const float *a, long a_step, const float *b, long b_step, long n)
+{
+    float sum = 0;
+    for (long k = 0; k < n; k++) sum += a[k * a_step] * b[k * b_step];
+    return sum;
+}
+
+static void columns(vsip_length n)
+{
+    enum { WIDTH = 5 };
+    vsip_vview_f *all = random_vector(n * WIDTH), *x = vsip_vbind_f(vsip_vgetblock_f(all), 0, WIDTH, n);
+    vsip_vview_f *y = vsip_vbind_f(vsip_vgetblock_f(all), 1, WIDTH, n);
+    float *plain = malloc(n * WIDTH * sizeof(float));
+    char name[64];
+    vsip_vcopyto_user_f(all, plain);
+    snprintf(name, sizeof name, "*vsma on two columns of %lu", n);
+    TIME(name + 1, 0, 0, 2000, vsip_vsma_f(x, 0.5f, y, y), sink = vsip_vget_f(y, 0));
+    TIME(name, 0, 0, 2000, plain_vsma(plain, WIDTH, 0.5f, plain + 1, WIDTH, plain + 1, WIDTH, n), (void)0);
+    snprintf(name, sizeof name, "*vdot on two columns of %lu", n);
+    TIME(name + 1, 0, 0, 2000, sink = vsip_vdot_f(x, y), (void)0);
+    TIME(name, 0, 0, 2000, sink = plain_vdot(plain, WIDTH, plain + 1, WIDTH, n), (void)0);
+    free(plain), vsip_vdestroy_f(x), vsip_vdestroy_f(y), vsip_valldestroy_f(all);
+}
+
+/* Householder's QR, a column at a time, as ported programs have it. It leaves R in `a`. */
+static void reflect(vsip_mview_f *a, vsip_length n)
+{
+    for (vsip_index j = 0; j + 1 < n; j++) {
+        vsip_vview_f *v = vsip_vbind_f(vsip_mgetblock_f(a), j * n + j, n, n - j), *other = vsip_vcloneview_f(v);
+        float first = vsip_vget_f(v, 0), norm = copysignf(sqrtf(vsip_vsumsqval_f(v)), first);
+        vsip_vput_f(v, 0, first + norm);
+        for (vsip_index k = j + 1; k < n; k++) {
+            vsip_vputoffset_f(other, j * n + k);
+            vsip_vsma_f(v, -vsip_vdot_f(v, other) / (norm * (first + norm)), other, other);
+        }
+        vsip_vfill_f(0, v), vsip_vput_f(v, 0, -norm);
+        vsip_vdestroy_f(v), vsip_vdestroy_f(other);
+    }
+}
+
+static void reflect_plainly(float *a, long n)
+{
+    for (long j = 0; j + 1 < n; j++) {
+        float *v = a + j * n + j, first = *v, norm = copysignf(sqrtf(plain_vdot(v, n, v, n, n - j)), first);
+        *v = first + norm;
+        for (float *other = v + 1; other < v + n - j; other++)
+            plain_vsma(v, n, -plain_vdot(v, n, other, n, n - j) / (norm * (first + norm)), other, n, other, n, n - j);
+        for (long k = 0; k < n - j; k++) v[k * n] = k ? 0 : -norm;
+    }
+}
+
+static void factorisation(void)
+{
+    enum { N = 50 };
+    static float given[N * N], plain[N * N];
+    vsip_vview_f *original = random_vector(N * N), *all = random_vector(N * N);
+    vsip_mview_f *a = vsip_mbind_f(vsip_vgetblock_f(all), 0, N, N, 1, N);
+    vsip_vcopyto_user_f(original, given);
+    TIME("a subview, made and destroyed", 0, 0, 20000, vsip_vdestroy_f(vsip_mrowview_f(a, k % N)), (void)0);
+    TIME("Householder QR of 50 × 50, in vector calls", 0, 0, 3, (vsip_vcopy_f_f(original, all), reflect(a, N)), (void)0);
+    TIME("*Householder QR of 50 × 50, in vector calls", 0, 0, 3, (memcpy(plain, given, sizeof plain), reflect_plainly(plain, N)),
+         (void)0);
+    vsip_mdestroy_f(a), vsip_valldestroy_f(all), vsip_valldestroy_f(original);
+}
+
 static void elements(vsip_length n)
 {
     vsip_vview_f *v = random_vector(n);
@@ -112,6 +187,8 @@ int main(int argc, char **argv)
     vsip_length len = strtoul(argv[1], NULL, 10), scale = strtoul(argv[2], NULL, 10);
     vsip_init(NULL);
     short_vectors();
+    columns(16), columns(256), columns(2048), columns(8192);
+    factorisation();
     elements(scale << 20);
     rows(8192 * scale);
     multiply_and_add(len);

@@ -17,7 +17,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     fs::copy(library, folder.path().join("libvsip.so"))?;
     succeed(
         Command::new("cc")
-            .args("-std=c11 -O2 -I. calls.c -o calls -L. -lvsip".split(' '))
+            .args("-std=c11 -O2 -I. calls.c -o calls -L. -lvsip -lm".split(' '))
             .current_dir(&folder),
     )?;
     let mut program = Command::new(folder.path().join("calls"));
@@ -30,6 +30,10 @@ pub fn run(bench: &Bench) -> Result<()> {
         };
         let [seconds, bytes, operations] =
             [seconds, bytes, operations].map(|text| text.parse::<f64>().expect("a number"));
+        if let Some(case) = case.strip_prefix('*') {
+            bench.record_peer(case, "plain C loop", seconds);
+            continue;
+        }
         bench.record(
             case,
             moving(bytes as usize).computing(operations),

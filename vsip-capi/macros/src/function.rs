@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{FnArg, GenericArgument, ItemFn, PathArguments, ReturnType, Type, parse_quote};
 
+use crate::at_once;
 use crate::pattern::Members;
 use crate::types::{c_name, entry, last_name};
 
@@ -19,6 +20,7 @@ fn success(outcome: &Type) -> Option<&Type> {
 }
 
 pub fn export(members: &Members, mut body: ItemFn, is_elementwise: bool) -> TokenStream {
+    let small_call = at_once::expression(&mut body, is_elementwise);
     let (mut labels, mut types) = (Vec::new(), Vec::new());
     for input in &body.sig.inputs {
         let FnArg::Typed(input) = input else { panic!("a C function has no `self`") };
@@ -41,6 +43,9 @@ pub fn export(members: &Members, mut body: ItemFn, is_elementwise: bool) -> Toke
         (call, output) = (quote!(result.write(#call)?), parse_quote!(()));
     }
     let (parameters, returned) = (types.iter().map(c_name).collect::<Vec<_>>(), c_name(&output));
+    let attempt = small_call.map(|call| {
+        at_once::attempt(&call, [&labels, &names.iter().map(ToString::to_string).collect()], &types)
+    });
     let attributes = body.attrs.clone();
     body.attrs.retain(|attribute| !attribute.path().is_ident("doc"));
 
@@ -63,6 +68,7 @@ pub fn export(members: &Members, mut body: ItemFn, is_elementwise: bool) -> Toke
                 use crate::abi::{Argument, Call, Output};
                 // SAFETY: the C caller passes what the header declares, and keeps the standard's rules for it.
                 crate::abi::guard::<#output>(#name, move || unsafe {
+                    #attempt
                     #[allow(unused_mut)]
                     let mut call = Call::new(#is_elementwise);
                     #(<#types as Argument>::survey(#names, #labels, &mut call)?;)*

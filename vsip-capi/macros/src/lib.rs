@@ -16,6 +16,7 @@
 //!
 //! A pattern that ends in `_*` stands for every type, real or complex, that has views of the rank.
 
+mod at_once;
 mod function;
 mod pattern;
 mod types;
@@ -29,13 +30,17 @@ use pattern::Members;
 ///
 /// Each parameter is an `Argument`, and the result an `Output`, perhaps in a `Result`. A result that is
 /// an `Array`, a `Vector` or a `Matrix` goes to a view, which C passes last.
+///
+/// An `#[at_once(expression)]` below it computes small calls, and gives an `Option` of the result. There the views are
+/// `Small`, and that of an array result is `result`.
 #[proc_macro_attribute]
 pub fn family(patterns: TokenStream, item: TokenStream) -> TokenStream {
     function::export(&parse_macro_input!(patterns as Members), parse_macro_input!(item), false)
         .into()
 }
 
-/// Like [`macro@family`], and checks that all the views have one shape.
+/// Like [`macro@family`], and checks that all the views have one shape. One that returns an `Array` needs no
+/// `#[at_once]`: its body also runs on single elements.
 #[proc_macro_attribute]
 pub fn elementwise(patterns: TokenStream, item: TokenStream) -> TokenStream {
     function::export(&parse_macro_input!(patterns as Members), parse_macro_input!(item), true)

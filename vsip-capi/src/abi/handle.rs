@@ -125,6 +125,37 @@ impl<X, const IS_CONST: bool> Pointer<X, IS_CONST> {
     }
 }
 
+impl<X: Object, const IS_CONST: bool> Pointer<X, IS_CONST> {
+    /// `None` unless it points to an `X` that has not been destroyed.
+    ///
+    /// # Safety
+    /// As for [`Argument::from_c`].
+    #[inline(always)]
+    pub unsafe fn live(pointer: *mut Tagged<X>) -> Option<Self> {
+        // SAFETY: the caller's promise is the same.
+        (unsafe { tag_at(pointer) }? == X::TAG).then(|| NonNull::new(pointer).map(Self))?
+    }
+
+    /// # Safety
+    /// The reference does not outlast the call.
+    #[inline(always)]
+    pub unsafe fn for_call<'a>(self) -> &'a X {
+        // SAFETY: its tag was checked, and it lives for the length of the call.
+        unsafe { &self.0.as_ref().object }
+    }
+}
+
+/// # Safety
+/// The pointer is null or readable.
+#[inline(always)]
+unsafe fn tag_at<X>(pointer: *mut Tagged<X>) -> Option<u64> {
+    // SAFETY: the caller promises that it is readable, and only the tag is read.
+    pointer
+        .is_aligned()
+        .then(|| unsafe { pointer.cast::<AtomicU64>().as_ref() })?
+        .map(|tag| tag.load(Relaxed))
+}
+
 impl<X, const IS_CONST: bool> Clone for Pointer<X, IS_CONST> {
     fn clone(&self) -> Self {
         *self
@@ -162,13 +193,10 @@ impl<X: Object, const IS_CONST: bool> Argument for Pointer<X, IS_CONST> {
 
     #[inline]
     unsafe fn from_c(value: Self::C, label: &'static str, _: Site) -> Result<Self> {
-        let pointer = NonNull::new(value).filter(|pointer| pointer.is_aligned());
-        // SAFETY: the caller promises that it is readable, and only the tag is read.
-        let tag =
-            pointer.map(|pointer| unsafe { pointer.cast::<AtomicU64>().as_ref() }.load(Relaxed));
-        match pointer {
-            Some(pointer) if tag == Some(X::TAG) => Ok(Self(pointer)),
-            _ => Err(invalid(label, value.is_null(), tag, X::c_name)),
+        // SAFETY: the caller's promise is the same.
+        unsafe {
+            Self::live(value)
+                .ok_or_else(|| invalid(label, value.is_null(), tag_at(value), X::c_name))
         }
     }
 }

@@ -9,7 +9,9 @@ mod pointer;
 use vsip::Result;
 
 pub use call::{Call, guard};
-pub use handle::{Const, Mut, New, Object, Owned, Shared, forget_destroyed, live_objects, tag};
+pub use handle::{
+    Const, Mut, New, Object, Owned, Shared, Tagged, forget_destroyed, live_objects, tag,
+};
 pub use item::{Item, MatrixIndex};
 pub use pointer::{In, Nullable, Out};
 

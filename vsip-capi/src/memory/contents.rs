@@ -7,10 +7,8 @@ use vsip::{Array, Axis, Element, IxDyn, Result, Vector};
 
 use super::{Kept, Layout, Site};
 
-/// On the CPU, every so many results up to this length are computed at once. Fusion saves them
-/// nothing, and a short graph costs less for each of its nodes than a long one.
-const TINY: usize = 64;
-const TINY_CHAIN: u8 = 12;
+/// A new block up to this length is filled at once, since small calls will want its memory.
+const FILLED_LEN: usize = 4096;
 
 pub struct Contents<E> {
     home: Site,
@@ -19,23 +17,19 @@ pub struct Contents<E> {
     value: Kept<E, IxDyn>,
     /// Whether a write of a part may be waiting in it.
     has_lazy_writes: bool,
-    /// The writes since one was last computed.
-    pending_writes: u8,
 }
 
 impl<E: Element> Contents<E> {
     pub fn new(home: Site, value: Array<E, IxDyn>) -> Self {
-        Self {
-            home,
-            len: value.len(),
-            value: Kept::new(value),
-            has_lazy_writes: false,
-            pending_writes: 0,
-        }
+        Self { home, len: value.len(), value: Kept::new(value), has_lazy_writes: false }
     }
 
-    pub fn zeros(home: Site, shape: &[usize]) -> Self {
-        Self::new(home, home.scope(|| Array::zeros(shape)))
+    pub fn zeros(home: Site, len: usize) -> Self {
+        let zeros = match home {
+            Site::Near if len <= FILLED_LEN => Vector::from(vec![E::default(); len]),
+            _ => home.scope(|| Vector::zeros(len)),
+        };
+        Self::new(home, zeros.into_dyn())
     }
 
     #[inline]
@@ -60,11 +54,6 @@ impl<E: Element> Contents<E> {
     }
 
     pub fn write(&mut self, layout: &Layout, value: Array<E, IxDyn>) -> Result<()> {
-        self.pending_writes = self.pending_writes.saturating_add(1);
-        if self.pending_writes >= TINY_CHAIN && value.len() <= TINY && self.home == Site::Near {
-            value.eval()?;
-            self.pending_writes = 0;
-        }
         self.has_lazy_writes = !layout.is_whole(self.len);
         if !self.has_lazy_writes {
             self.value = Kept::new(value);
@@ -86,31 +75,26 @@ impl<E: Element> Contents<E> {
 
     /// Does all the work that is pending.
     pub fn store(&mut self) -> Result<()> {
-        self.settle();
+        self.has_lazy_writes = false;
         self.value.anywhere().eval()
     }
 
     /// The elements of a block that lives on the CPU.
     #[inline(never)]
     pub fn as_slice(&mut self) -> Result<&[E]> {
-        self.settle();
+        self.has_lazy_writes = false;
         self.value.at(Site::Near).as_slice()
     }
 
     /// The same, for writing.
     #[inline(never)]
     pub fn as_slice_mut(&mut self) -> Result<&mut [E]> {
-        self.settle();
+        self.has_lazy_writes = false;
         self.value.only_at(Site::Near).as_slice_mut()
     }
 
     /// All the elements in row-major order, wherever they are.
     pub fn whole(&self) -> &Array<E, IxDyn> {
         self.value.anywhere()
-    }
-
-    /// Called as the value is about to be computed.
-    fn settle(&mut self) {
-        (self.has_lazy_writes, self.pending_writes) = (false, 0);
     }
 }

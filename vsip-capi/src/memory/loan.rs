@@ -1,10 +1,35 @@
-//! Single elements of a block on the CPU, through a slice that is kept from one access to the next.
+//! The elements of a block on the CPU, as a slice that is kept from one access to the next.
 
 use std::ptr;
+use std::sync::Arc;
 
 use vsip::{Element, Result};
 
 use super::contents::Contents;
+
+/// Where the elements of a block on the CPU are: number `k` is `k * pitch + part` of its own type from the start
+/// of what is lent.
+pub struct Memory {
+    pub lender: Arc<dyn Lender>,
+    pub pitch: usize,
+    pub part: usize,
+}
+
+/// Storage that a small call can lock, and then work on in place.
+pub trait Lender: Send + Sync {
+    fn lend(&self, is_written: bool) -> Result<*mut u8, Refusal>;
+
+    /// # Safety
+    /// It has lent its memory to the caller, which is done with it.
+    unsafe fn take_back(&self);
+}
+
+pub enum Refusal {
+    /// Another thread has the lock.
+    Busy,
+    /// The usual way to its elements will report why.
+    Unusable,
+}
 
 /// The elements of some contents. Each slice is empty until it has been asked for.
 pub struct Loan<E> {
@@ -19,29 +44,24 @@ impl<E: Element> Loan<E> {
     const EMPTY: *mut [E] = ptr::slice_from_raw_parts_mut(ptr::dangling_mut(), 0);
     pub const NONE: Self = Self { readable: Self::EMPTY, writable: Self::EMPTY };
 
-    /// # Safety
-    /// Since it was `NONE` it has met only these contents, and nothing else has changed or shared them.
+    /// The slice is valid if, since this was `NONE`, it has met only these contents, and nothing else has changed or
+    /// shared them.
     #[inline]
-    pub unsafe fn get(&mut self, contents: &mut Contents<E>, place: usize) -> Result<E> {
+    pub fn readable(&mut self, contents: &mut Contents<E>) -> Result<*const [E]> {
         if self.readable.is_empty() {
             self.readable = contents.as_slice()?;
         }
-        // SAFETY: the caller promises that the borrow still holds.
-        Ok(unsafe { &*self.readable }[place])
+        Ok(self.readable)
     }
 
-    /// # Safety
-    /// As for [`get`](Self::get).
+    /// Likewise.
     #[inline]
-    pub unsafe fn put(&mut self, contents: &mut Contents<E>, place: usize, value: E) -> Result<()> {
+    pub fn writable(&mut self, contents: &mut Contents<E>) -> Result<*mut [E]> {
         if self.writable.is_empty() {
             *self = Self::NONE;
             self.writable = contents.as_slice_mut()?;
             self.readable = self.writable;
         }
-        // SAFETY: the caller promises that the borrow still holds.
-        let elements = unsafe { &mut *self.writable };
-        elements[place] = value;
-        Ok(())
+        Ok(self.writable)
     }
 }

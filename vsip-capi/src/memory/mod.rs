@@ -1,7 +1,7 @@
 //! Makes lazy values behave as memory that views share.
 //!
-//! `storage.rs` is a block's data behind its lock. Array calls go to `contents.rs`, and single elements go
-//! through `loan.rs` on the CPU, or through `window.rs` on a GPU.
+//! `storage.rs` is a block's data behind its lock. Array calls go to `contents.rs`. Single elements and small
+//! calls go through `loan.rs` on the CPU, and single elements through `window.rs` on a GPU.
 
 mod contents;
 mod kept;
@@ -17,6 +17,7 @@ use vsip::{Array, IxDyn, Result, Vector};
 
 pub use kept::Kept;
 pub use layout::{Layout, Shape};
+pub use loan::{Lender, Memory, Refusal};
 pub use part::Part;
 pub use site::Site;
 pub use storage::{Storage, finish_pending_results};

@@ -8,7 +8,7 @@ use spin::mutex::SpinMutex;
 use vsip::{Array, Element, Error, ErrorKind, IxDyn, Result, Vector};
 
 use super::contents::Contents;
-use super::loan::Loan;
+use super::loan::{Lender, Loan, Refusal};
 use super::window::Window;
 use super::{Elements, Layout, Site};
 use crate::{misuse, require};
@@ -77,7 +77,7 @@ impl<E: Element> Storage<E> {
     }
 
     pub fn admit_zeros(&self) {
-        *self.state.lock() = self.admitted(Contents::zeros(self.home, &[self.len]));
+        *self.state.lock() = self.admitted(Contents::zeros(self.home, self.len));
     }
 
     /// Admits what `load` gives, now or else when it is needed.
@@ -136,9 +136,7 @@ impl<E: Element> Storage<E> {
     fn load(&self, state: &mut State<E>, overwrites: bool) -> Result<()> {
         require!(!matches!(state, State::Destroyed), "the block of a view has been destroyed");
         *state = match std::mem::replace(state, State::Released) {
-            State::Unloaded(_) if overwrites => {
-                self.admitted(Contents::zeros(self.home, &[self.len]))
-            }
+            State::Unloaded(_) if overwrites => self.admitted(Contents::zeros(self.home, self.len)),
             State::Unloaded(load) => self.loaded(load)?,
             _ => {
                 return Err(misuse(format_args!(
@@ -176,7 +174,7 @@ impl<E: Element> Elements<E> for Storage<E> {
     fn get(&self, place: usize, view: &Layout) -> Result<E> {
         self.with_data(false, |data| match self.home {
             // SAFETY: `for_call` ends the loan before anything else changes or shares the contents.
-            Site::Near => unsafe { data.loan.get(&mut data.contents, place) },
+            Site::Near => Ok(unsafe { &*data.loan.readable(&mut data.contents)? }[place]),
             Site::Far => data.window.get(&mut data.contents, place, view),
         })
     }
@@ -185,11 +183,39 @@ impl<E: Element> Elements<E> for Storage<E> {
         self.with_data(false, |data| {
             data.is_changed = true;
             match self.home {
-                // SAFETY: as for `get`.
-                Site::Near => unsafe { data.loan.put(&mut data.contents, place, value) },
+                Site::Near => data.loan.writable(&mut data.contents).map(|elements| {
+                    // SAFETY: as for `get`.
+                    let elements = unsafe { &mut *elements };
+                    elements[place] = value;
+                }),
                 Site::Far => data.window.put(&mut data.contents, place, view, value),
             }
         })
+    }
+}
+
+impl<E: Element> Lender for Storage<E> {
+    fn lend(&self, is_written: bool) -> Result<*mut u8, Refusal> {
+        let mut state = self.state.try_lock().ok_or(Refusal::Busy)?;
+        if matches!(*state, State::Unloaded(_)) {
+            self.load(&mut state, false).map_err(|_| Refusal::Unusable)?;
+        }
+        let State::Admitted(Data { contents, loan, is_changed, .. }) = &mut *state else {
+            return Err(Refusal::Unusable);
+        };
+        let elements = match is_written {
+            true => loan.writable(contents),
+            false => loan.readable(contents).map(<*const _>::cast_mut),
+        };
+        let elements = elements.map_err(|_| Refusal::Unusable)?;
+        *is_changed |= is_written;
+        std::mem::forget(state);
+        Ok(elements.cast())
+    }
+
+    unsafe fn take_back(&self) {
+        // SAFETY: `lend` has left it locked.
+        unsafe { self.state.force_unlock() }
     }
 }
 

@@ -6,6 +6,7 @@ use crate::prelude::*;
 
 /// Sets every element to `value`.
 #[family("{,c}{v,m}fill_{f,d}", "{v,m}fill_{i,li,si,uc}", "{v}fill_{vi}")]
+#[at_once(at_once::map(result, (), move |()| at_once::value(value)))]
 fn fill(value: T, result: View<T, D>) -> Result<()> {
     result.write(Array::<T, IxDyn>::try_full(&*result.shape(), value)?.into_dimensionality()?)
 }
@@ -42,6 +43,7 @@ fn copy_indices(a: View<T, D>, result: View<T, D>) -> Result<()> {
 
 /// Exchanges the elements of two views.
 #[elementwise("{,c}{v,m}swap_{f,d}", "{v}swap_{i,li,si,uc}")]
+#[at_once(at_once::swap(a, b))]
 fn swap(a: View<T, D>, b: View<T, D>) -> Result<()> {
     let (of_a, of_b) = (a.read()?, b.read()?);
     a.write(of_b)?;

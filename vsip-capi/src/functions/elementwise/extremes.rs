@@ -1,8 +1,10 @@
 //! The greatest and the least element of a view, and where it is.
 
 use vsip::{Real, Scalar};
+use vsip_cpu::value::rows;
 
 use super::indices::{IndexOf, Rank};
+use crate::at_once::Native;
 use crate::prelude::*;
 
 /// An end of the order of real numbers.
@@ -84,21 +86,47 @@ fn extreme<T: Ranked, D: Rank>(
     Ok(value)
 }
 
+/// [`extreme`] of the elements of a small view of `shape`.
+fn among<T: Native<Type: rows::Maximum + rows::Minimum + PartialOrd>, D: Rank>(
+    end: End,
+    all: &[T::Type],
+    shape: [usize; 2],
+    index: Option<Out<IndexOf<D>>>,
+) -> T {
+    let (mut best, mut position) = (all[0], 0);
+    for (place, &own) in all.iter().enumerate() {
+        if matches!(end, End::Greatest if own > best) || matches!(end, End::Least if own < best) {
+            (best, position) = (own, place);
+        } else if own == best {
+            // The two zeros differ.
+            let [own, earlier] = [own, best].map(Value::new);
+            best =
+                if let End::Greatest = end { own.maximum(earlier) } else { own.minimum(earlier) }
+                    .element;
+        }
+    }
+    index.into_iter().for_each(|index| index.set(D::index_at(position, &shape)));
+    T::of(best)
+}
+
 /// The greatest or the least element, and unless `index` is NULL, the first place that has it, row by row.
 /// A NaN is skipped unless it is the first element.
 #[family("{v,m}{max,min}val_{f,d,i,li,si}", "{v}{max,min}val_{vi}")]
+#[at_once(at_once::terms((a,), |(a,)| a, |all| among::<T, D>(End::BOTH[CHOICE], all, a.shape(), index)))]
 fn extreme_value(a: Array<T, D>, index: Option<Out<IndexOf<D>>>) -> Result<T> {
     extreme(End::BOTH[CHOICE], a, index)
 }
 
 /// The same, of the absolute values.
 #[family("{v,m}{max,min}mgval_{f,d}")]
+#[at_once(at_once::terms((a,), |(a,)| a.abs(), |all| among::<T, D>(End::BOTH[CHOICE], all, a.shape(), index)))]
 fn extreme_magnitude(a: Array<T, D>, index: Option<Out<IndexOf<D>>>) -> Result<T> {
     extreme(End::BOTH[CHOICE], a.abs(), index)
 }
 
 /// The same, of the squared magnitudes.
 #[family("{v,m}{c}{max,min}mgsqval_{f,d}")]
+#[at_once(at_once::terms((a,), |(a,)| a.norm_sqr(), |all| among::<F, D>(End::BOTH[CHOICE], all, a.shape(), index)))]
 fn extreme_squared_magnitude(a: Array<T, D>, index: Option<Out<IndexOf<D>>>) -> Result<F> {
     extreme(End::BOTH[CHOICE], a.norm_sqr(), index)
 }

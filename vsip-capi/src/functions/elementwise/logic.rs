@@ -41,6 +41,7 @@ fn not(a: Array<T, D>) -> Array<T, D> {
 
 /// Whether all the elements are true, or any.
 #[family("{v,m}{all,any}true_{bl}")]
+#[at_once(at_once::terms((a,), |(a,)| a, |all| [!all.contains(&false), all.contains(&true)][CHOICE]))]
 fn is_true(a: Array<T, D>) -> Result<bool> {
     [Array::all, Array::any][CHOICE](&a).get()
 }

@@ -52,6 +52,7 @@ fn scale_add_scalar(a: Array<T, D>, beta: T, gamma: T) -> Array<T, D> {
 
 /// Replaces `c` by `alpha * b + (1 - alpha) * c`.
 #[elementwise("{,c}{v,m}expoavg_{f,d}")]
+#[at_once(at_once::map(c, (b, c), move |(b, c)| value(alpha) * b + value(1.0 - alpha) * c))]
 fn exponential_average(alpha: F, b: Array<T, D>, c: View<T, D>) -> Result<()> {
     c.write(alpha * b + (1.0 - alpha) * c.read()?)
 }

@@ -2,7 +2,9 @@
 
 use vsip::Sample;
 use vsip::linalg::Form;
+use vsip_cpu::value::rows;
 
+use crate::at_once::Small;
 use crate::prelude::*;
 
 /// A real or complex float.
@@ -39,6 +41,17 @@ impl MatrixOperation {
             Self::Hermitian => matrix.adjoint(),
             Self::Conjugated => matrix.conj(),
         }
+    }
+
+    /// The first half of the same, for a small view.
+    pub(super) fn arranged<T>(self, matrix: Small<'_, T>) -> Small<'_, T> {
+        if matches!(self, Self::Transposed | Self::Hermitian) { matrix.t() } else { matrix }
+    }
+
+    /// The second half, for each of its elements.
+    #[inline(always)]
+    pub(super) fn applied<T: rows::Conj>(self, element: Value<T>) -> Value<T> {
+        if matches!(self, Self::Hermitian | Self::Conjugated) { element.conj() } else { element }
     }
 
     /// The same, for a factorisation.

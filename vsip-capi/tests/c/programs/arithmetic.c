@@ -108,7 +108,7 @@ static vsip_length kernels(void)
 
 static void a_chain_is_one_kernel(void)
 {
-    enum { N = 500 };
+    enum { N = 5000 };
     T(vview) *x = T(vcreate)(N, VSIP_MEM_NONE), *r = T(vcreate)(N, VSIP_MEM_NONE);
     T(scalar) two = MY(scalar)(2);
     EACH(k, N) put(x, k, 4);

@@ -25,7 +25,7 @@ static vsip_vview_f *stored(vsip_vview_f *v, float value)
 
 static void a_chain_is_one_kernel(void)
 {
-    enum { N = 1000 };
+    enum { N = 5000 };
     vsip_vview_f *a = stored(vsip_vcreate_f(N, 0), 2), *b = stored(vsip_vcreate_f(N, 0), 3);
     vsip_vview_f *whole = vsip_vcreate_f(N, 0), *workspace = vsip_vcreate_f(3 * N, 0);
     vsip_vview_f *first = vsip_vsubview_f(workspace, 5, N), *second = vsip_vsubview_f(workspace, 2 * N, N);
@@ -44,6 +44,19 @@ static void a_chain_is_one_kernel(void)
     vsip_complete();
     CHECK(kernels() == 1 && get(b, 9) == 8 && kernels() == 1 && get(whole, 9) == 6);
     vsip_vdestroy_f(first), vsip_vdestroy_f(second), drop(a), drop(b), drop(whole), drop(workspace);
+}
+
+static void small_calls_on_the_cpu_take_no_kernel(void)
+{
+    vsip_mview_f *a = vsip_mcreate_f(16, 16, VSIP_ROW, 0), *square = vsip_mcreate_f(16, 4, VSIP_COL, 0);
+    vsip_mview_f *left = vsip_msubview_f(a, 0, 0, 16, 4);
+    vsip_vview_f *x = vsip_mcolview_f(a, 0), *y = vsip_mcolview_f(a, 1);
+    mark = now();
+    vsip_mfill_f(2, a), vsip_vsma_f(x, 3, y, y), vsip_vsqrt_f(y, y), vsip_vsq_f(x, x), vsip_mprod_f(a, left, square);
+    CHECK(vsip_vdot_f(x, x) == 256 && vsip_vmaxval_f(y, NULL) == sqrtf(8));
+    CLOSE(vsip_mget_f(square, 5, 0), 4 * (4 + sqrt(8) + 14 * 2), 1e-4);
+    CHECK(kernels() == 0 || now().gpu_kernels > mark.gpu_kernels);
+    vsip_vdestroy_f(x), vsip_vdestroy_f(y), vsip_mdestroy_f(left), drop(a), drop(square);
 }
 
 static void a_fast_convolution_is_one_kernel(vsip_major storage)
@@ -88,7 +101,7 @@ static void loops_over_elements_move_them_once(vsip_length n)
 
 static void a_row_costs_a_row(vsip_length rows)
 {
-    enum { COLUMNS = 2048 };
+    enum { COLUMNS = 4100 };
     vsip_mview_f *a = vsip_mcreate_f(rows, COLUMNS, VSIP_ROW, 0);
     vsip_vview_f *row = vsip_mrowview_f(a, 0), *above = vsip_mrowview_f(a, 0);
     vsip_vview_f *one = stored(vsip_vcreate_f(COLUMNS, 0), 1), *temporary = vsip_vcreate_f(COLUMNS, 0);
@@ -116,8 +129,8 @@ static void long_loops_take_no_more_memory(long calls)
         vsip_vadd_f(total, one, total), vsip_vadd_f(part, one, part);
         CHECK(call % 100 || now().bytes_in_use < mark.bytes_in_use + 4096);
     }
-    /* A pending graph has at most 1,024 operations, and the last of each sum is still pending. */
-    CHECK(kernels() + 2 >= (vsip_length)calls / 1024);
+    /* A pending graph has at most 1,024 operations, and the last of each sum is still pending. The CPU builds none for these. */
+    CHECK(kernels() == 0 || kernels() + 2 >= (vsip_length)calls / 1024);
     CHECK(get(total, 63) == calls / 2 && get(wide, 7) == calls / 2 && get(wide, 6) == 0);
     vsip_vdestroy_f(part), drop(wide), drop(one), drop(total);
 }
@@ -128,6 +141,7 @@ int main(int argc, char **argv)
     vsip_init(NULL);
     a_row_costs_a_row(is_brief ? 64 : 256);
     a_chain_is_one_kernel();
+    small_calls_on_the_cpu_take_no_kernel();
     a_fast_convolution_is_one_kernel(VSIP_ROW);
     a_fast_convolution_is_one_kernel(VSIP_COL);
     loops_over_elements_move_them_once(5000);

@@ -159,7 +159,7 @@ static vsip_length kernels(void)
 /* A filter that delays each row by one place. */
 static void fast_convolution_is_one_kernel(void)
 {
-    enum { M = 4, N = 64 };
+    enum { M = 65, N = 64 };
     C(mview) *x = C(mcreate)(M, N, VSIP_ROW, VSIP_MEM_NONE), *h = C(mcreate)(M, N, VSIP_ROW, VSIP_MEM_NONE);
     C(mview) *y = C(mcreate)(M, N, VSIP_ROW, VSIP_MEM_NONE);
     R(fftm) *forward = R(ccfftmop_create)(M, N, 1, VSIP_FFT_FWD, VSIP_ROW, 0, VSIP_ALG_TIME);
