@@ -12,7 +12,6 @@
 #include "arithmetic.cuh"
 #include "divisor.cuh"
 #include "span.cuh"
-#include "whole_batch.cuh"
 
 enum class Edge : Index { Constant, Nearest, Wrap, Mirror, Symmetric };
 
@@ -35,7 +34,7 @@ struct CorrelationAxis {
     }
 };
 
-struct alignas(16) CorrelationGeometry {
+struct alignas(16) Geometry {
     const void* taps;
     Index batch, block_images;
     CorrelationAxis rows, columns;
@@ -46,15 +45,17 @@ constexpr int HEIGHT = 4;
 // The most taps in a round.
 constexpr int ROUND_ROWS = 16, ROUND_COLUMNS = 32;
 
+extern __shared__ uint4 shared_memory[];
+
 // A band is a row of ACROSS patches. The tile has room for TILE_LINES lines of PITCH samples, which
 // are the rows of each image in turn.
 template <typename Sample, typename Tap, typename Sum, int WIDTH, int ACROSS, int TILE_LINES,
-          int PITCH, typename AnyBlock>
+          int PITCH>
 struct Correlator {
     static constexpr int BANDS = THREADS / ACROSS;
     using Patch = Chunk<Sum, WIDTH>[HEIGHT];
 
-    const CorrelationGeometry& geometry;
+    const Geometry& geometry;
     Index first_image, first_row, first_column;
 
     struct Round {
@@ -71,7 +72,7 @@ struct Correlator {
 
     static int band() { return threadIdx.x / ACROSS; }
     static int across() { return threadIdx.x % ACROSS; }
-    static Tap* taps() { return AnyBlock::template memory<Tap>(); }
+    static Tap* taps() { return reinterpret_cast<Tap*>(shared_memory); }
 
     template <typename T>
     static T* tile() {
@@ -275,13 +276,13 @@ struct Correlator {
 
 template <typename Sample, typename Tap, typename Sum, int WIDTH, int ACROSS, int TILE_LINES,
           int PITCH, int LINES, int COLUMNS, int EPILOGUE_RUNS, typename Prologue,
-          typename Epilogue, typename AnyBlock = WholeBatch>
-__forceinline__ void correlation(const CorrelationGeometry& geometry, const Prologue& prologue,
-                                 const Epilogue& epilogue, AnyBlock block = {}) {
-    const auto [stripe, column_block] = geometry.columns.blocks.divide(block.number());
+          typename Epilogue>
+__forceinline__ void correlation(const Geometry& geometry, const Prologue& prologue,
+                                 const Epilogue& epilogue) {
+    const auto [stripe, column_block] = geometry.columns.blocks.divide(blockIdx.x);
     const auto [stack, row_block] = geometry.rows.blocks.divide(stripe);
-    const Correlator<Sample, Tap, Sum, WIDTH, ACROSS, TILE_LINES, PITCH, AnyBlock> correlator = {
+    const Correlator<Sample, Tap, Sum, WIDTH, ACROSS, TILE_LINES, PITCH> block = {
         geometry, stack * geometry.block_images, row_block * geometry.image_bands.value * HEIGHT,
         column_block * ACROSS * WIDTH};
-    correlator.template correlate<LINES, COLUMNS, EPILOGUE_RUNS>(prologue, epilogue);
+    block.template correlate<LINES, COLUMNS, EPILOGUE_RUNS>(prologue, epilogue);
 }

@@ -67,15 +67,20 @@ const CHAINS: &[(&str, Chain)] = &[
     ("the spectra of filtered channels", |s| second_block(s, (301, 256), |x| x.flatten())),
     ("those of a few long channels", |s| second_block(s, (7, 2000), |x| x.flatten())),
     ("their mean", |s| second_block(s, (45, 256), |x| x.mean_axis(Axis(0)))),
-    ("the spectra of convolved matrices", |s| {
-        let filtered = s.real((203, 20, 32)).correlate_2d(&s.real((3, 4)), Mode::Same, Mode::Same);
-        s.step(filtered).rfft().norm().flatten()
-    }),
 ];
 
 #[test]
 fn each_chain_is_one_kernel_with_the_bits_of_its_steps() -> Outcome {
     crate::chains::check_each(CHAINS)
+}
+
+#[test]
+fn on_the_cpu_a_convolution_joins_a_chain() -> Outcome {
+    let spectra: Chain = |s| {
+        let filtered = s.real((203, 20, 32)).correlate_2d(&s.real((3, 4)), Mode::Same, Mode::Same);
+        s.step(filtered).rfft().norm().flatten()
+    };
+    Device::cpu().scope(|| crate::chains::check_each(&[("spectra of convolved matrices", spectra)]))
 }
 
 #[test]

@@ -187,8 +187,10 @@ int main(int argc, char **argv)
     vsip_length len = strtoul(argv[1], NULL, 10), scale = strtoul(argv[2], NULL, 10);
     vsip_init(NULL);
     short_vectors();
-    columns(16), columns(256), columns(2048), columns(8192);
-    factorisation();
+    vsip_ext_stats stats;
+    vsip_ext_getstats(&stats);
+    /* Such small blocks are on a GPU only if it is named. */
+    if (stats.gpu_kernels == 0) columns(16), columns(256), columns(2048), columns(8192), factorisation();
     elements(scale << 20);
     rows(8192 * scale);
     multiply_and_add(len);

@@ -5,7 +5,7 @@ use vsip_core::kernel::Stage;
 use vsip_core::layout::Edge;
 use vsip_core::primitive::{Correlation, CorrelationAxis};
 
-use super::{Schedule, Scratch, Share, affordable_lanes, index_type};
+use super::{Schedule, Scratch, affordable_lanes, index_type};
 use crate::kernel_key::TemplateArgument::{Count, Type};
 use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
@@ -14,7 +14,7 @@ const WARP: usize = 32;
 /// Small blocks wait less at barriers.
 const THREADS: usize = 128;
 /// As many as leave a thread the registers for its patch and its window.
-const RESIDENT_THREADS: usize = 7 * THREADS;
+const RESIDENT_BLOCKS: usize = 7;
 /// A band's share of the tile's lines, for up to 9 rows of taps.
 const MAX_LINE_LANES: usize = 6;
 /// A row of a patch, which is the most that shared memory moves at once.
@@ -26,15 +26,8 @@ const ROUND_COLUMNS: usize = 32;
 /// The patches in a band, for images that are too narrow for a warp.
 const NARROW_BANDS: [usize; 3] = [2, 8, 16];
 
-pub fn schedule(
-    correlation: &Correlation,
-    share: Option<Share>,
-    prologue: &Stage,
-    epilogue: &Stage,
-) -> Schedule {
+pub fn schedule(correlation: &Correlation, prologue: &Stage, epilogue: &Stage) -> Schedule {
     let Correlation { batch, rows, columns, sample_type, tap_type, .. } = *correlation;
-    let Share { problems: batch, threads } =
-        share.unwrap_or(Share { problems: batch, threads: THREADS });
     let sum_bytes = correlation.output_type().size();
     let width = CHUNK_BYTES / sum_bytes;
     // A patch's columns and one more cover a line of the tile. With some fewer, many lanes would be spare.
@@ -42,14 +35,14 @@ pub fn schedule(
     let pitch =
         |across: usize| (across * width + ROUND_COLUMNS).next_multiple_of(across * column_lanes);
     // There is room for bands of a warp at the largest round, and so for the sums too.
-    let tile_len = (threads / WARP * HEIGHT + ROUND_ROWS - 1) * pitch(WARP);
+    let tile_len = (THREADS / WARP * HEIGHT + ROUND_ROWS - 1) * pitch(WARP);
     let overlap = rows.taps.min(ROUND_ROWS) - 1;
 
-    let is_low = rows.outputs <= HEIGHT && (HEIGHT + overlap) * pitch(threads) <= tile_len;
-    let wide = if is_low && columns.outputs > 2 * WARP * width { threads } else { WARP };
+    let is_low = rows.outputs <= HEIGHT && (HEIGHT + overlap) * pitch(THREADS) <= tile_len;
+    let wide = if is_low && columns.outputs > 2 * WARP * width { THREADS } else { WARP };
     let narrow = NARROW_BANDS.into_iter().find(|across| columns.outputs <= across * width);
     let across = narrow.unwrap_or(wide);
-    let (bands, tile_lines) = (threads / across, tile_len / pitch(across));
+    let (bands, tile_lines) = (THREADS / across, tile_len / pitch(across));
     let image_bands = rows.outputs.div_ceil(HEIGHT).min(bands).min((tile_lines - overlap) / HEIGHT);
     let image_lines = image_bands * HEIGHT + overlap;
     let block_images = batch.min(bands / image_bands).min(tile_lines / image_lines);
@@ -58,10 +51,8 @@ pub fn schedule(
 
     // A block's patches may lie beyond the last output.
     let reach = (batch * rows.outputs + bands * HEIGHT).saturating_mul(columns.outputs);
-    let mut geometry = Parameters::named(
-        "CorrelationGeometry",
-        index_type(prologue, reach.max(2 * rows.taps * columns.taps)),
-    );
+    let mut geometry =
+        Parameters::new(index_type(prologue, reach.max(2 * rows.taps * columns.taps)));
     geometry.buffer(Some(correlation.taps)).indices([batch, block_images]);
     append_axis(&mut geometry, rows, row_blocks);
     append_axis(&mut geometry, columns, column_blocks);
@@ -71,19 +62,17 @@ pub fn schedule(
     let shape = [width, across, tile_lines, pitch(across)];
     // Twice the usual lanes, so that a block mostly waits for memory only once.
     let line_lanes = ((2 * affordable_lanes(prologue) - 1) / column_lanes).min(MAX_LINE_LANES);
-    // A phase needs more registers for each lane.
-    let stored_rows = if share.is_some() { 1 } else { HEIGHT };
-    let lanes = [line_lanes, column_lanes, affordable_lanes(epilogue).min(stored_rows * width)];
+    let lanes = [line_lanes, column_lanes, affordable_lanes(epilogue).min(HEIGHT * width)];
     let arguments = types.into_iter().chain(shape.into_iter().chain(lanes).map(Count)).collect();
     let taps_bytes = ROUND_ROWS * ROUND_COLUMNS * tap_type.size();
     Schedule {
         skeleton: Skeleton {
             header: "correlation.cuh",
             entries: &["correlation"],
-            threads,
+            threads: THREADS,
             tuning: Some(Tuning {
                 shared_bytes: taps_bytes + tile_len * sum_bytes,
-                resident_blocks: RESIDENT_THREADS / threads,
+                resident_blocks: RESIDENT_BLOCKS,
                 inlines_routines: false,
             }),
             arguments,

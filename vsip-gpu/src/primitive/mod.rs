@@ -160,8 +160,8 @@ pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
         Primitive::Recurrence(own) => recurrence::schedule(own, prologue, epilogue, limits),
         Primitive::Find(find) => find::schedule(find, prologue, epilogue),
         Primitive::Scatter(scatter) => scatter::schedule(scatter, epilogue),
-        Primitive::Correlation(_)
-        | Primitive::Iir(_)
+        Primitive::Correlation(own) => correlation::schedule(own, prologue, epilogue),
+        Primitive::Iir(_)
         | Primitive::Rank(_)
         | Primitive::Scan(_)
         | Primitive::Sliding(_)
@@ -174,13 +174,12 @@ pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
 fn schedule_batch(phase: &Phase, share: Option<Share>, limits: Limits) -> Schedule {
     let (Step { prologue, primitives }, epilogue) = (&phase.steps[0], &phase.epilogue);
     match &primitives[0] {
-        Primitive::Correlation(own) => correlation::schedule(own, share, prologue, epilogue),
         Primitive::Iir(own) => iir::schedule(own, share, prologue, epilogue),
         Primitive::Rank(own) => rank::schedule(own, share, prologue, epilogue, limits),
         Primitive::Scan(own) => scan::schedule(own, share, prologue, epilogue),
         Primitive::Sliding(own) => sliding::schedule(own, share, prologue, epilogue, limits),
         Primitive::Sort(own) => sort::schedule(own, share, prologue, epilogue, limits),
-        _ => unreachable!("the others have other tiles"),
+        _ => unreachable!("no other runs as a phase"),
     }
 }
 

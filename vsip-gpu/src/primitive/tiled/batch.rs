@@ -42,6 +42,8 @@ impl BatchPhase {
         limits: Limits,
     ) -> Option<Self> {
         (threads.is_power_of_two() && BATCH_THREADS.contains(&threads)).then_some(())?;
+        // A correlation's patch takes all of a thread's registers, so as a phase it is slower than apart.
+        (!matches!(phase.steps[0].primitives[0], Primitive::Correlation(_))).then_some(())?;
         let share = Share { problems: problems / tiles * slots, threads };
         let Schedule { skeleton, geometry, blocks, scratch } =
             schedule_batch(phase, Some(share), limits);
