@@ -37,10 +37,16 @@ enum Verdict {
     Near { value: Wide, ulps: f64, scale: f64 },
 }
 
+/// Widens it, and quiets a signalling NaN. The C library's `hypot` and `pow` tell the two apart, and vsip does not.
+fn quieted(literal: Literal) -> Wide {
+    let quiet = |x: f64| if x.is_nan() { f64::NAN.copysign(x) } else { x };
+    Wide::new(quiet(widen(literal).re), quiet(widen(literal).im))
+}
+
 #[rustfmt::skip]
 macro_rules! widened {
-    (float, $literal:expr) => { widen($literal).re };
-    (complex, $literal:expr) => { widen($literal) };
+    (float, $literal:expr) => { quieted($literal).re };
+    (complex, $literal:expr) => { quieted($literal) };
 }
 
 macro_rules! verdict {
@@ -156,6 +162,13 @@ pub(super) fn integer(value: Literal) -> i128 {
 #[cfg(test)]
 mod tests {
     use super::operation;
+
+    #[test]
+    fn a_signalling_nan_is_like_any_other() {
+        let nan = f64::from_bits(0x7ff0_0000_0000_0001);
+        assert!(operation("hypot", &[f64::INFINITY, nan]).unwrap().admits(f64::INFINITY));
+        assert!(operation("pow", &[1.0, nan]).unwrap().admits(1.0));
+    }
 
     #[test]
     fn a_magnitude_may_stay_finite_only_within_its_bound() {

@@ -10,7 +10,7 @@ use crate::rig::{Builder, Data, Rig, complexes, doubles, floats};
 
 crate::cases! {
     taps_of_every_small_shape_share_a_kernel => 1,
-    images_of_any_shape => 4,
+    images_of_any_shape => 5,
     every_edge_under_taps_larger_than_the_image => 1,
     other_types => 14,
     a_nan_reaches_only_its_own_sums => 1,
