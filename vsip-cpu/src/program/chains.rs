@@ -1,12 +1,12 @@
 //! Finds chains of floating-point sums and products that can be fused into one step, because each
-//! value is read only by the next.
+//! value is read only by the next. The magnitude or the angle of a complex number is one step too.
 
 use std::mem;
 
 use vsip_core::kernel::{Program, Source, Store, Value};
 use vsip_core::op::Op;
 
-use crate::ops::{Link, MAX_LINKS, Operation};
+use crate::ops::{Link, MAX_LINKS, Operation, Polar};
 
 /// What becomes of an instruction.
 pub enum Role {
@@ -14,6 +14,8 @@ pub enum Role {
     Alone,
     /// It needs no step, because a later one or the primitive does its work.
     Absorbed,
+    /// It is made straight from this complex value.
+    Polar(Polar, Value),
     /// It ends a chain.
     End { first: Value, links: Vec<Link> },
 }
@@ -28,6 +30,12 @@ pub fn find(program: &Program, is_uniform: &[bool]) -> Vec<Role> {
                 if on.is_float() && !is_uniform[value] =>
             {
                 finder.extend(op, operands[0], operands[1])
+            }
+            Source::Apply { op: Op::Hypot, ref operands, .. } => {
+                finder.polar(program, Polar::Magnitude, [operands[0], operands[1]])
+            }
+            Source::Apply { op: Op::Atan2, ref operands, .. } => {
+                finder.polar(program, Polar::Angle, [operands[1], operands[0]])
             }
             _ => Role::Alone,
         };
@@ -65,6 +73,23 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
+    /// Takes over `parts`, if they are the real and imaginary ones of one value and nothing else reads them.
+    fn polar(&mut self, program: &Program, polar: Polar, parts: [Value; 2]) -> Role {
+        let whole = |part: Value, wanted: Op| match &program.instructions[part].source {
+            Source::Apply { op, operands, .. } if *op == wanted && self.readers[part] == 1 => {
+                Some(operands[0])
+            }
+            _ => None,
+        };
+        match [whole(parts[0], Op::Re), whole(parts[1], Op::Im)] {
+            [Some(whole), Some(other)] if whole == other => {
+                parts.into_iter().for_each(|part| self.roles[part] = Role::Absorbed);
+                Role::Polar(polar, whole)
+            }
+            _ => Role::Alone,
+        }
+    }
+
     /// The chain that ends in `value`, if its one reader may take it over.
     fn open_chain(&self, value: Value) -> Option<(Value, &[Link])> {
         let Role::End { first, links } = &self.roles[value] else { return None };

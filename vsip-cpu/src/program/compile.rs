@@ -13,6 +13,13 @@ use crate::ops::{self, Body, Chain, Link, MultiplyAdd, Uniformity};
 /// The work of moving four bytes to or from memory, in additions.
 const MEMORY_WORK: usize = 4;
 
+/// A stage of this many elements is not in the second-level cache.
+const UNCACHED_LEN: usize = 1 << 18;
+/// With less work than this, memory is never idle for long.
+const BUSY_WORK: usize = 20;
+/// To fetch more buffers ahead would evict the registers.
+const MAX_STREAMS: usize = 4;
+
 /// Bounds the size of a frame.
 const MAX_PANELS: usize = 4;
 
@@ -33,6 +40,7 @@ impl Program {
             results: Vec::new(),
             panels: Vec::new(),
             walks: stage.accesses.iter().map(walk).collect(),
+            streams: Vec::new(),
             partitioner: None,
             slot_count: stage.program.instructions.len(),
             frame_bytes: 0,
@@ -49,8 +57,26 @@ impl Program {
         program.allocate_registers(traversal);
         if traversal == Traversal::Flat {
             program.add_store_panels();
+            program.add_streams();
         }
         program
+    }
+
+    /// The hardware fetches ahead well enough for a single loop.
+    fn add_streams(&mut self) {
+        if self.element_count < UNCACHED_LEN || self.loop_count() < 2 || self.work < BUSY_WORK {
+            return;
+        }
+        for step in &self.steps {
+            let load = match step.action {
+                Action::Load { location, .. } => Some(location),
+                _ => None,
+            };
+            let dense =
+                load.into_iter().chain(step.store).filter(|at| self.walks[at.walk].is_dense());
+            self.streams.extend(dense.map(|location| (location, step.dtype.size())));
+        }
+        self.streams.truncate(MAX_STREAMS);
     }
 
     fn add_store_panels(&mut self) {
@@ -146,6 +172,10 @@ impl<'a> Compiler<'a> {
             let action = match role {
                 Role::Absorbed => continue,
                 Role::Alone => self.action(value, instruction),
+                Role::Polar(part, whole) => {
+                    let body = part.body(instruction.dtype, self.level);
+                    self.compute(value, part.name(), &[whole], |_| body)
+                }
                 Role::End { first, links } => self.chain(value, first, links),
             };
             let step = Step::new(value, instruction.dtype, action);

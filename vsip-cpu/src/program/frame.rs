@@ -79,8 +79,34 @@ impl<'a> Frame<'a> {
         unsafe {
             match &self.program.partitioner {
                 Some(partitioner) => self.run_in_pieces(partitioner, strip, primitive),
-                None => self.execute(&self.program.steps, strip, primitive),
+                None if self.program.streams.is_empty() => {
+                    self.execute(&self.program.steps, strip, primitive)
+                }
+                None => self.run_prefetching(strip, primitive),
             }
+        }
+    }
+
+    /// Fetches a share of the next strip before each loop, so that memory does not idle while they compute.
+    ///
+    /// # Safety
+    /// As for [`run`](Self::run).
+    unsafe fn run_prefetching(&mut self, strip: Strip, primitive: PrimitiveOutputs) {
+        let Program { steps, streams, walks, .. } = self.program;
+        let share = strip.len().div_ceil(self.program.loop_count());
+        let mut ahead = strip.len();
+        for step in steps {
+            if step.is_loop() {
+                for &(location, size) in streams {
+                    let Some(offset) = walks[location.walk].contiguous(strip) else { continue };
+                    let skipped = (offset + ahead as isize) * size as isize;
+                    let start = self.buffer(location).wrapping_offset(skipped);
+                    (0..share * size).step_by(LINE).for_each(|at| prefetch(start.wrapping_add(at)));
+                }
+                ahead += share;
+            }
+            // SAFETY: the steps run in order, and the frame has all their slots.
+            unsafe { *self.slot(step.slot) = self.perform(step, strip, primitive) };
         }
     }
 

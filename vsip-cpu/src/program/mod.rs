@@ -58,6 +58,8 @@ pub struct Program {
     walks: Vec<Walk>,
     /// Where in the frame each panel is.
     panels: Vec<usize>,
+    /// The loads and stores to fetch ahead, each with the size of an element.
+    streams: Vec<(Location, usize)>,
     partitioner: Option<Partitioner>,
     slot_count: usize,
     frame_bytes: usize,
@@ -141,7 +143,17 @@ enum Action {
     },
 }
 
+impl Program {
+    fn loop_count(&self) -> usize {
+        self.steps.iter().filter(|step| step.is_loop()).count()
+    }
+}
+
 impl Step {
+    fn is_loop(&self) -> bool {
+        matches!(self.action, Action::Compute { .. } | Action::Chain(_))
+    }
+
     fn new(slot: Slot, dtype: DType, action: Action) -> Self {
         Self { slot, dtype, action, register: None, store: None, shortcut: None }
     }

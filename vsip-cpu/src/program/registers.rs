@@ -113,12 +113,10 @@ impl Program {
 
     /// Whether a strip is one loop from buffers to a buffer, and so reuses nothing from the cache.
     fn is_streaming(&self) -> bool {
-        let is_loop =
-            |step: &&Step| matches!(step.action, Action::Compute { .. } | Action::Chain(_));
         self.fills.is_empty()
             && self.results.is_empty()
             && self.steps.iter().all(|step| step.register.is_none())
-            && self.steps.iter().filter(is_loop).count() <= 1
+            && self.loop_count() <= 1
     }
 
     fn choose_strip_len(&self, register_width: usize, traversal: Traversal) -> usize {
