@@ -29,6 +29,7 @@ SUITES = [
     "rows",
     "applications",
     "feedback",
+    "blocks",
     "loops",
     "iterations",
     "streams",

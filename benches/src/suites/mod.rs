@@ -2,6 +2,7 @@
 
 mod applications;
 mod arrays;
+mod blocks;
 mod calls;
 mod command;
 mod deform;
@@ -49,6 +50,7 @@ pub const SUITES: &[(&str, Suite)] = &[
     ("rows", rows::run),
     ("applications", applications::run),
     ("feedback", feedback::run),
+    ("blocks", blocks::run),
     ("loops", loops::run),
     ("iterations", iterations::run),
     ("streams", streams::run),
