@@ -14,7 +14,8 @@ pub struct Kept<E, D> {
 impl<E: Element, D: Dimension> Kept<E, D> {
     #[inline]
     pub fn new(array: Array<E, D>) -> Self {
-        Self { site: Site::of(&array), array, copy: None }
+        // It may be a view of another block or object, and as such could not be written.
+        Self { site: Site::of(&array), array: array.to_owned(), copy: None }
     }
 
     /// The value, wherever it is.

@@ -1,9 +1,10 @@
 //! Makes lazy values behave as memory that views share.
 //!
-//! `storage.rs` is a block's data behind its lock. Array calls go to `contents.rs`. Single elements and small
+//! `storage.rs` is a block's `data.rs` behind its lock. Array calls go to `contents.rs`. Single elements and small
 //! calls go through `loan.rs` on the CPU, and single elements through `window.rs` on a GPU.
 
 mod contents;
+mod data;
 mod kept;
 mod layout;
 mod loan;

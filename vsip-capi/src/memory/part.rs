@@ -9,7 +9,8 @@ use vsip::{
 use super::{Elements, Layout, Site, Storage};
 use crate::abi::Item;
 
-/// One part of each element of a block of `Complex<R>`.
+/// One part of each element of a block of `Complex<R>`. A write holds the lock from reading the pairs to
+/// replacing them, since another thread may be writing their other parts.
 pub struct Part<R>
 where
     Complex<R>: Item,
@@ -32,15 +33,21 @@ where
     }
 
     fn write(&self, layout: &Layout, value: Array<R, IxDyn>) -> Result<()> {
-        let pairs = self.whole.read(layout, Site::of(&value))?;
-        self.whole.write(layout, with_part(pairs, value.cast(), self.is_imaginary)?)
+        self.whole.with_data(false, |data| {
+            let contents = data.for_call(true)?;
+            let pairs = contents.read(layout, Site::of(&value))?;
+            contents.write(layout, with_part(pairs, value.cast(), self.is_imaginary)?)
+        })
     }
 
     fn scatter(&self, places: Vector<usize>, values: Vector<R>) -> Result<()> {
-        let all = self.whole.read(&self.whole.whole(), Site::of(&values))?;
-        let pairs = all.flatten().try_gather(Axis(0), &places)?;
-        drop(all);
-        self.whole.scatter(places, with_part(pairs, values.cast(), self.is_imaginary)?)
+        self.whole.with_data(false, |data| {
+            let contents = data.for_call(true)?;
+            let all = contents.read(&self.whole.whole(), Site::of(&values))?;
+            let pairs = all.flatten().try_gather(Axis(0), &places)?;
+            drop(all);
+            contents.scatter(places, with_part(pairs, values.cast(), self.is_imaginary)?)
+        })
     }
 
     fn get(&self, place: usize, view: &Layout) -> Result<R> {
@@ -49,9 +56,11 @@ where
     }
 
     fn put(&self, place: usize, view: &Layout, value: R) -> Result<()> {
-        let mut pair = Complex::<R>::from_element(self.whole.get(place, view)?);
-        *(if self.is_imaginary { &mut pair.im } else { &mut pair.re }) = value;
-        self.whole.put(place, view, pair.to_element())
+        self.whole.with_data(false, |data| {
+            let mut pair = Complex::<R>::from_element(data.get(place, view)?);
+            *(if self.is_imaginary { &mut pair.im } else { &mut pair.re }) = value;
+            data.put(place, view, pair.to_element())
+        })
     }
 }
 

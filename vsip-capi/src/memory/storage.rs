@@ -8,15 +8,15 @@ use spin::mutex::SpinMutex;
 use vsip::{Array, Element, Error, ErrorKind, IxDyn, Result, Vector};
 
 use super::contents::Contents;
-use super::loan::{Lender, Loan, Refusal};
-use super::window::Window;
+use super::data::Data;
+use super::loan::{Lender, Refusal};
 use super::{Elements, Layout, Site};
 use crate::{misuse, require};
 
 /// Below this size, asking the system whether it has the memory would take longer than using it.
 const PROBED_BYTES: usize = 64 << 20;
 
-type Loader<E> = Box<dyn FnOnce() -> Result<Array<E, IxDyn>> + Send>;
+type Loader<E> = Box<dyn Fn() -> Result<Array<E, IxDyn>> + Send>;
 
 pub struct Storage<E> {
     len: usize,
@@ -33,17 +33,6 @@ enum State<E> {
     Unloaded(Loader<E>),
     Released,
     Destroyed,
-}
-
-struct Data<E> {
-    contents: Contents<E>,
-    /// Used only by a block that lives far.
-    window: Window<E>,
-    /// Used only by one that lives near.
-    loan: Loan<E>,
-    is_changed: bool,
-    /// Whether the last call wrote it, so that it is a result and no temporary.
-    is_unread: bool,
 }
 
 impl<E: Element> Storage<E> {
@@ -82,7 +71,7 @@ impl<E: Element> Storage<E> {
 
     /// Admits what `load` gives, now or else when it is needed.
     pub fn admit(&self, now: bool, load: Loader<E>) -> Result<()> {
-        *self.state.lock() = if now { self.loaded(load)? } else { State::Unloaded(load) };
+        *self.state.lock() = if now { self.loaded(&load)? } else { State::Unloaded(load) };
         Ok(())
     }
 
@@ -90,7 +79,7 @@ impl<E: Element> Storage<E> {
     pub fn release(&self, save: Option<impl FnOnce(&Array<E, IxDyn>) -> Result<()>>) -> Result<()> {
         let state = std::mem::replace(&mut *self.state.lock(), State::Released);
         match (state, save) {
-            (State::Admitted(mut data), Some(save)) if data.is_changed => {
+            (State::Admitted(mut data), Some(save)) if data.is_changed() => {
                 save(data.for_call(false)?.whole())
             }
             _ => Ok(()),
@@ -103,22 +92,16 @@ impl<E: Element> Storage<E> {
     }
 
     fn admitted(&self, contents: Contents<E>) -> State<E> {
-        let window = Window::new(self.len);
-        State::Admitted(Data {
-            contents,
-            window,
-            loan: Loan::NONE,
-            is_changed: false,
-            is_unread: false,
-        })
+        State::Admitted(Data::new(contents, self.home, self.len))
     }
 
-    fn loaded(&self, load: Loader<E>) -> Result<State<E>> {
+    fn loaded(&self, load: &Loader<E>) -> Result<State<E>> {
         Ok(self.admitted(Contents::new(self.home, self.home.scope(load)?)))
     }
 
+    /// Calls `user` under the lock. If it `overwrites` every element, none is loaded.
     #[inline(always)]
-    fn with_data<R>(
+    pub fn with_data<R>(
         &self,
         overwrites: bool,
         user: impl FnOnce(&mut Data<E>) -> Result<R>,
@@ -135,7 +118,7 @@ impl<E: Element> Storage<E> {
     #[cold]
     fn load(&self, state: &mut State<E>, overwrites: bool) -> Result<()> {
         require!(!matches!(state, State::Destroyed), "the block of a view has been destroyed");
-        *state = match std::mem::replace(state, State::Released) {
+        *state = match &*state {
             State::Unloaded(_) if overwrites => self.admitted(Contents::zeros(self.home, self.len)),
             State::Unloaded(load) => self.loaded(load)?,
             _ => {
@@ -145,16 +128,6 @@ impl<E: Element> Storage<E> {
             }
         };
         Ok(())
-    }
-}
-
-impl<E: Element> Data<E> {
-    #[inline]
-    fn for_call(&mut self, writes: bool) -> Result<&mut Contents<E>> {
-        (self.is_changed, self.is_unread) = (self.is_changed || writes, writes);
-        self.loan = Loan::NONE;
-        self.window.yield_to_call(&mut self.contents, writes)?;
-        Ok(&mut self.contents)
     }
 }
 
@@ -172,25 +145,11 @@ impl<E: Element> Elements<E> for Storage<E> {
     }
 
     fn get(&self, place: usize, view: &Layout) -> Result<E> {
-        self.with_data(false, |data| match self.home {
-            // SAFETY: `for_call` ends the loan before anything else changes or shares the contents.
-            Site::Near => Ok(unsafe { &*data.loan.readable(&mut data.contents)? }[place]),
-            Site::Far => data.window.get(&mut data.contents, place, view),
-        })
+        self.with_data(false, |data| data.get(place, view))
     }
 
     fn put(&self, place: usize, view: &Layout, value: E) -> Result<()> {
-        self.with_data(false, |data| {
-            data.is_changed = true;
-            match self.home {
-                Site::Near => data.loan.writable(&mut data.contents).map(|elements| {
-                    // SAFETY: as for `get`.
-                    let elements = unsafe { &mut *elements };
-                    elements[place] = value;
-                }),
-                Site::Far => data.window.put(&mut data.contents, place, view, value),
-            }
-        })
+        self.with_data(false, |data| data.put(place, view, value))
     }
 }
 
@@ -200,15 +159,8 @@ impl<E: Element> Lender for Storage<E> {
         if matches!(*state, State::Unloaded(_)) {
             self.load(&mut state, false).map_err(|_| Refusal::Unusable)?;
         }
-        let State::Admitted(Data { contents, loan, is_changed, .. }) = &mut *state else {
-            return Err(Refusal::Unusable);
-        };
-        let elements = match is_written {
-            true => loan.writable(contents),
-            false => loan.readable(contents).map(<*const _>::cast_mut),
-        };
-        let elements = elements.map_err(|_| Refusal::Unusable)?;
-        *is_changed |= is_written;
+        let State::Admitted(data) = &mut *state else { return Err(Refusal::Unusable) };
+        let elements = data.lend(is_written).map_err(|_| Refusal::Unusable)?;
         std::mem::forget(state);
         Ok(elements.cast())
     }
@@ -226,7 +178,7 @@ trait Finish: Send + Sync {
 impl<E: Element> Finish for Storage<E> {
     fn finish(&self) -> Result<()> {
         match &mut *self.state.lock() {
-            State::Admitted(data) if data.is_unread => data.contents.store(),
+            State::Admitted(data) => data.finish(),
             _ => Ok(()),
         }
     }

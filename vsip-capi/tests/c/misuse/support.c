@@ -51,6 +51,8 @@ int main(int argc, char **argv)
     MISUSE("vsip_mcreate_f: `major` is 7, which is no vsip_major", vsip_mcreate_f(1, 1, 7, VSIP_MEM_NONE));
 
     MISUSE("vsip_vsumval_f: released", vsip_vsumval_f(bound));
+    vsip_block_f *askew = vsip_blockbind_f((float *)((char *)data + 1), 2, VSIP_MEM_NONE);
+    MISUSE("vsip_vsumval_f: not aligned", vsip_blockadmit_f(askew, VSIP_FALSE), vsip_vsumval_f(vsip_vbind_f(askew, 0, 1, 2)));
     MISUSE("vsip_vput_f: released", vsip_vput_f(bound, 0, 1));
     MISUSE("vsip_vget_f: `view` has been destroyed", vsip_vdestroy_f(v), vsip_vget_f(v, 0));
     MISUSE("vsip_vdestroy_f: `view` has been destroyed", vsip_vdestroy_f(v), vsip_vdestroy_f(v));

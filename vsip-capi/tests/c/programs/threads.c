@@ -1,4 +1,5 @@
-/* Threads share one pending input, and each writes its own rows of one matrix and its own elements of one view. */
+/* Threads share one pending input, and each writes its own rows of one matrix and its own elements of one view.
+   Two write the real and the imaginary parts of the same elements. */
 
 #include <pthread.h>
 
@@ -9,6 +10,7 @@ enum { THREADS = 4, ROWS = 40, COLUMNS = 300 };
 static vsip_vview_f *input, *marks;
 static vsip_vview_vi *places;
 static vsip_mview_f *output;
+static int rounds;
 
 static void *work(void *first)
 {
@@ -25,10 +27,33 @@ static void *work(void *first)
     return NULL;
 }
 
-int main(void)
+/* Adds 2 to the one element of `part` in each round. A ramp is never computed at once. */
+static void *count_up(void *part)
+{
+    EACH(round, rounds) {
+        vsip_vput_f(part, 0, vsip_vget_f(part, 0) + 1);
+        vsip_vramp_f(vsip_vget_f(part, 0) + 1, 0, part);
+    }
+    return NULL;
+}
+
+static void parts_keep_their_writes(void)
+{
+    pthread_t threads[2];
+    vsip_cvview_f *pair = vsip_cvcreate_f(1, VSIP_MEM_NONE);
+    vsip_vview_f *parts[] = {vsip_vrealview_f(pair), vsip_vimagview_f(pair)};
+    EACH(k, 2) CHECK(pthread_create(&threads[k], NULL, count_up, parts[k]) == 0);
+    EACH(k, 2) pthread_join(threads[k], NULL), vsip_vdestroy_f(parts[k]);
+    EQUAL(get(pair, 0), CMPLX(2 * rounds, 2 * rounds));
+    vsip_cvalldestroy_f(pair);
+}
+
+int main(int argc, char **argv)
 {
     pthread_t threads[THREADS];
     vsip_init(NULL);
+    rounds = argc > 1 && strcmp(argv[1], "--brief") == 0 ? 10 : 1000;
+    parts_keep_their_writes();
     input = vsip_vcreate_f(COLUMNS, VSIP_MEM_NONE);
     output = vsip_mcreate_f(ROWS, COLUMNS, VSIP_ROW, VSIP_MEM_NONE);
     vsip_cvview_f *pairs = vsip_cvcreate_f(ROWS, VSIP_MEM_NONE);
