@@ -1,7 +1,6 @@
 //! Sorts, medians, running sums, sliding windows, recursive filters and 2-D convolutions join a chain on
 //! rows, with the bits of their steps.
 
-use vsip::conformance::compile_only_device;
 use vsip::prelude::*;
 use vsip::signal::{Band, Iir, butterworth};
 
@@ -86,15 +85,7 @@ fn on_the_cpu_a_convolution_joins_a_chain() -> Outcome {
 #[test]
 #[ignore = "needs NVRTC"]
 fn each_chain_compiles_and_is_one_kernel_with_large_shared_memory() -> Outcome {
-    for architecture in [75, 90] {
-        let device = compile_only_device(architecture)?;
-        for (name, chain) in CHAINS {
-            let fused = device.scope(|| chain(&Steps::new(false)));
-            assert!(architecture < 90 || fused.explain().kernel_count() == 1, "{name}");
-            fused.eval()?;
-        }
-    }
-    Ok(())
+    crate::chains::compile_each(CHAINS, &[90])
 }
 
 #[test]

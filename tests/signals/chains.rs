@@ -175,6 +175,21 @@ fn each_chain_is_one_kernel_with_the_bits_of_its_steps() -> Outcome {
     check_each(CHAINS)
 }
 
+/// Compiles each for a small and a large GPU. It must be one kernel on the architectures that it `fits`.
+pub fn compile_each(chains: &[(&str, Chain)], fits: &[u32]) -> Outcome {
+    for architecture in [75, 90] {
+        let device = compile_only_device(architecture)?;
+        for (name, chain) in chains {
+            let fused = device.scope(|| chain(&Steps::new(false)));
+            if fits.contains(&architecture) {
+                assert_eq!(fused.explain().kernel_count(), 1, "{name}");
+            }
+            fused.eval()?;
+        }
+    }
+    Ok(())
+}
+
 pub fn check_each(chains: &[(&str, Chain)]) -> Outcome {
     let bits = |x: Vector<f32>| Ok(x.to_vec()?.into_iter().map(f32::to_bits).collect::<Vec<_>>());
     for (name, chain) in chains {
@@ -189,15 +204,7 @@ pub fn check_each(chains: &[(&str, Chain)]) -> Outcome {
 #[test]
 #[ignore = "needs NVRTC"]
 fn each_chain_compiles_as_one_kernel_for_large_and_small_shared_memory() -> Outcome {
-    for architecture in [75, 90] {
-        let device = compile_only_device(architecture)?;
-        for (name, chain) in CHAINS {
-            let fused = device.scope(|| chain(&Steps::new(false)));
-            assert_eq!(fused.explain().kernel_count(), 1, "{name}");
-            fused.eval()?;
-        }
-    }
-    Ok(())
+    compile_each(CHAINS, &[75, 90])
 }
 
 /// On a GPU that has clusters, several blocks share each of these tiles.
