@@ -2,6 +2,7 @@
 //! stable interface.
 
 use ndarray::Dimension;
+use vsip_core::Context;
 use vsip_core::graph::Node;
 use vsip_core::layout::Edge;
 use vsip_core::operations::Filter;
@@ -9,7 +10,7 @@ use vsip_core::operations::types::{check_rank, check_type};
 
 pub use crate::array::{slice_all, to_slice};
 use crate::signal::Fir;
-use crate::{Array, Element, Pad, Result};
+use crate::{Array, Device, Element, Pad, Result};
 
 /// The node that `array` is a handle on.
 pub fn node<T, D>(array: &Array<T, D>) -> &Node {
@@ -21,6 +22,11 @@ pub fn array<T: Element, D: Dimension>(node: Node) -> Result<Array<T, D>> {
     check_type(node.dtype(), T::DTYPE, "the elements")?;
     D::NDIM.map_or(Ok(()), |rank| check_rank(node.shape(), rank))?;
     Ok(Array::wrap(node))
+}
+
+/// What `device` is a handle on.
+pub fn context(device: &Device) -> &Context {
+    &device.context
 }
 
 /// `array` as a view of `base`, which refuses writes while `base` exists.

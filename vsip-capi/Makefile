@@ -1,4 +1,4 @@
-# make install PREFIX=DIR builds the C VSIPL library with cargo, and installs it. DESTDIR stages it.
+# make install PREFIX=DIR builds the C VSIPL and VSIPL++ library with cargo, and installs it. DESTDIR stages it.
 
 PREFIX ?= /usr/local
 CARGO ?= cargo

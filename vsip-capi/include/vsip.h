@@ -77,6 +77,55 @@ typedef struct { vsip_scalar_vi z, y, x; } vsip_scalar_ti;
 #define VSIP_CMPLX_NONE_D 2
 #define VSIP_CMPLX_MEM_D (VSIP_CMPLX_INTERLEAVED_D)
 
+/* The layout of a buffer for direct data access. */
+typedef enum {
+    VSIP_STORAGE_FORMAT_INTERLEAVED_COMPLEX = 0,
+    VSIP_STORAGE_FORMAT_SPLIT_COMPLEX = 1,
+    VSIP_STORAGE_FORMAT_ARRAY = 2,
+    VSIP_STORAGE_FORMAT_ANY = 3
+} vsip_storage_format;
+typedef enum {
+    VSIP_PACK_TYPE_ANY,
+    VSIP_PACK_TYPE_UNIT_STRIDE,
+    VSIP_PACK_TYPE_DENSE,
+    VSIP_PACK_TYPE_ALIGNED,
+    VSIP_PACK_TYPE_ALIGNED_8,
+    VSIP_PACK_TYPE_ALIGNED_16,
+    VSIP_PACK_TYPE_ALIGNED_32,
+    VSIP_PACK_TYPE_ALIGNED_64,
+    VSIP_PACK_TYPE_ALIGNED_128,
+    VSIP_PACK_TYPE_ALIGNED_256,
+    VSIP_PACK_TYPE_ALIGNED_512,
+    VSIP_PACK_TYPE_ALIGNED_1024
+} vsip_pack_type;
+typedef struct { vsip_dim dim0, dim1, dim2; } vsip_dim_order;
+typedef struct {
+    vsip_length dim;
+    vsip_storage_format storage_format;
+    vsip_pack_type packing;
+    vsip_dim_order order;
+} vsip_datalayout;
+
+typedef unsigned int vsip_dda_sync_policy;
+#define VSIP_DDA_SYNC_POLICY_IN 1u
+#define VSIP_DDA_SYNC_POLICY_OUT 2u
+#define VSIP_DDA_SYNC_POLICY_INOUT 3u
+#define VSIP_DDA_SYNC_POLICY_COPY 4u
+
+/* These are objects, since C89 has no literals of structures. */
+static const vsip_dim_order VSIP_DIM_ORDER_VROW_MAJOR = {0, 1, 2};
+static const vsip_dim_order VSIP_DIM_ORDER_MROW_MAJOR = {0, 1, 2};
+static const vsip_dim_order VSIP_DIM_ORDER_TROW_MAJOR = {0, 1, 2};
+static const vsip_dim_order VSIP_DIM_ORDER_VCOL_MAJOR = {0, 1, 2};
+static const vsip_dim_order VSIP_DIM_ORDER_MCOL_MAJOR = {1, 0, 2};
+static const vsip_dim_order VSIP_DIM_ORDER_TCOL_MAJOR = {2, 1, 0};
+#define VSIP_DIM_ORDER_VROW_MAJOR VSIP_DIM_ORDER_VROW_MAJOR
+#define VSIP_DIM_ORDER_MROW_MAJOR VSIP_DIM_ORDER_MROW_MAJOR
+#define VSIP_DIM_ORDER_TROW_MAJOR VSIP_DIM_ORDER_TROW_MAJOR
+#define VSIP_DIM_ORDER_VCOL_MAJOR VSIP_DIM_ORDER_VCOL_MAJOR
+#define VSIP_DIM_ORDER_MCOL_MAJOR VSIP_DIM_ORDER_MCOL_MAJOR
+#define VSIP_DIM_ORDER_TCOL_MAJOR VSIP_DIM_ORDER_TCOL_MAJOR
+
 /* What to favour. VSIP_ALG_NOISE makes filters take direct sums, and the others change nothing. */
 typedef enum {
     VSIP_ALG_TIME = 0,
@@ -247,6 +296,7 @@ typedef struct vsip_block_i_object vsip_block_i;
 typedef struct vsip_block_li_object vsip_block_li;
 typedef struct vsip_block_mi_object vsip_block_mi;
 typedef struct vsip_block_si_object vsip_block_si;
+typedef struct vsip_block_ti_object vsip_block_ti;
 typedef struct vsip_block_uc_object vsip_block_uc;
 typedef struct vsip_block_vi_object vsip_block_vi;
 typedef struct vsip_cblock_d_object vsip_cblock_d;
@@ -287,15 +337,33 @@ typedef struct vsip_sv_f_object vsip_sv_f;
 /* A stream of random numbers. */
 typedef struct vsip_randstate_object vsip_randstate;
 
-/* A convolution with fixed taps. */
+/* A convolution with fixed taps: real, complex, or with real taps and complex samples. */
+typedef struct vsip_cconv1d_d_object vsip_cconv1d_d;
+typedef struct vsip_cconv1d_f_object vsip_cconv1d_f;
 typedef struct vsip_conv1d_d_object vsip_conv1d_d;
 typedef struct vsip_conv1d_f_object vsip_conv1d_f;
+typedef struct vsip_rcconv1d_d_object vsip_rcconv1d_d;
+typedef struct vsip_rcconv1d_f_object vsip_rcconv1d_f;
+
+/* A convolution of matrices: real, complex, or with real taps and complex samples. */
+typedef struct vsip_cconv2d_d_object vsip_cconv2d_d;
+typedef struct vsip_cconv2d_f_object vsip_cconv2d_f;
+typedef struct vsip_conv2d_d_object vsip_conv2d_d;
+typedef struct vsip_conv2d_f_object vsip_conv2d_f;
+typedef struct vsip_rcconv2d_d_object vsip_rcconv2d_d;
+typedef struct vsip_rcconv2d_f_object vsip_rcconv2d_f;
 
 /* A correlation of vectors with fixed lengths. */
 typedef struct vsip_ccorr1d_d_object vsip_ccorr1d_d;
 typedef struct vsip_ccorr1d_f_object vsip_ccorr1d_f;
 typedef struct vsip_corr1d_d_object vsip_corr1d_d;
 typedef struct vsip_corr1d_f_object vsip_corr1d_f;
+
+/* A correlation of matrices with fixed sizes. */
+typedef struct vsip_ccorr2d_d_object vsip_ccorr2d_d;
+typedef struct vsip_ccorr2d_f_object vsip_ccorr2d_f;
+typedef struct vsip_corr2d_d_object vsip_corr2d_d;
+typedef struct vsip_corr2d_f_object vsip_corr2d_f;
 
 /* A FIR filter: real, complex, or with real taps and complex samples. */
 typedef struct vsip_cfir_d_object vsip_cfir_d;
@@ -312,6 +380,44 @@ typedef struct vsip_fft_f_object vsip_fft_f;
 /* A transform of each row, or each column, of matrices. */
 typedef struct vsip_fftm_d_object vsip_fftm_d;
 typedef struct vsip_fftm_f_object vsip_fftm_f;
+
+/* A transform of matrices along both axes. */
+typedef struct vsip_fft2d_d_object vsip_fft2d_d;
+typedef struct vsip_fft2d_f_object vsip_fft2d_f;
+
+/* A transform of tensors along all three axes. */
+typedef struct vsip_fft3d_d_object vsip_fft3d_d;
+typedef struct vsip_fft3d_f_object vsip_fft3d_f;
+
+/* A cascade of second-order sections. */
+typedef struct vsip_iir_d_object vsip_iir_d;
+typedef struct vsip_iir_f_object vsip_iir_f;
+
+/* A buffer that stands for the elements that a view had when it was made. */
+typedef struct vsip_dda_cmdata_d_object vsip_dda_cmdata_d;
+typedef struct vsip_dda_cmdata_f_object vsip_dda_cmdata_f;
+typedef struct vsip_dda_cmdata_i_object vsip_dda_cmdata_i;
+typedef struct vsip_dda_ctdata_d_object vsip_dda_ctdata_d;
+typedef struct vsip_dda_ctdata_f_object vsip_dda_ctdata_f;
+typedef struct vsip_dda_ctdata_i_object vsip_dda_ctdata_i;
+typedef struct vsip_dda_cvdata_d_object vsip_dda_cvdata_d;
+typedef struct vsip_dda_cvdata_f_object vsip_dda_cvdata_f;
+typedef struct vsip_dda_cvdata_i_object vsip_dda_cvdata_i;
+typedef struct vsip_dda_mdata_bl_object vsip_dda_mdata_bl;
+typedef struct vsip_dda_mdata_d_object vsip_dda_mdata_d;
+typedef struct vsip_dda_mdata_f_object vsip_dda_mdata_f;
+typedef struct vsip_dda_mdata_i_object vsip_dda_mdata_i;
+typedef struct vsip_dda_tdata_bl_object vsip_dda_tdata_bl;
+typedef struct vsip_dda_tdata_d_object vsip_dda_tdata_d;
+typedef struct vsip_dda_tdata_f_object vsip_dda_tdata_f;
+typedef struct vsip_dda_tdata_i_object vsip_dda_tdata_i;
+typedef struct vsip_dda_vdata_bl_object vsip_dda_vdata_bl;
+typedef struct vsip_dda_vdata_d_object vsip_dda_vdata_d;
+typedef struct vsip_dda_vdata_f_object vsip_dda_vdata_f;
+typedef struct vsip_dda_vdata_i_object vsip_dda_vdata_i;
+typedef struct vsip_dda_vdata_mi_object vsip_dda_vdata_mi;
+typedef struct vsip_dda_vdata_ti_object vsip_dda_vdata_ti;
+typedef struct vsip_dda_vdata_vi_object vsip_dda_vdata_vi;
 
 /* A block, and a layout in it that the program may change. */
 typedef struct vsip_cmview_d_object vsip_cmview_d;
@@ -344,6 +450,7 @@ typedef struct vsip_vview_i_object vsip_vview_i;
 typedef struct vsip_vview_li_object vsip_vview_li;
 typedef struct vsip_vview_mi_object vsip_vview_mi;
 typedef struct vsip_vview_si_object vsip_vview_si;
+typedef struct vsip_vview_ti_object vsip_vview_ti;
 typedef struct vsip_vview_uc_object vsip_vview_uc;
 typedef struct vsip_vview_vi_object vsip_vview_vi;
 
@@ -397,6 +504,18 @@ typedef struct {
 typedef vsip_conv1d_attr vsip_conv1d_attr_d;
 typedef vsip_conv1d_attr vsip_conv1d_attr_f;
 
+/* What a convolution of matrices takes and gives. The size of the kernel counts all its quadrants.
+   */
+typedef struct {
+    vsip_scalar_mi kernel_size;
+    vsip_symmetry symm;
+    vsip_scalar_mi in_size;
+    vsip_support_region support;
+    vsip_scalar_mi out_size;
+    vsip_length decimation;
+} vsip_conv2d_attr_f;
+typedef vsip_conv2d_attr_f vsip_conv2d_attr_d;
+
 /* What a correlation takes and gives. */
 typedef struct {
     vsip_scalar_vi ref_len;
@@ -409,6 +528,17 @@ typedef vsip_corr1d_attr vsip_ccorr1d_attr_d;
 typedef vsip_corr1d_attr vsip_ccorr1d_attr_f;
 typedef vsip_corr1d_attr vsip_corr1d_attr_d;
 typedef vsip_corr1d_attr vsip_corr1d_attr_f;
+
+/* What a correlation of matrices takes and gives. */
+typedef struct {
+    vsip_scalar_mi ref_size;
+    vsip_scalar_mi data_size;
+    vsip_support_region support;
+    vsip_scalar_mi out_size;
+} vsip_corr2d_attr_f;
+typedef vsip_corr2d_attr_f vsip_ccorr2d_attr_d;
+typedef vsip_corr2d_attr_f vsip_ccorr2d_attr_f;
+typedef vsip_corr2d_attr_f vsip_corr2d_attr_d;
 
 /* What a FIR filter takes and gives. The length of the kernel counts both halves. */
 typedef struct {
@@ -461,6 +591,46 @@ typedef struct {
     vsip_fft_dir dir;
     vsip_major major;
 } vsip_fftm_attr_f;
+
+/* What a transform along both axes takes and gives. */
+typedef struct {
+    vsip_scalar_mi input;
+    vsip_scalar_mi output;
+    vsip_fft_place place;
+    vsip_scalar_d scale;
+    vsip_fft_dir dir;
+} vsip_fft2d_attr_d;
+typedef struct {
+    vsip_scalar_mi input;
+    vsip_scalar_mi output;
+    vsip_fft_place place;
+    vsip_scalar_f scale;
+    vsip_fft_dir dir;
+} vsip_fft2d_attr_f;
+
+/* What a transform along three axes takes and gives. */
+typedef struct {
+    vsip_scalar_ti input;
+    vsip_scalar_ti output;
+    vsip_fft_place place;
+    vsip_scalar_d scale;
+    vsip_fft_dir dir;
+} vsip_fft3d_attr_d;
+typedef struct {
+    vsip_scalar_ti input;
+    vsip_scalar_ti output;
+    vsip_fft_place place;
+    vsip_scalar_f scale;
+    vsip_fft_dir dir;
+} vsip_fft3d_attr_f;
+
+/* What a recursive filter takes and gives. */
+typedef struct {
+    vsip_length n2nd;
+    vsip_scalar_vi seg_len;
+    vsip_obj_state state;
+} vsip_iir_attr_f;
+typedef vsip_iir_attr_f vsip_iir_attr_d;
 
 /* The layout of a vector. */
 typedef struct {
@@ -523,6 +693,12 @@ typedef struct {
     vsip_length length;
     vsip_block_si *block;
 } vsip_vattr_si;
+typedef struct {
+    vsip_offset offset;
+    vsip_stride stride;
+    vsip_length length;
+    vsip_block_ti *block;
+} vsip_vattr_ti;
 typedef struct {
     vsip_offset offset;
     vsip_stride stride;
@@ -719,6 +895,129 @@ typedef struct {
     vsip_stride x_stride;
     vsip_block_uc *block;
 } vsip_tattr_uc;
+
+/* The layout of a buffer. The pointers are valid while its object lives, and attrib has no block.
+   */
+typedef struct {
+    vsip_cmattr_d *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_cmdataattr_d;
+typedef struct {
+    vsip_cmattr_f *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_cmdataattr_f;
+typedef struct {
+    vsip_cmattr_i *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_cmdataattr_i;
+typedef struct {
+    vsip_ctattr_d *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_ctdataattr_d;
+typedef struct {
+    vsip_ctattr_f *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_ctdataattr_f;
+typedef struct {
+    vsip_ctattr_i *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_ctdataattr_i;
+typedef struct {
+    vsip_cvattr_d *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_cvdataattr_d;
+typedef struct {
+    vsip_cvattr_f *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_cvdataattr_f;
+typedef struct {
+    vsip_cvattr_i *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_cvdataattr_i;
+typedef struct {
+    vsip_mattr_bl *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_mdataattr_bl;
+typedef struct {
+    vsip_mattr_d *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_mdataattr_d;
+typedef struct {
+    vsip_mattr_f *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_mdataattr_f;
+typedef struct {
+    vsip_mattr_i *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_mdataattr_i;
+typedef struct {
+    vsip_tattr_bl *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_tdataattr_bl;
+typedef struct {
+    vsip_tattr_d *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_tdataattr_d;
+typedef struct {
+    vsip_tattr_f *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_tdataattr_f;
+typedef struct {
+    vsip_tattr_i *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_tdataattr_i;
+typedef struct {
+    vsip_vattr_bl *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_vdataattr_bl;
+typedef struct {
+    vsip_vattr_d *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_vdataattr_d;
+typedef struct {
+    vsip_vattr_f *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_vdataattr_f;
+typedef struct {
+    vsip_vattr_i *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_vdataattr_i;
+typedef struct {
+    vsip_vattr_mi *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_vdataattr_mi;
+typedef struct {
+    vsip_vattr_ti *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_vdataattr_ti;
+typedef struct {
+    vsip_vattr_vi *attrib;
+    vsip_datalayout *layout;
+    vsip_dda_sync_policy sync_policy;
+} vsip_dda_vdataattr_vi;
 
 /* What the library has done so far. It is no part of the standard. */
 typedef struct {
@@ -1144,6 +1443,10 @@ void vsip_cmcopy_d_d(const vsip_cmview_d *, const vsip_cmview_d *);
 void vsip_cmcopy_d_f(const vsip_cmview_d *, const vsip_cmview_f *);
 void vsip_cmcopy_f_d(const vsip_cmview_f *, const vsip_cmview_d *);
 void vsip_cmcopy_f_f(const vsip_cmview_f *, const vsip_cmview_f *);
+void vsip_ctcopy_d_d(const vsip_ctview_d *, const vsip_ctview_d *);
+void vsip_ctcopy_d_f(const vsip_ctview_d *, const vsip_ctview_f *);
+void vsip_ctcopy_f_d(const vsip_ctview_f *, const vsip_ctview_d *);
+void vsip_ctcopy_f_f(const vsip_ctview_f *, const vsip_ctview_f *);
 void vsip_cvcopy_d_d(const vsip_cvview_d *, const vsip_cvview_d *);
 void vsip_cvcopy_d_f(const vsip_cvview_d *, const vsip_cvview_f *);
 void vsip_cvcopy_f_d(const vsip_cvview_f *, const vsip_cvview_d *);
@@ -1183,6 +1486,41 @@ void vsip_mcopy_uc_d(const vsip_mview_uc *, const vsip_mview_d *);
 void vsip_mcopy_uc_f(const vsip_mview_uc *, const vsip_mview_f *);
 void vsip_mcopy_uc_i(const vsip_mview_uc *, const vsip_mview_i *);
 void vsip_mcopy_uc_uc(const vsip_mview_uc *, const vsip_mview_uc *);
+void vsip_tcopy_bl_bl(const vsip_tview_bl *, const vsip_tview_bl *);
+void vsip_tcopy_bl_d(const vsip_tview_bl *, const vsip_tview_d *);
+void vsip_tcopy_bl_f(const vsip_tview_bl *, const vsip_tview_f *);
+void vsip_tcopy_d_bl(const vsip_tview_d *, const vsip_tview_bl *);
+void vsip_tcopy_d_d(const vsip_tview_d *, const vsip_tview_d *);
+void vsip_tcopy_d_f(const vsip_tview_d *, const vsip_tview_f *);
+void vsip_tcopy_d_i(const vsip_tview_d *, const vsip_tview_i *);
+void vsip_tcopy_d_li(const vsip_tview_d *, const vsip_tview_li *);
+void vsip_tcopy_d_si(const vsip_tview_d *, const vsip_tview_si *);
+void vsip_tcopy_d_uc(const vsip_tview_d *, const vsip_tview_uc *);
+void vsip_tcopy_f_bl(const vsip_tview_f *, const vsip_tview_bl *);
+void vsip_tcopy_f_d(const vsip_tview_f *, const vsip_tview_d *);
+void vsip_tcopy_f_f(const vsip_tview_f *, const vsip_tview_f *);
+void vsip_tcopy_f_i(const vsip_tview_f *, const vsip_tview_i *);
+void vsip_tcopy_f_li(const vsip_tview_f *, const vsip_tview_li *);
+void vsip_tcopy_f_si(const vsip_tview_f *, const vsip_tview_si *);
+void vsip_tcopy_f_uc(const vsip_tview_f *, const vsip_tview_uc *);
+void vsip_tcopy_i_d(const vsip_tview_i *, const vsip_tview_d *);
+void vsip_tcopy_i_f(const vsip_tview_i *, const vsip_tview_f *);
+void vsip_tcopy_i_i(const vsip_tview_i *, const vsip_tview_i *);
+void vsip_tcopy_i_li(const vsip_tview_i *, const vsip_tview_li *);
+void vsip_tcopy_i_si(const vsip_tview_i *, const vsip_tview_si *);
+void vsip_tcopy_i_uc(const vsip_tview_i *, const vsip_tview_uc *);
+void vsip_tcopy_li_d(const vsip_tview_li *, const vsip_tview_d *);
+void vsip_tcopy_li_f(const vsip_tview_li *, const vsip_tview_f *);
+void vsip_tcopy_li_i(const vsip_tview_li *, const vsip_tview_i *);
+void vsip_tcopy_li_li(const vsip_tview_li *, const vsip_tview_li *);
+void vsip_tcopy_si_d(const vsip_tview_si *, const vsip_tview_d *);
+void vsip_tcopy_si_f(const vsip_tview_si *, const vsip_tview_f *);
+void vsip_tcopy_si_i(const vsip_tview_si *, const vsip_tview_i *);
+void vsip_tcopy_si_si(const vsip_tview_si *, const vsip_tview_si *);
+void vsip_tcopy_uc_d(const vsip_tview_uc *, const vsip_tview_d *);
+void vsip_tcopy_uc_f(const vsip_tview_uc *, const vsip_tview_f *);
+void vsip_tcopy_uc_i(const vsip_tview_uc *, const vsip_tview_i *);
+void vsip_tcopy_uc_uc(const vsip_tview_uc *, const vsip_tview_uc *);
 void vsip_vcopy_bl_bl(const vsip_vview_bl *, const vsip_vview_bl *);
 void vsip_vcopy_bl_d(const vsip_vview_bl *, const vsip_vview_d *);
 void vsip_vcopy_bl_f(const vsip_vview_bl *, const vsip_vview_f *);
@@ -1227,8 +1565,12 @@ void vsip_vcopy_vi_i(const vsip_vview_vi *, const vsip_vview_i *);
 void vsip_vcopy_vi_li(const vsip_vview_vi *, const vsip_vview_li *);
 void vsip_vcopy_vi_vi(const vsip_vview_vi *, const vsip_vview_vi *);
 
-/* (a, result): Copies matrix indices. */
+/* (a, result): Copies indices, or complex integers. */
+void vsip_cmcopy_i_i(const vsip_cmview_i *, const vsip_cmview_i *);
+void vsip_ctcopy_i_i(const vsip_ctview_i *, const vsip_ctview_i *);
+void vsip_cvcopy_i_i(const vsip_cvview_i *, const vsip_cvview_i *);
 void vsip_vcopy_mi_mi(const vsip_vview_mi *, const vsip_vview_mi *);
+void vsip_vcopy_ti_ti(const vsip_vview_ti *, const vsip_vview_ti *);
 
 /* (a, b): Exchanges the elements of two views. */
 void vsip_cmswap_d(const vsip_cmview_d *, const vsip_cmview_d *);
@@ -1237,6 +1579,7 @@ void vsip_cvswap_d(const vsip_cvview_d *, const vsip_cvview_d *);
 void vsip_cvswap_f(const vsip_cvview_f *, const vsip_cvview_f *);
 void vsip_mswap_d(const vsip_mview_d *, const vsip_mview_d *);
 void vsip_mswap_f(const vsip_mview_f *, const vsip_mview_f *);
+void vsip_mswap_i(const vsip_mview_i *, const vsip_mview_i *);
 void vsip_vswap_d(const vsip_vview_d *, const vsip_vview_d *);
 void vsip_vswap_f(const vsip_vview_f *, const vsip_vview_f *);
 void vsip_vswap_i(const vsip_vview_i *, const vsip_vview_i *);
@@ -1459,12 +1802,20 @@ void vsip_cvgather_d(const vsip_cvview_d *, const vsip_vview_vi *, vsip_cvview_d
 void vsip_cvgather_f(const vsip_cvview_f *, const vsip_vview_vi *, vsip_cvview_f *);
 void vsip_mgather_d(const vsip_mview_d *, const vsip_vview_mi *, vsip_vview_d *);
 void vsip_mgather_f(const vsip_mview_f *, const vsip_vview_mi *, vsip_vview_f *);
+void vsip_mgather_i(const vsip_mview_i *, const vsip_vview_mi *, vsip_vview_i *);
 void vsip_vgather_d(const vsip_vview_d *, const vsip_vview_vi *, vsip_vview_d *);
 void vsip_vgather_f(const vsip_vview_f *, const vsip_vview_vi *, vsip_vview_f *);
 void vsip_vgather_i(const vsip_vview_i *, const vsip_vview_vi *, vsip_vview_i *);
 void vsip_vgather_mi(const vsip_vview_mi *, const vsip_vview_vi *, vsip_vview_mi *);
 
 /* (x, index, y): y[k] = x[index[k]]. The indices are computed and checked at once. */
+void vsip_ctgather_d(const vsip_ctview_d *, const vsip_vview_ti *, const vsip_cvview_d *);
+void vsip_ctgather_f(const vsip_ctview_f *, const vsip_vview_ti *, const vsip_cvview_f *);
+void vsip_ctgather_i(const vsip_ctview_i *, const vsip_vview_ti *, const vsip_cvview_i *);
+void vsip_tgather_bl(const vsip_tview_bl *, const vsip_vview_ti *, const vsip_vview_bl *);
+void vsip_tgather_d(const vsip_tview_d *, const vsip_vview_ti *, const vsip_vview_d *);
+void vsip_tgather_f(const vsip_tview_f *, const vsip_vview_ti *, const vsip_vview_f *);
+void vsip_tgather_i(const vsip_tview_i *, const vsip_vview_ti *, const vsip_vview_i *);
 void vsip_vgather_li(const vsip_vview_li *, const vsip_vview_vi *, const vsip_vview_li *);
 void vsip_vgather_si(const vsip_vview_si *, const vsip_vview_vi *, const vsip_vview_si *);
 void vsip_vgather_uc(const vsip_vview_uc *, const vsip_vview_vi *, const vsip_vview_uc *);
@@ -1478,13 +1829,24 @@ void vsip_cvscatter_d(const vsip_cvview_d *, const vsip_cvview_d *, const vsip_v
 void vsip_cvscatter_f(const vsip_cvview_f *, const vsip_cvview_f *, const vsip_vview_vi *);
 void vsip_mscatter_d(const vsip_vview_d *, const vsip_mview_d *, const vsip_vview_mi *);
 void vsip_mscatter_f(const vsip_vview_f *, const vsip_mview_f *, const vsip_vview_mi *);
+void vsip_mscatter_i(const vsip_vview_i *, const vsip_mview_i *, const vsip_vview_mi *);
 void vsip_vscatter_d(const vsip_vview_d *, const vsip_vview_d *, const vsip_vview_vi *);
 void vsip_vscatter_f(const vsip_vview_f *, const vsip_vview_f *, const vsip_vview_vi *);
 void vsip_vscatter_i(const vsip_vview_i *, const vsip_vview_i *, const vsip_vview_vi *);
 void vsip_vscatter_li(const vsip_vview_li *, const vsip_vview_li *, const vsip_vview_vi *);
+void vsip_vscatter_mi(const vsip_vview_mi *, const vsip_vview_mi *, const vsip_vview_vi *);
 void vsip_vscatter_si(const vsip_vview_si *, const vsip_vview_si *, const vsip_vview_vi *);
 void vsip_vscatter_uc(const vsip_vview_uc *, const vsip_vview_uc *, const vsip_vview_vi *);
 void vsip_vscatter_vi(const vsip_vview_vi *, const vsip_vview_vi *, const vsip_vview_vi *);
+
+/* (x, index, y): The same for a tensor, which comes last. */
+void vsip_ctscatter_d(const vsip_cvview_d *, const vsip_vview_ti *, const vsip_ctview_d *);
+void vsip_ctscatter_f(const vsip_cvview_f *, const vsip_vview_ti *, const vsip_ctview_f *);
+void vsip_ctscatter_i(const vsip_cvview_i *, const vsip_vview_ti *, const vsip_ctview_i *);
+void vsip_tscatter_bl(const vsip_vview_bl *, const vsip_vview_ti *, const vsip_tview_bl *);
+void vsip_tscatter_d(const vsip_vview_d *, const vsip_vview_ti *, const vsip_tview_d *);
+void vsip_tscatter_f(const vsip_vview_f *, const vsip_vview_ti *, const vsip_tview_f *);
+void vsip_tscatter_i(const vsip_vview_i *, const vsip_vview_ti *, const vsip_tview_i *);
 
 /* (b, index): Lists the true elements and returns their number. Unless that is 0, it becomes the
    length of index. */
@@ -1498,16 +1860,22 @@ vsip_length vsip_mindexbool(const vsip_mview_bl *, vsip_vview_mi *);
 /* (a, b, result): a == b, a != b, a < b, a <= b, a > b and a >= b. */
 void vsip_mleq_d(const vsip_mview_d *, const vsip_mview_d *, const vsip_mview_bl *);
 void vsip_mleq_f(const vsip_mview_f *, const vsip_mview_f *, const vsip_mview_bl *);
+void vsip_mleq_i(const vsip_mview_i *, const vsip_mview_i *, const vsip_mview_bl *);
 void vsip_mlge_d(const vsip_mview_d *, const vsip_mview_d *, const vsip_mview_bl *);
 void vsip_mlge_f(const vsip_mview_f *, const vsip_mview_f *, const vsip_mview_bl *);
+void vsip_mlge_i(const vsip_mview_i *, const vsip_mview_i *, const vsip_mview_bl *);
 void vsip_mlgt_d(const vsip_mview_d *, const vsip_mview_d *, const vsip_mview_bl *);
 void vsip_mlgt_f(const vsip_mview_f *, const vsip_mview_f *, const vsip_mview_bl *);
+void vsip_mlgt_i(const vsip_mview_i *, const vsip_mview_i *, const vsip_mview_bl *);
 void vsip_mlle_d(const vsip_mview_d *, const vsip_mview_d *, const vsip_mview_bl *);
 void vsip_mlle_f(const vsip_mview_f *, const vsip_mview_f *, const vsip_mview_bl *);
+void vsip_mlle_i(const vsip_mview_i *, const vsip_mview_i *, const vsip_mview_bl *);
 void vsip_mllt_d(const vsip_mview_d *, const vsip_mview_d *, const vsip_mview_bl *);
 void vsip_mllt_f(const vsip_mview_f *, const vsip_mview_f *, const vsip_mview_bl *);
+void vsip_mllt_i(const vsip_mview_i *, const vsip_mview_i *, const vsip_mview_bl *);
 void vsip_mlne_d(const vsip_mview_d *, const vsip_mview_d *, const vsip_mview_bl *);
 void vsip_mlne_f(const vsip_mview_f *, const vsip_mview_f *, const vsip_mview_bl *);
+void vsip_mlne_i(const vsip_mview_i *, const vsip_mview_i *, const vsip_mview_bl *);
 void vsip_vleq_d(const vsip_vview_d *, const vsip_vview_d *, const vsip_vview_bl *);
 void vsip_vleq_f(const vsip_vview_f *, const vsip_vview_f *, const vsip_vview_bl *);
 void vsip_vleq_i(const vsip_vview_i *, const vsip_vview_i *, const vsip_vview_bl *);
@@ -1548,28 +1916,68 @@ void vsip_vlne_uc(const vsip_vview_uc *, const vsip_vview_uc *, const vsip_vview
 /* (alpha, b, result): alpha == b, alpha != b, alpha < b, alpha <= b, alpha > b and alpha >= b. */
 void vsip_smleq_d(vsip_scalar_d, const vsip_mview_d *, const vsip_mview_bl *);
 void vsip_smleq_f(vsip_scalar_f, const vsip_mview_f *, const vsip_mview_bl *);
+void vsip_smleq_i(vsip_scalar_i, const vsip_mview_i *, const vsip_mview_bl *);
 void vsip_smlge_d(vsip_scalar_d, const vsip_mview_d *, const vsip_mview_bl *);
 void vsip_smlge_f(vsip_scalar_f, const vsip_mview_f *, const vsip_mview_bl *);
+void vsip_smlge_i(vsip_scalar_i, const vsip_mview_i *, const vsip_mview_bl *);
 void vsip_smlgt_d(vsip_scalar_d, const vsip_mview_d *, const vsip_mview_bl *);
 void vsip_smlgt_f(vsip_scalar_f, const vsip_mview_f *, const vsip_mview_bl *);
+void vsip_smlgt_i(vsip_scalar_i, const vsip_mview_i *, const vsip_mview_bl *);
 void vsip_smlle_d(vsip_scalar_d, const vsip_mview_d *, const vsip_mview_bl *);
 void vsip_smlle_f(vsip_scalar_f, const vsip_mview_f *, const vsip_mview_bl *);
+void vsip_smlle_i(vsip_scalar_i, const vsip_mview_i *, const vsip_mview_bl *);
 void vsip_smllt_d(vsip_scalar_d, const vsip_mview_d *, const vsip_mview_bl *);
 void vsip_smllt_f(vsip_scalar_f, const vsip_mview_f *, const vsip_mview_bl *);
+void vsip_smllt_i(vsip_scalar_i, const vsip_mview_i *, const vsip_mview_bl *);
 void vsip_smlne_d(vsip_scalar_d, const vsip_mview_d *, const vsip_mview_bl *);
 void vsip_smlne_f(vsip_scalar_f, const vsip_mview_f *, const vsip_mview_bl *);
+void vsip_smlne_i(vsip_scalar_i, const vsip_mview_i *, const vsip_mview_bl *);
 void vsip_svleq_d(vsip_scalar_d, const vsip_vview_d *, const vsip_vview_bl *);
 void vsip_svleq_f(vsip_scalar_f, const vsip_vview_f *, const vsip_vview_bl *);
+void vsip_svleq_i(vsip_scalar_i, const vsip_vview_i *, const vsip_vview_bl *);
 void vsip_svlge_d(vsip_scalar_d, const vsip_vview_d *, const vsip_vview_bl *);
 void vsip_svlge_f(vsip_scalar_f, const vsip_vview_f *, const vsip_vview_bl *);
+void vsip_svlge_i(vsip_scalar_i, const vsip_vview_i *, const vsip_vview_bl *);
 void vsip_svlgt_d(vsip_scalar_d, const vsip_vview_d *, const vsip_vview_bl *);
 void vsip_svlgt_f(vsip_scalar_f, const vsip_vview_f *, const vsip_vview_bl *);
+void vsip_svlgt_i(vsip_scalar_i, const vsip_vview_i *, const vsip_vview_bl *);
 void vsip_svlle_d(vsip_scalar_d, const vsip_vview_d *, const vsip_vview_bl *);
 void vsip_svlle_f(vsip_scalar_f, const vsip_vview_f *, const vsip_vview_bl *);
+void vsip_svlle_i(vsip_scalar_i, const vsip_vview_i *, const vsip_vview_bl *);
 void vsip_svllt_d(vsip_scalar_d, const vsip_vview_d *, const vsip_vview_bl *);
 void vsip_svllt_f(vsip_scalar_f, const vsip_vview_f *, const vsip_vview_bl *);
+void vsip_svllt_i(vsip_scalar_i, const vsip_vview_i *, const vsip_vview_bl *);
 void vsip_svlne_d(vsip_scalar_d, const vsip_vview_d *, const vsip_vview_bl *);
 void vsip_svlne_f(vsip_scalar_f, const vsip_vview_f *, const vsip_vview_bl *);
+void vsip_svlne_i(vsip_scalar_i, const vsip_vview_i *, const vsip_vview_bl *);
+
+/* (a, b, result): a == b and a != b. */
+void vsip_cmleq_d(const vsip_cmview_d *, const vsip_cmview_d *, const vsip_mview_bl *);
+void vsip_cmleq_f(const vsip_cmview_f *, const vsip_cmview_f *, const vsip_mview_bl *);
+void vsip_cmleq_i(const vsip_cmview_i *, const vsip_cmview_i *, const vsip_mview_bl *);
+void vsip_cmlne_d(const vsip_cmview_d *, const vsip_cmview_d *, const vsip_mview_bl *);
+void vsip_cmlne_f(const vsip_cmview_f *, const vsip_cmview_f *, const vsip_mview_bl *);
+void vsip_cmlne_i(const vsip_cmview_i *, const vsip_cmview_i *, const vsip_mview_bl *);
+void vsip_cvleq_d(const vsip_cvview_d *, const vsip_cvview_d *, const vsip_vview_bl *);
+void vsip_cvleq_f(const vsip_cvview_f *, const vsip_cvview_f *, const vsip_vview_bl *);
+void vsip_cvleq_i(const vsip_cvview_i *, const vsip_cvview_i *, const vsip_vview_bl *);
+void vsip_cvlne_d(const vsip_cvview_d *, const vsip_cvview_d *, const vsip_vview_bl *);
+void vsip_cvlne_f(const vsip_cvview_f *, const vsip_cvview_f *, const vsip_vview_bl *);
+void vsip_cvlne_i(const vsip_cvview_i *, const vsip_cvview_i *, const vsip_vview_bl *);
+
+/* (alpha, b, result): alpha == b and alpha != b. */
+void vsip_csmleq_d(vsip_cscalar_d, const vsip_cmview_d *, const vsip_mview_bl *);
+void vsip_csmleq_f(vsip_cscalar_f, const vsip_cmview_f *, const vsip_mview_bl *);
+void vsip_csmleq_i(vsip_cscalar_i, const vsip_cmview_i *, const vsip_mview_bl *);
+void vsip_csmlne_d(vsip_cscalar_d, const vsip_cmview_d *, const vsip_mview_bl *);
+void vsip_csmlne_f(vsip_cscalar_f, const vsip_cmview_f *, const vsip_mview_bl *);
+void vsip_csmlne_i(vsip_cscalar_i, const vsip_cmview_i *, const vsip_mview_bl *);
+void vsip_csvleq_d(vsip_cscalar_d, const vsip_cvview_d *, const vsip_vview_bl *);
+void vsip_csvleq_f(vsip_cscalar_f, const vsip_cvview_f *, const vsip_vview_bl *);
+void vsip_csvleq_i(vsip_cscalar_i, const vsip_cvview_i *, const vsip_vview_bl *);
+void vsip_csvlne_d(vsip_cscalar_d, const vsip_cvview_d *, const vsip_vview_bl *);
+void vsip_csvlne_f(vsip_cscalar_f, const vsip_cvview_f *, const vsip_vview_bl *);
+void vsip_csvlne_i(vsip_cscalar_i, const vsip_cvview_i *, const vsip_vview_bl *);
 
 /* (a, b, result): a & b. */
 void vsip_mand_bl(const vsip_mview_bl *, const vsip_mview_bl *, const vsip_mview_bl *);
@@ -1630,12 +2038,14 @@ vsip_scalar_bl vsip_vanytrue_bl(const vsip_vview_bl *);
 /* (start, test, x, y): The first index from start on where test(x[k], y[k]) is true, or else the
    greater of the length and start. test may call the library, and is given the elements as they
    were when the search began. */
-vsip_index vsip_vfirst_d(vsip_index, vsip_bool (*)(vsip_scalar_d, vsip_scalar_d), const vsip_vview_d *, const vsip_vview_d *);
-vsip_index vsip_vfirst_f(vsip_index, vsip_bool (*)(vsip_scalar_f, vsip_scalar_f), const vsip_vview_f *, const vsip_vview_f *);
-vsip_index vsip_vfirst_i(vsip_index, vsip_bool (*)(vsip_scalar_i, vsip_scalar_i), const vsip_vview_i *, const vsip_vview_i *);
-vsip_index vsip_vfirst_li(vsip_index, vsip_bool (*)(vsip_scalar_li, vsip_scalar_li), const vsip_vview_li *, const vsip_vview_li *);
-vsip_index vsip_vfirst_mi(vsip_index, vsip_bool (*)(vsip_scalar_mi, vsip_scalar_mi), const vsip_vview_mi *, const vsip_vview_mi *);
-vsip_index vsip_vfirst_vi(vsip_index, vsip_bool (*)(vsip_scalar_vi, vsip_scalar_vi), const vsip_vview_vi *, const vsip_vview_vi *);
+vsip_index vsip_vfirst_bl(vsip_index, vsip_scalar_bl (*)(vsip_scalar_bl, vsip_scalar_bl), const vsip_vview_bl *, const vsip_vview_bl *);
+vsip_index vsip_vfirst_d(vsip_index, vsip_scalar_bl (*)(vsip_scalar_d, vsip_scalar_d), const vsip_vview_d *, const vsip_vview_d *);
+vsip_index vsip_vfirst_f(vsip_index, vsip_scalar_bl (*)(vsip_scalar_f, vsip_scalar_f), const vsip_vview_f *, const vsip_vview_f *);
+vsip_index vsip_vfirst_i(vsip_index, vsip_scalar_bl (*)(vsip_scalar_i, vsip_scalar_i), const vsip_vview_i *, const vsip_vview_i *);
+vsip_index vsip_vfirst_li(vsip_index, vsip_scalar_bl (*)(vsip_scalar_li, vsip_scalar_li), const vsip_vview_li *, const vsip_vview_li *);
+vsip_index vsip_vfirst_mi(vsip_index, vsip_scalar_bl (*)(vsip_scalar_mi, vsip_scalar_mi), const vsip_vview_mi *, const vsip_vview_mi *);
+vsip_index vsip_vfirst_ti(vsip_index, vsip_scalar_bl (*)(vsip_scalar_ti, vsip_scalar_ti), const vsip_vview_ti *, const vsip_vview_ti *);
+vsip_index vsip_vfirst_vi(vsip_index, vsip_scalar_bl (*)(vsip_scalar_vi, vsip_scalar_vi), const vsip_vview_vi *, const vsip_vview_vi *);
 
 /* ---- elementwise: selection ---- */
 
@@ -1715,6 +2125,10 @@ vsip_scalar_si vsip_vsumval_si(const vsip_vview_si *);
 vsip_scalar_uc vsip_vsumval_uc(const vsip_vview_uc *);
 vsip_scalar_vi vsip_vsumval_vi(const vsip_vview_vi *);
 
+/* (a): The sum of complex integers, whose parts wrap. */
+vsip_cscalar_i vsip_cmsumval_i(const vsip_cmview_i *);
+vsip_cscalar_i vsip_cvsumval_i(const vsip_cvview_i *);
+
 /* (a): The number of true elements. */
 vsip_scalar_vi vsip_msumval_bl(const vsip_mview_bl *);
 vsip_scalar_vi vsip_vsumval_bl(const vsip_vview_bl *);
@@ -1746,6 +2160,8 @@ vsip_scalar_d vsip_vmeansqval_d(const vsip_vview_d *);
 vsip_scalar_f vsip_vmeansqval_f(const vsip_vview_f *);
 
 /* (a, result): The running sum. */
+void vsip_cvcumsum_d(const vsip_cvview_d *, const vsip_cvview_d *);
+void vsip_cvcumsum_f(const vsip_cvview_f *, const vsip_cvview_f *);
 void vsip_vcumsum_d(const vsip_vview_d *, const vsip_vview_d *);
 void vsip_vcumsum_f(const vsip_vview_f *, const vsip_vview_f *);
 void vsip_vcumsum_i(const vsip_vview_i *, const vsip_vview_i *);
@@ -1753,11 +2169,19 @@ void vsip_vcumsum_li(const vsip_vview_li *, const vsip_vview_li *);
 void vsip_vcumsum_si(const vsip_vview_si *, const vsip_vview_si *);
 
 /* (a, major, result): The running sum along each row, or down each column. */
+void vsip_cmcumsum_d(const vsip_cmview_d *, vsip_major, const vsip_cmview_d *);
+void vsip_cmcumsum_f(const vsip_cmview_f *, vsip_major, const vsip_cmview_f *);
 void vsip_mcumsum_d(const vsip_mview_d *, vsip_major, const vsip_mview_d *);
 void vsip_mcumsum_f(const vsip_mview_f *, vsip_major, const vsip_mview_f *);
 void vsip_mcumsum_i(const vsip_mview_i *, vsip_major, const vsip_mview_i *);
 void vsip_mcumsum_li(const vsip_mview_li *, vsip_major, const vsip_mview_li *);
 void vsip_mcumsum_si(const vsip_mview_si *, vsip_major, const vsip_mview_si *);
+
+/* (a, result): The running sum of complex integers. */
+void vsip_cvcumsum_i(const vsip_cvview_i *, const vsip_cvview_i *);
+
+/* (a, major, result): The same along each row, or down each column. */
+void vsip_cmcumsum_i(const vsip_cmview_i *, vsip_major, const vsip_cmview_i *);
 
 /* ---- elementwise: ternary ---- */
 
@@ -1818,6 +2242,94 @@ void vsip_mexpoavg_d(vsip_scalar_d, const vsip_mview_d *, const vsip_mview_d *);
 void vsip_mexpoavg_f(vsip_scalar_f, const vsip_mview_f *, const vsip_mview_f *);
 void vsip_vexpoavg_d(vsip_scalar_d, const vsip_vview_d *, const vsip_vview_d *);
 void vsip_vexpoavg_f(vsip_scalar_f, const vsip_vview_f *, const vsip_vview_f *);
+
+/* ---- elementwise: user ---- */
+
+/* (function, x, result): function(x). */
+void vsip_munary_d(vsip_scalar_d (*)(vsip_scalar_d), const vsip_mview_d *, const vsip_mview_d *);
+void vsip_munary_f(vsip_scalar_f (*)(vsip_scalar_f), const vsip_mview_f *, const vsip_mview_f *);
+void vsip_munary_i(vsip_scalar_i (*)(vsip_scalar_i), const vsip_mview_i *, const vsip_mview_i *);
+void vsip_tunary_d(vsip_scalar_d (*)(vsip_scalar_d), const vsip_tview_d *, const vsip_tview_d *);
+void vsip_tunary_f(vsip_scalar_f (*)(vsip_scalar_f), const vsip_tview_f *, const vsip_tview_f *);
+void vsip_tunary_i(vsip_scalar_i (*)(vsip_scalar_i), const vsip_tview_i *, const vsip_tview_i *);
+void vsip_vunary_d(vsip_scalar_d (*)(vsip_scalar_d), const vsip_vview_d *, const vsip_vview_d *);
+void vsip_vunary_f(vsip_scalar_f (*)(vsip_scalar_f), const vsip_vview_f *, const vsip_vview_f *);
+void vsip_vunary_i(vsip_scalar_i (*)(vsip_scalar_i), const vsip_vview_i *, const vsip_vview_i *);
+void vsip_vunary_mi(vsip_scalar_mi (*)(vsip_scalar_mi), const vsip_vview_mi *, const vsip_vview_mi *);
+void vsip_vunary_ti(vsip_scalar_ti (*)(vsip_scalar_ti), const vsip_vview_ti *, const vsip_vview_ti *);
+void vsip_vunary_vi(vsip_scalar_vi (*)(vsip_scalar_vi), const vsip_vview_vi *, const vsip_vview_vi *);
+
+/* (function, x, y, result): function(x, y). */
+void vsip_mbinary_bl(vsip_scalar_bl (*)(vsip_scalar_bl, vsip_scalar_bl), const vsip_mview_bl *, const vsip_mview_bl *, const vsip_mview_bl *);
+void vsip_mbinary_d(vsip_scalar_d (*)(vsip_scalar_d, vsip_scalar_d), const vsip_mview_d *, const vsip_mview_d *, const vsip_mview_d *);
+void vsip_mbinary_f(vsip_scalar_f (*)(vsip_scalar_f, vsip_scalar_f), const vsip_mview_f *, const vsip_mview_f *, const vsip_mview_f *);
+void vsip_mbinary_i(vsip_scalar_i (*)(vsip_scalar_i, vsip_scalar_i), const vsip_mview_i *, const vsip_mview_i *, const vsip_mview_i *);
+void vsip_tbinary_bl(vsip_scalar_bl (*)(vsip_scalar_bl, vsip_scalar_bl), const vsip_tview_bl *, const vsip_tview_bl *, const vsip_tview_bl *);
+void vsip_tbinary_d(vsip_scalar_d (*)(vsip_scalar_d, vsip_scalar_d), const vsip_tview_d *, const vsip_tview_d *, const vsip_tview_d *);
+void vsip_tbinary_f(vsip_scalar_f (*)(vsip_scalar_f, vsip_scalar_f), const vsip_tview_f *, const vsip_tview_f *, const vsip_tview_f *);
+void vsip_tbinary_i(vsip_scalar_i (*)(vsip_scalar_i, vsip_scalar_i), const vsip_tview_i *, const vsip_tview_i *, const vsip_tview_i *);
+void vsip_vbinary_bl(vsip_scalar_bl (*)(vsip_scalar_bl, vsip_scalar_bl), const vsip_vview_bl *, const vsip_vview_bl *, const vsip_vview_bl *);
+void vsip_vbinary_d(vsip_scalar_d (*)(vsip_scalar_d, vsip_scalar_d), const vsip_vview_d *, const vsip_vview_d *, const vsip_vview_d *);
+void vsip_vbinary_f(vsip_scalar_f (*)(vsip_scalar_f, vsip_scalar_f), const vsip_vview_f *, const vsip_vview_f *, const vsip_vview_f *);
+void vsip_vbinary_i(vsip_scalar_i (*)(vsip_scalar_i, vsip_scalar_i), const vsip_vview_i *, const vsip_vview_i *, const vsip_vview_i *);
+void vsip_vbinary_mi(vsip_scalar_mi (*)(vsip_scalar_mi, vsip_scalar_mi), const vsip_vview_mi *, const vsip_vview_mi *, const vsip_vview_mi *);
+void vsip_vbinary_ti(vsip_scalar_ti (*)(vsip_scalar_ti, vsip_scalar_ti), const vsip_vview_ti *, const vsip_vview_ti *, const vsip_vview_ti *);
+void vsip_vbinary_vi(vsip_scalar_vi (*)(vsip_scalar_vi, vsip_scalar_vi), const vsip_vview_vi *, const vsip_vview_vi *, const vsip_vview_vi *);
+
+/* (function, result): function(index). */
+void vsip_vnary_bl(vsip_scalar_bl (*)(vsip_scalar_vi), const vsip_vview_bl *);
+void vsip_vnary_d(vsip_scalar_d (*)(vsip_scalar_vi), const vsip_vview_d *);
+void vsip_vnary_f(vsip_scalar_f (*)(vsip_scalar_vi), const vsip_vview_f *);
+void vsip_vnary_i(vsip_scalar_i (*)(vsip_scalar_vi), const vsip_vview_i *);
+void vsip_vnary_mi(vsip_scalar_mi (*)(vsip_scalar_vi), const vsip_vview_mi *);
+void vsip_vnary_ti(vsip_scalar_ti (*)(vsip_scalar_vi), const vsip_vview_ti *);
+void vsip_vnary_vi(vsip_scalar_vi (*)(vsip_scalar_vi), const vsip_vview_vi *);
+
+/* (function, result): function(row, column). */
+void vsip_mnary_bl(vsip_scalar_bl (*)(vsip_scalar_vi, vsip_scalar_vi), const vsip_mview_bl *);
+void vsip_mnary_d(vsip_scalar_d (*)(vsip_scalar_vi, vsip_scalar_vi), const vsip_mview_d *);
+void vsip_mnary_f(vsip_scalar_f (*)(vsip_scalar_vi, vsip_scalar_vi), const vsip_mview_f *);
+void vsip_mnary_i(vsip_scalar_i (*)(vsip_scalar_vi, vsip_scalar_vi), const vsip_mview_i *);
+
+/* (function, result): function(z, y, x). */
+void vsip_tnary_bl(vsip_scalar_bl (*)(vsip_scalar_vi, vsip_scalar_vi, vsip_scalar_vi), const vsip_tview_bl *);
+void vsip_tnary_d(vsip_scalar_d (*)(vsip_scalar_vi, vsip_scalar_vi, vsip_scalar_vi), const vsip_tview_d *);
+void vsip_tnary_f(vsip_scalar_f (*)(vsip_scalar_vi, vsip_scalar_vi, vsip_scalar_vi), const vsip_tview_f *);
+void vsip_tnary_i(vsip_scalar_i (*)(vsip_scalar_vi, vsip_scalar_vi, vsip_scalar_vi), const vsip_tview_i *);
+
+/* (function, views, m): Calls function(elements, m, index) with pointers to an element of each of m
+   + 1 views, which it may read and write. Both forms go in order, along the first view's shortest
+   stride first. */
+void vsip_mmary_bl(void (*)(vsip_scalar_bl **, vsip_scalar_vi, vsip_scalar_mi), const vsip_mview_bl **, vsip_length);
+void vsip_mmary_d(void (*)(vsip_scalar_d **, vsip_scalar_vi, vsip_scalar_mi), const vsip_mview_d **, vsip_length);
+void vsip_mmary_f(void (*)(vsip_scalar_f **, vsip_scalar_vi, vsip_scalar_mi), const vsip_mview_f **, vsip_length);
+void vsip_mmary_i(void (*)(vsip_scalar_i **, vsip_scalar_vi, vsip_scalar_mi), const vsip_mview_i **, vsip_length);
+void vsip_mserialmary_bl(void (*)(vsip_scalar_bl **, vsip_scalar_vi, vsip_scalar_mi), const vsip_mview_bl **, vsip_length);
+void vsip_mserialmary_d(void (*)(vsip_scalar_d **, vsip_scalar_vi, vsip_scalar_mi), const vsip_mview_d **, vsip_length);
+void vsip_mserialmary_f(void (*)(vsip_scalar_f **, vsip_scalar_vi, vsip_scalar_mi), const vsip_mview_f **, vsip_length);
+void vsip_mserialmary_i(void (*)(vsip_scalar_i **, vsip_scalar_vi, vsip_scalar_mi), const vsip_mview_i **, vsip_length);
+void vsip_tmary_bl(void (*)(vsip_scalar_bl **, vsip_scalar_vi, vsip_scalar_ti), const vsip_tview_bl **, vsip_length);
+void vsip_tmary_d(void (*)(vsip_scalar_d **, vsip_scalar_vi, vsip_scalar_ti), const vsip_tview_d **, vsip_length);
+void vsip_tmary_f(void (*)(vsip_scalar_f **, vsip_scalar_vi, vsip_scalar_ti), const vsip_tview_f **, vsip_length);
+void vsip_tmary_i(void (*)(vsip_scalar_i **, vsip_scalar_vi, vsip_scalar_ti), const vsip_tview_i **, vsip_length);
+void vsip_tserialmary_bl(void (*)(vsip_scalar_bl **, vsip_scalar_vi, vsip_scalar_ti), const vsip_tview_bl **, vsip_length);
+void vsip_tserialmary_d(void (*)(vsip_scalar_d **, vsip_scalar_vi, vsip_scalar_ti), const vsip_tview_d **, vsip_length);
+void vsip_tserialmary_f(void (*)(vsip_scalar_f **, vsip_scalar_vi, vsip_scalar_ti), const vsip_tview_f **, vsip_length);
+void vsip_tserialmary_i(void (*)(vsip_scalar_i **, vsip_scalar_vi, vsip_scalar_ti), const vsip_tview_i **, vsip_length);
+void vsip_vmary_bl(void (*)(vsip_scalar_bl **, vsip_scalar_vi, vsip_scalar_vi), const vsip_vview_bl **, vsip_length);
+void vsip_vmary_d(void (*)(vsip_scalar_d **, vsip_scalar_vi, vsip_scalar_vi), const vsip_vview_d **, vsip_length);
+void vsip_vmary_f(void (*)(vsip_scalar_f **, vsip_scalar_vi, vsip_scalar_vi), const vsip_vview_f **, vsip_length);
+void vsip_vmary_i(void (*)(vsip_scalar_i **, vsip_scalar_vi, vsip_scalar_vi), const vsip_vview_i **, vsip_length);
+void vsip_vmary_mi(void (*)(vsip_scalar_mi **, vsip_scalar_vi, vsip_scalar_vi), const vsip_vview_mi **, vsip_length);
+void vsip_vmary_ti(void (*)(vsip_scalar_ti **, vsip_scalar_vi, vsip_scalar_vi), const vsip_vview_ti **, vsip_length);
+void vsip_vmary_vi(void (*)(vsip_scalar_vi **, vsip_scalar_vi, vsip_scalar_vi), const vsip_vview_vi **, vsip_length);
+void vsip_vserialmary_bl(void (*)(vsip_scalar_bl **, vsip_scalar_vi, vsip_scalar_vi), const vsip_vview_bl **, vsip_length);
+void vsip_vserialmary_d(void (*)(vsip_scalar_d **, vsip_scalar_vi, vsip_scalar_vi), const vsip_vview_d **, vsip_length);
+void vsip_vserialmary_f(void (*)(vsip_scalar_f **, vsip_scalar_vi, vsip_scalar_vi), const vsip_vview_f **, vsip_length);
+void vsip_vserialmary_i(void (*)(vsip_scalar_i **, vsip_scalar_vi, vsip_scalar_vi), const vsip_vview_i **, vsip_length);
+void vsip_vserialmary_mi(void (*)(vsip_scalar_mi **, vsip_scalar_vi, vsip_scalar_vi), const vsip_vview_mi **, vsip_length);
+void vsip_vserialmary_ti(void (*)(vsip_scalar_ti **, vsip_scalar_vi, vsip_scalar_vi), const vsip_vview_ti **, vsip_length);
+void vsip_vserialmary_vi(void (*)(vsip_scalar_vi **, vsip_scalar_vi, vsip_scalar_vi), const vsip_vview_vi **, vsip_length);
 
 /* ---- linalg: cholesky ---- */
 
@@ -2302,6 +2814,17 @@ vsip_scalar_vi vsip_rowindex(vsip_scalar_mi);
 vsip_scalar_vi vsip_colindex(vsip_scalar_mi);
 vsip_scalar_vi vsip_mcolindex(vsip_scalar_mi);
 
+/* (z, y, x): A tensor index. */
+vsip_scalar_ti vsip_tenindex(vsip_scalar_vi, vsip_scalar_vi, vsip_scalar_vi);
+
+/* (z, y, x, result): The same, through a pointer. */
+void vsip_TENINDEX(vsip_scalar_vi, vsip_scalar_vi, vsip_scalar_vi, vsip_scalar_ti *);
+
+/* (index): One of its coordinates. */
+vsip_scalar_vi vsip_txindex(vsip_scalar_ti);
+vsip_scalar_vi vsip_tyindex(vsip_scalar_ti);
+vsip_scalar_vi vsip_tzindex(vsip_scalar_ti);
+
 /* ---- scalar: real ---- */
 
 /* (x): The sine, the cosine and the tangent, of radians. */
@@ -2361,6 +2884,7 @@ vsip_scalar_f vsip_hypot_f(vsip_scalar_f, vsip_scalar_f);
 /* (x): The absolute value. */
 vsip_scalar_d vsip_mag_d(vsip_scalar_d);
 vsip_scalar_f vsip_mag_f(vsip_scalar_f);
+vsip_scalar_i vsip_mag_i(vsip_scalar_i);
 
 /* (x): Rounds down or up. */
 vsip_scalar_d vsip_ceil_d(vsip_scalar_d);
@@ -2375,28 +2899,85 @@ vsip_scalar_f vsip_fmod_f(vsip_scalar_f, vsip_scalar_f);
 /* (x, y): x > y ? x : y and x < y ? x : y. */
 vsip_scalar_d vsip_max_d(vsip_scalar_d, vsip_scalar_d);
 vsip_scalar_f vsip_max_f(vsip_scalar_f, vsip_scalar_f);
+vsip_scalar_i vsip_max_i(vsip_scalar_i, vsip_scalar_i);
 vsip_scalar_d vsip_min_d(vsip_scalar_d, vsip_scalar_d);
 vsip_scalar_f vsip_min_f(vsip_scalar_f, vsip_scalar_f);
+vsip_scalar_i vsip_min_i(vsip_scalar_i, vsip_scalar_i);
 
 /* ---- signal: convolution ---- */
 
 /* (kernel, symmetry, length, decimation, support, times, hint): A convolution of length samples
    with a kernel that is no longer, and is given as for a FIR filter. */
+vsip_cconv1d_d *vsip_cconv1d_create_d(const vsip_cvview_d *, vsip_symmetry, vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
+vsip_cconv1d_f *vsip_cconv1d_create_f(const vsip_cvview_f *, vsip_symmetry, vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
 vsip_conv1d_d *vsip_conv1d_create_d(const vsip_vview_d *, vsip_symmetry, vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
 vsip_conv1d_f *vsip_conv1d_create_f(const vsip_vview_f *, vsip_symmetry, vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
+vsip_rcconv1d_d *vsip_rcconv1d_create_d(const vsip_vview_d *, vsip_symmetry, vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
+vsip_rcconv1d_f *vsip_rcconv1d_create_f(const vsip_vview_f *, vsip_symmetry, vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
 
 /* (convolution, x, result): Convolves x, with zeros beyond its ends. For m taps, the full, same and
    minimum supports start at outputs 0, m / 2 and m - 1. */
+void vsip_cconvolve1d_d(const vsip_cconv1d_d *, const vsip_cvview_d *, const vsip_cvview_d *);
+void vsip_cconvolve1d_f(const vsip_cconv1d_f *, const vsip_cvview_f *, const vsip_cvview_f *);
 void vsip_convolve1d_d(const vsip_conv1d_d *, const vsip_vview_d *, const vsip_vview_d *);
 void vsip_convolve1d_f(const vsip_conv1d_f *, const vsip_vview_f *, const vsip_vview_f *);
+void vsip_rcconvolve1d_d(const vsip_rcconv1d_d *, const vsip_cvview_d *, const vsip_cvview_d *);
+void vsip_rcconvolve1d_f(const vsip_rcconv1d_f *, const vsip_cvview_f *, const vsip_cvview_f *);
 
 /* (convolution, attributes): Describes a convolution. */
+void vsip_cconv1d_getattr_d(const vsip_cconv1d_d *, vsip_conv1d_attr *);
+void vsip_cconv1d_getattr_f(const vsip_cconv1d_f *, vsip_conv1d_attr *);
 void vsip_conv1d_getattr_d(const vsip_conv1d_d *, vsip_conv1d_attr *);
 void vsip_conv1d_getattr_f(const vsip_conv1d_f *, vsip_conv1d_attr *);
+void vsip_rcconv1d_getattr_d(const vsip_rcconv1d_d *, vsip_conv1d_attr *);
+void vsip_rcconv1d_getattr_f(const vsip_rcconv1d_f *, vsip_conv1d_attr *);
 
 /* (convolution): Destroys a convolution, and returns 0. */
 int vsip_conv1d_destroy_d(vsip_conv1d_d *);
 int vsip_conv1d_destroy_f(vsip_conv1d_f *);
+
+/* (convolution): The same, with the type of result that the standard gives these. */
+vsip_length vsip_cconv1d_destroy_d(vsip_cconv1d_d *);
+vsip_length vsip_cconv1d_destroy_f(vsip_cconv1d_f *);
+vsip_length vsip_rcconv1d_destroy_d(vsip_rcconv1d_d *);
+vsip_length vsip_rcconv1d_destroy_f(vsip_rcconv1d_f *);
+
+/* ---- signal: convolution_2d ---- */
+
+/* (kernel, symmetry, rows, columns, decimation, support, times, hint): A convolution of matrices of
+   this size with a kernel that is no larger. A symmetric kernel is given by its first quadrant. The
+   symmetry, the decimation and the support apply to both axes. */
+vsip_cconv2d_d *vsip_cconv2d_create_d(const vsip_cmview_d *, vsip_symmetry, vsip_length, vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
+vsip_cconv2d_f *vsip_cconv2d_create_f(const vsip_cmview_f *, vsip_symmetry, vsip_length, vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
+vsip_conv2d_d *vsip_conv2d_create_d(const vsip_mview_d *, vsip_symmetry, vsip_length, vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
+vsip_conv2d_f *vsip_conv2d_create_f(const vsip_mview_f *, vsip_symmetry, vsip_length, vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
+vsip_rcconv2d_d *vsip_rcconv2d_create_d(const vsip_mview_d *, vsip_symmetry, vsip_length, vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
+vsip_rcconv2d_f *vsip_rcconv2d_create_f(const vsip_mview_f *, vsip_symmetry, vsip_length, vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
+
+/* (convolution, x, result): Convolves x, with zeros beyond its edges. Along each axis the outputs
+   are as for a vector. */
+void vsip_cconvolve2d_d(const vsip_cconv2d_d *, const vsip_cmview_d *, const vsip_cmview_d *);
+void vsip_cconvolve2d_f(const vsip_cconv2d_f *, const vsip_cmview_f *, const vsip_cmview_f *);
+void vsip_convolve2d_d(const vsip_conv2d_d *, const vsip_mview_d *, const vsip_mview_d *);
+void vsip_convolve2d_f(const vsip_conv2d_f *, const vsip_mview_f *, const vsip_mview_f *);
+void vsip_rcconvolve2d_d(const vsip_rcconv2d_d *, const vsip_cmview_d *, const vsip_cmview_d *);
+void vsip_rcconvolve2d_f(const vsip_rcconv2d_f *, const vsip_cmview_f *, const vsip_cmview_f *);
+
+/* (convolution, attributes): Describes a convolution. */
+void vsip_cconv2d_getattr_d(const vsip_cconv2d_d *, vsip_conv2d_attr_f *);
+void vsip_cconv2d_getattr_f(const vsip_cconv2d_f *, vsip_conv2d_attr_f *);
+void vsip_conv2d_getattr_d(const vsip_conv2d_d *, vsip_conv2d_attr_f *);
+void vsip_conv2d_getattr_f(const vsip_conv2d_f *, vsip_conv2d_attr_f *);
+void vsip_rcconv2d_getattr_d(const vsip_rcconv2d_d *, vsip_conv2d_attr_f *);
+void vsip_rcconv2d_getattr_f(const vsip_rcconv2d_f *, vsip_conv2d_attr_f *);
+
+/* (convolution): Destroys a convolution, and returns 0. */
+vsip_length vsip_cconv2d_destroy_d(vsip_cconv2d_d *);
+vsip_length vsip_cconv2d_destroy_f(vsip_cconv2d_f *);
+vsip_length vsip_conv2d_destroy_d(vsip_conv2d_d *);
+vsip_length vsip_conv2d_destroy_f(vsip_conv2d_f *);
+vsip_length vsip_rcconv2d_destroy_d(vsip_rcconv2d_d *);
+vsip_length vsip_rcconv2d_destroy_f(vsip_rcconv2d_f *);
 
 /* ---- signal: correlation ---- */
 
@@ -2425,6 +3006,32 @@ int vsip_ccorr1d_destroy_d(vsip_ccorr1d_d *);
 int vsip_ccorr1d_destroy_f(vsip_ccorr1d_f *);
 int vsip_corr1d_destroy_d(vsip_corr1d_d *);
 int vsip_corr1d_destroy_f(vsip_corr1d_f *);
+
+/* (reference_rows, reference_columns, rows, columns, support, times, hint): A correlation of
+   matrices of this size with a reference that is no larger. */
+vsip_ccorr2d_d *vsip_ccorr2d_create_d(vsip_length, vsip_length, vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
+vsip_ccorr2d_f *vsip_ccorr2d_create_f(vsip_length, vsip_length, vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
+vsip_corr2d_d *vsip_corr2d_create_d(vsip_length, vsip_length, vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
+vsip_corr2d_f *vsip_corr2d_create_f(vsip_length, vsip_length, vsip_length, vsip_length, vsip_support_region, vsip_length, vsip_alg_hint);
+
+/* (correlation, bias, reference, x, result): Correlates matrices. Along each axis the lags are as
+   for vectors. */
+void vsip_ccorrelate2d_d(const vsip_ccorr2d_d *, vsip_bias, const vsip_cmview_d *, const vsip_cmview_d *, const vsip_cmview_d *);
+void vsip_ccorrelate2d_f(const vsip_ccorr2d_f *, vsip_bias, const vsip_cmview_f *, const vsip_cmview_f *, const vsip_cmview_f *);
+void vsip_correlate2d_d(const vsip_corr2d_d *, vsip_bias, const vsip_mview_d *, const vsip_mview_d *, const vsip_mview_d *);
+void vsip_correlate2d_f(const vsip_corr2d_f *, vsip_bias, const vsip_mview_f *, const vsip_mview_f *, const vsip_mview_f *);
+
+/* (correlation, attributes): Describes a correlation of matrices. */
+void vsip_ccorr2d_getattr_d(const vsip_ccorr2d_d *, vsip_corr2d_attr_f *);
+void vsip_ccorr2d_getattr_f(const vsip_ccorr2d_f *, vsip_corr2d_attr_f *);
+void vsip_corr2d_getattr_d(const vsip_corr2d_d *, vsip_corr2d_attr_f *);
+void vsip_corr2d_getattr_f(const vsip_corr2d_f *, vsip_corr2d_attr_f *);
+
+/* (correlation): Destroys a correlation of matrices, and returns 0. */
+int vsip_ccorr2d_destroy_d(vsip_ccorr2d_d *);
+int vsip_ccorr2d_destroy_f(vsip_ccorr2d_f *);
+int vsip_corr2d_destroy_d(vsip_corr2d_d *);
+int vsip_corr2d_destroy_f(vsip_corr2d_f *);
 
 /* ---- signal: fir ---- */
 
@@ -2501,6 +3108,33 @@ vsip_fftm_f *vsip_crfftmop_create_f(vsip_length, vsip_length, vsip_scalar_f, vsi
 vsip_fftm_d *vsip_rcfftmop_create_d(vsip_length, vsip_length, vsip_scalar_d, vsip_major, vsip_length, vsip_alg_hint);
 vsip_fftm_f *vsip_rcfftmop_create_f(vsip_length, vsip_length, vsip_scalar_f, vsip_major, vsip_length, vsip_alg_hint);
 
+/* (rows, columns, scale, direction, times, hint): A complex transform of matrices along both axes.
+   */
+vsip_fft2d_d *vsip_ccfft2dip_create_d(vsip_length, vsip_length, vsip_scalar_d, vsip_fft_dir, vsip_length, vsip_alg_hint);
+vsip_fft2d_f *vsip_ccfft2dip_create_f(vsip_length, vsip_length, vsip_scalar_f, vsip_fft_dir, vsip_length, vsip_alg_hint);
+vsip_fft2d_d *vsip_ccfft2dop_create_d(vsip_length, vsip_length, vsip_scalar_d, vsip_fft_dir, vsip_length, vsip_alg_hint);
+vsip_fft2d_f *vsip_ccfft2dop_create_f(vsip_length, vsip_length, vsip_scalar_f, vsip_fft_dir, vsip_length, vsip_alg_hint);
+
+/* (rows, columns, scale, times, hint): A real transform of matrices of this size. The size of the
+   complex view says which axis is halved. */
+vsip_fft2d_d *vsip_crfft2dop_create_d(vsip_length, vsip_length, vsip_scalar_d, vsip_length, vsip_alg_hint);
+vsip_fft2d_f *vsip_crfft2dop_create_f(vsip_length, vsip_length, vsip_scalar_f, vsip_length, vsip_alg_hint);
+vsip_fft2d_d *vsip_rcfft2dop_create_d(vsip_length, vsip_length, vsip_scalar_d, vsip_length, vsip_alg_hint);
+vsip_fft2d_f *vsip_rcfft2dop_create_f(vsip_length, vsip_length, vsip_scalar_f, vsip_length, vsip_alg_hint);
+
+/* (z, y, x, scale, direction, times, hint): A complex transform of tensors along all three axes. */
+vsip_fft3d_d *vsip_ccfft3dip_create_d(vsip_length, vsip_length, vsip_length, vsip_scalar_d, vsip_fft_dir, vsip_length, vsip_alg_hint);
+vsip_fft3d_f *vsip_ccfft3dip_create_f(vsip_length, vsip_length, vsip_length, vsip_scalar_f, vsip_fft_dir, vsip_length, vsip_alg_hint);
+vsip_fft3d_d *vsip_ccfft3dop_create_d(vsip_length, vsip_length, vsip_length, vsip_scalar_d, vsip_fft_dir, vsip_length, vsip_alg_hint);
+vsip_fft3d_f *vsip_ccfft3dop_create_f(vsip_length, vsip_length, vsip_length, vsip_scalar_f, vsip_fft_dir, vsip_length, vsip_alg_hint);
+
+/* (z, y, x, scale, times, hint): A real transform of tensors of this size. The size of the complex
+   view says which axis is halved. */
+vsip_fft3d_d *vsip_crfft3dop_create_d(vsip_length, vsip_length, vsip_length, vsip_scalar_d, vsip_length, vsip_alg_hint);
+vsip_fft3d_f *vsip_crfft3dop_create_f(vsip_length, vsip_length, vsip_length, vsip_scalar_f, vsip_length, vsip_alg_hint);
+vsip_fft3d_d *vsip_rcfft3dop_create_d(vsip_length, vsip_length, vsip_length, vsip_scalar_d, vsip_length, vsip_alg_hint);
+vsip_fft3d_f *vsip_rcfft3dop_create_f(vsip_length, vsip_length, vsip_length, vsip_scalar_f, vsip_length, vsip_alg_hint);
+
 /* (fft): Destroys a transform, and returns 0. */
 int vsip_fft_destroy_d(vsip_fft_d *);
 int vsip_fft_destroy_f(vsip_fft_f *);
@@ -2543,6 +3177,56 @@ void vsip_crfftmop_f(const vsip_fftm_f *, const vsip_cmview_f *, const vsip_mvie
 void vsip_rcfftmop_d(const vsip_fftm_d *, const vsip_mview_d *, const vsip_cmview_d *);
 void vsip_rcfftmop_f(const vsip_fftm_f *, const vsip_mview_f *, const vsip_cmview_f *);
 
+/* (fft): Destroys a transform, and returns 0. */
+int vsip_fft2d_destroy_d(vsip_fft2d_d *);
+int vsip_fft2d_destroy_f(vsip_fft2d_f *);
+
+/* (fft, x): Replaces x by its transform. */
+void vsip_ccfft2dip_d(const vsip_fft2d_d *, const vsip_cmview_d *);
+void vsip_ccfft2dip_f(const vsip_fft2d_f *, const vsip_cmview_f *);
+
+/* (fft, x, result): Transforms x. */
+void vsip_ccfft2dop_d(const vsip_fft2d_d *, const vsip_cmview_d *, const vsip_cmview_d *);
+void vsip_ccfft2dop_f(const vsip_fft2d_f *, const vsip_cmview_f *, const vsip_cmview_f *);
+
+/* (fft, x, result): Transforms bins to real samples. The imaginary parts of the first and the last
+   bin are ignored. */
+void vsip_crfft2dop_d(const vsip_fft2d_d *, const vsip_cmview_d *, const vsip_mview_d *);
+void vsip_crfft2dop_f(const vsip_fft2d_f *, const vsip_cmview_f *, const vsip_mview_f *);
+
+/* (fft, x, result): Transforms real samples, with any strides. */
+void vsip_rcfft2dop_d(const vsip_fft2d_d *, const vsip_mview_d *, const vsip_cmview_d *);
+void vsip_rcfft2dop_f(const vsip_fft2d_f *, const vsip_mview_f *, const vsip_cmview_f *);
+
+/* (fft): Destroys a transform, and returns 0. */
+int vsip_fft3d_destroy_d(vsip_fft3d_d *);
+int vsip_fft3d_destroy_f(vsip_fft3d_f *);
+
+/* (fft, x): Replaces x by its transform. */
+void vsip_ccfft3dip_d(const vsip_fft3d_d *, const vsip_ctview_d *);
+void vsip_ccfft3dip_f(const vsip_fft3d_f *, const vsip_ctview_f *);
+
+/* (fft, x, result): Transforms x. */
+void vsip_ccfft3dop_d(const vsip_fft3d_d *, const vsip_ctview_d *, const vsip_ctview_d *);
+void vsip_ccfft3dop_f(const vsip_fft3d_f *, const vsip_ctview_f *, const vsip_ctview_f *);
+
+/* (fft, x, result): Transforms bins to real samples. The imaginary parts of the first and the last
+   bin are ignored. */
+void vsip_crfft3dop_d(const vsip_fft3d_d *, const vsip_ctview_d *, const vsip_tview_d *);
+void vsip_crfft3dop_f(const vsip_fft3d_f *, const vsip_ctview_f *, const vsip_tview_f *);
+
+/* (fft, x, result): Transforms real samples, with any strides. */
+void vsip_rcfft3dop_d(const vsip_fft3d_d *, const vsip_tview_d *, const vsip_ctview_d *);
+void vsip_rcfft3dop_f(const vsip_fft3d_f *, const vsip_tview_f *, const vsip_ctview_f *);
+
+/* (window, fft): Makes the transform multiply its input by a copy of window, and returns fft. */
+void *vsip_fft_setwindow_d(vsip_vview_d *, vsip_fft_d *);
+void *vsip_fft_setwindow_f(vsip_vview_f *, vsip_fft_f *);
+
+/* (window, fft): The same for each line that is transformed. */
+void *vsip_fftm_setwindow_d(vsip_vview_d *, vsip_fftm_d *);
+void *vsip_fftm_setwindow_f(vsip_vview_f *, vsip_fftm_f *);
+
 /* (fft, attributes): Describes a transform. */
 void vsip_fft_getattr_d(const vsip_fft_d *, vsip_fft_attr_d *);
 void vsip_fft_getattr_f(const vsip_fft_f *, vsip_fft_attr_f *);
@@ -2550,6 +3234,15 @@ void vsip_fft_getattr_f(const vsip_fft_f *, vsip_fft_attr_f *);
 /* (fft, attributes): Describes a transform of matrices. */
 void vsip_fftm_getattr_d(const vsip_fftm_d *, vsip_fftm_attr_d *);
 void vsip_fftm_getattr_f(const vsip_fftm_f *, vsip_fftm_attr_f *);
+
+/* (fft, attributes): Describes a transform along both axes. A real one is halved along the last
+   that is even. */
+void vsip_fft2d_getattr_d(const vsip_fft2d_d *, vsip_fft2d_attr_d *);
+void vsip_fft2d_getattr_f(const vsip_fft2d_f *, vsip_fft2d_attr_f *);
+
+/* (fft, attributes): The same along three axes. */
+void vsip_fft3d_getattr_d(const vsip_fft3d_d *, vsip_fft3d_attr_d *);
+void vsip_fft3d_getattr_f(const vsip_fft3d_f *, vsip_fft3d_attr_f *);
 
 /* (x): Rotates each axis in place, so that the element at length / 2 comes first. */
 void vsip_cmfreqswap_d(const vsip_cmview_d *);
@@ -2578,6 +3271,30 @@ void vsip_mhisto_si(const vsip_mview_si *, vsip_scalar_si, vsip_scalar_si, vsip_
 void vsip_vhisto_i(const vsip_vview_i *, vsip_scalar_i, vsip_scalar_i, vsip_hist_opt, const vsip_vview_i *);
 void vsip_vhisto_li(const vsip_vview_li *, vsip_scalar_li, vsip_scalar_li, vsip_hist_opt, const vsip_vview_li *);
 void vsip_vhisto_si(const vsip_vview_si *, vsip_scalar_si, vsip_scalar_si, vsip_hist_opt, const vsip_vview_si *);
+
+/* ---- signal: iir ---- */
+
+/* (b, a, length, state, times, hint): A filter for segments of length samples. Each row of b has
+   b0, b1, b2, and that of a has a1, a2. It computes in double precision, and its poles may not be
+   outside the unit circle. */
+vsip_iir_d *vsip_iir_create_d(const vsip_mview_d *, const vsip_mview_d *, vsip_length, vsip_obj_state, vsip_length, vsip_alg_hint);
+vsip_iir_f *vsip_iir_create_f(const vsip_mview_f *, const vsip_mview_f *, vsip_length, vsip_obj_state, vsip_length, vsip_alg_hint);
+
+/* (filter, x, y): Filters a segment. */
+void vsip_iirflt_d(vsip_iir_d *, const vsip_vview_d *, const vsip_vview_d *);
+void vsip_iirflt_f(vsip_iir_f *, const vsip_vview_f *, const vsip_vview_f *);
+
+/* (filter): Forgets the segments so far. */
+void vsip_iir_reset_d(vsip_iir_d *);
+void vsip_iir_reset_f(vsip_iir_f *);
+
+/* (filter, attributes): Describes a filter. */
+void vsip_iir_getattr_d(const vsip_iir_d *, vsip_iir_attr_f *);
+void vsip_iir_getattr_f(const vsip_iir_f *, vsip_iir_attr_f *);
+
+/* (filter): Destroys a filter, and returns 0. */
+int vsip_iir_destroy_d(vsip_iir_d *);
+int vsip_iir_destroy_f(vsip_iir_f *);
 
 /* ---- signal: windows ---- */
 
@@ -2631,6 +3348,7 @@ vsip_block_i *vsip_vgetblock_i(const vsip_vview_i *);
 vsip_block_li *vsip_vgetblock_li(const vsip_vview_li *);
 vsip_block_mi *vsip_vgetblock_mi(const vsip_vview_mi *);
 vsip_block_si *vsip_vgetblock_si(const vsip_vview_si *);
+vsip_block_ti *vsip_vgetblock_ti(const vsip_vview_ti *);
 vsip_block_uc *vsip_vgetblock_uc(const vsip_vview_uc *);
 vsip_block_vi *vsip_vgetblock_vi(const vsip_vview_vi *);
 
@@ -2665,6 +3383,7 @@ vsip_offset vsip_vgetoffset_i(const vsip_vview_i *);
 vsip_offset vsip_vgetoffset_li(const vsip_vview_li *);
 vsip_offset vsip_vgetoffset_mi(const vsip_vview_mi *);
 vsip_offset vsip_vgetoffset_si(const vsip_vview_si *);
+vsip_offset vsip_vgetoffset_ti(const vsip_vview_ti *);
 vsip_offset vsip_vgetoffset_uc(const vsip_vview_uc *);
 vsip_offset vsip_vgetoffset_vi(const vsip_vview_vi *);
 
@@ -2729,6 +3448,7 @@ vsip_stride vsip_vgetstride_i(const vsip_vview_i *);
 vsip_stride vsip_vgetstride_li(const vsip_vview_li *);
 vsip_stride vsip_vgetstride_mi(const vsip_vview_mi *);
 vsip_stride vsip_vgetstride_si(const vsip_vview_si *);
+vsip_stride vsip_vgetstride_ti(const vsip_vview_ti *);
 vsip_stride vsip_vgetstride_uc(const vsip_vview_uc *);
 vsip_stride vsip_vgetstride_vi(const vsip_vview_vi *);
 
@@ -2793,6 +3513,7 @@ vsip_length vsip_vgetlength_i(const vsip_vview_i *);
 vsip_length vsip_vgetlength_li(const vsip_vview_li *);
 vsip_length vsip_vgetlength_mi(const vsip_vview_mi *);
 vsip_length vsip_vgetlength_si(const vsip_vview_si *);
+vsip_length vsip_vgetlength_ti(const vsip_vview_ti *);
 vsip_length vsip_vgetlength_uc(const vsip_vview_uc *);
 vsip_length vsip_vgetlength_vi(const vsip_vview_vi *);
 
@@ -2827,6 +3548,7 @@ vsip_vview_i *vsip_vputoffset_i(const vsip_vview_i *, vsip_offset);
 vsip_vview_li *vsip_vputoffset_li(const vsip_vview_li *, vsip_offset);
 vsip_vview_mi *vsip_vputoffset_mi(const vsip_vview_mi *, vsip_offset);
 vsip_vview_si *vsip_vputoffset_si(const vsip_vview_si *, vsip_offset);
+vsip_vview_ti *vsip_vputoffset_ti(const vsip_vview_ti *, vsip_offset);
 vsip_vview_uc *vsip_vputoffset_uc(const vsip_vview_uc *, vsip_offset);
 vsip_vview_vi *vsip_vputoffset_vi(const vsip_vview_vi *, vsip_offset);
 
@@ -2891,6 +3613,7 @@ vsip_vview_i *vsip_vputstride_i(const vsip_vview_i *, vsip_stride);
 vsip_vview_li *vsip_vputstride_li(const vsip_vview_li *, vsip_stride);
 vsip_vview_mi *vsip_vputstride_mi(const vsip_vview_mi *, vsip_stride);
 vsip_vview_si *vsip_vputstride_si(const vsip_vview_si *, vsip_stride);
+vsip_vview_ti *vsip_vputstride_ti(const vsip_vview_ti *, vsip_stride);
 vsip_vview_uc *vsip_vputstride_uc(const vsip_vview_uc *, vsip_stride);
 vsip_vview_vi *vsip_vputstride_vi(const vsip_vview_vi *, vsip_stride);
 
@@ -2955,27 +3678,20 @@ vsip_vview_i *vsip_vputlength_i(const vsip_vview_i *, vsip_length);
 vsip_vview_li *vsip_vputlength_li(const vsip_vview_li *, vsip_length);
 vsip_vview_mi *vsip_vputlength_mi(const vsip_vview_mi *, vsip_length);
 vsip_vview_si *vsip_vputlength_si(const vsip_vview_si *, vsip_length);
+vsip_vview_ti *vsip_vputlength_ti(const vsip_vview_ti *, vsip_length);
 vsip_vview_uc *vsip_vputlength_uc(const vsip_vview_uc *, vsip_length);
 vsip_vview_vi *vsip_vputlength_vi(const vsip_vview_vi *, vsip_length);
-
-/* (view, attributes): The layout and the block. */
-void vsip_cvgetattrib_d(const vsip_cvview_d *, vsip_cvattr_d *);
-void vsip_cvgetattrib_f(const vsip_cvview_f *, vsip_cvattr_f *);
-void vsip_cvgetattrib_i(const vsip_cvview_i *, vsip_cvattr_i *);
-void vsip_vgetattrib_bl(const vsip_vview_bl *, vsip_vattr_bl *);
-void vsip_vgetattrib_d(const vsip_vview_d *, vsip_vattr_d *);
-void vsip_vgetattrib_f(const vsip_vview_f *, vsip_vattr_f *);
-void vsip_vgetattrib_i(const vsip_vview_i *, vsip_vattr_i *);
-void vsip_vgetattrib_li(const vsip_vview_li *, vsip_vattr_li *);
-void vsip_vgetattrib_mi(const vsip_vview_mi *, vsip_vattr_mi *);
-void vsip_vgetattrib_si(const vsip_vview_si *, vsip_vattr_si *);
-void vsip_vgetattrib_uc(const vsip_vview_uc *, vsip_vattr_uc *);
-void vsip_vgetattrib_vi(const vsip_vview_vi *, vsip_vattr_vi *);
 
 /* (view, attributes): The layout and the block. */
 void vsip_cmgetattrib_d(const vsip_cmview_d *, vsip_cmattr_d *);
 void vsip_cmgetattrib_f(const vsip_cmview_f *, vsip_cmattr_f *);
 void vsip_cmgetattrib_i(const vsip_cmview_i *, vsip_cmattr_i *);
+void vsip_ctgetattrib_d(const vsip_ctview_d *, vsip_ctattr_d *);
+void vsip_ctgetattrib_f(const vsip_ctview_f *, vsip_ctattr_f *);
+void vsip_ctgetattrib_i(const vsip_ctview_i *, vsip_ctattr_i *);
+void vsip_cvgetattrib_d(const vsip_cvview_d *, vsip_cvattr_d *);
+void vsip_cvgetattrib_f(const vsip_cvview_f *, vsip_cvattr_f *);
+void vsip_cvgetattrib_i(const vsip_cvview_i *, vsip_cvattr_i *);
 void vsip_mgetattrib_bl(const vsip_mview_bl *, vsip_mattr_bl *);
 void vsip_mgetattrib_d(const vsip_mview_d *, vsip_mattr_d *);
 void vsip_mgetattrib_f(const vsip_mview_f *, vsip_mattr_f *);
@@ -2983,11 +3699,6 @@ void vsip_mgetattrib_i(const vsip_mview_i *, vsip_mattr_i *);
 void vsip_mgetattrib_li(const vsip_mview_li *, vsip_mattr_li *);
 void vsip_mgetattrib_si(const vsip_mview_si *, vsip_mattr_si *);
 void vsip_mgetattrib_uc(const vsip_mview_uc *, vsip_mattr_uc *);
-
-/* (view, attributes): The layout and the block. */
-void vsip_ctgetattrib_d(const vsip_ctview_d *, vsip_ctattr_d *);
-void vsip_ctgetattrib_f(const vsip_ctview_f *, vsip_ctattr_f *);
-void vsip_ctgetattrib_i(const vsip_ctview_i *, vsip_ctattr_i *);
 void vsip_tgetattrib_bl(const vsip_tview_bl *, vsip_tattr_bl *);
 void vsip_tgetattrib_d(const vsip_tview_d *, vsip_tattr_d *);
 void vsip_tgetattrib_f(const vsip_tview_f *, vsip_tattr_f *);
@@ -2995,6 +3706,16 @@ void vsip_tgetattrib_i(const vsip_tview_i *, vsip_tattr_i *);
 void vsip_tgetattrib_li(const vsip_tview_li *, vsip_tattr_li *);
 void vsip_tgetattrib_si(const vsip_tview_si *, vsip_tattr_si *);
 void vsip_tgetattrib_uc(const vsip_tview_uc *, vsip_tattr_uc *);
+void vsip_vgetattrib_bl(const vsip_vview_bl *, vsip_vattr_bl *);
+void vsip_vgetattrib_d(const vsip_vview_d *, vsip_vattr_d *);
+void vsip_vgetattrib_f(const vsip_vview_f *, vsip_vattr_f *);
+void vsip_vgetattrib_i(const vsip_vview_i *, vsip_vattr_i *);
+void vsip_vgetattrib_li(const vsip_vview_li *, vsip_vattr_li *);
+void vsip_vgetattrib_mi(const vsip_vview_mi *, vsip_vattr_mi *);
+void vsip_vgetattrib_si(const vsip_vview_si *, vsip_vattr_si *);
+void vsip_vgetattrib_ti(const vsip_vview_ti *, vsip_vattr_ti *);
+void vsip_vgetattrib_uc(const vsip_vview_uc *, vsip_vattr_uc *);
+void vsip_vgetattrib_vi(const vsip_vview_vi *, vsip_vattr_vi *);
 
 /* (view, attributes): Changes the layout, but not the block, and returns the view. */
 vsip_cvview_d *vsip_cvputattrib_d(vsip_cvview_d *, const vsip_cvattr_d *);
@@ -3007,6 +3728,7 @@ vsip_vview_i *vsip_vputattrib_i(vsip_vview_i *, const vsip_vattr_i *);
 vsip_vview_li *vsip_vputattrib_li(vsip_vview_li *, const vsip_vattr_li *);
 vsip_vview_mi *vsip_vputattrib_mi(vsip_vview_mi *, const vsip_vattr_mi *);
 vsip_vview_si *vsip_vputattrib_si(vsip_vview_si *, const vsip_vattr_si *);
+vsip_vview_ti *vsip_vputattrib_ti(vsip_vview_ti *, const vsip_vattr_ti *);
 vsip_vview_uc *vsip_vputattrib_uc(vsip_vview_uc *, const vsip_vattr_uc *);
 vsip_vview_vi *vsip_vputattrib_vi(vsip_vview_vi *, const vsip_vattr_vi *);
 
@@ -3044,6 +3766,7 @@ vsip_block_i *vsip_blockcreate_i(vsip_length, vsip_memory_hint);
 vsip_block_li *vsip_blockcreate_li(vsip_length, vsip_memory_hint);
 vsip_block_mi *vsip_blockcreate_mi(vsip_length, vsip_memory_hint);
 vsip_block_si *vsip_blockcreate_si(vsip_length, vsip_memory_hint);
+vsip_block_ti *vsip_blockcreate_ti(vsip_length, vsip_memory_hint);
 vsip_block_uc *vsip_blockcreate_uc(vsip_length, vsip_memory_hint);
 vsip_block_vi *vsip_blockcreate_vi(vsip_length, vsip_memory_hint);
 vsip_cblock_d *vsip_cblockcreate_d(vsip_length, vsip_memory_hint);
@@ -3058,6 +3781,7 @@ vsip_block_i *vsip_blockbind_i(vsip_scalar_i *, vsip_length, vsip_memory_hint);
 vsip_block_li *vsip_blockbind_li(vsip_scalar_li *, vsip_length, vsip_memory_hint);
 vsip_block_mi *vsip_blockbind_mi(vsip_scalar_vi *, vsip_length, vsip_memory_hint);
 vsip_block_si *vsip_blockbind_si(vsip_scalar_si *, vsip_length, vsip_memory_hint);
+vsip_block_ti *vsip_blockbind_ti(vsip_scalar_vi *, vsip_length, vsip_memory_hint);
 vsip_block_uc *vsip_blockbind_uc(vsip_scalar_uc *, vsip_length, vsip_memory_hint);
 vsip_block_vi *vsip_blockbind_vi(vsip_scalar_vi *, vsip_length, vsip_memory_hint);
 
@@ -3076,6 +3800,7 @@ int vsip_blockadmit_i(vsip_block_i *, vsip_scalar_bl);
 int vsip_blockadmit_li(vsip_block_li *, vsip_scalar_bl);
 int vsip_blockadmit_mi(vsip_block_mi *, vsip_scalar_bl);
 int vsip_blockadmit_si(vsip_block_si *, vsip_scalar_bl);
+int vsip_blockadmit_ti(vsip_block_ti *, vsip_scalar_bl);
 int vsip_blockadmit_uc(vsip_block_uc *, vsip_scalar_bl);
 int vsip_blockadmit_vi(vsip_block_vi *, vsip_scalar_bl);
 int vsip_cblockadmit_d(vsip_cblock_d *, vsip_scalar_bl);
@@ -3091,6 +3816,7 @@ vsip_scalar_i *vsip_blockrelease_i(vsip_block_i *, vsip_scalar_bl);
 vsip_scalar_li *vsip_blockrelease_li(vsip_block_li *, vsip_scalar_bl);
 vsip_scalar_vi *vsip_blockrelease_mi(vsip_block_mi *, vsip_scalar_bl);
 vsip_scalar_si *vsip_blockrelease_si(vsip_block_si *, vsip_scalar_bl);
+vsip_scalar_vi *vsip_blockrelease_ti(vsip_block_ti *, vsip_scalar_bl);
 vsip_scalar_uc *vsip_blockrelease_uc(vsip_block_uc *, vsip_scalar_bl);
 vsip_scalar_vi *vsip_blockrelease_vi(vsip_block_vi *, vsip_scalar_bl);
 
@@ -3108,6 +3834,7 @@ vsip_scalar_i *vsip_blockfind_i(const vsip_block_i *);
 vsip_scalar_li *vsip_blockfind_li(const vsip_block_li *);
 vsip_scalar_vi *vsip_blockfind_mi(const vsip_block_mi *);
 vsip_scalar_si *vsip_blockfind_si(const vsip_block_si *);
+vsip_scalar_vi *vsip_blockfind_ti(const vsip_block_ti *);
 vsip_scalar_uc *vsip_blockfind_uc(const vsip_block_uc *);
 vsip_scalar_vi *vsip_blockfind_vi(const vsip_block_vi *);
 
@@ -3125,6 +3852,7 @@ vsip_scalar_i *vsip_blockrebind_i(vsip_block_i *, vsip_scalar_i *);
 vsip_scalar_li *vsip_blockrebind_li(vsip_block_li *, vsip_scalar_li *);
 vsip_scalar_vi *vsip_blockrebind_mi(vsip_block_mi *, vsip_scalar_vi *);
 vsip_scalar_si *vsip_blockrebind_si(vsip_block_si *, vsip_scalar_si *);
+vsip_scalar_vi *vsip_blockrebind_ti(vsip_block_ti *, vsip_scalar_vi *);
 vsip_scalar_uc *vsip_blockrebind_uc(vsip_block_uc *, vsip_scalar_uc *);
 vsip_scalar_vi *vsip_blockrebind_vi(vsip_block_vi *, vsip_scalar_vi *);
 
@@ -3134,7 +3862,8 @@ void vsip_cblockrebind_d(vsip_cblock_d *, vsip_scalar_d *, vsip_scalar_d *, vsip
 void vsip_cblockrebind_f(vsip_cblock_f *, vsip_scalar_f *, vsip_scalar_f *, vsip_scalar_f **, vsip_scalar_f **);
 void vsip_cblockrebind_i(vsip_cblock_i *, vsip_scalar_i *, vsip_scalar_i *, vsip_scalar_i **, vsip_scalar_i **);
 
-/* (block): Frees a block, and leaves a bound array as it is. NULL is allowed. */
+/* (block): Frees a block, and leaves a bound array as it is. NULL is allowed. The block of a real
+   or imaginary view stays until the complex one goes. */
 void vsip_blockdestroy_bl(vsip_block_bl *);
 void vsip_blockdestroy_d(vsip_block_d *);
 void vsip_blockdestroy_f(vsip_block_f *);
@@ -3142,11 +3871,247 @@ void vsip_blockdestroy_i(vsip_block_i *);
 void vsip_blockdestroy_li(vsip_block_li *);
 void vsip_blockdestroy_mi(vsip_block_mi *);
 void vsip_blockdestroy_si(vsip_block_si *);
+void vsip_blockdestroy_ti(vsip_block_ti *);
 void vsip_blockdestroy_uc(vsip_block_uc *);
 void vsip_blockdestroy_vi(vsip_block_vi *);
 void vsip_cblockdestroy_d(vsip_cblock_d *);
 void vsip_cblockdestroy_f(vsip_cblock_f *);
 void vsip_cblockdestroy_i(vsip_cblock_i *);
+
+/* ---- support: dda ---- */
+
+/* (view, layout, policy): 1 for a view on the CPU, and 2 for one on a GPU. It is never 0, since
+   access is through a copy. */
+int vsip_dda_cmcost_d(vsip_cmview_d *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_cmcost_f(vsip_cmview_f *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_cmcost_i(vsip_cmview_i *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_ctcost_d(vsip_ctview_d *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_ctcost_f(vsip_ctview_f *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_ctcost_i(vsip_ctview_i *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_cvcost_d(vsip_cvview_d *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_cvcost_f(vsip_cvview_f *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_cvcost_i(vsip_cvview_i *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_mcost_bl(vsip_mview_bl *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_mcost_d(vsip_mview_d *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_mcost_f(vsip_mview_f *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_mcost_i(vsip_mview_i *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_tcost_bl(vsip_tview_bl *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_tcost_d(vsip_tview_d *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_tcost_f(vsip_tview_f *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_tcost_i(vsip_tview_i *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_vcost_bl(vsip_vview_bl *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_vcost_d(vsip_vview_d *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_vcost_f(vsip_vview_f *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_vcost_i(vsip_vview_i *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_vcost_mi(vsip_vview_mi *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_vcost_ti(vsip_vview_ti *, vsip_datalayout *, vsip_dda_sync_policy);
+int vsip_dda_vcost_vi(vsip_vview_vi *, vsip_datalayout *, vsip_dda_sync_policy);
+
+/* (view, layout, policy): The elements of the buffer, with any padding. */
+vsip_length vsip_dda_cmrequired_buffer_size_d(vsip_cmview_d *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_cmrequired_buffer_size_f(vsip_cmview_f *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_cmrequired_buffer_size_i(vsip_cmview_i *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_ctrequired_buffer_size_d(vsip_ctview_d *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_ctrequired_buffer_size_f(vsip_ctview_f *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_ctrequired_buffer_size_i(vsip_ctview_i *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_cvrequired_buffer_size_d(vsip_cvview_d *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_cvrequired_buffer_size_f(vsip_cvview_f *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_cvrequired_buffer_size_i(vsip_cvview_i *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_mrequired_buffer_size_bl(vsip_mview_bl *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_mrequired_buffer_size_d(vsip_mview_d *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_mrequired_buffer_size_f(vsip_mview_f *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_mrequired_buffer_size_i(vsip_mview_i *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_trequired_buffer_size_bl(vsip_tview_bl *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_trequired_buffer_size_d(vsip_tview_d *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_trequired_buffer_size_f(vsip_tview_f *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_trequired_buffer_size_i(vsip_tview_i *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_vrequired_buffer_size_bl(vsip_vview_bl *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_vrequired_buffer_size_d(vsip_vview_d *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_vrequired_buffer_size_f(vsip_vview_f *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_vrequired_buffer_size_i(vsip_vview_i *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_vrequired_buffer_size_mi(vsip_vview_mi *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_vrequired_buffer_size_ti(vsip_vview_ti *, vsip_datalayout *, vsip_dda_sync_policy);
+vsip_length vsip_dda_vrequired_buffer_size_vi(vsip_vview_vi *, vsip_datalayout *, vsip_dda_sync_policy);
+
+/* (view, layout, policy, buffer): Copies the view to buffer, or if that is NULL to memory of the
+   library's. With no layout that is dense, in the order of the view's strides, and interleaved if
+   it is complex. NULL if policy is not valid. */
+vsip_dda_cmdata_d *vsip_dda_cmdatacreate_d(vsip_cmview_d *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_d *);
+vsip_dda_cmdata_f *vsip_dda_cmdatacreate_f(vsip_cmview_f *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_f *);
+vsip_dda_cmdata_i *vsip_dda_cmdatacreate_i(vsip_cmview_i *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_i *);
+vsip_dda_ctdata_d *vsip_dda_ctdatacreate_d(vsip_ctview_d *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_d *);
+vsip_dda_ctdata_f *vsip_dda_ctdatacreate_f(vsip_ctview_f *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_f *);
+vsip_dda_ctdata_i *vsip_dda_ctdatacreate_i(vsip_ctview_i *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_i *);
+vsip_dda_cvdata_d *vsip_dda_cvdatacreate_d(vsip_cvview_d *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_d *);
+vsip_dda_cvdata_f *vsip_dda_cvdatacreate_f(vsip_cvview_f *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_f *);
+vsip_dda_cvdata_i *vsip_dda_cvdatacreate_i(vsip_cvview_i *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_i *);
+vsip_dda_mdata_bl *vsip_dda_mdatacreate_bl(vsip_mview_bl *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_bl *);
+vsip_dda_mdata_d *vsip_dda_mdatacreate_d(vsip_mview_d *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_d *);
+vsip_dda_mdata_f *vsip_dda_mdatacreate_f(vsip_mview_f *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_f *);
+vsip_dda_mdata_i *vsip_dda_mdatacreate_i(vsip_mview_i *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_i *);
+vsip_dda_tdata_bl *vsip_dda_tdatacreate_bl(vsip_tview_bl *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_bl *);
+vsip_dda_tdata_d *vsip_dda_tdatacreate_d(vsip_tview_d *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_d *);
+vsip_dda_tdata_f *vsip_dda_tdatacreate_f(vsip_tview_f *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_f *);
+vsip_dda_tdata_i *vsip_dda_tdatacreate_i(vsip_tview_i *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_i *);
+vsip_dda_vdata_bl *vsip_dda_vdatacreate_bl(vsip_vview_bl *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_bl *);
+vsip_dda_vdata_d *vsip_dda_vdatacreate_d(vsip_vview_d *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_d *);
+vsip_dda_vdata_f *vsip_dda_vdatacreate_f(vsip_vview_f *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_f *);
+vsip_dda_vdata_i *vsip_dda_vdatacreate_i(vsip_vview_i *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_i *);
+vsip_dda_vdata_mi *vsip_dda_vdatacreate_mi(vsip_vview_mi *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_mi *);
+vsip_dda_vdata_ti *vsip_dda_vdatacreate_ti(vsip_vview_ti *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_ti *);
+vsip_dda_vdata_vi *vsip_dda_vdatacreate_vi(vsip_vview_vi *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_vi *);
+
+/* (data): Copies the buffer back if the policy has OUT, and frees the object. Nonzero for NULL. */
+int vsip_dda_cmdatadestroy_d(vsip_dda_cmdata_d *);
+int vsip_dda_cmdatadestroy_f(vsip_dda_cmdata_f *);
+int vsip_dda_cmdatadestroy_i(vsip_dda_cmdata_i *);
+int vsip_dda_ctdatadestroy_d(vsip_dda_ctdata_d *);
+int vsip_dda_ctdatadestroy_f(vsip_dda_ctdata_f *);
+int vsip_dda_ctdatadestroy_i(vsip_dda_ctdata_i *);
+int vsip_dda_cvdatadestroy_d(vsip_dda_cvdata_d *);
+int vsip_dda_cvdatadestroy_f(vsip_dda_cvdata_f *);
+int vsip_dda_cvdatadestroy_i(vsip_dda_cvdata_i *);
+int vsip_dda_mdatadestroy_bl(vsip_dda_mdata_bl *);
+int vsip_dda_mdatadestroy_d(vsip_dda_mdata_d *);
+int vsip_dda_mdatadestroy_f(vsip_dda_mdata_f *);
+int vsip_dda_mdatadestroy_i(vsip_dda_mdata_i *);
+int vsip_dda_tdatadestroy_bl(vsip_dda_tdata_bl *);
+int vsip_dda_tdatadestroy_d(vsip_dda_tdata_d *);
+int vsip_dda_tdatadestroy_f(vsip_dda_tdata_f *);
+int vsip_dda_tdatadestroy_i(vsip_dda_tdata_i *);
+int vsip_dda_vdatadestroy_bl(vsip_dda_vdata_bl *);
+int vsip_dda_vdatadestroy_d(vsip_dda_vdata_d *);
+int vsip_dda_vdatadestroy_f(vsip_dda_vdata_f *);
+int vsip_dda_vdatadestroy_i(vsip_dda_vdata_i *);
+int vsip_dda_vdatadestroy_mi(vsip_dda_vdata_mi *);
+int vsip_dda_vdatadestroy_ti(vsip_dda_vdata_ti *);
+int vsip_dda_vdatadestroy_vi(vsip_dda_vdata_vi *);
+
+/* (data): Copies the view to the buffer, or the buffer to the view. Nonzero for NULL, or if the
+   policy lacks that direction. */
+int vsip_dda_cmsync_in_d(vsip_dda_cmdata_d *);
+int vsip_dda_cmsync_in_f(vsip_dda_cmdata_f *);
+int vsip_dda_cmsync_in_i(vsip_dda_cmdata_i *);
+int vsip_dda_cmsync_out_d(vsip_dda_cmdata_d *);
+int vsip_dda_cmsync_out_f(vsip_dda_cmdata_f *);
+int vsip_dda_cmsync_out_i(vsip_dda_cmdata_i *);
+int vsip_dda_ctsync_in_d(vsip_dda_ctdata_d *);
+int vsip_dda_ctsync_in_f(vsip_dda_ctdata_f *);
+int vsip_dda_ctsync_in_i(vsip_dda_ctdata_i *);
+int vsip_dda_ctsync_out_d(vsip_dda_ctdata_d *);
+int vsip_dda_ctsync_out_f(vsip_dda_ctdata_f *);
+int vsip_dda_ctsync_out_i(vsip_dda_ctdata_i *);
+int vsip_dda_cvsync_in_d(vsip_dda_cvdata_d *);
+int vsip_dda_cvsync_in_f(vsip_dda_cvdata_f *);
+int vsip_dda_cvsync_in_i(vsip_dda_cvdata_i *);
+int vsip_dda_cvsync_out_d(vsip_dda_cvdata_d *);
+int vsip_dda_cvsync_out_f(vsip_dda_cvdata_f *);
+int vsip_dda_cvsync_out_i(vsip_dda_cvdata_i *);
+int vsip_dda_msync_in_bl(vsip_dda_mdata_bl *);
+int vsip_dda_msync_in_d(vsip_dda_mdata_d *);
+int vsip_dda_msync_in_f(vsip_dda_mdata_f *);
+int vsip_dda_msync_in_i(vsip_dda_mdata_i *);
+int vsip_dda_msync_out_bl(vsip_dda_mdata_bl *);
+int vsip_dda_msync_out_d(vsip_dda_mdata_d *);
+int vsip_dda_msync_out_f(vsip_dda_mdata_f *);
+int vsip_dda_msync_out_i(vsip_dda_mdata_i *);
+int vsip_dda_tsync_in_bl(vsip_dda_tdata_bl *);
+int vsip_dda_tsync_in_d(vsip_dda_tdata_d *);
+int vsip_dda_tsync_in_f(vsip_dda_tdata_f *);
+int vsip_dda_tsync_in_i(vsip_dda_tdata_i *);
+int vsip_dda_tsync_out_bl(vsip_dda_tdata_bl *);
+int vsip_dda_tsync_out_d(vsip_dda_tdata_d *);
+int vsip_dda_tsync_out_f(vsip_dda_tdata_f *);
+int vsip_dda_tsync_out_i(vsip_dda_tdata_i *);
+int vsip_dda_vsync_in_bl(vsip_dda_vdata_bl *);
+int vsip_dda_vsync_in_d(vsip_dda_vdata_d *);
+int vsip_dda_vsync_in_f(vsip_dda_vdata_f *);
+int vsip_dda_vsync_in_i(vsip_dda_vdata_i *);
+int vsip_dda_vsync_in_mi(vsip_dda_vdata_mi *);
+int vsip_dda_vsync_in_ti(vsip_dda_vdata_ti *);
+int vsip_dda_vsync_in_vi(vsip_dda_vdata_vi *);
+int vsip_dda_vsync_out_bl(vsip_dda_vdata_bl *);
+int vsip_dda_vsync_out_d(vsip_dda_vdata_d *);
+int vsip_dda_vsync_out_f(vsip_dda_vdata_f *);
+int vsip_dda_vsync_out_i(vsip_dda_vdata_i *);
+int vsip_dda_vsync_out_mi(vsip_dda_vdata_mi *);
+int vsip_dda_vsync_out_ti(vsip_dda_vdata_ti *);
+int vsip_dda_vsync_out_vi(vsip_dda_vdata_vi *);
+
+/* (data, attributes): Describes the buffer. It does nothing if either is NULL. */
+void vsip_dda_cmdatagetattrib_d(vsip_dda_cmdata_d *, vsip_dda_cmdataattr_d *);
+void vsip_dda_cmdatagetattrib_f(vsip_dda_cmdata_f *, vsip_dda_cmdataattr_f *);
+void vsip_dda_cmdatagetattrib_i(vsip_dda_cmdata_i *, vsip_dda_cmdataattr_i *);
+void vsip_dda_ctdatagetattrib_d(vsip_dda_ctdata_d *, vsip_dda_ctdataattr_d *);
+void vsip_dda_ctdatagetattrib_f(vsip_dda_ctdata_f *, vsip_dda_ctdataattr_f *);
+void vsip_dda_ctdatagetattrib_i(vsip_dda_ctdata_i *, vsip_dda_ctdataattr_i *);
+void vsip_dda_cvdatagetattrib_d(vsip_dda_cvdata_d *, vsip_dda_cvdataattr_d *);
+void vsip_dda_cvdatagetattrib_f(vsip_dda_cvdata_f *, vsip_dda_cvdataattr_f *);
+void vsip_dda_cvdatagetattrib_i(vsip_dda_cvdata_i *, vsip_dda_cvdataattr_i *);
+void vsip_dda_mdatagetattrib_bl(vsip_dda_mdata_bl *, vsip_dda_mdataattr_bl *);
+void vsip_dda_mdatagetattrib_d(vsip_dda_mdata_d *, vsip_dda_mdataattr_d *);
+void vsip_dda_mdatagetattrib_f(vsip_dda_mdata_f *, vsip_dda_mdataattr_f *);
+void vsip_dda_mdatagetattrib_i(vsip_dda_mdata_i *, vsip_dda_mdataattr_i *);
+void vsip_dda_tdatagetattrib_bl(vsip_dda_tdata_bl *, vsip_dda_tdataattr_bl *);
+void vsip_dda_tdatagetattrib_d(vsip_dda_tdata_d *, vsip_dda_tdataattr_d *);
+void vsip_dda_tdatagetattrib_f(vsip_dda_tdata_f *, vsip_dda_tdataattr_f *);
+void vsip_dda_tdatagetattrib_i(vsip_dda_tdata_i *, vsip_dda_tdataattr_i *);
+void vsip_dda_vdatagetattrib_bl(vsip_dda_vdata_bl *, vsip_dda_vdataattr_bl *);
+void vsip_dda_vdatagetattrib_d(vsip_dda_vdata_d *, vsip_dda_vdataattr_d *);
+void vsip_dda_vdatagetattrib_f(vsip_dda_vdata_f *, vsip_dda_vdataattr_f *);
+void vsip_dda_vdatagetattrib_i(vsip_dda_vdata_i *, vsip_dda_vdataattr_i *);
+void vsip_dda_vdatagetattrib_mi(vsip_dda_vdata_mi *, vsip_dda_vdataattr_mi *);
+void vsip_dda_vdatagetattrib_ti(vsip_dda_vdata_ti *, vsip_dda_vdataattr_ti *);
+void vsip_dda_vdatagetattrib_vi(vsip_dda_vdata_vi *, vsip_dda_vdataattr_vi *);
+
+/* (data): The buffer. NULL if data is, or if the buffer has another format. */
+vsip_cscalar_d *vsip_dda_cmptr_as_array_d(vsip_dda_cmdata_d *);
+vsip_cscalar_f *vsip_dda_cmptr_as_array_f(vsip_dda_cmdata_f *);
+vsip_cscalar_i *vsip_dda_cmptr_as_array_i(vsip_dda_cmdata_i *);
+vsip_cscalar_d *vsip_dda_ctptr_as_array_d(vsip_dda_ctdata_d *);
+vsip_cscalar_f *vsip_dda_ctptr_as_array_f(vsip_dda_ctdata_f *);
+vsip_cscalar_i *vsip_dda_ctptr_as_array_i(vsip_dda_ctdata_i *);
+vsip_cscalar_d *vsip_dda_cvptr_as_array_d(vsip_dda_cvdata_d *);
+vsip_cscalar_f *vsip_dda_cvptr_as_array_f(vsip_dda_cvdata_f *);
+vsip_cscalar_i *vsip_dda_cvptr_as_array_i(vsip_dda_cvdata_i *);
+vsip_scalar_bl *vsip_dda_mptr_bl(vsip_dda_mdata_bl *);
+vsip_scalar_d *vsip_dda_mptr_d(vsip_dda_mdata_d *);
+vsip_scalar_f *vsip_dda_mptr_f(vsip_dda_mdata_f *);
+vsip_scalar_i *vsip_dda_mptr_i(vsip_dda_mdata_i *);
+vsip_scalar_bl *vsip_dda_tptr_bl(vsip_dda_tdata_bl *);
+vsip_scalar_d *vsip_dda_tptr_d(vsip_dda_tdata_d *);
+vsip_scalar_f *vsip_dda_tptr_f(vsip_dda_tdata_f *);
+vsip_scalar_i *vsip_dda_tptr_i(vsip_dda_tdata_i *);
+vsip_scalar_bl *vsip_dda_vptr_bl(vsip_dda_vdata_bl *);
+vsip_scalar_d *vsip_dda_vptr_d(vsip_dda_vdata_d *);
+vsip_scalar_f *vsip_dda_vptr_f(vsip_dda_vdata_f *);
+vsip_scalar_i *vsip_dda_vptr_i(vsip_dda_vdata_i *);
+vsip_scalar_mi *vsip_dda_vptr_mi(vsip_dda_vdata_mi *);
+vsip_scalar_ti *vsip_dda_vptr_ti(vsip_dda_vdata_ti *);
+vsip_scalar_vi *vsip_dda_vptr_vi(vsip_dda_vdata_vi *);
+
+/* (data): The same for interleaved parts. */
+vsip_scalar_d *vsip_dda_cmptr_as_inter_d(vsip_dda_cmdata_d *);
+vsip_scalar_f *vsip_dda_cmptr_as_inter_f(vsip_dda_cmdata_f *);
+vsip_scalar_i *vsip_dda_cmptr_as_inter_i(vsip_dda_cmdata_i *);
+vsip_scalar_d *vsip_dda_ctptr_as_inter_d(vsip_dda_ctdata_d *);
+vsip_scalar_f *vsip_dda_ctptr_as_inter_f(vsip_dda_ctdata_f *);
+vsip_scalar_i *vsip_dda_ctptr_as_inter_i(vsip_dda_ctdata_i *);
+vsip_scalar_d *vsip_dda_cvptr_as_inter_d(vsip_dda_cvdata_d *);
+vsip_scalar_f *vsip_dda_cvptr_as_inter_f(vsip_dda_cvdata_f *);
+vsip_scalar_i *vsip_dda_cvptr_as_inter_i(vsip_dda_cvdata_i *);
+
+/* (data, real, imaginary): The two halves of the buffer. Nonzero if data is NULL, or if the buffer
+   has another format. */
+int vsip_dda_cmptr_as_split_d(vsip_dda_cmdata_d *, vsip_scalar_d **, vsip_scalar_d **);
+int vsip_dda_cmptr_as_split_f(vsip_dda_cmdata_f *, vsip_scalar_f **, vsip_scalar_f **);
+int vsip_dda_cmptr_as_split_i(vsip_dda_cmdata_i *, vsip_scalar_i **, vsip_scalar_i **);
+int vsip_dda_ctptr_as_split_d(vsip_dda_ctdata_d *, vsip_scalar_d **, vsip_scalar_d **);
+int vsip_dda_ctptr_as_split_f(vsip_dda_ctdata_f *, vsip_scalar_f **, vsip_scalar_f **);
+int vsip_dda_ctptr_as_split_i(vsip_dda_ctdata_i *, vsip_scalar_i **, vsip_scalar_i **);
+int vsip_dda_cvptr_as_split_d(vsip_dda_cvdata_d *, vsip_scalar_d **, vsip_scalar_d **);
+int vsip_dda_cvptr_as_split_f(vsip_dda_cvdata_f *, vsip_scalar_f **, vsip_scalar_f **);
+int vsip_dda_cvptr_as_split_i(vsip_dda_cvdata_i *, vsip_scalar_i **, vsip_scalar_i **);
 
 /* ---- support: elements ---- */
 
@@ -3161,6 +4126,7 @@ vsip_scalar_i vsip_vget_i(const vsip_vview_i *, vsip_index);
 vsip_scalar_li vsip_vget_li(const vsip_vview_li *, vsip_index);
 vsip_scalar_mi vsip_vget_mi(const vsip_vview_mi *, vsip_index);
 vsip_scalar_si vsip_vget_si(const vsip_vview_si *, vsip_index);
+vsip_scalar_ti vsip_vget_ti(const vsip_vview_ti *, vsip_index);
 vsip_scalar_uc vsip_vget_uc(const vsip_vview_uc *, vsip_index);
 vsip_scalar_vi vsip_vget_vi(const vsip_vview_vi *, vsip_index);
 
@@ -3199,6 +4165,7 @@ void vsip_vput_i(const vsip_vview_i *, vsip_index, vsip_scalar_i);
 void vsip_vput_li(const vsip_vview_li *, vsip_index, vsip_scalar_li);
 void vsip_vput_mi(const vsip_vview_mi *, vsip_index, vsip_scalar_mi);
 void vsip_vput_si(const vsip_vview_si *, vsip_index, vsip_scalar_si);
+void vsip_vput_ti(const vsip_vview_ti *, vsip_index, vsip_scalar_ti);
 void vsip_vput_uc(const vsip_vview_uc *, vsip_index, vsip_scalar_uc);
 void vsip_vput_vi(const vsip_vview_vi *, vsip_index, vsip_scalar_vi);
 
@@ -3303,6 +4270,7 @@ vsip_vview_i *vsip_vsubview_i(const vsip_vview_i *, vsip_index, vsip_length);
 vsip_vview_li *vsip_vsubview_li(const vsip_vview_li *, vsip_index, vsip_length);
 vsip_vview_mi *vsip_vsubview_mi(const vsip_vview_mi *, vsip_index, vsip_length);
 vsip_vview_si *vsip_vsubview_si(const vsip_vview_si *, vsip_index, vsip_length);
+vsip_vview_ti *vsip_vsubview_ti(const vsip_vview_ti *, vsip_index, vsip_length);
 vsip_vview_uc *vsip_vsubview_uc(const vsip_vview_uc *, vsip_index, vsip_length);
 vsip_vview_vi *vsip_vsubview_vi(const vsip_vview_vi *, vsip_index, vsip_length);
 
@@ -3448,6 +4416,7 @@ vsip_vview_i *vsip_vcreate_i(vsip_length, vsip_memory_hint);
 vsip_vview_li *vsip_vcreate_li(vsip_length, vsip_memory_hint);
 vsip_vview_mi *vsip_vcreate_mi(vsip_length, vsip_memory_hint);
 vsip_vview_si *vsip_vcreate_si(vsip_length, vsip_memory_hint);
+vsip_vview_ti *vsip_vcreate_ti(vsip_length, vsip_memory_hint);
 vsip_vview_uc *vsip_vcreate_uc(vsip_length, vsip_memory_hint);
 vsip_vview_vi *vsip_vcreate_vi(vsip_length, vsip_memory_hint);
 
@@ -3489,6 +4458,7 @@ vsip_vview_i *vsip_vbind_i(const vsip_block_i *, vsip_offset, vsip_stride, vsip_
 vsip_vview_li *vsip_vbind_li(const vsip_block_li *, vsip_offset, vsip_stride, vsip_length);
 vsip_vview_mi *vsip_vbind_mi(const vsip_block_mi *, vsip_offset, vsip_stride, vsip_length);
 vsip_vview_si *vsip_vbind_si(const vsip_block_si *, vsip_offset, vsip_stride, vsip_length);
+vsip_vview_ti *vsip_vbind_ti(const vsip_block_ti *, vsip_offset, vsip_stride, vsip_length);
 vsip_vview_uc *vsip_vbind_uc(const vsip_block_uc *, vsip_offset, vsip_stride, vsip_length);
 vsip_vview_vi *vsip_vbind_vi(const vsip_block_vi *, vsip_offset, vsip_stride, vsip_length);
 
@@ -3549,6 +4519,7 @@ vsip_vview_i *vsip_vcloneview_i(const vsip_vview_i *);
 vsip_vview_li *vsip_vcloneview_li(const vsip_vview_li *);
 vsip_vview_mi *vsip_vcloneview_mi(const vsip_vview_mi *);
 vsip_vview_si *vsip_vcloneview_si(const vsip_vview_si *);
+vsip_vview_ti *vsip_vcloneview_ti(const vsip_vview_ti *);
 vsip_vview_uc *vsip_vcloneview_uc(const vsip_vview_uc *);
 vsip_vview_vi *vsip_vcloneview_vi(const vsip_vview_vi *);
 
@@ -3583,6 +4554,7 @@ vsip_block_i *vsip_vdestroy_i(vsip_vview_i *);
 vsip_block_li *vsip_vdestroy_li(vsip_vview_li *);
 vsip_block_mi *vsip_vdestroy_mi(vsip_vview_mi *);
 vsip_block_si *vsip_vdestroy_si(vsip_vview_si *);
+vsip_block_ti *vsip_vdestroy_ti(vsip_vview_ti *);
 vsip_block_uc *vsip_vdestroy_uc(vsip_vview_uc *);
 vsip_block_vi *vsip_vdestroy_vi(vsip_vview_vi *);
 
@@ -3617,97 +4589,9 @@ void vsip_valldestroy_i(vsip_vview_i *);
 void vsip_valldestroy_li(vsip_vview_li *);
 void vsip_valldestroy_mi(vsip_vview_mi *);
 void vsip_valldestroy_si(vsip_vview_si *);
+void vsip_valldestroy_ti(vsip_vview_ti *);
 void vsip_valldestroy_uc(vsip_vview_uc *);
 void vsip_valldestroy_vi(vsip_vview_vi *);
-
-/* ---- The standard's types for functions that this library does not have ---- */
-
-typedef struct vsip_block_ti_object vsip_block_ti;
-typedef struct vsip_vview_ti_object vsip_vview_ti;
-typedef struct {
-    vsip_offset offset;
-    vsip_stride stride;
-    vsip_length length;
-    vsip_block_ti *block;
-} vsip_vattr_ti;
-
-typedef struct {
-    vsip_scalar_mi input, output;
-    vsip_fft_place place;
-    vsip_scalar_f scale;
-    vsip_fft_dir dir;
-} vsip_fft2d_attr_f;
-typedef struct {
-    vsip_scalar_mi input, output;
-    vsip_fft_place place;
-    vsip_scalar_d scale;
-    vsip_fft_dir dir;
-} vsip_fft2d_attr_d;
-typedef struct {
-    vsip_scalar_ti input, output;
-    vsip_fft_place place;
-    vsip_scalar_f scale;
-    vsip_fft_dir dir;
-} vsip_fft3d_attr_f;
-typedef struct {
-    vsip_scalar_ti input, output;
-    vsip_fft_place place;
-    vsip_scalar_d scale;
-    vsip_fft_dir dir;
-} vsip_fft3d_attr_d;
-
-typedef struct {
-    vsip_scalar_mi kernel_size;
-    vsip_symmetry symm;
-    vsip_scalar_mi in_size;
-    vsip_support_region support;
-    vsip_scalar_mi out_size;
-    vsip_length decimation;
-} vsip_conv2d_attr_f, vsip_conv2d_attr_d;
-typedef struct {
-    vsip_scalar_mi ref_size, data_size;
-    vsip_support_region support;
-    vsip_scalar_mi out_size;
-} vsip_corr2d_attr_f, vsip_corr2d_attr_d, vsip_ccorr2d_attr_f, vsip_ccorr2d_attr_d;
-typedef struct {
-    vsip_length n2nd;
-    vsip_scalar_vi seg_len;
-    vsip_obj_state state;
-} vsip_iir_attr_f, vsip_iir_attr_d;
-
-typedef enum {
-    VSIP_STORAGE_FORMAT_INTERLEAVED_COMPLEX = 0,
-    VSIP_STORAGE_FORMAT_SPLIT_COMPLEX = 1,
-    VSIP_STORAGE_FORMAT_ARRAY = 2,
-    VSIP_STORAGE_FORMAT_ANY = 3
-} vsip_storage_format;
-typedef enum {
-    VSIP_PACK_TYPE_ANY,
-    VSIP_PACK_TYPE_UNIT_STRIDE,
-    VSIP_PACK_TYPE_DENSE,
-    VSIP_PACK_TYPE_ALIGNED,
-    VSIP_PACK_TYPE_ALIGNED_8,
-    VSIP_PACK_TYPE_ALIGNED_16,
-    VSIP_PACK_TYPE_ALIGNED_32,
-    VSIP_PACK_TYPE_ALIGNED_64,
-    VSIP_PACK_TYPE_ALIGNED_128,
-    VSIP_PACK_TYPE_ALIGNED_256,
-    VSIP_PACK_TYPE_ALIGNED_512,
-    VSIP_PACK_TYPE_ALIGNED_1024
-} vsip_pack_type;
-typedef struct { vsip_dim dim0, dim1, dim2; } vsip_dim_order;
-typedef struct {
-    vsip_length dim;
-    vsip_storage_format storage_format;
-    vsip_pack_type packing;
-    vsip_dim_order order;
-} vsip_datalayout;
-
-typedef unsigned int vsip_dda_sync_policy;
-#define VSIP_DDA_SYNC_POLICY_IN 1u
-#define VSIP_DDA_SYNC_POLICY_OUT 2u
-#define VSIP_DDA_SYNC_POLICY_INOUT 3u
-#define VSIP_DDA_SYNC_POLICY_COPY 4u
 
 #ifdef __cplusplus
 }

@@ -7,7 +7,6 @@ use vsip_capi_macros::object;
 
 use crate::abi::{Item, Object, Owned, Shared};
 use crate::memory::{Elements, Memory, Part, Site, Storage, UserData};
-use crate::misuse;
 
 /// Elements that views share.
 #[object("block_*")]
@@ -71,6 +70,11 @@ impl<T: Item> Block<T> {
         Some((data, self.storage.as_ref()?))
     }
 
+    /// Whether it is one part of a complex block.
+    pub fn is_derived(&self) -> bool {
+        self.storage.is_none()
+    }
+
     /// Takes the data over. Says whether the block is then admitted.
     pub fn admit(&self, update: bool) -> Result<bool> {
         let Some((data, storage)) = self.bound() else { return Ok(self.storage.is_some()) };
@@ -107,15 +111,15 @@ impl<T: Item> Block<T> {
         self.bound().filter(|(_, storage)| storage.is_released()).map(|(data, _)| data)
     }
 
-    /// Frees the data at once. Views may outlive it, as they do in many programs, but cannot be used.
+    /// Frees the data at once. Views may outlive it, as they do in many programs, but cannot be used. A derived
+    /// block goes with its complex one.
     pub fn destroy(owned: Owned<Self>) -> Result<()>
     where
         Self: Object,
     {
         let Some(block) = owned.get() else { return Ok(()) };
-        let derived =
-            || misuse(format_args!("the block is derived from a complex one, and goes with that"));
-        block.storage.as_ref().ok_or_else(derived)?.destroy();
+        let Some(storage) = &block.storage else { return Ok(()) };
+        storage.destroy();
         block.parts.get().into_iter().flatten().for_each(|part| part.retire());
         owned.destroy();
         Ok(())

@@ -9,7 +9,7 @@
 //! | Group | Defines |
 //! |---|---|
 //! | `{v,m,t}`, or some of them | the rank `D` |
-//! | the first `_{f,d,i,li,si,uc,bl,vi,mi}` | the type `F`, and `T`, which is `Complex<F>` if `c` was chosen and `F` otherwise |
+//! | the first `_{f,d,i,li,si,uc,bl,vi,mi,ti}` | the type `F`, and `T`, which is `Complex<F>` if `c` was chosen and `F` otherwise |
 //! | a second one | `G` and `U`, likewise |
 //! | `{,c}` or `{c}` | see above |
 //! | any other | `CHOICE`, the position of the alternative |

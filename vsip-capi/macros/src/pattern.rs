@@ -9,7 +9,7 @@ use syn::{LitStr, Token};
 const RANKS: [&str; 3] = ["v", "m", "t"];
 
 /// The suffixes and their Rust types.
-const TYPES: [(&str, &str); 9] = [
+const TYPES: [(&str, &str); 10] = [
     ("f", "f32"),
     ("d", "f64"),
     ("i", "i32"),
@@ -19,6 +19,7 @@ const TYPES: [(&str, &str); 9] = [
     ("bl", "bool"),
     ("vi", "usize"),
     ("mi", "crate::abi::MatrixIndex"),
+    ("ti", "crate::abi::TensorIndex"),
 ];
 
 /// One C name, and the choices that made it.
@@ -47,7 +48,7 @@ fn members(pattern: &str) -> Vec<Member> {
     };
     let mut all = members(&format!("{{,c}}{stem}_{{f,d,i}}"));
     all.extend(members(&format!("{stem}_{{li,si,uc,bl}}")));
-    let indices = members(&format!("{stem}_{{vi,mi}}"));
+    let indices = members(&format!("{stem}_{{vi,mi,ti}}"));
     all.extend(indices.into_iter().filter(|member| member.rank.is_none_or(|rank| rank == 1)));
     all
 }
@@ -129,7 +130,7 @@ mod tests {
     fn only_vectors_and_blocks_hold_indices() {
         assert_eq!(
             [names("{v}get_*"), names("{m}get_*"), names("block_*")].map(|all| all.len()),
-            [12, 10, 12]
+            [13, 10, 13]
         );
     }
 }

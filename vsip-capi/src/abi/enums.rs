@@ -193,3 +193,10 @@ enumerations! {
         Z as VSIP_TVZ = 2,
     }
 }
+
+impl Major {
+    /// The axis of a matrix that these lines run along.
+    pub fn axis(self) -> vsip::Axis {
+        vsip::Axis(usize::from(self == Self::Row))
+    }
+}

@@ -118,6 +118,11 @@ impl<X, const IS_CONST: bool> Pointer<X, IS_CONST> {
         }
     }
 
+    /// The same as a `void *`.
+    pub fn address(self) -> *mut std::ffi::c_void {
+        self.0.as_ptr().cast()
+    }
+
     /// The same pointer, with or without `const`.
     #[inline]
     pub fn cast<const OTHER: bool>(self) -> Pointer<X, OTHER> {

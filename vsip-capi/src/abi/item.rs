@@ -17,14 +17,49 @@ pub struct MatrixIndex {
     pub column: Index,
 }
 
+impl MatrixIndex {
+    /// From its two coordinates.
+    pub fn of(steps: &[usize]) -> Self {
+        Self { row: steps[0], column: steps[1] }
+    }
+}
+
+/// `vsip_scalar_ti`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(C)]
+pub struct TensorIndex {
+    pub z: Index,
+    pub y: Index,
+    pub x: Index,
+}
+
+impl TensorIndex {
+    /// A block keeps this many bits of each coordinate. Its two parts hold `z` and `x`, each below one half of `y`.
+    pub const BITS: usize = 35;
+    /// The bits of `y` that lie above `z`.
+    pub const LOW_BITS: usize = 18;
+
+    fn packed(self) -> Complex<f64> {
+        let [z, y, x] = [self.z, self.y, self.x].map(|step| step.min((1 << Self::BITS) - 1));
+        let [low, high] = [y % (1 << Self::LOW_BITS), y >> Self::LOW_BITS];
+        Complex::new((z | low << Self::BITS) as f64, (x | high << Self::BITS) as f64)
+    }
+
+    fn unpacked(pair: Complex<f64>) -> Self {
+        let [re, im] = [pair.re, pair.im].map(|part| part as usize);
+        let y = re >> Self::BITS | (im >> Self::BITS) << Self::LOW_BITS;
+        Self { z: re % (1 << Self::BITS), y, x: im % (1 << Self::BITS) }
+    }
+}
+
 /// A type that blocks hold.
 pub trait Item: Copy + Send + Sync + 'static {
     /// What an array has in its place. Pairs of integers are held as `Complex<f64>`, which is exact to 2^53.
     type Element: Element;
     /// What the program's arrays have in its place.
-    type User: Copy + 'static;
+    type User: Named + Copy + 'static;
     /// The type that pointers to those arrays are declared with.
-    type Word: Named + Copy;
+    type Word: Named + Copy + 'static;
 
     fn to_element(self) -> Self::Element;
     fn from_element(element: Self::Element) -> Self;
@@ -87,6 +122,7 @@ items! {
     MatrixIndex, "vsip_scalar_mi", usize, held as Complex<f64>:
         |index: Self| Complex::new(index.row as f64, index.column as f64),
         |pair: Complex<f64>| Self { row: pair.re as usize, column: pair.im as usize };
+    TensorIndex, "vsip_scalar_ti", usize, held as Complex<f64>: Self::packed, Self::unpacked;
 }
 
 /// `vsip_scalar_bl` as C has it: anything but 0 is true.

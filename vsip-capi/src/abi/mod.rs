@@ -1,6 +1,7 @@
 //! What crosses the boundary, and how it is checked on the way.
 
 mod call;
+mod callback;
 pub mod enums;
 mod handle;
 mod item;
@@ -9,10 +10,11 @@ mod pointer;
 use vsip::Result;
 
 pub use call::{Call, guard};
+pub use callback::Callback;
 pub use handle::{
     Const, Mut, New, Object, Owned, Shared, Tagged, forget_destroyed, live_objects, tag,
 };
-pub use item::{Item, MatrixIndex};
+pub use item::{Item, MatrixIndex, TensorIndex};
 pub use pointer::{In, Nullable, Out};
 
 use crate::memory::Site;

@@ -35,6 +35,7 @@ impl<P: Nullable> Argument for Option<P> {
 
 impl<X, P: Output<C = *mut X>> Output for Option<P> {
     type C = *mut X;
+    const OUT_OF_MEMORY: Option<*mut X> = P::OUT_OF_MEMORY;
 
     fn into_c(self) -> *mut X {
         self.map_or(std::ptr::null_mut(), P::into_c)

@@ -78,7 +78,8 @@ impl<'a, T: Item<Element = T>> Small<'a, T> {
         let (layout, block) = (view.current_layout(), &*view.block);
         let axes = match D::NDIM {
             Some(1) => [(0, 1), layout.axis(0)],
-            _ => [layout.axis(0), layout.axis(1)],
+            Some(2) => [layout.axis(0), layout.axis(1)],
+            _ => return None,
         };
         let strided =
             Strided::new(block.memory.as_ref()?, block.len, size_of::<T>(), layout.offset, axes);

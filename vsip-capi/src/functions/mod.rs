@@ -1,9 +1,9 @@
 //! The functions, each declared once for all its types and ranks. A family's doc comment goes into the header.
 
 mod arrange;
-mod elementwise;
+pub mod elementwise;
 mod linalg;
-mod random;
+pub mod random;
 mod scalar;
-mod signal;
+pub mod signal;
 mod support;

@@ -8,15 +8,19 @@ use crate::prelude::*;
 #[object("randstate")]
 struct Stream(PortableRandom);
 
-/// Stream `id` of `streams`, counting from 1. An `id` of 0 is taken as 1, and the seed modulo 2^32.
-#[family("randcreate")]
-fn create(seed: Index, streams: Index, id: Index, _kind: Generator) -> Result<New<Stream>> {
+pub fn stream(seed: Index, streams: Index, id: Index) -> Result<PortableRandom> {
     require!(
         (1..=u32::MAX as usize).contains(&streams),
         "the number of streams must be from 1 to 2^32 - 1, not {streams}"
     );
     require!(id <= streams, "`id` is {id}, and there are only {streams} streams");
-    Ok(Stream(PortableRandom::stream(seed as u32, streams as u32, id.max(1) as u32)?).into())
+    PortableRandom::stream(seed as u32, streams as u32, id.max(1) as u32)
+}
+
+/// Stream `id` of `streams`, counting from 1. An `id` of 0 is taken as 1, and the seed modulo 2^32.
+#[family("randcreate")]
+fn create(seed: Index, streams: Index, id: Index, _kind: Generator) -> Result<New<Stream>> {
+    Ok(Stream(stream(seed, streams, id)?).into())
 }
 
 /// Destroys a stream, and returns 0.

@@ -79,7 +79,7 @@ impl<E: Element> Contents<E> {
         self.value.anywhere().eval()
     }
 
-    /// The elements of a block that lives on the CPU.
+    /// The elements on the CPU.
     #[inline(never)]
     pub fn as_slice(&mut self) -> Result<&[E]> {
         self.has_lazy_writes = false;

@@ -12,7 +12,6 @@ pub struct Data<E> {
     contents: Contents<E>,
     /// Used only by a block that lives far.
     window: Window<E>,
-    /// Used only by one that lives near.
     loan: Loan<E>,
     is_changed: bool,
     /// Whether the last call wrote it, so that it is a result and no temporary.
@@ -60,10 +59,20 @@ impl<E: Element> Data<E> {
         }
     }
 
-    /// The elements of a block that lives near.
+    /// Whether single elements are better reached on the CPU, even if the whole block must first come there.
+    pub fn is_worth_lending(&self) -> bool {
+        self.home == Site::Near
+            || Site::of(self.contents.whole()) == Site::Near
+            || self.window.has_cost_the_whole()
+    }
+
+    /// Its elements on the CPU. Until the next array call, they may be reached in no other way unless it lives near.
     #[inline]
     pub fn lend(&mut self, is_written: bool) -> Result<*mut [E]> {
         self.is_changed |= is_written;
+        if self.home == Site::Far {
+            self.window.close(&mut self.contents)?;
+        }
         match is_written {
             true => self.loan.writable(&mut self.contents),
             false => self.loan.readable(&mut self.contents).map(<*const _>::cast_mut),

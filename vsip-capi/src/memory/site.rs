@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use vsip::{Array, Device, Dimension, Element, Result};
+use vsip::{Array, Device, Dimension, Element, Result, bridge};
+use vsip_core::graph::Node;
 
 use crate::misuse;
 
@@ -75,7 +76,13 @@ impl Site {
     /// Where `array` is.
     #[inline]
     pub fn of<E: Element, D: Dimension>(array: &Array<E, D>) -> Self {
-        if Self::far_device().is_some_and(|far| array.device() == *far) {
+        Self::of_node(bridge::node(array))
+    }
+
+    /// The same for an array of any type.
+    #[inline]
+    pub fn of_node(node: &Node) -> Self {
+        if Self::far_device().is_some_and(|far| node.context() == bridge::context(far)) {
             Self::Far
         } else {
             Self::Near
@@ -91,6 +98,11 @@ impl Site {
     /// The devices that are open.
     pub fn devices() -> impl Iterator<Item = Device> {
         [Device::cpu()].into_iter().chain(Self::far_device().cloned())
+    }
+
+    /// The same value here.
+    pub fn fetch(self, node: &Node) -> Node {
+        node.transfer(bridge::context(&self.device()))
     }
 
     pub fn device(self) -> Device {

@@ -38,6 +38,11 @@ enum State<E> {
 impl<E: Element> Storage<E> {
     /// A released block.
     pub fn new(len: usize) -> Result<Arc<Self>> {
+        Self::at(None, len)
+    }
+
+    /// The same, at `home` if that is given, and otherwise where its size belongs.
+    pub fn at(home: Option<Site>, len: usize) -> Result<Arc<Self>> {
         require!(len > 0, "a block cannot have 0 elements");
         let bytes = len.saturating_mul(size_of::<E>());
         // Its memory is taken on first use, when it would be too late to return NULL.
@@ -46,8 +51,8 @@ impl<E: Element> Storage<E> {
         {
             return Err(Error::new(ErrorKind::OutOfMemory, "there is no memory for the block"));
         }
-        let storage =
-            Arc::new(Self { len, home: Site::for_block(bytes)?, state: State::Released.into() });
+        let home = home.map_or_else(|| Site::for_block(bytes), Ok)?;
+        let storage = Arc::new(Self { len, home, state: State::Released.into() });
         all_blocks().insert(Arc::as_ptr(&storage).addr(), Arc::<Self>::downgrade(&storage));
         Ok(storage)
     }
@@ -67,6 +72,10 @@ impl<E: Element> Storage<E> {
 
     pub fn admit_zeros(&self) {
         *self.state.lock() = self.admitted(Contents::zeros(self.home, self.len));
+    }
+
+    pub fn admit_value(&self, value: Array<E, IxDyn>) {
+        *self.state.lock() = self.admitted(Contents::new(self.home, value));
     }
 
     /// Admits what `load` gives, now or else when it is needed.

@@ -15,6 +15,8 @@ use super::{Layout, Site};
 const FEW: usize = 256;
 /// The bytes that could be moved in the time that a trip to the device takes.
 const TRIP_BYTES: usize = 256 << 10;
+/// The same for a call that reaches one element.
+const CALL_BYTES: usize = 128;
 
 pub struct Window<E> {
     block_len: usize,
@@ -25,15 +27,26 @@ pub struct Window<E> {
     changed: Range<usize>,
     /// What the trips since the last array call have cost, in bytes.
     spent: usize,
+    /// The elements that have been reached since then.
+    calls: usize,
 }
 
 impl<E: Element> Window<E> {
     pub fn new(block_len: usize) -> Self {
-        Self { block_len, first: 0, step: 1, elements: Vec::new(), changed: 0..0, spent: 0 }
+        Self {
+            block_len,
+            first: 0,
+            step: 1,
+            elements: Vec::new(),
+            changed: 0..0,
+            spent: 0,
+            calls: 0,
+        }
     }
 
     #[inline]
     pub fn get(&mut self, contents: &mut Contents<E>, place: usize, view: &Layout) -> Result<E> {
+        self.calls += 1;
         match self.position(place).and_then(|position| self.elements.get(position)) {
             Some(&element) => Ok(element),
             None => self.fetch(contents, place, view),
@@ -48,6 +61,7 @@ impl<E: Element> Window<E> {
         view: &Layout,
         value: E,
     ) -> Result<()> {
+        self.calls += 1;
         let position = match self.position(place) {
             Some(position) if position <= self.elements.len() && !self.elements.is_empty() => {
                 position
@@ -67,8 +81,13 @@ impl<E: Element> Window<E> {
     /// Brings `contents` up to date for an array call, after which the window may be out of date.
     #[inline]
     pub fn yield_to_call(&mut self, contents: &mut Contents<E>, writes: bool) -> Result<()> {
-        self.spent = 0;
+        (self.spent, self.calls) = (0, 0);
         if writes || !self.changed.is_empty() { self.close(contents) } else { Ok(()) }
+    }
+
+    /// Whether fetching the whole block would take no longer than the accesses so far, and one more trip.
+    pub fn has_cost_the_whole(&self) -> bool {
+        self.spent + self.calls * CALL_BYTES + TRIP_BYTES >= self.block_len * size_of::<E>()
     }
 
     /// How many steps from the first element `place` is, if it is on the run.
@@ -128,7 +147,9 @@ impl<E: Element> Window<E> {
         source.copy_to_slice(&mut self.elements[added])
     }
 
-    fn close(&mut self, contents: &mut Contents<E>) -> Result<()> {
+    /// Gives `contents` the elements that have changed, and forgets them all.
+    #[inline(never)]
+    pub fn close(&mut self, contents: &mut Contents<E>) -> Result<()> {
         let changed = std::mem::take(&mut self.changed);
         if !changed.is_empty() {
             let (run, elements) = (self.run(&changed), &self.elements[changed]);

@@ -19,15 +19,15 @@ fn ramp(start: T, step: T, result: View<T, D>) -> Result<()> {
 
 /// Converts as C does. A float that is outside an integer's range saturates, and NaN gives 0.
 #[elementwise(
-    "{,c}{v,m}copy_{f,d}_{f,d}",
-    "{v,m}copy_{f,d}_{i,li,si,uc,bl}",
-    "{v,m}copy_{i,li,si,uc,bl}_{f,d}",
-    "{v,m}copy_{i}_{i,li,si,uc}",
-    "{v,m}copy_{li,si,uc}_{i}",
-    "{v,m}copy_{li}_{li}",
-    "{v,m}copy_{si}_{si}",
-    "{v,m}copy_{uc}_{uc}",
-    "{v,m}copy_{bl}_{bl}",
+    "{,c}{v,m,t}copy_{f,d}_{f,d}",
+    "{v,m,t}copy_{f,d}_{i,li,si,uc,bl}",
+    "{v,m,t}copy_{i,li,si,uc,bl}_{f,d}",
+    "{v,m,t}copy_{i}_{i,li,si,uc}",
+    "{v,m,t}copy_{li,si,uc}_{i}",
+    "{v,m,t}copy_{li}_{li}",
+    "{v,m,t}copy_{si}_{si}",
+    "{v,m,t}copy_{uc}_{uc}",
+    "{v,m,t}copy_{bl}_{bl}",
     "{v}copy_{f,d,i}_{vi}",
     "{v}copy_{vi}_{f,d,i,li,vi}"
 )]
@@ -35,14 +35,14 @@ fn copy(a: Array<T, D>) -> Array<U, D> {
     a.cast()
 }
 
-/// Copies matrix indices.
-#[elementwise("{v}copy_{mi}_{mi}")]
+/// Copies indices, or complex integers.
+#[elementwise("{v}copy_{mi}_{mi}", "{v}copy_{ti}_{ti}", "{c}{v,m,t}copy_{i}_{i}")]
 fn copy_indices(a: View<T, D>, result: View<T, D>) -> Result<()> {
     result.write(a.read()?)
 }
 
 /// Exchanges the elements of two views.
-#[elementwise("{,c}{v,m}swap_{f,d}", "{v}swap_{i,li,si,uc}")]
+#[elementwise("{,c}{v,m}swap_{f,d}", "{v,m}swap_{i}", "{v}swap_{li,si,uc}")]
 #[at_once(at_once::swap(a, b))]
 fn swap(a: View<T, D>, b: View<T, D>) -> Result<()> {
     let (of_a, of_b) = (a.read()?, b.read()?);

@@ -34,7 +34,7 @@ impl End {
 }
 
 /// An element that can be brought to the host together with a position.
-trait Ranked: Real + PartialOrd {
+pub trait Ranked: Real + PartialOrd {
     fn read_with(value: Scalar<Self>, position: Scalar<usize>) -> Result<(Self, usize)> {
         vsip::eval(&[&value, &position])?;
         Ok((value.get()?, position.get()?))
@@ -62,7 +62,7 @@ impl Ranked for i64 {}
 impl Ranked for usize {}
 
 /// The first extreme in row-major order. A NaN counts only as the first element, which nothing then beats.
-fn find<T: Ranked, D: Rank>(end: End, a: &Array<T, D>) -> Result<(T, usize)> {
+pub fn find<T: Ranked, D: Rank>(end: End, a: &Array<T, D>) -> Result<(T, usize)> {
     let scan = |a: &Array<T, D>| T::read_with(end.value(a), end.position(a));
     let (value, position) = scan(a)?;
     if !value.is_nan() || position == 0 {

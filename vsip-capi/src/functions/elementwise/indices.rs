@@ -6,11 +6,11 @@ use crate::abi::Plain;
 use crate::memory::{Layout, Shape};
 use crate::prelude::*;
 
-/// `vsip_scalar_vi` or `vsip_scalar_mi`.
+/// `vsip_scalar_vi`, `vsip_scalar_mi` or `vsip_scalar_ti`.
 pub type IndexOf<D> = <D as Rank>::Index;
 type Indices<D> = Vector<<IndexOf<D> as Item>::Element>;
 
-/// The rank of a vector or a matrix. A *position* counts elements row by row.
+/// The rank of a view. A *position* counts elements row by row.
 pub trait Rank: Dimension {
     type Index: Item + Plain;
 
@@ -41,6 +41,22 @@ impl Rank for Ix2 {
 
     fn coordinates(indices: Indices<Self>) -> Vec<Vector<usize>> {
         vec![indices.re().cast(), indices.im().cast()]
+    }
+}
+
+impl Rank for Ix3 {
+    type Index = TensorIndex;
+
+    fn index_at(position: usize, shape: &[usize]) -> TensorIndex {
+        let row = position / shape[2];
+        TensorIndex { z: row / shape[1], y: row % shape[1], x: position % shape[2] }
+    }
+
+    fn coordinates(indices: Indices<Self>) -> Vec<Vector<usize>> {
+        let [re, im] = [indices.re(), indices.im()].map(|part| part.cast::<usize>());
+        let y = (&re >> TensorIndex::BITS) | ((&im >> TensorIndex::BITS) << TensorIndex::LOW_BITS);
+        let mask = (1_usize << TensorIndex::BITS) - 1;
+        vec![re & mask, y, im & mask]
     }
 }
 
@@ -78,7 +94,7 @@ fn gather<T: Item, D: Rank, const IS_CONST: bool>(
 }
 
 /// `y[k] = x[index[k]]`. The indices are computed and checked at once.
-#[family("{,c}{v,m}gather_{f,d}", "{v}gather_{i,mi}")]
+#[family("{,c}{v,m}gather_{f,d}", "{v,m}gather_{i}", "{v}gather_{mi}")]
 fn gather_to_mutable(
     x: View<T, D>,
     index: View<IndexOf<D>, Ix1>,
@@ -88,16 +104,30 @@ fn gather_to_mutable(
 }
 
 /// `y[k] = x[index[k]]`. The indices are computed and checked at once.
-#[family("{v}gather_{li,si,uc,vi}")]
+#[family("{v}gather_{li,si,uc,vi}", "{,c}{t}gather_{f,d,i}", "{t}gather_{bl}")]
 fn gather_to_const(x: View<T, D>, index: View<IndexOf<D>, Ix1>, y: View<T, Ix1>) -> Result<()> {
     gather(x, index, y)
 }
 
-/// `y[index[k]] = x[k]`. The indices are computed and checked at once, and of equal ones the last wins.
-#[family("{,c}{v,m}scatter_{f,d}", "{v}scatter_{i,li,si,uc,vi}")]
-fn scatter(x: View<T, Ix1>, y: View<T, D>, index: View<IndexOf<D>, Ix1>) -> Result<()> {
+fn scatter<T: Item, D: Rank>(
+    x: View<T, Ix1>,
+    y: View<T, D>,
+    index: View<IndexOf<D>, Ix1>,
+) -> Result<()> {
     x.require_shape(&index.shape())?;
     y.descriptor().block.elements.scatter(places::<D>(index.read()?, y.layout())?, x.read()?)
+}
+
+/// `y[index[k]] = x[k]`. The indices are computed and checked at once, and of equal ones the last wins.
+#[family("{,c}{v,m}scatter_{f,d}", "{v,m}scatter_{i}", "{v}scatter_{li,si,uc,vi,mi}")]
+fn scatter_to_lines(x: View<T, Ix1>, y: View<T, D>, index: View<IndexOf<D>, Ix1>) -> Result<()> {
+    scatter(x, y, index)
+}
+
+/// The same for a tensor, which comes last.
+#[family("{,c}{t}scatter_{f,d,i}", "{t}scatter_{bl}")]
+fn scatter_to_tensor(x: View<T, Ix1>, index: View<IndexOf<D>, Ix1>, y: View<T, D>) -> Result<()> {
+    scatter(x, y, index)
 }
 
 /// Writes `found` to the start of `index`, which it shortens to that unless there are none.

@@ -3,16 +3,28 @@
 use crate::prelude::*;
 
 /// `a == b`, `a != b`, `a < b`, `a <= b`, `a > b` and `a >= b`.
-#[elementwise("{v,m}l{eq,ne,lt,le,gt,ge}_{f,d}", "{v}l{eq,ne,lt,le,gt,ge}_{i,li,si,uc}")]
+#[elementwise("{v,m}l{eq,ne,lt,le,gt,ge}_{f,d,i}", "{v}l{eq,ne,lt,le,gt,ge}_{li,si,uc}")]
 fn compare(a: Array<T, D>, b: Array<T, D>) -> Array<bool, D> {
     [Array::eq, Array::ne, Array::lt, Array::le, Array::gt, Array::ge][CHOICE](&a, b)
 }
 
 /// `alpha == b`, `alpha != b`, `alpha < b`, `alpha <= b`, `alpha > b` and `alpha >= b`.
-#[elementwise("s{v,m}l{eq,ne,lt,le,gt,ge}_{f,d}")]
+#[elementwise("s{v,m}l{eq,ne,lt,le,gt,ge}_{f,d,i}")]
 fn compare_scalar(alpha: T, b: Array<T, D>) -> Array<bool, D> {
     // The operands change sides.
     [Array::eq, Array::ne, Array::gt, Array::ge, Array::lt, Array::le][CHOICE](&b, alpha)
+}
+
+/// `a == b` and `a != b`.
+#[elementwise("{c}{v,m}l{eq,ne}_{f,d,i}")]
+fn compare_complex(a: View<T, D>, b: View<T, D>, result: View<bool, D>) -> Result<()> {
+    result.write([Array::eq, Array::ne][CHOICE](&a.read()?, b.read()?))
+}
+
+/// `alpha == b` and `alpha != b`.
+#[elementwise("{c}s{v,m}l{eq,ne}_{f,d,i}")]
+fn compare_complex_scalar(alpha: T, b: View<T, D>, result: View<bool, D>) -> Result<()> {
+    result.write([Array::eq, Array::ne][CHOICE](&b.read()?, alpha.to_element()))
 }
 
 /// `a & b`.

@@ -1,4 +1,4 @@
-//! Makes matrix indices, and takes them apart.
+//! Makes matrix and tensor indices, and takes them apart.
 
 use crate::prelude::*;
 
@@ -24,4 +24,22 @@ fn row(index: MatrixIndex) -> usize {
 #[family("{,m}colindex")]
 fn column(index: MatrixIndex) -> usize {
     index.column
+}
+
+/// A tensor index.
+#[family("tenindex")]
+fn tensor_index(z: usize, y: usize, x: usize) -> TensorIndex {
+    TensorIndex { z, y, x }
+}
+
+/// The same, through a pointer.
+#[family("TENINDEX")]
+fn set_tensor_index(z: usize, y: usize, x: usize, result: Out<TensorIndex>) {
+    result.set(TensorIndex { z, y, x });
+}
+
+/// One of its coordinates.
+#[family("t{z,y,x}index")]
+fn coordinate(index: TensorIndex) -> usize {
+    [index.z, index.y, index.x][CHOICE]
 }

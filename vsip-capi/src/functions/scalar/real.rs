@@ -57,9 +57,9 @@ fn hypot(x: F, y: F) -> F {
 }
 
 /// The absolute value.
-#[family("mag_{f,d}")]
+#[family("mag_{f,d,i}")]
 fn magnitude(x: F) -> F {
-    x.abs()
+    value(x).abs().element
 }
 
 /// Rounds down or up.
@@ -75,7 +75,7 @@ fn remainder(x: F, y: F) -> F {
 }
 
 /// `x > y ? x : y` and `x < y ? x : y`.
-#[family("{max,min}_{f,d}")]
+#[family("{max,min}_{f,d,i}")]
 fn extreme(x: F, y: F) -> F {
     if [x > y, x < y][CHOICE] { x } else { y }
 }

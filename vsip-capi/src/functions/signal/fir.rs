@@ -3,43 +3,17 @@
 use vsip::signal::Fir;
 use vsip::{Pad, Promote, Sample, s};
 
-use super::kernel::{Kernel, check_length};
+use super::kernel::{Datum, Kernel, Tap, check_length};
 use crate::memory::Site;
 use crate::prelude::*;
-
-/// One of the choices of `{,c,rc}`.
-struct Prefix<const CHOICE: usize>;
-
-/// The types of a filter's taps and samples, in the precision `F`.
-trait Types<F> {
-    type Tap;
-    type Datum;
-}
-
-impl<F> Types<F> for Prefix<0> {
-    type Tap = F;
-    type Datum = F;
-}
-
-impl<F> Types<F> for Prefix<1> {
-    type Tap = Complex<F>;
-    type Datum = Complex<F>;
-}
-
-impl<F> Types<F> for Prefix<2> {
-    type Tap = F;
-    type Datum = Complex<F>;
-}
-
-type Tap<F, const CHOICE: usize> = <Prefix<CHOICE> as Types<F>>::Tap;
-type Datum<F, const CHOICE: usize> = <Prefix<CHOICE> as Types<F>>::Datum;
 
 /// A FIR filter: real, complex, or with real taps and complex samples.
 #[object("{,c,rc}fir_{f,d}")]
 type Chosen<F, const CHOICE: usize> = Filter<Tap<F, CHOICE>, Datum<F, CHOICE>>;
 
-struct Filter<K, T> {
-    kernel: Kernel<K>,
+#[derive(Clone)]
+pub struct Filter<K, T> {
+    pub kernel: Kernel<K>,
     length: usize,
     state: State,
     /// Absent at rest.
@@ -47,6 +21,7 @@ struct Filter<K, T> {
 }
 
 /// A filter part way through its samples, with what it takes to carry on at the other device.
+#[derive(Clone)]
 struct Stream<K, T> {
     fir: Fir<K>,
     /// The samples that later outputs still need.
@@ -55,8 +30,8 @@ struct Stream<K, T> {
     phase: usize,
 }
 
-impl<K: Sample + Promote<T, Output = T>, T: Sample + Item<Element = T>> Filter<K, T> {
-    fn new(kernel: Kernel<K>, length: usize, state: State) -> Result<Self> {
+impl<K: Sample + Promote<T, Output = T>, T: Sample> Filter<K, T> {
+    pub fn new(kernel: Kernel<K>, length: usize, state: State) -> Result<Self> {
         let (taps, decimation) = (kernel.len(), kernel.decimation());
         check_length(length)?;
         require!(
@@ -75,7 +50,7 @@ impl<K: Sample + Promote<T, Output = T>, T: Sample + Item<Element = T>> Filter<K
     }
 
     /// The most that a segment gives.
-    fn outputs(&self) -> usize {
+    pub fn outputs(&self) -> usize {
         self.length.div_ceil(self.kernel.decimation())
     }
 
@@ -96,22 +71,20 @@ impl<K: Sample + Promote<T, Output = T>, T: Sample + Item<Element = T>> Filter<K
         }
     }
 
-    fn apply(&mut self, x: &View<T, Ix1>, y: &View<T, Ix1>) -> Result<c_int> {
-        x.require_shape(&[self.length])?;
-        y.require_shape(&[self.outputs()])?;
-        let (mut fir, phase) = self.resume(x.site())?;
-        let segment = x.read()?;
-        let outputs = fir.try_apply(&segment)?;
-        let count = outputs.len();
+    /// The outputs of a segment that has the filter's length.
+    pub fn apply(&mut self, segment: &Vector<T>) -> Result<Vector<T>> {
+        let (mut fir, phase) = self.resume(Site::of(segment))?;
+        let outputs = fir.try_apply(segment)?;
         if self.state == State::Save {
             let tail = segment.slice(s![self.length + 1 - self.kernel.len()..]);
-            let phase = phase + count * self.kernel.decimation() - self.length;
+            let phase = phase + outputs.len() * self.kernel.decimation() - self.length;
             self.stream = Some(Stream { fir, tail, phase });
         }
-        if count > 0 {
-            y.with_layout(y.layout().with_length(0, count))?.write(outputs)?;
-        }
-        Ok(count as c_int)
+        Ok(outputs)
+    }
+
+    pub fn reset(&mut self) {
+        self.stream = None;
     }
 }
 
@@ -138,13 +111,20 @@ fn apply(
     x: View<Datum<F, CHOICE>, Ix1>,
     y: View<Datum<F, CHOICE>, Ix1>,
 ) -> Result<c_int> {
-    filter.apply(&x, &y)
+    x.require_shape(&[filter.length])?;
+    y.require_shape(&[filter.outputs()])?;
+    let outputs = filter.apply(&x.read()?)?;
+    let count = outputs.len();
+    if count > 0 {
+        y.with_layout(y.layout().with_length(0, count))?.write(outputs)?;
+    }
+    Ok(count as c_int)
 }
 
 /// Forgets the segments so far.
 #[family("{,c,rc}fir_reset_{f,d}")]
 fn reset(mut filter: Mut<Chosen<F, CHOICE>>) {
-    filter.stream = None;
+    filter.reset();
 }
 
 /// What a FIR filter takes and gives. The length of the kernel counts both halves.

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use vsip::{Dimension, Real};
+use vsip::{CastTo, Real};
 
 use crate::prelude::*;
 
@@ -31,24 +31,40 @@ fn place_of_integer(x: Vector<i64>, [low, high]: [i64; 2], bins: u32) -> Vector<
     estimate.abs_diff(&edge).lt(0.25).select(exact, &estimate).cast()
 }
 
-fn count<T, D: Dimension>(
-    x: Array<T, D>,
+fn count<T: Real + PartialOrd + Display>(
+    x: Vector<T>,
     [low, high]: [T; 2],
-    option: HistogramOption,
-    counts: &View<T, Ix1>,
+    bins: usize,
     place: impl FnOnce(Vector<T>, u32) -> Result<Vector<u32>>,
-) -> Result<()>
-where
-    T: Real + Item<Element = T> + PartialOrd + Display,
-{
-    let (x, bins) = (x.flatten(), counts.shape()[0]);
+) -> Result<Vector<usize>> {
     require!(low.lt(&high), "`low` is {low}, and must be less than `high`, which is {high}");
     require!((3..=MAX_BINS).contains(&bins), "`counts` needs from 3 to 2^30 elements, not {bins}");
     let last = bins as u32 - 1;
     let inner = place(x.clone(), last - 1)? + 1;
     // A NaN fails every comparison, and gets a bin that does not exist.
     let upper = x.lt(high).select(inner, x.ge(high).select(last, u32::MAX));
-    let found = x.lt(low).select(0_u32, upper).try_bincount(bins)?.cast::<T>();
+    x.lt(low).select(0_u32, upper).try_bincount(bins)
+}
+
+pub fn count_floats<T>(x: Vector<T>, range: [T; 2], bins: usize) -> Result<Vector<usize>>
+where
+    T: Real + PartialOrd + Display + Into<f64> + CastTo<f64>,
+{
+    count(x, range, bins, |x, bins| place_of_float(x.cast(), range.map(T::into), bins))
+}
+
+pub fn count_integers<T>(x: Vector<T>, range: [T; 2], bins: usize) -> Result<Vector<usize>>
+where
+    T: Real + PartialOrd + Display + Into<i64> + CastTo<i64>,
+{
+    count(x, range, bins, |x, bins| Ok(place_of_integer(x.cast(), range.map(T::into), bins)))
+}
+
+fn record<T: Real + Item<Element = T>>(
+    found: Vector<T>,
+    option: HistogramOption,
+    counts: &View<T, Ix1>,
+) -> Result<()> {
     counts.write(match option {
         HistogramOption::Reset => found,
         HistogramOption::Accumulate => counts.read()? + found,
@@ -65,8 +81,7 @@ fn of_floats(
     option: HistogramOption,
     counts: View<T, Ix1>,
 ) -> Result<()> {
-    let range = [low, high];
-    count(x, range, option, &counts, |x, bins| place_of_float(x.cast(), range.map(f64::from), bins))
+    record(count_floats(x.flatten(), [low, high], counts.shape()[0])?.cast(), option, &counts)
 }
 
 /// The same for integers, whose bins are found exactly. Counts wrap.
@@ -78,8 +93,5 @@ fn of_integers(
     option: HistogramOption,
     counts: View<T, Ix1>,
 ) -> Result<()> {
-    let range = [low, high];
-    count(x, range, option, &counts, |x, bins| {
-        Ok(place_of_integer(x.cast(), range.map(i64::from), bins))
-    })
+    record(count_integers(x.flatten(), [low, high], counts.shape()[0])?.cast(), option, &counts)
 }

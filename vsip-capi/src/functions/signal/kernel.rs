@@ -2,8 +2,9 @@
 
 use std::sync::OnceLock;
 
+use vsip::ndarray::Slice;
 use vsip::signal::{Fir, Method};
-use vsip::{Sample, s, try_concatenate};
+use vsip::{HasAxes, Sample, try_concatenate};
 
 use crate::memory::Site;
 use crate::prelude::*;
@@ -17,7 +18,52 @@ pub fn check_length(length: usize) -> Result<()> {
     Ok(())
 }
 
+/// One of the choices of `{,c,rc}`.
+pub struct Prefix<const CHOICE: usize>;
+
+/// The types of a filter's taps and samples, in the precision `F`.
+pub trait Types<F> {
+    type Tap;
+    type Datum;
+}
+
+impl<F> Types<F> for Prefix<0> {
+    type Tap = F;
+    type Datum = F;
+}
+
+impl<F> Types<F> for Prefix<1> {
+    type Tap = Complex<F>;
+    type Datum = Complex<F>;
+}
+
+impl<F> Types<F> for Prefix<2> {
+    type Tap = F;
+    type Datum = Complex<F>;
+}
+
+pub type Tap<F, const CHOICE: usize> = <Prefix<CHOICE> as Types<F>>::Tap;
+pub type Datum<F, const CHOICE: usize> = <Prefix<CHOICE> as Types<F>>::Datum;
+
+/// All the taps, from the first half along each axis of ones that are conjugate symmetric.
+pub fn unfolded<K: Sample, D: HasAxes>(
+    given: Array<K, D>,
+    symmetry: Symmetry,
+) -> Result<Array<K, D>> {
+    let unfold = |taps: Array<K, D>, axis| {
+        let mirrored = match symmetry {
+            Symmetry::None => return Ok(taps),
+            Symmetry::OddLength => taps.shape()[axis] - 1,
+            Symmetry::EvenLength => taps.shape()[axis],
+        };
+        let mirror = taps.try_slice_axis(Axis(axis), Slice::from(..mirrored).step_by(-1))?.conj();
+        try_concatenate(Axis(axis), &[&taps, &mirror])
+    };
+    (0..given.ndim()).try_fold(given, unfold)?.evaluated()
+}
+
 /// Taps, and a decimating filter of them for each device.
+#[derive(Clone)]
 pub struct Kernel<K> {
     taps: Vector<K>,
     pub symmetry: Symmetry,
@@ -35,18 +81,9 @@ impl<K: Sample> Kernel<K> {
         hint: AlgorithmHint,
     ) -> Result<Self> {
         require!(decimation > 0, "`decimation` cannot be 0");
-        let mirrored = match symmetry {
-            Symmetry::None => 0,
-            Symmetry::OddLength => given.len() - 1,
-            Symmetry::EvenLength => given.len(),
-        };
-        let taps = match mirrored {
-            0 => given,
-            _ => try_concatenate(Axis(0), &[&given, &given.slice(s![..mirrored;-1]).conj()])?,
-        };
         let method = if hint == AlgorithmHint::Noise { Method::Direct } else { Method::Fastest };
         Ok(Self {
-            taps: taps.evaluated()?,
+            taps: unfolded(given, symmetry)?,
             symmetry,
             decimation,
             method,

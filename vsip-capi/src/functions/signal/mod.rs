@@ -1,9 +1,12 @@
-//! Transforms, filters and the other signal-processing functions.
+//! Transforms, filters and the other signal-processing functions. The C++ interface shares their objects.
 
-mod convolution;
-mod correlation;
-mod fir;
-mod fourier;
-mod histogram;
-mod kernel;
-mod windows;
+pub mod convolution;
+pub mod convolution_2d;
+pub mod correlation;
+pub mod fir;
+pub mod fourier;
+pub mod histogram;
+pub mod iir;
+pub mod kernel;
+pub mod transform;
+pub mod windows;

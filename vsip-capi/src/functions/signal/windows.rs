@@ -24,20 +24,28 @@ where
     Descriptor::holding(&[length], || weights()?.cast::<F>().evaluated())
 }
 
+pub fn hanning_weights(length: usize) -> Result<Vector<f64>> {
+    Ok(Window::Hann.symmetric(length.saturating_add(2))?.slice(s![1..=length]))
+}
+
 /// A raised cosine that would reach 0 one place beyond each end.
 #[family("vcreate_hanning_{f,d}")]
 fn hanning(length: Length, _hint: MemoryHint) -> Result<New<Descriptor<F, Ix1>>> {
-    holding(length, || Ok(Window::Hann.symmetric(length + 2)?.slice(s![1..=length])))
+    holding(length, || hanning_weights(length))
+}
+
+pub fn blackman_weights(length: usize) -> Result<Vector<f64>> {
+    require!(length > 1, "a Blackman window needs at least 2 elements, not {length}");
+    Window::Blackman.symmetric(length)
 }
 
 /// The symmetric window with cosine terms of 0.42, 0.5 and 0.08.
 #[family("vcreate_blackman_{f,d}")]
 fn blackman(length: Length, _hint: MemoryHint) -> Result<New<Descriptor<F, Ix1>>> {
-    require!(length > 1, "a Blackman window needs at least 2 elements, not {length}");
-    holding(length, || Window::Blackman.symmetric(length))
+    holding(length, || blackman_weights(length))
 }
 
-fn kaiser_weights(length: usize, beta: impl Into<f64>) -> Result<Vector<f64>> {
+pub fn kaiser_weights(length: usize, beta: impl Into<f64>) -> Result<Vector<f64>> {
     // The Bessel function is even.
     Window::Kaiser(beta.into().abs()).symmetric(length)
 }
@@ -48,7 +56,7 @@ fn kaiser(length: Length, beta: F, _hint: MemoryHint) -> Result<New<Descriptor<F
     holding(length, || kaiser_weights(length, beta))
 }
 
-fn chebyshev_weights(length: usize, ripple: impl Into<f64>) -> Result<Vector<f64>> {
+pub fn chebyshev_weights(length: usize, ripple: impl Into<f64>) -> Result<Vector<f64>> {
     let ripple = ripple.into();
     require!((0.0..=DEEPEST).contains(&ripple), "`ripple` must be from 0 to 300 dB, not {ripple}");
     let decibels = 20.0 * (1.0 + 10_f64.powf(ripple / 20.0)).log10();

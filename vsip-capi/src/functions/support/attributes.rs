@@ -6,7 +6,7 @@ use crate::prelude::*;
 
 /// The layout of a vector.
 #[structure("{v}attr_*")]
-struct VectorAttributes<T: Item> {
+pub struct VectorAttributes<T: Item> {
     offset: Offset,
     stride: Stride,
     length: Length,
@@ -15,7 +15,7 @@ struct VectorAttributes<T: Item> {
 
 /// The layout of a matrix. `row_length` is the number of columns.
 #[structure("{m}attr_*")]
-struct MatrixAttributes<T: Item> {
+pub struct MatrixAttributes<T: Item> {
     offset: Offset,
     row_stride: Stride,
     row_length: Length,
@@ -26,7 +26,7 @@ struct MatrixAttributes<T: Item> {
 
 /// The layout of a tensor.
 #[structure("{t}attr_*")]
-struct TensorAttributes<T: Item> {
+pub struct TensorAttributes<T: Item> {
     offset: Offset,
     z_length: Length,
     z_stride: Stride,
@@ -36,6 +36,60 @@ struct TensorAttributes<T: Item> {
     x_stride: Stride,
     block: Option<Mut<Block<T>>>,
 }
+
+/// A rank, and the structure that describes its views.
+pub trait Described {
+    type Attributes<T: Item>;
+
+    fn attributes<T: Item>(layout: Layout, block: Option<Mut<Block<T>>>) -> Self::Attributes<T>;
+}
+
+impl Described for Ix1 {
+    type Attributes<T: Item> = VectorAttributes<T>;
+
+    fn attributes<T: Item>(layout: Layout, block: Option<Mut<Block<T>>>) -> VectorAttributes<T> {
+        let (stride, length) = layout.axis(0);
+        VectorAttributes { offset: layout.offset, stride, length, block }
+    }
+}
+
+impl Described for Ix2 {
+    type Attributes<T: Item> = MatrixAttributes<T>;
+
+    fn attributes<T: Item>(layout: Layout, block: Option<Mut<Block<T>>>) -> MatrixAttributes<T> {
+        let [(col_stride, col_length), (row_stride, row_length)] =
+            [0, 1].map(|axis| layout.axis(axis));
+        MatrixAttributes {
+            offset: layout.offset,
+            row_stride,
+            row_length,
+            col_stride,
+            col_length,
+            block,
+        }
+    }
+}
+
+impl Described for Ix3 {
+    type Attributes<T: Item> = TensorAttributes<T>;
+
+    fn attributes<T: Item>(layout: Layout, block: Option<Mut<Block<T>>>) -> TensorAttributes<T> {
+        let [(z_stride, z_length), (y_stride, y_length), (x_stride, x_length)] =
+            [0, 1, 2].map(|axis| layout.axis(axis));
+        TensorAttributes {
+            offset: layout.offset,
+            z_length,
+            z_stride,
+            y_length,
+            y_stride,
+            x_length,
+            x_stride,
+            block,
+        }
+    }
+}
+
+pub type AttributesOf<T, D> = <D as Described>::Attributes<T>;
 
 /// The block.
 #[family("{v,m,t}getblock_*")]
@@ -83,44 +137,9 @@ fn set_length(view: Const<Descriptor<T, D>>, length: Length) -> Mut<Descriptor<T
 }
 
 /// The layout and the block.
-#[family("{v}getattrib_*")]
-fn vector_attributes(view: Const<Descriptor<T, D>>, attributes: Out<VectorAttributes<T>>) {
-    let (layout, block) = (view.layout.get(), Some(view.block.pointer()));
-    let (stride, length) = layout.axis(0);
-    attributes.set(VectorAttributes { offset: layout.offset, stride, length, block });
-}
-
-/// The layout and the block.
-#[family("{m}getattrib_*")]
-fn matrix_attributes(view: Const<Descriptor<T, D>>, attributes: Out<MatrixAttributes<T>>) {
-    let (layout, block) = (view.layout.get(), Some(view.block.pointer()));
-    let [(col_stride, col_length), (row_stride, row_length)] = [0, 1].map(|axis| layout.axis(axis));
-    attributes.set(MatrixAttributes {
-        offset: layout.offset,
-        row_stride,
-        row_length,
-        col_stride,
-        col_length,
-        block,
-    });
-}
-
-/// The layout and the block.
-#[family("{t}getattrib_*")]
-fn tensor_attributes(view: Const<Descriptor<T, D>>, attributes: Out<TensorAttributes<T>>) {
-    let (layout, block) = (view.layout.get(), Some(view.block.pointer()));
-    let [(z_stride, z_length), (y_stride, y_length), (x_stride, x_length)] =
-        [0, 1, 2].map(|axis| layout.axis(axis));
-    attributes.set(TensorAttributes {
-        offset: layout.offset,
-        z_length,
-        z_stride,
-        y_length,
-        y_stride,
-        x_length,
-        x_stride,
-        block,
-    });
+#[family("{v,m,t}getattrib_*")]
+fn attributes(view: Const<Descriptor<T, D>>, attributes: Out<AttributesOf<T, D>>) {
+    attributes.set(D::attributes(view.layout.get(), Some(view.block.pointer())));
 }
 
 /// Changes the layout, but not the block, and returns the view.

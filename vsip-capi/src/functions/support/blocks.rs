@@ -14,7 +14,7 @@ fn create(length: Length, _hint: MemoryHint) -> Result<New<Block<T>>> {
 }
 
 /// A released block over the program's array, which may be NULL for now.
-#[family("blockbind_{f,d,i,li,si,uc,bl,vi,mi}")]
+#[family("blockbind_{f,d,i,li,si,uc,bl,vi,mi,ti}")]
 fn bind(data: Data<T>, length: Length, _hint: MemoryHint) -> Result<New<Block<T>>> {
     // SAFETY: the standard has the program bind an array of that length.
     unsafe { Block::bind(UserData::packed(data), length) }.map(New::from)
@@ -40,7 +40,7 @@ fn admit(block: Mut<Block<T>>, update: bool) -> Result<c_int> {
 }
 
 /// Gives the array back, with the block's values if `update` is true. NULL if the block is not bound to one.
-#[family("blockrelease_{f,d,i,li,si,uc,bl,vi,mi}")]
+#[family("blockrelease_{f,d,i,li,si,uc,bl,vi,mi,ti}")]
 fn release(block: Mut<Block<T>>, update: bool) -> Result<Data<T>> {
     Ok(block.release(update)?.first)
 }
@@ -57,7 +57,7 @@ fn release_complex(
 }
 
 /// The array of a released block, and NULL for any other.
-#[family("blockfind_{f,d,i,li,si,uc,bl,vi,mi}")]
+#[family("blockfind_{f,d,i,li,si,uc,bl,vi,mi,ti}")]
 fn find(block: Const<Block<T>>) -> Data<T> {
     block.find().first
 }
@@ -69,7 +69,7 @@ fn find_complex(block: Const<Block<T>>, first: Pointer<T>, second: Pointer<T>) {
 }
 
 /// Binds a released block to another array, and returns the old one. Any other block gives NULL.
-#[family("blockrebind_{f,d,i,li,si,uc,bl,vi,mi}")]
+#[family("blockrebind_{f,d,i,li,si,uc,bl,vi,mi,ti}")]
 fn rebind(block: Mut<Block<T>>, data: Data<T>) -> Data<T> {
     // SAFETY: the standard has the program bind an array of the block's length.
     unsafe { block.rebind(UserData::packed(data)) }.first
@@ -88,7 +88,8 @@ fn rebind_complex(
     report(unsafe { block.rebind(UserData { first, second }) }, old_first, old_second);
 }
 
-/// Frees a block, and leaves a bound array as it is. NULL is allowed.
+/// Frees a block, and leaves a bound array as it is. NULL is allowed. The block of a real or imaginary view
+/// stays until the complex one goes.
 #[family("blockdestroy_*")]
 fn destroy(block: Owned<Block<T>>) -> Result<()> {
     Block::destroy(block)

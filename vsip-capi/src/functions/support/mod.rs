@@ -2,6 +2,8 @@
 
 mod attributes;
 mod blocks;
+mod dda;
+mod dda_buffer;
 mod elements;
 mod library;
 mod subviews;

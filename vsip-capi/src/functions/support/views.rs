@@ -109,7 +109,7 @@ fn destroy(view: Owned<Descriptor<T, D>>) -> Option<Mut<Block<T>>> {
 /// Frees a view and its block. NULL is allowed.
 #[family("{v,m,t}alldestroy_*")]
 fn destroy_all(view: Owned<Descriptor<T, D>>) -> Result<()> {
-    if let Some(view) = view.get() {
+    if let Some(view) = view.get().filter(|view| !view.block.is_derived()) {
         Block::destroy(Owned::of(&view.block, "the block of `view`")?)?;
     }
     view.destroy();

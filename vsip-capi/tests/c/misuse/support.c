@@ -59,6 +59,5 @@ int main(int argc, char **argv)
     MISUSE("vsip_vget_f: block of a view has been destroyed", vsip_blockdestroy_f(block), vsip_vget_f(v, 0));
     MISUSE("vsip_valldestroy_f: has been destroyed", vsip_blockdestroy_f(block), vsip_valldestroy_f(v));
     MISUSE("vsip_vsumval_f: has been destroyed", vsip_cvalldestroy_f(z), vsip_vsumval_f(re));
-    MISUSE("vsip_valldestroy_f: derived", vsip_valldestroy_f(re));
     return 0;
 }
