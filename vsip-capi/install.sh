@@ -1,5 +1,5 @@
 #!/bin/sh
-# install.sh BUILT VERSION: installs the header and the libraries in BUILT under $DESTDIR$PREFIX.
+# install.sh BUILT VERSION: installs the headers and the libraries in BUILT under $DESTDIR$PREFIX.
 set -eu
 built=$1 version=$2
 case $PREFIX in
@@ -7,7 +7,7 @@ case $PREFIX in
   *) prefix=$PWD/$PREFIX ;;
 esac
 root=${DESTDIR:-}$prefix
-mkdir -p "$root/include" "$root/lib/pkgconfig"
+mkdir -p "$root/include/vsip/impl" "$root/lib/pkgconfig" "$root/lib/cmake/vsip"
 
 # Renames each file into place, so that it is whole or as it was, even for a program that is running.
 place() {
@@ -17,7 +17,11 @@ place() {
   printf 'installed %s\n' "$root/$2"
 }
 
-place 644 include/vsip.h <include/vsip.h
+for header in include/vsip.h include/vsip/*.hpp include/vsip/impl/*.hpp; do
+  place 644 "$header" <"$header"
+done
+place 644 lib/cmake/vsip/vsip-config.cmake <cmake/vsip-config.cmake
+sed "s/@VERSION@/$version/" cmake/vsip-config-version.cmake.in | place 644 lib/cmake/vsip/vsip-config-version.cmake
 place 755 lib/libvsip.so <"$built/libvsip_capi.so"
 place 644 lib/libvsip.a <"$built/libvsip_capi.a"
 place 644 lib/pkgconfig/vsip.pc <<END
@@ -26,7 +30,7 @@ includedir=\${prefix}/include
 libdir=\${prefix}/lib
 
 Name: vsip
-Description: C VSIPL on fused CUDA kernels or a SIMD CPU backend
+Description: C VSIPL and VSIPL++ on fused CUDA kernels or a SIMD CPU backend
 Version: $version
 Cflags: -I\${includedir}
 Libs: -L\${libdir} -Wl,-rpath,\${libdir} -lvsip -lm

@@ -1,4 +1,4 @@
-//! Compiles and runs C programs.
+//! Compiles and runs C and C++ programs.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -35,6 +35,30 @@ pub fn workshop() -> TempDir {
     folder
 }
 
+fn strict(compiler: &str, standard: &str) -> Command {
+    let mut command = Command::new(compiler);
+    command.arg(format!("-std={standard}")).args(["-Wall", "-Wextra", "-Werror"]);
+    command
+}
+
+/// A compiler that finds the headers of VSIPL++, and allows no warning.
+pub fn cxx(compiler: &str, standard: &str) -> Command {
+    let mut command = strict(compiler, standard);
+    command.arg("-pedantic").arg("-I").arg(in_crate("include"));
+    command
+}
+
+/// The C and C++ files of a folder, in order.
+pub fn sources(folder: &str) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(in_crate(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let is_source = |path: &PathBuf| {
+        path.extension().is_some_and(|end| end == "c" || end == "cpp" || end == "hpp")
+    };
+    let mut found: Vec<_> = entries.filter(is_source).collect();
+    found.sort();
+    found
+}
+
 /// Where blocks live.
 #[derive(Clone, Copy, Debug)]
 pub enum Placement {
@@ -44,7 +68,7 @@ pub enum Placement {
     Split(usize),
 }
 
-/// A C program, built for one type.
+/// A program, built for one type.
 pub struct Program {
     folder: TempDir,
     /// Its source and its type, for messages.
@@ -63,16 +87,11 @@ impl Program {
     pub fn compile(source: &Path, of: &str) -> Self {
         let folder = workshop();
         let (path, suffix) = (folder.path(), of.strip_prefix('c').unwrap_or(of));
-        let mut compiler = Command::new("cc");
-        compiler.args([
-            "-std=c11",
-            "-g",
-            "-Wall",
-            "-Wextra",
-            "-Werror",
-            "-ffp-contract=off",
-            "-pthread",
-        ]);
+        let mut compiler = match source.extension().is_some_and(|extension| extension == "cpp") {
+            true => cxx("c++", "c++11"),
+            false => strict("cc", "c11"),
+        };
+        compiler.args(["-g", "-ffp-contract=off", "-pthread"]);
         compiler.arg(format!("-DSUFFIX={suffix}")).arg(format!("-DTYPE_{suffix}"));
         compiler.arg(format!("-DIS_COMPLEX={}", u8::from(of != suffix)));
         compiler.arg("-I").arg(path).arg("-I").arg(in_crate("tests/c/include"));

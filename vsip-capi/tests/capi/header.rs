@@ -1,6 +1,6 @@
 //! The header is current, is clean in each language, and agrees with the standard's tables.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
 
 use libtest_mimic::Trial;
@@ -59,7 +59,10 @@ fn declares_what_the_library_exports() {
         "libvsip.so",
     ]));
     let mut exported: Vec<_> = symbols.lines().collect();
+    let for_templates = std::fs::read_to_string(in_crate("include/vsip/impl/library.hpp")).unwrap();
+    let words = for_templates.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
     let mut declared: Vec<_> = prototypes().iter().map(|function| function.name).collect();
+    declared.extend(words.filter(|word| word.starts_with("vsip_cxx_")).collect::<BTreeSet<_>>());
     exported.sort_unstable();
     declared.sort_unstable();
     assert_eq!(exported, declared);
@@ -69,24 +72,37 @@ fn rows<const COLUMNS: usize>(table: &str) -> impl Iterator<Item = [&str; COLUMN
     table.lines().skip(1).map(|line| line.split('\t').collect::<Vec<_>>().try_into().unwrap())
 }
 
+/// Whether it takes a matrix or a tensor of indices, which the standard has no way to make.
+fn is_of_no_view(name: &str) -> bool {
+    ["vsip_dda_m", "vsip_dda_t"].iter().any(|start| name.starts_with(start))
+        && ["_vi", "_mi", "_ti"].iter().any(|end| name.ends_with(end))
+}
+
 /// The compiler compares the types, so that aliases agree. Ours may add `const` or a result,
-/// which refuses no call.
+/// which refuses no call. The standard's misprints are corrected.
 fn has_the_functions(table: &str) {
     let ours: BTreeMap<_, _> =
         prototypes().into_iter().map(|function| (function.name, function)).collect();
     let (mut source, mut missing) = ("#include <vsip.h>\n".to_owned(), Vec::new());
-    for [name, _, _, output, parameters, origin, _] in rows(table) {
+    for [name, _, _, output, parameters, _, _] in rows(table) {
         let Some(function) = ours.get(name) else {
-            missing.extend((origin != "spec-only").then_some(name));
+            missing.extend((!is_of_no_view(name)).then_some(name));
             continue;
         };
-        let mut parameters = parameters.to_owned();
+        let mut parameters = parameters.replace("cvview_ti", "vview_ti");
+        if name.starts_with("vsip_iir_destroy") {
+            parameters = parameters.replace("fir", "iir");
+        } else if name.starts_with("vsip_cs") && name.ends_with("lne_i") {
+            parameters = parameters.replace("vsip_scalar", "vsip_cscalar");
+        }
         if let Some(first) = function.parameters.first()
             && first.strip_prefix("const ").is_some_and(|bare| parameters.starts_with(bare))
         {
             parameters.insert_str(0, "const ");
         }
-        let output = if name.contains("putattrib") { &function.output } else { output };
+        let is_ours = name.contains("putattrib")
+            || (name.starts_with("vsip_dda_c") && name.ends_with("create_i"));
+        let output = if is_ours { &function.output } else { output };
         source += &format!("{output} {name}({parameters});\n");
     }
     compiles(&(source + "int main(void) { return 0; }\n"), "cc", &["-std=c11"]);

@@ -1,4 +1,4 @@
-//! Installs the library as a user would, and builds the example against it.
+//! Installs the library as a user would, and builds examples against it.
 
 use std::process::Command;
 
@@ -6,12 +6,23 @@ use libtest_mimic::Trial;
 
 use crate::build::{in_crate, succeed};
 
+const CMAKE_PROJECT: &str = "cmake_minimum_required(VERSION 3.10)
+project(port CXX)
+find_package(vsip 0.1 REQUIRED)
+add_executable(vsma vsma.cpp)
+target_link_libraries(vsma vsip::vsip)
+";
+
 pub fn trials() -> Vec<Trial> {
-    let trial = crate::trial("install::serves_a_c89_program", serves_a_c89_program);
-    vec![trial.with_kind("needs make, pkg-config and a build of its own").with_ignored_flag(true)]
+    let trial = crate::trial("install::serves_c89_and_cxx_programs", serves_c89_and_cxx_programs);
+    vec![
+        trial
+            .with_kind("needs make, pkg-config, CMake and a build of its own")
+            .with_ignored_flag(true),
+    ]
 }
 
-fn serves_a_c89_program() {
+fn serves_c89_and_cxx_programs() {
     let folder = tempfile::tempdir().unwrap();
     let prefix = folder.path().join("my radar's & sonar's #1");
     succeed(
@@ -29,10 +40,20 @@ fn serves_a_c89_program() {
         eval "cc -std=c89 -pedantic -Werror \"\$SOURCE\" $(pkg-config --cflags --libs vsip) -o shared"
         cc "$SOURCE" -I"$PREFIX/include" "$PREFIX/lib/libvsip.a" -lm -lpthread -ldl -o static
         ./shared
+        eval "c++ -Werror \"\$CXX_SOURCE\" $(pkg-config --cflags --libs vsip) -o vsma"
+        ./vsma
+        ln -s "$PREFIX" prefix
+        cp "$CXX_SOURCE" vsma.cpp
+        cmake -B build -DCMAKE_PREFIX_PATH="$PWD/prefix"
+        cmake --build build
+        build/vsma
         rm "$PREFIX/lib/libvsip.so"
         ./static"#;
+    std::fs::write(folder.path().join("CMakeLists.txt"), CMAKE_PROJECT).unwrap();
     let mut shell = Command::new("sh");
     shell.args(["-c", script]).current_dir(&folder).env("SOURCE", in_crate("examples/radar.c"));
     shell.env("PKG_CONFIG_PATH", prefix.join("lib/pkgconfig")).env("PREFIX", &prefix);
-    assert_eq!(succeed(&mut shell).matches("Doppler bin 20, range 1200").count(), 2);
+    let printed = succeed(shell.env("CXX_SOURCE", in_crate("examples/vsma.cpp")));
+    assert_eq!(printed.matches("Doppler bin 20, range 1200").count(), 2);
+    assert_eq!(printed.matches("1.22 1.22 1.22 1.22").count(), 2);
 }

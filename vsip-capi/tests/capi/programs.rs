@@ -1,12 +1,12 @@
-//! Makes tests of each program in `tests/c`, of the example and of the benchmark.
+//! Makes tests of each program in `tests/c` and `tests/cxx`, and of the examples.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use libtest_mimic::Trial;
 
-use crate::build::{Placement, Program, in_crate, printed, succeed};
+use crate::build::{Placement, Program, printed, sources, succeed};
 
 /// With these sizes, a program's blocks are on both devices, and then all on the GPU.
 const PLACEMENTS: [Placement; 3] = [Placement::Usual, Placement::Split(192), Placement::Split(0)];
@@ -20,11 +20,6 @@ const VALGRIND: [&str; 5] = [
     "--errors-for-leak-kinds=definite,indirect",
 ];
 
-fn sources(folder: &str) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(in_crate(folder)).unwrap().map(|entry| entry.unwrap().path());
-    entries.filter(|path| path.extension().is_some_and(|extension| extension == "c")).collect()
-}
-
 pub fn trials() -> Vec<Trial> {
     let each = |group: &'static str, folder: &str, test: fn(&Path)| {
         sources(folder).into_iter().map(move |source| {
@@ -34,9 +29,14 @@ pub fn trials() -> Vec<Trial> {
     };
     let mut trials = vec![crate::trial("every_function_is_called", every_function_is_called)];
     trials.extend(each("programs", "tests/c/programs", passes));
+    trials.extend(each("cxx", "tests/cxx/programs", passes));
     trials.extend(each("examples", "examples", passes));
     trials.extend(each("misuse", "tests/c/misuse", each_misuse_is_named));
-    let checked = each("valgrind", "tests/c/programs", is_clean_under_valgrind);
+    let checked = each("valgrind", "tests/c/programs", is_clean_under_valgrind).chain(each(
+        "valgrind::cxx",
+        "tests/cxx/programs",
+        is_clean_under_valgrind,
+    ));
     trials.extend(checked.map(|trial| trial.with_kind("needs valgrind").with_ignored_flag(true)));
     trials
 }

@@ -1,0 +1,5 @@
+// `complex`, `polar`, `recttopolar` and `polartorect`.
+
+#pragma once
+
+#include "impl/core.hpp"

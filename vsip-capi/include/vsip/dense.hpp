@@ -1,0 +1,5 @@
+// `Dense`, the block that stores its elements.
+
+#pragma once
+
+#include "impl/core.hpp"

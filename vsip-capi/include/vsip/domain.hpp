@@ -1,0 +1,5 @@
+// `Index` and `Domain`.
+
+#pragma once
+
+#include "impl/core.hpp"

@@ -1,0 +1,5 @@
+// Elementwise functions, reductions and products.
+
+#pragma once
+
+#include "impl/products.hpp"

@@ -1,0 +1,5 @@
+// `Matrix` and `const_Matrix`.
+
+#pragma once
+
+#include "impl/core.hpp"

@@ -1,0 +1,5 @@
+// `Tensor` and `const_Tensor`.
+
+#pragma once
+
+#include "impl/core.hpp"

@@ -1,0 +1,5 @@
+// `Vector` and `const_Vector`.
+
+#pragma once
+
+#include "impl/core.hpp"
