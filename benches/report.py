@@ -39,6 +39,7 @@ SUITES = [
     "denoise",
     "deform",
     "calls",
+    "statements",
     "files",
     "command",
     "ranks",

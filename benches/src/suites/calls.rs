@@ -1,6 +1,7 @@
-//! Compiles and runs `calls.c`, which times the C VSIPL library.
+//! Compiles and runs `calls.c`, which times C VSIPL, and `statements.cpp`, which times VSIPL++.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use vsip::Result;
@@ -10,23 +11,34 @@ use crate::bench::{Bench, Cost};
 use crate::limits::moving;
 
 pub fn run(bench: &Bench) -> Result<()> {
+    time(bench, ["cc", "-std=c11", "calls.c"], include_str!("calls.c"))
+}
+
+pub fn run_statements(bench: &Bench) -> Result<()> {
+    time(bench, ["c++", "-std=c++11", "statements.cpp"], include_str!("statements.cpp"))
+}
+
+/// A copy of this program that has no checkout of its own runs from the root of one.
+fn headers() -> Result<PathBuf> {
+    let own = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    Ok(std::path::absolute(if own.exists() { own } else { Path::new(".") }.join("vsip-capi/include"))?)
+}
+
+fn time(bench: &Bench, [compiler, standard, file]: [&str; 3], source: &str) -> Result<()> {
     let (folder, library) = (tempfile::tempdir()?, built("libvsip_capi.so")?);
-    fs::write(folder.path().join("vsip.h"), include_str!("../../../vsip-capi/include/vsip.h"))?;
-    fs::write(folder.path().join("calls.c"), include_str!("calls.c"))?;
+    fs::write(folder.path().join(file), source)?;
     // The library names itself so.
     fs::copy(library, folder.path().join("libvsip.so"))?;
-    succeed(
-        Command::new("cc")
-            .args("-std=c11 -O2 -I. calls.c -o calls -L. -lvsip -lm".split(' '))
-            .current_dir(&folder),
-    )?;
-    let mut program = Command::new(folder.path().join("calls"));
+    let mut build = Command::new(compiler);
+    build.current_dir(&folder).args([standard, "-O2", file, "-I"]).arg(headers()?);
+    succeed(build.args(["-o", "program", "-L.", "-lvsip", "-lm"]))?;
+    let mut program = Command::new(folder.path().join("program"));
     program
         .args([bench.count(1 << 27), bench.scale].map(|size| size.to_string()))
         .env("LD_LIBRARY_PATH", folder.path());
     for line in succeed(&mut program)?.lines() {
         let [case, seconds, bytes, operations] = line.split('\t').collect::<Vec<_>>()[..] else {
-            panic!("calls.c printed {line:?}");
+            panic!("{file} printed {line:?}");
         };
         let [seconds, bytes, operations] =
             [seconds, bytes, operations].map(|text| text.parse::<f64>().expect("a number"));

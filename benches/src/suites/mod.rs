@@ -60,6 +60,7 @@ pub const SUITES: &[(&str, Suite)] = &[
     ("denoise", denoise::run),
     ("deform", deform::run),
     ("calls", calls::run),
+    ("statements", calls::run_statements),
     ("files", files::run),
     ("command", command::run),
     #[cfg(feature = "mpi")]
