@@ -129,7 +129,7 @@ View randomised(View view, double low = -1, double high = 1) {
 }
 
 template <typename View>
-Numbers numbers(View const& view) {
+Numbers numbers_of(View const& view) {
     Numbers all(view.size());
     EACH (k, all.size()) all[k] = number(element(view, k));
     return all;
@@ -141,7 +141,7 @@ inline void check_all(Numbers const& actual, Numbers const& expected, double lim
     EACH (k, actual.size()) check_close(actual[k], expected[k], limit, file, line, name);
 }
 
-#define ALL_CLOSE(view, expected, limit) check_all(numbers(view), expected, limit, __FILE__, __LINE__, #view)
+#define ALL_CLOSE(view, expected, limit) check_all(numbers_of(view), expected, limit, __FILE__, __LINE__, #view)
 
 template <typename T>
 double epsilon() {

@@ -109,7 +109,7 @@ static void programs_blocks(length_type n) {
     own(0, 0) = own(0, 1);
     own(0, 0) += own(0, 2) * 2.f;
     own.real()(2, 0) = std::abs(own(2, 1));
-    Numbers expected = numbers(plain * 2.f);
+    Numbers expected = numbers_of(plain * 2.f);
     EACH (k, n) expected[n + k].real(float(expected[2 * n + k].imag()) + plain.get(0, k).real());
     expected[0] = expected[1] + 2.0 * expected[2];
     expected[2 * n].real(std::abs(expected[2 * n + 1]));
@@ -127,7 +127,7 @@ static void programs_blocks(length_type n) {
 static void direct_access(length_type n) {
     typedef Matrix<cscalar_f> View;
     View m = randomised(View(3, n));
-    Numbers expected = numbers(m);
+    Numbers expected = numbers_of(m);
     {
         dda::Data<View::block_type, dda::inout> data(m.block());
         CHECK(data.size() == 3 * n && data.stride(0) == stride_type(n) && data.storage_size() == 24 * n);
@@ -151,7 +151,7 @@ static void direct_access(length_type n) {
 
     typedef Layout<2, col2_type, aligned_32, split_complex> Split;
     CHECK(dda::required_buffer_size<Split>(m.block()) == 8 * n && dda::required_buffer_size(m.block(), true) == 3 * n);
-    expected = numbers(m);
+    expected = numbers_of(m);
     {
         dda::Data<View::block_type, dda::inout, Split> data(m.block());
         CHECK(data.stride(0) == 1 && data.stride(1) == 8 && std::uintptr_t(data.ptr().second) % 32 == 0);

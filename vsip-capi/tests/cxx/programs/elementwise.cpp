@@ -113,7 +113,7 @@ static void mixed_types_and_functors(length_type n) {
 template <typename T>
 static void reductions(length_type rows, double low, double high) {
     Matrix<T, Dense<2, T, col2_type> > m = randomised(Matrix<T, Dense<2, T, col2_type> >(rows, 7), low, high);
-    Numbers const all = numbers(m);
+    Numbers const all = numbers_of(m);
     Number sum, squares;
     double power = 0;
     index_type greatest = 0, least = 0;

@@ -13,13 +13,13 @@ static void products(length_type r, length_type depth, length_type c, double ran
                     b = randomised(Matrix<T>(depth, c), -range, range);
     Vector<T> const x = a.row(0), y = b.col(1);
     double const limit = 4 * double(depth) * epsilon<T>();
-    Numbers const ab = times(numbers(a), numbers(b), depth);
+    Numbers const ab = times(numbers_of(a), numbers_of(b), depth);
     ALL_CLOSE(prod(a, b), ab, limit);
     ALL_CLOSE(prodt(a, trans(b)), ab, limit);
     ALL_CLOSE(prodh(a, herm(b)), ab, limit);
     ALL_CLOSE(prodj(a, conj(b)), ab, limit);
-    ALL_CLOSE(prod(a, y), times(numbers(a), numbers(y), depth), limit);
-    ALL_CLOSE(prod(x, b), times(numbers(x), numbers(b), depth), limit);
+    ALL_CLOSE(prod(a, y), times(numbers_of(a), numbers_of(y), depth), limit);
+    ALL_CLOSE(prod(x, b), times(numbers_of(x), numbers_of(b), depth), limit);
     CLOSE(dot(x, y), ab[1], limit);
     CLOSE(cvjdot(x, conj(y)), ab[1], limit);
 
@@ -43,7 +43,7 @@ static void products(length_type r, length_type depth, length_type c, double ran
     EACH (i, 2 * r)
         EACH (j, 3 * depth) CLOSE(tiled(i, j), 2.0 * number(a(i / 2, j / 3)) * number(corner(i % 2, j % 3)), limit);
     ALL_CLOSE(prod3(a(Domain<2>(3, 3)), x(Domain<1>(3))),
-              times(numbers(a(Domain<2>(3, 3))), numbers(x(Domain<1>(3))), 3), limit);
+              times(numbers_of(a(Domain<2>(3, 3))), numbers_of(x(Domain<1>(3))), 3), limit);
     MISUSE("do not fit", prod(a, a));
     MISUSE("needs 4 x 4", prod4(a, b));
 }
@@ -54,7 +54,7 @@ static void running_sums(length_type n) {
     Matrix<T> along(5, n), down(5, n);
     cumsum<row>(terms, along);
     cumsum<col>(terms, down);
-    Numbers by_row = numbers(terms), by_column = by_row;
+    Numbers by_row = numbers_of(terms), by_column = by_row;
     EACH (k, 5 * n) {
         if (k % n > 0) by_row[k] += by_row[k - 1];
         if (k >= n) by_column[k] += by_column[k - n];
@@ -67,7 +67,7 @@ static bool is_above(float a, float b) { return a > b; }
 
 static void selection(length_type n) {
     Matrix<float> m = randomised(Matrix<float>(4, n));
-    Numbers expected = numbers(m);
+    Numbers expected = numbers_of(m);
     Vector<Index<2> > places(4 * n);
     length_type const count = indexbool(m > 0.5f, places);
     Vector<float> const found = gather(m, places(Domain<1>(count)));

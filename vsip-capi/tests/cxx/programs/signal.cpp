@@ -32,12 +32,12 @@ static void transforms(length_type z, length_type y, length_type x) {
     double const limit = 4 * double(z * y * x) * epsilon<T>();
     Tensor<C> const cube = randomised(Tensor<C>(z, y, x));
     Matrix<C> m = cube(0, whole_domain, whole_domain);
-    Numbers const plane = numbers(m);
+    Numbers const plane = numbers_of(m);
 
     Fft<const_Vector, C, C, fft_fwd> forward(x, 1);
     auto const kept = forward(m.row(0));
     (void)forward(m.row(1));
-    ALL_CLOSE(kept, dft(numbers(m.row(0)), x, 1, -1), limit);
+    ALL_CLOSE(kept, dft(numbers_of(m.row(0)), x, 1, -1), limit);
     Fft<Vector, C, C, fft_inv, by_reference> inverse(y, 1);
     EACH (j, x) inverse(m.col(j));
     ALL_CLOSE(m, dft(plane, y, x, 1), limit);
@@ -49,13 +49,14 @@ static void transforms(length_type z, length_type y, length_type x) {
     Fft<const_Tensor, T, C, 1> from_real(Domain<3>(z, y, x), 1);
     CHECK(from_real.forward() && from_real.output_size() == Domain<3>(z, y / 2 + 1, x) && !inverse.forward());
     Tensor<C> const bins = from_real(cube.real());
-    ALL_CLOSE(bins, first_along(dft(dft(dft(numbers(cube.real()), x, 1, -1), y, x, -1), z, y * x, -1), y, x, y / 2 + 1),
+    ALL_CLOSE(bins,
+              first_along(dft(dft(dft(numbers_of(cube.real()), x, 1, -1), y, x, -1), z, y * x, -1), y, x, y / 2 + 1),
               limit);
     Tensor<T, Dense<3, T, col3_type> > back(z, y, x);
     Fft<const_Tensor, C, T, 1, by_reference>(Domain<3>(z, y, x), T(1) / T(z * y * x))(bins, back);
-    ALL_CLOSE(back, numbers(cube.real()), limit);
+    ALL_CLOSE(back, numbers_of(cube.real()), limit);
     ALL_CLOSE((Fftm<T, C, col>(Domain<2>(y, x), 1)(m.imag())),
-              first_along(dft(numbers(m.imag()), y, x, -1), y, x, y / 2 + 1), limit);
+              first_along(dft(numbers_of(m.imag()), y, x, -1), y, x, y / 2 + 1), limit);
 
     Matrix<C> const swapped = freqswap(m);
     EACH (i, y)
@@ -106,19 +107,19 @@ static void convolutions(length_type step) {
     EACH (i, y.size(0))
         EACH (j, y.size(1)) {
             CLOSE(y(i, j),
-                  convolved(numbers(h), Domain<2>(3, 4), numbers(x), Domain<2>(9, 11), first(3) + i * step,
+                  convolved(numbers_of(h), Domain<2>(3, 4), numbers_of(x), Domain<2>(9, 11), first(3) + i * step,
                             first(4) + j * step),
                   limit);
         }
 
     Convolution<const_Vector, sym_even_len_odd, Support, T> of_vectors(h.col(0), 11, step);
-    Numbers whole = numbers(h.col(0));
+    Numbers whole = numbers_of(h.col(0));
     whole.insert(whole.end(), {conj(whole[1]), conj(whole[0])});
     Vector<T> const line = of_vectors(x.row(0), Vector<T>(of_vectors.output_size().size()));
     CHECK(of_vectors.kernel_size().size() == 5 && of_vectors.decimation() == step && of_vectors.support() == Support);
     EACH (j, line.size())
-        CLOSE(line(j), convolved(whole, Domain<2>(1, 5), numbers(x.row(0)), Domain<2>(1, 11), 0, first(5) + j * step),
-              limit);
+        CLOSE(line(j),
+              convolved(whole, Domain<2>(1, 5), numbers_of(x.row(0)), Domain<2>(1, 11), 0, first(5) + j * step), limit);
 }
 
 template <support_region_type Support>
@@ -127,27 +128,27 @@ static void correlations() {
         return Support == support_full ? 0 : Support == support_same ? (taps - 1) / 2 : taps - 1;
     };
     Matrix<cscalar_f> const r = randomised(Matrix<cscalar_f>(3, 4)), x = randomised(Matrix<cscalar_f>(6, 7));
-    Numbers const reversed = numbers(r(Domain<2>(Domain<1>(2, -1, 3), Domain<1>(3, -1, 4))));
+    Numbers const reversed = numbers_of(r(Domain<2>(Domain<1>(2, -1, 3), Domain<1>(3, -1, 4))));
     Correlation<const_Matrix, Support, cscalar_f> of_matrices(Domain<2>(3, 4), Domain<2>(6, 7));
     Matrix<cscalar_f> y(of_matrices.output_size()[0].size(), of_matrices.output_size()[1].size());
     of_matrices(unbiased, r, x, y);
     EACH (i, y.size(0))
         EACH (j, y.size(1)) {
             double terms = 0;
-            Number const sum = convolved(reversed, Domain<2>(3, 4), numbers(conj(x)), Domain<2>(6, 7), first(3) + i,
+            Number const sum = convolved(reversed, Domain<2>(3, 4), numbers_of(conj(x)), Domain<2>(6, 7), first(3) + i,
                                          first(4) + j, &terms);
             CLOSE(y(i, j), sum / terms, 1e-6);
         }
     Correlation<const_Vector, Support, cscalar_f>(4, 7)(biased, r.row(2), x.row(0), y.row(0));
     EACH (j, y.size(1))
-        CLOSE(y(0, j), convolved(reversed, Domain<2>(1, 4), numbers(conj(x.row(0))), Domain<2>(1, 7), 0, first(4) + j),
-              1e-5);
+        CLOSE(y(0, j),
+              convolved(reversed, Domain<2>(1, 4), numbers_of(conj(x.row(0))), Domain<2>(1, 7), 0, first(4) + j), 1e-5);
 }
 
 template <typename T>
 static void streams(length_type n) {
     Vector<T> const taps = randomised(Vector<T>(5)), x = randomised(Vector<T>(4 * n));
-    Numbers const samples = numbers(x);
+    Numbers const samples = numbers_of(x);
     typedef Fir<T, nonsym, state_save> Filter;
     Filter fir(taps, n, 3);
     CHECK(fir.kernel_size() == 5 && fir.output_size() == (n + 2) / 3 && Filter::symmetry == nonsym &&
@@ -159,7 +160,7 @@ static void streams(length_type n) {
         fir.reset();
         length_type const count = carrying_on(x(Domain<1>(segment * n, 1, n)), y);
         EACH (k, count)
-            CLOSE(y.get(k), convolved(numbers(taps), Domain<2>(1, 5), samples, Domain<2>(1, 4 * n), 0, 3 * made++),
+            CLOSE(y.get(k), convolved(numbers_of(taps), Domain<2>(1, 5), samples, Domain<2>(1, 4 * n), 0, 3 * made++),
                   1e-5);
         fir = carrying_on;
     }

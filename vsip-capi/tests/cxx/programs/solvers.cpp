@@ -8,7 +8,7 @@ using namespace vsip;
 
 template <typename A, typename B>
 static Numbers product(A const& a, B const& b) {
-    return times(numbers(a), numbers(b), a.size(1));
+    return times(numbers_of(a), numbers_of(b), a.size(1));
 }
 
 template <typename T>
@@ -18,7 +18,7 @@ static Matrix<T> identity(length_type n) {
     return m;
 }
 
-#define IS_PRODUCT(expected, a, b) check_all(product(a, b), numbers(expected), limit, __FILE__, __LINE__, #expected)
+#define IS_PRODUCT(expected, a, b) check_all(product(a, b), numbers_of(expected), limit, __FILE__, __LINE__, #expected)
 
 template <typename T>
 static void square_systems(length_type n) {
@@ -63,7 +63,7 @@ static void least_squares(length_type m, length_type n) {
     Matrix<T> a = randomised(Matrix<T>(m, n)), x(n, 3);
     a.diag() += T(4);
     Matrix<T> const known = randomised(Matrix<T>(n, 3)), gram = prod(herm(a), a);
-    ALL_CLOSE(llsqsol(a, prod(a, known)), numbers(known), limit);
+    ALL_CLOSE(llsqsol(a, prod(a, known)), numbers_of(known), limit);
     IS_PRODUCT(known, gram, covsol(a, known, x));
     for (storage_type storage : {qrd_saveq1, qrd_saveq}) {
         length_type const width = storage == qrd_saveq ? m : n;
@@ -99,7 +99,7 @@ static void singular_values(length_type m, length_type n) {
     Vector<typename scalar_of<T>::type> again(p);
     Matrix<T> u(m, m);
     CHECK(full.decompose(a, again) && full.u(0, m - 1, u));
-    ALL_CLOSE(again, numbers(values), limit);
+    ALL_CLOSE(again, numbers_of(values), limit);
     IS_PRODUCT(identity<T>(m), herm(u), u);
     MISUSE("svd_uvnos", full.v(0, 0, u));
     a.put(0, 0, T(NAN));

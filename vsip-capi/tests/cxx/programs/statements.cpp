@@ -27,7 +27,7 @@ static void run(std::vector<length_type> const& sizes, int steps) {
     std::vector<Numbers> models;
     for (length_type size : sizes) {
         views.push_back(randomised(View(size)));
-        models.push_back(numbers(views.back()));
+        models.push_back(numbers_of(views.back()));
     }
     EACH (step, steps) {
         index_type const to = below(sizes.size()), from = below(sizes.size());

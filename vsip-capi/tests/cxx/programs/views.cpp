@@ -51,7 +51,7 @@ static void copies_share_and_assignments_copy(length_type n) {
 // The map from an index of the subview is written out, and reads and writes must follow it.
 template <typename Whole, typename Part, typename Place>
 static void check_part(Whole whole, Part part, length_type size, Place place) {
-    Numbers expected = numbers(randomised(whole));
+    Numbers expected = numbers_of(randomised(whole));
     Numbers own(size);
     EACH (k, size) own[k] = expected[place(k)];
     ALL_CLOSE(part, own, 0);
@@ -73,7 +73,7 @@ static void matrix_parts(length_type r, length_type c) {
     // A corner turn, each way.
     Matrix<float> const by_rows = -m;
     m = by_rows;
-    ALL_CLOSE(m, numbers(by_rows), 0);
+    ALL_CLOSE(m, numbers_of(by_rows), 0);
     Vector<float, Dense<2, float, Order> > flat(m.block());
     CHECK(flat.size() == r * c && flat.get(1) == (is_same<Order, row2_type>::value ? m.get(0, 1) : m.get(1, 0)));
 }
@@ -91,7 +91,7 @@ static void tensor_parts(length_type z, length_type y, length_type x) {
                [=](index_type k) { return k % (z * y) * x + k / (z * y); });
     Tensor<double> const plain = t + 1;
     t = plain;
-    ALL_CLOSE(t, numbers(plain), 0);
+    ALL_CLOSE(t, numbers_of(plain), 0);
 }
 
 template <typename T>
@@ -110,7 +110,7 @@ static void overlap_acts_as_if_copied(length_type n) {
     v = v(Domain<1>(n - 1, -1, n));
     EACH (k, n - 1) EQUAL(v.get(k), n - 2 - k);
     Matrix<float> m = randomised(Matrix<float>(n / 100 + 3, n / 100 + 3));
-    Numbers const turned = numbers(m.transpose());
+    Numbers const turned = numbers_of(m.transpose());
     m = trans(m);
     ALL_CLOSE(m, turned, 0);
 }
