@@ -1,19 +1,28 @@
-//! Builds C programs against the library, and runs them on the device that `VSIP_DEVICE` names.
+//! Builds C and C++ programs against the library, and runs them on the device that `VSIP_DEVICE` names.
 //!
-//! Each file of `tests/c` is a test, so they are listed at run time.
+//! Each file of `tests/c` and `tests/cxx` is a test, so they are listed at run time.
 
 mod build;
+mod dialects;
 mod golden;
 mod header;
 mod install;
 mod programs;
+mod sar;
 
 use std::path::PathBuf;
 
 use libtest_mimic::{Arguments, Trial};
 
 fn main() {
-    let trials = [golden::trials(), header::trials(), install::trials(), programs::trials()];
+    let trials = [
+        dialects::trials(),
+        golden::trials(),
+        header::trials(),
+        install::trials(),
+        programs::trials(),
+        sar::trials(),
+    ];
     libtest_mimic::run(&Arguments::from_args(), trials.into_iter().flatten().collect()).exit();
 }
 

@@ -201,9 +201,9 @@ Index<D> index_at(index_type position, Shape<D> const& shape) {
 }
 
 template <dimension_type D>
-std::string describe(Index<D> const& numbers, char const* separator) {
-    std::string text = std::to_string(numbers[0]);
-    for (dimension_type d = 1; d < D; ++d) text += separator + std::to_string(numbers[d]);
+std::string describe(Index<D> const& steps, char const* separator) {
+    std::string text = std::to_string(steps[0]);
+    for (dimension_type d = 1; d < D; ++d) text += separator + std::to_string(steps[d]);
     return text;
 }
 

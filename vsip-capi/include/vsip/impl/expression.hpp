@@ -118,7 +118,7 @@ using Signature_of = Signature<Op, typename Count_up<sizeof...(T)>::type, T...>;
 
 template <std::size_t Position, typename Handle>
 struct Slot {
-    Handle operand;
+    Handle held;
 };
 
 template <dimension_type D, typename Op, typename Positions, typename... Handles>
@@ -142,19 +142,19 @@ class Expression<D, Op, Places<Position...>, Handles...>
     }
 
     Shape<D> const& shape() const { return shape_; }
-    Place place() const { return total(Slot<Position, Handles>::operand.place()...); }
+    Place place() const { return total(Slot<Position, Handles>::held.place()...); }
 
     VSIP_IMPL_INLINE T at(Index<D> const& index) const {
-        return Types::apply(op_, Slot<Position, Handles>::operand.at(index)...);
+        return Types::apply(op_, Slot<Position, Handles>::held.at(index)...);
     }
 
     // A function of the program's could do anything to the operands.
     bool is_open(bool /*is_written*/) const {
-        return Op::kinds != 0 && total(unsigned(!fits_and_is_open(Slot<Position, Handles>::operand))...) == 0;
+        return Op::kinds != 0 && total(unsigned(!fits_and_is_open(Slot<Position, Handles>::held))...) == 0;
     }
 
     VSIP_IMPL_INLINE T peek(Index<D> const& index) const {
-        return Types::apply(op_, Slot<Position, Handles>::operand.peek(index)...);
+        return Types::apply(op_, Slot<Position, Handles>::held.peek(index)...);
     }
 
     Value value(bool is_far) const { return value(is_far, Truth<Types::is_in_library>()); }
@@ -185,7 +185,7 @@ class Expression<D, Op, Places<Position...>, Handles...>
 
     Value value(bool is_far, std::true_type /*is_in_library*/) const {
         return Op::lower(value_as<typename Types::template Input<Position, typename Handles::value_type>>(
-            Slot<Position, Handles>::operand, is_far)...);
+            Slot<Position, Handles>::held, is_far)...);
     }
 
     Value value(bool is_far, std::false_type /*is_in_library*/) const { return uploaded<T>(*this, is_far); }
