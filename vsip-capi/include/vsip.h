@@ -3275,8 +3275,8 @@ void vsip_vhisto_si(const vsip_vview_si *, vsip_scalar_si, vsip_scalar_si, vsip_
 /* ---- signal: iir ---- */
 
 /* (b, a, length, state, times, hint): A filter for segments of length samples. Each row of b has
-   b0, b1, b2, and that of a has a1, a2. It computes in double precision, and its poles may not be
-   outside the unit circle. */
+   b0, b1, b2, and that of a has a1, a2. It computes in double precision, and on the host if a pole
+   is outside the unit circle. */
 vsip_iir_d *vsip_iir_create_d(const vsip_mview_d *, const vsip_mview_d *, vsip_length, vsip_obj_state, vsip_length, vsip_alg_hint);
 vsip_iir_f *vsip_iir_create_f(const vsip_mview_f *, const vsip_mview_f *, vsip_length, vsip_obj_state, vsip_length, vsip_alg_hint);
 
@@ -3935,7 +3935,7 @@ vsip_length vsip_dda_vrequired_buffer_size_vi(vsip_vview_vi *, vsip_datalayout *
 
 /* (view, layout, policy, buffer): Copies the view to buffer, or if that is NULL to memory of the
    library's. With no layout that is dense, in the order of the view's strides, and interleaved if
-   it is complex. NULL if policy is not valid. */
+   it is complex. NULL if view is, or if policy is not valid. */
 vsip_dda_cmdata_d *vsip_dda_cmdatacreate_d(vsip_cmview_d *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_d *);
 vsip_dda_cmdata_f *vsip_dda_cmdatacreate_f(vsip_cmview_f *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_f *);
 vsip_dda_cmdata_i *vsip_dda_cmdatacreate_i(vsip_cmview_i *, vsip_datalayout *, vsip_dda_sync_policy, vsip_scalar_i *);

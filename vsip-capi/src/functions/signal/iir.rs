@@ -3,9 +3,10 @@
 use std::marker::PhantomData;
 
 use vsip::signal::Iir;
-use vsip::{Sample, try_concatenate};
+use vsip::{ErrorKind, Sample, try_concatenate};
 
 use super::kernel::check_length;
+use super::recurrence::Recurrence;
 use crate::memory::Site;
 use crate::prelude::*;
 
@@ -14,10 +15,17 @@ use crate::prelude::*;
 #[derive(Clone)]
 pub struct Cascade<T> {
     pub attributes: Attributes,
-    /// It stays at the site of a stream's first segment, since its state is there.
-    iir: Iir,
+    form: Form,
     is_at_rest: bool,
     samples: PhantomData<T>,
+}
+
+#[derive(Clone)]
+enum Form {
+    /// It stays at the site of a stream's first segment, since its state is there.
+    Parallel(Iir),
+    /// The standard allows unstable filters, and rounding to `float` may move a pole off the unit circle.
+    Serial(Recurrence),
 }
 
 /// What a recursive filter takes and gives.
@@ -39,17 +47,28 @@ impl<T: Sample> Cascade<T> {
         );
         check_length(length)?;
         let ones = b.device().scope(|| Matrix::ones((count, 1)));
-        let iir = Iir::new(&try_concatenate(Axis(1), &[&b, &ones, &a])?)?;
+        let sections = try_concatenate(Axis(1), &[&b, &ones, &a])?;
+        let form = match Iir::new(&sections) {
+            Err(error) if error.kind() == ErrorKind::InvalidArgument => {
+                Form::Serial(Recurrence::new(&sections)?)
+            }
+            made => Form::Parallel(made?),
+        };
         let attributes = Attributes { n2nd: count, seg_len: length, state };
-        Ok(Self { attributes, iir, is_at_rest: true, samples: PhantomData })
+        Ok(Self { attributes, form, is_at_rest: true, samples: PhantomData })
     }
 
     /// The outputs of a segment that has the filter's length.
     pub fn apply(&mut self, segment: &Vector<T>) -> Result<Vector<T>> {
-        if self.is_at_rest && Site::of(&self.iir.sections()) != Site::of(segment) {
-            self.iir = Iir::new(&self.iir.sections().to_device(&segment.device()))?;
-        }
-        let outputs = self.iir.try_apply(&segment.to_device(&self.iir.sections().device()))?;
+        let outputs = match &mut self.form {
+            Form::Parallel(iir) => {
+                if self.is_at_rest && Site::of(&iir.sections()) != Site::of(segment) {
+                    *iir = Iir::new(&iir.sections().to_device(&segment.device()))?;
+                }
+                iir.try_apply(&segment.to_device(&iir.sections().device()))?
+            }
+            Form::Serial(recurrence) => recurrence.apply(segment)?,
+        };
         self.is_at_rest = false;
         if self.attributes.state == State::NoSave {
             self.reset();
@@ -58,13 +77,16 @@ impl<T: Sample> Cascade<T> {
     }
 
     pub fn reset(&mut self) {
-        self.iir.reset();
+        match &mut self.form {
+            Form::Parallel(iir) => iir.reset(),
+            Form::Serial(recurrence) => recurrence.reset(),
+        }
         self.is_at_rest = true;
     }
 }
 
 /// A filter for segments of `length` samples. Each row of `b` has `b0, b1, b2`, and that of `a` has `a1, a2`. It
-/// computes in double precision, and its poles may not be outside the unit circle.
+/// computes in double precision, and on the host if a pole is outside the unit circle.
 #[family("iir_create_{f,d}")]
 fn create(
     b: Matrix<T>,

@@ -99,7 +99,8 @@ impl<F: ComplexPart + Into<f64>, D: Dimension, const AXES: usize> Transform<F, D
     pub fn new(kind: Kind, lengths: &[usize], axis: Axis, scale: F) -> Result<Self> {
         let (whole, length) = (Shape::new(lengths), lengths[axis.0]);
         require!(whole.count() > 0, "a transform cannot have {whole} elements");
-        require!(length <= LONGEST, "a transform has at most 2^30 points, not {length}");
+        let longest = lengths.iter().filter(|_| AXES > 1).fold(length, |most, &len| most.max(len));
+        require!(longest <= LONGEST, "a transform has at most 2^30 points, not {longest}");
         require!(
             matches!(kind, Kind::Complex(..)) || length.is_multiple_of(2),
             "a {} transform needs an even length, not {length}",

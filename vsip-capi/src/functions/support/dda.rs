@@ -135,18 +135,19 @@ fn buffer_size(view: ViewMut<T, D>, layout: *mut DataLayout, _policy: Policy) ->
 }
 
 /// Copies the view to `buffer`, or if that is NULL to memory of the library's. With no `layout` that is dense, in the
-/// order of the view's strides, and interleaved if it is complex. NULL if `policy` is not valid.
+/// order of the view's strides, and interleaved if it is complex. NULL if `view` is, or if `policy` is not valid.
 #[family(
     "dda_{,c}{v,m,t}datacreate_{f,d,i}",
     "dda_{v,m,t}datacreate_{bl}",
     "dda_{v}datacreate_{vi,mi,ti}"
 )]
 fn create(
-    view: ViewMut<T, D>,
+    view: Option<ViewMut<T, D>>,
     layout: *mut DataLayout,
     policy: Policy,
     buffer: *mut F,
 ) -> Result<Option<New<Proxy<T, D>>>> {
+    let Some(view) = view else { return Ok(None) };
     // SAFETY: the standard has the program pass a buffer of the required size, or NULL.
     unsafe { Proxy::create(&view, layout, policy, buffer.cast()) }
 }
