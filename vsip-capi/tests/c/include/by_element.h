@@ -13,10 +13,11 @@
 #define UNUSED __attribute__((unused))
 
 /* A dense block of this length is on the first device of a split run, and one with gaps on the second. */
-enum { LENGTH = 150 / sizeof(T(scalar)) | 1, ROWS = 3, COLUMNS = LENGTH / ROWS + 1 };
+enum { LENGTH = 150 / sizeof(T(scalar)) | 1, ROWS = 3, COLUMNS = LENGTH / ROWS + 1, DEPTH = COLUMNS / 2 + 1 };
 
 #define NEW_v(KIND, is_short) KIND(vector)(is_short ? 1 + 4 * next_layout(2) : LENGTH)
 #define NEW_m(KIND, is_short) KIND(matrix)(is_short ? 1 : ROWS, is_short ? 2 : COLUMNS)
+#define NEW_t(KIND, is_short) KIND(tensor)(is_short ? 1 : 2, ROWS, is_short ? 1 : DEPTH)
 
 /* What inputs are drawn from. A coarse step makes ties. */
 typedef struct {
@@ -67,6 +68,7 @@ static inline double squared_magnitude(number a) { return creal(times(a, conj(a)
 
 #define LIKE_v(KIND, view) KIND(vector)(count(view))
 #define LIKE_m(KIND, view) NEW_m(KIND, is_short)
+#define LIKE_t(KIND, view) NEW_t(KIND, is_short)
 
 /* The second round is short, and writes over `x` if that has the output's type. */
 #define TRY(rank, X, Y, RESULT, call, expression, limit)                                                  \

@@ -40,7 +40,8 @@
 
 /* ---- Checks ---- */
 
-/* Any element, for references in plain C. A matrix index is row + column * I. */
+/* Any element, for references in plain C. A matrix index is row + column * I, and a tensor index is
+   8 z + y + x * I. */
 typedef double complex number;
 
 static long checks_made;
@@ -117,6 +118,8 @@ static inline int next_layout(int count)
 #define PAIR_IN(type, z) ((type){creal(z), cimag(z)})
 #define PAIR_OUT(x) CMPLX((x).r, (x).i)
 #define INDEX_OUT(x) CMPLX((x).r, (x).c)
+#define TRIPLE_IN(type, z) ((type){creal(z) / 8, fmod(creal(z), 8), cimag(z)})
+#define TRIPLE_OUT(index) CMPLX(8 * (index).z + (index).y, (index).x)
 
 #define VECTOR_HELPERS(c, s, IN, OUT)                                                                     \
     static inline number number_##c##s(vsip_##c##scalar_##s x) { return OUT(x); }                         \
@@ -172,28 +175,59 @@ static inline int next_layout(int count)
     }                                                                                                     \
     static inline void drop_m##c##s(vsip_##c##mview_##s *a) { vsip_##c##malldestroy_##s(a); }
 
+#define TENSOR_HELPERS(c, s, IN, OUT)                                                                     \
+    /* In either dense order, part of a larger tensor, or with y fastest, backwards and with gaps. */     \
+    static inline vsip_##c##tview_##s *tensor_##c##s(vsip_length p, vsip_length m, vsip_length n)         \
+    {                                                                                                     \
+        int layout = next_layout(4);                                                                      \
+        if (layout < 2)                                                                                   \
+            return vsip_##c##tcreate_##s(p, m, n, layout ? VSIP_LEADING : VSIP_TRAILING, VSIP_MEM_NONE);  \
+        vsip_##c##block_##s *block = vsip_##c##blockcreate_##s(2 * p * (m + 1) * (n + 1), VSIP_MEM_NONE); \
+        if (layout == 2)                                                                                  \
+            return vsip_##c##tbind_##s(block, 3, (m + 1) * (n + 1), p, n + 1, m, 1, n);                   \
+        return vsip_##c##tbind_##s(block, 2 * m, 2 * m + 1, p, -2, m, p * (2 * m + 1), n);                \
+    }                                                                                                     \
+    static inline vsip_length count_t##c##s(const vsip_##c##tview_##s *t)                                 \
+    {                                                                                                     \
+        return vsip_##c##tgetzlength_##s(t) * vsip_##c##tgetylength_##s(t) * vsip_##c##tgetxlength_##s(t);\
+    }                                                                                                     \
+    static inline number get_t##c##s(const vsip_##c##tview_##s *t, vsip_index k)                          \
+    {                                                                                                     \
+        vsip_length m = vsip_##c##tgetylength_##s(t), n = vsip_##c##tgetxlength_##s(t);                   \
+        return number_##c##s(vsip_##c##tget_##s(t, k / n / m, k / n % m, k % n));                         \
+    }                                                                                                     \
+    static inline void put_t##c##s(const vsip_##c##tview_##s *t, vsip_index k, number z)                  \
+    {                                                                                                     \
+        vsip_length m = vsip_##c##tgetylength_##s(t), n = vsip_##c##tgetxlength_##s(t);                   \
+        vsip_##c##tput_##s(t, k / n / m, k / n % m, k % n, scalar_##c##s(z));                             \
+    }                                                                                                     \
+    static inline void drop_t##c##s(vsip_##c##tview_##s *t) { vsip_##c##talldestroy_##s(t); }
+
+/* Tensors have the same ones. */
 #define MATRIX_TYPES(X)                                                                                   \
     X(, f, REAL_IN, REAL_OUT) X(, d, REAL_IN, REAL_OUT) X(, i, REAL_IN, REAL_OUT)                         \
     X(, li, REAL_IN, REAL_OUT) X(, si, REAL_IN, REAL_OUT) X(, uc, REAL_IN, REAL_OUT)                      \
     X(, bl, REAL_IN, REAL_OUT) X(c, f, PAIR_IN, PAIR_OUT) X(c, d, PAIR_IN, PAIR_OUT)                      \
     X(c, i, PAIR_IN, PAIR_OUT)
-#define VECTOR_TYPES(X) MATRIX_TYPES(X) X(, vi, REAL_IN, REAL_OUT) X(, mi, PAIR_IN, INDEX_OUT)
+#define VECTOR_TYPES(X)                                                                                   \
+    MATRIX_TYPES(X) X(, vi, REAL_IN, REAL_OUT) X(, mi, PAIR_IN, INDEX_OUT) X(, ti, TRIPLE_IN, TRIPLE_OUT)
 
 VECTOR_TYPES(VECTOR_HELPERS)
 MATRIX_TYPES(MATRIX_HELPERS)
+MATRIX_TYPES(TENSOR_HELPERS)
 
 #define CASE(verb, rank, c, s)                                                                            \
     , vsip_##c##rank##view_##s * : verb##_##rank##c##s, const vsip_##c##rank##view_##s * : verb##_##rank##c##s
 #define COUNT_V(c, s, in, out) CASE(count, v, c, s)
-#define COUNT_M(c, s, in, out) CASE(count, m, c, s)
+#define COUNT_M(c, s, in, out) CASE(count, m, c, s) CASE(count, t, c, s)
 #define GET_V(c, s, in, out) CASE(get, v, c, s)
-#define GET_M(c, s, in, out) CASE(get, m, c, s)
+#define GET_M(c, s, in, out) CASE(get, m, c, s) CASE(get, t, c, s)
 #define PUT_V(c, s, in, out) CASE(put, v, c, s)
-#define PUT_M(c, s, in, out) CASE(put, m, c, s)
+#define PUT_M(c, s, in, out) CASE(put, m, c, s) CASE(put, t, c, s)
 #define DROP_V(c, s, in, out) CASE(drop, v, c, s)
-#define DROP_M(c, s, in, out) CASE(drop, m, c, s)
+#define DROP_M(c, s, in, out) CASE(drop, m, c, s) CASE(drop, t, c, s)
 
-/* These take a vector or a matrix of any type. A matrix's elements are counted row by row. */
+/* These take a vector, a matrix or a tensor of any type. Elements are counted row by row. */
 #define count(view) _Generic((view)VECTOR_TYPES(COUNT_V) MATRIX_TYPES(COUNT_M))(view)
 #define get(view, k) _Generic((view)VECTOR_TYPES(GET_V) MATRIX_TYPES(GET_M))(view, k)
 #define put(view, k, z) _Generic((view)VECTOR_TYPES(PUT_V) MATRIX_TYPES(PUT_M))(view, k, z)

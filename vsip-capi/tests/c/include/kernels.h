@@ -13,6 +13,28 @@ static inline vsip_length unfold(number *taps, vsip_length given, vsip_symmetry 
     return whole;
 }
 
+/* Whether the complex filter under test has real taps. EITHER calls the function for that, or the usual one. */
+static int taps_are_real __attribute__((unused));
+#if IS_COMPLEX
+#define EITHER(name, ...) (taps_are_real ? R(rc##name)(__VA_ARGS__) : C(name)(__VA_ARGS__))
+#define CREATE_EITHER(name, real_kernel, kernel, ...)                                                     \
+    (taps_are_real ? (void *)R(rc##name)(real_kernel, __VA_ARGS__) : (void *)C(name)(kernel, __VA_ARGS__))
+#else
+#define EITHER(name, ...) R(name)(__VA_ARGS__)
+#define CREATE_EITHER(name, real_kernel, kernel, ...) R(name)(kernel, __VA_ARGS__)
+#endif
+
+/* The place of a convolution's first output in the full one, and the number of outputs. */
+static inline vsip_index first_output(vsip_length m, vsip_support_region support)
+{
+    return (vsip_index[]){0, m / 2, m - 1}[support];
+}
+
+static inline vsip_length count_outputs(vsip_length m, vsip_length n, vsip_length step, vsip_support_region support)
+{
+    return (vsip_index[]){(n + m - 2) / step, (n - 1) / step, (n - 1) / step - (m - 1) / step}[support] + 1;
+}
+
 static inline double norm(const number *x, vsip_length n)
 {
     double energy = 0;

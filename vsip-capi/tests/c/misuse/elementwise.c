@@ -1,6 +1,7 @@
 #include "check.h"
 
 static vsip_bool is_less(vsip_scalar_f a, vsip_scalar_f b) { return a < b; }
+static void clear(vsip_scalar_f *p[], vsip_length m, vsip_scalar_vi index) { *p[m] = 0 * index; }
 
 int main(int argc, char **argv)
 {
@@ -53,6 +54,24 @@ int main(int argc, char **argv)
     MISUSE("vsip_mindexbool: `index` has 3 elements, and 6 of `b` are true", vsip_mindexbool(mask, pairs));
     MISUSE("vsip_vfirst_f: `test` is NULL", vsip_vfirst_f(0, NULL, v, v));
     MISUSE("vsip_vfirst_f: `x` has 8 elements, and `y` has 3", vsip_vfirst_f(0, is_less, v, three));
+
+    vsip_tview_f *t = tensor_f(2, 3, 4);
+    vsip_vview_ti *triples = vector_ti(3);
+    MISUSE("vsip_tcopy_f_i: 2 x 3 x 4 elements, and `result` has 4 x 3 x 2", vsip_tcopy_f_i(t, tensor_i(4, 3, 2)));
+    MISUSE("vsip_tgather_f: element 1 of `index` is [1, 3, 0], which is outside a view of 2 x 3 x 4",
+           vsip_vput_ti(triples, 1, vsip_tenindex(1, 3, 0)), vsip_tgather_f(t, triples, three));
+    MISUSE("vsip_tscatter_f: element 2 of `index`",
+           vsip_vput_ti(triples, 2, vsip_tenindex(0, 1ul << 35, 0)), vsip_tscatter_f(three, triples, t));
+    MISUSE("vsip_tscatter_f: `x` has 8 elements, and needs 3", vsip_tscatter_f(v, triples, t));
+
+    const vsip_vview_f *views[] = {v, v, three}, *with_null[] = {v, NULL};
+    MISUSE("vsip_vunary_f: `function` is NULL", vsip_vunary_f(NULL, v, v));
+    MISUSE("vsip_vunary_f: `x` has 8 elements, and `result` has 3", vsip_vunary_f(fabsf, v, three));
+    MISUSE("vsip_mbinary_f: and `y` has 3 x 2", vsip_mbinary_f(fmaxf, a, tall, a));
+    MISUSE("vsip_vmary_f: `views` is NULL", vsip_vmary_f(clear, NULL, 1));
+    MISUSE("vsip_vmary_f: `views` is NULL", vsip_vmary_f(clear, with_null, 1));
+    MISUSE("vsip_vmary_f: `m` cannot be 0", vsip_vmary_f(clear, views, 0));
+    MISUSE("vsip_vserialmary_f: `views` has 3 elements, and needs 8", vsip_vserialmary_f(clear, views, 2));
 
     MISUSE("vsip_CMPLX_f: `result` is NULL", vsip_CMPLX_f(1, 2, NULL));
     MISUSE("vsip_polar_f: `angle` is NULL", vsip_polar_f(vsip_cmplx_f(1, 2), &radius, NULL));

@@ -40,5 +40,24 @@ int main(int argc, char **argv)
     MISUSE("vsip_correlate1d_f: `reference` has 1 elements", vsip_correlate1d_f(correlation, 0, one, eight, eight));
     MISUSE("vsip_correlate1d_f: `x` has 4 elements", vsip_correlate1d_f(correlation, 0, four, four, eight));
     MISUSE("vsip_correlate1d_f: `result` has 4 elements", vsip_correlate1d_f(correlation, 0, four, eight, four));
+
+    vsip_mview_f *a = vsip_mcreate_f(2, 2, VSIP_ROW, 0), *b = vsip_mcreate_f(2, 3, VSIP_ROW, 0);
+    vsip_conv2d_f *plane = vsip_conv2d_create_f(a, VSIP_NONSYM, 2, 3, 1, VSIP_SUPPORT_SAME, 0, 0);
+    vsip_corr2d_f *lags = vsip_corr2d_create_f(2, 2, 2, 3, VSIP_SUPPORT_SAME, 0, 0);
+    MISUSE("vsip_cconvolve1d_f: does not point to a vsip_cconv1d_f", vsip_cconvolve1d_f((void *)convolution, z, z));
+    MISUSE("vsip_conv2d_create_f: 5 taps need", vsip_conv2d_create_f(b, 1, 3, 4, 1, 0, 0, 0));
+    MISUSE("vsip_conv2d_create_f: `decimation` cannot be 0", vsip_conv2d_create_f(a, 0, 3, 4, 0, 0, 0, 0));
+    MISUSE("vsip_convolve2d_f: `x` has 2 x 2 elements, and needs 2 x 3", vsip_convolve2d_f(plane, a, b));
+    MISUSE("vsip_convolve2d_f: `result` has 2 x 2 elements, and needs 2 x 3", vsip_convolve2d_f(plane, b, a));
+    MISUSE("vsip_corr2d_create_f: which is 3, not 4", vsip_corr2d_create_f(2, 4, 2, 3, 0, 0, 0));
+    MISUSE("vsip_correlate2d_f: `reference` has 2 x 3 elements", vsip_correlate2d_f(lags, 0, b, b, b));
+    MISUSE("vsip_correlate2d_f: `result` has 2 x 2 elements", vsip_correlate2d_f(lags, 0, a, b, a));
+
+    vsip_iir_f *iir = vsip_iir_create_f(b, a, 8, VSIP_STATE_SAVE, 0, 0);
+    MISUSE("vsip_iir_create_f: `b` has 2 columns, and needs 3", vsip_iir_create_f(a, a, 8, 1, 0, 0));
+    MISUSE("vsip_iir_create_f: `a` has 2 x 3 elements, and needs 2 x 2", vsip_iir_create_f(b, b, 8, 1, 0, 0));
+    MISUSE("vsip_iir_create_f: `length` must be from 1", vsip_iir_create_f(b, a, 0, 1, 0, 0));
+    MISUSE("vsip_iirflt_f: `x` has 4 elements, and needs 8", vsip_iirflt_f(iir, four, eight));
+    MISUSE("vsip_iirflt_f: `y` has 4 elements, and needs 8", vsip_iirflt_f(iir, eight, four));
     return 0;
 }

@@ -59,5 +59,17 @@ int main(int argc, char **argv)
     MISUSE("vsip_vget_f: block of a view has been destroyed", vsip_blockdestroy_f(block), vsip_vget_f(v, 0));
     MISUSE("vsip_valldestroy_f: has been destroyed", vsip_blockdestroy_f(block), vsip_valldestroy_f(v));
     MISUSE("vsip_vsumval_f: has been destroyed", vsip_cvalldestroy_f(z), vsip_vsumval_f(re));
+
+    vsip_datalayout layout = {2, VSIP_STORAGE_FORMAT_ANY, VSIP_PACK_TYPE_ALIGNED_1024, VSIP_DIM_ORDER_MROW_MAJOR};
+    vsip_dda_vdata_f *access = vsip_dda_vdatacreate_f(v, NULL, VSIP_DDA_SYNC_POLICY_INOUT, NULL);
+    MISUSE("vsip_dda_mdatacreate_f: does not name each of 2 axes",
+           layout.order.dim1 = 2, vsip_dda_mdatacreate_f(a, &layout, 1, NULL));
+    MISUSE("vsip_dda_mdatacreate_f: no vsip_pack_type",
+           layout.packing = 12, vsip_dda_mdatacreate_f(a, &layout, 1, NULL));
+    MISUSE("vsip_dda_mrequired_buffer_size_f: no vsip_storage_format",
+           layout.storage_format = 4, vsip_dda_mrequired_buffer_size_f(a, &layout, 1));
+    MISUSE("vsip_dda_vdatacreate_f: released", vsip_dda_vdatacreate_f(bound, NULL, 1, NULL));
+    MISUSE("vsip_dda_vsync_out_f: has been destroyed", vsip_valldestroy_f(v), vsip_dda_vsync_out_f(access));
+    MISUSE("vsip_dda_vptr_f: has been destroyed", vsip_dda_vdatadestroy_f(access), vsip_dda_vptr_f(access));
     return 0;
 }

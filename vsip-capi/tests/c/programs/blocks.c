@@ -1,4 +1,4 @@
-/* types: f d i li si uc bl vi mi cf cd ci */
+/* types: f d i li si uc bl vi mi ti cf cd ci */
 /* The program's own arrays: binding, admitting, releasing and copying. */
 
 #include "check.h"
@@ -7,7 +7,7 @@ enum { SIZE = 60 };
 
 #if IS_COMPLEX
 typedef R(scalar) word;
-#elif defined TYPE_mi
+#elif defined TYPE_mi || defined TYPE_ti
 typedef vsip_scalar_vi word;
 #else
 typedef T(scalar) word;
@@ -18,18 +18,20 @@ typedef struct {
     word *first, *second;
 } array;
 
-static const int is_pair = sizeof(T(scalar)) > sizeof(word);
+enum { WORDS = sizeof(T(scalar)) / sizeof(word) };
 
 static number at(array data, vsip_index k)
 {
     if (data.second)
         return CMPLX(data.first[k], data.second[k]);
-    return is_pair ? CMPLX(data.first[2 * k], data.first[2 * k + 1]) : data.first[k];
+    if (WORDS == 3)
+        return number_ti(vsip_tenindex(data.first[3 * k], data.first[3 * k + 1], data.first[3 * k + 2]));
+    return WORDS == 2 ? CMPLX(data.first[2 * k], data.first[2 * k + 1]) : data.first[k];
 }
 
 static void scramble(array data)
 {
-    EACH(k, data.second || !is_pair ? SIZE : 2 * SIZE) {
+    EACH(k, data.second ? SIZE : WORDS * SIZE) {
 #ifdef TYPE_bl
         data.first[k] = uniform() < 0.5;
 #else
@@ -136,7 +138,7 @@ static void refill_before_reading(array data, array out)
 static void copies(array data, array other)
 {
     (void)data, (void)other;
-#if IS_FLOAT || !(IS_COMPLEX || defined TYPE_uc || defined TYPE_bl || defined TYPE_mi)
+#if IS_FLOAT || !(IS_COMPLEX || defined TYPE_uc || defined TYPE_bl || defined TYPE_mi || defined TYPE_ti)
     EACH(round, 6) {
         T(vview) *v = MY(vector)(SIZE);
         scramble(data);

@@ -14,6 +14,7 @@
 #define TO_vi(verb) verb##_vi
 #define TO_cf(verb) verb##_cf
 #define TO_cd(verb) verb##_cd
+#define TO_ci(verb) verb##_ci
 
 /* For f: FUNCTION(vcopy, i) is vsip_vcopy_f_i. */
 #define FUNCTION(name, to) JOIN(, , R(name), to)
@@ -33,13 +34,14 @@
     }
 
 #define CAST(rank, to) CONVERT(rank, MY, TO_##to, FUNCTION(rank##copy, to), (vsip_scalar_##to)a)
-#define CASTS(to) CAST(v, to) CAST(m, to)
+#define CASTS(to) CAST(v, to) CAST(m, to) CAST(t, to)
 #define TEST(rank) CONVERT(rank, MY, TO_bl, FUNCTION(rank##copy, bl), a != 0)
-
-#if IS_FLOAT
 #define CAST_PARTS(rank, to)                                                                              \
     CONVERT(rank, MY_COMPLEX, TO_c##to, FUNCTION(c##rank##copy, to),                                      \
             CMPLX((vsip_scalar_##to)a.r, (vsip_scalar_##to)a.i))
+#define CASTS_PARTS(to) CAST_PARTS(v, to) CAST_PARTS(m, to) CAST_PARTS(t, to)
+
+#if IS_FLOAT
 #define ROUND(rank, to)                                                                                   \
     CONVERT(rank, MY, TO_##to, FUNCTION(rank##floor, to), floor(a))                                       \
     CONVERT(rank, MY, TO_##to, FUNCTION(rank##ceil, to), ceil(a))                                         \
@@ -50,12 +52,12 @@ static void copies(void)
 {
     draw_from(-30000, 30000, 0);
     CASTS(f) CASTS(d) CASTS(i) CASTS(li) CASTS(si)
-    CAST_PARTS(v, f) CAST_PARTS(m, f) CAST_PARTS(v, d) CAST_PARTS(m, d)
+    CASTS_PARTS(f) CASTS_PARTS(d)
     draw_from(0, 255, 0);
     CASTS(uc) CAST(v, vi)
     draw_from(-1, 1, 0.5);
     inputs.share_of_nans = 0.1;
-    TEST(v) TEST(m)
+    TEST(v) TEST(m) TEST(t)
     draw_from(-5, 5, 0.25);
     ROUNDS(i) ROUNDS(li)
 #if defined TYPE_f
@@ -79,7 +81,7 @@ static void copies(void)
 {
 #if defined TYPE_i
     draw_from(INT_MIN, INT_MAX, 1);
-    CASTS(i) CASTS(li) CASTS(si) CASTS(uc) CAST(v, vi)
+    CASTS(i) CASTS(li) CASTS(si) CASTS(uc) CAST(v, vi) CASTS_PARTS(i)
 #elif defined TYPE_li
     draw_from(-1e15, 1e15, 1);
     CASTS(i) CASTS(li)

@@ -1,4 +1,4 @@
-/* types: f d */
+/* types: f d cf cd */
 /* Convolutions against the defining sum. */
 
 #include "kernels.h"
@@ -11,28 +11,27 @@ static void check_support(vsip_length given, vsip_symmetry symmetry, vsip_length
                           vsip_support_region support, vsip_alg_hint hint)
 {
     vsip_conv1d_attr attributes;
-    R(vview) *kernel = MY(vector)(given);
+    T(vview) *kernel = MY(vector)(given);
+    R(vview) *real_kernel = MY_REAL(vector)(given);
     fill(kernel, -1, 1);
-    copy_out(kernel, taps);
-    R(conv1d) *convolution = R(conv1d_create)(kernel, symmetry, n, step, support, 0, hint);
-    fill(kernel, 5, 6);
-    drop(kernel);
+    EACH(k, given) put(real_kernel, k, get(kernel, k)), taps[k] = taps_are_real ? get(real_kernel, k) : get(kernel, k);
+    void *convolution = CREATE_EITHER(conv1d_create, real_kernel, kernel, symmetry, n, step, support, 0, hint);
+    EACH(k, given) put(real_kernel, k, 5), put(kernel, k, 5);
+    drop(kernel), drop(real_kernel);
 
-    vsip_length m = unfold(taps, given, symmetry);
-    vsip_index first = (vsip_index[]){0, m / 2, m - 1}[support];
-    vsip_index last[] = {(n + m - 2) / step, (n - 1) / step, (n - 1) / step - (m - 1) / step};
-    vsip_length outputs = last[support] + 1;
-    R(conv1d_getattr)(convolution, &attributes);
+    vsip_length m = unfold(taps, given, symmetry), outputs = count_outputs(m, n, step, support);
+    vsip_index first = first_output(m, support);
+    EITHER(conv1d_getattr, convolution, &attributes);
     CHECK(attributes.kernel_len == m && attributes.symm == symmetry && attributes.data_len == n);
     CHECK(attributes.support == support && attributes.out_len == outputs && attributes.decimation == step);
 
     /* The second call owes nothing to the first, and is in a large block. */
     EACH(call, 2) {
-        R(vview) *x = call ? R(vbind)(R(blockcreate)(n + 100, 0), 0, 1, n) : MY(vector)(n);
-        R(vview) *y = call && outputs == n ? x : MY(vector)(outputs);
+        T(vview) *x = call ? T(vbind)(T(blockcreate)(n + 100, 0), 0, 1, n) : MY(vector)(n);
+        T(vview) *y = call && outputs == n ? x : MY(vector)(outputs);
         fill(x, -1, 1);
         copy_out(x, samples);
-        R(convolve1d)(convolution, x, y);
+        EITHER(convolve1d, convolution, x, y);
         EACH(k, outputs) {
             output expected = convolved(taps, m, samples, n, first + k * step, hint);
             CLOSE(get(y, k), expected.value, expected.limit);
@@ -41,12 +40,13 @@ static void check_support(vsip_length given, vsip_symmetry symmetry, vsip_length
             drop(y);
         drop(x);
     }
-    CHECK(R(conv1d_destroy)(convolution) == 0);
+    CHECK(EITHER(conv1d_destroy, convolution) == 0);
 }
 
 static void check_shape(vsip_length given, vsip_symmetry symmetry, vsip_length n, vsip_length step, vsip_alg_hint hint)
 {
-    EACH(support, 3) check_support(given, symmetry, n, step, support, hint);
+    for (taps_are_real = 0; taps_are_real <= IS_COMPLEX; taps_are_real++)
+        EACH(support, 3) check_support(given, symmetry, n, step, support, hint);
 }
 
 static void a_chain_is_one_kernel(void)
@@ -81,6 +81,6 @@ int main(int argc, char **argv)
     if (argc == 1 || strcmp(argv[1], "--brief") != 0)
         check_shape(MAX_TAPS, VSIP_NONSYM, LONGEST, 1, VSIP_ALG_TIME);
     a_chain_is_one_kernel();
-    CHECK(R(conv1d_destroy)(NULL) == 0);
+    CHECK(T(conv1d_destroy)(NULL) == 0);
     return finish();
 }

@@ -149,6 +149,64 @@ static void real_matrices(vsip_length m, vsip_length n, vsip_major major, R(scal
     drop(samples), drop(bins);
 }
 
+/* Sets a window in place of an earlier one, and weighs `input` by it, in which its elements are `step` apart. */
+#define SET_WINDOW(function, fft, length, x, step)                                                        \
+    do {                                                                                                  \
+        R(vview) *window = MY_REAL(vector)(length);                                                       \
+        EACH(round, 2) {                                                                                  \
+            fill(window, 0.5, 2);                                                                         \
+            CHECK(function(window, fft) == fft);                                                          \
+        }                                                                                                 \
+        fill(x, -1, 1);                                                                                   \
+        EACH(k, count(x)) input[k] = get(x, k) * get(window, k / (step) % (length));                      \
+        fill(window, 5, 6);                                                                               \
+        drop(window);                                                                                     \
+    } while (0)
+
+static void windowed_vectors(vsip_length n)
+{
+    number output[MOST];
+    C(vview) *x = MY_COMPLEX(vector)(n), *bins = MY_COMPLEX(vector)(n / 2 + 1);
+    R(vview) *samples = MY_REAL(vector)(n);
+    R(fft) *both = R(ccfftip_create)(n, 2, VSIP_FFT_INV, 0, VSIP_ALG_TIME);
+    R(fft) *forward = R(rcfftop_create)(n, 1, 0, VSIP_ALG_TIME), *inverse = R(crfftop_create)(n, 1, 0, VSIP_ALG_TIME);
+    SET_WINDOW(R(fft_setwindow), both, n, x, 1);
+    R(ccfftip)(both, x);
+    copy_out(x, output);
+    check_line(input, 1, n, output, 1, n, VSIP_FFT_INV, 2);
+
+    SET_WINDOW(R(fft_setwindow), forward, n, samples, 1);
+    R(rcfftop)(forward, samples, bins);
+    copy_out(bins, output);
+    check_line(input, 1, n, output, 1, n / 2 + 1, VSIP_FFT_FWD, 1);
+
+    SET_WINDOW(R(fft_setwindow), inverse, n / 2 + 1, bins, 1);
+    R(crfftop)(inverse, bins, samples);
+    copy_out(samples, output);
+    check_line_to_real(input, 1, n, output, 1, 1);
+    R(fft_destroy)(both), R(fft_destroy)(forward), R(fft_destroy)(inverse);
+    drop(x), drop(bins), drop(samples);
+}
+
+static void windowed_matrices(vsip_length m, vsip_length n, vsip_major major)
+{
+    int by_rows = major == VSIP_ROW;
+    C(mview) *x = MY_COMPLEX(matrix)(m, n), *y = MY_COMPLEX(matrix)(m, n);
+    C(mview) *bins = MY_COMPLEX(matrix)(by_rows ? m : m / 2 + 1, by_rows ? n / 2 + 1 : n);
+    R(mview) *samples = MY_REAL(matrix)(m, n);
+    R(fftm) *both = R(ccfftmop_create)(m, n, 1, VSIP_FFT_FWD, major, 0, VSIP_ALG_TIME);
+    R(fftm) *forward = R(rcfftmop_create)(m, n, 0.5, major, 0, VSIP_ALG_TIME);
+    SET_WINDOW(R(fftm_setwindow), both, by_rows ? n : m, x, by_rows ? 1 : n);
+    R(ccfftmop)(both, x, y);
+    check_lines(y, m, n, major, VSIP_FFT_FWD, 1);
+
+    SET_WINDOW(R(fftm_setwindow), forward, by_rows ? n : m, samples, by_rows ? 1 : n);
+    R(rcfftmop)(forward, samples, bins);
+    check_lines(bins, m, n, major, VSIP_FFT_FWD, 0.5);
+    R(fftm_destroy)(both), R(fftm_destroy)(forward);
+    drop(x), drop(y), drop(bins), drop(samples);
+}
+
 static vsip_length kernels(void)
 {
     vsip_ext_stats stats;
@@ -213,9 +271,11 @@ int main(void)
         complex_matrices(5, 1, major, VSIP_FFT_INV, 0.2);
         complex_matrices(8, 6, major, VSIP_FFT_INV, 1);
         real_matrices(6, 16, major, 1);
+        windowed_matrices(4, 10, major), windowed_matrices(6, 6, major);
     }
     real_matrices(3, 2, VSIP_ROW, 0.5);
     real_matrices(12, 5, VSIP_COL, -2);
+    windowed_vectors(2), windowed_vectors(60);
     fast_convolution_is_one_kernel();
     swaps(1, 1), swaps(4, 7), swaps(5, 30);
     CHECK(R(fft_destroy)(NULL) == 0 && R(fftm_destroy)(NULL) == 0);

@@ -1,4 +1,4 @@
-/* types: f d cf cd i li si uc vi */
+/* types: f d cf cd ci i li si uc vi */
 
 #include "by_element.h"
 
@@ -8,6 +8,12 @@
 #else
 #define IS_SIGNED 1
 #define EVERY_RANK(TEST, ...) TEST(v, __VA_ARGS__) TEST(m, __VA_ARGS__)
+#endif
+
+#if defined TYPE_uc || (IS_COMPLEX && !IS_FLOAT)
+#define HAS_EXTREMES 0
+#else
+#define HAS_EXTREMES 1
 #endif
 
 /* A sum in more than double precision, and the error that the library's may have. */
@@ -22,7 +28,12 @@ static void add_term(total *sum, number term)
     sum->value += term, sum->magnitudes += cabs(term), sum->terms++;
 }
 
-static number value_of(total sum) { return IS_FLOAT ? sum.value : MY_REAL(number)((long)creall(sum.value)); }
+static double wrapped(long double part) { return (R(scalar))(long)part; }
+
+static number value_of(total sum)
+{
+    return IS_FLOAT ? sum.value : CMPLX(wrapped(creall(sum.value)), wrapped(cimagl(sum.value)));
+}
 
 static double error_of(total sum)
 {
@@ -52,8 +63,8 @@ static void sums(void)
 #endif
 }
 
-#if IS_SIGNED && !IS_COMPLEX
-static void check_running_sum(const R(vview) *r, const number *terms, vsip_stride step)
+#if IS_SIGNED
+static void check_running_sum(const T(vview) *r, const number *terms, vsip_stride step)
 {
     total sum = {0};
     EACH(k, count(r)) {
@@ -64,26 +75,26 @@ static void check_running_sum(const R(vview) *r, const number *terms, vsip_strid
 
 static void running_sums(void)
 {
-    R(vview) *v = MY(vector)(LENGTH);
+    T(vview) *v = MY(vector)(LENGTH);
     DRAW(v, terms);
-    R(vcumsum)(v, v);
+    T(vcumsum)(v, v);
     check_running_sum(v, terms, 1);
     drop(v);
     EACH(by_columns, 2) {
-        R(mview) *x = MY(matrix)(ROWS, COLUMNS), *r = MY(matrix)(ROWS, COLUMNS);
+        T(mview) *x = MY(matrix)(ROWS, COLUMNS), *r = MY(matrix)(ROWS, COLUMNS);
         DRAW(x, a);
-        R(mcumsum)(x, by_columns ? VSIP_COL : VSIP_ROW, r);
+        T(mcumsum)(x, by_columns ? VSIP_COL : VSIP_ROW, r);
         EACH(k, by_columns ? COLUMNS : ROWS) {
-            R(vview) *line = by_columns ? R(mcolview)(r, k) : R(mrowview)(r, k);
+            T(vview) *line = by_columns ? T(mcolview)(r, k) : T(mrowview)(r, k);
             check_running_sum(line, by_columns ? a + k : a + k * COLUMNS, by_columns ? COLUMNS : 1);
-            R(vdestroy)(line);
+            T(vdestroy)(line);
         }
         drop(x), drop(r);
     }
 }
 #endif
 
-#if !defined TYPE_uc
+#if HAS_EXTREMES
 typedef vsip_scalar_vi index_v;
 typedef vsip_scalar_mi index_m;
 #define POSITION_v(x, index) (index)
@@ -149,11 +160,14 @@ int main(void)
     vsip_init(NULL);
     /* Sums of the narrow integers wrap. */
     draw_from(IS_SIGNED ? -9000 : 0, IS_SIGNED ? 20000 : 256, !IS_FLOAT);
+#if IS_COMPLEX && !IS_FLOAT
+    draw_from(INT_MIN / 2, INT_MAX, 1);
+#endif
     sums();
-#if IS_SIGNED && !IS_COMPLEX
+#if IS_SIGNED
     running_sums();
 #endif
-#if !defined TYPE_uc
+#if HAS_EXTREMES
     draw_from(IS_SIGNED ? -4 : 1, 4, 1);
     extremes();
 #endif

@@ -123,6 +123,21 @@ static void matrix_indices(void)
     CHECK(vsip_mrowindex(index) == 5 && vsip_mcolindex(index) == 6);
 }
 
+static void tensor_indices(void)
+{
+    vsip_scalar_ti index = vsip_tenindex(3, ULONG_MAX, 4);
+    CHECK(vsip_tzindex(index) == 3 && vsip_tyindex(index) == ULONG_MAX && vsip_txindex(index) == 4);
+    vsip_TENINDEX(5, 6, 7, &index);
+    CHECK(index.z == 5 && index.y == 6 && index.x == 7);
+}
+
+static void integers(void)
+{
+    CHECK(vsip_mag_i(-3) == 3 && vsip_mag_i(INT_MAX) == INT_MAX && vsip_mag_i(INT_MIN) == INT_MIN);
+    CHECK(vsip_max_i(-3, 2) == 2 && vsip_max_i(INT_MAX, INT_MAX - 1) == INT_MAX);
+    CHECK(vsip_min_i(-3, 2) == -3 && vsip_min_i(INT_MIN + 1, INT_MIN) == INT_MIN);
+}
+
 int main(int argc, UNUSED char **argv)
 {
     draw_from(-8, 8, 0);
@@ -138,6 +153,8 @@ int main(int argc, UNUSED char **argv)
     delicate_functions(CMPLX(1, 1e-4), 1);
     special_values();
     matrix_indices();
+    tensor_indices();
+    integers();
 
     /* None of them needed this. */
     vsip_init(NULL);

@@ -5,9 +5,10 @@
 #define A creal(a)
 #define B creal(b)
 
-#if IS_FLOAT
+#if IS_FLOAT || defined TYPE_i
+#define HAS_EVERY_FORM
 #define COMPARE(name, operator)                                                                           \
-    TRY_BOTH(MY, MY, TRUTH, R, , name, (x, y, r), A operator B, EXACT)                                 \
+    TRY_BOTH(MY, MY, TRUTH, R, , name, (x, y, r), A operator B, EXACT)                                    \
     TRY_BOTH(MY, MY, TRUTH, R, s, name, (3, x, r), 3 operator A, EXACT)
 #else
 #define COMPARE(name, operator) TRY(v, MY, MY, TRUTH, R(v##name)(x, y, r), A operator B, EXACT)
@@ -22,6 +23,20 @@ static void comparisons(void)
     COMPARE(lgt, >)
     COMPARE(lge, >=)
 }
+
+#if defined HAS_EVERY_FORM
+#define COMPARE_COMPLEX(name, operator)                                                                   \
+    TRY_BOTH(MY_COMPLEX, MY_COMPLEX, TRUTH, C, , name, (x, y, r), a operator b, EXACT)                    \
+    TRY_BOTH(MY_COMPLEX, MY_COMPLEX, TRUTH, C, s, name, ((C(scalar)){-1, 0}, x, r), -1 operator a, EXACT)
+
+static void complex_comparisons(void)
+{
+    draw_from(-1, 1, 1);
+    inputs.share_of_nans = IS_FLOAT ? 0.15 : 0;
+    COMPARE_COMPLEX(leq, ==)
+    COMPARE_COMPLEX(lne, !=)
+}
+#endif
 
 static void clipping(double t1, double t2, double t3)
 {
@@ -64,6 +79,9 @@ int main(void)
     clipping(5, 3, 1);
 #if IS_FLOAT
     extremes_of_pairs();
+#endif
+#if defined HAS_EVERY_FORM
+    complex_comparisons();
 #endif
     return finish();
 }

@@ -1,4 +1,4 @@
-/* types: f d i li si uc bl vi mi cf cd ci */
+/* types: f d i li si uc bl vi mi ti cf cd ci */
 /* Vectors, matrices and tensors as descriptions of a block, checked against its elements one by one. */
 
 #include "check.h"
@@ -56,7 +56,7 @@ static void vectors(void)
     T(valldestroy)(NULL);
 }
 
-#if !defined TYPE_vi && !defined TYPE_mi
+#if !defined TYPE_vi && !defined TYPE_mi && !defined TYPE_ti
 static void check_matrix(T(mview) *a, vsip_offset offset, vsip_stride down, vsip_length rows,
                          vsip_stride across, vsip_length columns)
 {
@@ -188,8 +188,14 @@ static void parts(void)
     CHECK(derived == R(mgetblock)(a_re) && derived != R(vgetblock)(v_im));
     CHECK(R(blockrelease)(derived, VSIP_TRUE) == NULL && R(blockfind)(derived) == NULL);
     CHECK(R(blockadmit)(derived, VSIP_TRUE) != 0);
-    R(vdestroy)(v_re), R(vdestroy)(v_im), R(mdestroy)(a_re), R(mdestroy)(a_im);
-    R(tdestroy)(t_re), R(tdestroy)(t_im), C(vdestroy)(v), C(mdestroy)(a), C(tdestroy)(t);
+
+    /* Destroying it does nothing, however often. */
+    number kept = get(all, 73);
+    R(blockdestroy)(derived), R(valldestroy)(v_re), R(valldestroy)(v_im), R(malldestroy)(a_re);
+    EQUAL(CMPLX(R(tget)(t_re, 1, 2, 3), R(tget)(t_im, 1, 2, 3)), kept);
+    R(mdestroy)(a_im), R(talldestroy)(t_re), R(tdestroy)(t_im);
+    EQUAL(get(all, 73), kept);
+    C(vdestroy)(v), C(mdestroy)(a), C(tdestroy)(t);
 }
 #endif
 
@@ -207,7 +213,7 @@ int main(void)
     block = T(blockcreate)(SIZE, VSIP_MEM_NONE);
     all = T(vbind)(block, 0, 1, SIZE);
     refill(), vectors();
-#if !defined TYPE_vi && !defined TYPE_mi
+#if !defined TYPE_vi && !defined TYPE_mi && !defined TYPE_ti
     refill(), matrices();
     refill(), tensors();
 #endif
