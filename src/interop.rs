@@ -45,7 +45,7 @@ impl Device {
     }
 
     fn gpu(&self) -> Result<&Gpu> {
-        match (&*self.context.backend as &dyn Any).downcast_ref() {
+        match (&*self.context.main().backend as &dyn Any).downcast_ref() {
             Some(gpu) => Ok(gpu),
             None => fail!(
                 DeviceMismatch,

@@ -40,18 +40,22 @@ struct Orders {
 impl Scarce {
     /// On the hardware of `like`, whose compiled kernels it shares.
     pub fn new(like: &Device) -> Self {
-        Self::with_properties(like, like.context.backend.properties())
+        Self::with_properties(like, like.context.main().backend.properties())
     }
 
     /// One that also has kernels only for the shortest Fourier transforms. It builds the others from
     /// them, as a GPU does for long ones.
     pub fn with_short_transforms(like: &Device) -> Self {
         let fft_limits = Some(FftLimits { line_bytes: 512, butterfly_bytes: 80 });
-        Self::with_properties(like, Properties { fft_limits, ..like.context.backend.properties() })
+        Self::with_properties(
+            like,
+            Properties { fft_limits, ..like.context.main().backend.properties() },
+        )
     }
 
     fn with_properties(like: &Device, properties: Properties) -> Self {
-        let (inner, orders) = (like.context.backend.clone(), Arc::<Mutex<Orders>>::default());
+        let (inner, orders) =
+            (like.context.main().backend.clone(), Arc::<Mutex<Orders>>::default());
         let backend = Refusing { inner, properties, orders: orders.clone() };
         Self { device: Device { context: Context::new(Arc::new(backend), false) }, orders }
     }

@@ -9,6 +9,9 @@ use vsip_core::{Context, fail};
 use super::Device;
 use crate::Result;
 
+/// Below this size, the CPU has a simple result before a GPU could launch a kernel and copy its result back.
+pub(super) const LARGE_BYTES: usize = 512 << 10;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Name {
     Auto,
@@ -56,6 +59,7 @@ pub struct DeviceBuilder {
     name: String,
     pooling: Option<bool>,
     memory_limit: Option<usize>,
+    large_bytes: Option<usize>,
     cache_dir: Option<PathBuf>,
     jit: bool,
 }
@@ -68,6 +72,7 @@ impl Device {
             name: name.to_owned(),
             pooling: None,
             memory_limit: None,
+            large_bytes: None,
             cache_dir,
             jit: true,
         }
@@ -85,6 +90,13 @@ impl DeviceBuilder {
         Self { memory_limit: Some(bytes), ..self }
     }
 
+    /// Keeps arrays below this size on the host, with the operations that involve no others. It is 512 KiB if
+    /// `auto` finds a GPU, and otherwise 0. With `cpu`, a second context stands for the host, which tests the
+    /// moves between them.
+    pub fn large_bytes(self, bytes: usize) -> Self {
+        Self { large_bytes: Some(bytes), ..self }
+    }
+
     /// Where compiled kernels are kept between runs, or `None` for nowhere.
     pub fn cache_dir(self, cache_dir: Option<PathBuf>) -> Self {
         Self { cache_dir, ..self }
@@ -98,9 +110,10 @@ impl DeviceBuilder {
 
     /// Opens it. If it is missing, the error says what to install.
     pub fn open(self) -> Result<Device> {
-        let name = match Name::parse(&self.name)? {
-            Name::Auto => Name::parse(Device::auto().name())?,
-            name => name,
+        let (name, usual) = match Name::parse(&self.name)? {
+            Name::Auto if Device::auto().is_cpu() => (Name::Cpu, 0),
+            Name::Auto => (Name::parse(Device::auto().name())?, LARGE_BYTES),
+            name => (name, 0),
         };
         let pooling = self.pooling.map_or_else(pooling_from_environment, Ok)?;
         let backend: Arc<dyn Backend> = match name {
@@ -108,12 +121,25 @@ impl DeviceBuilder {
             Name::Auto | Name::Cpu => Arc::new(vsip_cpu::Cpu::new().with_jit(self.jit)),
         };
         let device = Device { context: Context::new(backend, pooling) };
+        let device = device.with_host(self.large_bytes.unwrap_or(usual), pooling, self.jit);
         device.set_memory_limit(self.memory_limit);
         Ok(device)
     }
 }
 
-fn pooling_from_environment() -> Result<bool> {
+impl Device {
+    /// The same device, with the arrays below `large_bytes` on the host.
+    pub(super) fn with_host(&self, large_bytes: usize, pooling: bool, jit: bool) -> Self {
+        let cpu = Arc::new(vsip_cpu::Cpu::new().with_jit(jit));
+        let context = match large_bytes {
+            0 => self.context.main().clone(),
+            _ => Context::host_of(&self.context, large_bytes, cpu, pooling),
+        };
+        Self { context }
+    }
+}
+
+pub(super) fn pooling_from_environment() -> Result<bool> {
     match setting("VSIP_POOLING").map(|value| value.to_ascii_lowercase()).as_deref() {
         None | Some("on" | "1" | "true") => Ok(true),
         Some("off" | "0" | "false") => Ok(false),

@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
+use vsip_core::fail;
 use vsip_core::memory::lock;
 
 use super::Device;
-use super::builder::{Name, setting};
+use super::builder::{LARGE_BYTES, Name, pooling_from_environment, setting};
 use super::unavailable::unavailable;
 use crate::{Error, Result};
 
@@ -23,10 +24,24 @@ fn from_environment() -> &'static Device {
     static DEVICE: OnceLock<Device> = OnceLock::new();
     DEVICE.get_or_init(|| {
         let name = setting("VSIP_DEVICE").unwrap_or_else(|| "auto".to_owned());
-        Device::named(&name).unwrap_or_else(|error| {
-            unavailable(&name, Error::new(error.kind(), format!("VSIP_DEVICE={name}: {error}")))
-        })
+        Device::named(&name)
+            .map_err(|error| Error::new(error.kind(), format!("VSIP_DEVICE={name}: {error}")))
+            .and_then(with_large_bytes_from_environment)
+            .unwrap_or_else(|error| unavailable(&name, error))
     })
+}
+
+fn with_large_bytes_from_environment(device: Device) -> Result<Device> {
+    let Some(text) = setting("VSIP_LARGE_BYTES") else { return Ok(device) };
+    let Ok(large_bytes) = text.parse() else {
+        fail!(InvalidArgument, "VSIP_LARGE_BYTES is {text:?}, and must be a number of bytes")
+    };
+    with_lasting_host(&device, large_bytes)
+}
+
+fn with_lasting_host(device: &Device, large_bytes: usize) -> Result<Device> {
+    let device = device.with_host(large_bytes, pooling_from_environment()?, true);
+    Ok(Device { context: device.context.into_lasting() })
 }
 
 fn open_for_good(name: &str) -> Result<Device> {
@@ -66,7 +81,8 @@ impl Device {
         vsip_gpu::gpu_count()
     }
 
-    /// The first GPU if it is usable, and otherwise the CPU.
+    /// The first GPU if it is usable, and otherwise the CPU. It takes arrays of every size, whereas
+    /// [`named("auto")`](Self::named) keeps the small ones on the host.
     pub fn auto() -> Self {
         automatic().0.clone()
     }
@@ -78,8 +94,12 @@ impl Device {
 
     /// The device called `auto`, `cpu`, `cuda` or `cuda:N`. There is no fallback if it is missing.
     pub fn named(name: &str) -> Result<Self> {
+        static AUTO: OnceLock<Result<Device>> = OnceLock::new();
         match Name::parse(name)? {
-            Name::Auto => Ok(Self::auto()),
+            Name::Auto if Self::auto().is_cpu() => Ok(Self::auto()),
+            Name::Auto => {
+                AUTO.get_or_init(|| with_lasting_host(&Self::auto(), LARGE_BYTES)).clone()
+            }
             Name::Cpu => Ok(Self::cpu()),
             Name::Cuda(ordinal) => Self::cuda(ordinal),
         }

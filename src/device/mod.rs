@@ -5,9 +5,10 @@ mod choice;
 mod unavailable;
 
 use std::fmt;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use vsip_core::Context;
+use vsip_core::backend::Counters;
 
 pub use builder::DeviceBuilder;
 
@@ -18,9 +19,13 @@ use crate::Result;
 /// New arrays go to [`Device::default`], an operation runs where its operands are, and
 /// [`to_device`](crate::Array::to_device) moves an array.
 ///
+/// Where `auto` finds a GPU, it keeps small arrays on the host, and computes there what involves no others. They
+/// are arrays of that GPU all the same: they mix with its others, and their [`device`](crate::Array::device) equals it.
+///
 /// | Variable | Meaning |
 /// |---|---|
 /// | `VSIP_DEVICE` | The default device: `auto` (if not set), `cpu`, `cuda` or `cuda:N` |
+/// | `VSIP_LARGE_BYTES` | The default device's [`large_bytes`](DeviceBuilder::large_bytes) |
 /// | `VSIP_CUDA_PATH` | A folder to search first for NVRTC and the other CUDA libraries |
 /// | `VSIP_CACHE_DIR` | Where compiled kernels are kept |
 /// | `VSIP_POOLING` | `off` gives each buffer an allocation of its own, for memory checkers |
@@ -34,10 +39,19 @@ use crate::Result;
 /// assert_eq!(device.stats().launches, 1);
 /// # Ok::<(), vsip::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Device {
+    /// Where its small arrays go.
     pub(crate) context: Context,
 }
+
+impl PartialEq for Device {
+    fn eq(&self, other: &Self) -> bool {
+        self.context.is_same_device(&other.context)
+    }
+}
+
+impl Eq for Device {}
 
 /// What a device has done since it was opened, and the memory that it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,65 +86,80 @@ pub struct Stats {
 impl Device {
     /// Its name: `cpu` or `cuda:N`.
     pub fn name(&self) -> &str {
-        &self.context.properties.name
+        &self.context.main().properties.name
     }
 
     /// Whether it is the CPU.
     pub fn is_cpu(&self) -> bool {
-        self.context.properties.shares_host_memory
+        self.context.main().properties.shares_host_memory
+    }
+
+    /// The same device, as if it had been named: its new arrays of every size go to it, and none to the host.
+    pub fn without_host(&self) -> Self {
+        Self { context: self.context.main().clone() }
     }
 
     /// Waits for all the work that has been started on it. Pending arrays stay pending.
     pub fn synchronize(&self) -> Result<()> {
-        self.context.backend.synchronize()
+        self.context.main().backend.synchronize()
     }
 
-    /// What it has done so far, on all threads.
+    /// What it has done so far, on all threads. The work on small arrays that it keeps on the host is included.
     pub fn stats(&self) -> Stats {
-        let (counters, usage) = (&self.context.counters, self.context.pool.usage());
+        let count = |counter: fn(&Counters) -> &AtomicU64| {
+            self.contexts().map(|context| counter(&context.counters).load(Relaxed)).sum()
+        };
+        let usages = || self.contexts().map(|context| context.pool.usage());
         Stats {
-            launches: counters.launches.load(Relaxed),
-            transfers: counters.transfers.load(Relaxed),
-            plans: counters.plans.load(Relaxed),
-            compiles: counters.compiles.load(Relaxed),
-            disk_hits: counters.disk_hits.load(Relaxed),
-            buffers: usage.requests,
-            allocations: usage.allocations,
-            host_buffers: counters.staging_buffers.load(Relaxed),
-            bytes_in_use: usage.in_use,
-            peak_bytes: usage.peak,
-            idle_bytes: usage.idle,
-            cached_bytes: self.context.cached_bytes(),
+            launches: count(|counters| &counters.launches),
+            transfers: self.context.main().counters.transfers.load(Relaxed),
+            plans: count(|counters| &counters.plans),
+            compiles: count(|counters| &counters.compiles),
+            disk_hits: count(|counters| &counters.disk_hits),
+            buffers: usages().map(|usage| usage.requests).sum(),
+            allocations: usages().map(|usage| usage.allocations).sum(),
+            host_buffers: count(|counters| &counters.staging_buffers),
+            bytes_in_use: usages().map(|usage| usage.in_use).sum(),
+            peak_bytes: usages().map(|usage| usage.peak).sum(),
+            idle_bytes: usages().map(|usage| usage.idle).sum(),
+            cached_bytes: self.contexts().map(|context| context.cached_bytes()).sum(),
         }
     }
 
     /// Starts [`Stats::peak_bytes`] again from what is in use now.
     pub fn reset_peak_bytes(&self) {
-        self.context.pool.reset_peak();
+        self.contexts().for_each(|context| context.pool.reset_peak());
     }
 
     /// Limits the bytes that it holds, or lifts the limit. An evaluation that needs more fails with
     /// [`OutOfMemory`](crate::ErrorKind::OutOfMemory), but only after idle memory and FFT tables have been
-    /// given back. Plans and loaded kernels have bounds of their own, of 32 and 256 MiB.
+    /// given back. Plans and loaded kernels have bounds of their own, of 32 and 256 MiB. Small arrays
+    /// that it keeps on the host have a limit of the same size.
     pub fn set_memory_limit(&self, bytes: Option<usize>) {
-        self.context.pool.set_limit(bytes.unwrap_or(usize::MAX));
+        self.contexts().for_each(|context| context.pool.set_limit(bytes.unwrap_or(usize::MAX)));
     }
 
     /// The limit on the bytes that it holds.
     pub fn memory_limit(&self) -> Option<usize> {
-        Some(self.context.pool.limit()).filter(|&bytes| bytes != usize::MAX)
+        Some(self.context.main().pool.limit()).filter(|&bytes| bytes != usize::MAX)
     }
 
     /// Gives the pool's idle memory back to the system, and empties the caches. Later work is planned again.
     pub fn release_idle_memory(&self) {
-        self.context.release_idle_memory();
+        self.contexts().for_each(|context| context.release_idle_memory());
+    }
+
+    /// The main one, and the host's if it has one.
+    fn contexts(&self) -> impl Iterator<Item = &Context> {
+        let main = self.context.main();
+        [main].into_iter().chain(Some(&self.context).filter(|&own| own != main))
     }
 }
 
 /// Shows the name and the hardware.
 impl fmt::Display for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({})", self.name(), self.context.properties.description)
+        write!(f, "{} ({})", self.name(), self.context.main().properties.description)
     }
 }
 

@@ -30,7 +30,7 @@ pub struct Inlet<T> {
 
 impl<T: Element> Inlet<T> {
     /// An inlet to the default device, for blocks of up to `block_len` elements and 16 GiB. It takes host
-    /// memory for three, and as much on the device.
+    /// memory for three, and as much on the device. Even `auto` sends small blocks to its GPU.
     pub fn new(block_len: usize) -> Result<Self> {
         let inlet = staging::Inlet::new(&Device::default().context, T::DTYPE, block_len)?;
         Ok(Self { inlet, marker: PhantomData })

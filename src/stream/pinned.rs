@@ -32,7 +32,7 @@ impl<T: Element> Pinned<T> {
     /// `len` zeros, for the default device.
     pub fn new(len: usize) -> Result<Self> {
         let bytes = element_count(&[len])?.max(1) * size_of::<T>();
-        let mut staging = Device::default().context.allocate_staging(bytes)?;
+        let mut staging = Device::default().context.main().allocate_staging(bytes)?;
         Ok(Self { address: staging.host() as usize, _staging: staging, len, marker: PhantomData })
     }
 }

@@ -58,7 +58,7 @@ impl<I: Arrays, O: Arrays> Recording<I, O> {
             evaluate(&nodes_of(&[outputs.insert(made)]))
         };
         let outcome = match inputs.first().filter(|_| self.is_replaying) {
-            Some(input) => input.context().backend.batch(&mut work),
+            Some(input) => input.context().main().backend.batch(&mut work),
             None => work(),
         };
         self.is_replaying = outcome.is_ok() && plans_made() == plans;

@@ -120,12 +120,16 @@ fn each_image_of_a_batch_stands_alone() -> Outcome {
     Ok(())
 }
 
+/// Small features that `auto` keeps on the host would not fuse with a layer.
+fn beside_weights(host: &Array3<f64>) -> Tensor<f16> {
+    features::<f16>(host).to_device(&Device::default().without_host())
+}
+
 #[test]
 fn expressions_fuse_on_both_sides() -> Outcome {
     let (layer, host) = (Layer::random(12, 9), noise((14, 36, 8), 1));
-    let (x, planes) = (features::<f16>(&host), noise((4, 7, 18), 2));
-    let inputs =
-        concatenate(Axis(2), &[max_pool(&x), -features::<f16>(&planes).permute((1, 2, 0))]);
+    let (x, planes) = (beside_weights(&host), noise((4, 7, 18), 2));
+    let inputs = concatenate(Axis(2), &[max_pool(&x), -beside_weights(&planes).permute((1, 2, 0))]);
     let result = conv(&layer).apply(&inputs).relu() * 2.0;
     assert_eq!(result.explain().kernel_count(), 1);
 
@@ -150,7 +154,7 @@ fn a_view_that_starts_anywhere_gives_the_same() {
 #[test]
 fn a_u_net_is_one_kernel_for_each_convolution() {
     let activate = |sums: Tensor<f32>| sums.relu().cast::<f16>();
-    let x = features::<f16>(&noise((16, 16, 3), 1));
+    let x = beside_weights(&noise((16, 16, 3), 1));
     let first = activate(conv(&Layer::random(3, 8)).apply(&x));
     let second = activate(conv(&Layer::random(8, 8)).apply_pooled(&max_pool(&first)));
     let third = activate(up_conv(&Layer::random(8, 4), 8).apply(&second, None));

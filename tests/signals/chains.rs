@@ -193,9 +193,11 @@ pub fn compile_each(chains: &[(&str, Chain)], fits: &[u32]) -> Outcome {
 pub fn check_each(chains: &[(&str, Chain)]) -> Outcome {
     let bits = |x: Vector<f32>| Ok(x.to_vec()?.into_iter().map(f32::to_bits).collect::<Vec<_>>());
     for (name, chain) in chains {
-        let fused = chain(&Steps::new(false));
+        // A chain that starts on the host and grows large would be two kernels.
+        let device = Device::default().without_host();
+        let [fused, apart] = [false, true].map(|apart| device.scope(|| chain(&Steps::new(apart))));
         assert_eq!(fused.explain().kernel_count(), 1, "{name}");
-        let [fused, apart]: [Result<_>; 2] = [fused, chain(&Steps::new(true))].map(bits);
+        let [fused, apart]: [Result<_>; 2] = [fused, apart].map(bits);
         assert!(fused? == apart?, "{name}");
     }
     Ok(())

@@ -15,7 +15,8 @@ use crate::run::{Claims, PlanCache};
 const MAX_PLAN_BYTES: usize = 32 << 20;
 const MAX_BACKEND_BYTES: usize = 256 << 20;
 
-/// A handle on an open device. Arrays can be combined only if theirs are equal.
+/// A handle on a place that holds arrays and runs kernels: an open device, or the [host](Self::host_of) beside one.
+/// Arrays can be combined only if theirs are of the [same device](Self::is_same_device).
 #[derive(Clone)]
 pub struct Context(Handle);
 
@@ -35,6 +36,9 @@ pub struct Resources {
     pub pool: Arc<Pool>,
     /// Running totals.
     pub counters: Counters,
+    /// For a host context, the device that takes its arrays of `large_bytes` and more.
+    main: Option<Context>,
+    large_bytes: usize,
     pub(crate) plans: PlanCache,
     /// Whether each new plan is verified. It starts true in a debug build.
     pub verifies_plans: AtomicBool,
@@ -48,7 +52,28 @@ pub struct Resources {
 impl Context {
     /// Wraps `backend`, until the last handle is dropped. See [`Pool::new`] for `pooling`.
     pub fn new(backend: Arc<dyn Backend>, pooling: bool) -> Self {
+        Self::open(backend, pooling, None, usize::MAX)
+    }
+
+    /// A context in which `backend` keeps the arrays of `device` that are below `large_bytes`.
+    pub fn host_of(
+        device: &Self,
+        large_bytes: usize,
+        backend: Arc<dyn Backend>,
+        pooling: bool,
+    ) -> Self {
+        Self::open(backend, pooling, Some(device.main().clone()), large_bytes)
+    }
+
+    fn open(
+        backend: Arc<dyn Backend>,
+        pooling: bool,
+        main: Option<Self>,
+        large_bytes: usize,
+    ) -> Self {
         Self(Handle::Counted(Arc::new(Resources {
+            main,
+            large_bytes,
             properties: backend.properties(),
             pool: Pool::new(backend.clone(), pooling),
             backend,
@@ -60,6 +85,24 @@ impl Context {
             watchlist: Mutex::default(),
             untraced_readers: Mutex::default(),
         })))
+    }
+
+    /// The device that a host context stands beside. Any other context is its own.
+    #[inline]
+    pub fn main(&self) -> &Self {
+        self.main.as_ref().unwrap_or(self)
+    }
+
+    /// Whether their arrays can be combined.
+    #[inline]
+    pub fn is_same_device(&self, other: &Self) -> bool {
+        self.main() == other.main()
+    }
+
+    /// Where a new array of this size belongs.
+    #[inline]
+    pub(crate) fn for_bytes(&self, bytes: usize) -> &Self {
+        if bytes < self.large_bytes { self } else { self.main() }
     }
 
     /// Keeps the device open for good. Every node has a handle, and these need no counter for all

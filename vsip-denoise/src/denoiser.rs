@@ -73,7 +73,8 @@ impl Denoiser {
         {
             fail!(InvalidArgument, "the weights are named for {named} images, not for {wanted}");
         }
-        let device = Device::try_default()?;
+        // Small tiles must have the bits of the whole.
+        let device = Device::try_default()?.without_host();
         // The layers copy the weights, and then arrange them.
         check_room(2 * weights.bytes(), "the network")?;
         let usual = if device.is_cpu() { Precision::Single } else { Precision::Half };

@@ -65,6 +65,7 @@ pub const SUITES: &[(&str, Suite)] = &[
     #[cfg(feature = "mpi")]
     ("ranks", ranks::run),
     ("sweep", sweep::run),
+    ("sweep-read", sweep::run_with_reads),
 ];
 
 /// The rates that the other suites' shares come from.

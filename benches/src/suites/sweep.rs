@@ -1,4 +1,4 @@
-//! vadd, vsma and a FIR from 4 to 2^24 elements.
+//! vadd, vsma and a FIR from 4 to 2^24 elements: left on the device, and read each time.
 
 use std::hint::black_box;
 
@@ -26,6 +26,37 @@ pub fn run(bench: &Bench) -> vsip::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Each statement's result is copied to the host: on the default device, and on `cpu` and `cuda` as its peers.
+pub fn run_with_reads(bench: &Bench) -> vsip::Result<()> {
+    let peers = [("cpu", Ok(Device::cpu())), ("cuda", Device::cuda(0))];
+    for len in (2..=24).map(|power| 1_usize << power) {
+        for name in ["vadd", "vsma", "fir"] {
+            let case = format!("{name} {len}");
+            if !bench.wants(&case) {
+                continue;
+            }
+            bench.run(&case, Work::default(), reading(name, len)?)?;
+            for (peer, device) in &peers {
+                let Ok(device) = device else { continue };
+                let mut statement = device.scope(|| reading(name, len))?;
+                bench.peer(&case, peer, || statement().expect("the default device has run it"));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn reading(name: &str, len: usize) -> vsip::Result<impl FnMut() -> vsip::Result<()>> {
+    let given = |len, seed| Vector::from(plain(len, seed));
+    let (b, c, mut fir) = (given(len, 1), given(len, 2), Fir::new(&given(TAPS, 3))?);
+    let mut a = vec![0.0; len];
+    Ok(move || match name {
+        "vadd" => (&b + &c).copy_to_slice(&mut a),
+        "vsma" => (&b * 3.4 + &c).copy_to_slice(&mut a),
+        _ => fir.apply(&b).copy_to_slice(&mut a),
+    })
 }
 
 fn map(a: &mut [f32], b: &[f32], c: &[f32], formula: impl Fn(f32, f32) -> f32) {

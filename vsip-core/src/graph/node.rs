@@ -29,6 +29,8 @@ pub(super) struct Inner {
     evaluations: AtomicU32,
     /// Whether the overlap in its links holds, which spares most nodes the lock.
     overlaps: AtomicBool,
+    /// Likewise, whether its links have a device copy.
+    is_copied: AtomicBool,
     /// Set before the recipe is given up, so one or the other is always there.
     buffer: OnceLock<Buffer>,
     /// Held only for a few instructions, and never across an evaluation.
@@ -49,6 +51,14 @@ struct Links {
     readers: Readers,
     further_outputs: FurtherOutputs,
     overlap: Option<Overlap>,
+    device_copy: Option<DeviceCopy>,
+}
+
+/// The copy that the main device has of a node on the host.
+enum DeviceCopy {
+    Pending(WeakNode),
+    /// It has let go of its source, which can therefore hold it.
+    Stored(Node),
 }
 
 type FurtherOutputs = SmallVec<[(Elements, WeakNode); 1]>;
@@ -88,7 +98,7 @@ impl Node {
             Recipe::Compute(operands) => Summary::of(&kind, dtype, len, operands),
             _ => Summary::leaf(len * dtype.size()),
         };
-        let (evaluations, overlaps, buffer) = Default::default();
+        let (evaluations, overlaps, is_copied, buffer) = Default::default();
         let state = Mutex::new(State { recipe, must_materialise, links: None });
         let inner = Inner {
             context,
@@ -99,6 +109,7 @@ impl Node {
             summary,
             evaluations,
             overlaps,
+            is_copied,
             buffer,
             state,
         };
@@ -156,10 +167,12 @@ impl Node {
 
     /// Gives a new primitive or call the nodes of its outputs after the first, which the step that
     /// computes it then fills. Each is an [`Output`](Kind::Output) of it, or else has a cheaper
-    /// recipe of its own for the same elements.
+    /// recipe of its own for the same elements. One that is in another context is left to that recipe.
     pub(crate) fn set_further_outputs<'a>(&self, outputs: impl IntoIterator<Item = &'a Self>) {
-        let entry =
-            |output: &Self| (Elements::new(output.dtype(), output.len()), WeakNode::new(output));
+        let entry = |output: &Self| {
+            let node = (output.context() == self.context()).then(|| WeakNode::new(output));
+            (Elements::new(output.dtype(), output.len()), node.unwrap_or_default())
+        };
         let outputs: FurtherOutputs = outputs.into_iter().map(entry).collect();
         if !outputs.is_empty() {
             self.state().links.get_or_insert_default().further_outputs = outputs;
@@ -185,7 +198,36 @@ impl Node {
         }
     }
 
-    /// The device.
+    /// Its copy on the main device, if it is on the host and has one.
+    pub(crate) fn device_copy(&self) -> Option<Self> {
+        match self.state().links.as_ref()?.device_copy.as_ref()? {
+            DeviceCopy::Pending(copy) => copy.upgrade(),
+            DeviceCopy::Stored(copy) => Some(copy.clone()),
+        }
+    }
+
+    /// Remembers `copy` until this node is written.
+    pub(crate) fn note_device_copy(&self, copy: &Self, is_stored: bool) {
+        let copy = match is_stored {
+            true => DeviceCopy::Stored(copy.clone()),
+            false => DeviceCopy::Pending(WeakNode::new(copy)),
+        };
+        self.0.is_copied.store(true, Relaxed);
+        let mut state = self.state();
+        let known = &mut state.links.get_or_insert_default().device_copy;
+        if !matches!(known, Some(DeviceCopy::Stored(_))) {
+            *known = Some(copy);
+        }
+    }
+
+    #[cold]
+    fn forget_device_copy(&self) {
+        self.0.is_copied.store(false, Relaxed);
+        let copy = self.state().links.as_mut().and_then(|links| links.device_copy.take());
+        drop(copy);
+    }
+
+    /// Where it is held and computed.
     #[inline]
     pub fn context(&self) -> &Context {
         &self.0.context
@@ -228,8 +270,8 @@ impl Node {
 
     #[inline]
     pub(crate) fn check_device(&self, other: &Self) -> Result<()> {
-        if self.context() != other.context() {
-            let (left, right) = (&self.context().properties.name, &other.context().properties.name);
+        if !self.context().is_same_device(other.context()) {
+            let [left, right] = [self, other].map(|node| &node.context().main().properties.name);
             let apart = if left == right { ", opened separately" } else { "" };
             fail!(
                 DeviceMismatch,
@@ -335,7 +377,7 @@ impl Node {
     }
 
     /// Whether it is stored and nothing but this handle can see it, so that it may be written.
-    /// If so, its elements are no longer taken to overlap.
+    /// If so, its elements are no longer taken to overlap, or to equal its device copy.
     pub(crate) fn is_exclusive(&mut self) -> bool {
         let alone = self.holders() == 1;
         // Orders the reads of holders that have gone before the writes to come.
@@ -343,6 +385,9 @@ impl Node {
         let is_exclusive = alone && self.buffer().is_some_and(|buffer| !buffer.is_shared());
         if is_exclusive {
             self.set_overlap(None);
+            if self.0.is_copied.load(Relaxed) {
+                self.forget_device_copy();
+            }
         }
         is_exclusive
     }

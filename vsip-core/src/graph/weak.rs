@@ -13,9 +13,13 @@ impl WeakNode {
         Self(Arc::downgrade(&node.0))
     }
 
+    pub(super) fn upgrade(&self) -> Option<Node> {
+        self.0.upgrade().map(Node)
+    }
+
     /// The node, if it is alive and not yet stored.
     pub(crate) fn pending(&self) -> Option<Node> {
-        self.0.upgrade().map(Node).filter(Node::is_pending)
+        self.upgrade().filter(Node::is_pending)
     }
 }
 

@@ -24,6 +24,10 @@ impl Task {
     /// Panics unless the types and the matrices' shapes suit the task, and for `Reflect`, unless its first
     /// inputs are the transposes of what `Qr` gave, with the scales as columns.
     pub fn call<const N: usize>(self, inputs: &[&Node]) -> Result<[Node; N]> {
+        // Each backend has its own kind of reflector, so they must be made where any later operand can join them.
+        let moved = (self == Self::Qr).then(|| inputs[0].on_main());
+        let moved = moved.as_ref().map(|matrices| [matrices]);
+        let inputs = moved.as_ref().map_or(inputs, |moved| moved);
         let (context, dtype) = (inputs[0].context(), inputs[0].dtype());
         let (mut batch, mut shapes) = (Shape::new(), Vec::new());
         for input in inputs {
@@ -38,7 +42,7 @@ impl Task {
         }
         if dtype == DType::F16 {
             assert_eq!(self, Self::Product);
-            if !context.properties.multiplies_f16 {
+            if !inputs.iter().any(|input| input.context().properties.multiplies_f16) {
                 let [left, right] = [inputs[0], inputs[1]].map(|input| input.cast(DType::F32));
                 return Ok(self.call(&[&left, &right])?.map(|product| product.cast(dtype)));
             }

@@ -1,9 +1,10 @@
 //! Adds a node to the graph. Every operation ends here.
 
+use super::placement::colocate;
 use crate::graph::{Kind, Node, Operands, Overlap, Recipe};
 use crate::layout::{Layout, element_count};
 use crate::primitive::{Elements, Primitive};
-use crate::{Context, DType, Literal, Result, Shape, policy, run};
+use crate::{DType, Literal, Result, Shape, policy, run};
 
 impl Node {
     /// A pending node on its operands' device.
@@ -21,7 +22,7 @@ impl Node {
         kind: Kind,
         dtype: DType,
         shape: Shape,
-        operands: Operands,
+        mut operands: Operands,
         finish: impl FnOnce(&Self),
     ) -> Result<Self> {
         let (first, len) = (&operands[0], element_count(&shape)?);
@@ -30,7 +31,8 @@ impl Node {
             // Empty arrays become constants here, so the planner and the backends never see one.
             return Self::constant(first.context(), Literal::zero(dtype), &shape);
         }
-        let source = first.clone();
+        colocate(&mut operands, len * dtype.size());
+        let source = operands[0].clone();
         let node =
             Self::raw(source.context().clone(), kind, dtype, shape, Recipe::Compute(operands));
         finish(&node);
@@ -87,16 +89,16 @@ impl Node {
         Self::raw(self.context().clone(), Kind::Output, dtype, shape, recipe)
     }
 
-    /// A fast path that builds a pending node with this node's shape and device, which `other` must
+    /// A fast path that builds a pending node with this node's shape and context, which `other` must
     /// share.
     #[inline(always)]
     pub(super) fn map(self, kind: Kind, dtype: DType, other: Option<Self>) -> Self {
-        let (context, shape) = (self.context().clone(), Shape::from_slice(self.shape()));
+        let (shape, bytes) = (Shape::from_slice(self.shape()), self.len() * dtype.size());
         if self.is_empty() {
-            let nothing = Kind::Constant(Literal::zero(dtype));
+            let (context, nothing) = (self.context().clone(), Kind::Constant(Literal::zero(dtype)));
             return Self::raw(context, nothing, dtype, shape, Recipe::Compute(Operands::new()));
         }
-        let operands = match other {
+        let mut operands = match other {
             Some(other) => Operands::from_buf([self, other]),
             None => {
                 let mut operands = Operands::new();
@@ -104,7 +106,11 @@ impl Node {
                 operands
             }
         };
-        let overlap = Overlap::shared_by(&operands);
+        // A cast stays with its source, or the wide terms of a small sum would count as a large array.
+        if !matches!(kind, Kind::Cast) {
+            colocate(&mut operands, bytes);
+        }
+        let (context, overlap) = (operands[0].context().clone(), Overlap::shared_by(&operands));
         let node = Self::raw(context, kind, dtype, shape, Recipe::Compute(operands));
         node.set_overlap(overlap);
         run::admit(&node);
@@ -125,39 +131,6 @@ impl Node {
             self.map(whole, dtype, None)
         };
         node.set_overlap(overlap);
-        node
-    }
-
-    /// The same value on another device, copied when first used.
-    pub fn transfer(&self, context: &Context) -> Self {
-        self.on_device(context).with_overlap(self.overlap())
-    }
-
-    fn on_device(&self, context: &Context) -> Self {
-        if self.context() == context {
-            return self.clone();
-        }
-        if *self.kind() == Kind::Transfer
-            && let Some(source) = self.operands().pop().filter(|source| source.context() == context)
-        {
-            return source;
-        }
-        let new = |kind, operands| {
-            Self::raw(
-                context.clone(),
-                kind,
-                self.dtype(),
-                self.shape().into(),
-                Recipe::Compute(operands),
-            )
-        };
-        if let Kind::Constant(value) = self.kind()
-            && self.is_pending()
-        {
-            return new(Kind::Constant(*value), Operands::new());
-        }
-        let node = new(Kind::Transfer, smallvec::smallvec![self.clone()]);
-        run::admit(&node);
         node
     }
 }

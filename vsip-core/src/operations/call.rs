@@ -1,5 +1,6 @@
 //! Builds the nodes that a routine fills.
 
+use super::placement::colocate;
 use crate::graph::{Call, Kind, Node, Operands, Recipe};
 use crate::layout::element_count;
 use crate::primitive::Elements;
@@ -33,12 +34,14 @@ impl Node {
         scalars: Vec<Literal>,
         outputs: Vec<(DType, Shape)>,
     ) -> Result<Vec<Self>> {
-        let (operands, offsets): (Operands, Vec<usize>) = inputs.into_iter().unzip();
+        let (mut operands, offsets): (Operands, Vec<usize>) = inputs.into_iter().unzip();
         operands.iter().try_for_each(|operand| operands[0].check_device(operand))?;
         let elements =
             |(dtype, shape): &(DType, Shape)| Ok(Elements::new(*dtype, element_count(shape)?));
         let mut further_outputs: Vec<Elements> =
             outputs.iter().map(elements).collect::<Result<_>>()?;
+        let bytes = further_outputs.iter().map(|output| output.len * output.dtype.size());
+        colocate(&mut operands, bytes.max().unwrap_or(0));
         further_outputs.remove(0);
         let kind = Kind::Call(Call { routine, further_outputs, offsets, scalars }.into());
         let (context, mut outputs) = (operands[0].context().clone(), outputs.into_iter());

@@ -13,7 +13,7 @@ use super::expressions::{
     zero_pad,
 };
 use crate::graph::Node;
-use crate::layout::{Edge, Split};
+use crate::layout::{Edge, Split, element_count};
 use crate::op::Op;
 use crate::primitive::{Fft, FftLimits, Transform};
 use crate::{DType, Literal, Result};
@@ -27,6 +27,11 @@ const LONG_COLUMN: usize = 2048;
 
 /// The result of `fft` in `shape`. `input` has its operand's elements, in any shape.
 pub(super) fn transform(input: &Node, fft: Fft, shape: &[usize]) -> Result<Node> {
+    // A large result moves a small input to the main device, whose limits then hold.
+    let bytes = element_count(shape)? * fft.transform.output_type(fft.dtype).size();
+    if input.context().for_bytes(bytes) != input.context() && !input.is_traced() {
+        return transform(&input.on_main(), fft, shape);
+    }
     let (limits, len) = (input.context().properties.fft_limits, fft.split.len);
     let limits = match limits {
         _ if len == 1 && fft.transform == Transform::RealInverse => {

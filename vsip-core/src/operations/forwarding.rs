@@ -18,7 +18,11 @@ impl Node {
         let order = region.memory_order();
         let ordered = region.clone().permute(&order)?;
         let is_whole = ordered.element_count() == self.len();
-        if value.is_empty() || !ordered.is_nested() || (is_whole && region.is_contiguous()) {
+        if value.is_empty()
+            || value.context() != self.context()
+            || !ordered.is_nested()
+            || (is_whole && region.is_contiguous())
+        {
             return self.write_strided(region, value);
         }
         if is_whole {

@@ -25,6 +25,8 @@ impl LayerWeights {
         weights: &[f32],
         mut bias: Vec<f32>,
     ) -> Result<Self> {
+        // The weights are arranged for one backend, so the layer must always run there.
+        let context = context.main();
         // Without tensor cores, `f16` numbers are multiplied as the `f32` numbers that they equal.
         let held = if context.properties.multiplies_f16 { dtype } else { DType::F32 };
         let arranged = arrange(channels, held, weights)?;

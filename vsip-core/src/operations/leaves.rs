@@ -11,7 +11,7 @@ impl Node {
     /// One value everywhere, in no memory.
     #[inline]
     pub fn constant(context: &Context, value: Literal, shape: &[usize]) -> Result<Self> {
-        element_count(shape)?;
+        let context = context.for_bytes(element_count(shape)? * value.dtype().size());
         let (kind, recipe) = (Kind::Constant(value), Recipe::Compute(Operands::new()));
         Ok(Self::raw(context.clone(), kind, value.dtype(), shape.into(), recipe))
     }
@@ -45,8 +45,9 @@ impl Node {
         if len == 0 {
             return Self::constant(context, Literal::zero(T::DTYPE), shape);
         }
-        note_bytes_made(len * size_of::<T>());
+        let bytes = len * size_of::<T>();
+        note_bytes_made(bytes);
         let recipe = Recipe::Upload(Arc::new(HostData::new(elements)));
-        Ok(Self::raw(context.clone(), Kind::Data, T::DTYPE, shape.into(), recipe))
+        Ok(Self::raw(context.for_bytes(bytes).clone(), Kind::Data, T::DTYPE, shape.into(), recipe))
     }
 }

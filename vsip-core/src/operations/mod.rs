@@ -25,6 +25,7 @@ mod leaves;
 pub mod linalg;
 mod order;
 mod overlap_save;
+mod placement;
 mod rank;
 pub mod rearrange;
 pub mod recurrence;

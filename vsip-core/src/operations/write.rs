@@ -96,8 +96,12 @@ impl Node {
     ) -> Result<()> {
         if [&*self, &value].into_iter().chain(&indices).any(Self::is_traced) {
             *self = self.written_in_step(destination, &value, indices)?;
-        } else {
+        } else if [&value].into_iter().chain(&indices).all(|node| node.context() == self.context())
+        {
             self.write_or_defer(destination, value, indices);
+        } else {
+            *self = self.on_main();
+            self.write_or_defer(destination, value.on_main(), indices.as_ref().map(Self::on_main));
         }
         Ok(())
     }
@@ -105,6 +109,8 @@ impl Node {
     pub(super) fn conform(&self, value: Self, shape: &[usize]) -> Result<Self> {
         check_type(value.dtype(), self.dtype(), "the value written")?;
         self.check_device(&value)?;
+        let is_beside = value.context() == self.context();
+        let value = if is_beside { value } else { value.transfer(self.context()) };
         if value.shape() == shape {
             Ok(value)
         } else {

@@ -21,6 +21,7 @@ impl Node {
         if elements.is_empty() {
             return Self::constant(context, Literal::zero(T::DTYPE), shape);
         }
+        let context = context.for_bytes(size_of_val(elements));
         let buffer = context.pool.allocate(size_of_val(elements))?;
         // SAFETY: elements have no padding, and the buffer is new and as large as they are.
         unsafe {
@@ -111,11 +112,15 @@ impl Node {
         self.context().verify_downloaded(buffer)
     }
 
-    /// Stores the elements of `source`, which is on another device.
+    /// Stores the elements of `source`, which is in another context.
     pub(super) fn receive(&self, source: &Self) -> Result<()> {
         let data = match_class!(any, source.dtype(), T => source.to_vec::<T>().map(HostData::new));
         let data = Arc::new(data.expect("every type is in the class")?);
-        self.upload(&data)
+        self.upload(&data)?;
+        if source.context().main() == self.context() {
+            source.note_device_copy(self, true);
+        }
+        Ok(())
     }
 
     /// Stores `data` as its elements.

@@ -26,6 +26,7 @@ impl Node {
         if element_count(shape)? == 0 {
             return Self::constant(context, Literal::zero(dtype), shape);
         }
+        let context = context.main();
         Ok(Self::from_buffer(context, dtype, shape, context.pool.borrow(address, owner)))
     }
 
@@ -34,7 +35,7 @@ impl Node {
     /// # Safety
     /// Each element is written before it is read, and before it is lent as part of a slice.
     pub unsafe fn uninit(context: &Context, dtype: DType, shape: &[usize]) -> Result<Self> {
-        let len = element_count(shape)?;
+        let (context, len) = (context.main(), element_count(shape)?);
         if len == 0 {
             return Self::constant(context, Literal::zero(dtype), shape);
         }
@@ -80,10 +81,10 @@ impl Node {
         self.context().verify(buffer).map(|()| buffer.address())
     }
 
-    /// Calls `reader` with the address of the elements, once the work that makes them has been
+    /// Calls `reader` with the address of the elements on the main device, once the work that makes them has been
     /// issued. An empty node has the address 0.
     pub fn lend<R>(&self, reader: impl FnOnce(Address) -> Result<R>) -> Result<R> {
-        let held = self.alias()?;
+        let held = self.on_main().alias()?;
         reader(held.verified_address(0)?)
     }
 
@@ -93,6 +94,7 @@ impl Node {
         if self.is_empty() {
             return writer(0);
         }
+        *self = self.on_main();
         self.make_exclusive()?;
         writer(self.verified_address(0)?)
     }
@@ -133,7 +135,8 @@ impl Node {
     #[inline]
     fn check_host_access<T: Element>(&self) -> Result<()> {
         assert!(T::DTYPE == self.dtype());
-        let device = &self.context().properties;
+        // The main device decides, so that no program works only while its arrays are small.
+        let device = &self.context().main().properties;
         if !device.shares_host_memory {
             fail!(
                 DeviceMismatch,

@@ -30,7 +30,7 @@ struct Slot {
 }
 
 impl Inlet {
-    /// An inlet for blocks of up to `capacity` elements.
+    /// An inlet for blocks of up to `capacity` elements, to the main device whatever their size.
     pub fn new(context: &Context, dtype: DType, capacity: usize) -> Result<Self> {
         if !(1..=MAX_BYTES / dtype.size()).contains(&capacity) {
             fail!(
@@ -38,6 +38,7 @@ impl Inlet {
                 "a block is from one element to 16 GiB, not {capacity} of {dtype}"
             );
         }
+        let context = context.main();
         let slot = |_| {
             Ok(Slot { staging: context.allocate_staging(capacity * dtype.size())?, target: None })
         };
