@@ -17,6 +17,7 @@ impl Gpu {
 
     /// The `CUstream` on which it computes, which lives as long as it does.
     pub fn raw_stream(&self) -> Result<*mut c_void> {
+        self.engine.target.batcher.stop_holding();
         self.engine.target.with_raw("sharing its stream", |stream| Ok(stream.cast()))
     }
 

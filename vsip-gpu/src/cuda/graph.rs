@@ -1,4 +1,4 @@
-//! A list of launches, and the CUDA graph that repeats it with other parameters.
+//! A list of launches, the CUDA graph that repeats it with other grids and parameters, and the cache of those.
 
 use std::ops::Range;
 use std::ptr;
@@ -13,6 +13,11 @@ use crate::engine::Grid;
 
 /// An allowance for what the driver keeps for a node, which it does not tell.
 const NODE_BYTES: usize = 4096;
+/// The most lists of kernels that are remembered.
+const MAX_SEQUENCES: usize = 16;
+/// The graphs kept for one sequence. A filter's state alternates between buffers, and a graph for
+/// each of them saves updating nodes.
+const MAX_VARIANTS: usize = 4;
 
 #[derive(Clone, Default)]
 pub struct Launches {
@@ -20,7 +25,7 @@ pub struct Launches {
     parameters: Vec<u8>,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 struct Kernel {
     function: Handle<CUfunction>,
     grid: Grid,
@@ -35,6 +40,16 @@ pub struct Graph {
     /// updated.
     template: Handle<CUgraph>,
     executable: Handle<CUgraphExec>,
+}
+
+/// The most recently used sequence is last.
+#[derive(Default)]
+pub struct GraphCache(Vec<Sequence>);
+
+/// A list of kernels that has been issued before.
+struct Sequence {
+    first: Launches,
+    variants: Vec<Graph>,
 }
 
 /// Queues one kernel.
@@ -79,9 +94,23 @@ impl Launches {
         self.parameters.clear();
     }
 
-    /// Whether only their parameters differ.
-    pub fn has_kernels_of(&self, other: &Self) -> bool {
-        self.kernels == other.kernels
+    pub fn starts_with(&self, function: Handle<CUfunction>) -> bool {
+        self.kernels.first().is_some_and(|kernel| kernel.function == function)
+    }
+
+    /// Whether only their grids and parameters differ.
+    fn has_kernels_of(&self, other: &Self) -> bool {
+        let same = |(own, other): (&Kernel, &Kernel)| {
+            own.function == other.function && own.parameter == other.parameter
+        };
+        self.len() == other.len() && self.kernels.iter().zip(&other.kernels).all(same)
+    }
+
+    /// Whether a launch differs from that of `other`, which has its kernels.
+    fn differs_at(&self, number: usize, other: &Self) -> bool {
+        let Kernel { grid, parameter, .. } = &self.kernels[number];
+        *grid != other.kernels[number].grid
+            || self.parameters[parameter.clone()] != other.parameters[parameter.clone()]
     }
 
     /// # Safety
@@ -120,7 +149,7 @@ impl Launches {
 
 impl Graph {
     /// A chain in which each kernel waits for the one before.
-    pub fn new(launches: &Launches) -> Result<Self, DriverError> {
+    fn new(launches: &Launches) -> Result<Self, DriverError> {
         let (template, executable) = (Handle(ptr::null_mut()), Handle(ptr::null_mut()));
         let mut graph =
             Self { launches: launches.clone(), nodes: Vec::new(), template, executable };
@@ -148,17 +177,13 @@ impl Graph {
         Ok(graph)
     }
 
-    pub fn bytes(&self) -> usize {
+    fn bytes(&self) -> usize {
         self.nodes.len() * NODE_BYTES + self.launches.parameters.len()
     }
 
     /// How many nodes it would update to run `launches`, which have its kernels.
-    pub fn changes_for(&self, launches: &Launches) -> usize {
-        let differs = |kernel: &&Kernel| {
-            let range = &kernel.parameter;
-            self.launches.parameters[range.clone()] != launches.parameters[range.clone()]
-        };
-        launches.kernels.iter().filter(differs).count()
+    fn changes_for(&self, launches: &Launches) -> usize {
+        (0..launches.len()).filter(|&number| self.launches.differs_at(number, launches)).count()
     }
 
     /// # Safety
@@ -168,12 +193,8 @@ impl Graph {
         launches: &Launches,
         stream: CUstream,
     ) -> Result<(), DriverError> {
-        for (number, Kernel { parameter, .. }) in launches.kernels.iter().enumerate() {
-            let (held, wanted) = (
-                &mut self.launches.parameters[parameter.clone()],
-                &launches.parameters[parameter.clone()],
-            );
-            if held != wanted {
+        for (number, Kernel { grid, parameter, .. }) in launches.kernels.iter().enumerate() {
+            if self.launches.differs_at(number, launches) {
                 // SAFETY: the node is of this graph, and an update leaves earlier launches as they
                 // were.
                 launches.describe(number, |kernel| unsafe {
@@ -184,11 +205,48 @@ impl Graph {
                     )
                     .result()
                 })?;
-                held.copy_from_slice(wanted);
+                self.launches.kernels[number].grid = *grid;
+                self.launches.parameters[parameter.clone()]
+                    .copy_from_slice(&launches.parameters[parameter.clone()]);
             }
         }
         // SAFETY: the graph now holds exactly the launches that the caller vouches for.
         unsafe { result::graph::launch(self.executable.0, stream) }
+    }
+}
+
+impl GraphCache {
+    /// About what the graphs take.
+    pub fn bytes(&self) -> usize {
+        self.0.iter().flat_map(|sequence| &sequence.variants).map(Graph::bytes).sum()
+    }
+
+    /// The graph that needs the fewest updates to run `launches`. There is none the first time that a
+    /// sequence is seen, since building a graph takes far longer than launching its kernels. There is
+    /// also none for one kernel, or if the driver cannot build it.
+    pub fn graph_for(&mut self, launches: &Launches) -> Option<&mut Graph> {
+        let Self(sequences) = self;
+        if launches.len() < 2 {
+            return None;
+        }
+        let Some(known) = sequences.iter().position(|known| known.first.has_kernels_of(launches))
+        else {
+            sequences.drain(..sequences.len().saturating_sub(MAX_SEQUENCES - 1));
+            sequences.push(Sequence { first: launches.clone(), variants: Vec::new() });
+            return None;
+        };
+        sequences[known..].rotate_left(1);
+        let variants = &mut sequences.last_mut()?.variants;
+        let changes = variants.iter().map(|graph| graph.changes_for(launches));
+        match changes.enumerate().min_by_key(|&(_, changes)| changes) {
+            Some((nearest, changes)) if changes == 0 || variants.len() == MAX_VARIANTS => {
+                variants.get_mut(nearest)
+            }
+            _ => {
+                variants.push(Graph::new(launches).ok()?);
+                variants.last_mut()
+            }
+        }
     }
 }
 

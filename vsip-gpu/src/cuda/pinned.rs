@@ -80,10 +80,11 @@ impl Drop for PinnedBuffer {
     fn drop(&mut self) {
         // After the context is lost there is nothing to free.
         let _ = self.wait().and_then(|()| {
-            // SAFETY: the memory is ours, and its last copy has finished.
+            // SAFETY: the memory is ours, and its last copy has finished. Kernels that write it have
+            // been issued, and the driver waits for them.
             self.engine
                 .target
-                .call("unpinning memory", || unsafe { result::free_host(self.memory.0) })
+                .with_raw("unpinning memory", |_| unsafe { result::free_host(self.memory.0) })
         });
     }
 }

@@ -14,9 +14,9 @@ use vsip_core::backend::Address;
 use vsip_core::memory::lock;
 use vsip_core::{Error, ErrorKind, Result};
 
-use super::batch::Batcher;
+use super::batch::{Batcher, Lost};
 use super::device::{Device, cannot_start};
-use super::{graph, shortage};
+use super::shortage;
 use crate::engine::{Grid, Target};
 
 /// A pointer that only the driver follows.
@@ -78,7 +78,8 @@ impl Stream {
             uploads,
             downloads,
             modules: Mutex::default(),
-            batcher: Batcher::default(),
+            // SAFETY: `drop` closes it before it gives up either.
+            batcher: unsafe { Batcher::new(Handle(context), stream) },
             driver_major: device.driver_major,
             waits_for_uploads: device.reads_pageable_memory,
             lost: OnceLock::new(),
@@ -158,11 +159,20 @@ impl Stream {
         doing: &str,
         calls: impl FnOnce(CUstream) -> Result<T, DriverError>,
     ) -> Result<T> {
-        // SAFETY: `call` has set the context, and each launch was vouched for when it was held.
-        let flush = || unsafe { self.batcher.flush(self.stream.0) };
-        self.call(doing, || match flush() {
-            Ok(()) => calls(self.stream.0).map(Ok),
-            Err(error) => Ok(Err(self.give_up(error))),
+        // SAFETY: `call_batcher` sets the context.
+        self.call_batcher(doing, || unsafe { self.batcher.flush() }.map(|()| calls(self.stream.0)))
+    }
+
+    /// Like [`call`](Self::call), for calls that may also issue what is held.
+    #[inline]
+    fn call_batcher<T>(
+        &self,
+        doing: &str,
+        calls: impl FnOnce() -> Result<Result<T, DriverError>, Lost>,
+    ) -> Result<T> {
+        self.call(doing, || match calls() {
+            Ok(outcome) => outcome.map(Ok),
+            Err(Lost(error)) => Ok(Err(self.give_up(error))),
         })?
     }
 
@@ -170,7 +180,7 @@ impl Stream {
     /// no result can be trusted.
     #[cold]
     fn give_up(&self, error: DriverError) -> Error {
-        let cause = self.explain("launching a recorded chain", error);
+        let cause = self.explain("launching a batch of kernels", error);
         let message = format!("{cause}. The device cannot be used again");
         self.lost.get_or_init(|| Error::new(ErrorKind::Device, message)).clone()
     }
@@ -267,19 +277,16 @@ impl Target for Stream {
 
     #[inline]
     unsafe fn launch(&self, function: &Self::Function, grid: Grid, parameter: &[u8]) -> Result<()> {
-        if self.batcher.is_holding() {
-            let is_full = self.batcher.hold(*function, grid, parameter);
-            return if is_full { self.flush() } else { Ok(()) };
-        }
-        // SAFETY: the caller vouches for the kernel, and `with_raw` sets the context.
-        self.with_raw("launching a kernel", |stream| unsafe {
-            graph::launch(*function, grid, parameter, stream)
+        // SAFETY: the caller vouches for the kernel, and `call_batcher` sets the context.
+        self.call_batcher("launching a kernel", || unsafe {
+            self.batcher.launch(*function, grid, parameter)
         })
     }
 }
 
 impl Drop for Stream {
     fn drop(&mut self) {
+        self.batcher.close();
         // SAFETY: these handles are ours, and nothing uses them once the stream has drained. There
         // is nobody left to tell of a failure.
         unsafe {
