@@ -12,7 +12,7 @@ namespace vsip {
 
 // Whether its elements lie in memory.
 template <typename Block>
-struct supports_dda : impl::Truth<impl::Handle<get_block_layout<Block>::dim, Block>::has_memory> {};
+struct supports_dda : impl::Truth<impl::Handle<get_block_layout<Block>::type::dim, Block>::has_memory> {};
 
 namespace dda {
 
@@ -71,7 +71,7 @@ class Data {
         impl::Memory<rank, T> const memory = impl::memory_of(handle_);
         if ((Policy & copy) == 0 && Wanted::is_met_by(memory)) {
             places_ = memory.places;
-            data_ = Pointers::within(memory.pin(pin_), 0);
+            data_ = Pointers::within(memory.pin(pin_, (Policy & out) != 0), 0);
             return;
         }
         places_ = Wanted::places(handle_.shape());
@@ -99,8 +99,10 @@ class Data {
     stride_type stride(dimension_type d) const { return places_.steps[dimension(d)][0]; }
     length_type size(dimension_type d) const { return places_.shape[dimension(d)]; }
     length_type size() const { return impl::count(places_.shape); }
-    // In bytes, with any padding.
-    length_type storage_size() const { return Wanted::buffer_size(places_.shape) * sizeof(T); }
+    // In bytes, with any padding, and with the gaps between the elements of a subview.
+    length_type storage_size() const {
+        return (pin_ ? places_.span() : Wanted::buffer_size(places_.shape)) * sizeof(T);
+    }
     int cost() const { return pin_ ? 0 : 2; }
 
   private:

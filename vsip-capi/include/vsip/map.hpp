@@ -8,6 +8,8 @@
 namespace vsip {
 namespace impl {
 
+namespace adl_barrier {
+
 class Distribution {
   public:
     Distribution(distribution_type kind, length_type subblocks, length_type contiguity)
@@ -25,6 +27,7 @@ class Distribution {
     length_type contiguity_;
 };
 
+}  // namespace adl_barrier
 }  // namespace impl
 
 struct Block_dist : impl::Distribution {
@@ -51,6 +54,8 @@ class Map : public impl::Single_subblock {
 
     distribution_type distribution(dimension_type d) const { return axis(d).distribution(); }
     length_type cyclic_contiguity(dimension_type d) const { return axis(d).cyclic_contiguity(); }
+    // The local view of a block is the block itself.
+    operator Local_map() const { return {}; }
 
   private:
     impl::Distribution const& axis(dimension_type d) const {

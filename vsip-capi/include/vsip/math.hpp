@@ -2,4 +2,4 @@
 
 #pragma once
 
-#include "impl/products.hpp"
+#include "selgen.hpp"

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "math.hpp"
+#include "impl/core.hpp"
 
 namespace vsip {
 

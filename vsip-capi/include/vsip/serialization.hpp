@@ -83,7 +83,7 @@ void describe_user_storage(Block const& block, Descriptor& info) {
 // Whether a block of this type can be bound to the data.
 template <typename Block>
 bool is_compatible(Descriptor const& info) {
-    using Own = get_block_layout<Block>;
+    using Own = typename get_block_layout<Block>::type;
     if (info.value_type != type_info<typename Block::value_type>::value || info.dimensions != Own::dim) return false;
     impl::Shape<Own::dim> shape;
     for (dimension_type d = 0; d < Own::dim; ++d) shape[d] = info.size[d];

@@ -39,6 +39,13 @@ struct Affine {
         return true;
     }
 
+    // From the least place that it gives to the greatest, in the first dimension.
+    length_type span() const {
+        length_type length = 1;
+        for (dimension_type d = 0; d < D; ++d) length += index_type(std::abs(steps[d][0])) * (shape[d] - 1);
+        return count(shape) > 0 ? length : 0;
+    }
+
     template <dimension_type L>
     Affine<D, L> then(Affine<K, L> const& outer) const {
         Affine<D, L> both;

@@ -4,4 +4,4 @@
 
 #include "elementwise.hpp"
 #include "output.hpp"
-#include "reductions.hpp"
+#include "products.hpp"

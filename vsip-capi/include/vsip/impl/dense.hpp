@@ -138,6 +138,8 @@ class Dense : public impl::Dimensioned<D> {
         rebind(data);
     }
 
+    void rebind(std::nullptr_t /*data*/, Domain<D> const& domain) { rebind(static_cast<T*>(nullptr), domain); }
+
     void rebind(Part* real, Part* imag, Domain<D> const& domain) {
         resize(domain);
         rebind(real, imag);

@@ -7,6 +7,8 @@
 namespace vsip {
 namespace impl {
 
+namespace adl_barrier {
+
 // The value that a proxy had when it was made. It derives from a class, so that templates such as those of
 // `std::complex` take it.
 template <typename T, bool = std::is_class<T>::value>
@@ -46,6 +48,12 @@ class Element_proxy : public Held<typename Handle::value_type> {
         return *this;
     }
 
+    template <typename Other, If<!std::is_same<typename Other::value_type, T>::value> = 0>
+    Element_proxy& operator=(Element_proxy<Other> const& other) {
+        *this = impl::convert<T>(typename Other::value_type(other));
+        return *this;
+    }
+
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies the element's value.
     Element_proxy& operator=(Element_proxy const& other) {
         *this = T(other);
@@ -56,11 +64,26 @@ class Element_proxy : public Held<typename Handle::value_type> {
     Element_proxy& operator-=(T const& x) { return *this = T(this->held() - x); }
     Element_proxy& operator*=(T const& x) { return *this = T(this->held() * x); }
     Element_proxy& operator/=(T const& x) { return *this = T(this->held() / x); }
+    Element_proxy& operator&=(T const& x) { return *this = T(this->held() & x); }
+    Element_proxy& operator|=(T const& x) { return *this = T(this->held() | x); }
+    Element_proxy& operator^=(T const& x) { return *this = T(this->held() ^ x); }
+    Element_proxy& operator++() { return *this += T(1); }
+    Element_proxy& operator--() { return *this -= T(1); }
+    T operator++(int) { return exchange(T(this->held() + T(1))); }
+    T operator--(int) { return exchange(T(this->held() - T(1))); }
 
   private:
+    T exchange(T const& value) {
+        T const before = this->held();
+        *this = value;
+        return before;
+    }
+
     Handle handle_;
     Index<Handle::dim> index_;
 };
+
+}  // namespace adl_barrier
 
 template <typename Handle>
 using Reference = Either<Handle::has_memory, typename Handle::value_type&, Element_proxy<Handle>>;

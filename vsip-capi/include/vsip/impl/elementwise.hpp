@@ -12,16 +12,21 @@
 #define VSIP_IMPL_RETURNS(...) \
     ->decltype(__VA_ARGS__) { return __VA_ARGS__; }
 
-// A function of views, or of numbers alone.
-#define VSIP_IMPL_FUNCTION_1(name, ...) \
-    template <typename A>               \
-    auto name(A const& a) VSIP_IMPL_RETURNS(__VA_ARGS__)
-#define VSIP_IMPL_FUNCTION_2(name, ...) \
-    template <typename A, typename B>   \
-    auto name(A const& a, B const& b) VSIP_IMPL_RETURNS(__VA_ARGS__)
-#define VSIP_IMPL_FUNCTION_3(name, ...)           \
-    template <typename A, typename B, typename C> \
-    auto name(A const& a, B const& b, C const& c) VSIP_IMPL_RETURNS(__VA_ARGS__)
+// A function of views, or of numbers alone. The empty pack makes a program's own of that name the better match.
+#define VSIP_IMPL_FUNCTION_1(name, ...)                                         \
+    template <typename A, typename... None, impl::If<sizeof...(None) == 0> = 0> \
+    auto name(A const& a, None...) VSIP_IMPL_RETURNS(__VA_ARGS__)
+#define VSIP_IMPL_FUNCTION_2(name, ...)                                                     \
+    template <typename A, typename B, typename... None, impl::If<sizeof...(None) == 0> = 0> \
+    auto name(A const& a, B const& b, None...) VSIP_IMPL_RETURNS(__VA_ARGS__)
+#define VSIP_IMPL_FUNCTION_3(name, ...)                                                                 \
+    template <typename A, typename B, typename C, typename... None, impl::If<sizeof...(None) == 0> = 0> \
+    auto name(A const& a, B const& b, C const& c, None...) VSIP_IMPL_RETURNS(__VA_ARGS__)
+
+// An operator for a complex number and one of another precision, which the standard library lacks.
+#define VSIP_IMPL_MIXED(name, Op)                                                     \
+    template <typename A, typename B, impl::If<impl::Is_mixed_pair<A, B>::value> = 0> \
+    auto name(A const& a, B const& b) VSIP_IMPL_RETURNS(impl::call(impl::op::Op(), a, b))
 
 // One that needs a view, since the language or the standard library has it for numbers.
 #define VSIP_IMPL_OF_VIEW_1(name, Op)               \
@@ -49,6 +54,13 @@
     auto name(View<T, Block> const& a, View<T, Block> const& b) VSIP_IMPL_RETURNS(impl::call(impl::op::Op(), a, b))
 
 namespace vsip {
+namespace impl {
+
+template <typename A, typename B>
+using Is_mixed_pair = Truth<Operand<A>::dim + Operand<B>::dim == 0 && !std::is_same<Real<A>, Real<B>>::value &&
+                            (is_complex<Element<A>>::value || is_complex<Element<B>>::value)>;
+
+}  // namespace impl
 
 // clang-format off
 VSIP_IMPL_AS_STD_1(abs, Mag)    VSIP_IMPL_AS_STD_1(acos, Acos)    VSIP_IMPL_AS_STD_1(arg, Arg)
@@ -79,6 +91,9 @@ VSIP_IMPL_OF_VIEW_2(operator<=, Le)      VSIP_IMPL_OF_VIEW_2(operator>, Gt)     
 VSIP_IMPL_OF_VIEW_2(operator&&, And)     VSIP_IMPL_OF_VIEW_2(operator||, Or)      VSIP_IMPL_OF_VIEW_1(operator!, Not)
 VSIP_IMPL_OF_VIEW_2(operator&, Bit_and)  VSIP_IMPL_OF_VIEW_2(operator|, Bit_or)   VSIP_IMPL_OF_VIEW_2(operator^, Bit_xor)
 VSIP_IMPL_OF_VIEW_1(operator~, Bit_not)
+
+VSIP_IMPL_MIXED(operator+, Add)  VSIP_IMPL_MIXED(operator-, Sub)
+VSIP_IMPL_MIXED(operator*, Mul)  VSIP_IMPL_MIXED(operator/, Div)
 
 VSIP_IMPL_FUNCTION_2(jmul, vsip::mul(a, impl::call(impl::op::Conj(), b)))
 VSIP_IMPL_FUNCTION_2(maxmg, vsip::max(vsip::mag(a), vsip::mag(b)))
@@ -141,11 +156,21 @@ template <typename Output = impl::Deduced, typename Function, typename A, typena
 auto ternary(Function f, A const& a, B const& b, C const& c)
     VSIP_IMPL_RETURNS(impl::call(impl::User_of<Output, Function, A, B, C>(f), a, b, c));
 
+// These choose among overloads by the types of the elements.
+template <typename Output, typename A, impl::If_any_view<A> = 0>
+auto unary(Output (*f)(impl::Element<A>), A const& a)
+    VSIP_IMPL_RETURNS(impl::call(impl::op::User<Output, decltype(f)>(f), a));
+
+template <typename Output, typename A, typename B, impl::If_any_view<A, B> = 0>
+auto binary(Output (*f)(impl::Element<A>, impl::Element<B>), A const& a, B const& b)
+    VSIP_IMPL_RETURNS(impl::call(impl::op::User<Output, decltype(f)>(f), a, b));
+
 }  // namespace vsip
 
 #undef VSIP_IMPL_FUNCTION_1
 #undef VSIP_IMPL_FUNCTION_2
 #undef VSIP_IMPL_FUNCTION_3
+#undef VSIP_IMPL_MIXED
 #undef VSIP_IMPL_OF_VIEW_1
 #undef VSIP_IMPL_OF_VIEW_2
 #undef VSIP_IMPL_OF_TWO_ALIKE

@@ -34,6 +34,8 @@ Const_view<Light::dim, typename Light::value_type, Light> view_of(Light light) {
     return {From_handle(), std::move(light)};
 }
 
+namespace adl_barrier {
+
 // A scalar beside views.
 template <typename T>
 struct Number {
@@ -55,6 +57,8 @@ struct Number {
     Place place() const { return nowhere; }
 };
 
+}  // namespace adl_barrier
+
 template <typename T, typename From>
 Value value_as(Number<From> const& scalar, bool /*is_far*/) {
     return impl::number(impl::convert<T>(scalar.x));
@@ -62,7 +66,7 @@ Value value_as(Number<From> const& scalar, bool /*is_far*/) {
 
 template <typename X, typename = void>
 struct Scalar_value {
-    using type = Either<std::is_enum<X>::value, int, X>;
+    using type = As_number<X>;
 };
 
 template <typename X>
@@ -115,6 +119,8 @@ struct Signature<Op, Places<Position...>, T...> {
 
 template <typename Op, typename... T>
 using Signature_of = Signature<Op, typename Count_up<sizeof...(T)>::type, T...>;
+
+namespace adl_barrier {
 
 template <std::size_t Position, typename Handle>
 struct Slot {
@@ -194,6 +200,8 @@ class Expression<D, Op, Places<Position...>, Handles...>
     Shape<D> shape_;
 };
 
+}  // namespace adl_barrier
+
 constexpr dimension_type first_rank() { return 0; }
 
 template <typename... Rest>
@@ -231,6 +239,8 @@ template <typename Op, typename... X>
 typename Call_of<Op, X...>::type call(Op op, X const&... x) {
     return Call_of<Op, X...>::of(std::move(op), x...);
 }
+
+namespace adl_barrier {
 
 // One value at every index.
 template <dimension_type D, typename T>
@@ -277,5 +287,6 @@ class Counting : public Computed_block<Counting, 1, index_type> {
     Shape<1> shape_;
 };
 
+}  // namespace adl_barrier
 }  // namespace impl
 }  // namespace vsip

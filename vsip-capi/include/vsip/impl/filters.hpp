@@ -63,6 +63,8 @@ class Filter {
     Domain<D> output_;
 };
 
+namespace adl_barrier {
+
 // A constant that a program may also call, since the standard declares it both ways.
 template <typename Enum, Enum Own>
 struct Callable_constant {
@@ -70,6 +72,7 @@ struct Callable_constant {
     constexpr Enum operator()() const { return Own; }
 };
 
+}  // namespace adl_barrier
 }  // namespace impl
 
 // A symmetric kernel is given by its first half along each dimension.

@@ -14,6 +14,8 @@ int const fft_inv = -1;
 
 namespace impl {
 
+namespace adl_barrier {
+
 // A transform along one axis or along all, which gives its result by value or by reference.
 template <dimension_type D, typename In, typename Out, bool AlongAll, return_mechanism_type Return>
 class Transform {
@@ -83,6 +85,7 @@ class Transform {
     library::Transform kind_ = library::Transform::forward;
 };
 
+}  // namespace adl_barrier
 }  // namespace impl
 
 // `Special` is the direction of a complex transform, or the dimension that a real one halves.
@@ -116,7 +119,17 @@ class Fftm : public impl::Transform<2, In, Out, false, Return> {
 template <typename Source, impl::If_any_view<Source> = 0>
 impl::Const_view<Source::dim, typename Source::value_type> freqswap(Source const& source) {
     using T = typename Source::value_type;
-    static_assert(impl::In_library<T>::value, "the library has no such type");
+    if (!impl::In_library<T>::value) {
+        impl::Shape<Source::dim> const shape = source.impl_shape();
+        impl::Const_view<Source::dim, T> const rotated(
+            impl::From_handle(), {impl::Adopted(), new Dense<Source::dim, T>(impl::domain_of(shape))});
+        impl::for_each_index(shape, [&](Index<Source::dim> const& to) {
+            Index<Source::dim> from;
+            for (dimension_type d = 0; d < Source::dim; ++d) from[d] = (to[d] + shape[d] / 2) % shape[d];
+            rotated.impl_handle().set(to, source.impl_handle().at(from));
+        });
+        return rotated;
+    }
     return impl::result<Source::dim, T>(
         impl::own(impl::library::vsip_cxx_swap_halves(impl::value_as<T>(source.impl_handle()).get())));
 }

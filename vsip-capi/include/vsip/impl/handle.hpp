@@ -9,6 +9,7 @@
 //   is_lazy                      whether a part of its value costs only that part
 //
 // Subviews and expressions are light, so their blocks are their own handles, and views hold them by value.
+// Such a block is copied to the heap when a program asks for it, since that may then outlive the view.
 
 #pragma once
 
@@ -17,6 +18,8 @@
 
 namespace vsip {
 namespace impl {
+
+namespace adl_barrier {
 
 // Marks a block that a view has allocated, whose first count is that view's.
 struct Adopted {};
@@ -34,7 +37,7 @@ class Counted : public Dimensioned<D> {
     Counted(Counted&& other) noexcept : block_(other.block_) { other.block_ = nullptr; }
     Counted& operator=(Counted const&) = delete;
     ~Counted() {
-        if (block_ != nullptr) block_->decrement_count();
+        if (block_ != nullptr) let_go(block_);
     }
 
     VSIP_IMPL_INLINE Block& block() const { return *block_; }
@@ -54,6 +57,9 @@ class Counted : public Dimensioned<D> {
     }
 
   private:
+    // It is out of line, or compilers would warn of the block's use after a count that may delete it.
+    __attribute__((noinline)) static void let_go(Block* block) { block->decrement_count(); }
+
     Block* block_;
 };
 
@@ -77,6 +83,7 @@ struct Foreign : Counted<D, Block> {
 template <dimension_type D, typename Block>
 struct Stored : Counted<D, Block> {
     using T = typename Block::value_type;
+    using Order = Either<D == 1, tuple<>, typename Block::order_type>;
     static_assert(D == 1 || D == Block::dim, "the view and its block have different numbers of dimensions");
     static bool const has_memory = true;
     static bool const is_lazy = true;
@@ -99,22 +106,20 @@ struct Stored : Counted<D, Block> {
         return storage().elements()[this->block().impl_unchecked_place(index)];
     }
 
-    Affine<D, 1> places() const { return packed<typename Block::order_type>(this->shape()); }
+    Affine<D, 1> places() const { return packed<Order>(this->shape()); }
     Place place() const { return storage().place(); }
 
     Value value(bool is_far) const {
-        return storage().takes_values() ? storage().read(region(places()), is_far) : uploaded<T>(*this, is_far);
+        Value found = storage().read(region(places()), is_far);
+        return found ? std::move(found) : uploaded<T>(*this, is_far);
     }
 
     void store(Value value) const {
-        if (!storage().takes_values()) return download<T>(value, *this);
+        Affine<D, 1> const turned = permuted<Order>(this->shape()).then(packed(this->shape()));
         // A value in the order of memory replaces the whole, and waits for nothing.
-        if (D > 1 && !std::is_same<typename Block::order_type, tuple<>>::value) {
-            Affine<D, 1> const turned = permuted<typename Block::order_type>(this->shape()).then(packed(this->shape()));
-            value = own(library::vsip_cxx_strided(value.get(), region(turned)));
-            return storage().write(region(turned.shape), std::move(value), true);
-        }
-        storage().write(region(places()), std::move(value), true);
+        Value ordered =
+            std::is_same<Order, tuple<>>::value ? nullptr : own(library::vsip_cxx_strided(value.get(), region(turned)));
+        if (!storage().write(region(turned.shape), ordered ? ordered : value, true)) download<T>(value, *this);
     }
 };
 
@@ -128,12 +133,16 @@ class Light_block : public Dimensioned<D> {
     using impl_layout = Layout<D, tuple<>, any_packing>;
     using impl_is_light = void;
 
-    template <typename... Steps>
-    T get(Steps... steps) const {
-        return self().at(Index<D>(index_type(steps)...));
-    }
+    Light_block() = default;
+    Light_block(Light_block const& /*other*/) noexcept {}
+    Light_block& operator=(Light_block const&) = delete;
+    ~Light_block() = default;
 
-    void put(index_type i, T const& x) const { self().set(Index<D>(i), x); }
+    T get(index_type i) const { return self().at(index_of(i)); }
+    T get(index_type i, index_type j) const { return self().at(Index<D>(i, j)); }
+    T get(index_type i, index_type j, index_type k) const { return self().at(Index<D>(i, j, k)); }
+
+    void put(index_type i, T const& x) const { self().set(index_of(i), x); }
     void put(index_type i, index_type j, T const& x) const { self().set(Index<D>(i, j), x); }
     void put(index_type i, index_type j, index_type k, T const& x) const { self().set(Index<D>(i, j, k), x); }
 
@@ -143,12 +152,54 @@ class Light_block : public Dimensioned<D> {
         return dimensions == 1 ? size() : self().shape()[d];
     }
 
-    void increment_count() const {}
-    void decrement_count() const {}
-    Self& block() const { return const_cast<Self&>(self()); }
+    void increment_count() const { count_.fetch_add(1, std::memory_order_relaxed); }
+    VSIP_IMPL_COLD void decrement_count() const {
+        if (count_.fetch_sub(1, std::memory_order_acq_rel) == 1) delete &self();
+    }
 
   private:
     Self const& self() const { return static_cast<Self const&>(*this); }
+
+    Index<D> index_of(index_type position) const {
+        require_inside<1>(position, size());
+        return index_at(position, Shape<D>(self().shape()));
+    }
+
+    mutable std::atomic<length_type> count_{1};
+};
+
+// The block that a view shows to the program.
+template <typename Handle, typename = void>
+struct Shown_block {
+    static auto get(Handle const& handle) -> decltype(handle.block()) { return handle.block(); }
+    template <typename Block>
+    static void share(Block const& /*block*/) {}
+};
+
+template <typename Light>
+class Shown_block<Light, typename Light::impl_is_light> {
+  public:
+    Shown_block() = default;
+    Shown_block(Shown_block const&) = delete;
+    Shown_block& operator=(Shown_block const&) = delete;
+    ~Shown_block() {
+        if (Light* const block = block_.load(std::memory_order_acquire)) block->decrement_count();
+    }
+
+    Light& get(Light const& handle) const {
+        Light* block = block_.load(std::memory_order_acquire);
+        if (block != nullptr) return *block;
+        std::unique_ptr<Light> made(new Light(handle));
+        return block_.compare_exchange_strong(block, made.get()) ? *made.release() : *block;
+    }
+
+    void share(Light const& block) {
+        block.increment_count();
+        block_.store(const_cast<Light*>(&block), std::memory_order_relaxed);
+    }
+
+  private:
+    mutable std::atomic<Light*> block_{nullptr};
 };
 
 // One that computes its elements.
@@ -163,6 +214,8 @@ struct Computed_block : Light_block<Self, D, T> {
     }
 };
 
+}  // namespace adl_barrier
+
 template <dimension_type D, typename Block, typename = void>
 struct Handle_of {
     using type = Foreign<D, Block>;
@@ -175,7 +228,7 @@ struct Handle_of<D, Dense<E, T, Order, Map>, void> {
 
 template <dimension_type D, typename Block>
 struct Handle_of<D, Block, typename Block::impl_is_light> {
-    using type = Block;
+    using type = Either<D == Block::dim, Block, Foreign<D, Block>>;
 };
 
 template <dimension_type D, typename Block>

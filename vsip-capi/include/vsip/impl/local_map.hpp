@@ -31,6 +31,8 @@ class const_Vector;
 
 namespace impl {
 
+namespace adl_barrier {
+
 // What every map says, since the only processor holds the only subblock.
 class Single_subblock {
   public:
@@ -59,6 +61,7 @@ class Single_subblock {
     processor_iterator processors_end(index_type subblock) const { return processor_end(subblock); }
 };
 
+}  // namespace adl_barrier
 }  // namespace impl
 
 class Local_map : public impl::Single_subblock {

@@ -9,8 +9,7 @@ namespace vsip {
 template <typename T, typename Block>
 class const_Matrix : public impl::View<2, T, Block> {
     using Base = impl::View<2, T, Block>;
-    using Map = typename Block::map_type;
-    using Handle = typename Base::impl_handle_type;
+    using typename Base::impl_map;
     using Line = typename Base::template impl_const_part<1>;
 
   public:
@@ -23,12 +22,18 @@ class const_Matrix : public impl::View<2, T, Block> {
     using const_diag_type = Line;
     using const_transpose_type = transpose_type;
 
-    const_Matrix(length_type rows, length_type columns, T const& value, Map const& map = Map())
+    const_Matrix(length_type rows, length_type columns, T const& value, impl_map const& map = impl_map())
         : Base({}, Base::allocate({rows, columns}, value, map)) {}
-    const_Matrix(length_type rows, length_type columns, Map const& map = Map())
+    const_Matrix(length_type rows, length_type columns, impl_map const& map = impl_map())
         : Base({}, Base::allocate({rows, columns}, map)) {}
-    const_Matrix(Block const& block) : Base({}, Handle(block)) {}
-    const_Matrix(impl::From_handle tag, Handle handle) : Base(tag, std::move(handle)) {}
+    template <typename... Parts, typename Base::template impl_if_map<Parts...> = 0>
+    const_Matrix(length_type rows, length_type columns, T const& value, Parts const&... map)
+        : const_Matrix(rows, columns, value, impl_map(map...)) {}
+    template <typename... Parts, typename Base::template impl_if_map<Parts...> = 0>
+    const_Matrix(length_type rows, length_type columns, Parts const&... map)
+        : const_Matrix(rows, columns, impl_map(map...)) {}
+    const_Matrix(Block const& block) : Base(block) {}
+    const_Matrix(impl::From_handle tag, typename Base::impl_handle_type handle) : Base(tag, std::move(handle)) {}
 
     template <typename T0, typename Block0>
     const_Matrix(const_Matrix<T0, Block0> const& source) : Base({}, Base::copy_of(source)) {}

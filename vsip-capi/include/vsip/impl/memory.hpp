@@ -19,16 +19,16 @@ using Pin = std::shared_ptr<void>;
 template <dimension_type D, typename T>
 struct Memory {
     Affine<D, 1> places;
-    // Gives the first element. It is empty unless they are at hand.
-    std::function<T*(Pin&)> pin;
+    // Gives the first element. It is empty unless they live there.
+    std::function<T*(Pin&, bool is_written)> pin;
 };
 
 template <dimension_type D, typename T>
 Memory<D, T> memory_in(Storage<T>& storage, Affine<D, 1> const& places) {
-    if (!storage.place().is_at_hand && storage.place().is_far) return {places, nullptr};
+    if (storage.place().is_far) return {places, nullptr};
     index_type const first = count(places.shape) > 0 ? places.origin[0] : 0;
-    return {places, [&storage, first](Pin& pin) {
-                T* const elements = storage.pin();
+    return {places, [&storage, first](Pin& pin, bool is_written) {
+                T* const elements = storage.pin(is_written);
                 pin = Pin(&storage, [](Storage<T>* pinned) { pinned->unpin(); });
                 return elements + first;
             }};
@@ -56,7 +56,9 @@ Memory<Base::dim, Real<typename Base::value_type>> memory_of(Component<Base> con
     if (!pairs.pin) return {};
     for (auto& step : pairs.places.steps) step[0] *= 2;
     int const offset = parts.is_imaginary() ? 1 : 0;
-    return {pairs.places, [pairs, offset](Pin& pin) { return reinterpret_cast<Part*>(pairs.pin(pin)) + offset; }};
+    return {pairs.places, [pairs, offset](Pin& pin, bool is_written) {
+                return reinterpret_cast<Part*>(pairs.pin(pin, is_written)) + offset;
+            }};
 }
 
 // What a `Layout` asks of a block, with what it leaves open settled.
@@ -64,7 +66,7 @@ template <typename Asked, typename Block>
 struct Wanted {
     using T = typename Block::value_type;
     using Order = Either<std::is_same<typename Asked::order_type, any_order_type>::value,
-                         typename get_block_layout<Block>::order_type, typename Asked::order_type>;
+                         typename get_block_layout<Block>::type::order_type, typename Asked::order_type>;
     static dimension_type const rank = Asked::dim;
     static storage_format_type const format =
         is_complex<T>::value && Asked::storage_format != any_storage_format ? Asked::storage_format : array;

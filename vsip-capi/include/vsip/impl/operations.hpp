@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "scalar.hpp"
 #include "value.hpp"
 
 namespace vsip {
@@ -29,7 +30,7 @@ struct Promoting {
 template <unsigned Cost = 1>
 struct Arithmetic : Promoting<numbers, Cost> {
     template <typename Common, typename Given, std::size_t Position>
-    using Input = Either<is_complex<Given>::value, Common, Real<Common>>;
+    using Input = Either<!Is_number<Common>::value, Given, Either<is_complex<Given>::value, Common, Real<Common>>>;
 };
 
 template <unsigned Kinds>
@@ -61,75 +62,6 @@ unsigned const slow = 30;
 using Of_floats = Promoting<floats, slow>;
 using Of_fields = Promoting<fields, slow>;
 
-// The library's formula. The standard's also looks for infinities, and so has a branch.
-template <typename T>
-VSIP_IMPL_INLINE complex<T> times(complex<T> const& a, complex<T> const& b) {
-    return complex<T>(a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real());
-}
-
-template <typename A, typename B>
-VSIP_IMPL_INLINE auto times(A const& a, B const& b) -> decltype(a * b) {
-    return a * b;
-}
-
-// These take a real number to have no imaginary part.
-template <typename T>
-T real_part(T const& x) {
-    return x;
-}
-template <typename T>
-T real_part(complex<T> const& z) {
-    return z.real();
-}
-template <typename T>
-T imaginary_part(T const& /*x*/) {
-    return T();
-}
-template <typename T>
-T imaginary_part(complex<T> const& z) {
-    return z.imag();
-}
-template <typename T>
-T conjugate(T const& x) {
-    return x;
-}
-template <typename T>
-complex<T> conjugate(complex<T> const& z) {
-    return complex<T>(z.real(), -z.imag());
-}
-template <typename T>
-auto power(T const& x) -> decltype(x * x) {
-    return x * x;
-}
-template <typename T>
-T power(complex<T> const& z) {
-    return z.real() * z.real() + z.imag() * z.imag();
-}
-
-template <typename T, If<std::is_unsigned<T>::value> = 0>
-T magnitude(T const& x) {
-    return x;
-}
-template <typename T, If<!std::is_unsigned<T>::value> = 0>
-auto magnitude(T const& x) -> decltype(std::abs(x)) {
-    return std::abs(x);
-}
-
-template <typename T, If<std::is_integral<T>::value> = 0>
-auto remainder(T const& a, T const& b) -> decltype(a % b) {
-    return a % b;
-}
-template <typename T, If<!std::is_integral<T>::value> = 0>
-T remainder(T const& a, T const& b) {
-    return std::fmod(a, b);
-}
-
-inline bool complement(bool x) { return !x; }
-template <typename T>
-auto complement(T const& x) -> decltype(~x) {
-    return ~x;
-}
-
 #define VSIP_IMPL_UNARY(Name, row, formula, ...)                                  \
     struct Name : __VA_ARGS__ {                                                   \
         template <typename A>                                                     \
@@ -149,13 +81,13 @@ auto complement(T const& x) -> decltype(~x) {
     }
 
 // clang-format off
-VSIP_IMPL_BINARY(Add, "add", a + b, Arithmetic<>);
-VSIP_IMPL_BINARY(Sub, "sub", a - b, Arithmetic<>);
-VSIP_IMPL_BINARY(Mul, "mul", op::times(a, b), Arithmetic<>);
-VSIP_IMPL_BINARY(Div, "div", a / b, Arithmetic<6>);
-VSIP_IMPL_BINARY(Fmod, "rem", op::remainder(a, b), Promoting<reals, slow>);
-VSIP_IMPL_UNARY(Neg, "neg", -a, Promoting<numbers>);
-VSIP_IMPL_UNARY(Square, "square", op::times(a, a), Promoting<numbers>);
+VSIP_IMPL_BINARY(Add, "add", impl::wrapping<B>(a) + impl::wrapping<A>(b), Arithmetic<>);
+VSIP_IMPL_BINARY(Sub, "sub", impl::wrapping<B>(a) - impl::wrapping<A>(b), Arithmetic<>);
+VSIP_IMPL_BINARY(Mul, "mul", impl::times(a, b), Arithmetic<>);
+VSIP_IMPL_BINARY(Div, "div", impl::quotient(a, b), Arithmetic<6>);
+VSIP_IMPL_BINARY(Fmod, "rem", impl::remainder(a, b), Promoting<reals, slow>);
+VSIP_IMPL_UNARY(Neg, "neg", -impl::wrapping(a), Promoting<numbers>);
+VSIP_IMPL_UNARY(Square, "square", impl::times(a, a), Promoting<numbers>);
 VSIP_IMPL_UNARY(Recip, "recip", Real<A>(1) / a, Promoting<fields, 6>);
 VSIP_IMPL_UNARY(Floor, "floor", std::floor(a), Promoting<floats, 4>);
 VSIP_IMPL_UNARY(Ceil, "ceil", std::ceil(a), Promoting<floats, 4>);
@@ -163,7 +95,7 @@ VSIP_IMPL_UNARY(Ceil, "ceil", std::ceil(a), Promoting<floats, 4>);
 VSIP_IMPL_BINARY(Bit_and, "and", a & b, Promoting<truths | integers>);
 VSIP_IMPL_BINARY(Bit_or, "or", a | b, Promoting<truths | integers>);
 VSIP_IMPL_BINARY(Bit_xor, "xor", a ^ b, Promoting<truths | integers>);
-VSIP_IMPL_UNARY(Bit_not, "not", op::complement(a), Promoting<truths | integers>);
+VSIP_IMPL_UNARY(Bit_not, "not", impl::complement(a), Promoting<truths | integers>);
 VSIP_IMPL_BINARY(And, "and", a && b, Logical);
 VSIP_IMPL_BINARY(Or, "or", a || b, Logical);
 VSIP_IMPL_BINARY(Xor, "xor", a != b, Logical);
@@ -195,12 +127,12 @@ VSIP_IMPL_UNARY(Acos, "acos", std::acos(a), Of_floats);
 VSIP_IMPL_UNARY(Atan, "atan", std::atan(a), Of_floats);
 VSIP_IMPL_BINARY(Atan2, "atan2", std::atan2(a, b), Of_floats);
 
-VSIP_IMPL_UNARY(Re, "re", op::real_part(a), To_real<fields>);
-VSIP_IMPL_UNARY(Im, "im", op::imaginary_part(a), To_real<fields>);
-VSIP_IMPL_UNARY(Conj, "conj", op::conjugate(a), Promoting<fields>);
-VSIP_IMPL_UNARY(Mag, "abs", op::magnitude(a), To_real<numbers, 6>);
-VSIP_IMPL_UNARY(Magsq, "norm_sqr", op::power(a), To_real<fields>);
-VSIP_IMPL_UNARY(Arg, "arg", std::atan2(op::imaginary_part(a), op::real_part(a)), To_real<fields, slow>);
+VSIP_IMPL_UNARY(Re, "re", impl::real_part(a), To_real<fields>);
+VSIP_IMPL_UNARY(Im, "im", impl::imaginary_part(a), To_real<fields>);
+VSIP_IMPL_UNARY(Conj, "conj", impl::conjugate(a), Promoting<fields>);
+VSIP_IMPL_UNARY(Mag, "abs", impl::magnitude(a), To_real<numbers, 6>);
+VSIP_IMPL_UNARY(Magsq, "norm_sqr", impl::power(a), To_real<fields>);
+VSIP_IMPL_UNARY(Arg, "arg", std::atan2(impl::imaginary_part(a), impl::real_part(a)), To_real<fields, slow>);
 VSIP_IMPL_UNARY(Euler, "expj", complex<A>(std::cos(a), std::sin(a)), To_complex<slow>);
 VSIP_IMPL_BINARY(Cmplx, "complex", complex<A>(a, b), To_complex<>);
 VSIP_IMPL_BINARY(Polar, "polar", complex<A>(a * std::cos(b), a * std::sin(b)), To_complex<slow>);

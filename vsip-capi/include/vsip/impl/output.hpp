@@ -8,18 +8,28 @@
 
 namespace vsip {
 
+namespace impl {
+
 template <dimension_type D>
-std::ostream& operator<<(std::ostream& out, Index<D> const& index) {
-    return out << '(' << impl::describe(index, ", ") << ')';
+std::ostream& print(std::ostream& out, Index<D> const& index) {
+    return out << '(' << describe(index, ", ") << ')';
 }
 
 template <dimension_type D>
-std::ostream& operator<<(std::ostream& out, Domain<D> const& domain) {
+std::ostream& print(std::ostream& out, Domain<D> const& domain) {
     for (dimension_type d = 0; d < D; ++d) {
         out << (d > 0 ? " x (" : "(") << domain[d].first() << ", " << domain[d].stride() << ", " << domain[d].length()
             << ')';
     }
     return out;
+}
+
+}  // namespace impl
+
+// It takes any type, so that a program's own operator for an index or a domain is the better match.
+template <typename X>
+auto operator<<(std::ostream& out, X const& x) -> decltype(impl::print(out, x)) {
+    return impl::print(out, x);
 }
 
 // A line for each row, and an empty one between planes. It takes the base of the views, so that a program's own

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core.hpp"
+#include "reductions.hpp"
 
 namespace vsip {
 
@@ -39,7 +39,8 @@ void multiply_on_host(A const& a, B const& b, Target const& target) {
         for (index_type k = 0; k < depth; ++k) {
             T const factor = left.data()[i * depth + k];
             T const* const terms = right.data() + k * columns;
-            for (index_type j = 0; j < columns; ++j) line[j] += op::times(factor, terms[j]);
+            for (index_type j = 0; j < columns; ++j)
+                line[j] = impl::convert<T>(op::Add()(line[j], impl::convert<T>(impl::times(factor, terms[j]))));
         }
     }
     impl::copy_in(sums.data(), target);
@@ -179,7 +180,14 @@ template <typename Alpha, typename T1, typename Block1, typename T2, typename Bl
 const_Matrix<typename impl::Promoted<Alpha, T1, T2>::type> kron(Alpha alpha, const_Matrix<T1, Block1> const& a,
                                                                 const_Matrix<T2, Block2> const& b) {
     using T = typename impl::Promoted<Alpha, T1, T2>::type;
-    static_assert(impl::In_library<T>::value, "the library has no such type");
+    if (!impl::In_library<T>::value) {
+        Matrix<T> product(a.size(0) * b.size(0), a.size(1) * b.size(1));
+        impl::for_each_index(a.impl_shape(), [&](Index<2> const& at) {
+            product(Domain<1>(at[0] * b.size(0), 1, b.size(0)), Domain<1>(at[1] * b.size(1), 1, b.size(1))) =
+                vsip::mul(alpha, a.get(at[0], at[1])) * b;
+        });
+        return product;
+    }
     bool const is_far = impl::any_is_far(a, b) || impl::belongs_far<T>(a.size() * b.size());
     impl::Value const left = impl::value_as<T>((alpha * a).impl_handle(), is_far);
     impl::Value const right = impl::value_as<T>(b.impl_handle(), is_far);

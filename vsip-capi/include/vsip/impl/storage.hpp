@@ -7,7 +7,9 @@
 #include <atomic>
 #include <cstring>
 #include <memory>
+#include <mutex>
 
+#include "loan.hpp"
 #include "value.hpp"
 
 namespace vsip {
@@ -93,47 +95,53 @@ class Storage {
     // It is valid until the library next has the block.
     VSIP_IMPL_INLINE T& element(index_type place) {
         if (place >= lent(true)) reach(place);
-        referenced_ = place;
+        if (may_write_late) referenced_.store(place, std::memory_order_relaxed);
         return elements()[place];
     }
 
-    // How many elements may be reached on the host for this use: all or none.
-    VSIP_IMPL_INLINE length_type lent(bool is_written) const {
-        return (is_written ? writable_ : readable_).load(std::memory_order_acquire);
-    }
-    VSIP_IMPL_INLINE T* elements() const { return elements_; }
+    VSIP_IMPL_INLINE length_type lent(bool is_written) const { return loan_.reach(is_written); }
+    VSIP_IMPL_INLINE T* elements() const { return loan_.elements(); }
 
     Place place() const {
         // A block that a result made is still a graph, with which the statement can fuse.
-        return {is_far_, is_far_ ? lent(false) > small_work : lent(false) > 0 || !is_result_};
+        return {is_far_, is_far_ ? loan_.size(false) > small_work : loan_.size(false) > 0 || !is_result_};
     }
 
-    // Whether it may be read and written through the library.
-    bool takes_values() const { return block_ != nullptr && pins_ == 0; }
-
+    // It is null if the region must be copied from the host instead.
     Value read(library::Region const& region, bool is_far) {
+        Lock const lock(mutex_);
+        if (stays_on_host(region, false)) return nullptr;
         prepare();
         if (is_far) notice_late_write();
-        writable_.store(0, std::memory_order_relaxed);
+        loan_.end_writing();
         return own(library::vsip_cxx_read(block_.get(), region, is_far));
     }
 
-    void write(library::Region const& region, Value value, bool is_whole) {
+    // It takes the value, unless that must be copied to the host instead. `is_whole` says that nothing is left.
+    bool write(library::Region const& region, Value& value, bool is_whole) {
+        Lock const lock(mutex_);
+        if (stays_on_host(region, true)) return false;
         if (is_whole && state_ == State::unloaded) state_ = State::admitted;
         prepare();
-        end_loan();
-        is_changed_ = true;
-        checked(library::vsip_cxx_write(block_.get(), region, value.release()));
+        replace(region, std::move(value));
+        return true;
     }
 
+    // For a block that is new.
     void fill(T const& value) {
-        if (takes_values()) return write(region(Shape<1>(size_)), impl::filled(value, Shape<1>(size_), is_far_), true);
+        if (block_) return replace(region(Shape<1>(size_)), impl::filled(value, Shape<1>(size_), is_far_));
         std::fill_n(lend(true, true), size_, value);
     }
 
     // Keeps the elements at this address until `unpin`.
-    T* pin() {
+    T* pin(bool is_written) {
+        Lock const lock(mutex_);
+        prepare();
+        bool const stays_unchanged = !is_written && !is_changed_;
+        // Memory that a graph shares would move at the next write.
         T* const elements = lend(true, true);
+        if (stays_unchanged) loan_.end_writing();
+        is_changed_ = !stays_unchanged;
         ++pins_;
         return elements;
     }
@@ -167,10 +175,28 @@ class Storage {
   private:
     enum class State { admitted, unloaded, released };
 
+    using Lock = std::lock_guard<std::mutex>;
+
+    // Before C++17, `v(0) = sumval(v)` may take the reference first, and write through it after the GPU has a copy.
+    static bool const may_write_late = __cplusplus < 201703L;
+
     void end_loan() {
-        readable_.store(0, std::memory_order_relaxed);
-        writable_.store(0, std::memory_order_relaxed);
-        referenced_ = size_;
+        loan_.end();
+        former_ = nullptr;
+        referenced_.store(size_, std::memory_order_relaxed);
+    }
+
+    // A statement on a part leaves the rest to other threads. Nor is a small part worth sending the whole to a GPU.
+    bool stays_on_host(library::Region const& region, bool is_written) const {
+        length_type const part = region.lengths[0] * region.lengths[1] * region.lengths[2];
+        return !block_ || pins_ > 0 || (part < size_ && loan_.is_shared(!is_written)) ||
+               (is_far_ && part < size_ / 16 && loan_.size(true) > 0);
+    }
+
+    void replace(library::Region const& region, Value value) {
+        end_loan();
+        is_changed_ = true;
+        checked(library::vsip_cxx_write(block_.get(), region, value.release()));
     }
 
     void prepare() {
@@ -181,19 +207,20 @@ class Storage {
     // The elements on the host. Unless it `is_needed`, that is null while they are better left on the GPU.
     T* lend(bool is_written, bool is_needed) {
         prepare();
+        if (loan_.size(is_written) > 0) return loan_.grant(loan_.elements(), size_, is_written);
+        // Writing may move the elements, while another thread reads them where they were.
+        if (block_ && pins_ == 0 && loan_.is_shared(false))
+            former_ = own(library::vsip_cxx_read(block_.get(), region(Shape<1>(size_)), false));
         T* const elements = block_
                                 ? static_cast<T*>(checked(library::vsip_cxx_lend(block_.get(), is_written, is_needed)))
                                 : memory_.get();
         if (is_written) is_changed_ = true;
-        if (elements == nullptr) return nullptr;
-        if (elements_ != elements) elements_ = elements;
-        readable_.store(size_, std::memory_order_release);
-        if (is_written) writable_.store(size_, std::memory_order_release);
-        return elements;
+        return elements != nullptr ? loan_.grant(elements, size_, is_written) : nullptr;
     }
 
     VSIP_IMPL_COLD T fetch(index_type place) {
         require_inside<1>(place, size_);
+        Lock const lock(mutex_);
         if (T const* const elements = lend(false, false)) return elements[place];
         T value = T();
         checked(library::vsip_cxx_exchange(block_.get(), place, &value, false));
@@ -202,7 +229,8 @@ class Storage {
 
     VSIP_IMPL_COLD void send(index_type place, T value) {
         require_inside<1>(place, size_);
-        if (T* const elements = lend(true, lent(false) > 0)) {
+        Lock const lock(mutex_);
+        if (T* const elements = lend(true, loan_.size(false) > 0)) {
             elements[place] = value;
         } else {
             checked(library::vsip_cxx_exchange(block_.get(), place, &value, true));
@@ -211,24 +239,25 @@ class Storage {
 
     VSIP_IMPL_COLD void reach(index_type place) {
         require_inside<1>(place, size_);
+        Lock const lock(mutex_);
         lend(true, true);
     }
 
-    // Before C++17, `v(0) = sumval(v)` may take the reference first, and write through it after the GPU has a copy.
     void notice_late_write() {
-        if (referenced_ >= lent(false)) return;
-        if (std::memcmp(last_seen_, static_cast<void*>(elements_ + referenced_), sizeof(last_seen_)) == 0) return;
-        std::memcpy(last_seen_, static_cast<void*>(lend(true, true) + referenced_), sizeof(last_seen_));
+        index_type const place = referenced_.load(std::memory_order_relaxed);
+        if (place >= loan_.size(false)) return;
+        if (std::memcmp(last_seen_, static_cast<void*>(elements() + place), sizeof(last_seen_)) == 0) return;
+        std::memcpy(last_seen_, static_cast<void*>(lend(true, true) + place), sizeof(last_seen_));
     }
 
     VSIP_IMPL_COLD void load() {
         std::unique_ptr<T[]> const joined(user_.second != nullptr ? new T[size_] : nullptr);
         if (joined) impl::join(user_, size_, joined.get());
         T const* const elements = joined ? joined.get() : reinterpret_cast<T*>(user_.first);
-        Value value = takes_values() ? impl::from_host(elements, Shape<1>(size_), is_far_) : nullptr;
+        Value value = block_ && pins_ == 0 ? impl::from_host(elements, Shape<1>(size_), is_far_) : nullptr;
         state_ = State::admitted;
         if (value) {
-            write(region(Shape<1>(size_)), std::move(value), true);
+            replace(region(Shape<1>(size_)), std::move(value));
         } else {
             std::copy_n(elements, size_, lend(true, true));
         }
@@ -239,17 +268,18 @@ class Storage {
     void save() {
         T* const whole = reinterpret_cast<T*>(user_.first);
         if (user_.second != nullptr) return impl::split(lend(false, true), size_, user_);
-        if (lent(false) == 0 && takes_values()) return impl::to_host(read(region(Shape<1>(size_)), is_far_), whole);
+        Value const value = loan_.size(false) == 0 ? read(region(Shape<1>(size_)), is_far_) : nullptr;
+        if (value) return impl::to_host(value, whole);
         std::copy_n(lend(false, true), size_, whole);
     }
 
-    T* elements_ = nullptr;
-    // They are atomic because threads may share a block that they only read.
-    std::atomic<length_type> readable_{0};
-    std::atomic<length_type> writable_{0};
+    Loan<T> loan_;
+    std::mutex mutex_;
+    // What kept the elements before they last moved.
+    Value former_;
     length_type size_ = 0;
     // The place of the last reference that was given out, and the bytes that a GPU last saw there.
-    index_type referenced_ = 0;
+    std::atomic<index_type> referenced_{0};
     unsigned char last_seen_[In_library<T>::value ? sizeof(T) : 1] = {};
 
     Owned<library::Block> block_;

@@ -13,6 +13,8 @@ struct Is_stored : std::false_type {};
 template <dimension_type D, typename Block>
 struct Is_stored<Stored<D, Block>> : std::true_type {};
 
+namespace adl_barrier {
+
 // Some elements of `Base`. A `Dense` is seen with one dimension here, so that the map is an offset and strides.
 template <dimension_type D, typename Base>
 class Subblock : public Light_block<Subblock<D, Base>, D, typename Base::value_type> {
@@ -50,8 +52,8 @@ class Subblock : public Light_block<Subblock<D, Base>, D, typename Base::value_t
     }
 
     Value value(bool is_far, std::true_type /*is_stored*/) const {
-        return base_.storage().takes_values() ? base_.storage().read(region(places_), is_far)
-                                              : uploaded<T>(*this, is_far);
+        Value found = base_.storage().read(region(places_), is_far);
+        return found ? std::move(found) : uploaded<T>(*this, is_far);
     }
 
     Value value(bool is_far, std::false_type /*is_stored*/) const {
@@ -61,8 +63,7 @@ class Subblock : public Light_block<Subblock<D, Base>, D, typename Base::value_t
     }
 
     void store(Value value, std::true_type /*is_stored*/) const {
-        if (!base_.storage().takes_values()) return download<T>(value, *this);
-        base_.storage().write(region(places_), std::move(value), false);
+        if (!base_.storage().write(region(places_), value, false)) download<T>(value, *this);
     }
 
     void store(Value const& value, std::false_type /*is_stored*/) const { download<T>(value, *this); }
@@ -123,6 +124,8 @@ class Component : public Light_block<Component<Base>, Base::dim, Real<typename B
     Base base_;
     bool is_imaginary_;
 };
+
+}  // namespace adl_barrier
 
 // A subview of a subview has the type of a subview, so that recursive templates end.
 template <dimension_type D, typename Base>

@@ -99,6 +99,13 @@ inline void require(bool holds, char const* cause) {
     if (!holds) misuse(cause);
 }
 
+// A call on a public type looks in the namespaces of its bases and template arguments. So those stand here, away from
+// every function, or ours would take the place of a program's own of the same name.
+namespace adl_barrier {}
+using namespace adl_barrier;
+
+namespace adl_barrier {
+
 // Gives a class its `dim`, with the definition that C++11 needs where a program binds that to a reference.
 template <dimension_type D>
 struct Dimensioned {
@@ -108,5 +115,6 @@ struct Dimensioned {
 template <dimension_type D>
 dimension_type const Dimensioned<D>::dim;
 
+}  // namespace adl_barrier
 }  // namespace impl
 }  // namespace vsip

@@ -27,8 +27,7 @@ Affine<3, 3> transposed(Shape<3> const& shape) {
 template <typename T, typename Block>
 class const_Tensor : public impl::View<3, T, Block> {
     using Base = impl::View<3, T, Block>;
-    using Map = typename Block::map_type;
-    using Handle = typename Base::impl_handle_type;
+    using typename Base::impl_map;
     template <dimension_type E>
     using Part = typename Base::template impl_const_part<E>;
 
@@ -40,12 +39,18 @@ class const_Tensor : public impl::View<3, T, Block> {
     template <dimension_type D0 = 2, dimension_type D1 = 1, dimension_type D2 = 0>
     struct transpose_view : impl::Subview_types<Part<3>, Part<3>> {};
 
-    const_Tensor(length_type z, length_type y, length_type x, T const& value, Map const& map = Map())
+    const_Tensor(length_type z, length_type y, length_type x, T const& value, impl_map const& map = impl_map())
         : Base({}, Base::allocate({z, y, x}, value, map)) {}
-    const_Tensor(length_type z, length_type y, length_type x, Map const& map = Map())
+    const_Tensor(length_type z, length_type y, length_type x, impl_map const& map = impl_map())
         : Base({}, Base::allocate({z, y, x}, map)) {}
-    const_Tensor(Block const& block) : Base({}, Handle(block)) {}
-    const_Tensor(impl::From_handle tag, Handle handle) : Base(tag, std::move(handle)) {}
+    template <typename... Parts, typename Base::template impl_if_map<Parts...> = 0>
+    const_Tensor(length_type z, length_type y, length_type x, T const& value, Parts const&... map)
+        : const_Tensor(z, y, x, value, impl_map(map...)) {}
+    template <typename... Parts, typename Base::template impl_if_map<Parts...> = 0>
+    const_Tensor(length_type z, length_type y, length_type x, Parts const&... map)
+        : const_Tensor(z, y, x, impl_map(map...)) {}
+    const_Tensor(Block const& block) : Base(block) {}
+    const_Tensor(impl::From_handle tag, typename Base::impl_handle_type handle) : Base(tag, std::move(handle)) {}
 
     template <typename T0, typename Block0>
     const_Tensor(const_Tensor<T0, Block0> const& source) : Base({}, Base::copy_of(source)) {}

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <limits>
 #include <type_traits>
 #include <utility>
 
@@ -62,8 +63,10 @@ constexpr T total(T head, Rest... rest) {
 template <bool... Holds>
 using All = Truth<total(0U, unsigned(!Holds)...) == 0>;
 
+namespace adl_barrier {
 template <std::size_t... Place>
 struct Places {};
+}  // namespace adl_barrier
 
 template <std::size_t Count, std::size_t... Place>
 struct Count_up : Count_up<Count - 1, Count - 1, Place...> {};
@@ -75,6 +78,9 @@ struct Count_up<0, Place...> {
 
 template <typename T>
 using Is_number = std::is_arithmetic<Real<T>>;
+
+template <typename T>
+using As_number = Either<std::is_enum<T>::value, int, T>;
 
 // It has no `type` for a pair that does not mix, so that operators do not claim those.
 template <typename A, typename B, bool Mixes = Is_number<A>::value && Is_number<B>::value>
@@ -89,7 +95,7 @@ struct Arithmetic_conversion<A, B, true> {
 }  // namespace impl
 
 template <typename A, typename B>
-struct Promotion : impl::Arithmetic_conversion<A, B> {};
+struct Promotion : impl::Arithmetic_conversion<impl::As_number<A>, impl::As_number<B>> {};
 
 template <typename T>
 struct Promotion<T, T> {
@@ -112,7 +118,22 @@ struct Promoted<A, B> : Promotion<A, B> {};
 template <typename A, typename B, typename C>
 struct Promoted<A, B, C> : Promotion<A, typename Promotion<B, C>::type> {};
 
-template <typename To, typename From, If<!is_complex<To>::value || !Is_number<From>::value> = 0>
+template <typename T>
+using Is_integer = Truth<std::is_integral<T>::value && !std::is_same<T, bool>::value>;
+
+template <typename To, typename From>
+using Saturates = Truth<Is_integer<To>::value && std::is_floating_point<From>::value>;
+
+// As the library does it. The language leaves a value that is out of range undefined.
+template <typename To, typename From, If<Saturates<To, From>::value> = 0>
+VSIP_IMPL_INLINE To convert(From const& x) {
+    using Limits = std::numeric_limits<To>;
+    if (x >= From(Limits::max())) return Limits::max();
+    return x > From(Limits::min()) ? static_cast<To>(x) : x < 0 ? Limits::min() : To();
+}
+
+template <typename To, typename From,
+          If<!Saturates<To, From>::value && (!is_complex<To>::value || !Is_number<From>::value)> = 0>
 VSIP_IMPL_INLINE To convert(From const& x) {
     static_assert(!is_complex<From>::value || !std::is_arithmetic<To>::value,
                   "a complex value would lose a part: take real() or mag() first");
@@ -121,12 +142,12 @@ VSIP_IMPL_INLINE To convert(From const& x) {
 
 template <typename To, typename From, If<is_complex<To>::value && std::is_arithmetic<From>::value> = 0>
 VSIP_IMPL_INLINE To convert(From const& x) {
-    return To(static_cast<Real<To>>(x));
+    return To(impl::convert<Real<To>>(x));
 }
 
 template <typename To, typename Part, If<is_complex<To>::value && std::is_arithmetic<Part>::value> = 0>
 VSIP_IMPL_INLINE To convert(complex<Part> const& z) {
-    return To(static_cast<Real<To>>(z.real()), static_cast<Real<To>>(z.imag()));
+    return To(impl::convert<Real<To>>(z.real()), impl::convert<Real<To>>(z.imag()));
 }
 
 // The kinds of element that the library computes with, as bits.

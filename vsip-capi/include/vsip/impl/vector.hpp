@@ -9,15 +9,20 @@ namespace vsip {
 template <typename T, typename Block>
 class const_Vector : public impl::View<1, T, Block> {
     using Base = impl::View<1, T, Block>;
-    using Map = typename Block::map_type;
-    using Handle = typename Base::impl_handle_type;
+    using typename Base::impl_map;
 
   public:
-    const_Vector(length_type length, T const& value, Map const& map = Map())
+    const_Vector(length_type length, T const& value, impl_map const& map = impl_map())
         : Base({}, Base::allocate(length, value, map)) {}
-    explicit const_Vector(length_type length, Map const& map = Map()) : Base({}, Base::allocate(length, map)) {}
-    const_Vector(Block const& block) : Base({}, Handle(block)) {}
-    const_Vector(impl::From_handle tag, Handle handle) : Base(tag, std::move(handle)) {}
+    explicit const_Vector(length_type length, impl_map const& map = impl_map())
+        : Base({}, Base::allocate(length, map)) {}
+    template <typename... Parts, typename Base::template impl_if_map<Parts...> = 0>
+    const_Vector(length_type length, T const& value, Parts const&... map)
+        : const_Vector(length, value, impl_map(map...)) {}
+    template <typename... Parts, typename Base::template impl_if_map<Parts...> = 0>
+    const_Vector(length_type length, Parts const&... map) : const_Vector(length, impl_map(map...)) {}
+    const_Vector(Block const& block) : Base(block) {}
+    const_Vector(impl::From_handle tag, typename Base::impl_handle_type handle) : Base(tag, std::move(handle)) {}
 
     // From another type of view, it allocates and copies.
     template <typename T0, typename Block0>

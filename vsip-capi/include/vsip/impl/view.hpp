@@ -10,6 +10,8 @@
 namespace vsip {
 namespace impl {
 
+namespace adl_barrier {
+
 template <dimension_type D, typename T, typename Block>
 class View : public Dimensioned<D> {
   public:
@@ -36,11 +38,12 @@ class View : public Dimensioned<D> {
     using local_patch_type = local_type;
 
     View(From_handle /*tag*/, impl_handle_type handle) : handle_(std::move(handle)) {}
-    View(View const&) = default;
+    explicit View(Block const& block) : handle_(block) { shown_.share(block); }
+    View(View const& other) : handle_(other.handle_) { shown_.share(other.block()); }
     View& operator=(View const&) = delete;
     ~View() = default;
 
-    Block& block() const { return handle_.block(); }
+    Block& block() const { return shown_.get(handle_); }
     length_type size() const { return count(impl_shape()); }
     length_type size(dimension_type d) const {
         require(d < D, "the view has no such dimension");
@@ -51,7 +54,7 @@ class View : public Dimensioned<D> {
     const_subview_type operator()(Domain<D> const& domain) const { return get(domain); }
     const_realview_type real() const { return {From_handle(), {handle_, false}}; }
     const_imagview_type imag() const { return {From_handle(), {handle_, true}}; }
-    local_type local(index_type /*patch*/ = 0) const { return {From_handle(), handle_}; }
+    local_type local(index_type /*patch*/ = 0) const { return block(); }
 
     VSIP_IMPL_INLINE impl_handle_type const& impl_handle() const { return handle_; }
     VSIP_IMPL_INLINE Shape<D> impl_shape() const { return handle_.shape(); }
@@ -62,6 +65,12 @@ class View : public Dimensioned<D> {
     }
 
   protected:
+    using impl_map = typename Block::map_type;
+    // The arguments of a map, given in its place.
+    template <typename... Parts>
+    using impl_if_map = If<All<(sizeof...(Parts) > 1), std::is_class<Parts>::value...>::value &&
+                           std::is_constructible<impl_map, Parts const&...>::value>;
+
     template <typename... Rest>
     static impl_handle_type allocate(Domain<D> const& domain, Rest const&... rest) {
         return {Adopted(), new typename std::remove_const<Block>::type(domain, rest...)};
@@ -76,18 +85,16 @@ class View : public Dimensioned<D> {
 
   private:
     impl_handle_type handle_;
+    Shown_block<impl_handle_type> shown_;
 };
 
 // Adds writing to a const view. Assignment copies elements, and never rebinds.
 template <typename Self, typename Const>
 class Writable : public Const {
-    using T = typename Const::value_type;
-    using Handle = typename Const::impl_handle_type;
-    static dimension_type const D = Const::dim;
-
   public:
-    using subview_type = typename Const::template impl_mutable_part<D>;
-    using realview_type = Mutable_view<D, Real<T>, Component<Handle>>;
+    using subview_type = typename Const::template impl_mutable_part<Const::dim>;
+    using realview_type =
+        Mutable_view<Const::dim, Real<typename Const::value_type>, Component<typename Const::impl_handle_type>>;
     using imagview_type = realview_type;
     using local_type = Self;
     using local_patch_type = Self;
@@ -111,7 +118,9 @@ class Writable : public Const {
 
     template <typename X, If<Operand<X>::dim == 0> = 0>
     Self& operator=(X const& x) {
-        impl::assign(this->impl_handle(), Constant<D, T>(this->impl_shape(), impl::convert<T>(Operand<X>::of(x).x)));
+        using T = typename Const::value_type;
+        impl::assign(this->impl_handle(),
+                     Constant<Const::dim, T>(this->impl_shape(), impl::convert<T>(Operand<X>::of(x).x)));
         return static_cast<Self&>(*this);
     }
     // NOLINTEND(misc-unconventional-assign-operator)
@@ -129,15 +138,15 @@ class Writable : public Const {
     using Const::imag;
     using Const::real;
     using Const::operator();
-    subview_type operator()(Domain<D> const& domain) { return select(within(this->impl_shape(), domain)); }
+    subview_type operator()(Domain<Const::dim> const& domain) { return select(within(this->impl_shape(), domain)); }
     realview_type real() { return {From_handle(), {this->impl_handle(), false}}; }
     imagview_type imag() { return {From_handle(), {this->impl_handle(), true}}; }
     Self local(index_type /*patch*/ = 0) const { return static_cast<Self const&>(*this); }
 
   protected:
     template <dimension_type E>
-    typename Const::template impl_mutable_part<E> select(Affine<E, D> const& places) {
-        return {From_handle(), Part_of<E, Handle>::make(this->impl_handle(), places)};
+    typename Const::template impl_mutable_part<E> select(Affine<E, Const::dim> const& places) {
+        return {From_handle(), Part_of<E, typename Const::impl_handle_type>::make(this->impl_handle(), places)};
     }
 
   private:
@@ -146,6 +155,8 @@ class Writable : public Const {
         return *this = impl::call(op, static_cast<Const const&>(*this), x);
     }
 };
+
+}  // namespace adl_barrier
 
 // A view that holds what the library has built. Later writes to its operands do not change it.
 template <dimension_type D, typename T>

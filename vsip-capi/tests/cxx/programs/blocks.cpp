@@ -202,6 +202,52 @@ static void maps() {
     CHECK(global_from_local_index(weights, 0, 3) == 3 && patch_from_global_index(m, Index<2>(1, 2)) == 0);
 }
 
+template <typename T, typename Block>
+Block& block_of(Vector<T, Block> view) {
+    return view.block();
+}
+
+// The block of a subview is counted as any other is.
+void subview_blocks() {
+    Matrix<int> m(outer(1, ramp(1, 1, 3), ramp(1, 1, 4)));
+    Matrix<int>::row_type const line = m.row(1);
+    Matrix<int>::row_type::block_type* kept = nullptr;
+    {
+        Matrix<int>::row_type const last = m.row(2);
+        kept = &last.block();
+        kept->increment_count();
+    }
+    CHECK(kept->get(1) == 6 && &Matrix<int>::row_type(*kept).block() == kept && &block_of(line) == &line.block());
+    kept->decrement_count();
+
+    typedef Matrix<int>::subview_type::block_type Part;
+    Matrix<int>::subview_type const part = m(Domain<2>(2, 3));
+    dda::Data<Part, dda::in, Layout<1, row1_type, dense> > flat(part.block());
+    CHECK(part.block().get(4) == 4 && flat.size() == 6 && flat.ptr()[5] == 6);
+    dda::Data<Matrix<int>::col_type::block_type, dda::in> column(m.col(1).block());
+    CHECK(column.storage_size() == (2 * column.stride(0) + 1) * sizeof(int));
+}
+
+// Reading is no reason to write the program's array, which may be read-only.
+void input_stays_unwritten(length_type n) {
+    std::vector<float> given(n, 1);
+    Dense<1, float> block(n, given.data());
+    block.admit();
+    CHECK(dda::Data<Dense<1, float>, dda::in>(block).ptr()[n - 1] == 1);
+    given[0] = 2;
+    block.release();
+    CHECK(given[0] == 2);
+    block.admit();
+    {
+        dda::Data<Dense<1, float>, dda::in> data(block);
+        block.put(1, 3);
+        data.sync_in();
+        CHECK(data.ptr()[1] == 3);
+    }
+    block.release();
+    CHECK(given[1] == 3);
+}
+
 int main() {
     vsipl library;
     for (length_type n : {4, 100, 5000}) {
@@ -210,7 +256,9 @@ int main() {
         complex_storage<int>(n);
         programs_blocks(n);
         direct_access(n);
+        input_stays_unwritten(n);
     }
+    subview_blocks();
     descriptions();
     maps();
     return finish();

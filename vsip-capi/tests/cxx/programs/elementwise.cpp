@@ -156,8 +156,23 @@ static_assert(is_same<Promotion<char, int>::type, int>::value && is_same<Promoti
 static_assert(is_same<Promotion<cscalar_f, double>::type, cscalar_d>::value, "");
 static_assert(is_same<Promotion<long, cscalar_i>::type, complex<long> >::value, "");
 
+// What the language leaves undefined has the library's value, in a small statement as in a large one.
+void integer_limits(length_type n) {
+    int const most = std::numeric_limits<int>::max();
+    int const least = std::numeric_limits<int>::min();
+    Vector<int> whole(n);
+    EQUAL((whole = Vector<float>(n, 3e9f)).get(0), most);
+    EQUAL((whole = whole + 1).get(0), least);
+    EQUAL(Vector<int>(whole / -1 + mag(whole) - whole * 3).get(0), least);
+    EQUAL(Vector<int>(whole / 0 + whole % 0 + whole % -1).get(0), 0);
+    EQUAL((whole = Vector<double>(n, std::nan(""))).get(0), 0);
+    EQUAL(Vector<unsigned char>(Vector<float>(n, -17.f)).get(0), 0);
+}
+
 int main() {
     vsipl library;
+    integer_limits(2);
+    integer_limits(20000);
     // Scalar forms stay unambiguous with both namespaces open.
     CHECK(sqrt(4.f) == 2 && abs(-2) == 2 && div(7, 2).rem == 1 && vsip::div(7, 2) == 3 && max(1, 2) == 2 &&
           max(1, 2.5) == 2.5);

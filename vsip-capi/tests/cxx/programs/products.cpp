@@ -116,8 +116,15 @@ static void random_numbers(length_type n) {
     MISUSE("only 4 streams", Rand<float>(0, 4, 5));
 }
 
+void kronecker_on_the_host() {
+    Matrix<cscalar_i> const a(outer(1, ramp(1, 1, 2), ramp(1, 2, 2)));
+    Matrix<cscalar_i> const product = kron(cscalar_i(0, 1), a, a);
+    EACH (k, 16) EQUAL(element(product, k), Number(0, 1) * number(a.get(k / 8, k / 2 % 2) * a.get(k / 4 % 2, k % 2)));
+}
+
 int main() {
     vsipl library;
+    kronecker_on_the_host();
     for (length_type n : {5, 40}) {
         products<cscalar_f>(n - 2, n, n + 3, 1);
         products<int>(n - 2, n, n + 3, 9);

@@ -204,6 +204,7 @@ static void histograms_and_windows() {
 
 int main() {
     vsipl library;
+    ALL_CLOSE(freqswap(view_cast<long double>(ramp(0, 1, 5))), numbers_of(freqswap(ramp(0, 1, 5))), 0);
     transforms<float>(2, 4, 5);
     transforms<double>(3, 6, 21);
     fast_convolution_is_one_kernel();
