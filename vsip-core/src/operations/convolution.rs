@@ -8,9 +8,9 @@ use super::fir::{DIRECT_TILE, Filtering};
 use super::shapes;
 use super::types::{Class, check_rank, promote};
 use crate::graph::Node;
-use crate::layout::Edge;
+use crate::layout::{Edge, element_count};
 use crate::primitive::{Correlation, CorrelationAxis};
-use crate::{Literal, Result, Shape};
+use crate::{Context, Literal, Result, Shape};
 
 /// Which outputs of a convolution are kept, for `n` samples and `m` taps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -138,6 +138,12 @@ fn after(dim: CorrelationAxis) -> usize {
 /// Slides a vector along the last axis.
 pub fn correlate(signal: &Node, template: &Node, border: Border, method: Method) -> Result<Node> {
     signal.convolve(&matched_taps(signal, template, 1)?, border, method)
+}
+
+/// For each output of [`correlate`], the index in the signal that the template starts at, as `i64`.
+pub fn correlation_lags(context: &Context, len: usize, template: usize, mode: Mode) -> Result<Node> {
+    let [outputs] = shapes::convolved(&[element_count(&[len])?], &[element_count(&[template])?], [mode])?;
+    Node::ramp(context, Literal::new(-(outputs.before as i64)), Literal::new(1_i64), outputs.len)
 }
 
 /// Slides a matrix over the last two axes.

@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::Method;
-use super::channels::BlockType;
+use super::channels::{BlockType, check_state};
 use super::fir::{Filtering, Stream};
 use super::overlap_save::Tables;
 use super::types::{Class, check_rank, promote};
@@ -29,6 +29,8 @@ pub struct Filter {
     /// own recipe is a lazy slice of the block, so an output that is dropped unread is never
     /// computed.
     history: Option<Node>,
+    /// A history that was set, and is not yet spread over the channels of a block.
+    start: Option<Node>,
     /// The output whose kernel would store `history`.
     last_output: WeakNode,
     /// The key of the channels so far, if a front end has given one.
@@ -64,6 +66,7 @@ impl Filter {
             engine,
             phase: 0,
             history: None,
+            start: None,
             last_output,
             channels: None,
         })
@@ -71,12 +74,7 @@ impl Filter {
 
     /// Like [`new`](Self::new), with `up - 1` zeros after each sample. It takes the direct sum.
     pub fn resampling(taps: &Node, up: usize, down: usize) -> Result<Self> {
-        if ![up, down].iter().all(|factor| (1..=GREATEST_FACTOR).contains(factor)) {
-            fail!(
-                InvalidArgument,
-                "resampling factors must be from 1 to 2^24, not {up} and {down}"
-            );
-        }
+        Self::check_factors(up, down)?;
         let filter = Self::new(taps, down, Method::Direct)?;
         if up == 1 {
             return Ok(filter);
@@ -88,6 +86,17 @@ impl Filter {
         let branches = by_delay.view(|layout| layout.slice(0, 0, depth, -1)?.permute(&[1, 0]))?;
         evaluate_all(std::slice::from_ref(&branches))?;
         Ok(Self { up, engine: Engine::Branches(branches), ..filter })
+    }
+
+    /// Fails unless a resampler can have these factors.
+    pub(super) fn check_factors(up: usize, down: usize) -> Result<()> {
+        if ![up, down].iter().all(|factor| (1..=GREATEST_FACTOR).contains(factor)) {
+            fail!(
+                InvalidArgument,
+                "resampling factors must be from 1 to 2^24, not {up} and {down}"
+            );
+        }
+        Ok(())
     }
 
     /// The taps.
@@ -103,7 +112,39 @@ impl Filter {
     /// Clears the history.
     pub fn reset(&mut self) {
         (self.phase, self.history, self.last_output) = (0, None, WeakNode::default());
-        self.channels = None;
+        (self.channels, self.start) = (None, None);
+    }
+
+    /// The same, with its first output at upsampled sample `phase`. With upsampling that is below `down`.
+    pub(super) fn starting_at(self, phase: usize) -> Self {
+        Self { phase, ..self }
+    }
+
+    /// The samples that the next outputs still need, as `[channels.., samples]` with the oldest first.
+    pub fn state(&self) -> Result<Node> {
+        let zero = Literal::zero(self.taps.dtype().real());
+        let known = self.start.clone().or_else(|| self.history.clone());
+        known.map_or_else(|| Node::constant(self.taps.context(), zero, &[self.kept()]), Ok)
+    }
+
+    /// Replaces the [`state`](Self::state). Its leading axes broadcast to the channels of the next block.
+    pub fn set_state(&mut self, samples: &Node) -> Result<()> {
+        check_state(samples, &[self.kept()], &self.taps)?;
+        let phase = self.phase;
+        self.reset();
+        (self.phase, self.start) = (phase, Some(samples.clone()));
+        Ok(())
+    }
+
+    /// Sets the state as if each channel had always been at its `level`.
+    pub fn set_steady_state(&mut self, level: &Node) -> Result<()> {
+        let (axis, shape) = (level.shape().len(), [level.shape(), &[self.kept()]].concat());
+        self.set_state(&level.view(|layout| layout.insert_axis(axis)?.broadcast(&shape))?)
+    }
+
+    /// The length of each channel's history.
+    fn kept(&self) -> usize {
+        (self.taps.len() - 1) / self.up
     }
 
     /// The outputs of each channel, if the next block has `len` samples.
@@ -130,6 +171,10 @@ impl Filter {
             fail!(Shape, "{len} samples, upsampled by {}, are more than 2^62", self.up);
         };
         self.history.iter().for_each(|history| settle_state(history, &self.last_output));
+        if let Some(start) = &self.start {
+            self.history = Some(channels.spread(start, 1, block.dtype())?);
+            self.start = None;
+        }
 
         let history = self.history_after(block)?;
         let output = self.output(block, &history, self.output_len(len))?;
@@ -178,7 +223,7 @@ impl Filter {
     }
 
     fn history_after(&self, block: &Node) -> Result<Node> {
-        let (axis, kept) = (block.shape().len() - 1, (self.taps.len() - 1) / self.up);
+        let (axis, kept) = (block.shape().len() - 1, self.kept());
         let missing = kept.saturating_sub(block.shape()[axis]);
         let last = |node: &Node, count: usize| {
             let end = node.shape()[axis];

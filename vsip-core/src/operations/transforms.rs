@@ -1,6 +1,6 @@
 //! Fourier transforms, with NumPy's signs and scaling.
 
-use super::expressions::with_literal;
+use super::expressions::{last_axis, with_literal};
 use super::types::Class;
 use super::{fft_algorithms, shapes};
 use crate::graph::Node;
@@ -58,11 +58,34 @@ pub fn unscaled(
     node.transform(transform, axis, len.unwrap_or(node.shape()[axis]))
 }
 
-/// Transforms each of the last `count` axes.
+/// Transforms each of the last `count` axes. A real transform halves only the last of them.
 pub fn over_last_axes(node: &Node, transform: Transform, count: usize) -> Result<Node> {
-    last_axes(node.shape(), transform, count)?
-        .into_iter()
-        .try_fold(node.clone(), |node, axis| along(&node, transform, axis, None))
+    let step = |node: Node, axis: usize| match transform {
+        Transform::RealForward if axis != last_axis(&node) => {
+            along(&node, Transform::Forward, axis, None)
+        }
+        _ => along(&node, transform, axis, None),
+    };
+    last_axes(node.shape(), transform, count)?.into_iter().try_fold(node.clone(), step)
+}
+
+/// The inverse of a real transform of the last `count` axes, with `len` samples along the last.
+pub fn real_inverse(node: &Node, count: usize, len: usize) -> Result<Node> {
+    let step = |node: Node, axis: usize| match axis == last_axis(&node) {
+        true => along(&node, Transform::RealInverse, axis, Some(len)),
+        false => along(&node, Transform::Inverse, axis, None),
+    };
+    last_axes(node.shape(), Transform::Inverse, count)?.into_iter().try_fold(node.clone(), step)
+}
+
+/// The least length from `len` on with no prime factor above 5, which every backend is quickest at.
+pub fn next_fast_len(len: usize) -> Result<usize> {
+    shapes::transformed(&[1], Transform::Forward, 0, Some(len))?;
+    let multiples = |first: usize, factor: usize| {
+        std::iter::successors(Some(first), move |&odd| (odd < len).then(|| odd * factor))
+    };
+    let odd_parts = multiples(1, 5).flat_map(|fives| multiples(fives, 3));
+    Ok(odd_parts.map(|odd| len.div_ceil(odd).next_power_of_two() * odd).fold(usize::MAX, usize::min))
 }
 
 /// The axes of a transform in `count` dimensions, in the order in which it takes them. An inverse

@@ -4,7 +4,7 @@ use crate::graph::Node;
 use crate::memory::collect;
 use crate::operations::Cascade;
 use crate::operations::types::Class;
-use crate::{Context, DType, Result, f16};
+use crate::{Complex, Context, DType, Result, f16};
 
 /// `value` as the float type `dtype` holds it.
 pub fn round_to(dtype: DType, value: f64) -> f64 {
@@ -32,6 +32,15 @@ pub fn read(node: &Node, what: &str) -> Result<Vec<f64>> {
     match node.dtype() {
         DType::F32 => collect(node.to_vec::<f32>()?.into_iter().map(f64::from)),
         _ => node.to_vec(),
+    }
+}
+
+/// The elements of a node of samples, real or complex. `what` names it in an error.
+pub(super) fn read_complex(node: &Node, what: &str) -> Result<Vec<Complex<f64>>> {
+    Class::Sample.check(node.dtype(), what)?;
+    match node.dtype().is_complex() {
+        true => node.cast(DType::C64).to_vec(),
+        false => collect(read(node, what)?.into_iter().map(Complex::from)),
     }
 }
 

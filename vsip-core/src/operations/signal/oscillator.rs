@@ -4,8 +4,9 @@ use std::f64::consts::TAU;
 
 use super::band::check_sample_rate;
 use crate::graph::Node;
+use crate::memory::collect;
 use crate::op::Op;
-use crate::operations::expressions::{unary, with_number};
+use crate::operations::expressions::{add, mul, ramp, unary, with_number};
 use crate::operations::recurrence::check_not_tracing;
 use crate::operations::types::Class;
 use crate::{Context, DType, Literal, Result, fail};
@@ -37,14 +38,34 @@ impl Oscillator {
 
     /// The next `len` complex samples, whose parts have the type `part`.
     pub fn next_block(&mut self, context: &Context, part: DType, len: usize) -> Result<Node> {
-        check_not_tracing("an `Oscillator`")?;
-        Class::ComplexPart.check(part, "the parts of an oscillator's samples")?;
-        // As signed integers the phases wrap from π to -π, where the sine and cosine are most accurate.
-        let rounded = |turn: u128| Literal::new((turn.wrapping_add(1 << 63) >> 64) as i64);
-        let phases = Node::ramp(context, rounded(self.phase), rounded(self.step), len)?;
+        let [phase, step] = [self.phase, self.step].map(|turn| Literal::new(rounded(turn)));
+        let block = samples(&Node::ramp(context, phase, step, len)?, part)?;
         self.skip(len as u64);
-        unary(Op::Expj, &with_number(Op::Mul, &phases.cast(part), TAU / 2_f64.powi(64))?)
+        Ok(block)
     }
+
+    /// The next block of each oscillator, as the rows of a matrix.
+    pub fn next_blocks(bank: &mut [Self], context: &Context, part: DType, len: usize) -> Result<Node> {
+        let column = |turn: fn(&Self) -> u128| {
+            let turns = collect(bank.iter().map(|oscillator| rounded(turn(oscillator))))?;
+            Node::from_vec(context, &[bank.len(), 1], turns)
+        };
+        let (phases, steps) = (column(|own| own.phase)?, column(|own| own.step)?);
+        let blocks = samples(&add(&mul(&steps, &ramp(&steps, DType::I64, len)?)?, &phases)?, part)?;
+        bank.iter_mut().for_each(|oscillator| oscillator.skip(len as u64));
+        Ok(blocks)
+    }
+}
+
+/// In 2^-64 of a turn. As signed integers the phases wrap from π to -π, where the sine and cosine are most accurate.
+fn rounded(turn: u128) -> i64 {
+    (turn.wrapping_add(1 << 63) >> 64) as i64
+}
+
+fn samples(phases: &Node, part: DType) -> Result<Node> {
+    check_not_tracing("an `Oscillator`")?;
+    Class::ComplexPart.check(part, "the parts of an oscillator's samples")?;
+    unary(Op::Expj, &with_number(Op::Mul, &phases.cast(part), TAU / 2_f64.powi(64))?)
 }
 
 /// The fraction of `frequency / sample_rate` to 128 bits, by long division, in which every step is exact.

@@ -1,11 +1,12 @@
-//! The short-time Fourier transform, its inverse, and the power estimates made from it.
+//! The short-time Fourier transform and its inverse.
+
+mod power;
 
 use std::fmt;
 use std::sync::Arc;
 
-use super::band::check_sample_rate;
 use super::coefficients;
-use super::frequencies::one_sided_gain;
+use super::detrend::{Trend, detrend};
 use crate::graph::Node;
 use crate::layout::Layout;
 use crate::op::Op;
@@ -15,10 +16,12 @@ use crate::operations::expressions::{
     with_number, zero_pad,
 };
 use crate::operations::reduce::SHORT_AXIS;
-use crate::operations::transforms::{self, over_last_axes};
+use crate::operations::{shapes, transforms};
 use crate::operations::types::{Class, check_rank, check_type, promote};
 use crate::primitive::Transform;
 use crate::{DType, Result, fail};
+
+pub use power::{Average, Scaling, periodogram};
 
 /// The most overlapping frames that are added by one expression.
 const MAX_UNROLLED_LAYERS: usize = 8;
@@ -38,6 +41,12 @@ pub struct Stft {
     centre: usize,
     hop: usize,
     is_padded: bool,
+    /// The sum of `unit`.
+    sum: f64,
+    fft_len: usize,
+    trend: Option<Trend>,
+    scaling: Scaling,
+    average: Average,
 }
 
 impl Stft {
@@ -74,7 +83,7 @@ impl Stft {
             )
         });
         let (window, hop_weights) = (window.clone(), hop_weights.transpose()?);
-        Ok(Self { window, unit, scale, squares, hop_weights, centre, hop, is_padded: true })
+        Ok(Self { fft_len: window.len(), window, unit, scale, squares, hop_weights, centre, hop, is_padded: true, sum: values.iter().sum(), trend: None, scaling: Scaling::Density, average: Average::Mean })
     }
 
     /// The same with no padding: the first frame starts at the first sample.
@@ -83,18 +92,29 @@ impl Stft {
         Self { is_padded: false, ..self }
     }
 
+    /// The same, with `trend` taken out of each frame before the window.
+    #[must_use]
+    pub fn detrended(self, trend: Trend) -> Self {
+        Self { trend: Some(trend), ..self }
+    }
+
+    /// The same, with zeros after each windowed frame up to `len`.
+    pub fn with_fft_len(self, len: usize) -> Result<Self> {
+        shapes::transformed(self.window.shape(), Transform::Forward, 0, Some(len))?;
+        if len < self.window.len() {
+            fail!(InvalidArgument, "a transform of {len} is shorter than the window of {}", self.window.len());
+        }
+        Ok(Self { fft_len: len, ..self })
+    }
+
     /// The unscaled transform of each windowed frame.
     pub fn forward(&self, signal: &Node) -> Result<Node> {
-        over_last_axes(&self.windowed(&self.padded(signal)?, &self.window)?, Transform::Forward, 1)
+        self.spectra(&self.padded(signal)?, &self.window, Transform::Forward)
     }
 
     /// The unscaled real transform of each windowed frame.
     pub fn forward_real(&self, signal: &Node) -> Result<Node> {
-        over_last_axes(
-            &self.windowed(&self.padded(signal)?, &self.window)?,
-            Transform::RealForward,
-            1,
-        )
+        self.spectra(&self.padded(signal)?, &self.window, Transform::RealForward)
     }
 
     /// The signal whose [`forward`](Self::forward) transform is nearest to `spectra`.
@@ -105,33 +125,6 @@ impl Stft {
     /// The signal whose [`forward_real`](Self::forward_real) transform is nearest to `spectra`.
     pub fn inverse_real(&self, spectra: &Node) -> Result<Node> {
         self.resynthesise(spectra, Transform::RealInverse)
-    }
-
-    /// The power spectral density of each frame that lies within the signal. That of a real signal is one-sided.
-    pub fn spectrogram(&self, signal: &Node, sample_rate: f64) -> Result<Node> {
-        check_sample_rate(sample_rate)?;
-        let frames = self.windowed(signal, &self.unit)?;
-        let scale = 1.0 / (sample_rate * self.squares.iter().sum::<f64>());
-        let power = |transform| unary(Op::NormSqr, &over_last_axes(&frames, transform, 1)?);
-        if signal.dtype().is_complex() {
-            return with_number(Op::Mul, &power(Transform::Forward)?, scale);
-        }
-        let gain = one_sided_gain(signal.context(), signal.dtype(), self.window.len(), scale)?;
-        mul(&power(Transform::RealForward)?, &gain)
-    }
-
-    /// The mean of the [`spectrogram`](Self::spectrogram)'s frames.
-    pub fn welch(&self, signal: &Node, sample_rate: f64) -> Result<Node> {
-        let (densities, axis) = (self.spectrogram(signal, sample_rate)?, last_axis(signal));
-        if densities.shape()[axis] == 0 {
-            fail!(
-                Shape,
-                "shape {:?} is too short for one frame of {}",
-                signal.shape(),
-                self.window.len()
-            );
-        }
-        densities.reduce(Reduction::Mean, Some(axis))
     }
 
     /// With zeros that fill the first frame and the last.
@@ -146,12 +139,12 @@ impl Stft {
         zero_pad(signal, last_axis(signal), (self.centre, after))
     }
 
-    fn windowed(&self, signal: &Node, window: &Node) -> Result<Node> {
+    fn spectra(&self, signal: &Node, window: &Node, transform: Transform) -> Result<Node> {
         promote(signal.dtype(), window.dtype())?;
-        mul(
-            &signal.view(|layout| layout.frames(last_axis(signal), window.len(), self.hop))?,
-            window,
-        )
+        let axis = last_axis(signal);
+        let frames = signal.view(|layout| layout.frames(axis, window.len(), self.hop))?;
+        let frames = self.trend.map_or(Ok(frames.clone()), |trend| detrend(&frames, axis + 1, trend))?;
+        transforms::along(&mul(&frames, window)?, transform, axis + 1, Some(self.fft_len))
     }
 
     /// Fails if the frames give some sample so little weight that rounding would swamp it.
@@ -183,12 +176,13 @@ impl Stft {
     fn resynthesise(&self, spectra: &Node, inverse: Transform) -> Result<Node> {
         check_type(spectra.dtype(), self.window.dtype().complex(), "the spectra of this window")?;
         let (frame, shape) = (self.window.len(), spectra.shape());
-        let bins = inverse.input_len(frame);
+        let bins = inverse.input_len(self.fft_len);
         let count = match *shape {
             [.., count, last] if count > 0 && last == bins => count,
             _ => fail!(Shape, "shape {shape:?} does not end in one or more frames of {bins} bins"),
         };
-        let frames = transforms::along(spectra, inverse, last_axis(spectra), Some(frame))?;
+        let frames = transforms::along(spectra, inverse, last_axis(spectra), Some(self.fft_len))?;
+        let frames = slice(&frames, last_axis(spectra), 0..frame)?;
         // A lone frame with no padding is all ends, and has no neighbour to leave a gap to.
         if self.is_padded || count > 1 {
             self.check_coverage()?;
@@ -230,6 +224,10 @@ impl fmt::Debug for Stft {
             .field("hop", &self.hop)
             .field("centre", &self.centre)
             .field("is_padded", &self.is_padded)
+            .field("fft_len", &self.fft_len)
+            .field("trend", &self.trend)
+            .field("scaling", &self.scaling)
+            .field("average", &self.average)
             .finish_non_exhaustive()
     }
 }
