@@ -23,6 +23,16 @@ pub(super) fn check_sample_rate(sample_rate: f64) -> Result<()> {
 }
 
 impl Band {
+    /// The same kind of band, with each edge moved.
+    pub(super) fn map(self, edge: impl Fn(f64) -> f64) -> Self {
+        match self {
+            Self::LowPass(high) => Self::LowPass(edge(high)),
+            Self::HighPass(low) => Self::HighPass(edge(low)),
+            Self::BandPass(low, high) => Self::BandPass(edge(low), edge(high)),
+            Self::BandStop(low, high) => Self::BandStop(edge(low), edge(high)),
+        }
+    }
+
     /// The same band in cycles per sample.
     pub(super) fn per_sample(self, sample_rate: f64) -> Result<Self> {
         check_sample_rate(sample_rate)?;

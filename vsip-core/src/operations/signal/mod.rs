@@ -1,12 +1,11 @@
 //! Signal processing: filter design, windows, oscillators, noise and spectral analysis.
 
 mod band;
-mod butterworth;
 mod channelizer;
 mod coefficients;
 mod congruential;
 mod delay;
-mod firwin;
+mod design;
 mod frequencies;
 mod hilbert;
 mod oscillator;
@@ -16,11 +15,10 @@ mod stft;
 mod window;
 
 pub use band::Band;
-pub use butterworth::butterworth;
 pub use channelizer::channelize;
 pub use coefficients::cascade;
 pub use delay::Delay;
-pub use firwin::firwin;
+pub use design::*;
 pub use frequencies::{fftfreq, rfftfreq};
 pub use hilbert::hilbert;
 pub use oscillator::Oscillator;

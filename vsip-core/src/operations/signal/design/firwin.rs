@@ -2,9 +2,9 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::coefficients::to_node;
-use super::{Band, WindowFunction};
 use crate::graph::Node;
+use crate::operations::signal::coefficients::to_node;
+use crate::operations::signal::{Band, WindowFunction};
 use crate::{Context, DType, Result, fail};
 
 /// The `len` taps of a linear-phase filter, as SciPy's `firwin` gives them, in the float type `dtype`. `cpu` is as for
