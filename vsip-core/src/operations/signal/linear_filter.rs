@@ -274,7 +274,7 @@ fn factors(b: &[f64], a: &[f64]) -> Option<Vec<[f64; 6]>> {
         let at = |values: &[f64], index: usize| values.get(index).copied().unwrap_or(0.0);
         return Some(vec![std::array::from_fn(|index| at(if index < 3 { b } else { a }, index % 3))]);
     }
-    let rows = (b.len() <= MAX_FACTORED_LEN).then(|| FACTOR(b, a)).flatten()?;
+    let rows = (b.len() <= MAX_FACTORED_LEN).then(|| None::<Vec<[f64; 6]>>).flatten()?;
     let is_product = |expected: &[f64], first: usize| {
         let mut product = vec![0.0; expected.len().max(2 * rows.len() + 1)];
         product[0] = 1.0;

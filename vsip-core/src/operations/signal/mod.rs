@@ -2,17 +2,16 @@
 
 mod axes;
 mod band;
-mod butterworth;
 mod channelizer;
 mod coefficients;
 mod congruential;
 mod czt;
 mod dct;
 mod delay;
+mod design;
 mod detrend;
 mod direct_form;
 mod fir_bank;
-mod firwin;
 mod frequencies;
 mod hilbert;
 mod iir_bank;
@@ -30,15 +29,14 @@ mod window;
 mod zero_phase;
 
 pub use band::Band;
-pub use butterworth::butterworth;
 pub use channelizer::{Channelizer, channelize};
 pub use coefficients::cascade;
 pub use czt::{czt, zoom_fft};
 pub use dct::{DctType, Norm, TrigTransform};
 pub use delay::Delay;
+pub use design::*;
 pub use detrend::{Trend, detrend};
 pub use fir_bank::FirBank;
-pub use firwin::firwin;
 pub use frequencies::{fftfreq, rfftfreq};
 pub use hilbert::hilbert;
 pub use iir_bank::IirBank;
