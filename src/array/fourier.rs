@@ -107,6 +107,28 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
         transforms::along(&self.node, Transform::RealInverse, axis.0, Some(len)).map(Array::wrap)
     }
 
+    /// The inverse of [`rfft2`](Array::rfft2), with `len` samples along the last axis.
+    #[track_caller]
+    pub fn irfft2(&self, len: usize) -> Array<T::Real, D> {
+        or_panic(self.try_irfft2(len))
+    }
+
+    /// [`irfft2`](Self::irfft2), returning the error.
+    pub fn try_irfft2(&self, len: usize) -> Result<Array<T::Real, D>> {
+        transforms::real_inverse(&self.node, 2, len).map(Array::wrap)
+    }
+
+    /// The inverse of [`rfft3`](Array::rfft3), with `len` samples along the last axis.
+    #[track_caller]
+    pub fn irfft3(&self, len: usize) -> Array<T::Real, D> {
+        or_panic(self.try_irfft3(len))
+    }
+
+    /// [`irfft3`](Self::irfft3), returning the error.
+    pub fn try_irfft3(&self, len: usize) -> Result<Array<T::Real, D>> {
+        transforms::real_inverse(&self.node, 3, len).map(Array::wrap)
+    }
+
     /// The inverse transform along `axis` without its division by the length, for a scale of your own.
     #[track_caller]
     pub fn ifft_unscaled(&self, axis: Axis) -> Array<T::Complex, D> {
@@ -130,7 +152,14 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
     }
 }
 
-impl<F: ComplexPart, D: HasAxes> Array<F, D> {
+impl<T: ComplexPart, D: HasAxes> Array<T, D> {
+    over_last_axes! {
+        /// [`rfft`](Self::rfft) along the last axis, and then [`fft`](Self::fft) along the one before.
+        rfft2 / try_rfft2: RealForward, 2;
+        /// [`rfft`](Self::rfft) along the last axis, and then [`fft`](Self::fft) along the two before.
+        rfft3 / try_rfft3: RealForward, 3;
+    }
+
     /// The first `n / 2 + 1` bins of [`fft`](Self::fft). For real samples, the rest mirror them.
     ///
     /// ```
@@ -140,18 +169,18 @@ impl<F: ComplexPart, D: HasAxes> Array<F, D> {
     /// approx::assert_abs_diff_eq!(x.rfft().irfft(4), x, epsilon = 1e-12);
     /// ```
     #[track_caller]
-    pub fn rfft(&self) -> Array<F::Complex, D> {
+    pub fn rfft(&self) -> Array<T::Complex, D> {
         or_panic(self.try_rfft())
     }
 
     /// [`rfft`](Self::rfft), returning the error.
-    pub fn try_rfft(&self) -> Result<Array<F::Complex, D>> {
+    pub fn try_rfft(&self) -> Result<Array<T::Complex, D>> {
         self.try_rfft_axis(self.last_axis(), None)
     }
 
     /// [`rfft`](Self::rfft) along `axis`, which is first cut or padded with zeros to `len`, unless that is `None`.
     #[track_caller]
-    pub fn rfft_axis(&self, axis: Axis, len: impl Into<Option<usize>>) -> Array<F::Complex, D> {
+    pub fn rfft_axis(&self, axis: Axis, len: impl Into<Option<usize>>) -> Array<T::Complex, D> {
         or_panic(self.try_rfft_axis(axis, len))
     }
 
@@ -160,7 +189,7 @@ impl<F: ComplexPart, D: HasAxes> Array<F, D> {
         &self,
         axis: Axis,
         len: impl Into<Option<usize>>,
-    ) -> Result<Array<F::Complex, D>> {
+    ) -> Result<Array<T::Complex, D>> {
         transforms::along(&self.node, Transform::RealForward, axis.0, len.into()).map(Array::wrap)
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use vsip_core::operations::Filter;
 use vsip_core::operations::Method;
 
-use crate::{Array, HasAxes, Promote, Result, Sample, Vector, or_panic};
+use crate::{Array, Dimension, HasAxes, IxDyn, Promote, Result, Sample, Vector, or_panic};
 
 /// A FIR filter with taps of type `T`, which carries its state from block to block.
 ///
@@ -71,6 +71,24 @@ impl<T: Sample> Fir<T> {
     /// Forgets the stream so far, as if newly made.
     pub fn reset(&mut self) {
         self.filter.reset();
+    }
+
+    /// The last samples of each channel, oldest first, as `[channels.., taps - 1]`. For SciPy's form of the state,
+    /// use a [`LinearFilter`](super::LinearFilter).
+    pub fn state<S: Sample>(&self) -> Result<Array<S, IxDyn>> {
+        self.filter.state()?.try_cast(S::DTYPE).map(Array::wrap)
+    }
+
+    /// Replaces the [`state`](Self::state), and keeps the decimation's phase. The axes before one channel's broadcast to the channels of the next
+    /// block, which may be other than before.
+    pub fn set_state<S: Sample, D: HasAxes>(&mut self, state: &Array<S, D>) -> Result<()> {
+        self.filter.set_state(&state.node)
+    }
+
+    /// Sets the state as if each channel had always been at its `level`, so that a signal which starts there has no
+    /// transient.
+    pub fn set_steady_state<S: Sample, D: Dimension>(&mut self, level: &Array<S, D>) -> Result<()> {
+        self.filter.set_steady_state(&level.node)
     }
 
     /// A view of the taps, which cannot be written.

@@ -5,7 +5,10 @@ use std::fmt;
 use vsip_core::operations::Cascade;
 use vsip_core::operations::signal::cascade;
 
-use crate::{Array, ComplexPart, HasAxes, Matrix, Result, Sample, or_panic};
+use super::Extension;
+use crate::{
+    Array, Axis, ComplexPart, Dimension, HasAxes, IxDyn, Matrix, Result, Sample, or_panic,
+};
 
 /// A recursive filter of second-order sections, which carries its state from block to block, as SciPy's
 /// `sosfilt` does with `zi`.
@@ -55,6 +58,54 @@ impl Iir {
     /// Forgets the stream so far, as if newly made.
     pub fn reset(&mut self) {
         self.cascade.reset();
+    }
+
+    /// The two delays of each section, as `[channels.., sections, 2]`. It is SciPy's `zf`, with the channels first.
+    /// `S` is complex if the samples are, and only `f64` parts keep every bit.
+    pub fn state<S: Sample>(&self) -> Result<Array<S, IxDyn>> {
+        self.cascade.state()?.try_cast(S::DTYPE).map(Array::wrap)
+    }
+
+    /// Replaces the [`state`](Self::state), as SciPy's `zi` does. The axes before one channel's broadcast to the channels of the next
+    /// block, which may be other than before.
+    pub fn set_state<S: Sample, D: HasAxes>(&mut self, state: &Array<S, D>) -> Result<()> {
+        self.cascade.set_state(&state.node)
+    }
+
+    /// Sets the state as if each channel had always been at its `level`, so that a signal which starts there has no
+    /// transient. That is SciPy's `sosfilt_zi` times the level. A pole at 1 is an error.
+    pub fn set_steady_state<S: Sample, D: Dimension>(&mut self, level: &Array<S, D>) -> Result<()> {
+        self.cascade.set_steady_state(&level.node)
+    }
+
+    /// Filters a whole signal forwards and backwards along `axis`, as SciPy's `sosfiltfilt` does, so that the gain is
+    /// squared and nothing is delayed. The ends get an [odd extension](Extension::Odd) of three times the order plus 3,
+    /// and each pass starts in a steady state. The filter's own state plays no part.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// use vsip::signal::{Band, Iir, butterworth};
+    /// let low = Iir::new(&butterworth::<f64>(4, Band::LowPass(0.2), 1.0)?)?;
+    /// let slow = Vector::ramp(0.0_f32, 0.05, 200).sin();
+    /// assert!((low.filtfilt(&slow, Axis(0))? - &slow).abs().max().get()? < 1e-2);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    pub fn filtfilt<S: Sample, D: HasAxes>(
+        &self,
+        signal: &Array<S, D>,
+        axis: Axis,
+    ) -> Result<Array<S, D>> {
+        self.cascade.filtfilt(&signal.node, axis.0, None).map(Array::wrap)
+    }
+
+    /// [`filtfilt`](Self::filtfilt), with an `extension` of your own. It must be shorter than the signal.
+    pub fn filtfilt_with<S: Sample, D: HasAxes>(
+        &self,
+        signal: &Array<S, D>,
+        axis: Axis,
+        extension: Extension,
+    ) -> Result<Array<S, D>> {
+        self.cascade.filtfilt(&signal.node, axis.0, Some(extension)).map(Array::wrap)
     }
 
     /// A view of the sections as they were given, which cannot be written.

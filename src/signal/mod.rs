@@ -3,9 +3,14 @@
 
 mod adaptive;
 mod agc;
+mod banks;
 mod butterworth;
 mod channelizer;
+mod correlation_lags;
+mod czt;
+mod dct;
 mod delay;
+mod detrend;
 mod fir;
 mod firwin;
 mod frequencies;
@@ -13,12 +18,18 @@ mod hilbert;
 mod iir;
 #[cfg(feature = "linalg")]
 mod kalman;
+mod linear_filter;
+mod lomb_scargle;
 mod loop_filter;
+mod mel;
 mod oscillator;
 mod pll;
 mod portable_random;
 mod random;
+mod rank_filter;
+mod resample;
 mod resampler;
+mod savgol_filter;
 mod stft;
 mod symbol_timing;
 mod viterbi;
@@ -26,9 +37,14 @@ mod window;
 
 pub use adaptive::AdaptiveFilter;
 pub use agc::Agc;
+pub use banks::{FirBank, IirBank, OscillatorBank};
 pub use butterworth::butterworth;
-pub use channelizer::channelize;
+pub use channelizer::{Channelizer, channelize};
+pub use correlation_lags::correlation_lags;
+pub use czt::{czt, zoom_fft};
+pub use dct::{dct, dst, idct, idst};
 pub use delay::Delay;
+pub use detrend::detrend;
 pub use fir::Fir;
 pub use firwin::firwin;
 pub use frequencies::{fftfreq, rfftfreq};
@@ -36,14 +52,24 @@ pub use hilbert::hilbert;
 pub use iir::Iir;
 #[cfg(feature = "linalg")]
 pub use kalman::{Kalman, KalmanModel};
+pub use linear_filter::{Coefficient, LinearFilter};
+pub use lomb_scargle::LombScargle;
+pub use mel::mel_filters;
 pub use oscillator::Oscillator;
 pub use pll::Pll;
 pub use portable_random::PortableRandom;
 pub use random::Random;
+pub use rank_filter::rank_filter;
+pub use resample::{decimate, resample, resample_poly, resample_poly_with, upfirdn};
 pub use resampler::Resampler;
-pub use stft::Stft;
+pub use savgol_filter::SavgolFilter;
+pub use stft::{Stft, periodogram};
 pub use symbol_timing::SymbolTiming;
 pub use viterbi::Viterbi;
 pub use vsip_core::operations::Method;
 pub use vsip_core::operations::signal::Band;
+pub use vsip_core::operations::signal::{
+    AntiAlias, Average, DctType, Extension, MelScale, Norm, Rank, Scaling, Trend,
+};
+pub use vsip_core::operations::transforms::next_fast_len;
 pub use window::Window;

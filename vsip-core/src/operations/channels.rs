@@ -51,7 +51,11 @@ pub(super) fn check_state(state: &Node, own: &[usize], filter: &Node) -> Result<
     Class::Sample.check(state.dtype(), "the state of a filter")?;
     state.check_untraced()?;
     if !state.shape().ends_with(own) {
-        fail!(Shape, "shape {:?} does not end in {own:?}, as this filter's state does", state.shape());
+        fail!(
+            Shape,
+            "shape {:?} does not end in {own:?}, as this filter's state does",
+            state.shape()
+        );
     }
     state.check_device(filter)
 }

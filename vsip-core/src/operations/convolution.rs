@@ -141,8 +141,14 @@ pub fn correlate(signal: &Node, template: &Node, border: Border, method: Method)
 }
 
 /// For each output of [`correlate`], the index in the signal that the template starts at, as `i64`.
-pub fn correlation_lags(context: &Context, len: usize, template: usize, mode: Mode) -> Result<Node> {
-    let [outputs] = shapes::convolved(&[element_count(&[len])?], &[element_count(&[template])?], [mode])?;
+pub fn correlation_lags(
+    context: &Context,
+    len: usize,
+    template: usize,
+    mode: Mode,
+) -> Result<Node> {
+    let [outputs] =
+        shapes::convolved(&[element_count(&[len])?], &[element_count(&[template])?], [mode])?;
     Node::ramp(context, Literal::new(-(outputs.before as i64)), Literal::new(1_i64), outputs.len)
 }
 

@@ -122,7 +122,11 @@ impl Node {
     }
 
     /// Applies to `axis` an operation on the last axis, by views that swap the two.
-    pub(super) fn along(&self, axis: usize, on_rows: impl FnOnce(Self) -> Result<Self>) -> Result<Self> {
+    pub(super) fn along(
+        &self,
+        axis: usize,
+        on_rows: impl FnOnce(Self) -> Result<Self>,
+    ) -> Result<Self> {
         check_axis(self.shape(), axis)?;
         let mut order: Shape = (0..self.shape().len()).collect();
         order.swap(axis, self.shape().len() - 1);

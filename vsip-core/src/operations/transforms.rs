@@ -85,7 +85,9 @@ pub fn next_fast_len(len: usize) -> Result<usize> {
         std::iter::successors(Some(first), move |&odd| (odd < len).then(|| odd * factor))
     };
     let odd_parts = multiples(1, 5).flat_map(|fives| multiples(fives, 3));
-    Ok(odd_parts.map(|odd| len.div_ceil(odd).next_power_of_two() * odd).fold(usize::MAX, usize::min))
+    Ok(odd_parts
+        .map(|odd| len.div_ceil(odd).next_power_of_two() * odd)
+        .fold(usize::MAX, usize::min))
 }
 
 /// The axes of a transform in `count` dimensions, in the order in which it takes them. An inverse

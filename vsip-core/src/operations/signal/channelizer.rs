@@ -9,7 +9,9 @@ use super::Delay;
 use crate::graph::Node;
 use crate::layout::{Edge, check_axis};
 use crate::op::Op;
-use crate::operations::expressions::{add, last_axis, mul, ramp, slice, unary, with_number, zero_pad};
+use crate::operations::expressions::{
+    add, last_axis, mul, ramp, slice, unary, with_number, zero_pad,
+};
 use crate::operations::types::{Class, check_rank, promote};
 use crate::primitive::Transform;
 use crate::{DType, Literal, Result, fail};
@@ -50,7 +52,14 @@ impl Channelizer {
         if !(1..=1 << 30).contains(&decimation) {
             fail!(InvalidArgument, "the decimation must be from 1 to 2^30, not {decimation}");
         }
-        Ok(Self { reversed: taps.reversed()?, channels, decimation, history: None, phase: 0, position: 0 })
+        Ok(Self {
+            reversed: taps.reversed()?,
+            channels,
+            decimation,
+            history: None,
+            phase: 0,
+            position: 0,
+        })
     }
 
     /// Forgets the stream so far.
@@ -73,7 +82,8 @@ impl Channelizer {
         let spans = slice(&extended, last, self.phase.min(len)..len + span - 1)?
             .view(|layout| layout.frames(last, span, decimation))?;
         let steps = spans.shape()[last];
-        let spectra = self.branch_sums(&spans)?.transform(Transform::Forward, last + 1, channels)?;
+        let spectra =
+            self.branch_sums(&spans)?.transform(Transform::Forward, last + 1, channels)?;
         let output = mul(&spectra, &self.rotations(steps, spectra.dtype())?)?;
         self.history = Some(history);
         self.phase = self.phase + steps * decimation - len;
@@ -102,7 +112,8 @@ impl Channelizer {
         let period = channels / channels.gcd(&self.decimation);
         let rows = if period == 1 { 1 } else { period.min(steps) };
         let wrapped = |turns: Node| with_number(Op::Rem, &turns, channels as f64);
-        let [first, step] = [self.position + 1, self.decimation].map(|index| Literal::new(index as i64));
+        let [first, step] =
+            [self.position + 1, self.decimation].map(|index| Literal::new(index as i64));
         let delays = wrapped(Node::ramp(context, first, step, rows)?)?.reshape(&[rows, 1])?;
         let turns = wrapped(mul(&delays, &ramp(&delays, DType::I64, channels)?)?)?;
         let phases = with_number(Op::Mul, &turns.cast(DType::F64), -TAU / channels as f64)?;

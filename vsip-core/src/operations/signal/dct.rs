@@ -6,7 +6,9 @@ use super::axes::{flipped, scaled, steps, weighted};
 use crate::graph::Node;
 use crate::layout::Edge;
 use crate::op::Op;
-use crate::operations::expressions::{gather_in_range, mul, number, ramp, select, slice, sub, unary, with_number, zero_pad};
+use crate::operations::expressions::{
+    gather_in_range, mul, number, ramp, select, slice, sub, unary, with_number, zero_pad,
+};
 use crate::operations::shapes;
 use crate::operations::types::Class;
 use crate::primitive::Transform;
@@ -75,7 +77,9 @@ impl TrigTransform {
     fn along(self, x: &Node, axis: usize) -> Result<Node> {
         let len = shapes::transformed(x.shape(), Transform::Forward, axis, None)?[axis];
         let period = match (self.kind, self.is_sine) {
-            (DctType::I, false) if len == 1 => fail!(Shape, "a cosine transform of type I needs 2 samples"),
+            (DctType::I, false) if len == 1 => {
+                fail!(Shape, "a cosine transform of type I needs 2 samples")
+            }
             (DctType::I, false) => 2 * (len - 1),
             (DctType::I, true) => 2 * (len + 1),
             _ => 2 * len,
@@ -122,7 +126,11 @@ impl Line {
     /// The odd part of a signal padded with zeros is half of its odd extension.
     fn sine_1(self, x: &Node) -> Result<Node> {
         let Self { axis, len, scale, .. } = self;
-        let bins = zero_pad(x, axis, (1, len + 1))?.transform(Transform::RealForward, axis, 2 * len + 2)?;
+        let bins = zero_pad(x, axis, (1, len + 1))?.transform(
+            Transform::RealForward,
+            axis,
+            2 * len + 2,
+        )?;
         scaled(&unary(Op::Im, &slice(&bins, axis, 1..len + 1)?)?, -2.0 * scale)
     }
 
@@ -144,11 +152,14 @@ impl Line {
     fn cosine_3(self, x: &Node) -> Result<Node> {
         let Self { axis, len, scale, end } = self;
         let count = len / 2 + 1;
-        let images = zero_pad(&flipped(&slice(x, axis, len + 1 - count..len)?, axis)?, axis, (1, 0))?;
-        let bins = Node::apply(Op::MakeComplex, [slice(x, axis, 0..count)?, unary(Op::Neg, &images)?])?;
+        let images =
+            zero_pad(&flipped(&slice(x, axis, len + 1 - count..len)?, axis)?, axis, (1, 0))?;
+        let bins =
+            Node::apply(Op::MakeComplex, [slice(x, axis, 0..count)?, unary(Op::Neg, &images)?])?;
         let turns = unary(Op::Expj, &steps(x, 0.0, PI / (2 * len) as f64, count)?)?;
         let twiddles = mul(&turns, &with_ends(x, count, (1, 0), scale * end, scale)?)?;
-        let folded = weighted(&bins, axis, &twiddles)?.transform(Transform::RealInverse, axis, len)?;
+        let folded =
+            weighted(&bins, axis, &twiddles)?.transform(Transform::RealInverse, axis, len)?;
         let halves = with_number(Op::Shr, &ramp(x, DType::I32, len)?, 1.0)?;
         let from_end = sub(&number((len - 1) as f64, &halves), &halves)?;
         gather_in_range(&folded, axis, &select(&self.is_odd(x)?, &from_end, &halves)?)
@@ -157,9 +168,14 @@ impl Line {
     fn cosine_4(self, x: &Node) -> Result<Node> {
         let Self { axis, len, scale, .. } = self;
         let step = -PI / len as f64;
-        let turned = weighted(&self.folded(x, true)?, axis, &unary(Op::Expj, &steps(x, 0.0, step, len)?)?)?;
-        let twiddles = scaled(&unary(Op::Expj, &steps(x, step / 4.0, step / 2.0, len)?)?, 2.0 * scale)?;
-        unary(Op::Re, &weighted(&turned.transform(Transform::Forward, axis, len)?, axis, &twiddles)?)
+        let turned =
+            weighted(&self.folded(x, true)?, axis, &unary(Op::Expj, &steps(x, 0.0, step, len)?)?)?;
+        let twiddles =
+            scaled(&unary(Op::Expj, &steps(x, step / 4.0, step / 2.0, len)?)?, 2.0 * scale)?;
+        unary(
+            Op::Re,
+            &weighted(&turned.transform(Transform::Forward, axis, len)?, axis, &twiddles)?,
+        )
     }
 
     /// The even samples, and then the odd ones backwards.
@@ -180,7 +196,13 @@ impl Line {
 }
 
 /// `len` numbers in `f64`, which are `inner` but for so many `ends`.
-fn with_ends(beside: &Node, len: usize, ends: (usize, usize), outer: f64, inner: f64) -> Result<Node> {
+fn with_ends(
+    beside: &Node,
+    len: usize,
+    ends: (usize, usize),
+    outer: f64,
+    inner: f64,
+) -> Result<Node> {
     let middle = Node::constant(beside.context(), Literal::new(inner), &[len - ends.0 - ends.1])?;
     middle.pad(0, ends, Edge::Constant, Literal::new(outer))
 }

@@ -34,7 +34,11 @@ impl FirBank {
         Class::Sample.check(taps.dtype(), "taps")?;
         check_rank(taps.shape(), 2)?;
         if taps.is_empty() || taps.shape()[1] > 1 << 28 {
-            fail!(InvalidArgument, "a bank needs a channel and 1 to 2^28 taps, not shape {:?}", taps.shape());
+            fail!(
+                InvalidArgument,
+                "a bank needs a channel and 1 to 2^28 taps, not shape {:?}",
+                taps.shape()
+            );
         }
         crate::run::evaluate(&[taps])?;
         Ok(Self { taps: taps.clone(), stream: None })
@@ -76,10 +80,15 @@ impl FirBank {
         let overlap = (count - 1).next_multiple_of(32);
         let hop = frame - overlap;
         let widths = (overlap + 1 - count, len.next_multiple_of(hop) - len);
-        let frames = zero_pad(&extended, axis, widths)?.view(|layout| layout.frames(axis, frame, hop))?;
+        let frames =
+            zero_pad(&extended, axis, widths)?.view(|layout| layout.frames(axis, frame, hop))?;
         let spectra = mul(&frames.transform(forward, axis + 1, frame)?, responses)?;
         let kept = slice(&spectra.transform(inverse, axis + 1, frame)?, axis + 1, overlap..frame)?;
-        slice(&kept.reshape(&[&shape[..axis], &[len.next_multiple_of(hop)]].concat())?, axis, 0..len)
+        slice(
+            &kept.reshape(&[&shape[..axis], &[len.next_multiple_of(hop)]].concat())?,
+            axis,
+            0..len,
+        )
     }
 }
 
@@ -99,7 +108,11 @@ fn direct_sum(extended: &Node, taps: &Node, shape: &[usize]) -> Result<Node> {
 /// The shape that a bank of so many `channels` makes of `block`.
 pub(super) fn output_shape(block: &Node, channels: usize) -> Result<Shape> {
     match *block.shape() {
-        [.., own, _] if own == channels || own == 1 => broadcast_shapes(block.shape(), &[channels, 1]),
-        ref shape => fail!(Shape, "shape {shape:?} needs {channels} channels, or 1, before its last axis"),
+        [.., own, _] if own == channels || own == 1 => {
+            broadcast_shapes(block.shape(), &[channels, 1])
+        }
+        ref shape => {
+            fail!(Shape, "shape {shape:?} needs {channels} channels, or 1, before its last axis")
+        }
     }
 }

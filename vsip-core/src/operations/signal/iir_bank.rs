@@ -38,14 +38,17 @@ impl IirBank {
     pub fn new(sections: &Node) -> Result<Self> {
         check_rank(sections.shape(), 3)?;
         Cascade::check_shape(&sections.shape()[1..])?;
-        let (count, depth, context) = (sections.shape()[0], sections.shape()[1], sections.context());
+        let (count, depth, context) =
+            (sections.shape()[0], sections.shape()[1], sections.context());
         if count == 0 {
             fail!(InvalidArgument, "a bank needs a channel");
         }
         let values = read(sections, "a filter's sections")?;
         let rows: &[[f64; 6]] = values.as_chunks().0;
         let checked = |(index, row)| {
-            let blame = |error: Error| Error::new(error.kind(), format!("channel {}: {error}", index / depth));
+            let blame = |error: Error| {
+                Error::new(error.kind(), format!("channel {}: {error}", index / depth))
+            };
             normalised((index % depth, row)).map_err(blame)
         };
         let normal: Vec<_> = rows.iter().enumerate().map(checked).collect::<Result<_>>()?;
@@ -57,7 +60,11 @@ impl IirBank {
             Ok(Stage { b: node(b)?, a: node(a)? })
         };
         let engine = if count <= MAX_CHANNELS_APART || depth > MAX_LOOP_SECTIONS {
-            Engine::Apart(rows.chunks(depth).map(|rows| Cascade::new(context, rows)).collect::<Result<_>>()?)
+            Engine::Apart(
+                rows.chunks(depth)
+                    .map(|rows| Cascade::new(context, rows))
+                    .collect::<Result<_>>()?,
+            )
         } else {
             Engine::Together((0..depth).map(stage).collect::<Result<_>>()?, None)
         };
@@ -86,7 +93,8 @@ impl IirBank {
                 let filtered = |(index, cascade): (usize, &mut Cascade)| {
                     cascade.apply(&slice(&block, axis, index..index + 1)?)
                 };
-                let rows: Vec<_> = cascades.iter_mut().enumerate().map(filtered).collect::<Result<_>>()?;
+                let rows: Vec<_> =
+                    cascades.iter_mut().enumerate().map(filtered).collect::<Result<_>>()?;
                 Node::concatenate(axis, &rows)?
             }
             Engine::Together(stages, recurrence) => {

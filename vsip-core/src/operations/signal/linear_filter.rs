@@ -95,7 +95,8 @@ impl LinearFilter {
         if !b.iter().chain(&a).all(|value| value.is_finite()) {
             fail!(InvalidArgument, "coefficients must be finite, with an `a[0]` other than 0");
         }
-        let real = |values: &[Complex<f64>]| values.iter().map(|value| value.re).collect::<Vec<_>>();
+        let real =
+            |values: &[Complex<f64>]| values.iter().map(|value| value.re).collect::<Vec<_>>();
         let node = |values: &[Complex<f64>]| match is_complex {
             true => Node::from_vec(context, &[values.len()], values.to_vec()),
             false => Node::from_vec(context, &[values.len()], real(values)),
@@ -104,7 +105,8 @@ impl LinearFilter {
             Form::Taps(node(&b[..tap_count])?)
         } else {
             let rows = (!is_complex).then(|| factors(&real(&b), &real(&a))).flatten();
-            let stable = |rows: Vec<_>| Some(Form::Sections(Cascade::new(context, &rows).ok()?, rows));
+            let stable =
+                |rows: Vec<_>| Some(Form::Sections(Cascade::new(context, &rows).ok()?, rows));
             rows.and_then(stable).unwrap_or(Form::Loop)
         };
         Ok(Self {
@@ -129,7 +131,9 @@ impl LinearFilter {
     pub fn state(&self) -> Result<Node> {
         let (a, order) = (&self.coefficients.a, self.order());
         let mut stream = match &self.progress {
-            Progress::AtRest => return Node::constant(a.context(), Literal::zero(a.dtype()), &[order]),
+            Progress::AtRest => {
+                return Node::constant(a.context(), Literal::zero(a.dtype()), &[order]);
+            }
             Progress::Given(delays) => return Ok(delays.clone()),
             Progress::Steady(level) => return state_at(level, self.steady()?),
             Progress::Running(stream) => stream.clone(),
@@ -175,7 +179,11 @@ impl LinearFilter {
         let a = &self.coefficients.a;
         block.check_device(a)?;
         // Complex coefficients make the outputs complex, and so the state that is set from them.
-        let block = &block.cast(if a.dtype().is_complex() { block.dtype().complex() } else { block.dtype() });
+        let block = &block.cast(if a.dtype().is_complex() {
+            block.dtype().complex()
+        } else {
+            block.dtype()
+        });
         if let Progress::Running(stream) = &mut self.progress {
             BlockType::of(block, Some(&stream.channels))?;
             return stream.run(block);
@@ -196,9 +204,13 @@ impl LinearFilter {
     fn start(&self, block: &Node) -> Result<Stream> {
         let (channels, wide) = (BlockType::of(block, None)?, widened(block.dtype()));
         let mut engine = match &self.form {
-            Form::Taps(taps) => Engine::Taps(Filter::new(&in_precision_of(taps, block), 1, Method::Fastest)?),
+            Form::Taps(taps) => {
+                Engine::Taps(Filter::new(&in_precision_of(taps, block), 1, Method::Fastest)?)
+            }
             Form::Sections(cascade, _) => Engine::Sections(cascade.clone()),
-            Form::Loop => Engine::Loop(direct_form(std::slice::from_ref(&self.coefficients), wide)?),
+            Form::Loop => {
+                Engine::Loop(direct_form(std::slice::from_ref(&self.coefficients), wide)?)
+            }
         };
         let delays = || channels.spread(&self.state()?, 1, wide);
         let mut free = None;
@@ -206,13 +218,17 @@ impl LinearFilter {
             (Progress::AtRest | Progress::Running(_), _) => {}
             (_, Engine::Loop(recurrence)) => recurrence.set_state([(0, delays()?)])?,
             (Progress::Steady(level), Engine::Taps(filter)) => filter.set_steady_state(level)?,
-            (Progress::Steady(level), Engine::Sections(cascade)) => cascade.set_steady_state(level)?,
+            (Progress::Steady(level), Engine::Sections(cascade)) => {
+                cascade.set_steady_state(level)?
+            }
             (Progress::Given(_), Engine::Sections(cascade)) if self.order() <= 2 => {
                 let axis = channels.shape.len();
                 let section = zero_pad(&delays()?, axis, (0, 2 - self.order()))?;
                 cascade.set_state(&section.view(|layout| layout.insert_axis(axis))?)?;
             }
-            (Progress::Given(_), _) => free = Some(FreeResponse { drive: delays()?, poles: self.poles()? }),
+            (Progress::Given(_), _) => {
+                free = Some(FreeResponse { drive: delays()?, poles: self.poles()? })
+            }
         }
         Ok(Stream { channels, engine, free })
     }
@@ -220,7 +236,8 @@ impl LinearFilter {
     /// The sections without their zeros.
     fn poles(&self) -> Result<Option<Cascade>> {
         let Form::Sections(_, rows) = &self.form else { return Ok(None) };
-        let rows: Vec<_> = rows.iter().map(|&[.., a0, a1, a2]| [a0, 0.0, 0.0, a0, a1, a2]).collect();
+        let rows: Vec<_> =
+            rows.iter().map(|&[.., a0, a1, a2]| [a0, 0.0, 0.0, a0, a1, a2]).collect();
         Cascade::new(self.coefficients.a.context(), &rows).map(Some)
     }
 }
@@ -236,7 +253,8 @@ impl Stream {
             Engine::Loop(recurrence) => direct_form::run(recurrence, wide)?,
         };
         if let Some(free) = &mut self.free {
-            output = add(&output, &free.next(block.shape()[last_axis(block)])?.cast(output.dtype()))?;
+            output =
+                add(&output, &free.next(block.shape()[last_axis(block)])?.cast(output.dtype()))?;
         }
         self.free.take_if(|free| free.drive.is_empty() && free.poles.is_none());
         Ok(output.cast(block.dtype()))
@@ -272,7 +290,9 @@ fn steady_delays(b: &[Complex<f64>], a: &[Complex<f64>]) -> Option<Vec<Complex<f
 fn factors(b: &[f64], a: &[f64]) -> Option<Vec<[f64; 6]>> {
     if b.len() <= 3 {
         let at = |values: &[f64], index: usize| values.get(index).copied().unwrap_or(0.0);
-        return Some(vec![std::array::from_fn(|index| at(if index < 3 { b } else { a }, index % 3))]);
+        return Some(vec![std::array::from_fn(|index| {
+            at(if index < 3 { b } else { a }, index % 3)
+        })]);
     }
     let rows = (b.len() <= MAX_FACTORED_LEN).then(|| None::<Vec<[f64; 6]>>).flatten()?;
     let is_product = |expected: &[f64], first: usize| {
@@ -280,7 +300,8 @@ fn factors(b: &[f64], a: &[f64]) -> Option<Vec<[f64; 6]>> {
         product[0] = 1.0;
         for row in &rows {
             for index in (0..product.len()).rev() {
-                product[index] = (0..=index.min(2)).map(|k| row[first + k] * product[index - k]).sum();
+                product[index] =
+                    (0..=index.min(2)).map(|k| row[first + k] * product[index - k]).sum();
             }
         }
         let largest = expected.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));

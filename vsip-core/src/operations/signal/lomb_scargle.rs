@@ -5,7 +5,9 @@ use super::coefficients::read;
 use crate::graph::Node;
 use crate::op::Op;
 use crate::operations::Reduction;
-use crate::operations::expressions::{add, conj, div, last_axis, mul, number, sub, unary, with_number};
+use crate::operations::expressions::{
+    add, conj, div, last_axis, mul, number, sub, unary, with_number,
+};
 use crate::operations::types::{Class, check_rank};
 use crate::{DType, Result, fail};
 
@@ -51,7 +53,12 @@ impl LombScargle {
     pub fn with_weights(self, weights: &Node) -> Result<Self> {
         self.times.check_device(weights)?;
         if weights.shape() != self.times.shape() {
-            fail!(Shape, "{} times cannot have weights of shape {:?}", self.times.len(), weights.shape());
+            fail!(
+                Shape,
+                "{} times cannot have weights of shape {:?}",
+                self.times.len(),
+                weights.shape()
+            );
         }
         let values = read(weights, "weights")?;
         let total: f64 = values.iter().sum();
@@ -76,7 +83,8 @@ impl LombScargle {
     /// The share of the samples' mean square that each fit explains.
     pub fn normalized(&self, samples: &Node) -> Result<Node> {
         let fit = self.fit(samples)?;
-        Ok(div(&fit.mean_square()?, &self.mean(&unary(Op::Square, &fit.values)?)?)?.cast(samples.dtype()))
+        Ok(div(&fit.mean_square()?, &self.mean(&unary(Op::Square, &fit.values)?)?)?
+            .cast(samples.dtype()))
     }
 
     /// `a + jb` for each fit `a cos(ωt) + b sin(ωt)`.
@@ -92,7 +100,12 @@ impl LombScargle {
     fn fit(&self, samples: &Node) -> Result<Fit> {
         Class::ComplexPart.check(samples.dtype(), "the samples of a Lomb-Scargle periodogram")?;
         if !samples.shape().ends_with(self.times.shape()) {
-            fail!(Shape, "shape {:?} does not end in the {} times", samples.shape(), self.times.len());
+            fail!(
+                Shape,
+                "shape {:?} does not end in the {} times",
+                samples.shape(),
+                self.times.len()
+            );
         }
         let (mut values, axis) = (samples.cast(DType::F64), last_axis(samples));
         let column = self.frequencies.view(|layout| layout.insert_axis(1))?;
@@ -115,10 +128,16 @@ impl LombScargle {
         let products = [unary(Op::Re, &sums)?, unary(Op::Im, &sums)?];
         // A wave that is 0 at every sample has only rounding errors for its square and its product.
         let over = |product: &Node, twice_square: Node| {
-            div(product, &with_number(Op::Maximum, &scaled(&twice_square, 0.5)?, f64::EPSILON / 2.0)?)
+            div(
+                product,
+                &with_number(Op::Maximum, &scaled(&twice_square, 0.5)?, f64::EPSILON / 2.0)?,
+            )
         };
         let excess = unary(Op::Norm, &doubled)?;
-        let amplitudes = [over(&products[0], add(&spread, &excess)?)?, over(&products[1], sub(&spread, &excess)?)?];
+        let amplitudes = [
+            over(&products[0], add(&spread, &excess)?)?,
+            over(&products[1], sub(&spread, &excess)?)?,
+        ];
         Ok(Fit { values, turn, products, amplitudes })
     }
 }

@@ -54,13 +54,19 @@ pub fn mel_filters(
     check_sample_rate(sample_rate)?;
     let bins = fft_len / 2 + 1;
     if fft_len == 0 || !(1..=MAX_WEIGHTS).contains(&count.saturating_mul(bins)) {
-        fail!(InvalidArgument, "{count} filters for a transform of {fft_len} do not have from 1 to 2^27 weights");
+        fail!(
+            InvalidArgument,
+            "{count} filters for a transform of {fft_len} do not have from 1 to 2^27 weights"
+        );
     }
     let (low, high) = (scale.mels(band.start), scale.mels(band.end));
     let step = (high - low) / (count + 1) as f64;
     let corners = collect((0..count + 2).map(|index| scale.hertz(low + step * index as f64)))?;
     if !(0.0 <= band.start && band.end <= sample_rate / 2.0 && corners.is_sorted_by(|a, b| a < b)) {
-        fail!(InvalidArgument, "the band must rise, from 0 to half of {sample_rate} at most, not {band:?}");
+        fail!(
+            InvalidArgument,
+            "the band must rise, from 0 to half of {sample_rate} at most, not {band:?}"
+        );
     }
     let weight = |index: usize| {
         let hertz = (index / count) as f64 * sample_rate / fft_len as f64;

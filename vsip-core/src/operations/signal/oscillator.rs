@@ -45,7 +45,12 @@ impl Oscillator {
     }
 
     /// The next block of each oscillator, as the rows of a matrix.
-    pub fn next_blocks(bank: &mut [Self], context: &Context, part: DType, len: usize) -> Result<Node> {
+    pub fn next_blocks(
+        bank: &mut [Self],
+        context: &Context,
+        part: DType,
+        len: usize,
+    ) -> Result<Node> {
         let column = |turn: fn(&Self) -> u128| {
             let turns = collect(bank.iter().map(|oscillator| rounded(turn(oscillator))))?;
             Node::from_vec(context, &[bank.len(), 1], turns)

@@ -23,7 +23,13 @@ pub enum Rank {
 }
 
 /// The `rank` in a window round each element. Along each axis it has one of the `sizes`, and starts half of that back.
-pub fn rank_filter(signal: &Node, sizes: &[usize], rank: Rank, edge: Edge, fill: Literal) -> Result<Node> {
+pub fn rank_filter(
+    signal: &Node,
+    sizes: &[usize],
+    rank: Rank,
+    edge: Edge,
+    fill: Literal,
+) -> Result<Node> {
     Class::Real.check(signal.dtype(), "the samples of a rank filter")?;
     check_type(fill.dtype(), signal.dtype(), "the value beyond the ends")?;
     let (shape, area) = (signal.shape(), element_count(sizes)?);
@@ -38,7 +44,9 @@ pub fn rank_filter(signal: &Node, sizes: &[usize], rank: Rank, edge: Edge, fill:
         return Ok(signal.clone());
     }
     let axes: Shape = (0..sizes.len()).filter(|&axis| sizes[axis] > 1).collect();
-    let padded = |node: Node, axis: usize| node.pad(axis, (sizes[axis] / 2, (sizes[axis] - 1) / 2), edge, fill);
+    let padded = |node: Node, axis: usize| {
+        node.pad(axis, (sizes[axis] / 2, (sizes[axis] - 1) / 2), edge, fill)
+    };
     if let Rank::Min | Rank::Max = rank {
         let extreme = if rank == Rank::Min { Reduction::Min } else { Reduction::Max };
         return axes.iter().rev().try_fold(signal.clone(), |node, &axis| {

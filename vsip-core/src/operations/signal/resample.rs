@@ -41,16 +41,19 @@ pub fn resample(signal: &Node, axis: usize, len: usize) -> Result<Node> {
         _ => 1.0,
     };
     let gains = |ends: (usize, usize), len: usize| {
-        let [inner, outer] = [scale, scale * last].map(|gain| Literal::from_f64(gain, signal.dtype().real()));
+        let [inner, outer] =
+            [scale, scale * last].map(|gain| Literal::from_f64(gain, signal.dtype().real()));
         Node::constant(signal.context(), inner, &[len - 1])?.pad(0, ends, Edge::Constant, outer)
     };
-    let positive = weighted(&slice(&spectrum, axis, 0..half + 1)?, axis, &gains((0, 1), half + 1)?)?;
+    let positive =
+        weighted(&slice(&spectrum, axis, 0..half + 1)?, axis, &gains((0, 1), half + 1)?)?;
     if !is_complex {
         return positive.transform(Transform::RealInverse, axis, len);
     }
     let mut bins = zero_pad(&positive, axis, (0, len - half - 1))?;
     if half > 0 {
-        let negative = weighted(&slice(&spectrum, axis, given - half..given)?, axis, &gains((1, 0), half)?)?;
+        let negative =
+            weighted(&slice(&spectrum, axis, given - half..given)?, axis, &gains((1, 0), half)?)?;
         bins = add(&bins, &zero_pad(&negative, axis, (len - half, 0))?)?;
     }
     bins.transform(Transform::Inverse, axis, len)
@@ -59,12 +62,19 @@ pub fn resample(signal: &Node, axis: usize, len: usize) -> Result<Node> {
 /// Puts `up - 1` zeros between the samples of `axis`, convolves it fully with `taps`, and keeps every `down`th output.
 pub fn upfirdn(signal: &Node, axis: usize, taps: &Node, up: usize, down: usize) -> Result<Node> {
     let polyphase = Polyphase::new(signal, axis, taps, up, down)?;
-    let count = polyphase.upsampled.checked_sub(up).map_or(0, |last| (last + taps.len()).div_ceil(down));
+    let count =
+        polyphase.upsampled.checked_sub(up).map_or(0, |last| (last + taps.len()).div_ceil(down));
     polyphase.outputs(0, count, Edge::Constant, Literal::zero(signal.dtype()))
 }
 
 /// [`resample_poly_with`] a Kaiser window's low pass, and zeros beyond the ends. `cpu` is as for [`firwin`].
-pub fn resample_poly(signal: &Node, cpu: &Context, axis: usize, up: usize, down: usize) -> Result<Node> {
+pub fn resample_poly(
+    signal: &Node,
+    cpu: &Context,
+    axis: usize,
+    up: usize,
+    down: usize,
+) -> Result<Node> {
     let (up, down) = reduced(up, down)?;
     windowed_sinc(signal, cpu, axis, (up, down), WindowFunction::Kaiser(5.0))
 }
@@ -90,7 +100,13 @@ pub fn resample_poly_with(
 }
 
 /// Every `factor`th sample of `axis`, after a low pass. `cpu` is as for [`firwin`].
-pub fn decimate(signal: &Node, cpu: &Context, axis: usize, factor: usize, filter: AntiAlias) -> Result<Node> {
+pub fn decimate(
+    signal: &Node,
+    cpu: &Context,
+    axis: usize,
+    factor: usize,
+    filter: AntiAlias,
+) -> Result<Node> {
     Filter::check_factors(1, factor)?;
     if filter == AntiAlias::Fir {
         return windowed_sinc(signal, cpu, axis, (1, factor), WindowFunction::Hamming);
@@ -115,8 +131,23 @@ fn windowed_sinc(
         return Ok(signal.clone());
     }
     let (factor, part) = (up.max(down), signal.dtype().real());
-    let taps = firwin(signal.context(), cpu, part, 20 * factor + 1, Band::LowPass(0.5), window, factor as f64)?;
-    resample_poly_with(signal, axis, (up, down), &taps, Edge::Constant, Literal::zero(signal.dtype()))
+    let taps = firwin(
+        signal.context(),
+        cpu,
+        part,
+        20 * factor + 1,
+        Band::LowPass(0.5),
+        window,
+        factor as f64,
+    )?;
+    resample_poly_with(
+        signal,
+        axis,
+        (up, down),
+        &taps,
+        Edge::Constant,
+        Literal::zero(signal.dtype()),
+    )
 }
 
 fn reduced(up: usize, down: usize) -> Result<(usize, usize)> {
@@ -170,7 +201,8 @@ impl<'a> Polyphase<'a> {
             let axis = last_axis(&rows);
             let after = needed.saturating_sub(before + rows.shape()[axis]);
             let samples = slice(&rows.pad(axis, (before, after), edge, fill)?, axis, 0..needed)?;
-            let outputs = self.filter.clone().starting_at(first - skipped * down).apply(&samples)?;
+            let outputs =
+                self.filter.clone().starting_at(first - skipped * down).apply(&samples)?;
             slice(&outputs, axis, skipped..skipped + count)
         })
     }

@@ -30,7 +30,9 @@ impl SavgolFilter {
     pub fn new(len: usize, degree: usize, derivative: usize, spacing: f64) -> Result<Self> {
         let at = |position| savitzky_golay(len, degree, derivative, spacing, position);
         let taps = at(None)?;
-        let point = |k: usize| (1.0 + (PI * (k as f64 + 0.5) / (degree + 1) as f64).cos()) * len as f64 / 4.0;
+        let point = |k: usize| {
+            (1.0 + (PI * (k as f64 + 0.5) / (degree + 1) as f64).cos()) * len as f64 / 4.0
+        };
         let points: Vec<f64> = (0..=degree).map(point).collect();
         let mut to_points = Vec::new();
         for &point in &points {
@@ -47,12 +49,20 @@ impl SavgolFilter {
 
     /// Filters `axis`, which is extended by an edge and its fill. Without one, the fits to the first and the last
     /// windows give the ends.
-    pub fn apply(&self, signal: &Node, axis: usize, beyond: Option<(Edge, Literal)>) -> Result<Node> {
+    pub fn apply(
+        &self,
+        signal: &Node,
+        axis: usize,
+        beyond: Option<(Edge, Literal)>,
+    ) -> Result<Node> {
         Class::Sample.check(signal.dtype(), "the samples of a filter")?;
         check_axis(signal.shape(), axis)?;
         let (len, width, context) = (signal.shape()[axis], self.taps.len(), signal.context());
         if beyond.is_none() && len < width {
-            fail!(Shape, "{len} samples are too few to fit a window of {width} to: pad the ends instead");
+            fail!(
+                Shape,
+                "{len} samples are too few to fit a window of {width} to: pad the ends instead"
+            );
         }
         if signal.is_empty() {
             return Ok(signal.clone());
@@ -70,7 +80,10 @@ impl SavgolFilter {
             }
             // A join would store the middle first, and a choice is part of the filter's own kernel.
             let [first, last] = self.ends(&rows)?;
-            let ends = add(&zero_pad(&first, axis, (0, len - half))?, &zero_pad(&last, axis, (len - half, 0))?)?;
+            let ends = add(
+                &zero_pad(&first, axis, (0, len - half))?,
+                &zero_pad(&last, axis, (len - half, 0))?,
+            )?;
             let is_middle = Node::constant(context, Literal::new(true), &[len - 2 * half])?;
             select(&zero_pad(&is_middle, 0, (half, half))?, &middle, &ends)
         })
@@ -80,15 +93,18 @@ impl SavgolFilter {
     fn ends(&self, rows: &Node) -> Result<[Node; 2]> {
         let (axis, width) = (last_axis(rows), self.taps.len());
         let len = rows.shape()[axis];
-        let windows = [slice(rows, axis, 0..width)?, flipped(&slice(rows, axis, len - width..len)?, axis)?];
+        let windows =
+            [slice(rows, axis, 0..width)?, flipped(&slice(rows, axis, len - width..len)?, axis)?];
         let product = |vectors: Node, matrix: &Vec<f64>| {
             let columns = vectors.shape()[axis + 1];
-            let matrix = Node::from_vec(rows.context(), &[matrix.len() / columns, columns], matrix.clone())?;
+            let matrix =
+                Node::from_vec(rows.context(), &[matrix.len() / columns, columns], matrix.clone())?;
             let terms = mul(&vectors.view(|layout| layout.insert_axis(axis + 1))?, &matrix)?;
             terms.reduce(Reduction::Sum, Some(axis + 2))
         };
         let windows = stack(axis, &windows)?.cast(widened(rows.dtype()));
-        let both = product(product(windows, &self.to_points)?, &self.from_points)?.cast(rows.dtype());
+        let both =
+            product(product(windows, &self.to_points)?, &self.from_points)?.cast(rows.dtype());
         let end = |index: usize| both.view(|layout| layout.index(axis, index));
         Ok([end(0)?, scaled(&flipped(&end(1)?, axis)?, if self.is_odd { -1.0 } else { 1.0 })?])
     }

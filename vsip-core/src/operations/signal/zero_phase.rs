@@ -23,7 +23,12 @@ pub enum Extension {
 
 impl Cascade {
     /// Zero-phase filtering of `axis`. The default extension is odd, and three times the order plus 3.
-    pub fn filtfilt(&self, signal: &Node, axis: usize, extension: Option<Extension>) -> Result<Node> {
+    pub fn filtfilt(
+        &self,
+        signal: &Node,
+        axis: usize,
+        extension: Option<Extension>,
+    ) -> Result<Node> {
         both_ways(signal, axis, extension, self.order(), |level, rows| {
             let mut filter = self.clone();
             filter.set_steady_state(level)?;
@@ -34,7 +39,12 @@ impl Cascade {
 
 impl LinearFilter {
     /// Zero-phase filtering of `axis`. The default extension is odd, and three times the order plus 3.
-    pub fn filtfilt(&self, signal: &Node, axis: usize, extension: Option<Extension>) -> Result<Node> {
+    pub fn filtfilt(
+        &self,
+        signal: &Node,
+        axis: usize,
+        extension: Option<Extension>,
+    ) -> Result<Node> {
         both_ways(signal, axis, extension, self.order(), |level, rows| {
             let mut filter = self.clone();
             filter.set_steady_state(level)?;
@@ -57,11 +67,15 @@ fn both_ways(
     let (Extension::Odd(width) | Extension::Even(width) | Extension::Constant(width)) = extension;
     let len = signal.shape()[axis];
     if len <= width {
-        fail!(Shape, "zero-phase filtering with {extension:?} needs more than {width} samples, not {len}");
+        fail!(
+            Shape,
+            "zero-phase filtering with {extension:?} needs more than {width} samples, not {len}"
+        );
     }
     signal.along(axis, |rows| {
         let axis = last_axis(&rows);
-        let turned = |rows: Node| flipped(&pass(&rows.view(|layout| layout.index(axis, 0))?, &rows)?, axis);
+        let turned =
+            |rows: Node| flipped(&pass(&rows.view(|layout| layout.index(axis, 0))?, &rows)?, axis);
         slice(&turned(turned(extension.of(&rows)?)?)?, axis, width..width + len)
     })
 }

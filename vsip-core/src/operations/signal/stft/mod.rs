@@ -16,8 +16,8 @@ use crate::operations::expressions::{
     with_number, zero_pad,
 };
 use crate::operations::reduce::SHORT_AXIS;
-use crate::operations::{shapes, transforms};
 use crate::operations::types::{Class, check_rank, check_type, promote};
+use crate::operations::{shapes, transforms};
 use crate::primitive::Transform;
 use crate::{DType, Result, fail};
 
@@ -83,7 +83,21 @@ impl Stft {
             )
         });
         let (window, hop_weights) = (window.clone(), hop_weights.transpose()?);
-        Ok(Self { fft_len: window.len(), window, unit, scale, squares, hop_weights, centre, hop, is_padded: true, sum: values.iter().sum(), trend: None, scaling: Scaling::Density, average: Average::Mean })
+        Ok(Self {
+            fft_len: window.len(),
+            window,
+            unit,
+            scale,
+            squares,
+            hop_weights,
+            centre,
+            hop,
+            is_padded: true,
+            sum: values.iter().sum(),
+            trend: None,
+            scaling: Scaling::Density,
+            average: Average::Mean,
+        })
     }
 
     /// The same with no padding: the first frame starts at the first sample.
@@ -102,7 +116,11 @@ impl Stft {
     pub fn with_fft_len(self, len: usize) -> Result<Self> {
         shapes::transformed(self.window.shape(), Transform::Forward, 0, Some(len))?;
         if len < self.window.len() {
-            fail!(InvalidArgument, "a transform of {len} is shorter than the window of {}", self.window.len());
+            fail!(
+                InvalidArgument,
+                "a transform of {len} is shorter than the window of {}",
+                self.window.len()
+            );
         }
         Ok(Self { fft_len: len, ..self })
     }
@@ -143,7 +161,8 @@ impl Stft {
         promote(signal.dtype(), window.dtype())?;
         let axis = last_axis(signal);
         let frames = signal.view(|layout| layout.frames(axis, window.len(), self.hop))?;
-        let frames = self.trend.map_or(Ok(frames.clone()), |trend| detrend(&frames, axis + 1, trend))?;
+        let frames =
+            self.trend.map_or(Ok(frames.clone()), |trend| detrend(&frames, axis + 1, trend))?;
         transforms::along(&mul(&frames, window)?, transform, axis + 1, Some(self.fft_len))
     }
 

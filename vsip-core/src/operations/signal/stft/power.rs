@@ -85,7 +85,10 @@ impl Stft {
         check_type(y.dtype(), x.dtype(), "the second signal")?;
         let (left, right) = (x.shape(), y.shape());
         if left.last() != right.last() || broadcast_shapes(left, right).is_err() {
-            fail!(Shape, "shapes {left:?} and {right:?} need one length, and channels that broadcast");
+            fail!(
+                Shape,
+                "shapes {left:?} and {right:?} need one length, and channels that broadcast"
+            );
         }
         Ok([self.unit_spectra(x)?, self.unit_spectra(y)?])
     }
@@ -125,7 +128,8 @@ pub fn periodogram(signal: &Node, axis: usize, sample_rate: f64) -> Result<Node>
     check_sample_rate(sample_rate)?;
     check_axis(signal.shape(), axis)?;
     let (len, centred) = (signal.shape()[axis], detrend(signal, axis, Trend::Constant)?);
-    let powers = unary(Op::NormSqr, &transforms::along(&centred, transform_for(signal), axis, None)?)?;
+    let powers =
+        unary(Op::NormSqr, &transforms::along(&centred, transform_for(signal), axis, None)?)?;
     with_gain(&powers, axis, signal, len, 1.0 / (sample_rate * len as f64))
 }
 
@@ -137,7 +141,9 @@ fn transform_for(signal: &Node) -> Transform {
 fn with_gain(bins: &Node, axis: usize, signal: &Node, len: usize, scale: f64) -> Result<Node> {
     match signal.dtype().is_complex() {
         true => scaled(bins, scale),
-        false => weighted(bins, axis, &one_sided_gain(signal.context(), signal.dtype(), len, scale)?),
+        false => {
+            weighted(bins, axis, &one_sided_gain(signal.context(), signal.dtype(), len, scale)?)
+        }
     }
 }
 
