@@ -1,0 +1,124 @@
+//! Banks, the channelizer, and states that are read and set.
+
+use std::f64::consts::TAU;
+
+use vsip::approx::assert_abs_diff_eq;
+use vsip::prelude::*;
+use vsip::signal::*;
+
+use crate::{Outcome, complex, in_blocks, samples};
+
+/// The convolution's first outputs, by its definition.
+fn convolved(x: &[Complex<f64>], taps: &[f64]) -> Vec<Complex<f64>> {
+    (0..x.len()).map(|n| taps.iter().zip(x[..=n].iter().rev()).map(|(tap, x)| tap * x).sum()).collect()
+}
+
+#[test]
+fn a_fir_bank_gives_each_channel_its_own_taps() -> Outcome {
+    for (count, rows) in [(1, 3), (5, 1), (16, 3), (17, 1), (70, 3)] {
+        let (taps, x) = (samples((3, count), 3), complex((2, rows, 1100), 0));
+        let mut banks = [FirBank::new(&taps)?, FirBank::new(&taps)?];
+        let y = in_blocks(&x, &[0, 3, 3, 40, 1100], |block| banks[0].apply(block));
+        for (batch, channel) in [(0, 0), (1, 1), (0, 2)] {
+            let own = x.slice(s![batch, channel % rows, ..]).to_vec()?;
+            let expected = Vector::from(convolved(&own, &taps.row(channel).to_vec()?));
+            assert!((y.slice(s![batch, channel, ..]) - expected).norm().max().get()? < 1e-12);
+        }
+        assert_abs_diff_eq!(banks[1].apply(&x.re()), y.re(), epsilon = 1e-12);
+    }
+    Ok(())
+}
+
+#[test]
+fn an_iir_bank_is_a_filter_for_each_channel() -> Outcome {
+    for (channels, rows) in [(3, 3), (10, 1), (70, 70), (70, 1)] {
+        let design = |k: usize| butterworth::<f64>(5, Band::LowPass(1.0 + k as f64), 200.0);
+        let designs: Vec<_> = (0..channels).map(design).collect::<Result<_, _>>()?;
+        let (mut bank, x) = (IirBank::new(&(stack(Axis(0), &designs) * 2.0))?, complex((2, rows, 50), 0));
+        let y = in_blocks(&x, &[0, 3, 3, 50], |block| bank.apply(block));
+        for k in [0, 1, channels - 1] {
+            let expected = Iir::new(&designs[k])?.apply(&x.index_axis(Axis(1), k % rows));
+            assert!((y.index_axis(Axis(1), k) - expected).norm().max().get()? < 1e-12);
+        }
+        bank.reset();
+        assert_abs_diff_eq!(bank.apply(&x.re()), y.re(), epsilon = 1e-12);
+    }
+    Ok(())
+}
+
+#[test]
+fn an_oscillator_bank_has_the_bits_of_its_oscillators() -> Outcome {
+    let frequencies = [-310e3, 0.0, 1.7e6];
+    let mut bank = OscillatorBank::new(&frequencies, 2.4e6)?;
+    let first = bank.next_block::<f32>(37);
+    bank.retune(1, 5.0, 48.0)?;
+    let second = bank.next_block::<f32>(20);
+    for (k, frequency) in frequencies.into_iter().enumerate() {
+        let mut lone = Oscillator::new(frequency, 2.4e6)?;
+        assert_eq!(first.row(k), lone.next_block::<f32>(37));
+        if k == 1 {
+            lone.retune(5.0, 48.0)?;
+        }
+        assert_eq!(second.row(k), lone.next_block::<f32>(20));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_channelizer_mixes_filters_and_decimates() -> Outcome {
+    let x = complex(120, 0);
+    for (channels, decimation, count) in [(8, 4, 32), (8, 6, 29), (5, 3, 3), (6, 6, 13), (4, 9, 8), (3, 1, 7)] {
+        let taps = samples(count, 3);
+        let mut bank = Channelizer::new(&taps, channels, decimation)?;
+        let y = in_blocks(&x, &[0, 1, 1, 2, 45, 120], |block| bank.apply(block));
+        assert_eq!(y.dim(), (120_usize.div_ceil(decimation), channels));
+        for k in 0..channels {
+            let mixed = &x * Vector::ramp(0.0, -TAU * k as f64 / channels as f64, 120).expj();
+            let kept = convolved(&mixed.to_vec()?, &taps.to_vec()?).into_iter().step_by(decimation);
+            assert!((y.column(k) - Vector::from(kept.collect::<Vec<_>>())).norm().max().get()? < 1e-11);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_state_carries_a_stream_to_another_filter() -> Outcome {
+    let x = samples((2, 40), 0).cast::<f32>();
+    let (head, tail) = (x.slice(s![.., ..18]), x.slice(s![.., 18..]));
+    macro_rules! check {
+        ($filter:expr, $S:ty) => {
+            let (mut first, mut second) = ($filter, $filter);
+            _ = first.apply(&head);
+            second.set_state(&first.state::<$S>()?)?;
+            assert_abs_diff_eq!(second.apply(&tail), first.apply(&tail), epsilon = 1e-6);
+        };
+    }
+    check!(Fir::decimating(&samples(7, 3).cast::<f32>(), 3)?, f32);
+    check!(Iir::new(&butterworth::<f64>(19, Band::LowPass(0.3), 1.0)?)?, f64);
+    check!(LinearFilter::new(&samples(3, 3), &Vector::from([2.0, -1.0, 0.5, 0.25, 0.1]))?, f64);
+    Ok(())
+}
+
+#[test]
+fn a_steady_state_has_no_transient() -> Outcome {
+    let levels = Vector::from([2.0_f64, -3.0]);
+    let x = levels.insert_axis(Axis(1)).broadcast((2, 30));
+    let mut fir = Fir::new(&Vector::from([0.25, 0.5, 0.25]))?;
+    fir.set_steady_state(&levels)?;
+    assert_eq!(fir.apply(&x), x);
+    let mut narrow = Iir::new(&butterworth::<f64>(8, Band::LowPass(1e-3), 1.0)?)?;
+    narrow.set_steady_state(&levels)?;
+    assert_abs_diff_eq!(narrow.apply(&x), x, epsilon = 1e-10);
+    Ok(())
+}
+
+#[test]
+fn a_long_comb_echoes() -> Outcome {
+    let mut a = Vector::<f64>::zeros(101);
+    a.set(0, 1.0);
+    a.set(100, -0.5);
+    let impulse = Vector::from([8.0_f32]).pad(Axis(0), (0, 300), Pad::Constant(0.0));
+    let y = LinearFilter::new(&Vector::from([1.0]), &a)?.apply(&impulse);
+    assert_eq!((y.slice(s![..;100]).to_vec()?, y.abs().sum().get()?), (vec![8.0, 4.0, 2.0, 1.0], 15.0));
+    Ok(())
+}
