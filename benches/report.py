@@ -27,6 +27,7 @@ SUITES = [
     "jobs",
     "fields",
     "rows",
+    "toolbox",
     "applications",
     "feedback",
     "blocks",

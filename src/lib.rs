@@ -118,3 +118,11 @@ struct NumpyExample;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/feedback.md")]
 struct FeedbackExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/filtering.md")]
+struct FilteringExamples;
+
+#[cfg(all(doctest, feature = "linalg"))]
+#[doc = include_str!("../docs/spectra.md")]
+struct SpectraExamples;

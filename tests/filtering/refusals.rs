@@ -79,7 +79,10 @@ fn an_empty_batch_stays_empty() -> Outcome {
         idct(&x, &[time], DctType::II, Norm::Ortho)?,
         LinearFilter::new(&samples(2, 0), &Vector::from([1.0, 2.0]))?.filtfilt(&x, time)?,
     ];
-    assert_eq!(results.map(|result| result.dim()), [20, 20, 20, 60, 40, 21, 40, 40].map(|len| (0, len)));
+    assert_eq!(
+        results.map(|result| result.dim()),
+        [20, 20, 20, 60, 40, 21, 40, 40].map(|len| (0, len))
+    );
     assert_eq!(upfirdn(&x, Axis(0), &samples(5, 0), 2, 1)?.dim(), (0, 40));
     Ok(())
 }

@@ -48,7 +48,8 @@ impl<'a> Case<'a> {
     }
 
     fn pad<T: Copy>(&self, fill: T) -> Pad<T> {
-        [Pad::Constant(fill), Pad::Edge, Pad::Wrap, Pad::Mirror, Pad::Symmetric][self.integer("edge")]
+        [Pad::Constant(fill), Pad::Edge, Pad::Wrap, Pad::Mirror, Pad::Symmetric]
+            [self.integer("edge")]
     }
 
     fn extension(&self) -> Option<Extension> {
@@ -59,19 +60,32 @@ impl<'a> Case<'a> {
     /// Says what differs, if anything does.
     fn compare(&self, results: Results, tolerance: f64) -> std::result::Result<(), String> {
         let results = results.map_err(|error| error.to_string())?;
-        assert_eq!(results.len(), self.fields.keys().filter(|key| key.starts_with("result")).count());
+        assert_eq!(
+            results.len(),
+            self.fields.keys().filter(|key| key.starts_with("result")).count()
+        );
         for (number, result) in results.iter().enumerate() {
-            let (expected, values) = (&self.fields[&*format!("result{number}")], result.to_vec().unwrap());
+            let (expected, values) =
+                (&self.fields[&*format!("result{number}")], result.to_vec().unwrap());
             let projection = |rate: f64| -> C64 {
-                values.iter().enumerate().map(|(n, value)| value * (rate * (n * n) as f64).cos()).sum()
+                values
+                    .iter()
+                    .enumerate()
+                    .map(|(n, value)| value * (rate * (n * n) as f64).cos())
+                    .sum()
             };
             let norm = values.iter().map(C64::norm_sqr).sum::<f64>().sqrt();
             let [first, second] = [0.37, 1.13].map(projection);
             let actual = [norm, first.re, first.im, second.re, second.im];
             // The inputs are about 1, so a smaller result has cancelled.
             let is_near = |(a, b): (&f64, &f64)| (a - b).abs() <= tolerance * expected[0].max(1.0);
-            if result.shape() != self.shape(&format!("shape{number}")) || !actual.iter().zip(expected).all(is_near) {
-                return Err(format!("result {number} has shape {:?} and {actual:?}", result.shape()));
+            if result.shape() != self.shape(&format!("shape{number}"))
+                || !actual.iter().zip(expected).all(is_near)
+            {
+                return Err(format!(
+                    "result {number} has shape {:?} and {actual:?}",
+                    result.shape()
+                ));
             }
         }
         Ok(())
@@ -126,14 +140,22 @@ macro_rules! any_samples {
                 Result::<_>::Ok(trend.into_iter().fold(stft, Stft::detrended))
             };
             Ok(match case.name {
-                "lfilter" | "filtfilt" if int("kind") == 2 => {
-                    transfer_function(case, ["b", "a"].map(|key| case.vector(key).as_complex()), &x)?
+                "lfilter" | "filtfilt" if int("kind") == 2 => transfer_function(
+                    case,
+                    ["b", "a"].map(|key| case.vector(key).as_complex()),
+                    &x,
+                )?,
+                "lfilter" | "filtfilt" => {
+                    transfer_function(case, ["b", "a"].map(|key| case.vector(key)), &x)?
                 }
-                "lfilter" | "filtfilt" => transfer_function(case, ["b", "a"].map(|key| case.vector(key)), &x)?,
                 "sosfilt" => {
                     let mut iir = case.iir()?;
                     let (state, level) = starts(&x, &[iir.sections().dim().0, 2]);
-                    if int("start") == 1 { iir.set_steady_state(&level) } else { iir.set_state(&state) }?;
+                    if int("start") == 1 {
+                        iir.set_steady_state(&level)
+                    } else {
+                        iir.set_state(&state)
+                    }?;
                     vec![wide(in_blocks(&x, &cuts(&x), |block| iir.apply(block))), iir.state()?]
                 }
                 "sosfiltfilt" => vec![wide(match case.extension() {
@@ -146,7 +168,8 @@ macro_rules! any_samples {
                 }
                 "upfirdn" => vec![wide(upfirdn(&x, axis, &taps("taps"), int("up"), int("down"))?)],
                 "resample_poly" => {
-                    let (up, down, beyond) = (int("up"), int("down"), case.pad(<$T>::from(2.0 as $F)));
+                    let (up, down, beyond) =
+                        (int("up"), int("down"), case.pad(<$T>::from(2.0 as $F)));
                     let own = resample_poly_with(&x, axis, up, down, &taps("taps"), beyond)?;
                     vec![wide(resample_poly(&x, axis, up, down)?), wide(own)]
                 }
@@ -154,7 +177,10 @@ macro_rules! any_samples {
                     let by = |filter| decimate(&x, axis, int("factor"), filter).map(wide);
                     vec![by(AntiAlias::Iir)?, by(AntiAlias::Fir)?]
                 }
-                "detrend" => vec![wide(detrend(&x, axis, Trend::Constant)?), wide(detrend(&x, axis, Trend::Linear)?)],
+                "detrend" => vec![
+                    wide(detrend(&x, axis, Trend::Constant)?),
+                    wide(detrend(&x, axis, Trend::Linear)?),
+                ],
                 "welch" => {
                     let stft = frames()?
                         .with_scaling([Scaling::Density, Scaling::Spectrum][int("scaling")])
@@ -162,11 +188,20 @@ macro_rules! any_samples {
                     let y: Vector<$T> = $make(x.shape()[axis.0], 7).cast();
                     vec![wide(stft.welch(&x, 8.0)?), wide(stft.csd(&x, &y, 8.0)?)]
                 }
-                "coherence" => vec![wide(frames()?.coherence(&x, &$make(x.shape(), 7).cast::<$T>())?)],
+                "coherence" => {
+                    vec![wide(frames()?.coherence(&x, &$make(x.shape(), 7).cast::<$T>())?)]
+                }
                 "periodogram" => vec![wide(periodogram(&x, axis, 8.0)?)],
                 "czt" => {
-                    let polar = |radius, angle| C64::from_polar(case.number(radius), case.number(angle));
-                    let spiral = czt(&x, axis, int("count"), polar("ratio", "step"), polar("radius", "angle"))?;
+                    let polar =
+                        |radius, angle| C64::from_polar(case.number(radius), case.number(angle));
+                    let spiral = czt(
+                        &x,
+                        axis,
+                        int("count"),
+                        polar("ratio", "step"),
+                        polar("radius", "angle"),
+                    )?;
                     let band = case.number("low")..case.number("high");
                     vec![wide(spiral), wide(zoom_fft(&x, axis, int("count"), band, 8.0)?)]
                 }
@@ -189,35 +224,65 @@ macro_rules! precision {
             let int = |key: &str| case.integer(key);
             Ok(match case.name {
                 "savgol_filter" => {
-                    let fit = SavgolFilter::derivative(int("width"), int("degree"), int("order"), case.number("spacing"))?;
+                    let fit = SavgolFilter::derivative(
+                        int("width"),
+                        int("degree"),
+                        int("order"),
+                        case.number("spacing"),
+                    )?;
                     let axis = Axis(int("axis"));
-                    vec![wide(fit.apply(&x, axis)?), wide(fit.apply_padded(&x, axis, case.pad(2.0))?)]
+                    vec![
+                        wide(fit.apply(&x, axis)?),
+                        wide(fit.apply_padded(&x, axis, case.pad(2.0))?),
+                    ]
                 }
                 "rank_filter" => {
-                    let of = |rank| rank_filter(&x, case.shape("size"), rank, case.pad(2.0)).map(wide);
-                    vec![of(Rank::Min)?, of(Rank::Max)?, of(Rank::Median)?, of(Rank::Nth(int("rank")))?]
+                    let of =
+                        |rank| rank_filter(&x, case.shape("size"), rank, case.pad(2.0)).map(wide);
+                    vec![
+                        of(Rank::Min)?,
+                        of(Rank::Max)?,
+                        of(Rank::Median)?,
+                        of(Rank::Nth(int("rank")))?,
+                    ]
                 }
                 "lombscargle" => {
                     let len = x.shape()[int("axis")];
-                    let mut fits = LombScargle::new(&(samples(len, 3) * 9.0), &Vector::ramp(0.5, 0.5, 7))?;
+                    let mut fits =
+                        LombScargle::new(&(samples(len, 3) * 9.0), &Vector::ramp(0.5, 0.5, 7))?;
                     if int("weighted") > 1 {
                         fits = fits.with_weights(&(samples(len, 5) + 1.0))?;
                     }
                     if int("floating") == 1 {
                         fits = fits.with_floating_mean();
                     }
-                    vec![wide(fits.power(&x)?), wide(fits.normalized(&x)?), wide(fits.amplitudes(&x)?)]
+                    vec![
+                        wide(fits.power(&x)?),
+                        wide(fits.normalized(&x)?),
+                        wide(fits.amplitudes(&x)?),
+                    ]
                 }
                 "dct" => {
                     let kind = [DctType::I, DctType::II, DctType::III, DctType::IV][int("kind")];
                     let norm = [Norm::Backward, Norm::Ortho, Norm::Forward][int("norm")];
-                    let single = [dct, idct, dst, idst].map(|of| of(&x, &[Axis(int("axis"))], kind, norm).map(wide));
-                    let both = dct(&samples((4, 3, 5), 0).cast::<$F>(), &[Axis(0), Axis(2)], kind, Norm::Ortho);
+                    let single = [dct, idct, dst, idst]
+                        .map(|of| of(&x, &[Axis(int("axis"))], kind, norm).map(wide));
+                    let both = dct(
+                        &samples((4, 3, 5), 0).cast::<$F>(),
+                        &[Axis(0), Axis(2)],
+                        kind,
+                        Norm::Ortho,
+                    );
                     single.into_iter().chain([both.map(wide)]).collect::<Results>()?
                 }
                 "rfftn" => {
                     let (bins, len) = (complex(x.shape(), 0).cast::<Complex<$F>>(), int("len"));
-                    vec![wide(x.rfft2()), wide(x.rfft3()), wide(bins.irfft2(len)), wide(bins.irfft3(len))]
+                    vec![
+                        wide(x.rfft2()),
+                        wide(x.rfft3()),
+                        wide(bins.irfft2(len)),
+                        wide(bins.irfft3(len)),
+                    ]
                 }
                 _ if int("complex") == 1 => $on_complex(case)?,
                 _ => $on_real(case)?,
@@ -234,7 +299,11 @@ fn check(cases: &str) {
     for line in cases.lines() {
         let case = Case::parse(line);
         for (results, tolerance) in [(in_double(&case), 1e-10), (in_single(&case), 1e-5)] {
-            failures.extend(case.compare(results, tolerance).err().map(|why| format!("to {tolerance:e}, {why}: {line}")));
+            failures.extend(
+                case.compare(results, tolerance)
+                    .err()
+                    .map(|why| format!("to {tolerance:e}, {why}: {line}")),
+            );
         }
     }
     assert!(!cases.is_empty() && failures.is_empty(), "{}", failures.join("\n\n"));

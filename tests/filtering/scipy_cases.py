@@ -74,7 +74,11 @@ class Case:
 
     def extension(self) -> dict[str, Any]:
         kind = self.integer("extension", 0, 3)
-        return {"padtype": ["odd", "even", "constant"][kind], "padlen": self.integer("width", 0, 30)} if kind < 3 else {}
+        return (
+            {"padtype": ["odd", "even", "constant"][kind], "padlen": self.integer("width", 0, 30)}
+            if kind < 3
+            else {}
+        )
 
     def frames(self) -> dict[str, Any]:
         width = self.integer("width", 4, 24)
@@ -160,7 +164,9 @@ def savgol_filter(case: Case) -> list[Array]:
 
 def rank_filter(case: Case) -> list[Array]:
     x, axis = case.signal(9, 30, real=True)
-    size = case.keep("size", [case.generator.integers(1, 9 if own == axis else n + 1) for own, n in enumerate(x.shape)])
+    size = case.keep(
+        "size", [case.generator.integers(1, 9 if own == axis else n + 1) for own, n in enumerate(x.shape)]
+    )
     options = {"size": size, "mode": NDIMAGE_EDGES[case.integer("edge", 0, 4)], "cval": 2}
     named = ndimage.minimum_filter, ndimage.maximum_filter, ndimage.median_filter
     rank = case.integer("rank", 0, int(np.prod(size)) - 1)
@@ -191,7 +197,9 @@ def lombscargle(case: Case) -> list[Array]:
     options["weights"] = samples(times.shape, 5) + 1 if case.in_turn("weighted", 4) > 1 else None
 
     def of(kind: str) -> Array:
-        return np.apply_along_axis(lambda y: signal.lombscargle(times, y, frequencies, normalize=kind, **options), -1, x)
+        return np.apply_along_axis(
+            lambda y: signal.lombscargle(times, y, frequencies, normalize=kind, **options), -1, x
+        )
 
     return [of("power"), of("normalize"), of("amplitude")]
 

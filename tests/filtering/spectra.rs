@@ -34,7 +34,8 @@ fn lags_say_where_the_template_lies() -> Outcome {
 fn mel_filters_are_triangles_between_even_pitches() -> Outcome {
     // On HTK's scale, 700 + f doubles in equal steps: the corners are at 0, 700, 2100 and 4900 Hz.
     let htk = mel_filters::<f64>(2, 14, 0.0..4900.0, MelScale::Htk, 9800.0)?;
-    let expected = [[0.0, 1.0, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.5, 1.0, 0.75, 0.5, 0.25, 0.0]];
+    let expected =
+        [[0.0, 1.0, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.5, 1.0, 0.75, 0.5, 0.25, 0.0]];
     assert_abs_diff_eq!(htk.t(), Matrix::from(expected), epsilon = 1e-12);
     // On Slaney's, 6400 Hz is 42 mels, so 13 filters are 3 mels apart, which is 200 Hz up to 1 kHz.
     let slaney = mel_filters::<f64>(13, 12_800, 0.0..6400.0, MelScale::Slaney, 12_800.0)?;
@@ -46,7 +47,8 @@ fn mel_filters_are_triangles_between_even_pitches() -> Outcome {
 
 #[test]
 fn padded_transforms_invert() -> Outcome {
-    let (x, stft) = (samples(64, 0), Stft::new(&Window::Hann.periodic::<f64>(16)?, 4)?.with_fft_len(25)?);
+    let (x, stft) =
+        (samples(64, 0), Stft::new(&Window::Hann.periodic::<f64>(16)?, 4)?.with_fft_len(25)?);
     let spectra = stft.forward_real(&x)?;
     assert_eq!(spectra.dim(), (17, 13));
     assert_abs_diff_eq!(stft.inverse_real(&spectra)?, x, epsilon = 1e-12);
@@ -76,7 +78,13 @@ fn one_sample_has_every_transform() -> Outcome {
 #[test]
 fn a_median_filter_drops_a_lone_nan_and_a_maximum_keeps_it() -> Outcome {
     let x = Vector::from([1.0, f32::NAN, 2.0, 3.0]).cast::<f16>();
-    assert_eq!(rank_filter(&x, 3, Rank::Median, Pad::Edge)?.cast::<f32>().to_vec()?, [1.0, 2.0, 3.0, 3.0]);
-    assert_eq!(rank_filter(&x, 3, Rank::Max, Pad::Edge)?.is_nan().to_vec()?, [true, true, true, false]);
+    assert_eq!(
+        rank_filter(&x, 3, Rank::Median, Pad::Edge)?.cast::<f32>().to_vec()?,
+        [1.0, 2.0, 3.0, 3.0]
+    );
+    assert_eq!(
+        rank_filter(&x, 3, Rank::Max, Pad::Edge)?.is_nan().to_vec()?,
+        [true, true, true, false]
+    );
     Ok(())
 }

@@ -10,7 +10,9 @@ use crate::{Outcome, complex, in_blocks, samples};
 
 /// The convolution's first outputs, by its definition.
 fn convolved(x: &[Complex<f64>], taps: &[f64]) -> Vec<Complex<f64>> {
-    (0..x.len()).map(|n| taps.iter().zip(x[..=n].iter().rev()).map(|(tap, x)| tap * x).sum()).collect()
+    (0..x.len())
+        .map(|n| taps.iter().zip(x[..=n].iter().rev()).map(|(tap, x)| tap * x).sum())
+        .collect()
 }
 
 #[test]
@@ -34,7 +36,8 @@ fn an_iir_bank_is_a_filter_for_each_channel() -> Outcome {
     for (channels, rows) in [(3, 3), (10, 1), (70, 70), (70, 1)] {
         let design = |k: usize| butterworth::<f64>(5, Band::LowPass(1.0 + k as f64), 200.0);
         let designs: Vec<_> = (0..channels).map(design).collect::<Result<_, _>>()?;
-        let (mut bank, x) = (IirBank::new(&(stack(Axis(0), &designs) * 2.0))?, complex((2, rows, 50), 0));
+        let (mut bank, x) =
+            (IirBank::new(&(stack(Axis(0), &designs) * 2.0))?, complex((2, rows, 50), 0));
         let y = in_blocks(&x, &[0, 3, 3, 50], |block| bank.apply(block));
         for k in [0, 1, channels - 1] {
             let expected = Iir::new(&designs[k])?.apply(&x.index_axis(Axis(1), k % rows));
@@ -67,7 +70,9 @@ fn an_oscillator_bank_has_the_bits_of_its_oscillators() -> Outcome {
 #[test]
 fn a_channelizer_mixes_filters_and_decimates() -> Outcome {
     let x = complex(120, 0);
-    for (channels, decimation, count) in [(8, 4, 32), (8, 6, 29), (5, 3, 3), (6, 6, 13), (4, 9, 8), (3, 1, 7)] {
+    for (channels, decimation, count) in
+        [(8, 4, 32), (8, 6, 29), (5, 3, 3), (6, 6, 13), (4, 9, 8), (3, 1, 7)]
+    {
         let taps = samples(count, 3);
         let mut bank = Channelizer::new(&taps, channels, decimation)?;
         let y = in_blocks(&x, &[0, 1, 1, 2, 45, 120], |block| bank.apply(block));
@@ -75,7 +80,9 @@ fn a_channelizer_mixes_filters_and_decimates() -> Outcome {
         for k in 0..channels {
             let mixed = &x * Vector::ramp(0.0, -TAU * k as f64 / channels as f64, 120).expj();
             let kept = convolved(&mixed.to_vec()?, &taps.to_vec()?).into_iter().step_by(decimation);
-            assert!((y.column(k) - Vector::from(kept.collect::<Vec<_>>())).norm().max().get()? < 1e-11);
+            assert!(
+                (y.column(k) - Vector::from(kept.collect::<Vec<_>>())).norm().max().get()? < 1e-11
+            );
         }
     }
     Ok(())
@@ -119,6 +126,9 @@ fn a_long_comb_echoes() -> Outcome {
     a.set(100, -0.5);
     let impulse = Vector::from([8.0_f32]).pad(Axis(0), (0, 300), Pad::Constant(0.0));
     let y = LinearFilter::new(&Vector::from([1.0]), &a)?.apply(&impulse);
-    assert_eq!((y.slice(s![..;100]).to_vec()?, y.abs().sum().get()?), (vec![8.0, 4.0, 2.0, 1.0], 15.0));
+    assert_eq!(
+        (y.slice(s![..;100]).to_vec()?, y.abs().sum().get()?),
+        (vec![8.0, 4.0, 2.0, 1.0], 15.0)
+    );
     Ok(())
 }

@@ -24,6 +24,7 @@ mod rows;
 mod signals;
 mod streams;
 mod sweep;
+mod toolbox;
 mod transforms;
 mod video;
 
@@ -48,6 +49,7 @@ pub const SUITES: &[(&str, Suite)] = &[
     ("jobs", jobs::run),
     ("fields", fields::run),
     ("rows", rows::run),
+    ("toolbox", toolbox::run),
     ("applications", applications::run),
     ("feedback", feedback::run),
     ("blocks", blocks::run),

@@ -115,7 +115,7 @@ impl Filter {
         (self.channels, self.start) = (None, None);
     }
 
-    /// The same, with its first output at upsampled sample `phase`. With upsampling that is below `down`.
+    /// The same, with its first output at upsampled sample `phase`, which is below `down`.
     pub(super) fn starting_at(self, phase: usize) -> Self {
         Self { phase, ..self }
     }

@@ -195,14 +195,12 @@ impl<'a> Polyphase<'a> {
         let before = if is_zero { 0 } else { (taps.len() - 1) / up };
         let first = first + before * up;
         let needed = (first + (count - 1) * down) / up + 1;
-        // Only a filter with no upsampling can start any number of samples in.
-        let skipped = if up == 1 { 0 } else { first / down };
+        let skipped = first / down;
         self.signal.along(self.axis, |rows| {
             let axis = last_axis(&rows);
             let after = needed.saturating_sub(before + rows.shape()[axis]);
             let samples = slice(&rows.pad(axis, (before, after), edge, fill)?, axis, 0..needed)?;
-            let outputs =
-                self.filter.clone().starting_at(first - skipped * down).apply(&samples)?;
+            let outputs = self.filter.clone().starting_at(first % down).apply(&samples)?;
             slice(&outputs, axis, skipped..skipped + count)
         })
     }

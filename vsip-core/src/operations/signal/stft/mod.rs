@@ -61,8 +61,8 @@ impl Stft {
                 window.len()
             );
         }
-        crate::run::evaluate(&[window])?;
         let mut values = coefficients::read(window, "a window")?;
+        crate::run::evaluate(&[window])?;
         let peak = values.iter().fold(0.0, |peak: f64, value| peak.max(value.abs()));
         if peak == 0.0 || !values.iter().all(|value| value.is_finite()) {
             fail!(InvalidArgument, "a window must be finite, and not all zeros");
