@@ -3,11 +3,10 @@
 
 mod adaptive;
 mod agc;
-mod butterworth;
 mod channelizer;
 mod delay;
+mod design;
 mod fir;
-mod firwin;
 mod frequencies;
 mod hilbert;
 mod iir;
@@ -26,11 +25,10 @@ mod window;
 
 pub use adaptive::AdaptiveFilter;
 pub use agc::Agc;
-pub use butterworth::butterworth;
 pub use channelizer::channelize;
 pub use delay::Delay;
+pub use design::*;
 pub use fir::Fir;
-pub use firwin::firwin;
 pub use frequencies::{fftfreq, rfftfreq};
 pub use hilbert::hilbert;
 pub use iir::Iir;
@@ -46,4 +44,4 @@ pub use symbol_timing::SymbolTiming;
 pub use viterbi::Viterbi;
 pub use vsip_core::operations::Method;
 pub use vsip_core::operations::signal::Band;
-pub use window::Window;
+pub use window::{Window, dpss};

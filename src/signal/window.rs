@@ -1,32 +1,22 @@
 //! Window functions.
 
-use vsip_core::operations::signal::WindowFunction;
+use vsip_core::operations::signal;
 
-use crate::{Device, Float, Result, Vector};
+use super::design::{matrix, vector};
+use crate::{Device, Float, Matrix, Result, Vector};
 
-/// A window function, as SciPy defines it. Values are computed on the host in `f64` and rounded once.
-///
-/// ```
-/// use vsip::signal::Window;
-/// assert_eq!(Window::Hann.symmetric::<f32>(3)?.to_vec()?, [0.0, 1.0, 0.0]);
-/// assert_eq!(Window::Hann.periodic::<f32>(4)?.to_vec()?, [0.0, 0.5, 1.0, 0.5]);
-/// # Ok::<(), vsip::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Window {
-    /// All ones.
-    Rectangular,
-    /// A raised cosine that reaches 0.
-    Hann,
-    /// A raised cosine that ends at 0.08.
-    Hamming,
-    /// Three cosine terms: 0.42, 0.5 and 0.08.
-    Blackman,
-    /// Kaiser's window with this β, from 0 (rectangular) to 700.
-    Kaiser(f64),
-    /// Dolph-Chebyshev, with every side lobe this many decibels down, from 1 to 300. At most 65,536 long.
-    Chebyshev(f64),
+vsip_core::window_enum! {
+    /// A window function, as SciPy defines it. Values are computed on the host in `f64` and rounded once.
+    ///
+    /// ```
+    /// use vsip::signal::Window;
+    /// assert_eq!(Window::Hann.symmetric::<f32>(3)?.to_vec()?, [0.0, 1.0, 0.0]);
+    /// assert_eq!(Window::Hann.periodic::<f32>(4)?.to_vec()?, [0.0, 0.5, 1.0, 0.5]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[non_exhaustive]
+    pub enum Window;
+    pub(super) fn function;
 }
 
 impl Window {
@@ -42,15 +32,24 @@ impl Window {
         let (device, cpu) = (Device::default(), Device::cpu());
         self.function().periodic(&device.context, &cpu.context, T::DTYPE, len).map(Vector::wrap)
     }
+}
 
-    pub(super) fn function(self) -> WindowFunction {
-        match self {
-            Self::Rectangular => WindowFunction::Rectangular,
-            Self::Hann => WindowFunction::Hann,
-            Self::Hamming => WindowFunction::Hamming,
-            Self::Blackman => WindowFunction::Blackman,
-            Self::Kaiser(beta) => WindowFunction::Kaiser(beta),
-            Self::Chebyshev(decibels) => WindowFunction::Chebyshev(decibels),
-        }
-    }
+/// The first `count` discrete prolate spheroidal (Slepian) sequences, as rows of unit energy, and the share of each
+/// one's energy that lies within `half_bandwidth` bins of zero frequency. They are the tapers of a multitaper spectrum.
+///
+/// `half_bandwidth` is the product NW, and is below half of `len`. That is at most 2^20, and `count * len` at most 2^26.
+///
+/// ```
+/// let (tapers, concentrations) = vsip::signal::dpss::<f32>(256, 4.0, 7)?;
+/// assert_eq!(tapers.shape(), [7, 256]);
+/// assert!(concentrations.min().get()? > 0.9);
+/// # Ok::<(), vsip::Error>(())
+/// ```
+pub fn dpss<T: Float>(
+    len: usize,
+    half_bandwidth: f64,
+    count: usize,
+) -> Result<(Matrix<T>, Vector<T>)> {
+    let (tapers, ratios) = signal::dpss(&Device::cpu().context, len, half_bandwidth, count)?;
+    Ok((matrix(&tapers, len)?, vector(&ratios)?))
 }

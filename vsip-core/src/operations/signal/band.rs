@@ -22,6 +22,24 @@ pub(super) fn check_sample_rate(sample_rate: f64) -> Result<()> {
     Ok(())
 }
 
+/// A `frequency` strictly between 0 and half the sample rate, in cycles per sample. `what` names it in an error.
+pub(super) fn edge_per_sample(frequency: f64, sample_rate: f64, what: &str) -> Result<f64> {
+    check_sample_rate(sample_rate)?;
+    let (cycles, nyquist) = (frequency / sample_rate, sample_rate / 2.0);
+    if !(cycles > 0.0 && cycles < 0.5) {
+        fail!(InvalidArgument, "{what} must be above 0 and below {nyquist}, not {frequency}");
+    }
+    Ok(cycles)
+}
+
+/// An analogue filter's edge, which may be any positive number.
+pub(super) fn analog_edge(edge: f64) -> Result<f64> {
+    if !(edge > 0.0 && edge.is_finite()) {
+        fail!(InvalidArgument, "a band edge must be a positive number, not {edge}");
+    }
+    Ok(edge)
+}
+
 impl Band {
     /// The same kind of band, with each edge moved.
     pub(super) fn map(self, edge: impl Fn(f64) -> f64) -> Self {
@@ -35,18 +53,11 @@ impl Band {
 
     /// The same band in cycles per sample.
     pub(super) fn per_sample(self, sample_rate: f64) -> Result<Self> {
-        check_sample_rate(sample_rate)?;
-        let edge = |edge: f64| {
-            let cycles = edge / sample_rate;
-            if !(cycles > 0.0 && cycles < 0.5) {
-                let nyquist = sample_rate / 2.0;
-                fail!(
-                    InvalidArgument,
-                    "a band edge must be above 0 and below {nyquist}, not {edge}"
-                );
-            }
-            Ok(cycles)
-        };
+        self.checked(|edge| edge_per_sample(edge, sample_rate, "a band edge"))
+    }
+
+    /// The same band with each edge passed through `edge`, if they rise.
+    pub(super) fn checked(self, edge: impl Fn(f64) -> Result<f64>) -> Result<Self> {
         Ok(match self {
             Self::LowPass(high) => Self::LowPass(edge(high)?),
             Self::HighPass(low) => Self::HighPass(edge(low)?),

@@ -13,6 +13,7 @@ mod portable_random;
 mod random;
 mod stft;
 mod window;
+mod window_table;
 
 pub use band::Band;
 pub use channelizer::channelize;

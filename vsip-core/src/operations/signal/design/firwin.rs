@@ -2,10 +2,19 @@
 
 use std::f64::consts::{PI, TAU};
 
+use num_complex::Complex64;
+
+use super::linear_phase::check_len;
+use super::{FirKind, irfft};
 use crate::graph::Node;
+use crate::memory::collect;
+use crate::operations::signal::band::{check_sample_rate, edge_per_sample};
 use crate::operations::signal::coefficients::to_node;
 use crate::operations::signal::{Band, WindowFunction};
 use crate::{Context, DType, Result, fail};
+
+/// The longest filter that is designed from samples of its response.
+const MAX_SAMPLED_LEN: usize = 1 << 24;
 
 /// The `len` taps of a linear-phase filter, as SciPy's `firwin` gives them, in the float type `dtype`. `cpu` is as for
 /// [`WindowFunction::symmetric`].
@@ -49,4 +58,80 @@ pub fn firwin(
     }
     taps.iter_mut().for_each(|tap| *tap /= gain);
     to_node(context, dtype, &[len], &taps)
+}
+
+/// The `len` taps of a linear-phase filter whose gain follows straight lines between `points` of frequency and gain.
+/// They run from 0 to half the sample rate, and a frequency that is given twice makes a step.
+pub fn firwin2(
+    cpu: &Context,
+    len: usize,
+    points: &[(f64, f64)],
+    kind: FirKind,
+    window: WindowFunction,
+    sample_rate: f64,
+) -> Result<Vec<f64>> {
+    check_sample_rate(sample_rate)?;
+    check_len(len, MAX_SAMPLED_LEN)?;
+    window.check(len)?;
+    let nyquist = sample_rate / 2.0;
+    let (&[(0.0, first), .., (end, last)], true) =
+        (points, points.iter().all(|it| it.1.is_finite()))
+    else {
+        fail!(
+            InvalidArgument,
+            "a response needs two or more points with finite gains, of which the first is at 0"
+        );
+    };
+    let rises = points.windows(2).all(|pair| pair[0].0 <= pair[1].0)
+        && points.windows(3).all(|three| three[0].0 < three[2].0);
+    if end != nyquist || !rises || points[1].0 == 0.0 || points[points.len() - 2].0 == end {
+        fail!(
+            InvalidArgument,
+            "the frequencies must rise from 0 to {nyquist}, and only those between may be given twice"
+        );
+    }
+    kind.check_gain(len, 0.0, first)?;
+    kind.check_gain(len, 0.5, last)?;
+    let bins = len.next_power_of_two();
+    let bin = |k: usize| {
+        let (cycles, frequency) =
+            (0.5 * k as f64 / bins as f64, nyquist * (k as f64 / bins as f64));
+        let on_line = |after: usize| {
+            let after = after.clamp(1, points.len() - 1);
+            let ((f0, g0), (f1, g1)) = (points[after - 1], points[after]);
+            g0 + (g1 - g0) * (frequency - f0) / (f1 - f0)
+        };
+        // The two differ only on a step, which takes their mean.
+        let sides = [
+            points.partition_point(|it| it.0 < frequency),
+            points.partition_point(|it| it.0 <= frequency),
+        ];
+        let gain = kind.desired(on_line(sides[0]).midpoint(on_line(sides[1])), cycles);
+        Complex64::from_polar(gain, kind.phase() - PI * cycles * (len - 1) as f64)
+    };
+    let response = irfft(cpu, collect((0..bins + 1).map(bin))?, 2 * bins)?;
+    let mut taps = window.values(cpu, len)?;
+    for (n, tap) in taps.iter_mut().enumerate() {
+        *tap *= response[n].midpoint(kind.mirror_sign() * response[len - 1 - n]);
+    }
+    Ok(taps)
+}
+
+/// Kaiser's estimates of the length and the β that keep the errors `attenuation` decibels down, with a transition of
+/// this `width`.
+pub fn kaiserord(attenuation: f64, width: f64, sample_rate: f64) -> Result<(usize, f64)> {
+    let cycles = edge_per_sample(width, sample_rate, "the transition's width")?;
+    if !(8.0..=300.0).contains(&attenuation) {
+        fail!(
+            InvalidArgument,
+            "Kaiser's formula takes an attenuation from 8 to 300 dB, not {attenuation}"
+        );
+    }
+    let excess = (attenuation - 21.0).max(0.0);
+    let beta = if attenuation > 50.0 {
+        0.1102 * (attenuation - 8.7)
+    } else {
+        0.5842 * excess.powf(0.4) + 0.07886 * excess
+    };
+    Ok((((attenuation - 7.95) / (2.285 * TAU * cycles) + 1.0).ceil() as usize, beta))
 }

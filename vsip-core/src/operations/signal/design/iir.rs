@@ -8,7 +8,7 @@ use num_complex::Complex64;
 use super::IirFamily;
 use super::prototype::{Factor, images};
 use crate::graph::Node;
-use crate::operations::signal::Band;
+use crate::operations::signal::band::{Band, edge_per_sample};
 use crate::operations::signal::coefficients::{round_to, to_node};
 use crate::{Context, DType, Result, fail};
 
@@ -47,8 +47,56 @@ pub fn iirfilter(
     to_rows(context, dtype, &sections, &format!("{band:?}"), sample_rate)
 }
 
+/// One section that removes `frequency`, and is 3 dB down over a width of `frequency / quality`.
+pub fn iirnotch(
+    context: &Context,
+    dtype: DType,
+    frequency: f64,
+    quality: f64,
+    sample_rate: f64,
+) -> Result<Node> {
+    resonator(context, dtype, Band::BandStop, frequency, quality, sample_rate)
+}
+
+/// One section that passes `frequency`, and is within 3 dB over a width of `frequency / quality`.
+pub fn iirpeak(
+    context: &Context,
+    dtype: DType,
+    frequency: f64,
+    quality: f64,
+    sample_rate: f64,
+) -> Result<Node> {
+    resonator(context, dtype, Band::BandPass, frequency, quality, sample_rate)
+}
+
+/// The first-order Butterworth filter whose `band` has this centre and width.
+fn resonator(
+    context: &Context,
+    dtype: DType,
+    band: fn(f64, f64) -> Band,
+    frequency: f64,
+    quality: f64,
+    sample_rate: f64,
+) -> Result<Node> {
+    let cycles = edge_per_sample(frequency, sample_rate, "the frequency")?;
+    if !(quality > 2.0 * cycles && quality.is_finite()) {
+        fail!(
+            InvalidArgument,
+            "the quality factor must be above {}, for a width under half the sample rate, not {quality}",
+            2.0 * cycles
+        );
+    }
+    let centre = (PI * cycles).tan();
+    let half_width = (PI * cycles / quality).tan() * (1.0 + centre * centre) / 2.0;
+    let high = centre.hypot(half_width) + half_width;
+    let factor = Factor { pole: -Complex64::ONE, zero: None };
+    let sections = sections_of(factor, band(centre * centre / high, high));
+    let what = format!("a quality factor of {quality} at {frequency}");
+    to_rows(context, dtype, &sections, &what, sample_rate)
+}
+
 /// The coefficients of `sections`, unless rounding spoils them. `what` names the filter in that error.
-pub(super) fn to_rows(
+fn to_rows(
     context: &Context,
     dtype: DType,
     sections: &[Section],
@@ -96,12 +144,12 @@ fn magnitude(coefficients: &[f64], z: Complex64) -> f64 {
 }
 
 /// Poles and zeros in z: conjugate or real pairs, with a first-order section's second ones at the origin.
-pub(super) struct Section {
-    pub zeros: [Complex64; 2],
-    pub poles: [Complex64; 2],
+struct Section {
+    zeros: [Complex64; 2],
+    poles: [Complex64; 2],
     /// Where on the unit circle it has `gain`.
-    pub reference: Complex64,
-    pub gain: f64,
+    reference: Complex64,
+    gain: f64,
 }
 
 impl Section {

@@ -1,23 +1,23 @@
-//! A small dense solver on the host, since design must work without the `linalg` feature.
+//! Small solvers on the host, since design must work without the `linalg` feature.
 
-use num_complex::Complex64;
+use num_complex::ComplexFloat;
 
 /// Solves a square system by Gaussian elimination with partial pivoting. Each row ends with its right side.
-pub(super) fn solve(mut rows: Vec<Vec<Complex64>>) -> Vec<Complex64> {
+pub(super) fn solve<T: ComplexFloat<Real = f64>>(mut rows: Vec<Vec<T>>) -> Vec<T> {
     let n = rows.len();
     for k in 0..n {
-        let pivot = (k..n).max_by(|&i, &j| rows[i][k].norm_sqr().total_cmp(&rows[j][k].norm_sqr()));
+        let pivot = (k..n).max_by(|&i, &j| rows[i][k].l1_norm().total_cmp(&rows[j][k].l1_norm()));
         rows.swap(k, pivot.unwrap_or(k));
         let (above, below) = rows.split_at_mut(k + 1);
         let pivot = &above[k][k..];
         for row in below {
             let factor = row[k] / pivot[0];
-            row[k..].iter_mut().zip(pivot).for_each(|(x, p)| *x -= factor * p);
+            row[k..].iter_mut().zip(pivot).for_each(|(x, &p)| *x = *x - factor * p);
         }
     }
-    let mut x = vec![Complex64::ZERO; n];
+    let mut x = vec![T::zero(); n];
     for (k, row) in rows.iter().enumerate().rev() {
-        let known: Complex64 = (k + 1..n).map(|j| row[j] * x[j]).sum();
+        let known = (k + 1..n).fold(T::zero(), |sum, j| sum + row[j] * x[j]);
         x[k] = (row[n] - known) / row[k];
     }
     x
