@@ -27,6 +27,7 @@ mod savgol_filter;
 mod stft;
 mod window;
 mod zero_phase;
+mod window_table;
 
 pub use band::Band;
 pub use channelizer::{Channelizer, channelize};
