@@ -32,7 +32,7 @@ fn calls(shape: (usize, usize)) -> Result<Vec<(&'static str, usize, Array<f32, I
         1: resample(&x, time, shape.1 * 3 / 4)?;
         1: resample_poly(&x, time, 3, 2)?;
         1: detrend(&x, time, Trend::Linear)?;
-        3: SavgolFilter::new(31, 3)?.apply(&x, time)?;
+        4: SavgolFilter::new(31, 3)?.apply(&x, time)?;
         1: rank_filter(&x, (1, 15), Rank::Median, Pad::Edge)?;
         1: rank_filter(&x, (5, 5), Rank::Median, Pad::Edge)?;
         2: rank_filter(&x, (5, 5), Rank::Max, Pad::Edge)?;
@@ -73,4 +73,33 @@ fn rows_take_few_kernels_on_the_cpu() -> Outcome {
 #[ignore = "needs NVRTC"]
 fn rows_take_few_kernels_that_compile_for_an_h100() -> Outcome {
     check(&vsip::conformance::compile_only_device(90)?, true)
+}
+
+#[test]
+fn designed_transfer_functions_run_as_sections() -> Outcome {
+    let x = samples(64, 0);
+    let mut loops = Vec::new();
+    for family in [
+        IirFamily::Butterworth,
+        IirFamily::Chebyshev1 { ripple: 1.0 },
+        IirFamily::Elliptic { ripple: 0.5, attenuation: 60.0 },
+    ] {
+        for band in [
+            Band::LowPass(0.02),
+            Band::HighPass(0.05),
+            Band::BandPass(0.1, 0.2),
+            Band::BandStop(0.15, 0.3),
+        ] {
+            for order in 1..=8 {
+                let sections = iirfilter::<f64>(order, band, family, 1.0)?;
+                let (b, a) = TransferFunction::from_sections(&sections)?.coefficients::<f64>()?;
+                let explanation = LinearFilter::new(&b, &a)?.apply(&x).explain();
+                if !explanation.to_string().contains("iir of") {
+                    loops.push((family, band, order));
+                }
+            }
+        }
+    }
+    assert_eq!(loops, []);
+    Ok(())
 }

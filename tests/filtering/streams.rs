@@ -132,3 +132,49 @@ fn a_long_comb_echoes() -> Outcome {
     );
     Ok(())
 }
+
+/// The difference equation, with each output's rounding error carried if `is_compensated`.
+fn recursed(b: &[f64], a: &[f64], x: &[f64], is_compensated: bool) -> Vector<f64> {
+    let mut y: Vec<(f64, f64)> = Vec::new();
+    for n in 0..x.len() {
+        let forward = b.iter().zip(x[..=n].iter().rev()).map(|(&b, &x)| (b, (x, 0.0)));
+        let back = a[1..].iter().zip(y.iter().rev()).map(|(&a, &y)| (-a, y));
+        let (mut sum, mut lost) = (0.0, 0.0);
+        for (weight, (high, low)) in forward.chain(back) {
+            let (term, before) = (weight * high, sum);
+            sum += term;
+            let added = sum - before;
+            lost += (before - (sum - added))
+                + (term - added)
+                + weight.mul_add(high, -term)
+                + weight * low;
+        }
+        y.push(if is_compensated { (sum + lost, lost - (sum + lost - sum)) } else { (sum, 0.0) });
+    }
+    Vector::from(y.iter().map(|y| y.0).collect::<Vec<_>>())
+}
+
+#[test]
+fn factoring_loses_at_most_two_digits_more_than_the_direct_form() -> Outcome {
+    let x = samples(2000, 0);
+    let elliptic = IirFamily::Elliptic { ripple: 0.5, attenuation: 60.0 };
+    for family in [IirFamily::Butterworth, elliptic] {
+        for (order, band) in [
+            (4, Band::LowPass(0.002)),
+            (6, Band::LowPass(0.01)),
+            (5, Band::HighPass(0.005)),
+            (3, Band::BandPass(0.001, 0.08)),
+            (4, Band::BandStop(0.09, 0.11)),
+            (12, Band::BandPass(0.1, 0.3)),
+        ] {
+            let sections = iirfilter::<f64>(order, band, family, 1.0)?;
+            let (b, a) = TransferFunction::from_sections(&sections)?.coefficients::<f64>()?;
+            let own = LinearFilter::new(&b, &a)?.apply(&x);
+            let (b, a, x) = (b.to_vec()?, a.to_vec()?, x.to_vec()?);
+            let error = |y: Vector<f64>| (y - recursed(&b, &a, &x, true)).abs().max().get();
+            let (own, direct) = (error(own)?, error(recursed(&b, &a, &x, false))?);
+            assert!(own < 100.0 * direct, "{family:?} {band:?}: {own:e} against {direct:e}");
+        }
+    }
+    Ok(())
+}

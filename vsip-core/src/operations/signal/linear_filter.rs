@@ -1,8 +1,8 @@
 //! A filter with any rational transfer function, run by the quickest primitive that can take it.
 
 use super::axes::in_precision_of;
-use super::coefficients::read_complex;
 use super::direct_form::{self, Stage, direct_form};
+use super::{TransferFunction, read_complex};
 use crate::graph::Node;
 use crate::operations::channels::{BlockType, check_state, state_at};
 use crate::operations::expressions::{add, last_axis, slice, widened, zero_pad};
@@ -294,7 +294,11 @@ fn factors(b: &[f64], a: &[f64]) -> Option<Vec<[f64; 6]>> {
             at(if index < 3 { b } else { a }, index % 3)
         })]);
     }
-    let rows = (b.len() <= MAX_FACTORED_LEN).then(|| None::<Vec<[f64; 6]>>).flatten()?;
+    if b.len() > MAX_FACTORED_LEN {
+        return None;
+    }
+    let [numerator, denominator] = [b, a].map(|values| values.iter().map(Complex::from).collect());
+    let rows = TransferFunction::new(numerator, denominator, false).ok()?.sections().ok()?;
     let is_product = |expected: &[f64], first: usize| {
         let mut product = vec![0.0; expected.len().max(2 * rows.len() + 1)];
         product[0] = 1.0;

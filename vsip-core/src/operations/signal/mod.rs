@@ -26,8 +26,8 @@ mod resample;
 mod savgol_filter;
 mod stft;
 mod window;
-mod zero_phase;
 mod window_table;
+mod zero_phase;
 
 pub use band::Band;
 pub use channelizer::{Channelizer, channelize};
