@@ -230,7 +230,7 @@ def rfftn(case: Case) -> list[Array]:
 def describe(result: Array) -> list[float]:
     times = np.arange(result.size)
     sums = [np.ravel(result) @ np.cos(rate * times**2) for rate in (0.37, 1.13)]
-    return [np.linalg.norm(np.ravel(result)), *np.array(sums, complex).view(float)]
+    return [float(np.linalg.norm(np.ravel(result))), *np.array(sums, complex).view(float)]
 
 
 CASES: list[Callable[[Case], list[Array]]] = [
