@@ -6,7 +6,9 @@ use std::marker::PhantomData;
 use vsip_core::operations::signal;
 
 use super::Extension;
-use crate::{Array, Axis, Complex, Dimension, HasAxes, IxDyn, Result, Sample, Vector, or_panic};
+use crate::{
+    Array, Axis, Complex, ComplexPart, Dimension, HasAxes, IxDyn, Result, Sample, Vector, or_panic,
+};
 
 /// The type of a [`LinearFilter`]'s coefficients. Samples keep their precision whatever it is.
 pub trait Coefficient: Sample {
@@ -14,19 +16,14 @@ pub trait Coefficient: Sample {
     type Filtered<S: Sample>: Sample;
 }
 
-impl Coefficient for f32 {
+impl<F: ComplexPart> Coefficient for F {
     type Filtered<S: Sample> = S;
 }
 
-impl Coefficient for f64 {
-    type Filtered<S: Sample> = S;
-}
-
-impl Coefficient for Complex<f32> {
-    type Filtered<S: Sample> = S::Complex;
-}
-
-impl Coefficient for Complex<f64> {
+impl<F: ComplexPart> Coefficient for Complex<F>
+where
+    Self: Sample,
+{
     type Filtered<S: Sample> = S::Complex;
 }
 

@@ -6,8 +6,10 @@ use vsip::{IxDyn, Result};
 
 use crate::{Outcome, samples};
 
-/// Each call on rows of noise, with the most kernels that it may take.
-fn calls(shape: (usize, usize)) -> Result<Vec<(&'static str, usize, Array<f32, IxDyn>)>> {
+/// The text of a call, the most kernels that it may take, and its result.
+type Call = (&'static str, usize, Array<f32, IxDyn>);
+
+fn calls(shape: (usize, usize)) -> Result<Vec<Call>> {
     let mut random = Random::new(1);
     let x: Matrix<f32> = random.uniform(shape).evaluated()?;
     let y: Matrix<f32> = random.uniform(shape).evaluated()?;
