@@ -118,3 +118,7 @@ struct NumpyExample;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/feedback.md")]
 struct FeedbackExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/filter-design.md")]
+struct FilterDesignExamples;

@@ -60,6 +60,7 @@ fn bad_finite_designs_are_refused() {
     let bands = |pass, stop| [FirBand::flat(0.0, pass, 1.0), FirBand::flat(stop, 0.5, 0.0)];
     let exchange = |len, bands: &[FirBand]| remez::<f64>(len, bands, FirKind::Symmetric, 1.0);
     refused(exchange(usize::MAX, &bands(0.1, 0.2)), "1 to 8193 taps");
+    refused(exchange(301, &bands(0.1, 0.3)), "take fewer taps");
     refused(exchange(31, &[]), "1 to 1024 bands");
     refused(exchange(31, &bands(0.2, 0.1)), "not overlap");
     refused(exchange(31, &bands(0.2, 0.2)), "meet at 0.2");

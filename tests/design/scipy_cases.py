@@ -69,7 +69,12 @@ def windows() -> None:
                 values = function(length, None if symmetric else given[0], given[1], sym=symmetric)
             else:
                 values = function(length, *given, sym=symmetric)
-            case(f"window/{name}", 1e-10 if name in ("chebwin", "dpss") else 1e-13, [length, symmetric, *given], values)
+            case(
+                f"window/{name}",
+                1e-10 if name in ("chebwin", "dpss") else 1e-13,
+                [length, symmetric, *given],
+                values,
+            )
     length, product, count = whole(10, 12 * SIZE**2), spread(1.5, 4.5), whole(3, 4)
     tapers, ratios = signal.windows.dpss(length, product, count, return_ratios=True)
     case("dpss", 1e-10, [length, product, count], np.append(tapers, ratios))
@@ -83,10 +88,26 @@ def recursive() -> None:
             ripple, attenuation, cut = spread(0.01, 3), spread(40, 120), edges(1 + band.startswith("band"))
             given = {"rp": ripple, "rs": attenuation, "btype": band, "ftype": family, "output": "zpk"}
             at = [0.8 * cut[0], *cut, round(rng.uniform(0, RATE / 2))]
-            digital = signal.freqz_zpk(*signal.iirfilter(order, np.squeeze(cut), fs=RATE, **given), at, fs=RATE)[1]
-            case(f"iirfilter/{family}/{band}", 1e-6 if SIZE > 1 else 1e-10, [order, ripple, attenuation], cut, at, digital)
+            digital = signal.freqz_zpk(
+                *signal.iirfilter(order, np.squeeze(cut), fs=RATE, **given), at, fs=RATE
+            )[1]
+            case(
+                f"iirfilter/{family}/{band}",
+                1e-6 if SIZE > 1 else 1e-10,
+                [order, ripple, attenuation],
+                cut,
+                at,
+                digital,
+            )
             analog = signal.freqs_zpk(*signal.iirfilter(order, np.squeeze(cut), analog=True, **given), at)[1]
-            case(f"analog/{family}/{band}", 1e-7 if SIZE > 1 else 1e-10, [order, ripple, attenuation], cut, at, analog)
+            case(
+                f"analog/{family}/{band}",
+                1e-7 if SIZE > 1 else 1e-10,
+                [order, ripple, attenuation],
+                cut,
+                at,
+                analog,
+            )
     for name in ("buttord", "cheb1ord", "cheb2ord", "ellipord"):
         a, b, c, d = edges(4)
         ripple, attenuation = spread(0.01, 3), spread(20, 120)
@@ -103,7 +124,9 @@ def recursive() -> None:
         case(name, 1e-11, [frequency, quality], getattr(signal, name)(frequency, quality, RATE))
     for kind in ("notch", "peak"):
         for is_between in (False, True):
-            b_and_a = signal.iircomb(RATE / period, quality, kind, RATE, pass_zero=is_between == (kind == "notch"))
+            b_and_a = signal.iircomb(
+                RATE / period, quality, kind, RATE, pass_zero=is_between == (kind == "notch")
+            )
             case(f"iircomb/{kind}", 1e-14, [period, quality, is_between], b_and_a)
 
 
@@ -125,7 +148,15 @@ def finite() -> None:
             case(f"remez/{kind}", 1e-7, [length], bands, np.repeat(gains, 2), weight, taps)
         sloped = [0, 0.1, 1, spread(0.5, 2), 0.2, 0]
         if odd:
-            case("firls", 1e-7, [length], three, sloped, weights, signal.firls(length, three, sloped, weight=weights, fs=RATE))
+            case(
+                "firls",
+                1e-7,
+                [length],
+                three,
+                sloped,
+                weights,
+                signal.firls(length, three, sloped, weight=weights, fs=RATE),
+            )
         for antisymmetric in (False, True):
             points = [0, low, 12e3, 12e3, high, RATE / 2]
             taps = signal.firwin2(length, points, sloped, antisymmetric=antisymmetric, fs=RATE)
@@ -138,7 +169,12 @@ def finite() -> None:
         for position in (None, whole(0, length - 1), 1.25):
             derivative = whole(0, degree)
             taps = signal.savgol_coeffs(length, degree, derivative, spacing, position)
-            case("savgol_coeffs", 1e-9, [length, degree, derivative, spacing, np.nan if position is None else position], taps)
+            case(
+                "savgol_coeffs",
+                1e-9,
+                [length, degree, derivative, spacing, np.nan if position is None else position],
+                taps,
+            )
 
 
 def forms() -> None:

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use same_file::Handle;
 use vsip_io::{Format, Info, Output, Writer};
 
@@ -87,6 +87,23 @@ pub fn refuse_other_formats(extension: &str, path: &Path) -> Result<()> {
         bail!("{}: this output is {extension}, not {given}: name it .{extension}", path.display());
     }
     Ok(())
+}
+
+pub fn parse_format(name: &str) -> Result<Format, &'static str> {
+    let extension = if name == "sigmf" { "sigmf-meta" } else { name };
+    Format::of_path(format!("file.{extension}"))
+        .ok_or("expected npy, wav, sigmf or a raw format such as cu8")
+}
+
+/// The format of a recording to write, by `--to` or else by its name.
+pub fn format_of(path: &Path, to: Option<Format>) -> Result<Format> {
+    let format = to.or(Format::of_path(path)).or(is_pipe(path).then_some(Format::Npy));
+    format.with_context(|| {
+        format!(
+            "{}: name it .npy, .wav, .sigmf-meta, .cu8 or the like, or give --to",
+            path.display()
+        )
+    })
 }
 
 /// [`create`], for a recording or an array.

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use vsip::DType;
 use vsip_io::{Format, Info};
 
-use crate::input::{InputOptions, is_pipe};
+use crate::input::InputOptions;
 use crate::{interrupt, output};
 
 /// Room for the widest frame of any format but .npy, whose rows can come in pieces.
@@ -19,16 +19,10 @@ pub struct Arguments {
     /// A .npy, .wav, .sigmf-meta or raw file such as .cu8, or - for standard output
     output: PathBuf,
     /// The output's format, whatever its name: npy, wav, sigmf or a raw format [default for -: npy]
-    #[arg(long, value_name = "FORMAT", value_parser = parse_format)]
+    #[arg(long, value_name = "FORMAT", value_parser = output::parse_format)]
     to: Option<Format>,
     #[command(flatten)]
     options: InputOptions,
-}
-
-fn parse_format(name: &str) -> Result<Format, &'static str> {
-    let extension = if name == "sigmf" { "sigmf-meta" } else { name };
-    Format::of_path(format!("file.{extension}"))
-        .ok_or("expected npy, wav, sigmf or a raw format such as cu8")
 }
 
 /// Describes floats that are paired as I and Q as complex numbers, which have the same bytes.
@@ -44,13 +38,7 @@ fn join_pairs(info: &mut Info) {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let path = &arguments.output;
-    let format = arguments.to.or(Format::of_path(path)).or(is_pipe(path).then_some(Format::Npy));
-    let format = format.with_context(|| {
-        format!(
-            "{}: name it .npy, .wav, .sigmf-meta, .cu8 or the like, or give --to",
-            path.display()
-        )
-    })?;
+    let format = output::format_of(path, arguments.to)?;
     let mut input = arguments.options.open_live(&arguments.input)?;
     let mut info = input.reader.info().clone();
     info.frames = info.frames.filter(|_| input.reader.is_measured());

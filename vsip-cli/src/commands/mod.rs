@@ -6,6 +6,7 @@ mod convert;
 mod deblock;
 mod denoise;
 mod enhance;
+mod filter;
 mod info;
 mod motion;
 mod psd;
@@ -19,6 +20,8 @@ pub enum Command {
     Info(info::Arguments),
     /// Write a recording's samples in another format, in their stored type
     Convert(convert::Arguments),
+    /// Filter and resample a recording, or draw the response
+    Filter(filter::Arguments),
     /// Draw power against time and frequency, or write it as .npy
     Spectrogram(spectrogram::Arguments),
     /// Draw Welch's power spectral density, or write it as .npy
@@ -47,6 +50,7 @@ impl Command {
         match self {
             Self::Info(arguments) => info::run(&arguments),
             Self::Convert(arguments) => convert::run(&arguments),
+            Self::Filter(arguments) => filter::run(&arguments),
             Self::Spectrogram(arguments) => spectrogram::run(&arguments),
             Self::Psd(arguments) => psd::run(&arguments),
             Self::Compensate(arguments) => compensate::run(&arguments),

@@ -10,6 +10,7 @@ mod containers;
 mod deblock;
 mod denoise;
 mod files;
+mod filter;
 #[cfg(target_os = "linux")]
 mod limits;
 mod pictures;

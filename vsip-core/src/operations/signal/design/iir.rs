@@ -90,7 +90,11 @@ fn resonator(
     let half_width = (PI * cycles / quality).tan() * (1.0 + centre * centre) / 2.0;
     let high = centre.hypot(half_width) + half_width;
     let factor = Factor { pole: -Complex64::ONE, zero: None };
-    let sections = sections_of(factor, band(centre * centre / high, high));
+    let mut sections = sections_of(factor, band(centre * centre / high, high));
+    // A notch has unit gain at both ends, and rounding disturbs the farther one less.
+    if sections[0].reference == Complex64::ONE && cycles < 0.25 {
+        sections[0].reference = -Complex64::ONE;
+    }
     let what = format!("a quality factor of {quality} at {frequency}");
     to_rows(context, dtype, &sections, &what, sample_rate)
 }
