@@ -114,8 +114,8 @@ def recursive() -> None:
         # SciPy finds a band-stop filter's edges by a rough search, so those are held to the specification instead.
         for passed, stopped in (([a], [c]), ([d], [b]), ([b, c], [a, d])):
             for rate in (RATE, None):
-                given = (np.squeeze(passed), np.squeeze(stopped), ripple, attenuation)
-                order, cut = getattr(signal, name)(*given, analog=not rate, fs=rate)
+                wanted = (np.squeeze(passed), np.squeeze(stopped), ripple, attenuation)
+                order, cut = getattr(signal, name)(*wanted, analog=not rate, fs=rate)
                 if order <= 256:
                     result = [order, *np.sort(np.abs(np.ravel(cut))) / RATE]
                     case(f"order/{name}", 1e-11, passed, stopped, [ripple, attenuation, bool(rate)], result)

@@ -5,17 +5,26 @@ use std::f64::consts::PI;
 use num_complex::Complex64;
 
 use crate::graph::Node;
-pub use crate::operations::signal::coefficients::read as read_real;
-use crate::operations::signal::coefficients::{round_to, to_node};
+use crate::memory::collect;
+use crate::operations::signal::coefficients::{read, round_to, to_node};
 use crate::operations::transforms;
 use crate::operations::types::Class;
 use crate::primitive::Transform;
 use crate::{Context, DType, Result, fail};
 
+/// The elements of an `f32` or `f64` node. `what` names it in an error.
+pub fn read_real(node: &Node, what: &str) -> Result<Vec<f64>> {
+    read(node, what)
+}
+
 /// The elements of a real or complex node. `what` names it in an error.
 pub fn read_complex(node: &Node, what: &str) -> Result<Vec<Complex64>> {
     Class::Sample.check(node.dtype(), what)?;
-    node.cast(DType::C64).to_vec()
+    match node.dtype().is_complex() {
+        true => node.cast(DType::C64).to_vec(),
+        // Data that is still on the host is then read with no kernel.
+        false => collect(read(node, what)?.into_iter().map(Complex64::from)),
+    }
 }
 
 /// A node of designed `values`, each rounded once to the float type `dtype`, which must hold them.

@@ -56,14 +56,15 @@ pub fn roots(coefficients: &[Complex64]) -> Result<Vec<Complex64>> {
 fn companion<T: Scalar>(coefficients: &[T]) -> Vec<Vec<T>> {
     let n = coefficients.len() - 1;
     let mut h = vec![vec![T::zero(); n]; n];
-    for k in 0..n {
-        h[0][k] = -coefficients[k + 1] / coefficients[0];
+    for (k, &coefficient) in coefficients[1..].iter().enumerate() {
+        h[0][k] = -coefficient / coefficients[0];
         if k > 0 {
             h[k][k - 1] = T::one();
         }
     }
     let mut has_changed = true;
     while std::mem::take(&mut has_changed) {
+        #[allow(clippy::needless_range_loop, reason = "it indexes both a row and a column")]
         for k in 0..n {
             // Only the first row and the subdiagonal are not zero.
             let rows = [(k > 0).then_some(0), (k + 1 < n).then_some(k + 1)].into_iter().flatten();
