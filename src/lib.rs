@@ -126,3 +126,7 @@ struct FilteringExamples;
 #[cfg(all(doctest, feature = "linalg"))]
 #[doc = include_str!("../docs/spectra.md")]
 struct SpectraExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/filter-design.md")]
+struct FilterDesignExamples;
