@@ -27,6 +27,7 @@ SUITES = [
     "jobs",
     "fields",
     "rows",
+    "everyday",
     "applications",
     "feedback",
     "blocks",

@@ -75,6 +75,9 @@ pub use together::{AnyArray, Arrays, eval, explain};
 #[doc(hidden)]
 pub use vsip_core::op_table as __op_table;
 pub use vsip_core::operations::Mode;
+pub use vsip_core::operations::bits::BitOrder;
+pub use vsip_core::operations::crc::Crc;
+pub use vsip_core::operations::interpolate_along::InterpolationKernel;
 pub use vsip_core::run::Explanation;
 pub use vsip_core::{DType, Element, Error, ErrorKind, Result, fail};
 
@@ -118,3 +121,7 @@ struct NumpyExample;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/feedback.md")]
 struct FeedbackExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/peaks.md")]
+struct PeaksExamples;

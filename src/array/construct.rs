@@ -5,9 +5,10 @@ use vsip_core::Literal;
 use vsip_core::graph::Node;
 use vsip_core::layout::element_count;
 use vsip_core::memory::{collect, room_for};
+use vsip_core::operations::linspace::linspace;
 
 use super::{Array, Matrix, Scalar, Vector};
-use crate::{Device, Element, Number, Result, or_panic};
+use crate::{Device, Element, Float, Number, Result, or_panic};
 
 impl<T: Element, D: Dimension> Array<T, D> {
     /// `value` everywhere. It takes no memory. Panics past 2^58 elements.
@@ -106,6 +107,26 @@ impl<T: Number> Vector<T> {
     pub fn try_ramp(start: T, step: T, len: usize) -> Result<Self> {
         let (start, step) = (Literal::new(start), Literal::new(step));
         Node::ramp(&Device::default().context, start, step, len).map(Self::wrap)
+    }
+}
+
+impl<T: Float> Vector<T> {
+    /// `len` evenly spaced numbers from `start` to `end`, both included. They are computed in `f64`, and take no
+    /// memory. Panics unless the ends are finite.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// assert_eq!(Vector::<f32>::linspace(0.0, 1.0, 5).to_vec()?, [0.0, 0.25, 0.5, 0.75, 1.0]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn linspace(start: f64, end: f64, len: usize) -> Self {
+        or_panic(Self::try_linspace(start, end, len))
+    }
+
+    /// [`linspace`](Self::linspace), returning the error.
+    pub fn try_linspace(start: f64, end: f64, len: usize) -> Result<Self> {
+        linspace(&Device::default().context, T::DTYPE, start, end, len).map(Self::wrap)
     }
 }
 

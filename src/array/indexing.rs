@@ -7,8 +7,8 @@ use ndarray::{Axis, DimAdd, Dimension};
 use vsip_core::Literal;
 use vsip_core::graph::Node;
 use vsip_core::layout::Edge;
-use vsip_core::operations::rearrange;
 use vsip_core::operations::searching::check_indices;
+use vsip_core::operations::{rearrange, take};
 
 use super::{Array, HasAxes};
 use crate::{Element, Integer, Result, or_panic};
@@ -148,6 +148,51 @@ impl<T: Element, D: HasAxes> Array<T, D> {
     {
         let (edge, fill) = rule.into_parts();
         self.node.gather_with(axis.0, &indices.node, edge, fill).map(Array::wrap)
+    }
+
+    /// Reads along `axis` with indices for each lane, such as each row of a matrix. The `indices` have as many axes,
+    /// and the others broadcast. One that is out of range is an error, as in [`gather`](Self::gather).
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let x = Matrix::from([[10, 30, 20], [60, 40, 50]]);
+    /// assert_eq!(x.take_along_axis(Axis(1), &x.argsort()), x.sorted());
+    /// assert_eq!(x.take_along_axis(Axis(1), &Matrix::from([[2], [0]])), Matrix::from([[20], [60]]));
+    /// ```
+    #[track_caller]
+    pub fn take_along_axis<I: Integer>(&self, axis: Axis, indices: &Array<I, D>) -> Self {
+        or_panic(self.try_take_along_axis(axis, indices))
+    }
+
+    /// [`take_along_axis`](Self::take_along_axis), returning the error.
+    pub fn try_take_along_axis<I: Integer>(
+        &self,
+        axis: Axis,
+        indices: &Array<I, D>,
+    ) -> Result<Self> {
+        take::take_along_axis(&self.node, axis.0, &indices.node).map(Self::wrap)
+    }
+
+    /// Like [`take_along_axis`](Self::take_along_axis), from an axis that `rule` extends without end.
+    #[track_caller]
+    pub fn take_along_axis_with<I: Integer>(
+        &self,
+        axis: Axis,
+        indices: &Array<I, D>,
+        rule: Pad<T>,
+    ) -> Self {
+        or_panic(self.try_take_along_axis_with(axis, indices, rule))
+    }
+
+    /// [`take_along_axis_with`](Self::take_along_axis_with), returning the error.
+    pub fn try_take_along_axis_with<I: Integer>(
+        &self,
+        axis: Axis,
+        indices: &Array<I, D>,
+        rule: Pad<T>,
+    ) -> Result<Self> {
+        let (edge, fill) = rule.into_parts();
+        take::take_along_axis_with(&self.node, axis.0, &indices.node, edge, fill).map(Self::wrap)
     }
 
     /// Like [`gather`](Self::gather), but evaluates the indices now, and names the first that is out of range.

@@ -1,7 +1,8 @@
 //! Interpolation, which is gathers and arithmetic, and so fuses like any expression.
 
-use ndarray::{DimAdd, DimMax, Dimension};
+use ndarray::{Axis, DimAdd, DimMax, Dimension};
 use vsip_core::operations::interpolate;
+use vsip_core::operations::interpolate_along::{InterpolationKernel, interpolate_along_axis};
 use vsip_core::operations::uneven::{self, Interpolation};
 
 use super::indexing::Indexed;
@@ -44,6 +45,39 @@ impl<T: Sample, D: HasAxes> Array<T, D> {
         D::Smaller: DimAdd<E>,
     {
         interpolate::linear(&self.node, &positions.node).map(Array::wrap)
+    }
+
+    /// The values along `axis` at fractional `positions` for each lane, such as each row of a matrix. The positions
+    /// have as many axes, and the others broadcast. A position or a tap of the `kernel` beyond either end is moved to
+    /// that end. Positions are otherwise as for [`interpolate`](Self::interpolate).
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// use vsip::InterpolationKernel::Cubic;
+    ///
+    /// let rows = Matrix::from([[0.0_f32, 1.0, 4.0, 9.0], [0.0, 2.0, 4.0, 6.0]]);
+    /// let positions = Matrix::from([[1.5_f32], [1.25]]);
+    /// assert_eq!(rows.interpolate_along_axis(Axis(1), &positions, Cubic).to_vec()?, [2.25, 2.5]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn interpolate_along_axis<P: Float>(
+        &self,
+        axis: Axis,
+        positions: &Array<P, D>,
+        kernel: InterpolationKernel,
+    ) -> Self {
+        or_panic(self.try_interpolate_along_axis(axis, positions, kernel))
+    }
+
+    /// [`interpolate_along_axis`](Self::interpolate_along_axis), returning the error.
+    pub fn try_interpolate_along_axis<P: Float>(
+        &self,
+        axis: Axis,
+        positions: &Array<P, D>,
+        kernel: InterpolationKernel,
+    ) -> Result<Self> {
+        interpolate_along_axis(&self.node, axis.0, &positions.node, kernel).map(Self::wrap)
     }
 
     /// Bilinear [`interpolate`](Self::interpolate) in the last two axes, at `rows` and `columns` broadcast

@@ -1,8 +1,10 @@
 //! The typed handle on a graph node. Each submodule adds one family of methods.
 
+mod bits;
 mod compare;
 mod construct;
 mod convolve;
+mod differences;
 mod elementwise;
 mod fourier;
 mod histogram;
@@ -16,6 +18,7 @@ mod part;
 mod print;
 mod read;
 mod reduce;
+mod selection;
 mod views;
 mod write;
 

@@ -30,6 +30,19 @@ debug_by_shape!(Lu);
 /// One number for each matrix.
 type Numbers<T, D> = Array<T, <<D as Dimension>::Smaller as Dimension>::Smaller>;
 
+/// What [`Array::solve_each`] gives, for solutions of the rank `E` and a batch of the rank `B`.
+#[derive(Clone, Debug)]
+pub struct Solutions<T: Sample, E: Dimension, B: Dimension> {
+    /// The solutions, which are NaN for a matrix that failed.
+    pub values: Array<T, E>,
+    /// For each matrix, whether it is finite and not singular to working precision.
+    pub is_solved: Array<bool, B>,
+}
+
+/// The [`Solutions`] for matrices of the rank `D` and sides of the rank `E`.
+type SolutionsOf<T, D, E> =
+    Solutions<T, <D as ProductRank<E>>::Output, <<D as Dimension>::Smaller as Dimension>::Smaller>;
+
 impl<T: Sample, D: HasMatrices> Array<T, D> {
     /// Factors each square matrix, with partial pivoting. Where the sizes of its rows are far apart, pivots are
     /// chosen as if they were equal. A matrix that is singular to working precision is an error.
@@ -54,6 +67,29 @@ impl<T: Sample, D: HasMatrices> Array<T, D> {
         D: ProductRank<E>,
     {
         linalg::solve(&self.node, &sides.borrow().node).map(Array::wrap)
+    }
+
+    /// Like [`solve`](Self::solve), but a matrix that is singular or not finite is no error. It is reported, and the
+    /// rest of the batch is solved.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let a = Tensor::from_shape_vec((2, 2, 2), vec![1.0_f32, 2.0, 2.0, 4.0, 2.0, 0.0, 0.0, 4.0])?;
+    /// let solutions = a.solve_each(Vector::from([2.0, 2.0]))?;
+    /// assert_eq!(solutions.is_solved.to_vec()?, [false, true]);
+    /// assert_eq!(solutions.values.row(1).to_vec()?, [1.0, 0.5]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[doc(alias = "solve_ex")]
+    pub fn solve_each<E: HasAxes>(
+        &self,
+        sides: impl Borrow<Array<T, E>>,
+    ) -> Result<SolutionsOf<T, D, E>>
+    where
+        D: ProductRank<E>,
+    {
+        let [values, is_solved] = linalg::solve_each(&self.node, &sides.borrow().node)?;
+        Ok(Solutions { values: Array::wrap(values), is_solved: Array::wrap(is_solved) })
     }
 
     /// The inverse of each matrix. To apply one, [`solve`](Self::solve) is quicker and more accurate.

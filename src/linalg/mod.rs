@@ -28,7 +28,7 @@ mod toeplitz;
 mod triangular;
 
 pub use cholesky::Cholesky;
-pub use lu::Lu;
+pub use lu::{Lu, Solutions};
 pub use qr::Qr;
 pub use ranks::{HasMatrices, ProductRank};
 pub use spectrum::{Eigh, Svd};

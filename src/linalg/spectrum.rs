@@ -1,6 +1,6 @@
-//! Singular values and Hermitian eigenvalues, with their vectors.
+//! Singular values and eigenvalues, with their vectors.
 
-use vsip_core::operations::linalg::{eigh, eigvalsh, singular_values, svd};
+use vsip_core::operations::linalg::{eigh, eigvals, eigvalsh, singular_values, svd};
 
 use super::{Extent, HasMatrices};
 use crate::{Array, Result, Sample};
@@ -46,6 +46,20 @@ impl<T: Sample, D: HasMatrices> Array<T, D> {
     pub fn svd(&self, extent: Extent) -> Result<Svd<T, D>> {
         let [u, values, v] = svd(&self.node, extent)?;
         Ok(Svd { u: Array::wrap(u), values: Array::wrap(values), v: Array::wrap(v) })
+    }
+
+    /// The eigenvalues of each square matrix, in order of their real parts and then of their imaginary parts. Those of
+    /// a real matrix are exactly real, or in exact conjugate pairs. The host computes them, in double precision.
+    ///
+    /// ```
+    /// # use vsip::prelude::*;
+    /// let values = Matrix::from([[1.0_f64, -2.0], [2.0, 1.0]]).eigvals()?;
+    /// assert_eq!(values.to_vec()?, [Complex::new(1.0, -2.0), Complex::new(1.0, 2.0)]);
+    /// # Ok::<(), vsip::Error>(())
+    /// ```
+    #[doc(alias = "eig", alias = "geev")]
+    pub fn eigvals(&self) -> Result<Array<T::Complex, D::Smaller>> {
+        eigvals(&self.node).map(Array::wrap)
     }
 
     /// The eigenvalues of each Hermitian matrix, from the least up. Only the lower triangle is read, and only

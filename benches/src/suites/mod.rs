@@ -7,6 +7,7 @@ mod calls;
 mod command;
 mod deform;
 mod denoise;
+mod everyday;
 mod feedback;
 mod fields;
 mod files;
@@ -48,6 +49,7 @@ pub const SUITES: &[(&str, Suite)] = &[
     ("jobs", jobs::run),
     ("fields", fields::run),
     ("rows", rows::run),
+    ("everyday", everyday::run),
     ("applications", applications::run),
     ("feedback", feedback::run),
     ("blocks", blocks::run),

@@ -3,6 +3,8 @@
 
 #![allow(missing_docs, reason = "each is the row of its name")]
 
+use std::f64::consts::{FRAC_2_SQRT_PI, PI};
+
 use crate::Complex;
 
 pub fn asinh(x: f64) -> f64 {
@@ -62,4 +64,28 @@ pub fn philox(counter: u64, key: u64) -> u64 {
         key = [key[0].wrapping_add(0x9E37_79B9), key[1].wrapping_add(0xBB67_AE85)];
     }
     u64::from(block[0]) + (u64::from(block[1]) << 32)
+}
+
+/// By its series below 1, and by the continued fraction of its complement above.
+pub fn erf(x: f64) -> f64 {
+    let a = x.abs().clamp(0.0, 7.0);
+    let size = if a < 1.0 {
+        let nested = |sum: f64, n: u32| 1.0 / f64::from(2 * n + 1) - a * a / f64::from(n + 1) * sum;
+        a * (FRAC_2_SQRT_PI * (0..24).rev().fold(0.0, nested))
+    } else {
+        let terms = 16 + (200.0 / (a * a)) as u32;
+        let fraction = (1..=terms).rev().fold(a, |rest, n| a + f64::from(n) / 2.0 / rest);
+        1.0 - FRAC_2_SQRT_PI / 2.0 * (-a * a).exp() / fraction
+    };
+    size.copysign(x)
+}
+
+pub fn sinc(x: f64) -> f64 {
+    let a = x.abs();
+    let folded = match a % 2.0 {
+        rest @ ..0.5 => rest,
+        rest @ ..1.5 => 1.0 - rest,
+        rest => rest - 2.0,
+    };
+    if a < 1e-20 { 1.0 } else { (PI * folded).sin() / PI / a }
 }

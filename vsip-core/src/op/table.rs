@@ -166,6 +166,12 @@ macro_rules! op_table {
                 "U(y) < 8 * sizeof(T) ? T(x >> y) : T(x >> (8 * sizeof(T) - 1) >> 1)"], exact(),
                 ((x as i128) >> (y as u64).min(64)) as T;
         }
+        /// The number of bits that are set.
+        CountOnes count_ones(x: T) -> T, cost 2, [Integer] {
+            int: [each(x.count_ones() as T),
+                "T(sizeof(T) == 8 ? __popcll(U(x)) : __popc(u32(x) & u32(~0ull >> (64 - 8 * sizeof(T)))))"], exact(),
+                (0..T::BITS).map(|bit| x >> bit & 1).sum::<T>();
+        }
         /// The first two words of Philox4x32-10, from which `Random` makes its values.
         Philox philox(counter: T, key: T) -> T, cost 40, [] {
             u64: [each(math::philox(counter, key)), "philox(counter, key)"], exact(), reference::philox(counter, key);
@@ -395,6 +401,23 @@ macro_rules! op_table {
         /// Inverse hyperbolic tangent.
         Atanh atanh(x: T) -> T, cost 30, [Float] {
             float: [partial(math::atanh(x), Libm::<T>::atanh(x)), "atanh(x)"], ulps(4), reference::atanh(x);
+        }
+
+        // Special functions.
+
+        /// The error function.
+        Erf erf(x: T) -> T, cost 30, [Float] {
+            float: [partial(math::erf(x), Libm::<T>::erf(x)), "erf(x)"], ulps(4), reference::erf(x);
+        }
+        /// `sin(πx) / (πx)`, which is 1 at 0 and exactly 0 at the other integers.
+        Sinc sinc(x: T) -> T, cost 32, [Float] {
+            float: [formula({
+                // The nearest integer is taken off before the product with π, so that the zeros are exact.
+                let (whole, pi) = (x.round_ties_even(), x.constant(std::f64::consts::PI));
+                let (half, rest) = (whole * x.constant(0.5), x - whole);
+                let sine = (half.eq(half.floor()).select(rest, -rest) * pi).sin();
+                x.abs().lt(x.constant(1e-9)).select(x.constant(1.0), sine * x.constant(std::f64::consts::FRAC_1_PI) / x)
+            })], ulps(8), reference::sinc(x);
         }
 
         // Complex numbers. Real ones count as having no imaginary part, so generic code takes both.

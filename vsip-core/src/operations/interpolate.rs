@@ -77,24 +77,34 @@ pub(super) struct Neighbours {
 impl Neighbours {
     /// Along an axis of `len` samples of `dtype`.
     fn of(positions: &Node, len: usize, dtype: DType) -> Result<Self> {
-        check_resolution(positions.dtype(), len)?;
-        let [first, last] = [0, len - 1].map(|index| number(index as f64, positions));
-        let inside = Node::apply(Op::Clamp, [positions.clone(), first, last])?;
-        let floor = unary(Op::Floor, &inside)?;
+        let [floor, fraction] = whole_and_fraction(positions, len, dtype)?;
         let lower = floor.cast(DType::U64);
         let upper = with_index(Op::Minimum, &with_index(Op::Add, &lower, 1)?, len - 1)?;
-        Ok(Self { lower, upper, fraction: sub(&inside, &floor)?.cast(dtype.real()) })
+        Ok(Self { lower, upper, fraction })
     }
 
-    /// A whole position gives its own sample, even beside an infinite one.
     pub fn blend(&self, lower: &Node, upper: &Node) -> Result<Node> {
-        let fraction = &self.fraction;
-        // The first form keeps equal neighbours exact. The second survives those too far apart to subtract.
-        let gap = sub(upper, lower)?;
-        let along = add(lower, &mul(fraction, &gap)?)?;
-        let rest = sub(&number(1.0, fraction), fraction)?;
-        let mixed = add(&mul(&rest, lower)?, &mul(fraction, upper)?)?;
-        let between = select(&unary(Op::IsFinite, &gap)?, &along, &mixed)?;
-        select(&binary(Op::Eq, fraction, &number(0.0, fraction))?, lower, &between)
+        blend(&self.fraction, lower, upper)
     }
+}
+
+/// The whole parts of `positions` that are clamped to an axis of `len`, and the rest, in the precision of `dtype`.
+pub(super) fn whole_and_fraction(positions: &Node, len: usize, dtype: DType) -> Result<[Node; 2]> {
+    check_resolution(positions.dtype(), len)?;
+    let [first, last] = [0, len - 1].map(|index| number(index as f64, positions));
+    let inside = Node::apply(Op::Clamp, [positions.clone(), first, last])?;
+    let floor = unary(Op::Floor, &inside)?;
+    let fraction = sub(&inside, &floor)?.cast(dtype.real());
+    Ok([floor, fraction])
+}
+
+/// This `fraction` of the way from `lower` to `upper`. A fraction of 0 gives `lower`, even beside an infinity.
+pub(super) fn blend(fraction: &Node, lower: &Node, upper: &Node) -> Result<Node> {
+    // The first form keeps equal neighbours exact. The second survives those too far apart to subtract.
+    let gap = sub(upper, lower)?;
+    let along = add(lower, &mul(fraction, &gap)?)?;
+    let rest = sub(&number(1.0, fraction), fraction)?;
+    let mixed = add(&mul(&rest, lower)?, &mul(fraction, upper)?)?;
+    let between = select(&unary(Op::IsFinite, &gap)?, &along, &mixed)?;
+    select(&binary(Op::Eq, fraction, &number(0.0, fraction))?, lower, &between)
 }

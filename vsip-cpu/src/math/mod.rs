@@ -5,6 +5,7 @@
 //! just those elements, with the same bits on every platform. None uses a fused multiply-add, so
 //! every instruction set gives the same bits.
 
+mod erf;
 mod exponential;
 mod float;
 mod hyperbolic;
@@ -14,6 +15,7 @@ mod philox;
 mod tests;
 mod trigonometric;
 
+pub use erf::erf;
 pub use exponential::*;
 pub use float::Float;
 pub use hyperbolic::*;

@@ -25,7 +25,7 @@ pub fn square(node: &Node, purpose: &str) -> Result<usize> {
 }
 
 /// Names the matrix at this index along each axis of a batch.
-fn matrix_at(batch_index: &[usize]) -> String {
+pub fn matrix_at(batch_index: &[usize]) -> String {
     match batch_index {
         [] => "the matrix".into(),
         _ => format!("the matrix at {batch_index:?} in the batch"),
@@ -33,7 +33,7 @@ fn matrix_at(batch_index: &[usize]) -> String {
 }
 
 /// The index along each axis of the element at `flat`.
-fn unravel(mut flat: usize, shape: &[usize]) -> Vec<usize> {
+pub fn unravel(mut flat: usize, shape: &[usize]) -> Vec<usize> {
     let mut index = shape.to_vec();
     for (at, len) in index.iter_mut().zip(shape).rev() {
         (flat, *at) = (flat / len, flat % len);

@@ -30,6 +30,8 @@ pub struct Equilibrated<F> {
     pub scaling: Scaling,
     /// What was factored.
     pub scaled: Node,
+    /// A column for each matrix, which is true throughout unless it failed.
+    pub is_sound: Node,
     /// The first matrix that no scaling helped.
     pub failure: Option<Failure>,
 }
@@ -58,7 +60,7 @@ pub fn equilibrate<F: Factorisation>(matrices: &Node, beside: &[&Node]) -> Resul
         let (factors, conditions) = F::factor(&scaled, &norms)?;
         is_sound = with_number(Op::Lt, &conditions, limit)?;
         if checks::all(&is_sound, &[])? {
-            return Ok(Equilibrated { factors, scaling, scaled, failure: None });
+            return Ok(Equilibrated { factors, scaling, scaled, is_sound, failure: None });
         }
         strategy = strategies.next();
         if strategy.is_none() {
@@ -66,6 +68,7 @@ pub fn equilibrate<F: Factorisation>(matrices: &Node, beside: &[&Node]) -> Resul
                 factors,
                 scaling,
                 scaled,
+                is_sound,
                 failure: Failure::first(&conditions, limit)?,
             });
         }

@@ -28,6 +28,30 @@ pub fn solve(matrices: &Node, sides: &Node) -> Result<Node> {
     })
 }
 
+/// Like [`solve`], and a `bool` for each matrix that says whether it was solved. One that is singular or not finite is
+/// no error, and its solutions are NaN.
+pub fn solve_each(matrices: &Node, sides: &Node) -> Result<[Node; 2]> {
+    let order = checks::square(matrices, "a solve")?;
+    with_sides(matrices, order, sides, |sides| Ok(sides.clone()))?;
+    let is_finite = nodes::every_row(&nodes::flattened(&unary(Op::IsFinite, matrices)?)?)?;
+    let finite = match checks::all(&is_finite, &[&is_finite])? {
+        true => matrices.clone(),
+        false => select(
+            &is_finite,
+            matrices,
+            &nodes::identity(matrices.context(), [order; 2], matrices.dtype())?,
+        )?,
+    };
+    let (factors, is_sound, _) = Lu::of(&finite)?;
+    let is_solved = binary(Op::And, &is_finite, &nodes::every_row(&is_sound)?)?;
+    let solutions = with_sides(matrices, order, sides, |sides| {
+        // The product makes both parts of a complex number NaN.
+        let nan = unary(Op::Square, &number(f64::NAN, sides))?;
+        select(&is_solved, &factors.solve(Form::Plain, sides)?, &nan)
+    })?;
+    Ok([solutions, is_solved.reshape(split_matrices(matrices.shape())?.0)?])
+}
+
 /// The inverse of each square matrix, unless one is singular.
 pub fn inverses(matrices: &Node) -> Result<Node> {
     let order = checks::square(matrices, "an LU factorisation")?;
@@ -82,21 +106,21 @@ impl Factorisation for Lu {
 }
 
 impl Lu {
-    /// The factors, and the first matrix that is singular, if one is.
-    fn of(matrices: &Node) -> Result<(Self, Option<Failure>)> {
+    /// The factors, a column for each matrix that is true throughout unless it is singular, and the first that is.
+    fn of(matrices: &Node) -> Result<(Self, Node, Option<Failure>)> {
         checks::square(matrices, "an LU factorisation")?;
         let equilibrated = |matrices: &Node| -> Result<_> {
-            let Equilibrated { factors, scaling, scaled, failure } =
+            let Equilibrated { factors, scaling, scaled, is_sound, failure } =
                 condition::equilibrate(matrices, &[])?;
             let scaled = scaling.exponents().map(|_| scaled);
-            Ok((Self { scaling, scaled, ..factors }, failure))
+            Ok((Self { scaling, scaled, ..factors }, is_sound, failure))
         };
-        let (factors, failure) = equilibrated(matrices)?;
+        let (factors, is_sound, failure) = equilibrated(matrices)?;
         if failure.is_none() || !factors.has_grown()? {
-            return Ok((factors, failure));
+            return Ok((factors, is_sound, failure));
         }
-        let (reversed, failure) = equilibrated(&nodes::reversed(matrices, 1)?)?;
-        Ok((Self { reversed: Some(reversed.into()), ..factors }, failure))
+        let (reversed, is_sound, failure) = equilibrated(&nodes::reversed(matrices, 1)?)?;
+        Ok((Self { reversed: Some(reversed.into()), ..factors }, is_sound, failure))
     }
 
     /// Whether some U is too great to solve with. An overflow leaves NaNs, but so may a pivot of 0.
@@ -113,8 +137,8 @@ impl Lu {
     /// Factors square matrices. One that is singular to working precision is an error.
     pub fn new(matrices: &Node) -> Result<Self> {
         match Self::of(matrices)? {
-            (factors, None) => Ok(factors),
-            (factors, Some(failure)) => {
+            (factors, _, None) => Ok(factors),
+            (factors, _, Some(failure)) => {
                 failure.singular(&factors.reversed.as_deref().unwrap_or(&factors).matrices)
             }
         }

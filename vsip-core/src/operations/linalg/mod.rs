@@ -6,6 +6,8 @@
 mod checks;
 mod cholesky;
 mod condition;
+mod eigenvalues;
+mod francis;
 mod lu;
 mod nodes;
 mod parts;
@@ -20,7 +22,8 @@ mod toeplitz;
 mod triangular;
 
 pub use cholesky::Cholesky;
-pub use lu::{Lu, determinants, inverses, solve};
+pub use eigenvalues::eigvals;
+pub use lu::{Lu, determinants, inverses, solve, solve_each};
 pub use parts::{adjoints, diagonals, eye, traces, transposes, tril, triu};
 pub use product::{kron, matmul, matmul_shape, outer};
 pub use qr::{Extent, Qr, least_squares, solve_covariance};
