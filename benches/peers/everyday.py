@@ -14,7 +14,9 @@ def peaks(count: int) -> None:
     signal, x = scipy("signal"), random(count)
     report("every peak of noise", SCIPY, signal.find_peaks, x)
     report("peaks above a height", SCIPY, signal.find_peaks, x, height=0.99)
-    report("peaks by height and distance", SCIPY, signal.find_peaks, x[: count // 32], height=0.99, distance=100)
+    report(
+        "peaks by height and distance", SCIPY, signal.find_peaks, x[: count // 32], height=0.99, distance=100
+    )
     report("peaks by prominence", SCIPY, signal.find_peaks, x[: count // 8], prominence=1.9)
     report("peaks by width", SCIPY, signal.find_peaks, x[: count // 8], width=3)
     report("relative maxima of order 16", SCIPY, signal.argrelmax, x, order=16)

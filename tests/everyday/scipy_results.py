@@ -23,13 +23,17 @@ def peaks() -> None:
         conditions = {"height": height, "prominence": prominence, "width": width, "plateau_size": (1, 2)}
         at, found = signal.find_peaks(x, threshold=(0, 2), wlen=window, rel_height=share, **conditions)
         names = "left_thresholds right_edges prominences left_bases right_bases widths width_heights left_ips"
-        show("peaks", [height, prominence, width, window, share], at, *(found[name] for name in names.split()))
+        show(
+            "peaks", [height, prominence, width, window, share], at, *(found[name] for name in names.split())
+        )
     # SciPy's order among peaks of one height depends on the processor.
     untied = x + np.arange(len(x)) % 83 / 256
     for distance in 3, 7, 30:
         show("distance", distance, signal.find_peaks(untied, distance=distance)[0])
     for order in 1, 2, 9:
-        show("extrema", order, signal.argrelmax(x, order=order), signal.argrelmin(x, order=order, mode="wrap"))
+        show(
+            "extrema", order, signal.argrelmax(x, order=order), signal.argrelmin(x, order=order, mode="wrap")
+        )
 
 
 def waveforms() -> None:
@@ -43,7 +47,10 @@ def waveforms() -> None:
     for share in 0, 0.3, 0.5, 1:
         show("waves", share, t, signal.square(t, share), signal.sawtooth(t, share))
     # The register after many steps depends on every tap.
-    show("sequence", [signal.max_len_seq(bits, length=1000)[1] @ 2.0 ** np.arange(bits) for bits in range(2, 33)])
+    show(
+        "sequence",
+        [signal.max_len_seq(bits, length=1000)[1] @ 2.0 ** np.arange(bits) for bits in range(2, 33)],
+    )
 
 
 def arrays() -> None:
