@@ -28,6 +28,7 @@ SUITES = [
     "fields",
     "rows",
     "toolbox",
+    "everyday",
     "applications",
     "feedback",
     "blocks",

@@ -7,6 +7,7 @@ mod calls;
 mod command;
 mod deform;
 mod denoise;
+mod everyday;
 mod feedback;
 mod fields;
 mod files;
@@ -50,6 +51,7 @@ pub const SUITES: &[(&str, Suite)] = &[
     ("fields", fields::run),
     ("rows", rows::run),
     ("toolbox", toolbox::run),
+    ("everyday", everyday::run),
     ("applications", applications::run),
     ("feedback", feedback::run),
     ("blocks", blocks::run),
