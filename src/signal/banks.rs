@@ -12,8 +12,8 @@ use crate::{
 
 /// A [`Fir`](super::Fir) with a row of taps for each channel.
 ///
-/// A block is `[.., channels, len]`, or `[.., 1, len]` to give every filter the same samples. Up to 16 taps it takes the
-/// direct sum. A longer bank has the accuracy of [`Method::OverlapSave`](super::Method::OverlapSave).
+/// A block is `[.., channels, len]`, or `[.., 1, len]` to give every filter the same samples. As with a
+/// `Fir`, each output's error is relative to its own terms, and a NaN reaches only the outputs that it is a term of.
 ///
 /// ```
 /// # use vsip::prelude::*;

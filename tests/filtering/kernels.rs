@@ -48,7 +48,7 @@ fn calls(shape: (usize, usize)) -> Result<Vec<Call>> {
         4: zoom_fft(&x, time, 1024, 0.1..0.2, 1.0)?.norm();
         1: LombScargle::new(&times, &times)?.power(&x.row(0))?;
         1: FirBank::new(&taps(8 * 16).reshape((8, 16)))?.apply(&shared);
-        1: FirBank::new(&taps(8 * 99).reshape((8, 99)))?.apply(&shared);
+        8: FirBank::new(&taps(8 * 99).reshape((8, 99)))?.apply(&shared);
         1: IirBank::new(&bank.reshape((100, 4, 6)))?.apply(&x.slice(s![..100, ..]));
         3: Channelizer::new(&taps(256), 64, 32)?.apply(&x).norm();
     })

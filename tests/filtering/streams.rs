@@ -32,6 +32,24 @@ fn a_fir_bank_gives_each_channel_its_own_taps() -> Outcome {
 }
 
 #[test]
+fn a_burst_or_a_nan_reaches_only_its_own_outputs_of_a_fir_bank() -> Outcome {
+    for (count, len) in [(12, 90), (20, 90), (20, 900), (600, 6000)] {
+        let (taps, quiet) = (samples((2, count), 3), samples((2, len), 0));
+        let mut loud = quiet.clone();
+        loud.set((0, 40), 1e30);
+        loud.set((1, 40), f64::NAN);
+        let [expected, y] =
+            [quiet, loud].map(|x| FirBank::new(&taps).map(|mut bank| bank.apply(&x)));
+        let (expected, y) = (expected?, y?);
+        for clear in [s![.., ..40], s![.., 40 + count..]] {
+            assert_abs_diff_eq!(y.slice(clear), expected.slice(clear), epsilon = 1e-10);
+        }
+        assert_eq!(y.is_nan().count().get()?, count as u64);
+    }
+    Ok(())
+}
+
+#[test]
 fn an_iir_bank_is_a_filter_for_each_channel() -> Outcome {
     for (channels, rows) in [(3, 3), (10, 1), (70, 70), (70, 1)] {
         let design = |k: usize| butterworth::<f64>(5, Band::LowPass(1.0 + k as f64), 200.0);

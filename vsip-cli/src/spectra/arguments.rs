@@ -26,7 +26,7 @@ pub struct SpectraArguments {
     /// What a frame shares with the next, in samples or per cent
     #[arg(long, default_value = "50%", value_name = "AMOUNT", value_parser = parse_overlap)]
     overlap: Overlap,
-    /// hann, hamming, blackman, rectangular, kaiser:BETA or chebyshev:DB
+    #[arg(help = window_names())]
     #[arg(long, default_value = "hann", value_name = "NAME", value_parser = parse_window)]
     pub(super) window: Window,
     /// Which channel, counting from 0
@@ -60,22 +60,40 @@ fn parse_overlap(text: &str) -> Result<Overlap, &'static str> {
     overlap.ok_or("expected a whole number of samples, or a share below 100% such as 75%")
 }
 
-fn parse_window(text: &str) -> Result<Window, &'static str> {
+/// The windows that have no parameter.
+const WINDOWS: [(&str, Window); 16] = [
+    ("hann", Window::Hann),
+    ("hamming", Window::Hamming),
+    ("blackman", Window::Blackman),
+    ("blackmanharris", Window::BlackmanHarris),
+    ("nuttall", Window::Nuttall),
+    ("flattop", Window::FlatTop),
+    ("rectangular", Window::Rectangular),
+    ("boxcar", Window::Rectangular),
+    ("bartlett", Window::Bartlett),
+    ("triangular", Window::Triangular),
+    ("triang", Window::Triangular),
+    ("barthann", Window::BartlettHann),
+    ("parzen", Window::Parzen),
+    ("bohman", Window::Bohman),
+    ("cosine", Window::Cosine),
+    ("lanczos", Window::Lanczos),
+];
+
+fn window_names() -> String {
+    format!("{}, kaiser:BETA or chebyshev:DB", WINDOWS.map(|(name, _)| name).join(", "))
+}
+
+fn parse_window(text: &str) -> Result<Window, String> {
     let text = text.to_ascii_lowercase();
     let (name, parameter) = text.split_once(':').unwrap_or((&text, ""));
-    Ok(match (name, parameter, parameter.parse()) {
-        ("hann", "", _) => Window::Hann,
-        ("hamming", "", _) => Window::Hamming,
-        ("blackman", "", _) => Window::Blackman,
-        ("rectangular" | "boxcar", "", _) => Window::Rectangular,
-        ("kaiser", _, Ok(beta)) => Window::Kaiser(beta),
-        ("chebyshev", _, Ok(decibels)) => Window::Chebyshev(decibels),
-        _ => {
-            return Err(
-                "expected hann, hamming, blackman, rectangular, kaiser:BETA or chebyshev:DB",
-            );
-        }
-    })
+    let window = match (name, parameter, parameter.parse()) {
+        ("kaiser", _, Ok(beta)) => Some(Window::Kaiser(beta)),
+        ("chebyshev", _, Ok(decibels)) => Some(Window::Chebyshev(decibels)),
+        (_, "", _) => WINDOWS.iter().find(|known| known.0 == name).map(|known| known.1),
+        _ => None,
+    };
+    window.ok_or_else(|| format!("expected {}", window_names()))
 }
 
 impl SpectraArguments {

@@ -189,3 +189,17 @@ fn frames_with_nan_are_reported_and_left_out_of_the_mean() -> Result<()> {
     shell.run("psd a.npy b.npy --fft 32").fails("every frame has NaN");
     Ok(())
 }
+
+#[test]
+fn a_window_is_named_as_in_scipy() -> Result<()> {
+    let shell = Shell::new();
+    shell.save("a.npy", &[1.0_f32; 64]);
+    // A constant's density at 0 is the length over the window's noise bandwidth in bins.
+    for (name, bandwidth) in [("blackmanharris", 2.0044), ("flattop", 3.7702), ("Parzen", 1.9175)] {
+        shell.run(&format!("psd a.npy b.npy --fft 64 --window {name}")).succeeds();
+        let density = shell.load::<f32, Ix1>("b.npy").get(0)?;
+        assert_close(&[density.into()], &[64.0 / bandwidth], 1e-3);
+    }
+    shell.run("psd a.npy b.npy --window flattop:3").fails("lanczos, kaiser:BETA");
+    Ok(())
+}

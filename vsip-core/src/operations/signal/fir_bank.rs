@@ -1,31 +1,22 @@
 //! FIR filters with taps for each channel.
 
 use super::Delay;
-use super::axes::scaled;
+use super::axes::flipped;
 use crate::graph::Node;
-use crate::layout::broadcast_shapes;
-use crate::operations::expressions::{add, last_axis, mul, slice, zero_pad};
+use crate::layout::{Edge, broadcast_shapes};
+use crate::operations::expressions::{add, last_axis, mul, slice};
 use crate::operations::types::{Class, check_rank, promote};
-use crate::primitive::Transform;
+use crate::operations::{Border, Method, Mode, Reduction};
 use crate::{Literal, Result, Shape, fail};
 
-/// Longer filters are quicker by transforms.
-const MAX_DIRECT_TAPS: usize = 16;
-/// Shorter frames would not repay their transforms.
-const MIN_FRAME: usize = 1024;
+/// Up to this many taps are the terms of an expression, which fuses.
+const MAX_UNROLLED_TAPS: usize = 16;
 
 /// Filters the last axis of `[.., channels, len]`, with one row of taps for each channel.
 #[derive(Clone)]
 pub struct FirBank {
     taps: Node,
-    stream: Option<Stream>,
-}
-
-#[derive(Clone)]
-struct Stream {
-    history: Delay,
-    /// For overlap-save, the taps' scaled transforms as `[channels, 1, bins]`.
-    responses: Option<Node>,
+    history: Option<Delay>,
 }
 
 impl FirBank {
@@ -41,12 +32,12 @@ impl FirBank {
             );
         }
         crate::run::evaluate(&[taps])?;
-        Ok(Self { taps: taps.clone(), stream: None })
+        Ok(Self { taps: taps.clone(), history: None })
     }
 
     /// Clears the history.
     pub fn reset(&mut self) {
-        self.stream = None;
+        self.history = None;
     }
 
     /// Filters the next block, which has the bank's channels or one for all. On an error the state stays.
@@ -54,55 +45,50 @@ impl FirBank {
         let dtype = promote(block.dtype(), self.taps.dtype())?;
         block.check_device(&self.taps)?;
         let (shape, count) = (output_shape(block, self.taps.shape()[0])?, self.taps.shape()[1]);
-        let frame = (4 * count).next_power_of_two().max(MIN_FRAME);
-        let [forward, inverse] = match dtype.is_complex() {
-            true => [Transform::Forward, Transform::Inverse],
-            false => [Transform::RealForward, Transform::RealInverse],
-        };
-        let responses = || {
-            let spectra = scaled(&self.taps.transform(forward, 1, frame)?, 1.0 / frame as f64)?;
-            crate::run::evaluate(&[&spectra])?;
-            spectra.view(|layout| layout.insert_axis(1))
-        };
-        let stream = match &mut self.stream {
-            Some(stream) => stream,
-            none => none.insert(Stream {
-                history: Delay::new(count - 1, Literal::zero(block.dtype())),
-                responses: (count > MAX_DIRECT_TAPS).then(responses).transpose()?,
-            }),
-        };
-        let (extended, axis) = (stream.history.extend(block)?, last_axis(block));
-        let len = shape[axis];
-        let Some(responses) = stream.responses.as_ref().filter(|_| !block.is_empty()) else {
-            return direct_sum(&extended, &self.taps, &shape);
-        };
-        // Whole cache lines of each frame are kept.
-        let overlap = (count - 1).next_multiple_of(32);
-        let hop = frame - overlap;
-        let widths = (overlap + 1 - count, len.next_multiple_of(hop) - len);
-        let frames =
-            zero_pad(&extended, axis, widths)?.view(|layout| layout.frames(axis, frame, hop))?;
-        let spectra = mul(&frames.transform(forward, axis + 1, frame)?, responses)?;
-        let kept = slice(&spectra.transform(inverse, axis + 1, frame)?, axis + 1, overlap..frame)?;
-        slice(
-            &kept.reshape(&[&shape[..axis], &[len.next_multiple_of(hop)]].concat())?,
-            axis,
-            0..len,
-        )
+        let at_rest = || Delay::new(count - 1, Literal::zero(block.dtype()));
+        let extended = self.history.get_or_insert_with(at_rest).extend(block)?;
+        if shape.contains(&0) {
+            return Node::constant(block.context(), Literal::zero(dtype), &shape);
+        }
+        let outputs = shape.iter().product::<usize>() / self.taps.shape()[0];
+        // A convolution is several times quicker than a reduction, but takes a launch for each channel.
+        let launch = block.context().properties.filter_costs.launch;
+        if count <= MAX_UNROLLED_TAPS {
+            self.unrolled(&extended)
+        } else if 2.0 * outputs as f64 * count as f64 >= launch {
+            self.convolved(&extended)
+        } else {
+            self.reduced(&extended)
+        }
     }
-}
 
-fn direct_sum(extended: &Node, taps: &Node, shape: &[usize]) -> Result<Node> {
-    if shape.contains(&0) {
-        let zero = Literal::zero(promote(extended.dtype(), taps.dtype())?);
-        return Node::constant(taps.context(), zero, shape);
+    fn unrolled(&self, extended: &Node) -> Result<Node> {
+        let (axis, count) = (last_axis(extended), self.taps.shape()[1]);
+        let term = |delay: usize| {
+            let samples = slice(extended, axis, count - 1 - delay..extended.shape()[axis] - delay)?;
+            mul(&samples, &slice(&self.taps, 1, delay..delay + 1)?)
+        };
+        (1..count).try_fold(term(0)?, |sum, delay| add(&sum, &term(delay)?))
     }
-    let (axis, count) = (last_axis(extended), taps.shape()[1]);
-    let term = |delay: usize| {
-        let first = count - 1 - delay;
-        mul(&slice(extended, axis, first..first + shape[axis])?, &slice(taps, 1, delay..delay + 1)?)
-    };
-    (1..count).try_fold(term(0)?, |sum, delay| add(&sum, &term(delay)?))
+
+    fn convolved(&self, extended: &Node) -> Result<Node> {
+        let (axis, fill) = (last_axis(extended) - 1, Literal::zero(extended.dtype()));
+        let border = Border { mode: Mode::Valid, edge: Edge::Constant, fill };
+        let channel = |index: usize| {
+            let row = index % extended.shape()[axis];
+            let taps = self.taps.view(|layout| layout.index(0, index))?;
+            slice(extended, axis, row..row + 1)?.convolve(&taps, border, Method::Fastest)
+        };
+        let rows: Vec<_> = (0..self.taps.shape()[0]).map(channel).collect::<Result<_>>()?;
+        Node::concatenate(axis, &rows)
+    }
+
+    fn reduced(&self, extended: &Node) -> Result<Node> {
+        let (axis, count) = (last_axis(extended), self.taps.shape()[1]);
+        let frames = extended.view(|layout| layout.frames(axis, count, 1))?;
+        let taps = flipped(&self.taps, 1)?.view(|layout| layout.insert_axis(1))?;
+        mul(&frames, &taps)?.reduce(Reduction::Sum, Some(axis + 1))
+    }
 }
 
 /// The shape that a bank of so many `channels` makes of `block`.
