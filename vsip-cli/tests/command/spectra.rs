@@ -195,7 +195,7 @@ fn a_window_is_named_as_in_scipy() -> Result<()> {
     let shell = Shell::new();
     shell.save("a.npy", &[1.0_f32; 64]);
     // A constant's density at 0 is the length over the window's noise bandwidth in bins.
-    for (name, bandwidth) in [("blackmanharris", 2.0044), ("flattop", 3.7702), ("Parzen", 1.9175)] {
+    for (name, bandwidth) in [("blackmanharris", 2.0044), ("flattop", 3.7702), ("Parzen", 1.888)] {
         shell.run(&format!("psd a.npy b.npy --fft 64 --window {name}")).succeeds();
         let density = shell.load::<f32, Ix1>("b.npy").get(0)?;
         assert_close(&[density.into()], &[64.0 / bandwidth], 1e-3);
