@@ -26,8 +26,9 @@ def waveforms(count: int) -> None:
     signal, times = scipy("signal"), xp.linspace(0, 100, count, dtype=xp.float32)
     for method in "linear", "logarithmic":
         report(f"{method} chirp", SCIPY, signal.chirp, times, 1.0, 100.0, 50.0, method)
-    report("square wave", SCIPY, signal.square, times, 0.3)
-    report("sawtooth wave", SCIPY, signal.sawtooth, times, 0.3)
+    share = xp.asarray(0.3, xp.float32)
+    report("square wave", SCIPY, signal.square, times, share)
+    report("sawtooth wave", SCIPY, signal.sawtooth, times, share)
     report("maximum-length sequence", SCIPY, signal.max_len_seq, 23, length=count // 8)
     report("linspace", NUMPY, xp.linspace, 0, 1, count, dtype=xp.float32)
 

@@ -17,6 +17,8 @@ def filters(x: Array, rows: Array) -> None:
     b, a = xp.asarray([[0.005, 0.02, 0.03, 0.02, 0.005], [1, -2.37, 2.314, -1.055, 0.187]], xp.float32)
     report("lfilter, order 4", SCIPY, signal.lfilter, b, a, x)
     report("filtfilt, order 4", SCIPY, signal.filtfilt, b, a, x)
+    turns = xp.exp(0.7j * xp.arange(5)).astype(xp.complex64)
+    report("lfilter, complex, order 4", SCIPY, signal.lfilter, b * turns, a * turns, x.view(xp.complex64))
     report("sosfiltfilt, order 8, rows of 4096", SCIPY, signal.sosfiltfilt, butterworth(8, 0.1), rows)
     report("linear detrend, rows of 4096", SCIPY, signal.detrend, rows)
     report("savgol_filter of 31", SCIPY, signal.savgol_filter, x, 31, 3)
@@ -28,6 +30,7 @@ def filters(x: Array, rows: Array) -> None:
 def rates(x: Array, rows: Array) -> None:
     signal = scipy("signal")
     report("resample, rows of 4096 to 3072", SCIPY, signal.resample, rows, 3072, axis=1)
+    report("resample a vector to three quarters", SCIPY, signal.resample, x, len(x) // 4 * 3)
     report("resample_poly by 160 / 147", SCIPY, signal.resample_poly, x, 160, 147)
     for name in "IIR", "FIR":
         report(f"decimate by 4, {name}", SCIPY, signal.decimate, x, 4, ftype=name.lower())
@@ -50,6 +53,8 @@ def spectra(x: Array, rows: Array) -> None:
     report("periodogram, rows of 4096", SCIPY, signal.periodogram, rows)
     report("dct, rows of 4096", SCIPY, fft.dct, rows, norm="ortho")
     report("idct, rows of 4096", SCIPY, fft.idct, rows, norm="ortho")
+    report("dct of a vector", SCIPY, fft.dct, x, norm="ortho")
+    report("idct of a vector", SCIPY, fft.idct, x, norm="ortho")
     report("rfft2, rows of 4096", SCIPY, fft.rfft2, rows)
     report("zoom_fft, rows of 4096 to 1024", SCIPY, signal.zoom_fft, rows, [0.1, 0.2], 1024, fs=1)
     times, frequencies = (random(length).astype(xp.float64) + 2 for length in (ROW, len(rows)))

@@ -20,6 +20,9 @@ struct Sum : Combining<T, ADD> {
     Sum() { this->value = T{0}; }
 };
 
+template <typename T, T (*XOR)(T, T)>
+using Xor = Sum<T, XOR>;
+
 template <typename T, T (*MULTIPLY)(T, T)>
 struct Product : Combining<T, MULTIPLY> {
     Product() { this->value = T{1}; }

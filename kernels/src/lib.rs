@@ -30,6 +30,7 @@ pub const HEADERS: &[Header] = headers![
     "batch_phase.cuh",
     "bicubic.cuh",
     "biquad.cuh",
+    "bitcast.cuh",
     "bordering.cuh",
     "butterfly.cuh",
     "cast.cuh",

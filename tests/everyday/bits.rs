@@ -8,7 +8,9 @@ use crate::{Outcome, assert_refused, generator};
 #[test]
 fn packing_matches_a_plain_loop_along_either_axis() -> Outcome {
     let mut random = generator(1);
-    for (len, order) in [(0, MsbFirst), (5, LsbFirst), (21, MsbFirst), (64, LsbFirst)] {
+    for (len, order) in
+        [(0, MsbFirst), (5, LsbFirst), (21, MsbFirst), (64, LsbFirst), (9001, MsbFirst)]
+    {
         let bits = Matrix::from_shape_fn((3, len), |_| random.random::<bool>())?;
         let plain = bits.to_ndarray()?;
         let bytes = Matrix::from_shape_fn((3, len.div_ceil(8)), |(row, byte)| {
@@ -64,8 +66,9 @@ fn plain_crc(bits: impl Iterator<Item = bool>, crc: Crc) -> u64 {
 #[test]
 fn any_crc_matches_a_plain_shift_register() -> Outcome {
     let mut random = generator(3);
-    let widths = [1, 3, 8, 11, 16, 24, 32, 33, 64];
-    for (width, len) in widths.into_iter().zip([40, 300, 0, 1, 17, 129, 5000, 16, 700]) {
+    let widths = [1, 3, 8, 11, 16, 24, 32, 33, 64, 5, 32, 64];
+    let lens = [40, 300, 0, 1, 17, 129, 5000, 16, 700, 524_288, 530_003, 524_290];
+    for (width, len) in widths.into_iter().zip(lens) {
         let [polynomial, initial, final_xor] =
             [(); 3].map(|()| random.random::<u64>() >> (64 - width));
         let (reflects_input, reflects_output) = random.random();
@@ -88,11 +91,24 @@ fn any_crc_matches_a_plain_shift_register() -> Outcome {
 #[test]
 fn a_long_message_takes_few_kernels() -> Outcome {
     let message = Vector::from(vec![7_u8; 1 << 25]);
-    let counts = [message.crc(Axis(0), Crc::ISO_HDLC).explain(), message.xor_fold().explain()];
-    assert!(counts.iter().all(|explanation| explanation.kernel_count() <= 8));
+    let crc = message.crc(Axis(0), Crc::ISO_HDLC).explain();
+    assert!(crc.kernel_count() <= 8, "{crc}");
+    assert_eq!(message.xor_fold().explain().kernel_count(), 1);
     assert_eq!(message.gt(3).pack_bits(Axis(0), MsbFirst).explain().kernel_count(), 1);
     assert_eq!(message.unpack_bits(Axis(0), MsbFirst).explain().kernel_count(), 1);
     Ok(())
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn kernels_on_words_compile_for_an_h100() -> Outcome {
+    vsip::conformance::compile_only_device(90)?.scope(|| {
+        let message = Vector::from(vec![7_u8; 999_999]);
+        let bits = message.unpack_bits(Axis(0), LsbFirst).evaluated()?;
+        bits.pack_bits(Axis(0), MsbFirst).xor_fold().eval()?;
+        bits.xor_fold().eval()?;
+        message.crc(Axis(0), Crc::XZ).eval()
+    })
 }
 
 #[test]

@@ -28,6 +28,11 @@ fn a_late_sample_in_f32_keeps_its_phase() -> Outcome {
         let tone = Chirp::new(sweep, 7.3, 7.3, 1.0)?.at(&Vector::from([time as f32]));
         assert_close(&tone, &[(TAU * 7.3 * time).cos()], 1e-6);
     }
+    // The second sweep is so slight that `exp(x) - 1` would lose its phase.
+    for end in [9.0, 7.3 + 1e-9] {
+        let (sweep, times) = (Chirp::new(Logarithmic, 7.3, end, 1e4)?, Vector::from([0.5, time]));
+        assert_close(&sweep.at(&times.cast::<f32>()), &sweep.at(&times).to_vec()?, 1e-6);
+    }
     Ok(())
 }
 

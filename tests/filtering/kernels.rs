@@ -28,6 +28,7 @@ fn calls(shape: (usize, usize)) -> Result<Vec<Call>> {
     Ok(listed! {
         1: filter(vec![1.0, -0.5, 0.25, 0.1, 0.05])?.apply(&x);
         3: filter(vec![1.0, -1.01])?.apply(&x);
+        3: filter(vec![1.0, -1.0001])?.apply(&x.flatten());
         5: iir.filtfilt(&x, time)?;
         5: decimate(&x, time, 4, AntiAlias::Iir)?;
         1: decimate(&x, time, 4, AntiAlias::Fir)?;
@@ -48,7 +49,7 @@ fn calls(shape: (usize, usize)) -> Result<Vec<Call>> {
         4: zoom_fft(&x, time, 1024, 0.1..0.2, 1.0)?.norm();
         1: LombScargle::new(&times, &times)?.power(&x.row(0))?;
         1: FirBank::new(&taps(8 * 16).reshape((8, 16)))?.apply(&shared);
-        8: FirBank::new(&taps(8 * 99).reshape((8, 99)))?.apply(&shared);
+        9: FirBank::new(&taps(8 * 99).reshape((8, 99)))?.apply(&shared);
         1: IirBank::new(&bank.reshape((100, 4, 6)))?.apply(&x.slice(s![..100, ..]));
         3: Channelizer::new(&taps(256), 64, 32)?.apply(&x).norm();
     })

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::process::Command;
 
+use rayon::prelude::*;
 use vsip::prelude::*;
 use vsip::signal::*;
 use vsip::{CastTo, Dimension, Element, IxDyn, Result, Sample};
@@ -295,17 +296,15 @@ precision!(in_single, f32, on_f32, on_c32);
 precision!(in_double, f64, on_f64, on_c64);
 
 fn check(cases: &str) {
-    let mut failures = Vec::new();
-    for line in cases.lines() {
+    // On a GPU each case compiles kernels of its own, so they run side by side.
+    let failures_of = |line: &str| {
         let case = Case::parse(line);
-        for (results, tolerance) in [(in_double(&case), 1e-10), (in_single(&case), 1e-5)] {
-            failures.extend(
-                case.compare(results, tolerance)
-                    .err()
-                    .map(|why| format!("to {tolerance:e}, {why}: {line}")),
-            );
-        }
-    }
+        [(in_double(&case), 1e-10), (in_single(&case), 1e-5)].map(|(results, tolerance)| {
+            let why = case.compare(results, tolerance).err()?;
+            Some(format!("to {tolerance:e}, {why}: {line}"))
+        })
+    };
+    let failures: Vec<_> = cases.par_lines().flat_map_iter(failures_of).flatten().collect();
     assert!(!cases.is_empty() && failures.is_empty(), "{}", failures.join("\n\n"));
 }
 

@@ -44,7 +44,7 @@ fn a_burst_or_a_nan_reaches_only_its_own_outputs_of_a_fir_bank() -> Outcome {
         for clear in [s![.., ..40], s![.., 40 + count..]] {
             assert_abs_diff_eq!(y.slice(clear), expected.slice(clear), epsilon = 1e-10);
         }
-        assert_eq!(y.is_nan().count().get()?, count as u64);
+        assert_eq!(y.is_nan().count().get()?, count);
     }
     Ok(())
 }
@@ -134,6 +134,38 @@ fn a_steady_state_has_no_transient() -> Outcome {
     let mut narrow = Iir::new(&butterworth::<f64>(8, Band::LowPass(1e-3), 1.0)?)?;
     narrow.set_steady_state(&levels)?;
     assert_abs_diff_eq!(narrow.apply(&x), x, epsilon = 1e-10);
+    Ok(())
+}
+
+#[test]
+fn a_long_signal_in_pieces_follows_the_difference_equation() -> Outcome {
+    let (len, b) = (70_000, [Complex::from(0.5), Complex::from(-0.25)]);
+    let x = complex((2, len), 0);
+    let pole = Complex::from_polar;
+    // Slow to decay, unstable, and a pair too close together for pieces.
+    for ([p, q], lanes) in [
+        ([pole(0.9995, 0.7), pole(0.5, -2.0)], 70),
+        ([pole(1.0001, 0.3), pole(0.9, 1.0)], 70),
+        ([pole(0.9999, 1.0), pole(0.9999, 1.0001)], 2),
+    ] {
+        let a = [Complex::ONE, -p - q, p * q];
+        let mut filter = LinearFilter::new(&Vector::from(b), &Vector::from(a))?;
+        let explanation = filter.clone().apply(&x).explain().to_string();
+        assert!(explanation.contains(&format!("of {lanes} lanes")), "{explanation}");
+        let y = in_blocks(&x, &[0, 5, 33_000, 69_000, len], |block| filter.apply(block));
+        let (input, mut output) = (x.row(1).to_vec()?, vec![Complex::ZERO; len + 2]);
+        for n in 0..len {
+            let earlier = if n > 0 { b[1] * input[n - 1] } else { Complex::ZERO };
+            output[n + 2] = b[0] * input[n] + earlier - a[1] * output[n + 1] - a[2] * output[n];
+        }
+        let expected = Vector::from(output).slice(s![2..]);
+        let error = (y.row(1) - &expected).norm().max() / expected.norm().max();
+        assert!(error.get()? < 1e-9, "{error}");
+    }
+    let mut real = LinearFilter::new(&samples(3, 3), &Vector::from([1.0, -0.5, 1.0001]))?;
+    let whole = real.clone().apply(&x.re());
+    let serial = in_blocks(&x.re(), &[0, 30_000, 60_000, len], |block| real.apply(block));
+    assert!(((whole - &serial).abs().max() / serial.abs().max()).get()? < 1e-11);
     Ok(())
 }
 

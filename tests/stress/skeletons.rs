@@ -230,6 +230,10 @@ const PRIMITIVES: &[Case] = &[
             .cast()
             .flatten())
     }),
+    ("bits that are packed and unpacked", || {
+        let bytes = noise(4099, 1).gt(0.5).pack_bits(Axis(0), vsip::BitOrder::MsbFirst);
+        Ok(bytes.unpack_bits(Axis(0), vsip::BitOrder::LsbFirst).cast())
+    }),
     ("a warp", || Ok(image(1)?.bicubic(&(noise(999, 2) * 120.0), &(noise(999, 3) * 160.0)))),
     ("layers in f32", layers::<f32>),
     ("layers in f16", layers::<f16>),

@@ -30,6 +30,10 @@ fn filters(bench: &Bench, x: &Vector<f32>, rows: &Matrix<f32>) -> Result<()> {
     let mut filter = LinearFilter::new(&Vector::<f64>::from(b), &Vector::from(a))?;
     bench.time("lfilter, order 4", work, || filter.apply(x))?;
     bench.try_time("filtfilt, order 4", work, || filter.filtfilt(x, Axis(0)))?;
+    let turns = Vector::ramp(0.0, 0.7, 5).expj();
+    let mut turned = LinearFilter::new(&(Vector::from(b) * &turns), &(Vector::from(a) * &turns))?;
+    let z = complex(x.len() / 2, 1);
+    bench.time("lfilter, complex, order 4", work, || turned.apply(&z))?;
     let iir = Iir::new(&butterworth::<f64>(8, Band::LowPass(0.1), 1.0)?)?;
     bench.try_time("sosfiltfilt, order 8, rows of 4096", work, || iir.filtfilt(rows, TIME))?;
     bench.try_time("linear detrend, rows of 4096", work, || detrend(rows, TIME, Trend::Linear))?;
@@ -48,6 +52,9 @@ fn rates(bench: &Bench, x: &Vector<f32>, rows: &Matrix<f32>) -> Result<()> {
     let count = x.len();
     bench.try_time("resample, rows of 4096 to 3072", moving(7 * count), || {
         resample(rows, TIME, 3072)
+    })?;
+    bench.try_time("resample a vector to three quarters", moving(7 * count), || {
+        resample(x, Axis(0), count / 4 * 3)
     })?;
     let work = moving(4 * (count + count * 160 / 147));
     bench.try_time("resample_poly by 160 / 147", work, || resample_poly(x, Axis(0), 160, 147))?;
@@ -93,6 +100,8 @@ fn spectra(bench: &Bench, x: &Vector<f32>, rows: &Matrix<f32>) -> Result<()> {
     let work = moving(8 * count);
     bench.try_time("dct, rows of 4096", work, || dct(rows, &[TIME], DctType::II, Norm::Ortho))?;
     bench.try_time("idct, rows of 4096", work, || idct(rows, &[TIME], DctType::II, Norm::Ortho))?;
+    bench.try_time("dct of a vector", work, || dct(x, &[Axis(0)], DctType::II, Norm::Ortho))?;
+    bench.try_time("idct of a vector", work, || idct(x, &[Axis(0)], DctType::II, Norm::Ortho))?;
     bench.time("rfft2, rows of 4096", work, || rows.rfft2())?;
     bench.try_time("zoom_fft, rows of 4096 to 1024", moving(6 * count), || {
         zoom_fft(rows, TIME, 1024, 0.1..0.2, 1.0)

@@ -3,20 +3,29 @@
 //! A CRC is linear in its message. So a message is cut into parts, tables multiply each part's symbols by the power
 //! of `x` that moves them onto the last part, and the exclusive or of those is a shorter message with the same
 //! remainder. That repeats until one word is left, and every step is parallel along the message.
+//!
+//! A long message is first shortened with no tables. Squaring is linear over GF(2), so the generator divides itself
+//! with `x` replaced by `x^64`. Division by that moves and adds whole words.
 
-use super::bits::{equal_parts, xor_all};
-use super::expressions::{slice, with_literal, with_number};
+use super::bits::{bitcast, xor_fold};
+use super::expressions::{add, binary, gather_in_range, last_axis, with_literal, zero_pad};
 use super::gf2::Modulus;
+use super::take::{in_runs, lying_along};
 use crate::graph::Node;
 use crate::layout::check_axis;
 use crate::op::Op;
-use crate::{DType, Literal, Result, fail};
+use crate::{DType, Literal, Result, Shape, fail};
 
 /// The most tables that one kernel reads.
 const MAX_TABLES: usize = 32;
 /// The most parts that it combines.
 const MAX_PARTS: usize = 16;
 const TABLE_LEN: usize = 256;
+/// A message of so many words is shortened by shifts, from so many parts.
+const MIN_SHIFTED_WORDS: usize = 1 << 16;
+const SHIFTED_PARTS: usize = 8;
+/// The most places to try for each of those parts.
+const MAX_SLACK: usize = 2048;
 
 /// The parameters of a CRC, as catalogues give them in Williams's model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -113,15 +122,18 @@ pub fn crc(messages: &Node, axis: usize, crc: Crc) -> Result<Node> {
     let shift_by = |symbols: usize| modulus.power_of_x(symbols as u64 * u64::from(symbol_bits));
 
     let (mut words, mut is_first) = (messages.cast(DType::U8), true);
+    if words.shape()[axis] >= 8 * MIN_SHIFTED_WORDS {
+        words = words.along(axis, |rows| shortened(&rows, modulus))?;
+    }
     while is_first || words.shape()[axis] > 1 {
         let bytes = if is_first { 1 } else { crc.width.div_ceil(8) as usize };
         let parts = equal_parts(&words, axis, MAX_PARTS.min(MAX_TABLES / bytes))?;
-        let part_len = parts[0].shape()[axis];
+        let [count, part_len] = [axis, axis + 1].map(|axis| parts.shape()[axis]);
         let (mut factor, step) =
             (modulus.power_of_x(if is_first { crc.width.into() } else { 0 }), shift_by(part_len));
         // What each bit of each part becomes, from the last part back.
         let mut images = Vec::new();
-        for _ in &parts {
+        for _ in 0..count {
             images.extend(modulus.shifts(factor).take(8 * bytes));
             factor = modulus.product(factor, step);
         }
@@ -132,22 +144,72 @@ pub fn crc(messages: &Node, axis: usize, crc: Crc) -> Result<Node> {
             images.iter_mut().for_each(|image| *image = crc.output(*image));
         }
         let tables = tables(messages, &images, crc.width)?;
-        words = xor_all((0..parts.len() * bytes).map(|table| {
-            let (part, byte) = (&parts[parts.len() - 1 - table / bytes], table % bytes);
-            let shifted = if byte == 0 {
-                part.clone()
-            } else {
-                with_number(Op::Shr, part, (8 * byte) as f64)?
-            };
-            slice(&tables, 0, table * TABLE_LEN..(table + 1) * TABLE_LEN)?
-                .gather(0, &shifted.cast(DType::U8))
-        }))?;
+        words = looked_up(&parts, axis, bytes, &tables)?;
         is_first = false;
     }
     let of_zeros =
         crc.output(modulus.product(crc.initial, shift_by(messages.shape()[axis]))) ^ crc.final_xor;
     with_literal(Op::Xor, &words.cast(DType::U64), Literal::new(of_zeros))?
         .view(|layout| layout.index(axis, 0))
+}
+
+/// Rows of `u8` symbols with the same remainders, and fewer than [`MIN_SHIFTED_WORDS`] words.
+fn shortened(rows: &Node, modulus: Modulus) -> Result<Node> {
+    let (axis, degree) = (last_axis(rows), modulus.degree as usize);
+    let len = rows.shape()[axis];
+    let mut words =
+        bitcast(&zero_pad(rows, axis, (len.next_multiple_of(8) - len, 0))?, DType::U64)?;
+    while words.shape()[axis] >= MIN_SHIFTED_WORDS {
+        let parts = equal_parts(&words, axis, SHIFTED_PARTS)?;
+        let len = parts.shape()[axis + 1];
+        let from_end =
+            |index: usize| parts.view(|layout| layout.index(axis, SHIFTED_PARTS - 1 - index));
+        let slack = MAX_SLACK.min(len / 16);
+        let placed =
+            |part: &Node, after: usize| zero_pad(part, axis, (slack + degree - after, after));
+        words = placed(&from_end(0)?, 0)?;
+        for index in 1..SHIFTED_PARTS {
+            // A part may stop short of the end, so it takes the distance whose power of `x` has the fewest terms.
+            let powers = modulus.shifts(modulus.power_of_x((index * len - slack) as u64));
+            let choices = (0..=slack).rev().zip(powers);
+            let (after, power) =
+                choices.min_by_key(|(_, power)| power.count_ones()).expect("0 is one");
+            let part = from_end(index)?;
+            for bit in (0..degree).filter(|bit| power >> bit & 1 == 1) {
+                words = binary(Op::Xor, &words, &placed(&part, after + bit)?)?;
+            }
+        }
+    }
+    bitcast(&words, DType::U8)
+}
+
+/// Cuts `axis` into 1 to `most` parts of one length, which is not 0. They lie along the axis after it, and zeros go
+/// before the first as needed.
+fn equal_parts(node: &Node, axis: usize, most: usize) -> Result<Node> {
+    let len = node.shape()[axis];
+    let each = len.div_ceil(most).max(1);
+    in_runs(&zero_pad(node, axis, (len.max(1).next_multiple_of(each) - len, 0))?, axis, each)
+}
+
+/// Removes the `axis` of the `parts`, by the exclusive or of an entry for each of the lowest `bytes` of their words.
+/// Each byte of each part has one of the `tables`, from the last part back.
+fn looked_up(parts: &Node, axis: usize, bytes: usize, tables: &Node) -> Result<Node> {
+    let words = parts.view(|layout| layout.insert_axis(axis + 1))?;
+    let steps = |dtype: DType, axis: usize, [first, step]: [f64; 2], len: usize| {
+        let [first, step] = [first, step].map(|number| Literal::from_f64(number, dtype));
+        lying_along(&Node::ramp(parts.context(), first, step, len)?, &words, axis)
+    };
+    let (count, pitch) = (parts.shape()[axis], (bytes * TABLE_LEN) as f64);
+    let mut starts = steps(DType::I32, axis, [(count - 1) as f64 * pitch, -pitch], count)?;
+    let mut symbols = words.clone();
+    if bytes > 1 {
+        starts = add(&starts, &steps(DType::I32, axis + 1, [0.0, TABLE_LEN as f64], bytes)?)?;
+        symbols = binary(Op::Shr, &words, &steps(words.dtype(), axis + 1, [0.0, 8.0], bytes)?)?;
+    }
+    let indices = add(&starts, &symbols.cast(DType::U8).cast(DType::I32))?;
+    let mut shape = Shape::from_slice(parts.shape());
+    shape[axis] *= bytes;
+    xor_fold(&gather_in_range(tables, 0, &indices)?.reshape(&shape)?, Some(axis))
 }
 
 /// For every eight `images`, the exclusive or of those that each byte selects. The tables lie end to end.

@@ -11,6 +11,7 @@
 //! threads.
 
 mod bicubic;
+mod bitcast;
 mod correlation;
 mod fft;
 mod find;
@@ -34,6 +35,7 @@ use std::fmt;
 use smallvec::SmallVec;
 
 pub use bicubic::Bicubic;
+pub use bitcast::Bitcast;
 pub use correlation::{Correlation, CorrelationAxis};
 pub use fft::{Fft, FftLimits, Transform, root_of_unity};
 pub use find::Find;
@@ -97,8 +99,8 @@ macro_rules! primitives {
 }
 
 primitives! {
-    Bicubic, Correlation, Fft, Find, Fir, Histogram, Iir, Layer, OverlapSave, Reduce, Resample, Scan, Scatter,
-    Search, Sort,
+    Bicubic, Bitcast, Correlation, Fft, Find, Fir, Histogram, Iir, Layer, OverlapSave, Reduce, Resample,
+    Scan, Scatter, Search, Sort,
     Rank, Recurrence, Sliding,
 }
 

@@ -47,6 +47,8 @@ pub enum Fold {
     /// Of `u64`, wrapping, or of `f64` or `c64` with the exponent kept apart, so that only the result can
     /// overflow or underflow.
     Product,
+    /// The exclusive or, of `bool` or unsigned integers.
+    Xor,
     /// As [`Minimum`](crate::op::Op::Minimum), of `bool`, integers, `f32` or `f64`.
     Min,
     /// As [`Maximum`](crate::op::Op::Maximum), of the same types.
@@ -67,6 +69,7 @@ impl Reducer {
         Some(match (self.fold, self.dtype) {
             (Fold::Sum, _) => Op::Add,
             (Fold::Product, _) => Op::Mul,
+            (Fold::Xor, _) => Op::Xor,
             (Fold::Min, DType::Bool) => Op::And,
             (Fold::Max, DType::Bool) => Op::Or,
             (Fold::Min, _) => Op::Minimum,

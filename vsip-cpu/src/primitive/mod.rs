@@ -2,6 +2,7 @@
 
 mod batch;
 mod bicubic;
+mod bitcast;
 mod correlation;
 mod fft;
 mod find;
@@ -61,6 +62,9 @@ pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
         Primitive::Resample(resample) => resample::compile(resample, prologue, epilogue, level),
         Primitive::Search(search) => {
             Box::new(search::Searcher::new(*search, prologue, epilogue, level))
+        }
+        Primitive::Bitcast(bitcast) => {
+            Box::new(bitcast::Bitcaster::new(*bitcast, prologue, epilogue, level))
         }
         Primitive::Bicubic(bicubic) => {
             Box::new(bicubic::Interpolator::new(*bicubic, prologue, epilogue, level))

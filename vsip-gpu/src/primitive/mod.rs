@@ -1,6 +1,7 @@
 //! For each primitive, which skeleton runs it and how the work is shared among blocks and threads.
 
 mod bicubic;
+mod bitcast;
 mod contiguous;
 mod correlation;
 mod course;
@@ -148,6 +149,7 @@ pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
         }
         Primitive::Resample(resample) => resample::schedule(resample, prologue, epilogue, limits),
         Primitive::Search(search) => search::schedule(search, prologue, epilogue),
+        Primitive::Bitcast(bitcast) => bitcast::schedule(bitcast, prologue, epilogue),
         Primitive::Bicubic(bicubic) => bicubic::schedule(bicubic, prologue, epilogue),
         Primitive::Layer(layer) => layer::schedule(layer, prologue, epilogue),
         Primitive::Fir(fir) => fir::schedule(fir, fir::Wanted::All, prologue, epilogue),

@@ -252,7 +252,7 @@ pub fn fold_bytes(reducers: &[Reducer]) -> usize {
 
 pub fn fold_registers(reducers: &[Reducer]) -> usize {
     let each = reducers.iter().map(|reducer| match reducer.fold {
-        Fold::Sum | Fold::Min | Fold::Max => 2,
+        Fold::Sum | Fold::Xor | Fold::Min | Fold::Max => 2,
         Fold::ArgMin | Fold::ArgMax => 4,
         Fold::Deviation | Fold::Product => 8,
     });

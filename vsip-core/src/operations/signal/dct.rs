@@ -145,7 +145,7 @@ impl Line {
         let is_late = with_number(Op::Gt, &steps(folded, 0.0, 1.0, len)?, (len / 2) as f64)?;
         let angles = select(&is_late, &angles, &unary(Op::Neg, &angles)?)?;
         let gains = with_ends(folded, len, (1, 0), 2.0 * scale / end, 2.0 * scale)?;
-        unary(Op::Re, &weighted(&bins, axis, &mul(&unary(Op::Expj, &angles)?, &gains)?)?)
+        unary(Op::Re, &weighted(&bins, axis, &twiddles(folded, &angles, &gains)?)?)
     }
 
     /// The steps of [`cosine_2`](Self::cosine_2), undone.
@@ -156,8 +156,8 @@ impl Line {
             zero_pad(&flipped(&slice(x, axis, len + 1 - count..len)?, axis)?, axis, (1, 0))?;
         let bins =
             Node::apply(Op::MakeComplex, [slice(x, axis, 0..count)?, unary(Op::Neg, &images)?])?;
-        let turns = unary(Op::Expj, &steps(x, 0.0, PI / (2 * len) as f64, count)?)?;
-        let twiddles = mul(&turns, &with_ends(x, count, (1, 0), scale * end, scale)?)?;
+        let angles = steps(x, 0.0, PI / (2 * len) as f64, count)?;
+        let twiddles = twiddles(x, &angles, &with_ends(x, count, (1, 0), scale * end, scale)?)?;
         let folded =
             weighted(&bins, axis, &twiddles)?.transform(Transform::RealInverse, axis, len)?;
         let halves = with_number(Op::Shr, &ramp(x, DType::I32, len)?, 1.0)?;
@@ -193,6 +193,11 @@ impl Line {
     fn is_odd(self, beside: &Node) -> Result<Node> {
         Ok(with_number(Op::And, &ramp(beside, DType::I32, self.len)?, 1.0)?.cast(DType::Bool))
     }
+}
+
+/// In the precision of the `signal`, which is enough for `angles` within a quarter of a turn.
+fn twiddles(signal: &Node, angles: &Node, gains: &Node) -> Result<Node> {
+    mul(&unary(Op::Expj, &angles.cast(signal.dtype()))?, &gains.cast(signal.dtype()))
 }
 
 /// `len` numbers in `f64`, which are `inner` but for so many `ends`.

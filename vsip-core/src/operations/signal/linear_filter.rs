@@ -1,12 +1,13 @@
 //! A filter with any rational transfer function, run by the quickest primitive that can take it.
 
 use super::axes::in_precision_of;
-use super::direct_form::{self, Stage, direct_form};
+use super::direct_form::{Stage, direct_form};
+use super::pieces::PiecewiseLoop;
 use super::{TransferFunction, read_complex};
 use crate::graph::Node;
 use crate::operations::channels::{BlockType, check_state, state_at};
 use crate::operations::expressions::{add, last_axis, slice, widened, zero_pad};
-use crate::operations::recurrence::{Recurrence, check_block};
+use crate::operations::recurrence::check_block;
 use crate::operations::types::{Class, check_rank};
 use crate::operations::{Cascade, Filter, Method};
 use crate::{Complex, Literal, Result, fail};
@@ -35,7 +36,8 @@ enum Form {
     Taps(Node),
     /// It is real and stable, and these are its factors.
     Sections(Cascade, Vec<[f64; 6]>),
-    Loop,
+    /// These are `b` and `a`.
+    Loop([Vec<Complex<f64>>; 2]),
 }
 
 #[derive(Clone)]
@@ -60,7 +62,7 @@ struct Stream {
 enum Engine {
     Taps(Filter),
     Sections(Cascade),
-    Loop(Recurrence),
+    Loop(PiecewiseLoop),
 }
 
 /// The output that given delays cause with no input. They drive the poles as so many samples would.
@@ -107,7 +109,7 @@ impl LinearFilter {
             let rows = (!is_complex).then(|| factors(&real(&b), &real(&a))).flatten();
             let stable =
                 |rows: Vec<_>| Some(Form::Sections(Cascade::new(context, &rows).ok()?, rows));
-            rows.and_then(stable).unwrap_or(Form::Loop)
+            rows.and_then(stable).unwrap_or_else(|| Form::Loop([b.clone(), a.clone()]))
         };
         Ok(Self {
             coefficients: Stage { b: node(&b)?, a: node(&a)? },
@@ -141,7 +143,7 @@ impl LinearFilter {
         // Whatever the engine, the delays are what comes out with no more input, filtered by `a`.
         let mut dtype = stream.channels.dtype;
         match &mut stream.engine {
-            Engine::Loop(recurrence) => return recurrence.state(0),
+            Engine::Loop(filter) => return filter.recurrence.state(0),
             Engine::Taps(_) => {}
             Engine::Sections(cascade) => {
                 // That frees its type, so that the response is not rounded.
@@ -208,15 +210,16 @@ impl LinearFilter {
                 Engine::Taps(Filter::new(&in_precision_of(taps, block), 1, Method::Fastest)?)
             }
             Form::Sections(cascade, _) => Engine::Sections(cascade.clone()),
-            Form::Loop => {
-                Engine::Loop(direct_form(std::slice::from_ref(&self.coefficients), wide)?)
+            Form::Loop(polynomials) => {
+                let recurrence = direct_form(std::slice::from_ref(&self.coefficients), wide)?;
+                Engine::Loop(PiecewiseLoop::new(recurrence, polynomials))
             }
         };
         let delays = || channels.spread(&self.state()?, 1, wide);
         let mut free = None;
         match (&self.progress, &mut engine) {
             (Progress::AtRest | Progress::Running(_), _) => {}
-            (_, Engine::Loop(recurrence)) => recurrence.set_state([(0, delays()?)])?,
+            (_, Engine::Loop(filter)) => filter.recurrence.set_state([(0, delays()?)])?,
             (Progress::Steady(level), Engine::Taps(filter)) => filter.set_steady_state(level)?,
             (Progress::Steady(level), Engine::Sections(cascade)) => {
                 cascade.set_steady_state(level)?
@@ -250,7 +253,7 @@ impl Stream {
             // The two responses may cancel, so they are added before they are rounded.
             Engine::Sections(cascade) if self.free.is_some() => cascade.apply(&wide)?,
             Engine::Sections(cascade) => cascade.apply(block)?,
-            Engine::Loop(recurrence) => direct_form::run(recurrence, wide)?,
+            Engine::Loop(filter) => filter.run(wide)?,
         };
         if let Some(free) = &mut self.free {
             output =

@@ -20,6 +20,7 @@ mod lomb_scargle;
 mod max_len_sequence;
 mod mel;
 mod oscillator;
+mod pieces;
 mod portable_random;
 mod random;
 mod rank_filter;

@@ -83,7 +83,7 @@ impl Chirp {
     /// From -π to π, so that rounding to the type of the `times` loses little.
     fn phases(&self, times: &Node) -> Result<Node> {
         Class::ComplexPart.check(times.dtype(), "the times of a chirp")?;
-        let turns = with_number(Op::Add, &self.turns(&times.cast(DType::F64))?, self.phase / TAU)?;
+        let turns = with_number(Op::Add, &self.turns(times)?, self.phase / TAU)?;
         let fractions = sub(&turns, &unary(Op::RoundTiesEven, &turns)?)?;
         Ok(with_number(Op::Mul, &fractions, TAU)?.cast(times.dtype()))
     }
@@ -91,7 +91,8 @@ impl Chirp {
     /// The integral of the frequency from 0 to each of the `times`.
     fn turns(&self, times: &Node) -> Result<Node> {
         let Self { start, end, duration, .. } = *self;
-        let slope = (end - start) / duration;
+        let (slope, is_single) = ((end - start) / duration, times.dtype() == DType::F32);
+        let times = &times.cast(DType::F64);
         let polynomial = |coefficients: &[f64]| {
             let (&highest, rest) = coefficients.split_last().expect("there is a term");
             rest.iter().rev().try_fold(with_number(Op::Mul, times, highest)?, |sum, &next| {
@@ -105,7 +106,13 @@ impl Chirp {
             Sweep::QuadraticVertexAtEnd => polynomial(&[start, slope, -slope / duration / 3.0]),
             Sweep::Logarithmic => {
                 let rate = (end / start).ln() / duration;
-                with_number(Op::Mul, &unary(Op::ExpM1, &polynomial(&[rate])?)?, start / rate)
+                let (exponents, scale) = (polynomial(&[rate])?, start / rate);
+                // This is quicker, and what cancels in it is then far below the rounding of an `f32`.
+                let growth = match is_single && scale.abs() < 1e6 {
+                    true => with_number(Op::Sub, &unary(Op::Exp, &exponents)?, 1.0)?,
+                    false => unary(Op::ExpM1, &exponents)?,
+                };
+                with_number(Op::Mul, &growth, scale)
             }
             Sweep::Hyperbolic => {
                 let excess = polynomial(&[-slope / end])?;

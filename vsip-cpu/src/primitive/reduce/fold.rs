@@ -37,6 +37,7 @@ pub trait Operator<T> {
 
 pub struct Sum;
 pub struct Product;
+pub struct Xor;
 pub struct Least;
 pub struct Greatest;
 
@@ -55,6 +56,7 @@ operators! {
     Sum |x, y| x.wrapping_add(y), for u64;
     Sum |x, y| x + y, for f64;
     Product |x, y| x.wrapping_mul(y), for u64;
+    Xor |x, y| x ^ y, for u8, u16, u32, u64;
     Least |x, y| x.min(y), for i8, i16, i32, i64, u8, u16, u32, u64;
     Least |x, y| math::minimum(x, y), for f32, f64;
     Greatest |x, y| x.max(y), for i8, i16, i32, i64, u8, u16, u32, u64;

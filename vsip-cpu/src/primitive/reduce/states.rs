@@ -7,7 +7,7 @@ use vsip_core::{Complex, DType, match_class};
 
 use super::fold::{
     Deviation, Extreme, Folding, Greatest, Least, Plain, Position, Product, ScaledProduct, Sum,
-    Widened,
+    Widened, Xor,
 };
 use crate::level::{Compiled, Level, Routine};
 
@@ -116,6 +116,7 @@ impl Folder {
             Fold::Product => {
                 match_class!([F64: f64, C64: Complex<f64>], dtype, T => Self::of::<ScaledProduct<T>>(level))
             }
+            Fold::Xor => match_class!(unsigned, dtype, T => Self::of::<Plain<Xor, T>>(level)),
             Fold::Min => match_class!(real, dtype, T => Self::of::<Plain<Least, T>>(level)),
             Fold::Max => match_class!(real, dtype, T => Self::of::<Plain<Greatest, T>>(level)),
             Fold::ArgMin => match_class!(real, dtype, T => Self::of::<Extreme<T, false>>(level)),

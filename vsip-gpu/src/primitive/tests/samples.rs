@@ -5,9 +5,9 @@ use vsip_core::DType::{self, *};
 use vsip_core::kernel::{Access, Instruction, Kernel, Program, Source, Stage, Step, Store};
 use vsip_core::layout::{Edge, Split};
 use vsip_core::primitive::{
-    Bicubic, Channels, Correlation, CorrelationAxis, Fft, Find, Fir, Fold, Guard, Histogram, Iir,
-    Layer, OverlapSave, Primitive, Rank, Read, Reduce, Reducer, Resample, Scan, Scatter, Search,
-    SearchAxis, Sliding, Sort, Statistic, Transform, WindowAxis,
+    Bicubic, Bitcast, Channels, Correlation, CorrelationAxis, Fft, Find, Fir, Fold, Guard,
+    Histogram, Iir, Layer, OverlapSave, Primitive, Rank, Read, Reduce, Reducer, Resample, Scan,
+    Scatter, Search, SearchAxis, Sliding, Sort, Statistic, Transform, WindowAxis,
 };
 
 use crate::primitive::{Limits, fft_limits};
@@ -140,6 +140,10 @@ fn in_order(rows: usize, len: usize) -> Vec<Kernel> {
     {
         let histogram = Primitive::Histogram(Histogram { rows, len, bins, dtype });
         kernels.push(kernel(histogram, [dtype, U64], count));
+    }
+    for (from, to) in [(U8, U64), (U64, U8)] {
+        let bitcast = Primitive::Bitcast(Bitcast { words: count, from, to });
+        kernels.push(kernel(bitcast, [from, to], count * 8 / from.size()));
     }
     for sample_type in [U8, U16, F32] {
         let bicubic = Bicubic {
