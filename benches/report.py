@@ -41,6 +41,7 @@ SUITES = [
     "denoise",
     "deform",
     "calls",
+    "statements",
     "files",
     "command",
     "ranks",

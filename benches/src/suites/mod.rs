@@ -64,11 +64,13 @@ pub const SUITES: &[(&str, Suite)] = &[
     ("denoise", denoise::run),
     ("deform", deform::run),
     ("calls", calls::run),
+    ("statements", calls::run_statements),
     ("files", files::run),
     ("command", command::run),
     #[cfg(feature = "mpi")]
     ("ranks", ranks::run),
     ("sweep", sweep::run),
+    ("sweep-read", sweep::run_with_reads),
 ];
 
 /// The rates that the other suites' shares come from.

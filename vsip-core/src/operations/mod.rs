@@ -32,6 +32,7 @@ pub mod linspace;
 mod order;
 mod overlap_save;
 pub mod peaks;
+mod placement;
 mod rank;
 pub mod rearrange;
 pub mod recurrence;
