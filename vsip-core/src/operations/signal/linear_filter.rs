@@ -62,7 +62,7 @@ struct Stream {
 enum Engine {
     Taps(Filter),
     Sections(Cascade),
-    Loop(PiecewiseLoop),
+    Loop(Box<PiecewiseLoop>),
 }
 
 /// The output that given delays cause with no input. They drive the poles as so many samples would.
@@ -212,7 +212,7 @@ impl LinearFilter {
             Form::Sections(cascade, _) => Engine::Sections(cascade.clone()),
             Form::Loop(polynomials) => {
                 let recurrence = direct_form(std::slice::from_ref(&self.coefficients), wide)?;
-                Engine::Loop(PiecewiseLoop::new(recurrence, polynomials))
+                Engine::Loop(Box::new(PiecewiseLoop::new(recurrence, polynomials)))
             }
         };
         let delays = || channels.spread(&self.state()?, 1, wide);

@@ -21,37 +21,27 @@ pub enum Extension {
     Constant(usize),
 }
 
-impl Cascade {
-    /// Zero-phase filtering of `axis`. The default extension is odd, and three times the order plus 3.
-    pub fn filtfilt(
-        &self,
-        signal: &Node,
-        axis: usize,
-        extension: Option<Extension>,
-    ) -> Result<Node> {
-        both_ways(signal, axis, extension, self.order(), |level, rows| {
-            let mut filter = self.clone();
-            filter.set_steady_state(level)?;
-            filter.apply(rows)
-        })
-    }
+macro_rules! zero_phase {
+    ($($filter:ty),+) => {$(
+        impl $filter {
+            /// Zero-phase filtering of `axis`. The default extension is odd, and three times the order plus 3.
+            pub fn filtfilt(
+                &self,
+                signal: &Node,
+                axis: usize,
+                extension: Option<Extension>,
+            ) -> Result<Node> {
+                both_ways(signal, axis, extension, self.order(), |level, rows| {
+                    let mut filter = self.clone();
+                    filter.set_steady_state(level)?;
+                    filter.apply(rows)
+                })
+            }
+        }
+    )+};
 }
 
-impl LinearFilter {
-    /// Zero-phase filtering of `axis`. The default extension is odd, and three times the order plus 3.
-    pub fn filtfilt(
-        &self,
-        signal: &Node,
-        axis: usize,
-        extension: Option<Extension>,
-    ) -> Result<Node> {
-        both_ways(signal, axis, extension, self.order(), |level, rows| {
-            let mut filter = self.clone();
-            filter.set_steady_state(level)?;
-            filter.apply(rows)
-        })
-    }
-}
+zero_phase!(Cascade, LinearFilter);
 
 /// `pass` filters rows from the steady state for a level.
 fn both_ways(
