@@ -26,9 +26,10 @@ def waveforms(count: int) -> None:
     signal, times = scipy("signal"), xp.linspace(0, 100, count, dtype=xp.float32)
     for method in "linear", "logarithmic":
         report(f"{method} chirp", SCIPY, signal.chirp, times, 1.0, 100.0, 50.0, method)
-    share = xp.asarray(0.3, xp.float32)
-    report("square wave", SCIPY, signal.square, times, share)
-    report("sawtooth wave", SCIPY, signal.sawtooth, times, share)
+    # CuPy 14.2 cannot compile these for float32.
+    if not ON_GPU:
+        report("square wave", SCIPY, signal.square, times, 0.3)
+        report("sawtooth wave", SCIPY, signal.sawtooth, times, 0.3)
     report("maximum-length sequence", SCIPY, signal.max_len_seq, 23, length=count // 8)
     report("linspace", NUMPY, xp.linspace, 0, 1, count, dtype=xp.float32)
 

@@ -144,8 +144,8 @@ fn a_long_signal_in_pieces_follows_the_difference_equation() -> Outcome {
     let pole = Complex::from_polar;
     // Slow to decay, unstable, and a pair too close together for pieces.
     for ([p, q], lanes) in [
-        ([pole(0.9995, 0.7), pole(0.5, -2.0)], 70),
-        ([pole(1.0001, 0.3), pole(0.9, 1.0)], 70),
+        ([pole(0.9995, 0.7), pole(0.5, -2.0)], 266),
+        ([pole(1.0001, 0.3), pole(0.9, 1.0)], 266),
         ([pole(0.9999, 1.0), pole(0.9999, 1.0001)], 2),
     ] {
         let a = [Complex::ONE, -p - q, p * q];
@@ -162,6 +162,10 @@ fn a_long_signal_in_pieces_follows_the_difference_equation() -> Outcome {
         let error = (y.row(1) - &expected).norm().max() / expected.norm().max();
         assert!(error.get()? < 1e-9, "{error}");
     }
+    // The powers of this pole overflow, which must not turn the silence into NaN.
+    let mut doubling = LinearFilter::new(&Vector::from([1.0]), &Vector::from([1.0, -2.0]))?;
+    let late = Vector::from([1.0]).pad(Axis(0), (len, 3), Pad::Constant(0.0));
+    assert_eq!(doubling.apply(&late).sum().get()?, 15.0);
     let mut real = LinearFilter::new(&samples(3, 3), &Vector::from([1.0, -0.5, 1.0001]))?;
     let whole = real.clone().apply(&x.re());
     let serial = in_blocks(&x.re(), &[0, 30_000, 60_000, len], |block| real.apply(block));

@@ -1,18 +1,21 @@
 //! Shares a long signal among the lanes of a [direct form](super::direct_form) loop.
 //!
 //! The filter is linear, so the delays after a piece are a weighted sum of its samples and of the delays before it.
-//! A short loop carries them from piece to piece, and each piece is then filtered from its own.
+//! A prefix sum carries them from piece to piece, and each piece is then filtered from its own.
 
 use super::direct_form::run;
 use crate::graph::Node;
+use crate::layout::MAX_LEN;
 use crate::operations::Reduction;
 use crate::operations::expressions::{add, last_axis, mul, slice, zero_pad};
-use crate::operations::recurrence::{Recurrence, Step};
-use crate::{Complex, Literal, Result};
+use crate::operations::recurrence::Recurrence;
+use crate::run::evaluate;
+use crate::{Complex, Result};
 
-const PIECE: usize = 2048;
-/// Fewer would not repay the further kernels.
-const MIN_PIECES: usize = 16;
+/// Lanes that were a power of two apart would share the sets of a cache.
+const PIECE: usize = 528;
+/// A shorter block would not repay the further kernels.
+const MIN_LEN: usize = 1 << 15;
 /// This many channels are lanes enough.
 const MAX_CHANNELS: usize = 2048;
 /// The state matrix grows as the square of the order.
@@ -36,8 +39,8 @@ pub(super) struct PiecewiseLoop {
 struct Joins {
     /// The `[order, PIECE]` weights of its samples.
     weights: Node,
-    /// A loop that takes each piece's sum of those, and gives the delays that the piece starts with.
-    carry: Recurrence,
+    /// The powers of the state matrix for 1, 2, 4 and more pieces side by side, for as long as they are finite.
+    powers: Node,
 }
 
 impl PiecewiseLoop {
@@ -52,18 +55,18 @@ impl PiecewiseLoop {
     pub(super) fn run(&mut self, block: Node) -> Result<Node> {
         let axis = last_axis(&block);
         let (channels, len) = (&block.shape()[..axis], block.shape()[axis]);
-        let is_long = len >= MIN_PIECES * PIECE && (1..MAX_CHANNELS).contains(&(block.len() / len));
+        let is_long = len >= MIN_LEN && (1..MAX_CHANNELS).contains(&(block.len() / len));
         if let Some(impulse) = self.impulse.take_if(|_| is_long) {
             self.joins = self.joins(impulse, &block)?;
         }
-        let Some(Joins { weights, mut carry }) = self.joins.clone().filter(|_| is_long) else {
+        let count = len.div_ceil(PIECE);
+        let Some(joins) = self.joins.as_ref().filter(|joins| is_long && joins.reach() >= count)
+        else {
             return run(&mut self.recurrence, block);
         };
-        let count = len.div_ceil(PIECE);
         let pieces = zero_pad(&block, axis, (0, count * PIECE - len))?
             .reshape(&[channels, &[count, PIECE]].concat())?;
-        carry.set_state([(0, self.recurrence.state(0)?)])?;
-        let starts = run(&mut carry, times(&weights, &pieces)?)?;
+        let starts = joins.starts(&self.recurrence.state(0)?, &pieces)?;
         let mut lanes = self.recurrence.clone();
         lanes.reset();
         lanes.set_state([(0, starts.clone())])?;
@@ -74,14 +77,14 @@ impl PiecewiseLoop {
         let power = table(&block, self.state_power(rest).0, self.feedback.len())?;
         let free = times(&power, &starts.view(|layout| layout.index(axis, count - 1))?)?;
         let last = slice(&block, axis, len - rest..len)?;
-        let forced = times(&slice(&weights, 1, PIECE - rest..PIECE)?, &last)?;
+        let forced = times(&slice(&joins.weights, 1, PIECE - rest..PIECE)?, &last)?;
         self.recurrence.set_state([(0, add(&free, &forced)?)])?;
         slice(&outputs, axis, 0..len)
     }
 
     /// `None` if they would be too inexact.
     fn joins(&self, mut delays: Vec<Complex<f64>>, block: &Node) -> Result<Option<Joins>> {
-        let (order, (power, sizes)) = (delays.len(), self.state_power(PIECE));
+        let (order, (mut power, sizes)) = (delays.len(), self.state_power(PIECE));
         // An error is in proportion to the delays at its step, and grows over the steps that are left.
         let bound = MAX_ERROR_GROWTH * sizes.iter().copied().fold(0.0, f64::max);
         let mut errors = sizes.iter().zip(sizes.iter().rev()).map(|(before, after)| before * after);
@@ -93,13 +96,22 @@ impl PiecewiseLoop {
             of_sample.copy_from_slice(&delays);
             self.step(&mut delays);
         }
-        let power = table(block, power, order)?;
-        let zeros = Node::constant(block.context(), Literal::zero(block.dtype()), &[order])?;
-        let carry = Recurrence::trace(vec![zeros.clone()], &[zeros], None, |state, sums| {
-            let next = add(&times(&power, &state[0])?, &sums[0])?;
-            Ok(Step { state: vec![next], outputs: state, pace: None })
-        })?;
-        Ok(Some(Joins { weights: table(block, weights, order)?, carry }))
+        let mut powers = Vec::new();
+        for _ in 0..MAX_LEN.ilog2() - PIECE.ilog2() {
+            if !power.iter().all(|value| value.is_finite()) {
+                break;
+            }
+            powers.extend_from_slice(&power);
+            let element = |index: usize| {
+                let row = power[index % order..].iter().step_by(order);
+                row.zip(&power[index / order * order..]).map(|(x, y)| x * y).sum()
+            };
+            power = (0..order * order).map(element).collect();
+        }
+        Ok(Some(Joins {
+            weights: table(block, weights, order)?,
+            powers: table(block, powers, order)?,
+        }))
     }
 
     /// What each delay alone becomes after so many `steps` with no input, and the greatest of them at each step.
@@ -121,6 +133,31 @@ impl PiecewiseLoop {
         if output.re.is_normal() || output.im.is_normal() || !output.is_finite() {
             delays.iter_mut().zip(&self.feedback).for_each(|(delay, a)| *delay -= a * output);
         }
+    }
+}
+
+impl Joins {
+    /// The most pieces that it can join.
+    fn reach(&self) -> usize {
+        1 << (self.powers.shape()[1] / self.powers.shape()[0])
+    }
+
+    /// The delays before each of the `pieces`, as `[channels.., pieces, order]`. It evaluates them.
+    fn starts(&self, first: &Node, pieces: &Node) -> Result<Node> {
+        let (axis, order) = (last_axis(pieces) - 1, self.powers.shape()[0]);
+        let (channels, count) = (&pieces.shape()[..axis], pieces.shape()[axis]);
+        let shape = [channels, &[order]].concat();
+        let first = first.view(|layout| layout.broadcast(&shape)?.insert_axis(axis))?;
+        let sums = times(&self.weights, &slice(pieces, axis, 0..count - 1)?)?;
+        let mut starts = Node::concatenate(axis, &[first, sums])?;
+        evaluate(&[&starts])?;
+        for level in 0..count.next_power_of_two().ilog2() as usize {
+            let power = slice(&self.powers, 1, level * order..(level + 1) * order)?;
+            let carried = times(&power, &slice(&starts, axis, 0..count - (1 << level))?)?;
+            starts = add(&starts, &zero_pad(&carried, axis, (1 << level, 0))?)?;
+            evaluate(&[&starts])?;
+        }
+        Ok(starts)
     }
 }
 
