@@ -27,6 +27,8 @@ SUITES = [
     "jobs",
     "fields",
     "rows",
+    "toolbox",
+    "everyday",
     "applications",
     "feedback",
     "blocks",

@@ -7,6 +7,7 @@ mod calls;
 mod command;
 mod deform;
 mod denoise;
+mod everyday;
 mod feedback;
 mod fields;
 mod files;
@@ -24,6 +25,7 @@ mod rows;
 mod signals;
 mod streams;
 mod sweep;
+mod toolbox;
 mod transforms;
 mod video;
 
@@ -48,6 +50,8 @@ pub const SUITES: &[(&str, Suite)] = &[
     ("jobs", jobs::run),
     ("fields", fields::run),
     ("rows", rows::run),
+    ("toolbox", toolbox::run),
+    ("everyday", everyday::run),
     ("applications", applications::run),
     ("feedback", feedback::run),
     ("blocks", blocks::run),
