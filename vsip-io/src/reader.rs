@@ -208,6 +208,8 @@ impl<'a> Reader<'a> {
         };
         if self.source.left().is_some() {
             grow(&mut elements, left(self))?;
+            #[cfg(target_os = "linux")]
+            crate::support::ask_for_huge_pages(elements.spare_capacity_mut());
         }
         while !self.has_ended {
             let (start, more) = (elements.len(), left(self).min(PIECE / size_of::<T>()));

@@ -83,6 +83,12 @@ impl Reader<'_> {
     /// The rest of the recording on the default device, as `[channels, frames]`. See [`scale`](Self::scale).
     pub fn read_scaled<S: Scaled>(&mut self) -> Result<Matrix<S>> {
         self.check_scalable::<S>()?;
+        if S::DTYPE == self.info().sample_type {
+            // Floats are not scaled, and to pair their parts would copy them.
+            let (samples, channels) =
+                (Vector::from(self.read_rest::<S>()?), self.info().channels());
+            return Ok(samples.try_reshape((samples.len() / channels, channels))?.t());
+        }
         with_part!(self.info().sample_type, T => {
             let parts = Vector::from(self.read_rest::<T>()?);
             self.scale(&parts)

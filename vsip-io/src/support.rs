@@ -22,6 +22,20 @@ pub fn reserve<T>(elements: &mut Vec<T>, more: usize, what: &str) -> Result<()> 
     Ok(())
 }
 
+/// For room that is about to be filled: faulting in small pages takes longer than reading a cached file.
+/// Linux may refuse, harmlessly.
+#[cfg(target_os = "linux")]
+pub(crate) fn ask_for_huge_pages<T>(room: &mut [T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = room.as_mut_ptr().cast::<u8>();
+    let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
+    let whole = size_of_val(room).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if whole > 0 {
+        // SAFETY: the range lies within the room, and this advice changes no contents.
+        unsafe { libc::madvise(start.add(skipped).cast(), whole, libc::MADV_HUGEPAGE) };
+    }
+}
+
 /// Fails unless `bytes` could be had now. It goes before code that cannot report a failed allocation.
 pub fn check_room(bytes: usize, what: &str) -> Result<()> {
     let mut trial = Vec::<u8>::new();

@@ -31,6 +31,16 @@ fn integers_are_scaled_by_their_format() -> Result<()> {
 }
 
 #[test]
+fn floats_of_the_type_asked_for_have_each_channel_as_a_row() -> Result<()> {
+    let data: Vec<u8> = (0..12_u8).flat_map(|k| f32::from(k).to_be_bytes()).collect();
+    let npy = fixtures::npy("'>c8'", false, "(3, 2)", &data);
+    let pair = |k: f32| Complex::new(k, k + 1.0);
+    let expected = Matrix::from([[0.0, 4.0, 8.0].map(pair), [2.0, 6.0, 10.0].map(pair)]);
+    assert_eq!(Reader::new(&npy[..])?.read_scaled::<Complex<f32>>()?, expected);
+    Ok(())
+}
+
+#[test]
 fn blocks_have_each_channel_as_a_row_and_follow_on() -> Result<()> {
     let data: Vec<u8> = (0..3 * 1001_i16).flat_map(i16::to_le_bytes).collect();
     let file = LITTLE.file(&LITTLE.format(1, 3, 2, 16), &data);
