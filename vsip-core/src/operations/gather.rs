@@ -42,6 +42,12 @@ impl Node {
         Self::apply(Op::Select, [is_inside.reshape(&lined_up)?, found, self.scalar(fill)])
     }
 
+    /// A gather at `indices` that lie within the axis whatever any data may be. Kernels rely on that to stay
+    /// in bounds.
+    pub(super) fn gather_unchecked(&self, axis: usize, indices: &Self) -> Result<Self> {
+        self.gather_within(axis, indices, |_| Ok(indices.clone()))
+    }
+
     /// `confine` returns `indices` limited to an axis of the given length. Kernels rely on that to
     /// stay in bounds.
     fn gather_within(

@@ -67,7 +67,7 @@ pub(super) fn check_samples(samples: &Node) -> Result<()> {
     Class::Sample.check(samples.dtype(), "the samples to interpolate")
 }
 
-/// The `u64` indices on either side of fractional positions, and how far each position is past the lower one.
+/// The integer indices on either side of fractional positions, and how far each position is past the lower one.
 pub(super) struct Neighbours {
     pub lower: Node,
     pub upper: Node,

@@ -1,6 +1,6 @@
 //! Operations that give or check indices, and are made of sorts, gathers and reductions.
 
-use super::expressions::{binary, div, flatten, gather_in_range, select, slice, with_index};
+use super::expressions::{binary, div, flatten, select, slice, sub, with_index, with_number};
 use super::types::{Class, check_rank, check_type};
 use crate::check::Requirement;
 use crate::graph::Node;
@@ -32,23 +32,30 @@ pub fn search_sorted(sorted: &Node, values: &Node) -> Result<Node> {
     Class::Real.check(sorted.dtype(), "the elements to search")?;
     check_type(values.dtype(), sorted.dtype(), "the values to search for")?;
     check_rank(sorted.shape(), 1)?;
-    upper_bounds(sorted, values, false)
+    sorted.check_device(values)?;
+    if sorted.is_empty() {
+        return Node::constant(sorted.context(), Literal::new(0_u64), values.shape());
+    }
+    let passed = with_number(Op::Add, &last_passed(sorted, values, false)?, 1.0)?;
+    let is_before = binary(Op::Lt, values, &sorted.view(|layout| layout.index(0, 0))?)?;
+    Ok(sub(&passed, &is_before.cast(passed.dtype()))?.cast(DType::U64))
 }
 
-/// [`search_sorted`] of arguments that fit. If `is_strict`, equal neighbours are an error too.
-pub(super) fn upper_bounds(sorted: &Node, values: &Node, is_strict: bool) -> Result<Node> {
-    let mut passed =
-        checked_zero(sorted, is_strict)?.view(|layout| layout.broadcast(values.shape()))?;
-    // The answer is from `passed` to `passed + undecided`.
-    let mut undecided = sorted.len();
+/// For each of `values`, the index of the last element of `sorted` that does not exceed it, or else 0. The arguments
+/// are as for [`search_sorted`], and the vector is not empty. If `is_strict`, equal neighbours are an error too.
+pub(super) fn last_passed(sorted: &Node, values: &Node, is_strict: bool) -> Result<Node> {
+    // Narrow indices fill twice the lanes, and are what a kernel addresses with.
+    let dtype = if sorted.len() <= 1 << 30 { DType::I32 } else { DType::I64 };
+    let zero = checked_zero(sorted, is_strict)?.cast(dtype);
+    let mut passed = zero.view(|layout| layout.broadcast(values.shape()))?;
+    // The answer is from `passed` to `passed + undecided`. So whatever the comparisons give, each probe is an
+    // index of the vector.
+    let mut undecided = sorted.len() - 1;
     while undecided > 0 {
         let step = undecided.div_ceil(2);
-        let probe = gather_in_range(sorted, 0, &with_index(Op::Add, &passed, step - 1)?)?;
-        passed = select(
-            &binary(Op::Lt, values, &probe)?,
-            &passed,
-            &with_index(Op::Add, &passed, step)?,
-        )?;
+        let next = with_number(Op::Add, &passed, step as f64)?;
+        let probe = sorted.gather_unchecked(0, &next)?;
+        passed = select(&binary(Op::Lt, values, &probe)?, &passed, &next)?;
         undecided -= step;
     }
     Ok(passed)

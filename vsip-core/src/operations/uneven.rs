@@ -1,11 +1,10 @@
 //! Interpolation between samples at any ascending coordinates, which are called knots. All of it is lazy.
 
 use super::expressions::{
-    add, binary, div, gather_in_range, last_axis, mul, number, select, slice, sub, unary,
-    with_index, zero_pad,
+    add, binary, div, last_axis, mul, number, select, slice, sub, unary, with_number, zero_pad,
 };
 use super::interpolate::{Neighbours, check_resolution, check_samples};
-use super::searching::upper_bounds;
+use super::searching::last_passed;
 use super::types::{check_rank, check_type};
 use crate::graph::Node;
 use crate::op::Op;
@@ -34,19 +33,18 @@ pub fn interpolate(samples: &Node, knots: &Node, at: &Node, curve: Interpolation
     let (last, axis, real) = (knots.len() - 1, last_axis(samples), samples.dtype().real());
     let knot = |index| knots.view(|layout| layout.index(0, index));
     let inside = Node::apply(Op::Clamp, [at.clone(), knot(0)?, knot(last)?])?;
-    let passed = upper_bounds(knots, &inside, curve == Interpolation::NaturalSpline)?;
-    let lower = with_index(Op::SaturatingSub, &passed, 1)?;
-    let upper = with_index(Op::Minimum, &with_index(Op::Add, &lower, 1)?, last)?;
-    let (start, end) = (gather_in_range(knots, 0, &lower)?, gather_in_range(knots, 0, &upper)?);
+    let lower = last_passed(knots, &inside, curve == Interpolation::NaturalSpline)?;
+    let upper = with_number(Op::Minimum, &with_number(Op::Add, &lower, 1.0)?, last as f64)?;
+    let (start, end) = (knots.gather_unchecked(0, &lower)?, knots.gather_unchecked(0, &upper)?);
     let (past, width) = (sub(&inside, &start)?, sub(&end, &start)?);
 
-    let left = gather_in_range(samples, axis, &lower)?;
-    let right = gather_in_range(samples, axis, &upper)?;
+    let left = samples.gather_unchecked(axis, &lower)?;
+    let right = samples.gather_unchecked(axis, &upper)?;
     if curve == Interpolation::Nearest {
         let nearest = select(&binary(Op::Lt, &past, &sub(&end, &inside)?)?, &left, &right)?;
         return select(&unary(Op::IsNan, at)?, &number(f64::NAN, &nearest), &nearest);
     }
-    let fraction = select(&with_index(Op::Eq, &lower, last)?, &past, &div(&past, &width)?)?;
+    let fraction = select(&with_number(Op::Eq, &lower, last as f64)?, &past, &div(&past, &width)?)?;
     let between = Neighbours { lower, upper, fraction: fraction.cast(real) };
     let line = between.blend(&left, &right)?;
     if curve == Interpolation::Linear || last < 2 {
@@ -56,7 +54,7 @@ pub fn interpolate(samples: &Node, knots: &Node, at: &Node, curve: Interpolation
     let Neighbours { lower, upper, fraction } = &between;
     let slopes = spline_slopes(samples, &differences(knots)?.cast(real))?;
     let (rise, width) = (sub(&right, &left)?, width.cast(real));
-    let excess = |side| sub(&mul(&gather_in_range(&slopes, axis, side)?, &width)?, &rise);
+    let excess = |side| sub(&mul(&slopes.gather_unchecked(axis, side)?, &width)?, &rise);
     let rest = sub(&number(1.0, fraction), fraction)?;
     let bend = sub(&mul(&excess(lower)?, &rest)?, &mul(&excess(upper)?, fraction)?)?;
     add(&line, &mul(&bend, &mul(fraction, &rest)?)?)
