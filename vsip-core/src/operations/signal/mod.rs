@@ -17,7 +17,7 @@ mod window;
 
 pub use band::Band;
 pub use butterworth::butterworth;
-pub use channelizer::channelize;
+pub use channelizer::{Channelizer, channelize};
 pub use coefficients::cascade;
 pub use delay::Delay;
 pub use firwin::firwin;
