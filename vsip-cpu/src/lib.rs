@@ -119,7 +119,7 @@ unsafe impl Backend for Cpu {
     }
 
     fn accepts(&self, kernel: &Kernel) -> bool {
-        kernel.tiling.as_ref().is_some_and(|tiling| primitive::accepts(kernel, tiling))
+        kernel.tiling.as_ref().is_some_and(|tiling| primitive::accepts(kernel, tiling, self.level))
     }
 
     fn prepare(&self, kernel: &Kernel) -> Result<Box<dyn Launcher>> {

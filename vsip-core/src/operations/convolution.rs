@@ -68,7 +68,7 @@ impl Node {
             .reshape(&[batch, &[dim.outputs]].concat())
     }
 
-    /// Convolves the last two axes with a matrix of the same precision, by the direct sum.
+    /// Convolves the last two axes with a matrix of the same precision, as accurately as the direct sum.
     pub fn convolve_2d(&self, taps: &Self, borders: [Border; 2]) -> Result<Self> {
         let (mut dims, mut samples) = (self.dims(taps, borders)?, self.clone());
         // The kernel can only pad with zeros. Where two constants meet in a corner, the columns'

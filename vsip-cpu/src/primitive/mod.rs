@@ -80,8 +80,9 @@ pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
         Primitive::Recurrence(own) => {
             Box::new(recurrence::Loop::new(own, prologue, epilogue, level))
         }
-        Primitive::Correlation(_)
-        | Primitive::Iir(_)
+        Primitive::Correlation(own) => correlation::by_transforms(own, prologue, epilogue, level)
+            .unwrap_or_else(|| batch::compile(step, epilogue, false, level)),
+        Primitive::Iir(_)
         | Primitive::Rank(_)
         | Primitive::Scan(_)
         | Primitive::Sliding(_)

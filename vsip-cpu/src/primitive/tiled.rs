@@ -62,9 +62,12 @@ enum Ready<'a> {
 }
 
 /// As [`Backend::accepts`](vsip_core::backend::Backend::accepts).
-pub fn accepts(kernel: &Kernel, tiling: &Tiling) -> bool {
+pub fn accepts(kernel: &Kernel, tiling: &Tiling, level: Level) -> bool {
     let fits = |phase: &kernel::Phase| match phase.tile() {
         Some(Tile::Lines(split, dtype)) => split.len * split.inner * dtype.size() <= MAX_TILE_BYTES,
+        // A phase would take the direct sum, which rounds differently.
+        Some(Tile::Batch(_)) => !matches!(&phase.steps[0].primitives[0],
+            vsip_core::primitive::Primitive::Correlation(own) if super::correlation::frame_shape(own, level).is_some()),
         _ => true,
     };
     let work = kernel.stages().map(|stage| stage.element_count()).fold(0, usize::saturating_add);

@@ -1,3 +1,4 @@
+use vsip_core::Complex;
 use vsip_core::layout::Edge;
 use vsip_core::primitive::{Correlation, CorrelationAxis, Primitive};
 
@@ -91,5 +92,75 @@ fn correlations_of_every_type_and_edge_match_direct_sums() {
             check::<f32>(type_pairs(DType::F32)[pair % 4], sizes, turn);
             check::<f64>(type_pairs(DType::F64)[pair % 4], sizes, turn + 7);
         }
+    }
+}
+
+/// Checks some outputs against the direct sum's bound, which is relative to each one's own terms.
+fn check_transforms<T: Float>(sample_type: DType, turn: usize, scale: fn(usize, usize) -> f64) {
+    let (rows, columns) = (dim(150, 45, 2 + 3 * turn), dim(240, 50, 1 + turn));
+    let tap_type = sample_type.real();
+    let correlation = Correlation { batch: 2, rows, columns, sample_type, tap_type, taps: 1 };
+    let (len, terms) = (2 * rows.len * columns.len, rows.taps * columns.taps);
+    let scaled = |(k, x): (usize, f64)| {
+        let k = k / parts(sample_type);
+        T::of(x * scale(k / columns.len, k % columns.len))
+    };
+    let samples: Vec<T> =
+        noise(len * parts(sample_type), 1).into_iter().enumerate().map(scaled).collect();
+    let (taps, count) = (draw::<T>(terms, tap_type, 2), 2 * rows.outputs * columns.outputs);
+    let kernel = Kernel::new(
+        vec![Step::new(Builder::reading(sample_type, 0, len, 1), correlation)],
+        Builder::writing(&[sample_type], 2, count),
+        vec![sample_type, tap_type, sample_type],
+        Vec::new(),
+    );
+    let (machine, x) = (machines().nth(1).unwrap(), numbers(&samples, sample_type));
+    assert!(Cpu { level: machine.level }.source(&kernel).contains("by transforms"));
+    let run = |machine: Machine| {
+        let mut outputs = vec![T::NAN; count * parts(sample_type)];
+        // SAFETY: the buffers have the lengths that the primitive describes.
+        unsafe {
+            machine.launch(&kernel, &[read(&samples), read(&taps), written(&mut outputs)], &[])
+        };
+        numbers(&outputs, sample_type)
+    };
+    let (outputs, shared) = (run(machine), run(Machine { threads: 3, ..machine }));
+    assert!(outputs.iter().zip(&shared).all(|(x, y)| x == y || (x.is_nan() && y.is_nan())));
+    let source = |axis: CorrelationAxis, position: usize| {
+        axis.edge.source_of(position as isize - axis.before as isize, axis.len)
+    };
+    for output in (0..count).step_by(97).chain([count - 1]) {
+        let (line, j) = (output / columns.outputs, output % columns.outputs);
+        let term = |tap: usize| {
+            let row = source(rows, line % rows.outputs + tap / columns.taps)?;
+            let column = source(columns, j + tap % columns.taps)?;
+            Some(
+                taps[tap].widen()
+                    * x[(line / rows.outputs * rows.len + row) * columns.len + column],
+            )
+        };
+        let sum: Complex<f64> = (0..terms).filter_map(term).sum();
+        let size: f64 = (0..terms).filter_map(term).map(|term| term.norm()).sum();
+        let bound = 2.0 * terms as f64 / T::ROUNDER.widen() * size;
+        let agrees = if sum.is_finite() {
+            (outputs[output] - sum).norm() <= bound
+        } else {
+            !outputs[output].is_finite()
+        };
+        assert!(agrees, "{output} {correlation:?}");
+    }
+}
+
+#[test]
+fn transforms_keep_the_accuracy_of_direct_sums() {
+    let scales: [fn(usize, usize) -> f64; 4] = [
+        |_, _| 1.0,
+        |row, column| if (row, column) == (20, 30) { 1e18 } else { 1.0 },
+        |row, column| if (row, column) == (200, 100) { f64::NAN } else { 1e-20 },
+        |row, column| if row > 150 || column < 120 { 0.0 } else { 1.0 },
+    ];
+    for (turn, scale) in scales.into_iter().enumerate() {
+        check_transforms::<f32>([DType::F32, DType::C32][turn % 2], turn, scale);
+        check_transforms::<f64>([DType::C64, DType::F64][turn % 2], turn + 1, scale);
     }
 }

@@ -1,5 +1,7 @@
 //! How a correlation's outputs are cut into blocks, and the working memory of one block.
 
+use std::ops::Range;
+
 use vsip_core::primitive::Correlation;
 
 use super::sums::PATCH_ROWS;
@@ -65,6 +67,24 @@ impl Blocking {
             correlation.columns.outputs.div_ceil(self.columns),
             correlation.batch.div_ceil(self.images),
         ]
+    }
+
+    /// The images, the rows and the columns of a block of `batch` images. Blocks are numbered down
+    /// each band in turn.
+    pub fn block(
+        &self,
+        correlation: &Correlation,
+        batch: usize,
+        number: usize,
+    ) -> (Range<usize>, Range<usize>, Range<usize>) {
+        let [down, across, _] = self.counts(correlation);
+        let piece =
+            |number: usize, len: usize, end: usize| number * len..end.min((number + 1) * len);
+        (
+            piece(number / down / across, self.images, batch),
+            piece(number % down, self.rows, correlation.rows.outputs),
+            piece(number / down % across, self.columns, correlation.columns.outputs),
+        )
     }
 }
 

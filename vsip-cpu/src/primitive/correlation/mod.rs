@@ -4,6 +4,9 @@
 mod blocking;
 mod sums;
 mod task;
+mod transforms;
+
+pub use transforms::{by_transforms, frame_shape};
 
 use std::fmt;
 use std::ops::Range;
@@ -44,21 +47,8 @@ pub fn compile(
     epilogue: &Stage,
     level: Level,
 ) -> Box<dyn Batch> {
-    let (sample_type, blocking) = (correlation.sample_type, Blocking::new(correlation));
-    let sum =
-        match_class!(float, sample_type.real(), T => level.compile::<WithVectors<T, Patches>>());
-    Box::new(Correlator {
-        correlation: *correlation,
-        is_phase,
-        prologue: Program::new(prologue, level),
-        epilogue: Program::new(epilogue, level),
-        blocking,
-        layout: CorrelationScratchLayout::new(correlation, blocking),
-        parts: Parts::new(sample_type, correlation.tap_type),
-        sum: sum.expect("filters are of floating-point types"),
-        samples: Mover::new(sample_type.size(), level),
-        outputs: Mover::new(correlation.output_type().size(), level),
-    })
+    let blocking = Blocking::new(correlation);
+    Box::new(Correlator::new(correlation, blocking, is_phase, prologue, epilogue, level))
 }
 
 /// The images that are interleaved.
@@ -67,6 +57,30 @@ pub fn lanes(correlation: &Correlation) -> usize {
 }
 
 impl Correlator {
+    fn new(
+        correlation: &Correlation,
+        blocking: Blocking,
+        is_phase: bool,
+        prologue: &Stage,
+        epilogue: &Stage,
+        level: Level,
+    ) -> Self {
+        let sample_type = correlation.sample_type;
+        let sum = match_class!(float, sample_type.real(), T => level.compile::<WithVectors<T, Patches>>());
+        Self {
+            correlation: *correlation,
+            is_phase,
+            prologue: Program::new(prologue, level),
+            epilogue: Program::new(epilogue, level),
+            blocking,
+            layout: CorrelationScratchLayout::new(correlation, blocking),
+            parts: Parts::new(sample_type, correlation.tap_type),
+            sum: sum.expect("filters are of floating-point types"),
+            samples: Mover::new(sample_type.size(), level),
+            outputs: Mover::new(correlation.output_type().size(), level),
+        }
+    }
+
     fn output_work(&self) -> usize {
         let Correlation { rows, columns, .. } = self.correlation;
         rows.taps * columns.taps * self.parts.work() + self.prologue.work + self.epilogue.work

@@ -24,35 +24,20 @@ pub unsafe fn run(
     blocks: Range<usize>,
     memory: *mut u8,
 ) {
-    let Correlator { correlation, blocking, layout, prologue, epilogue, samples, .. } = correlator;
-    let ([down, across, _], first_block) = (blocking.counts(correlation), blocks.start);
-    let piece = |number: usize, len: usize, end: usize| number * len..end.min((number + 1) * len);
-    let reads_ahead =
-        !correlator.is_phase && across == 1 && correlation.columns.len < prologue.strip_len;
+    let (Correlator { correlation, blocking, layout, .. }, first_block) =
+        (correlator, blocks.start);
     // SAFETY: the blocks lie in the output, and each finds the ring as the one above left it.
     unsafe {
-        let mut task = Task {
-            correlator,
-            memory,
-            taps: arguments.buffers[correlation.taps] as *const u8,
-            cell: blocking.images * samples.size(),
-            reader: Reader::new(prologue, arguments, samples.size(), reads_ahead),
-            frame: Frame::new(epilogue, arguments),
-        };
+        let mut task = Task::new(correlator, arguments, memory);
         // If the sums are the final outputs and the epilogue would only copy them, they are written
         // straight to its buffer.
         let buffer = task
             .frame
             .plain_elements()
             .filter(|_| blocking.images == 1 && correlator.parts.tap == 1);
-        // Whole vectors are read past the end of a row.
-        task.at(layout.ring).write_bytes(0, layout.ring_rows * layout.ring_pitch);
         for block in blocks {
-            let images = piece(block / down / across, blocking.images, batch.len());
+            let (images, rows, columns) = blocking.block(correlation, batch.len(), block);
             let images = batch.start + images.start..batch.start + images.end;
-            let columns =
-                piece(block / down % across, blocking.columns, correlation.columns.outputs);
-            let rows = piece(block % down, blocking.rows, correlation.rows.outputs);
             if blocking.images > 1 {
                 task.interleave(&images);
             }
@@ -83,7 +68,7 @@ pub unsafe fn run(
     }
 }
 
-struct Task<'a> {
+pub struct Task<'a> {
     correlator: &'a Correlator,
     memory: *mut u8,
     taps: *const u8,
@@ -93,7 +78,34 @@ struct Task<'a> {
     frame: Frame<'a>,
 }
 
-impl Task<'_> {
+impl<'a> Task<'a> {
+    /// # Safety
+    /// As for [`run`].
+    pub unsafe fn new(
+        correlator: &'a Correlator,
+        arguments: &'a Arguments<'a>,
+        memory: *mut u8,
+    ) -> Self {
+        let Correlator { correlation, blocking, layout, prologue, epilogue, samples, .. } =
+            correlator;
+        let across = blocking.counts(correlation)[1];
+        let reads_ahead =
+            !correlator.is_phase && across == 1 && correlation.columns.len < prologue.strip_len;
+        // SAFETY: the caller's promise is the functions', and the memory has the ring.
+        unsafe {
+            // Whole vectors are read past the end of a row.
+            memory.add(layout.ring).write_bytes(0, layout.ring_rows * layout.ring_pitch);
+            Self {
+                correlator,
+                memory,
+                taps: arguments.buffers[correlation.taps] as *const u8,
+                cell: blocking.images * samples.size(),
+                reader: Reader::new(prologue, arguments, samples.size(), reads_ahead),
+                frame: Frame::new(epilogue, arguments),
+            }
+        }
+    }
+
     fn at(&self, offset: usize) -> *mut u8 {
         self.memory.wrapping_add(offset)
     }
@@ -137,7 +149,7 @@ impl Task<'_> {
 
     /// Puts into the ring what these outputs need of a row, which is counted from where the taps
     /// start.
-    unsafe fn fill_row(&mut self, image: usize, row: usize, outputs: &Range<usize>) {
+    pub unsafe fn fill_row(&mut self, image: usize, row: usize, outputs: &Range<usize>) {
         let Correlator { correlation: Correlation { rows, columns, .. }, layout, .. } =
             self.correlator;
         let (cell, width) = (self.cell, outputs.len() + columns.taps - 1);
@@ -158,6 +170,10 @@ impl Task<'_> {
             if columns.edge == Edge::Constant && outputs.len() == columns.outputs {
                 return;
             }
+            if columns.edge == Edge::Constant {
+                target.write_bytes(0, (left..inside.start).len() * cell);
+                return cell_at(inside.end).write_bytes(0, (inside.end..right).len() * cell);
+            }
             for column in (left..inside.start).chain(inside.end..right) {
                 match columns.edge.source_of(column, columns.len) {
                     None => cell_at(column).write_bytes(0, cell),
@@ -171,7 +187,13 @@ impl Task<'_> {
     }
 
     /// Makes the sums of these rows, `pitch` bytes apart, for each part of the taps.
-    unsafe fn sum(&self, rows: &Range<usize>, columns: usize, sums: [*mut u8; 2], pitch: usize) {
+    pub unsafe fn sum(
+        &self,
+        rows: &Range<usize>,
+        columns: usize,
+        sums: [*mut u8; 2],
+        pitch: usize,
+    ) {
         let Correlator { correlation, layout, parts, .. } = self.correlator;
         let reals = |bytes: usize| bytes / parts.real_size;
         // SAFETY: the ring has been filled for these rows, and the caller has room for their sums.
@@ -197,7 +219,7 @@ impl Task<'_> {
     }
 
     /// Runs the epilogue on the sums of a block, from flat index `first` on.
-    unsafe fn store(&mut self, first: usize, [images, rows, columns]: [usize; 3]) {
+    pub unsafe fn store(&mut self, first: usize, [images, rows, columns]: [usize; 3]) {
         let Correlator { correlation, blocking, layout, samples, outputs, parts, .. } =
             self.correlator;
         let (pitch, target) = (layout.sum_pitch / samples.size(), self.at(layout.packed));

@@ -299,7 +299,7 @@ impl<T: Precision> Work<'_, T> {
     }
 }
 
-fn as_reals<T>(numbers: &mut [Complex<T>]) -> &mut [T] {
+pub fn as_reals<T>(numbers: &mut [Complex<T>]) -> &mut [T] {
     // SAFETY: a complex number is laid out as an array of its two parts.
     unsafe { slice::from_raw_parts_mut(numbers.as_mut_ptr().cast(), 2 * numbers.len()) }
 }

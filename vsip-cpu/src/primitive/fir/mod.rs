@@ -10,7 +10,8 @@ mod signal;
 mod sums;
 mod task;
 
-pub use frames::{by_transforms, filter_costs};
+pub use frames::{as_reals, by_transforms, filter_costs};
+pub use guard::peak;
 pub use memory::Memory;
 pub use parts::Parts;
 pub use signal::{Signal, Stream};
