@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::ptr;
 
 use super::match_size;
+use super::squares::{BySquares, by_squares};
 use super::tile::Tile;
 use super::walk::{Run, Spacing, Strip, Walk};
 use crate::level::{Compiled, Level, Routine};
@@ -13,6 +14,7 @@ use crate::level::{Compiled, Level, Routine};
 pub struct Mover {
     size: usize,
     pack: Compiled<Packing>,
+    by_squares: Option<BySquares>,
 }
 
 /// A copy of `len` elements, `stride` apart at the source, to a contiguous target.
@@ -26,7 +28,8 @@ struct Packing {
 
 impl Mover {
     pub fn new(size: usize, level: Level) -> Self {
-        Self { size, pack: match_size!(size, E => level.compile::<Pack<E>>()) }
+        let pack = match_size!(size, E => level.compile::<Pack<E>>());
+        Self { size, pack, by_squares: by_squares(size, level) }
     }
 
     /// Bytes per element.
@@ -67,7 +70,7 @@ impl Mover {
                     self.pack(target, self.offset(tile.source, number * row), column, tile.columns);
                 }
             } else {
-                match_size!(self.size, E => tile.copy::<E>());
+                match_size!(self.size, E => tile.copy::<E>(self.by_squares));
             }
         }
     }
@@ -84,19 +87,27 @@ impl Mover {
             // SAFETY: the tile is the strip.
             return unsafe { self.copy_tile(tile) };
         }
-        walk.for_each_run(strip, |run| {
-            let target = self.offset(target, run.position as isize);
-            let source = self.offset(buffer, run.offset);
-            // SAFETY: the run is part of the strip.
-            unsafe {
-                match run.spacing {
-                    Spacing::Stride(stride) => self.pack(target, source, stride, run.len),
-                    Spacing::Table(offsets) => match_size!(self.size, E => {
-                        gather::<E>(target, source, offsets.iter().copied());
-                    }),
-                }
+        // SAFETY: each run is part of the strip.
+        walk.for_each_run(strip, |run| unsafe { self.load_run(target, buffer, run) });
+    }
+
+    /// Reads one run of a strip from the buffer.
+    ///
+    /// # Safety
+    /// The run stays inside the buffer, and the target has room for the strip elsewhere.
+    #[inline]
+    pub unsafe fn load_run(&self, target: *mut u8, buffer: *const u8, run: Run<'_>) {
+        let target = self.offset(target, run.position as isize);
+        let source = self.offset(buffer, run.offset);
+        // SAFETY: each arm reads the run and nothing else.
+        unsafe {
+            match run.spacing {
+                Spacing::Stride(stride) => self.pack(target, source, stride, run.len),
+                Spacing::Table(offsets) => match_size!(self.size, E => {
+                    gather::<E>(target, source, offsets.iter().copied());
+                }),
             }
-        });
+        }
     }
 
     /// Writes a strip to the buffer.
@@ -144,7 +155,8 @@ impl Mover {
 
 /// The strip as a tile, if its columns are closer to contiguous than its rows.
 fn transposed_tile(walk: &Walk, strip: Strip) -> Option<(isize, [isize; 2])> {
-    walk.tile(strip).filter(|(_, [row, column])| (1..column.abs()).contains(&row.abs()))
+    let is_turned = |[row, column]: [isize; 2]| (1..column.abs()).contains(&row.abs());
+    walk.tile(strip).filter(|&(_, strides)| strip.columns > 1 && is_turned(strides))
 }
 
 struct Pack<E>(PhantomData<E>);

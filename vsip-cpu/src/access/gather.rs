@@ -8,6 +8,7 @@ use vsip_core::DType;
 use super::copy::{Mover, gather};
 use super::index::Index;
 use super::match_size;
+use super::nearby::{Nearby, nearby};
 use super::slope::Slopes;
 use super::walk::{Run, Spacing, Strip, Walk};
 use crate::level::Level;
@@ -17,11 +18,14 @@ use crate::level::Level;
 pub struct Gatherer {
     mover: Mover,
     slopes: Slopes,
+    /// Only for `i32` displacements.
+    nearby: Option<Nearby>,
 }
 
 impl Gatherer {
     pub fn new(size: usize, index_type: DType, level: Level) -> Self {
-        Self { mover: Mover::new(size, level), slopes: Slopes::new(index_type, level) }
+        let nearby = nearby(size, level).filter(|_| index_type == DType::I32);
+        Self { mover: Mover::new(size, level), slopes: Slopes::new(index_type, level), nearby }
     }
 
     /// Gives the address of the strip's elements: in the buffer if they lie side by side there, or
@@ -60,9 +64,15 @@ impl Gatherer {
     ) -> *mut u8 {
         let mover = &self.mover;
         if let Some((offset, stride)) = walk.single_run(strip)
-            && self.slopes.of(displacements) == Some(1 - stride)
+            && let Some(slope) = self.slopes.of(displacements)
         {
-            return mover.offset(buffer, offset + displacements[0].widen());
+            let source = mover.offset(buffer, offset + displacements[0].widen());
+            if stride + slope == 1 {
+                return source;
+            }
+            // SAFETY: these are the displaced elements of the strip.
+            unsafe { mover.pack(target, source, stride + slope, strip.len()) };
+            return target;
         }
         walk.for_each_run(strip, |Run { position, len, offset, spacing }| {
             let (target, source) =
@@ -90,6 +100,16 @@ impl Gatherer {
         displacements: &[I],
     ) {
         let mover = &self.mover;
+        if let (0, Some(nearby)) = (stride, self.nearby) {
+            // SAFETY: the displacements are `i32`, and the buffer has all that lies between two of its elements.
+            return unsafe {
+                nearby(
+                    target,
+                    source,
+                    slice::from_raw_parts(displacements.as_ptr().cast(), displacements.len()),
+                )
+            };
+        }
         self.slopes.for_each_piece(displacements, 0, &mut |start, by, slope| {
             let target = mover.offset(target, start as isize);
             let source = mover.offset(source, start as isize * stride);

@@ -3,9 +3,11 @@
 mod copy;
 mod gather;
 mod index;
+mod nearby;
 mod panel;
 mod scatter;
 mod slope;
+mod squares;
 mod tile;
 mod walk;
 
@@ -14,8 +16,9 @@ pub use gather::Gatherer;
 pub use index::Indexer;
 pub use panel::{Panel, is_transposed};
 pub use scatter::{Scatterer, Steering};
+pub use squares::{BySquares, Rows, by_squares};
 pub use tile::Tile;
-pub use walk::{Run, SHORT_AXIS, Spacing, Strip, Walk};
+pub use walk::{SHORT_AXIS, Strip, Walk};
 
 /// Starts to bring the cache line at `address` into the cache.
 #[inline(always)]

@@ -1,11 +1,13 @@
 //! Copies of rectangles, which are mostly transpositions.
 
-use super::prefetch;
+use super::{BySquares, prefetch};
 use crate::LINE;
 
 /// The prefetch distance, in columns. At a power-of-two stride, more columns would evict each
 /// other.
 const AHEAD: usize = 4;
+/// The same for whole vectors, which use the columns up more quickly.
+const SQUARES_AHEAD: usize = 32;
 
 /// A rectangle to copy, with the strides of the rows and of the columns on each side.
 #[derive(Clone, Copy)]
@@ -45,6 +47,31 @@ impl Tile {
             for row in (0..self.rows).step_by(LINE / size_of::<E>()) {
                 prefetch(self.at::<E>(row, column).1.cast());
             }
+            // A column that starts within a line ends in one more.
+            prefetch(self.at::<E>(self.rows - 1, column).1.cast());
+        }
+    }
+
+    /// Copies as many columns at a time as fill a cache line.
+    unsafe fn copy_by_squares<E>(self, transpose: BySquares, is_turned: bool) {
+        let (step, side) = (LINE / size_of::<E>(), usize::from(is_turned));
+        let pitches =
+            [self.target_strides[side], self.source_strides[1 - side]].map(isize::cast_unsigned);
+        for column in (0..self.columns).step_by(step) {
+            if !is_turned {
+                (0..step).step_by(4).for_each(|k| self.prefetch::<E>(column + SQUARES_AHEAD + k));
+            }
+            let ((target, source), len) =
+                (self.at::<E>(0, column), step.min(self.columns - column));
+            let shape = if is_turned { [self.rows, len] } else { [len, self.rows] };
+            // SAFETY: these columns are part of the rectangle.
+            unsafe {
+                transpose(
+                    (target.cast(), pitches[0]),
+                    (source.cast_mut().cast(), pitches[1]),
+                    shape,
+                )
+            };
         }
     }
 
@@ -53,13 +80,21 @@ impl Tile {
     ///
     /// # Safety
     /// Both sides have all the elements, of the size of `E`, and they do not overlap.
-    pub(super) unsafe fn copy<E: Copy>(self) {
+    pub(super) unsafe fn copy<E: Copy>(self, by_squares: Option<BySquares>) {
         let is_transposition =
             |tile: Self| tile.source_strides[0] == 1 && tile.target_strides[1] == 1;
         let (mut rows, mut columns) = (0, 0);
         // SAFETY: the squares and the single elements are all within the rectangle.
         unsafe {
             let is_turned = !is_transposition(self);
+            let ascends = self.source_strides.iter().chain(&self.target_strides).all(|&x| x > 0);
+            if let Some(transpose) = by_squares
+                && (!is_turned || is_transposition(self.turned()))
+                && ascends
+                && self.rows.min(self.columns) * size_of::<E>() >= LINE
+            {
+                return self.copy_by_squares::<E>(transpose, is_turned);
+            }
             if matches!(size_of::<E>(), 4 | 8) && (!is_turned || is_transposition(self.turned())) {
                 (rows, columns) = (self.rows / 4 * 4, self.columns / 4 * 4);
                 let side = usize::from(is_turned);

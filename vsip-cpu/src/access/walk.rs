@@ -18,7 +18,7 @@ pub struct Strip {
     /// The number of consecutive flat indices.
     pub columns: usize,
     /// More than 1 only for a tile: its rows follow the program's tile axis, and each lies within
-    /// the last axis, which is not short.
+    /// the last axis.
     pub rows: usize,
 }
 
@@ -32,6 +32,29 @@ impl Strip {
     #[inline]
     pub fn len(self) -> usize {
         self.rows * self.columns
+    }
+
+    /// The stride of all its elements, if these strides of its rows and columns space them evenly.
+    #[inline]
+    pub fn even_stride(self, [down, across]: [isize; 2]) -> Option<isize> {
+        if self.rows == 1 || down == across.wrapping_mul(self.columns as isize) {
+            Some(across)
+        } else {
+            (self.columns == 1).then_some(down)
+        }
+    }
+
+    /// Visits runs that make it up, given its first offset and the strides of its rows and columns.
+    #[inline]
+    pub fn for_each_run(self, first: isize, strides: [isize; 2], mut visit: impl FnMut(Run<'_>)) {
+        let (count, len, stride) = match self.even_stride(strides) {
+            Some(stride) => (1, self.len(), stride),
+            None => (self.rows, self.columns, strides[1]),
+        };
+        for row in 0..count {
+            let (position, offset) = (row * len, first + row as isize * strides[0]);
+            visit(Run { position, len, offset, spacing: Spacing::Stride(stride) });
+        }
     }
 }
 
@@ -116,7 +139,8 @@ impl Walk {
             axes.push(Axis { len: 1, stride: 0 });
         }
         let (mut short, mut cell) = (0, 1);
-        while short + 1 < axes.len() && axes[0].len < SHORT_AXIS && cell * axes[short].len < 64 {
+        let has_table = tile_axis.is_none() && axes[0].len < SHORT_AXIS;
+        while has_table && short + 1 < axes.len() && cell * axes[short].len < 64 {
             cell *= axes[short].len;
             short += 1;
         }
@@ -178,6 +202,11 @@ impl Walk {
         Some([next.stride, self.line.stride])
     }
 
+    /// The stride from one row of a tile to the next.
+    pub fn row_stride(&self) -> isize {
+        self.row_stride
+    }
+
     /// The number of evenly spaced lines from `line` on.
     pub fn lines_left(&self, line: usize) -> usize {
         self.outer.first().map_or(1, |axis| axis.len - line % axis.len)
@@ -196,42 +225,37 @@ impl Walk {
     #[inline]
     pub fn single_run(&self, strip: Strip) -> Option<(isize, isize)> {
         let (line, column) = self.locate(strip.start);
-        let single =
-            strip.rows == 1 && self.table.is_none() && column + strip.columns <= self.line.len;
-        single.then(|| (self.offset_at(line, column), self.line.stride))
+        let stride = strip.even_stride([self.row_stride, self.line.stride])?;
+        let single = self.table.is_none() && column + strip.columns <= self.line.len;
+        single.then(|| (self.offset_at(line, column), stride))
     }
 
     /// The first offset, if the strip's elements lie side by side.
     #[inline]
     pub fn contiguous(&self, strip: Strip) -> Option<isize> {
         let (offset, stride) = self.single_run(strip)?;
-        (stride == 1 || strip.columns == 1).then_some(offset)
+        (stride == 1 || strip.len() == 1).then_some(offset)
     }
 
-    /// The first offset and the strides of the rows and of the columns, if the strip is a tile.
+    /// The first offset and the strides of the rows and of the columns, for a strip whose rows each lie
+    /// in one line.
+    #[inline]
+    pub fn corner(&self, strip: Strip) -> (isize, [isize; 2]) {
+        let (line, column) = self.locate(strip.start);
+        (self.offset_at(line, column), [self.row_stride, self.line.stride])
+    }
+
+    /// The [`corner`](Self::corner), if the strip is a tile.
     #[inline]
     pub fn tile(&self, strip: Strip) -> Option<(isize, [isize; 2])> {
-        (strip.rows > 1).then(|| {
-            let (line, column) = self.locate(strip.start);
-            let offset = self.offset_at(line, column);
-            (offset, [self.row_stride, self.line.stride])
-        })
+        (strip.rows > 1).then(|| self.corner(strip))
     }
 
     /// Visits runs that together make up the strip.
     #[inline]
     pub fn for_each_run(&self, strip: Strip, mut visit: impl FnMut(Run<'_>)) {
-        if let Some((first, [row_stride, stride])) = self.tile(strip) {
-            for row in 0..strip.rows {
-                let (position, offset) = (row * strip.columns, first + row as isize * row_stride);
-                visit(Run {
-                    position,
-                    len: strip.columns,
-                    offset,
-                    spacing: Spacing::Stride(stride),
-                });
-            }
-            return;
+        if let Some((first, strides)) = self.tile(strip) {
+            return strip.for_each_run(first, strides, visit);
         }
         let (mut line, mut column) = self.locate(strip.start);
         let mut position = 0;

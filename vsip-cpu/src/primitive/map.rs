@@ -10,18 +10,20 @@ use vsip_core::layout::Split;
 
 use crate::access::{SHORT_AXIS, Strip, is_transposed};
 use crate::level::Level;
-use crate::program::{Frame, PrimitiveOutputs, Program, Traversal};
+use crate::program::{Frame, PrimitiveOutputs, Program, Rectangles, Traversal};
 use crate::{LINE, parallel};
 
 /// Rows at least this long are not shared by a strip, so that they can be used in place.
 const LONG_ROW: usize = 256;
 
-/// The rows of a tile: a cache line of `f32` in the transposed buffer.
-const TILE_ROWS: usize = 16;
+/// The fewest rows of a tile: a cache line of `f32` in the transposed buffer.
+const MIN_TILE_ROWS: usize = 16;
 
 pub struct Map {
     program: Program,
     order: Order,
+    /// A quicker way through most rows, for a stage with breakpoints in each.
+    rectangles: Option<Rectangles>,
 }
 
 enum Order {
@@ -43,7 +45,9 @@ struct Tiling {
 
 impl Map {
     pub fn new(stage: &Stage, level: Level) -> Self {
-        Self::with_tiles(stage, tile_axis(stage), level)
+        let tile_axis = tile_axis(stage);
+        let rectangles = tile_axis.is_none().then(|| Rectangles::new(stage, level)).flatten();
+        Self { rectangles, ..Self::with_tiles(stage, tile_axis, level) }
     }
 
     /// One that can [run a range](Self::run_range) of its flat indices.
@@ -61,14 +65,16 @@ impl Map {
         let order = match tile_axis {
             Some(axis) => {
                 let split = Split::around(&stage.shape, axis);
-                let rows = split.len.min(TILE_ROWS);
+                // Nearly square tiles have the longest runs on both sides.
+                let side = 1 << ((program.strip_len / 2).max(1).ilog2() / 2);
+                let rows = split.len.min(MIN_TILE_ROWS.max(side));
                 let columns = row_len.min(program.strip_len / rows);
                 Order::Tiles(Tiling { split, row_len, rows, columns })
             }
             None if row_len >= LONG_ROW => Order::Rows { row_len },
             None => Order::Rows { row_len: program.element_count },
         };
-        Self { program, order }
+        Self { program, order, rectangles: None }
     }
 
     /// In additions.
@@ -145,6 +151,14 @@ impl Tiling {
 impl Launcher for Map {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
         let Program { element_count, work, .. } = self.program;
+        if let Some(rectangles) = &self.rectangles {
+            let row_len = rectangles.row_len();
+            // SAFETY: the rows of the tasks are disjoint, and each is run in one of the two ways.
+            parallel::for_each_range(element_count / row_len, work * row_len, |rows| unsafe {
+                rectangles.run(arguments, rows, |range| self.run_range(arguments, range));
+            });
+            return Ok(());
+        }
         match &self.order {
             // Tasks start at multiples of a line of elements, which keeps their vectors aligned.
             Order::Rows { .. } => {
@@ -176,6 +190,7 @@ impl Launcher for Map {
 impl fmt::Display for Map {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.order {
+            Order::Rows { .. } if self.rectangles.is_some() => writeln!(f, "map in rectangles"),
             Order::Rows { .. } => writeln!(f, "map"),
             Order::Tiles(Tiling { rows, columns, .. }) => {
                 writeln!(f, "map in tiles of {rows} x {columns}")

@@ -16,7 +16,7 @@ use vsip_core::{Complex, Result, match_class};
 use super::batch::Batch;
 use super::reduce_then_scan::{self, Decomposition, Records, ReduceThenScan};
 use super::stages::{StageRunner, Stages};
-use crate::level::{Compiled, Level, Routine};
+use crate::level::{Compiled, Level, Routine, keep_passes_apart};
 use crate::scratch::Scratch;
 
 /// The most elements that are summed at once, and so the widest band.
@@ -280,6 +280,7 @@ impl<T: Term> Accumulate<T> {
                 give(4 * number + position, sum.plus(within));
             }
             sum = sum.plus(sums[3]);
+            keep_passes_apart();
         }
         for (position, &term) in rest.iter().enumerate() {
             sum = sum.plus(term);

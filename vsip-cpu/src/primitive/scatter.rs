@@ -10,13 +10,16 @@ use vsip_core::kernel::Stage;
 use vsip_core::layout::Split;
 use vsip_core::primitive::Scatter;
 
-use crate::access::match_size;
+use crate::access::{match_size, prefetch};
 use crate::level::Level;
 use crate::parallel;
 use crate::program::{Program, Reader};
 
 /// The work of writing one element to a random address, in additions.
 const WRITE_WORK: usize = 32;
+
+/// How many writes ahead their cache lines are fetched. A processor waits for fewer stores than loads at once.
+const AHEAD: usize = 32;
 
 pub struct Scattering {
     scatter: Scatter,
@@ -83,6 +86,9 @@ impl Scattering {
 
 unsafe fn write_elements<E>(target: *mut u8, len: usize, source: *const u8, indices: &[usize]) {
     for (index, &position) in indices.iter().enumerate().filter(|(_, position)| **position < len) {
+        if let Some(&later) = indices.get(index + AHEAD) {
+            prefetch(target.cast::<E>().wrapping_add(later).cast());
+        }
         // SAFETY: the source has an element for each index, and the target has `len`.
         unsafe {
             let value = source.cast::<E>().add(index).read_unaligned();

@@ -51,8 +51,8 @@ impl Program {
         let mut compiler = Compiler::new(stage, program, tile_axis.is_some(), level);
         compiler.compile();
         let Compiler { mut program, is_uniform, .. } = compiler;
-        if tile_axis.is_none() {
-            program.add_partitioner(stage, &is_uniform, level);
+        if !matches!(traversal, Traversal::Tiles(_)) {
+            program.add_partitioner(stage, &is_uniform, tile_axis.is_some(), level);
         }
         program.allocate_registers(traversal);
         if traversal == Traversal::Flat {

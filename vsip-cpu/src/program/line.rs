@@ -4,17 +4,22 @@
 use vsip_core::DType;
 use vsip_core::op::Op;
 
-/// An affine value: `first + slope * k` at the `k`th index of a range. A `bool` is 0 or 1, with
-/// slope 0.
+/// An affine value: `first + slope * k + row_slope * r` at the `k`th index of a range's `r`th row. A
+/// `bool` is 0 or 1, with slopes of 0.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Line {
     pub first: i128,
     pub slope: i128,
+    pub row_slope: i128,
 }
 
 impl Line {
     pub fn level(first: impl Into<i128>) -> Self {
-        Self { first: first.into(), slope: 0 }
+        Self { first: first.into(), slope: 0, row_slope: 0 }
+    }
+
+    fn is_level(self) -> bool {
+        self.slope == 0 && self.row_slope == 0
     }
 
     pub fn is_true(self) -> bool {
@@ -22,7 +27,11 @@ impl Line {
     }
 
     fn minus(self, other: Self) -> Self {
-        Self { first: self.first - other.first, slope: self.slope - other.slope }
+        Self {
+            first: self.first - other.first,
+            slope: self.slope - other.slope,
+            row_slope: self.row_slope - other.row_slope,
+        }
     }
 
     fn negated(self) -> Self {
@@ -33,6 +42,7 @@ impl Line {
         Some(Self {
             first: self.first.checked_mul(factor)?,
             slope: self.slope.checked_mul(factor)?,
+            row_slope: self.row_slope.checked_mul(factor)?,
         })
     }
 }
@@ -45,10 +55,11 @@ pub fn is_followed(op: Op, on: DType) -> bool {
         || (matches!(op, And | Or) && on == DType::Bool)
 }
 
-/// The length of the range over which all values so far are affine. Each operation shortens it to
-/// its own next breakpoint.
+/// The rectangle over which all values so far are affine. Each operation shortens it to its own next
+/// breakpoint: along the first row, and then down.
 pub struct ValidRange {
     pub len: usize,
+    pub rows: usize,
 }
 
 impl ValidRange {
@@ -59,8 +70,8 @@ impl ValidRange {
             Op::Add => x.minus(y.negated()),
             Op::Sub => x.minus(y),
             Op::Neg => x.negated(),
-            Op::Mul if x.slope == 0 => y.times(x.first)?,
-            Op::Mul if y.slope == 0 => x.times(y.first)?,
+            Op::Mul if x.is_level() => y.times(x.first)?,
+            Op::Mul if y.is_level() => x.times(y.first)?,
             Op::Div => self.divide(x, y)?.0,
             Op::Rem => self.divide(x, y)?.1,
             Op::Abs => self.ordered(x, x.negated()).1,
@@ -97,16 +108,24 @@ impl ValidRange {
         let wrapped = Line { first: (line.first.wrapping_sub(low) & mask) + low, ..line };
         self.confine(wrapped, low, low + mask);
         // Over one index any slope would do, and a steep one could overflow later.
-        if self.len == 1 { Line::level(wrapped.first) } else { wrapped }
+        let slope = if self.len == 1 { 0 } else { wrapped.slope };
+        Line { slope, row_slope: if self.rows == 1 { 0 } else { wrapped.row_slope }, ..wrapped }
     }
 
     /// Ends the range where `line` leaves the bounds that it starts in.
     fn confine(&mut self, line: Line, low: i128, high: i128) {
-        let room =
-            if line.slope < 0 { line.first.abs_diff(low) } else { line.first.abs_diff(high) };
-        let slope = line.slope.unsigned_abs();
-        if slope != 0 && slope.saturating_mul(self.len as u128 - 1) > room {
-            self.len = (room / slope) as usize + 1;
+        let shorten = |count: &mut usize, first: i128, slope: i128| {
+            let room = first.abs_diff(if slope < 0 { low } else { high });
+            if slope != 0 && slope.unsigned_abs().saturating_mul(*count as u128 - 1) > room {
+                *count = (room / slope.unsigned_abs()) as usize + 1;
+            }
+        };
+        shorten(&mut self.len, line.first, line.slope);
+        if self.rows > 1 {
+            // Within a row, the ends are the nearest to the bounds.
+            let last = line.first.wrapping_add(line.slope.wrapping_mul(self.len as i128 - 1));
+            shorten(&mut self.rows, line.first, line.row_slope);
+            shorten(&mut self.rows, last, line.row_slope);
         }
     }
 
@@ -129,12 +148,12 @@ impl ValidRange {
 
     /// The quotient and the remainder, for a fixed positive divisor.
     fn divide(&mut self, x: Line, by: Line) -> Option<(Line, Line)> {
-        let by = (by.slope == 0 && by.first > 0).then_some(by.first)?;
+        let by = (by.is_level() && by.first > 0).then_some(by.first)?;
         // Division rounds towards zero, so it is symmetric.
         let sign = if self.is_negative(x) { -1 } else { 1 };
-        let Line { first, slope } = x.times(sign)?;
-        let quotient = Line { first: first / by, slope: slope / by };
-        let remainder = Line { first, slope }.minus(quotient.times(by)?);
+        let size @ Line { first, slope, row_slope } = x.times(sign)?;
+        let quotient = Line { first: first / by, slope: slope / by, row_slope: row_slope / by };
+        let remainder = size.minus(quotient.times(by)?);
         self.confine(remainder, 0, by - 1);
         Some((quotient.times(sign)?, remainder.times(sign)?))
     }

@@ -8,10 +8,12 @@ mod frame;
 mod line;
 mod partition;
 mod pieces;
+mod rectangles;
 mod registers;
 mod stream;
 
 pub use frame::{Frame, PrimitiveOutputs};
+pub use rectangles::Rectangles;
 pub use stream::{Reader, Writer};
 
 use smallvec::{SmallVec, smallvec};
@@ -38,11 +40,13 @@ pub enum Traversal {
     Bands,
     /// They may be tiles, with their rows along this axis.
     Tiles(usize),
+    /// Likewise, and each lies in one loop partition.
+    Partitions(usize),
 }
 
 impl Traversal {
     fn tile_axis(self) -> Option<usize> {
-        if let Self::Tiles(axis) = self { Some(axis) } else { None }
+        if let Self::Tiles(axis) | Self::Partitions(axis) = self { Some(axis) } else { None }
     }
 }
 
@@ -144,6 +148,10 @@ enum Action {
 }
 
 impl Program {
+    pub fn has_panels(&self) -> bool {
+        !self.panels.is_empty()
+    }
+
     fn loop_count(&self) -> usize {
         self.steps.iter().filter(|step| step.is_loop()).count()
     }

@@ -14,7 +14,7 @@ use vsip_core::{DType, match_class};
 
 use super::line::{self, Line, ValidRange};
 use super::{Action, Program, Slot, Step};
-use crate::access::Mover;
+use crate::access::{Mover, Strip};
 use crate::level::Level;
 
 /// Finding one partition costs about as much as the index arithmetic of this many elements.
@@ -53,6 +53,8 @@ pub struct Partitioner {
 #[derive(Default)]
 pub struct LoopPartition {
     pub range: Range<usize>,
+    /// The rows that it covers, of which the range is in the first.
+    pub rows: usize,
     /// The numbers of the live steps, in reverse order.
     pub steps: Vec<usize>,
     lines: Vec<Line>,
@@ -63,13 +65,20 @@ pub struct LoopPartition {
 impl Program {
     /// Gives a shortcut to each step whose condition and displacement depend only on index
     /// arithmetic.
-    pub(super) fn add_partitioner(&mut self, stage: &Stage, is_uniform: &[bool], level: Level) {
+    pub(super) fn add_partitioner(
+        &mut self,
+        stage: &Stage,
+        is_uniform: &[bool],
+        has_rows: bool,
+        level: Level,
+    ) {
         if self.element_count < PARTITION_COST {
             return;
         }
         let instructions = &stage.program.instructions;
-        let is_long =
-            |walk: usize| self.walks[walk].run_from(0).is_some_and(|run| run.2 >= PARTITION_COST);
+        let is_long = |walk: usize| {
+            has_rows || self.walks[walk].run_from(0).is_some_and(|run| run.2 >= PARTITION_COST)
+        };
         let mut is_line: Vec<bool> = Vec::new();
         for (Instruction { dtype, source }, &is_uniform) in instructions.iter().zip(is_uniform) {
             let is_followed = match *source {
@@ -154,8 +163,8 @@ impl Shortcut {
 }
 
 impl LoopPartition {
-    /// Finds the longest partition from `start` on, or returns `None` if some value is not affine
-    /// there.
+    /// Finds the longest partition at the start of `limit`, or returns `None` if some value is not
+    /// affine there.
     ///
     /// # Safety
     /// The slots of the program's uniform values have been set.
@@ -164,7 +173,7 @@ impl LoopPartition {
         program: &Program,
         partitioner: &Partitioner,
         slots: *const *mut u8,
-        start: usize,
+        limit: Strip,
     ) -> Option<()> {
         self.range = 0..0;
         if self.lines.is_empty() {
@@ -178,7 +187,7 @@ impl LoopPartition {
                 });
             }
         }
-        let mut valid = ValidRange { len: program.element_count - start };
+        let (start, mut valid) = (limit.start, ValidRange { len: limit.columns, rows: limit.rows });
         for &walk in &partitioner.walks {
             valid.len = valid.len.min(program.walks[walk].run_from(start)?.2);
         }
@@ -187,7 +196,9 @@ impl LoopPartition {
                 Source::Index(walk) => {
                     let (offset, stride, len) = program.walks[walk].run_from(start)?;
                     valid.len = valid.len.min(len);
-                    valid.cast(Line { first: offset as i128, slope: stride as i128 }, dtype)
+                    let [first, slope, row_slope] =
+                        [offset, stride, program.walks[walk].row_stride()].map(|x| x as i128);
+                    valid.cast(Line { first, slope, row_slope }, dtype)
                 }
                 Source::Cast(from) => valid.cast(self.lines[from], dtype),
                 Source::Apply { op, ref operands, .. } => {
@@ -198,7 +209,7 @@ impl LoopPartition {
                 _ => unreachable!("other values are lines only if they are uniform"),
             };
         }
-        self.range = start..start + valid.len;
+        (self.range, self.rows) = (start..start + valid.len, valid.rows);
         self.find_needed(program);
         Some(())
     }
@@ -240,10 +251,11 @@ impl LoopPartition {
         self.lines[condition].is_true()
     }
 
-    /// A displacement at a flat index in the range, and its slope.
+    /// A displacement at a row and a column of the partition, and its slopes down and across.
     #[inline]
-    pub fn displacement(&self, value: Value, index: usize) -> (isize, isize) {
-        let Line { first, slope } = self.lines[value];
-        ((first + slope * (index - self.range.start) as i128) as isize, slope as isize)
+    pub fn displacement(&self, value: Value, [row, column]: [usize; 2]) -> (isize, [isize; 2]) {
+        let Line { first, slope, row_slope } = self.lines[value];
+        let by = first + row_slope * row as i128 + slope * column as i128;
+        (by as isize, [row_slope as isize, slope as isize])
     }
 }

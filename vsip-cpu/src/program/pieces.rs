@@ -4,7 +4,7 @@ use std::{mem, ptr};
 
 use super::partition::{LoopPartition, PARTITION_COST, Partitioner, Shortcut};
 use super::{Action, Frame, PrimitiveOutputs, Step};
-use crate::access::{Mover, Run, Spacing, Strip};
+use crate::access::{Mover, Strip};
 
 /// How far the cost of finding partitions may exceed the work that they have saved, in elements. It
 /// allows for a few breakpoints in a row.
@@ -44,8 +44,9 @@ impl Frame<'_> {
                 let primitive = PrimitiveOutputs { skipped: primitive.skipped + done, ..primitive };
                 if pieces.rest == 0 && !partition.range.contains(&start) {
                     pieces.debt += PARTITION_COST;
+                    let rest = Strip::flat(start, program.element_count - start);
                     if pieces.debt > MAX_DEBT
-                        || partition.renew(program, partitioner, self.slot(0), start).is_none()
+                        || partition.renew(program, partitioner, self.slot(0), rest).is_none()
                     {
                         (pieces.debt, pieces.rest) = (0, REST);
                     }
@@ -54,7 +55,8 @@ impl Frame<'_> {
                 if pieces.rest == 0 {
                     len = len.min(partition.range.end - start);
                     pieces.debt = pieces.debt.saturating_sub(len);
-                    self.execute_partition(partition, Strip::flat(start, len), primitive);
+                    let corner = [0, start - partition.range.start];
+                    self.execute_partition(partition, corner, Strip::flat(start, len), primitive);
                 } else {
                     pieces.rest = pieces.rest.saturating_sub(len);
                     self.execute(&program.steps, Strip::flat(start, len), primitive);
@@ -75,9 +77,11 @@ impl Frame<'_> {
         self.pieces = pieces;
     }
 
-    unsafe fn execute_partition(
+    /// Runs a strip that lies in the partition, from the row and the column of `corner` on.
+    pub(super) unsafe fn execute_partition(
         &mut self,
         partition: &LoopPartition,
+        corner: [usize; 2],
         strip: Strip,
         primitive: PrimitiveOutputs,
     ) {
@@ -86,7 +90,7 @@ impl Frame<'_> {
             unsafe {
                 *self.slot(step.slot) = match &step.shortcut {
                     Some((shortcut, mover)) => {
-                        self.take_shortcut(step, *shortcut, mover, partition, strip)
+                        self.take_shortcut(step, *shortcut, mover, partition, corner, strip)
                     }
                     None => self.perform(step, strip, primitive),
                 };
@@ -101,6 +105,7 @@ impl Frame<'_> {
         shortcut: Shortcut,
         mover: &Mover,
         partition: &LoopPartition,
+        corner: [usize; 2],
         strip: Strip,
     ) -> *mut u8 {
         let displaced = |displacement: Option<usize>| {
@@ -108,41 +113,37 @@ impl Frame<'_> {
             else {
                 unreachable!("only loads and stores are displaced")
             };
-            let run = self.program().walks[location.walk].single_run(strip);
-            let (offset, stride) = run.expect("a partition ends with the line of each walk");
-            let (by, slope) =
-                displacement.map_or((0, 0), |by| partition.displacement(by, strip.start));
-            (mover.offset(self.buffer(location), offset + by), stride + slope)
+            // A partition ends with the line of each walk.
+            let (offset, [down, across]) = self.program().walks[location.walk].corner(strip);
+            let (by, [row_slope, slope]) =
+                displacement.map_or((0, [0; 2]), |by| partition.displacement(by, corner));
+            (mover.offset(self.buffer(location), offset + by), [down + row_slope, across + slope])
         };
         // SAFETY: each arm moves the same elements as the step itself would.
         unsafe {
-            let (source, stride) = match shortcut {
+            let (source, strides) = match shortcut {
                 Shortcut::Store { displacement, .. } => {
-                    let (source, (target, stride)) =
+                    let (source, (target, strides)) =
                         (*self.slot(step.slot), displaced(displacement));
-                    let run = Run {
-                        position: 0,
-                        len: strip.columns,
-                        offset: 0,
-                        spacing: Spacing::Stride(stride),
-                    };
-                    mover.store_run(source, target, run);
+                    strip.for_each_run(0, strides, |run| mover.store_run(source, target, run));
                     return source;
                 }
                 Shortcut::Load { displacement } => displaced(Some(displacement)),
                 Shortcut::Choose { condition, branches } => {
                     let taken = branches[usize::from(partition.holds(condition))];
-                    (*self.slot(taken.slot), isize::from(!taken.is_uniform))
+                    let strides =
+                        if taken.is_uniform { [0; 2] } else { [strip.columns as isize, 1] };
+                    (*self.slot(taken.slot), strides)
                 }
             };
             // A branch's register is free for other values once the choice has been made.
             let is_in_frame =
                 source.addr().wrapping_sub(self.memory.at(0).addr()) < self.program().frame_bytes;
-            if stride == 1 && !is_in_frame && step.store.is_none() {
+            if strip.even_stride(strides) == Some(1) && !is_in_frame && step.store.is_none() {
                 return source;
             }
             let target = self.target(step, strip);
-            mover.pack(target, source, stride, strip.columns);
+            strip.for_each_run(0, strides, |run| mover.load_run(target, source, run));
             target
         }
     }

@@ -11,7 +11,7 @@ const LONGEST_STRIP: usize = 2048;
 
 /// In a program of this many steps most registers are idle for long, and can spill to the L2 cache
 /// at little cost. Its strips are made long enough to amortise the start of each step.
-const MANY_STEPS: usize = 100;
+const MANY_STEPS: usize = 48;
 const LONG_PROGRAM_STRIP: usize = 512;
 
 /// Strips that jump about in memory are this many times longer, because long runs are worth a spill
@@ -123,7 +123,8 @@ impl Program {
         let in_buffers = self.steps.iter().filter(|step| step.register.is_none());
         // Beyond a few, buffers pass through the cache one after another rather than together.
         let buffer_width: usize = in_buffers.take(4).map(|step| step.dtype.size()).sum();
-        let scale = if traversal == Traversal::Flat { 1 } else { JUMPING_SCALE };
+        let jumps = matches!(traversal, Traversal::Bands | Traversal::Tiles(_));
+        let scale = if jumps { JUMPING_SCALE } else { 1 };
         let sparsity = if self.partitioner.is_some() { PARTITION_SCALE } else { 1 };
         let fitting = scale * sparsity * CACHE_BYTES / (register_width + buffer_width).max(1);
         let shortest =

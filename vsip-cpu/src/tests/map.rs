@@ -290,3 +290,35 @@ fn scatter_drops_far_indices_and_keeps_the_last_of_equal_ones() {
         }
     }
 }
+
+#[test]
+fn gathers_of_nearby_elements_match_a_plain_loop() {
+    let patterns: [fn(i32) -> i32; 5] = [
+        |k| k / 37,
+        |k| 9000 - k * 7 / 5,
+        // Steps that grow past what two vectors hold.
+        |k| k * k / 1200,
+        |k| k + k * k % 5,
+        |k| if k % 211 == 100 { 0 } else { k / 2 + 50 },
+    ];
+    for (dtype, pattern) in
+        [DType::U32, DType::U64].into_iter().flat_map(|t| patterns.map(|p| (t, p)))
+    {
+        let by: Vec<i32> = (0..2003).map(pattern).collect();
+        let mut stage = Builder::new(&[by.len()]);
+        let displacement = Some(stage.load(DType::I32, 1, &dense(&[by.len()])));
+        let access = stage.access(&Access { offset: 0, strides: [0][..].into() });
+        let value = stage.push(dtype, Source::Load { buffer: 0, access, displacement });
+        stage.store(value, 2, &dense(&[by.len()]));
+        let kernel = map(stage, &[dtype, DType::I32, dtype], &[]);
+        match_class!([U32: u32, U64: u64], dtype, T => {
+            let x: Vec<T> = (0..=*by.iter().max().unwrap()).map(|k| !(k as T) / 3 - k as T).collect();
+            for machine in machines() {
+                let mut y: Vec<T> = vec![0; by.len()];
+                // SAFETY: `x` reaches the greatest displacement, and the others are dense.
+                unsafe { machine.launch(&kernel, &[read(&x), read(&by), written(&mut y)], &[]) };
+                assert!(y.into_iter().eq(by.iter().map(|&by| x[by as usize])), "{dtype} {machine:?}");
+            }
+        });
+    }
+}

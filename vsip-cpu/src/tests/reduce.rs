@@ -11,8 +11,15 @@ fn splits() -> impl Iterator<Item = Split> {
     let whole = [1, 2, 48, 49, 127, 1000, 32_769, 700_001].map(|len| [1, len, 1]);
     let rows =
         [[200_000, 2, 1], [999, 3, 1], [70, 47, 1], [70, 100, 1], [5, 3000, 1], [3000, 1, 1]];
-    let columns =
-        [[1, 300, 2500], [1, 40_000, 3], [300, 4, 5], [7, 600, 70], [3, 2, 40], [2, 1, 9000]];
+    let columns = [
+        [1, 300, 2500],
+        [1, 23, 9001],
+        [1, 40_000, 3],
+        [300, 4, 5],
+        [7, 600, 70],
+        [3, 2, 40],
+        [2, 1, 9000],
+    ];
     let all = whole.into_iter().chain(rows).chain(columns);
     all.map(|[outer, len, inner]| Split { outer, len, inner })
 }
@@ -99,7 +106,14 @@ fn the_order_depends_on_the_split_alone() {
 #[test]
 fn fused_transposes_and_casts_keep_the_order() {
     let folds = [Fold::Sum, Fold::Deviation, Fold::ArgMax];
-    let turned = [[1, 301, 2503], [1, 5000, 17], [2, 130, 100], [1, 9, 70_001], [1, 128, 33_001]];
+    let turned = [
+        [1, 301, 2503],
+        [1, 5000, 17],
+        [2, 130, 100],
+        [1, 9, 70_001],
+        [1, 128, 33_001],
+        [1, 2100, 900],
+    ];
     for shape @ [planes, rows, columns] in turned.into_iter().chain([[3, 70, 90], [2, 5, 40_000]]) {
         let x: Vec<f32> = noise(planes * rows * columns, 4).into_iter().map(|x| x as f32).collect();
         let strides = [rows * columns, 1, rows].map(|stride| stride as isize);
@@ -118,6 +132,11 @@ fn fused_transposes_and_casts_keep_the_order() {
                 let fused = reduce_stage(machine, split, &folds, stage.0.clone(), &x);
                 assert!(fused == reduce(machine, split, &folds, &copy), "{split:?} {machine:?}");
             }
+            // Folds that ignore the order may take another.
+            let (machine, exact) =
+                (machines().next().unwrap(), [Fold::Min, Fold::Max, Fold::ArgMin]);
+            let fused = reduce_stage(machine, split, &exact, stage.0.clone(), &x);
+            assert!(fused == reduce(machine, split, &exact, &copy), "{split:?}");
         }
     }
 }
@@ -140,4 +159,45 @@ fn a_large_mean_does_not_blur_the_deviation() {
     let x: Vec<f64> = (0..split.len).map(|k| 1e15 + [-1.0, 1.0, 1.0, -1.0, 0.0][k % 5]).collect();
     let results = reduce(machines().next().unwrap(), split, &[Fold::Deviation], &x);
     assert!((f64::from_bits(results[0][0]) / 80_000.0 - 1.0).abs() < 1e-13);
+}
+
+#[test]
+fn the_first_extreme_of_a_long_row_is_found_in_every_type() {
+    let patterns: [fn(usize, f64) -> f64; 5] = [
+        |_, x| (x * 120.0).round(),
+        |_, x| x * 1e19,
+        |k, _| k as f64 / 300.0,
+        |_, x| 0_f64.copysign(x),
+        |k, x| if k % 5003 == 301 { f64::NAN.copysign(x) } else { x / (k % 97) as f64 },
+    ];
+    let splits =
+        [[1, 384], [3, 1031], [1, 70_001]].map(|[outer, len]| Split { outer, len, inner: 1 });
+    let cases = splits.into_iter().flat_map(|split| patterns.map(|pattern| (split, pattern)));
+    for (dtype, (split, pattern)) in cases.flat_map(|case| DType::ALL.map(|dtype| (dtype, case))) {
+        vsip_core::match_class!(real, dtype, T => {
+            let values = noise(split.outer * split.len, 5).into_iter().enumerate();
+            let x: Vec<T> = values.map(|(k, x)| pattern(k, x) as T).collect();
+            for fold in [Fold::ArgMin, Fold::ArgMax] {
+                let first = |row: &[T]| {
+                    let beats = |x: T, best: T| if fold == Fold::ArgMax { x > best } else { x < best };
+                    let nan = row.iter().position(|x| x.partial_cmp(x).is_none());
+                    nan.unwrap_or((0..row.len()).fold(0, |at, k| if beats(row[k], row[at]) { k } else { at }))
+                };
+                let expected: Vec<usize> = x.chunks(split.len).map(first).collect();
+                let reduce = Reduce { split, reducer: Reducer { fold, dtype } };
+                let kernel = Kernel::new(
+                    vec![Step::new(Builder::reading(dtype, 0, x.len(), 1), reduce)],
+                    Builder::writing(&[DType::U64], 1, split.outer),
+                    vec![dtype, DType::U64],
+                    Vec::new(),
+                );
+                for machine in machines() {
+                    let mut found = vec![usize::MAX; split.outer];
+                    // SAFETY: both buffers are dense, and have the lengths of the split.
+                    unsafe { machine.launch(&kernel, &[read(&x), written(&mut found)], &[]) };
+                    assert_eq!(found, expected, "{dtype} {fold:?} {split:?} {machine:?}");
+                }
+            }
+        });
+    }
 }

@@ -229,3 +229,24 @@ fn loop_partitions_agree_with_the_arithmetic_that_they_skip() {
         );
     }
 }
+
+#[test]
+fn rectangles_agree_with_the_arithmetic_that_they_skip() {
+    let shapes = [[40, 130], [20, 700], [1500, 3], [700, 9], [17, 2500]];
+    for (seed, shape) in (0..400).zip(shapes.into_iter().cycle()) {
+        let (x, mut scalars) = (noise(1500, 1), Vec::new());
+        let mut arithmetic = Arithmetic::new(&shape, &mut scalars, seed);
+        let (value, expected) = arithmetic.choice(&x, 1 + seed as usize % 2);
+        let mut stage = arithmetic.stage;
+        stage.store(value, 0, &dense(&shape));
+        let types = scalars.iter().map(Literal::dtype).collect();
+        let kernel = Kernel::new(Vec::new(), stage.0, vec![DType::F64; 2], types);
+        assert!(Cpu::new().source(&kernel).contains("in rectangles"));
+        for machine in machines() {
+            let mut y = vec![f64::NAN; expected.len()];
+            // SAFETY: the loads are clamped to `x`, and the store is dense.
+            unsafe { machine.launch(&kernel, &[written(&mut y), read(&x)], &scalars) };
+            assert!(y == expected, "{seed} {machine:?}");
+        }
+    }
+}

@@ -17,6 +17,14 @@ pub struct Position {
     pub weight: f64,
 }
 
+impl Position {
+    /// That of a lane's element in this row, if rows are `spacing` apart along the axis.
+    #[inline(always)]
+    pub fn of_row(row: usize, spacing: usize) -> Self {
+        Self { index: (row * spacing) as u64, weight: 1.0 / (row + 1) as f64 }
+    }
+}
+
 /// A fold that can be done in parts. All methods must be `#[inline(always)]`.
 pub trait Folding {
     type Input: Copy;

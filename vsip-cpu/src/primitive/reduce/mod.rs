@@ -13,7 +13,9 @@
 //! read [`as_columns`].
 
 mod across_tiles;
+mod extreme;
 mod fold;
+mod long_rows;
 mod short;
 mod states;
 mod transpose;
@@ -35,7 +37,7 @@ use crate::scratch::Scratch;
 use crate::{LINE, parallel};
 pub use short::{SHORT_SUM, short_sum};
 use states::{Folder, Merge, Rows, States};
-use transpose::as_columns;
+use transpose::{as_columns, as_rows, has_transposed_load};
 
 /// The longest sequence that is folded in order, which bounds the error of a sum.
 const LEAF_ROWS: usize = 256;
@@ -86,7 +88,12 @@ fn lane_count(Split { len, inner, .. }: Split) -> usize {
 
 /// Chooses the loop of each reducer. If a loop can do the prologue's final cast itself, the
 /// prologue is changed to yield the value before the cast.
-fn choose_folders(reducers: &[Reducer], prologue: &mut Stage, level: Level) -> Vec<Folder> {
+fn choose_folders(
+    reducers: &[Reducer],
+    prologue: &mut Stage,
+    is_long_row: bool,
+    level: Level,
+) -> Vec<Folder> {
     let instructions = &prologue.program.instructions;
     let choose = |(&reducer, result): (&Reducer, &mut usize)| {
         if let Source::Cast(narrow) = instructions[*result].source
@@ -95,7 +102,8 @@ fn choose_folders(reducers: &[Reducer], prologue: &mut Stage, level: Level) -> V
             *result = narrow;
             return folder;
         }
-        Folder::new(reducer, level)
+        let searching = is_long_row.then(|| Folder::searching(reducer, level)).flatten();
+        searching.unwrap_or_else(|| Folder::new(reducer, level))
     };
     reducers.iter().zip(&mut prologue.program.results).map(choose).collect()
 }
@@ -118,6 +126,9 @@ impl Reduction {
         epilogue: &Stage,
         level: Level,
     ) -> Self {
+        if let Some((split, prologue)) = as_rows(split, reducers, prologue) {
+            return Self::new(split, reducers, &prologue, epilogue, level);
+        }
         let lanes = lane_count(split);
         let (split, prologue) =
             as_columns(split, prologue).unwrap_or_else(|| (split, prologue.clone()));
@@ -146,9 +157,15 @@ impl Reduction {
         level: Level,
     ) -> Self {
         let decisive = decisive(reducers, &prologue).filter(|_| split.inner == 1);
-        let folders = choose_folders(reducers, &mut prologue, level);
+        let is_long_row = split.inner == 1 && lanes == SHORTEST_STRIP;
+        let folders = choose_folders(reducers, &mut prologue, is_long_row, level);
         let traversal = if split.inner > LONG_ROW { Traversal::Bands } else { Traversal::Flat };
-        let prologue = Program::for_traversal(&prologue, traversal, level);
+        let is_transposed = has_transposed_load(&prologue);
+        let mut prologue = Program::for_traversal(&prologue, traversal, level);
+        if is_transposed && traversal == Traversal::Bands {
+            // A panel of wider bands would not stay in the L2 cache.
+            prologue.strip_len = prologue.strip_len.min(LONG_ROW);
+        }
         let epilogue = Program::new(epilogue, level);
         let abreast = 1 << (prologue.strip_len / split.inner).clamp(1, lanes).ilog2();
         let width = match split.len * split.inner {
@@ -335,7 +352,7 @@ impl Reduction {
     ) {
         let Some(([front, back], distance)) = self.halves(band) else {
             // SAFETY: the caller's promise is the function's.
-            return unsafe { self.fold_rows(frame, band, 0..band.len, memory) };
+            return unsafe { self.fold_leaf(arguments, frame, band, memory) };
         };
         let elements = front.len / front.lane_step * self.abreast * front.columns;
         let others = Scratch::new(self.state_bytes);

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use vsip_core::primitive::{Fold, Reducer};
 use vsip_core::{Complex, DType, match_class};
 
+use super::extreme::{Ranked, Search};
 use super::fold::{
     Deviation, Extreme, Folding, Greatest, Least, Plain, Position, Product, ScaledProduct, Sum,
     Widened,
@@ -81,6 +82,13 @@ pub struct Rows {
     pub spacing: usize,
 }
 
+/// The long rows that are folded in one pass. Their states do not stay in the L1 cache, and memory
+/// serves several rows at once faster than one.
+pub const ROWS_TOGETHER: usize = 4;
+
+/// [`Rows`] that describe the first of several whole rows, and the values of each. None is a leaf's first.
+pub type LongRows = (Rows, [*const u8; ROWS_TOGETHER]);
+
 /// Joins the `width` states of `others` from column `skipped` on to the first `width` of `states`.
 #[derive(Clone, Copy)]
 pub struct Merge {
@@ -99,6 +107,7 @@ pub struct Folder {
     pub state_size: usize,
     pub output_size: usize,
     pub accumulate: Compiled<Rows>,
+    pub accumulate_long: Compiled<LongRows>,
     pub merge: Compiled<Merge>,
     /// Writes the results of so many states to a dense target.
     pub finish: unsafe fn(States, usize, *mut u8),
@@ -136,12 +145,27 @@ impl Folder {
         })
     }
 
+    /// Quicker loops for the index of an extreme, if the columns are all the lanes of one row.
+    pub fn searching(Reducer { fold, dtype }: Reducer, level: Level) -> Option<Self> {
+        fn with<T: Ranked, const GREATEST: bool>(level: Level) -> Folder {
+            let accumulate = level.compile::<Search<T, GREATEST>>();
+            Folder { accumulate, ..Folder::of::<Extreme<T, GREATEST>>(level) }
+        }
+        let dtype = if dtype == DType::Bool { DType::U8 } else { dtype };
+        match fold {
+            Fold::ArgMin => match_class!(real, dtype, T => with::<T, false>(level)),
+            Fold::ArgMax => match_class!(real, dtype, T => with::<T, true>(level)),
+            _ => None,
+        }
+    }
+
     fn of<F: Folding>(level: Level) -> Self {
         Self {
             input_size: size_of::<F::Input>(),
             state_size: F::State::BYTES,
             output_size: size_of::<F::Output>(),
             accumulate: level.compile::<Accumulate<F>>(),
+            accumulate_long: level.compile::<AccumulateLong<F>>(),
             merge: level.compile::<Join<F>>(),
             finish: finish::<F>,
         }
@@ -157,11 +181,10 @@ impl<F: Folding> Routine for Accumulate<F> {
     unsafe fn run<const VECTOR_BYTES: usize>(rows: Rows) {
         let Rows { states, values, len, width, rows_before: mut row, spacing } = rows;
         let mut done = 0;
-        // Several rows to a pass would save loads of the states, but defeat the prefetcher.
+        // Several short rows to a pass would save loads of the states, but defeat the prefetcher.
         while done < len {
             let columns = width.min(len - done);
-            let position =
-                Position { index: (row * spacing) as u64, weight: 1.0 / (row + 1) as f64 };
+            let position = Position::of_row(row, spacing);
             // SAFETY: this row is within the `len` values, and the first row started every state
             // that a later one reads.
             unsafe {
@@ -179,6 +202,30 @@ impl<F: Folding> Routine for Accumulate<F> {
             }
             done += columns;
             row += 1;
+        }
+    }
+}
+
+struct AccumulateLong<F>(PhantomData<F>);
+
+impl<F: Folding> Routine for AccumulateLong<F> {
+    type Arguments = LongRows;
+
+    #[inline(always)]
+    unsafe fn run<const VECTOR_BYTES: usize>((rows, values): LongRows) {
+        let Rows { states, width, rows_before, spacing, .. } = rows;
+        let positions: [Position; ROWS_TOGETHER] =
+            std::array::from_fn(|k| Position::of_row(rows_before + k, spacing));
+        for column in 0..width {
+            // SAFETY: each row has this column, and an earlier row started its state.
+            unsafe {
+                let mut state = F::State::read(states, column);
+                for row in 0..ROWS_TOGETHER {
+                    state =
+                        F::add(state, *values[row].cast::<F::Input>().add(column), positions[row]);
+                }
+                state.write(states, column);
+            }
         }
     }
 }
