@@ -12,9 +12,16 @@ use crate::op::Op;
 use crate::operations::expressions::{
     add, last_axis, mul, ramp, slice, unary, with_number, zero_pad,
 };
+use crate::operations::fir::{Filtering, Method};
+use crate::operations::rearrange::stack;
 use crate::operations::types::{Class, check_rank, promote};
 use crate::primitive::Transform;
 use crate::{DType, Literal, Result, fail};
+
+/// Shorter branches are unrolled, and so fuse with the transform.
+const MIN_FILTERED_TERMS: usize = 32;
+/// A filter takes a launch and a strided pass for each branch, which this many terms for each channel repay.
+const MIN_TERMS_PER_CHANNEL: usize = 2;
 
 /// Splits the last axis into `[steps, channels]`, from block to block. Channel `k` is the band at `k / channels`
 /// cycles per sample, moved to zero, filtered by the taps and decimated.
@@ -79,11 +86,15 @@ impl Channelizer {
         let at_rest = || Delay::new(span - 1, Literal::zero(block.dtype()));
         let mut history = self.history.clone().unwrap_or_else(at_rest);
         let (extended, len) = (history.extend(block)?, block.shape()[last]);
-        let spans = slice(&extended, last, self.phase.min(len)..len + span - 1)?
-            .view(|layout| layout.frames(last, span, decimation))?;
+        let samples = slice(&extended, last, self.phase.min(len)..len + span - 1)?;
+        let spans = samples.view(|layout| layout.frames(last, span, decimation))?;
         let steps = spans.shape()[last];
-        let spectra =
-            self.branch_sums(&spans)?.transform(Transform::Forward, last + 1, channels)?;
+        let is_long = span / channels >= MIN_FILTERED_TERMS.max(MIN_TERMS_PER_CHANNEL * channels);
+        let sums = match is_long && !spans.is_empty() {
+            true => self.filtered_branches(&samples, steps)?,
+            false => self.branch_sums(&spans)?,
+        };
+        let spectra = sums.transform(Transform::Forward, last + 1, channels)?;
         let output = mul(&spectra, &self.rotations(steps, spectra.dtype())?)?;
         self.history = Some(history);
         self.phase = self.phase + steps * decimation - len;
@@ -103,6 +114,39 @@ impl Channelizer {
         let first = zero_pad(&product(missing..channels)?, axis, (missing, 0))?;
         let mut later = (channels..span).step_by(channels);
         later.try_fold(first, |sums, first| add(&sums, &product(first..first + channels)?))
+    }
+
+    /// [`branch_sums`](Self::branch_sums) by a FIR filter for each branch. Steps that are a period apart give a
+    /// branch the same subsequence of the samples, so each step of the first period starts a row.
+    fn filtered_branches(&self, samples: &Node, steps: usize) -> Result<Node> {
+        let Self { channels, decimation, ref reversed, .. } = *self;
+        let (axis, common) = (last_axis(samples), channels.gcd(&decimation));
+        let (rows, hop) = (steps.min(channels / common), decimation / common);
+        let (terms, outputs) = (reversed.len().div_ceil(channels), steps.div_ceil(rows));
+        let row_len = ((outputs - 1) * hop + terms) * channels;
+        // The zeros reach only steps past the last, which are dropped.
+        let needed = (rows - 1) * decimation + row_len;
+        let padded = zero_pad(samples, axis, (0, needed.saturating_sub(samples.shape()[axis])))?;
+        let lines = slice(&padded, axis, 0..needed)?
+            .view(|layout| layout.frames(axis, row_len, decimation))?;
+        // The direct sum has the same bits wherever the blocks start.
+        let filtering = Filtering {
+            decimation: hop,
+            phase: terms - 1,
+            signal_len: None,
+            method: Method::Direct,
+        };
+        let step = channels as isize;
+        let branch = |number: usize| {
+            let end = reversed.len() + number + 1 - channels;
+            let taps = reversed.view(|layout| layout.slice(0, 0, end, -step))?;
+            let own = lines.view(|layout| layout.slice(axis + 1, number, row_len, step))?;
+            filtering.node(&own, &taps, None)
+        };
+        let sums = stack(axis + 2, &(0..channels).map(branch).collect::<Result<Vec<_>>>()?)?;
+        let order: Vec<usize> = (0..axis).chain([axis + 1, axis, axis + 2]).collect();
+        let shape = [&samples.shape()[..axis], &[outputs * rows, channels]].concat();
+        slice(&sums.view(|layout| layout.permute(&order))?.reshape(&shape)?, axis, 0..steps)
     }
 
     /// Branch `j` holds the samples whose index is `j + 1` past the step's own, round the channels. So each bin
