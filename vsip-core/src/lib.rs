@@ -22,6 +22,7 @@ pub mod primitive;
 pub mod routine;
 pub mod run;
 pub mod staging;
+mod sync;
 mod tables;
 
 pub use context::{Context, Resources};

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::backend::{Address, Backend, Properties};
 use crate::check::Taint;
+use crate::sync::SpinLock;
 use crate::tables::Tables;
 use crate::{Element, ErrorKind, Result, fail};
 
@@ -104,7 +105,7 @@ pub struct Pool {
     properties: Properties,
     pooling: bool,
     limit: AtomicUsize,
-    state: Mutex<State>,
+    state: SpinLock<State>,
 }
 
 #[derive(Default)]
@@ -119,7 +120,7 @@ impl Pool {
     /// size, so that memory checkers see overruns.
     pub fn new(backend: Arc<dyn Backend>, pooling: bool) -> Arc<Self> {
         let (properties, limit) = (backend.properties(), AtomicUsize::new(usize::MAX));
-        Arc::new(Self { backend, properties, pooling, limit, state: Mutex::default() })
+        Arc::new(Self { backend, properties, pooling, limit, state: SpinLock::default() })
     }
 
     /// The most bytes that may be in use, idle and in tables together.
@@ -136,19 +137,19 @@ impl Pool {
 
     /// How much memory is held now.
     pub fn usage(&self) -> Usage {
-        let state = lock(&self.state);
+        let state = self.state.lock();
         Usage { tables: state.tables.bytes(), ..state.usage }
     }
 
     /// Forgets the peak so far.
     pub fn reset_peak(&self) {
-        let usage = &mut lock(&self.state).usage;
+        let usage = &mut self.state.lock().usage;
         usage.peak = usage.in_use;
     }
 
     /// Gives all idle memory, and that of the tables, back to the system.
     pub fn trim(&self) {
-        self.free_spare(&mut lock(&self.state));
+        self.free_spare(&mut self.state.lock());
     }
 
     /// The cached table for `key`, built by `make` on a miss. It takes about `bytes`, and is
@@ -162,7 +163,7 @@ impl Pool {
     ) -> Result<Arc<T>> {
         let key = (TypeId::of::<T>(), key);
         let room = |state: &State| self.limit().saturating_sub(state.usage.in_use);
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         if let Some(table) = state.tables.get(key) {
             return Ok(table.downcast().expect("its type is part of its key"));
         }
@@ -170,7 +171,7 @@ impl Pool {
         state.tables.make_room(bytes, room_before);
         drop(state);
         let table = Arc::new(make()?);
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         let room = room(&state);
         state.tables.insert(key, table.clone(), bytes, room);
         if state.tables.bytes() + state.usage.idle > room {
@@ -180,8 +181,9 @@ impl Pool {
     }
 
     /// An uninitialised buffer of at least `bytes`.
+    #[inline]
     pub fn allocate(self: &Arc<Self>, bytes: usize) -> Result<Buffer> {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         let (mut capacity, room) = (bytes.max(1), self.limit().saturating_sub(state.usage.in_use));
         if self.pooling && size_class(capacity) <= room {
             capacity = size_class(capacity);
@@ -199,7 +201,7 @@ impl Pool {
     /// A buffer that holds `data`: the same memory if the device can use it, or else a copy.
     pub fn upload(self: &Arc<Self>, data: &Arc<HostData>) -> Result<Buffer> {
         if self.properties.shares_host_memory {
-            let mut state = lock(&self.state);
+            let mut state = self.state.lock();
             self.make_room(&mut state, data.bytes)?;
             return Ok(self.hand_out(&mut state, data.address, data.bytes, Some(data.clone())));
         }
@@ -222,6 +224,7 @@ impl Pool {
         }
     }
 
+    #[inline(always)]
     fn hand_out(
         self: &Arc<Self>,
         state: &mut State,
@@ -242,6 +245,7 @@ impl Pool {
         }
     }
 
+    #[cold]
     fn allocate_fresh(&self, state: &mut State, bytes: usize) -> Result<Address> {
         self.make_room(state, bytes)?;
         let address = match self.backend.allocate(bytes) {
@@ -277,7 +281,7 @@ impl Pool {
     }
 
     fn release(&self, address: Address, capacity: usize, ours: bool) {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         state.usage.in_use -= capacity;
         if !ours {
             return;

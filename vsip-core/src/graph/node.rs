@@ -1,15 +1,16 @@
 //! The shared, immutable node that an array is a handle on.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering, Ordering::Relaxed, fence};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use smallvec::SmallVec;
 
 use super::summary::Summary;
 use super::{Kind, Overlap, WeakNode, WeakNodes, note_bytes_made};
 use crate::layout::Layout;
-use crate::memory::{Buffer, HostData, lock};
+use crate::memory::{Buffer, HostData};
 use crate::primitive::Elements;
+use crate::sync::{SpinGuard, SpinLock, WriteOnce};
 use crate::{Context, DType, Result, Shape, fail};
 
 /// An array's value: a recipe until it is evaluated, and a dense buffer from then on.
@@ -30,9 +31,9 @@ pub(super) struct Inner {
     /// Whether the overlap in its links holds, which spares most nodes the lock.
     overlaps: AtomicBool,
     /// Set before the recipe is given up, so one or the other is always there.
-    buffer: OnceLock<Buffer>,
+    buffer: WriteOnce<Buffer>,
     /// Held only for a few instructions, and never across an evaluation.
-    state: Mutex<State>,
+    state: SpinLock<State>,
 }
 
 pub(super) struct State {
@@ -89,7 +90,7 @@ impl Node {
             _ => Summary::leaf(len * dtype.size()),
         };
         let (evaluations, overlaps, buffer) = Default::default();
-        let state = Mutex::new(State { recipe, must_materialise, links: None });
+        let state = SpinLock::new(State { recipe, must_materialise, links: None });
         let inner = Inner {
             context,
             dtype,
@@ -118,7 +119,8 @@ impl Node {
     ) -> Self {
         let node = Self::raw(context.clone(), Kind::Data, dtype, shape.into(), Recipe::Done);
         note_bytes_made(node.bytes());
-        node.0.buffer.get_or_init(|| buffer);
+        // SAFETY: the node is new, and nothing else holds it.
+        unsafe { node.0.buffer.set(buffer) };
         node
     }
 
@@ -246,8 +248,8 @@ impl Node {
     }
 
     #[inline]
-    pub(super) fn state(&self) -> MutexGuard<'_, State> {
-        lock(&self.0.state)
+    pub(super) fn state(&self) -> SpinGuard<'_, State> {
+        self.0.state.lock()
     }
 
     #[inline]
@@ -325,13 +327,18 @@ impl Node {
     /// buffer stays, since both hold the same bits.
     #[inline]
     pub(crate) fn store(&self, buffer: Buffer) {
-        if self.0.buffer.set(buffer).is_ok() {
-            self.0.summary.become_leaf(self.bytes(), 0);
-            self.0.evaluations.store(0, Relaxed);
-            note_bytes_made(self.bytes());
-            let recipe = std::mem::replace(&mut self.state().recipe, Recipe::Done);
-            drop(recipe);
+        let mut state = self.state();
+        if self.buffer().is_some() {
+            return;
         }
+        // SAFETY: it is empty, and every thread that stores it holds its lock.
+        unsafe { self.0.buffer.set(buffer) };
+        self.0.summary.become_leaf(self.bytes(), 0);
+        self.0.evaluations.store(0, Relaxed);
+        let recipe = std::mem::replace(&mut state.recipe, Recipe::Done);
+        drop(state);
+        note_bytes_made(self.bytes());
+        drop(recipe);
     }
 
     /// Whether it is stored and nothing but this handle can see it, so that it may be written.
@@ -380,7 +387,7 @@ impl Node {
 impl Inner {
     #[inline]
     fn operands_mut(&mut self) -> Option<&mut Operands> {
-        match &mut self.state.get_mut().unwrap_or_else(|poison| poison.into_inner()).recipe {
+        match &mut self.state.get_mut().recipe {
             Recipe::Compute(operands) => Some(operands),
             _ => None,
         }

@@ -28,7 +28,8 @@ pub(crate) struct Snapshot {
     /// The item of each node after the first few.
     index: FxHashMap<usize, ItemId>,
     /// The work lists of a walk.
-    tasks: Vec<Task>,
+    waiting: Vec<Node>,
+    entered: Vec<Entered>,
     finished: Vec<ItemId>,
 }
 
@@ -53,11 +54,21 @@ pub(crate) enum Data {
     Stored,
 }
 
-/// A node to enter, or to leave once its operands are finished.
-struct Task {
+/// A node that a walk will list once its operands are finished.
+struct Entered {
     node: Node,
-    /// The number of operands, when leaving. Only a node that has some is left.
-    finished_operands: usize,
+    operand_count: usize,
+    /// How many nodes were waiting before its operands.
+    waiting_before: usize,
+}
+
+/// `Vec::push` builds its item on the stack in case the list must grow, and the processor stalls on the copy.
+#[inline(always)]
+fn push_in_place<T>(list: &mut Vec<T>, make: impl FnOnce() -> T) {
+    list.reserve(1);
+    list.spare_capacity_mut()[0].write(make());
+    // SAFETY: that item has just been written.
+    unsafe { list.set_len(list.len() + 1) };
 }
 
 impl Slot {
@@ -116,7 +127,7 @@ impl Snapshot {
     }
 
     /// Adds a node whose elements the plan does not have to compute.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add_data(&mut self, node: Node, data: Data) -> ItemId {
         self.push(node, data, 0..0)
     }
@@ -158,12 +169,15 @@ impl Snapshot {
     }
 
     fn walk(&mut self, root: &Node, mut is_entered: bool) -> ItemId {
-        self.tasks.push(Task { node: root.clone(), finished_operands: 0 });
-        while let Some(Task { node, finished_operands: count }) = self.tasks.pop() {
-            if count == 0 {
+        self.waiting.push(root.clone());
+        loop {
+            let is_due = |entered: &mut Entered| entered.waiting_before == self.waiting.len();
+            let Some(Entered { node, operand_count: count, .. }) = self.entered.pop_if(is_due)
+            else {
+                let Some(node) = self.waiting.pop() else { break };
                 self.enter(node, std::mem::take(&mut is_entered));
                 continue;
-            }
+            };
             let (start, first) = (self.operands.len(), self.finished.len() - count);
             let source = self.slots[self.finished[first]].data;
             if source != Data::Recipe && matches!(node.kind(), Kind::Output) {
@@ -182,7 +196,7 @@ impl Snapshot {
     /// Finishes `node`, or else queues its operands.
     #[inline(always)]
     fn enter(&mut self, node: Node, is_entered: bool) {
-        // Held by this task and one parent alone, it cannot have been seen before.
+        // Held by the walk and one parent alone, it cannot have been seen before.
         if node.holders() > 2
             && let Some(item) = self.find(&node)
         {
@@ -197,13 +211,11 @@ impl Snapshot {
             let state = node.state();
             match &state.recipe {
                 Recipe::Compute(operands) if is_entered || !state.must_materialise => {
-                    let (first, finished_operands) = (self.tasks.len(), operands.len());
-                    let task =
-                        |operand: &Node| Task { node: operand.clone(), finished_operands: 0 };
-                    self.tasks.extend(operands.iter().map(task));
+                    let (waiting_before, operand_count) = (self.waiting.len(), operands.len());
+                    operands.iter().rev().for_each(|operand| self.waiting.push(operand.clone()));
                     drop(state);
-                    self.tasks.push(Task { node, finished_operands });
-                    return self.tasks[first..].reverse();
+                    let entered = || Entered { node, operand_count, waiting_before };
+                    return push_in_place(&mut self.entered, entered);
                 }
                 Recipe::Compute(_) => {
                     self.materialisation_points.push(node.clone());
@@ -226,7 +238,7 @@ impl Snapshot {
         if item >= FEW {
             self.index.insert(node.id(), item);
         }
-        self.slots.push(Slot { node, data, operands, edges: 1 });
+        push_in_place(&mut self.slots, || Slot { node, data, operands, edges: 1 });
         item
     }
 }

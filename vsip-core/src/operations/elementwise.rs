@@ -47,6 +47,9 @@ impl Node {
         if let Some(part) = operands[0].part_as_given(op) {
             return Ok(part.with_overlap(operands[0].overlap()));
         }
+        if operands.len() == 1 {
+            return Ok(operands.swap_remove(0).map(Kind::Apply(op), row.result.of(on), None));
+        }
 
         let mut shape = Shape::from_slice(operands[0].shape());
         for operand in &operands[1..] {

@@ -1,17 +1,17 @@
 //! A device's plans, ready to launch, by the structure of their graphs.
 
 use std::cell::Cell;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
 use crate::backend::Launcher;
 use crate::graph::{ItemId, Snapshot};
 use crate::kernel::Kernel;
-use crate::memory::lock;
 use crate::plan::{Action, Step, plan_for};
 use crate::routine::Routine;
+use crate::sync::SpinLock;
 use crate::{Context, Result};
 
 /// Allowances for a step and for each of its instructions, in a plan and in its launcher together.
@@ -35,7 +35,7 @@ pub(super) struct Prepared {
 }
 
 #[derive(Default)]
-pub(crate) struct PlanCache(Mutex<Plans>);
+pub(crate) struct PlanCache(SpinLock<Plans>);
 
 #[derive(Default)]
 struct Plans {
@@ -46,16 +46,16 @@ struct Plans {
 impl PlanCache {
     #[inline]
     pub(super) fn get(&self, key: &[usize]) -> Option<Arc<Prepared>> {
-        lock(&self.0).by_key.get(key).cloned()
+        self.0.lock().by_key.get(key).cloned()
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        lock(&self.0).bytes
+        self.0.lock().bytes
     }
 
     pub(crate) fn clear(&self) {
         // Dropped outside the lock, since a user's operation may own arrays.
-        let plans = std::mem::take(&mut *lock(&self.0));
+        let plans = std::mem::take(&mut *self.0.lock());
         drop(plans);
     }
 }
@@ -87,7 +87,7 @@ pub(super) fn prepare(
     }
     let fused = (0..is_fused.len()).filter(|&item| is_fused[item]).collect();
     let prepared = Arc::new(Prepared { steps, fused });
-    let mut plans = lock(&context.plans.0);
+    let mut plans = context.plans.0.lock();
     if !plans.by_key.contains_key(key) {
         plans.by_key.insert(key.into(), prepared.clone());
         plans.bytes += bytes;

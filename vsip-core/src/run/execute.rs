@@ -84,7 +84,7 @@ impl Workspace {
             });
         }
         scalars.clear();
-        scalars.extend(step.scalars.iter().map(|&source| snapshot.scalar(source)));
+        step.scalars.iter().for_each(|source| scalars.push(*snapshot.scalar(source)));
         if let Action::Call(item, _) = step.action
             && let Kind::Call(call) = snapshot.slots[item].node.kind()
         {
@@ -155,11 +155,11 @@ impl Snapshot {
     }
 
     #[inline]
-    fn scalar(&self, source: ScalarSource) -> Literal {
+    fn scalar<'a>(&'a self, source: &'a ScalarSource) -> &'a Literal {
         match source {
             ScalarSource::Fixed(literal) => literal,
-            ScalarSource::Item(item) => {
-                *self.slots[item].node.kind().scalar().expect("the plan found one there")
+            &ScalarSource::Item(item) => {
+                self.slots[item].node.kind().scalar().expect("the plan found one there")
             }
         }
     }

@@ -42,9 +42,13 @@ pub(crate) fn evaluate_all(nodes: &[Node]) -> Result<()> {
 /// Calls `visit` with the roots of each plan, which are on one device.
 #[inline]
 fn in_batches<'a>(
-    nodes: impl Iterator<Item = &'a Node>,
+    mut nodes: impl Iterator<Item = &'a Node>,
     mut visit: impl FnMut(&[&'a Node]) -> Result<()>,
 ) -> Result<()> {
+    if nodes.size_hint().1 == Some(1) {
+        let root = nodes.find(|node| !node.is_empty());
+        return root.map_or(Ok(()), |root| root.check_untraced().and_then(|()| visit(&[root])));
+    }
     let mut roots: SmallVec<[&Node; 4]> = nodes.filter(|node| !node.is_empty()).collect();
     roots.iter().try_for_each(|root| root.check_untraced())?;
     // The last root is placed first. If that is a reduction, its kernel can store the larger ones

@@ -126,7 +126,11 @@ fn run_in(workspace: &mut Workspace, job: Job<'_>) -> Result<()> {
             super::unasked::store_passes(job.loop_passes());
             continue;
         }
-        let Some(_claim) = context.claims.take(claimed(snapshot)) else { continue };
+        let mut _claim = None;
+        if claimed(snapshot).next().is_some() {
+            let Some(claim) = context.claims.take(claimed(snapshot)) else { continue };
+            _claim = Some(claim);
+        }
         let plan = plan.map_or_else(|| cache::prepare(context, snapshot, &workspace.key), Ok);
         match plan.and_then(|plan| workspace.execute(context, &plan)) {
             // Storing for later is only an economy, and must never be why a program fails.
