@@ -281,3 +281,28 @@ fn bad_lengths_are_refused_by_name() -> Outcome {
     assert_eq!(x.slice(s![..0]).fft_axis(Axis(0), 3), Vector::zeros(3));
     Ok(())
 }
+
+#[test]
+fn products_after_a_transform_have_the_bits_of_separate_steps() -> Outcome {
+    macro_rules! check {
+        ($T:ty, $rows:expr, $len:expr) => {
+            let signals = |seed| {
+                Vector::from(random($rows * $len, seed)).cast::<Complex<$T>>().reshape(($rows, $len)).evaluated()
+            };
+            let (x, h) = (signals(1)?, signals(2)?);
+            let spectra = x.fft().evaluated()?;
+            for response in [h.clone(), h.slice(s![1..2, ..]), h.slice(s![..;-1, ..]), h.slice(s![.., ..;-1])] {
+                let product = (&spectra * &response).evaluated()?;
+                assert!((x.fft() * &response).to_vec()? == product.to_vec()?);
+                let expected = product.ifft().evaluated()?;
+                assert!((&response * x.fft()).ifft().to_vec()? == expected.to_vec()?);
+                assert!((x.fft() * &response).ifft().norm_sqr().to_vec()? == expected.norm_sqr().to_vec()?);
+            }
+        };
+    }
+    for len in [256, 768, 8192] {
+        check!(f32, 3, len);
+        check!(f64, 3, len);
+    }
+    Ok(())
+}

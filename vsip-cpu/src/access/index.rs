@@ -37,7 +37,7 @@ macro_rules! indices {
 
 indices!(i32, i64);
 
-/// Writes offsets in one index type.
+/// Writes offsets in one integer type of 32 or 64 bits.
 #[derive(Clone, Copy)]
 pub struct Indexer {
     is_wide: bool,
@@ -54,29 +54,45 @@ struct Ramp {
 }
 
 impl Indexer {
-    pub fn new(index_type: DType, level: Level) -> Self {
-        let is_wide = index_type == DType::I64;
+    pub fn new(dtype: DType, level: Level) -> Self {
+        let is_wide = dtype.size() == 8;
         let ramp =
             if is_wide { level.compile::<Count<i64>>() } else { level.compile::<Count<i32>>() };
         Self { is_wide, ramp }
     }
 
-    /// Fills `target` with the walk's offsets over a strip.
+    /// Fills `target` with the walk's offsets over a strip, or with `[start, step]` with `start + step * offset`, which wraps.
     ///
     /// # Safety
-    /// The target has room for the strip.
-    pub unsafe fn write(&self, target: *mut u8, walk: &Walk, strip: Strip) {
+    /// The target has room for the strip, and `affine` leads to numbers of its type.
+    pub unsafe fn write(
+        &self,
+        target: *mut u8,
+        walk: &Walk,
+        affine: Option<[*const u8; 2]>,
+        strip: Strip,
+    ) {
         // SAFETY: the caller's promise, in the type that `ramp` was built for.
         unsafe {
             if self.is_wide {
-                self.write_as(target.cast::<i64>(), walk, strip);
+                self.write_as(target.cast::<i64>(), walk, affine, strip);
             } else {
-                self.write_as(target.cast::<i32>(), walk, strip);
+                self.write_as(target.cast::<i32>(), walk, affine, strip);
             }
         }
     }
 
-    unsafe fn write_as<I: Index>(&self, target: *mut I, walk: &Walk, strip: Strip) {
+    unsafe fn write_as<I: Index>(
+        &self,
+        target: *mut I,
+        walk: &Walk,
+        affine: Option<[*const u8; 2]>,
+        strip: Strip,
+    ) {
+        // SAFETY: the caller promises these numbers.
+        let read = |number: *const u8| unsafe { number.cast::<I>().read().widen() };
+        let [start, step] = affine.map_or([0, 1], |numbers| numbers.map(read));
+        let value = |offset: isize| start.wrapping_add(step.wrapping_mul(offset));
         // SAFETY: each run is part of the strip.
         walk.for_each_run(strip, |run| unsafe {
             let target = target.add(run.position);
@@ -84,14 +100,14 @@ impl Indexer {
                 Spacing::Stride(stride) => {
                     (self.ramp)(&Ramp {
                         target: target.cast(),
-                        first: run.offset,
-                        stride,
+                        first: value(run.offset),
+                        stride: step.wrapping_mul(stride),
                         len: run.len,
                     });
                 }
                 Spacing::Table(offsets) => {
                     for (index, offset) in offsets.iter().enumerate() {
-                        target.add(index).write(I::narrow(run.offset + offset));
+                        target.add(index).write(I::narrow(value(run.offset + offset)));
                     }
                 }
             }

@@ -70,6 +70,16 @@ pub trait Float:
         }
         sum
     }
+
+    /// Like [`series`](Self::series), where `f32` has [its own coefficients](economised).
+    #[inline(always)]
+    fn series_or<const N: usize, const M: usize>(
+        self,
+        double: &[f64; N],
+        single: &[f64; M],
+    ) -> Self {
+        if Self::IS_DOUBLE { self.series(double, N) } else { self.series(single, M) }
+    }
 }
 
 macro_rules! floats {
@@ -153,15 +163,35 @@ pub const fn inverse_factorials<const N: usize>(first: u32, step: u32, sign: f64
     coefficients
 }
 
-/// `1/3, 1/5, 1/7, ..`: what follows the first term in the series of `atan` and `atanh`.
-pub const fn inverse_odd_numbers<const N: usize>() -> [f64; N] {
+/// `1/3, 1/5, 1/7, ..` times `scale`: what follows the first term in the series of `atan` and `atanh`.
+pub const fn inverse_odd_numbers<const N: usize>(scale: f64) -> [f64; N] {
     let mut coefficients = [0.0; N];
     let mut term = 0;
     while term < N {
-        coefficients[term] = 1.0 / (2 * term + 3) as f64;
+        coefficients[term] = scale / (2 * term + 3) as f64;
         term += 1;
     }
     coefficients
+}
+
+/// Chebyshev's economisation: `M` terms that are nearly the best fit to `series` from 0 to `end`.
+pub const fn economised<const N: usize, const M: usize>(
+    mut series: [f64; N],
+    end: f64,
+) -> [f64; M] {
+    let mut degree = N - 1;
+    while degree >= M {
+        // Subtracts the Chebyshev polynomial of that range that has the same highest term.
+        let (mut coefficient, mut power) = (series[degree], degree);
+        while power > 0 {
+            coefficient *= -end * (power * (2 * power - 1)) as f64
+                / (2 * (degree + power - 1) * (degree - power + 1)) as f64;
+            power -= 1;
+            series[power] -= coefficient;
+        }
+        degree -= 1;
+    }
+    *series.first_chunk().expect("the series is the longer")
 }
 
 /// A constant as a 12-bit head, whose product with any exponent is exact, and the rest.

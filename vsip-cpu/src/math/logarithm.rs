@@ -2,25 +2,25 @@
 
 use std::f64::consts;
 
-use super::float::{Float, LN_2, LOG10_2, SplitConstant, inverse_odd_numbers};
+use super::float::{Float, LN_2, LOG10_2, SplitConstant, economised, inverse_odd_numbers};
 
-const ATANH_SERIES: [f64; 10] = inverse_odd_numbers();
+const TWICE_ATANH_SERIES: [f64; 10] = inverse_odd_numbers(2.0);
+/// For squares of up to `((√2 - 1) / (√2 + 1))²`.
+const TWICE_ATANH_FOR_F32: [f64; 3] = economised(TWICE_ATANH_SERIES, 0.0295);
 
 /// The logarithm to the base in which that of 2 is `of_two` and that of `e` is `of_e`.
-/// Covers zero and positive finite numbers.
+/// Covers zero and positive normal numbers.
 #[inline(always)]
 fn logarithm<T: Float>(x: T, of_two: SplitConstant, of_e: f64) -> T {
-    let lift = if x < T::MIN_POSITIVE { T::of(T::FRACTION_BITS.into()) } else { T::of(0.0) };
-    let (m, e) = (x * T::power_of_two(lift)).split_exponent();
-    let e = e - lift;
+    let (m, e) = x.split_exponent();
     // ln(m) = 2 atanh(s), and 2s = f - sf, which keeps the exact `f` as the leading term.
     let f = m - T::of(1.0);
     let s = f / (m + T::of(1.0));
     let square = s * s;
-    let ln_m = f - s * (f - (square + square) * square.series(&ATANH_SERIES, 4));
+    let ln_m = f - s * (f - square * square.series_or(&TWICE_ATANH_SERIES, &TWICE_ATANH_FOR_F32));
     let result = e * T::of(of_two.head) + (e * T::of(of_two.rest) + ln_m * T::of(of_e));
     let outside = if x == T::of(0.0) { T::of(f64::NEG_INFINITY) } else { T::NAN };
-    if (x > T::of(0.0)) & (x <= T::MAX) { result } else { outside }
+    if (x >= T::MIN_POSITIVE) & (x <= T::MAX) { result } else { outside }
 }
 
 #[inline(always)]

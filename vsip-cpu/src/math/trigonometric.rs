@@ -4,11 +4,13 @@ use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
 
 use vsip_core::Complex;
 
-use super::float::{Float, inverse_factorials, inverse_odd_numbers};
+use super::float::{Float, economised, inverse_factorials, inverse_odd_numbers};
 
 const SIN_SERIES: [f64; 8] = inverse_factorials(3, 2, -1.0);
 const COS_SERIES: [f64; 8] = inverse_factorials(2, 2, -1.0);
-const ATAN_SERIES: [f64; 19] = inverse_odd_numbers();
+const ATAN_SERIES: [f64; 19] = inverse_odd_numbers(1.0);
+/// For negated squares of up to `tan²(π/8)`.
+const ATAN_FOR_F32: [f64; 5] = economised(ATAN_SERIES, -0.1716);
 
 /// π/2 as a sum. All parts but the last have 27 bits, so their multiples below 2^26 are exact.
 const QUARTER_TURN_FOR_F64: [f64; 5] = [
@@ -35,7 +37,9 @@ impl<T: Float> Reduced<T> {
     /// Covers angles up to `LARGEST_ANGLE`.
     #[inline(always)]
     fn new(x: T) -> Self {
-        let turns = (x.widen() * FRAC_2_PI).nearest();
+        // The low bits of this sum are those of the nearest integer, with no conversion that has to saturate.
+        let shifted = x.widen() * FRAC_2_PI + f64::ROUNDER;
+        let turns = shifted - f64::ROUNDER;
         let parts: &[f64] =
             if T::IS_DOUBLE { &QUARTER_TURN_FOR_F64 } else { &QUARTER_TURN_FOR_F32 };
         let mut rest = x.widen();
@@ -45,7 +49,7 @@ impl<T: Float> Reduced<T> {
         let rest = if x.abs() <= T::of(LARGEST_ANGLE) { T::of(rest) } else { T::NAN };
         let square = rest * rest;
         Self {
-            quarter_turns: low_bits(turns),
+            quarter_turns: (shifted.to_bits() as i32).into(),
             sin: (rest + rest * square * square.series(&SIN_SERIES, 4)).copysign(rest),
             cos: T::of(1.0) + square * square.series(&COS_SERIES, 4),
         }
@@ -71,12 +75,6 @@ impl<T: Float> Reduced<T> {
 #[inline(always)]
 fn negated_if_odd<T: Float>(x: T, flips: T::Bits) -> T {
     T::from_bits(x.to_bits() ^ flips << (8 * size_of::<T>() as u32 - 1))
-}
-
-/// The low bits of a small integer, without a conversion that has to saturate.
-#[inline(always)]
-fn low_bits<B: From<i32>>(integer: f64) -> B {
-    B::from((integer + f64::ROUNDER).to_bits() as i32)
 }
 
 #[inline(always)]
@@ -113,7 +111,7 @@ pub fn atan2<T: Float>(y: T, x: T) -> T {
     let (rise, run) = if diagonal { (short - long, short + long) } else { (short, long) };
     let slope = rise / if long == zero { T::of(1.0) } else { run };
     let square = slope * slope;
-    let angle = slope - slope * square * (-square).series(&ATAN_SERIES, 8);
+    let angle = slope - slope * square * (-square).series_or(&ATAN_SERIES, &ATAN_FOR_F32);
     let angle = if diagonal { T::of(FRAC_PI_4) + angle } else { angle };
     let angle = if steep { T::of(FRAC_PI_2) - angle } else { angle };
     let angle = if T::of(1.0).copysign(x) < zero { T::of(PI) - angle } else { angle };
@@ -146,6 +144,7 @@ pub fn acos<T: Float>(x: T) -> T {
 #[inline(always)]
 pub fn hypot<T: Float>(x: T, y: T) -> T {
     let sum = x * x + y * y;
-    let in_range = (sum >= T::MIN_POSITIVE * T::ROUNDER) & (sum <= T::MAX);
-    if in_range | (x.abs() + y.abs() == T::of(0.0)) { sum.sqrt() } else { T::NAN }
+    let is_origin = (x.to_bits() | y.to_bits()) << 1 == 0.into();
+    let least = if is_origin { T::of(0.0) } else { T::MIN_POSITIVE * T::ROUNDER };
+    if (sum >= least) & (sum <= T::MAX) { sum.sqrt() } else { T::NAN }
 }

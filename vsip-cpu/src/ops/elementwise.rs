@@ -136,15 +136,16 @@ pub fn completed<P: Partial>(level: Level) -> Body {
 struct Completed<P>(PhantomData<P>);
 
 impl<P: Partial> Completed<P> {
+    /// It takes no struct, which the quick loop would have to copy first, and stall on.
     #[cold]
     #[inline(never)]
-    unsafe fn complete(Operands { target, sources, len }: Operands) {
+    unsafe fn complete(target: *mut u8, x: *const u8, y: *const u8, z: *const u8, len: usize) {
         for index in 0..len {
             // SAFETY: the sources have `len` elements, and the first pass wrote as many results.
             unsafe {
                 let output = target.cast::<P::Output>().add(index);
                 if P::is_nan(*output) {
-                    *output = P::apply_slowly(P::Inputs::read::<0>(sources, index, None));
+                    *output = P::apply_slowly(P::Inputs::read::<0>([x, y, z], index, None));
                 }
             }
         }
@@ -155,17 +156,19 @@ impl<P: Partial> Routine for Completed<P> {
     type Arguments = Operands;
 
     #[inline(always)]
-    unsafe fn run<const VECTOR_BYTES: usize>(operands: Operands) {
+    unsafe fn run<const VECTOR_BYTES: usize>(
+        Operands { target, sources: [x, y, z], len }: Operands,
+    ) {
         let mut any_nan = false;
         // SAFETY: the sources and the target have `len` elements.
         unsafe {
-            for index in 0..operands.len {
-                let output = P::apply(P::Inputs::read::<0>(operands.sources, index, None));
-                *operands.target.cast::<P::Output>().add(index) = output;
+            for index in 0..len {
+                let output = P::apply(P::Inputs::read::<0>([x, y, z], index, None));
+                *target.cast::<P::Output>().add(index) = output;
                 any_nan |= P::is_nan(output);
             }
             if any_nan {
-                Self::complete(operands);
+                Self::complete(target, x, y, z, len);
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Finds chains of floating-point sums and products that can be fused into one step, because each
-//! value is read only by the next. The magnitude or the angle of a complex number is one step too.
+//! value is read only by the next. The magnitude or the angle of a complex number is one step too,
+//! and so is a ramp of integers.
 
 use std::mem;
 
@@ -16,6 +17,8 @@ pub enum Role {
     Absorbed,
     /// It is made straight from this complex value.
     Polar(Polar, Value),
+    /// It is `start + step * index`, in integers, with a uniform `[start, step]`.
+    Ramp { walk: usize, affine: [Value; 2] },
     /// It ends a chain.
     End { first: Value, links: Vec<Link> },
 }
@@ -30,6 +33,11 @@ pub fn find(program: &Program, is_uniform: &[bool]) -> Vec<Role> {
                 if on.is_float() && !is_uniform[value] =>
             {
                 finder.extend(op, operands[0], operands[1])
+            }
+            Source::Apply { op: Op::Add, on, ref operands }
+                if on.is_integer() && on.size() >= 4 && !is_uniform[value] =>
+            {
+                finder.ramp(program, operands).unwrap_or(Role::Alone)
             }
             Source::Apply { op: Op::Hypot, ref operands, .. } => {
                 finder.polar(program, Polar::Magnitude, [operands[0], operands[1]])
@@ -88,6 +96,27 @@ impl Finder<'_> {
             }
             _ => Role::Alone,
         }
+    }
+
+    /// Takes over the product among `terms`, if it is of a uniform value and an index.
+    fn ramp(&mut self, program: &Program, terms: &[Value]) -> Option<Role> {
+        let source = |value: Value| &program.instructions[value].source;
+        let uniform_first = |pair: &[Value]| {
+            [[pair[0], pair[1]], [pair[1], pair[0]]]
+                .into_iter()
+                .find(|pair| self.is_uniform[pair[0]])
+        };
+        let [start, product] = uniform_first(terms)?;
+        let Source::Apply { op: Op::Mul, operands, .. } = source(product) else { return None };
+        let [step, count] = uniform_first(operands)?;
+        let index = if let Source::Cast(index) = *source(count) { index } else { count };
+        let Source::Index(walk) = *source(index) else { return None };
+        for value in
+            [product, count, index].into_iter().take_while(|&value| self.readers[value] == 1)
+        {
+            self.roles[value] = Role::Absorbed;
+        }
+        Some(Role::Ramp { walk, affine: [start, step] })
     }
 
     /// The chain that ends in `value`, if its one reader may take it over.

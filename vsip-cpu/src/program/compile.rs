@@ -176,6 +176,10 @@ impl<'a> Compiler<'a> {
                     let body = part.body(instruction.dtype, self.level);
                     self.compute(value, part.name(), &[whole], |_| body)
                 }
+                Role::Ramp { walk, affine } => {
+                    let indexer = Indexer::new(instruction.dtype, self.level);
+                    Action::Index { walk, indexer, affine: Some(affine) }
+                }
                 Role::End { first, links } => self.chain(value, first, links),
             };
             let step = Step::new(value, instruction.dtype, action);
@@ -199,7 +203,9 @@ impl<'a> Compiler<'a> {
         match instruction.source {
             Source::Scalar(number) => Action::Scalar(number),
             Source::Primitive(output) => Action::Primitive(output),
-            Source::Index(walk) => Action::Index { walk, indexer: Indexer::new(dtype, level) },
+            Source::Index(walk) => {
+                Action::Index { walk, indexer: Indexer::new(dtype, level), affine: None }
+            }
             Source::Load { buffer, access: walk, displacement: None } => Action::Load {
                 location: Location { buffer, walk },
                 mover: Mover::new(dtype.size(), level),

@@ -32,6 +32,9 @@ impl Program {
             }
             Action::Scalar(number) => format!("scalar{number}"),
             Action::Primitive(output) => format!("primitive{output}"),
+            Action::Index { walk, affine: Some([start, step]), .. } => {
+                format!("v{start} + v{step} * index({})", self.walks[*walk])
+            }
             Action::Index { walk, .. } => format!("index({})", self.walks[*walk]),
             Action::Load { location, .. } => self.describe(*location),
             Action::Transpose { location, .. } => {

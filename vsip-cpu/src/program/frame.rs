@@ -106,7 +106,7 @@ impl<'a> Frame<'a> {
                 ahead += share;
             }
             // SAFETY: the steps run in order, and the frame has all their slots.
-            unsafe { *self.slot(step.slot) = self.perform(step, strip, primitive) };
+            unsafe { *self.slot(step.slot) = self.perform(step, &strip, primitive) };
         }
     }
 
@@ -236,63 +236,65 @@ impl<'a> Frame<'a> {
     ) {
         for step in steps {
             // SAFETY: the steps run in order, and the frame has all their slots.
-            unsafe { *self.slot(step.slot) = self.perform(step, strip, primitive) };
+            unsafe { *self.slot(step.slot) = self.perform(step, &strip, primitive) };
         }
     }
 
-    /// Gives the address of the step's value.
+    /// Gives the address of the step's value. The strip is lent, since a copy for each step would stall.
     #[inline(always)]
     pub(super) unsafe fn perform(
         &self,
         step: &Step,
-        strip: Strip,
+        strip: &Strip,
         primitive: PrimitiveOutputs,
     ) -> *mut u8 {
         let walks = &self.program.walks;
         // SAFETY: an earlier step set the slot of each operand, and its register is not reused
-        // while it is needed. Registers have room for a strip, and the kernel's accesses stay
+        // while it is needed. Registers have room for a *strip, and the kernel's accesses stay
         // inside their buffers.
         unsafe {
             match &step.action {
                 Action::Compute { body, operands, .. } => {
-                    let mut sources = [ptr::null(); 3];
-                    for (source, &operand) in sources.iter_mut().zip(operands) {
-                        *source = *self.slot(operand);
-                    }
-                    let target = self.target(step, strip);
+                    let source = |position: usize| {
+                        operands.get(position).map_or(ptr::null(), |&slot| *self.slot(slot))
+                    };
+                    let sources = [source(0), source(1), source(2)];
+                    let target = self.target(step, *strip);
                     (body.run)(&Operands { target, sources, len: strip.len() });
                     target
                 }
                 &Action::Check { operands: [value, bound], report, run } => {
                     let report = self.arguments.buffers[report] as *const u8;
                     let sources = [*self.slot(value), *self.slot(bound), report];
-                    let target = self.target(step, strip);
+                    let target = self.target(step, *strip);
                     run(&Operands { target, sources, len: strip.len() });
                     target
                 }
                 Action::Chain(chain) => {
-                    let target = self.target(step, strip);
+                    let target = self.target(step, *strip);
                     chain.run(target, self.slot(0).cast(), strip.len());
                     target
                 }
                 &Action::Load { location, ref mover } => {
-                    self.in_place(location, step, strip).unwrap_or_else(|| {
-                        let target = self.target(step, strip);
-                        mover.load(target, self.buffer(location), &walks[location.walk], strip);
+                    self.in_place(location, step, *strip).unwrap_or_else(|| {
+                        let target = self.target(step, *strip);
+                        mover.load(target, self.buffer(location), &walks[location.walk], *strip);
                         target
                     })
                 }
                 &Action::Transpose { location, ref panel, memory } => {
-                    let (memory, target) = (self.memory.at(memory), self.target(step, strip));
-                    panel.load(memory, target, self.buffer(location), &walks[location.walk], strip)
+                    let (memory, target) = (self.memory.at(memory), self.target(step, *strip));
+                    panel.load(memory, target, self.buffer(location), &walks[location.walk], *strip)
                 }
                 &Action::Gather { location, displacement, ref gatherer } => {
-                    let (target, by) = (self.target(step, strip), *self.slot(displacement));
-                    gatherer.load(target, self.buffer(location), &walks[location.walk], by, strip)
+                    let (target, by) = (self.target(step, *strip), *self.slot(displacement));
+                    gatherer.load(target, self.buffer(location), &walks[location.walk], by, *strip)
                 }
-                &Action::Index { walk, ref indexer } => {
-                    let target = self.target(step, strip);
-                    indexer.write(target, &walks[walk], strip);
+                &Action::Index { walk, ref indexer, affine } => {
+                    let affine =
+                        affine.map(|slots| slots.map(|slot| (*self.slot(slot)).cast_const()));
+                    let target = self.target(step, *strip);
+                    indexer.write(target, &walks[walk], affine, *strip);
                     target
                 }
                 &Action::Scalar(number) => {
@@ -304,8 +306,8 @@ impl<'a> Frame<'a> {
                 }
                 &Action::Store { location, ref mover } => {
                     let source = *self.slot(step.slot);
-                    if self.in_place(location, step, strip) != Some(source) {
-                        mover.store(source, self.buffer(location), &walks[location.walk], strip);
+                    if self.in_place(location, step, *strip) != Some(source) {
+                        mover.store(source, self.buffer(location), &walks[location.walk], *strip);
                     }
                     source
                 }
@@ -316,7 +318,7 @@ impl<'a> Frame<'a> {
                         source,
                         self.buffer(location),
                         &walks[location.walk],
-                        strip,
+                        *strip,
                     );
                     source
                 }
@@ -325,7 +327,7 @@ impl<'a> Frame<'a> {
                         .map(|slot| Some((*self.slot(slot?)).cast_const()));
                     let (source, walk) = (*self.slot(step.slot), &walks[location.walk]);
                     let steering = Steering { displacements, conditions };
-                    scatterer.store(source, self.buffer(location), walk, steering, strip);
+                    scatterer.store(source, self.buffer(location), walk, steering, *strip);
                     source
                 }
             }

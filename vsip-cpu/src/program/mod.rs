@@ -97,6 +97,8 @@ enum Action {
     Index {
         walk: usize,
         indexer: Indexer,
+        /// The uniform `[start, step]`, if the value is `start + step * index`.
+        affine: Option<[Slot; 2]>,
     },
     Load {
         location: Location,
@@ -144,6 +146,11 @@ enum Action {
 }
 
 impl Program {
+    /// Whether it only passes a primitive's output on to the next primitive.
+    pub fn is_identity(&self) -> bool {
+        matches!(self.steps[..], [Step { action: Action::Primitive(0), slot, .. }] if self.results == [slot])
+    }
+
     fn loop_count(&self) -> usize {
         self.steps.iter().filter(|step| step.is_loop()).count()
     }

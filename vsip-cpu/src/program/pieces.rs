@@ -88,7 +88,7 @@ impl Frame<'_> {
                     Some((shortcut, mover)) => {
                         self.take_shortcut(step, *shortcut, mover, partition, strip)
                     }
-                    None => self.perform(step, strip, primitive),
+                    None => self.perform(step, &strip, primitive),
                 };
             }
         }

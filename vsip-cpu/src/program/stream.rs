@@ -34,6 +34,11 @@ impl<'a> Reader<'a> {
         Self { frame: unsafe { Frame::new(program, arguments) }, size, reads_ahead, computed: 0..0 }
     }
 
+    /// As for [`Frame::plain_elements`].
+    pub fn plain_elements(&self) -> Option<*mut u8> {
+        self.frame.plain_elements()
+    }
+
     /// The address and the number of the first few of `len` elements, valid until the next call.
     #[inline]
     pub fn peek(&mut self, start: usize, len: usize) -> (*const u8, usize) {
@@ -124,6 +129,11 @@ impl<'a> Writer<'a> {
         // SAFETY: the caller's promise is the function's.
         let frame = unsafe { Frame::new(program, arguments) };
         Self { frame, pending: Scratch::new(outputs * pitch), capacity, pitch, start, len: 0 }
+    }
+
+    /// As for [`Frame::plain_elements`].
+    pub fn plain_elements(&self) -> Option<*mut u8> {
+        self.frame.plain_elements()
     }
 
     /// Makes room for `len` more elements, and returns their offset among the pending ones.

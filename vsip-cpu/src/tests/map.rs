@@ -77,6 +77,44 @@ fn every_layout_is_read_indexed_and_written() {
 }
 
 #[test]
+fn ramps_wrap_and_leave_their_parts_to_other_readers() {
+    let (start, step) = (i64::MAX - 5, 0x1234_5678_9ABC_DEF1_i64);
+    for (shape, shared) in SHAPES.into_iter().zip((0..3).cycle()) {
+        for source in layouts(shape) {
+            let mut stage = Builder::new(shape);
+            let scalars = [0, 1].map(|number| stage.push(DType::I64, Source::Scalar(number)));
+            let access = stage.access(&source);
+            let index = stage.push(DType::I32, Source::Index(access));
+            let count = stage.push(DType::I64, Source::Cast(index));
+            let product = stage.apply(Op::Mul, &[count, scalars[1]]);
+            let ramp = stage.apply(Op::Add, &[scalars[0], product]);
+            let result = stage.apply(Op::Sub, &[ramp, [scalars[0], count, product][shared]]);
+            stage.store(result, 0, &dense(shape));
+            let kernel = map(stage, &[DType::I64], &[DType::I64; 2]);
+
+            let value = |count: i64| {
+                let product = count.wrapping_mul(step);
+                start.wrapping_add(product).wrapping_sub([start, count, product][shared])
+            };
+            let expected: Vec<i64> =
+                offsets(&source, shape).iter().map(|&k| value(k as i64)).collect();
+            for machine in machines() {
+                let mut actual = vec![0; expected.len()];
+                // SAFETY: the buffer has an element for each flat index.
+                unsafe {
+                    machine.launch(
+                        &kernel,
+                        &[written(&mut actual)],
+                        &[start, step].map(Literal::new),
+                    )
+                };
+                assert!(actual == expected, "{shape:?} {source:?} {machine:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn displaced_loads_follow_even_and_uneven_displacements() {
     let patterns: [fn(i32) -> i32; 5] = [
         |_| 3,

@@ -7,6 +7,7 @@ use std::f64::consts::FRAC_1_SQRT_2;
 use std::marker::PhantomData;
 
 use crate::math::Float;
+use crate::shuffle::block_lanes;
 use crate::vector::Vector;
 
 /// The largest butterfly. With AVX-512 it just fills the registers.
@@ -58,16 +59,16 @@ impl<T: Float, V: Vector<T>> Points<T, V> {
         [Self::constant(0.0, 0.0); MAX_RADIX]
     }
 
-    /// Reads consecutive complex numbers.
+    /// Reads consecutive complex numbers, in the [order](crate::shuffle::pair_in_lane) that is quickest.
     #[inline(always)]
     pub unsafe fn load(source: *const [T; 2]) -> Self {
-        let [re, im] = V::deinterleave(source.cast::<[V; 2]>().read_unaligned());
+        let [re, im] = V::deinterleave_in_blocks(source.cast::<[V; 2]>().read_unaligned());
         Self::new(re, im)
     }
 
     #[inline(always)]
     pub unsafe fn store(self, target: *mut [T; 2]) {
-        target.cast::<[V; 2]>().write_unaligned(V::interleave([self.re, self.im]));
+        target.cast::<[V; 2]>().write_unaligned(V::interleave_in_blocks([self.re, self.im]));
     }
 
     /// Exchanges the parts. Doing so on both sides of a forward transform makes it an inverse.
@@ -86,6 +87,15 @@ impl<T: Float, V: Vector<T>> Points<T, V> {
         Self::new(
             self.im.deduct(other.im, self.re.times(other.re)),
             self.im.accumulate(other.re, self.re.times(other.im)),
+        )
+    }
+
+    /// With each product rounded, as in a stage.
+    #[inline(always)]
+    pub unsafe fn times_unfused(self, other: Self) -> Self {
+        Self::new(
+            self.re.times(other.re).minus(self.im.times(other.im)),
+            self.re.times(other.im).plus(self.im.times(other.re)),
         )
     }
 
@@ -116,7 +126,12 @@ impl<T: Float, V: Vector<T>> Points<T, V> {
 
     #[inline(always)]
     unsafe fn scaled(self, factor: f64) -> Self {
-        let factor = V::splat(T::of(factor));
+        self.times_real(T::of(factor))
+    }
+
+    #[inline(always)]
+    pub unsafe fn times_real(self, factor: T) -> Self {
+        let factor = V::splat(factor);
         Self::new(self.re.times(factor), self.im.times(factor))
     }
 
@@ -197,15 +212,18 @@ impl<T: Float, V: Vector<T>> Points<T, V> {
     /// Exchanges the lanes with the first `LANES` of `x`. Each round moves one bit of the indices.
     #[inline(always)]
     pub unsafe fn transpose<const LANES: usize>(x: &mut [Self; MAX_RADIX]) {
-        unrolled!(_round in ..LANES.ilog2() => {
-            let rows = *x;
-            let (halves, pairs) = (rows.split_at(LANES / 2), x.as_chunks_mut::<2>().0);
-            unrolled!(k in ..LANES / 2 => {
-                let (low, high) = (halves.0[k], halves.1[k]);
-                let (re, im) = (V::interleave([low.re, high.re]), V::interleave([low.im, high.im]));
-                pairs[k] = [Self::new(re[0], im[0]), Self::new(re[1], im[1])];
-            });
-        });
+        macro_rules! round {
+            ($bit:expr, $shuffle:ident) => {
+                unrolled!(k in ..LANES => if k & $bit == 0 {
+                    let (low, high) = (x[k], x[k | $bit]);
+                    let (re, im) = (V::$shuffle([low.re, high.re]), V::$shuffle([low.im, high.im]));
+                    (x[k], x[k | $bit]) = (Self::new(re[0], im[0]), Self::new(re[1], im[1]));
+                })
+            };
+        }
+        let block = const { block_lanes::<T, V>() };
+        unrolled!(r in ..block_lanes::<T, V>().ilog2() => round!(block >> (r + 1), interleave_in_blocks));
+        unrolled!(r in ..(LANES / block_lanes::<T, V>()).ilog2() => round!(block << r, deinterleave_blocks));
     }
 
     /// Transforms the first `RADIX` of `x`.

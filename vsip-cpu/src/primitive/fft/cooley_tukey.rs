@@ -8,9 +8,11 @@ use std::ptr;
 use vsip_core::primitive::root_of_unity;
 
 use super::passes::{
-    COLUMN_VECTOR_BYTES, Divide, Finish, Gather, Pass, ROW_VECTOR_BYTES, Spread, largest_radix,
+    COLUMN_VECTOR_BYTES, Divide, Finish, Gather, Multiplier, Pass, ROW_VECTOR_BYTES, Spread,
+    largest_radix,
 };
 use crate::level::{Compiled, Level};
+use crate::shuffle::pair_in_lane;
 use crate::vector::{Lane, WithVectors};
 
 /// Prefetching the next of longer rows would push this one out of the L1 cache.
@@ -25,7 +27,8 @@ pub struct CooleyTukey<T> {
     first: Compiled<Pass<T>>,
     first_twiddles: Vec<Vectors>,
     middle: Vec<Middle<T>>,
-    last: Compiled<Pass<T>>,
+    /// Without weights, and with them.
+    last: [Compiled<Pass<T>>; 2],
 }
 
 /// The real parts of a row's twiddles, and their imaginary parts.
@@ -65,11 +68,18 @@ macro_rules! match_radix {
 
 impl<T: Lane> CooleyTukey<T> {
     /// A row needs the square of the lanes as a factor.
-    pub fn for_row(len: usize, is_inverse: bool, level: Level) -> Option<Self> {
+    pub fn takes_row(len: usize, level: Level) -> bool {
         let lanes = level.vector_bytes() / size_of::<T>();
-        if level.vector_bytes() != ROW_VECTOR_BYTES || !len.is_multiple_of(lanes * lanes) {
+        level.vector_bytes() == ROW_VECTOR_BYTES
+            && len.is_multiple_of(lanes * lanes)
+            && radices(len, lanes).is_some()
+    }
+
+    pub fn for_row(len: usize, is_inverse: bool, level: Level) -> Option<Self> {
+        if !Self::takes_row(len, level) {
             return None;
         }
+        let lanes = level.vector_bytes() / size_of::<T>();
         let first = match_radix!(lanes, [8 16], R => match is_inverse {
             false => level.compile::<WithVectors<T, Spread<R, false>>>(),
             true => level.compile::<WithVectors<T, Spread<R, true>>>(),
@@ -80,7 +90,7 @@ impl<T: Lane> CooleyTukey<T> {
             plan.first_twiddles.extend((1..lanes).map(|k| {
                 let mut vectors = Vectors([0; _]);
                 for lane in 0..lanes {
-                    let root = root_of_unity((start + lane) * k, len);
+                    let root = root_of_unity((start + pair_in_lane::<T>(lanes, lane)) * k, len);
                     let re = vectors.0.as_mut_ptr().cast::<T>().wrapping_add(lane);
                     // SAFETY: there is room for two vectors, and they are aligned.
                     unsafe { (*re, *re.add(lanes)) = (T::of(root.re), T::of(root.im)) };
@@ -110,8 +120,11 @@ impl<T: Lane> CooleyTukey<T> {
     ) -> Option<Self> {
         let mut radices = radices(lane_len, largest_radix(level.vector_bytes()))?;
         let last = match_radix!(radices.pop()?, [2 3 4 5 8 16], R => match is_inverse {
-            false => level.compile::<WithVectors<T, Finish<R, false>>>(),
-            true => level.compile::<WithVectors<T, Finish<R, true>>>(),
+            false => [
+                level.compile::<WithVectors<T, Finish<R, false, false>>>(),
+                level.compile::<WithVectors<T, Finish<R, false, true>>>(),
+            ],
+            true => [level.compile::<WithVectors<T, Finish<R, true, false>>>(); 2],
         });
         let mut block_len = lane_len;
         let middle = radices.into_iter().map(|radix| {
@@ -135,23 +148,29 @@ impl<T: Lane> CooleyTukey<T> {
         self.lanes * size_of::<[T; 2]>()
     }
 
+    /// If the signal `is_uncached`, it prefetches the rows that follow.
+    ///
     /// # Safety
     /// The source has a row, and the target has room for one. They may be the same. No other thread has the
-    /// target or the work.
-    pub unsafe fn run_row(&self, source: *const [T; 2], target: *mut [T; 2], work: *mut u8) {
+    /// target or the work. Any weights are a row long.
+    pub unsafe fn run_row(
+        &self,
+        source: *const [T; 2],
+        target: *mut [T; 2],
+        work: *mut u8,
+        multiplier: Multiplier<T>,
+        is_uncached: bool,
+    ) {
         let (count, step) = (self.lane_len / self.lanes, self.lanes);
         let (signal, twiddles) = (source.cast_mut(), self.first_twiddles.as_ptr().cast());
         // The hardware cannot foresee the many streams of the first and the last pass.
         let bytes = self.work_bytes();
         let ahead = bytes.max(LEAST_AHEAD_BYTES);
-        let [targets, sources] = match bytes {
-            ..=LONGEST_PREFETCHED_BYTES => [
-                target.wrapping_byte_add(ahead - bytes).cast(),
-                source.wrapping_byte_add(ahead).cast(),
-            ],
-            _ => [work.cast_const(); 2],
-        };
-        let pass = Pass { work, signal, twiddles, count, step, upcoming: targets };
+        let prefetches = is_uncached && bytes <= LONGEST_PREFETCHED_BYTES;
+        let targets =
+            prefetches.then(|| target.wrapping_byte_add(ahead - bytes).cast_const().cast());
+        let sources = prefetches.then(|| source.wrapping_byte_add(ahead).cast());
+        let pass = Pass { work, signal, twiddles, count, step, upcoming: targets, multiplier };
         // SAFETY: the first pass fills the work, and the others stay within it and the target.
         unsafe {
             (self.first)(&pass);
@@ -177,7 +196,8 @@ impl<T: Lane> CooleyTukey<T> {
         unsafe {
             let run_band = |source: *const [T; 2], target, step| {
                 let (work, signal, twiddles) = (scratch, source.cast_mut(), ptr::null());
-                let pass = Pass { work, signal, twiddles, count, step, upcoming: work };
+                let multiplier = Multiplier::one();
+                let pass = Pass { work, signal, twiddles, count, step, upcoming: None, multiplier };
                 (self.first)(&pass);
                 self.descend(0, Pass { signal: target, ..pass });
             };
@@ -212,7 +232,8 @@ impl<T: Lane> CooleyTukey<T> {
     unsafe fn descend(&self, depth: usize, block: Pass<T>) {
         // SAFETY: the shorter blocks tile this one, and their results interleave to make its own.
         unsafe {
-            let finish = |count| (self.last)(&Pass { count, ..block });
+            let last = self.last[usize::from(block.multiplier.weights.is_some())];
+            let finish = |count| last(&Pass { count, ..block });
             let Some(&Middle { radix, run, ref twiddles }) = self.middle.get(depth) else {
                 return finish(1);
             };
@@ -224,8 +245,13 @@ impl<T: Lane> CooleyTukey<T> {
             for k in 0..radix {
                 let skipped = k * count * self.points_bytes();
                 let (work, signal) = (block.work.add(skipped), block.signal.add(k * block.step));
-                let (step, upcoming) = (radix * block.step, block.upcoming.wrapping_add(skipped));
-                self.descend(depth + 1, Pass { work, signal, count, step, upcoming, ..block });
+                let (step, upcoming) =
+                    (radix * block.step, block.upcoming.map(|at| at.wrapping_add(skipped)));
+                let multiplier = block.multiplier.skipping(k * block.step);
+                self.descend(
+                    depth + 1,
+                    Pass { work, signal, count, step, upcoming, multiplier, ..block },
+                );
             }
         }
     }

@@ -3,15 +3,16 @@
 
 mod butterflies;
 mod cooley_tukey;
+mod factor;
 mod passes;
 mod plan;
 mod real;
 mod rows;
 
-use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::Arc;
+use std::{fmt, mem};
 
 use vsip_core::backend::{Arguments, Launcher};
 use vsip_core::kernel::Stage;
@@ -24,6 +25,8 @@ use crate::access::Strip;
 use crate::level::Level;
 use crate::program::{Frame, PrimitiveOutputs, Program};
 use crate::{LINE, parallel};
+use cooley_tukey::CooleyTukey;
+use factor::Factor;
 pub use plan::{Plan, Precision};
 
 /// Short rows are grouped into blocks of about this size, so that the stages get long strips.
@@ -35,19 +38,29 @@ const NARROWEST_BAND_BYTES: usize = 2 * LINE;
 /// this many would evict each other.
 const PREFETCHED_RUNS: usize = 6;
 
+/// The source and the result of a transform of this size stay in the L2 cache, so prefetching would only slow it.
+const CACHED_BYTES: usize = 128 << 10;
+
 /// The transform of each step.
 pub type Plans<T> = smallvec::SmallVec<[Arc<Plan<T>>; 2]>;
 
 pub struct Fourier<T> {
     split: Split,
-    /// Each step's prologue, with the transform that follows it.
-    links: Vec<(Program, Transform)>,
+    links: Vec<Link>,
     epilogue: Program,
     /// The rows and columns of the largest block.
     rows: usize,
     columns: usize,
     level: Level,
     precision: PhantomData<T>,
+}
+
+/// A step.
+struct Link {
+    prologue: Program,
+    transform: Transform,
+    /// The product that it has taken over from the next stage.
+    factor: Option<Factor>,
 }
 
 /// Some of the outer rows and inner columns. It has one row, or else all the columns.
@@ -70,8 +83,16 @@ impl<T: Precision> Fourier<T> {
         let columns = (columns / size).min(inner);
         let rows =
             if columns < inner { 1 } else { (BLOCK_BYTES / (len * inner * size)).clamp(1, outer) };
-        let links = chain.iter().map(|&(stage, kind)| (Program::new(stage, level), kind)).collect();
-        let epilogue = Program::new(epilogue, level);
+        let is_own = inner == 1 && CooleyTukey::<T>::takes_row(len, level);
+        let (mut links, mut next) = (Vec::new(), Program::new(chain[0].0, level));
+        let followers = chain[1..].iter().map(|link| link.0).chain([epilogue]);
+        for (&(_, transform), stage) in chain.iter().zip(followers) {
+            let (factor, rest) =
+                is_own.then(|| Factor::split_off(stage, transform, len)).flatten().unzip();
+            let follower = Program::new(rest.as_ref().unwrap_or(stage), level);
+            links.push(Link { prologue: mem::replace(&mut next, follower), transform, factor });
+        }
+        let epilogue = next;
         Self { split, links, epilogue, rows, columns, level, precision: PhantomData }
     }
 
@@ -95,7 +116,10 @@ impl<T: Precision> Fourier<T> {
 
     pub fn plans(&self, pool: &Pool) -> Result<Plans<T>> {
         let Split { len, inner, .. } = self.split;
-        self.links.iter().map(|link| Plan::of(link.1, len, inner, self.level, pool)).collect()
+        self.links
+            .iter()
+            .map(|link| Plan::of(link.transform, len, inner, self.level, pool))
+            .collect()
     }
 
     /// The working memory of a thread.
@@ -106,7 +130,7 @@ impl<T: Precision> Fourier<T> {
 
     /// The work of one point, in additions.
     fn point_work(&self) -> usize {
-        let link = |link: &(Program, _)| link.0.work + 5 * self.split.len.ilog2() as usize;
+        let link = |link: &Link| link.prologue.work + 5 * self.split.len.ilog2() as usize;
         self.links.iter().map(link).sum::<usize>() + self.epilogue.work
     }
 
@@ -184,7 +208,7 @@ impl<T: Precision> Fourier<T> {
     ) {
         let bytes = self.buffer_len() * size_of::<Complex<T>>();
         let [inputs, outputs, scratch] = [0, 1, 2].map(|part| memory.wrapping_add(part * bytes));
-        let programs = self.links.iter().map(|link| &link.0).chain([&self.epilogue]);
+        let programs = self.links.iter().map(|link| &link.prologue).chain([&self.epilogue]);
         // SAFETY: the caller's promise is the function's.
         let frame = |program| unsafe { Frame::new(program, arguments) };
         let mut frames: smallvec::SmallVec<[Frame<'_>; 3]> = programs.map(frame).collect();
@@ -192,9 +216,12 @@ impl<T: Precision> Fourier<T> {
         let Split { len, inner, .. } = self.split;
         let [source, target] = [0, plans.len()]
             .map(|stage| frames[stage].plain_elements().filter(|_| self.columns == inner));
+        let is_large = self.split.outer * len * size_of::<Complex<T>>() > CACHED_BYTES;
         for block in blocks {
             let (first_line, mut given_len) = (block.rows.start * inner, 0);
-            for (number, (&(_, transform), plan)) in self.links.iter().zip(plans).enumerate() {
+            let (mut inputs, mut outputs) = (inputs, outputs);
+            for (number, (link, plan)) in self.links.iter().zip(plans).enumerate() {
+                let transform = link.transform;
                 let (read_len, size) =
                     (transform.input_len(len), transform.input_type(T::DTYPE).size());
                 given_len = transform.output_len(len);
@@ -204,6 +231,10 @@ impl<T: Precision> Fourier<T> {
                 unsafe {
                     let source = match source {
                         Some(rows) if number == 0 => rows.add(first_line * read_len * size),
+                        _ if link.prologue.is_identity() => {
+                            mem::swap(&mut inputs, &mut outputs);
+                            inputs
+                        }
                         _ => {
                             self.run_stage(
                                 &mut frames[number],
@@ -217,7 +248,29 @@ impl<T: Precision> Fourier<T> {
                     };
                     let target = target.filter(|_| number + 1 == plans.len());
                     let target = target.map_or(outputs, |rows| rows.add(first_line * given_bytes));
-                    plan.run([block.rows.len(), block.columns.len()], source, target, scratch);
+                    let is_uncached = is_large && (source != inputs || target != outputs);
+                    let Some(factor) = &link.factor else {
+                        plan.run(
+                            [block.rows.len(), block.columns.len()],
+                            source,
+                            target,
+                            scratch,
+                            is_uncached,
+                        );
+                        continue;
+                    };
+                    let fft = plan.own_rows().expect("no other takes a factor");
+                    for row in block.rows.clone() {
+                        let skipped = (row - block.rows.start) * given_bytes;
+                        let (source, target) = (source.add(skipped), target.add(skipped));
+                        fft.run_row(
+                            source.cast(),
+                            target.cast(),
+                            scratch,
+                            factor.of_row(arguments, row * len),
+                            is_uncached,
+                        );
+                    }
                 }
             }
             if target.is_none() {
@@ -234,26 +287,34 @@ impl<T: Precision> Launcher for Fourier<T> {
     unsafe fn launch(&self, arguments: &Arguments<'_>) -> Result<()> {
         let plans = &self.plans(arguments.pool)?;
         let blocks = self.split.outer.div_ceil(self.rows) * self.bands();
-        let tasks = parallel::thread_count(blocks, self.buffer_len() * self.point_work());
-        let bytes = self.task_bytes(plans);
-        let memory = arguments.pool.allocate(tasks * bytes)?;
-        // SAFETY: each task has its own blocks and its own part of the memory.
-        parallel::run_tasks(tasks, blocks, |number, blocks| unsafe {
-            let start = (memory.address() as *mut u8).add(number * bytes);
-            if plans.iter().any(|plan| plan.needs_zeros()) {
-                start.write_bytes(0, bytes);
-            }
-            self.run_blocks(arguments, plans, &mut blocks.map(|number| self.block(number)), start);
-        });
-        Ok(())
+        let (work, bytes) = (self.buffer_len() * self.point_work(), self.task_bytes(plans));
+        // SAFETY: each task has its own blocks and memory.
+        parallel::for_each_range_with_memory(
+            blocks,
+            work,
+            (arguments.pool, bytes),
+            |blocks, memory| unsafe {
+                if plans.iter().any(|plan| plan.needs_zeros()) {
+                    memory.write_bytes(0, bytes);
+                }
+                self.run_blocks(
+                    arguments,
+                    plans,
+                    &mut blocks.map(|number| self.block(number)),
+                    memory,
+                );
+            },
+        )
     }
 }
 
 impl<T> fmt::Display for Fourier<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "in blocks of {} x {} lanes", self.rows, self.columns)?;
-        for (program, transform) in &self.links {
-            writeln!(f, "prologue\n{program}{transform:?} transform")?;
+        for Link { prologue, transform, factor } in &self.links {
+            let product =
+                factor.as_ref().map_or(String::new(), |factor| format!(", times {factor}"));
+            writeln!(f, "prologue\n{prologue}{transform:?} transform{product}")?;
         }
         write!(f, "epilogue\n{}", self.epilogue)
     }

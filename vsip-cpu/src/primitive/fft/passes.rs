@@ -6,6 +6,7 @@ use crate::LINE;
 use crate::access::prefetch;
 use crate::level::keep_passes_apart;
 use crate::math::Float;
+use crate::shuffle::pair_in_lane;
 use crate::vector::{Vector, VectorRoutine};
 
 /// What a pass works on. Distances in the work count [`Points`], and the others count complex numbers.
@@ -20,12 +21,34 @@ pub struct Pass<T> {
     /// In the signal, from one butterfly to the next.
     pub step: usize,
     /// Memory that is wanted soon. `Spread` and `Finish` prefetch as much of it as they read.
-    pub upcoming: *const u8,
+    pub upcoming: Option<*const u8>,
+    pub multiplier: Multiplier<T>,
+}
+
+/// What a last pass multiplies its results by.
+#[derive(Clone, Copy)]
+pub struct Multiplier<T> {
+    /// For an inverse transform.
+    pub scale: T,
+    /// For a forward transform of a row. They are laid out as the signal is.
+    pub weights: Option<*const [T; 2]>,
+}
+
+impl<T: Float> Multiplier<T> {
+    pub fn one() -> Self {
+        Self { scale: T::of(1.0), weights: None }
+    }
+
+    /// For the signal from element `skipped` on.
+    pub fn skipping(self, skipped: usize) -> Self {
+        Self { weights: self.weights.map(|first| first.wrapping_add(skipped)), ..self }
+    }
 }
 
 /// Prefetches the share of element `number` of the work.
 #[inline(always)]
-fn prefetch_share<V>(upcoming: *const u8, number: usize) {
+fn prefetch_share<V>(upcoming: Option<*const u8>, number: usize) {
+    let Some(upcoming) = upcoming else { return };
     for line in 0..2 * size_of::<V>() / LINE {
         prefetch(upcoming.wrapping_add(2 * size_of::<V>() * number + line * LINE));
     }
@@ -70,12 +93,14 @@ impl<T: Float, const RADIX: usize, const IS_INVERSE: bool> VectorRoutine<T>
                     x[k] = Points::load(source).swapped_if(IS_INVERSE);
                 });
                 Points::butterfly::<RADIX>(&mut x);
-                unrolled!(k in ..RADIX => if k > 0 {
-                    x[k] = x[k].times(*twiddles.add(butterfly * (RADIX - 1) + k - 1));
+                let outputs = x;
+                unrolled!(lane in ..RADIX => if lane > 0 {
+                    let k = pair_in_lane::<T>(RADIX, lane);
+                    x[lane] = outputs[k].times(*twiddles.add(butterfly * (RADIX - 1) + k - 1));
                 });
                 Points::transpose::<RADIX>(&mut x);
                 unrolled!(k in ..RADIX => {
-                    *work.add(butterfly * RADIX + k) = x[k];
+                    *work.add(butterfly * RADIX + pair_in_lane::<T>(RADIX, k)) = x[k];
                     prefetch_share::<V>(pass.upcoming, butterfly * RADIX + k);
                 });
             }
@@ -134,28 +159,37 @@ impl<T: Float, const RADIX: usize> VectorRoutine<T> for Divide<RADIX> {
 }
 
 /// Transforms consecutive blocks of `RADIX`, and interleaves their results in the signal.
-pub struct Finish<const RADIX: usize, const IS_INVERSE: bool>;
+pub struct Finish<const RADIX: usize, const IS_INVERSE: bool, const IS_WEIGHTED: bool>;
 
-impl<T: Float, const RADIX: usize, const IS_INVERSE: bool> VectorRoutine<T>
-    for Finish<RADIX, IS_INVERSE>
+impl<T: Float, const RADIX: usize, const IS_INVERSE: bool, const IS_WEIGHTED: bool> VectorRoutine<T>
+    for Finish<RADIX, IS_INVERSE, IS_WEIGHTED>
 {
     type Arguments = Pass<T>;
 
     #[inline(always)]
     unsafe fn run<V: Vector<T>>(pass: Pass<T>) {
-        if const { !is_used::<V>(RADIX) } {
+        if const { !is_used::<V>(RADIX) || (IS_WEIGHTED && size_of::<V>() != ROW_VECTOR_BYTES) } {
             unreachable!();
         }
+        let weights = pass.multiplier.weights.unwrap_or_default();
         let (work, spacing) = (pass.work.cast::<Points<T, V>>(), pass.count * pass.step);
-        // SAFETY: the work has these blocks, and the signal has room for their results.
+        // SAFETY: the work has these blocks, and the signal has room for their results. A weighted pass has a
+        // weight for each.
         unsafe {
             for butterfly in 0..pass.count {
                 let mut x = Points::<T, V>::zeros();
                 unrolled!(k in ..RADIX => x[k] = *work.add(butterfly * RADIX + k));
                 Points::butterfly::<RADIX>(&mut x);
-                let first = pass.signal.add(butterfly * pass.step);
                 unrolled!(k in ..RADIX => {
-                    x[k].swapped_if(IS_INVERSE).store(first.add(k * spacing));
+                    let offset = butterfly * pass.step + k * spacing;
+                    let result = if IS_INVERSE {
+                        x[k].swapped_if(true).times_real(pass.multiplier.scale)
+                    } else if IS_WEIGHTED {
+                        x[k].times_unfused(Points::load(weights.add(offset)))
+                    } else {
+                        x[k]
+                    };
+                    result.store(pass.signal.add(offset));
                     prefetch_share::<V>(pass.upcoming, butterfly * RADIX + k);
                 });
                 keep_passes_apart();

@@ -66,6 +66,11 @@ impl<T: Precision> Plan<T> {
         Method::Rows(Rows::new(transform, len, level), sides)
     }
 
+    /// Our own transform of rows, if that does the work.
+    pub(super) fn own_rows(&self) -> Option<&CooleyTukey<T>> {
+        if let Method::Rows(rows, _) = &self.method { rows.own() } else { None }
+    }
+
     /// Whether its target and its scratch must be initialised.
     pub fn needs_zeros(&self) -> bool {
         matches!(&self.method, Method::Rows(rows, _) if rows.needs_zeros())
@@ -86,6 +91,8 @@ impl<T: Precision> Plan<T> {
         (lines * self.len * size_of::<Complex<T>>()).next_multiple_of(LINE)
     }
 
+    /// `is_uncached` says that the source or the target is part of an array that is too large for the cache.
+    ///
     /// # Safety
     /// The source has the block, the target has room for its result elsewhere, and the scratch is aligned to a
     /// cache line and has [its size](Self::scratch_bytes). No other thread has the last two.
@@ -95,11 +102,14 @@ impl<T: Precision> Plan<T> {
         source: *const u8,
         target: *mut u8,
         scratch: *mut u8,
+        is_uncached: bool,
     ) {
         // SAFETY: each matrix lies in its block, and the scratch is divided as `scratch_bytes` counts it.
         unsafe {
             match &self.method {
-                Method::Rows(fft, _) if columns == 1 => fft.run(rows, source, target, scratch),
+                Method::Rows(fft, _) if columns == 1 => {
+                    fft.run(rows, source, target, scratch, is_uncached)
+                }
                 Method::Rows(fft, [(len, size, before), (new_len, new_size, after)]) => {
                     let bytes = self.block_bytes(rows * columns);
                     let (lines, results) = (scratch, scratch.add(bytes));
@@ -107,7 +117,7 @@ impl<T: Precision> Plan<T> {
                         let matrix = (source.add(start).cast_mut(), columns);
                         before.run((lines.add(start), *len), matrix, [*len, columns]);
                     }
-                    fft.run(rows * columns, lines, results, results.add(bytes));
+                    fft.run(rows * columns, lines, results, results.add(bytes), false);
                     for start in (0..rows).map(|row| row * new_len * columns * new_size) {
                         let matrix = (target.add(start), columns);
                         after.run(matrix, (results.add(start), *new_len), [columns, *new_len]);

@@ -12,8 +12,8 @@ pub struct Recombination<T> {
     /// Half the length.
     half: usize,
     is_inverse: bool,
-    /// For bins 1 to `half / 2`: all the real parts, and then all the imaginary ones.
-    twiddles: Vec<T>,
+    /// For bins 1 to `half / 2`.
+    twiddles: Vec<[T; 2]>,
     run: Compiled<Rows<T>>,
 }
 
@@ -30,9 +30,8 @@ impl<T: Lane> Recombination<T> {
         // Forwards a twiddle is `-j exp(-2πj k / len) / 2`, and backwards twice the conjugate of that.
         let scales = if is_inverse { [1.0, 1.0] } else { [0.5, -0.5] };
         let roots = (1..=len / 4).map(|k| root_of_unity(k, len));
-        let (mut twiddles, mut imaginary): (Vec<T>, Vec<T>) =
-            roots.map(|root| (T::of(root.im * scales[0]), T::of(root.re * scales[1]))).unzip();
-        twiddles.append(&mut imaginary);
+        let twiddles =
+            roots.map(|root| [T::of(root.im * scales[0]), T::of(root.re * scales[1])]).collect();
         let run = level.compile::<WithVectors<T, Recombine>>();
         Self { half: len / 2, is_inverse, twiddles, run }
     }
@@ -64,10 +63,9 @@ impl<T: Float> Recombination<T> {
                 let mirror = half + 1 - first - V::LANES;
                 let low = Points::<T, V>::load(source.add(first));
                 let high = Points::<T, V>::load(source.add(mirror)).reversed();
-                let twiddle = twiddles.add(first - 1);
                 let (re, im) = (low.re.plus(high.re), low.im.minus(high.im));
                 let odd = Points::new(low.re.minus(high.re), low.im.plus(high.im))
-                    .times(Points::new(V::load(twiddle), V::load(twiddle.add(count))));
+                    .times(Points::load(twiddles.add(first - 1)));
                 let (re, im) = (re.times(scale), im.times(scale));
                 Points::new(re.minus(odd.re), odd.im.minus(im))
                     .reversed()

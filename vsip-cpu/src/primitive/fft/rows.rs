@@ -8,6 +8,7 @@ use vsip_core::Complex;
 use vsip_core::primitive::Transform;
 
 use super::cooley_tukey::CooleyTukey;
+use super::passes::Multiplier;
 use super::real::Recombination;
 use crate::LINE;
 use crate::level::Level;
@@ -66,6 +67,11 @@ impl<T: FftNum + Lane> Rows<T> {
         Self { transform, points, method, recombination }
     }
 
+    /// Our own transform, if that does the work.
+    pub fn own(&self) -> Option<&CooleyTukey<T>> {
+        if let Method::Own(fft) = &self.method { Some(fft) } else { None }
+    }
+
     /// Whether it makes slices of its target and its scratch, which must then be initialised.
     pub fn needs_zeros(&self) -> bool {
         !matches!(self.method, Method::Own(_))
@@ -90,7 +96,14 @@ impl<T: FftNum + Lane> Rows<T> {
     /// # Safety
     /// The source has `count` rows, the target has room for them elsewhere, and the scratch is aligned to a
     /// cache line and has [its size](Self::scratch_bytes). No other thread has the last two.
-    pub unsafe fn run(&self, count: usize, source: *const u8, target: *mut u8, scratch: *mut u8) {
+    pub unsafe fn run(
+        &self,
+        count: usize,
+        source: *const u8,
+        target: *mut u8,
+        scratch: *mut u8,
+        is_uncached: bool,
+    ) {
         let (source, target) = (source.cast::<[T; 2]>(), target.cast::<[T; 2]>());
         let (rows, len) = (scratch.cast::<[T; 2]>(), self.points);
         let (scratch, bins) = (scratch.wrapping_add(self.complex_bytes(count)), len / 2 + 1);
@@ -99,21 +112,21 @@ impl<T: FftNum + Lane> Rows<T> {
         unsafe {
             match (self.transform, &self.recombination) {
                 (Transform::Forward | Transform::Inverse, _) => {
-                    self.run_complex(count, source, target, scratch);
+                    self.run_complex(count, source, target, scratch, is_uncached);
                 }
                 (Transform::RealForward, Some(recombination)) => {
-                    self.run_complex(count, source, rows, scratch);
+                    self.run_complex(count, source, rows, scratch, is_uncached);
                     recombination.run(rows, target, count);
                 }
                 (Transform::RealInverse, Some(recombination)) => {
                     recombination.run(source, rows, count);
-                    self.run_complex(count, rows, target, scratch);
+                    self.run_complex(count, rows, target, scratch, is_uncached);
                 }
                 (Transform::RealForward, None) => {
                     for k in 0..count * len {
                         *rows.add(k) = [*source.cast::<T>().add(k), T::zero()];
                     }
-                    self.run_complex(count, rows, rows, scratch);
+                    self.run_complex(count, rows, rows, scratch, is_uncached);
                     for row in 0..count {
                         ptr::copy_nonoverlapping(rows.add(row * len), target.add(row * bins), bins);
                         (*target.add(row * bins))[1] = T::zero();
@@ -128,7 +141,7 @@ impl<T: FftNum + Lane> Rows<T> {
                             (*whole.add(k), *whole.add(len - k)) = ([re, im], [re, -im]);
                         }
                     }
-                    self.run_complex(count, rows, rows, scratch);
+                    self.run_complex(count, rows, rows, scratch, is_uncached);
                     (0..count * len).for_each(|k| *target.cast::<T>().add(k) = (*rows.add(k))[0]);
                 }
             }
@@ -142,6 +155,7 @@ impl<T: FftNum + Lane> Rows<T> {
         source: *const [T; 2],
         target: *mut [T; 2],
         scratch: *mut u8,
+        is_uncached: bool,
     ) {
         let len = count * self.points;
         // SAFETY: both have the rows, the scratch has what the method needs, and a complex number is laid out
@@ -151,7 +165,13 @@ impl<T: FftNum + Lane> Rows<T> {
                 |start: *mut u8, len| slice::from_raw_parts_mut(start.cast::<Complex<T>>(), len);
             match &self.method {
                 Method::Own(fft) => (0..len).step_by(self.points).for_each(|first| {
-                    fft.run_row(source.add(first), target.add(first), scratch);
+                    fft.run_row(
+                        source.add(first),
+                        target.add(first),
+                        scratch,
+                        Multiplier::one(),
+                        is_uncached,
+                    );
                 }),
                 Method::Preserving(fft) => fft.process_immutable_with_scratch(
                     slice::from_raw_parts(source.cast(), len),

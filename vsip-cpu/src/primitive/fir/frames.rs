@@ -220,6 +220,7 @@ impl<T: Precision> Work<'_, T> {
                 self.points.as_ptr().cast(),
                 self.spare.as_mut_ptr().cast(),
                 self.scratch,
+                false,
             )
         };
         for (bin, response) in self.spare.iter_mut().zip(self.spectrum) {
@@ -233,6 +234,7 @@ impl<T: Precision> Work<'_, T> {
                 self.spare.as_ptr().cast(),
                 self.points.as_mut_ptr().cast(),
                 self.scratch,
+                false,
             )
         };
         let results = &self.points[overlap..];

@@ -1,5 +1,5 @@
-//! FIR filters. Each block of outputs copies the samples that it needs into a window, and sums
-//! there. Complex taps are two real filters.
+//! FIR filters. Each block of outputs sums over a window of samples, which is a copy unless they
+//! lie side by side already. Complex taps are two real filters.
 
 mod blocking;
 mod frames;

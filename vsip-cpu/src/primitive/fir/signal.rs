@@ -4,6 +4,7 @@ use std::ptr;
 
 use vsip_core::backend::Arguments;
 
+use super::PADDING;
 use crate::program::{Program, Reader};
 
 /// The shape and the buffers of a streaming filter's input.
@@ -40,6 +41,17 @@ impl<'a> Signal<'a> {
 
     fn history_of(&self, buffer: usize, channel: usize) -> *mut u8 {
         (self.arguments.buffers[buffer] + channel * self.stream.kept * self.stream.size) as *mut u8
+    }
+
+    /// Where `len` samples of a channel lie, counted as for [`read`](Self::read), if they need no copy and
+    /// `PADDING` can be read after them.
+    #[inline]
+    pub fn in_place(&self, channel: usize, start: usize, len: usize) -> Option<*const u8> {
+        let Stream { size, len: channel_len, kept, may_read_ahead, .. } = self.stream;
+        let first = start.checked_sub(kept)?;
+        let has_padding = may_read_ahead && (first + len) * size + PADDING <= channel_len * size;
+        let samples = has_padding.then(|| self.reader.plain_elements())??;
+        Some(samples.wrapping_add((channel * channel_len + first) * size))
     }
 
     /// Copies `len` samples of a channel, counting `start` from the beginning of its history.

@@ -39,16 +39,16 @@ pub struct Sliding;
 
 impl Sliding {
     /// Adds the taps of one phase from `tap` on, `G` at a time while there are enough, and gives
-    /// the next tap and its samples. The `G` taps are a cache line of samples apart, so they share
+    /// the next tap and its samples. The `G` taps are `GAP` bytes of samples apart, so they share
     /// loads, which are mostly unaligned and would otherwise limit the speed.
     #[inline(always)]
-    unsafe fn add_taps<T: Float, V: Vector<T>, const N: usize, const G: usize>(
+    unsafe fn add_taps<T: Float, V: Vector<T>, const N: usize, const G: usize, const GAP: usize>(
         block: Block,
         sums: &mut [V; N],
         (mut tap, mut samples): (usize, *const T),
     ) -> (usize, *const T) {
-        let (line, shift) = (LINE / size_of::<T>(), LINE / size_of::<V>());
-        let run = if G == 1 { 1 } else { line >> (block.parts - 1) };
+        let gap = GAP / size_of::<T>();
+        let run = if G == 1 { 1 } else { gap >> (block.parts - 1) };
         let spacing = run * block.decimation;
         while tap + G * spacing - block.decimation < block.tap_count {
             // SAFETY: all these taps exist, so their phase has the samples that they meet.
@@ -61,13 +61,18 @@ impl Sliding {
                     // The compiler loads each vector of samples once.
                     for (vector, sum) in sums.iter_mut().enumerate() {
                         for (member, &weight) in weights.iter().enumerate() {
-                            let met = V::load(samples.add((vector + member * shift) * V::LANES));
+                            let first = samples.add(vector * V::LANES + member * gap);
+                            let met = if GAP < size_of::<V>() && member == 1 && vector + 1 < N {
+                                V::middle([V::load(first.sub(gap)), V::load(first.add(gap))])
+                            } else {
+                                V::load(first)
+                            };
                             *sum = met.accumulate(weight, *sum);
                         }
                     }
                     (tap, samples) = (tap + block.decimation, samples.add(block.parts));
                 }
-                (tap, samples) = (tap + (G - 1) * spacing, samples.add((G - 1) * line));
+                (tap, samples) = (tap + (G - 1) * spacing, samples.add((G - 1) * gap));
             }
         }
         (tap, samples)
@@ -87,9 +92,10 @@ impl Sliding {
                 let mut sums = [V::splat(T::of(0.0)); N];
                 for phase in 0..block.decimation.min(block.tap_count) {
                     let next = (phase, block.samples.cast::<T>().add(phase * block.pitch + done));
-                    let next = Self::add_taps::<T, V, N, 4>(block, &mut sums, next);
-                    let next = Self::add_taps::<T, V, N, 2>(block, &mut sums, next);
-                    Self::add_taps::<T, V, N, 1>(block, &mut sums, next);
+                    let next = Self::add_taps::<T, V, N, 4, LINE>(block, &mut sums, next);
+                    let next = Self::add_taps::<T, V, N, 2, LINE>(block, &mut sums, next);
+                    let next = Self::add_taps::<T, V, N, 2, { LINE / 2 }>(block, &mut sums, next);
+                    Self::add_taps::<T, V, N, 1, LINE>(block, &mut sums, next);
                 }
                 for (vector, sum) in sums.into_iter().enumerate() {
                     sum.store(block.sums.cast::<T>().add(done + vector * V::LANES));
@@ -119,7 +125,32 @@ impl<T: Float> VectorRoutine<T> for Sliding {
 pub struct Dots;
 
 impl Dots {
-    /// Makes `N` outputs, which share each load of the taps.
+    /// Adds the second half of each to its first, and gives the sums of the two in turn.
+    #[inline(always)]
+    unsafe fn merge<T: Float, V: Vector<T>>(
+        x: [T; DOT_LANES],
+        y: [T; DOT_LANES],
+    ) -> [T; DOT_LANES] {
+        let (mut mixed, mut sums) = ([T::of(0.0); 2 * DOT_LANES], x);
+        // SAFETY: the lanes of a vector divide those of the arrays.
+        unsafe {
+            for lane in (0..DOT_LANES).step_by(V::LANES) {
+                let pair = [V::load(x.as_ptr().add(lane)), V::load(y.as_ptr().add(lane))];
+                mixed
+                    .as_mut_ptr()
+                    .add(2 * lane)
+                    .cast::<[V; 2]>()
+                    .write_unaligned(V::interleave(pair));
+            }
+            for lane in (0..DOT_LANES).step_by(V::LANES) {
+                let low = mixed.as_ptr().add(lane);
+                V::load(low).plus(V::load(low.add(DOT_LANES))).store(sums.as_mut_ptr().add(lane));
+            }
+        }
+        sums
+    }
+
+    /// Makes `N` outputs, 1 or 8, which share each load of the taps.
     #[inline(always)]
     unsafe fn group<T: Float, V: Vector<T>, const N: usize>(block: Block, first: usize) {
         // A decimation that overflows leaves one output, which takes no step.
@@ -151,15 +182,19 @@ impl Dots {
                         .store(partial_sums[output].as_mut_ptr().add(lane));
                 }
             }
-            for (output, sums) in partial_sums.iter().enumerate() {
-                let four = |k: usize| <[T; 4]>::load(sums.as_ptr().add(4 * k));
-                let [a, b, c, d] = four(0).plus(four(2)).plus(four(1).plus(four(3)));
-                // Even and odd lanes hold the two parts of a complex number.
-                if block.parts == 1 {
-                    block.sums.cast::<T>().add(first + output).write((a + c) + (b + d));
-                } else {
-                    block.sums.cast::<[T; 2]>().add(first + output).write([a + c, b + d]);
-                }
+            // Each merge halves the lanes of an output, and the outputs end in order. A lone one fills all eight places.
+            let [a, b, c, d, e, f, g, h] = std::array::from_fn(|output| partial_sums[output % N]);
+            let even = Self::merge::<T, V>(Self::merge::<T, V>(a, e), Self::merge::<T, V>(c, g));
+            let odd = Self::merge::<T, V>(Self::merge::<T, V>(b, f), Self::merge::<T, V>(d, h));
+            // The sums of the even and of the odd lanes are the two parts of a complex number.
+            let halves = Self::merge::<T, V>(even, odd);
+            let (re, im) = halves.split_at(DOT_LANES / 2);
+            if block.parts == 1 {
+                let sums: [T; N] = std::array::from_fn(|output| re[output] + im[output]);
+                block.sums.cast::<T>().add(first).cast::<[T; N]>().write(sums);
+            } else {
+                let sums: [[T; 2]; N] = std::array::from_fn(|output| [re[output], im[output]]);
+                block.sums.cast::<[T; 2]>().add(first).cast::<[[T; 2]; N]>().write(sums);
             }
         }
     }

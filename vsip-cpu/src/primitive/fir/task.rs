@@ -38,9 +38,15 @@ pub unsafe fn run(
         let mut task = Task::new(filter, arguments, memory);
         let capacity = blocking.channels * blocking.len;
         let mut writer = Writer::new(epilogue, arguments, (1, size), capacity, start);
+        let mut stored = writer.plain_elements().map(|result| result.wrapping_add(start * size));
         for Part { channels, outputs, saves_history } in parts {
-            let position = writer.reserve(channels.len() * outputs.len());
-            task.filter(channels, outputs, saves_history, writer.target(0, position, size));
+            let count = channels.len() * outputs.len();
+            let target = stored.unwrap_or_else(|| {
+                let position = writer.reserve(count);
+                writer.target(0, position, size)
+            });
+            task.filter(channels, outputs, saves_history, target);
+            stored = stored.map(|target| target.add(count * size));
         }
         writer.flush();
     }
@@ -100,10 +106,16 @@ impl<'a> Task<'a> {
                 self.filter(later.0, later.1, saves_history, rest);
             };
         };
+        // Sliding sums are written in whole vectors.
+        let fits = !blocking.is_sliding || (len * size).is_multiple_of(PADDING);
         // SAFETY: the caller's promise is the functions'.
         unsafe {
-            self.fill_window(channels, outputs, &taps, saves_history);
-            self.sum(blocking.sum_count(count, len), &taps);
+            let window = self.window(channels, outputs, &taps, saves_history);
+            if count == 1 && self.filter.parts.tap == 1 && fits {
+                return self.sum(window, len, &taps, &[target]);
+            }
+            let sums = self.filter.layout.sums.map(|offset| self.at(offset));
+            self.sum(window, blocking.sum_count(count, len), &taps, &sums[..self.filter.parts.tap]);
             for number in 0..count {
                 let target = target.add(number * len * size);
                 self.copy_outputs(number * blocking.spacing, len, target);
@@ -185,17 +197,24 @@ impl Task<'_> {
         }
     }
 
-    /// Copies in the samples that `taps` meet for these outputs.
-    unsafe fn fill_window(
+    /// The samples that `taps` meet for these outputs.
+    unsafe fn window(
         &mut self,
         channels: Range<usize>,
         outputs: Range<usize>,
         taps: &Range<usize>,
         saves_history: bool,
-    ) {
+    ) -> *const u8 {
         let Filter { fir, blocking, layout, .. } = self.filter;
         let start = fir.phase + outputs.start * fir.decimation + taps.start;
         let len = window_len(fir, outputs.len()) - (fir.tap_count - taps.len());
+        if channels.len() == 1
+            && !saves_history
+            && let Some(samples) =
+                self.signal.in_place(channels.start, start, window_len(fir, outputs.len()))
+        {
+            return samples;
+        }
         for (number, channel) in channels.enumerate() {
             let window =
                 self.sample(self.at(layout.window), number * blocking.spacing * fir.decimation);
@@ -210,12 +229,12 @@ impl Task<'_> {
                 }
             }
         }
+        self.at(layout.window)
     }
 
     /// The first `len` samples of the window, laid out as [`Block`] wants them.
-    unsafe fn deinterleave_phases(&self, len: usize) -> *const u8 {
+    unsafe fn deinterleave_phases(&self, window: *const u8, len: usize) -> *const u8 {
         let Filter { fir, samples, layout, blocking, .. } = self.filter;
-        let window = self.at(layout.window);
         if !blocking.is_sliding || fir.decimation == 1 {
             return window;
         }
@@ -232,16 +251,22 @@ impl Task<'_> {
         self.at(layout.phases)
     }
 
-    /// Makes `count` sums from the window, for each part of the taps.
-    unsafe fn sum(&self, count: usize, taps: &Range<usize>) {
+    /// Makes `count` sums from the window at each of `targets`, one for each part of the taps.
+    unsafe fn sum(
+        &self,
+        window: *const u8,
+        count: usize,
+        taps: &Range<usize>,
+        targets: &[*mut u8],
+    ) {
         let Filter { fir, layout, reals, .. } = self.filter;
         // SAFETY: the window has been filled for these sums, and the layout is padded as they
         // require.
         unsafe {
-            let samples = self.deinterleave_phases(window_len(fir, count));
-            for part in 0..self.filter.parts.tap {
+            let samples = self.deinterleave_phases(window, window_len(fir, count));
+            for (part, &sums) in targets.iter().enumerate() {
                 (self.filter.sum)(&Block {
-                    sums: self.at(layout.sums[part]),
+                    sums,
                     outputs: count,
                     parts: self.filter.parts.sample,
                     samples,
