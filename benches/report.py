@@ -52,8 +52,11 @@ ONE_THREAD = dict.fromkeys(["RAYON_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NU
 
 def build() -> Path:
     features = ["--features", "vsip-bench/mpi"] if shutil.which("mpirun") else []
-    packages = ["-p", "vsip-bench", "-p", "vsip-cli", "-p", "vsip-capi"]
-    subprocess.run(["cargo", "build", "--release", *packages, *features], check=True, cwd=ROOT)
+    subprocess.run(["cargo", "build", "--release", "-p", "vsip-cli", "-p", "vsip-capi"], check=True, cwd=ROOT)
+    # vsip picks its instruction set at run time. This gives the same to `Zip` and the plain loops, and leaves
+    # the library as a user would build it.
+    native = ["-p", "vsip-bench", "--bin", "vsip-bench", *features, "--", "-C", "target-cpu=native"]
+    subprocess.run(["cargo", "rustc", "--release", *native], check=True, cwd=ROOT)
     return Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"), "release")
 
 

@@ -5,7 +5,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
@@ -15,8 +15,10 @@ BATCH_SECONDS = 0.02
 SLOW_SECONDS = 0.1
 
 os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+if not ON_GPU:
+    # vsip has one thread. XLA sizes its pools by NPROC, and it and PyTorch compile for all that the processor has.
+    os.environ.update(JAX_PLATFORMS="cpu", NPROC="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
 xp: Any = import_module("cupy" if ON_GPU else "numpy")
-torch: Any = import_module("torch") if ON_GPU else None
 NUMPY, SCIPY = ("CuPy", "CuPy") if ON_GPU else ("NumPy", "SciPy")
 
 # The suite that is running.
@@ -34,6 +36,14 @@ def optional(module: str, peer: str) -> Any:
     except (ImportError, OSError) as error:
         print(f"{peer} was not timed: {error}", file=sys.stderr)
         return None
+
+
+torch: Any = import_module("torch") if ON_GPU else optional("torch", "PyTorch")
+
+
+@cache
+def load_jax() -> Any:
+    return import_module("jax") if ON_GPU else optional("jax", "JAX")
 
 
 def random(*shape: int) -> Any:
@@ -88,18 +98,18 @@ def report_torch(case: str, function: Callable[..., Any], *arrays: Any) -> None:
 
 
 def report_each(case: str, formula: Callable[..., Any], *arrays: Any) -> None:
-    """Time `formula`, which takes a library's namespace first: eagerly, and on a GPU compiled too."""
+    """Time `formula`, which takes a library's namespace first: eagerly, and compiled by JAX."""
     report(case, NUMPY, formula, xp, *arrays)
-    if ON_GPU:
-        jax, jnp = import_module("jax"), import_module("jax.numpy")
-        report_torch(case, partial(formula, torch), *arrays)
-        report(case, "JAX", jax.jit(partial(formula, jnp)), *map(jnp.from_dlpack, arrays))
+    report_torch(case, partial(formula, torch), *arrays)
+    if jax := load_jax():
+        convert = jax.numpy.from_dlpack if ON_GPU else jax.numpy.asarray
+        report(case, "JAX", jax.jit(partial(formula, jax.numpy)), *map(convert, arrays))
 
 
 def report_compiled(case: str, formula: Callable[..., Any], *arrays: Any) -> None:
     """`report_each`, and under torch.compile too, which takes seconds and makes no complex kernels."""
     report_each(case, formula, *arrays)
-    if ON_GPU:
+    if torch:
         torch.compiler.reset()
         compiled = torch.compile(lambda *operands: formula(torch, *operands), dynamic=False)
         report(case, "torch.compile", compiled, *map(torch.from_dlpack, arrays))

@@ -108,6 +108,7 @@ impl Bench {
 
     pub fn peer<R>(&self, case: &str, peer: &str, mut work: impl FnMut() -> R) {
         if self.compares(case) {
+            warn_of_narrow_vectors();
             work();
             self.record_peer(case, peer, seconds_per_call(|| drop(black_box(work()))));
         }
@@ -115,5 +116,21 @@ impl Bench {
 
     pub fn record_peer(&self, case: &str, peer: &str, seconds: f64) {
         println!("{}\t{case}\t{peer}\t{seconds:e}", self.suite);
+    }
+}
+
+/// Peers in Rust have only the instruction set that this program was built for, where vsip takes the processor's best.
+fn warn_of_narrow_vectors() {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx512f") != cfg!(target_feature = "avx512f")
+        || is_x86_feature_detected!("avx2") != cfg!(target_feature = "avx2")
+    {
+        static WARNING: std::sync::Once = std::sync::Once::new();
+        WARNING.call_once(|| {
+            eprintln!(
+                "The peers in Rust have narrower vectors than vsip. Build with: \
+                 cargo rustc --release -p vsip-bench --bin vsip-bench -- -C target-cpu=native"
+            );
+        });
     }
 }
