@@ -101,6 +101,8 @@ enum Action {
     Index {
         walk: usize,
         indexer: Indexer,
+        /// The uniform `[start, step]`, if the value is `start + step * index`.
+        affine: Option<[Slot; 2]>,
     },
     Load {
         location: Location,
@@ -150,6 +152,11 @@ enum Action {
 impl Program {
     pub fn has_panels(&self) -> bool {
         !self.panels.is_empty()
+    }
+
+    /// Whether it only passes a primitive's output on to the next primitive.
+    pub fn is_identity(&self) -> bool {
+        matches!(self.steps[..], [Step { action: Action::Primitive(0), slot, .. }] if self.results == [slot])
     }
 
     fn loop_count(&self) -> usize {

@@ -92,7 +92,7 @@ impl Frame<'_> {
                     Some((shortcut, mover)) => {
                         self.take_shortcut(step, *shortcut, mover, partition, corner, strip)
                     }
-                    None => self.perform(step, strip, primitive),
+                    None => self.perform(step, &strip, primitive),
                 };
             }
         }
