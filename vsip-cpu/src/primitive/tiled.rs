@@ -43,9 +43,9 @@ pub struct Tiled {
 }
 
 enum Phase {
-    Map(Map),
-    Single(Fourier<f32>),
-    Double(Fourier<f64>),
+    Map(Box<Map>),
+    Single(Box<Fourier<f32>>),
+    Double(Box<Fourier<f64>>),
     Reduction(Box<Reduction>),
     Filter(Box<Filter>),
     Batch(Box<dyn Batch>),
@@ -127,7 +127,7 @@ impl Tiled {
         let compile = |phase @ kernel::Phase { steps, epilogue }: &kernel::Phase| {
             let Some(step) = steps.first() else {
                 return (
-                    Phase::Map(Map::in_order(epilogue, level)),
+                    Phase::Map(Box::new(Map::in_order(epilogue, level))),
                     epilogue.element_count() / tiles,
                 );
             };
@@ -135,8 +135,10 @@ impl Tiled {
                 Primitive::Fft(Fft { split, dtype, .. }) => {
                     let chain = Fft::chain(steps);
                     let phase = match dtype {
-                        DType::C32 => Phase::Single(Fourier::new(split, &chain, epilogue, level)),
-                        _ => Phase::Double(Fourier::new(split, &chain, epilogue, level)),
+                        DType::C32 => {
+                            Phase::Single(Box::new(Fourier::new(split, &chain, epilogue, level)))
+                        }
+                        _ => Phase::Double(Box::new(Fourier::new(split, &chain, epilogue, level))),
                     };
                     (phase, split.outer / tiles)
                 }

@@ -135,8 +135,8 @@ impl<T: Precision> Fft2<T> {
         // SAFETY: both buffers hold a frame, and the scratch has its size.
         unsafe {
             let (points, spare) = (points.as_mut_ptr().cast(), spare.as_mut_ptr().cast());
-            self.plans[0].run([height, 1], points, spare, *scratch);
-            self.plans[1].run([1, width], spare, points, *scratch);
+            self.plans[0].run([height, 1], points, spare, *scratch, false);
+            self.plans[1].run([1, width], spare, points, *scratch, false);
         }
     }
 

@@ -29,7 +29,7 @@ pub fn as_rows(
     stage: &Stage,
 ) -> Option<(Split, Stage)> {
     let is_exact = |reducer: &Reducer| match reducer.fold {
-        Fold::Min | Fold::Max | Fold::ArgMin | Fold::ArgMax => true,
+        Fold::Min | Fold::Max | Fold::ArgMin | Fold::ArgMax | Fold::Xor => true,
         Fold::Sum | Fold::Product | Fold::Deviation => reducer.dtype.is_integer(),
     };
     let suits = outer == 1 && len >= SHORTEST_STRIP && reducers.iter().all(is_exact);
