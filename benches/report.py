@@ -29,6 +29,7 @@ SUITES = [
     "rows",
     "toolbox",
     "everyday",
+    "gradients",
     "applications",
     "feedback",
     "blocks",

@@ -46,6 +46,7 @@ macro_rules! debug_as_inner {
 mod array;
 mod device;
 mod element;
+mod gradients;
 mod together;
 
 #[doc(hidden)]
@@ -70,6 +71,7 @@ pub use device::{Device, DeviceBuilder, Stats};
 pub use element::{
     Bits, CastTo, ComplexPart, Field, Float, Integer, Number, Promote, Real, Sample,
 };
+pub use gradients::{grad, value_and_grad, vjp};
 pub use recurrence::{Recurrence, Step};
 pub use together::{AnyArray, Arrays, eval, explain};
 #[doc(hidden)]
@@ -137,3 +139,7 @@ struct FilterDesignExamples;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/peaks.md")]
 struct PeaksExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/gradients.md")]
+struct GradientsExamples;

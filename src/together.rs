@@ -17,6 +17,11 @@ mod sealed {
 
     pub trait HasNodes {
         fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>, _: Private);
+
+        /// Arrays of the same types, of the next `nodes`.
+        fn refilled(&self, nodes: &mut dyn Iterator<Item = Node>, _: Private) -> Self
+        where
+            Self: Sized;
     }
 }
 
@@ -24,11 +29,19 @@ impl<T: Element, D: Dimension> sealed::HasNodes for Array<T, D> {
     fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>, _: Private) {
         nodes.push(&self.node);
     }
+
+    fn refilled(&self, nodes: &mut dyn Iterator<Item = Node>, _: Private) -> Self {
+        Self::wrap(nodes.next().expect("there is a node for each array"))
+    }
 }
 
 impl<A: AnyArray> sealed::HasNodes for Vec<A> {
     fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>, _: Private) {
         self.iter().for_each(|array| array.list(nodes, Private));
+    }
+
+    fn refilled(&self, nodes: &mut dyn Iterator<Item = Node>, _: Private) -> Self {
+        self.iter().map(|array| array.refilled(nodes, Private)).collect()
     }
 }
 
@@ -37,6 +50,10 @@ macro_rules! tuples {
         impl<$($A: AnyArray),+> sealed::HasNodes for ($($A,)+) {
             fn list<'a>(&'a self, nodes: &mut Vec<&'a Node>, _: Private) {
                 $(self.$place.list(nodes, Private);)+
+            }
+
+            fn refilled(&self, nodes: &mut dyn Iterator<Item = Node>, _: Private) -> Self {
+                ($(self.$place.refilled(nodes, Private),)+)
             }
         }
     )+};
@@ -51,6 +68,11 @@ pub(crate) fn nodes_of<'a>(arrays: &[&'a dyn AnyArray]) -> Vec<&'a Node> {
     let mut nodes = Vec::new();
     arrays.iter().for_each(|&array| array.list(&mut nodes, Private));
     nodes
+}
+
+/// The inverse of [`nodes_of`], for arrays `like` these.
+pub(crate) fn arrays_of<A: Arrays>(like: &A, nodes: Vec<Node>) -> A {
+    like.refilled(&mut nodes.into_iter(), Private)
 }
 
 /// Evaluates several arrays at once, so that they share kernels and common subexpressions.

@@ -66,7 +66,7 @@ macro_rules! method {
 macro_rules! methods {
     ($(
         #[doc = $doc:literal]
-        $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal, $api:tt $arms:tt
+        $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal, $api:tt, $derivative:tt $arms:tt
     )+) => {
         $(method!($doc $op $name $operands $result $api);)+
     };
@@ -168,7 +168,7 @@ macro_rules! for_each_elementwise_method {
     ($callback:ident) => { $crate::__op_table!($crate::for_each_elementwise_method, [$callback]); };
     ([$callback:ident] $(
         #[doc = $doc:literal]
-        $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal, $api:tt $arms:tt
+        $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal, $api:tt, $derivative:tt $arms:tt
     )+) => {
         $($crate::for_each_elementwise_method!($callback $doc $name $operands $result $api);)+
     };

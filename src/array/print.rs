@@ -61,7 +61,7 @@ impl<T: Element, D: Dimension> fmt::Display for Array<T, D> {
         }
         let whole = f.alternate() || self.len() <= MAX_ELEMENTS;
         let shown = if whole { Ok(self.node.clone()) } else { ends_of(self.node.clone()) };
-        match shown.and_then(|shown| Ok((shown.to_vec::<T>()?, shown))) {
+        match shown.and_then(|shown| Ok((shown.detach().to_vec::<T>()?, shown))) {
             Ok((elements, shown)) => {
                 let axes = shown.shape().iter().copied().zip(self.shape().iter().copied());
                 write_block(f, &elements, &axes.collect::<Vec<_>>(), 0)

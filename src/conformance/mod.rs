@@ -6,11 +6,13 @@
 //! - [`check_graph`] runs a graph node by node against the reference, then fused against unfused.
 //! - [`check_step`] runs one as the step of a recurrence, against the same graph in a loop.
 //! - [`check_refusals`] runs one on a [`Scarce`] device, once for each allocation that can fail.
+//! - [`check_gradient`] holds its gradient to finite differences.
 //! - [`check_function`] does the like for a function of yours: see `examples/own_function.rs`.
 
 mod check;
 mod expected;
 mod generate;
+mod gradients;
 mod graph;
 mod model;
 mod order;
@@ -22,6 +24,7 @@ pub mod strategy;
 
 pub use check::{check_function, check_graph, check_refusals, compile_graph, runner};
 pub use expected::Expected;
+pub use gradients::{check_gradient, compile_gradient};
 pub use graph::Graph;
 pub use proptest;
 pub use scarce::Scarce;

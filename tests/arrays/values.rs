@@ -91,7 +91,7 @@ macro_rules! compare_arm {
 macro_rules! compare_rows {
     ($(
         #[doc = $doc:literal]
-        $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal, $api:tt {
+        $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal, $api:tt, $derivative:tt {
             $($class:ident: $body:tt, $bound:ident $limit:tt, $reference:expr;)+
         }
     )+) => {

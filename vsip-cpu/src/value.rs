@@ -87,7 +87,7 @@ macro_rules! method {
 macro_rules! define_rows {
     ($(
         #[doc = $doc:literal]
-        $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal, $api:tt {
+        $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal, $api:tt, $derivative:tt {
             $($class:ident: $body:tt, $bound:ident $limit:tt, $reference:expr;)+
         }
     )+) => {

@@ -12,6 +12,7 @@ mod feedback;
 mod fields;
 mod files;
 mod first;
+mod gradients;
 mod h264;
 mod images;
 mod iterations;
@@ -52,6 +53,7 @@ pub const SUITES: &[(&str, Suite)] = &[
     ("rows", rows::run),
     ("toolbox", toolbox::run),
     ("everyday", everyday::run),
+    ("gradients", gradients::run),
     ("applications", applications::run),
     ("feedback", feedback::run),
     ("blocks", blocks::run),

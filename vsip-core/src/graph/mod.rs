@@ -7,6 +7,7 @@ mod overlap;
 mod snapshot;
 mod structure;
 mod summary;
+mod tape;
 mod weak;
 
 pub use node::Node;
@@ -18,6 +19,7 @@ pub(crate) use overlap::Overlap;
 pub(crate) use snapshot::{Data, Slot, Snapshot};
 pub(crate) use structure::{Item, ItemId, Structure, Write};
 pub(crate) use summary::{SMALL_BYTES, bytes_made, note_bytes_made};
+pub(crate) use tape::{Entry, Tape};
 pub(crate) use weak::{WeakNode, WeakNodes};
 
 use crate::Literal;

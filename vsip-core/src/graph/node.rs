@@ -31,6 +31,8 @@ pub(super) struct Inner {
     overlaps: AtomicBool,
     /// Likewise, whether its links have a device copy.
     is_copied: AtomicBool,
+    /// Whether a [tape](super::Tape) has recorded it, which may since have been closed.
+    pub(super) was_recorded: AtomicBool,
     /// Set before the recipe is given up, so one or the other is always there.
     buffer: OnceLock<Buffer>,
     /// Held only for a few instructions, and never across an evaluation.
@@ -98,7 +100,9 @@ impl Node {
             Recipe::Compute(operands) => Summary::of(&kind, dtype, len, operands),
             _ => Summary::leaf(len * dtype.size()),
         };
-        let (evaluations, overlaps, is_copied, buffer) = Default::default();
+        let may_record =
+            matches!(&recipe, Recipe::Compute(operands) if operands.iter().any(Self::was_recorded));
+        let (evaluations, overlaps, is_copied, was_recorded, buffer) = Default::default();
         let state = Mutex::new(State { recipe, must_materialise, links: None });
         let inner = Inner {
             context,
@@ -110,14 +114,19 @@ impl Node {
             evaluations,
             overlaps,
             is_copied,
+            was_recorded,
             buffer,
             state,
         };
         // SAFETY: nothing else has the allocation, and the write initialises all of it.
-        unsafe {
+        let node = unsafe {
             Arc::as_ptr(&place).cast::<Inner>().cast_mut().write(inner);
             Self(place.assume_init())
+        };
+        if may_record {
+            node.record();
         }
+        node
     }
 
     /// A stored node. `buffer` holds the elements, or will before any later work reads them.

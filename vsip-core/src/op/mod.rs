@@ -22,6 +22,8 @@ pub struct Row {
     pub result: Role,
     /// Roughly how many additions it takes as long as.
     pub cost: u32,
+    /// Whether the result changes only in steps, so that no gradient passes through it.
+    pub is_stepped: bool,
 }
 
 /// A type in a row's signature, in terms of the row's `T`.
@@ -100,6 +102,12 @@ macro_rules! role {
     (bool) => { Role::Bool };
 }
 
+#[rustfmt::skip]
+macro_rules! is_empty {
+    ([]) => { true };
+    ($column:tt) => { false };
+}
+
 macro_rules! signature {
     (($($name:ident: $role:ident),+)) => { &[$((stringify!($name), role!($role))),+] };
 }
@@ -124,7 +132,7 @@ macro_rules! bound {
 macro_rules! define_ops {
     ($(
         #[doc = $doc:literal]
-        $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal, $api:tt {
+        $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal, $api:tt, $derivative:tt {
             $($class:ident: $body:tt, $bound:ident $limit:tt, $reference:expr;)+
         }
     )+) => {
@@ -140,6 +148,7 @@ macro_rules! define_ops {
             operands: signature!($operands),
             result: role!($result),
             cost: $cost,
+            is_stepped: is_empty!($derivative),
         }),+];
 
         impl Op {
@@ -204,7 +213,7 @@ mod tests {
         ($(
             #[doc = $doc:literal]
             $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal,
-            [$($class:ident $(, $try_name:ident)?)?] $arms:tt
+            [$($class:ident $(, $try_name:ident)?)?], $derivative:tt $arms:tt
         )+) => {
             const CLASSES: &[(Op, &str)] = &[$($((Op::$op, stringify!($class)),)?)+];
         };

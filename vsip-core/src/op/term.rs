@@ -123,7 +123,7 @@ macro_rules! term_methods {
     ($(
         #[doc = $doc:literal]
         $op:ident $name:ident ($first:ident: $role:ident $(, $rest:ident: $roles:ident)*)
-            -> $result:ident, cost $cost:literal, $api:tt $arms:tt
+            -> $result:ident, cost $cost:literal, $api:tt, $derivative:tt $arms:tt
     )+) => {
         // Each row has a method of its own name, `add` and `not` among them.
         #[allow(clippy::should_implement_trait)]

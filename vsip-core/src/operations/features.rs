@@ -63,5 +63,8 @@ pub fn layer_weights(
     }
     let coarse = upsampled.unwrap_or(0);
     let channels = Channels { coarse, fine: inputs - coarse, outputs };
+    if weights.is_recorded() || bias.is_recorded() {
+        return LayerWeights::lazy(dtype, channels, weights, bias);
+    }
     LayerWeights::new(weights.context(), dtype, channels, &weights.to_vec()?, bias.to_vec()?)
 }

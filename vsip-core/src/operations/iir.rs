@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::smallvec;
 
 use super::channels::{BlockType, check_state, state_at};
-use super::expressions::{slice, widened};
+use super::expressions::{div, slice, widened};
 use super::state_powers::{Section, state_powers};
 use super::types::Class;
 use crate::graph::{Node, Operands, WeakNode};
@@ -69,6 +69,16 @@ impl Cascade {
         Ok(Self { sections: sections.into(), parts, channels: None, start: None })
     }
 
+    /// Computes the coefficients from `rows`, the `f64` node that it was made from, so that gradients reach that.
+    pub(super) fn depend_on(&mut self, rows: &Node) -> Result<()> {
+        let others = Node::concatenate(1, &[slice(rows, 1, 0..3)?, slice(rows, 1, 4..6)?])?;
+        let normalised = div(&others, &slice(rows, 1, 3..4)?)?;
+        for (first, part) in (0..).step_by(Iir::MAX_SECTIONS).zip(&mut self.parts) {
+            part.coefficients = slice(&normalised, 0, first..first + part.coefficients.shape()[0])?;
+        }
+        Ok(())
+    }
+
     /// Clears the state.
     pub fn reset(&mut self) {
         (self.channels, self.start) = (None, None);
@@ -104,6 +114,12 @@ impl Cascade {
 
     /// Sets the state as if each channel had always been at its `level`.
     pub fn set_steady_state(&mut self, level: &Node) -> Result<()> {
+        if self.parts[0].coefficients.is_recorded() {
+            fail!(
+                InvalidArgument,
+                "a steady state, as in `filtfilt`, has no derivative by the filter's sections"
+            );
+        }
         let (mut x, mut unit) = (1.0, Vec::new());
         for (number, &[b0, b1, b2, a1, a2]) in self.sections.iter().enumerate() {
             let y = x * (b0 + b1 + b2) / (1.0 + a1 + a2);

@@ -2,6 +2,7 @@
 
 use super::expressions::{
     add, binary, gather_in_range, last_axis, mul, number, select, sub, unary, with_index,
+    with_number,
 };
 use super::types::Class;
 use crate::graph::Node;
@@ -106,5 +107,16 @@ pub(super) fn blend(fraction: &Node, lower: &Node, upper: &Node) -> Result<Node>
     let rest = sub(&number(1.0, fraction), fraction)?;
     let mixed = add(&mul(&rest, lower)?, &mul(fraction, upper)?)?;
     let between = select(&unary(Op::IsFinite, &gap)?, &along, &mixed)?;
-    select(&binary(Op::Eq, fraction, &number(0.0, fraction))?, lower, &between)
+    exact_at_samples(fraction, lower, &between)
+}
+
+/// The `sample` itself where `fraction` is 0, and `between` elsewhere.
+pub(super) fn exact_at_samples(fraction: &Node, sample: &Node, between: &Node) -> Result<Node> {
+    let mut is_sample = with_number(Op::Eq, fraction, 0.0)?;
+    if fraction.is_recorded() {
+        // A sample has no slope, so a position that started on one would never move.
+        let is_lost = unary(Op::Not, &unary(Op::IsFinite, between)?)?;
+        is_sample = binary(Op::And, &is_sample, &is_lost)?;
+    }
+    select(&is_sample, sample, between)
 }

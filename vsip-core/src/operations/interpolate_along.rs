@@ -2,8 +2,8 @@
 
 use std::f64::consts::PI;
 
-use super::expressions::{add, div, mul, number, select, sub, unary, with_number};
-use super::interpolate::{blend, check_samples, whole_and_fraction};
+use super::expressions::{add, div, mul, number, sub, unary, with_number};
+use super::interpolate::{blend, check_samples, exact_at_samples, whole_and_fraction};
 use super::take::{Lanes, index_type, shape_taken};
 use crate::graph::Node;
 use crate::op::Op;
@@ -64,7 +64,7 @@ pub fn interpolate_along_axis(
         InterpolationKernel::Cubic => cubic(fraction, [tap(-1)?, tap(0)?, tap(1)?, tap(2)?])?,
         InterpolationKernel::Sinc(taps) => windowed_sinc(fraction, taps as isize / 2, tap)?,
     };
-    select(&with_number(Op::Eq, fraction, 0.0)?, &own, &between)
+    exact_at_samples(fraction, &own, &between)
 }
 
 /// The line through the middle samples, bent by the second differences at each.

@@ -11,9 +11,9 @@ use crate::{Context, DType, Literal, Result, Shape, fail};
 /// The weights and the bias of a [layer](Layer), as its device wants them.
 #[derive(Clone)]
 pub struct LayerWeights {
-    channels: Channels,
-    weights: Node,
-    bias: Node,
+    pub(super) channels: Channels,
+    pub(super) weights: Node,
+    pub(super) bias: Node,
 }
 
 impl LayerWeights {
@@ -102,7 +102,7 @@ fn shape_of(features: &Node, channels: usize, scale: usize) -> Result<Shape> {
 }
 
 /// For each phase along an axis, the taps that meet each of its two coarse pixels.
-const MERGED_TAPS: [[&[usize]; 2]; 2] = [[&[0], &[1, 2]], [&[0, 1], &[2]]];
+pub(super) const MERGED_TAPS: [[&[usize]; 2]; 2] = [[&[0], &[1, 2]], [&[0, 1], &[2]]];
 const SINGLE_TAPS: [&[usize]; 3] = [&[0], &[1], &[2]];
 
 /// Puts the weights in the order of [`Channels`].

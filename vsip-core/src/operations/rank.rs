@@ -61,7 +61,8 @@ impl Node {
             },
             // These are sorted as `f32`.
             Kind::Cast if self.dtype() == DType::F16 => {
-                let Some(wide) = self.operands().pop() else { return Ok(None) };
+                let wide = self.operands().pop().filter(|wide| wide.dtype() != DType::F16);
+                let Some(wide) = wide else { return Ok(None) };
                 return Ok(wide.sorted_column(layout)?.map(|column| column.cast(DType::F16)));
             }
             _ => return Ok(None),

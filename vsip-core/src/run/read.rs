@@ -58,6 +58,7 @@ impl Node {
     /// One element.
     pub fn element<T: Element>(&self, index: &[usize]) -> Result<T> {
         self.check_untraced()?;
+        self.check_unrecorded()?;
         let (base, layout) = self.as_view();
         let place = layout.element(index)?.offset as usize;
         let mut element = [MaybeUninit::new(T::default())];
@@ -83,6 +84,7 @@ impl Node {
 
     fn read<T: Element>(&self, target: &mut [MaybeUninit<T>]) -> Result<()> {
         self.check_untraced()?;
+        self.check_unrecorded()?;
         prepare_read(self);
         if let Some((base, first)) = self.contiguous_base() {
             return base.read_stored(first, target);
@@ -114,7 +116,9 @@ impl Node {
 
     /// Stores the elements of `source`, which is in another context.
     pub(super) fn receive(&self, source: &Self) -> Result<()> {
-        let data = match_class!(any, source.dtype(), T => source.to_vec::<T>().map(HostData::new));
+        let readable = if source.is_recorded() { &source.unrecorded_alias()? } else { source };
+        let data =
+            match_class!(any, source.dtype(), T => readable.to_vec::<T>().map(HostData::new));
         let data = Arc::new(data.expect("every type is in the class")?);
         self.upload(&data)?;
         if source.context().main() == self.context() {

@@ -44,6 +44,12 @@ impl Node {
 
     /// Evaluates it, and gives a new node for the same memory, which then stays as it is.
     pub fn alias(&self) -> Result<Self> {
+        self.check_unrecorded()?;
+        self.unrecorded_alias()
+    }
+
+    /// Like [`alias`](Self::alias), even of a node that a tape has recorded. The tape knows nothing of the new one.
+    pub(crate) fn unrecorded_alias(&self) -> Result<Self> {
         if self.is_empty() {
             return Self::constant(self.context(), Literal::zero(self.dtype()), self.shape());
         }
@@ -94,6 +100,7 @@ impl Node {
         if self.is_empty() {
             return writer(0);
         }
+        self.check_unrecorded()?;
         *self = self.on_main();
         self.make_exclusive()?;
         writer(self.verified_address(0)?)
@@ -135,6 +142,7 @@ impl Node {
     #[inline]
     fn check_host_access<T: Element>(&self) -> Result<()> {
         assert!(T::DTYPE == self.dtype());
+        self.check_unrecorded()?;
         // The main device decides, so that no program works only while its arrays are small.
         let device = &self.context().main().properties;
         if !device.shares_host_memory {

@@ -18,7 +18,10 @@ impl Node {
         value: Self,
         indices: Option<Self>,
     ) {
-        let is_done = is_worth_trying(self)
+        // A tape learns of a write only from its node.
+        let is_done = !self.is_recorded()
+            && !value.is_recorded()
+            && is_worth_trying(self)
             && self.shed_holders(&value, indices.as_ref()).is_ok()
             && (self.is_exclusive() || self.bytes() < SMALL_BYTES)
             && self.write_now(&destination, &value, indices.as_ref()).is_ok();

@@ -25,7 +25,7 @@ macro_rules! scalar_arm {
 macro_rules! define_scalar_lookup {
     ($(
         #[doc = $doc:literal]
-        $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal, $api:tt {
+        $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal, $api:tt, $derivative:tt {
             $($class:ident: $body:tt, $bound:ident $limit:tt, $reference:expr;)+
         }
     )+) => {

@@ -75,7 +75,7 @@ struct Request {
 macro_rules! define_lookup {
     ($(
         #[doc = $doc:literal]
-        $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal, $api:tt {
+        $op:ident $name:ident $operands:tt -> $result:ident, cost $cost:literal, $api:tt, $derivative:tt {
             $($class:ident: $body:tt, $bound:ident $limit:tt, $reference:expr;)+
         }
     )+) => {

@@ -105,7 +105,7 @@ impl Failure {
         let part = node.view(|layout| {
             self.batch_index.iter().try_fold(layout, |layout, &at| layout.index(0, at as _))
         })?;
-        part.cast(DType::F64).to_vec()
+        part.cast(DType::F64).detach().to_vec()
     }
 
     /// The error of a factorisation that leaves its pivots on the diagonals of `factors`.

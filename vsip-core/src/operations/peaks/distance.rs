@@ -22,7 +22,7 @@ pub(super) fn are_kept(peaks: &Peaks, distance: usize) -> Result<Node> {
         add(&peaks.at.cast(DType::U64), &with_index(Op::Mul, &peaks.lanes()?, distance)?)?;
     let heights = peaks.heights()?.cast(DType::F64);
     evaluate(&[&positions, &heights])?;
-    let (positions, heights) = (positions.to_vec::<usize>()?, heights.to_vec::<f64>()?);
+    let (positions, heights) = (positions.to_vec::<usize>()?, heights.detach().to_vec::<f64>()?);
 
     // If any higher peak removes one, then one of its ancestors in the Cartesian tree does.
     let (root, children) = cartesian_tree(&heights)?;

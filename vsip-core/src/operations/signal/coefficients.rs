@@ -38,7 +38,11 @@ pub fn read(node: &Node, what: &str) -> Result<Vec<f64>> {
 /// A recursive filter at rest, from `f32` or `f64` rows of `b0, b1, b2, a0, a1, a2`, and those rows in `f64`.
 pub fn cascade(sections: &Node) -> Result<(Cascade, Node)> {
     Cascade::check_shape(sections.shape())?;
-    let values = read(sections, "a filter's sections")?;
-    let cascade = Cascade::new(sections.context(), values.as_chunks().0)?;
+    let values = read(&sections.detach(), "a filter's sections")?;
+    let mut cascade = Cascade::new(sections.context(), values.as_chunks().0)?;
+    if sections.is_recorded() {
+        let rows = sections.cast(DType::F64);
+        return cascade.depend_on(&rows).map(|()| (cascade, rows));
+    }
     Ok((cascade, Node::from_vec(sections.context(), sections.shape(), values)?))
 }

@@ -1,0 +1,30 @@
+//! Backward passes as CUDA.
+
+use vsip::conformance::{compile_gradient, compile_only_device, runner, strategy};
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn gradients_of_random_graphs_compile() {
+    let device = compile_only_device(90).unwrap();
+    let outcome =
+        runner(1, 40).run(&strategy::graph(10), |graph| Ok(compile_gradient(&device, &graph)?));
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    assert!(device.stats().compiles > 30);
+}
+
+#[cfg(feature = "linalg")]
+#[test]
+#[ignore = "needs NVRTC"]
+fn the_gradients_of_f16_layers_are_f16_layers_and_products() {
+    use crate::layers::{layer, operands};
+
+    let device = compile_only_device(90).unwrap();
+    for (channels, pools, parts) in [([0, 16, 32], true, 1), ([32, 16, 16], false, 2)] {
+        let at = device.scope(|| operands([16, 16], channels));
+        let gradients = vsip::grad(&at, |at| Ok(layer::<vsip::f16>(at, pools)?.sum())).unwrap();
+        let plans = vsip::explain(&[&gradients]).to_string();
+        let count = |words: &str| plans.lines().filter(|line| line.contains(words)).count();
+        assert_eq!([count("other f16 channels"), count("Product of f16")], [parts; 2], "{plans}");
+        vsip::eval(&[&gradients]).unwrap();
+    }
+}
