@@ -25,6 +25,36 @@ fn the_gradients_of_f16_layers_are_f16_layers_and_products() {
         let plans = vsip::explain(&[&gradients]).to_string();
         let count = |words: &str| plans.lines().filter(|line| line.contains(words)).count();
         assert_eq!([count("other f16 channels"), count("Product of f16")], [parts; 2], "{plans}");
-        vsip::eval(&[&gradients]).unwrap();
+        // This device has no matrix products.
+        vsip::eval(&[&gradients.1, &gradients.2, &gradients.3]).unwrap();
     }
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
+fn the_gradient_of_a_long_f32_chain_compiles() {
+    use vsip::prelude::*;
+    use vsip::signal::{Band, Iir, Resampler, butterworth};
+
+    let device = compile_only_device(90).unwrap();
+    let at = device.scope(|| {
+        (Vector::<f32>::ones(1 << 18), Vector::<f32>::ones(200), Vector::<f32>::ones(1 << 16))
+    });
+    let sections = butterworth::<f64>(4, Band::LowPass(0.2), 1.0).unwrap();
+    let mut iir =
+        Iir::new(&Matrix::from(&sections.to_ndarray().unwrap()).to_device(&device)).unwrap();
+    let gradients = vsip::grad(&at, |(x, taps, positions)| {
+        let resampled =
+            Resampler::new(&taps.slice(s![..24]), 3, 2)?.apply(&Fir::new(taps)?.apply(x));
+        Ok(iir
+            .apply(&resampled)
+            .interpolate(&positions.cast::<f64>())
+            .frames(256, 64)
+            .rfft()
+            .norm()
+            .max())
+    });
+    let before = device.stats().compiles;
+    vsip::eval(&[&gradients.unwrap()]).unwrap();
+    assert!(device.stats().compiles > before + 10);
 }

@@ -259,3 +259,29 @@ fn products_and_solves() {
         (x.slice(s![4..]).reshape((4, 4)) * &sizes).solve(x.slice(s![..4]) * sizes.column(0))
     });
 }
+
+#[test]
+fn functions_that_are_made_of_these() {
+    use vsip::signal::{self, DctType, FirBank, Norm, Rank, SavgolFilter, Trend};
+
+    check(30, |x| Ok(signal::hilbert(x)?.arg().unwrap_phase()));
+    check(30, |x| signal::dct(x, &[Axis(0)], DctType::II, Norm::Ortho));
+    check(30, |x| signal::resample(&signal::resample_poly(x, Axis(0), 3, 2)?, Axis(0), 20));
+    check(30, |x| {
+        SavgolFilter::new(7, 2)?.apply(&signal::detrend(x, Axis(0), Trend::Linear)?, Axis(0))
+    });
+    check(30, |x| Ok(FirBank::new(&x.slice(s![..8]).reshape((2, 4)))?.apply(&x.reshape((2, 15)))));
+    check(30, |x| Ok(parts(&signal::channelize(&x.slice(s![8..]), &x.slice(s![..8]), 4)?)));
+    check(30, |x| signal::rank_filter(&x.reshape((5, 6)), (3, 3), Rank::Median, Pad::Edge));
+    check(30, |x| Ok(x.top_k(4).0 * x.quantile(0.3)));
+}
+
+#[test]
+fn a_long_chain_whose_kernels_merge() {
+    let stft = Stft::new(&Window::Hann.periodic::<f64>(64).unwrap(), 16).unwrap();
+    check(20_000, |x| {
+        let filtered =
+            Fir::decimating(&x.slice(s![..9]), 2)?.apply(&Fir::new(&x.slice(s![9..14]))?.apply(x));
+        stft.inverse_real(&(stft.forward_real(&filtered)? * x.slice(s![14..47])))
+    });
+}

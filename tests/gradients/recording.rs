@@ -114,6 +114,14 @@ fn what_has_no_derivative_is_named() {
     refused("Recurrence", |x| Ok(looped(Scalar::new(0.5))?.apply(x)));
     refused("Recurrence", |x| Ok(looped(x.mean())?.apply(&random(8, 2))));
     refused("Recurrence", |x| Ok(looped(x.slice(s![3]))?.apply(&random(8, 2))));
+    refused("Recurrence", |x| {
+        let mut started = looped(Scalar::new(0.5))?;
+        started.set(|y| y, &x.mean())?;
+        Ok(started.apply(&random(8, 2)))
+    });
+    refused("detach", |x| {
+        Ok(Recurrence::new(x.mean(), zero.clone(), |y, x| (&y + x, y))?.apply(&random(8, 2)))
+    });
     let sections = butterworth::<f64>(2, Band::LowPass(0.2), 1.0).unwrap();
     refused("steady state", |x| Iir::new(&(&sections * x.max()))?.filtfilt(x, Axis(0)));
     #[cfg(feature = "linalg")]

@@ -21,9 +21,7 @@ pub fn run_statements(bench: &Bench) -> Result<()> {
 /// A copy of this program that has no checkout of its own runs from the root of one.
 fn headers() -> Result<PathBuf> {
     let own = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
-    Ok(std::path::absolute(
-        if own.exists() { own } else { Path::new(".") }.join("vsip-capi/include"),
-    )?)
+    Ok(std::path::absolute(if own.exists() { own } else { Path::new(".") }.join("vsip-capi/include"))?)
 }
 
 fn time(bench: &Bench, [compiler, standard, file]: [&str; 3], source: &str) -> Result<()> {
