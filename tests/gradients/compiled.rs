@@ -34,15 +34,14 @@ fn the_gradients_of_f16_layers_are_f16_layers_and_products() {
 #[ignore = "needs NVRTC"]
 fn the_gradient_of_a_long_f32_chain_compiles() {
     use vsip::prelude::*;
-    use vsip::signal::{Band, Iir, Resampler, butterworth};
+    use vsip::signal::{Iir, Resampler};
 
     let device = compile_only_device(90).unwrap();
     let at = device.scope(|| {
         (Vector::<f32>::ones(1 << 18), Vector::<f32>::ones(200), Vector::<f32>::ones(1 << 16))
     });
-    let sections = butterworth::<f64>(4, Band::LowPass(0.2), 1.0).unwrap();
-    let mut iir =
-        Iir::new(&Matrix::from(&sections.to_ndarray().unwrap()).to_device(&device)).unwrap();
+    let sections = device.scope(|| Matrix::from([[0.2, 0.4, 0.2, 1.0, -0.4, 0.2]]));
+    let mut iir = Iir::new(&sections).unwrap();
     let gradients = vsip::grad(&at, |(x, taps, positions)| {
         let resampled =
             Resampler::new(&taps.slice(s![..24]), 3, 2)?.apply(&Fir::new(taps)?.apply(x));

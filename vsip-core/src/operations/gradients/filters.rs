@@ -14,6 +14,8 @@ use crate::{DType, Literal, Result};
 
 /// With more products than this for each sample, the taps' gradient is a correlation by FFTs.
 const MAX_DIRECT_PRODUCTS: usize = 64;
+/// The most samples that every lag takes before the next ones, so that they stay in cache.
+const MAX_PIECE: usize = 4096;
 
 /// A filter's operands that hold samples: the block, and any history of `kept` before it.
 struct Samples<'a> {
@@ -90,12 +92,8 @@ pub(super) fn fir(entry: &Entry, fir: Fir, g: &Node) -> Result<Gradients> {
     let taps = || {
         let signal = slice(&samples.conjugated()?, 1, phase..kept + len)?;
         let lags = match tap_count / decimation <= MAX_DIRECT_PRODUCTS {
-            true => {
-                let windows = signal
-                    .view(|layout| layout.frames(1, tap_count, decimation)?.permute(&[2, 0, 1]))?;
-                sum(&mul(&windows, &g)?.reshape(&[tap_count, g.len()])?, 1)?
-            }
-            false => slice(&lags(&signal, &undecimated(&g, decimation)?)?, 0, 0..tap_count)?,
+            true => lags_directly(&signal, &g, tap_count, decimation)?,
+            false => slice(&lags_by_fft(&signal, &undecimated(&g, decimation)?)?, 0, 0..tap_count)?,
         };
         flip(&lags, 0)
     };
@@ -112,8 +110,21 @@ fn undecimated(rows: &Node, decimation: usize) -> Result<Node> {
     slice(&spread.reshape(&[channels, count * decimation])?, 1, 0..(count - 1) * decimation + 1)
 }
 
+/// The sum of `long[c, n * hop + lag] * short[c, n]` for the first `count` lags.
+fn lags_directly(long: &Node, short: &Node, count: usize, hop: usize) -> Result<Node> {
+    let [channels, len] = [0, 1].map(|axis| short.shape()[axis]);
+    let pieces = len.div_ceil(MAX_PIECE);
+    let piece = len.div_ceil(pieces);
+    let missing = pieces * piece - len;
+    let short = zero_pad(short, 1, (0, missing))?.reshape(&[channels, pieces, 1, piece])?;
+    let windows = zero_pad(long, 1, (0, missing * hop))?.view(|layout| {
+        layout.frames(1, count, hop)?.frames(1, piece, piece)?.permute(&[0, 1, 3, 2])
+    })?;
+    sum(&sum(&mul(&windows, &short)?, 3)?.reshape(&[channels * pieces, count])?, 0)
+}
+
 /// The sum of `long[c, n + lag] * short[c, n]` for each lag. Those that reach past the end wrap round.
-fn lags(long: &Node, short: &Node) -> Result<Node> {
+fn lags_by_fft(long: &Node, short: &Node) -> Result<Node> {
     let len = Some(2 * next_fast_len(long.shape()[1].div_ceil(2))?);
     let (forward, inverse) = match long.dtype().is_complex() || short.dtype().is_complex() {
         true => (Transform::Forward, Transform::Inverse),
@@ -169,9 +180,14 @@ pub(super) fn correlation(entry: &Entry, correlation: Correlation, g: &Node) -> 
             let widths = (along.before, reach(along) - along.before - along.len);
             images = images.pad(axis, widths, along.edge, Literal::zero(images.dtype()))?;
         }
+        // Every tap takes a row before the next, while that is in cache.
         let windows = |layout: Layout| {
-            layout.frames(2, columns.taps, 1)?.frames(1, rows.taps, 1)?.permute(&[2, 4, 0, 1, 3])
+            layout.frames(2, columns.taps, 1)?.frames(1, rows.taps, 1)?.permute(&[0, 1, 2, 4, 3])
         };
-        sum(&mul(&images.view(windows)?, &g)?.reshape(&[rows.taps * columns.taps, g.len()])?, 1)
+        let terms = mul(
+            &images.view(windows)?,
+            &g.reshape(&[batch, rows.outputs, 1, 1, columns.outputs])?,
+        )?;
+        sum(&sum(&terms, 4)?.reshape(&[batch * rows.outputs, rows.taps * columns.taps])?, 0)
     })
 }

@@ -44,7 +44,9 @@ pub(super) fn fold(
                 binary(Op::Eq, &reduced(&is_zero, Reduction::Count)?, &is_zero.cast(DType::U64))?;
             only(&mul(&g, &conj(&others)?)?, &is_alone)
         }
-        Fold::Sum | Fold::Xor | Fold::ArgMin | Fold::ArgMax => unreachable!("integers have no gradient"),
+        Fold::Sum | Fold::Xor | Fold::ArgMin | Fold::ArgMax => {
+            unreachable!("integers have no gradient")
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use crate::primitive::{Channels, Layer};
 use crate::{DType, Literal, Result};
 
 /// The most pixels in one product. More would leave too few products to fill a GPU, and bring an `f16` sum nearer overflow.
-const MAX_PIXELS: usize = 4096;
+const MAX_PIXELS: usize = 2048;
 
 pub(super) fn layer(entry: &Entry, layer: Layer, g: &Node) -> Result<Gradients> {
     let Layer { batch, height, width, channels, dtype, .. } = layer;
@@ -119,14 +119,12 @@ fn of_taps(g: &Node, features: &Node) -> Result<Node> {
     let (left, right) =
         (listed(&g.cast(features.dtype()), outputs, 0)?, listed(features, inputs, row + 1)?);
     let [rows, columns] = [&left, &right].map(|list| list.shape()[1]);
-    let strides = [len * columns, row * columns, columns, columns, 1].map(|stride| stride as isize);
+    // One call of cuBLAS takes the batch's last axis, so that is the long one.
+    let strides = [row * columns, columns, len * columns, columns, 1].map(|stride| stride as isize);
     let shifted =
-        right.region(Layout::within(right.len(), 0, &[count, 3, 3, len, columns], &strides)?)?;
-    let products = matmul(&left.reshape(&[count, 1, 1, len, rows])?.transposes()?, &shifted)?;
-    let totals = sum(&products.cast(DType::F32), 0)?;
-    slice(
-        &slice(&totals.view(|layout| layout.permute(&[2, 3, 0, 1]))?, 0, 0..outputs)?,
-        1,
-        0..inputs,
-    )
+        right.region(Layout::within(right.len(), 0, &[3, 3, count, len, columns], &strides)?)?;
+    let products = matmul(&left.reshape(&[count, len, rows])?.transposes()?, &shifted)?;
+    let totals =
+        sum(&products.cast(DType::F32), 2)?.view(|layout| layout.permute(&[2, 3, 0, 1]))?;
+    slice(&slice(&totals, 0, 0..outputs)?, 1, 0..inputs)
 }

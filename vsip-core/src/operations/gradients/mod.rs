@@ -175,7 +175,8 @@ fn of_primitive(
         Primitive::Recurrence(_) => {
             no_derivative("a `Recurrence`, or a filter or a loop that is made of one,")
         }
-        Primitive::Bitcast(_) | Primitive::Find(_)
+        Primitive::Bitcast(_)
+        | Primitive::Find(_)
         | Primitive::Histogram(_)
         | Primitive::Scatter(_)
         | Primitive::Search(_) => {
