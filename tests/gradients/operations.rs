@@ -285,3 +285,13 @@ fn a_long_chain_whose_kernels_merge() {
         stft.inverse_real(&(stft.forward_real(&filtered)? * x.slice(s![14..47])))
     });
 }
+
+#[test]
+fn halves_are_rounded_once() {
+    let x = Vector::from([0.5_f32, -2.0, 1.25]).cast::<f16>();
+    let gradient = vsip::grad(&x, |x| Ok((x.atan() + x.arg() + x.im()).sum())).unwrap();
+    let expected = [0.5_f32, -2.0, 1.25].map(|x| f16::from_f32(1.0 / (1.0 + x * x)));
+    assert_eq!(gradient.to_vec().unwrap(), expected);
+    let least = vsip::grad(&x, |x| Ok(x.sorted().detach().slice(s![0]) + x.sorted().slice(s![2])));
+    assert_eq!(least.unwrap().cast::<f32>().to_vec().unwrap(), [0.0, 0.0, 1.0]);
+}

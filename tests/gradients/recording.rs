@@ -116,7 +116,7 @@ fn what_has_no_derivative_is_named() {
     refused("Recurrence", |x| Ok(looped(x.slice(s![3]))?.apply(&random(8, 2))));
     refused("Recurrence", |x| {
         let mut started = looped(Scalar::new(0.5))?;
-        started.set(|y| y, &x.mean())?;
+        started.set(|y| y, x.mean())?;
         Ok(started.apply(&random(8, 2)))
     });
     refused("detach", |x| {
