@@ -58,8 +58,7 @@ fn by_expressions((weights, bias, coarse, fine): &Operands, pools: bool) -> Imag
     let mut sums = bias.cast::<f64>().broadcast((batch, height, width, bias.len())).to_owned();
     for (row, column) in (0..9).map(|tap| (tap / 3, tap % 3)) {
         let shifted = padded.slice(s![.., row..row + height, column..column + width, NewAxis, ..]);
-        sums = sums
-            + (shifted * weights.slice(s![.., .., row, column]).cast::<f64>()).sum_axis(Axis(4));
+        sums += (shifted * weights.slice(s![.., .., row, column]).cast::<f64>()).sum_axis(Axis(4));
     }
     if pools { max_pool(&sums).cast() } else { sums.cast() }
 }
