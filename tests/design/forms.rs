@@ -130,3 +130,16 @@ fn group_delay_is_the_slope_of_the_phase_even_at_nulls() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn the_bilinear_transform_takes_more_zeros_than_poles() -> Outcome {
+    // With s = 4 (z - 1) / (z + 1), (s^2 + 2 s + 3) / s is (27 z^2 - 26 z + 11) / (4 z^2 - 4).
+    let (b, a) = (Vector::from([1.0, 2.0, 3.0]), Vector::from([1.0, 0.0]));
+    let (b, a) = AnalogTransferFunction::new(&b, &a)?.bilinear(2.0)?.coefficients::<f64>()?;
+    let found = [b.to_vec()?, a.to_vec()?].concat();
+    assert_eq!(found.len(), 6);
+    for (found, expected) in found.into_iter().zip([6.75, -6.5, 2.75, 1.0, 0.0, -1.0]) {
+        assert!((found - expected).abs() < 1e-13, "{found}");
+    }
+    Ok(())
+}

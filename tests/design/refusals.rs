@@ -92,6 +92,6 @@ fn bad_forms_are_refused() -> Outcome {
     let lone = Zpk { zeros: vec![Complex::I], poles: vec![], gain: 1.0 };
     refused(TransferFunction::from_zpk(&lone)?.sections::<f64>(), "no conjugate");
     refused(TransferFunction::from_zpk(&lone)?.coefficients::<f64>(), "not real");
-    refused(lone.bilinear(1.0), "no more zeros than poles");
+    refused(lone.to_band(Band::HighPass(1.0)), "no more zeros than poles");
     Ok(())
 }

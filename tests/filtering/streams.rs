@@ -160,7 +160,8 @@ fn a_long_signal_in_pieces_follows_the_difference_equation() -> Outcome {
         }
         let expected = Vector::from(output).slice(s![2..]);
         let error = (y.row(1) - &expected).norm().max() / expected.norm().max();
-        assert!(error.get()? < 1e-9, "{error}");
+        let error: f64 = error.get()?;
+        assert!(error < 1e-9, "{error}");
     }
     // The powers of this pole overflow, which must not turn the silence into NaN.
     let mut doubling = LinearFilter::new(&Vector::from([1.0]), &Vector::from([1.0, -2.0]))?;

@@ -35,15 +35,16 @@ fn amplitude(samples: &[f64], hertz: f64, rate: f64) -> f64 {
 #[test]
 fn a_fir_filter_keeps_its_band_in_step_with_the_input() -> Result<()> {
     let shell = Shell::new();
-    shell.save("a.npy", &tones(&[500.0, 1500.0, 3000.0], 8e3, 2000));
+    shell.save("a.npy", &tones(&[500.0, 1500.0, 3000.0], 8e3, 12_000));
     for (option, kept) in [
         ("--low-pass 1k", &[500.0][..]),
         ("--high-pass 1.5k", &[1500.0, 3000.0]),
         ("--band-pass 1500:2500 --transition 500", &[1500.0]),
+        ("--low-pass 1k --order 5000", &[500.0]),
         ("--band-stop 1k:2k --order 300", &[500.0, 3000.0]),
     ] {
         shell.run(&format!("filter a.npy b.npy --rate 8k {option}")).succeeds();
-        let error = distance(&shell.load::<f64, Ix1>("b.npy").to_vec()?, &tones(kept, 8e3, 2000));
+        let error = distance(&shell.load::<f64, Ix1>("b.npy").to_vec()?, &tones(kept, 8e3, 12_000));
         assert!(error < 3e-4, "{option}: {error}");
     }
     Ok(())
@@ -69,6 +70,28 @@ fn recursive_filters_meet_their_specification() -> Result<()> {
     let [first, second, ..] = gains("--notch 50:5 --notch 100:10 --design butterworth --order 4")?;
     assert!(first.max(second) < -100.0, "{first} {second}");
     assert!((gains("--design bessel --order 4")?[2] + 3.0103).abs() < 1e-3);
+    Ok(())
+}
+
+#[test]
+fn each_edge_of_a_wide_band_has_its_own_transition() -> Result<()> {
+    let shell = Shell::new();
+    shell.save("a.npy", &tones(&[240.0, 1000.0, 4080.0], 16e3, 32_000));
+    shell.run("filter a.npy b.npy --rate 16k --band-pass 300:3.4k --design butterworth").succeeds();
+    let samples = shell.load::<f64, Ix1>("b.npy").to_vec()?;
+    let [below, inside, above] =
+        [240.0, 1000.0, 4080.0].map(|hertz| amplitude(&samples, hertz, 16e3));
+    assert!(below.max(above) < 1e-4 && (inside - 1.0).abs() < 0.012, "{below} {inside} {above}");
+    Ok(())
+}
+
+#[test]
+fn a_nan_and_a_turned_array_get_warnings() -> Result<()> {
+    let shell = Shell::new();
+    shell.save("a.npy", &[0.0, f64::NAN, 0.0]);
+    shell.run("filter a.npy b.npy --rate 1k --notch 50").warns("NaN or infinite samples");
+    vsip_io::save(shell.path("c.npy"), &Matrix::<f32>::ones((2, 300)))?;
+    shell.run("filter c.npy d.npy --rate 1k --notch 50").warns("is time its first axis?");
     Ok(())
 }
 
@@ -200,7 +223,9 @@ fn bad_requests_name_their_cause_and_leave_no_file() {
         ("--low-pass 1k --ripple 0", "--ripple must be above 0"),
         ("--notch 5k", "--notch: the frequency"),
         ("--resample 7999.77", "no ratio of whole numbers"),
-        ("--resample 0", "no ratio of whole numbers"),
+        ("--resample 0", "above 0"),
+        ("--low-pass 1k --order 0", "at least 1"),
+        ("--low-pass 1k --transition 0.5 --design butterworth", "or give --order"),
         ("--notch 50 --response b.npy", "different names"),
         ("--notch 50 --response c.png --to cu8", "cu8"),
     ] {

@@ -11,6 +11,7 @@ use crate::units::{HERTZ, parse_hertz, quantity};
 
 const MAX_TAPS: usize = (1 << 20) + 1;
 const MAX_NOTCHES: usize = 256;
+const TOO_STEEP: &str = "no filter meets the specification (widen --transition, or give --order)";
 const DEFAULT_QUALITY: f64 = 30.0;
 
 #[derive(clap::Args)]
@@ -32,7 +33,7 @@ pub struct DesignOptions {
     /// The kind of filter for that band
     #[arg(long, default_value = "fir", value_name = "NAME", requires = "band")]
     design: Design,
-    /// How far beyond each edge the stop band starts [default: a fifth of the lowest edge, or half the room]
+    /// How far beyond each edge the stop band starts [default: a fifth of the edge, or half the room]
     #[arg(long, value_name = "HZ", value_parser = parse_hertz, requires = "band")]
     transition: Option<f64>,
     /// The order, in place of the least that meets the transition
@@ -131,11 +132,12 @@ impl DesignOptions {
     fn add_band(&self, band: Band, chain: &mut Chain) -> Result<()> {
         let (rate, pass, Self { ripple, attenuation, .. }) = (chain.rate, edges(band), self);
         let (ripple, attenuation, nyquist) = (*ripple, *attenuation, rate / 2.0);
-        let room = match band {
-            Band::LowPass(edge) => nyquist - edge,
-            Band::HighPass(edge) => edge,
-            Band::BandPass(low, high) => low.min(nyquist - high),
-            Band::BandStop(low, high) => (high - low) / 2.0,
+        // Beyond the lowest edge, and beyond the highest.
+        let rooms = match band {
+            Band::LowPass(edge) => [nyquist - edge; 2],
+            Band::HighPass(edge) => [edge; 2],
+            Band::BandPass(low, high) => [low, nyquist - high],
+            Band::BandStop(low, high) => [(high - low) / 2.0; 2],
         };
         let highest = pass[pass.len() - 1];
         ensure!(
@@ -143,12 +145,15 @@ impl DesignOptions {
             "a band's edges must rise from above 0 to below {}, which is half the sample rate",
             quantity(nyquist, HERTZ, 6)
         );
-        let transition = self.transition.unwrap_or((pass[0] / 5.0).min(room / 2.0));
+        let transitions = [(pass[0], rooms[0]), (highest, rooms[1])]
+            .map(|(edge, room)| self.transition.unwrap_or((edge / 5.0).min(room / 2.0)));
+        let (transition, room) = (transitions[0].min(transitions[1]), rooms[0].min(rooms[1]));
         ensure!(
             transition > 0.0 && transition < room,
             "--transition must be above 0 and below {room} Hz"
         );
         ensure!(ripple > 0.0, "--ripple must be above 0, not {ripple}");
+        ensure!(self.order != Some(0), "--order must be at least 1");
         let order = self.order.map(|order| order as usize);
         if self.design == Design::Fir {
             // A window's ripple is the same in both bands, and goes both ways from 1.
@@ -160,7 +165,7 @@ impl DesignOptions {
                     bail!("a FIR filter needs an even --order, for a whole delay")
                 }
                 Some(order) => (order + 1, band),
-                None => (len | 1, widened(band, transition / 2.0)),
+                None => (len | 1, widened(band, [transition / 2.0; 2])),
             };
             ensure!(
                 len <= MAX_TAPS,
@@ -171,13 +176,13 @@ impl DesignOptions {
             return Ok(());
         }
         let wanted = || {
-            Specification::new(&pass, &edges(widened(band, transition)), ripple, attenuation, rate)
+            Specification::new(&pass, &edges(widened(band, transitions)), ripple, attenuation, rate)
         };
         let (order, band, family) = match (self.design, order) {
-            (Design::Butterworth, None) => wanted()?.butterworth()?,
-            (Design::Chebyshev1, None) => wanted()?.chebyshev1()?,
-            (Design::Chebyshev2, None) => wanted()?.chebyshev2()?,
-            (Design::Elliptic, None) => wanted()?.elliptic()?,
+            (Design::Butterworth, None) => wanted()?.butterworth().context(TOO_STEEP)?,
+            (Design::Chebyshev1, None) => wanted()?.chebyshev1().context(TOO_STEEP)?,
+            (Design::Chebyshev2, None) => wanted()?.chebyshev2().context(TOO_STEEP)?,
+            (Design::Elliptic, None) => wanted()?.elliptic().context(TOO_STEEP)?,
             (_, None) => bail!("a Bessel filter needs --order"),
             (Design::Butterworth, Some(order)) => (order, band, IirFamily::Butterworth),
             (Design::Chebyshev1, Some(order)) => (order, band, IirFamily::Chebyshev1 { ripple }),
@@ -202,12 +207,12 @@ fn edges(band: Band) -> Vec<f64> {
     }
 }
 
-/// The band that passes `more` hertz beyond each edge.
-fn widened(band: Band, more: f64) -> Band {
+/// The band that passes so many more hertz beyond its lowest edge, and beyond its highest.
+fn widened(band: Band, [first, last]: [f64; 2]) -> Band {
     match band {
-        Band::LowPass(edge) => Band::LowPass(edge + more),
-        Band::HighPass(edge) => Band::HighPass(edge - more),
-        Band::BandPass(low, high) => Band::BandPass(low - more, high + more),
-        Band::BandStop(low, high) => Band::BandStop(low + more, high - more),
+        Band::LowPass(edge) => Band::LowPass(edge + last),
+        Band::HighPass(edge) => Band::HighPass(edge - first),
+        Band::BandPass(low, high) => Band::BandPass(low - first, high + last),
+        Band::BandStop(low, high) => Band::BandStop(low + first, high - last),
     }
 }

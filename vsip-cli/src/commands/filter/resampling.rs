@@ -20,6 +20,7 @@ pub struct Resampling {
 
 impl Resampling {
     pub fn new(from: f64, rate: f64, attenuation: f64) -> Result<Self> {
+        anyhow::ensure!(rate > 0.0, "a sample rate must be above 0");
         let factors = (1..=MAX_FACTOR).find_map(|down| {
             let up = rate / from * down as f64;
             let is_whole = (up / up.round() - 1.0).abs() < 1e-12;

@@ -2,18 +2,22 @@
 
 use anyhow::{Result, ensure};
 use vsip::prelude::*;
-use vsip::signal::{Iir, Resampler};
+use vsip::signal::{Iir, Method, Resampler};
 use vsip::{CastTo, ComplexPart, Promote};
 use vsip_io::{Scaled, Writer};
 
 use super::design::Chain;
 use crate::input::Input;
+use crate::warn;
 
 /// The values in a block: few enough for the CPU's cache, or enough to fill a GPU.
 const CPU_BLOCK: usize = 1 << 19;
 const GPU_BLOCK: usize = 1 << 22;
 /// The most samples that the filters may hold, over all channels.
 const MAX_HELD: usize = 1 << 26;
+const MAX_USUAL_CHANNELS: usize = 64;
+/// A guard would sum each output directly while the stream starts and ends, which costs the square of the taps.
+const MAX_GUARDED_TAPS: usize = 4096;
 
 struct Filters<F> {
     recursive: Option<Iir>,
@@ -32,7 +36,12 @@ where
             chain.sections.iter().map(Matrix::to_vec).collect::<vsip::Result<Vec<_>>>()?.concat();
         let sections = Matrix::from_shape_vec((rows.len() / 6, 6), rows)?;
         let recursive = (!sections.is_empty()).then(|| Iir::new(&sections)).transpose()?;
-        let finite = chain.taps.as_ref().map(|taps| Fir::new(&taps.cast::<F>())).transpose()?;
+        let finite = chain.taps.as_ref().map(|taps| {
+            let method =
+                if taps.len() > MAX_GUARDED_TAPS { Method::OverlapSave } else { Method::Fastest };
+            Fir::with_method(&taps.cast::<F>(), 1, method)
+        });
+        let finite = finite.transpose()?;
         let (mut resampler, mut delay) =
             (None, chain.taps.as_ref().map_or(0, |taps| taps.len() / 2));
         if let Some(resampling) = &chain.resampling {
@@ -86,13 +95,16 @@ where
     let block_len = (budget / (channels * growth).max(1)).max(1);
     let (mut filters, progress) = (Filters::<F>::new(chain)?, input.progress());
     let (delay, mut inputs, mut made) = (filters.delay, 0, 0);
+    let mut is_spoilt = false;
     // Gives how many outputs are still owed for so many inputs.
     let mut push = |block: Matrix<S>, inputs: usize| -> Result<usize> {
         let (outputs, end) = (filters.apply(block)?.t(), delay + chain.outputs_of(inputs));
         let len = outputs.shape()[0];
         let [first, last] =
             [delay, end].map(|index| index.saturating_sub(made).min(len) * channels);
-        writer.write(&outputs.to_vec()?[first..last])?;
+        let values = outputs.to_vec()?;
+        is_spoilt |= !outputs.is_finite().all().get()?;
+        writer.write(&values[first..last])?;
         made += len;
         Ok(end.saturating_sub(made))
     };
@@ -105,6 +117,18 @@ where
     }
     while owed > 0 {
         owed = push(Matrix::full((channels, block_len.min(history)), S::default()), inputs)?;
+    }
+    if is_spoilt {
+        warn(format_args!(
+            "{}: NaN or infinite samples have spread through the filter",
+            input.name
+        ));
+    }
+    if channels > inputs.max(MAX_USUAL_CHANNELS) {
+        warn(format_args!(
+            "{}: it has {channels} channels of {inputs} samples: is time its first axis?",
+            input.name
+        ));
     }
     Ok(())
 }

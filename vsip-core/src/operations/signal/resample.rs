@@ -107,6 +107,9 @@ pub fn decimate(
     factor: usize,
     filter: AntiAlias,
 ) -> Result<Node> {
+    if factor == 0 {
+        fail!(InvalidArgument, "a factor of decimation must be at least 1");
+    }
     Filter::check_factors(1, factor)?;
     if filter == AntiAlias::Fir {
         return windowed_sinc(signal, cpu, axis, (1, factor), WindowFunction::Hamming);

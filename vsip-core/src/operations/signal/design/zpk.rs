@@ -61,8 +61,14 @@ impl Zpk {
     /// `sample_rate / π · atan(ω / (2 sample_rate))`.
     pub fn bilinear(&self, sample_rate: f64) -> Result<Self> {
         check_sample_rate(sample_rate)?;
-        let (twice, infinity) = (2.0 * sample_rate, vec![-Complex64::ONE; self.excess()?]);
-        self.mapped(|s| vec![(twice + s) / (twice - s)], &infinity, self.unscaled_at(twice))
+        let twice = 2.0 * sample_rate;
+        let mut digital =
+            self.mapped(|s| vec![(twice + s) / (twice - s)], &[], self.unscaled_at(twice))?;
+        // Zeros and poles at infinity move to half the sample rate.
+        let order = self.zeros.len().max(self.poles.len());
+        digital.zeros.resize(order, -Complex64::ONE);
+        digital.poles.resize(order, -Complex64::ONE);
+        Ok(digital)
     }
 
     fn mapped(
