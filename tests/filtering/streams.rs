@@ -163,8 +163,8 @@ fn a_long_signal_in_pieces_follows_the_difference_equation() -> Outcome {
         assert!(error.get()? < 1e-9, "{error}");
     }
     // The powers of this pole overflow, which must not turn the silence into NaN.
-    let mut doubling = LinearFilter::new(&Vector::from([1.0]), &Vector::from([1.0, -2.0]))?;
-    let late = Vector::from([1.0]).pad(Axis(0), (len, 3), Pad::Constant(0.0));
+    let mut doubling = LinearFilter::new(&Vector::from([1.0]), &Vector::from([1.0_f64, -2.0]))?;
+    let late = Vector::from([1.0_f64]).pad(Axis(0), (len, 3), Pad::Constant(0.0));
     assert_eq!(doubling.apply(&late).sum().get()?, 15.0);
     let mut real = LinearFilter::new(&samples(3, 3), &Vector::from([1.0, -0.5, 1.0001]))?;
     let whole = real.clone().apply(&x.re());
