@@ -90,7 +90,7 @@ fn a_nan_and_a_turned_array_get_warnings() -> Result<()> {
     let shell = Shell::new();
     shell.save("a.npy", &[0.0, f64::NAN, 0.0]);
     shell.run("filter a.npy b.npy --rate 1k --notch 50").warns("NaN or infinite samples");
-    vsip_io::save(shell.path("c.npy"), &Matrix::<f32>::ones((2, 300)))?;
+    vsip_io::npy::write(shell.path("c.npy"), &Matrix::<f32>::ones((2, 300)))?;
     shell.run("filter c.npy d.npy --rate 1k --notch 50").warns("is time its first axis?");
     Ok(())
 }
