@@ -87,6 +87,20 @@ fn a_large_kernel_gives_the_same_bits_fused_stored_and_in_a_batch() -> Outcome {
 }
 
 #[test]
+fn a_large_kernel_keeps_each_output_within_the_bound_of_its_own_terms() -> Outcome {
+    let (mut x, taps) = (noise((400, 330), 9), noise((51, 60), 10));
+    x[(390, 20)] = 1e20;
+    let y = Matrix::from(&x).correlate_2d(&Matrix::from(&taps), Mode::Valid, Mode::Valid);
+    for (window, found) in x.windows(taps.dim()).into_iter().zip(y.to_vec()?).step_by(101) {
+        let terms = || window.iter().zip(&taps).map(|(&x, &tap)| f64::from(x) * f64::from(tap));
+        let bound =
+            taps.len() as f64 * f64::from(f32::EPSILON) * terms().map(f64::abs).sum::<f64>();
+        assert!((f64::from(found) - terms().sum::<f64>()).abs() <= bound);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_channelizer_with_long_branches_mixes_filters_and_decimates() -> Outcome {
     let x = noise((2, 500), 7).mapv(f64::from);
     for (channels, decimation, count) in

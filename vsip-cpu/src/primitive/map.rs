@@ -23,7 +23,7 @@ pub struct Map {
     program: Program,
     order: Order,
     /// A quicker way through most rows, for a stage with breakpoints in each.
-    rectangles: Option<Rectangles>,
+    rectangles: Option<Box<Rectangles>>,
 }
 
 enum Order {
@@ -46,7 +46,8 @@ struct Tiling {
 impl Map {
     pub fn new(stage: &Stage, level: Level) -> Self {
         let tile_axis = tile_axis(stage);
-        let rectangles = tile_axis.is_none().then(|| Rectangles::new(stage, level)).flatten();
+        let rectangles =
+            tile_axis.is_none().then(|| Rectangles::new(stage, level)).flatten().map(Box::new);
         Self { rectangles, ..Self::with_tiles(stage, tile_axis, level) }
     }
 

@@ -11,6 +11,7 @@ use vsip_core::primitive::{Fft, Primitive, Reduce, Tile};
 use vsip_core::{DType, Result};
 
 use super::batch::{self, Batch};
+use super::correlation;
 use super::fft::{Fourier, Plans};
 use super::fir::Filter;
 use super::map::Map;
@@ -67,7 +68,7 @@ pub fn accepts(kernel: &Kernel, tiling: &Tiling, level: Level) -> bool {
         Some(Tile::Lines(split, dtype)) => split.len * split.inner * dtype.size() <= MAX_TILE_BYTES,
         // A phase would take the direct sum, which rounds differently.
         Some(Tile::Batch(_)) => !matches!(&phase.steps[0].primitives[0],
-            vsip_core::primitive::Primitive::Correlation(own) if super::correlation::frame_shape(own, level).is_some()),
+            Primitive::Correlation(own) if correlation::frame_shape(own, level).is_some()),
         _ => true,
     };
     let work = kernel.stages().map(|stage| stage.element_count()).fold(0, usize::saturating_add);
