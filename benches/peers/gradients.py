@@ -48,7 +48,8 @@ def report_gradient(case: str, loss: Callable[..., Array], count: int, *arrays: 
     if torch:
         tensors = [torch.from_dlpack(x).requires_grad_(k < count) for k, x in enumerate(arrays)]
         forms = {"PyTorch": partial(loss, torch)}
-        if ON_GPU:
+        # Its compiler fails on the backward pass of complex numbers.
+        if ON_GPU and not any(tensor.is_complex() for tensor in tensors):
             torch.compiler.reset()
             forms["torch.compile"] = torch.compile(lambda *operands: loss(torch, *operands), dynamic=False)
         for peer, form in forms.items():

@@ -42,7 +42,7 @@ fn filters_name_what_is_wrong() -> Outcome {
     refused(resample(&x, Axis(1), 0), "from 1 to 2^30");
     refused(resample_poly(&x, Axis(1), 0, 0), "from 1 to 2^24");
     refused(resample_poly(&x, Axis(1), usize::MAX, 2), "from 1 to 2^24");
-    refused(decimate(&x, Axis(1), 0, AntiAlias::Iir), "from 1 to 2^24");
+    refused(decimate(&x, Axis(1), 0, AntiAlias::Iir), "at least 1");
     Ok(())
 }
 

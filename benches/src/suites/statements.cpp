@@ -1,4 +1,6 @@
-// Times statements of VSIPL++, each through a read of its result. It takes and prints what calls.c does.
+// Times statements of VSIPL++, each until its result is computed. It takes and prints what calls.c does.
+
+#include <vsip.h>
 
 #include <algorithm>
 #include <chrono>
@@ -93,14 +95,14 @@ static void elements(length_type rows, length_type columns) {
     time("*b.put(i, j, a.get(i, j) * 2)", 0, 4, double(n), raw_plane, none);
 }
 
-// Each step reads its result, since one that is overwritten unread is never computed.
+// Each step completes its result, since one that is overwritten unread is never computed.
 static void large_statements(length_type n, length_type rows) {
     Vector<float> b = random_vector(n), c = random_vector(n), a(n);
     time(
         "A = B * 3.4f + C, 2^27", 12.0 * double(n), 10, 1,
         [&] {
             a = b * 3.4f + c;
-            sink = a.get(0);
+            vsip_complete();
         },
         [&] { return a.get(0); });
 
@@ -115,7 +117,7 @@ static void large_statements(length_type n, length_type rows) {
         "inverse(vmmul<row>(h, forward(x))), 8192 × 4096", 16.0 * double(x.size()), 10, 1,
         [&] {
             y = inverse(vmmul<row>(h, forward(x)));
-            sink = y.get(0, 0).real();
+            vsip_complete();
         },
         [&] { return y.get(0, 0).real(); });
 }

@@ -6,6 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use vsip::{Error, ErrorKind, Result};
 
+use crate::memory::Site;
+
 /// Which exception is due.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -24,6 +26,8 @@ thread_local! {
 
 /// Runs `body`, and gives the default after an error or a panic.
 pub fn guard<R: Default>(body: impl FnOnce() -> Result<R>) -> R {
+    // An expression may come before any block.
+    Site::prepare();
     let bug = |_| Err(Error::new(ErrorKind::Device, "an internal error, which is a bug in vsip"));
     catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(bug).unwrap_or_else(|error| {
         keep(&error);

@@ -1,6 +1,6 @@
 //! Which device a block lives on. The GPU is opened only when a block is large enough for it.
 
-use std::sync::OnceLock;
+use std::sync::{Once, OnceLock};
 
 use vsip::{Array, Device, Dimension, Element, Result, bridge};
 use vsip_core::graph::Node;
@@ -35,8 +35,7 @@ fn setting(variable: &str) -> Option<String> {
 
 impl Policy {
     fn from_environment() -> Result<Self> {
-        // Arrays that a call makes would otherwise open a GPU.
-        Device::cpu().make_default();
+        Site::prepare();
         let device = setting("VSIP_DEVICE").unwrap_or_else(|| "auto".into());
         let large_bytes = match (setting("VSIP_LARGE_BYTES"), device.as_str()) {
             (Some(text), _) => Some(text.parse().map_err(|_| {
@@ -62,6 +61,13 @@ impl Policy {
 }
 
 impl Site {
+    /// Makes the CPU the default device, as it must be before any array is made, or that would open a GPU.
+    #[inline]
+    pub fn prepare() {
+        static PREPARED: Once = Once::new();
+        PREPARED.call_once(|| Device::cpu().make_default());
+    }
+
     /// Where a block of this size lives.
     pub fn for_block(bytes: usize) -> Result<Self> {
         static POLICY: OnceLock<Result<Policy>> = OnceLock::new();

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use libtest_mimic::Trial;
 
-use crate::build::{Placement, Program, printed, sources, succeed};
+use crate::build::{Placement, Program, in_crate, printed, sources, succeed};
 
 /// With these sizes, a program's blocks are on both devices, and then all on the GPU.
 const PLACEMENTS: [Placement; 3] = [Placement::Usual, Placement::Split(192), Placement::Split(0)];
@@ -28,6 +28,7 @@ pub fn trials() -> Vec<Trial> {
         })
     };
     let mut trials = vec![crate::trial("every_function_is_called", every_function_is_called)];
+    trials.push(crate::trial("small_blocks_open_no_device", small_blocks_open_no_device));
     trials.extend(each("programs", "tests/c/programs", passes));
     trials.extend(each("cxx", "tests/cxx/programs", passes));
     trials.extend(each("examples", "examples", passes));
@@ -47,6 +48,13 @@ fn passes(source: &Path) {
             succeed(&mut program.command(&[], placement));
         }
     }
+}
+
+/// Its first call is on an expression that has no block.
+fn small_blocks_open_no_device() {
+    let program = &Program::for_each_type(&in_crate("tests/cxx/first_call.cpp"))[0];
+    let mut command = program.command(&[], Placement::Usual);
+    succeed(command.env("VSIP_DEVICE", "cuda:99").env("VSIP_LARGE_BYTES", "1000000"));
 }
 
 /// The first type alone: the others run the same code, and valgrind is slow.

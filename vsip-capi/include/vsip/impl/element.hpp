@@ -69,8 +69,10 @@ class Element_proxy : public Held<typename Handle::value_type> {
     Element_proxy& operator^=(T const& x) { return *this = T(this->held() ^ x); }
     Element_proxy& operator++() { return *this += T(1); }
     Element_proxy& operator--() { return *this -= T(1); }
+    // NOLINTBEGIN(cert-dcl21-cpp): a const number would be warned of.
     T operator++(int) { return exchange(T(this->held() + T(1))); }
     T operator--(int) { return exchange(T(this->held() - T(1))); }
+    // NOLINTEND(cert-dcl21-cpp)
 
   private:
     T exchange(T const& value) {

@@ -121,8 +121,8 @@ impl::Const_view<Source::dim, typename Source::value_type> freqswap(Source const
     using T = typename Source::value_type;
     if (!impl::In_library<T>::value) {
         impl::Shape<Source::dim> const shape = source.impl_shape();
-        impl::Const_view<Source::dim, T> const rotated(
-            impl::From_handle(), {impl::Adopted(), new Dense<Source::dim, T>(impl::domain_of(shape))});
+        impl::Const_view<Source::dim, T> rotated(impl::From_handle(),
+                                                 {impl::Adopted(), new Dense<Source::dim, T>(impl::domain_of(shape))});
         impl::for_each_index(shape, [&](Index<Source::dim> const& to) {
             Index<Source::dim> from;
             for (dimension_type d = 0; d < Source::dim; ++d) from[d] = (to[d] + shape[d] / 2) % shape[d];

@@ -58,7 +58,7 @@ Product<A, B> multiply(A const& a, B const& b) {
     Shape<rank> const shape = product_shape(a.impl_shape(), b.impl_shape());
     Place const place = a.impl_handle().place() + b.impl_handle().place();
     if ((kind_of<T>() & fields) == 0 || depth == 0 || is_small(place, count(shape), depth)) {
-        Product<A, B> const product(From_handle(), {Adopted(), new Dense<rank, T>(domain_of(shape))});
+        Product<A, B> product(From_handle(), {Adopted(), new Dense<rank, T>(domain_of(shape))});
         multiply_on_host<T>(a.impl_handle(), b.impl_handle(), product.impl_handle());
         return product;
     }

@@ -11,7 +11,7 @@ using namespace vsip;
 // `call` is of the views `a`, `b` and `c`, and `formula` of their elements `x`, `y` and `z`.
 #define AGREES(call, formula, ulps)                                                     \
     do {                                                                                \
-        Vector<decltype((call).get(0))> const found = call;                             \
+        Vector<decltype((call).get(0))> const found = call; /* NOLINT(*-copy-*) */      \
         EACH (k, a.size()) {                                                            \
             T const x = a.get(k), y = b.get(k), z = c.get(k);                           \
             Number const expected = number(formula);                                    \
