@@ -128,7 +128,7 @@ fn channels_stay_apart_over_many_blocks_of_a_pipe() -> Result<()> {
         &Matrix::from_shape_vec((len, channels), samples.collect())?,
     )?;
     let line = "filter - - --rate 1k --resample 250 --attenuation 15";
-    shell.put("b.npy", shell.pipe(line, &shell.get("a.npy")).succeeds());
+    shell.put("b.npy", shell.pipe(line, &shell.get("a.npy")).warns("20000 channels"));
     shell.save("one.npy", &tone);
     shell.put("c.npy", shell.pipe(line, &shell.get("one.npy")).succeeds());
     let (all, one) = (shell.load::<f32, Ix2>("b.npy"), shell.load::<f64, Ix1>("c.npy"));
