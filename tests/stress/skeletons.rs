@@ -231,7 +231,8 @@ const PRIMITIVES: &[Case] = &[
             .flatten())
     }),
     ("bits that are packed and unpacked", || {
-        let bytes = (noise(4099, 1) * 1e3).sin().gt(0.0).pack_bits(Axis(0), vsip::BitOrder::MsbFirst);
+        let bytes =
+            (noise(4099, 1) * 1e3).sin().gt(0.0).pack_bits(Axis(0), vsip::BitOrder::MsbFirst);
         Ok(bytes.unpack_bits(Axis(0), vsip::BitOrder::LsbFirst).cast())
     }),
     ("a warp", || Ok(image(1)?.bicubic(&(noise(999, 2) * 120.0), &(noise(999, 3) * 160.0)))),
