@@ -2,10 +2,11 @@
 
 use std::marker::PhantomData;
 
-use vsip::signal::{Iir, LinearFilter};
-use vsip::{ErrorKind, Sample, bridge, try_concatenate};
+use vsip::signal::Iir;
+use vsip::{ErrorKind, Sample, try_concatenate};
 
 use super::kernel::check_length;
+use super::recurrence::Recurrence;
 use crate::memory::Site;
 use crate::prelude::*;
 
@@ -24,7 +25,7 @@ enum Form {
     /// It stays at the site of a stream's first segment, since its state is there.
     Parallel(Iir),
     /// The standard allows unstable filters, and rounding to `float` may move a pole off the unit circle.
-    Serial(Vec<LinearFilter<f64>>),
+    Serial(Recurrence),
 }
 
 /// What a recursive filter takes and gives.
@@ -49,14 +50,7 @@ impl<T: Sample> Cascade<T> {
         let sections = try_concatenate(Axis(1), &[&b, &ones, &a])?;
         let form = match Iir::new(&sections) {
             Err(error) if error.kind() == ErrorKind::InvalidArgument => {
-                let rows = sections.to_vec()?;
-                let filters = rows.chunks(6).map(|row| {
-                    LinearFilter::new(
-                        &Vector::from(row[..3].to_vec()),
-                        &Vector::from(row[3..].to_vec()),
-                    )
-                });
-                Form::Serial(Site::Near.device().scope(|| filters.collect::<Result<_>>())?)
+                Form::Serial(Recurrence::new(&sections)?)
             }
             made => Form::Parallel(made?),
         };
@@ -73,7 +67,7 @@ impl<T: Sample> Cascade<T> {
                 }
                 iir.try_apply(&segment.to_device(&iir.sections().device()))?
             }
-            Form::Serial(filters) => apply_in_turn(filters, segment)?,
+            Form::Serial(recurrence) => recurrence.apply(segment)?,
         };
         self.is_at_rest = false;
         if self.attributes.state == State::NoSave {
@@ -85,28 +79,10 @@ impl<T: Sample> Cascade<T> {
     pub fn reset(&mut self) {
         match &mut self.form {
             Form::Parallel(iir) => iir.reset(),
-            Form::Serial(filters) => filters.iter_mut().for_each(LinearFilter::reset),
+            Form::Serial(recurrence) => recurrence.reset(),
         }
         self.is_at_rest = true;
     }
-}
-
-/// On the CPU, since each sample waits for the last, and in double precision.
-fn apply_in_turn<T: Sample>(
-    filters: &mut [LinearFilter<f64>],
-    segment: &Vector<T>,
-) -> Result<Vector<T>> {
-    let near = Site::Near.fetch(bridge::node(segment));
-    let wide: Vector<Complex<f64>> =
-        bridge::array(near.cast(<Complex<f64> as vsip::Element>::DTYPE))?;
-    let outputs = filters
-        .iter_mut()
-        .try_fold(wide, |x, filter| filter.try_apply(&x))?
-        .to_device(&segment.device());
-    bridge::array(match T::DTYPE.is_complex() {
-        true => bridge::node(&outputs).cast(T::DTYPE),
-        false => bridge::node(&outputs.re()).cast(T::DTYPE),
-    })
 }
 
 /// A filter for segments of `length` samples. Each row of `b` has `b0, b1, b2`, and that of `a` has `a1, a2`. It

@@ -8,5 +8,6 @@ pub mod fourier;
 pub mod histogram;
 pub mod iir;
 pub mod kernel;
+mod recurrence;
 pub mod transform;
 pub mod windows;
