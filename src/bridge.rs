@@ -29,6 +29,11 @@ pub fn context(device: &Device) -> &Context {
     &device.context
 }
 
+/// A handle on `context`.
+pub fn device(context: Context) -> Device {
+    Device { context }
+}
+
 /// `array` as a view of `base`, which refuses writes while `base` exists.
 pub fn view_of<T: Element, D: Dimension, U, E>(
     array: Array<T, D>,

@@ -25,6 +25,10 @@ pub enum ErrorKind {
     Index,
     /// An argument or a setting has a value that makes no sense.
     InvalidArgument,
+    /// A function of the Python front end does not take this element type.
+    Type,
+    /// One of Python's integers is out of range for the element type beside it.
+    Overflow,
     /// A matrix has no inverse, or its columns are not independent.
     Singular,
     /// A matrix that must be positive definite is not.

@@ -18,7 +18,18 @@ impl Gpu {
     /// The `CUstream` on which it computes, which lives as long as it does.
     pub fn raw_stream(&self) -> Result<*mut c_void> {
         self.engine.target.batcher.stop_holding();
+        self.stream_for_events()
+    }
+
+    /// Like [`raw_stream`](Self::raw_stream), for code that queues only waits and events on it, and does so at once.
+    /// Launches may still be batched.
+    pub fn stream_for_events(&self) -> Result<*mut c_void> {
         self.engine.target.with_raw("sharing its stream", |stream| Ok(stream.cast()))
+    }
+
+    /// Waits for every stream of its context, those of other libraries included.
+    pub fn synchronize_context(&self) -> Result<()> {
+        self.engine.target.with_raw("waiting", |_| cudarc::driver::result::ctx::synchronize())
     }
 
     /// Makes the later work of `waiter` follow all that `first` has been given so far.

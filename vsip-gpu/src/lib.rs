@@ -25,6 +25,8 @@ mod source;
 mod survey;
 
 pub use compile_only::CompileOnly;
+pub use cuda::fork::{check_unforked, note_fork};
+pub use cuda::search::add_pip_root;
 pub use cudarc;
 pub use disk_cache::default_cache_dir;
 pub use gpu::Gpu;

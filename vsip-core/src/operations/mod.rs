@@ -45,6 +45,7 @@ pub mod shapes;
 pub mod signal;
 pub mod slicing;
 mod sliding;
+pub mod standard;
 mod state_powers;
 pub mod take;
 pub mod transforms;

@@ -83,7 +83,7 @@ impl Node {
         }
     }
 
-    fn scatter_at(&mut self, split: Split, indices: Self, value: Self) -> Result<()> {
+    pub(super) fn scatter_at(&mut self, split: Split, indices: Self, value: Self) -> Result<()> {
         let destination = Destination::Indices(Scatter { target: 0, split, count: indices.len() });
         self.write_to(destination, value, Some(indices.cast(DType::U64)))
     }

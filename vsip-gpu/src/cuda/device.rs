@@ -33,6 +33,7 @@ pub struct Device {
 impl Device {
     pub fn find(ordinal: usize) -> Result<Self> {
         let driver_major = check_driver(driver_version())?;
+        super::fork::note_start()?;
         let count = match result::init().and_then(|()| result::device::get_count()) {
             Err(DriverError(CUresult::CUDA_ERROR_NO_DEVICE)) => 0,
             outcome => outcome.map_err(cannot_start)?,

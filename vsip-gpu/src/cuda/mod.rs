@@ -3,11 +3,12 @@
 mod batch;
 pub mod device;
 pub mod event;
+pub mod fork;
 pub mod graph;
 pub mod library;
 pub mod nvrtc;
 pub mod pinned;
-mod search;
+pub mod search;
 pub mod shortage;
 pub mod stream;
 

@@ -2,7 +2,18 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::{env, fs};
+
+use vsip_core::memory::lock;
+
+static PIP_ROOTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Names the `nvidia` folder of the Python that is running, which the environment may not lead to. It is searched
+/// after the folders that variables name, and before the system's.
+pub fn add_pip_root(folder: PathBuf) {
+    lock(&PIP_ROOTS).push(folder);
+}
 
 /// What to try loading, best first, for a library with one of these file `names` that pip installs
 /// as `nvidia/<pip_folder>`. A bare name is left to the system's loader.
@@ -19,7 +30,8 @@ fn candidates_in(
         let list = variable(name).unwrap_or_default();
         env::split_paths(&list).filter(|path| !path.as_os_str().is_empty()).collect()
     };
-    let chosen = ["VSIP_CUDA_PATH", "CUDA_HOME", "CUDA_PATH"].map(paths).concat();
+    let mut chosen = ["VSIP_CUDA_PATH", "CUDA_HOME", "CUDA_PATH"].map(paths).concat();
+    chosen.extend_from_slice(&lock(&PIP_ROOTS));
     let toolkits = ["/usr/local/cuda", "/opt/cuda"].map(PathBuf::from);
 
     let mut pythons = ["VIRTUAL_ENV", "CONDA_PREFIX"].map(paths).concat();

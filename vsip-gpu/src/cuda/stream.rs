@@ -192,6 +192,7 @@ impl Stream {
         doing: &str,
         calls: impl FnOnce() -> Result<T, DriverError>,
     ) -> Result<T> {
+        super::fork::check_unforked()?;
         if let Some(fault) = self.lost.get() {
             return Err(fault.clone());
         }

@@ -31,33 +31,47 @@ pub fn firwin(
     if len == 0 {
         fail!(InvalidArgument, "a filter needs at least one tap");
     }
-    // The pass bands, and the frequency of unit gain.
-    let (bands, unity) = match band.per_sample(sample_rate)? {
+    let bands = match band.per_sample(sample_rate)? {
         Band::HighPass(_) | Band::BandStop(..) if len.is_multiple_of(2) => {
             fail!(
                 InvalidArgument,
                 "{band:?} passes half the sample rate, so it needs an odd length, not {len}"
             )
         }
-        Band::LowPass(high) => (vec![(0.0, high)], 0.0),
-        Band::HighPass(low) => (vec![(low, 0.5)], 0.5),
-        Band::BandPass(low, high) => (vec![(low, high)], (low + high) / 2.0),
-        Band::BandStop(low, high) => (vec![(0.0, low), (high, 0.5)], 0.0),
+        Band::LowPass(high) => vec![(0.0, high)],
+        Band::HighPass(low) => vec![(low, 0.5)],
+        Band::BandPass(low, high) => vec![(low, high)],
+        Band::BandStop(low, high) => vec![(0.0, low), (high, 0.5)],
     };
+    to_node(context, dtype, &[len], &windowed_bands(window.values(cpu, len)?, &bands, true)?)
+}
+
+/// The ideal filter for any pass `bands`, in cycles a sample, under a `window`. If `is_scaled`, it has unit gain at an
+/// end of the spectrum that the first band reaches, or else in the middle of that band.
+pub fn windowed_bands(window: Vec<f64>, bands: &[(f64, f64)], is_scaled: bool) -> Result<Vec<f64>> {
+    let unity = match bands.first() {
+        None => fail!(InvalidArgument, "a filter needs at least one pass band"),
+        Some((0.0, _)) => 0.0,
+        Some((_, 0.5)) => 0.5,
+        Some((low, high)) => (low + high) / 2.0,
+    };
+    let (len, mut taps) = (window.len(), window);
     let times = (0..len).map(|n| n as f64 - (len - 1) as f64 / 2.0);
     let below =
         |edge: f64, t: f64| if t == 0.0 { 2.0 * edge } else { (TAU * edge * t).sin() / (PI * t) };
     let ideal =
         |t: f64| bands.iter().map(|&(low, high)| below(high, t) - below(low, t)).sum::<f64>();
-    let mut taps = window.values(cpu, len)?;
     times.clone().zip(&mut taps).for_each(|(t, tap)| *tap *= ideal(t));
+    if !is_scaled {
+        return Ok(taps);
+    }
     let rounding = f64::EPSILON * times.clone().map(|t| ideal(t).abs()).sum::<f64>();
     let gain: f64 = times.zip(&taps).map(|(t, tap)| tap * (TAU * unity * t).cos()).sum();
     if gain.abs() <= rounding {
-        fail!(InvalidArgument, "a {window:?} window of length {len} leaves the filter no gain");
+        fail!(InvalidArgument, "this window of length {len} leaves the filter no gain");
     }
     taps.iter_mut().for_each(|tap| *tap /= gain);
-    to_node(context, dtype, &[len], &taps)
+    Ok(taps)
 }
 
 /// The `len` taps of a linear-phase filter whose gain follows straight lines between `points` of frequency and gain.

@@ -23,7 +23,7 @@ mod zpk;
 
 pub use comb::{CombKind, iircomb};
 pub use firls::firls;
-pub use firwin::{firwin, firwin2, kaiserord};
+pub use firwin::{firwin, firwin2, kaiserord, windowed_bands};
 pub(super) use host::{irfft, sinc};
 pub use host::{read_complex, read_real, real_node};
 pub use iir::{butterworth, iirfilter, iirnotch, iirpeak};
