@@ -29,7 +29,7 @@ calls = 0
 
 def to_numpy(result: Any) -> Any:
     if isinstance(result, vsip.Array):
-        return np.array(result)
+        return np.array(result)[()]
     if isinstance(result, dict):
         return {key: to_numpy(value) for key, value in result.items()}
     return type(result)(map(to_numpy, result)) if isinstance(result, tuple | list) else result

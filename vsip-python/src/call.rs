@@ -118,7 +118,11 @@ impl<'py> Call<'py> {
 
 /// Calls `work`, which involves `len` elements, and keeps the GIL if those are few.
 #[inline]
-pub fn sized<R: Send>(py: Python, len: usize, work: impl FnOnce() -> Result<R> + Send) -> PyResult<R> {
+pub fn sized<R: Send>(
+    py: Python,
+    len: usize,
+    work: impl FnOnce() -> Result<R> + Send,
+) -> PyResult<R> {
     if len < MIN_DETACHED_LEN { guarded(work) } else { detached(py, work) }
 }
 

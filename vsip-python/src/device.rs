@@ -124,7 +124,8 @@ fn set_default_device(device: Place) {
 #[pyfunction]
 fn devices(py: Python) -> PyResult<Vec<Device>> {
     detached(py, || {
-        let gpus = (0..vsip::Device::cuda_count()).filter_map(|ordinal| vsip::Device::cuda(ordinal).ok());
+        let gpus =
+            (0..vsip::Device::cuda_count()).filter_map(|ordinal| vsip::Device::cuda(ordinal).ok());
         Ok([vsip::Device::cpu()].into_iter().chain(gpus).map(Device).collect())
     })
 }
@@ -137,6 +138,7 @@ fn add_pip_root(folder: PathBuf) {
 /// Each part of CUDA, with what was found or else what to install.
 #[pyfunction]
 fn survey(py: Python) -> PyResult<Vec<(String, String)>> {
-    let describe = |part: vsip_gpu::Component| (part.name, part.found.unwrap_or_else(|why| why.to_string()));
+    let describe =
+        |part: vsip_gpu::Component| (part.name, part.found.unwrap_or_else(|why| why.to_string()));
     detached(py, || Ok(vsip_gpu::survey().into_iter().map(describe).collect()))
 }

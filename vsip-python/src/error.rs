@@ -8,8 +8,18 @@ use vsip_core::{Error, ErrorKind, Result};
 
 pyo3::import_exception!(numpy.linalg, LinAlgError);
 
+/// Rust's names in the engine's messages, and what they are in Python.
+const NAMES: [(&str, &str); 5] = [
+    ("`get`, `==`, `positions`", "`if`, `float`, `nonzero`"),
+    ("`get`, `to_vec`", "`if`, `float`"),
+    ("`select`", "`where`"),
+    ("`detach` it", "pass it to `stop_gradient`"),
+    (": `gather_with` and `scatter_with` take a rule for such indices", ""),
+];
+
 pub fn exception(error: Error) -> PyErr {
-    let message = error.to_string();
+    let message =
+        NAMES.iter().fold(error.to_string(), |text, (rust, python)| text.replace(rust, python));
     match error.kind() {
         ErrorKind::Shape | ErrorKind::InvalidArgument => PyValueError::new_err(message),
         ErrorKind::Index => PyIndexError::new_err(message),

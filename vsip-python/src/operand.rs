@@ -48,7 +48,9 @@ fn number(object: &Bound<PyAny>) -> PyResult<Option<Number>> {
     } else if let Ok(truth) = object.cast_exact::<PyBool>() {
         Number::Bool(truth.is_true())
     } else if object.is_instance_of::<PyInt>() {
-        Number::Integer(object.extract::<i64>().map(i128::from).or_else(|_| object.extract())?)
+        let integer = object.extract::<i64>().map(i128::from).or_else(|_| object.extract());
+        // One that is beyond every integer type can still be a float.
+        integer.map(Number::Integer).or_else(|_| object.extract().map(Number::Real))?
     } else if object.is_exact_instance_of::<PyComplex>() {
         Number::Complex(object.extract()?)
     } else {
@@ -72,13 +74,19 @@ pub fn is_operand(object: &Bound<PyAny>) -> bool {
 }
 
 /// `vsip.asarray(object)`, on the device of `beside` if that is an array.
-pub fn asarray<'py>(object: &Bound<'py, PyAny>, beside: &Bound<PyAny>) -> PyResult<Bound<'py, Array>> {
+pub fn asarray<'py>(
+    object: &Bound<'py, PyAny>,
+    beside: &Bound<PyAny>,
+) -> PyResult<Bound<'py, Array>> {
     static ASARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let options = PyDict::new(object.py());
     if let Ok(beside) = beside.cast::<Array>() {
         options.set_item("device", Device::of(&beside.get().context()))?;
     }
-    Ok(ASARRAY.import(object.py(), "vsip", "asarray")?.call((object,), Some(&options))?.cast_into()?)
+    Ok(ASARRAY
+        .import(object.py(), "vsip", "asarray")?
+        .call((object,), Some(&options))?
+        .cast_into()?)
 }
 
 impl Call<'_> {

@@ -81,13 +81,16 @@ pub fn real_inverse(node: &Node, count: usize, len: usize) -> Result<Node> {
 /// The least length from `len` on with no prime factor above 5, which every backend is quickest at.
 pub fn next_fast_len(len: usize) -> Result<usize> {
     shapes::transformed(&[1], Transform::Forward, 0, Some(len))?;
-    let multiples = |first: usize, factor: usize| {
-        std::iter::successors(Some(first), move |&odd| (odd < len).then(|| odd * factor))
-    };
-    let odd_parts = multiples(1, 5).flat_map(|fives| multiples(fives, 3));
-    Ok(odd_parts
-        .map(|odd| len.div_ceil(odd).next_power_of_two() * odd)
-        .fold(usize::MAX, usize::min))
+    Ok(next_smooth_len(len, &[3, 5]))
+}
+
+/// The least length from `len` on whose only prime factors are 2 and these. `len` is at most 2^58, and they are small.
+pub fn next_smooth_len(len: usize, odd_primes: &[usize]) -> usize {
+    let Some((prime, smaller)) = odd_primes.split_last() else { return len.next_power_of_two() };
+    let powers = std::iter::successors(Some(1), |&power| (power < len).then(|| power * prime));
+    let lens =
+        powers.map(|power| power.saturating_mul(next_smooth_len(len.div_ceil(power), smaller)));
+    lens.fold(usize::MAX, usize::min)
 }
 
 /// The axes of a transform in `count` dimensions, in the order in which it takes them. An inverse

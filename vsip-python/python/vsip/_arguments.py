@@ -37,7 +37,7 @@ def integers(given: Any) -> list[int]:
 
 def as_count(value: Any, name: str, least: int = 0) -> int:
     """A whole number of at least `least`. As in SciPy, it may be given as a float."""
-    if np.ndim(value) != 0 or not least <= value < 2**63 or int(value) != value:
+    if isinstance(value, str) or np.ndim(value) != 0 or not least <= value < 2**63 or int(value) != value:
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
     return int(value)
 

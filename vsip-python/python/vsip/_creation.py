@@ -50,8 +50,11 @@ def asarray(
 
 
 def _uploaded(host: Any, device: DeviceLike) -> Array:
-    if host.dtype.kind not in "biufc":
+    if host.dtype.kind not in "biufc" or host.dtype.char in "gG":
         raise TypeError(f"vsip's arrays cannot hold {host.dtype}")
+    if host.size == 1:
+        # A constant is an argument of its readers' kernels, and needs no transfer.
+        return _core.full(host.shape, host.item(), host.dtype.newbyteorder("="), device)
     if not (host.flags.c_contiguous and host.flags.aligned and host.dtype.isnative):
         host = host.astype(host.dtype.newbyteorder("="), order="C")
     if host.dtype.kind == "b":
@@ -228,9 +231,14 @@ def eye(
 
 def tril(x: ArrayLike, /, k: int = 0) -> Array:
     """Each matrix with zeros above diagonal `k`."""
-    return _core.triangle(asarray(x), k, True)
+    return _triangle(asarray(x), k, True)
 
 
 def triu(x: ArrayLike, /, k: int = 0) -> Array:
     """Each matrix with zeros below diagonal `k`."""
-    return _core.triangle(asarray(x), k, False)
+    return _triangle(asarray(x), k, False)
+
+
+def _triangle(x: Array, k: int, is_lower: bool) -> Array:
+    beyond = sum(x.shape)
+    return _core.triangle(x, max(-beyond, min(k, beyond)), is_lower)

@@ -155,15 +155,23 @@ impl Array {
     }
 
     /// Lets `writer` change the base.
-    pub fn write(&self, py: Python, writer: impl FnOnce(&mut Node) -> Result<()> + Send) -> PyResult<()> {
+    pub fn write(
+        &self,
+        py: Python,
+        writer: impl FnOnce(&mut Node) -> Result<()> + Send,
+    ) -> PyResult<()> {
         let what = match self.access {
             Access::Writable | Access::Scalar => {
                 return sized(py, self.base.len, || writer(&mut lock(&self.base.node)));
             }
-            Access::Repeating => "its elements may repeat, as those of a broadcast or of windows do",
+            Access::Repeating => {
+                "its elements may repeat, as those of a broadcast or of windows do"
+            }
             Access::Foreign => "its memory belongs to another library",
         };
-        Err(PyValueError::new_err(format!("this array is read-only, since {what}: write to its `copy()`")))
+        Err(PyValueError::new_err(format!(
+            "this array is read-only, since {what}: write to its `copy()`"
+        )))
     }
 
     /// Replaces all of its elements by `value`, which has their type.

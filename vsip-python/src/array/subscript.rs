@@ -34,8 +34,11 @@ impl Key {
     fn push(&mut self, item: &Bound<PyAny>, array: &Bound<Array>) -> PyResult<()> {
         let py = item.py();
         let index = if item.is_instance_of::<PySlice>() {
-            let bound = |name| Some(item.getattr(name)?).filter(|it| !it.is_none()).map(clipped).transpose();
-            let [start, stop, step] = [intern!(py, "start"), intern!(py, "stop"), intern!(py, "step")].map(bound);
+            let bound = |name| {
+                Some(item.getattr(name)?).filter(|it| !it.is_none()).map(clipped).transpose()
+            };
+            let [start, stop, step] =
+                [intern!(py, "start"), intern!(py, "stop"), intern!(py, "step")].map(bound);
             Index::Slice([start?, stop?, step?])
         } else if item.is_none() {
             Index::NewAxis
@@ -43,7 +46,9 @@ impl Key {
             Index::Ellipsis
         } else if let Ok(indices) = item.cast::<Array>() {
             Index::Array(indices.get().value(py)?)
-        } else if !item.is_instance_of::<PyBool>() && let Ok(index) = clipped(item.clone()) {
+        } else if !item.is_instance_of::<PyBool>()
+            && let Ok(index) = clipped(item.clone())
+        {
             Index::Integer(index)
         } else if is_operand(item) {
             self.has_host_indices = true;

@@ -81,6 +81,12 @@ impl Managed for Versioned {
     const NAME: &CStr = c"dltensor_versioned";
 
     fn new(tensor: Tensor, flags: u64, deleter: unsafe extern "C" fn(*mut Self)) -> Self {
-        Self { version: [1, 0], context: std::ptr::null_mut(), deleter: Some(deleter), flags, tensor }
+        Self {
+            version: [1, 0],
+            context: std::ptr::null_mut(),
+            deleter: Some(deleter),
+            flags,
+            tensor,
+        }
     }
 }

@@ -44,7 +44,8 @@ impl Loan {
             unsafe { gpu.order(gpu.stream_for_events()?, stream as *mut c_void) }?;
         }
         let shape = node.shape().iter().map(|&len| len as i64).collect();
-        let strides = Layout::dense(node.shape()).strides().iter().map(|&stride| stride as i64).collect();
+        let strides =
+            Layout::dense(node.shape()).strides().iter().map(|&stride| stride as i64).collect();
         Ok(Self { node, address, stream, shape, strides })
     }
 
@@ -61,7 +62,14 @@ impl Loan {
         let export = Box::new(Export { managed: M::new(tensor, flags, delete::<M>), _loan: self });
         let pointer = NonNull::from(Box::leak(export)).cast();
         // SAFETY: the pointer is valid until the deleter runs, which either the destructor or a consumer calls.
-        unsafe { PyCapsule::new_with_pointer_and_destructor(py, pointer, M::NAME, Some(delete_unused::<M>)) }
+        unsafe {
+            PyCapsule::new_with_pointer_and_destructor(
+                py,
+                pointer,
+                M::NAME,
+                Some(delete_unused::<M>),
+            )
+        }
     }
 }
 
@@ -72,7 +80,9 @@ impl Drop for Loan {
         // A failure is the context's, and the next call reports it.
         let _ = match self.stream {
             // SAFETY: both streams last as long as the context. Any other may have been destroyed by now.
-            LEGACY_STREAM => gpu.stream_for_events().and_then(|ours| unsafe { gpu.order(LEGACY_STREAM as _, ours) }),
+            LEGACY_STREAM => gpu
+                .stream_for_events()
+                .and_then(|ours| unsafe { gpu.order(LEGACY_STREAM as _, ours) }),
             _ => gpu.synchronize_context(),
         };
     }
@@ -115,11 +125,15 @@ pub fn to_dlpack<'py>(
         Some((abi::CPU, 0)) if copy != Some(false) => cpu(),
         Some(device) => {
             let name = &own.main().properties.name;
-            return Err(PyBufferError::new_err(format!("an array on {name} cannot be shared with device {device:?}")));
+            return Err(PyBufferError::new_err(format!(
+                "an array on {name} cannot be shared with device {device:?}"
+            )));
         }
     };
     let stream = match stream {
-        Some(stream) if stream < NO_STREAM => return Err(PyValueError::new_err(format!("{stream} is not a stream"))),
+        Some(stream) if stream < NO_STREAM => {
+            return Err(PyValueError::new_err(format!("{stream} is not a stream")));
+        }
         None | Some(0) => LEGACY_STREAM,
         Some(stream) => stream,
     };
@@ -132,5 +146,9 @@ pub fn to_dlpack<'py>(
         Ok(loan)
     })?;
     let flags = if is_copy { abi::IS_COPIED } else { abi::READ_ONLY };
-    if is_versioned { loan.into_capsule::<Versioned>(py, flags) } else { loan.into_capsule::<Legacy>(py, flags) }
+    if is_versioned {
+        loan.into_capsule::<Versioned>(py, flags)
+    } else {
+        loan.into_capsule::<Legacy>(py, flags)
+    }
 }

@@ -47,7 +47,11 @@ pub fn from_dlpack(source: &Bound<PyAny>, is_frozen: bool) -> PyResult<Array> {
         (abi::CUDA | abi::CUDA_MANAGED, ordinal) => {
             vsip::bridge::context(&detached(source.py(), || vsip::Device::cuda(ordinal))?).clone()
         }
-        (kind, _) => return Err(PyBufferError::new_err(format!("vsip has no device of DLPack's kind {kind}"))),
+        (kind, _) => {
+            return Err(PyBufferError::new_err(format!(
+                "vsip has no device of DLPack's kind {kind}"
+            )));
+        }
     };
     let capsule = capsule_of(source, &context)?;
     let tensor = tensor_in(&capsule)?;
@@ -60,7 +64,10 @@ pub fn from_dlpack(source: &Bound<PyAny>, is_frozen: bool) -> PyResult<Array> {
 }
 
 /// Asks for a tensor that our stream may use.
-fn capsule_of<'py>(source: &Bound<'py, PyAny>, context: &Context) -> PyResult<Bound<'py, PyCapsule>> {
+fn capsule_of<'py>(
+    source: &Bound<'py, PyAny>,
+    context: &Context,
+) -> PyResult<Bound<'py, PyCapsule>> {
     let (py, options) = (source.py(), PyDict::new(source.py()));
     if let Some(gpu) = gpu(context) {
         options.set_item("stream", guarded(|| gpu.stream_for_events())? as usize)?;
@@ -68,7 +75,9 @@ fn capsule_of<'py>(source: &Bound<'py, PyAny>, context: &Context) -> PyResult<Bo
     let versioned = options.copy()?;
     versioned.set_item("max_version", (1, 0))?;
     let capsule = match source.call_method("__dlpack__", (), Some(&versioned)) {
-        Err(error) if error.is_instance_of::<PyTypeError>(py) => source.call_method("__dlpack__", (), Some(&options)),
+        Err(error) if error.is_instance_of::<PyTypeError>(py) => {
+            source.call_method("__dlpack__", (), Some(&options))
+        }
         outcome => outcome,
     };
     Ok(capsule?.cast_into()?)
@@ -77,14 +86,18 @@ fn capsule_of<'py>(source: &Bound<'py, PyAny>, context: &Context) -> PyResult<Bo
 fn tensor_in<'a>(capsule: &'a Bound<PyCapsule>) -> PyResult<&'a Tensor> {
     if !capsule.is_valid_checked(Some(Versioned::NAME)) {
         // SAFETY: a capsule of this name points to one, which lasts as long as the capsule does.
-        return Ok(unsafe { &capsule.pointer_checked(Some(Legacy::NAME))?.cast::<Legacy>().as_ref().tensor });
+        return Ok(unsafe {
+            &capsule.pointer_checked(Some(Legacy::NAME))?.cast::<Legacy>().as_ref().tensor
+        });
     }
     let managed = capsule.pointer_checked(Some(Versioned::NAME))?.cast::<Versioned>();
     // SAFETY: likewise. Every version starts with its number, and the rest is as declared if that is 1.
     unsafe {
         match managed.cast::<u32>().read() {
             1 => Ok(&managed.as_ref().tensor),
-            major => Err(PyBufferError::new_err(format!("vsip takes version 1 of DLPack, not {major}"))),
+            major => {
+                Err(PyBufferError::new_err(format!("vsip takes version 1 of DLPack, not {major}")))
+            }
         }
     }
 }
@@ -94,14 +107,20 @@ fn tensor_in<'a>(capsule: &'a Bound<PyCapsule>) -> PyResult<&'a Tensor> {
 /// # Safety
 /// The tensor describes memory on the device of `context`, which `guest` keeps alive.
 unsafe fn borrow(tensor: &Tensor, context: &Context, guest: Guest) -> Result<(Node, Layout)> {
-    let Some(dtype) = DType::ALL.into_iter().find(|&dtype| DataType::of(dtype) == tensor.dtype) else {
+    let Some(dtype) = DType::ALL.into_iter().find(|&dtype| DataType::of(dtype) == tensor.dtype)
+    else {
         fail!(Type, "vsip's arrays cannot hold DLPack's {:?}", tensor.dtype);
     };
     // SAFETY: each list has a number for each axis.
-    let list = |first: *const i64| (0..tensor.ndim as usize).map(move |axis| unsafe { *first.add(axis) } as isize);
+    let list = |first: *const i64| {
+        (0..tensor.ndim as usize).map(move |axis| unsafe { *first.add(axis) } as isize)
+    };
     let shape: Shape = list(tensor.shape).map(|len| len as usize).collect();
     if element_count(&shape)? == 0 {
-        return Ok((Node::constant(context, vsip_core::Literal::zero(dtype), &shape)?, Layout::dense(&shape)));
+        return Ok((
+            Node::constant(context, vsip_core::Literal::zero(dtype), &shape)?,
+            Layout::dense(&shape),
+        ));
     }
     let strides: Strides = match tensor.strides.is_null() {
         true => Layout::dense(&shape).strides().into(),
@@ -113,7 +132,11 @@ unsafe fn borrow(tensor: &Tensor, context: &Context, guest: Guest) -> Result<(No
     let address = tensor.data as usize + tensor.byte_offset as usize - before * dtype.size();
     let alignment = if gpu(context).is_some() { dtype.size() } else { dtype.real().size() };
     if !address.is_multiple_of(alignment) {
-        fail!(InvalidArgument, "memory of {} must be aligned to {alignment} bytes", dtype.numpy_name());
+        fail!(
+            InvalidArgument,
+            "memory of {} must be aligned to {alignment} bytes",
+            dtype.numpy_name()
+        );
     }
     let layout = Layout::within(len, before, &shape, &strides)?;
     // SAFETY: the caller vouches for the memory, and the guest waits for our work. It changes only between calls of

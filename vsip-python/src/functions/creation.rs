@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use vsip_core::graph::Node;
 use vsip_core::operations::standard::convert;
 use vsip_core::operations::{linspace as spaced, signal};
-use vsip_core::{DType, Literal, match_class};
+use vsip_core::{DType, match_class};
 
 use crate::array::Array;
 use crate::call::{Call, compute, sized};
@@ -20,20 +20,21 @@ crate::exports!(upload, full, ramp, linspace, astype, transfer; Random);
 /// A copy of a NumPy array, which is row-major and aligned.
 #[pyfunction]
 fn upload(source: &Bound<PyAny>, device: Place) -> PyResult<Array> {
-    let (Type(dtype), buffer) = (source.getattr("dtype")?.extract()?, PyUntypedBuffer::get(source)?);
+    let (Type(dtype), buffer) =
+        (source.getattr("dtype")?.extract()?, PyUntypedBuffer::get(source)?);
     let (address, len) = (buffer.buf_ptr() as usize, buffer.len_bytes() / dtype.size());
-    if !buffer.is_c_contiguous() || !address.is_multiple_of(dtype.real().size()) || dtype == DType::Bool {
+    if !buffer.is_c_contiguous()
+        || !address.is_multiple_of(dtype.real().size())
+        || dtype == DType::Bool
+    {
         return Err(PyValueError::new_err("an upload takes row-major, aligned numbers"));
     }
     let shape: Vec<usize> = source.getattr("shape")?.extract()?;
     let copy = || {
         match_class!(any, dtype, T => {
             // SAFETY: the buffer is held, and has that many aligned numbers, for which any bits are valid.
-            match unsafe { std::slice::from_raw_parts(address as *const T, len) } {
-                // As a constant it is an argument of its readers' kernels, and needs no transfer.
-                &[only] => Node::constant(&device.0, Literal::new(only), &shape),
-                elements => Node::from_slice(&device.0, &shape, elements),
-            }
+            let elements = unsafe { std::slice::from_raw_parts(address as *const T, len) };
+            Node::from_slice(&device.0, &shape, elements)
         })
     };
     sized(source.py(), len, || copy().expect("every type is in the class")).map(Array::new)
@@ -46,7 +47,8 @@ fn full(shape: Vec<usize>, value: Scalar, dtype: Type, device: Place) -> PyResul
 
 #[pyfunction]
 fn ramp(start: Scalar, step: Scalar, len: usize, dtype: Type, device: Place) -> PyResult<Array> {
-    guarded(|| Node::ramp(&device.0, start.0.literal(dtype.0)?, step.0.literal(dtype.0)?, len)).map(Array::new)
+    guarded(|| Node::ramp(&device.0, start.0.literal(dtype.0)?, step.0.literal(dtype.0)?, len))
+        .map(Array::new)
 }
 
 #[pyfunction]

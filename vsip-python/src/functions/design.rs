@@ -3,7 +3,8 @@
 use pyo3::prelude::*;
 use vsip_core::graph::Node;
 use vsip_core::operations::signal::{
-    self, Band, BesselNorm, CombKind, FirBand, FirKind, IirFamily, Magnitude, Specification, WindowFunction, Zpk,
+    self, Band, BesselNorm, CombKind, FirBand, FirKind, IirFamily, Magnitude, Specification,
+    WindowFunction, Zpk,
 };
 use vsip_core::{Complex, DType, Result, fail};
 
@@ -42,7 +43,14 @@ fn band(name: &str, edges: &[f64]) -> Result<Band> {
 
 /// The low-pass prototype of a family.
 #[pyfunction]
-fn analog_filter(py: Python, order: usize, family: &str, ripple: f64, attenuation: f64, norm: Named<BesselNorm>) -> PyResult<Roots> {
+fn analog_filter(
+    py: Python,
+    order: usize,
+    family: &str,
+    ripple: f64,
+    attenuation: f64,
+    norm: Named<BesselNorm>,
+) -> PyResult<Roots> {
     detached(py, || {
         let family = match family {
             "butter" => IirFamily::Butterworth,
@@ -100,31 +108,58 @@ fn least_order(
 
 /// One section.
 #[pyfunction]
-fn resonator(py: Python, frequency: f64, quality: f64, rate: f64, is_peak: bool) -> PyResult<Vec<f64>> {
+fn resonator(
+    py: Python,
+    frequency: f64,
+    quality: f64,
+    rate: f64,
+    is_peak: bool,
+) -> PyResult<Vec<f64>> {
     let design = if is_peak { signal::iirpeak } else { signal::iirnotch };
     detached(py, || design(&cpu(), DType::F64, frequency, quality, rate)?.to_vec())
 }
 
 #[pyfunction]
-fn iircomb(py: Python, frequency: f64, quality: f64, kind: Named<CombKind>, rate: f64) -> PyResult<[Vec<f64>; 2]> {
+fn iircomb(
+    py: Python,
+    frequency: f64,
+    quality: f64,
+    kind: Named<CombKind>,
+    rate: f64,
+) -> PyResult<[Vec<f64>; 2]> {
     detached(py, || signal::iircomb(frequency, quality, kind.0, rate))
 }
 
 /// The pass `bands` are in cycles a sample.
 #[pyfunction]
-fn firwin(py: Python, window: Vec<f64>, bands: Vec<(f64, f64)>, is_scaled: bool) -> PyResult<Vec<f64>> {
+fn firwin(
+    py: Python,
+    window: Vec<f64>,
+    bands: Vec<(f64, f64)>,
+    is_scaled: bool,
+) -> PyResult<Vec<f64>> {
     detached(py, || signal::windowed_bands(window, &bands, is_scaled))
 }
 
 /// The taps before any window.
 #[pyfunction]
-fn firwin2(py: Python, len: usize, points: Vec<(f64, f64)>, kind: Named<FirKind>, rate: f64) -> PyResult<Vec<f64>> {
-    detached(py, || signal::firwin2(&cpu(), len, &points, kind.0, WindowFunction::Rectangular, rate))
+fn firwin2(
+    py: Python,
+    len: usize,
+    points: Vec<(f64, f64)>,
+    kind: Named<FirKind>,
+    rate: f64,
+) -> PyResult<Vec<f64>> {
+    detached(py, || {
+        signal::firwin2(&cpu(), len, &points, kind.0, WindowFunction::Rectangular, rate)
+    })
 }
 
 /// From rows of two edges, the gains there, and a weight.
 fn fir_bands(rows: Vec<[f64; 5]>) -> Vec<FirBand> {
-    let band = |[low, high, first, last, weight]: [f64; 5]| FirBand::sloped(low, high, first, last).weighted(weight);
+    let band = |[low, high, first, last, weight]: [f64; 5]| {
+        FirBand::sloped(low, high, first, last).weighted(weight)
+    };
     rows.into_iter().map(band).collect()
 }
 
@@ -134,7 +169,13 @@ fn firls(py: Python, len: usize, bands: Vec<[f64; 5]>, rate: f64) -> PyResult<Ve
 }
 
 #[pyfunction]
-fn remez(py: Python, len: usize, bands: Vec<[f64; 5]>, kind: Named<FirKind>, rate: f64) -> PyResult<Vec<f64>> {
+fn remez(
+    py: Python,
+    len: usize,
+    bands: Vec<[f64; 5]>,
+    kind: Named<FirKind>,
+    rate: f64,
+) -> PyResult<Vec<f64>> {
     detached(py, || signal::remez(len, &fir_bands(bands), kind.0, rate))
 }
 
@@ -150,12 +191,24 @@ fn minimum_phase(py: Python, taps: Vec<f64>, is_half: bool) -> PyResult<Vec<f64>
 }
 
 #[pyfunction]
-fn savitzky_golay(py: Python, len: usize, degree: usize, derivative: usize, spacing: f64, position: Option<f64>) -> PyResult<Vec<f64>> {
+fn savitzky_golay(
+    py: Python,
+    len: usize,
+    degree: usize,
+    derivative: usize,
+    spacing: f64,
+    position: Option<f64>,
+) -> PyResult<Vec<f64>> {
     detached(py, || signal::savitzky_golay(len, degree, derivative, spacing, position))
 }
 
 #[pyfunction]
-fn root_raised_cosine(py: Python, len: usize, samples_per_symbol: f64, roll_off: f64) -> PyResult<Vec<f64>> {
+fn root_raised_cosine(
+    py: Python,
+    len: usize,
+    samples_per_symbol: f64,
+    roll_off: f64,
+) -> PyResult<Vec<f64>> {
     detached(py, || signal::root_raised_cosine(len, samples_per_symbol, roll_off))
 }
 
@@ -165,7 +218,12 @@ struct TransferFunction(signal::TransferFunction);
 #[pymethods]
 impl TransferFunction {
     #[new]
-    fn new(py: Python, numerator: Numbers, denominator: Numbers, is_analog: bool) -> PyResult<Self> {
+    fn new(
+        py: Python,
+        numerator: Numbers,
+        denominator: Numbers,
+        is_analog: bool,
+    ) -> PyResult<Self> {
         detached(py, || signal::TransferFunction::new(numerator, denominator, is_analog)).map(Self)
     }
 
@@ -191,11 +249,27 @@ impl TransferFunction {
         detached(py, || self.0.sections())
     }
 
-    fn response(&self, py: Python, frequencies: Vec<f64>, rate: Option<f64>, device: Place) -> PyResult<Array> {
-        build(py, || Node::from_vec(&device.0, &[frequencies.len()], self.0.response(&frequencies, rate)?))
+    fn response(
+        &self,
+        py: Python,
+        frequencies: Vec<f64>,
+        rate: Option<f64>,
+        device: Place,
+    ) -> PyResult<Array> {
+        build(py, || {
+            Node::from_vec(&device.0, &[frequencies.len()], self.0.response(&frequencies, rate)?)
+        })
     }
 
-    fn group_delay(&self, py: Python, frequencies: Vec<f64>, rate: f64, device: Place) -> PyResult<Array> {
-        build(py, || Node::from_vec(&device.0, &[frequencies.len()], self.0.group_delay(&frequencies, rate)?))
+    fn group_delay(
+        &self,
+        py: Python,
+        frequencies: Vec<f64>,
+        rate: f64,
+        device: Place,
+    ) -> PyResult<Array> {
+        build(py, || {
+            Node::from_vec(&device.0, &[frequencies.len()], self.0.group_delay(&frequencies, rate)?)
+        })
     }
 }

@@ -2,8 +2,8 @@
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use vsip_core::op::Op;
 use vsip_core::graph::Node;
+use vsip_core::op::Op;
 use vsip_core::operations::standard::{self, Binary, Operand, Unary};
 
 use crate::array::Array;
@@ -20,7 +20,11 @@ pub fn unary(function: Named<Unary>, x: &Bound<PyAny>) -> PyResult<Array> {
 }
 
 #[pyfunction]
-pub fn binary(function: Named<Binary>, left: &Bound<PyAny>, right: &Bound<PyAny>) -> PyResult<Array> {
+pub fn binary(
+    function: Named<Binary>,
+    left: &Bound<PyAny>,
+    right: &Bound<PyAny>,
+) -> PyResult<Array> {
     let mut call = Call::new(left.py());
     let operands = match (call.operand(left, right)?, call.operand(right, left)?) {
         (Operand::Number(_), number @ Operand::Number(_)) => {
@@ -33,7 +37,11 @@ pub fn binary(function: Named<Binary>, left: &Bound<PyAny>, right: &Bound<PyAny>
 
 /// An augmented assignment, and what it binds the name to.
 #[pyfunction]
-fn update(function: Named<Binary>, target: &Bound<Array>, right: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+fn update(
+    function: Named<Binary>,
+    target: &Bound<Array>,
+    right: &Bound<PyAny>,
+) -> PyResult<Py<PyAny>> {
     let py = target.py();
     if target.get().is_scalar() || !is_operand(right) {
         return Ok(py.NotImplemented());
@@ -48,7 +56,8 @@ fn update(function: Named<Binary>, target: &Bound<Array>, right: &Bound<PyAny>) 
 #[pyfunction]
 fn choose(condition: &Bound<Array>, yes: &Bound<PyAny>, no: &Bound<PyAny>) -> PyResult<Array> {
     let mut call = Call::new(condition.py());
-    let (mask, yes, no) = (call.read(condition.get())?, call.operand(yes, condition)?, call.operand(no, condition)?);
+    let (mask, yes, no) =
+        (call.read(condition.get())?, call.operand(yes, condition)?, call.operand(no, condition)?);
     call.result(|| standard::choose(&mask, yes, no))
 }
 

@@ -25,7 +25,11 @@ struct Reader(Mutex<vsip_io::Reader<'static>>);
 type Facts = (Py<PyAny>, Option<usize>, usize, bool, Option<f64>, Option<f64>);
 
 impl Reader {
-    fn with<R: Send>(&self, py: Python, work: impl FnOnce(&mut vsip_io::Reader<'static>) -> Result<R> + Send) -> PyResult<R> {
+    fn with<R: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&mut vsip_io::Reader<'static>) -> Result<R> + Send,
+    ) -> PyResult<R> {
         py.detach(|| guarded(|| work(&mut lock(&self.0))))
     }
 }
@@ -33,10 +37,18 @@ impl Reader {
 #[pymethods]
 impl Reader {
     #[new]
-    fn new(py: Python, path: PathBuf, raw: Option<&str>, iq: Option<bool>, select: Option<String>, rate: Option<f64>) -> PyResult<Self> {
+    fn new(
+        py: Python,
+        path: PathBuf,
+        raw: Option<&str>,
+        iq: Option<bool>,
+        select: Option<String>,
+        rate: Option<f64>,
+    ) -> PyResult<Self> {
         let open = || {
             let mut options = Options::default();
-            (options.raw, options.select, options.sample_rate) = (raw.map(str::parse).transpose()?, select, rate);
+            (options.raw, options.select, options.sample_rate) =
+                (raw.map(str::parse).transpose()?, select, rate);
             (options.iq, options.real) = (iq == Some(true), iq == Some(false));
             vsip_io::Reader::open_with(path, &options)
         };
@@ -46,7 +58,14 @@ impl Reader {
     fn facts(&self, py: Python) -> PyResult<Facts> {
         let info = self.with(py, |reader| Ok(reader.info().clone()))?;
         let dtype = to_numpy(py, info.sample_type)?;
-        Ok((dtype, info.frames, info.channels(), info.is_complex(), info.sample_rate, info.centre_frequency))
+        Ok((
+            dtype,
+            info.frames,
+            info.channels(),
+            info.is_complex(),
+            info.sample_rate,
+            info.centre_frequency,
+        ))
     }
 
     fn warnings(&self, py: Python) -> PyResult<Vec<String>> {
@@ -68,7 +87,11 @@ impl Reader {
             DType::F64 => scaled::<f64>(reader, frames),
             DType::C32 => scaled::<Complex<f32>>(reader, frames),
             DType::C64 => scaled::<Complex<f64>>(reader, frames),
-            other => fail!(Type, "samples are scaled to floats or complex numbers, not {}", other.numpy_name()),
+            other => fail!(
+                Type,
+                "samples are scaled to floats or complex numbers, not {}",
+                other.numpy_name()
+            ),
         };
         self.with(py, read).map(Array::new)
     }
@@ -91,7 +114,13 @@ fn scaled<S: Scaled>(reader: &mut vsip_io::Reader, frames: Option<usize>) -> Res
 
 /// In the format that the extension names. Time is the first axis.
 #[pyfunction]
-fn write_file(py: Python, path: PathBuf, x: Value, rate: Option<f64>, centre: Option<f64>) -> PyResult<()> {
+fn write_file(
+    py: Python,
+    path: PathBuf,
+    x: Value,
+    rate: Option<f64>,
+    centre: Option<f64>,
+) -> PyResult<()> {
     let Value(node) = x;
     detached(py, || vsip_core::run::evaluate(&[&node]))?;
     let write = || {

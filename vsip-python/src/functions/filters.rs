@@ -67,7 +67,9 @@ fn extension(kind: &str, len: usize) -> PyResult<Extension> {
         "odd" => Ok(Extension::Odd(len)),
         "even" => Ok(Extension::Even(len)),
         "constant" => Ok(Extension::Constant(len)),
-        _ => Err(PyValueError::new_err(format!("padtype must be 'odd', 'even', 'constant' or None, not '{kind}'"))),
+        _ => Err(PyValueError::new_err(format!(
+            "padtype must be 'odd', 'even', 'constant' or None, not '{kind}'"
+        ))),
     }
 }
 

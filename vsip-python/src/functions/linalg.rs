@@ -8,7 +8,19 @@ use crate::call::{build, build_all, compute};
 use crate::names::Named;
 use crate::operand::Value;
 
-crate::exports!(matmul, solve, inverse, determinant, cholesky, qr, svd, singular_values, eigh, eigvalsh, eigvals);
+crate::exports!(
+    matmul,
+    solve,
+    inverse,
+    determinant,
+    cholesky,
+    qr,
+    svd,
+    singular_values,
+    eigh,
+    eigvalsh,
+    eigvals
+);
 
 #[pyfunction]
 fn matmul(py: Python, left: &Array, right: &Array) -> PyResult<Array> {
@@ -37,7 +49,9 @@ fn cholesky(py: Python, x: Value) -> PyResult<Array> {
 
 #[pyfunction]
 fn qr(py: Python, x: Value, extent: Named<Extent>) -> PyResult<Vec<Array>> {
-    build_all(py, || Qr::new(&x.0).and_then(|factors| Ok([factors.q(extent.0)?, factors.r(extent.0)?])))
+    build_all(py, || {
+        Qr::new(&x.0).and_then(|factors| Ok([factors.q(extent.0)?, factors.r(extent.0)?]))
+    })
 }
 
 /// U, the singular values, and V.

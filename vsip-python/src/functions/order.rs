@@ -11,12 +11,28 @@ use crate::call::compute;
 use crate::names::Named;
 
 crate::exports!(
-    reduce, cumulative_sum, unwrap, sort, argsort, median, quantile, argwhere, search_sorted, bincount, histogram,
+    reduce,
+    cumulative_sum,
+    unwrap,
+    sort,
+    argsort,
+    median,
+    quantile,
+    argwhere,
+    search_sorted,
+    bincount,
+    histogram,
     interpolate
 );
 
 #[pyfunction]
-fn reduce(py: Python, x: &Array, reduction: Named<Reduction>, axes: Option<Vec<usize>>, keeps_axes: bool) -> PyResult<Array> {
+fn reduce(
+    py: Python,
+    x: &Array,
+    reduction: Named<Reduction>,
+    axes: Option<Vec<usize>>,
+    keeps_axes: bool,
+) -> PyResult<Array> {
     compute(py, [x], |[x]| standard::reduce(&x, reduction.0, axes.as_deref(), keeps_axes))
 }
 
@@ -38,7 +54,11 @@ fn sort(py: Python, x: &Array, axis: usize) -> PyResult<Array> {
 #[pyfunction]
 fn argsort(py: Python, x: &Array, axis: usize, is_descending: bool) -> PyResult<Array> {
     compute(py, [x], |[x]| {
-        let indices = if is_descending { searching::argsort_descending(&x, axis) } else { x.sorting_indices(axis) };
+        let indices = if is_descending {
+            searching::argsort_descending(&x, axis)
+        } else {
+            x.sorting_indices(axis)
+        };
         Ok(indices?.cast(DType::I64))
     })
 }
@@ -61,7 +81,9 @@ fn argwhere(py: Python, mask: &Array) -> PyResult<Array> {
 /// How many of `sorted` do not exceed each of the `values`.
 #[pyfunction]
 fn search_sorted(py: Python, sorted: &Array, values: &Array) -> PyResult<Array> {
-    compute(py, [sorted, values], |[sorted, values]| Ok(searching::search_sorted(&sorted, &values)?.cast(DType::I64)))
+    compute(py, [sorted, values], |[sorted, values]| {
+        Ok(searching::search_sorted(&sorted, &values)?.cast(DType::I64))
+    })
 }
 
 #[pyfunction]
@@ -71,7 +93,9 @@ fn bincount(py: Python, x: &Array, bins: usize) -> PyResult<Array> {
 
 #[pyfunction]
 fn histogram(py: Python, x: &Array, count: usize, low: f64, high: f64) -> PyResult<Array> {
-    compute(py, [x], |[x]| Ok(counting::histogram(&x, Bins { count, low, high }, None)?.cast(DType::I64)))
+    compute(py, [x], |[x]| {
+        Ok(counting::histogram(&x, Bins { count, low, high }, None)?.cast(DType::I64))
+    })
 }
 
 #[pyfunction]

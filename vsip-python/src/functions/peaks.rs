@@ -44,7 +44,16 @@ impl Peaks {
     ) -> PyResult<Self> {
         let [plateau_size, height, threshold, prominence, width] = ranges.map(limits);
         let window = window.unwrap_or(Conditions::default().window);
-        let conditions = Conditions { plateau_size, height, threshold, distance, prominence, width, relative_height, window };
+        let conditions = Conditions {
+            plateau_size,
+            height,
+            threshold,
+            distance,
+            prominence,
+            width,
+            relative_height,
+            window,
+        };
         detached(py, || conditions.find(&x.0, 0, mask.as_ref().map(|mask| &mask.0))).map(Self)
     }
 

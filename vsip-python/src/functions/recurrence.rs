@@ -24,7 +24,12 @@ struct Recurrence(recurrence::Recurrence);
 impl Recurrence {
     /// `step` takes the state and the samples, and gives the next state, the outputs and the pace.
     #[new]
-    fn new(step: &Bound<PyAny>, state: Vec<Value>, samples: Vec<Value>, window: Option<usize>) -> PyResult<Self> {
+    fn new(
+        step: &Bound<PyAny>,
+        state: Vec<Value>,
+        samples: Vec<Value>,
+        window: Option<usize>,
+    ) -> PyResult<Self> {
         let call = |state: Vec<Node>, inputs: Vec<Node>| {
             let device = vsip::bridge::device(inputs[0].context().clone());
             let returned = device.scope(|| step.call1((arrays(state), arrays(inputs))))?;
@@ -44,7 +49,12 @@ impl Recurrence {
     }
 
     /// The outputs, and their counts if the step has a pace.
-    fn apply(&mut self, py: Python, blocks: Vec<Value>, is_backward: bool) -> PyResult<(Vec<Array>, Option<Array>)> {
+    fn apply(
+        &mut self,
+        py: Python,
+        blocks: Vec<Value>,
+        is_backward: bool,
+    ) -> PyResult<(Vec<Array>, Option<Array>)> {
         let streams = detached(py, || self.0.apply(&nodes(blocks), is_backward))?;
         Ok((arrays(streams.outputs), streams.counts.map(Array::result)))
     }

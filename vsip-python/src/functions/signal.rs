@@ -12,7 +12,17 @@ use crate::call::compute;
 use crate::names::Named;
 use crate::operand::Scalar;
 
-crate::exports!(convolve, convolve_2d, resample, resample_poly, upfirdn, detrend, savgol_filter, rank_filter, hilbert);
+crate::exports!(
+    convolve,
+    convolve_2d,
+    resample,
+    resample_poly,
+    upfirdn,
+    detrend,
+    savgol_filter,
+    rank_filter,
+    hilbert
+);
 
 /// An argument that says what lies beyond the ends: a rule, and the value if that is a constant.
 #[derive(FromPyObject)]
@@ -25,14 +35,30 @@ impl Beyond {
 }
 
 #[pyfunction]
-fn convolve(py: Python, x: &Array, taps: &Array, mode: Named<Mode>, method: Named<Method>) -> PyResult<Array> {
+fn convolve(
+    py: Python,
+    x: &Array,
+    taps: &Array,
+    mode: Named<Mode>,
+    method: Named<Method>,
+) -> PyResult<Array> {
     compute(py, [x, taps], |[x, taps]| {
-        x.convolve(&taps, Border { mode: mode.0, edge: Edge::Constant, fill: Literal::zero(x.dtype()) }, method.0)
+        x.convolve(
+            &taps,
+            Border { mode: mode.0, edge: Edge::Constant, fill: Literal::zero(x.dtype()) },
+            method.0,
+        )
     })
 }
 
 #[pyfunction]
-fn convolve_2d(py: Python, x: &Array, taps: &Array, mode: Named<Mode>, beyond: Beyond) -> PyResult<Array> {
+fn convolve_2d(
+    py: Python,
+    x: &Array,
+    taps: &Array,
+    mode: Named<Mode>,
+    beyond: Beyond,
+) -> PyResult<Array> {
     compute(py, [x, taps], |[x, taps]| {
         let (edge, fill) = beyond.of(&x)?;
         x.convolve_2d(&taps, [Border { mode: mode.0, edge, fill }; 2])
@@ -45,7 +71,14 @@ fn resample(py: Python, x: &Array, axis: usize, len: usize) -> PyResult<Array> {
 }
 
 #[pyfunction]
-fn resample_poly(py: Python, x: &Array, axis: usize, ratio: (usize, usize), taps: &Array, beyond: Beyond) -> PyResult<Array> {
+fn resample_poly(
+    py: Python,
+    x: &Array,
+    axis: usize,
+    ratio: (usize, usize),
+    taps: &Array,
+    beyond: Beyond,
+) -> PyResult<Array> {
     compute(py, [x, taps], |[x, taps]| {
         let (edge, fill) = beyond.of(&x)?;
         signal::resample_poly_with(&x, axis, ratio, &taps, edge, fill)
@@ -53,7 +86,14 @@ fn resample_poly(py: Python, x: &Array, axis: usize, ratio: (usize, usize), taps
 }
 
 #[pyfunction]
-fn upfirdn(py: Python, x: &Array, axis: usize, taps: &Array, up: usize, down: usize) -> PyResult<Array> {
+fn upfirdn(
+    py: Python,
+    x: &Array,
+    axis: usize,
+    taps: &Array,
+    up: usize,
+    down: usize,
+) -> PyResult<Array> {
     compute(py, [x, taps], |[x, taps]| signal::upfirdn(&x, axis, &taps, up, down))
 }
 
@@ -64,7 +104,13 @@ fn detrend(py: Python, x: &Array, axis: usize, trend: Named<Trend>) -> PyResult<
 
 /// `fit` is the window's length, the degree, the derivative and the spacing.
 #[pyfunction]
-fn savgol_filter(py: Python, x: &Array, axis: usize, fit: (usize, usize, usize, f64), beyond: Option<Beyond>) -> PyResult<Array> {
+fn savgol_filter(
+    py: Python,
+    x: &Array,
+    axis: usize,
+    fit: (usize, usize, usize, f64),
+    beyond: Option<Beyond>,
+) -> PyResult<Array> {
     compute(py, [x], |[x]| {
         let beyond = beyond.map(|beyond| beyond.of(&x)).transpose()?;
         SavgolFilter::new(fit.0, fit.1, fit.2, fit.3)?.apply(&x, axis, beyond)
@@ -72,7 +118,13 @@ fn savgol_filter(py: Python, x: &Array, axis: usize, fit: (usize, usize, usize, 
 }
 
 #[pyfunction]
-fn rank_filter(py: Python, x: &Array, sizes: Vec<usize>, rank: usize, beyond: Beyond) -> PyResult<Array> {
+fn rank_filter(
+    py: Python,
+    x: &Array,
+    sizes: Vec<usize>,
+    rank: usize,
+    beyond: Beyond,
+) -> PyResult<Array> {
     compute(py, [x], |[x]| {
         let (edge, fill) = beyond.of(&x)?;
         let rank = match rank {

@@ -2,7 +2,10 @@
 
 use pyo3::prelude::*;
 use vsip_core::Complex;
-use vsip_core::operations::signal::{self, Average, DctType, LombScargle, MelScale, Norm, Scaling, Trend, TrigTransform};
+use vsip_core::layout::element_count;
+use vsip_core::operations::signal::{
+    self, Average, DctType, LombScargle, MelScale, Norm, Scaling, Trend, TrigTransform,
+};
 use vsip_core::operations::{standard, transforms};
 use vsip_core::primitive::Transform;
 
@@ -17,13 +20,21 @@ use crate::operand::Value;
 crate::exports!(transform, next_fast_len, trig_transform, czt, zoom_fft, lomb_scargle, mel_filters; Stft);
 
 #[pyfunction]
-fn transform(py: Python, x: &Array, kind: Named<Transform>, axis: usize, len: usize, norm: Named<Norm>) -> PyResult<Array> {
+fn transform(
+    py: Python,
+    x: &Array,
+    kind: Named<Transform>,
+    axis: usize,
+    len: usize,
+    norm: Named<Norm>,
+) -> PyResult<Array> {
     compute(py, [x], |[x]| standard::transform(&x, kind.0, axis, len, norm.0))
 }
 
 #[pyfunction]
-fn next_fast_len(len: usize) -> PyResult<usize> {
-    guarded(|| transforms::next_fast_len(len))
+fn next_fast_len(len: usize, is_real: bool) -> PyResult<usize> {
+    let primes: &[usize] = if is_real { &[3, 5] } else { &[3, 5, 7, 11] };
+    guarded(|| Ok(transforms::next_smooth_len(element_count(&[len])?, primes)))
 }
 
 #[pyfunction]
@@ -41,12 +52,26 @@ fn trig_transform(
 }
 
 #[pyfunction]
-fn czt(py: Python, x: &Array, axis: usize, count: usize, ratio: Complex<f64>, start: Complex<f64>) -> PyResult<Array> {
+fn czt(
+    py: Python,
+    x: &Array,
+    axis: usize,
+    count: usize,
+    ratio: Complex<f64>,
+    start: Complex<f64>,
+) -> PyResult<Array> {
     compute(py, [x], |[x]| signal::czt(&x, axis, count, ratio, start))
 }
 
 #[pyfunction]
-fn zoom_fft(py: Python, x: &Array, axis: usize, count: usize, band: (f64, f64), rate: f64) -> PyResult<Array> {
+fn zoom_fft(
+    py: Python,
+    x: &Array,
+    axis: usize,
+    count: usize,
+    band: (f64, f64),
+    rate: f64,
+) -> PyResult<Array> {
     compute(py, [x], |[x]| signal::zoom_fft(&x, axis, count, band.0..band.1, rate))
 }
 
@@ -71,7 +96,10 @@ fn lomb_scargle(
             "power" => fit.power(&samples.0),
             "normalize" => fit.normalized(&samples.0),
             "amplitude" => fit.amplitudes(&samples.0),
-            _ => vsip_core::fail!(InvalidArgument, "normalize must be 'power', 'normalize' or 'amplitude', not '{result}'"),
+            _ => vsip_core::fail!(
+                InvalidArgument,
+                "normalize must be 'power', 'normalize' or 'amplitude', not '{result}'"
+            ),
         }
     })
 }
@@ -86,7 +114,10 @@ fn mel_filters(
     dtype: Type,
     device: Place,
 ) -> PyResult<Array> {
-    guarded(|| signal::mel_filters(&device.0, dtype.0, count, fft_len, band.0..band.1, scale.0, rate)).map(Array::new)
+    guarded(|| {
+        signal::mel_filters(&device.0, dtype.0, count, fft_len, band.0..band.1, scale.0, rate)
+    })
+    .map(Array::new)
 }
 
 /// Cuts the last axis into `[frames, bins]`.
@@ -96,8 +127,15 @@ struct Stft(signal::Stft);
 #[pymethods]
 impl Stft {
     #[new]
-    fn new(py: Python, window: Value, hop: usize, fft_len: usize, trend: Option<Named<Trend>>) -> PyResult<Self> {
-        let stft = detached(py, || signal::Stft::new(&window.0, hop)?.unpadded().with_fft_len(fft_len))?;
+    fn new(
+        py: Python,
+        window: Value,
+        hop: usize,
+        fft_len: usize,
+        trend: Option<Named<Trend>>,
+    ) -> PyResult<Self> {
+        let stft =
+            detached(py, || signal::Stft::new(&window.0, hop)?.unpadded().with_fft_len(fft_len))?;
         Ok(Self(match trend {
             Some(trend) => stft.detrended(trend.0),
             None => stft,
@@ -106,14 +144,26 @@ impl Stft {
 
     /// One-sided if `x` is real.
     fn forward(&self, py: Python, x: &Array) -> PyResult<Array> {
-        compute(py, [x], |[x]| if x.dtype().is_complex() { self.0.forward(&x) } else { self.0.forward_real(&x) })
+        compute(py, [x], |[x]| {
+            if x.dtype().is_complex() { self.0.forward(&x) } else { self.0.forward_real(&x) }
+        })
     }
 
     fn inverse(&self, py: Python, spectra: &Array, is_real: bool) -> PyResult<Array> {
-        compute(py, [spectra], |[z]| if is_real { self.0.inverse_real(&z) } else { self.0.inverse(&z) })
+        compute(
+            py,
+            [spectra],
+            |[z]| if is_real { self.0.inverse_real(&z) } else { self.0.inverse(&z) },
+        )
     }
 
-    fn spectrogram(&self, py: Python, x: &Array, rate: f64, scaling: Named<Scaling>) -> PyResult<Array> {
+    fn spectrogram(
+        &self,
+        py: Python,
+        x: &Array,
+        rate: f64,
+        scaling: Named<Scaling>,
+    ) -> PyResult<Array> {
         compute(py, [x], |[x]| self.0.clone().with_scaling(scaling.0).spectrogram(&x, rate))
     }
 

@@ -14,7 +14,16 @@ use crate::names::Named;
 use crate::operand::Scalar;
 
 crate::exports!(
-    permute, reshape, broadcast, frames, restride, concatenate, roll, pad, triangle, take_along_axis
+    permute,
+    reshape,
+    broadcast,
+    frames,
+    restride,
+    concatenate,
+    roll,
+    pad,
+    triangle,
+    take_along_axis
 );
 
 #[pyfunction]
@@ -49,9 +58,16 @@ fn restride(x: &Array, shape: Vec<usize>, strides: Vec<isize>) -> PyResult<Array
     let size = base.dtype().size() as isize;
     let restrided = |layout: Layout| {
         if strides.iter().any(|stride| stride % size != 0) {
-            fail!(InvalidArgument, "the strides {strides:?} are not whole elements of {size} bytes");
+            fail!(
+                InvalidArgument,
+                "the strides {strides:?} are not whole elements of {size} bytes"
+            );
         }
-        layout.restrided(base.len(), &shape, &Vec::from_iter(strides.iter().map(|stride| stride / size)))
+        layout.restrided(
+            base.len(),
+            &shape,
+            &Vec::from_iter(strides.iter().map(|stride| stride / size)),
+        )
     };
     x.viewed(restrided).map(Array::repeating)
 }
@@ -59,7 +75,8 @@ fn restride(x: &Array, shape: Vec<usize>, strides: Vec<isize>) -> PyResult<Array
 #[pyfunction]
 fn concatenate(py: Python, parts: Vec<Bound<Array>>, axis: usize) -> PyResult<Array> {
     let mut call = Call::new(py);
-    let parts: Vec<Node> = parts.iter().map(|part| call.read(part.get())).collect::<PyResult<_>>()?;
+    let parts: Vec<Node> =
+        parts.iter().map(|part| call.read(part.get())).collect::<PyResult<_>>()?;
     call.result(|| Node::concatenate(axis, &parts))
 }
 
@@ -69,13 +86,24 @@ fn roll(py: Python, x: &Array, axis: usize, shift: isize) -> PyResult<Array> {
 }
 
 #[pyfunction]
-fn pad(py: Python, x: &Array, axis: usize, widths: (usize, usize), edge: Named<Edge>, fill: Scalar) -> PyResult<Array> {
+fn pad(
+    py: Python,
+    x: &Array,
+    axis: usize,
+    widths: (usize, usize),
+    edge: Named<Edge>,
+    fill: Scalar,
+) -> PyResult<Array> {
     compute(py, [x], |[x]| x.pad(axis, widths, edge.0, fill.0.literal(x.dtype())?))
 }
 
 #[pyfunction]
 fn triangle(py: Python, x: &Array, diagonal: isize, is_lower: bool) -> PyResult<Array> {
-    compute(py, [x], |[x]| if is_lower { linalg::tril(&x, diagonal) } else { linalg::triu(&x, diagonal) })
+    compute(
+        py,
+        [x],
+        |[x]| if is_lower { linalg::tril(&x, diagonal) } else { linalg::triu(&x, diagonal) },
+    )
 }
 
 #[pyfunction]

@@ -41,25 +41,46 @@ fn window_function(name: &str, parameters: &[f64]) -> Result<WindowFunction> {
         ("taylor", &[lobes, attenuation]) => Taylor { lobes: lobes as usize, attenuation },
         ("triang", []) => Triangular,
         ("tukey", &[share]) => Tukey(share),
-        _ => fail!(InvalidArgument, "there is no window '{name}' with the parameters {parameters:?}"),
+        _ => {
+            fail!(InvalidArgument, "there is no window '{name}' with the parameters {parameters:?}")
+        }
     })
 }
 
 #[pyfunction]
-fn window(py: Python, name: &str, parameters: Vec<f64>, len: usize, is_symmetric: bool, device: Place) -> PyResult<Array> {
+fn window(
+    py: Python,
+    name: &str,
+    parameters: Vec<f64>,
+    len: usize,
+    is_symmetric: bool,
+    device: Place,
+) -> PyResult<Array> {
     let values = if is_symmetric { WindowFunction::symmetric } else { WindowFunction::periodic };
     build(py, || values(window_function(name, &parameters)?, &device.0, &cpu(), DType::F64, len))
 }
 
 /// The sequences one after another, and their concentrations.
 #[pyfunction]
-fn dpss(py: Python, len: usize, half_bandwidth: f64, count: usize) -> PyResult<(Vec<f64>, Vec<f64>)> {
+fn dpss(
+    py: Python,
+    len: usize,
+    half_bandwidth: f64,
+    count: usize,
+) -> PyResult<(Vec<f64>, Vec<f64>)> {
     detached(py, || signal::dpss(&cpu(), len, half_bandwidth, count))
 }
 
 /// `course` is the frequency at 0, that at a later time, and that time.
 #[pyfunction]
-fn chirp(py: Python, times: &Array, sweep: Named<Sweep>, course: [f64; 3], phase: f64, is_complex: bool) -> PyResult<Array> {
+fn chirp(
+    py: Python,
+    times: &Array,
+    sweep: Named<Sweep>,
+    course: [f64; 3],
+    phase: f64,
+    is_complex: bool,
+) -> PyResult<Array> {
     compute(py, [times], |[times]| {
         let chirp = Chirp::new(sweep.0, course[0], course[1], course[2])?.with_phase(phase)?;
         if is_complex { chirp.complex_at(&times) } else { chirp.at(&times) }
@@ -78,9 +99,18 @@ fn sawtooth(py: Python, phases: &Array, width: f64) -> PyResult<Array> {
 
 /// The bits, and the register after them.
 #[pyfunction]
-fn max_len_sequence(bits: u32, taps: Option<Vec<u32>>, state: Option<u64>, len: usize, device: Place) -> PyResult<(Array, u64)> {
+fn max_len_sequence(
+    bits: u32,
+    taps: Option<Vec<u32>>,
+    state: Option<u64>,
+    len: usize,
+    device: Place,
+) -> PyResult<(Array, u64)> {
     guarded(|| {
-        let mut sequence = taps.map_or_else(|| MaxLenSequence::new(bits), |taps| MaxLenSequence::with_taps(bits, &taps))?;
+        let mut sequence = taps.map_or_else(
+            || MaxLenSequence::new(bits),
+            |taps| MaxLenSequence::with_taps(bits, &taps),
+        )?;
         state.map(|state| sequence.set_state(state)).transpose()?;
         Ok((Array::new(sequence.next_block(&device.0, len)?), sequence.state()))
     })

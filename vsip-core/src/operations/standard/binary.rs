@@ -1,12 +1,12 @@
 //! Elementwise functions of two operands, of which one may be a number.
 
 use super::formula::formula;
-use super::{Number, Operand, convert, functions, result_type};
+use super::{Number, Operand, convert, functions, idioms, result_type};
 use crate::graph::Node;
 use crate::op::{Op, Term};
 use crate::operations::Argument;
 use crate::operations::arithmetic::powi;
-use crate::operations::expressions::select;
+use crate::operations::expressions::{select, unary};
 use crate::{DType, Result, fail};
 
 /// The greatest whole power of a complex number that is taken by multiplying, as in NumPy.
@@ -33,6 +33,11 @@ impl Binary {
         if op.arm(dtype).is_none() {
             return self.refuse(dtype);
         }
+        if let (Op::Add, Operand::Node(left), Operand::Node(right)) = (op, &left, &right)
+            && let Some(z) = idioms::power_of(left, right)
+        {
+            return unary(Op::NormSqr, &z);
+        }
         // These have rows for a complex operand beside a real one.
         let is_mixed = dtype.is_complex() && matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Div);
         let promoted = |operand: Operand| {
@@ -54,7 +59,12 @@ impl Binary {
             fail!(Type, "a result of {from} cannot be stored in place in an array of {to}");
         }
         if result.shape() != target.shape() {
-            fail!(Shape, "a result of shape {:?} cannot be stored in place in shape {:?}", result.shape(), target.shape());
+            fail!(
+                Shape,
+                "a result of shape {:?} cannot be stored in place in shape {:?}",
+                result.shape(),
+                target.shape()
+            );
         }
         Ok(result.cast(target.dtype()))
     }
@@ -63,9 +73,7 @@ impl Binary {
     fn working_type(self, left: &Operand, right: &Operand) -> DType {
         use Binary::*;
         let dtype = left.common_type(right);
-        let is_out_of_range = |operand: &Operand| {
-            matches!(operand, Operand::Number(number) if number.literal(dtype).is_err())
-        };
+        let is_out_of_range = |operand: &Operand| matches!(operand, Operand::Number(number) if number.literal(dtype).is_err());
         match self {
             LogicalAnd | LogicalOr | LogicalXor => DType::Bool,
             _ if dtype.real().is_float() => dtype,
@@ -155,11 +163,18 @@ fn power(base: Operand, exponent: Operand, dtype: DType) -> Result<Node> {
         _ => None,
     };
     if dtype.is_integer() && whole.is_some_and(i128::is_negative) {
-        fail!(InvalidArgument, "integers cannot be raised to a negative power: cast them to floats");
+        fail!(
+            InvalidArgument,
+            "integers cannot be raised to a negative power: cast them to floats"
+        );
     }
     match (base.to(dtype)?, exponent.to(dtype)?, whole) {
-        (Argument::Node(base), _, Some(whole @ 0..=MAX_MULTIPLIED_POWER)) => powi(&base, whole as u32),
-        (Argument::Node(base), exponent, _) if !dtype.is_integer() => base.apply_with(Op::Pow, [exponent]),
+        (Argument::Node(base), _, Some(whole @ 0..=MAX_MULTIPLIED_POWER)) => {
+            powi(&base, whole as u32)
+        }
+        (Argument::Node(base), exponent, _) if !dtype.is_integer() => {
+            base.apply_with(Op::Pow, [exponent])
+        }
         (base, exponent, _) => {
             let [x, y] = nodes(base, exponent)?;
             match dtype.is_integer() {

@@ -50,7 +50,8 @@ pub(super) fn log2(z: Term) -> Term {
 pub(super) fn sqrt(z: Term) -> Term {
     let (x, y) = (z.re(), z.im());
     let (infinity, faded) = (x.constant(f64::INFINITY), y * x.constant(0.0));
-    let far = x.is(f64::INFINITY).select(x.complex(faded), faded.abs().complex(infinity.copysign(y)));
+    let far =
+        x.is(f64::INFINITY).select(x.complex(faded), faded.abs().complex(infinity.copysign(y)));
     y.is_infinite().select(infinity.complex(y), x.is_infinite().select(far, z.sqrt()))
 }
 
@@ -64,7 +65,9 @@ pub(super) fn cosh(z: Term) -> Term {
     let (x, y, [cosine, sine]) = (z.re(), z.im(), unit(z.im()));
     let (im, on_an_axis) = (x.sinh() * sine, x.is(0.0).or(y.is(0.0)));
     let zero = y.is(0.0).select(y, x);
-    has_no_phase(z).select(x.abs(), x.cosh() * cosine).complex(on_an_axis.and(im.is_nan()).select(zero, im))
+    has_no_phase(z)
+        .select(x.abs(), x.cosh() * cosine)
+        .complex(on_an_axis.and(im.is_nan()).select(zero, im))
 }
 
 pub(super) fn cos(z: Term) -> Term {

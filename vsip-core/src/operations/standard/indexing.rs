@@ -81,7 +81,8 @@ impl Selection {
             axis += index.axes().max(1);
         }
         let gathers = |index: &Index| matches!(index, Index::Array(_) | Index::Integer(_));
-        let groups = key.chunk_by(|a, b| gathers(a) == gathers(b)).filter(|group| gathers(&group[0]));
+        let groups =
+            key.chunk_by(|a, b| gathers(a) == gathers(b)).filter(|group| gathers(&group[0]));
         Ok(Self { view: View { layout, ..view }, arrays, is_split: groups.count() > 1 })
     }
 
@@ -103,8 +104,11 @@ impl Selection {
     /// Fails now if an array has an index that is out of range. Otherwise a read of the result would.
     pub fn check(&self) -> Result<()> {
         let shape = self.view.layout.shape();
-        let mut arrays = self.arrays.iter().filter(|it| it.1.dtype() != DType::Bool && !it.1.is_traced());
-        arrays.try_for_each(|(axis, indices)| check_indices(shape, *axis, &wrapped(indices, shape[*axis])?))
+        let mut arrays =
+            self.arrays.iter().filter(|it| it.1.dtype() != DType::Bool && !it.1.is_traced());
+        arrays.try_for_each(|(axis, indices)| {
+            check_indices(shape, *axis, &wrapped(indices, shape[*axis])?)
+        })
     }
 
     /// Replaces the elements that it picks from `base` by `value`, which has their type and broadcasts to their shape,
@@ -115,10 +119,16 @@ impl Selection {
         match &self.arrays[..] {
             [] => self.view.write(base, value),
             // This needs no count of the mask, and so stays lazy.
-            [(axis, mask)] if mask.dtype() == DType::Bool && value.len() == 1 => {
+            [(axis, mask)]
+                if mask.dtype() == DType::Bool && !mask.is_empty() && value.len() == 1 =>
+            {
                 let mut lined_up = Shape::from_slice(mask.shape());
                 lined_up.resize(self.view.layout.shape.len() - axis, 1);
-                let merged = select(&mask.reshape(&lined_up)?, &value.reshape(&[])?, &self.view.read(base)?)?;
+                let merged = select(
+                    &mask.reshape(&lined_up)?,
+                    &value.reshape(&[])?,
+                    &self.view.read(base)?,
+                )?;
                 self.view.write(base, merged)
             }
             _ => {
@@ -129,7 +139,11 @@ impl Selection {
                 let value = base.conform(value, indices.shape())?;
                 match value.is_empty() {
                     true => Ok(()),
-                    false => base.scatter_at(Split { outer: 1, len: base.len(), inner: 1 }, indices, value),
+                    false => base.scatter_at(
+                        Split { outer: 1, len: base.len(), inner: 1 },
+                        indices,
+                        value,
+                    ),
                 }
             }
         }
@@ -169,7 +183,12 @@ fn flat_indices(indexed: &[(usize, Node)], shape: &[usize]) -> Result<Node> {
     let mut flat = indexed[0].1.scalar(Literal::new(0_u64));
     for (axis, indices) in indexed {
         if broadcast_shapes(flat.shape(), indices.shape()).is_err() {
-            fail!(Index, "indices of shapes {:?} and {:?} do not broadcast", flat.shape(), indices.shape());
+            fail!(
+                Index,
+                "indices of shapes {:?} and {:?} do not broadcast",
+                flat.shape(),
+                indices.shape()
+            );
         }
         let checked = indices.checked_index(*axis, shape[*axis].max(1))?.cast(DType::U64);
         flat = add(&with_index(Op::Mul, &flat, shape[*axis])?, &checked)?;
@@ -178,12 +197,21 @@ fn flat_indices(indexed: &[(usize, Node)], shape: &[usize]) -> Result<Node> {
 }
 
 fn check_array(array: &Node, lens: &[usize]) -> Result<()> {
+    let fits = array.shape().iter().zip(lens).all(|(own, len)| own == len || *own == 0);
     match array.dtype() {
-        DType::Bool if array.shape() != lens => {
-            fail!(Index, "a mask of shape {:?} does not fit axes of lengths {lens:?}", array.shape())
+        DType::Bool if !fits => {
+            fail!(
+                Index,
+                "a mask of shape {:?} does not fit axes of lengths {lens:?}",
+                array.shape()
+            )
         }
         dtype if dtype == DType::Bool || dtype.is_integer() => Ok(()),
-        dtype => fail!(Index, "an array of indices must be integers or a mask, not {}", dtype.numpy_name()),
+        dtype => fail!(
+            Index,
+            "an array of indices must be integers or a mask, not {}",
+            dtype.numpy_name()
+        ),
     }
 }
 
@@ -193,7 +221,8 @@ fn wrapped(indices: &Node, len: usize) -> Result<Node> {
     if dtype == dtype.unsigned() {
         return Ok(indices.clone());
     }
-    let indices = indices.cast(if dtype.size() <= 4 && len < 1 << 31 { DType::I32 } else { DType::I64 });
+    let indices =
+        indices.cast(if dtype.size() <= 4 && len < 1 << 31 { DType::I32 } else { DType::I64 });
     let end = super::Number::Integer(len as i128).literal(indices.dtype())?;
     select(&with_number(Op::Lt, &indices, 0.0)?, &add(&indices, &indices.scalar(end))?, &indices)
 }

@@ -5,6 +5,7 @@ mod binary;
 mod complex;
 mod formula;
 mod fourier;
+mod idioms;
 mod indexing;
 mod promotion;
 mod statistics;

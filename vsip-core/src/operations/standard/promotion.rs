@@ -87,7 +87,8 @@ impl Number {
         Ok(match self {
             Self::Bool(value) => Literal::from_f64(value.into(), dtype),
             Self::Integer(value) if dtype.is_integer() => {
-                let literal = match_class!(int, dtype, T => T::try_from(value).ok().map(Literal::new));
+                let literal =
+                    match_class!(int, dtype, T => T::try_from(value).ok().map(Literal::new));
                 let Some(Some(literal)) = literal else {
                     fail!(Overflow, "the integer {value} is out of range for {name}")
                 };
@@ -97,7 +98,9 @@ impl Number {
             Self::Real(value) if dtype.is_integer() && value.is_nan() => {
                 fail!(InvalidArgument, "{name} cannot hold NaN")
             }
-            Self::Real(value) if dtype.is_integer() => Self::Integer(value as i128).literal(dtype)?,
+            Self::Real(value) if dtype.is_integer() => {
+                Self::Integer(value as i128).literal(dtype)?
+            }
             Self::Real(value) => Literal::from_f64(value, dtype),
             Self::Complex(value) => match dtype {
                 DType::C64 => Literal::new(value),
@@ -164,7 +167,10 @@ pub fn convert(node: &Node, dtype: DType) -> Result<Node> {
         DType::Bool => with_number(Op::Ne, node, 0.0),
         _ => {
             let (from, to) = (node.dtype().numpy_name(), dtype.numpy_name());
-            fail!(Type, "a cast from {from} to {to} would drop the imaginary part: take `real` first")
+            fail!(
+                Type,
+                "a cast from {from} to {to} would drop the imaginary part: take `real` first"
+            )
         }
     }
 }

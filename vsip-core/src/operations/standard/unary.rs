@@ -1,11 +1,11 @@
 //! Elementwise functions of one array.
 
 use super::formula::formula;
-use super::{complex, convert, functions, result_type};
-use crate::graph::{Kind, Node};
+use super::{complex, convert, functions, idioms, result_type};
+use crate::graph::Node;
 use crate::op::Op;
 use crate::operations::expressions::{unary, with_number};
-use crate::{Complex, DType, Literal, Result, match_class};
+use crate::{DType, Literal, Result};
 
 functions! {
     /// An elementwise function of one array.
@@ -33,9 +33,15 @@ impl Unary {
             Self::Abs | Self::Square if dtype == DType::Bool => Ok(x.clone()),
             Self::Abs => self.row(Op::Abs, x),
             Self::Square => self.row(Op::Square, x),
+            // Adding 0 takes the sign off a zero.
+            Self::Sign if dtype.is_float() => with_number(Op::Add, &unary(Op::Sign, x)?, 0.0),
             Self::Sign if !dtype.is_complex() => self.row(Op::Sign, x),
-            Self::Ceil | Self::Conj | Self::Floor | Self::Round | Self::Trunc if is_exact => Ok(x.clone()),
-            Self::IsFinite | Self::IsInf | Self::IsNan if is_exact => everywhere(self == Self::IsFinite),
+            Self::Ceil | Self::Conj | Self::Floor | Self::Round | Self::Trunc if is_exact => {
+                Ok(x.clone())
+            }
+            Self::IsFinite | Self::IsInf | Self::IsNan if is_exact => {
+                everywhere(self == Self::IsFinite)
+            }
             _ if dtype.is_complex() => self.of_complex(x),
             _ => self.of_floats(&x.cast(result_type(dtype, DType::F16))),
         }
@@ -96,7 +102,7 @@ impl Unary {
             Self::Atanh => formula([z], |[z]| complex::atanh(z)),
             Self::Cos => formula([z], |[z]| complex::cos(z)),
             Self::Cosh => formula([z], |[z]| complex::cosh(z)),
-            Self::Exp => match phases(z)? {
+            Self::Exp => match idioms::phases(z)? {
                 Some(phases) => unary(Op::Expj, &phases),
                 None => formula([z], |[z]| complex::exp(z)),
             },
@@ -114,22 +120,5 @@ impl Unary {
             Self::Tanh => formula([z], |[z]| complex::tanh(z)),
             _ => self.of_floats(z),
         }
-    }
-}
-
-/// The imaginary part of a pending product of an imaginary number and a real array. `exp(1j * x)` is how NumPy's users
-/// write `expj`, which gives the same bits without an exponential.
-fn phases(z: &Node) -> Result<Option<Node>> {
-    let (Kind::Apply(Op::MulReal), [factor, x]) = (z.kind(), &z.operands()[..]) else {
-        return Ok(None);
-    };
-    let Kind::Constant(factor) = factor.kind() else { return Ok(None) };
-    let parts = match_class!(float, z.dtype().real(), T => {
-        let factor = factor.get::<Complex<T>>();
-        [factor.re, factor.im].map(f64::from)
-    });
-    match parts {
-        Some([0.0, rate]) if x.shape() == z.shape() => with_number(Op::Mul, x, rate).map(Some),
-        _ => Ok(None),
     }
 }

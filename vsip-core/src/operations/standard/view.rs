@@ -19,7 +19,11 @@ impl View {
     /// Its elements as they are now.
     pub fn read(&self, base: &Node) -> Result<Node> {
         let elements = match self.layout.element_count() {
-            0 => Node::constant(base.context(), crate::Literal::zero(base.dtype()), &self.layout.shape)?,
+            0 => Node::constant(
+                base.context(),
+                crate::Literal::zero(base.dtype()),
+                &self.layout.shape,
+            )?,
             _ => base.region(self.layout.clone())?,
         };
         match self.part {
@@ -38,7 +42,11 @@ impl View {
     }
 
     /// Whole elements to write: `value`, with the other part from the `old` ones if it is only one part.
-    pub(super) fn completed(&self, value: Node, old: impl FnOnce() -> Result<Node>) -> Result<Node> {
+    pub(super) fn completed(
+        &self,
+        value: Node,
+        old: impl FnOnce() -> Result<Node>,
+    ) -> Result<Node> {
         match self.part {
             None => Ok(value),
             Some(Op::Re) => Node::apply(Op::MakeComplex, [value, unary(Op::Im, &old()?)?]),

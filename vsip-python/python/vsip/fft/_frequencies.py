@@ -43,9 +43,9 @@ def ifftshift(x: ArrayLike, axes: Integers | None = None) -> Array:
 
 
 def next_fast_len(target: int, real: bool = False) -> int:
-    """The least length from `target` on with no prime factor above 5, which is quickest for either kind.
+    """The least length from `target` on with no prime factor above 11, or if `real` above 5.
 
-    SciPy allows 7 and 11 too, unless `real`.
+    The latter are the quickest here, for complex transforms too.
     """
     target = as_count(target, "target")
-    return target and _core.next_fast_len(target)
+    return target and _core.next_fast_len(target, bool(real))

@@ -46,10 +46,11 @@ def as_roots(z: ArrayLike, p: ArrayLike, k: Any) -> Roots:
     return polynomial(z, "z"), polynomial(p, "p"), gain.real
 
 
-def from_roots(roots: Roots) -> Zpk:
-    """Roots that are all real come as floats."""
+def from_roots(roots: Roots, has_complex_poles: bool = False) -> Zpk:
+    """Otherwise roots that are all real come as floats."""
     zeros, poles = (np.array(side, complex) for side in roots[:2])
-    return asarray(zeros if zeros.imag.any() else zeros.real), asarray(poles if poles.imag.any() else poles.real), roots[2]
+    poles = poles if has_complex_poles or poles.imag.any() else poles.real
+    return asarray(zeros if zeros.imag.any() else zeros.real), asarray(poles), np.float64(roots[2])
 
 
 def sections(sos: ArrayLike) -> Array:

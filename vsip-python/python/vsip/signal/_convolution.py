@@ -16,6 +16,8 @@ __all__ = [
     "convolve", "convolve2d", "correlate", "correlate2d", "correlation_lags", "fftconvolve", "oaconvolve",
 ]  # fmt: skip
 
+# "auto" takes the direct sum if it is made of no more 2-D convolutions than this.
+_MAX_LAYERS = 16
 _BOUNDARIES = {
     "fill": "constant",
     "pad": "constant",
@@ -65,7 +67,7 @@ def _kept(full: Array, x: Array, taps: Array, mode: str, axes: list[int]) -> Arr
 
 
 def _by_transforms(x: Array, taps: Array, mode: str, axes: list[int]) -> Array:
-    lengths = [fft.next_fast_len(x.shape[axis] + taps.shape[axis] - 1) for axis in axes]
+    lengths = [fft.next_fast_len(x.shape[axis] + taps.shape[axis] - 1, real=True) for axis in axes]
     forward, inverse = (fft.fftn, fft.ifftn) if "c" in (x.dtype.kind, taps.dtype.kind) else (fft.rfftn, fft.irfftn)
     full = inverse(forward(x, lengths, axes) * forward(taps, lengths, axes), lengths, axes)
     return _kept(full, x, taps, mode, axes)
@@ -92,7 +94,8 @@ def _convolved(x: Array, taps: Array, mode: str, axes: list[int], method: str) -
     if is_one_filter and len(axes) == 2 and method != "fft":
         images = _core.convolve_2d(moveaxis(x, axes, (-2, -1)), reshape(taps, widths), mode, ("constant", 0))
         return moveaxis(images, (-2, -1), axes)
-    return (_by_layers if method == "direct" else _by_transforms)(x, taps, mode, axes)
+    is_direct = method == "direct" or (method == "auto" and np.prod(widths[:-2]) <= _MAX_LAYERS)
+    return (_by_layers if is_direct else _by_transforms)(x, taps, mode, axes)
 
 
 def convolve(in1: ArrayLike, in2: ArrayLike, mode: str = "full", method: str = "auto") -> Array:
@@ -118,15 +121,15 @@ def correlate(in1: ArrayLike, in2: ArrayLike, mode: str = "full", method: str = 
 def fftconvolve(in1: ArrayLike, in2: ArrayLike, mode: str = "full", axes: Integers | None = None) -> Array:
     """The convolution over these axes, or else all, by transforms. The other axes broadcast."""
     x, taps = _operands(in1, in2, mode)
-    dtype = sample_type(x, taps)
-    x, taps = (in_precision(operand, dtype) for operand in (x, taps))
     if not (x.size and taps.size):
-        return empty(0, dtype, device=x.device)
+        return empty(0, sample_type(x, taps), device=x.device)
     if axes is not None and np.size(axes) == 0:
         raise ValueError("axes must name at least one axis")
     # Where either has one element, a convolution is a product.
     chosen = sorted(k for k in chosen_axes(axes, x.ndim) if x.shape[k] > 1 and taps.shape[k] > 1)
     broadcast_shapes(*([1 if k in chosen else n for k, n in enumerate(each.shape)] for each in (x, taps)))
+    if chosen:
+        x, taps = (in_precision(operand, sample_type(x, taps)) for operand in (x, taps))
     result = _convolved(*_larger_first(x, taps, mode, chosen), mode, chosen, "fft")
     if mode == "same":
         middles = (slice((got - n) // 2, (got - n) // 2 + n) for got, n in zip(result.shape, x.shape, strict=True))

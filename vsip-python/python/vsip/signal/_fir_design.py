@@ -50,7 +50,7 @@ def firwin(
     edges = [0.0, *(edge / rate for edge in vector(cutoff, "cutoff")), 0.5]
     if len(edges) == 2 or not np.all(np.diff(edges) > 0):
         raise ValueError(f"the cutoffs must rise, between 0 and {rate / 2}, not {cutoff}")
-    if pass_zero not in (True, False, *_PASSES_ZERO):
+    if pass_zero not in (True, False, *_PASSES_ZERO) or isinstance(pass_zero, float):
         raise ValueError(f"pass_zero must be a bool or one of {list(_PASSES_ZERO)}, not {pass_zero!r}")
     if isinstance(pass_zero, str) and pass_zero.startswith("band") != (len(edges) > 3):
         raise ValueError(f"a {pass_zero} filter cannot have {len(edges) - 2} cutoffs")

@@ -8,6 +8,7 @@ from .. import _core
 from .._arguments import ArrayLike, unsupported
 from .._core import Array, TransferFunction
 from .._creation import asarray
+from .._dtypes import sample_type
 from ._coefficients import Roots, Zpk, as_roots, from_roots, polynomial, sample_rate, sections
 
 __all__ = [
@@ -71,7 +72,7 @@ def sos2tf(sos: ArrayLike) -> Polynomials:
     """The products of the sections' numerators and of their denominators."""
     rows = sections(sos)
     b, a = (side + [0.0] * (2 * len(rows) + 1 - len(side)) for side in _cascaded(rows).coefficients())
-    return asarray(b), asarray(a)
+    return asarray(b, sample_type(rows)), asarray(a, sample_type(rows))
 
 
 def sos2zpk(sos: ArrayLike) -> Zpk:

@@ -8,6 +8,8 @@ accurate to filter with.
 import math
 from typing import Any
 
+import numpy as np
+
 from .. import _core
 from .._arguments import ArrayLike, DeviceLike, as_count, refuse
 from .._core import Array
@@ -80,7 +82,9 @@ def iirfilter(
         raise ValueError(f"the edges must lie between 0 and {rate / 2}, which is half of fs, not {Wn}")
     if output not in ("ba", "zpk", "sos"):
         raise ValueError(f"output must be 'ba', 'zpk' or 'sos', not {output!r}")
-    return paired(roots, analog=analog) if output == "sos" else (expanded if output == "ba" else from_roots)(roots)
+    if output == "zpk":
+        return from_roots(roots, has_complex_poles=True)
+    return paired(roots, analog=analog) if output == "sos" else expanded(roots)
 
 
 def butter(
@@ -179,7 +183,7 @@ def _least(
 ) -> tuple[int, Any, str]:
     """The order, the edges and the band."""
     order, band, edges = _core.least_order(family, vector(wp, "wp"), vector(ws, "ws"), gpass, gstop, _rate(analog, fs))
-    return order, edges[0] if len(edges) == 1 else asarray(edges), band
+    return order, np.float64(edges[0]) if len(edges) == 1 else asarray(edges), band
 
 
 def buttord(
@@ -232,13 +236,13 @@ def _sides(b: list[float], a: list[float], xp: None, device: DeviceLike) -> tupl
 
 def iirnotch(w0: float, Q: float, fs: float = 2.0, *, xp: None = None, device: DeviceLike = None) -> tuple[Array, Array]:
     """`b` and `a` of a section that removes `w0`, and is 3 dB down over a width of `w0 / Q`."""
-    row = _core.resonator(w0, Q, sample_rate(fs), False)
+    row = _core.resonator(float(w0), float(Q), sample_rate(fs), False)
     return _sides(row[:3], row[3:], xp, device)
 
 
 def iirpeak(w0: float, Q: float, fs: float = 2.0, *, xp: None = None, device: DeviceLike = None) -> tuple[Array, Array]:
     """`b` and `a` of a section that passes `w0`, and is within 3 dB over a width of `w0 / Q`."""
-    row = _core.resonator(w0, Q, sample_rate(fs), True)
+    row = _core.resonator(float(w0), float(Q), sample_rate(fs), True)
     return _sides(row[:3], row[3:], xp, device)
 
 
@@ -254,6 +258,8 @@ def iircomb(
 ) -> tuple[Array, Array]:
     """`b` and `a` of a comb of notches or peaks that are `w0` apart, which must divide `fs`."""
     kind = _known({"notch": "notch", "peak": "peak"}, ftype, "ftype")
+    if not 0 < w0 < sample_rate(fs) / 2:
+        raise ValueError(f"w0 must lie between 0 and half of fs, not {w0}")
     is_between = (kind == "notch") == bool(pass_zero)
     b, a = _core.iircomb(w0, Q, f"{kind} between" if is_between else kind, sample_rate(fs))
     return _sides(b, a, xp, device)

@@ -25,7 +25,8 @@ def _rows(signals: list[ArrayLike], axis: int, is_onesided: bool = True) -> list
     arrays = side_by_side(signals)
     dtype = result_type(*arrays, np.float32 if is_onesided else np.complex64)
     rows = [moveaxis(asarray(x, dtype), axis, -1) for x in arrays]
-    return [resized(x, x.ndim - 1, max(each.shape[-1] for each in rows)) for x in rows]
+    lengths = [x.shape[-1] for x in rows]
+    return [resized(x, x.ndim - 1, min(lengths) and max(lengths)) for x in rows]
 
 
 def _averaged(
@@ -82,6 +83,8 @@ def csd(
     def estimate(engine: _core.Stft, x: Array, y: Array) -> Array:
         return engine.welch(x, y, fs, scaling, average)
 
+    if y is x:
+        return welch(x, fs, window, nperseg, noverlap, nfft, detrend, return_onesided, scaling, axis, average)
     rows = _rows([x, y], axis, return_onesided)
     return _averaged(rows, fs, window, nperseg, noverlap, nfft, detrend, axis, estimate)
 

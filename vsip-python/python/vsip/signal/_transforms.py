@@ -2,7 +2,7 @@
 
 import cmath
 
-from .. import _core
+from .. import _core, fft
 from .._arguments import ArrayLike, as_axis, as_count
 from .._core import Array
 from .._creation import samples
@@ -29,8 +29,8 @@ def czt(x: ArrayLike, m: int | None = None, w: complex | None = None, a: complex
     """The z-transform at the `m` points `a / w**k`, which by default go once round the unit circle."""
     x = samples(x)
     axis, m = _points(x, m, axis)
-    if w is None and a == 1:
-        return _core.zoom_fft(x, axis, m, (0, 1), 1)
+    if w is None and a == 1 and m >= x.shape[axis]:
+        return fft.fft(x, m, axis)
     return _core.czt(x, axis, m, cmath.exp(-2j * cmath.pi / m) if w is None else complex(w), complex(a))
 
 

@@ -157,14 +157,14 @@ def dpss(
     if norm not in (2, "approximate", "subsample"):
         raise ValueError(f"norm must be 2, 'approximate' or 'subsample', not {norm!r}")
     length, count = as_count(M, "a window's length"), 1 if Kmax is None else operator.index(Kmax)
+    pick = 0 if Kmax is None else slice(None)
     if length <= 1:
-        rows, ratios = np.ones((1, length)), [1.0]
+        windows, ratios = ones(length, device=device), [1.0]
     else:
         values, ratios = _core.dpss(length + (not sym), NW, as_count(count, "Kmax", 1))
         rows = np.reshape(values, (count, -1))
-        rows = rows[:, :length] / (1 if norm == 2 else _peak(rows, NW, norm == "subsample"))
-    pick = 0 if Kmax is None else slice(None)
-    windows = asarray(rows[pick], device=device)
+        scale = 1 if norm == 2 else _peak(rows, NW, norm == "subsample")
+        windows = asarray(rows[pick, :length] / scale, device=device)
     return (windows, asarray(ratios[pick], device=device)) if return_ratios else windows
 
 
@@ -216,8 +216,8 @@ def get_window(window: Any, Nx: int, fftbins: bool = True, *, xp: None = None, d
     """
     refuse(xp=xp)
     name, *parameters = (window,) if isinstance(window, str) else window if isinstance(window, tuple) else ("kaiser", window)
-    if not isinstance(name, str) or fftbins not in (True, False):
-        raise ValueError(f"{window!r} with fftbins={fftbins!r} is not a window")
+    if not (isinstance(name, str) and isinstance(fftbins, bool | np.bool) and isinstance(Nx, int | np.integer)):
+        raise ValueError(f"{window!r} of length {Nx!r} with fftbins={fftbins!r} is not a window")
     is_symmetric = name.endswith("_symmetric") or not (fftbins or name.endswith("_periodic"))
     function = _BY_NAME.get(name.removesuffix("_symmetric").removesuffix("_periodic").replace(" ", "_"))
     if function is None:
