@@ -17,7 +17,6 @@ import numpy as np
 import pytest
 import scipy.fft
 import scipy.signal
-
 import vsip
 
 PAIRS = [(scipy.signal, vsip.signal), (scipy.signal.windows, vsip.signal.windows), (scipy.fft, vsip.fft)]
@@ -89,7 +88,9 @@ def pytest_collection_modifyitems(items: list[Any]) -> None:
         vars(module).update({name: replaced(value) for name, value in vars(module).items()})
     for item in items:
         if hasattr(item, "callspec"):
-            item.callspec.params.update({name: replaced(value) for name, value in item.callspec.params.items()})
+            item.callspec.params.update(
+                {name: replaced(value) for name, value in item.callspec.params.items()}
+            )
 
 
 @pytest.hookimpl(wrapper=True)

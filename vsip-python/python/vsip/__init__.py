@@ -8,7 +8,7 @@ The top level is the array API standard, with the commonest of NumPy's other nam
 >>> y = np.sqrt(x * 4 + 1).sum()    # builds a graph, and runs nothing
 >>> np.explain(y).kernel_count
 1
->>> round(float(y), 3)
+>>> print(f"{y:.3f}")
 8.382
 """
 

@@ -223,7 +223,13 @@ def logspace(
 
 
 def eye(
-    n_rows: int, n_cols: int | None = None, /, k: int = 0, dtype: DTypeLike = None, *, device: DeviceLike = None
+    n_rows: int,
+    n_cols: int | None = None,
+    /,
+    k: int = 0,
+    dtype: DTypeLike = None,
+    *,
+    device: DeviceLike = None,
 ) -> Array:
     """Ones on diagonal `k`, which is above the main one if it is positive, and zeros elsewhere."""
     return tril(triu(ones((n_rows, n_rows if n_cols is None else n_cols), dtype, device=device), k), k)

@@ -147,7 +147,10 @@ def meshgrid(*arrays: ArrayLike, indexing: str = "xy") -> list[Array]:
     axes = list(range(len(arrays)))
     if indexing == "xy":
         axes[:2] = axes[1::-1]
-    lines = (reshape(x, [-1 if k == axis else 1 for k in range(len(axes))]) for x, axis in zip(arrays, axes, strict=True))
+    lines = (
+        reshape(x, [-1 if k == axis else 1 for k in range(len(axes))])
+        for x, axis in zip(arrays, axes, strict=True)
+    )
     return [array(grid) for grid in broadcast_arrays(*lines)]
 
 

@@ -6,7 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from . import _core, _creation, _elementwise, _manipulation, _printing, _products, _protocols, _searching, _statistics
+from . import (
+    _core,
+    _creation,
+    _elementwise,
+    _manipulation,
+    _printing,
+    _products,
+    _protocols,
+    _searching,
+    _statistics,
+)
 from ._arguments import ArrayLike, DeviceLike, refuse, unsupported
 from ._core import Array
 
@@ -72,7 +82,9 @@ def __rmatmul__(self: Array, other: ArrayLike, /) -> Array:
 def __imatmul__(self: Array, other: ArrayLike, /) -> Array:
     product = _products.matmul(self, other)
     if product.shape != self.shape:
-        raise ValueError(f"a product of shape {product.shape} cannot be stored in place in shape {self.shape}")
+        raise ValueError(
+            f"a product of shape {product.shape} cannot be stored in place in shape {self.shape}"
+        )
     return _elementwise.stored(product, self)
 
 
@@ -128,14 +140,28 @@ def _install() -> None:
     for operator, name in _IN_PLACE.items():
         setattr(Array, f"__i{operator}__", _in_place(name))
     special = (item for module in (_protocols, _printing) for item in vars(module).values() if callable(item))
-    own = (__matmul__, __rmatmul__, __imatmul__, __divmod__, reshape, transpose, flatten, fill, sort, tolist, to_device)
+    own = (
+        __matmul__,
+        __rmatmul__,
+        __imatmul__,
+        __divmod__,
+        reshape,
+        transpose,
+        flatten,
+        fill,
+        sort,
+        tolist,
+        to_device,
+    )
     for method in (*own, *(item for item in special if getattr(item, "__name__", "").startswith("__"))):
         setattr(Array, method.__name__, method)
     attributes = {
         "T": property(_manipulation.permute_dims, doc="A view with the axes reversed."),
         "mT": property(_manipulation.matrix_transpose, doc="A view with the last two axes exchanged."),
         "itemsize": property(lambda x: x.dtype.itemsize, doc="The bytes of one element."),
-        "nbytes": property(lambda x: x.size * x.itemsize, doc="The bytes of all the elements, were they stored."),
+        "nbytes": property(
+            lambda x: x.size * x.itemsize, doc="The bytes of all the elements, were they stored."
+        ),
     }
     for name, attribute in attributes.items():
         setattr(Array, name, attribute)

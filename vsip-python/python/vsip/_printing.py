@@ -14,7 +14,9 @@ def _elements(x: Array, separator: str, prefix: str) -> str:
     for axis, length in enumerate(x.shape):
         if is_summary and length > 2 * edge + 1:
             x = concat([x[along(axis, slice(edge + 1))], x[along(axis, slice(length - edge, None))]], axis)
-    return np.array2string(np.asarray(x), separator=separator, prefix=prefix, threshold=0 if is_summary else None)
+    return np.array2string(
+        np.asarray(x), separator=separator, prefix=prefix, threshold=0 if is_summary else None
+    )
 
 
 def __repr__(self: Array, /) -> str:

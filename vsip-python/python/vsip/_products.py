@@ -16,7 +16,7 @@ __all__ = ["dot", "matmul", "outer", "tensordot", "vdot", "vecdot"]
 
 
 def matmul(x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1 @ x2`: the product of each pair of matrices. A vector is a row on the left, a column on the right."""
+    """`x1 @ x2`: the product of each pair of matrices. A vector is a row, or on the right a column."""
     left, right = together([x1, x2])
     if left.dtype.kind in "fc":
         return _core.matmul(left, right)

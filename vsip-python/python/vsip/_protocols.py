@@ -57,9 +57,9 @@ def __array__(self: Array, dtype: DTypeLike = None, copy: bool | None = None) ->
 def __array_ufunc__(self: Array, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
     """NumPy's elementwise functions stay lazy. Any other use of a ufunc is NumPy's, on the host."""
     targets = options.get("out", ())
-    if method == "__call__" and ufunc in _UFUNCS and options.keys() <= {"out"}:
-        if all(type(target) is Array for target in targets):
-            return _elementwise.stored(_UFUNCS[ufunc](*inputs), *targets or [None])
+    is_plain = method == "__call__" and options.keys() <= {"out"}
+    if is_plain and ufunc in _UFUNCS and all(type(target) is Array for target in targets):
+        return _elementwise.stored(_UFUNCS[ufunc](*inputs), *targets or [None])
     if Array in map(type, inputs[:1] if method == "at" else targets):
         return NotImplemented
     options = {name: _on_host(value) for name, value in options.items()}

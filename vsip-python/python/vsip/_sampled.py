@@ -36,7 +36,9 @@ def correlate(a: ArrayLike, v: ArrayLike, mode: str = "valid") -> Array:
     return signal.correlate(a, v, mode) if len(a) >= len(v) else signal.correlate(v, a, mode)[::-1].conj()
 
 
-def interp(x: ArrayLike, xp: ArrayLike, fp: ArrayLike, left: ArrayLike = None, right: ArrayLike = None) -> Array:
+def interp(
+    x: ArrayLike, xp: ArrayLike, fp: ArrayLike, left: ArrayLike = None, right: ArrayLike = None
+) -> Array:
     """The values at `x` of the straight lines through the points `(xp, fp)`. `xp` must ascend."""
     at, knots = (asarray(each, np.float64) for each in together([x, xp]))
     values = _core.interpolate(in_precision(fp, np.float64, at.device), knots, at)

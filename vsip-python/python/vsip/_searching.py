@@ -65,7 +65,9 @@ def searchsorted(x1: ArrayLike, x2: ArrayLike, /, side: str = "left", sorter: Ar
         places = len(known) - _core.search_sorted(-known[::-1], -sought)
     else:
         places = len(known) - _core.search_sorted(~known[::-1], ~sought)
-    return where(isnan(sought), len(known) if side == "right" else numbers, _core.binary("minimum", places, numbers))
+    return where(
+        isnan(sought), len(known) if side == "right" else numbers, _core.binary("minimum", places, numbers)
+    )
 
 
 def bincount(x: ArrayLike, /, *, minlength: int = 0) -> Array:

@@ -134,7 +134,7 @@ def _of_lanes(statistic: Any, x: ArrayLike, axis: Axes, keepdims: bool) -> Array
 
 
 def median(x: ArrayLike, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
-    """The mean of the middle elements, or NaN if there is one. Over sliding windows it is a running median."""
+    """The mean of the middle elements, or NaN if there is one. Sliding windows share their work."""
     return _of_lanes(_core.median, x, axis, keepdims)
 
 
@@ -190,8 +190,10 @@ def cumprod(x: ArrayLike, /, axis: int | None = None, dtype: DTypeLike = None) -
     return cumulative_prod(ravel(x) if axis is None else x, axis=axis, dtype=dtype)
 
 
-def diff(x: ArrayLike, /, n: int = 1, axis: int = -1, prepend: ArrayLike = None, append: ArrayLike = None) -> Array:
-    """Each element along `axis` less the one before, `n` times over, after any more are joined to the ends."""
+def diff(
+    x: ArrayLike, /, n: int = 1, axis: int = -1, prepend: ArrayLike = None, append: ArrayLike = None
+) -> Array:
+    """Each element along `axis` less the one before, `n` times over. The ends may be added to first."""
     x = asarray(x)
     axis = as_axis(axis, x.ndim)
     layer = (*x.shape[:axis], 1, *x.shape[axis + 1 :])

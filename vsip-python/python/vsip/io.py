@@ -1,4 +1,4 @@
-"""Reads .npy, .npz, .mat, WAV, FLAC, raw IQ, SigMF and other recordings, and writes .npy, WAV, raw IQ and SigMF."""
+"""Reads and writes .npy, WAV, raw IQ and SigMF, and reads .npz, .mat, FLAC and other recordings."""
 
 import os
 import warnings

@@ -166,7 +166,9 @@ def matrix_power(x: ArrayLike, n: int, /) -> Array:
     return power
 
 
-def vector_norm(x: ArrayLike, /, *, axis: Integers | None = None, keepdims: bool = False, ord: float = 2) -> Array:
+def vector_norm(
+    x: ArrayLike, /, *, axis: Integers | None = None, keepdims: bool = False, ord: float = 2
+) -> Array:
     """The norm of order `ord` over these axes, or else over all."""
     x = samples(x)
     if ord == 2:
@@ -181,7 +183,7 @@ def vector_norm(x: ArrayLike, /, *, axis: Integers | None = None, keepdims: bool
 
 
 def matrix_norm(x: ArrayLike, /, *, keepdims: bool = False, ord: float | str = "fro") -> Array:
-    """The norm of each matrix: "fro", "nuc", 1, 2 or inf, or with a negative one the least and not the most."""
+    """The norm of each matrix: "fro", "nuc", 1, 2 or inf. A negative order takes the least, not the most."""
     x = samples(x)
     if ord == "fro":
         norms = vector_norm(x, axis=(-2, -1))

@@ -6,7 +6,7 @@ import operator
 import numpy as np
 
 from . import _core
-from ._arguments import ArrayLike, Integers, as_axes, as_shape, refuse, unsupported
+from ._arguments import ArrayLike, Integers, as_axes, as_shape, integers, refuse, unsupported
 from ._core import Array
 from ._creation import asarray
 
@@ -15,7 +15,13 @@ __all__ = [
     "rank_filter",
 ]  # fmt: skip
 
-_EDGES = {"reflect": "symmetric", "constant": "constant", "nearest": "edge", "mirror": "reflect", "wrap": "wrap"}
+_EDGES = {
+    "reflect": "symmetric",
+    "constant": "constant",
+    "nearest": "edge",
+    "mirror": "reflect",
+    "wrap": "wrap",
+}
 
 Sizes = Integers | None
 
@@ -29,7 +35,7 @@ def _sizes(input: ArrayLike, size: Sizes, footprint: ArrayLike, axes: Sizes) -> 
     if footprint is None and size is None:
         raise ValueError("a filter needs a size or a footprint")
     lengths = as_shape(np.shape(footprint) if size is None or footprint is not None else size)
-    if footprint is None and np.ndim(size) == 0:
+    if footprint is None and len(lengths) == 1:
         lengths *= len(chosen)
     if len(lengths) != len(chosen):
         raise ValueError(f"a window of shape {tuple(lengths)} does not fit {len(chosen)} axes")
@@ -50,7 +56,7 @@ def rank_filter(
 ) -> Array:
     """The element of each window that has `rank` others below it. A negative rank counts from the top."""
     refuse(output=output)
-    if np.any(origin) or not isinstance(mode, str):
+    if any(integers(origin)) or not isinstance(mode, str):
         unsupported("an `origin`, or a `mode` for each axis")
     if mode not in _EDGES:
         raise ValueError(f"mode must be one of {list(_EDGES)}, not {mode!r}")

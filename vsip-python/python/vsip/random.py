@@ -41,7 +41,9 @@ class Generator:
         """Gaussian values with the mean `loc` and the standard deviation `scale`."""
         return self.standard_normal(_shape(size, loc, scale)) * scale + loc
 
-    def integers(self, low: int, high: int | None = None, size: Size = None, dtype: DTypeLike = "int64") -> Array:
+    def integers(
+        self, low: int, high: int | None = None, size: Size = None, dtype: DTypeLike = "int64"
+    ) -> Array:
         """Integers from `low` up to but not including `high`, among at most 2^32. Alone, `low` is the end."""
         low, high = (0, low) if high is None else (low, high)
         if not 0 < high - low <= 2**32:

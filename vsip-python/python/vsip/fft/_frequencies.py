@@ -12,10 +12,12 @@ __all__ = ["fftfreq", "fftshift", "ifftshift", "next_fast_len", "rfftfreq"]
 def fftfreq(
     n: int, d: float = 1.0, *, dtype: DTypeLike = None, xp: None = None, device: DeviceLike = None
 ) -> Array:
-    """The frequency of each bin of `n` samples that are `d` apart: 0, the positive ones, the negative ones."""
+    """The frequency of each bin of `n` samples that are `d` apart: 0, the positive, then the negative."""
     refuse(xp=xp)
     n = as_count(n, "n", 1)
-    return asarray(ifftshift(arange(-(n // 2), n - n // 2, dtype=float, device=device)) * (1 / (n * d)), dtype)
+    return asarray(
+        ifftshift(arange(-(n // 2), n - n // 2, dtype=float, device=device)) * (1 / (n * d)), dtype
+    )
 
 
 def rfftfreq(

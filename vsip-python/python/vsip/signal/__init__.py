@@ -1,4 +1,4 @@
-"""The functions of `scipy.signal` that vsip has, with SciPy's signatures and defaults, and filters for streams.
+"""Much of `scipy.signal`, with SciPy's signatures and defaults, and filters for streams.
 
 They take any arrays and give vsip's. As in SciPy, the result has the widest type of the arguments, so
 float32 samples stay float32 only beside float32 coefficients. An argument that is not supported raises

@@ -60,7 +60,11 @@ def _in_floats(convolution: Callable[[Array, Array], Array], x: Array, taps: Arr
 def _kept(full: Array, x: Array, taps: Array, mode: str, axes: list[int]) -> Array:
     for axis in axes:
         length, width = x.shape[axis], taps.shape[axis]
-        spans = {"full": (0, length + width - 1), "same": ((width - 1) // 2, length), "valid": (width - 1, length - width + 1)}
+        spans = {
+            "full": (0, length + width - 1),
+            "same": ((width - 1) // 2, length),
+            "valid": (width - 1, length - width + 1),
+        }
         start, count = spans[mode]
         full = full[along(axis, slice(start, start + count))]
     return full
@@ -68,7 +72,9 @@ def _kept(full: Array, x: Array, taps: Array, mode: str, axes: list[int]) -> Arr
 
 def _by_transforms(x: Array, taps: Array, mode: str, axes: list[int]) -> Array:
     lengths = [fft.next_fast_len(x.shape[axis] + taps.shape[axis] - 1, real=True) for axis in axes]
-    forward, inverse = (fft.fftn, fft.ifftn) if "c" in (x.dtype.kind, taps.dtype.kind) else (fft.rfftn, fft.irfftn)
+    forward, inverse = (
+        (fft.fftn, fft.ifftn) if "c" in (x.dtype.kind, taps.dtype.kind) else (fft.rfftn, fft.irfftn)
+    )
     full = inverse(forward(x, lengths, axes) * forward(taps, lengths, axes), lengths, axes)
     return _kept(full, x, taps, mode, axes)
 
@@ -76,7 +82,7 @@ def _by_transforms(x: Array, taps: Array, mode: str, axes: list[int]) -> Array:
 def _by_layers(x: Array, taps: Array, mode: str, axes: list[int]) -> Array:
     """The direct sum over many axes, as a sum of shifted convolutions over all but the first."""
     first, width = axes[0], taps.shape[axes[0]]
-    total = 0
+    total: Array | int = 0
     for shift in range(width):
         layer = _convolved(x, taps[along(first, slice(shift, shift + 1))], mode, axes[1:], "direct")
         total = total + _core.pad(layer, first, (shift, width - 1 - shift), "constant", 0)
@@ -109,7 +115,9 @@ def convolve(in1: ArrayLike, in2: ArrayLike, mode: str = "full", method: str = "
     if not (x.size and taps.size):
         raise ValueError(f"shapes {x.shape} and {taps.shape} have nothing to convolve")
     axes = list(range(x.ndim))
-    return _in_floats(lambda x, taps: _convolved(x, taps, mode, axes, method), *_larger_first(x, taps, mode, axes))
+    return _in_floats(
+        lambda x, taps: _convolved(x, taps, mode, axes, method), *_larger_first(x, taps, mode, axes)
+    )
 
 
 def correlate(in1: ArrayLike, in2: ArrayLike, mode: str = "full", method: str = "auto") -> Array:
@@ -123,7 +131,7 @@ def fftconvolve(in1: ArrayLike, in2: ArrayLike, mode: str = "full", axes: Intege
     x, taps = _operands(in1, in2, mode)
     if not (x.size and taps.size):
         return empty(0, sample_type(x, taps), device=x.device)
-    if axes is not None and np.size(axes) == 0:
+    if axes is not None and not chosen_axes(axes, x.ndim):
         raise ValueError("axes must name at least one axis")
     # Where either has one element, a convolution is a product.
     chosen = sorted(k for k in chosen_axes(axes, x.ndim) if x.shape[k] > 1 and taps.shape[k] > 1)
@@ -132,7 +140,9 @@ def fftconvolve(in1: ArrayLike, in2: ArrayLike, mode: str = "full", axes: Intege
         x, taps = (in_precision(operand, sample_type(x, taps)) for operand in (x, taps))
     result = _convolved(*_larger_first(x, taps, mode, chosen), mode, chosen, "fft")
     if mode == "same":
-        middles = (slice((got - n) // 2, (got - n) // 2 + n) for got, n in zip(result.shape, x.shape, strict=True))
+        middles = (
+            slice((got - n) // 2, (got - n) // 2 + n) for got, n in zip(result.shape, x.shape, strict=True)
+        )
         return result[(*middles, ...)]
     return result
 
@@ -155,7 +165,9 @@ def convolve2d(
         raise ValueError(f"fillvalue must be one number of the result's type, not {fillvalue!r}")
     beyond = _BOUNDARIES[boundary], np.ravel(fillvalue)[0]
     x = asarray(x, result_type(x, taps)) if np.iscomplexobj(fillvalue) else x
-    return _in_floats(lambda x, taps: _core.convolve_2d(x, taps, mode, beyond), *_larger_first(x, taps, mode, [0, 1]))
+    return _in_floats(
+        lambda x, taps: _core.convolve_2d(x, taps, mode, beyond), *_larger_first(x, taps, mode, [0, 1])
+    )
 
 
 def correlate2d(

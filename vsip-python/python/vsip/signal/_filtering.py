@@ -15,10 +15,14 @@ from ._coefficients import sections
 __all__ = ["filtfilt", "lfilter", "lfilter_zi", "sosfilt", "sosfilt_zi", "sosfiltfilt"]
 
 
-def _linear_filter(b: ArrayLike, a: ArrayLike, device: _core.Device | None) -> tuple[_core.LinearFilter, list[Array]]:
+def _linear_filter(
+    b: ArrayLike, a: ArrayLike, device: _core.Device | None
+) -> tuple[_core.LinearFilter, list[Array]]:
     sides = [atleast_1d(asarray(side, device=device)) for side in (b, a)]
     if any(side.ndim != 1 or not side.size for side in sides):
-        raise ValueError(f"b and a must be vectors that are not empty, not {sides[0].shape} and {sides[1].shape}")
+        raise ValueError(
+            f"b and a must be vectors that are not empty, not {sides[0].shape} and {sides[1].shape}"
+        )
     return _core.LinearFilter(*(in_precision(side, np.float64) for side in sides)), sides
 
 

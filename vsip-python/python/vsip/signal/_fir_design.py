@@ -31,7 +31,7 @@ def kaiser_atten(numtaps: int, width: float) -> float:
 
 
 def kaiserord(ripple: float, width: float) -> tuple[int, float]:
-    """Kaiser's estimates of the length and the beta, for a transition of `width` times half the sample rate."""
+    """Kaiser's estimates of the length and the beta. `width` is a share of half the sample rate."""
     return _core.kaiserord(abs(ripple), width, 2.0)
 
 
@@ -60,7 +60,9 @@ def firwin(
         raise ValueError(f"a filter that passes half the sample rate needs an odd length, not {numtaps}")
     if width is not None:
         window = "kaiser", kaiser_beta(kaiser_atten(numtaps, 2 * width / rate))
-    return asarray(_core.firwin(get_window(window, numtaps, False, device="cpu").tolist(), bands, bool(scale)))
+    return asarray(
+        _core.firwin(get_window(window, numtaps, False, device="cpu").tolist(), bands, bool(scale))
+    )
 
 
 def firwin2(
@@ -73,7 +75,7 @@ def firwin2(
     antisymmetric: bool = False,
     fs: float | None = None,
 ) -> Array:
-    """A linear-phase filter whose gain follows straight lines between points, from 0 to half the sample rate."""
+    """A linear-phase filter whose gain follows straight lines between points, from 0 to `fs / 2`."""
     refuse(nfreqs=nfreqs)
     points = list(zip(vector(freq, "freq"), vector(gain, "gain"), strict=True))
     kind = "hilbert" if antisymmetric else "bandpass"
@@ -96,7 +98,9 @@ def firls(
     """The odd number of taps with the least weighted square error. `desired` has the gain at each edge."""
     if numtaps % 2 == 0:
         raise ValueError(f"numtaps must be odd, not {numtaps}")
-    return asarray(_core.firls(as_count(numtaps, "numtaps"), _bands(bands, host(desired), weight), sample_rate(fs, 2)))
+    return asarray(
+        _core.firls(as_count(numtaps, "numtaps"), _bands(bands, host(desired), weight), sample_rate(fs, 2))
+    )
 
 
 def remez(
@@ -120,7 +124,9 @@ def remez(
     return asarray(_core.remez(as_count(numtaps, "numtaps"), rows, type, sample_rate(fs, 1)))
 
 
-def minimum_phase(h: ArrayLike, method: str = "homomorphic", n_fft: None = None, *, half: bool = True) -> Array:
+def minimum_phase(
+    h: ArrayLike, method: str = "homomorphic", n_fft: None = None, *, half: bool = True
+) -> Array:
     """The taps with the least delay whose gain is that of `h`, or with `half` its square root."""
     if np.iscomplexobj(h) or np.size(h) <= 2 or method not in ("homomorphic", "hilbert"):
         raise ValueError("minimum_phase takes three or more real taps, and the method 'homomorphic'")
@@ -148,4 +154,6 @@ def mel_filters(
 ) -> Array:
     """The `(n_fft // 2 + 1, count)` weights of triangular filters on the "slaney" or the "htk" mel scale."""
     band = fmin, fs / 2 if fmax is None else fmax
-    return _core.mel_filters(as_count(count, "count"), as_count(n_fft, "n_fft"), band, scale, fs, dtype, device)
+    return _core.mel_filters(
+        as_count(count, "count"), as_count(n_fft, "n_fft"), band, scale, fs, dtype, device
+    )

@@ -42,10 +42,14 @@ def paired(roots: Roots, pairing: str | None = None, analog: bool = False) -> Ar
 
 def normalize(b: ArrayLike, a: ArrayLike) -> Polynomials:
     """`b` and `a` without their leading zeros, over the first of `a`."""
-    numerator, denominator = (np.trim_zeros(np.array(side), "f") for side in (polynomial(b, "b"), polynomial(a, "a")))
+    numerator, denominator = (
+        np.trim_zeros(np.array(side), "f") for side in (polynomial(b, "b"), polynomial(a, "a"))
+    )
     if not denominator.size:
         raise ValueError("a denominator needs a coefficient that is not 0")
-    return asarray(numerator / denominator[0] if numerator.size else [0.0]), asarray(denominator / denominator[0])
+    return asarray(numerator / denominator[0] if numerator.size else [0.0]), asarray(
+        denominator / denominator[0]
+    )
 
 
 def tf2zpk(b: ArrayLike, a: ArrayLike) -> Zpk:
@@ -58,7 +62,9 @@ def zpk2tf(z: ArrayLike, p: ArrayLike, k: float) -> Polynomials:
     return expanded(as_roots(z, p, k))
 
 
-def zpk2sos(z: ArrayLike, p: ArrayLike, k: float, pairing: str | None = None, *, analog: bool = False) -> Array:
+def zpk2sos(
+    z: ArrayLike, p: ArrayLike, k: float, pairing: str | None = None, *, analog: bool = False
+) -> Array:
     """Second-order sections. The poles nearest to the unit circle take their nearest zeros, and come last."""
     return paired(as_roots(z, p, k), pairing, analog)
 

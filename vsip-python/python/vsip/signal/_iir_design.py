@@ -44,7 +44,9 @@ def _known(names: dict[str, str], name: str, what: str) -> str:
     return names[name.lower()]
 
 
-def _prototype(family: str, N: int, rp: float | None = None, rs: float | None = None, norm: str = "phase") -> Roots:
+def _prototype(
+    family: str, N: int, rp: float | None = None, rs: float | None = None, norm: str = "phase"
+) -> Roots:
     has_ripple = family in ("cheby1", "ellip")
     if (has_ripple and rp is None) or (family in ("cheby2", "ellip") and rs is None):
         raise ValueError(f"a filter of the family {family!r} needs its ripple `rp` or its attenuation `rs`")
@@ -72,7 +74,9 @@ def iirfilter(
 ) -> Any:
     """A filter of the family `ftype` and the order `N`, with its edges at `Wn`."""
     band, rate, edges = _known(_BANDS, btype, "btype"), _rate(analog, fs), vector(Wn, "Wn")
-    prototype = _prototype(_known(_FAMILIES, ftype, "ftype"), N, rp, rs, ftype.lower().partition("_")[2] or "phase")
+    prototype = _prototype(
+        _known(_FAMILIES, ftype, "ftype"), N, rp, rs, ftype.lower().partition("_")[2] or "phase"
+    )
     if rate is None:
         roots = _core.to_band(prototype, band, edges)
     elif all(0 < edge < rate / 2 for edge in edges):
@@ -88,7 +92,12 @@ def iirfilter(
 
 
 def butter(
-    N: int, Wn: ArrayLike, btype: str = "low", analog: bool = False, output: str = "ba", fs: float | None = None
+    N: int,
+    Wn: ArrayLike,
+    btype: str = "low",
+    analog: bool = False,
+    output: str = "ba",
+    fs: float | None = None,
 ) -> Any:
     """Butterworth's filter, which has the flattest pass band, and is 3 dB down at `Wn`."""
     return iirfilter(N, Wn, None, None, btype, analog, "butter", output, fs)
@@ -143,7 +152,7 @@ def bessel(
     norm: str = "phase",
     fs: float | None = None,
 ) -> Any:
-    """Bessel's filter, which has the flattest delay. `norm` says what `Wn` marks: "phase", "delay" or "mag"."""
+    """Bessel's filter, with the flattest delay. `norm` says what `Wn` marks: "phase", "delay" or "mag"."""
     return iirfilter(N, Wn, None, None, btype, analog, f"bessel_{norm}", output, fs)
 
 
@@ -182,14 +191,16 @@ def _least(
     family: str, wp: ArrayLike, ws: ArrayLike, gpass: float, gstop: float, analog: bool, fs: float | None
 ) -> tuple[int, Any, str]:
     """The order, the edges and the band."""
-    order, band, edges = _core.least_order(family, vector(wp, "wp"), vector(ws, "ws"), gpass, gstop, _rate(analog, fs))
+    order, band, edges = _core.least_order(
+        family, vector(wp, "wp"), vector(ws, "ws"), gpass, gstop, _rate(analog, fs)
+    )
     return order, np.float64(edges[0]) if len(edges) == 1 else asarray(edges), band
 
 
 def buttord(
     wp: ArrayLike, ws: ArrayLike, gpass: float, gstop: float, analog: bool = False, fs: float | None = None
 ) -> tuple[int, Any]:
-    """The least order, and the `Wn`, with which `butter` loses at most `gpass` to `wp` and `gstop` from `ws`."""
+    """The least order and the `Wn` at which `butter` loses `gpass` to `wp` and `gstop` from `ws`."""
     return _least("butter", wp, ws, gpass, gstop, analog, fs)[:2]
 
 
@@ -234,13 +245,17 @@ def _sides(b: list[float], a: list[float], xp: None, device: DeviceLike) -> tupl
     return asarray(b, device=device), asarray(a, device=device)
 
 
-def iirnotch(w0: float, Q: float, fs: float = 2.0, *, xp: None = None, device: DeviceLike = None) -> tuple[Array, Array]:
+def iirnotch(
+    w0: float, Q: float, fs: float = 2.0, *, xp: None = None, device: DeviceLike = None
+) -> tuple[Array, Array]:
     """`b` and `a` of a section that removes `w0`, and is 3 dB down over a width of `w0 / Q`."""
     row = _core.resonator(float(w0), float(Q), sample_rate(fs), False)
     return _sides(row[:3], row[3:], xp, device)
 
 
-def iirpeak(w0: float, Q: float, fs: float = 2.0, *, xp: None = None, device: DeviceLike = None) -> tuple[Array, Array]:
+def iirpeak(
+    w0: float, Q: float, fs: float = 2.0, *, xp: None = None, device: DeviceLike = None
+) -> tuple[Array, Array]:
     """`b` and `a` of a section that passes `w0`, and is within 3 dB over a width of `w0 / Q`."""
     row = _core.resonator(float(w0), float(Q), sample_rate(fs), True)
     return _sides(row[:3], row[3:], xp, device)

@@ -62,13 +62,17 @@ def find_peaks(
     if distance is not None and distance < 1:
         raise ValueError(f"distance must be at least 1, not {distance}")
     if any(map(np.ndim, heights)):
-        low, high = (default if limit is None else limit for limit, default in zip(heights, (-math.inf, math.inf), strict=True))
+        low, high = (
+            default if limit is None else limit
+            for limit, default in zip(heights, (-math.inf, math.inf), strict=True)
+        )
         mask, heights = (x >= low) & (x <= high), (None, None)
     ranges = [_range(plateau_size), heights, _range(threshold), _range(prominence), _range(width)]
     if any(np.ndim(limit) for limits in ranges for limit in limits):
         unsupported("arrays as any limits but those of `height`")
     peaks = _core.Peaks.find(x, mask, ranges, math.ceil(distance or 1), rel_height, _window(wlen))
-    indices, measures = _indices(peaks.indices()), {}
+    indices = _indices(peaks.indices())
+    measures: dict[str, Array] = {}
     if plateau_size is not None:
         left, right = map(_indices, peaks.plateau_edges())
         measures |= {"plateau_sizes": right - left + 1, "left_edges": left, "right_edges": right}
@@ -79,7 +83,9 @@ def find_peaks(
     if prominence is not None or width is not None:
         measures |= zip(("prominences", "left_bases", "right_bases"), _prominences(peaks), strict=True)
     if width is not None:
-        measures |= zip(("widths", "width_heights", "left_ips", "right_ips"), peaks.widths(rel_height), strict=True)
+        measures |= zip(
+            ("widths", "width_heights", "left_ips", "right_ips"), peaks.widths(rel_height), strict=True
+        )
     return indices, measures
 
 
@@ -103,7 +109,11 @@ def peak_prominences(x: ArrayLike, peaks: ArrayLike, wlen: float | None = None) 
 
 
 def peak_widths(
-    x: ArrayLike, peaks: ArrayLike, rel_height: float = 0.5, prominence_data: None = None, wlen: float | None = None
+    x: ArrayLike,
+    peaks: ArrayLike,
+    rel_height: float = 0.5,
+    prominence_data: None = None,
+    wlen: float | None = None,
 ) -> tuple[Array, ...]:
     """Each peak's width at a share of its prominence below its top, that height, and the two crossings."""
     refuse(prominence_data=prominence_data)
@@ -111,7 +121,11 @@ def peak_widths(
 
 
 def argrelextrema(
-    data: ArrayLike, comparator: Callable[[Array, Array], Any], axis: int = 0, order: int = 1, mode: str = "clip"
+    data: ArrayLike,
+    comparator: Callable[[Array, Array], Any],
+    axis: int = 0,
+    order: int = 1,
+    mode: str = "clip",
 ) -> tuple[Array, ...]:
     """The indices at which `comparator` holds against all `order` neighbours on each side."""
     if mode not in ("clip", "wrap"):

@@ -66,7 +66,13 @@ def _weighted(x: Array, axis: int, window: Any) -> Array:
 
 
 def upfirdn(
-    h: ArrayLike, x: ArrayLike, up: int = 1, down: int = 1, axis: int = -1, mode: str = "constant", cval: float = 0
+    h: ArrayLike,
+    x: ArrayLike,
+    up: int = 1,
+    down: int = 1,
+    axis: int = -1,
+    mode: str = "constant",
+    cval: float = 0,
 ) -> Array:
     """Puts `up - 1` zeros between the samples, convolves them with `h`, and keeps every `down`th output."""
     _check_edge(mode)
@@ -93,7 +99,7 @@ def resample_poly(
     padtype: str = "constant",
     cval: float | None = None,
 ) -> Array:
-    """Changes the rate of `axis` by `up / down`, with no delay. `window` designs the low pass, or is its taps."""
+    """Changes the rate of `axis` by `up / down`, with no delay. `window` designs the taps, or is them."""
     x, up, down = asarray(x), as_count(up, "up", 1), as_count(down, "down", 1)
     if cval is not None and padtype != "constant":
         raise ValueError(f"cval has no meaning with padtype={padtype!r}")

@@ -1,4 +1,4 @@
-"""A filter's response. `worN` is the frequencies, or how many to spread from 0 up to half of `fs`, or all of it."""
+"""A filter's response. `worN` is the frequencies, or how many to spread from 0 up to `fs / 2`."""
 
 import math
 from collections.abc import Callable
@@ -41,7 +41,9 @@ def _analog_grid(system: TransferFunction, worN: Any) -> Any:
     if not _is_count(worN):
         return _given(worN)
     zeros, poles, _ = system.roots()
-    roots = np.array([root for root in (poles or [-1000 + 0j]) + [z for z in zeros if abs(z) < 1e5] if root.imag >= 0])
+    roots = np.array(
+        [root for root in (poles or [-1000 + 0j]) + [z for z in zeros if abs(z) < 1e5] if root.imag >= 0]
+    )
     decays = abs(roots.real + (abs(roots) < 1e-10))
     low = round(math.log10(0.1 * min(decays + 2 * roots.imag)) - 0.5)
     high = round(math.log10(max(3 * decays + 1.5 * roots.imag)) + 0.5)
@@ -87,7 +89,9 @@ def freqz_zpk(
 ) -> Response:
     """`freqz` of zeros, poles and a gain."""
     roots, rate = as_roots(z, p, k), sample_rate(fs)
-    frequencies, gains = _response(TransferFunction.from_roots(roots, False), _digital_grid(worN, whole, rate), rate)
+    frequencies, gains = _response(
+        TransferFunction.from_roots(roots, False), _digital_grid(worN, whole, rate), rate
+    )
     # The engine delays a filter with more zeros than poles until it is causal, and SciPy does not.
     delay = max(len(roots[0]) - len(roots[1]), 0)
     return frequencies, gains * exp(1j * math.tau * delay / rate * frequencies) if delay else gains
@@ -99,7 +103,9 @@ def group_delay(
     """The frequencies, and the group delay in samples at each, of the digital filter `(b, a)`."""
     rate = sample_rate(fs)
     grid = _digital_grid(w, whole, rate)
-    return asarray(grid), reshape(_ratio(*system, False).group_delay(grid.ravel().tolist(), rate, None), grid.shape)
+    return asarray(grid), reshape(
+        _ratio(*system, False).group_delay(grid.ravel().tolist(), rate, None), grid.shape
+    )
 
 
 def freqs(b: ArrayLike, a: ArrayLike, worN: Any = 200, plot: Plot = None) -> Response:

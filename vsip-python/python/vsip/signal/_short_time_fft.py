@@ -56,7 +56,14 @@ class ShortTimeFFT:
 
     @classmethod
     def from_window(
-        cls, win_param: Any, fs: float, nperseg: int, noverlap: int, *, symmetric_win: bool = False, **options: Any
+        cls,
+        win_param: Any,
+        fs: float,
+        nperseg: int,
+        noverlap: int,
+        *,
+        symmetric_win: bool = False,
+        **options: Any,
     ) -> Self:
         """With a window of `get_window`. The options are those of the class."""
         return cls(get_window(win_param, nperseg, not symmetric_win), nperseg - noverlap, fs, **options)
@@ -113,7 +120,7 @@ class ShortTimeFFT:
         padding: str = "zeros",
         axis: int = -1,
     ) -> Array:
-        """The transforms of slices `p0` up to `p1`. The bins take the place of `axis`, and the slices come last."""
+        """The transforms of slices `p0` up to `p1`. The bins replace `axis`, and the slices come last."""
         return self.stft_detrend(x, None, p0, p1, k_offset=k_offset, padding=padding, axis=axis)
 
     def stft_detrend(
@@ -151,7 +158,9 @@ class ShortTimeFFT:
             return spectra.real**2 + spectra.imag**2
         return spectra * self.stft_detrend(y, detr, **options).conj()
 
-    def istft(self, S: ArrayLike, k0: int = 0, k1: int | None = None, *, f_axis: int = -2, t_axis: int = -1) -> Array:
+    def istft(
+        self, S: ArrayLike, k0: int = 0, k1: int | None = None, *, f_axis: int = -2, t_axis: int = -1
+    ) -> Array:
         """Samples `k0` up to `k1` of the signal whose `stft`, from its first slice on, is nearest to `S`."""
         spectra = samples(S)
         spectra = moveaxis(asarray(spectra, result_type(spectra, np.complex64)), (t_axis, f_axis), (-2, -1))

@@ -50,7 +50,12 @@ def savgol_coeffs(
 
 
 def _fit(window_length: int, polyorder: int, deriv: int, delta: float) -> tuple[int, int, int, float]:
-    return as_count(window_length, "window_length"), as_count(polyorder, "polyorder"), as_count(deriv, "deriv"), delta
+    return (
+        as_count(window_length, "window_length"),
+        as_count(polyorder, "polyorder"),
+        as_count(deriv, "deriv"),
+        delta,
+    )
 
 
 def savgol_filter(

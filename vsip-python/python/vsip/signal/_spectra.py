@@ -1,4 +1,4 @@
-"""Short-time transforms, and estimates of power. A real signal's spectrum is one-sided unless asked otherwise."""
+"""Short-time transforms, and estimates of power. A real signal's spectrum is one-sided by default."""
 
 import math
 from typing import Any
@@ -61,7 +61,9 @@ def welch(
     def estimate(engine: _core.Stft, x: Array) -> Array:
         return engine.welch(x, None, fs, scaling, average)
 
-    return _averaged(_rows([x], axis, return_onesided), fs, window, nperseg, noverlap, nfft, detrend, axis, estimate)
+    return _averaged(
+        _rows([x], axis, return_onesided), fs, window, nperseg, noverlap, nfft, detrend, axis, estimate
+    )
 
 
 def csd(
@@ -101,7 +103,9 @@ def coherence(
     axis: int = -1,
 ) -> Estimate:
     """The frequencies, and the magnitude-squared coherence at each, from the frames of `welch`."""
-    return _averaged(_rows([x, y], axis), fs, window, nperseg, noverlap, nfft, detrend, axis, _core.Stft.coherence)
+    return _averaged(
+        _rows([x, y], axis), fs, window, nperseg, noverlap, nfft, detrend, axis, _core.Stft.coherence
+    )
 
 
 def periodogram(
@@ -144,7 +148,10 @@ def spectrogram(
 
     `mode` may ask for the "complex" transforms instead, or their "magnitude", "angle" or unwrapped "phase".
     """
-    if mode not in ("psd", "complex", "magnitude", "angle", "phase") or scaling not in ("density", "spectrum"):
+    if mode not in ("psd", "complex", "magnitude", "angle", "phase") or scaling not in (
+        "density",
+        "spectrum",
+    ):
         raise ValueError(f"a spectrogram has no mode {mode!r} with the scaling {scaling!r}")
     (x,) = _rows([x], axis, return_onesided)
     window = as_window(window, nperseg, x, x.shape[-1])
@@ -161,7 +168,9 @@ def spectrogram(
 
 def _extended(x: Array, boundary: str, width: int) -> Array:
     if boundary == "odd":
-        return concat([2 * x[..., :1] - x[..., width:0:-1], x, 2 * x[..., -1:] - x[..., -2 : -width - 2 : -1]], -1)
+        return concat(
+            [2 * x[..., :1] - x[..., width:0:-1], x, 2 * x[..., -1:] - x[..., -2 : -width - 2 : -1]], -1
+        )
     edges = {"zeros": "constant", "even": "reflect", "constant": "edge"}
     if boundary not in edges:
         raise ValueError(f"boundary must be 'odd', None or one of {list(edges)}, not {boundary!r}")
@@ -246,7 +255,9 @@ def lombscargle(
     """
     times, values, angular = (asarray(each, np.float64) for each in side_by_side([x, y, freqs]))
     if values.shape != times.shape or not (values.size and angular.size):
-        raise ValueError(f"shapes {times.shape}, {values.shape} and {angular.shape} are not times, samples and frequencies")
+        raise ValueError(
+            f"shapes {times.shape}, {values.shape} and {angular.shape} are not times, samples and frequencies"
+        )
     weights = None if weights is None else asarray(weights, np.float64, device=times.device)
     result = ("normalize" if normalize else "power") if isinstance(normalize, bool) else str(normalize)
     values = values - values.mean() if precenter else values

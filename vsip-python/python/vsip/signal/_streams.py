@@ -45,7 +45,7 @@ class _Stream:
 class _Stateful(_Stream):
     @property
     def state(self) -> Array:
-        """What the next outputs still need. The leading axes of what is assigned broadcast to the channels."""
+        """What the next outputs still need. What is assigned broadcasts to the channels."""
         state: Array = self._filter.state()
         return state
 
@@ -61,7 +61,8 @@ class _Stateful(_Stream):
 class Fir(_Stateful):
     """A FIR filter, between `up - 1` zeros after each sample and keeping every `down`th output.
 
-    Blocks take the precision of the taps. `method` is "auto", "direct" or "fft". The state is the last samples.
+    Blocks take the precision of the taps. `method` is "auto", "direct" or "fft".
+    The state is the last samples.
 
     >>> mean = Fir([0.5, 0.5])
     >>> mean([2.0, 4.0]).tolist(), mean([6.0]).tolist()
@@ -71,11 +72,13 @@ class Fir(_Stateful):
     def __init__(self, taps: ArrayLike, *, up: int = 1, down: int = 1, method: str = "auto") -> None:
         if up != 1 and method == "fft":
             raise ValueError("a filter that raises the rate takes the direct sum")
-        self._filter = _core.Fir(self._coefficients(taps, True), as_count(up, "up", 1), as_count(down, "down", 1), method)
+        self._filter = _core.Fir(
+            self._coefficients(taps, True), as_count(up, "up", 1), as_count(down, "down", 1), method
+        )
 
 
 class Iir(_Stateful):
-    """A cascade of second-order sections. Outputs have their block's type, and the state is `(..., sections, 2)`."""
+    """Second-order sections. Outputs have their block's type, and the state is `(..., sections, 2)`."""
 
     def __init__(self, sos: ArrayLike) -> None:
         self._filter = _core.Iir(self._coefficients(sos, False))
@@ -96,7 +99,7 @@ class FirBank(_Stream):
 
 
 class IirBank(_Stream):
-    """One cascade for each channel, from `(channels, sections, 6)`. A block has those channels, or one for all."""
+    """One cascade for each channel, from `(channels, sections, 6)`. Blocks are as for `FirBank`."""
 
     def __init__(self, sos: ArrayLike) -> None:
         self._filter = _core.IirBank(self._coefficients(sos, False))
@@ -107,11 +110,13 @@ class Channelizer(_Stream):
 
     def __init__(self, taps: ArrayLike, channels: int, *, down: int | None = None) -> None:
         step = as_count(channels if down is None else down, "down", 1)
-        self._filter = _core.Channelizer(self._coefficients(taps, True), as_count(channels, "channels", 1), step)
+        self._filter = _core.Channelizer(
+            self._coefficients(taps, True), as_count(channels, "channels", 1), step
+        )
 
 
 class Delay(_Stream):
-    """Delays a stream of `dtype` by a whole number of samples, and gives `initial` until the first comes out."""
+    """Delays a stream of `dtype` by a whole number of samples. It gives `initial` until then."""
 
     def __init__(self, samples: int, dtype: DTypeLike = None, *, initial: complex = 0) -> None:
         self._dtype = np.dtype(dtype)
@@ -122,7 +127,7 @@ class Delay(_Stream):
 
 
 class Oscillator:
-    """Gives `exp(2j * pi * frequency * n / fs)` block by block. Its phase is kept in integers, and never drifts."""
+    """Gives `exp(2j * pi * frequency * n / fs)` block by block. Its phase never drifts."""
 
     def __init__(
         self, frequency: float, fs: float = 1.0, *, dtype: DTypeLike = np.complex64, device: DeviceLike = None

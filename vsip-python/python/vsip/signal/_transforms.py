@@ -25,7 +25,9 @@ def _points(x: Array, m: int | None, axis: int) -> tuple[int, int]:
     return axis, as_count(x.shape[axis] if m is None else m, "the number of points", 1)
 
 
-def czt(x: ArrayLike, m: int | None = None, w: complex | None = None, a: complex = 1 + 0j, *, axis: int = -1) -> Array:
+def czt(
+    x: ArrayLike, m: int | None = None, w: complex | None = None, a: complex = 1 + 0j, *, axis: int = -1
+) -> Array:
     """The z-transform at the `m` points `a / w**k`, which by default go once round the unit circle."""
     x = samples(x)
     axis, m = _points(x, m, axis)
@@ -35,7 +37,13 @@ def czt(x: ArrayLike, m: int | None = None, w: complex | None = None, a: complex
 
 
 def zoom_fft(
-    x: ArrayLike, fn: ArrayLike, m: int | None = None, *, fs: float = 2, endpoint: bool = False, axis: int = -1
+    x: ArrayLike,
+    fn: ArrayLike,
+    m: int | None = None,
+    *,
+    fs: float = 2,
+    endpoint: bool = False,
+    axis: int = -1,
 ) -> Array:
     """The Fourier transform at `m` even steps through the band `fn`, or from 0 to it if it is one number."""
     x, edges = samples(x), vector(fn, "fn")
@@ -43,4 +51,6 @@ def zoom_fft(
     if len(edges) not in (1, 2):
         raise ValueError(f"fn must be one frequency or two, not {len(edges)}")
     low, high = [0, *edges][-2:]
-    return _core.zoom_fft(x, axis, m, (low, high + (high - low) / (m - 1) if endpoint and m > 1 else high), fs)
+    return _core.zoom_fft(
+        x, axis, m, (low, high + (high - low) / (m - 1) if endpoint and m > 1 else high), fs
+    )

@@ -31,7 +31,7 @@ def chirp(
     *,
     complex: bool = False,
 ) -> Array:
-    """A cosine whose frequency goes from `f0` at time 0 to `f1` at `t1`, and whose phase starts at `phi` degrees.
+    """A cosine whose frequency goes from `f0` at time 0 to `f1` at `t1`, from a phase of `phi` degrees.
 
     `method` is "linear", "quadratic", "logarithmic" or "hyperbolic".
     """

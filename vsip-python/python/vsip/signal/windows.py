@@ -1,6 +1,5 @@
 """The windows of `scipy.signal.windows`. With `sym=False` they are periodic, as spectral analysis wants."""
 
-
 import math
 import operator
 from collections.abc import Callable
@@ -30,7 +29,11 @@ class Plain(Protocol):
 def _window(name: str, parameters: list[float], M: int, sym: bool, xp: None, device: DeviceLike) -> Array:
     refuse(xp=xp)
     length = as_count(M, "a window's length")
-    return ones(length, device=device) if length <= 1 else _core.window(name, parameters, length, bool(sym), device)
+    return (
+        ones(length, device=device)
+        if length <= 1
+        else _core.window(name, parameters, length, bool(sym), device)
+    )
 
 
 def _plain(name: str, doc: str) -> Plain:
@@ -95,7 +98,9 @@ def general_cosine(M: int, a: ArrayLike, sym: bool = True) -> Array:
     return (cos(angles[:, None] * arange(len(weights))) * weights).sum(1)
 
 
-def general_hamming(M: int, alpha: float, sym: bool = True, *, xp: None = None, device: DeviceLike = None) -> Array:
+def general_hamming(
+    M: int, alpha: float, sym: bool = True, *, xp: None = None, device: DeviceLike = None
+) -> Array:
     """A raised cosine with this constant term."""
     return _window("general_hamming", [alpha], M, sym, xp, device)
 
@@ -132,7 +137,9 @@ def taylor(
     return window / _window("taylor", [nbar, sll], 2 * nbar, True, xp, device).mean()
 
 
-def tukey(M: int, alpha: float = 0.5, sym: bool = True, *, xp: None = None, device: DeviceLike = None) -> Array:
+def tukey(
+    M: int, alpha: float = 0.5, sym: bool = True, *, xp: None = None, device: DeviceLike = None
+) -> Array:
     """Flat, but for cosine tapers over a share `alpha` of it."""
     return _window("tukey", [min(max(alpha, 0), 1)], M, sym, xp, device)
 
@@ -175,7 +182,13 @@ def _peak(rows: Any, half_bandwidth: float, is_interpolated: bool) -> float:
         return float(rows.max())
     if is_interpolated:
         bins = np.fft.rfft(rows[0])
-        return float(2 * (bins * np.exp(1j * np.pi * (length - 1) / length * np.arange(len(bins)))).real.sum() - bins[0].real) / length
+        return (
+            float(
+                2 * (bins * np.exp(1j * np.pi * (length - 1) / length * np.arange(len(bins)))).real.sum()
+                - bins[0].real
+            )
+            / length
+        )
     return float(rows.max() * (1 + half_bandwidth / length**2))
 
 
@@ -206,18 +219,26 @@ _ALIASES: dict[Callable[..., Array], str] = {
     triang: "triangle tri",
     tukey: "tuk",
 }
-_BY_NAME = {name: window for window, others in _ALIASES.items() for name in (window.__name__, *others.split())}
+_BY_NAME = {
+    name: window for window, others in _ALIASES.items() for name in (window.__name__, *others.split())
+}
 
 
-def get_window(window: Any, Nx: int, fftbins: bool = True, *, xp: None = None, device: DeviceLike = None) -> Array:
+def get_window(
+    window: Any, Nx: int, fftbins: bool = True, *, xp: None = None, device: DeviceLike = None
+) -> Array:
     """The window with this name, or this name and its parameters. A number is the beta of Kaiser's.
 
     It is periodic if `fftbins`, unless the name ends in "_periodic" or "_symmetric".
     """
     refuse(xp=xp)
-    name, *parameters = (window,) if isinstance(window, str) else window if isinstance(window, tuple) else ("kaiser", window)
-    if not (isinstance(name, str) and isinstance(fftbins, bool | np.bool) and isinstance(Nx, int | np.integer)):
-        raise ValueError(f"{window!r} of length {Nx!r} with fftbins={fftbins!r} is not a window")
+    name, *parameters = (
+        (window,) if isinstance(window, str) else window if isinstance(window, tuple) else ("kaiser", window)
+    )
+    if not (
+        isinstance(name, str) and isinstance(fftbins, bool | np.bool) and isinstance(Nx, int | np.integer)
+    ):
+        raise ValueError(f"{window!r} of length {Nx!r} with fftbins={fftbins!r} is not a window")  # noqa: TRY004
     is_symmetric = name.endswith("_symmetric") or not (fftbins or name.endswith("_periodic"))
     function = _BY_NAME.get(name.removesuffix("_symmetric").removesuffix("_periodic").replace(" ", "_"))
     if function is None:
@@ -225,6 +246,8 @@ def get_window(window: Any, Nx: int, fftbins: bool = True, *, xp: None = None, d
     try:
         if function is dpss and len(parameters) > 1:
             raise TypeError("only NW may be given")
-        return array(function(as_count(Nx, "a window's length", 1), *parameters, sym=is_symmetric), device=device)
+        return array(
+            function(as_count(Nx, "a window's length", 1), *parameters, sym=is_symmetric), device=device
+        )
     except TypeError as error:
         raise ValueError(f"the window {name!r} does not take the parameters {parameters}: {error}") from error
