@@ -44,6 +44,16 @@ class WithTorch(unittest.TestCase):
         first, second = self.torch.from_dlpack(x), self.torch.from_dlpack(x)
         self.assertEqual((first.data_ptr(), first.tolist()), (second.data_ptr(), [1j] * 4))
 
+    def test_writes_to_what_we_lend_show_on_both_sides_and_change_no_result(self) -> None:
+        x = slow_twos()
+        earlier, tensor = x + 1, self.torch.from_dlpack(x)
+        later = x + 1
+        with self.torch.cuda.stream(self.torch.cuda.Stream()):
+            self.torch.cuda._sleep(CYCLES)
+            tensor.fill_(5)
+        x[1:] += 1
+        self.assertEqual((tensor[:2].tolist(), float(earlier.mean()), float(later.mean())), ([5, 6], 3, 3))
+
     def test_we_wait_for_its_stream_and_later_writes_change_nothing(self) -> None:
         for convert in (vsip.from_dlpack, vsip.asarray):
             with self.torch.cuda.stream(self.torch.cuda.Stream()):

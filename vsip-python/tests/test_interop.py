@@ -73,6 +73,22 @@ def test_dlpack_shares_memory_and_keeps_it_alive() -> None:
     assert alive() is None
 
 
+def test_memory_that_we_lend_is_shared_with_its_array_and_nothing_else() -> None:
+    x = vsip.arange(5000.0, device="cpu").eval()
+    twin, earlier, view = x.copy(), x * 2, x[1::2]
+    lent, part = np.from_dlpack(x), np.from_dlpack(x[1:])
+    later = x * 2
+    lent[1] = -1
+    x[2:4] += 10
+    x *= 2
+    assert lent[:4].tolist() == x[:4].tolist() == [0, -2, 24, 26] and part[0] == view[0] == -2
+    assert (twin[1], earlier[1], later[1]) == (1, 2, 2)
+    del lent, part
+    assert vsip.explain(x + 1).kernel_count == 1
+    with pytest.raises(BufferError, match="needs a copy"):
+        np.from_dlpack(view, copy=False)
+
+
 def test_frozen_memory_fuses() -> None:
     source = np.arange(8.0)
     x = vsip.from_dlpack(source, frozen=True)
@@ -81,7 +97,7 @@ def test_frozen_memory_fuses() -> None:
     assert x.device.stats()["launches"] - before == 1
 
 
-def test_what_numpy_is_lent_stays_as_it_was_and_refuses_writes() -> None:
+def test_what_numpy_reads_stays_as_it_was_and_refuses_writes() -> None:
     x = vsip.arange(5000.0)
     lent, own = np.asarray(x), np.array(x)
     x[:2] = 7

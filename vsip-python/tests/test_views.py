@@ -50,6 +50,7 @@ def draw_view(data: Any, x: Any) -> Any:
         lambda m, x: x[key] if np.ndim(x[key]) else x,
         lambda m, x: m.permute_dims(x, order),
         lambda m, x: x.reshape(lengths) if x.size and x.size % 2 == 0 else x,
+        lambda m, x: x.ravel() if x.ndim else x,
         lambda m, x: m.flip(x) if x.ndim else x,
         lambda m, x: x.imag if x.dtype.kind == "c" else x.real,
     ]

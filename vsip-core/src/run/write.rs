@@ -42,6 +42,17 @@ impl Node {
         Self::raw(context, Kind::Write(destination.into()), self.dtype(), shape, recipe)
     }
 
+    /// Stores `value` in the memory that this node already has, for other code that has been lent it.
+    ///
+    /// # Safety
+    /// Nothing relies on the old elements: no pending node reads them, `value` included, and no other thread.
+    pub unsafe fn overwrite(&self, value: &Self) -> Result<()> {
+        assert!(self.buffer().is_some() && self.context() == value.context());
+        assert!(self.dtype() == value.dtype() && self.shape() == value.shape());
+        let destination = &Destination::Region(Layout::dense(self.shape()));
+        run(Job::Write { target: self, destination, value, indices: None })
+    }
+
     /// On an error the value of `self` is unchanged.
     fn write_now(
         &mut self,

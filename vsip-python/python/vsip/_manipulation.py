@@ -49,9 +49,10 @@ def reshape(x: ArrayLike, /, shape: Integers, *, copy: bool | None = None) -> Ar
 
 
 def ravel(x: ArrayLike, /) -> Array:
-    """The elements as a vector. It is a view if it can be."""
+    """The elements as a vector. It is a view if they are consecutive."""
     x = asarray(x)
-    return reshape(x, x.size)
+    flat = reshape(x, x.size)
+    return flat if flat.size < 2 or flat.strides == (flat.itemsize,) else array(flat)
 
 
 def permute_dims(x: ArrayLike, /, axes: Integers | None = None) -> Array:

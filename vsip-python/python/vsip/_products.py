@@ -31,6 +31,8 @@ def matmul(x1: ArrayLike, x2: ArrayLike, /) -> Array:
 def tensordot(x1: ArrayLike, x2: ArrayLike, /, axes: int | Sequence[Sequence[int]] = 2) -> Array:
     """The sums of products over pairs of axes: those given, or so many last of `x1` and first of `x2`."""
     left, right = together([x1, x2])
+    if not isinstance(axes, Sequence) and not 0 <= axes <= min(left.ndim, right.ndim):
+        raise ValueError(f"shapes {left.shape} and {right.shape} cannot be summed over {axes} axes")
     pairs = axes if isinstance(axes, Sequence) else (range(-axes, 0), range(axes))
     ours, theirs = as_axes(pairs[0], left.ndim), as_axes(pairs[1], right.ndim)
     summed = [left.shape[axis] for axis in ours]

@@ -39,7 +39,7 @@ def __dlpack__(
     dl_device: tuple[int, int] | None = None,
     copy: bool | None = None,
 ) -> Any:
-    """Compute it and lend its memory, which is for reading unless `copy` is true."""
+    """Compute it and share its memory. For as long as that is shared, each operation on it runs at once."""
     return _core.to_dlpack(self, stream, max_version is not None and max_version[0] >= 1, dl_device, copy)
 
 
@@ -47,11 +47,21 @@ def __dlpack_device__(self: Array, /) -> tuple[int, int]:
     return _core.dlpack_device(self)
 
 
+class _OnHost:
+    """An array's elements, for NumPy to read by DLPack."""
+
+    def __init__(self, array: Array) -> None:
+        self._array = array
+
+    def __dlpack__(self, /, **_: Any) -> Any:
+        return _core.to_host(self._array)
+
+
 def __array__(self: Array, dtype: DTypeLike = None, copy: bool | None = None) -> Any:
     """Unless it is a copy by request, the result is read-only, since a write to it would not reach `self`."""
     if copy is False and __dlpack_device__(self) != _HOST:
         raise ValueError(f"an array on {self.device} needs a copy to become NumPy's")
-    return np.array(np.from_dlpack(self, device="cpu"), dtype, copy=copy)
+    return np.array(np.from_dlpack(_OnHost(self)), dtype, copy=copy)
 
 
 def __array_ufunc__(self: Array, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:

@@ -22,32 +22,28 @@ __all__ = [
 Axes = Integers | None
 
 
-def _reduce(name: str, x: ArrayLike, axis: Axes, keepdims: bool) -> Array:
+def _reduce(name: str, x: ArrayLike, axis: Axes, keepdims: bool, dtype: DTypeLike = None) -> Array:
+    if dtype is not None:
+        return asarray(_reduce(name, asarray(x, dtype), axis, keepdims), dtype)
     x = x if type(x) is Array else asarray(x)
     if type(axis) is int:
         return _core.reduce(x, name, [as_axis(axis, x.ndim)], keepdims)
     return _core.reduce(x, name, None if axis is None else as_axes(axis, x.ndim), keepdims)
 
 
-def _reduce_in(dtype: DTypeLike, name: str, x: ArrayLike, axis: Axes, keepdims: bool) -> Array:
-    if dtype is None:
-        return _reduce(name, x, axis, keepdims)
-    return asarray(_reduce(name, asarray(x, dtype), axis, keepdims), dtype)
-
-
 def sum(x: ArrayLike, /, axis: Axes = None, dtype: DTypeLike = None, *, keepdims: bool = False) -> Array:
     """The sum. Floats are added in float64, and integers in 64 bits."""
-    return _reduce_in(dtype, "sum", x, axis, keepdims)
+    return _reduce("sum", x, axis, keepdims, dtype)
 
 
 def prod(x: ArrayLike, /, axis: Axes = None, dtype: DTypeLike = None, *, keepdims: bool = False) -> Array:
     """The product. For floats it overflows only if the result does."""
-    return _reduce_in(dtype, "prod", x, axis, keepdims)
+    return _reduce("prod", x, axis, keepdims, dtype)
 
 
 def mean(x: ArrayLike, /, axis: Axes = None, dtype: DTypeLike = None, *, keepdims: bool = False) -> Array:
     """The mean. That of integers is float64."""
-    return _reduce_in(dtype, "mean", x, axis, keepdims)
+    return _reduce("mean", x, axis, keepdims, dtype)
 
 
 def var(

@@ -3,9 +3,11 @@
 //! An array and its views share one [`Base`]. An operation takes the node that the base has at that time, and a write
 //! gives the base another. So every name sees a write, and no result that was built earlier does.
 
+mod lending;
 mod methods;
 mod subscript;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use pyo3::exceptions::PyValueError;
@@ -15,6 +17,8 @@ use vsip_core::layout::Layout;
 use vsip_core::memory::lock;
 use vsip_core::operations::standard::View;
 use vsip_core::{Context, DType, Result, Shape};
+
+pub use lending::Lent;
 
 use crate::call::{detached, settled, sized};
 use crate::dlpack::Lender;
@@ -36,6 +40,15 @@ struct Base {
     len: usize,
     /// The owner of the memory, if that may still write it.
     lender: Option<Lender>,
+    /// How many other libraries' arrays have been [lent](Array::lend) the memory.
+    borrowers: AtomicUsize,
+}
+
+impl Base {
+    #[inline]
+    fn is_lent(&self) -> bool {
+        self.borrowers.load(Ordering::Acquire) > 0
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,7 +82,7 @@ impl Array {
     #[inline]
     fn with_access(node: Node, access: Access, lender: Option<Lender>) -> Self {
         let (dtype, shape, len) = (node.dtype(), Shape::from_slice(node.shape()), node.len());
-        let base = Base { node: node.into(), dtype, shape, len, lender };
+        let base = Base { node: node.into(), dtype, shape, len, lender, borrowers: 0.into() };
         Self { base: base.into(), view: None, access }
     }
 
@@ -90,9 +103,10 @@ impl Array {
         self.access == Access::Scalar
     }
 
+    /// Whether another library may write its memory, which it has lent us or been lent.
     #[inline]
     pub fn is_loan(&self) -> bool {
-        self.base.lender.is_some()
+        self.base.lender.is_some() || self.base.is_lent()
     }
 
     #[inline]
@@ -116,6 +130,8 @@ impl Array {
         let base = self.base_node();
         if let Some(lender) = &self.base.lender {
             lender.wait_for_writes(py, base.context())?;
+        } else if self.base.is_lent() {
+            detached(py, || lending::wait_for_borrowers(&base))?;
         }
         match &self.view {
             Some(view) => guarded(|| view.read(&base)),
@@ -161,6 +177,9 @@ impl Array {
         writer: impl FnOnce(&mut Node) -> Result<()> + Send,
     ) -> PyResult<()> {
         let what = match self.access {
+            Access::Writable | Access::Scalar if self.base.is_lent() => {
+                return detached(py, || lending::write(&lock(&self.base.node), writer));
+            }
             Access::Writable | Access::Scalar => {
                 return sized(py, self.base.len, || writer(&mut lock(&self.base.node)));
             }

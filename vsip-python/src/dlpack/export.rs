@@ -7,14 +7,14 @@ use pyo3::exceptions::{PyBufferError, PyValueError};
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
+use vsip_core::Result;
 use vsip_core::graph::Node;
 use vsip_core::layout::Layout;
-use vsip_core::{Context, Result};
 
 use super::abi::{self, DataType, Legacy, Managed, Tensor, Versioned};
 use super::{device_of, gpu};
-use crate::array::Array;
-use crate::call::detached;
+use crate::array::{Array, Lent};
+use crate::call::{detached, settled};
 use crate::device::cpu;
 
 /// CUDA's handle for the legacy default stream, which is DLPack's number for it too.
@@ -22,31 +22,29 @@ const LEGACY_STREAM: isize = 1;
 /// The consumer sees to the order itself.
 const NO_STREAM: isize = -1;
 
-/// Elements that stay as they are until this is dropped. A write to their array goes to a copy.
+/// Memory that a consumer has, until this is dropped.
 struct Loan {
     node: Node,
     address: usize,
     stream: isize,
     shape: Vec<i64>,
     strides: Vec<i64>,
+    _lent: Option<Lent>,
 }
 
 impl Loan {
-    fn new(node: &Node, context: &Context, stream: isize, is_copy: bool) -> Result<Self> {
-        let mut node = node.transfer(context.main());
-        if is_copy {
-            node.lend_mut(|_| Ok(()))?;
-        }
+    /// Evaluates `node`, which is in a device's main context, and makes `stream` wait for that.
+    fn new(node: &Node, stream: isize, lent: Option<Lent>) -> Result<Self> {
         let node = node.alias()?;
         let address = node.lend(Ok)?;
-        if let Some(gpu) = gpu(context).filter(|_| stream != NO_STREAM) {
+        if let Some(gpu) = gpu(node.context()).filter(|_| stream != NO_STREAM) {
             // SAFETY: ours is alive, and the consumer vouches for the other.
             unsafe { gpu.order(gpu.stream_for_events()?, stream as *mut c_void) }?;
         }
         let shape = node.shape().iter().map(|&len| len as i64).collect();
         let strides =
             Layout::dense(node.shape()).strides().iter().map(|&stride| stride as i64).collect();
-        Ok(Self { node, address, stream, shape, strides })
+        Ok(Self { node, address, stream, shape, strides, _lent: lent })
     }
 
     fn into_capsule<M: Managed>(self, py: Python, flags: u64) -> PyResult<Bound<PyCapsule>> {
@@ -108,7 +106,8 @@ unsafe extern "C" fn delete_unused<M: Managed>(capsule: *mut ffi::PyObject) {
     }
 }
 
-/// `Array.__dlpack__`. Unless a copy is asked for, the tensor is marked as read-only.
+/// `Array.__dlpack__`. A view whose elements are not consecutive is copied, and memory that came from another library
+/// is marked as read-only.
 #[pyfunction]
 pub fn to_dlpack<'py>(
     py: Python<'py>,
@@ -118,37 +117,53 @@ pub fn to_dlpack<'py>(
     device: Option<(i32, i32)>,
     copy: Option<bool>,
 ) -> PyResult<Bound<'py, PyCapsule>> {
-    let own = array.context();
-    let context = match device {
-        Some(device) if device == device_of(&own) => own,
-        None => own,
-        Some((abi::CPU, 0)) if copy != Some(false) => cpu(),
+    let own = array.context().main().clone();
+    let context = match device.filter(|&device| device != device_of(&own)) {
+        None => own.clone(),
+        Some((abi::CPU, 0)) => cpu(),
         Some(device) => {
-            let name = &own.main().properties.name;
+            let name = &own.properties.name;
             return Err(PyBufferError::new_err(format!(
-                "an array on {name} cannot be shared with device {device:?}"
+                "an array on {name} cannot go to DLPack's device {device:?}"
             )));
         }
     };
     let stream = match stream {
-        Some(stream) if stream < NO_STREAM => {
-            return Err(PyValueError::new_err(format!("{stream} is not a stream")));
-        }
         None | Some(0) => LEGACY_STREAM,
-        Some(stream) => stream,
+        Some(stream @ NO_STREAM..) => stream,
+        Some(stream) => return Err(PyValueError::new_err(format!("{stream} is not a stream"))),
     };
-    let (node, is_copy) = (array.current(py)?, copy == Some(true));
-    let loan = detached(py, || {
-        let loan = Loan::new(&node, &context, stream, is_copy)?;
-        if array.is_loan() {
-            node.context().backend.synchronize()?;
-        }
-        Ok(loan)
-    })?;
-    let flags = if is_copy { abi::IS_COPIED } else { abi::READ_ONLY };
-    if is_versioned {
-        loan.into_capsule::<Versioned>(py, flags)
-    } else {
-        loan.into_capsule::<Legacy>(py, flags)
+    let is_dense = array.place().is_contiguous() || array.shape().contains(&0);
+    let is_shared = is_dense && context == own && copy != Some(true);
+    if !is_shared && copy == Some(false) {
+        return Err(PyBufferError::new_err(
+            "a view with gaps, or an array on another device, needs a copy",
+        ));
     }
+    let (loan, flags) = if is_shared && array.is_lendable() {
+        (
+            detached(py, || {
+                array.lend().and_then(|(node, lent)| Loan::new(&node, stream, Some(lent)))
+            })?,
+            0,
+        )
+    } else {
+        let node = array.current(py)?.transfer(&context);
+        let loan = detached(py, || {
+            Loan::new(&if is_shared { node } else { settled(node)? }, stream, None)
+        })?;
+        (loan, if is_shared { abi::READ_ONLY } else { abi::IS_COPIED })
+    };
+    match is_versioned {
+        true => loan.into_capsule::<Versioned>(py, flags),
+        false => loan.into_capsule::<Legacy>(py, flags),
+    }
+}
+
+/// The elements on the host, as a read-only tensor. A later write to the array goes to other memory.
+#[pyfunction]
+pub fn to_host<'py>(py: Python<'py>, array: &Array) -> PyResult<Bound<'py, PyCapsule>> {
+    let node = array.current(py)?;
+    detached(py, || Loan::new(&node.transfer(&cpu()), NO_STREAM, None))?
+        .into_capsule::<Versioned>(py, abi::READ_ONLY)
 }

@@ -13,12 +13,12 @@ use vsip_gpu::Gpu;
 pub use import::Lender;
 
 use crate::array::Array;
-use export::to_dlpack;
+use export::{to_dlpack, to_host};
 use import::from_dlpack;
 
-crate::exports!(from_dlpack, to_dlpack, dlpack_device);
+crate::exports!(from_dlpack, to_dlpack, to_host, dlpack_device);
 
-fn gpu(context: &Context) -> Option<&Gpu> {
+pub fn gpu(context: &Context) -> Option<&Gpu> {
     (&*context.main().backend as &dyn Any).downcast_ref()
 }
 

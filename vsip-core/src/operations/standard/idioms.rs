@@ -27,7 +27,9 @@ pub(super) fn phases(z: &Node) -> Result<Option<Node>> {
     let (Kind::Apply(Op::MulReal), [factor, x]) = (z.kind(), &z.operands()[..]) else {
         return Ok(None);
     };
-    let Kind::Constant(factor) = factor.kind() else { return Ok(None) };
+    let (Kind::Constant(factor), true) = (factor.kind(), factor.is_pending()) else {
+        return Ok(None);
+    };
     let parts = match_class!(float, z.dtype().real(), T => {
         let factor = factor.get::<Complex<T>>();
         [factor.re, factor.im].map(f64::from)

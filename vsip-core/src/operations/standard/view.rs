@@ -16,6 +16,11 @@ pub struct View {
 }
 
 impl View {
+    /// Whether its elements lie one after another, in row-major order.
+    pub fn is_contiguous(&self) -> bool {
+        self.part.is_none() && self.layout.is_contiguous()
+    }
+
     /// Its elements as they are now.
     pub fn read(&self, base: &Node) -> Result<Node> {
         let elements = match self.layout.element_count() {
@@ -24,6 +29,7 @@ impl View {
                 crate::Literal::zero(base.dtype()),
                 &self.layout.shape,
             )?,
+            _ if self.layout.shape() == base.shape() && self.layout.is_contiguous() => base.clone(),
             _ => base.region(self.layout.clone())?,
         };
         match self.part {

@@ -9,7 +9,7 @@ import numpy as np
 from .. import _core, fft
 from .._arguments import ArrayLike, along, as_axis, as_count, unsupported
 from .._core import Array
-from .._creation import arange, array, asarray, in_precision, samples
+from .._creation import arange, array, asarray, in_precision, ones, samples
 from .._dtypes import sample_type
 from .._manipulation import reshape
 from .._statistics import max as amax
@@ -106,6 +106,8 @@ def resample_poly(
     factor, axis = max(up, down) // math.gcd(up, down), as_axis(axis, x.ndim)
     if factor == 1:
         return array(x)
+    # The engine refuses a ratio that is too great, and should do so before the taps are designed.
+    _core.Fir(ones(1), up // math.gcd(up, down), down // math.gcd(up, down), "direct")
     if isinstance(window, list) or hasattr(window, "shape"):
         taps = asarray(window, device=x.device)
         dtype = sample_type(x, taps)

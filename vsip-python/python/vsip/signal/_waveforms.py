@@ -61,6 +61,8 @@ def max_len_seq(
 ) -> tuple[Array, Array]:
     """The bits of a maximum-length sequence, one period by default, and the register after them."""
     nbits, register = as_count(nbits, "nbits"), None
+    if not 2 <= nbits <= 64:
+        raise ValueError(f"a register has from 2 to 64 bits, not {nbits}")
     if state is not None:
         bits = vector(state, "state")
         if len(bits) != nbits:
