@@ -111,8 +111,8 @@ unsafe fn borrow(tensor: &Tensor, context: &Context, guest: Guest) -> Result<(No
     else {
         fail!(Type, "vsip's arrays cannot hold DLPack's {:?}", tensor.dtype);
     };
-    // SAFETY: each list has a number for each axis.
     let list = |first: *const i64| {
+        // SAFETY: each list has a number for each axis.
         (0..tensor.ndim as usize).map(move |axis| unsafe { *first.add(axis) } as isize)
     };
     let shape: Shape = list(tensor.shape).map(|len| len as usize).collect();

@@ -26,7 +26,7 @@ fn has_no_phase(z: Term) -> Term {
 pub(super) fn exp(z: Term) -> Term {
     let (size, y, [cosine, sine]) = (z.re().exp(), z.im(), unit(z.im()));
     let usual = (size * cosine).complex(y.is(0.0).select(y, size * sine));
-    has_no_phase(z).select(size.complex(size - size), usual)
+    has_no_phase(z).select(size.complex(size * y.constant(0.0)), usual)
 }
 
 pub(super) fn exp_m1(z: Term) -> Term {
