@@ -40,8 +40,10 @@ ALONG_AN_AXIS = {
 }
 ON_VECTORS = {
     "bincount": lambda m, x, y: m.bincount((x * x).astype(int), minlength=3),
-    "convolve": lambda m, x, y: [m.convolve(x, y, mode) for mode in ("full", "same", "valid")],
-    "correlate": lambda m, x, y: [m.correlate(x, 1j * y, mode) for mode in ("full", "same", "valid")],
+    "convolve": lambda m, x, y: [m.convolve(abs(x), abs(y), mode) for mode in ("full", "same", "valid")],
+    "correlate": lambda m, x, y: [
+        m.correlate(abs(x), 1j * abs(y), mode) for mode in ("full", "same", "valid")
+    ],
     "diag": lambda m, x, y: [m.diag(x, 1), m.diag(m.outer(x, y), -1)],
     "histogram": lambda m, x, y: m.histogram(x, 5, (-1, 2)),
     "interp": lambda m, x, y: m.interp(x, m.sort(y), y, right=7),
