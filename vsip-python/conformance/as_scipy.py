@@ -1,6 +1,6 @@
 """A pytest plugin that runs SciPy's installed tests on vsip's functions of the same names.
 
-    PYTHONPATH=vsip-python/conformance pytest -p as_scipy --pyargs scipy.signal scipy.fft
+    PYTHONPATH=vsip-python/conformance pytest -p as_scipy -W ignore --pyargs scipy.signal scipy.fft
 
 Results go back to NumPy for the tests to compare, and the wording of errors and warnings is not checked. A
 test does not apply, and is skipped, if it calls none of our functions, or asks for an argument or a type that
