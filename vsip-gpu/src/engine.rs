@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::thread;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -70,6 +71,8 @@ pub struct Engine<T: Target> {
     toolchain: Key,
     disk: Option<DiskCache>,
     modules: Mutex<FxHashMap<Arc<KernelKey>, Arc<Module<T>>>>,
+    /// Those that have been prepared, and that no thread has yet started to build.
+    unbuilt: Mutex<Vec<Weak<Module<T>>>>,
     /// Code that has no kernel key, cached by its source.
     others: Mutex<FxHashMap<String, Arc<Vec<T::Function>>>>,
     /// All that is loaded. Code is in use while anything else holds its functions.
@@ -82,7 +85,7 @@ struct Loaded<T: Target> {
     bytes: usize,
 }
 
-/// The code for one kernel key, built by its first launch.
+/// The code for one kernel key, built by the first launch of its plan.
 struct Module<T: Target> {
     kernel_key: Arc<KernelKey>,
     functions: OnceLock<Arc<Vec<T::Function>>>,
@@ -107,6 +110,7 @@ impl<T: Target> Engine<T> {
             toolchain,
             disk,
             modules: Mutex::default(),
+            unbuilt: Mutex::default(),
             others: Mutex::default(),
             loaded: Mutex::default(),
         })
@@ -139,7 +143,10 @@ impl<T: Target> Engine<T> {
             .entry(Arc::new(kernel_key))
             .or_insert_with_key(|kernel_key| {
                 let (functions, building) = Default::default();
-                Arc::new(Module { kernel_key: kernel_key.clone(), functions, building })
+                let module =
+                    Arc::new(Module { kernel_key: kernel_key.clone(), functions, building });
+                lock(&self.unbuilt).push(Arc::downgrade(&module));
+                module
             })
             .clone();
         Ok(Part { module, parameters, grids, scratch })
@@ -166,7 +173,25 @@ impl<T: Target> Engine<T> {
         texts.collect::<Vec<_>>().join("\n")
     }
 
+    /// Builds all that has been prepared, such as the kernels of a new plan, on as many threads as there
+    /// are processors. A module that fails is tried again by its own launch, which reports the error.
     #[cold]
+    fn build_side_by_side(&self, counters: &Counters) {
+        let next = || lock(&self.unbuilt).pop();
+        let work = || {
+            for module in std::iter::from_fn(next).filter_map(|module| module.upgrade()) {
+                let _ = self.build(&module, counters);
+            }
+        };
+        let processors = thread::available_parallelism().map_or(1, usize::from);
+        let threads = processors.min(lock(&self.unbuilt).len());
+        thread::scope(|scope| {
+            // If a thread cannot start, the others take its share.
+            (1..threads).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, work));
+            work();
+        });
+    }
+
     fn build(&self, module: &Module<T>, counters: &Counters) -> Result<()> {
         let _building = lock(&module.building);
         if module.functions.get().is_some() {
@@ -258,6 +283,7 @@ impl<T: Target> Prepared<T> {
         let Self { engine, parts, scratch_bytes } = self;
         for Part { module, .. } in parts.iter().filter(|part| part.module.functions.get().is_none())
         {
+            engine.build_side_by_side(arguments.counters);
             engine.build(module, arguments.counters)?;
         }
         let scratch =
