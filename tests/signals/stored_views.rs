@@ -15,9 +15,13 @@ fn samples(shape: (usize, usize, usize)) -> Spectra {
         .unwrap()
 }
 
+fn join(axis: usize, parts: [Spectra; 2]) -> Spectra {
+    vsip::concatenate(Axis(axis), &parts)
+}
+
 #[test]
 fn each_is_one_kernel_with_the_bits_of_two() -> Outcome {
-    let views: [fn(Spectra) -> Spectra; 12] = [
+    let views: [fn(Spectra) -> Spectra; 15] = [
         |y| y.fftshift(Axis(2)),
         |y| y.ifftshift(Axis(1)).fftshift(Axis(2)) * 2.0,
         |y| y.slice(s![.., .., 3..-2]),
@@ -30,6 +34,12 @@ fn each_is_one_kernel_with_the_bits_of_two() -> Outcome {
         |y| y.pad(Axis(0), (1, 1), Pad::Edge),
         |y| y.slice(s![..1, .., ..]).broadcast((3, y.dim().1, y.dim().2)),
         |y| y.slice(s![.., .., 2..10]) * samples((1, 1, 8)) + samples((y.dim().0, y.dim().1, 8)),
+        |y| join(2, [y.slice(s![.., .., -7..]), y.slice(s![.., .., 1..8])]),
+        |y| join(1, [y.clone(), y.slice(s![.., 1..-1;-1, ..]).conj()]).slice(s![.., 2.., ..]),
+        |y| {
+            let ends = join(2, [y.slice(s![..1, .., ..3]), y.slice(s![2.., .., 9..11])]);
+            join(0, [ends * 3.0, y.slice(s![.., .., 4..9])])
+        },
     ];
     views.par_iter().enumerate().try_for_each(|(case, view)| {
         // The last length is a convolution on a GPU, whose tables take more kernels.
@@ -42,6 +52,21 @@ fn each_is_one_kernel_with_the_bits_of_two() -> Outcome {
         }
         Ok(())
     })
+}
+
+#[test]
+fn a_join_that_a_transform_does_not_fill_once_has_the_same_bits() -> Outcome {
+    let views: [fn(Spectra) -> Spectra; 4] = [
+        |y| join(2, [y.slice(s![.., .., ..9]), samples((3, 6, 5))]),
+        |y| join(2, [y.slice(s![.., .., ..9]) + y.slice(s![.., .., 1..10]), y]),
+        |y| join(0, [y.slice(s![1.., .., ..]), y.slice(s![..1, .., ..])]) * y,
+        |y| join(0, [y.clone(), y.conj()]) * join(0, [y.conj(), y.slice(s![..;-1, .., ..])]),
+    ];
+    for view in views {
+        let spectra = || samples((3, 6, 64)).fft();
+        assert!(view(spectra()) == view(spectra().evaluated()?));
+    }
+    Ok(())
 }
 
 #[test]

@@ -4,11 +4,13 @@
 //! Items are visited in reverse topological order, so all the uses of an item are known when it is
 //! decided.
 
+use std::iter::successors;
+
 use rustc_hash::FxHashMap;
 
 use super::analysis::{Facts, analyse, reads_in_step};
 use super::builder::NARROW_INDEX_LIMIT;
-use super::inverse_map::{InverseMap, copies, fills_sectors, keeps_runs};
+use super::inverse_map::{InverseMap, Route, copies, fills_sectors, keeps_runs};
 use super::{BufferSource, whole};
 use crate::DType;
 use crate::backend::Properties;
@@ -51,9 +53,8 @@ pub(super) struct Group {
     /// The primitives of each step of the kernel, last step first, so that stage `k` reads the
     /// results of step `k`.
     pub(super) steps: Vec<Vec<ItemId>>,
-    /// The inverse index maps of the views between the last primitive and the pattern, starting at
-    /// the primitive. If there are any, the epilogue runs over the primitive's shape.
-    pub(super) inverse_maps: Vec<InverseMap>,
+    /// The ways from the last primitive to the pattern, if views or joins lie between them.
+    pub(super) routes: Vec<Route>,
     /// The items that its stages store.
     pub(super) outputs: Vec<ItemId>,
     /// Whether it makes the graph's write.
@@ -62,6 +63,13 @@ pub(super) struct Group {
     claim: Option<ItemId>,
     /// The groups that must run first.
     needs: Vec<usize>,
+}
+
+impl Group {
+    /// Whether the epilogue runs over the shape of the last primitive, and not that of the pattern.
+    pub(super) fn is_inverted(&self) -> bool {
+        !self.routes.is_empty()
+    }
 }
 
 pub(super) struct Fusion {
@@ -91,6 +99,12 @@ enum Path {
     Indexed(usize),
 }
 
+impl Path {
+    fn number(self) -> Option<usize> {
+        if let Self::Indexed(number) = self { Some(number) } else { None }
+    }
+}
+
 /// How an item transforms the index at which it reads an operand. Equal operations give equal
 /// indices.
 #[derive(PartialEq, Eq, Hash)]
@@ -102,6 +116,15 @@ enum IndexOp<'a> {
         item: ItemId,
         position: usize,
     },
+}
+
+/// The last operation of an indexed path.
+struct PathEnd {
+    /// The path that it extends.
+    before: Path,
+    inverse: Option<InverseMap>,
+    /// The join of which it reads a part.
+    join: Option<ItemId>,
 }
 
 struct Placer<'a> {
@@ -118,9 +141,7 @@ struct Placer<'a> {
     /// The most copies of each item that a short fold makes, directly or through casts and views.
     unrollings: Vec<u32>,
     paths: FxHashMap<(Path, IndexOp<'a>), usize>,
-    /// For each indexed path, the path that it extends, and the inverse of its last operation if
-    /// that has one.
-    index_ops: Vec<(Path, Option<InverseMap>)>,
+    path_ends: Vec<PathEnd>,
     groups: Vec<Group>,
     homes: Vec<Option<Site>>,
 }
@@ -141,7 +162,7 @@ pub(super) fn fuse(graph: &Structure, device: &Properties, most_stored: usize) -
         is_checked: vec![false; count],
         unrollings: vec![1; count],
         paths: FxHashMap::default(),
-        index_ops: Vec::new(),
+        path_ends: Vec::new(),
         groups: Vec::new(),
         homes: vec![None; count],
     };
@@ -259,10 +280,7 @@ impl Placer<'_> {
                 _ if self.is_checked_estimate(id) => false,
                 [Use { site, path: Path::InStep }] => self.can_join(site, primitive),
                 // A check must not see elements that are then dropped.
-                [Use { site, path }] => {
-                    !self.is_checked[id] && self.can_invert(site, path, primitive)
-                }
-                _ => false,
+                _ => !self.is_checked[id] && self.can_invert(uses, primitive),
             };
             if !fusible {
                 return true;
@@ -332,7 +350,7 @@ impl Placer<'_> {
     fn can_store(&self, site: Site, id: ItemId, uses: &[Use]) -> bool {
         let group = &self.groups[site.group];
         let visits_each_index_once = match site.stage {
-            0 => !group.is_opaque && !self.scatters(site.group) && group.inverse_maps.is_empty(),
+            0 => !group.is_opaque && !self.scatters(site.group) && !group.is_inverted(),
             _ => matches!(self.tile_after(site), Some(Tile::Fold(_))),
         };
         let suits_primitive = self.facts[id].primitive.is_none_or(|primitive| {
@@ -369,11 +387,12 @@ impl Placer<'_> {
         }
     }
 
-    /// Whether the stage can loop over the elements of `primitive`, and store each through the
-    /// inverse of `path`.
-    fn can_invert(&self, site: Site, path: Path, primitive: ItemId) -> bool {
-        let group = &self.groups[site.group];
+    /// Whether one stage has all the `uses`, and can loop over the elements of `primitive` and store
+    /// each through the inverses of their paths.
+    fn can_invert(&self, uses: &[Use], primitive: ItemId) -> bool {
+        let (site, group) = (uses[0].site, &self.groups[uses[0].site.group]);
         let is_free = site.stage == 0
+            && uses.iter().all(|used| used.site == site)
             && group.steps.is_empty()
             && group.claim.is_none()
             && !self.scatters(site.group);
@@ -381,31 +400,49 @@ impl Placer<'_> {
             .fold(0_u32, |size, &output| size.saturating_add(self.facts[output].size));
         let element_size = |item: ItemId| self.graph.items[item].dtype.size();
         let len = self.graph.items[primitive].len();
-        let repays = |inverse_maps: Vec<InverseMap>| {
-            copies(&inverse_maps)
-                .is_some_and(|n| size.saturating_mul(n as u32 - 1) <= MAX_REPEATED_NODES)
-                && fills_sectors(
-                    &inverse_maps,
-                    element_size(primitive),
-                    element_size(group.pattern),
-                )
+        let suits = |route: &Route| {
+            fills_sectors(route, element_size(primitive), element_size(group.pattern))
                 && (len <= self.device.max_scattered_stores
-                    || keeps_runs(&inverse_maps, len == self.graph.items[group.pattern].len()))
+                    || keeps_runs(route, len == self.graph.items[group.pattern].len()))
         };
+        let repays = |routes: Vec<Route>| {
+            copies(&routes).is_some_and(|n| size.saturating_mul(n as u32 - 1) <= MAX_REPEATED_NODES)
+                && routes.iter().all(suits)
+        };
+        let ends = || uses.iter().map(|used| self.ends(used.path).collect()).collect();
         is_free
             && !matches!(self.declarations[&primitive].tile, Tile::Fold(_))
-            && self.inverse_maps(path).is_some_and(repays)
+            && uses
+                .iter()
+                .map(|used| self.route(used.path))
+                .collect::<Option<_>>()
+                .is_some_and(repays)
+            && self.partitions(ends())
     }
 
-    /// The inverses of the operations of `path`, from its end back to the stage, if they are all
-    /// invertible.
-    fn inverse_maps(&self, mut path: Path) -> Option<Vec<InverseMap>> {
-        let mut inverse_maps = Vec::new();
-        while let Path::Indexed(index_op) = path {
-            path = self.index_ops[index_op].0;
-            inverse_maps.push(self.index_ops[index_op].1.clone()?);
+    /// The numbers of the operations of `path`, from its end back towards the stage.
+    fn ends(&self, path: Path) -> impl Iterator<Item = usize> {
+        successors(path.number(), |&end| self.path_ends[end].before.number())
+    }
+
+    /// Their inverses, if they all have one and lead back to the stage's own index.
+    fn route(&self, path: Path) -> Option<Route> {
+        let start = self.ends(path).last().map_or(path, |first| self.path_ends[first].before);
+        (start == Path::InStep).then_some(())?;
+        self.ends(path).map(|end| self.path_ends[end].inverse.clone()).collect()
+    }
+
+    /// Whether each index of the stage follows just one of the `paths`, which are given by their
+    /// [`ends`](Self::ends). They may branch only at joins, and must then take every part.
+    fn partitions(&self, paths: Vec<Vec<usize>>) -> bool {
+        let (count, mut branches) = (paths.len(), FxHashMap::<usize, Vec<_>>::default());
+        for mut path in paths {
+            let Some(first) = path.pop() else { return count == 1 };
+            branches.entry(first).or_default().push(path);
         }
-        (path == Path::InStep).then_some(inverse_maps)
+        let joins: Vec<_> = branches.keys().map(|&first| self.path_ends[first].join).collect();
+        let parts = joins[0].map_or(1, |join| self.graph.items[join].operands.len());
+        joins == vec![joins[0]; parts] && branches.into_values().all(|rest| self.partitions(rest))
     }
 
     /// Whether two primitives can run side by side.
@@ -434,13 +471,15 @@ impl Placer<'_> {
         }
         if let Some(declaration) = self.declarations.get(&id) {
             let (operands, Site { group, stage }) = (declaration.operands.clone(), used.site);
-            if stage == 0 {
-                self.groups[group].inverse_maps =
-                    self.inverse_maps(used.path).expect("a primitive that has none is stored");
+            if stage == 0 && used.path != Path::InStep {
+                let route = self.route(used.path).expect("a primitive that has none is stored");
+                self.groups[group].routes.push(route);
             }
             let steps = &mut self.groups[group].steps;
             steps.resize(steps.len().max(stage + 1), Vec::new());
-            steps[stage].push(id);
+            if !steps[stage].contains(&id) {
+                steps[stage].push(id);
+            }
             let site = Site { group, stage: stage + 1 };
             for (declared, &operand) in operands.iter().zip(&item.operands) {
                 match declared.read {
@@ -465,8 +504,12 @@ impl Placer<'_> {
                     _ => IndexOp::Other { item: id, position },
                 };
                 Path::Indexed(*self.paths.entry((used.path, index_op)).or_insert_with(|| {
-                    self.index_ops.push((used.path, InverseMap::of(item)));
-                    self.index_ops.len() - 1
+                    self.path_ends.push(PathEnd {
+                        before: used.path,
+                        inverse: InverseMap::of(self.graph, item, position),
+                        join: matches!(item.kind, Kind::Concatenate { .. }).then_some(id),
+                    });
+                    self.path_ends.len() - 1
                 }))
             };
             self.add_use(operand, Use { path, ..used });

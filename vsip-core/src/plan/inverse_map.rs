@@ -2,13 +2,13 @@
 //! an element of a primitive's output to the indices of the result where it appears.
 //!
 //! That lets the primitive's own epilogue store a slice, a transpose, a roll or a padding of the
-//! output, with no second kernel.
+//! output, or several of those joined together, with no second kernel.
 
 use smallvec::SmallVec;
 
 use super::builder::Builder;
 use super::index::Index;
-use crate::graph::{Item, Kind};
+use crate::graph::{Item, ItemId, Kind, Structure};
 use crate::kernel::Value;
 use crate::layout::{Edge, Layout, Split};
 
@@ -21,7 +21,10 @@ const SECTOR_BYTES: usize = 32;
 /// The most of a primitive's output that either backend holds in fast memory at once.
 const HELD_BYTES: usize = 128 << 10;
 
-/// The inverse of one view or padding.
+/// The inverse maps from a primitive to one part of a result, in that order.
+pub(super) type Route = Vec<InverseMap>;
+
+/// The inverse of one view, padding or join.
 #[derive(Clone)]
 pub(super) enum InverseMap {
     View(MixedRadixLayout),
@@ -33,6 +36,12 @@ pub(super) enum InverseMap {
         kept: usize,
         after: usize,
         edge: Edge,
+    },
+    /// The source is `len` of the middle axis of the `whole` result, from `start` on.
+    Part {
+        whole: Split,
+        start: usize,
+        len: usize,
     },
 }
 
@@ -68,8 +77,9 @@ pub(super) struct MappedIndex {
 }
 
 /// How many result indices an element maps to, or `None` if they are more than [`MAX_COPIES`].
-pub(super) fn copies(inverse_maps: &[InverseMap]) -> Option<usize> {
-    let count = inverse_maps.iter().map(InverseMap::copies).fold(1, usize::saturating_mul);
+pub(super) fn copies(routes: &[Route]) -> Option<usize> {
+    let along = |route: &Route| route.iter().map(InverseMap::copies).fold(1, usize::saturating_mul);
+    let count = routes.iter().map(along).fold(0, usize::saturating_add);
     (count <= MAX_COPIES).then_some(count)
 }
 
@@ -108,8 +118,8 @@ pub(super) fn keeps_runs(inverse_maps: &[InverseMap], keeps_all: bool) -> bool {
         .all(|step| !matches!(step, InverseMap::View(view) if !view.finest().is_none_or(is_kept)))
 }
 
-/// The result indices of the element at `index`. Over all elements, each result index occurs
-/// exactly once.
+/// The result indices of the element at `index`. Over all elements and all the routes to a result,
+/// each of its indices occurs exactly once.
 pub(super) fn mapped_indices(
     builder: &Builder,
     inverse_maps: &[InverseMap],
@@ -124,8 +134,17 @@ pub(super) fn mapped_indices(
 }
 
 impl InverseMap {
-    pub(super) fn of(item: &Item) -> Option<Self> {
+    /// For the operand of `item` at `position`.
+    pub(super) fn of(graph: &Structure, item: &Item, position: usize) -> Option<Self> {
         match item.kind {
+            Kind::Concatenate { axis } => {
+                let len_of = |&part: &ItemId| graph.items[part].shape[axis];
+                Some(Self::Part {
+                    whole: Split::around(&item.shape, axis),
+                    start: item.operands[..position].iter().map(len_of).sum(),
+                    len: len_of(&item.operands[position]),
+                })
+            }
             Kind::View(ref layout) => MixedRadixLayout::of(layout).map(Self::View),
             Kind::Pad { split, before, edge } => {
                 let rest = item.len() / (split.outer * split.inner) - before;
@@ -153,12 +172,18 @@ impl InverseMap {
             &Self::Pad { before, after, .. } => {
                 1 + usize::from(before > 0) + usize::from(after > 0)
             }
+            Self::Part { .. } => 1,
         }
     }
 
     fn follow(&self, builder: &Builder, from: MappedIndex) -> Vec<MappedIndex> {
         let (split, before, kept, after, edge) = match *self {
             Self::View(ref view) => return view.follow(builder, from),
+            Self::Part { whole, start, len } => {
+                let [outer, own, inner] = builder.coordinates(&from.index, Split { len, ..whole });
+                let index = Index::flatten([&outer, &own.shifted(start as isize), &inner], whole);
+                return vec![MappedIndex { index, ..from }];
+            }
             Self::Pad { split, before, kept, after, edge } => (split, before, kept, after, edge),
         };
         let [outer, middle, inner] = builder.coordinates(&from.index, split);

@@ -28,13 +28,15 @@ pub(super) fn build_stage(
 ) -> Builder {
     let mut shape: Shape = graph.items[pattern].shape.clone();
     let group = &fusion.groups[site.group];
-    let inverse_maps = if site.stage == 0 { &group.inverse_maps[..] } else { &[] };
+    let direct = [Vec::new()];
+    let routes = if site.stage == 0 && group.is_inverted() { &group.routes[..] } else { &direct };
     loop {
         let (builder, here) =
             (Builder::new(shape.clone(), fusion.index_type), Index::row_major(&shape));
         let known = FxHashMap::default();
         let mut stage = StageWriter { graph, fusion, site, builder: &builder, known };
-        for mapped in mapped_indices(&builder, inverse_maps, here) {
+        for mapped in routes.iter().flat_map(|route| mapped_indices(&builder, route, here.clone()))
+        {
             let MappedIndex { index, condition } = &mapped;
             for &output in group.outputs.iter().rev() {
                 if fusion.homes[output] == Some(site) {

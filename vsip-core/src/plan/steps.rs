@@ -67,7 +67,7 @@ fn kernel(graph: &Structure, fusion: &Fusion, id: usize, arguments: &mut Argumen
         kernel::Step { prologue: arguments.finish(prologue), primitives }
     };
     let steps = fed.into_iter().enumerate().rev().map(step).collect();
-    let pattern = if group.inverse_maps.is_empty() { group.pattern } else { group.steps[0][0] };
+    let pattern = if group.is_inverted() { group.steps[0][0] } else { group.pattern };
     let epilogue =
         build_stage(graph, fusion, Site { group: id, stage: 0 }, pattern, |stage, mapped| {
             write.into_iter().for_each(|write| add_write(stage, write, mapped));
