@@ -82,6 +82,7 @@ def run() -> None:
         plain(f"FFT, rows of {length}", "fft", points[: POINTS // length * length].reshape(-1, length))
     for length in (256, 1 << 20):
         plain(f"real FFT, rows of {length}", "rfft", random(POINTS // length, length))
+    plain("the inverse of those", "irfft", random_complex(POINTS >> 20, (1 << 19) + 1))
     plain("FFT of one row", "fft", points)
     columns(points.reshape(128, -1))
     spectra(points[: POINTS // 2])

@@ -67,6 +67,9 @@ fn lengths(bench: &Bench, points: &Vector<Complex<f32>>) -> Result<()> {
         let work = transforming(x.len(), len, 0.5, 8);
         bench.time(&format!("real FFT, rows of {len}"), work, || x.rfft())?;
     }
+    let bins = samples.reshape((points.len() >> 20, 1 << 20)).rfft().evaluated()?;
+    let work = transforming(points.len(), 1 << 20, 0.5, 8);
+    bench.time("the inverse of those", work, || bins.irfft(1 << 20))?;
     bench.time("FFT of one row", transforming(points.len(), points.len(), 1.0, 16), || {
         points.fft()
     })?;

@@ -13,7 +13,7 @@ use super::expressions::{
     zero_pad,
 };
 use crate::graph::Node;
-use crate::layout::{Edge, Split, element_count};
+use crate::layout::{Edge, Layout, Split, element_count};
 use crate::op::Op;
 use crate::primitive::{Fft, FftLimits, Transform};
 use crate::{DType, Literal, Result};
@@ -42,9 +42,11 @@ pub(super) fn transform(input: &Node, fft: Fft, shape: &[usize]) -> Result<Node>
         _ => return Node::primitive(fft, shape.into(), smallvec![input.clone()]),
     };
     match fft.transform {
-        Transform::RealForward => real_forward(input, fft)?.reshape(shape),
-        Transform::RealInverse => real_inverse(input, fft)?.reshape(shape),
-        _ if limits.has_radices_for(len, fft.dtype) => four_step(input, fft, limits, shape),
+        Transform::RealForward => real_forward(input, fft, limits)?.reshape(shape),
+        Transform::RealInverse => real_inverse(input, fft, limits)?.reshape(shape),
+        _ if limits.has_radices_for(len, fft.dtype) => {
+            four_step(input, fft, first_factor(fft, limits), shape)
+        }
         _ => bluestein(input, fft, limits)?.reshape(shape),
     }
 }
@@ -55,15 +57,22 @@ fn lines(input: &Node, like: Fft, kind: Transform, len: usize) -> Result<Node> {
     transform(input, Fft { split, transform: kind, ..like }, &[split.outer, len, split.inner])
 }
 
-/// Takes a line as a matrix, and transforms its columns and then those of its transpose.
-fn four_step(input: &Node, fft: Fft, limits: FftLimits, shape: &[usize]) -> Result<Node> {
+/// Takes a line as a matrix of so many `rows`, and transforms its columns and then those of its transpose.
+/// The spectrum of a real line has only the first half of each row of its matrix.
+fn four_step(input: &Node, fft: Fft, rows: usize, shape: &[usize]) -> Result<Node> {
     let Split { outer, len, inner } = fft.split;
-    let rows = first_factor(fft, limits);
     let columns = len / rows;
-    let along = |len, inner| Fft { split: Split { outer, len, inner }, ..fft };
-    let first = transform(input, along(rows, columns * inner), &[outer, rows, columns, inner])?;
-    let index_type = if i32::try_from(len).is_ok() { DType::I32 } else { DType::I64 };
-    let index = |len: usize| ramp(input, index_type, len);
+    let (height, width) = (fft.transform.output_len(rows), fft.transform.input_len(columns));
+    let kinds = match fft.transform {
+        Transform::RealForward => [Transform::RealForward, Transform::Forward],
+        Transform::RealInverse => [Transform::Inverse, Transform::RealInverse],
+        complex => [complex; 2],
+    };
+    let along =
+        |transform, len, inner| Fft { split: Split { outer, len, inner }, transform, ..fft };
+    let first =
+        transform(input, along(kinds[0], rows, width * inner), &[outer, height, width, inner])?;
+    let index = |count: usize| ramp(input, index_type(len), count);
     let twiddled = |matrix: &Node| {
         let [rows, columns] = [1, 2].map(|axis| index(matrix.shape()[axis]));
         let turns = mul(&rows?.reshape(&[matrix.shape()[1], 1, 1])?, &column(&columns?)?)?;
@@ -71,11 +80,11 @@ fn four_step(input: &Node, fft: Fft, limits: FftLimits, shape: &[usize]) -> Resu
     };
     let transposed = |matrix: &Node| matrix.view(|layout| layout.permute(&[0, 2, 1, 3]));
     // The twiddles stay out of the kernel that a forward transform shares with an inverse.
-    let transposed = match fft.transform {
-        Transform::Forward => transposed(&twiddled(&first)?)?,
-        _ => twiddled(&transposed(&first)?)?,
+    let transposed = match kinds[0] {
+        Transform::Inverse => twiddled(&transposed(&first)?)?,
+        _ => transposed(&twiddled(&first)?)?,
     };
-    transform(&transposed, along(columns, rows * inner), shape)
+    transform(&transposed, along(kinds[1], columns, height * inner), shape)
 }
 
 /// An inverse takes two factors in the other order, so that it starts with the lines on which a
@@ -84,17 +93,33 @@ fn first_factor(
     Fft { split: Split { len, .. }, dtype, transform }: Fft,
     limits: FftLimits,
 ) -> usize {
-    let largest_factor_up_to =
-        |most: usize| (1..=most).rev().find(|&factor| len.is_multiple_of(factor)).unwrap_or(1);
     let longest = limits.longest(dtype);
-    let shorter = largest_factor_up_to(len.isqrt().min(SHORT_COLUMN.max(len / LONG_COLUMN)));
+    let shorter = largest_factor_up_to(len, len.isqrt().min(SHORT_COLUMN.max(len / LONG_COLUMN)));
     if len / shorter > longest / ADJACENT_COLUMNS {
-        len / largest_factor_up_to(SHORT_COLUMN.min(longest))
+        len / largest_factor_up_to(len, SHORT_COLUMN.min(longest))
     } else if transform == Transform::Forward {
         shorter
     } else {
         len / shorter
     }
+}
+
+/// The length of the real columns of an even real transform, if it takes four steps.
+fn real_factor(fft: Fft, limits: FftLimits) -> Option<usize> {
+    let (len, longest) = (fft.split.len, limits.longest(fft.dtype));
+    // The first pass is quickest on short columns, until those of the second would be too long.
+    let wanted = match fft.transform {
+        _ if len / LONG_COLUMN > longest / ADJACENT_COLUMNS => SHORT_COLUMN,
+        Transform::RealForward => len / LONG_COLUMN,
+        _ => (len / SHORT_COLUMN).min(longest / ADJACENT_COLUMNS),
+    };
+    let points = (wanted.max(SHORT_COLUMN) / 2).min(longest);
+    (len / 2 > longest && limits.has_radices_for(len / 2, fft.dtype))
+        .then(|| 2 * largest_factor_up_to(len / 2, points))
+}
+
+fn largest_factor_up_to(len: usize, most: usize) -> usize {
+    (1..=most).rev().find(|&factor| len.is_multiple_of(factor)).unwrap_or(1)
 }
 
 /// Since `2 k t = k² + t² - (k - t)²`, a transform is a convolution with a chirp, between two
@@ -122,29 +147,60 @@ fn bluestein(input: &Node, fft: Fft, limits: FftLimits) -> Result<Node> {
     mul(&slice(&convolved, 1, 0..len)?, &slice(&chirp, 0, 0..len)?)
 }
 
-/// An even length is a complex transform of pairs of samples, whose bins are then separated.
-fn real_forward(input: &Node, fft: Fft) -> Result<Node> {
+/// A long even length takes four steps on half of the bins. Another even one is a complex transform of
+/// pairs of samples, whose bins are then separated.
+fn real_forward(input: &Node, fft: Fft, limits: FftLimits) -> Result<Node> {
     let (Split { outer, len, inner }, half) = (fft.split, fft.split.len / 2);
-    let bins = if len.is_multiple_of(2) {
+    let bins = if !len.is_multiple_of(2) {
+        slice(&lines(&input.cast(fft.dtype), fft, Transform::Forward, len)?, 1, 0..half + 1)?
+    } else if let Some(rows) = real_factor(fft, limits) {
+        let halves = four_step(input, fft, rows, &[outer, len / rows, rows / 2 + 1, inner])?;
+        slice(&with_whole_rows(&halves)?, 1, 0..half + 1)?
+    } else {
         let samples = input.reshape(&[outer, len, inner])?;
         let part = |first: usize| samples.view(|layout| layout.slice(1, first, len, 2));
         let pairs = Node::apply(Op::MakeComplex, [part(0)?, part(1)?])?;
         let points = scaled(&lines(&pairs, fft, Transform::Forward, half)?, 0.5)?;
         let wrapped = points.pad(1, (0, 1), Edge::Wrap, Literal::zero(fft.dtype))?;
         with_mirror_image(&wrapped, fft, half + 1)?
-    } else {
-        slice(&lines(&input.cast(fft.dtype), fft, Transform::Forward, len)?, 1, 0..half + 1)?
     };
     with_real_ends(&bins, len)
 }
 
-fn real_inverse(input: &Node, fft: Fft) -> Result<Node> {
+/// All the bins of a real signal, as `[outer, len, inner]`, from the first half of each row of their matrix.
+/// The rest of a row mirrors the row as far from the other end, so the transform's kernel stores both.
+fn with_whole_rows(halves: &Node) -> Result<Node> {
+    let &[outer, rows, known, inner] = halves.shape() else { unreachable!("it is of matrices") };
+    let mirrored =
+        halves.view(|layout| layout.slice(1, 0, rows, -1)?.slice(2, 1, known - 1, -1))?;
+    let whole = Node::concatenate(2, &[halves.clone(), conj(&mirrored)?])?;
+    whole.reshape(&[outer, rows * whole.shape()[2], inner])
+}
+
+/// The reverse of [`with_whole_rows`], for rows of so many `columns`.
+fn half_rows(bins: &Node, columns: usize) -> Result<Node> {
+    let &[outer, count, inner] = bins.shape() else { unreachable!("it is of lines") };
+    let rows = 2 * (count - 1) / columns;
+    let part = |first: usize, rows: usize, direction: isize| {
+        let [line, row, bin] = [count, columns, 1].map(|step| (step * inner) as isize);
+        let (shape, strides) =
+            ([outer, rows, columns / 2 + 1, inner], [line, direction * row, direction * bin, 1]);
+        bins.region(Layout::within(bins.len(), first * inner, &shape, &strides)?)
+    };
+    let mirrored = conj(&part(rows / 2 * columns, rows / 2, -1)?)?;
+    Node::concatenate(1, &[part(0, rows.div_ceil(2), 1)?, mirrored])
+}
+
+fn real_inverse(input: &Node, fft: Fft, limits: FftLimits) -> Result<Node> {
     let (Split { outer, len, inner }, half) = (fft.split, fft.split.len / 2);
     let bins = with_real_ends(&input.reshape(&[outer, half + 1, inner])?, len)?;
     if !len.is_multiple_of(2) {
         let negative = conj(&bins.view(|layout| layout.slice(1, 1, half + 1, -1))?)?;
         let whole = Node::concatenate(1, &[bins, negative])?;
         return unary(Op::Re, &lines(&whole, fft, Transform::Inverse, len)?);
+    }
+    if let Some(columns) = real_factor(fft, limits) {
+        return four_step(&half_rows(&bins, columns)?, fft, len / columns, &[outer, len, inner]);
     }
     let pairs = lines(&with_mirror_image(&bins, fft, half)?, fft, Transform::Inverse, half)?;
     // Repeating a pair and picking a part lets the transform's own kernel store both.
@@ -170,9 +226,10 @@ fn with_mirror_image(line: &Node, fft: Fft, count: usize) -> Result<Node> {
 
 /// Zeros the imaginary parts of the bins that are their own mirror images, in a signal of `len`.
 fn with_real_ends(bins: &Node, len: usize) -> Result<Node> {
-    let twice = with_number(Op::Mul, &ramp(bins, DType::I32, bins.shape()[1])?, 2.0)?;
-    let is = |value: usize| with_number(Op::Eq, &twice, value as f64);
-    let is_real = column(&binary(Op::Or, &is(0)?, &is(len)?)?)?;
+    // Both are as far from a quarter of the length. That test is too cheap to be stored as a table.
+    let wide = |value: f64| Literal::from_f64(value, index_type(2 * len));
+    let offsets = Node::ramp(bins.context(), wide(-(len as f64)), wide(4.0), bins.shape()[1])?;
+    let is_real = column(&with_number(Op::Eq, &unary(Op::Abs, &offsets)?, len as f64)?)?;
     select(&is_real, &unary(Op::Re, bins)?.cast(bins.dtype()), bins)
 }
 
@@ -184,6 +241,11 @@ fn roots(turns: &Node, period: usize, fft: Fft) -> Result<Node> {
     let is_forward = matches!(fft.transform, Transform::Forward | Transform::RealForward);
     let step = if is_forward { -TAU } else { TAU } / period as f64;
     unary(Op::Expj, &with_number(Op::Mul, &nearest.cast(fft.dtype.real()), step)?)
+}
+
+/// The narrowest that reaches `len`.
+fn index_type(len: usize) -> DType {
+    if i32::try_from(len).is_ok() { DType::I32 } else { DType::I64 }
 }
 
 fn scaled(node: &Node, factor: f64) -> Result<Node> {

@@ -62,7 +62,10 @@ struct SideBySide {
 impl SideBySide {
     fn of(fft: &Chain<'_>) -> Option<Self> {
         let transposed = fft.stages().filter_map(transposed_bytes).min();
-        let bytes = transposed.or((fft.first.split.inner > 1).then(|| fft.first.dtype.size()))?;
+        let Fft { split, dtype, transform } = fft.first;
+        let narrower = if transform.is_real() { dtype.real() } else { dtype };
+        let bytes =
+            transposed.into_iter().chain((split.inner > 1).then(|| narrower.size())).min()?;
         let in_a_sector = SECTOR_BYTES / bytes;
         let wanted =
             if transposed.is_some() { TRANSPOSED_LINES } else { STRIDED_RUN_BYTES / bytes };
