@@ -14,6 +14,7 @@ struct alignas(16) Geometry {
     Index outputs, len, parts, part_len;
     Index team_bits;  // A team has 2^team_bits threads.
     Divisor inner, groups;
+    Divisor band;  // The blocks across a band of outputs, in which each of their warps has a row.
 };
 
 // The host cuts the axis only when it has fewer groups than this.
@@ -62,6 +63,14 @@ inline bool is_last_to_finish(Index group, Index parts) {
     return __syncthreads_or(is_last);
 }
 
+// The output of the team `number` in a group. Only teams of one have bands.
+inline Index target_of(const Geometry& geometry, Index group, int number) {
+    if (geometry.band.value == 1) return group * (THREADS >> geometry.team_bits) + number;
+    const auto [band, column] = geometry.band.divide(group);
+    const Index row = band * (THREADS / WARP) + number / WARP;
+    return (row * geometry.band.value + column) * WARP + number % WARP;
+}
+
 // `own` gives a thread's folds, from its output, its part and its team. The host reserves
 // FOLD_BYTES for each partial.
 template <bool ALONG_AXIS, typename Folds, int FOLD_BYTES, typename Epilogue, typename Own>
@@ -70,7 +79,7 @@ __forceinline__ void merge_and_store(const Geometry& geometry, const Epilogue& e
     static_assert(sizeof(Folds) <= FOLD_BYTES);
     const Team<ALONG_AXIS> team(geometry.team_bits);
     const auto [part, group] = geometry.groups.divide(blockIdx.x);
-    const Index target = group * (THREADS >> geometry.team_bits) + team.number;
+    const Index target = target_of(geometry, group, team.number);
     const bool has_target = target < geometry.outputs, leads = has_target && team.member == 0;
     Folds folds = has_target ? own(target, part, team) : Folds();
 

@@ -9,10 +9,10 @@ use vsip_core::primitive::{Fold, Reducer};
 
 use super::course::{Course, later_axes};
 use super::{
-    Limits, SECTOR_BYTES, Schedule, Scratch, THREADS, affordable_lanes, cost, runs_in_flight,
+    Limits, SECTOR_BYTES, Schedule, Scratch, THREADS, WARP, affordable_lanes, cost, runs_in_flight,
 };
-use crate::kernel_key::Skeleton;
 use crate::kernel_key::TemplateArgument::{self, Count, Flag, Folds};
+use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
 
 /// The fewest elements that are worth a thread of their own.
@@ -27,6 +27,10 @@ const BUSY_THREADS: usize = 1024;
 /// adds to a prologue's.
 const COST_OF_A_BYTE: usize = 4;
 const COST_OF_FOLDING: usize = 10;
+/// The most instructions in a lone thread's run. Nothing else is unrolled in such a kernel.
+const LONE_RUN_COST: usize = 512;
+/// The blocks that a gather's kernel makes room for. With fewer registers, the compiler waits for each load in turn.
+const GATHERING_BLOCKS: usize = 4;
 /// Below this many groups the axis is cut into parts, as in `reduce.cuh`.
 const MAX_CUT_GROUPS: usize = 2048;
 
@@ -50,6 +54,9 @@ pub struct Order {
     groups: usize,
     pub parts: usize,
     pub part_len: usize,
+    /// The blocks across a band of outputs, in which each of a block's warps has a row. It is 1 if a block's
+    /// outputs are consecutive. It has no effect on the order.
+    band: usize,
 }
 
 impl Order {
@@ -84,27 +91,38 @@ impl Order {
         let part_len = len
             .div_ceil(parts.min(most))
             .next_multiple_of(team * if inner == 1 { THREAD_SHARE } else { 1 });
-        Self { width, team, groups, parts: len.div_ceil(part_len), part_len }
+        Self { width, team, groups, parts: len.div_ceil(part_len), part_len, band: 1 }
     }
 
     /// A thread for each output, which suits folds that have the same result in any order.
-    fn of_lone_threads(Split { outer, len, inner }: Split) -> Self {
+    fn of_lone_threads(Split { outer, len, inner }: Split, prologue: &Stage) -> Self {
+        // A run shares the arithmetic of its addresses, which is much of a cheap prologue.
+        let affordable = (LONE_RUN_COST / cost(prologue).max(1)).clamp(1, THREAD_SHARE);
         Self {
-            width: 1,
+            width: if inner == 1 { 1 << affordable.min(len).ilog2() } else { 1 },
             team: 1,
             groups: (outer * inner).div_ceil(THREADS),
             parts: 1,
             part_len: len,
+            band: 1,
         }
     }
 
+    /// Gives each block a patch of outputs, if its threads work alone. Rows that read the same data, or nearly,
+    /// then find it in the block's cache.
+    fn in_bands(self, Split { outer, inner, .. }: Split) -> Self {
+        let has_patches = self.team == 1 && self.parts == 1 && outer >= THREADS / WARP;
+        let band = if has_patches { (inner / WARP).max(1) } else { 1 };
+        Self { band, groups: self.groups.next_multiple_of(band), ..self }
+    }
+
     fn geometry(&self, split: Split, stage: &Stage) -> Parameters {
-        let &Self { team, groups, parts, part_len, .. } = self;
+        let &Self { team, groups, parts, part_len, band, .. } = self;
         let mut geometry = Parameters::new(stage.program.index_type);
         geometry
             .scratch()
             .indices([split.outer * split.inner, split.len, parts, part_len, team.ilog2() as usize])
-            .divisors([split.inner, groups]);
+            .divisors([split.inner, groups, band]);
         geometry
     }
 }
@@ -124,7 +142,9 @@ pub fn schedule(
         && split.outer * split.inner >= BUSY_THREADS * limits.multiprocessors
         && (compares_all_pairs(split, prologue)
             || (split.len <= THREAD_SHARE && streamed_bytes(prologue) == 0));
-    let order = if is_alone { Order::of_lone_threads(split) } else { Order::new(split, limits) };
+    let order =
+        if is_alone { Order::of_lone_threads(split, prologue) } else { Order::new(split, limits) };
+    let order = if streamed_bytes(prologue) == 0 { order.in_bands(split) } else { order };
     let Order { width, groups, parts, .. } = order;
     let (outputs, fold_bytes) = (split.outer * split.inner, fold_bytes(reducers));
     let folds = Folds(reducers.to_vec());
@@ -137,7 +157,7 @@ pub fn schedule(
             None => {
                 let (runs, along) = (
                     if is_alone {
-                        affordable_lanes(prologue).min(4)
+                        (affordable_lanes(prologue).min(4) / width).max(1)
                     } else {
                         runs_in_flight(prologue, width)
                     },
@@ -158,8 +178,13 @@ pub fn schedule(
                 (&["reduce"], arguments, groups * parts)
             }
         };
+    let tuning =
+        Tuning { shared_bytes: 0, resident_blocks: GATHERING_BLOCKS, inlines_routines: false };
     Schedule {
-        skeleton: skeleton(entries, arguments),
+        skeleton: Skeleton {
+            tuning: gathers(prologue).then_some(tuning),
+            ..skeleton(entries, arguments)
+        },
         geometry: order.geometry(split, prologue),
         blocks: smallvec![blocks],
         scratch: Scratch::Bytes(if parts > 1 { parts * outputs * fold_bytes } else { 0 }),
@@ -204,14 +229,18 @@ fn is_heavy(prologue: &Stage) -> bool {
     cost(prologue) + COST_OF_FOLDING > COST_OF_A_BYTE * streamed_bytes(prologue)
 }
 
+fn gathers(prologue: &Stage) -> bool {
+    let is_gather =
+        |step: &Instruction| matches!(step.source, Source::Load { displacement: Some(_), .. });
+    prologue.program.instructions.iter().any(is_gather)
+}
+
 /// Whether each load follows the axis or the outputs but not both, as when every point of one set
 /// meets every point of another. A warp of lone threads then reads memory as well as a team would.
 fn compares_all_pairs(split: Split, prologue: &Stage) -> bool {
     let next_output = if split.inner == 1 { split.len } else { 1 };
     let moves = |strides: &[isize], flat: usize| distance(&prologue.shape, strides, flat) > 0;
-    let gathers =
-        |step: &Instruction| matches!(step.source, Source::Load { displacement: Some(_), .. });
-    !prologue.program.instructions.iter().any(gathers)
+    !gathers(prologue)
         && (prologue.loads().chain(prologue.stores())).all(|(_, access, _)| {
             !(moves(&access.strides, split.inner) && moves(&access.strides, next_output))
         })
