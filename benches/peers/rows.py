@@ -48,6 +48,13 @@ def run() -> None:
     sections = xp.asarray(import_module("scipy.signal").butter(4, 0.2, output="sos"), xp.float32)
     sosfilt, rfft = scipy("signal").sosfilt, scipy("fft").rfft
     report("IIR, then spectra of 1024", SCIPY, lambda: power(rfft(sosfilt(sections, x))))
+    upfirdn, ifft = scipy("signal").upfirdn, scipy("fft").ifft
+    long, short = random(400), random(48)
+    z = random_complex(count // 8192, 4096)
+    case = "inverse FFTs of 4096, then 400 taps decimating by 8"
+    report(case, SCIPY, lambda: upfirdn(long, ifft(z), 1, 8))
+    case = "resampling 1024 by 3/2, then spectra"
+    report(case, SCIPY, lambda: power(rfft(upfirdn(short, x, 3, 2)[:, :1536])))
     report_each("median absolute deviation of 1024", deviation, x)
     report("morphological opening of 31", SCIPY, ndimage.grey_opening, x, (1, 31))
     starts, offsets = xp.arange(count // 16 - 31, dtype="i4")[:, None], xp.arange(32, dtype="i4")

@@ -2,6 +2,7 @@
 #pragma once
 #include "divisor.cuh"
 #include "span.cuh"
+#include "whole_batch.cuh"
 
 // The samples that came before a filter's prologue over [channels, len], and those to keep.
 struct alignas(16) History {
@@ -18,15 +19,15 @@ struct alignas(16) History {
         return static_cast<const Sample*>(before)[(channel + 1) * kept.value + time];
     }
 
-    template <typename Sample, typename Prologue>
-    __forceinline__ void keep(const Prologue& prologue) const {
-        const Index i = (Index(blockIdx.x) - first_block) * THREADS + threadIdx.x;
-        if (i >= channels * kept.value) return;
+    template <typename Sample, typename Prologue, typename AnyBlock = WholeBatch>
+    __forceinline__ void keep(const Prologue& prologue, AnyBlock block = {}) const {
+        const Index i = (block.number() - first_block) * THREADS + threadIdx.x;
         const auto [channel, offset] = kept.divide(i);
+        if (channel >= channels || !block.has(channel)) return;
         const Index time = len - kept.value + offset;
-        Sample& target = static_cast<Sample*>(after)[i];
+        Sample& target = static_cast<Sample*>(after)[block.in_batch(channel) * kept.value + offset];
         if (time < 0) {
-            target = at<Sample>(channel, time);
+            target = at<Sample>(block.in_batch(channel), time);
         } else {
             Span<1, 1> span;
             span.set(0, channel * len + time);

@@ -20,6 +20,13 @@ struct alignas(16) Geometry {
     Divisor teams, tile_columns, tile_rows;
 };
 
+// The pixels that one warp makes.
+constexpr int ROWS = 4, WARP_COLUMNS = 16;
+
+// The features under BANDS warps, whose outputs are STRIDE pixels apart.
+template <typename T, int BANDS, int STRIDE, int STEPS, bool APART>
+using LayerWindow = SharedWindow<T, STRIDE * BANDS * ROWS + 2, STRIDE * WARP_COLUMNS + 2, STEPS, APART>;
+
 // What a warp has added up. A thread has 2 TILES neighbouring channels of two pixels in each row.
 template <int TILES, bool POOLS>
 struct Sums {
@@ -114,7 +121,8 @@ __forceinline__ void add_features(Sums& sums, const Features& features, const T*
     constexpr int CHANNELS = SharedWindow::PIECES * SharedWindow::PIECE;
     NO_UNROLL for (Index first = 0; first < features.channels; first += CHANNELS) {
         __syncthreads();
-        SharedWindow::template load<RUNS>(features, first, read);
+        SharedWindow::template start_loading<RUNS>(features, first, read);
+        finish_copies();
         __syncthreads();
         if (!weights) continue;
         const int steps = int(min(Index(CHANNELS), features.channels - first) + STEP - 1) / STEP;
@@ -185,7 +193,7 @@ __forceinline__ void layer(const Geometry& geometry, const Prologue& prologue,
     if constexpr (COARSE_STEPS > 0) {
         const Features coarse = {geometry.coarse,          image,   height / 2, width / 2,
                                  geometry.coarse_channels, top - 1, left - 1};
-        add_features<SharedWindow<T, BANDS, 1, COARSE_STEPS, false>, 2, 1, 1>(
+        add_features<LayerWindow<T, BANDS, 1, COARSE_STEPS, false>, 2, 1, 1>(
             sums, coarse, weights_from(phase * coarse_weights), {phase % 2, first_row + phase / 2},
             [&](const auto& span) {
                 return span.load(static_cast<const T*>(coarse.data), Dense{});
@@ -194,7 +202,7 @@ __forceinline__ void layer(const Geometry& geometry, const Prologue& prologue,
     const Features fine = {geometry.fine,    image,           height, width, geometry.fine_channels,
                            STRIDE * top - 1, STRIDE * left - 1};
     const int2 corner = {phase % 2, STRIDE * first_row + phase / 2};
-    using FineWindow = SharedWindow<T, BANDS, STRIDE, FINE_STEPS, POOLS || STRIDE == 2>;
+    using FineWindow = LayerWindow<T, BANDS, STRIDE, FINE_STEPS, POOLS || STRIDE == 2>;
     add_features<FineWindow, 3, STRIDE, PROLOGUE_RUNS>(
         sums, fine, weights_from(4 * coarse_weights), corner, [&](const auto& span) {
             return bit_cast<Lanes<T, FineWindow::PIECE * PROLOGUE_RUNS>>(prologue(span));

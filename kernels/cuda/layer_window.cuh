@@ -2,8 +2,8 @@
 #pragma once
 #include "tensor_core.cuh"
 
-// The input channels that one block of weights takes, and the pixels that one warp makes.
-constexpr int STEP = 16, ROWS = 4, WARP_COLUMNS = 16;
+// The channels that one product takes.
+constexpr int STEP = 16;
 
 extern __shared__ uint4 shared_memory[];
 
@@ -14,21 +14,19 @@ struct Features {
     Index image, height, width, channels, top, left;
 };
 
-// The features in shared memory for BANDS warps, whose outputs are STRIDE pixels apart, with STEPS
-// steps of channels.
+// LINES by COLUMNS pixels with STEPS steps of channels, from piece START of shared memory on.
 //
 // It is copied in pieces of 16 bytes. Eight threads read one piece of eight pixels at once, and
 // those must be in different banks. So each pixel is padded by one piece, and if the threads take
 // every other pixel, the odd columns are kept APART.
-template <typename T, int BANDS, int STRIDE, int STEPS, bool APART>
+template <typename T, int LINES, int COLUMNS, int STEPS, bool APART = false, int START = 0>
 struct SharedWindow {
-    static constexpr int LINES = STRIDE * BANDS * ROWS + 2, COLUMNS = STRIDE * WARP_COLUMNS + 2;
     static constexpr int PIECE = sizeof(uint4) / sizeof(T), PIECES = STEPS * STEP / PIECE;
-    static constexpr int COUNT = LINES * COLUMNS * PIECES;
+    static constexpr int COUNT = LINES * COLUMNS * PIECES, END = START + COUNT + LINES * COLUMNS;
 
     __forceinline__ static uint4* at(int line, int column, int piece) {
         const int slot = APART ? column % 2 * (COLUMNS / 2) + column / 2 : column;
-        return shared_memory + (line * COLUMNS + slot) * (PIECES + 1) + piece;
+        return shared_memory + START + (line * COLUMNS + slot) * (PIECES + 1) + piece;
     }
 
     // Piece `number` of the window, when that starts at channel `first`.
@@ -50,16 +48,17 @@ struct SharedWindow {
         }
     };
 
-    // Whole pieces go straight from memory. Otherwise `read` gives the samples of RUNS at a time.
+    // Whole pieces go straight from memory, and are there after `finish_copies`. Otherwise `read` gives
+    // the samples of RUNS at a time.
     template <int RUNS, typename Read>
-    __forceinline__ static void load(const Features& features, Index first, Read read) {
+    __forceinline__ static void start_loading(const Features& features, Index first, Read read) {
         const T* data = static_cast<const T*>(features.data);
         if (data && u64(data) % sizeof(uint4) == 0 && features.channels % PIECE == 0) {
             UNROLL_BY_4 for (u32 number = threadIdx.x; number < COUNT; number += THREADS) {
                 const Item item(features, first, number);
                 start_copy(item.target, (const uint4*)(data + item.start), item.available > 0);
             }
-            return finish_copies();
+            return;
         }
         NO_UNROLL for (u32 number = threadIdx.x; number < COUNT; number += RUNS * THREADS) {
             Span<PIECE, RUNS> span;

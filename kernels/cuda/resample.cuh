@@ -12,7 +12,7 @@
 #include "history.cuh"
 #include "span.cuh"
 
-struct alignas(16) Geometry {
+struct alignas(16) ResampleGeometry {
     History history;
     const void* branches;
     u64 phase;
@@ -24,8 +24,6 @@ struct alignas(16) Geometry {
 };
 
 constexpr int ROUND_TAPS = 512;
-
-extern __shared__ uint4 shared_memory[];
 
 template <typename Real>
 inline Real trade(Real x, int distance) {
@@ -39,9 +37,11 @@ inline Complex<Real> trade(Complex<Real> x, int distance) {
 
 // ADVANCE is the geometry's, unless it is 0. Knowing it, the compiler sees which samples the copies
 // have in common, and reads them once.
-template <typename Sample, typename Tap, typename Sum, int SLICES, int COPIES, int ADVANCE>
+template <typename Sample, typename Tap, typename Sum, int SLICES, int COPIES, int ADVANCE,
+          typename AnyBlock>
 struct Resampler {
-    const Geometry& geometry;
+    const ResampleGeometry& geometry;
+    AnyBlock block;
     Index first_channel, first_output;
     // The newest sample of the first output, and its branch.
     Index first_time, first_branch;
@@ -53,10 +53,10 @@ struct Resampler {
         int first, count;
     };
 
-    Sample* samples() const { return reinterpret_cast<Sample*>(shared_memory); }
+    Sample* samples() const { return block.template memory<Sample>(); }
 
     Sum* sums() const {
-        return reinterpret_cast<Sum*>(reinterpret_cast<u8*>(shared_memory) + geometry.sums_start);
+        return reinterpret_cast<Sum*>(block.template memory<u8>() + geometry.sums_start);
     }
 
     int channels() const { return min(geometry.block_channels, geometry.channels - first_channel); }
@@ -87,8 +87,9 @@ struct Resampler {
                                           : channels() * geometry.tile_len.value;
         NO_UNROLL for (int i = threadIdx.x; i < count; i += THREADS) {
             const auto [channel, offset] = geometry.tile_len.divide(i);
-            if (start + offset >= 0) continue;
-            samples()[i] = geometry.history.at<Sample>(first_channel + channel, start + offset);
+            const Index problem = first_channel + channel, time = start + offset;
+            if (time >= 0 || !block.has(problem)) continue;
+            samples()[i] = geometry.history.at<Sample>(block.in_batch(problem), time);
         }
     }
 
@@ -193,29 +194,31 @@ struct Resampler {
 };
 
 template <typename Sample, typename Tap, typename Sum, int SLICES, int COPIES, int ADVANCE,
-          int PROLOGUE_RUNS, int EPILOGUE_RUNS, typename Prologue, typename Epilogue>
-__forceinline__ void resample(const Geometry& geometry, const Prologue& prologue,
-                              const Epilogue& epilogue) {
-    if (blockIdx.x >= geometry.history.first_block) return geometry.history.keep<Sample>(prologue);
-    const auto [band, segment] = geometry.segments.divide(blockIdx.x);
+          int PROLOGUE_RUNS, int EPILOGUE_RUNS, typename Prologue, typename Epilogue,
+          typename AnyBlock = WholeBatch>
+__forceinline__ void resample(const ResampleGeometry& geometry, const Prologue& prologue,
+                              const Epilogue& epilogue, AnyBlock block = {}) {
+    const History& history = geometry.history;
+    if (block.number() >= history.first_block) return history.keep<Sample>(prologue, block);
+    const auto [band, segment] = geometry.segments.divide(block.number());
     const Index first_output = segment * geometry.segment_len.value;
     // This need not fit an index, but distances from it within a block do.
     const u64 upsampled = geometry.phase + u64(first_output) * geometry.down;
     const u64 up = geometry.up.value;
-    const Resampler<Sample, Tap, Sum, SLICES, COPIES, ADVANCE> block = {
-        geometry, band * geometry.block_channels, first_output, Index(upsampled / up),
+    const Resampler<Sample, Tap, Sum, SLICES, COPIES, ADVANCE, AnyBlock> own = {
+        geometry, block, band * geometry.block_channels, first_output, Index(upsampled / up),
         Index(upsampled % up)};
     NO_UNROLL for (Index tap = 0; tap < geometry.depth; tap += ROUND_TAPS) {
-        const Index start = block.first_time + 1 - geometry.depth + tap;
-        block.template load_samples<PROLOGUE_RUNS>(prologue, start);
-        block.load_history(start);
+        const Index start = own.first_time + 1 - geometry.depth + tap;
+        own.template load_samples<PROLOGUE_RUNS>(prologue, start);
+        own.load_history(start);
         const bool has_zeros = tap == 0 && geometry.full_branches < geometry.up.value;
-        if (__syncthreads_or(has_zeros && !block.are_finite())) {
-            block.template add_round<true>(tap);
+        if (__syncthreads_or(has_zeros && !own.are_finite())) {
+            own.template add_round<true>(tap);
         } else {
-            block.template add_round<false>(tap);
+            own.template add_round<false>(tap);
         }
         __syncthreads();
     }
-    block.template store_outputs<EPILOGUE_RUNS>(epilogue);
+    own.template store_outputs<EPILOGUE_RUNS>(epilogue);
 }

@@ -35,6 +35,16 @@ __forceinline__ uint4 load_matrix(const uint4* half_row) {
     return share;
 }
 
+// A thread's share of the transposes of four 8 x 8 matrices. Thread `k` names row `k % 8` of matrix `k / 8`.
+__forceinline__ uint4 load_transposed_matrices(const uint4* row) {
+    uint4 share;
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(share.x), "=r"(share.y), "=r"(share.z), "=r"(share.w)
+                 : "r"(shared_address(row))
+                 : "memory");
+    return share;
+}
+
 // Adds the product of a 16 x 16 and a 16 x 8 matrix. Thread `k` has the sums of columns
 // `2 (k % 4)` and the next, in row `k / 4` and then in the row eight below.
 __forceinline__ void add_product(Lanes<f32, 4>& sums, uint4 left, uint2 right) {

@@ -100,5 +100,6 @@ pub const HEADERS: &[Header] = headers![
     "transform.cuh",
     "types.cuh",
     "warp_solves.cuh",
+    "weight_gradient.cuh",
     "whole_batch.cuh",
 ];

@@ -15,7 +15,7 @@ fn gradients_of_random_graphs_compile() {
 #[cfg(feature = "linalg")]
 #[test]
 #[ignore = "needs NVRTC"]
-fn the_gradients_of_f16_layers_are_f16_layers_and_products() {
+fn the_gradients_of_f16_layers_are_all_on_tensor_cores() {
     use crate::layers::{layer, operands};
 
     let device = compile_only_device(90).unwrap();
@@ -24,9 +24,12 @@ fn the_gradients_of_f16_layers_are_f16_layers_and_products() {
         let gradients = vsip::grad(&at, |at| Ok(layer::<vsip::f16>(at, pools)?.sum())).unwrap();
         let plans = vsip::explain(&[&gradients]).to_string();
         let count = |words: &str| plans.lines().filter(|line| line.contains(words)).count();
-        assert_eq!([count("other f16 channels"), count("Product of f16")], [parts; 2], "{plans}");
-        // This device has no matrix products.
-        vsip::eval(&[&gradients.1, &gradients.2, &gradients.3]).unwrap();
+        assert_eq!(
+            [count("other f16 channels"), count("weight gradient over")],
+            [parts; 2],
+            "{plans}"
+        );
+        vsip::eval(&[&gradients]).unwrap();
     }
 }
 

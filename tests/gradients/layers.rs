@@ -84,6 +84,8 @@ fn gradients_by_weights_bias_and_features() {
         ([4, 6], [3, 2, 5], false),
         ([2, 2], [17, 0, 9], false),
         ([44, 47], [0, 1, 1], false),
+        ([19, 33], [0, 8, 24], false),
+        ([18, 4], [8, 40, 16], false),
     ] {
         let at = operands(size, channels);
         let shape = by_expressions(&at, pools).dim();
@@ -99,5 +101,28 @@ fn gradients_by_weights_bias_and_features() {
             assert_close(&found.2, &expected.2, epsilon);
             assert_close(&found.3, &expected.3, epsilon);
         }
+    }
+}
+
+#[test]
+fn a_gradient_of_those_gradients() {
+    type Layer = fn(&Operands, bool) -> Result<Images<f32>>;
+    let at = operands([4, 6], [3, 2, 5]);
+    let penalty_gradient = |layer: Layer| {
+        let penalty = |at: &Operands| {
+            let inner = vsip::grad(at, |at| Ok(layer(at, false)?.square().sum() / 64.0))?;
+            Ok(inner.0.square().sum() + inner.2.square().sum() + inner.3.square().sum())
+        };
+        vsip::grad(&at, penalty).unwrap()
+    };
+    let expected = penalty_gradient(|at, pools| Ok(by_expressions(at, pools)));
+    let layers: [(Layer, f32); 2] =
+        [(layer::<f32>, 16.0 * f32::EPSILON), (layer::<f16>, 4.0 * f32::from(f16::EPSILON))];
+    for (layer, epsilon) in layers {
+        let found = penalty_gradient(layer);
+        assert_close(&found.0, &expected.0, epsilon);
+        assert_close(&found.1, &expected.1, epsilon);
+        assert_close(&found.2, &expected.2, epsilon);
+        assert_close(&found.3, &expected.3, epsilon);
     }
 }

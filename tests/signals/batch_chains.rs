@@ -1,8 +1,8 @@
-//! Sorts, medians, running sums, sliding windows, recursive filters and 2-D convolutions join a chain on
+//! Sorts, medians, running sums, sliding windows, recursive filters, resamplers and 2-D convolutions join a chain on
 //! rows, with the bits of their steps.
 
 use vsip::prelude::*;
-use vsip::signal::{Band, Iir, butterworth};
+use vsip::signal::{Band, Fir, Iir, Resampler, butterworth};
 
 use crate::Outcome;
 use crate::chains::{Chain, Steps, across};
@@ -30,6 +30,19 @@ fn second_block(
     let mut next = || rest(s.step(s.step(iir.apply(&s.real(shape))).rfft().norm_sqr()));
     next().eval().unwrap();
     next()
+}
+
+/// The same for a change of rate by `up / down`.
+fn resampled(s: &Steps, shape: (usize, usize), [up, down, taps]: [usize; 3]) -> Vector<f32> {
+    let mut resampler = Resampler::new(&s.real(taps), up, down).unwrap();
+    let mut next = || s.step(resampler.apply(&s.real(shape))).rfft().norm_sqr();
+    next().eval().unwrap();
+    next().flatten()
+}
+
+fn decimated(s: &Steps, shape: (usize, usize), [down, taps]: [usize; 2]) -> Vector<f32> {
+    let mut fir = Fir::with_method(&s.real(taps), down, vsip::signal::Method::Direct).unwrap();
+    s.step(fir.apply(&s.step(s.complex(shape).ifft()))).re().flatten()
 }
 
 const CHAINS: &[(&str, Chain)] = &[
@@ -66,6 +79,11 @@ const CHAINS: &[(&str, Chain)] = &[
     ("the spectra of filtered channels", |s| second_block(s, (301, 256), |x| x.flatten())),
     ("those of a few long channels", |s| second_block(s, (7, 2000), |x| x.flatten())),
     ("their mean", |s| second_block(s, (45, 256), |x| x.mean_axis(Axis(0)))),
+    ("the spectra of resampled channels", |s| resampled(s, (4501, 384), [2, 3, 45])),
+    ("those of long ones", |s| resampled(s, (19, 1470), [160, 147, 1600])),
+    ("those of channels shorter than the history", |s| resampled(s, (20_003, 32), [2, 1, 100])),
+    ("a halving filter of many taps", |s| decimated(s, (41, 1024), [2, 256])),
+    ("a decimator of many taps", |s| decimated(s, (41, 2048), [8, 480])),
 ];
 
 #[test]

@@ -182,7 +182,12 @@ pub fn compile_each(chains: &[(&str, Chain)], fits: &[u32]) -> Outcome {
         for (name, chain) in chains {
             let fused = device.scope(|| chain(&Steps::new(false)));
             if fits.contains(&architecture) {
-                assert_eq!(fused.explain().kernel_count(), 1, "{name}");
+                assert_eq!(
+                    fused.explain().kernel_count(),
+                    1,
+                    "{name}: {}",
+                    fused.explain().plans().collect::<String>()
+                );
             }
             fused.eval()?;
         }

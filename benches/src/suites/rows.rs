@@ -1,7 +1,7 @@
-//! Chains in which a row is sorted, summed, filtered recursively or has a window slide along it.
+//! Chains in which a row is sorted, summed, filtered, resampled or has a window slide along it.
 
 use vsip::prelude::*;
-use vsip::signal::{Band, Iir, butterworth};
+use vsip::signal::{Band, Fir, Iir, Resampler, butterworth};
 use vsip::{Dimension, Element, Result};
 
 use crate::bench::{Bench, Cost};
@@ -49,6 +49,15 @@ pub fn run(bench: &Bench) -> Result<()> {
     let mut iir = Iir::new(&butterworth::<f64>(4, Band::LowPass(0.1), 1.0)?)?;
     compare(bench, "IIR, then spectra of 1024", 6 * count, |s| {
         s.of(iir.apply(&x)).rfft().norm_sqr()
+    })?;
+    let mut decimator = Fir::decimating(&random(400, 2), 8)?;
+    let z = complex((count / 8192, 4096), 1);
+    compare(bench, "inverse FFTs of 4096, then 400 taps decimating by 8", 9 * z.len(), |s| {
+        decimator.apply(&s.of(z.ifft()))
+    })?;
+    let mut resampler = Resampler::new(&random(48, 2), 3, 2)?;
+    compare(bench, "resampling 1024 by 3/2, then spectra", 7 * count, |s| {
+        s.of(resampler.apply(&x)).rfft().norm_sqr()
     })?;
     compare(bench, "median absolute deviation of 1024", 4 * count, |s| {
         (&x - across(s.of(x.median_axis(Axis(1))))).abs().median_axis(Axis(1))

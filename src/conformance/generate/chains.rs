@@ -21,7 +21,7 @@ impl Generator {
         let mut last = self.source(dtype, &[rows, middle, columns]);
         for _ in 0..self.random.usize(1..5) {
             let axis = self.one_of(&[1, 2, 2, 2]);
-            last = match self.random.u32(..185) {
+            last = match self.random.u32(..195) {
                 0..35 => self.transform_lines(last, axis),
                 35..50 => {
                     let Statement { dtype, shape, .. } = self.statements[last].clone();
@@ -49,6 +49,7 @@ impl Generator {
                 135..148 => self.slide_along_rows(last),
                 148..157 => self.recur_along_rows(last),
                 157..165 => self.convolve_matrices(last),
+                165..175 => self.cut_and_join(last, axis),
                 _ => {
                     let Statement { dtype, shape, .. } = self.statements[last].clone();
                     let roll = Operation::Roll { of: last, axis, shift: self.random.isize(-9..9) };
@@ -77,8 +78,13 @@ impl Generator {
         let Statement { dtype, mut shape, .. } = self.statements[of].clone();
         let (count, down) = (self.random.usize(1..20), self.one_of(&[1, 1, 2, 3]));
         let taps = self.source(dtype.real(), &[count]);
-        let design = Design::Fir { taps, up: 1, down, method: Method::Fastest };
-        shape[2] = shape[2].div_ceil(down);
+        let up = if shape.iter().product::<usize>() <= MAX_ELEMENTS / 2 {
+            self.one_of(&[1, 1, 2])
+        } else {
+            1
+        };
+        let design = Design::Fir { taps, up, down, method: Method::Fastest };
+        shape[2] = (up * shape[2]).div_ceil(down);
         self.add(Operation::Filter { design, blocks: vec![of], after: None }, dtype, &shape)
     }
 
@@ -144,11 +150,8 @@ impl Generator {
     /// Keeps a part of each line, and pads that to the old length.
     fn cut_and_pad(&mut self, of: Id, axis: usize) -> Id {
         let Statement { dtype, shape, .. } = self.statements[of].clone();
-        let (mut kept, len) = (shape.clone(), self.random.usize(1..=shape[axis]));
-        let mut region: Vec<Range> =
-            shape.iter().map(|&end| Range { start: 0, end, step: 1 }).collect();
-        (kept[axis], region[axis]) = (len, self.range_of(shape[axis], len));
-        let of = self.add(Operation::Slice(of, region), dtype, &kept);
+        let len = self.random.usize(1..=shape[axis]);
+        let of = self.cut(of, axis, len);
         let before = self.random.usize(..=shape[axis] - len);
         let (widths, edge) = ((before, shape[axis] - len - before), self.one_of(&EDGES));
         self.add(
@@ -156,6 +159,24 @@ impl Generator {
             dtype,
             &shape,
         )
+    }
+
+    /// Joins two parts of each line, which may overlap, into one of the old length.
+    fn cut_and_join(&mut self, of: Id, axis: usize) -> Id {
+        let Statement { dtype, shape, .. } = self.statements[of].clone();
+        let first = self.random.usize(..=shape[axis]);
+        let parts = [first, shape[axis] - first].into_iter().filter(|&len| len > 0);
+        let parts = parts.map(|len| self.cut(of, axis, len)).collect();
+        self.add(Operation::Concatenate { parts, axis }, dtype, &shape)
+    }
+
+    fn cut(&mut self, of: Id, axis: usize, len: usize) -> Id {
+        let Statement { dtype, mut shape, .. } = self.statements[of].clone();
+        let mut region: Vec<Range> =
+            shape.iter().map(|&end| Range { start: 0, end, step: 1 }).collect();
+        region[axis] = self.range_of(shape[axis], len);
+        shape[axis] = len;
+        self.add(Operation::Slice(of, region), dtype, &shape)
     }
 
     fn shuffle(&mut self, of: Id, axis: usize) -> Id {

@@ -174,7 +174,8 @@ impl Node {
         }
     }
 
-    fn record_as(&self, kind: &Kind, operands: &[Self]) {
+    /// Puts it on the tapes as computed from these `operands`. That replaces any earlier entry.
+    pub(crate) fn record_as(&self, kind: &Kind, operands: &[Self]) {
         let entry = Entry::of(self, kind, operands);
         for record in lock(&OPEN).iter_mut() {
             let source = |operand: &Self| {

@@ -237,7 +237,7 @@ macro_rules! op_table {
                 [x, low, high][if x < low { 1 + usize::from(low > high) } else { 2 * usize::from(x > high) }];
         }
         /// 0 where `x` is negative, and otherwise `x`. A NaN stays.
-        Relu relu(x: T) -> T, cost 1, [Float], [adjoints(g, _r): g.only(x.gt(x.constant(0.0)))] {
+        Relu relu(x: T) -> T, cost 1, [Float], [adjoints(g, r): g.only(r.gt(r.constant(0.0)))] {
             float: [each(if x < 0.0 { 0.0 } else { x }), "x < 0 ? 0 : x"], exact(),
                 [x, 0.0][usize::from(x.is_sign_negative() && x.abs() > 0.0)];
         }

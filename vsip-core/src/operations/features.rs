@@ -63,8 +63,9 @@ pub fn layer_weights(
     }
     let coarse = upsampled.unwrap_or(0);
     let channels = Channels { coarse, fine: inputs - coarse, outputs };
-    if weights.is_recorded() || bias.is_recorded() {
-        return LayerWeights::lazy(dtype, channels, weights, bias);
+    let given = [weights.clone(), bias.clone()];
+    if given.iter().any(Node::is_recorded) {
+        return LayerWeights::lazy(dtype, channels, given);
     }
-    LayerWeights::new(weights.context(), dtype, channels, &weights.to_vec()?, bias.to_vec()?)
+    LayerWeights::new(dtype, channels, given)
 }

@@ -6,7 +6,7 @@ use smallvec::smallvec;
 use crate::graph::{Node, Operands};
 use crate::memory::collect;
 use crate::primitive::{Channels, Layer};
-use crate::{Context, DType, Literal, Result, Shape, fail};
+use crate::{DType, Literal, Result, Shape, fail};
 
 /// The weights and the bias of a [layer](Layer), as its device wants them.
 #[derive(Clone)]
@@ -14,30 +14,27 @@ pub struct LayerWeights {
     pub(super) channels: Channels,
     pub(super) weights: Node,
     pub(super) bias: Node,
+    /// The `[outputs, coarse + fine, 3, 3]` taps and the bias that they were arranged from, both `f32`.
+    pub(super) given: [Node; 2],
 }
 
 impl LayerWeights {
-    /// From `[outputs, coarse + fine, 3, 3]` weights, for features of `f16` or `f32`.
-    pub fn new(
-        context: &Context,
-        dtype: DType,
-        channels: Channels,
-        weights: &[f32],
-        mut bias: Vec<f32>,
-    ) -> Result<Self> {
+    /// Reads the `given` taps and bias, and arranges them for features of `f16` or `f32`.
+    pub(super) fn new(dtype: DType, channels: Channels, given: [Node; 2]) -> Result<Self> {
         // The weights are arranged for one backend, so the layer must always run there.
-        let context = context.main();
+        let context = given[0].context().main();
         // Without tensor cores, `f16` numbers are multiplied as the `f32` numbers that they equal.
         let held = if context.properties.multiplies_f16 { dtype } else { DType::F32 };
-        let arranged = arrange(channels, held, weights)?;
+        let arranged = arrange(channels, held, &given[0].to_vec()?)?;
         let (shape, rounded) = ([arranged.len()], arranged.iter().map(|&x| f16::from_f32(x)));
         let weights = match (dtype, held) {
             (DType::F32, _) => Node::from_vec(context, &shape, arranged),
             (_, DType::F32) => Node::from_vec(context, &shape, collect(rounded.map(f32::from))?),
             _ => Node::from_vec(context, &shape, collect(rounded)?),
         }?;
+        let mut bias = given[1].to_vec::<f32>()?;
         bias.resize(channels.groups() * channels.group(), 0.0);
-        Ok(Self { channels, weights, bias: Node::from_vec(context, &[bias.len()], bias)? })
+        Ok(Self { channels, weights, bias: Node::from_vec(context, &[bias.len()], bias)?, given })
     }
 
     /// The numbers of input and output channels.
@@ -48,7 +45,7 @@ impl LayerWeights {
     /// Applies the layer to features whose last three axes are rows, columns and channels. `coarse`
     /// is given exactly when the layer has coarse channels, and such a layer does not pool.
     pub fn apply(&self, coarse: Option<&Node>, fine: Option<&Node>, pools: bool) -> Result<Node> {
-        let Self { channels, weights, bias } = self;
+        let Self { channels, weights, bias, given: unarranged } = self;
         assert!(coarse.is_some() == (channels.coarse > 0) && !(pools && coarse.is_some()));
         let upsampled = coarse.map(|coarse| shape_of(coarse, channels.coarse, 2)).transpose()?;
         let given = fine.map(|fine| shape_of(fine, channels.fine, 1)).transpose()?;
@@ -83,7 +80,14 @@ impl LayerWeights {
             bias: 1,
             coarse: coarse.map(|_| 2),
         };
-        Node::primitive(layer, shape, operands)
+        let sums = Node::primitive(layer, shape, operands.clone())?;
+        // Gradients go straight to what was given. Undoing the arrangement would take the host longer than a
+        // step of training takes a GPU.
+        let recorded: Operands = unarranged.iter().cloned().chain(operands).collect();
+        if !sums.is_empty() && recorded.iter().any(Node::is_recorded) {
+            sums.record_as(sums.kind(), &recorded);
+        }
+        Ok(sums)
     }
 }
 
@@ -102,7 +106,7 @@ fn shape_of(features: &Node, channels: usize, scale: usize) -> Result<Shape> {
 }
 
 /// For each phase along an axis, the taps that meet each of its two coarse pixels.
-pub(super) const MERGED_TAPS: [[&[usize]; 2]; 2] = [[&[0], &[1, 2]], [&[0, 1], &[2]]];
+const MERGED_TAPS: [[&[usize]; 2]; 2] = [[&[0], &[1, 2]], [&[0, 1], &[2]]];
 const SINGLE_TAPS: [&[usize]; 3] = [&[0], &[1], &[2]];
 
 /// Puts the weights in the order of [`Channels`].
@@ -118,7 +122,7 @@ fn arrange(channels: Channels, dtype: DType, weights: &[f32]) -> Result<Vec<f32>
             let first_block = input / Channels::STEP * rows.len() * columns.len();
             let pairs = columns.iter().flat_map(|xs| rows.iter().map(move |ys| (ys, xs)));
             for (block, (ys, xs)) in (first_block..).zip(pairs) {
-                let merged = ys.iter().flat_map(|y| xs.iter().map(move |x| taps[3 * y + x]));
+                let merged = xs.iter().map(|x| ys.iter().map(|y| taps[3 * y + x]).sum::<f32>());
                 arranged[index + block * Channels::STEP * group] = merged.sum();
             }
         };

@@ -1,48 +1,48 @@
-//! Arranges a layer's weights by expressions, for weights that change on the device, and undoes that.
+//! Arranges a layer's weights by expressions, for weights that change on the device.
 
 use super::LayerWeights;
 use super::expressions::{add, slice, zero_pad};
-use super::layer::MERGED_TAPS;
 use crate::graph::Node;
 use crate::primitive::Channels;
 use crate::{DType, Result, Shape};
 
 impl LayerWeights {
     /// Like [`new`](Self::new), from nodes that it does not read.
-    pub(super) fn lazy(
-        dtype: DType,
-        channels: Channels,
-        weights: &Node,
-        bias: &Node,
-    ) -> Result<Self> {
-        weights.check_device(bias)?;
-        let (weights, Channels { coarse, fine, outputs }) = (weights.on_main(), channels);
-        let held = if weights.context().properties.multiplies_f16 { dtype } else { DType::F32 };
-        let upsampled = slice(&weights, 1, 0..coarse)?;
-        let phases = (0..4).filter(|_| coarse > 0).map(|phase| merged(&upsampled, phase));
-        let lists = phases.chain([slice(&weights, 1, coarse..coarse + fine)]);
-        let lists: Vec<Node> =
-            lists.map(|taps| list_of(&taps?, channels, held)).collect::<Result<_>>()?;
+    pub(super) fn lazy(dtype: DType, channels: Channels, given: [Node; 2]) -> Result<Self> {
+        given[0].check_device(&given[1])?;
+        let [taps, bias] = given.each_ref().map(|node| node.detach().on_main());
+        let Channels { coarse, fine, outputs } = channels;
+        let held = if taps.context().properties.multiplies_f16 { dtype } else { DType::F32 };
+        let mut lists = Vec::new();
+        if coarse > 0 {
+            // The lists of the four phases follow each other, as more steps of inputs would.
+            let padded = coarse.next_multiple_of(Channels::STEP);
+            let merged = zero_pad(&merged(&slice(&taps, 1, 0..coarse)?)?, 1, (0, padded - coarse))?;
+            let phases = merged.reshape(&[outputs, padded, 2, 2, 2, 2])?;
+            let phases = phases.view(|layout| layout.permute(&[0, 3, 5, 1, 2, 4]))?;
+            lists.push(list_of(&phases.reshape(&[outputs, 4 * padded, 2, 2])?, channels, held)?);
+        }
+        if fine > 0 {
+            lists.push(list_of(&slice(&taps, 1, coarse..coarse + fine)?, channels, held)?);
+        }
         let weights = Node::concatenate(1, &lists)?.cast(dtype).cast(held);
-        let bias =
-            zero_pad(&bias.on_main(), 0, (0, channels.groups() * channels.group() - outputs))?;
-        Ok(Self { channels, weights, bias })
+        let bias = zero_pad(&bias, 0, (0, channels.groups() * channels.group() - outputs))?;
+        Ok(Self { channels, weights, bias, given })
     }
 }
 
-/// The 2 x 2 taps that one phase has for coarse pixels.
-fn merged(taps: &Node, phase: usize) -> Result<Node> {
-    let sum = |at: usize| {
-        let (rows, columns) = (MERGED_TAPS[phase / 2][at / 2], MERGED_TAPS[phase % 2][at % 2]);
-        let tap = |row: usize, column: usize| {
-            taps.view(|layout| layout.index(2, row)?.slice(2, column, column + 1, 1))
-        };
-        let terms =
-            rows.iter().flat_map(|&row| columns.iter().map(move |&column| tap(row, column)));
-        terms.reduce(|sum, term| add(&sum?, &term?)).expect("each pixel meets a tap")
+/// The 4 x 4 taps that 3 x 3 ones amount to after upsampling. Phase `(v, u)` has those at `(2 i + v, 2 j + u)`.
+pub(super) fn merged(taps: &Node) -> Result<Node> {
+    neighbour_sums(&zero_pad(&zero_pad(taps, 2, (1, 1))?, 3, (1, 1))?)
+}
+
+/// The sum of each square of 2 x 2 taps.
+pub(super) fn neighbour_sums(taps: &Node) -> Result<Node> {
+    let along = |taps: &Node, axis: usize| {
+        let len = taps.shape()[axis];
+        add(&slice(taps, axis, 0..len - 1)?, &slice(taps, axis, 1..len)?)
     };
-    let sums: Vec<Node> = (0..4).map(sum).collect::<Result<_>>()?;
-    Node::concatenate(2, &sums)?.reshape(&[taps.shape()[0], taps.shape()[1], 2, 2])
+    along(&along(taps, 2)?, 3)
 }
 
 /// Cuts the axes of `[outputs, inputs, side, side]` taps into digits, and gives the order of those in a list.
@@ -67,28 +67,13 @@ fn digits(
 }
 
 /// A list of blocks for each group, in the order for weights of `dtype`, from `[outputs, inputs, side, side]` taps.
-pub(super) fn list_of(taps: &Node, channels: Channels, dtype: DType) -> Result<Node> {
+fn list_of(taps: &Node, channels: Channels, dtype: DType) -> Result<Node> {
     let (inputs, groups) = (taps.shape()[1], channels.groups());
     let (shape, order) = digits(channels, dtype, inputs, taps.shape()[2]);
     let padded = zero_pad(taps, 0, (0, groups * channels.group() - channels.outputs))?;
     let padded = zero_pad(&padded, 1, (0, inputs.next_multiple_of(Channels::STEP) - inputs))?;
     let arranged = padded.reshape(&shape)?.view(|layout| layout.permute(order))?;
     arranged.reshape(&[groups, arranged.len() / groups])
-}
-
-/// The taps in one of the five lists of arranged `weights`.
-pub(super) fn taps_of(weights: &Node, channels: Channels, list: usize) -> Result<Node> {
-    let (inputs, side) = if list == 4 { (channels.fine, 3) } else { (channels.coarse, 2) };
-    let (shape, order) = digits(channels, weights.dtype(), inputs, side);
-    let (groups, start) = (channels.groups(), channels.list_start(0, list));
-    let lists = weights.reshape(&[groups, weights.len() / groups])?;
-    let own = slice(&lists, 1, start..start + shape[1..].iter().product::<usize>())?;
-    let mut inverse: Shape = (0..order.len()).collect();
-    inverse.sort_by_key(|&axis| order[axis]);
-    let arranged: Shape = order.iter().map(|&axis| shape[axis]).collect();
-    let padded = [groups * channels.group(), inputs.next_multiple_of(Channels::STEP), side, side];
-    let taps = own.reshape(&arranged)?.view(|layout| layout.permute(&inverse))?.reshape(&padded)?;
-    slice(&slice(&taps, 0, 0..channels.outputs)?, 1, 0..inputs)
 }
 
 #[cfg(test)]

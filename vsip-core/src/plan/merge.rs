@@ -10,7 +10,7 @@ use crate::graph::{ItemId, Kind, Structure};
 use crate::kernel::{
     Access, Instruction, Kernel, Phase, Program, Segments, Source, Stage, Store, Tiling,
 };
-use crate::primitive::Elements;
+use crate::primitive::{Elements, Numbers};
 
 /// The numbers that the merged kernel gives to its members' buffers and scalars.
 struct Numbering {
@@ -149,8 +149,12 @@ impl Numbering {
     /// argument for the same item.
     fn renumbered(&self, member: &Member) -> Phase {
         let (mut phase, Step { buffers, scalars, .. }) = (member.phase().clone(), &member.step);
+        let numbers = Numbers {
+            buffer: &|buffer| self.argument(buffers[buffer]).expect("it is no local"),
+            scalar: &|slot| self.scalars.position(&scalars[slot]).expect("all are numbered"),
+        };
         for primitive in phase.steps.iter_mut().flat_map(|step| &mut step.primitives) {
-            primitive.renumber(&|buffer| self.argument(buffers[buffer]).expect("it is no local"));
+            primitive.renumber(numbers);
         }
         let prologues = phase.steps.iter_mut().map(|step| &mut step.prologue);
         for Stage { program, .. } in prologues.chain([&mut phase.epilogue]) {
@@ -160,9 +164,7 @@ impl Numbering {
                         let source = buffers[*buffer];
                         *buffer = self.local(source).or(self.argument(source)).expect("it has one");
                     }
-                    Source::Scalar(slot) => {
-                        *slot = self.scalars.position(&scalars[*slot]).expect("all are numbered");
-                    }
+                    Source::Scalar(slot) => *slot = (numbers.scalar)(*slot),
                     _ => {}
                 }
             }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use smallvec::smallvec;
 
-use super::{Declaration, Declare, Elements, Operand, Tile};
+use super::{Declaration, Declare, Elements, Numbers, Operand, Tile};
 use crate::DType;
 use crate::layout::Edge;
 
@@ -70,7 +70,7 @@ impl Declare for Correlation {
         }
     }
 
-    fn renumber(&mut self, number: &dyn Fn(usize) -> usize) {
+    fn renumber(&mut self, Numbers { buffer: number, .. }: Numbers<'_>) {
         self.taps = number(self.taps);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Declaration, Declare, Elements, Operand, State, Stretch, Tile};
+use super::{Declaration, Declare, Elements, Numbers, Operand, State, Stretch, Tile};
 use crate::DType;
 
 /// `y[c, j] = sum over k of taps[k] * x[c, phase + j * decimation - k]`, where `x` is the fused operand
@@ -39,8 +39,16 @@ pub struct Fir {
 }
 
 impl Fir {
-    /// A longer filter is bound by its arithmetic, so it gains nothing from sharing a kernel.
-    pub const MAX_SHARING_TAPS: usize = 128;
+    /// The most taps that a GPU holds at once, whatever the decimation.
+    const MAX_HELD_TAPS: usize = 480;
+    /// With more taps for each sample, a filter is bound by its arithmetic.
+    const MAX_SHARING_DEPTH: usize = 128;
+
+    /// Whether it can gain from sharing a kernel with other primitives.
+    pub fn is_short(&self) -> bool {
+        self.tap_count <= Self::MAX_HELD_TAPS
+            && self.tap_count.div_ceil(self.decimation) <= Self::MAX_SHARING_DEPTH
+    }
 
     /// Outputs per channel.
     pub fn outputs(&self) -> usize {
@@ -67,7 +75,6 @@ impl Declare for Fir {
             step: self.decimation,
             reach: [self.phase as isize + 1 - self.tap_count as isize, self.phase as isize],
         };
-        let shares = self.tap_count <= Self::MAX_SHARING_TAPS;
         Declaration {
             operands: required
                 .into_iter()
@@ -80,13 +87,13 @@ impl Declare for Fir {
                 .into_iter()
                 .collect(),
             reports: Vec::new(),
-            tile: if shares { Tile::Stretch(stretch) } else { Tile::Private },
+            tile: if self.is_short() { Tile::Stretch(stretch) } else { Tile::Private },
             cost: self.tap_count,
             gives_estimates: false,
         }
     }
 
-    fn renumber(&mut self, number: &dyn Fn(usize) -> usize) {
+    fn renumber(&mut self, Numbers { buffer: number, .. }: Numbers<'_>) {
         self.taps = number(self.taps);
         (self.history, self.next_history) =
             (self.history.map(number), self.next_history.map(number));

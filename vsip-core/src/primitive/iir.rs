@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Declaration, Declare, Elements, Operand, State, Tile};
+use super::{Declaration, Declare, Elements, Numbers, Operand, State, Tile};
 use crate::DType;
 
 /// A cascade of second-order sections along the rows of `[channels, len]`.
@@ -75,7 +75,7 @@ impl Declare for Iir {
         }
     }
 
-    fn renumber(&mut self, number: &dyn Fn(usize) -> usize) {
+    fn renumber(&mut self, Numbers { buffer: number, .. }: Numbers<'_>) {
         let always = [&mut self.coefficients, &mut self.state_powers];
         for buffer in always.into_iter().chain(&mut self.state).chain(&mut self.next_state) {
             *buffer = number(*buffer);

@@ -29,6 +29,7 @@ mod scatter;
 mod search;
 mod sliding;
 mod sort;
+mod weight_gradient;
 
 use std::fmt;
 
@@ -53,6 +54,7 @@ pub use scatter::Scatter;
 pub use search::{Search, SearchAxis};
 pub use sliding::Sliding;
 pub use sort::Sort;
+pub use weight_gradient::WeightGradient;
 
 use crate::DType;
 use crate::check::Requirement;
@@ -74,10 +76,10 @@ macro_rules! primitives {
                 }
             }
 
-            /// Gives new numbers to its buffer arguments, when its kernel merges with others.
-            pub(crate) fn renumber(&mut self, number: &dyn Fn(usize) -> usize) {
+            /// Gives new numbers to its arguments, when its kernel merges with others.
+            pub(crate) fn renumber(&mut self, numbers: Numbers<'_>) {
                 match self {
-                    $(Self::$name(primitive) => Declare::renumber(primitive, number),)+
+                    $(Self::$name(primitive) => Declare::renumber(primitive, numbers),)+
                 }
             }
         }
@@ -99,16 +101,22 @@ macro_rules! primitives {
 }
 
 primitives! {
-    Bicubic, Bitcast, Correlation, Fft, Find, Fir, Histogram, Iir, Layer, OverlapSave, Reduce, Resample,
-    Scan, Scatter, Search, Sort,
-    Rank, Recurrence, Sliding,
+    Bicubic, Bitcast, Correlation, Fft, Find, Fir, Histogram, Iir, Layer, OverlapSave, Rank, Recurrence,
+    Reduce, Resample, Scan, Scatter, Search, Sliding, Sort, WeightGradient,
 }
 
 trait Declare {
     fn declare(&self) -> Declaration;
 
-    /// Needed only by a primitive that has buffers, and a tile that is not private.
-    fn renumber(&mut self, _number: &dyn Fn(usize) -> usize) {}
+    /// Needed only by a primitive that has arguments, and a tile that is not private.
+    fn renumber(&mut self, _numbers: Numbers<'_>) {}
+}
+
+/// The new number of each argument, from its old one.
+#[derive(Clone, Copy)]
+pub(crate) struct Numbers<'a> {
+    pub(crate) buffer: &'a dyn Fn(usize) -> usize,
+    pub(crate) scalar: &'a dyn Fn(usize) -> usize,
 }
 
 /// A primitive's operands and results, and how it may share a kernel.

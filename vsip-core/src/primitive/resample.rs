@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Declaration, Declare, Elements, Operand, State, Tile};
+use super::{Declaration, Declare, Elements, Numbers, Operand, State, Tile};
 use crate::DType;
 
 /// A polyphase filter. With `t = phase + j * down`, `y[c, j]` is the sum over `m` of
@@ -70,10 +70,16 @@ impl Declare for Resample {
                 .into_iter()
                 .collect(),
             reports: Vec::new(),
-            tile: Tile::Private,
+            tile: Tile::Batch(self.channels),
             cost: self.depth,
             gives_estimates: false,
         }
+    }
+
+    fn renumber(&mut self, Numbers { buffer, scalar }: Numbers<'_>) {
+        (self.branches, self.phase) = (buffer(self.branches), scalar(self.phase));
+        (self.history, self.next_history) =
+            (self.history.map(buffer), self.next_history.map(buffer));
     }
 }
 

@@ -6,7 +6,7 @@ use vsip_core::backend::Arguments;
 use vsip_core::kernel::{Stage, Step};
 use vsip_core::primitive::Primitive;
 
-use super::{Listed, correlation, iir, rank, scan, sliding, sort};
+use super::{Listed, correlation, iir, rank, resample, scan, sliding, sort};
 use crate::level::Level;
 
 /// A launcher that can also take a few problems on the caller's thread.
@@ -37,6 +37,7 @@ pub fn compile(step: &Step, epilogue: &Stage, is_phase: bool, level: Level) -> B
         }
         Primitive::Iir(own) => iir::compile(own, prologue, epilogue, level),
         Primitive::Rank(own) => rank::compile(own, is_phase, prologue, epilogue, level),
+        Primitive::Resample(own) => resample::compile(own, is_phase, prologue, epilogue, level),
         Primitive::Scan(own) => scan::compile(own, is_phase, prologue, epilogue, level),
         Primitive::Sliding(own) => Box::new(sliding::Slider::new(*own, prologue, epilogue, level)),
         Primitive::Sort(own) => sort::compile(own, None, is_phase, prologue, epilogue, level),
@@ -50,6 +51,7 @@ pub fn lanes(primitive: &Primitive) -> usize {
         Primitive::Correlation(own) => correlation::lanes(own),
         Primitive::Iir(own) => iir::lanes(own),
         Primitive::Rank(own) => rank::lanes(own),
+        Primitive::Resample(own) => resample::lanes(own),
         Primitive::Sort(own) => sort::lanes(own.len),
         _ => 1,
     }

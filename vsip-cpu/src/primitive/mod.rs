@@ -59,7 +59,6 @@ pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
             epilogue,
             level,
         )),
-        Primitive::Resample(resample) => resample::compile(resample, prologue, epilogue, level),
         Primitive::Search(search) => {
             Box::new(search::Searcher::new(*search, prologue, epilogue, level))
         }
@@ -88,9 +87,11 @@ pub fn compile(kernel: &Kernel, level: Level) -> Box<dyn Listed> {
             .unwrap_or_else(|| batch::compile(step, epilogue, false, level)),
         Primitive::Iir(_)
         | Primitive::Rank(_)
+        | Primitive::Resample(_)
         | Primitive::Scan(_)
         | Primitive::Sliding(_)
         | Primitive::Sort(_) => batch::compile(step, epilogue, false, level),
+        Primitive::WeightGradient(_) => unreachable!("it does not multiply `f16`"),
         Primitive::Find(find) => find::compile(find, prologue, epilogue, level),
         Primitive::Scatter(scatter) => {
             let size = kernel.buffers[scatter.target].size();

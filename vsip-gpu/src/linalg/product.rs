@@ -2,6 +2,7 @@
 
 use std::ffi::c_int;
 
+use num_integer::gcd;
 use vsip_core::Result;
 use vsip_core::linalg::Matrices;
 
@@ -25,10 +26,6 @@ fn reading(matrices: &Matrices) -> Option<(c_int, usize)> {
     either.filter(|_| matrices.runs.iter().all(|run| run.1 >= 0))
 }
 
-fn greatest_common_divisor(a: usize, b: usize) -> usize {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
-}
-
 impl Call<'_> {
     /// The matrices or a copy of them, with how cuBLAS can read those.
     pub fn readable(
@@ -49,8 +46,7 @@ impl Call<'_> {
         // One call takes a run of the batch in which both operands are evenly spaced.
         let last_run =
             |on_device: &DeviceMatrices| on_device.matrices.runs.last().copied().unwrap_or((1, 0));
-        let run_len_of =
-            |[a, b]: &[DeviceMatrices; 2]| greatest_common_divisor(last_run(a).0, last_run(b).0);
+        let run_len_of = |[a, b]: &[DeviceMatrices; 2]| gcd(last_run(a).0, last_run(b).0);
         if [m, k, n].into_iter().fold(run_len_of(&operands), usize::saturating_mul) < MIN_WORK {
             for operand in operands.iter_mut().filter(|operand| operand.matrices.runs.len() > 1) {
                 *operand = self.pack(operand)?;

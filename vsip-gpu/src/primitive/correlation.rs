@@ -5,12 +5,11 @@ use vsip_core::kernel::Stage;
 use vsip_core::layout::Edge;
 use vsip_core::primitive::{Correlation, CorrelationAxis};
 
-use super::{Schedule, Scratch, affordable_lanes, index_type};
+use super::{Schedule, Scratch, WARP, affordable_lanes, index_type};
 use crate::kernel_key::TemplateArgument::{Count, Type};
 use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
 
-const WARP: usize = 32;
 /// Small blocks wait less at barriers.
 const THREADS: usize = 128;
 /// As many as leave a thread the registers for its patch and its window.

@@ -10,10 +10,10 @@ use crate::kernel_key::TemplateArgument::{Count, Flag, Type};
 use crate::kernel_key::{Skeleton, Tuning};
 use crate::parameters::Parameters;
 
-/// The pixels that a warp makes, as in `layer_window.cuh`.
+/// The pixels that a warp makes, as in `layer.cuh`.
 const ROWS: usize = 4;
 const COLUMNS: usize = 16;
-const PIECE_BYTES: usize = 16;
+pub const PIECE_BYTES: usize = 16;
 /// Small blocks, of which many share a multiprocessor, hide each other's waits best.
 const WARPS: usize = 4;
 /// The bytes of each pixel that a window holds, which keeps it within the 48 KiB that every GPU
@@ -79,7 +79,7 @@ pub fn schedule(layer: &Layer, prologue: &Stage, epilogue: &Stage) -> Schedule {
 }
 
 /// The buffer that `stage` reads, if the stage is nothing but a dense load.
-fn plain_source(stage: &Stage) -> Option<usize> {
+pub fn plain_source(stage: &Stage) -> Option<usize> {
     match (&stage.program.instructions[..], &stage.accesses[..]) {
         ([only], [access]) if access.offset == 0 && access.strides[..] == [1] => {
             match only.source {

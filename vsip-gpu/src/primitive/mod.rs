@@ -26,6 +26,7 @@ mod sort;
 #[cfg(test)]
 mod tests;
 mod tiled;
+mod weight_gradient;
 
 use smallvec::SmallVec;
 use vsip_core::DType;
@@ -147,11 +148,11 @@ pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
         Primitive::Reduce(Reduce { split, .. }) => {
             reduce::schedule(*split, &Reduce::reducers(step), prologue, epilogue, limits)
         }
-        Primitive::Resample(resample) => resample::schedule(resample, prologue, epilogue, limits),
         Primitive::Search(search) => search::schedule(search, prologue, epilogue),
         Primitive::Bitcast(bitcast) => bitcast::schedule(bitcast, prologue, epilogue),
         Primitive::Bicubic(bicubic) => bicubic::schedule(bicubic, prologue, epilogue),
         Primitive::Layer(layer) => layer::schedule(layer, prologue, epilogue),
+        Primitive::WeightGradient(own) => weight_gradient::schedule(own, prologue),
         Primitive::Fir(fir) => fir::schedule(fir, fir::Wanted::All, prologue, epilogue),
         Primitive::Fft(_) => {
             fft::schedule(&fft::Chain::of(phase).expect("it is a transform"), limits)
@@ -165,6 +166,7 @@ pub fn schedules(kernel: &Kernel, limits: Limits) -> Vec<Schedule> {
         Primitive::Correlation(own) => correlation::schedule(own, prologue, epilogue),
         Primitive::Iir(_)
         | Primitive::Rank(_)
+        | Primitive::Resample(_)
         | Primitive::Scan(_)
         | Primitive::Sliding(_)
         | Primitive::Sort(_) => schedule_batch(phase, None, limits),
@@ -178,6 +180,7 @@ fn schedule_batch(phase: &Phase, share: Option<Share>, limits: Limits) -> Schedu
     match &primitives[0] {
         Primitive::Iir(own) => iir::schedule(own, share, prologue, epilogue),
         Primitive::Rank(own) => rank::schedule(own, share, prologue, epilogue, limits),
+        Primitive::Resample(own) => resample::schedule(own, share, prologue, epilogue),
         Primitive::Scan(own) => scan::schedule(own, share, prologue, epilogue),
         Primitive::Sliding(own) => sliding::schedule(own, share, prologue, epilogue, limits),
         Primitive::Sort(own) => sort::schedule(own, share, prologue, epilogue, limits),

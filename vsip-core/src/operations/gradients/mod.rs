@@ -172,6 +172,7 @@ fn of_primitive(
         Primitive::Scan(scan) => entry.each(|_| folds::scan(scan, g)),
         Primitive::Sliding(sliding) => entry.each(|_| folds::sliding(entry, sliding, g)),
         Primitive::Sort(sort) => entry.each(|_| folds::sort(entry, sort, g)),
+        Primitive::WeightGradient(_) => unreachable!("a tape is given products instead"),
         Primitive::Recurrence(_) => {
             no_derivative("a `Recurrence`, or a filter or a loop that is made of one,")
         }

@@ -154,9 +154,7 @@ impl Task<'_> {
         let [all, met] = [0..fir.tap_count, last.start..first.end];
         match channels {
             // The taps fix the order of the sum, and a kernel of several phases has other blocks.
-            1 if fir.tap_count <= Fir::MAX_SHARING_TAPS => {
-                Some(all).filter(suits).or((first == last).then_some(met))
-            }
+            1 if fir.is_short() => Some(all).filter(suits).or((first == last).then_some(met)),
             1 => Some(met).filter(suits),
             _ => Some(all).filter(suits),
         }

@@ -1,5 +1,6 @@
 //! How a resampler's outputs are cut into segments, and the working memory of a block of them.
 
+use num_integer::gcd;
 use vsip_core::primitive::Resample;
 
 use crate::LINE;
@@ -40,7 +41,7 @@ pub struct Segments {
 impl Segments {
     pub fn new(resample: &Resample) -> Self {
         let &Resample { channels, outputs, up, down, depth, .. } = resample;
-        let (size, common) = (resample.sample_type.size(), greatest_common_divisor(up, down));
+        let (size, common) = (resample.sample_type.size(), gcd(up, down));
         let (period, longer_side) = (up / common, up.max(down) / common);
         let channel_len = outputs.max(resample.len);
         let max_lanes = (MAX_WINDOW_BYTES / ((depth + longer_side.min(channel_len)) * size))
@@ -72,19 +73,15 @@ impl Segments {
         if self.are_channels { (self.lanes, self.len) } else { (1, self.lanes * self.len) }
     }
 
-    pub fn block_count(&self, resample: &Resample) -> usize {
-        let (channels, outputs) = self.block_shape();
-        resample.channels.div_ceil(channels) * resample.outputs.div_ceil(outputs)
+    pub fn block_count(&self, channels: usize, outputs: usize) -> usize {
+        let (height, width) = self.block_shape();
+        channels.div_ceil(height) * outputs.div_ceil(width)
     }
 
     /// The samples from the first of so many segments to the end of the last.
     pub fn extent(&self, lanes: usize) -> usize {
         (lanes - 1) * self.hop + self.span
     }
-}
-
-fn greatest_common_divisor(a: usize, b: usize) -> usize {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }
 
 /// Where the parts of a task's working memory start, in bytes.

@@ -11,13 +11,14 @@ use crate::access::Tile;
 use crate::primitive::fir::{PADDING, Signal, Stream};
 use crate::program::Writer;
 
-/// Resamples some of the blocks, which are numbered along each group of channels in turn.
+/// Resamples some of the blocks of these `channels`, which are numbered along each group of channels in turn.
 ///
 /// # Safety
 /// As for `launch`; no other thread has these blocks, or the layout's memory at `memory`.
 pub unsafe fn run(
     resampler: &Resampler,
     arguments: &Arguments<'_>,
+    channels: Range<usize>,
     blocks: Range<usize>,
     memory: *mut u8,
 ) {
@@ -29,12 +30,12 @@ pub unsafe fn run(
         kept: depth - 1,
         history,
         next_history,
-        may_read_ahead: true,
+        may_read_ahead: !resampler.is_phase,
     };
     let phase = arguments.scalars[resample.phase].get::<usize>();
     let ((height, width), size) = (segments.block_shape(), resampler.outputs.size());
     let along = outputs.div_ceil(width);
-    let locate = |block: usize| (block / along * height, block % along * width);
+    let locate = |block: usize| (channels.start + block / along * height, block % along * width);
     let (channel, first) = locate(blocks.start);
     // SAFETY: the blocks' outputs are consecutive, and all are written before more are reserved.
     unsafe {
@@ -44,7 +45,7 @@ pub unsafe fn run(
         let start = channel * outputs + first;
         let mut writer = Writer::new(epilogue, arguments, (1, size), height * width, start);
         for (channel, first) in blocks.map(locate) {
-            let channels = channel..resample.channels.min(channel + height);
+            let channels = channel..channels.end.min(channel + height);
             let count = channels.len() * width.min(outputs - first);
             let (time, lanes) = (phase + first * down, count.div_ceil(segments.len));
             task.fill_window(channels, time / up, lanes, first + width >= outputs);

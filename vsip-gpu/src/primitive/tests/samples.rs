@@ -7,7 +7,7 @@ use vsip_core::layout::{Edge, Split};
 use vsip_core::primitive::{
     Bicubic, Bitcast, Channels, Correlation, CorrelationAxis, Fft, Find, Fir, Fold, Guard,
     Histogram, Iir, Layer, OverlapSave, Primitive, Rank, Read, Reduce, Reducer, Resample, Scan,
-    Scatter, Search, SearchAxis, Sliding, Sort, Statistic, Transform, WindowAxis,
+    Scatter, Search, SearchAxis, Sliding, Sort, Statistic, Transform, WeightGradient, WindowAxis,
 };
 
 use crate::primitive::{Limits, fft_limits};
@@ -28,6 +28,7 @@ pub fn kernels(limits: Limits) -> Vec<Kernel> {
         kernels.extend(windows(rows, len));
     }
     kernels.extend(transforms(limits).chain(searches()).chain(layers()));
+    kernels.extend(weight_gradients());
     kernels
 }
 
@@ -297,4 +298,12 @@ fn layers() -> impl Iterator<Item = Kernel> {
             kernel(Primitive::Layer(layer), [dtype, F32], 64 * 64 * fine.max(1))
         },
     )
+}
+
+fn weight_gradients() -> impl Iterator<Item = Kernel> {
+    pairs([3, 200], [3, 200]).map(|(inputs, outputs)| {
+        let own =
+            WeightGradient { batch: 1, height: 64, width: 64, inputs, outputs, gradient: OWN };
+        kernel(Primitive::WeightGradient(own), [F16, F32], 64 * 64 * inputs)
+    })
 }

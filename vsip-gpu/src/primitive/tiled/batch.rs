@@ -8,7 +8,9 @@ use vsip_core::primitive::Primitive;
 use crate::kernel_key::Skeleton;
 use crate::kernel_key::TemplateArgument::{self, Count};
 use crate::parameters::Parameters;
-use crate::primitive::{Limits, REGISTERS, SPARE_REGISTERS, Schedule, Share, schedule_batch};
+use crate::primitive::{
+    Limits, REGISTERS, SPARE_REGISTERS, Schedule, Share, resample, schedule_batch,
+};
 
 /// The powers of two that the skeletons take as the size of a block.
 const BATCH_THREADS: RangeInclusive<usize> = 128..=512;
@@ -51,9 +53,14 @@ impl BatchPhase {
         let is_alone = earlier.iter().all(|&blocks| blocks == 0) && scratch.bytes() == 0;
         (is_alone && skeleton.threads == threads).then_some(())?;
 
-        let many = Share { problems: MANY * share.problems, threads };
-        let needed = schedule_batch(phase, Some(many), limits).blocks.pop()? as f64 / MANY as f64;
-        let busy = (needed / turns as f64).min(1.0);
+        let busy = match &phase.steps[0].primitives[0] {
+            Primitive::Resample(own) => resample::busy_share(own, share),
+            _ => {
+                let many = Share { problems: MANY * share.problems, threads };
+                let needed = schedule_batch(phase, Some(many), limits).blocks.pop()?;
+                (needed as f64 / (MANY * turns) as f64).min(1.0)
+            }
+        };
         let [operand, result] =
             [&phase.steps[0].prologue, &phase.epilogue].map(|stage| stage.element_count());
         let [operand_row, result_row] = rows(&phase.steps[0].primitives[0]);
