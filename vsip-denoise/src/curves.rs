@@ -48,6 +48,16 @@ pub fn encode(light: &Tensor<f32>, range: Range) -> Tensor<f32> {
     y.le(LIGHTS[0]).select(&y * A, curved) / top()
 }
 
+/// The channels for an albedo.
+pub fn encode_albedo(albedo: &Tensor<f32>) -> Tensor<f32> {
+    confined(albedo, 0.0, 1.0)
+}
+
+/// The channels for normals.
+pub fn encode_normal(normal: &Tensor<f32>) -> Tensor<f32> {
+    confined(normal, -1.0, 1.0) * 0.5 + 0.5
+}
+
 /// Undoes [`encode`], for any levels.
 pub fn decode(levels: &Tensor<f32>, range: Range) -> Tensor<f32> {
     use uniform::*;

@@ -7,7 +7,7 @@ use vsip::prelude::*;
 use vsip::{Result, try_concatenate};
 use vsip_io::support::check_room;
 
-use crate::curves::{confined, decode, encode};
+use crate::curves::{confined, decode, encode, encode_albedo, encode_normal};
 use crate::network::Network;
 use crate::tiles::{self, Span};
 use crate::{Frame, Inputs, Range, Weights, exposure};
@@ -22,16 +22,22 @@ pub enum Precision {
     Single,
 }
 
+impl Precision {
+    pub(crate) fn usual(device: &Device) -> Self {
+        if device.is_cpu() { Self::Single } else { Self::Half }
+    }
+}
+
 /// The settings of a [`Denoiser`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// What the weights were trained for. By default it is what their file's name says, or else HDR.
+    /// That of the frames, which the weights must suit. By default it is what their file says, or else HDR.
     pub range: Option<Range>,
     /// By default, half on a GPU and single on the CPU.
     pub precision: Option<Precision>,
-    /// The factor that brings the scene's middle grey to 0.18. By default an HDR frame's own
-    /// [`exposure`] is used, and 1 for LDR. A fixed one keeps the frames of an animation alike.
+    /// The factor that brings the scene's middle grey to 0.18. By default a frame's own
+    /// [`exposure`] is used, and 1 for weights that are for LDR alone. A fixed one keeps the frames of an animation alike.
     pub exposure: Option<f32>,
     /// The bytes that the network may work in, beside the frame and the result: 2 GiB by default. A frame that
     /// needs more is done in tiles, with the same result.
@@ -54,7 +60,11 @@ pub struct Denoiser {
     network: AnyNetwork,
     device: Device,
     inputs: Inputs,
-    range: Range,
+    is_general: bool,
+    /// Which curve the network was trained on.
+    curve: Range,
+    /// The most light in a frame and in its result.
+    white: f32,
     settings: Settings,
     margin: usize,
     bytes_per_pixel: usize,
@@ -77,16 +87,18 @@ impl Denoiser {
         let device = Device::try_default()?.without_host();
         // The layers copy the weights, and then arrange them.
         check_room(2 * weights.bytes(), "the network")?;
-        let usual = if device.is_cpu() { Precision::Single } else { Precision::Half };
-        let (network, size) = match settings.precision.unwrap_or(usual) {
+        let (network, size) = match settings.precision.unwrap_or(Precision::usual(&device)) {
             Precision::Half => (AnyNetwork::Half(Network::new(weights)?), size_of::<f16>()),
             Precision::Single => (AnyNetwork::Single(Network::new(weights)?), size_of::<f32>()),
         };
+        let range = settings.range.or(weights.range()).unwrap_or(Range::Hdr);
         Ok(Self {
             network,
             device,
             inputs: weights.inputs(),
-            range: settings.range.or(weights.range()).unwrap_or(Range::Hdr),
+            is_general: weights.is_general(),
+            curve: if weights.is_general() { Range::Hdr } else { range },
+            white: if weights.is_general() && range == Range::Ldr { 1.0 } else { f32::MAX },
             settings,
             margin: weights.reach().next_multiple_of(tiles::GRAIN),
             // The inputs have up to 16 features, and the colour is held three times over in `f32`.
@@ -97,15 +109,19 @@ impl Denoiser {
     /// The clean picture, on the denoiser's device, to which the frame is moved if need be. It is finite and not
     /// negative, whatever the frame holds.
     pub fn apply(&self, frame: &Frame) -> Result<Tensor<f32>> {
-        if frame.inputs() != self.inputs {
+        if frame.inputs() != self.inputs
+            && !(self.is_general && frame.inputs().channels() < self.inputs.channels())
+        {
             fail!(Shape, "the weights are for {}, and were given {}", self.inputs, frame.inputs());
         }
         let here = |image: &Tensor<f32>| image.to_device(&self.device);
         let [albedo, normal] = [&frame.albedo, &frame.normal].map(|image| image.as_ref().map(here));
-        let frame = Frame { color: here(&frame.color), albedo, normal };
+        let color = here(&frame.color);
+        let color = if self.white < f32::MAX { confined(&color, 0.0, self.white) } else { color };
+        let frame = Frame { color, albedo, normal };
         let [rows, columns] = self.tiles(frame.color.dim().0, frame.color.dim().1)?;
         self.device.scope(|| {
-            let factor = match (self.settings.exposure, self.range) {
+            let factor = match (self.settings.exposure, self.curve) {
                 (None, Range::Hdr) => exposure(&frame).evaluated()?,
                 (factor, _) => Scalar::new(factor.unwrap_or(1.0)),
             };
@@ -148,11 +164,9 @@ impl Denoiser {
         let within = |span: &Span, len: usize| span.seen.start..span.seen.end.min(len);
         let part =
             |image: &Tensor<f32>| image.slice(s![within(rows, height), within(columns, width), ..]);
-        let mut images = vec![encode(&(part(&frame.color) * factor), self.range)];
-        images.extend(frame.albedo.iter().map(|albedo| confined(&part(albedo), 0.0, 1.0)));
-        images.extend(
-            frame.normal.iter().map(|normal| confined(&part(normal), -1.0, 1.0) * 0.5 + 0.5),
-        );
+        let mut images = vec![encode(&(part(&frame.color) * factor), self.curve)];
+        images.extend(frame.albedo.iter().map(|albedo| encode_albedo(&part(albedo))));
+        images.extend(frame.normal.iter().map(|normal| encode_normal(&part(normal))));
         let mut inputs = try_concatenate(Axis(2), &images)?;
         for (axis, span) in [rows, columns].into_iter().enumerate() {
             let missing = span.seen.len() - inputs.shape()[axis];
@@ -165,8 +179,8 @@ impl Denoiser {
         let kept = |Span { seen, kept }: &Span| -> Places<usize> {
             kept.start - seen.start..kept.end - seen.start
         };
-        let light = decode(&levels.slice(s![kept(rows), kept(columns), ..]), self.range);
-        Ok(confined(&(light / factor), 0.0, f32::MAX))
+        let light = decode(&levels.slice(s![kept(rows), kept(columns), ..]), self.curve);
+        Ok(confined(&(light / factor), 0.0, self.white))
     }
 }
 

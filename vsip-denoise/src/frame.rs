@@ -72,7 +72,7 @@ impl Frame {
         Inputs::ALL[self.albedo.iter().chain(&self.normal).count()]
     }
 
-    fn fitted(&self, image: Tensor<f32>, name: &str) -> Result<Tensor<f32>> {
+    pub(crate) fn fitted(&self, image: Tensor<f32>, name: &str) -> Result<Tensor<f32>> {
         let ((height, width, _), (rows, columns, channels)) = (self.color.dim(), image.dim());
         if channels != 3 {
             fail!(Shape, "the {name} has {channels} channels, not 3");

@@ -26,6 +26,8 @@ mod frame;
 mod image;
 mod network;
 mod tiles;
+#[cfg(feature = "train")]
+pub mod train;
 mod weights;
 
 pub use denoiser::{Denoiser, Precision, Settings};

@@ -29,8 +29,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE_OR_DIR")]
     weights: Option<PathBuf>,
     /// The size of network to choose from a folder
-    #[arg(long, default_value = "high")]
-    #[arg(value_parser = one_of([("fast", Quality::Fast), ("balanced", Quality::Balanced), ("high", Quality::High)]))]
+    #[arg(long, default_value = "high", value_parser = qualities())]
     quality: Quality,
     /// The albedo and the normals have no noise, so choose weights that trust them
     #[arg(long)]
@@ -45,11 +44,19 @@ pub struct Arguments {
     #[arg(long, value_name = "FACTOR", allow_negative_numbers = true)]
     exposure: Option<f32>,
     /// The type of the network's features [default: f16 on a GPU, and f32 on the CPU]
-    #[arg(long, value_parser = one_of([("f16", Precision::Half), ("f32", Precision::Single)]))]
+    #[arg(long, value_parser = precisions())]
     precision: Option<Precision>,
     /// The most memory for the network to work in. A frame that needs more is done in tiles
     #[arg(long, value_name = "MIB", default_value_t = (Settings::default().memory_limit >> 20) as u32)]
     memory: u32,
+}
+
+pub fn qualities() -> impl TypedValueParser<Value = Quality> {
+    one_of([("fast", Quality::Fast), ("balanced", Quality::Balanced), ("high", Quality::High)])
+}
+
+pub fn precisions() -> impl TypedValueParser<Value = Precision> {
+    one_of([("f16", Precision::Half), ("f32", Precision::Single)])
 }
 
 fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
@@ -143,7 +150,7 @@ impl Arguments {
         (choice.quality, choice.has_clean_guides) = (self.quality, self.clean_aux);
         let path = if source.is_dir() { choice.find(source)? } else { source.to_owned() };
         let weights = Weights::open(&path)?;
-        if weights.inputs() != frame.inputs() {
+        if !weights.is_general() && weights.inputs() != frame.inputs() {
             let (path, wanted, given) = (path.display(), weights.inputs(), frame.inputs());
             bail!(
                 "{path}: the weights are for {wanted}, and were given {given}: see --albedo and --normal"

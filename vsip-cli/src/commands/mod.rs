@@ -13,6 +13,7 @@ mod psd;
 mod skin_tone;
 mod spectrogram;
 mod stabilize;
+mod train;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -43,6 +44,8 @@ pub enum Command {
     Enhance(enhance::Arguments),
     /// Clean a path-traced image with the weights of Open Image Denoise
     Denoise(denoise::Arguments),
+    /// Learn the weights of a denoiser from a folder of renders
+    Train(train::Arguments),
 }
 
 impl Command {
@@ -61,6 +64,7 @@ impl Command {
             Self::SkinTone(arguments) => skin_tone::run(&arguments),
             Self::Enhance(arguments) => enhance::run(arguments),
             Self::Denoise(arguments) => denoise::run(&arguments),
+            Self::Train(arguments) => train::run(&arguments),
         }
     }
 }

@@ -83,6 +83,8 @@ pub struct Image {
     pub format: Option<ImageFormat>,
     /// The names of all the layers of its EXR file. The one that has none is `""`.
     pub layers: Vec<String>,
+    /// The one that it is.
+    pub layer: Option<String>,
     presentation: Option<openexr::Presentation>,
 }
 
@@ -92,7 +94,14 @@ impl Image {
 
     /// An opaque picture.
     pub fn new(pixels: Array3<f32>) -> Self {
-        Self { pixels, alpha: None, format: None, layers: Vec::new(), presentation: None }
+        Self {
+            pixels,
+            alpha: None,
+            format: None,
+            layers: Vec::new(),
+            layer: None,
+            presentation: None,
+        }
     }
 
     /// Reads a PFM, EXR or PNG file, whatever its name. Grey becomes three equal channels.
@@ -120,6 +129,12 @@ impl Image {
             Some(samples) => Tensor::from_shape_slice(self.pixels.dim(), samples),
             None => Tensor::from_shape_fn(self.pixels.dim(), |index| self.pixels[index]),
         }
+    }
+
+    /// The layer of its EXR file that holds this guide for it, if one has a usual name. That of its own view layer
+    /// comes before one of the whole file, and that of another is never taken.
+    pub fn guide(&self, pass: Pass) -> Option<&str> {
+        openexr::guide(&self.layers, self.layer.as_deref()?, pass)
     }
 
     /// The column and the row at which the data window of its EXR file starts.

@@ -30,7 +30,7 @@ impl Range {
         Ok([Self::Hdr, Self::Ldr].into_iter().find(|range| words.contains(&range.word())))
     }
 
-    fn word(self) -> &'static str {
+    pub(super) fn word(self) -> &'static str {
         ["hdr", "ldr"][self as usize]
     }
 }

@@ -1,7 +1,9 @@
 //! A file of weights, checked against the graph that its names imply.
 
 mod choice;
-mod tza;
+#[cfg(feature = "train")]
+mod random;
+pub(crate) mod tza;
 
 use std::fmt;
 use std::fs::File;
@@ -15,10 +17,12 @@ use vsip_io::support::{check_room, in_file};
 use crate::Inputs;
 use Role::{Plain, Pooled, Upsampling};
 pub use choice::{Choice, Quality, Range};
-use tza::Entry;
+use tza::{Entry, Tensor};
 
 /// Eight times the largest published file, were that in `f32`.
 const MAX_BYTES: u64 = 128 << 20;
+/// The name of the tensor that marks [general](Weights::is_general) weights.
+const GENERAL: &str = "general";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -61,9 +65,10 @@ pub(crate) struct Layer {
 /// numbers of channels.
 #[derive(Clone)]
 pub struct Weights {
-    layers: Vec<Layer>,
+    pub(crate) layers: Vec<Layer>,
     inputs: Inputs,
     range: Option<Range>,
+    is_general: bool,
 }
 
 impl Weights {
@@ -73,21 +78,12 @@ impl Weights {
     /// How often a network halves the frame.
     pub(crate) const LEVELS: usize = 4;
 
-    /// Reads a .tza file of up to 128 MiB. Only its name says whether it is for HDR or for LDR images.
+    /// Reads a .tza file of up to 128 MiB. Only the name of one of Intel's says whether it is for HDR or for LDR images.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let read = || -> Result<Self> {
-            let (range, file, mut bytes) = (Range::named_by(path)?, File::open(path)?, Vec::new());
-            if file.metadata()?.len() > MAX_BYTES
-                || file.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES
-            {
-                fail!(
-                    InvalidArgument,
-                    "it is over {} MiB, so it is no file of weights",
-                    MAX_BYTES >> 20
-                );
-            }
-            Ok(Self { range, ..Self::from_bytes(&bytes)? })
+            let (named, weights) = (Range::named_by(path)?, Self::from_bytes(&read_file(path)?)?);
+            Ok(Self { range: weights.range.or(named).filter(|_| !weights.is_general), ..weights })
         };
         read().map_err(|error| in_file(Some(path), error))
     }
@@ -97,9 +93,42 @@ impl Weights {
         let entries = tza::entries(bytes)?;
         // `f16` doubles in size.
         check_room(2 * bytes.len(), "the weights")?;
-        let is_large = entries.iter().any(|entry| entry.name == b"enc_conv1b.weight");
-        let graph = if is_large { LARGE } else { BASE };
-        let first = find(&entries, graph[0].0, "weight", "oihw")?.shape[1];
+        Self::from_entries(&entries)
+    }
+
+    /// The contents of a .tza file, in `f16`.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        tza::file(&self.tensors(), true)
+    }
+
+    /// Those of the layers, and one whose name says what they are for.
+    pub(crate) fn tensors(&self) -> Vec<Tensor> {
+        let graph = if self.layers.len() == LARGE.len() { LARGE } else { BASE };
+        let parts =
+            graph.iter().zip(&self.layers).flat_map(|((name, _), Layer { taps, bias, .. })| {
+                [
+                    ("weight", "oihw", taps.clone().into_dyn()),
+                    ("bias", "x", bias.clone().into_dyn()),
+                ]
+                .map(|(part, layout, elements)| Tensor {
+                    name: format!("{name}.{part}"),
+                    layout,
+                    elements,
+                })
+            });
+        let purpose = if self.is_general { Some(GENERAL) } else { self.range.map(Range::word) };
+        let mark = |name: &str| Tensor {
+            name: name.into(),
+            layout: "x",
+            elements: Array1::ones(1).into_dyn(),
+        };
+        parts.chain(purpose.map(mark)).collect()
+    }
+
+    pub(crate) fn from_entries(entries: &[Entry<'_>]) -> Result<Self> {
+        let has = |name: &str| entries.iter().any(|entry| entry.name == name.as_bytes());
+        let graph = if has("enc_conv1b.weight") { LARGE } else { BASE };
+        let first = find(entries, graph[0].0, "weight", "oihw")?.shape[1];
         let Some(inputs) = Inputs::ALL.into_iter().find(|inputs| inputs.channels() == first) else {
             fail!(InvalidArgument, "its network takes {first} channels, not 3, 6 or 9");
         };
@@ -111,7 +140,7 @@ impl Weights {
                 channels += skips[level];
             }
             let (taps, bias) =
-                (find(&entries, name, "weight", "oihw")?, find(&entries, name, "bias", "x")?);
+                (find(entries, name, "weight", "oihw")?, find(entries, name, "bias", "x")?);
             let outputs = if place + 1 == graph.len() { 3 } else { taps.shape[0].max(1) };
             let taps = Array4::from_shape_vec(
                 [outputs, channels, 3, 3],
@@ -125,7 +154,8 @@ impl Weights {
                 skips.push(channels);
             }
         }
-        Ok(Self { layers, inputs, range: None })
+        let range = [Range::Hdr, Range::Ldr].into_iter().find(|range| has(range.word()));
+        Ok(Self { layers, inputs, range, is_general: has(GENERAL) })
     }
 
     /// The images that the network takes.
@@ -133,13 +163,20 @@ impl Weights {
         self.inputs
     }
 
-    /// What it is for, if its file's name says.
+    /// Whether it also takes frames with fewer guides than its [`inputs`](Self::inputs), and both HDR and LDR ones.
+    /// Those that are trained here from the start do, and Intel's do not.
+    pub fn is_general(&self) -> bool {
+        self.is_general
+    }
+
+    /// The one range that it is for, if its file says.
     pub fn range(&self) -> Option<Range> {
         self.range
     }
 
-    pub(crate) fn layers(&self) -> &[Layer] {
-        &self.layers
+    /// Whether the last channels that this layer reads are the network's inputs.
+    pub(crate) fn reads_inputs(&self, layer: usize) -> bool {
+        layer == 0 || (self.layers[layer].level, self.layers[layer].role) == (0, Upsampling)
     }
 
     /// The memory that it takes.
@@ -163,6 +200,16 @@ impl Weights {
         let halvings = |layer: &Layer| layer.level + usize::from(layer.role == Pooled);
         self.layers.iter().map(|layer| layer.bias.len().div_ceil(1 << (2 * halvings(layer)))).sum()
     }
+}
+
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    if file.metadata()?.len() > MAX_BYTES
+        || file.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES
+    {
+        fail!(InvalidArgument, "it is over {} MiB, so it is no file of weights", MAX_BYTES >> 20);
+    }
+    Ok(bytes)
 }
 
 fn find<'a>(

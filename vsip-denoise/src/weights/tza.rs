@@ -1,5 +1,6 @@
 //! Open Image Denoise's .tza files: named tensors, and a table of them.
 
+use vsip::ndarray::ArrayD;
 use vsip::{Result, f16};
 
 const MAGIC: [u8; 2] = [0xd7, 0x41];
@@ -14,7 +15,12 @@ pub struct Entry<'a> {
     bytes: &'a [u8],
 }
 
-impl Entry<'_> {
+impl<'a> Entry<'a> {
+    #[cfg(feature = "train")]
+    pub fn renamed(&self, name: &'a [u8]) -> Self {
+        Self { name, shape: self.shape.clone(), ..*self }
+    }
+
     pub fn elements(&self) -> Vec<f32> {
         match self.is_half {
             true => {
@@ -67,6 +73,36 @@ impl<'a> Cursor<'a> {
         let bytes = Self { file: self.file, place: self.number(8)? }.take(len)?;
         Ok(Entry { name, shape, layout, is_half: size == size_of::<f16>(), bytes })
     }
+}
+
+/// A tensor to write.
+pub struct Tensor {
+    pub name: String,
+    pub layout: &'static str,
+    pub elements: ArrayD<f32>,
+}
+
+/// A whole file, whose elements are rounded to `f16` if it `is_half`.
+pub fn file(tensors: &[Tensor], is_half: bool) -> Vec<u8> {
+    /// As in the published files.
+    const ALIGNMENT: usize = 64;
+    let (mut bytes, mut table) =
+        (vec![0; ALIGNMENT], Vec::from((tensors.len() as u32).to_le_bytes()));
+    for Tensor { name, layout, elements } in tensors {
+        table.extend((name.len() as u16).to_le_bytes().into_iter().chain(name.bytes()));
+        table.push(elements.ndim() as u8);
+        table.extend(elements.shape().iter().flat_map(|&len| (len as u32).to_le_bytes()));
+        table.extend(layout.bytes().chain([if is_half { b'h' } else { b'f' }]));
+        table.extend((bytes.len() as u64).to_le_bytes());
+        match is_half {
+            true => bytes.extend(elements.iter().flat_map(|&x| f16::from_f32(x).to_le_bytes())),
+            false => bytes.extend(elements.iter().flat_map(|x| x.to_le_bytes())),
+        }
+        bytes.resize(bytes.len().next_multiple_of(ALIGNMENT), 0);
+    }
+    let header = [&MAGIC[..], &[VERSION, 0], &(bytes.len() as u64).to_le_bytes()].concat();
+    bytes[..header.len()].copy_from_slice(&header);
+    [bytes, table].concat()
 }
 
 pub fn entries(file: &[u8]) -> Result<Vec<Entry<'_>>> {

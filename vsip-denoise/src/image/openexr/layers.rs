@@ -44,15 +44,37 @@ pub fn layers_of((part, header): (usize, &Header)) -> Vec<Layer> {
 
 /// The alpha of the main picture: that of the same view as `chosen`, or else that of the whole file.
 pub fn shared_alpha(layers: &[Layer], chosen: &Layer) -> Option<Channel> {
-    fn view(layer: &Layer) -> &str {
-        layer.name.rsplit_once('.').map_or("", |(view, _)| view)
-    }
-    [view(chosen), ""].into_iter().find_map(|wanted| {
+    [view(&chosen.name), ""].into_iter().find_map(|wanted| {
         usual_names(Pass::Color).iter().chain(&["alpha", "a"]).find_map(|name| {
-            let suits = |layer: &&Layer| view(layer) == wanted && is_called(&layer.name, name);
+            let suits =
+                |layer: &&Layer| view(&layer.name) == wanted && is_called(&layer.name, name);
             layers.iter().filter(suits).find_map(|layer| layer.alpha)
         })
     })
+}
+
+/// What comes before the name of the pass, as Blender's `ViewLayer` does.
+fn view(layer: &str) -> &str {
+    layer.rsplit_once('.').map_or("", |(view, _)| view)
+}
+
+/// The one of the `layers` that is a guide for `color`.
+pub fn guide<'a>(layers: &'a [String], color: &str, pass: Pass) -> Option<&'a str> {
+    let called = |name: &'static str| {
+        layers.iter().filter(move |layer| *layer != color && is_called(layer, name))
+    };
+    let within = |wanted: &str| {
+        usual_names(pass).iter().find_map(|name| called(name).find(|layer| view(layer) == wanted))
+    };
+    // A colour of no view layer may have its guides under any one prefix.
+    let only = || {
+        let all = usual_names(pass)
+            .iter()
+            .map(|name| Vec::from_iter(called(name)))
+            .find(|all| !all.is_empty())?;
+        (view(color).is_empty() && all.len() == 1).then_some(all[0])
+    };
+    within(view(color)).or_else(|| within("")).or_else(only).map(String::as_str)
 }
 
 fn text(name: &Text) -> String {

@@ -19,6 +19,7 @@ use vsip_io::support::check_room;
 
 use super::canvas::Canvas;
 use super::{Image, ImageFormat, Pass, Samples};
+pub use layers::guide;
 use layers::{Channel, Layer, choose, layers_of, shared_alpha};
 
 /// How a file is shown.
@@ -56,6 +57,7 @@ pub fn read(mut file: impl BufRead + Seek, pass: Pass, wanted: Option<&str>) -> 
     read_blocks(reader, &channels, origin, &mut canvas)?;
     Ok(Image {
         layers: pictures.iter().map(|layer| layer.name.clone()).collect(),
+        layer: Some(layer.name.clone()),
         presentation: Some(Presentation { origin, display }),
         ..canvas.finish(ImageFormat::Exr)?
     })
