@@ -10,6 +10,7 @@ mod live;
 mod memory;
 mod output;
 mod picture;
+mod sequence;
 mod spectra;
 mod units;
 

@@ -68,7 +68,7 @@ impl Generator {
     }
 
     fn light(&mut self, level: f32) -> Point {
-        let saturation = self.sometimes(0.7, 0.2, 2.0);
+        let saturation = self.sometimes(0.7, 0.1, 1.5);
         self.tint(saturation).scaled(&level)
     }
 

@@ -6,7 +6,7 @@ mod pfm;
 mod portable;
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 
 use vsip::ndarray::{Array2, Array3};
@@ -16,6 +16,7 @@ use vsip_io::support::in_file;
 
 /// The channel that follows red, green and blue.
 const ALPHA: usize = 3;
+const EXR_MAGIC: [u8; 4] = [0x76, 0x2f, 0x31, 0x01];
 
 /// A kind of image file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,7 +113,7 @@ impl Image {
         let read = |path: &Path| -> Result<Self> {
             let mut file = BufReader::new(File::open(path)?);
             match (file.fill_buf()?, layer) {
-                ([0x76, 0x2f, 0x31, 0x01, ..], _) => openexr::read(file, pass, layer),
+                (start, _) if start.starts_with(&EXR_MAGIC) => openexr::read(file, pass, layer),
                 ([], _) => fail!(InvalidArgument, "it is empty"),
                 (_, Some(_)) => fail!(InvalidArgument, "it is not EXR, so it has no layers"),
                 ([b'P', b'F' | b'f', ..], _) => pfm::read(file),
@@ -121,6 +122,34 @@ impl Image {
             }
         };
         read(path.as_ref()).map_err(|error| in_file(Some(path.as_ref()), error))
+    }
+
+    /// The layers of an EXR file that have a usual name for the colour: one for each view layer. Other files have none.
+    pub fn color_layers(path: impl AsRef<Path>) -> Result<Vec<String>> {
+        let list = |path: &Path| -> Result<Vec<String>> {
+            let mut file = BufReader::new(File::open(path)?);
+            if file.fill_buf()?.starts_with(&EXR_MAGIC) {
+                openexr::color_layers(file)
+            } else {
+                Ok(Vec::new())
+            }
+        };
+        list(path.as_ref()).map_err(|error| in_file(Some(path.as_ref()), error))
+    }
+
+    /// Writes a copy of the EXR file that `images` were read from, with their pixels in their layers, and finishes the
+    /// output. All else is kept: alpha, the other passes, the attributes and the sample types. A part that changes
+    /// becomes ZIP if its compression is lossy. Blender's `Noisy Image` is kept too, and `Combined` takes its pixels.
+    pub fn write_into_copy(
+        images: &[Self],
+        original: impl AsRef<Path>,
+        mut output: Output<'_>,
+    ) -> Result<()> {
+        let copy = |path: &Path| openexr::copy(BufReader::new(File::open(path)?), images);
+        let pieces =
+            copy(original.as_ref()).map_err(|error| in_file(Some(original.as_ref()), error))?;
+        pieces.iter().try_for_each(|piece| output.write_all(piece))?;
+        output.finish()
     }
 
     /// The pixels, on the default device.

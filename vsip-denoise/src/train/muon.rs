@@ -10,6 +10,7 @@ use vsip::{CastTo, Result};
 
 use crate::Weights;
 use crate::network::Parameters;
+use crate::weights::random::COLOR_GAIN;
 
 const MOMENTUM: f32 = 0.95;
 /// For each unit of the learning rate.
@@ -17,9 +18,6 @@ const WEIGHT_DECAY: f32 = 0.02;
 /// The odd polynomial whose iteration brings every singular value near 1.
 const NEWTON_SCHULZ: [f32; 3] = [3.4445, -4.775, 2.0315];
 const ITERATIONS: usize = 5;
-/// A picture's levels vary about this many times less than its guides. So the taps that read the levels learn faster
-/// by as much, and those that give them slower.
-const COLOR_GAIN: f32 = 4.0;
 
 pub struct Muon {
     pub weights: Tensor<f32>,
@@ -38,9 +36,8 @@ impl Muon {
             let scale = if k == last { COLOR_GAIN.recip() } else { 1.0 };
             layer.taps.fill(scale);
             layer.bias.fill(scale);
-            if state[0].reads_inputs(k) {
-                let first = layer.taps.dim().1 - state[0].inputs().channels();
-                layer.taps.slice_mut(s![.., first..first + 3, .., ..]).fill(COLOR_GAIN);
+            if let Some(color) = state[0].color_channels(k) {
+                layer.taps.slice_mut(s![.., color, .., ..]).fill(COLOR_GAIN);
             }
         }
         let [weights, momentum, average] = state.map(stacked);

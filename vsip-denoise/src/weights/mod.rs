@@ -2,7 +2,7 @@
 
 mod choice;
 #[cfg(feature = "train")]
-mod random;
+pub(crate) mod random;
 pub(crate) mod tza;
 
 use std::fmt;

@@ -1,5 +1,7 @@
 //! Which channels to read. A *layer* is the channels of one part whose names differ only after their last dot.
 
+use std::collections::HashSet;
+
 use exr::meta::header::Header;
 use exr::prelude::Text;
 use vsip::Result;
@@ -8,6 +10,11 @@ use crate::Pass;
 
 /// A part of the file, and a place among its channels.
 pub type Channel = (usize, usize);
+
+/// What Blender calls the colour, once it has denoised `Combined` itself.
+const NOISY: &str = "noisy image";
+/// What stands for the view layer in the result of its compositor.
+const COMPOSITE: &str = "Composite";
 
 pub struct Layer {
     pub name: String,
@@ -85,10 +92,14 @@ fn text(name: &Text) -> String {
 fn usual_names(pass: Pass) -> &'static [&'static str] {
     match pass {
         Pass::Color => {
-            &["noisy image", "", "combined", "beauty", "rgba", "rgb", "color", "colour", "c"]
+            &[NOISY, "", "combined", "beauty", "rgba", "rgb", "color", "colour", "c", "ci", "image"]
         }
-        Pass::Albedo => &["denoising albedo", "denoise_albedo", "albedo"],
-        Pass::Normal => &["denoising normal", "normal", "normals", "n"],
+        Pass::Albedo => {
+            &["denoising albedo", "denoise_albedo", "albedo", "diffuse_albedo", "diffusefilter"]
+        }
+        Pass::Normal => {
+            &["denoising normal", "normal", "normals", "sh_normal", "ns", "nn", "n", "worldnormals"]
+        }
     }
 }
 
@@ -106,6 +117,34 @@ fn is_called(layer: &str, name: &str) -> bool {
         .any(|own| own.eq_ignore_ascii_case(name))
 }
 
+/// For each view layer, the layer with the best of the pass's names. A composite counts only if there is no other.
+pub fn usual<'a>(layers: &[&'a Layer], pass: Pass) -> Vec<&'a Layer> {
+    let (mut found, mut views) = (Vec::new(), HashSet::new());
+    for name in usual_names(pass) {
+        let called = layers.iter().filter(|layer| is_called(&layer.name, name));
+        let new =
+            Vec::from_iter(called.filter(|layer| !views.contains(view(&layer.name))).copied());
+        // Only Blender's two names stand side by side: any other layer is a pass of the first.
+        if found.is_empty() || *name == "combined" && !views.contains("") {
+            views.extend(new.iter().map(|layer| view(&layer.name)));
+            found.extend(new);
+        }
+    }
+    if found.len() > 1 {
+        found.retain(|layer| view(&layer.name) != COMPOSITE);
+    }
+    found
+}
+
+/// Where the clean picture goes, for the layer of this name: in its place, or in that of Blender's own result.
+pub fn destination<'a>(layers: &'a [Layer], name: &str) -> Option<&'a Layer> {
+    let mut pictures = layers.iter().filter(|layer| !layer.colors.is_empty());
+    let is_result =
+        |layer: &&Layer| view(&layer.name) == view(name) && is_called(&layer.name, "combined");
+    let result = pictures.clone().find(is_result).filter(|_| is_called(name, NOISY));
+    result.or_else(|| pictures.find(|layer| layer.name == name))
+}
+
 pub fn choose<'a>(layers: &[&'a Layer], pass: Pass, wanted: Option<&str>) -> Result<&'a Layer> {
     let called = |name: &str| -> Vec<&Layer> {
         layers.iter().copied().filter(|layer| is_called(&layer.name, name)).collect()
@@ -117,11 +156,7 @@ pub fn choose<'a>(layers: &[&'a Layer], pass: Pass, wanted: Option<&str>) -> Res
             .find(|layer| layer.name == name)
             .map_or_else(|| called(name), |one| vec![one]),
         (None, &[only]) => vec![only],
-        (None, _) => usual_names(pass)
-            .iter()
-            .map(|name| called(name))
-            .find(|found| !found.is_empty())
-            .unwrap_or_default(),
+        (None, _) => usual(layers, pass),
     };
     let list = |layers: Vec<&Layer>| {
         layers.iter().map(|layer| format!("{:?}", layer.name)).collect::<Vec<_>>().join(", ")

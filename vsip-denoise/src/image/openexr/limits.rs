@@ -20,8 +20,8 @@ const ROOM_PER_BLOCK: usize = 192;
 const ROOM_PER_PIXEL_BYTE: usize = 16;
 const ROOM_PER_RUN_BYTE: usize = 128;
 
-/// Walks over the attributes of all the parts, and goes back to the start.
-pub fn check_header_len(file: &mut (impl BufRead + Seek)) -> Result<()> {
+/// Walks over the attributes of all the parts, and goes back to the start. Gives their length.
+pub fn check_header_len(file: &mut (impl BufRead + Seek)) -> Result<u64> {
     const MULTIPART: u8 = 0x10;
     let (mut headers, mut start) = (file.by_ref().take(LONGEST_HEADERS), [0; 8]);
     let mut walk = || -> io::Result<()> {
@@ -39,8 +39,10 @@ pub fn check_header_len(file: &mut (impl BufRead + Seek)) -> Result<()> {
         }
         outcome => outcome?,
     }
-    check_room((LONGEST_HEADERS - headers.limit()) as usize * ROOM_PER_HEADER_BYTE, "its headers")?;
-    Ok(file.rewind()?)
+    let len = LONGEST_HEADERS - headers.limit();
+    check_room(len as usize * ROOM_PER_HEADER_BYTE, "its headers")?;
+    file.rewind()?;
+    Ok(len)
 }
 
 /// Passes over those of one part, and counts them.
@@ -78,8 +80,11 @@ pub fn check_headers(headers: &[Header]) -> Result<()> {
 
 /// For a chunk that is about to be read, which may be of any part and as long as its block.
 pub fn check_room_to_read(headers: &[Header]) -> Result<()> {
-    let largest = headers.iter().map(block_bytes).max().unwrap_or(0);
-    check_room(2 * largest, "a block of its pixels")
+    check_room(2 * largest_block(headers), "a block of its pixels")
+}
+
+pub fn largest_block(headers: &[Header]) -> usize {
+    headers.iter().map(block_bytes).max().unwrap_or(0)
 }
 
 /// For a chunk of `size` pixels that is about to be decompressed.

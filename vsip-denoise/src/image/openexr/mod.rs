@@ -1,9 +1,10 @@
 //! OpenEXR files.
 
+mod blocks;
+mod copy;
 mod layers;
 mod limits;
 
-use std::collections::HashSet;
 use std::io::{BufRead, Cursor, Seek, Write};
 
 use exr::block::UncompressedBlock;
@@ -19,8 +20,10 @@ use vsip_io::support::check_room;
 
 use super::canvas::Canvas;
 use super::{Image, ImageFormat, Pass, Samples};
+use blocks::{decode, for_each_chunk};
+pub use copy::copy;
 pub use layers::guide;
-use layers::{Channel, Layer, choose, layers_of, shared_alpha};
+use layers::{Channel, Layer, choose, layers_of, shared_alpha, usual};
 
 /// How a file is shown.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,11 +42,23 @@ fn damaged(error: exr::error::Error) -> Error {
     Error::new(ErrorKind::InvalidArgument, format!("{cause}: {error}"))
 }
 
-pub fn read(mut file: impl BufRead + Seek, pass: Pass, wanted: Option<&str>) -> Result<Image> {
+fn open<R: BufRead + Seek>(mut file: R) -> Result<(Reader<R>, Vec<Layer>)> {
     limits::check_header_len(&mut file)?;
     let reader = exr::block::read(file, false).map_err(damaged)?;
     limits::check_headers(reader.headers())?;
-    let layers: Vec<Layer> = reader.headers().iter().enumerate().flat_map(layers_of).collect();
+    let layers = reader.headers().iter().enumerate().flat_map(layers_of).collect();
+    Ok((reader, layers))
+}
+
+/// The names of those with the best of the colour's usual names.
+pub fn color_layers(file: impl BufRead + Seek) -> Result<Vec<String>> {
+    let (_, layers) = open(file)?;
+    let pictures: Vec<&Layer> = layers.iter().filter(|layer| !layer.colors.is_empty()).collect();
+    Ok(usual(&pictures, Pass::Color).iter().map(|layer| layer.name.clone()).collect())
+}
+
+pub fn read(file: impl BufRead + Seek, pass: Pass, wanted: Option<&str>) -> Result<Image> {
+    let (reader, layers) = open(file)?;
     let pictures: Vec<&Layer> = layers.iter().filter(|layer| !layer.colors.is_empty()).collect();
     let layer = choose(&pictures, pass, wanted)?;
     let alpha =
@@ -72,24 +87,9 @@ fn read_blocks(
 ) -> Result<()> {
     let is_wanted =
         |part, level| level == Vec2(0, 0) && channels.iter().any(|channel| channel.0 == part);
-    let meta = reader.meta_data().clone();
-    let chunks = reader.filter_chunks(false, |_, _, block| is_wanted(block.layer, block.level));
-    let mut chunks = chunks.map_err(damaged)?;
-    let mut seen = HashSet::with_capacity(chunks.len());
-    loop {
-        limits::check_room_to_read(&meta.headers)?;
-        let Some(chunk) = chunks.next().transpose().map_err(damaged)? else { return Ok(()) };
-        let (part, header) = (chunk.layer_index, &meta.headers[chunk.layer_index]);
-        let tile = header.get_block_data_indices(&chunk.compressed_block).map_err(damaged)?;
-        if !is_wanted(part, tile.level_index) || !seen.insert((part, tile.tile_index)) {
-            fail!(InvalidArgument, "it is damaged: one block is in the place of another");
-        }
-        let bounds = header.get_absolute_block_pixel_coordinates(tile).map_err(damaged)?;
-        limits::check_chunk(&chunk, header, bounds.size)?;
-        let block = UncompressedBlock::decompress_chunk(chunk, &meta, false).map_err(damaged)?;
-        if block.data.len() != bounds.size.area() * header.channels.bytes_per_pixel {
-            fail!(InvalidArgument, "it is damaged: a block is shorter than its pixels");
-        }
+    let headers = reader.headers().to_vec();
+    for_each_chunk(reader, is_wanted, decode, |block: UncompressedBlock| {
+        let (part, header) = (block.index.layer, &headers[block.index.layer]);
         // The part that has the alpha may have another window. Places before the canvas wrap to beyond it.
         let own = header.own_attributes.layer_position;
         let [left, top] = [(own.0, origin.0), (own.1, origin.1)]
@@ -103,7 +103,8 @@ fn read_blocks(
                 canvas.put(y.wrapping_add_signed(top), place, columns.zip(samples))?;
             }
         }
-    }
+        Ok(())
+    })
 }
 
 fn floats(line: LineRef<'_>, of: SampleType) -> exr::error::Result<Vec<f32>> {
