@@ -12,6 +12,8 @@ pub mod perlin;
 #[cfg(test)]
 #[path = "deform/plain.rs"]
 mod plain;
+#[path = "deform/weld.rs"]
+mod weld;
 
 use std::array::from_fn;
 use std::error::Error;
@@ -186,7 +188,7 @@ mod tests {
     }
 
     #[test]
-    fn a_file_keeps_all_but_its_positions_and_its_stale_normals() -> Result<(), Box<dyn Error>> {
+    fn a_file_keeps_all_but_its_positions_and_its_normals() -> Result<(), Box<dyn Error>> {
         let folder = tempfile::tempdir()?;
         let [input, output] =
             ["in.obj", "out.obj"].map(|name| folder.path().join(name).display().to_string());
@@ -197,7 +199,7 @@ mod tests {
         deform(
             "\u{feff}o modèle\rv 0 0 0 1 0 0\r\nv\t1 0 0 # corner\r\nv 1 1 0\r\nv 0 1 0\r\nv 5 5 5\r\nvt 0 0\r\nvn 0 0 1\r\nf 1/1/1 2/1/1 \\\r\n -3/1/1 4/1/1\r\n",
         )?;
-        let expected = "o modèle\nv 0 0 2 1 0 0\nv 1 0 2\nv 1 1 2\nv 0 1 2\nv 5 5 5\nvt 0 0\nf 1/1 2/1 -3/1 4/1\n";
+        let expected = "o modèle\nv 0 0 2 1 0 0\nv 1 0 2\nv 1 1 2\nv 0 1 2\nv 5 5 5\nvt 0 0\nvn 0 0 1\nvn 0 0 1\nvn 0 0 1\nvn 0 0 1\nf 1/1/1 2/1/2 -3/1/3 4/1/4\n";
         assert_eq!(std::fs::read_to_string(&output)?, expected);
 
         for (text, cause) in
@@ -206,6 +208,57 @@ mod tests {
             assert!(deform(text).unwrap_err().to_string().contains(cause), "{text}");
         }
         assert_eq!(std::fs::read_to_string(&output)?, expected);
+        Ok(())
+    }
+
+    /// An octahedron in which each face has vertices of its own, some of them rounded.
+    #[test]
+    fn doubled_vertices_move_together_and_hard_edges_stay_hard() -> Result<(), Box<dyn Error>> {
+        let folder = tempfile::tempdir()?;
+        let paths =
+            ["in.obj", "out.obj"].map(|name| folder.path().join(name).display().to_string());
+        for is_faceted in [false, true] {
+            let face = |bits: usize| {
+                let [x, y, z] = from_fn(|k| 1.0 - 2.0 * (bits >> k & 1) as f32);
+                let (off, normal) = (x * 1e-7, if is_faceted { "//-1" } else { "" });
+                let [a, b] = if x * y * z > 0.0 { [-3, -2] } else { [-2, -3] };
+                format!(
+                    "v {x} 0 0\nv {off} {y} 0\nv 0 -0 {z}\nvn {x} {y} {z}\nf {a}{normal} {b}{normal} -1{normal}\n"
+                )
+            };
+            std::fs::write(&paths[0], String::from_iter((0..8).map(face)))?;
+            let deform = |options: &[&str]| -> Result<[Vec<String>; 2], Box<dyn Error>> {
+                run(paths.iter().cloned().chain(options.iter().map(|&word| word.to_owned())))?;
+                let text = std::fs::read_to_string(&paths[1])?;
+                Ok(["v ", "vn "].map(|word| {
+                    text.lines()
+                        .filter_map(|line| Some(line.strip_prefix(word)?.to_owned()))
+                        .collect()
+                }))
+            };
+            let [positions, _] = deform(&[])?;
+            assert_eq!(
+                (
+                    positions.len(),
+                    std::collections::HashSet::<&String>::from_iter(&positions).len()
+                ),
+                (24, 6)
+            );
+            let [positions, normals] = deform(&["--push", "--amount", "1"])?;
+            let greatest = |line: &String| {
+                line.split(' ').map(|x| x.parse::<f32>().unwrap().abs()).fold(0.0, f32::max)
+            };
+            let (count, part) = if is_faceted { (24, 3.0_f32.sqrt().recip()) } else { (6, 1.0) };
+            assert!(
+                positions.iter().all(|line| (greatest(line) - 2.0).abs() < 1e-5),
+                "{positions:?}"
+            );
+            assert!(
+                normals.len() == count
+                    && normals.iter().all(|line| (greatest(line) - part).abs() < 1e-5),
+                "{normals:?}"
+            );
+        }
         Ok(())
     }
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from typing import Any
 
-from .timing import ON_GPU, optional, record, report
+from .timing import ON_GPU, SHRINK, optional, record, report
 
 SMALL = [[32, 32], [32], [32], [32], [32, 32], [64, 64], [64, 64], [64, 32], [32, 32, 3]]
 BASE = [[32, 32], [48], [64], [80], [96, 96], [112, 112], [96, 96], [64, 64], [64, 32, 3]]
@@ -52,6 +52,32 @@ def networks(torch: Any) -> None:
         torch.cuda.empty_cache()
 
 
+def training(torch: Any, crops: int) -> None:
+    """A step on crops that are ready, with an L1 loss and Adam. vsip's also draws its crops, and has a dearer optimiser."""
+    from .unet import Oidn
+
+    device, layout = "cuda" if ON_GPU else "cpu", torch.channels_last
+    network = Oidn(9, BASE).to(device).to(memory_format=layout)
+    sizes = [(crops // SHRINK, channels, 128, 128) for channels in (9, 3)]
+    noisy, clean = (torch.rand(size).to(device, memory_format=layout) for size in sizes)
+    optimiser = torch.optim.Adam(network.parameters(), 1e-4, fused=True)
+
+    def loss() -> Any:
+        with torch.autocast(device, torch.float16, enabled=ON_GPU):
+            return (network(noisy) - clean).abs().mean() * 1024
+
+    def step(form: Any) -> None:
+        optimiser.zero_grad()
+        form().backward()
+        optimiser.step()
+
+    case = f"a step of training, {crops} crops of 128 × 128"
+    if ON_GPU:
+        torch.compiler.reset()
+        report(case, "torch.compile", step, torch.compile(loss, dynamic=False))
+    report(case, "PyTorch", step, loss)
+
+
 def open_image_denoise() -> None:
     if not shutil.which("oidnBenchmark"):
         return print("Open Image Denoise was not timed: oidnBenchmark is not on the PATH", file=sys.stderr)
@@ -65,5 +91,7 @@ def run() -> None:
     if torch := optional("torch", "PyTorch"):
         with torch.no_grad():
             networks(torch)
+        for crops in (16, 64) if ON_GPU else (16,):
+            training(torch, crops)
     if not ON_GPU:
         open_image_denoise()

@@ -8,7 +8,8 @@ mod vannson;
 use vsip::layers::Feature;
 use vsip::prelude::*;
 use vsip::{CastTo, Result};
-use vsip_denoise::{Denoiser, Frame, Precision, Settings, Weights};
+use vsip_denoise::train::{Dataset, Example, Length, Recipe, Trainer};
+use vsip_denoise::{Denoiser, Frame, Precision, Quality, Settings, Weights};
 
 use crate::bench::{Bench, Cost};
 use crate::data::random;
@@ -18,12 +19,14 @@ use crate::stopwatch::seconds_once;
 pub fn run(bench: &Bench) -> Result<()> {
     network(bench, "base network, 1080p", seeded::BASE, 1080, None)?;
     network(bench, "small network", seeded::SMALL, 1080, None)?;
+    training(bench, 16)?;
     if bench.is_cpu() {
         return vannsons::<f32>(bench);
     }
     network(bench, "large network", seeded::LARGE, 1080, None)?;
     network(bench, "base network, 2160p", seeded::BASE, 2160, None)?;
     network(bench, "base network, 1080p, in f32", seeded::BASE, 1080, Some(Precision::Single))?;
+    training(bench, 64)?;
     vannsons::<f16>(bench)
 }
 
@@ -64,16 +67,41 @@ fn network(
     settings.precision = precision;
     let denoiser = Denoiser::new(&Weights::from_bytes(&seeded::file(&layers))?, settings)?;
 
-    let (mut pixels, mut operations) = ((rows * columns) as f64, 0.0);
-    for layer in &layers {
+    let work = moving(4 * 12 * rows * columns).computing(operations(&layers, rows * columns));
+    time(bench, case, if precision.is_none() { work.in_half() } else { work }, || {
+        denoiser.apply(&frame).map(drop)
+    })
+}
+
+fn operations(layers: &[seeded::Layer], pixels: usize) -> f64 {
+    let (mut pixels, mut operations) = (pixels as f64, 0.0);
+    for layer in layers {
         pixels *= if layer.upsamples { 4.0 } else { 1.0 };
         operations += 2.0 * pixels * layer.taps.len() as f64;
         pixels /= if layer.pools { 4.0 } else { 1.0 };
     }
-    let work = moving(4 * 12 * rows * columns).computing(operations);
-    time(bench, case, if precision.is_none() { work.in_half() } else { work }, || {
-        denoiser.apply(&frame).map(drop)
-    })
+    operations
+}
+
+/// A whole step of the base network: the crops, the loss, its gradient and the optimiser.
+fn training(bench: &Bench, crops: usize) -> Result<()> {
+    let case = format!("a step of training, {crops} crops of 128 × 128");
+    if !bench.wants(&case) {
+        return Ok(());
+    }
+    let [color, albedo, normal, clean] = [1, 2, 3, 4].map(|seed| image((512, 512, 3), seed));
+    let example =
+        Example::with_clean(Frame::new(color?)?.with_albedo_and_normal(albedo?, normal?)?, clean?)?;
+    let (weights, mut recipe) =
+        (Weights::random(Quality::Balanced, 1)?, Recipe::new(Length::Steps(1 << 20)));
+    recipe.batch = bench.count(crops);
+    let (data, mut trainer) =
+        (Dataset::new(&[vec![example]], &weights)?, Trainer::new(&weights, recipe)?);
+    let pixels = recipe.batch * recipe.crop * recipe.crop;
+    // The two gradients of a layer each take as many products as the layer.
+    let work =
+        moving(24 * pixels).computing(3.0 * operations(&seeded::layers(9, seeded::BASE), pixels));
+    bench.run(&case, work.in_half(), || trainer.step(&data))
 }
 
 fn vannsons<T: Feature>(bench: &Bench) -> Result<()>
