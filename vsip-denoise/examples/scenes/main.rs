@@ -84,7 +84,7 @@ fn render(folder: &Path, numbers: std::ops::Range<usize>, side: usize, samples: 
 fn main() -> Outcome {
     let (usage, mut arguments) =
         ("usage: scenes FOLDER COUNT [SIDE [SAMPLES [FIRST]]]", std::env::args().skip(1));
-    let (folder, mut numbers) = (arguments.next().ok_or(usage)?, [0, 160, 1024, 0]);
+    let (folder, mut numbers) = (arguments.next().ok_or(usage)?, [0, 144, 640, 0]);
     for (number, text) in numbers.iter_mut().zip(arguments) {
         *number = text.parse().map_err(|_| usage)?;
     }

@@ -159,14 +159,21 @@ fn share(own: &Real, other: &Real) -> Real {
 }
 
 fn step(mut pixel: Pixel, views: &View, objects: &Object, side: u32) -> Pixel {
-    let (scene, random) = (&pixel.scene, &mut pixel.random);
+    let random = &mut pixel.random;
+    // This is the pixel's scene, since no count or distance is negative. A compiler that knew so would load all of the
+    // scene before the first step, and a GPU has too few registers to keep it in.
+    let scene_after = |value: &Real| &pixel.scene + value.lt(0.0).cast::<u32>();
+    let nearest = |ray: &Ray, scene: &Whole| {
+        let [spheres, boxes] = [0..SPHERES, SPHERES..OBJECTS].map(|range| {
+            objects.map(|column| {
+                let rows = column.reshape((column.len() / OBJECTS, OBJECTS));
+                entry(&rows.slice_axis(Axis(1), range.clone()).into_dyn(), scene)
+            })
+        });
+        ray.nearest(&spheres, &boxes)
+    };
+    let scene = &scene_after(&pixel.bounces);
     let view = views.map(|column| entry(column, scene));
-    let [spheres, boxes] = [0..SPHERES, SPHERES..OBJECTS].map(|range| {
-        objects.map(|column| {
-            let rows = column.reshape((column.len() / OBJECTS, OBJECTS));
-            entry(&rows.slice_axis(Axis(1), range.clone()).into_dyn(), scene)
-        })
-    });
     // The sky is an object too, as far as its light goes.
     let object_of = |number: &Whole| {
         let row = scene * OBJECTS as u32 + number.minimum(SKY - 1);
@@ -185,7 +192,7 @@ fn step(mut pixel: Pixel, views: &View, objects: &Object, side: u32) -> Pixel {
         direction: Vec3(pixel.direction).unless(&is_new, &fresh.direction),
     };
     let throughput = Vec3(pixel.throughput).unless(&is_new, &Vec3::all(real(1.0)));
-    let (distance, number) = ray.nearest(&spheres, &boxes);
+    let (distance, number) = nearest(&ray, scene);
     let (object, is_hit) = (object_of(&number), number.ne(SKY));
     let (radiance, aimed_density) = light_of(&object, &number, &ray, &distance);
     let could_be_aimed = !&is_new & pixel.density.gt(0.0);
@@ -208,7 +215,7 @@ fn step(mut pixel: Pixel, views: &View, objects: &Object, side: u32) -> Pixel {
     }
     let (lamp, origin) = (object_of(&lamp_number), facing.scaled(&real(CLEARANCE)) + &point);
     let shadow = Ray { direction: lamp.aim(&lamp_number, &origin, draw(random)), origin };
-    let (lamp_distance, first_met) = shadow.nearest(&spheres, &boxes);
+    let (lamp_distance, first_met) = nearest(&shadow, &scene_after(&distance));
     let (lamp_radiance, density) = light_of(&lamp, &lamp_number, &shadow, &lamp_distance);
     let (reflectance, bounce_density) = surface.reflectance(&shadow.direction);
     let aimed =
