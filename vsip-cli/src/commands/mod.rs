@@ -42,7 +42,7 @@ pub enum Command {
     SkinTone(skin_tone::Arguments),
     /// Deblock, stabilise, and correct the contrast of a clip, in one pass
     Enhance(enhance::Arguments),
-    /// Clean a path-traced image with the weights of Open Image Denoise
+    /// Clean a path-traced image, or a sequence of them
     Denoise(denoise::Arguments),
     /// Learn the weights of a denoiser from a folder of renders
     Train(train::Arguments),

@@ -67,7 +67,7 @@ fn pictures_have_the_brightness_that_radiometry_gives() -> vsip::Result<()> {
 
 #[test]
 #[ignore = "needs NVRTC"]
-fn it_compiles_for_a_gpu() -> vsip::Result<()> {
+fn it_compiles_under_nvrtc() -> vsip::Result<()> {
     let device = vsip::conformance::compile_only_device(90)?;
     let job = Job { scene: 0, samples: 4, seed: 0 };
     device.scope(|| Tracer::new(&[Generator::new(0).scene()], 16)?.render(&[job])?.eval())?;
