@@ -45,6 +45,8 @@ impl<'a> Networks<'a> {
 
     pub fn apply(&mut self, files: &Files<'_>, color: &Image) -> Result<Tensor<f32>> {
         let (guides, needed) = files.guides(color, !self.arguments.no_guides)?;
+        // Guides that were found are read only if the weights take them.
+        let named = (needed > 0).then(|| files.frame(color, &guides)).transpose()?;
         let is_png = matches!(color.format, Some(ImageFormat::Png8 | ImageFormat::Png16));
         let job = Job { guides: needed..=guides.len(), is_png };
         let place = self.made.iter().position(|made| made.0 == job).unwrap_or(self.made.len());
@@ -53,7 +55,7 @@ impl<'a> Networks<'a> {
             self.made.push((job, denoiser, count));
         }
         let (_, denoiser, count) = &self.made[place];
-        Ok(denoiser.apply(&files.frame(color, &guides[..*count])?)?)
+        Ok(denoiser.apply(&named.map_or_else(|| files.frame(color, &guides[..*count]), Ok)?)?)
     }
 
     /// The weights that take the most guides, and their name.
