@@ -24,8 +24,9 @@ struct alignas(16) Geometry {
 constexpr int ROWS = 4, WARP_COLUMNS = 16;
 
 // The features under BANDS warps, whose outputs are STRIDE pixels apart.
-template <typename T, int BANDS, int STRIDE, int STEPS, bool APART>
-using LayerWindow = SharedWindow<T, STRIDE * BANDS * ROWS + 2, STRIDE * WARP_COLUMNS + 2, STEPS, APART>;
+template <typename T, int BANDS, int STRIDE, int STEPS, bool APART, int START = 0>
+using LayerWindow =
+    SharedWindow<T, STRIDE * BANDS * ROWS + 2, STRIDE * WARP_COLUMNS + 2, STEPS, APART, START>;
 
 // What a warp has added up. A thread has 2 TILES neighbouring channels of two pixels in each row.
 template <int TILES, bool POOLS>
@@ -113,15 +114,18 @@ __forceinline__ f32 greater(f32 left, f32 right) {
     return left > right || left != left ? left : right;
 }
 
-// Adds all the channels of `features`, a window at a time. A warp with no `weights` only loads.
+// Adds all the channels of `features`, a window at a time, once the first has started to load. A warp
+// with no `weights` only loads.
 template <typename SharedWindow, int TAPS, int STRIDE, int RUNS, typename Sums, typename T,
           typename Read>
 __forceinline__ void add_features(Sums& sums, const Features& features, const T* weights,
                                   int2 corner, Read read) {
     constexpr int CHANNELS = SharedWindow::PIECES * SharedWindow::PIECE;
     NO_UNROLL for (Index first = 0; first < features.channels; first += CHANNELS) {
-        __syncthreads();
-        SharedWindow::template start_loading<RUNS>(features, first, read);
+        if (first > 0) {
+            __syncthreads();
+            SharedWindow::template start_loading<RUNS>(features, first, read);
+        }
         finish_copies();
         __syncthreads();
         if (!weights) continue;
@@ -189,24 +193,29 @@ __forceinline__ void layer(const Geometry& geometry, const Prologue& prologue,
                      : nullptr;
     };
 
-    Warp sums(geometry.bias + (works ? group * Warp::GROUP : 0));
-    if constexpr (COARSE_STEPS > 0) {
-        const Features coarse = {geometry.coarse,          image,   height / 2, width / 2,
-                                 geometry.coarse_channels, top - 1, left - 1};
-        add_features<LayerWindow<T, BANDS, 1, COARSE_STEPS, false>, 2, 1, 1>(
-            sums, coarse, weights_from(phase * coarse_weights), {phase % 2, first_row + phase / 2},
-            [&](const auto& span) {
-                return span.load(static_cast<const T*>(coarse.data), Dense{});
-            });
-    }
+    using FineWindow = LayerWindow<T, BANDS, STRIDE, FINE_STEPS, POOLS || STRIDE == 2>;
     const Features fine = {geometry.fine,    image,           height, width, geometry.fine_channels,
                            STRIDE * top - 1, STRIDE * left - 1};
+    const auto read_fine = [&](const auto& span) {
+        return bit_cast<Lanes<T, FineWindow::PIECE * PROLOGUE_RUNS>>(prologue(span));
+    };
+    // Both windows load at once, so that the block waits for memory once.
+    if (fine.channels > 0) FineWindow::template start_loading<PROLOGUE_RUNS>(fine, 0, read_fine);
+    Warp sums(geometry.bias + (works ? group * Warp::GROUP : 0));
+    if constexpr (COARSE_STEPS > 0) {
+        using CoarseWindow = LayerWindow<T, BANDS, 1, COARSE_STEPS, false, FineWindow::END>;
+        const Features coarse = {geometry.coarse,          image,   height / 2, width / 2,
+                                 geometry.coarse_channels, top - 1, left - 1};
+        const auto read = [&](const auto& span) {
+            return span.load(static_cast<const T*>(coarse.data), Dense{});
+        };
+        CoarseWindow::template start_loading<1>(coarse, 0, read);
+        add_features<CoarseWindow, 2, 1, 1>(sums, coarse, weights_from(phase * coarse_weights),
+                                            {phase % 2, first_row + phase / 2}, read);
+    }
     const int2 corner = {phase % 2, STRIDE * first_row + phase / 2};
-    using FineWindow = LayerWindow<T, BANDS, STRIDE, FINE_STEPS, POOLS || STRIDE == 2>;
-    add_features<FineWindow, 3, STRIDE, PROLOGUE_RUNS>(
-        sums, fine, weights_from(4 * coarse_weights), corner, [&](const auto& span) {
-            return bit_cast<Lanes<T, FineWindow::PIECE * PROLOGUE_RUNS>>(prologue(span));
-        });
+    add_features<FineWindow, 3, STRIDE, PROLOGUE_RUNS>(sums, fine, weights_from(4 * coarse_weights), corner,
+                                                       read_fine);
 
     constexpr int SHRINKS = POOLS ? 2 : 1;
     const Features region = {nullptr,

@@ -66,7 +66,8 @@ pub fn schedule(layer: &Layer, prologue: &Stage, epilogue: &Stage) -> Schedule {
             entries: &["layer"],
             threads,
             tuning: Some(Tuning {
-                shared_bytes: window_bytes(stride, fine_steps).max(window_bytes(1, coarse_steps)),
+                shared_bytes: window_bytes(stride, fine_steps)
+                    + (stride - 1) * window_bytes(1, coarse_steps),
                 resident_blocks: resident_threads / threads,
                 inlines_routines: false,
             }),
