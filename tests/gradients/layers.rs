@@ -81,6 +81,7 @@ fn gradients_by_weights_bias_and_features() {
         ([3, 5], [0, 3, 2], false),
         ([2, 3], [0, 18, 35], false),
         ([5, 4], [0, 2, 3], true),
+        ([6, 7], [0, 1, 9], true),
         ([4, 6], [3, 2, 5], false),
         ([2, 2], [17, 0, 9], false),
         ([44, 47], [0, 1, 1], false),

@@ -61,6 +61,12 @@ pub(crate) fn settle_write(written: &Node) {
     try_to_store(std::slice::from_ref(written));
 }
 
+/// Called with a node that several kernels will each read several times over, perhaps in different plans.
+pub(crate) fn settled(shared: Node) -> Node {
+    try_to_store(std::slice::from_ref(&shared));
+    shared
+}
+
 /// Called before the host reads a pending node.
 pub(super) fn prepare_read(node: &Node) {
     reuse::browsed(node).into_iter().for_each(|whole| _ = try_to_store(&[whole]));

@@ -3,15 +3,17 @@
 
 use smallvec::smallvec;
 
-use super::{Gradients, adjoint_of, flip, sum};
+use super::{Gradients, flip, sum};
 use crate::graph::{Entry, Node};
 use crate::layout::Layout;
+use crate::op::Op;
 use crate::operations::LayerWeights;
-use crate::operations::expressions::{slice, zero_pad};
-use crate::operations::features::max_pool;
+use crate::operations::expressions::{binary, ramp, select, slice, zero_pad};
 use crate::operations::layer_taps::{merged, neighbour_sums};
 use crate::operations::linalg::matmul;
+use crate::operations::take::lying_along;
 use crate::primitive::{Channels, Layer, WeightGradient};
+use crate::run::unasked::settled;
 use crate::{DType, Literal, Result};
 
 /// The most pixels in one product. More would leave too few products to fill a GPU.
@@ -31,15 +33,14 @@ pub(super) fn layer(entry: &Entry, layer: Layer, g: &Node) -> Result<Gradients> 
             (weights.clone(), bias.clone(), [taps, given_bias].map(Node::clone));
         let sums =
             LayerWeights { channels, weights, bias, given }.apply(None, Some(features), false)?;
-        g = adjoint_of(&[&sums], &g, |sums| max_pool(&sums[0]))?.remove(0);
+        g = unpooled(&g.cast(dtype), &sums.reshape(&[batch, height, width, outputs])?)?;
     }
-    // One rounded copy serves every operand.
-    let g = g.cast(dtype).reshape(&[batch, height, width, outputs])?;
+    let g = settled(g.cast(dtype)).reshape(&[batch, height, width, outputs])?;
     // To the coarse pixels, the four phases are as many outputs of a layer whose taps leave a row and a column empty.
     let phases = |_| {
         let squares = g.reshape(&[batch, height / 2, 2, width / 2, 2, outputs])?;
         let squares = squares.view(|layout| layout.permute(&[0, 1, 3, 2, 4, 5]))?;
-        squares.reshape(&[batch, height / 2, width / 2, 4 * outputs])
+        settled(squares).reshape(&[batch, height / 2, width / 2, 4 * outputs])
     };
     let phases: Vec<Node> = upsampled.iter().map(phases).collect::<Result<_>>()?;
     entry.each(|operand| match operand {
@@ -54,6 +55,26 @@ pub(super) fn layer(entry: &Entry, layer: Layer, g: &Node) -> Result<Gradients> 
         2 => of_features(&g, &slice(taps, 1, coarse..coarse + fine)?),
         _ => of_features(&phases[0], &by_phases(&slice(taps, 1, 0..coarse)?)?),
     })
+}
+
+/// Gives each of `g` to the greatest of its square of `sums`, and picks among equals as `max_pool` does.
+fn unpooled(g: &Node, sums: &Node) -> Result<Node> {
+    let &[batch, height, width, channels] = sums.shape() else {
+        unreachable!("images have four axes")
+    };
+    let squares = |side: usize| [batch, height / 2, side, width / 2, side, channels];
+    let whole = slice(&slice(&sums.detach(), 1, 0..height / 2 * 2)?, 2, 0..width / 2 * 2)?;
+    let own = whole.reshape(&squares(2))?;
+    let wins = |own: &Node, axis: usize| {
+        let is_second = lying_along(&ramp(own, DType::U8, 2)?.cast(DType::Bool), own, axis)?;
+        let other = flip(own, axis)?;
+        select(&is_second, &binary(Op::Lt, &other, own)?, &binary(Op::Le, &other, own)?)
+    };
+    let of_column = binary(Op::Maximum, &own, &flip(&own, 2)?)?;
+    let is_greatest = binary(Op::And, &wins(&own, 2)?, &wins(&of_column, 4)?)?;
+    let zero = g.scalar(Literal::zero(g.dtype()));
+    let spread = select(&is_greatest, &g.reshape(&squares(1))?, &zero)?.reshape(whole.shape())?;
+    zero_pad(&zero_pad(&spread, 1, (0, height % 2))?, 2, (0, width % 2))
 }
 
 /// The `[4 outputs, inputs, 3, 3]` taps by which coarse pixels reach the four phases.
