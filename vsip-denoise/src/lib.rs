@@ -1,14 +1,13 @@
-//! Cleans path-traced images with the U-Nets of Intel's Open Image Denoise, on either backend of [`vsip`].
+//! Cleans path-traced images with a U-Net, on either backend of [`vsip`]. It has weights of its own, trains others, and
+//! runs those of Intel's Open Image Denoise.
 //!
 //! ```
 //! use vsip_denoise::{Denoiser, Frame, Image, Pass, Settings, Weights};
-//! # mod seeded { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/denoise/seeded.rs")); }
 //! # let folder = tempfile::tempdir()?;
-//! # let [weights, render, result] = ["rt_hdr.tza", "render.exr", "clean.exr"].map(|name| folder.path().join(name));
-//! # std::fs::write(&weights, seeded::file(&seeded::slim(3, seeded::BASE)))?;
+//! # let [render, result] = ["render.exr", "clean.exr"].map(|name| folder.path().join(name));
 //! # Image::new(vsip::ndarray::Array3::ones((9, 16, 3))).write(&render)?;
 //!
-//! let denoiser = Denoiser::new(&Weights::open(&weights)?, Settings::default())?;
+//! let denoiser = Denoiser::new(&Weights::built_in()?, Settings::default())?;
 //! let noisy = Image::read(&render, Pass::Color, None)?.to_tensor()?;
 //! let clean = denoiser.apply(&Frame::new(noisy)?)?;
 //! assert_eq!(clean.dim(), (9, 16, 3));

@@ -79,7 +79,6 @@ fn mistakes_are_named_and_lose_nothing() {
     shell.put("out.pfm", "old");
     let files = shell.count_files();
     for (options, cause) in [
-        ("", "github.com/RenderKit/oidn-weights"),
         ("--weights nowhere", "nowhere: there are no weights there. Intel publishes"),
         ("--weights w --albedo a.exr", "no rt_hdr_alb.tza"),
         ("--weights short.tza", "short.tza: it is cut short"),

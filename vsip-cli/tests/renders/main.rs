@@ -1,5 +1,6 @@
 //! `vsip denoise` on whole renders and sequences, and `vsip train`.
 
+mod built_in;
 mod openexr;
 #[path = "../command/linked/seeded.rs"]
 mod seeded;

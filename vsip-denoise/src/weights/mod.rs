@@ -72,11 +72,16 @@ pub struct Weights {
 }
 
 impl Weights {
-    /// Where to get some, for a message.
+    /// Where to get Intel's, for a message.
     pub const SOURCE: &str = "Intel publishes weights under Apache-2.0: with git-lfs installed, run \
                               `git clone https://github.com/RenderKit/oidn-weights`";
     /// How often a network halves the frame.
     pub(crate) const LEVELS: usize = 4;
+
+    /// Those that come with the crate: a [general](Self::is_general) base network, trained on procedural scenes.
+    pub fn built_in() -> Result<Self> {
+        Self::from_bytes(include_bytes!("general.tza"))
+    }
 
     /// Reads a .tza file of up to 128 MiB. Only the name of one of Intel's says whether it is for HDR or for LDR images.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {

@@ -90,3 +90,19 @@ fn the_layers_of_the_recording_are_found() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+#[ignore = "needs the render in ../shared or in $VSIP_SHARED"]
+fn the_built_in_weights_are_within_a_decibel_of_the_small_network_on_the_recording() -> Outcome {
+    let denoiser = Denoiser::new(&Weights::built_in()?, Settings::default())?;
+    let [color, albedo, normal] =
+        ["color_4spp", "albedo", "normal"].map(|name| Tensor::from(picture(name)));
+    let result = denoiser
+        .apply(&Frame::new(color)?.with_albedo_and_normal(albedo, normal)?)?
+        .to_ndarray()?;
+    let [ours, intels] = [result, picture("oidn.rt_hdr_alb_nrm_small")]
+        .map(|own| decibels(&own, &picture("reference_2048spp")));
+    println!("built in: {ours:.2} dB, and Intel's small network: {intels:.2} dB");
+    assert!(ours > intels - 1.0);
+    Ok(())
+}

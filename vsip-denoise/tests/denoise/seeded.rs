@@ -1,5 +1,4 @@
-// Networks of the published shapes with seeded weights, and their files. The crate's doc example takes this in with
-// `include!`, which allows no inner attributes.
+// Networks of the published shapes with seeded weights, and their files.
 
 use vsip::f16;
 use vsip::ndarray::{Array1, Array4};

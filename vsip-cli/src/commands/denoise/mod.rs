@@ -34,7 +34,7 @@ pub struct Arguments {
     /// Do not seek guides in the image's file
     #[arg(long, conflicts_with_all = ["albedo", "normal"])]
     no_guides: bool,
-    /// A .tza file, or a folder of Open Image Denoise's to choose from [default: VSIP_WEIGHTS]
+    /// A .tza file, or a folder of Open Image Denoise's to choose from [default: VSIP_WEIGHTS, or else the built-in ones]
     #[arg(long, value_name = "FILE_OR_DIR")]
     weights: Option<PathBuf>,
     /// The size of network to choose from a folder
@@ -43,10 +43,10 @@ pub struct Arguments {
     /// The albedo and the normals have no noise, so choose weights that trust them
     #[arg(long)]
     clean_aux: bool,
-    /// Colours have no limit [default: as the weights' name says, or else for PFM and EXR]
+    /// Colours have no limit [default: as the weights say, or else for PFM and EXR]
     #[arg(long, conflicts_with = "ldr")]
     hdr: bool,
-    /// Colours end at 1 [default: as the weights' name says, or else for PNG]
+    /// Colours end at 1 [default: as the weights say, or else for PNG]
     #[arg(long)]
     ldr: bool,
     /// The factor that brings middle grey to 0.18. It does not brighten the result [default: measured]

@@ -23,7 +23,8 @@ struct Job {
 /// The denoisers that have been made, so that a sequence makes each once.
 pub struct Networks<'a> {
     arguments: &'a Arguments,
-    source: PathBuf,
+    /// The file or the folder that stands in for the built-in weights.
+    source: Option<PathBuf>,
     /// With the number of guides that each takes.
     made: Vec<(Job, Denoiser, usize)>,
 }
@@ -31,13 +32,8 @@ pub struct Networks<'a> {
 impl<'a> Networks<'a> {
     pub fn new(arguments: &'a Arguments) -> Result<Self> {
         let from_environment = std::env::var_os("VSIP_WEIGHTS").filter(|path| !path.is_empty());
-        let Some(source) = arguments.weights.clone().or(from_environment.map(PathBuf::from)) else {
-            bail!(
-                "no weights were given: name a file or a folder with --weights. {}",
-                Weights::SOURCE
-            );
-        };
-        if !source.exists() {
+        let source = arguments.weights.clone().or(from_environment.map(PathBuf::from));
+        if let Some(source) = source.as_ref().filter(|source| !source.exists()) {
             bail!("{}: there are no weights there. {}", source.display(), Weights::SOURCE);
         }
         Ok(Self { arguments, source, made: Vec::new() })
@@ -60,13 +56,16 @@ impl<'a> Networks<'a> {
 
     /// The weights that take the most guides, and their name.
     fn weights(&self, job: &Job, range: Range) -> Result<(Weights, String)> {
+        let Some(source) = &self.source else {
+            return Ok((Weights::built_in()?, "the built-in weights".into()));
+        };
         let find = |count: usize| {
             let mut choice = Choice::new(INPUTS[count], range);
             (choice.quality, choice.has_clean_guides) =
                 (self.arguments.quality, self.arguments.clean_aux);
-            choice.find(&self.source)
+            choice.find(source)
         };
-        let path = match self.source.is_dir() {
+        let path = match source.is_dir() {
             true => job
                 .guides
                 .clone()
@@ -75,7 +74,7 @@ impl<'a> Networks<'a> {
                 .reduce(|best, next| best.or_else(|error| next.or(Err(error)))),
             false => None,
         };
-        let path = path.transpose()?.unwrap_or(self.source.clone());
+        let path = path.transpose()?.unwrap_or(source.clone());
         Ok((Weights::open(&path)?, path.display().to_string()))
     }
 
