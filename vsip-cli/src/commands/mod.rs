@@ -13,6 +13,7 @@ mod psd;
 mod skin_tone;
 mod spectrogram;
 mod stabilize;
+mod train;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -41,8 +42,10 @@ pub enum Command {
     SkinTone(skin_tone::Arguments),
     /// Deblock, stabilise, and correct the contrast of a clip, in one pass
     Enhance(enhance::Arguments),
-    /// Clean a path-traced image with the weights of Open Image Denoise
+    /// Clean a path-traced image, or a sequence of them
     Denoise(denoise::Arguments),
+    /// Learn the weights of a denoiser from a folder of renders
+    Train(train::Arguments),
 }
 
 impl Command {
@@ -61,6 +64,7 @@ impl Command {
             Self::SkinTone(arguments) => skin_tone::run(&arguments),
             Self::Enhance(arguments) => enhance::run(arguments),
             Self::Denoise(arguments) => denoise::run(&arguments),
+            Self::Train(arguments) => train::run(&arguments),
         }
     }
 }
