@@ -44,12 +44,12 @@ impl Scarce {
     }
 
     /// One that also has kernels only for the shortest Fourier transforms. It builds the others from
-    /// them, as a GPU does for long ones.
+    /// them, as a GPU does for long ones. Like a GPU, it also cuts the signal of a linear loop into pieces.
     pub fn with_short_transforms(like: &Device) -> Self {
         let fft_limits = Some(FftLimits { line_bytes: 512, butterfly_bytes: 80 });
         Self::with_properties(
             like,
-            Properties { fft_limits, ..like.context.main().backend.properties() },
+            Properties { fft_limits, busy_lanes: 2048, ..like.context.main().backend.properties() },
         )
     }
 

@@ -33,6 +33,7 @@ unsafe impl Backend for Unavailable {
             idle_capacity: 0,
             multiplies_f16: true,
             reduces_vector_products: false,
+            busy_lanes: 1,
             max_scattered_stores: usize::MAX,
             filter_costs: Default::default(),
             fft_limits: None,

@@ -219,3 +219,26 @@ fn exact_reductions_of_a_transposed_part_see_only_that_part() -> Outcome {
     assert_eq!((part.min().get()?, part.max().get()?, part.sum().get()?), (26, 57, 332));
     Ok(())
 }
+
+#[test]
+fn many_folds_of_gathers_and_of_pairs_are_those_of_plain_loops() -> Outcome {
+    let (rows, terms, columns) = (21, 5, 333);
+    let table = Vector::ramp(0_i32, 3, 2000).square().evaluated()?;
+    let starts = Vector::ramp(0, 11, rows * terms).reshape((rows, terms, 1));
+    let sums = table.gather(Axis(0), &(starts + Vector::ramp(0, 1, columns))).sum_axis(Axis(1));
+    let term = |row, k, column| (3 * (11 * (row * terms + k) + column) as i64).pow(2);
+    let plain = |(row, column)| (0..terms).map(|k| term(row, k, column)).sum::<i64>();
+    assert_eq!(sums, Matrix::from_shape_fn((rows, columns), plain)?);
+
+    // So many points each have a thread of their own on a GPU, which takes the levels in runs.
+    let points = (Vector::ramp(0_i32, 37, 150_001) % 1000).evaluated()?.insert_axis(Axis(1));
+    for count in [7, 16, 35] {
+        let levels = Vector::ramp(990, -28, count).evaluated()?;
+        let nearest = (&points - &levels).abs().argmin_axis(Axis(1)).to_vec()?;
+        let plain = |point: i32| {
+            (0..count).min_by_key(|&k| (point * 37 % 1000 - 990 + 28 * k as i32).abs())
+        };
+        assert!(nearest.into_iter().map(Some).eq((0..150_001).map(plain)), "{count}");
+    }
+    Ok(())
+}

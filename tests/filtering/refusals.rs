@@ -39,7 +39,11 @@ fn filters_name_what_is_wrong() -> Outcome {
     refused(rank_filter(&x, (1, 0), Rank::Min, Pad::Edge), "above 0");
     refused(rank_filter(&x, (2, 3), Rank::Nth(6), Pad::Edge), "no rank 6");
     refused(SavgolFilter::new(13, 2)?.apply(&x, Axis(1)), "too few");
-    refused(resample(&x, Axis(1), 0), "from 1 to 2^30");
+    refused(resample(&x, Axis(1), 0), "a sample before and after, not 12 and 0");
+    refused(resample(&x.slice(s![.., ..0]), Axis(1), 5), "not 0 and 5");
+    refused(resample(&x, Axis(1), 1 << 31), "from 1 to 2^30");
+    refused(periodogram(&x.slice(s![.., ..0]), Axis(1), 1.0), "at least one sample");
+    refused(decimate(&x, Axis(1), 2, AntiAlias::Iir), "more than 27 samples, not 12");
     refused(resample_poly(&x, Axis(1), 0, 0), "from 1 to 2^24");
     refused(resample_poly(&x, Axis(1), usize::MAX, 2), "from 1 to 2^24");
     refused(decimate(&x, Axis(1), 0, AntiAlias::Iir), "at least 1");

@@ -139,6 +139,12 @@ fn a_steady_state_has_no_transient() -> Outcome {
 
 #[test]
 fn a_long_signal_in_pieces_follows_the_difference_equation() -> Outcome {
+    vsip::conformance::Scarce::with_short_transforms(&Device::default())
+        .device()
+        .scope(check_long_signals)
+}
+
+fn check_long_signals() -> Outcome {
     let (len, b) = (70_000, [Complex::from(0.5), Complex::from(-0.25)]);
     let x = complex((2, len), 0);
     let pole = Complex::from_polar;

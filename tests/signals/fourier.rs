@@ -143,6 +143,10 @@ fn long_and_awkward_transforms_take_few_passes_on_a_large_gpu() -> Outcome {
         assert_eq!(passes(long.fft())?, 2);
         assert_eq!(passes((long.fft() * long.row(0)).ifft())?, 3);
         assert_eq!([passes(prime.fft())?, passes(awkward.fft())?], [1, 1]);
+        let (samples, bins) = (long.re().evaluated()?, long.slice(s![.., ..=1 << 17]).evaluated()?);
+        assert_eq!([passes(samples.rfft())?, passes(bins.irfft(1 << 18).cast())?], [2, 2]);
+        // Its third kernel makes the twiddles.
+        assert_eq!(samples.rfft().explain().kernel_count(), 3);
         // A cluster of blocks holds these.
         for row in [rows(1 << 15)?, rows(1 << 16)?] {
             assert_eq!([passes(row.fft())?, passes((row.fft() * row.row(0)).ifft())?], [1, 1]);

@@ -174,6 +174,23 @@ const PRIMITIVES: &[Case] = &[
         Ok((stored((3, 1009), 1)?.fft() * noise(1009, 2)).ifft().re().flatten())
     }),
     ("a long real FFT", || Ok(stored((2, 40_000), 1)?.rfft().norm().flatten())),
+    ("its inverse", || Ok(stored((2, 20_001), 1)?.cast::<Complex<f32>>().irfft(40_000).flatten())),
+    ("a resampler in a chain", || {
+        let (x, mut resampler) =
+            (stored((19, 1470), 1)?, Resampler::new(&stored(1600, 2)?, 160, 147)?);
+        in_two_blocks(|| resampler.apply(&x).rfft().norm())
+    }),
+    ("sums of gathers in bands", || {
+        let places = Vector::ramp(0, 7, 9 * 5).reshape((9, 5, 1)) + Vector::ramp(0, 1, 70);
+        Ok(long()?.gather(Axis(0), &places).sum_axis(Axis(1)).flatten())
+    }),
+    ("a layer's gradients", || {
+        let at = (noise((20, 11, 3, 3), 1), noise((2, 19, 22, 11), 2));
+        let (weights, features) = vsip::grad(&at, |(weights, features)| {
+            Ok(Conv::<f16>::new(weights, &noise(20, 3))?.apply(&features.cast::<f16>()).sum())
+        })?;
+        Ok(concatenate(Axis(0), &[weights.flatten(), features.flatten()]))
+    }),
     ("a chain on rows", || {
         let cross = stored((21, 512), 1)?.rfft() * stored((21, 512), 2)?.rfft().conj();
         Ok(cross.irfft(512).max_axis(Axis(1)))

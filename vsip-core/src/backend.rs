@@ -138,6 +138,8 @@ pub struct Properties {
     /// Whether a batch of products of a matrix and a vector is quicker as a reduction than by its
     /// library.
     pub reduces_vector_products: bool,
+    /// With fewer lanes than this, a linear loop is quicker if its signals are cut into pieces that run side by side.
+    pub busy_lanes: usize,
     /// The most elements that an epilogue should store one by one. A larger scattered view of a
     /// primitive's result is left to a second kernel.
     pub max_scattered_stores: usize,

@@ -80,6 +80,7 @@ unsafe impl Backend for Cpu {
             idle_capacity: IDLE_CAPACITY,
             multiplies_f16: false,
             reduces_vector_products: false,
+            busy_lanes: 1,
             max_scattered_stores: MAX_SCATTERED_STORES,
             filter_costs: primitive::filter_costs(self.level),
             fft_limits: None,

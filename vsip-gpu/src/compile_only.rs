@@ -12,7 +12,7 @@ use vsip_core::{Result, fail};
 use crate::cuda::nvrtc::Compiler;
 use crate::custom;
 use crate::engine::{Engine, Grid, Target};
-use crate::primitive::{Limits, accepts, fft_limits};
+use crate::primitive::{BUSY_LANES, Limits, accepts, fft_limits};
 
 /// Generates and compiles exactly what a [`Gpu`](crate::Gpu) would, but holds no memory and runs
 /// nothing: every download gives zeros. It needs NVRTC, and no driver.
@@ -43,6 +43,7 @@ unsafe impl Backend for CompileOnly {
             idle_capacity: 0,
             multiplies_f16: true,
             reduces_vector_products: true,
+            busy_lanes: BUSY_LANES,
             max_scattered_stores: usize::MAX,
             filter_costs: self.engine.limits.filter_costs(),
             fft_limits: Some(fft_limits(self.engine.limits)),

@@ -17,7 +17,7 @@ use crate::cuda::stream::Stream;
 use crate::custom;
 use crate::engine::{Engine, Target};
 use crate::linalg::Libraries;
-use crate::primitive::{Limits, accepts, fft_limits};
+use crate::primitive::{BUSY_LANES, Limits, accepts, fft_limits};
 
 /// One stream in the primary context of an NVIDIA GPU, with the kernels compiled for it.
 ///
@@ -52,6 +52,7 @@ impl Gpu {
             idle_capacity: device.memory_bytes / 2,
             multiplies_f16: true,
             reduces_vector_products: true,
+            busy_lanes: BUSY_LANES,
             max_scattered_stores: usize::MAX,
             filter_costs: limits.filter_costs(),
             fft_limits: Some(fft_limits(limits)),

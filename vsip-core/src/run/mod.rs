@@ -22,7 +22,7 @@ pub use explain::{Explanation, explain, is_elementwise};
 
 pub(crate) use cache::PlanCache;
 pub(crate) use claims::Claims;
-pub(crate) use unasked::{admit, settle_state, settle_write};
+pub(crate) use unasked::{admit, settle_state, settle_write, settled};
 
 use crate::Result;
 use crate::graph::Node;

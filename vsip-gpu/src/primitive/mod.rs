@@ -47,6 +47,8 @@ const THREADS: usize = 256;
 const SECTOR_BYTES: usize = 32;
 /// The threads in a warp.
 const WARP: usize = 32;
+/// As [`Properties::busy_lanes`](vsip_core::backend::Properties::busy_lanes).
+pub const BUSY_LANES: usize = 2048;
 /// Of a multiprocessor.
 const REGISTERS: usize = 1 << 16;
 /// Of a multiprocessor on `sm_75`.

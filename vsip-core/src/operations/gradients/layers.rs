@@ -13,7 +13,7 @@ use crate::operations::layer_taps::{merged, neighbour_sums};
 use crate::operations::linalg::matmul;
 use crate::operations::take::lying_along;
 use crate::primitive::{Channels, Layer, WeightGradient};
-use crate::run::unasked::settled;
+use crate::run::settled;
 use crate::{DType, Literal, Result};
 
 /// The most pixels in one product. More would leave too few products to fill a GPU.

@@ -16,8 +16,6 @@ use crate::{Complex, Result};
 const PIECE: usize = 528;
 /// A shorter block would not repay the further kernels.
 const MIN_LEN: usize = 1 << 15;
-/// This many channels are lanes enough.
-const MAX_CHANNELS: usize = 2048;
 /// The state matrix grows as the square of the order.
 const MAX_ORDER: usize = 32;
 /// The most that pieces may multiply the rounding errors of the plain loop by.
@@ -55,7 +53,8 @@ impl PiecewiseLoop {
     pub(super) fn run(&mut self, block: Node) -> Result<Node> {
         let axis = last_axis(&block);
         let (channels, len) = (&block.shape()[..axis], block.shape()[axis]);
-        let is_long = len >= MIN_LEN && (1..MAX_CHANNELS).contains(&(block.len() / len));
+        let busy_lanes = block.context().properties.busy_lanes;
+        let is_long = len >= MIN_LEN && (1..busy_lanes).contains(&(block.len() / len));
         if let Some(impulse) = self.impulse.take_if(|_| is_long) {
             self.joins = self.joins(impulse, &block)?;
         }

@@ -12,6 +12,8 @@ use crate::operations::{Filter, Method, shapes};
 use crate::primitive::Transform;
 use crate::{Context, DType, Literal, Result, Shape, fail};
 
+const DECIMATOR_ORDER: usize = 8;
+
 /// The filter that comes before decimation. Neither shifts the phase.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -26,6 +28,14 @@ pub enum AntiAlias {
 /// `len` samples along `axis`, by cutting or padding the spectrum. That takes the signal to be periodic.
 pub fn resample(signal: &Node, axis: usize, len: usize) -> Result<Node> {
     Class::Sample.check(signal.dtype(), "the samples to resample")?;
+    check_axis(signal.shape(), axis)?;
+    if signal.shape()[axis] == 0 || len == 0 {
+        fail!(
+            Shape,
+            "resampling needs a sample before and after, not {} and {len}",
+            signal.shape()[axis]
+        );
+    }
     shapes::transformed(signal.shape(), Transform::Forward, axis, Some(len))?;
     let (given, is_complex) = (signal.shape()[axis], signal.dtype().is_complex());
     if given == len {
@@ -114,8 +124,17 @@ pub fn decimate(
     if filter == AntiAlias::Fir {
         return windowed_sinc(signal, cpu, axis, (1, factor), WindowFunction::Hamming);
     }
+    check_axis(signal.shape(), axis)?;
+    let (len, extension) = (signal.shape()[axis], 3 * (DECIMATOR_ORDER + 1));
+    if len <= extension {
+        fail!(
+            Shape,
+            "decimating by `AntiAlias::Iir` needs more than {extension} samples, not {len}: `Fir` takes any number"
+        );
+    }
     let (band, family) = (Band::LowPass(0.4), IirFamily::Chebyshev1 { ripple: 0.05 });
-    let sections = iirfilter(signal.context(), DType::F64, 8, band, family, factor as f64)?;
+    let sections =
+        iirfilter(signal.context(), DType::F64, DECIMATOR_ORDER, band, family, factor as f64)?;
     let smooth = cascade(&sections)?.0.filtfilt(signal, axis, None)?;
     smooth.view(|layout| layout.slice(axis, 0, smooth.shape()[axis], factor as isize))
 }

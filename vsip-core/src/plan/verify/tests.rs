@@ -49,6 +49,7 @@ fn fault(len: usize, spoil: impl FnOnce(&mut Vec<Step>)) -> String {
         idle_capacity: 0,
         multiplies_f16: false,
         reduces_vector_products: false,
+        busy_lanes: 1,
         max_scattered_stores: usize::MAX,
         filter_costs: Default::default(),
         fft_limits: None,

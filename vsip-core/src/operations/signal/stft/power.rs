@@ -127,6 +127,9 @@ impl Stft {
 pub fn periodogram(signal: &Node, axis: usize, sample_rate: f64) -> Result<Node> {
     check_sample_rate(sample_rate)?;
     check_axis(signal.shape(), axis)?;
+    if signal.shape()[axis] == 0 {
+        fail!(Shape, "a periodogram needs at least one sample");
+    }
     let (len, centred) = (signal.shape()[axis], detrend(signal, axis, Trend::Constant)?);
     let powers =
         unary(Op::NormSqr, &transforms::along(&centred, transform_for(signal), axis, None)?)?;
