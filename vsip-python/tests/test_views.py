@@ -1,6 +1,7 @@
 """Indexing, and writes: every name that NumPy would show one through shows it."""
 
 import operator
+import pickle
 from typing import Any
 
 import numpy as np
@@ -104,6 +105,64 @@ def test_elements_are_numbers() -> None:
     cell = alias = vsip.asarray(1)
     cell += 1
     assert (x.tolist(), float(first), float(total), int(alias)) == ([3, 2, 1], 6, 6.5, 2)
+
+
+@pytest.mark.parametrize(
+    "number",
+    [
+        lambda m, x: x.sum().real,
+        lambda m, x: x[0].imag,
+        lambda m, x: x.sum().copy(),
+        lambda m, x: x[0].astype("c8"),
+        lambda m, x: x.sum(dtype="c8"),
+        lambda m, x: m.clip(abs(x[0]), 0, 1),
+        lambda m, x: m.round(abs(x[0]), 2),
+        lambda m, x: m.take(x, 1),
+        lambda m, x: pickle.loads(pickle.dumps(x[0])),
+    ],
+)
+def test_what_is_made_of_a_number_is_a_number(number: Any) -> None:
+    x = noise(1, 3, "c16")
+    total = first = number(vsip, vsip.asarray(x))
+    total += 1
+    assert_same(first, number(np, x), 4)
+
+
+def test_integers_repeat_lists_and_are_keys() -> None:
+    count = (vsip.arange(5) > 1).sum()
+    assert ([0] * count, count * (1, 2), {3: "a"}[count]) == ([0, 0, 0], (1, 2) * 3, "a")  # type: ignore[index]
+    with pytest.raises(TypeError, match="hash"):
+        hash(vsip.asarray(3))
+
+
+def test_a_computed_index_makes_a_view() -> None:
+    def program(m: Any) -> Any:
+        x = m.asarray(noise(1, (3, 4)))
+        for row in m.arange(3):
+            x[row][0] = row
+        column = x[:, x[0].argmax()]
+        column *= 2
+        x[m.round(x[2, 0] / 2).astype(int)].real[1:] = 7
+        x.conj()[0, 0] = 8
+        return x, column
+
+    assert_same(program(vsip), program(np))
+
+
+def test_one_element_at_a_computed_index_stays_lazy() -> None:
+    x = vsip.arange(9.0).eval()
+    before = x.device.stats()["launches"]
+    peak = x[x.argmax()]
+    assert x.device.stats()["launches"] == before and peak == 8
+
+
+@pytest.mark.parametrize("dtype", ["i1", "i4", "i8"])
+def test_indices_count_from_the_end_once(dtype: str) -> None:
+    x, limits = vsip.arange(5), np.iinfo(dtype)
+    assert x[vsip.asarray([-5, -1, 0, 4], dtype)].tolist() == [0, 4, 0, 4]
+    for index in (-6, 5, limits.min, limits.max):
+        with pytest.raises(IndexError, match=f"index {index} "):
+            x[vsip.asarray([0, index], dtype)].tolist()
 
 
 def test_views_that_repeat_refuse_writes() -> None:

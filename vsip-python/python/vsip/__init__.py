@@ -16,6 +16,13 @@ from math import e as e
 from math import inf as inf
 from math import nan as nan
 from math import pi as pi
+from typing import TYPE_CHECKING, NoReturn
+
+import numpy as _numpy
+from numpy import errstate as errstate
+from numpy import ndim as ndim
+from numpy import shape as shape
+from numpy import size as size
 
 from . import _methods as _methods
 from . import _process as _process
@@ -41,6 +48,8 @@ from ._inspection import *
 from ._inspection import __array_api_version__ as __array_api_version__
 from ._inspection import __array_namespace_info__ as __array_namespace_info__
 from ._manipulation import *
+from ._nans import *
+from ._numerics import *
 from ._products import *
 from ._recurrence import *
 from ._sampled import *
@@ -50,3 +59,9 @@ from ._statistics import *
 
 ndarray = Array
 newaxis = None
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> NoReturn:
+        hint = f": `numpy.{name}` can read its arrays on the host" if callable(vars(_numpy).get(name)) else ""
+        raise AttributeError(f"vsip has no `{name}`{hint}")

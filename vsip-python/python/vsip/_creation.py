@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._arguments import ArrayLike, DeviceLike, DTypeLike, Integers, as_count, as_shape
+from ._arguments import ArrayLike, DeviceLike, DTypeLike, Integers, as_count, as_shape, unsupported
 from ._core import Array, Device
 from ._dtypes import real_type, result_type, sample_type
 
 __all__ = [
-    "arange", "array", "asarray", "asnumpy", "astype", "copy", "empty", "empty_like", "eye", "from_dlpack",
-    "full", "full_like", "linspace", "logspace", "ones", "ones_like", "tril", "triu", "zeros", "zeros_like",
+    "arange", "array", "asarray", "ascontiguousarray", "asnumpy", "astype", "copy", "empty", "empty_like",
+    "eye", "from_dlpack", "full", "full_like", "linspace", "logspace", "ones", "ones_like", "tril", "triu",
+    "zeros", "zeros_like",
 ]  # fmt: skip
 
 _DLPACK_CPU = 1
@@ -30,7 +31,7 @@ def asarray(
     if type(obj) is Array:
         if dtype is None and device is None and not copy:
             return obj
-        converted = astype(obj, obj.dtype if dtype is None else dtype, copy=bool(copy), device=device)
+        converted = _converted(obj, obj.dtype if dtype is None else dtype, bool(copy), device)
         if copy is False and converted is not obj:
             raise ValueError("another type or device needs a copy")
         return converted
@@ -71,9 +72,19 @@ def _stacked(items: Any, dtype: DTypeLike, device: DeviceLike) -> Array:
     return _core.concatenate([_core.astype(layer, common) for layer in layers], 0)
 
 
-def array(obj: ArrayLike, /, dtype: DTypeLike = None, *, device: DeviceLike = None) -> Array:
-    """`asarray`, which copies vsip's arrays too."""
-    return asarray(obj, dtype, device=device, copy=True)
+def array(obj: ArrayLike, /, dtype: DTypeLike = None, *, ndmin: int = 0, device: DeviceLike = None) -> Array:
+    """`asarray`, which copies vsip's arrays too, with at least `ndmin` axes."""
+    copied = asarray(obj, dtype, device=device, copy=True)
+    return copied[(None,) * (ndmin - copied.ndim)] if ndmin > copied.ndim else copied
+
+
+def ascontiguousarray(a: ArrayLike, dtype: DTypeLike = None) -> Array:
+    """`a` with at least one axis. It is copied unless its elements are consecutive."""
+    x = asarray(a, dtype)
+    steps = (x.itemsize * math.prod(x.shape[axis + 1 :]) for axis in range(x.ndim))
+    if any(n > 1 and own != step for n, own, step in zip(x.shape, x.strides, steps, strict=True)):
+        return array(x)
+    return x if x.ndim else x[None]
 
 
 def copy(x: ArrayLike, /) -> Array:
@@ -106,6 +117,16 @@ def from_dlpack(
 def astype(x: ArrayLike, dtype: DTypeLike, /, *, copy: bool = True, device: DeviceLike = None) -> Array:
     """`x` in another type. A float that an integer type cannot hold saturates, and NaN becomes 0."""
     array = asarray(x)
+    converted = _converted(array, dtype, copy, device)
+    return as_result(converted) if array._is_scalar and converted is not array else converted
+
+
+def as_result(x: Array) -> Array:
+    """With no axes it becomes a number, so that `+=` leaves its other names alone."""
+    return x if x.ndim else x[()]
+
+
+def _converted(array: Array, dtype: DTypeLike, copy: bool, device: DeviceLike) -> Array:
     if device is not None and Device(device) != array.device:
         array = _core.transfer(array, device)
     return _core.astype(array, dtype) if copy or array.dtype != dtype else array
@@ -198,6 +219,8 @@ def linspace(
     device: DeviceLike = None,
 ) -> Array:
     """`num` evenly spaced numbers from `start` to `stop`, or to one step before it."""
+    if np.ndim(start) or np.ndim(stop):
+        unsupported("arrays as the ends of `linspace`")
     num, first, last = as_count(operator.index(num), "num"), complex(start), complex(stop)
     count = num if endpoint else num + 1
     values = _core.linspace(first.real, last.real, count, device)

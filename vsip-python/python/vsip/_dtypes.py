@@ -9,15 +9,19 @@ from numpy import (
     bool,
     complex64,
     complex128,
+    complexfloating,
     dtype,
     float16,
     float32,
     float64,
+    floating,
     int8,
     int16,
     int32,
     int64,
+    integer,
     isdtype,
+    issubdtype,
     uint8,
     uint16,
     uint32,
@@ -28,9 +32,9 @@ from ._arguments import DTypeLike
 from ._core import Array
 
 __all__ = [
-    "bool", "can_cast", "complex64", "complex128", "dtype", "finfo", "float16", "float32", "float64", "iinfo",
-    "int8", "int16", "int32", "int64", "iscomplexobj", "isdtype", "result_type", "uint8", "uint16", "uint32",
-    "uint64",
+    "bool", "can_cast", "complex64", "complex128", "complexfloating", "dtype", "finfo", "float16", "float32",
+    "float64", "floating", "iinfo", "int8", "int16", "int32", "int64", "integer", "iscomplexobj", "isdtype",
+    "isscalar", "issubdtype", "result_type", "uint8", "uint16", "uint32", "uint64",
 ]  # fmt: skip
 
 
@@ -75,6 +79,11 @@ def iinfo(type: DTypeLike | Array, /) -> Any:
 def iscomplexobj(x: Any) -> builtins.bool:
     """Whether `x` has a complex type."""
     return x.dtype.kind == "c" if isinstance(x, Array) else np.iscomplexobj(x)
+
+
+def isscalar(element: Any) -> builtins.bool:
+    """Whether it is a number, as one element or a whole sum is, and not an array."""
+    return element._is_scalar if isinstance(element, Array) else np.isscalar(element)
 
 
 def sample_type(*arrays_and_dtypes: Any) -> np.dtype[Any]:

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, overload
 
 import numpy as np
 
 from . import _core
 from ._arguments import ArrayLike
 from ._core import Array
-from ._creation import array, asarray, astype
+from ._creation import array, as_result, asarray, astype
 
 __all__ = [
     "abs",
@@ -256,8 +256,8 @@ def round(x: ArrayLike, /, decimals: int = 0) -> Array:
     return astype(rint(x * scale) / scale if decimals > 0 else rint(x / scale) * scale, x.dtype)
 
 
-def clip(x: ArrayLike, /, min: ArrayLike = None, max: ArrayLike = None) -> Array:
-    """`x` brought within the limits that are given. Limits of its own kind leave its type as it is."""
+def clip(x: ArrayLike, /, min: ArrayLike = None, max: ArrayLike = None, out: Array | None = None) -> Array:
+    """`x` brought within the limits that are given. Floats keep their type, as the standard says."""
     x = asarray(x)
     if x.dtype.kind in "iu":
         whole = np.iinfo(x.dtype)
@@ -265,11 +265,19 @@ def clip(x: ArrayLike, /, min: ArrayLike = None, max: ArrayLike = None) -> Array
         max = None if type(max) is int and max > whole.max else max
     raised = x if min is None else maximum(x, min)
     clipped = raised if max is None else minimum(raised, max)
-    return array(clipped, x.dtype if clipped.dtype.kind == x.dtype.kind else None)
+    return stored(
+        as_result(array(clipped, x.dtype if x.dtype.kind == clipped.dtype.kind == "f" else None)), out
+    )
 
 
-def where(condition: ArrayLike, x1: ArrayLike, x2: ArrayLike, /) -> Array:
-    """`x1` where `condition` is true, and `x2` elsewhere. Both are computed."""
+@overload
+def where(condition: ArrayLike, /) -> tuple[Array, ...]: ...
+@overload
+def where(condition: ArrayLike, x1: ArrayLike, x2: ArrayLike, /) -> Array: ...
+def where(condition: ArrayLike, x1: ArrayLike = None, x2: ArrayLike = None, /) -> Any:
+    """`x1` where `condition` is true, and `x2` elsewhere. Both are computed. With neither, it is `nonzero`."""
+    if x1 is None and x2 is None:
+        return asarray(condition).nonzero()
     beside = next((x.device for x in (condition, x1, x2) if type(x) is Array), None)
     return _core.choose(asarray(condition, device=beside), x1, x2)
 

@@ -3,21 +3,33 @@
 import math
 import operator
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from . import _core
-from ._arguments import ArrayLike, Integers, along, as_axes, as_axis, as_shape, integers, unsupported
+from ._arguments import (
+    ArrayLike,
+    Integers,
+    along,
+    as_axes,
+    as_axis,
+    as_count,
+    as_shape,
+    integers,
+    unsupported,
+)
 from ._core import Array
-from ._creation import arange, array, asarray, zeros
+from ._creation import arange, array, as_result, asarray, zeros
 from ._dtypes import result_type
 
 __all__ = [
-    "atleast_1d", "atleast_2d", "broadcast_arrays", "broadcast_shapes", "broadcast_to", "concat",
-    "concatenate", "diag", "diagonal", "expand_dims", "flip", "hstack", "matrix_transpose", "meshgrid",
-    "moveaxis", "pad", "permute_dims", "ravel", "repeat", "reshape", "roll", "squeeze", "stack", "swapaxes",
-    "take", "take_along_axis", "tile", "transpose", "unstack", "vstack",
+    "append", "array_split", "atleast_1d", "atleast_2d", "broadcast_arrays", "broadcast_shapes",
+    "broadcast_to", "column_stack", "concat", "concatenate", "diag", "diagonal", "expand_dims", "flip",
+    "fliplr", "flipud", "hstack", "matrix_transpose", "meshgrid", "moveaxis", "pad", "permute_dims", "r_",
+    "ravel", "repeat", "reshape", "roll", "split", "squeeze", "stack", "swapaxes", "take", "take_along_axis",
+    "tile", "trace", "transpose", "unstack", "vstack",
 ]  # fmt: skip
 
 
@@ -190,13 +202,13 @@ def unstack(x: ArrayLike, /, *, axis: int = 0) -> tuple[Array, ...]:
 
 def roll(x: ArrayLike, /, shift: Integers, axis: Integers | None = None) -> Array:
     """The elements shifted circularly along each axis, or with None as if flattened."""
-    x = asarray(x)
+    x = x if type(x) is Array else asarray(x)
     if type(shift) is int and type(axis) is int:
-        return _core.roll(x, as_axis(axis, x.ndim), shift)
+        return _core.roll(x, axis, shift)
     if axis is None:
         return reshape(_core.roll(ravel(x), 0, sum(integers(shift))), x.shape)
     for distance, rolled in np.broadcast(integers(shift), integers(axis)):
-        x = _core.roll(x, as_axis(rolled, x.ndim), distance)
+        x = _core.roll(x, rolled, distance)
     return array(x)
 
 
@@ -235,6 +247,8 @@ def pad(x: ArrayLike, pad_width: Any, mode: str = "constant", *, constant_values
     x = array(x)
     if mode not in ("constant", "edge", "wrap", "reflect", "symmetric"):
         unsupported(f"padding by {mode!r}")
+    if mode != "constant" and np.any(constant_values):
+        raise ValueError(f"constant_values has no meaning with mode={mode!r}")
     widths, values = (np.broadcast_to(given, (x.ndim, 2)).tolist() for given in (pad_width, constant_values))
     for axis, (ends, (first, last)) in enumerate(zip(widths, values, strict=True)):
         before, after = as_shape(ends)
@@ -254,7 +268,7 @@ def resized(x: Array, axis: int, length: int) -> Array:
 def take(x: ArrayLike, indices: ArrayLike, /, axis: int | None = None) -> Array:
     """The elements at `indices` along `axis`, or with None as if flattened."""
     x, axis = (ravel(x), 0) if axis is None else (asarray(x), axis)
-    return array(x[along(as_axis(axis, x.ndim), indices)])
+    return as_result(array(x[along(as_axis(axis, x.ndim), indices)]))
 
 
 def take_along_axis(x: ArrayLike, indices: ArrayLike, /, axis: int = -1) -> Array:
@@ -274,6 +288,11 @@ def diagonal(x: ArrayLike, offset: int = 0, axis1: int = 0, axis2: int = 1) -> A
     return _core.restride(x, [*x.shape[:-2], min(x.shape[-2:])], [*outer, down + across])
 
 
+def trace(x: ArrayLike, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
+    """The sum of a `diagonal`."""
+    return diagonal(x, offset, axis1, axis2).sum(-1)
+
+
 def diag(x: ArrayLike, k: int = 0) -> Array:
     """Diagonal `k` of a matrix, or the matrix that has a vector there."""
     x = asarray(x)
@@ -283,3 +302,58 @@ def diag(x: ArrayLike, k: int = 0) -> Array:
     matrix = zeros((order, order), x.dtype, device=x.device)
     ravel(matrix)[k if k >= 0 else -k * order :: order + 1][: len(x)] = x
     return matrix
+
+
+def fliplr(m: ArrayLike, /) -> Array:
+    """A view with axis 1 reversed."""
+    return flip(m, 1)
+
+
+def flipud(m: ArrayLike, /) -> Array:
+    """A view with axis 0 reversed."""
+    return flip(m, 0)
+
+
+def append(arr: ArrayLike, values: ArrayLike, axis: int | None = None) -> Array:
+    """`concat` of two arrays, which by default are flattened."""
+    return concat([arr, values], axis)
+
+
+def column_stack(arrays: Iterable[ArrayLike], /) -> Array:
+    """The arrays side by side. A vector is a column."""
+    return concat([part if part.ndim > 1 else reshape(part, (part.size, 1)) for part in together(arrays)], 1)
+
+
+def array_split(ary: ArrayLike, indices_or_sections: Integers, axis: int = 0) -> list[Array]:
+    """Views of the parts of `axis` between these indices, or of so many parts, the longer ones first."""
+    x, cuts = asarray(ary), integers(indices_or_sections)
+    axis = as_axis(axis, x.ndim)
+    if not np.iterable(indices_or_sections):
+        each, left = divmod(x.shape[axis], as_count(cuts[0], "the number of parts", 1))
+        cuts = [k * each + min(k, left) for k in range(1, cuts[0])]
+    return [x[along(axis, slice(*ends))] for ends in pairwise([None, *cuts, None])]
+
+
+def split(ary: ArrayLike, indices_or_sections: Integers, axis: int = 0) -> list[Array]:
+    """`array_split`, in which a number of parts must divide the axis."""
+    parts = array_split(ary, indices_or_sections, axis)
+    if not np.iterable(indices_or_sections) and parts[0].shape[axis] != parts[-1].shape[axis]:
+        raise ValueError(f"axis {axis} of shape {np.shape(ary)} has no {len(parts)} equal parts")
+    return parts
+
+
+class _Concatenation:
+    """`r_[a, 0, 1:4]` is these arrays, numbers and ranges, end to end."""
+
+    def __getitem__(self, key: Any) -> Array:
+        parts = []
+        for item in key if isinstance(key, tuple) else (key,):
+            if isinstance(item, str):
+                unsupported("directives in `r_`")
+            parts.append(np.r_[item] if isinstance(item, slice) else item)
+        # Python's own numbers take the type of the arrays beside them.
+        dtype = result_type(*(x if type(x) in (bool, int, float, complex) else asarray(x) for x in parts))
+        return concat(atleast_1d(asarray(part, dtype)) for part in side_by_side(parts))
+
+
+r_ = _Concatenation()

@@ -21,17 +21,18 @@ from ._arguments import ArrayLike, DeviceLike, refuse, unsupported
 from ._core import Array
 
 _FUNCTIONS = {
-    _creation: "astype copy",
-    _elementwise: "conj conjugate",
+    _creation: "astype",
+    _elementwise: "clip",
     _manipulation: "diagonal ravel squeeze swapaxes",
     _products: "dot",
     _searching: "nonzero searchsorted",
+    _statistics: "all any argmax argmin max mean min prod sum",
 }
-# `numpy.sum(x)` and its like call these methods, and pass on their own defaults.
+# `numpy.std(x)` and its like call these methods, and pass on their own defaults.
 _CALLED_BY_NUMPY = {
-    _elementwise: "clip round",
+    _elementwise: "round",
     _manipulation: "repeat take",
-    _statistics: "all any argmax argmin cumprod cumsum max mean min prod std sum var",
+    _statistics: "cumprod cumsum std var",
     _searching: "argsort",
 }
 _IN_PLACE = {
@@ -104,6 +105,21 @@ def transpose(self: Array, /, *axes: Any) -> Array:
     return _manipulation.permute_dims(self, axes[0] if len(axes) == 1 else axes or None)
 
 
+def copy(self: Array, /) -> Array:
+    """A copy. It costs nothing until one of the two is written."""
+    return _creation.astype(self, self.dtype)
+
+
+def conj(self: Array, /) -> Array:
+    """The complex conjugate. A real array is its own."""
+    return _core.unary("conj", self) if self.dtype.kind == "c" else self
+
+
+def tobytes(self: Array, /) -> bytes:
+    """The bytes of the elements, in row-major order."""
+    return np.asarray(self).tobytes()
+
+
 def flatten(self: Array, /) -> Array:
     """A copy of the elements as a vector."""
     return _manipulation.reshape(self, self.size, copy=True)
@@ -147,6 +163,9 @@ def _install() -> None:
         __divmod__,
         reshape,
         transpose,
+        copy,
+        conj,
+        tobytes,
         flatten,
         fill,
         sort,
@@ -156,6 +175,7 @@ def _install() -> None:
     for method in (*own, *(item for item in special if getattr(item, "__name__", "").startswith("__"))):
         setattr(Array, method.__name__, method)
     attributes = {
+        "conjugate": conj,
         "T": property(_manipulation.permute_dims, doc="A view with the axes reversed."),
         "mT": property(_manipulation.matrix_transpose, doc="A view with the last two axes exchanged."),
         "itemsize": property(lambda x: x.dtype.itemsize, doc="The bytes of one element."),

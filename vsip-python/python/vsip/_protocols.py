@@ -1,5 +1,6 @@
 """How Python, NumPy and other libraries read an array. `_methods` makes these its methods."""
 
+import operator
 import sys
 from collections.abc import Iterator
 from types import ModuleType
@@ -122,14 +123,26 @@ def __contains__(self: Array, value: Any, /) -> bool:
     return bool((self == value).any())
 
 
+def __hash__(self: Array, /) -> int:
+    if not self._is_scalar:
+        raise TypeError("an array has no hash, since it may be written")
+    return hash(self.item())
+
+
+def __trunc__(self: Array, /) -> int:
+    return int(self)
+
+
 def __copy__(self: Array, /) -> Array:
-    return array(self)
+    return self.copy()
 
 
 def __deepcopy__(self: Array, memo: Any, /) -> Array:
-    return array(self)
+    return self.copy()
 
 
 def __reduce__(self: Array, /) -> tuple[Any, ...]:
     """It is unpickled on the default device."""
+    if self._is_scalar:
+        return operator.getitem, (array(self), ())
     return asarray, (np.asarray(self),)

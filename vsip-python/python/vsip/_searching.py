@@ -1,16 +1,28 @@
 """Sorts, searches and counts. A function whose result's shape depends on the data evaluates that at once."""
 
+import math
+
 import numpy as np
 
 from . import _core
-from ._arguments import ArrayLike, as_axis, as_count, unsupported
+from ._arguments import ArrayLike, Integers, as_axis, as_count, as_shape, unsupported
 from ._core import Array
 from ._creation import array, asarray, astype, linspace, samples
 from ._elementwise import isnan, where
 from ._manipulation import flip, ravel, together, unstack
 from ._statistics import count_nonzero, max, min
 
-__all__ = ["argsort", "argwhere", "bincount", "flatnonzero", "histogram", "nonzero", "searchsorted", "sort"]
+__all__ = [
+    "argsort",
+    "argwhere",
+    "bincount",
+    "flatnonzero",
+    "histogram",
+    "nonzero",
+    "searchsorted",
+    "sort",
+    "unravel_index",
+]
 
 
 def _keys(x: Array) -> Array:
@@ -19,9 +31,9 @@ def _keys(x: Array) -> Array:
     return astype(x, np.uint8) if x.dtype == bool else x
 
 
-def sort(x: ArrayLike, /, axis: int = -1, *, descending: bool = False, stable: bool = True) -> Array:
+def sort(x: ArrayLike, /, axis: int | None = -1, *, descending: bool = False, stable: bool = True) -> Array:
     """The elements in order along `axis`. NaNs count as the greatest, and -0 as less than 0."""
-    x = asarray(x)
+    x, axis = (ravel(x), 0) if axis is None else (asarray(x), axis)
     ascending = _core.sort(_keys(x), as_axis(axis, x.ndim))
     return array(flip(ascending, axis) if descending else ascending, x.dtype)
 
@@ -91,3 +103,14 @@ def histogram(
     counts = _core.histogram(x, bins, low, high)
     edges = linspace(low, high, bins + 1, device=x.device)
     return counts / (counts.sum() * ((high - low) / bins)) if density else counts, edges
+
+
+def unravel_index(indices: ArrayLike, shape: Integers) -> tuple[Array, ...]:
+    """For each axis of `shape`, the indices along it of these flat ones. It reads them, to check them."""
+    flat, lengths = asarray(indices), as_shape(shape)
+    if flat.dtype.kind not in "iu":
+        raise TypeError(f"indices must be integers, not {flat.dtype}")
+    flat = astype(flat, np.int64)
+    if ((flat < 0) | (flat >= math.prod(lengths))).any():
+        raise ValueError(f"an index is outside shape {tuple(lengths)}")
+    return tuple(flat // math.prod(lengths[axis + 1 :]) % length for axis, length in enumerate(lengths))

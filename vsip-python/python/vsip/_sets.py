@@ -1,13 +1,15 @@
 """The distinct elements of an array, in ascending order. Each NaN is distinct."""
 
-from typing import NamedTuple
+from itertools import compress
+from typing import Any, NamedTuple
 
 from ._arguments import ArrayLike
 from ._core import Array
 from ._creation import asarray, empty_like
+from ._elementwise import isnan, where
 from ._manipulation import ravel, reshape, together
 from ._searching import argsort, flatnonzero, searchsorted, sort
-from ._statistics import any, cumsum, diff
+from ._statistics import any, count_nonzero, cumsum, diff
 
 __all__ = ["isin", "unique", "unique_all", "unique_counts", "unique_inverse", "unique_values"]
 
@@ -72,7 +74,23 @@ def unique_values(x: ArrayLike, /) -> Array:
     return unique_counts(x).values
 
 
-unique = unique_values
+def unique(
+    x: ArrayLike, /, return_index: bool = False, return_inverse: bool = False, return_counts: bool = False
+) -> Any:
+    """NumPy's `unique`, for which all NaNs are one value. It gives those parts of `unique_all` too."""
+    x = asarray(x)
+    if x.dtype.kind == "c":
+        # They must sort together, and last.
+        x = where(isnan(x), complex("nan"), x)
+    wanted = (True, return_index, return_inverse, return_counts)
+    if not (return_index or return_inverse or return_counts):
+        values = unique_values(x)
+        return values[: int(count_nonzero(~isnan(values))) + 1]
+    values, firsts, inverse, counts = unique_all(x)
+    numbers = int(count_nonzero(~isnan(values)))
+    counts[numbers : numbers + 1] = counts[numbers:].sum()
+    kept = slice(numbers + 1)
+    return tuple(compress((values[kept], firsts[kept], inverse.clip(None, numbers), counts[kept]), wanted))
 
 
 def isin(x1: ArrayLike, x2: ArrayLike, /, *, invert: bool = False) -> Array:

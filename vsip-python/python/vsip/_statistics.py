@@ -1,49 +1,88 @@
 """Reductions and running sums. A result with no axes is lazy too, until `float`, `if` or `print` reads it."""
 
 import math
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from . import _core
 from ._arguments import ArrayLike, DTypeLike, Integers, along, as_axes, as_axis, as_count
 from ._core import Array
-from ._creation import asarray, ones, samples
-from ._elementwise import isclose, sqrt
+from ._creation import asarray, astype, ones, samples
+from ._elementwise import isclose, named, sqrt, stored
 from ._manipulation import atleast_1d, broadcast_to, concat, expand_dims, moveaxis, ravel, reshape, stack
 from ._recurrence import Recurrence
 
 __all__ = [
     "all", "allclose", "amax", "amin", "any", "argmax", "argmin", "array_equal", "count_nonzero", "cumprod",
     "cumsum", "cumulative_prod", "cumulative_sum", "diff", "max", "mean", "median", "min", "percentile",
-    "prod", "quantile", "std", "sum", "var",
+    "prod", "ptp", "quantile", "std", "sum", "var",
 ]  # fmt: skip
 
 Axes = Integers | None
 
 
-def _reduce(name: str, x: ArrayLike, axis: Axes, keepdims: bool, dtype: DTypeLike = None) -> Array:
-    if dtype is not None:
-        return asarray(_reduce(name, asarray(x, dtype), axis, keepdims), dtype)
-    x = x if type(x) is Array else asarray(x)
-    if type(axis) is int:
-        return _core.reduce(x, name, [as_axis(axis, x.ndim)], keepdims)
-    return _core.reduce(x, name, None if axis is None else as_axes(axis, x.ndim), keepdims)
+class Reduction(Protocol):
+    def __call__(
+        self, x: ArrayLike, /, axis: Axes = None, *, out: Array | None = None, keepdims: bool = False
+    ) -> Array: ...
 
 
-def sum(x: ArrayLike, /, axis: Axes = None, dtype: DTypeLike = None, *, keepdims: bool = False) -> Array:
-    """The sum. Floats are added in float64, and integers in 64 bits."""
-    return _reduce("sum", x, axis, keepdims, dtype)
+class TypedReduction(Protocol):
+    def __call__(
+        self,
+        x: ArrayLike,
+        /,
+        axis: Axes = None,
+        dtype: DTypeLike = None,
+        out: Array | None = None,
+        keepdims: bool = False,
+    ) -> Array: ...
 
 
-def prod(x: ArrayLike, /, axis: Axes = None, dtype: DTypeLike = None, *, keepdims: bool = False) -> Array:
-    """The product. For floats it overflows only if the result does."""
-    return _reduce("prod", x, axis, keepdims, dtype)
+def _reduction(name: str, doc: str, kind: str | None = None) -> Reduction:
+    kind = kind or name
+
+    def function(
+        x: ArrayLike, /, axis: Axes = None, *, out: Array | None = None, keepdims: bool = False
+    ) -> Array:
+        x = x if type(x) is Array else asarray(x)
+        axes = axis if axis is None or type(axis) is int else as_axes(axis, x.ndim)
+        result = _core.reduce(x, kind, axes, keepdims)
+        return result if out is None else stored(result, out)
+
+    return named(function, name, doc)
 
 
-def mean(x: ArrayLike, /, axis: Axes = None, dtype: DTypeLike = None, *, keepdims: bool = False) -> Array:
-    """The mean. That of integers is float64."""
-    return _reduce("mean", x, axis, keepdims, dtype)
+def _typed_reduction(name: str, doc: str) -> TypedReduction:
+    def function(
+        x: ArrayLike,
+        /,
+        axis: Axes = None,
+        dtype: DTypeLike = None,
+        out: Array | None = None,
+        keepdims: bool = False,
+    ) -> Array:
+        x = x if type(x) is Array and dtype is None else asarray(x, dtype)
+        axes = axis if axis is None or type(axis) is int else as_axes(axis, x.ndim)
+        result = _core.reduce(x, name, axes, keepdims)
+        result = result if dtype is None else astype(result, dtype, copy=False)
+        return result if out is None else stored(result, out)
+
+    return named(function, name, doc)
+
+
+sum = _typed_reduction("sum", "The sum. Floats are added in float64, and integers in 64 bits.")
+prod = _typed_reduction("prod", "The product. For floats it overflows only if the result does.")
+mean = _typed_reduction("mean", "The mean. That of integers is float64.")
+max = amax = _reduction("max", "The greatest element, or NaN if there is one.")
+min = amin = _reduction("min", "The least element, or NaN if there is one.")
+argmax = _reduction("argmax", "The index of the first greatest element, or with no axis its flat index.")
+argmin = _reduction("argmin", "The index of the first least element, or with no axis its flat index.")
+all = _reduction("all", "Whether no element is false or 0.")
+any = _reduction("any", "Whether some element is true or not 0.")
+count_nonzero = _reduction("count_nonzero", "How many elements are true or not 0.", "count")
+_variance = _reduction("var", "The mean squared deviation from the mean.")
 
 
 def var(
@@ -53,7 +92,7 @@ def var(
     if correction and ddof:
         raise ValueError("give `correction` or `ddof`, not both")
     x, lost = asarray(x), float(correction or ddof)
-    variance = _reduce("var", x, axis, keepdims)
+    variance = _variance(x, axis, keepdims=keepdims)
     if not lost:
         return variance
     count = math.prod(x.shape[k] for k in as_axes(axis, x.ndim))
@@ -67,42 +106,9 @@ def std(
     return sqrt(var(x, axis, correction=correction, keepdims=keepdims, ddof=ddof))
 
 
-def max(x: ArrayLike, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
-    """The greatest element, or NaN if there is one."""
-    return _reduce("max", x, axis, keepdims)
-
-
-def min(x: ArrayLike, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
-    """The least element, or NaN if there is one."""
-    return _reduce("min", x, axis, keepdims)
-
-
-amax, amin = max, min
-
-
-def argmax(x: ArrayLike, /, axis: int | None = None, *, keepdims: bool = False) -> Array:
-    """The index of the first greatest element, or with no axis its flat index."""
-    return _reduce("argmax", x, axis, keepdims)
-
-
-def argmin(x: ArrayLike, /, axis: int | None = None, *, keepdims: bool = False) -> Array:
-    """The index of the first least element, or with no axis its flat index."""
-    return _reduce("argmin", x, axis, keepdims)
-
-
-def all(x: ArrayLike, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
-    """Whether no element is false or 0."""
-    return _reduce("all", x, axis, keepdims)
-
-
-def any(x: ArrayLike, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
-    """Whether some element is true or not 0."""
-    return _reduce("any", x, axis, keepdims)
-
-
-def count_nonzero(x: ArrayLike, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
-    """How many elements are true or not 0."""
-    return _reduce("count", x, axis, keepdims)
+def ptp(x: ArrayLike, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
+    """The greatest element less the least."""
+    return max(x, axis, keepdims=keepdims) - min(x, axis, keepdims=keepdims)
 
 
 def allclose(
@@ -191,6 +197,8 @@ def diff(
 ) -> Array:
     """Each element along `axis` less the one before, `n` times over. The ends may be added to first."""
     x = asarray(x)
+    if n == 0 and prepend is None and append is None:
+        return x
     axis = as_axis(axis, x.ndim)
     layer = (*x.shape[:axis], 1, *x.shape[axis + 1 :])
     parts = [asarray(part, device=x.device) for part in (prepend, x, append) if part is not None]

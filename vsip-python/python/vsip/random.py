@@ -13,7 +13,7 @@ from ._core import Array
 from ._creation import astype
 from ._manipulation import broadcast_shapes
 
-__all__ = ["Generator", "default_rng"]
+__all__ = ["Generator", "default_rng", "normal", "rand", "randint", "randn", "random", "seed", "uniform"]
 
 Size = Integers | None
 
@@ -58,3 +58,43 @@ def _shape(size: Size, *parameters: ArrayLike) -> list[int]:
 def default_rng(seed: int | None = None, *, device: DeviceLike = None) -> Generator:
     """A new `Generator`."""
     return Generator(seed, device=device)
+
+
+# NumPy's older functions share this stream, which is on the default device.
+_shared = Generator()
+
+
+def seed(seed: int | None = None) -> None:
+    """Restart the stream of this module's own functions."""
+    global _shared
+    _shared = Generator(seed)
+
+
+def random(size: Size = None) -> Array:
+    """`Generator.random`, from the shared stream."""
+    return _shared.random(size)
+
+
+def rand(*shape: int) -> Array:
+    """`random`, with each length as an argument."""
+    return _shared.random(shape)
+
+
+def randn(*shape: int) -> Array:
+    """`Generator.standard_normal` from the shared stream, with each length as an argument."""
+    return _shared.standard_normal(shape)
+
+
+def uniform(low: ArrayLike = 0.0, high: ArrayLike = 1.0, size: Size = None) -> Array:
+    """`Generator.uniform`, from the shared stream."""
+    return _shared.uniform(low, high, size)
+
+
+def normal(loc: ArrayLike = 0.0, scale: ArrayLike = 1.0, size: Size = None) -> Array:
+    """`Generator.normal`, from the shared stream."""
+    return _shared.normal(loc, scale, size)
+
+
+def randint(low: int, high: int | None = None, size: Size = None, dtype: DTypeLike = "int64") -> Array:
+    """`Generator.integers`, from the shared stream."""
+    return _shared.integers(low, high, size, dtype)

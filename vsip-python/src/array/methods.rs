@@ -4,9 +4,9 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyAttributeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pyclass::CompareOp;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyList, PyTuple};
 use vsip_core::op::Op;
-use vsip_core::operations::standard::{Binary, Unary, View};
+use vsip_core::operations::standard::{Binary, Unary};
 use vsip_core::{Complex, DType, Literal, f16, match_class};
 
 use super::{Array, subscript};
@@ -37,8 +37,12 @@ fn power(base: &Bound<PyAny>, exponent: &Bound<PyAny>, modulus: &Bound<PyAny>) -
 }
 
 impl Array {
-    fn part(&self, part: Op) -> Self {
-        self.at(View { part: Some(part), ..self.place() })
+    /// Whether a product with `other` is Python's, as in `[0] * mask.sum()`.
+    #[inline]
+    fn repeats(&self, other: &Bound<PyAny>) -> bool {
+        self.is_scalar()
+            && self.dtype().is_integer()
+            && (other.is_instance_of::<PyList>() || other.is_instance_of::<PyTuple>())
     }
 
     fn element_count(&self) -> usize {
@@ -65,10 +69,16 @@ impl Array {
     }
 
     fn __mul__(slf: &Bound<Self>, other: &Bound<PyAny>) -> Object {
+        if slf.get().repeats(other) {
+            return Ok(slf.py().NotImplemented());
+        }
         operator(Binary::Multiply, slf, other)
     }
 
     fn __rmul__(slf: &Bound<Self>, other: &Bound<PyAny>) -> Object {
+        if slf.get().repeats(other) {
+            return Ok(slf.py().NotImplemented());
+        }
         operator(Binary::Multiply, other, slf)
     }
 
@@ -200,6 +210,12 @@ impl Array {
         PyTuple::new(py, self.place().layout.strides().iter().map(|stride| stride * size))
     }
 
+    /// Whether it stands for one of NumPy's scalars, and not for an array with no axes.
+    #[getter]
+    fn _is_scalar(&self) -> bool {
+        self.is_scalar()
+    }
+
     /// The number of axes.
     #[getter]
     fn ndim(&self) -> usize {
@@ -228,7 +244,7 @@ impl Array {
     #[getter]
     fn real(slf: &Bound<Self>) -> Object {
         match slf.get().dtype().is_complex() {
-            true => slf.get().part(Op::Re).into_py_any(slf.py()),
+            true => slf.get().parts(slf.py(), Op::Re)?.into_py_any(slf.py()),
             false => slf.into_py_any(slf.py()),
         }
     }
@@ -240,9 +256,9 @@ impl Array {
 
     /// A view of the imaginary parts, or read-only zeros if it is real.
     #[getter]
-    fn imag(&self) -> PyResult<Self> {
+    fn imag(&self, py: Python) -> PyResult<Self> {
         if self.dtype().is_complex() {
-            return Ok(self.part(Op::Im));
+            return self.parts(py, Op::Im);
         }
         let zero = Literal::zero(self.dtype());
         let zeros =
@@ -255,7 +271,7 @@ impl Array {
         if !slf.get().dtype().is_complex() {
             return Err(PyAttributeError::new_err("a real array has no imaginary part to set"));
         }
-        Bound::new(slf.py(), slf.get().imag()?)?.set_item(slf.py().Ellipsis(), value)
+        Bound::new(slf.py(), slf.get().imag(slf.py())?)?.set_item(slf.py().Ellipsis(), value)
     }
 
     /// Compute it now, and return it. For a view, that computes the array that it is a view of.

@@ -15,6 +15,7 @@ use pyo3::prelude::*;
 use vsip_core::graph::Node;
 use vsip_core::layout::Layout;
 use vsip_core::memory::lock;
+use vsip_core::op::Op;
 use vsip_core::operations::standard::View;
 use vsip_core::{Context, DType, Result, Shape};
 
@@ -24,12 +25,16 @@ use crate::call::{detached, settled, sized};
 use crate::dlpack::Lender;
 use crate::error::guarded;
 
+pyo3::import_exception!(numpy.exceptions, AxisError);
+
 /// A lazy array on one device. It is computed when it is read, in as few kernels as its expression allows.
 #[pyclass(frozen, weakref, module = "vsip")]
 pub struct Array {
     base: Arc<Base>,
     /// `None` for the whole of the base.
-    view: Option<Box<View>>,
+    layout: Option<Box<Layout>>,
+    /// As in a [`View`].
+    part: Option<Op>,
     access: Access,
 }
 
@@ -83,16 +88,15 @@ impl Array {
     fn with_access(node: Node, access: Access, lender: Option<Lender>) -> Self {
         let (dtype, shape, len) = (node.dtype(), Shape::from_slice(node.shape()), node.len());
         let base = Base { node: node.into(), dtype, shape, len, lender, borrowers: 0.into() };
-        Self { base: base.into(), view: None, access }
+        Self { base: base.into(), layout: None, part: None, access }
     }
 
     pub fn dtype(&self) -> DType {
-        let is_part = self.view.as_ref().is_some_and(|view| view.part.is_some());
-        if is_part { self.base.dtype.real() } else { self.base.dtype }
+        if self.part.is_some() { self.base.dtype.real() } else { self.base.dtype }
     }
 
     pub fn shape(&self) -> &[usize] {
-        self.view.as_ref().map_or(&self.base.shape, |view| view.layout.shape())
+        self.layout.as_ref().map_or(&self.base.shape, |layout| layout.shape())
     }
 
     pub fn context(&self) -> Context {
@@ -133,9 +137,10 @@ impl Array {
         } else if self.base.is_lent() {
             detached(py, || lending::wait_for_borrowers(&base))?;
         }
-        match &self.view {
-            Some(view) => guarded(|| view.read(&base)),
-            None => Ok(base),
+        match (&self.layout, self.part) {
+            (None, None) => Ok(base),
+            (None, Some(part)) => guarded(|| Node::apply(part, [base])),
+            (Some(_), _) => guarded(|| self.place().read(&base)),
         }
     }
 
@@ -147,16 +152,32 @@ impl Array {
 
     /// Where it lies in its base.
     pub fn place(&self) -> View {
-        let whole = || View { layout: Layout::dense(&self.base.shape), part: None };
-        self.view.as_deref().cloned().unwrap_or_else(whole)
+        let whole = || Layout::dense(&self.base.shape);
+        View { layout: self.layout.as_deref().cloned().unwrap_or_else(whole), part: self.part }
     }
 
     /// Another name for some of its base.
     pub fn at(&self, view: View) -> Self {
+        let (layout, part) = (Some(view.layout.into()), view.part);
         match self.access {
-            Access::Scalar => Self::new(self.base_node()).at(view),
-            access => Self { base: self.base.clone(), view: Some(view.into()), access },
+            Access::Scalar => Self { layout, part, ..Self::new(self.base_node()) },
+            access => Self { base: self.base.clone(), layout, part, access },
         }
+    }
+
+    /// The real or the imaginary parts. Those of a number are numbers.
+    fn parts(&self, py: Python, part: Op) -> PyResult<Self> {
+        let (base, layout) = (self.base.clone(), self.layout.clone());
+        let view = Self { base, layout, part: Some(part), access: self.access };
+        if self.is_scalar() { view.value(py).map(Self::result) } else { Ok(view) }
+    }
+
+    /// `axis` counted from the start.
+    #[inline]
+    pub fn axis(&self, axis: isize) -> PyResult<usize> {
+        let ndim = self.shape().len();
+        let counted = if axis < 0 { axis + ndim as isize } else { axis } as usize;
+        if counted < ndim { Ok(counted) } else { Err(AxisError::new_err((axis, ndim))) }
     }
 
     pub fn viewed(&self, select: impl FnOnce(Layout) -> Result<Layout>) -> PyResult<Self> {

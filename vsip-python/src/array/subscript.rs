@@ -45,7 +45,9 @@ impl Key {
         } else if item.is(py.Ellipsis()) {
             Index::Ellipsis
         } else if let Ok(indices) = item.cast::<Array>() {
-            Index::Array(indices.get().value(py)?)
+            let is_integer = indices.get().is_scalar() && indices.get().dtype().is_integer();
+            let node = indices.get().value(py)?;
+            if is_integer { Index::Scalar(node) } else { Index::Array(node) }
         } else if !item.is_instance_of::<PyBool>()
             && let Ok(index) = clipped(item.clone())
         {
@@ -63,8 +65,10 @@ impl Key {
         Ok(())
     }
 
-    fn select(&self, array: &Array) -> PyResult<Selection> {
-        guarded(|| Selection::new(array.place(), &self.indices))
+    fn select(&self, py: Python, array: &Array) -> PyResult<Selection> {
+        let select = || Selection::new(array.place(), &self.indices);
+        let may_evaluate = self.indices.iter().any(|index| matches!(index, Index::Scalar(_)));
+        if may_evaluate { detached(py, select) } else { guarded(select) }
     }
 }
 
@@ -79,7 +83,7 @@ fn clipped(integer: Bound<PyAny>) -> PyResult<isize> {
 pub fn get(array: &Bound<Array>, key: &Bound<PyAny>) -> PyResult<Array> {
     let (py, key, array) = (array.py(), Key::new(key, array)?, array.get());
     let is_element = |index: &Index| matches!(index, Index::Integer(_));
-    match key.select(array)?.into_view() {
+    match key.select(py, array)?.into_view() {
         // One element is a number, which later writes leave alone.
         Ok(view) if view.layout.shape().is_empty() && key.indices.iter().all(is_element) => {
             array.at(view).value(py).map(Array::result)
@@ -98,7 +102,7 @@ pub fn get(array: &Bound<Array>, key: &Bound<PyAny>) -> PyResult<Array> {
 
 pub fn set(array: &Bound<Array>, key: &Bound<PyAny>, value: &Bound<PyAny>) -> PyResult<()> {
     let (py, target) = (array.py(), array.get());
-    let selection = Key::new(key, array)?.select(target)?;
+    let selection = Key::new(key, array)?.select(py, target)?;
     // `x[1:] += y` ends by assigning the view to itself.
     let is_same = |value: &Array| value.shares_base(target) && selection.is_view(&value.place());
     if value.cast::<Array>().is_ok_and(|value| is_same(value.get())) {

@@ -1,10 +1,12 @@
 //! Reductions, running sums, sorts and searches.
 
 use pyo3::prelude::*;
-use vsip_core::DType;
+use pyo3::types::PyInt;
+use smallvec::smallvec;
 use vsip_core::operations::histogram::{self as counting, Bins};
 use vsip_core::operations::uneven::{self, Interpolation};
 use vsip_core::operations::{Reduction, differences, searching, selection, standard};
+use vsip_core::{DType, Shape};
 
 use crate::array::Array;
 use crate::call::compute;
@@ -25,14 +27,20 @@ crate::exports!(
     interpolate
 );
 
+/// `axes` is one axis, a list of distinct ones that count from the start, or `None` for all.
 #[pyfunction]
 fn reduce(
     py: Python,
     x: &Array,
     reduction: Named<Reduction>,
-    axes: Option<Vec<usize>>,
+    axes: Option<&Bound<PyAny>>,
     keeps_axes: bool,
 ) -> PyResult<Array> {
+    let axes: Option<Shape> = match axes {
+        Some(axis) if axis.is_instance_of::<PyInt>() => Some(smallvec![x.axis(axis.extract()?)?]),
+        Some(axes) => Some(axes.extract::<Vec<usize>>()?.into()),
+        None => None,
+    };
     compute(py, [x], |[x]| standard::reduce(&x, reduction.0, axes.as_deref(), keeps_axes))
 }
 

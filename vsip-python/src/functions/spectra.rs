@@ -24,11 +24,12 @@ fn transform(
     py: Python,
     x: &Array,
     kind: Named<Transform>,
-    axis: usize,
-    len: usize,
-    norm: Named<Norm>,
+    axis: isize,
+    len: Option<usize>,
+    norm: Option<Named<Norm>>,
 ) -> PyResult<Array> {
-    compute(py, [x], |[x]| standard::transform(&x, kind.0, axis, len, norm.0))
+    let (axis, norm) = (x.axis(axis)?, norm.map_or(Norm::Backward, |norm| norm.0));
+    compute(py, [x], |[x]| standard::transform(&x, kind.0, axis, len, norm))
 }
 
 #[pyfunction]

@@ -81,7 +81,8 @@ fn concatenate(py: Python, parts: Vec<Bound<Array>>, axis: usize) -> PyResult<Ar
 }
 
 #[pyfunction]
-fn roll(py: Python, x: &Array, axis: usize, shift: isize) -> PyResult<Array> {
+fn roll(py: Python, x: &Array, axis: isize, shift: isize) -> PyResult<Array> {
+    let axis = x.axis(axis)?;
     compute(py, [x], |[x]| x.roll(axis, shift))
 }
 

@@ -1,6 +1,7 @@
 //! Fourier transforms of any type of number, with each of NumPy's scalings.
 
 use crate::graph::Node;
+use crate::layout::check_axis;
 use crate::op::Op;
 use crate::operations::expressions::with_literal;
 use crate::operations::signal::Norm;
@@ -8,14 +9,22 @@ use crate::operations::transforms::unscaled;
 use crate::primitive::Transform;
 use crate::{DType, Literal, Result, fail};
 
-/// A transform of length `len` along `axis`. Integers are taken as `f64`, and `f16` as `f32`.
+/// A transform of length `len` along `axis`, or else of the length that its elements imply. Integers are taken as `f64`, and `f16` as `f32`.
 pub fn transform(
     node: &Node,
     transform: Transform,
     axis: usize,
-    len: usize,
+    len: Option<usize>,
     norm: Norm,
 ) -> Result<Node> {
+    check_axis(node.shape(), axis)?;
+    let len = len.unwrap_or(match transform {
+        Transform::RealInverse => node.shape()[axis].saturating_sub(1).saturating_mul(2),
+        _ => node.shape()[axis],
+    });
+    if len == 0 {
+        fail!(InvalidArgument, "a transform needs at least 1 point, not 0");
+    }
     let samples = match node.dtype() {
         DType::C32 | DType::C64 if transform == Transform::RealForward => {
             fail!(Type, "a real transform does not take {}", node.dtype().numpy_name())

@@ -35,6 +35,7 @@ pub(super) fn phases(z: &Node) -> Result<Option<Node>> {
         [factor.re, factor.im].map(f64::from)
     });
     match parts {
+        Some([0.0, 1.0]) if x.shape() == z.shape() => Ok(Some(x.clone())),
         Some([0.0, rate]) if x.shape() == z.shape() => with_number(Op::Mul, x, rate).map(Some),
         _ => Ok(None),
     }

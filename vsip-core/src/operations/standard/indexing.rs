@@ -6,7 +6,7 @@ use super::View;
 use crate::graph::Node;
 use crate::layout::{Layout, Split, broadcast_shapes};
 use crate::op::Op;
-use crate::operations::expressions::{add, ramp, select, with_index, with_number};
+use crate::operations::expressions::{add, ramp, select, with_index};
 use crate::operations::searching::{argwhere, check_indices};
 use crate::{DType, Literal, Result, Shape, fail};
 
@@ -15,6 +15,8 @@ use crate::{DType, Literal, Result, Shape, fail};
 pub enum Index {
     /// One index, which counts from the end if it is negative.
     Integer(isize),
+    /// One index that is yet to be computed.
+    Scalar(Node),
     /// Python's `start:stop:step`, whose ends are clipped.
     Slice([Option<isize>; 3]),
     /// A new axis of length 1.
@@ -45,8 +47,12 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// Applies all but the arrays of `key`. Axes that it does not reach are kept.
+    /// Applies all but the arrays of `key`. Axes that it does not reach are kept. It may evaluate an [`Index::Scalar`].
     pub fn new(view: View, key: &[Index]) -> Result<Self> {
+        if key.iter().any(|index| matches!(index, Index::Scalar(_))) {
+            let key = without_scalars(key, view.layout.shape.len())?;
+            return Self::new(view, &key);
+        }
         let (mut layout, given) = (view.layout, key.iter().map(Index::axes).sum::<usize>());
         let Some(skipped) = layout.shape.len().checked_sub(given) else {
             fail!(Index, "{given} indices are too many for shape {:?}", layout.shape);
@@ -62,6 +68,7 @@ impl Selection {
                     layout = layout.index(axis, index)?;
                     continue;
                 }
+                Index::Scalar(_) => unreachable!("these have been replaced"),
                 Index::Slice(bounds) => layout = slice(layout, axis, *bounds)?,
                 Index::NewAxis => layout = layout.insert_axis(axis)?,
                 Index::Ellipsis => {
@@ -175,6 +182,22 @@ impl Selection {
     }
 }
 
+/// Where integers would make a view, scalars are read, so that a write to it reaches the base. Elsewhere they gather,
+/// and stay lazy.
+fn without_scalars(key: &[Index], ndim: usize) -> Result<Vec<Index>> {
+    let is_one = |index: &Index| matches!(index, Index::Integer(_) | Index::Scalar(_));
+    let is_element = key.len() == ndim && key.iter().all(is_one);
+    let is_view = !is_element && !key.iter().any(|index| matches!(index, Index::Array(_)));
+    let replaced = |index: &Index| match index {
+        Index::Scalar(node) if is_view && !node.is_traced() => {
+            Ok(Index::Integer(node.cast(DType::I64).element::<i64>(&[])? as isize))
+        }
+        Index::Scalar(node) => Ok(Index::Array(node.clone())),
+        _ => Ok(index.clone()),
+    };
+    key.iter().map(replaced).collect()
+}
+
 /// Indices into several axes of `shape`, as indices into the one axis that those make together.
 fn flat_indices(indexed: &[(usize, Node)], shape: &[usize]) -> Result<Node> {
     if let [(_, only)] = indexed {
@@ -223,8 +246,11 @@ fn wrapped(indices: &Node, len: usize) -> Result<Node> {
     }
     let indices =
         indices.cast(if dtype.size() <= 4 && len < 1 << 31 { DType::I32 } else { DType::I64 });
-    let end = super::Number::Integer(len as i128).literal(indices.dtype())?;
-    select(&with_number(Op::Lt, &indices, 0.0)?, &add(&indices, &indices.scalar(end))?, &indices)
+    let bits = indices.cast(indices.dtype().unsigned());
+    let end = super::Number::Integer(len as i128).literal(bits.dtype())?;
+    // Without signs, the sum is the lesser only if it has wrapped. So an index that is out of range stays as given.
+    let sum = add(&bits, &bits.scalar(end))?;
+    Ok(Node::apply(Op::Minimum, [sum, bits])?.cast(indices.dtype()))
 }
 
 fn resolve(index: isize, len: usize) -> Result<usize> {

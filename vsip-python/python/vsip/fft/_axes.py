@@ -6,7 +6,10 @@ from .._core import Array
 Lengths = Integers | None
 
 
-def check_options(workers: int | None, plan: None = None) -> None:
+def check_options(overwrite_x: bool, workers: int | None, plan: None = None) -> None:
+    # NumPy's transforms have `out` in the place of SciPy's `overwrite_x`.
+    if hasattr(overwrite_x, "__len__"):
+        unsupported("the argument `out` of a transform")
     if workers not in (None, -1):
         unsupported("a number of `workers`: set RAYON_NUM_THREADS")
     refuse(plan=plan)

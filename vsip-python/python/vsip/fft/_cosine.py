@@ -52,7 +52,7 @@ def _over_axes(name: str, doc: str) -> OverAxes:
         workers: int | None = None,
         orthogonalize: bool | None = None,
     ) -> Array:
-        check_options(workers)
+        check_options(overwrite_x, workers)
         if orthogonalize not in (None, norm == "ortho"):
             unsupported("an `orthogonalize` that differs from whether `norm` is 'ortho'")
         x = samples(x)

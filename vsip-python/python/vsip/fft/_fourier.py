@@ -78,14 +78,13 @@ def _along_one_axis(kind: str, doc: str) -> AlongOneAxis:
         *,
         plan: None = None,
     ) -> Array:
-        if workers is not None or plan is not None:
-            check_options(workers, plan)
+        if overwrite_x is not False or workers is not None or plan is not None:
+            check_options(overwrite_x, workers, plan)
         x = x if type(x) is Array else asarray(x)
-        axis = as_axis(axis, x.ndim)
-        n = check_length(_default_length(kind, x.shape[axis]) if n is None else n)
         if kind in _HERMITIAN:
-            return _transform(kind, x, {axis: n}, norm or "backward")
-        return _core.transform(x, kind, axis, n, norm or "backward")
+            n = _default_length(kind, x.shape[as_axis(axis, x.ndim)]) if n is None else n
+            return _transform(kind, x, {axis: check_length(n)}, norm or "backward")
+        return _core.transform(x, kind, axis, None if n is None else check_length(n), norm or None)
 
     return named(function, kind, doc)
 
@@ -103,7 +102,7 @@ def _over_axes(name: str, doc: str) -> OverAxes:
         *,
         plan: None = None,
     ) -> Array:
-        check_options(workers, plan)
+        check_options(overwrite_x, workers, plan)
         x = asarray(x)
         lengths = lengths_by_axis(x, s, axes)
         if not lengths and kind in ("fft", "ifft"):
