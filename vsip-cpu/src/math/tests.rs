@@ -95,7 +95,7 @@ fn sweep<T: Float>(step: f64) -> Vec<T> {
     let dense = spans.into_iter().flat_map(|span| fractions(step).map(move |x| x * span));
     let spread = fractions(step).map(|x| (low + x * (high - low)).exp2());
     let near_one = fractions(step).flat_map(|x| [-1.0, 1.0].map(|s| 1.0 + s * (-52.0 * x).exp2()));
-    let turns = fractions(step).map(|x| (24.0 * x).exp2().round() * FRAC_PI_2);
+    let turns = fractions(step).map(|x| (33.0 * x).exp2().round() * FRAC_PI_2);
     dense.chain(spread).chain(near_one).chain(turns).enumerate().map(signed).map(T::of).collect()
 }
 

@@ -12,18 +12,14 @@ const ATAN_SERIES: [f64; 19] = inverse_odd_numbers(1.0);
 /// For negated squares of up to `tan²(π/8)`.
 const ATAN_FOR_F32: [f64; 5] = economised(ATAN_SERIES, -0.1716);
 
-/// π/2 as a sum. All parts but the last have 27 bits, so their multiples below 2^26 are exact.
-const QUARTER_TURN_FOR_F64: [f64; 5] = [
-    1.570796325802803,
-    9.920935739593517e-10,
-    5.721188709663575e-18,
-    1.6446256892965207e-26,
-    4.3359050650618903e-35,
-];
+/// π/2 as a sum. All parts but the last have 21 bits, so their multiples below 2^32 are exact.
+const QUARTER_TURN_FOR_F64: [f64; 6] = [1.570796012878418, 3.139164164167596e-07, 6.223369259164557e-14, 2.9127304114676625e-20, 1.644624610775752e-26, 1.082856673921914e-32];
+/// The same with 27 bits.
 const QUARTER_TURN_FOR_F32: [f64; 2] = [1.570796325802803, 9.920935796805404e-10];
 
-/// The largest angle for which those sums are precise enough.
-const LARGEST_ANGLE: f64 = (1 << 24) as f64;
+/// The largest angles for which those sums are precise enough.
+const LARGEST_FOR_F64: f64 = (1_u64 << 32) as f64;
+const LARGEST_FOR_F32: f64 = (1 << 24) as f64;
 
 /// An angle as a number of quarter turns and a rest of at most π/4.
 struct Reduced<T: Float> {
@@ -34,19 +30,21 @@ struct Reduced<T: Float> {
 }
 
 impl<T: Float> Reduced<T> {
-    /// Covers angles up to `LARGEST_ANGLE`.
+    /// Covers angles up to the largest for its type.
     #[inline(always)]
     fn new(x: T) -> Self {
         // The low bits of this sum are those of the nearest integer, with no conversion that has to saturate.
         let shifted = x.widen() * FRAC_2_PI + f64::ROUNDER;
         let turns = shifted - f64::ROUNDER;
-        let parts: &[f64] =
-            if T::IS_DOUBLE { &QUARTER_TURN_FOR_F64 } else { &QUARTER_TURN_FOR_F32 };
+        let (parts, largest): (&[f64], _) = match T::IS_DOUBLE {
+            true => (&QUARTER_TURN_FOR_F64, LARGEST_FOR_F64),
+            false => (&QUARTER_TURN_FOR_F32, LARGEST_FOR_F32),
+        };
         let mut rest = x.widen();
         for part in parts {
             rest -= turns * part;
         }
-        let rest = if x.abs() <= T::of(LARGEST_ANGLE) { T::of(rest) } else { T::NAN };
+        let rest = if x.abs() <= T::of(largest) { T::of(rest) } else { T::NAN };
         let square = rest * rest;
         Self {
             quarter_turns: (shifted.to_bits() as i32).into(),
