@@ -121,7 +121,7 @@ fn every_length_to_1100_is_accurate() {
 #[test]
 fn so_is_every_length_that_is_built_from_short_ones() {
     let scarce = Scarce::with_short_transforms(&Device::cpu());
-    let lens = (1..=300).chain([1009, 1024, 4096, 6000, 10_007]).collect::<Vec<_>>();
+    let lens = (1..=300).chain([630, 1009, 1024, 1350, 4096, 6000, 10_007]).collect::<Vec<_>>();
     lens.into_par_iter().for_each(|len| scarce.device().scope(|| check_length(len)));
 }
 
@@ -147,6 +147,7 @@ fn long_and_awkward_transforms_take_few_passes_on_a_large_gpu() -> Outcome {
         assert_eq!([passes(samples.rfft())?, passes(bins.irfft(1 << 18).cast())?], [2, 2]);
         // Its third kernel makes the twiddles.
         assert_eq!(samples.rfft().explain().kernel_count(), 3);
+        assert_eq!((samples.rfft() * bins.row(0)).irfft(1 << 18).explain().kernel_count(), 6);
         // A cluster of blocks holds these.
         for row in [rows(1 << 15)?, rows(1 << 16)?] {
             assert_eq!([passes(row.fft())?, passes((row.fft() * row.row(0)).ifft())?], [1, 1]);

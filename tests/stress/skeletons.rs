@@ -174,7 +174,9 @@ const PRIMITIVES: &[Case] = &[
         Ok((stored((3, 1009), 1)?.fft() * noise(1009, 2)).ifft().re().flatten())
     }),
     ("a long real FFT", || Ok(stored((2, 40_000), 1)?.rfft().norm().flatten())),
-    ("its inverse", || Ok(stored((2, 20_001), 1)?.cast::<Complex<f32>>().irfft(40_000).flatten())),
+    ("a longer one and its inverse", || {
+        Ok(stored((2, 140_000), 1)?.rfft().irfft(140_000).flatten())
+    }),
     ("a resampler in a chain", || {
         let (x, mut resampler) =
             (stored((19, 1470), 1)?, Resampler::new(&stored(1600, 2)?, 160, 147)?);

@@ -24,6 +24,8 @@ const ADJACENT_COLUMNS: usize = 4;
 const SHORT_COLUMN: usize = 512;
 /// A pass with a transposed load is as fast up to this length.
 const LONG_COLUMN: usize = 2048;
+/// A cluster of blocks can take a complex line in one pass, up to this many times the longest.
+const POOLED_LINES: usize = 4;
 
 /// The result of `fft` in `shape`. `input` has its operand's elements, in any shape.
 pub(super) fn transform(input: &Node, fft: Fft, shape: &[usize]) -> Result<Node> {
@@ -104,17 +106,19 @@ fn first_factor(
     }
 }
 
-/// The length of the real columns of an even real transform, if it takes four steps.
+/// The length of the real columns of an even real transform, unless a transform of pairs is as quick.
 fn real_factor(fft: Fft, limits: FftLimits) -> Option<usize> {
     let (len, longest) = (fft.split.len, limits.longest(fft.dtype));
+    let (most, is_forward) = (longest / ADJACENT_COLUMNS, fft.transform == Transform::RealForward);
     // The first pass is quickest on short columns, until those of the second would be too long.
-    let wanted = match fft.transform {
-        _ if len / LONG_COLUMN > longest / ADJACENT_COLUMNS => SHORT_COLUMN,
-        Transform::RealForward => len / LONG_COLUMN,
-        _ => (len / SHORT_COLUMN).min(longest / ADJACENT_COLUMNS),
+    let wanted = match len / LONG_COLUMN {
+        rows if rows > most && is_forward && len / 2 <= most * most => return None,
+        rows if rows > most => SHORT_COLUMN,
+        rows if is_forward => rows,
+        _ => (len / SHORT_COLUMN).min(most),
     };
     let points = (wanted.max(SHORT_COLUMN) / 2).min(longest);
-    (len / 2 > longest && limits.has_radices_for(len / 2, fft.dtype))
+    (len / 2 > POOLED_LINES * longest && limits.has_radices_for(len / 2, fft.dtype))
         .then(|| 2 * largest_factor_up_to(len / 2, points))
 }
 
@@ -147,7 +151,7 @@ fn bluestein(input: &Node, fft: Fft, limits: FftLimits) -> Result<Node> {
     mul(&slice(&convolved, 1, 0..len)?, &slice(&chirp, 0, 0..len)?)
 }
 
-/// A long even length takes four steps on half of the bins. Another even one is a complex transform of
+/// A long even length takes four steps on half of the bins. Any other even one is a complex transform of
 /// pairs of samples, whose bins are then separated.
 fn real_forward(input: &Node, fft: Fft, limits: FftLimits) -> Result<Node> {
     let (Split { outer, len, inner }, half) = (fft.split, fft.split.len / 2);
@@ -187,8 +191,12 @@ fn half_rows(bins: &Node, columns: usize) -> Result<Node> {
             ([outer, rows, columns / 2 + 1, inner], [line, direction * row, direction * bin, 1]);
         bins.region(Layout::within(bins.len(), first * inner, &shape, &strides)?)
     };
-    let mirrored = conj(&part(rows / 2 * columns, rows / 2, -1)?)?;
-    Node::concatenate(1, &[part(0, rows.div_ceil(2), 1)?, mirrored])
+    let near = rows.div_ceil(2);
+    let joined =
+        Node::concatenate(1, &[part(0, near, 1)?, part(rows / 2 * columns, rows / 2, -1)?])?;
+    // A join computes every part at each place, so a part that was more than a view might be stored.
+    let is_near = with_number(Op::Lt, &ramp(bins, index_type(rows), rows)?, near as f64)?;
+    select(&is_near.reshape(&[rows, 1, 1])?, &joined, &conj(&joined)?)
 }
 
 fn real_inverse(input: &Node, fft: Fft, limits: FftLimits) -> Result<Node> {

@@ -13,7 +13,14 @@ const ATAN_SERIES: [f64; 19] = inverse_odd_numbers(1.0);
 const ATAN_FOR_F32: [f64; 5] = economised(ATAN_SERIES, -0.1716);
 
 /// π/2 as a sum. All parts but the last have 21 bits, so their multiples below 2^32 are exact.
-const QUARTER_TURN_FOR_F64: [f64; 6] = [1.570796012878418, 3.139164164167596e-07, 6.223369259164557e-14, 2.9127304114676625e-20, 1.644624610775752e-26, 1.082856673921914e-32];
+const QUARTER_TURN_FOR_F64: [f64; 6] = [
+    1.570796012878418,
+    3.139164164167596e-07,
+    6.223369259164557e-14,
+    2.9127304114676625e-20,
+    1.644624610775752e-26,
+    1.082856673921914e-32,
+];
 /// The same with 27 bits.
 const QUARTER_TURN_FOR_F32: [f64; 2] = [1.570796325802803, 9.920935796805404e-10];
 
