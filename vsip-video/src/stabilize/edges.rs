@@ -13,8 +13,8 @@ use super::similarity::Similarity;
 /// An acceleration of this many coarse samples counts half as much as the largest.
 const LARGE: f64 = 2.0;
 /// A piece's share is halved where it is this certain, or where the acceleration is this many coarse samples.
-const MIN_CERTAINTY: f64 = 0.015;
-const MIN_ACCELERATION: f64 = 0.27;
+const MIN_CERTAINTY: f64 = 0.005;
+const MIN_ACCELERATION: f64 = 0.3;
 /// A wrong match counts as no more than this share, either way.
 const MAX_SHARE: f64 = 2.0;
 /// The correction fades out as a side lacks these shares. They are far below a half, since the share swings about its
@@ -59,8 +59,11 @@ impl Lacks {
             let shown = then.shown(now.shown(fitted));
             let whole = dot(shown, fitted).max(0.0);
             let sum = dot(shown, then.own - now.own).clamp(-MAX_SHARE * whole, MAX_SHARE * whole);
-            let weight = whole + MIN_CERTAINTY * fitted.norm_sqr() + MIN_ACCELERATION.powi(2);
-            mean.add(Mean { sum, weight }, (fitted.norm_sqr() + LARGE.powi(2)).recip());
+            let square = fitted.norm_sqr();
+            // The two doubts multiply. Added, they would hide a faint strip under all but large accelerations.
+            let certainty = whole / square.max(f64::MIN_POSITIVE);
+            let weight = (certainty + MIN_CERTAINTY) * (square + MIN_ACCELERATION.powi(2));
+            mean.add(Mean { sum, weight }, (square + LARGE.powi(2)).recip());
         }
     }
 

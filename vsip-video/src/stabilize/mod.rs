@@ -3,8 +3,8 @@
 //! `track` measures the motion of blocks, and `fit` and `surround` find the camera's among it. `shake`, `background`
 //! and `edges`, which reads `rim`, decide whether there is shake, and `trust` and `segmentation` in which frames the fit
 //! is the camera's. `wiener` keeps what stands above the fit's errors, `path` smooths that with `trend`
-//! and `lag`, and `harm` checks the result. `bars` and `overlay` find what must stay in place. `draw` warps each
-//! frame, and `layers` fills what it lacks from the frames that `patches` picks.
+//! and `lag`, `harm` checks the result, and `limiter` keeps it from adding shake. `bars` and `overlay` find what must
+//! stay in place. `draw` warps each frame, and `layers` fills what it lacks from the frames that `patches` picks.
 
 mod background;
 mod bars;
@@ -16,6 +16,7 @@ mod harm;
 mod lag;
 mod layers;
 mod least_squares;
+mod limiter;
 mod means;
 mod overlay;
 mod patches;

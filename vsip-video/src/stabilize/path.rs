@@ -12,6 +12,7 @@ use super::field::Flow;
 use super::harm::{self, Step};
 use super::lag::Lag;
 use super::least_squares::Variances;
+use super::limiter::Limiter;
 use super::pyramid::Pyramid;
 use super::ramp;
 use super::shake;
@@ -23,6 +24,8 @@ use super::wiener::sure_path;
 const MIN_HISTORY: usize = 30;
 /// Swings are shake from this share of the frame's diagonal, and this share of a fine sample.
 const MIN_SWING: [f64; 2] = [1.0 / 900.0, 0.4];
+/// A change of speed by this share of the least swing does not show.
+const SLACK: f64 = 0.03;
 /// The trend filter's penalty at a radius of `MIN_HISTORY`. It then flattens swings of up to about 20 frames.
 const PENALTY: f64 = 35.0;
 /// Beyond this share of the frame's shorter side a correction grows ever more slowly, to half as much again.
@@ -80,8 +83,9 @@ pub struct Path {
     /// From 0 to 1, how far the last frame's correction had faded in.
     gain: f64,
     edges: EdgeTest,
-    /// That of the shifts, and that of the turns.
+    /// Those of the shifts, and those of the turns.
     lags: [Lag; 2],
+    limiters: [Limiter; 2],
 }
 
 impl Path {
@@ -99,6 +103,7 @@ impl Path {
             gain: 0.0,
             edges: EdgeTest::default(),
             lags: Default::default(),
+            limiters: [(); 2].map(|()| Limiter::new(radius, SLACK * min_swing)),
         }
     }
 
@@ -170,7 +175,8 @@ impl Path {
 
         let earlier = shot.iter().position(|other| other.distance == 0)?;
         if earlier == 0 {
-            (self.edges, self.lags) = Default::default();
+            self.edges = EdgeTest::default();
+            self.restart();
         }
         let votes = (shot.iter().map(|other| &self.frames[other.frame - self.first].votes))
             .zip(wide.iter().copied());
@@ -189,7 +195,8 @@ impl Path {
             _ => (self.gain - 1.0 / SLEW, self.gain + 1.0 / SLEW),
         };
         if gain == 0.0 && least <= 0.0 {
-            (self.gain, self.lags) = Default::default();
+            self.gain = 0.0;
+            self.restart();
             return None;
         }
         let start = shot.len() - narrow.len();
@@ -216,23 +223,32 @@ impl Path {
             .map(|other| self.at(other.frame).variances)
             .map(|Variances { shift, factor }| (shift, factor * lever * lever))
             .unzip();
-        let [shift_lag, turn_lag] = &mut self.lags;
+        let ([shift_lag, turn_lag], [shift_limiter, turn_limiter]) =
+            (&mut self.lags, &mut self.limiters);
         let parts = [
-            (shifts, shift_variances, shift_noise, shift_lag),
-            (turns, turn_variances, turn_noise, turn_lag),
+            (shifts, shift_variances, shift_noise, shift_lag, shift_limiter),
+            (turns, turn_variances, turn_noise, turn_lag, turn_limiter),
         ];
-        let [shift, turn] = parts.map(|(points, variances, noise, lag)| {
+        let [shift, turn] = parts.map(|(points, variances, noise, lag, limiter)| {
             let sure = sure_path(&points, &variances, &trusts);
             // What is left out makes the path drift, and a pan against that drift would pass for shake.
             let noise = noise.min(shake::amplitude(&sure, &wide));
             let (path, now) = (smooth(&sure, noise), earlier - start);
             let next = now.max(1).min(path.len() - 1);
             let step = path[next] - path[next.saturating_sub(1)];
-            path[now] - lag.follow(step, noise.max(min_noise), trusts[earlier]) - sure[earlier]
+            let behind = lag.follow(step, noise.max(min_noise), trusts[earlier]);
+            let wanted: Vec<Point> = path.iter().map(|point| point - behind).collect();
+            limiter.follow(&sure, &wanted, now)
         });
         self.gain = gain;
         let gain = ramp(self.gain, [0.0, 1.0]) * self.fade(shot);
         (gain > 0.0).then(|| self.bounded(pose(shift, turn).scaled(gain)))
+    }
+
+    /// Lets the next correction start afresh.
+    fn restart(&mut self) {
+        self.lags = Default::default();
+        self.limiters.iter_mut().for_each(Limiter::restart);
     }
 
     /// From 0 to 1, how far the frame is from where the track is lost, as in a blur or behind a subject. There two frames

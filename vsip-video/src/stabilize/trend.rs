@@ -21,10 +21,7 @@ pub fn trend(points: &[Point], weights: &[f64], noise: f64, penalty: f64) -> Vec
     }
     let mut path = smoothed(points, weights, &vec![FIRST_STIFFNESS; points.len() - 2]);
     for _ in 1..ROUNDS {
-        let bends: Vec<f64> = path
-            .windows(3)
-            .map(|three| (three[0] - 2.0 * three[1] + three[2]).norm_sqr().sqrt() / noise)
-            .collect();
+        let bends: Vec<f64> = bends(&path).map(|bend| bend / noise).collect();
         // Sharing each bend with its neighbours rounds the corners over a few frames.
         let stiffness = |k: usize| {
             let bend = bends[k.saturating_sub(1)..bends.len().min(k + 2)].iter().sum::<f64>() / 3.0;
@@ -35,8 +32,13 @@ pub fn trend(points: &[Point], weights: &[f64], noise: f64, penalty: f64) -> Vec
     path
 }
 
+/// The size of each change of velocity.
+pub fn bends(path: &[Point]) -> impl DoubleEndedIterator<Item = f64> {
+    path.windows(3).map(|three| (three[0] - 2.0 * three[1] + three[2]).norm_sqr().sqrt())
+}
+
 /// Whittaker's smoother: the path with the least sum of weighted squares of its errors and its accelerations.
-fn smoothed(points: &[Point], weights: &[f64], stiffness: &[f64]) -> Vec<Point> {
+pub fn smoothed(points: &[Point], weights: &[f64], stiffness: &[f64]) -> Vec<Point> {
     // Each row of the normal equations, from its diagonal on. Two more rows spare the loops a test for the end.
     let mut rows: Vec<[f64; 3]> =
         weights.iter().chain(&[0.0; 2]).map(|&weight| [weight, 0.0, 0.0]).collect();
