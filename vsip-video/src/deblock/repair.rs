@@ -5,9 +5,9 @@ use vsip::prelude::*;
 
 use super::borders::Borders;
 use super::cosine::SIDE;
-use super::shrink::{Shrinker, Treatment};
+use super::shrink::{SHIFTS, Shrinker, Treatment};
 use super::survey::Surveyor;
-use super::temporal::{Blender, Neighbour};
+use super::temporal::{Blender, Neighbour, running_mean};
 use super::weights::Sets;
 use super::{Damage, motion, tiles};
 use crate::levels::Levels;
@@ -31,7 +31,11 @@ pub struct Repairer<T: Component> {
     blender: Blender,
     /// The luma of the frame before the held one.
     previous: Option<Matrix<f32>>,
+    /// The running mean of the luma up to that frame, since the last that was left untouched.
+    earlier: Option<Matrix<f32>>,
     held: Option<Shrunk<T>>,
+    /// The frames that it has taken.
+    taken: usize,
 }
 
 /// A frame that has been filtered within itself.
@@ -55,7 +59,9 @@ impl<T: Component> Repairer<T> {
             shrinker: Shrinker::new()?,
             blender: Blender::new()?,
             previous: None,
+            earlier: None,
             held: None,
+            taken: 0,
         })
     }
 
@@ -67,6 +73,7 @@ impl<T: Component> Repairer<T> {
         borders: Option<Borders>,
     ) -> Result<Option<Repaired<T>>> {
         let format = source.format();
+        let is_blended = Surveyor::can_judge(&format);
         let threshold = self.strength * base_threshold(damage);
         let threshold =
             (threshold >= MIN_THRESHOLD).then(|| threshold * (1 << (format.depth - 8)) as f32);
@@ -74,15 +81,15 @@ impl<T: Component> Repairer<T> {
             Some(threshold) => {
                 let weights = &self.sets.weights(damage)?;
                 let step = Some(damage.step / base_threshold(damage));
-                let treatment = Treatment { grid: damage.grid, step, threshold, weights };
+                let shifts = SHIFTS[if is_blended { self.taken % SHIFTS.len() } else { 0 }];
+                let treatment = Treatment { grid: damage.grid, shifts, step, threshold, weights };
                 tiles::filter(&self.shrinker, &source.luma().insert_axis(Axis(0)), treatment)?
                     .index_axis(Axis(0), 0)
             }
             None => source.luma().cast(),
         };
-        let needs_motion = |held: &&Shrunk<T>| {
-            held.threshold.or(threshold).is_some() && Surveyor::can_judge(&format)
-        };
+        self.taken += 1;
+        let needs_motion = |held: &&Shrunk<T>| held.threshold.or(threshold).is_some() && is_blended;
         let motion = (self.held.as_ref().filter(needs_motion))
             .map(|held| motion::between(&source.luma_bytes(), &held.source.luma_bytes()))
             .transpose()?;
@@ -100,6 +107,10 @@ impl<T: Component> Repairer<T> {
             Some(threshold) => self.result(&frame, threshold)?,
             None => frame.source.clone(),
         };
+        let earlier = self.earlier.take();
+        if frame.threshold.is_some() && Surveyor::can_judge(&frame.source.format()) {
+            self.earlier = Some(running_mean(earlier, &frame.luma)?);
+        }
         self.previous = Some(frame.luma);
         Ok(Some(Repaired { source: frame.source, result, damage: frame.damage }))
     }
@@ -113,7 +124,8 @@ impl<T: Component> Repairer<T> {
         let after = self.held.as_ref().and_then(|next| {
             Some(Neighbour { luma: &next.luma, motion: next.motion.clone()?.map(|shifts| -shifts) })
         });
-        let luma = self.blender.apply(&frame.luma, before.into_iter().chain(after), threshold)?;
+        let neighbours = before.into_iter().chain(after);
+        let luma = self.blender.apply(&frame.luma, neighbours, self.earlier.as_ref(), threshold)?;
 
         let (down, across) = format.chroma.steps();
         let grid = (
@@ -122,6 +134,8 @@ impl<T: Component> Repairer<T> {
         );
         let treatment = Treatment {
             grid,
+            // With no mean across frames, other shifts would make it flicker.
+            shifts: SHIFTS[0],
             // After a crop that is only one of the grids that the chroma may have.
             step: (frame.damage.grid == (0, 0))
                 .then(|| frame.damage.step / base_threshold(frame.damage)),

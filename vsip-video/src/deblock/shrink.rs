@@ -7,9 +7,13 @@ use super::cosine::{Dct, SIDE, table};
 use super::weights::Weights;
 use crate::Component;
 
-/// The rows and the columns by which blocks are moved off the codec's grid. None is 4, since the luma's grid tells
-/// that of subsampled chroma only to within 4.
-const SHIFTS: [(usize, usize); 3] = [(1, 3), (3, 6), (6, 1)];
+/// The rows and the columns by which blocks are moved off the codec's grid.
+pub type Shifts = [(usize, usize); 3];
+/// Frames take these in turn, so that in a still shot the mean across frames is one over nine shifts. The later are mirror
+/// images of the first, which the weights suit as well. None is 4, since the luma's grid tells that of subsampled chroma
+/// only to within 4.
+pub const SHIFTS: [Shifts; 3] =
+    [[(1, 3), (3, 6), (6, 1)], [(7, 5), (5, 2), (2, 7)], [(1, 5), (3, 2), (6, 7)]];
 /// The weights of a block's rows, and of its columns. It is least sure of its edges.
 const WINDOW: [f32; SIDE] = [0.35, 0.62, 0.87, 1.0, 1.0, 0.87, 0.62, 0.35];
 /// A coefficient `c` has the size `|c| / (|c| + KNEE)`. That is below 1, so no picture can make the change large.
@@ -22,6 +26,7 @@ const MAX_TRUST: f32 = 8.0;
 pub struct Treatment<'a> {
     /// The first row and column at which a block starts.
     pub grid: (usize, usize),
+    pub shifts: Shifts,
     /// If the change is to be corrected on that grid: the quantiser's step, in thresholds.
     pub step: Option<f32>,
     /// In the planes' own levels.
@@ -51,7 +56,7 @@ impl Shrinker {
     pub fn apply<T: Component>(
         &self,
         image: &Matrix<T>,
-        Treatment { threshold, weights: fitted, step, .. }: Treatment<'_>,
+        Treatment { shifts, threshold, weights: fitted, step, .. }: Treatment<'_>,
     ) -> Result<Tensor<f32>> {
         let (pitch, flat) = (image.dim().1 / SIDE, image.flatten().evaluated()?);
         let (rows, width) = (image.dim().0 / SIDE - 1, image.dim().1 as isize);
@@ -65,9 +70,9 @@ impl Shrinker {
             Ok(samples.reshape((SIDE, SIDE, samples.len() / SIDE.pow(2))))
         };
         // On a GPU a launch takes longer than its work, and on the CPU more blocks would not stay in cache.
-        let together = if image.device().is_cpu() { 1 } else { SHIFTS.len() };
+        let together = if image.device().is_cpu() { 1 } else { shifts.len() };
         let mut terms = [Vec::new(), Vec::new()];
-        for shifts in SHIFTS.chunks(together) {
+        for shifts in shifts.chunks(together) {
             let shifted: Vec<_> = shifts.iter().copied().map(blocks).collect();
             let (samples, weights) =
                 self.estimate(&in_thresholds(concatenate(Axis(2), &shifted))?, fitted)?;

@@ -118,11 +118,11 @@ fn check<T: Component>(mut format: Format, grid: (usize, usize), count: usize) {
     for (k, (before, after)) in planes(&source).iter().zip(planes(&result)).enumerate() {
         let expected = match k {
             0 => {
-                let own = within(before / threshold, grid, &fitted);
-                blended(&own, &vec![own.clone(); count.min(3) - 1]) * threshold
+                let own = |number: usize| within(before / threshold, grid, number, &fitted);
+                blended(&(0..count).map(own).collect::<Vec<_>>(), count / 2) * threshold
             }
-            1 | 2 if grid == (0, 0) => within(before / chroma, grid, &fitted) * chroma,
-            1 | 2 => shrunk(&(before / chroma), chroma_grid, &fitted) * chroma,
+            1 | 2 if grid == (0, 0) => within(before / chroma, grid, 0, &fitted) * chroma,
+            1 | 2 => shrunk(&(before / chroma), chroma_grid, 0, &fitted) * chroma,
             _ => before.clone(),
         };
         let errors = (after - expected.clamp(0.0, format.peak().into())).abs();
@@ -178,13 +178,27 @@ fn a_moving_scene_gains_from_its_neighbours() {
 }
 
 #[test]
+fn a_still_scene_gains_from_its_repeats_and_does_not_flicker() {
+    let clean = scene(96, 128);
+    let clip = vec![grey(&coded(&clean, 32.0)); 16];
+    let [alone, among] = [&clip[..1], &clip].map(|clip| run(clip, Deblocking::default()));
+    let [alone, before, last] = [&alone[0], &among[13], &among[14]].map(|(frame, _)| luma(frame));
+    let gain = 10.0 * (power(&(alone - &clean)) / power(&(&last - &clean))).log10();
+    let flicker = power(&(last - before)).sqrt();
+    assert!(gain > 0.05 && flicker < 0.3, "{gain} dB, and {flicker} levels");
+}
+
+#[test]
 fn another_scene_leaves_no_ghost_across_a_cut() {
     let own = grey(&coded(&scene(96, 128), 32.0));
     let stripes =
         Plane::from_shape_fn((96, 128), |(y, x)| (40 + (y + 2 * x) / 11 % 2 * 150) as f64);
     let other = grey(&coded(&stripes, 32.0));
     let alone = luma(&run(std::slice::from_ref(&own), settings(1.0, Some(32.0)))[0].0);
-    let between = luma(&run(&[other.clone(), own, other], settings(1.0, Some(32.0)))[1].0);
+    // The fourth frame has the same shifts as the first.
+    let mut clip = vec![other; 5];
+    clip[3] = own;
+    let between = luma(&run(&clip, settings(1.0, Some(32.0)))[3].0);
     let ghost = between - alone;
     assert!(power(&ghost) < 0.1 && ghost.iter().all(|level| level.abs() <= 3.0), "{ghost}");
 }

@@ -64,14 +64,16 @@ fn sizes(coefficients: &Plane) -> Plane {
     sizes
 }
 
-/// The shrinkage of docs/deblocking.md, block by block, on samples in thresholds.
-pub fn shrunk(plane: &Plane, grid: (usize, usize), fitted: &[Plane; 11]) -> Plane {
+/// The shrinkage of docs/deblocking.md, block by block, on samples in thresholds. The frame's `number` mirrors the shifts.
+pub fn shrunk(plane: &Plane, grid: (usize, usize), number: usize, fitted: &[Plane; 11]) -> Plane {
     let window = [0.35, 0.62, 0.87, 1.0, 1.0, 0.87, 0.62, 0.35];
     let window = Plane::from_shape_fn((8, 8), |(y, x)| window[y] * window[x]);
     let layer = |k: usize, inputs: Plane| fitted[2 * k].dot(&inputs) + &fitted[2 * k + 1];
     let leaky = |sums: Plane| sums.mapv(|sum| if sum < 0.0 { sum / 8.0 } else { sum });
     let (mut sums, mut weights) = (Plane::zeros(plane.dim()), Plane::zeros(plane.dim()));
     for (down, across) in [(1, 3), (3, 6), (6, 1)] {
+        let (down, across) =
+            [(down, across), (8 - down, 8 - across), (down, 8 - across)][number % 3];
         for corner in corners(plane.dim(), (grid.0 + down, grid.1 + across)) {
             let coefficients = spectrum(plane, corner);
             let sizes = sizes(&coefficients);
@@ -106,16 +108,17 @@ fn corrected(coded: &Plane, shrunk: &Plane, grid: (usize, usize), fitted: &[Plan
 }
 
 /// Both steps. The margin stands for the mirrored samples, which share blocks with the plane's own.
-pub fn within(plane: Plane, grid: (usize, usize), fitted: &[Plane; 11]) -> Plane {
+pub fn within(plane: Plane, grid: (usize, usize), number: usize, fitted: &[Plane; 11]) -> Plane {
     let (height, width) = plane.dim();
     let wide = |(y, x)| mirrored(&plane, y as isize - 16, x as isize - 16);
     let wide = Plane::from_shape_fn((height + 32, width + 32), wide);
-    let wide = corrected(&wide, &shrunk(&wide, grid, fitted), grid, fitted);
+    let wide = corrected(&wide, &shrunk(&wide, grid, number, fitted), grid, fitted);
     wide.slice(s![16..16 + height, 16..16 + width]).to_owned()
 }
 
-/// Its mean across frames, with `neighbours` that are already in place.
-pub fn blended(plane: &Plane, neighbours: &[Plane]) -> Plane {
+/// Its mean across frames, for the frame with this `number` in a clip that does not move.
+pub fn blended(clip: &[Plane], number: usize) -> Plane {
+    let plane = &clip[number];
     let at = |plane: &Plane, (y, x): (usize, usize), (down, across): (isize, isize)| {
         plane[(
             y.saturating_add_signed(down).min(plane.nrows() - 1),
@@ -130,11 +133,19 @@ pub fn blended(plane: &Plane, neighbours: &[Plane]) -> Plane {
     let detail = mean(&(plane - mean(plane, &[(-2, 0), (2, 0), (0, -2), (0, 2)])).pow2(), &square);
     let smoothing = 3.0 / (&detail * 400.0 + 1.0).pow2();
     let (mut sum, mut weights) = (plane + mean(plane, &square) * &smoothing, smoothing + 1.0);
-    for neighbour in neighbours {
-        let squares = (neighbour - plane).pow2();
-        let weight = 0.7
-            / (mean(&squares, &square) * 0.38 / (&detail + 0.026) + squares * 0.34 + 1.0).pow2();
-        (sum, weights) = (sum + neighbour * &weight, weights + weight);
+    let earlier = clip[..number].iter().cloned().reduce(|mean, next| 0.9 * mean + 0.1 * next);
+    let near = [0.7, 0.38, 0.026];
+    for (other, [full, in_window, floor]) in [
+        (clip[..number].last(), near),
+        (clip.get(number + 1), near),
+        (earlier.as_ref(), [1.9, 4.9, 0.014]),
+    ] {
+        let Some(other) = other else { continue };
+        let squares = (other - plane).pow2();
+        let weight = full
+            / (mean(&squares, &square) * in_window / (&detail + floor) + squares * 0.34 + 1.0)
+                .pow2();
+        (sum, weights) = (sum + other * &weight, weights + weight);
     }
     sum / weights
 }

@@ -63,6 +63,25 @@ fn a_subject_that_passes_the_lens_adds_no_shake() -> Outcome {
     assert_no_shakier(&filmed(|_| 0.2, |time| (wobble(time) + 14.0 * (time - 42.0), 130.0)))
 }
 
+#[test]
+fn a_sway_that_calms_as_a_subject_takes_over_leaves_no_jolt() -> Outcome {
+    for rate in [0.5, 0.9] {
+        let frame = |(number, (_, shift)): (usize, Pose)| {
+            // From frame 27 the camera glides on at its greatest speed, which the correction has to lose.
+            let (time, phase) = (number as f64, rate * (number as f64 - 27.0));
+            let sway = Point::new(0.0, 3.0 * if phase < 0.0 { phase.sin() } else { phase });
+            let middle = wobble(time) + 14.0 * (time - 42.0);
+            shoot(precise(), (Complex::ONE, sway + 0.02 * shift), |point| match point - middle {
+                near if near.norm() < 130.0 => 64000.0 * texture(near / 2.0 + 900.0),
+                _ => scene(point),
+            })
+        };
+        let frames: Vec<_> = shaky(Point::ZERO).take(46).enumerate().map(frame).collect();
+        assert_no_run_shakier(&frames, 0.5)?;
+    }
+    Ok(())
+}
+
 /// A subject with a plain band in it, which sweeps past the lens and hides the scene from frame 40 to 70. It shows
 /// another side from frame `turn`.
 fn swept(shake: f64, turn: usize) -> Vec<Frame<u16>> {
@@ -99,6 +118,16 @@ fn beside_a_strip(
     shake: f64,
     subject: impl Fn(f64) -> Point,
 ) -> Vec<Frame<u16>> {
+    beside_a_strip_of(scene, way, width, shake, subject)
+}
+
+fn beside_a_strip_of(
+    wall: impl Fn(Point) -> f64,
+    way: Point,
+    width: f64,
+    shake: f64,
+    subject: impl Fn(f64) -> Point,
+) -> Vec<Frame<u16>> {
     let mut format = usual();
     (format.width, format.height) = (320, 176);
     let reach = (160.0 * way.re + 88.0 * way.im).abs() - width;
@@ -106,7 +135,7 @@ fn beside_a_strip(
         let middle = subject(number as f64);
         shoot(format, (Complex::ONE, shake * shift), |point| match point - middle {
             near if (near * way.conj()).re < reach => 64000.0 * texture(near + 900.0),
-            _ => scene(point),
+            _ => wall(point),
         })
     };
     shaky(Point::ZERO).take(FRAMES).enumerate().map(frame).collect()
@@ -130,6 +159,14 @@ fn a_strip_that_is_thinner_than_a_block_is_left_no_shakier() -> Outcome {
         assert_no_run_shakier(&beside_a_strip(way, 8.0, 0.04, |time| wobble(time) / 3.0), 1.1)?;
     }
     Ok(())
+}
+
+#[test]
+fn a_slight_sway_beside_a_faint_strip_is_not_shake() -> Outcome {
+    // It spans two levels at 8 bits.
+    let wall = |point: Point| 30000.0 + 500.0 * texture(point);
+    let frames = beside_a_strip_of(wall, Point::ONE, 8.0, 0.0, |time| wobble(time) / 8.0);
+    assert_unchanged("a faint strip", &frames)
 }
 
 #[test]
