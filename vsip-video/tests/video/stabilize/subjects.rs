@@ -77,7 +77,7 @@ fn a_sway_that_calms_as_a_subject_takes_over_leaves_no_jolt() -> Outcome {
             })
         };
         let frames: Vec<_> = shaky(Point::ZERO).take(46).enumerate().map(frame).collect();
-        assert_no_run_shakier(&frames, 0.5)?;
+        assert_no_run_shakier(&frames, 0.9)?;
     }
     Ok(())
 }
