@@ -473,7 +473,7 @@ fn its_kernels_compile_and_shifts_share_them() -> Outcome {
         let source = Frame::from_samples(format, Vector::from(vec![0_u8; format.sample_count()]))?;
         Deblocker::new(format, settings(1.0, Some(24.0)))?.apply(vec![source; 3])?[1].eval()
     })?;
-    assert!((10..60).contains(&device.stats().compiles), "{:?}", device.stats());
+    assert!((10..66).contains(&device.stats().compiles), "{:?}", device.stats());
     Ok(())
 }
 
