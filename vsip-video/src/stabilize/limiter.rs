@@ -1,9 +1,9 @@
 //! Keeps a correction from adding shake of its own.
 //!
 //! A smoothed path still bends, and it does so where trust is lost, to meet the path that has no shake taken out. That is
-//! shake to a background that happens to be calm. So the final path is the nearest to the smoothed one that changes its
-//! speed by no more than the sure path does, in every frame. It starts from the corrections that were given, and so
-//! it brakes beforehand, in frames that have shake to hide that.
+//! shake to a background that happens to be calm. So the final path is the nearest to the smoothed one that, in each frame
+//! near a loss of trust, changes its speed by no more than the sure path does. It starts from the corrections that were
+//! given, and so it brakes beforehand, in frames that have shake to hide that.
 
 use super::similarity::Point;
 use super::trend::{bends, smoothed};
@@ -12,8 +12,10 @@ use super::trend::{bends, smoothed};
 const ROUNDS: usize = 20;
 /// A bend within its limit is left nearly free.
 const MIN_STIFFNESS: f64 = 0.01;
-/// Braking may use only this share of a limit, since the smoothed path changes as frames come. A pan may use it all.
+/// Braking may use only this share of a limit, since the smoothed path changes as frames come.
 const BRAKING: f64 = 0.5;
+/// With full trust within this many frames, the smoothed path keeps its bends, which round a pan's start or spread a jolt.
+const NEAR: usize = 8;
 /// The weight that holds a frame which has been given.
 const GIVEN: f64 = 1e9;
 
@@ -37,8 +39,15 @@ impl Limiter {
         self.given.clear();
     }
 
-    /// The next frame's correction. It is at `frame` in the `wanted` path, which ends where the `sure` one does.
-    pub fn follow(&mut self, sure: &[Point], wanted: &[Point], frame: usize) -> Point {
+    /// The next frame's correction. It is at `frame` in the `wanted` path, which ends where the `sure` one and its
+    /// `trusts` do.
+    pub fn follow(
+        &mut self,
+        sure: &[Point],
+        wanted: &[Point],
+        frame: usize,
+        trusts: &[f64],
+    ) -> Point {
         let now = self.given.len();
         let sure = &sure[sure.len() - wanted[frame..].len() - now..];
         let given = self.given.iter().zip(sure).map(|(correction, point)| point + correction);
@@ -46,8 +55,10 @@ impl Limiter {
         let weights: Vec<f64> =
             (0..points.len()).map(|k| if k < now { GIVEN } else { 1.0 }).collect();
         let mut limits: Vec<f64> = bends(sure).collect();
-        for (limit, wanted) in limits.iter_mut().rev().zip(bends(wanted).rev()) {
-            *limit = limit.min(wanted.max(BRAKING * *limit));
+        for (age, (limit, wanted)) in limits.iter_mut().rev().zip(bends(wanted).rev()).enumerate() {
+            let near = trusts.iter().rev().take(age + NEAR + 1).skip(age.saturating_sub(NEAR));
+            let trust = near.copied().fold(1.0, f64::min);
+            *limit = limit.min(wanted.max(BRAKING * *limit)) + trust * wanted;
         }
 
         let (mut path, mut stiffness) = (points.clone(), vec![MIN_STIFFNESS; limits.len()]);

@@ -238,7 +238,7 @@ impl Path {
             let step = path[next] - path[next.saturating_sub(1)];
             let behind = lag.follow(step, noise.max(min_noise), trusts[earlier]);
             let wanted: Vec<Point> = path.iter().map(|point| point - behind).collect();
-            limiter.follow(&sure, &wanted, now)
+            limiter.follow(&sure, &wanted, now, &trusts)
         });
         self.gain = gain;
         let gain = ramp(self.gain, [0.0, 1.0]) * self.fade(shot);
