@@ -253,6 +253,12 @@ fn products_and_solves() {
     let loaded = |x: &Vector<f64>| split(x).0 + Matrix::<f64>::eye(4) * 6.0;
     check(88, |x| Ok(parts(&loaded(x).cholesky()?.l())));
     check(88, |x| Ok(parts(&loaded(x).cholesky()?.solve(split(x).1))));
+    check(6, |x| {
+        let regular = x.slice(s![..4]).reshape((2, 2)) + Matrix::<f64>::eye(2) * 3.0;
+        let matrices = stack(Axis(0), &[regular, x.slice(s![..2]).broadcast((2, 2)).to_owned()]);
+        let found = matrices.solve_each(x.slice(s![4..]).reshape((2, 1)))?;
+        Ok(found.is_solved.reshape((2, 1, 1)).select(&found.values, 0.0))
+    });
     // Rows of such different sizes are scaled, and factored again.
     let sizes = Matrix::from([[1e-20], [1.0], [1e20], [1.0]]);
     check(20, |x| {

@@ -36,7 +36,10 @@ pub struct Arguments {
     /// Start from these weights, and not from random ones
     #[arg(long, value_name = "FILE", conflicts_with = "quality")]
     from: Option<PathBuf>,
-    /// Carry on from the checkpoint, if there is one. Give the other options as before
+    /// Start from the built-in weights
+    #[arg(long, conflicts_with_all = ["from", "quality"])]
+    from_built_in: bool,
+    /// Carry on from the checkpoint, unless nothing has been saved yet. Give the other options as before
     #[arg(long)]
     resume: bool,
     /// The size of a new network
@@ -48,7 +51,7 @@ pub struct Arguments {
     /// Their side, a multiple of 16 [default: 128, or what the smallest render allows]
     #[arg(long, value_name = "PIXELS")]
     crop: Option<usize>,
-    /// The greatest learning rate [default: 0.004, or 0.001 with --from]
+    /// The greatest learning rate [default: 0.004, or 0.001 from trained weights]
     #[arg(long, allow_negative_numbers = true)]
     rate: Option<f32>,
     /// That of the first weights and of the crops
@@ -75,8 +78,8 @@ impl Arguments {
             .or(self.minutes.map(Length::Time))
             .unwrap_or(recipe.length);
         recipe.crop = self.crop.unwrap_or((shortest_side / 16 * 16).clamp(16, recipe.crop));
-        recipe.rate =
-            self.rate.unwrap_or(recipe.rate / if self.from.is_some() { 4.0 } else { 1.0 });
+        let is_trained = self.from.is_some() || self.from_built_in;
+        recipe.rate = self.rate.unwrap_or(recipe.rate / if is_trained { 4.0 } else { 1.0 });
         (recipe.batch, recipe.seed, recipe.precision) = (self.batch, self.seed, self.precision);
         recipe
     }
@@ -86,6 +89,7 @@ impl Arguments {
         Ok(match &self.from {
             _ if checkpoint.exists() => Trainer::resume(checkpoint, recipe),
             Some(path) => Trainer::new(&Weights::open(path)?, recipe),
+            None if self.from_built_in => Trainer::new(&Weights::built_in()?, recipe),
             None => Trainer::new(&Weights::random(self.quality, self.seed)?, recipe),
         }?)
     }
@@ -101,6 +105,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         "{}: a training has stopped here: carry on with --resume, or delete it",
         checkpoint.display()
     );
+    ensure!(
+        !arguments.resume || checkpoint.exists() || !path.exists(),
+        "{}: its training has ended, so there is none to resume: to train it further, give it to --from",
+        path.display()
+    );
     // Mistakes in the options and the output come before the renders are read.
     drop(output::create_as("tza", path, arguments.from.as_slice())?);
     let data = Dataset::open(renders, &arguments.trainer(&checkpoint, usize::MAX)?.weights()?)?;
@@ -113,6 +122,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         "{training} examples to learn from, and {held_out} held out, on {}",
         device.name()
     ));
+    if trainer.steps() > 0 {
+        say(format!("resuming after step {}", trainer.steps()));
+    }
 
     loop {
         let (start, first) = (Instant::now(), trainer.steps());

@@ -143,6 +143,20 @@ def mitsuba() -> None:
     check("a lossy part of several", parts, [(color, color, [], [])], lossy=True)
 
 
+def stereo() -> None:
+    def eye(color: str, albedo: str, normal: str) -> Job:
+        return names(color), names(color), names(albedo), names(normal, "XYZ")
+
+    left, right = eye("", "albedo.", "N."), eye("right.", "albedo.right.", "N.right.")
+    channels, views = channels_of(left) | channels_of(right), ["left", "right"]
+    check("stereo", [part(dict(channels), multiView=views)], [left, right])
+    check("a pass that is called right", [part(channels)], [left])
+    passes = ("Combined", "Denoising Albedo", "Denoising Normal")
+    left, right = (eye(*(f"ViewLayer.{name}.{side}." for name in passes)) for side in views)
+    check("Cycles, in stereo", [part(channels_of(left) | channels_of(right), multiView=views)], [left, right])
+
+
 blender()
+stereo()
 arnold()
 mitsuba()

@@ -2,6 +2,8 @@
 
 use std::io::{BufRead, BufReader};
 
+use vsip_denoise::{Image, Pass};
+
 use crate::shell::Shell;
 use crate::{image, studio};
 
@@ -36,7 +38,20 @@ fn a_killed_training_resumes_to_the_same_weights() {
     shell.run("denoise r/a.4spp.exr out.exr --weights cut.tza").succeeds();
     shell.run(&line).fails("carry on with --resume");
     shell.run(&format!("{line} --resume")).succeeds();
+    shell.run(&format!("{line} --resume")).fails("there is none to resume");
     assert!(shell.get("cut.tza") == shell.get("whole.tza"));
+}
+
+#[test]
+fn a_step_from_the_built_in_weights_stays_near_them() {
+    let shell = with_renders();
+    shell.run("train r tuned.tza --from-built-in --batch 1 --steps 1").succeeds();
+    shell.run("denoise r/a.4spp.exr tuned.pfm --weights tuned.tza").succeeds();
+    shell.run("denoise r/a.4spp.exr built_in.pfm").succeeds();
+    let read = |name| Image::read(shell.path(name), Pass::Color, None).unwrap().pixels;
+    let (tuned, built_in) = (read("tuned.pfm"), read("built_in.pfm"));
+    let change = (&tuned - &built_in).abs().sum() / built_in.sum();
+    assert!(0.0 < change && change < 0.02, "{change}");
 }
 
 #[test]

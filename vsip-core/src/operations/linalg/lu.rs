@@ -34,16 +34,20 @@ pub fn solve_each(matrices: &Node, sides: &Node) -> Result<[Node; 2]> {
     let order = checks::square(matrices, "a solve")?;
     with_sides(matrices, order, sides, |sides| Ok(sides.clone()))?;
     let is_finite = nodes::every_row(&nodes::flattened(&unary(Op::IsFinite, matrices)?)?)?;
-    let finite = match checks::all(&is_finite, &[&is_finite])? {
-        true => matrices.clone(),
+    let keeping = |is_kept: &Node| match checks::all(is_kept, &[is_kept])? {
+        true => Ok(matrices.clone()),
         false => select(
-            &is_finite,
+            is_kept,
             matrices,
             &nodes::identity(matrices.context(), [order; 2], matrices.dtype())?,
-        )?,
+        ),
     };
-    let (factors, is_sound, _) = Lu::of(&finite)?;
+    let (mut factors, is_sound, _) = Lu::of(&keeping(&is_finite)?)?;
     let is_solved = binary(Op::And, &is_finite, &nodes::every_row(&is_sound)?)?;
+    // A gradient of 0 would become NaN on its way through singular factors.
+    if (matrices.is_recorded() || sides.is_recorded()) && !checks::all(&is_solved, &[&is_solved])? {
+        factors = Lu::of(&keeping(&is_solved)?)?.0;
+    }
     let solutions = with_sides(matrices, order, sides, |sides| {
         // The product makes both parts of a complex number NaN.
         let nan = unary(Op::Square, &number(f64::NAN, sides))?;

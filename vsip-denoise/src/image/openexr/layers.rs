@@ -21,6 +21,8 @@ pub struct Layer {
     /// Three of colour or of a vector, one of luminance, or none.
     pub colors: Vec<Channel>,
     pub alpha: Option<Channel>,
+    /// Whether its part says that it has views, so that `left` or `right` is an eye and not a pass.
+    is_stereo: bool,
 }
 
 pub fn layers_of((part, header): (usize, &Header)) -> Vec<Layer> {
@@ -44,6 +46,8 @@ pub fn layers_of((part, header): (usize, &Header)) -> Vec<Layer> {
             // Beside these differences of colour, Y is no grey picture.
             colors: colors.filter(|_| place(&"RY").is_none()).unwrap_or_default(),
             alpha: ["A", "ALPHA"].iter().find_map(place),
+            is_stereo: header.own_attributes.multi_view_names.is_some()
+                || header.own_attributes.view_name.is_some(),
         }
     };
     names.chunk_by(|one, next| one.0 == next.0).map(layer).collect()
@@ -51,7 +55,7 @@ pub fn layers_of((part, header): (usize, &Header)) -> Vec<Layer> {
 
 /// The alpha of the main picture: that of the same view as `chosen`, or else that of the whole file.
 pub fn shared_alpha(layers: &[Layer], chosen: &Layer) -> Option<Channel> {
-    [view(&chosen.name), ""].into_iter().find_map(|wanted| {
+    [view(&chosen.name), view(&chosen.name).of_file()].into_iter().find_map(|wanted| {
         usual_names(Pass::Color).iter().chain(&["alpha", "a"]).find_map(|name| {
             let suits =
                 |layer: &&Layer| view(&layer.name) == wanted && is_called(&layer.name, name);
@@ -60,17 +64,41 @@ pub fn shared_alpha(layers: &[Layer], chosen: &Layer) -> Option<Channel> {
     })
 }
 
-/// What comes before the name of the pass, as Blender's `ViewLayer` does.
-fn view(layer: &str) -> &str {
-    layer.rsplit_once('.').map_or("", |(view, _)| view)
+/// What the passes of one picture have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct View<'a> {
+    /// What comes before the name of the pass, as Blender's `ViewLayer` does.
+    prefix: &'a str,
+    /// What comes after it in a stereo file, unless it is of the default eye.
+    eye: &'a str,
+}
+
+impl View<'_> {
+    /// That of the passes that all view layers share.
+    fn of_file(self) -> Self {
+        Self { prefix: "", ..self }
+    }
+}
+
+fn view(layer: &str) -> View<'_> {
+    let (pass, eye) = without_eye(layer);
+    View { prefix: pass.rsplit_once('.').map_or("", |(prefix, _)| prefix), eye }
+}
+
+fn without_eye(layer: &str) -> (&str, &str) {
+    match layer.rsplit_once('.').unwrap_or(("", layer)) {
+        split @ (_, "left" | "right") => split,
+        _ => (layer, ""),
+    }
 }
 
 /// The one of the `layers` that is a guide for `color`.
 pub fn guide<'a>(layers: &'a [String], color: &str, pass: Pass) -> Option<&'a str> {
     let called = |name: &'static str| {
-        layers.iter().filter(move |layer| *layer != color && is_called(layer, name))
+        let is_other = move |layer: &str| layer != color && view(layer).eye == view(color).eye;
+        layers.iter().filter(move |layer| is_other(layer) && is_called(layer, name))
     };
-    let within = |wanted: &str| {
+    let within = |wanted: View<'_>| {
         usual_names(pass).iter().find_map(|name| called(name).find(|layer| view(layer) == wanted))
     };
     // A colour of no view layer may have its guides under any one prefix.
@@ -79,9 +107,9 @@ pub fn guide<'a>(layers: &'a [String], color: &str, pass: Pass) -> Option<&'a st
             .iter()
             .map(|name| Vec::from_iter(called(name)))
             .find(|all| !all.is_empty())?;
-        (view(color).is_empty() && all.len() == 1).then_some(all[0])
+        (view(color).prefix.is_empty() && all.len() == 1).then_some(all[0])
     };
-    within(view(color)).or_else(|| within("")).or_else(only).map(String::as_str)
+    within(view(color)).or_else(|| within(view(color).of_file())).or_else(only).map(String::as_str)
 }
 
 fn text(name: &Text) -> String {
@@ -111,27 +139,29 @@ impl Pass {
 }
 
 fn is_called(layer: &str, name: &str) -> bool {
-    [Some(layer), layer.rsplit('.').next()]
+    [Some(layer), layer.rsplit('.').next(), without_eye(layer).0.rsplit('.').next()]
         .iter()
         .flatten()
         .any(|own| own.eq_ignore_ascii_case(name))
 }
 
-/// For each view layer, the layer with the best of the pass's names. A composite counts only if there is no other.
+/// For each view layer and eye, the layer with the best of the pass's names. A composite counts only if there is no other.
 pub fn usual<'a>(layers: &[&'a Layer], pass: Pass) -> Vec<&'a Layer> {
     let (mut found, mut views) = (Vec::new(), HashSet::new());
     for name in usual_names(pass) {
-        let called = layers.iter().filter(|layer| is_called(&layer.name, name));
+        let called = layers.iter().filter(|layer| {
+            is_called(&layer.name, name) && (layer.is_stereo || view(&layer.name).eye.is_empty())
+        });
         let new =
-            Vec::from_iter(called.filter(|layer| !views.contains(view(&layer.name))).copied());
+            Vec::from_iter(called.filter(|layer| !views.contains(&view(&layer.name))).copied());
         // Only Blender's two names stand side by side: any other layer is a pass of the first.
-        if found.is_empty() || *name == "combined" && !views.contains("") {
+        if found.is_empty() || *name == "combined" && !views.contains(&view("")) {
             views.extend(new.iter().map(|layer| view(&layer.name)));
             found.extend(new);
         }
     }
     if found.len() > 1 {
-        found.retain(|layer| view(&layer.name) != COMPOSITE);
+        found.retain(|layer| view(&layer.name).prefix != COMPOSITE);
     }
     found
 }
@@ -156,7 +186,14 @@ pub fn choose<'a>(layers: &[&'a Layer], pass: Pass, wanted: Option<&str>) -> Res
             .find(|layer| layer.name == name)
             .map_or_else(|| called(name), |one| vec![one]),
         (None, &[only]) => vec![only],
-        (None, _) => usual(layers, pass),
+        (None, _) => {
+            let mut all = usual(layers, pass);
+            let is_default = |layer: &&Layer| view(&layer.name).eye.is_empty();
+            if all.iter().any(is_default) {
+                all.retain(is_default);
+            }
+            all
+        }
     };
     let list = |layers: Vec<&Layer>| {
         layers.iter().map(|layer| format!("{:?}", layer.name)).collect::<Vec<_>>().join(", ")
