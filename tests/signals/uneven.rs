@@ -161,3 +161,13 @@ fn far_coordinates_are_f64_for_f32_samples() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_step_at_either_end_has_its_outer_value_beyond_it() {
+    let (knots, samples) = (Vector::from([0.0, 0.0, 1.0, 1.0]), Vector::from([1.0, 2.0, 4.0, 8.0]));
+    let at = Vector::from([-1.0_f64, 0.0, 0.75, 1.0, 2.0]);
+    for (curve, between) in [(Interpolation::Linear, 3.5), (Interpolation::Nearest, 4.0)] {
+        let found = samples.interpolate_uneven(&knots, &at, curve);
+        assert_eq!(found, Vector::from([1.0, 2.0, between, 8.0, 8.0]));
+    }
+}

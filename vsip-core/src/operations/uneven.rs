@@ -35,6 +35,9 @@ pub fn interpolate(samples: &Node, knots: &Node, at: &Node, curve: Interpolation
     let inside = Node::apply(Op::Clamp, [at.clone(), knot(0)?, knot(last)?])?;
     let lower = last_passed(knots, &inside, curve == Interpolation::NaturalSpline)?;
     let upper = with_number(Op::Minimum, &with_number(Op::Add, &lower, 1.0)?, last as f64)?;
+    // The search passes every repeat of the first knot, which a place before them has not reached.
+    let (is_before, zero) = (binary(Op::Lt, at, &inside)?, number(0.0, &lower));
+    let (lower, upper) = (select(&is_before, &zero, &lower)?, select(&is_before, &zero, &upper)?);
     let (start, end) = (knots.gather_unchecked(0, &lower)?, knots.gather_unchecked(0, &upper)?);
     let (past, width) = (sub(&inside, &start)?, sub(&end, &start)?);
 
@@ -44,7 +47,7 @@ pub fn interpolate(samples: &Node, knots: &Node, at: &Node, curve: Interpolation
         let nearest = select(&binary(Op::Lt, &past, &sub(&end, &inside)?)?, &left, &right)?;
         return select(&unary(Op::IsNan, at)?, &number(f64::NAN, &nearest), &nearest);
     }
-    let fraction = select(&with_number(Op::Eq, &lower, last as f64)?, &past, &div(&past, &width)?)?;
+    let fraction = select(&binary(Op::Eq, &lower, &upper)?, &past, &div(&past, &width)?)?;
     let between = Neighbours { lower, upper, fraction: fraction.cast(real) };
     let line = between.blend(&left, &right)?;
     if curve == Interpolation::Linear || last < 2 {
