@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use super::edges::{Dissent, Lacks};
 use super::field::{Field, Flow, NOISE};
+use super::parallax::Parallax;
 use super::ramp;
 use super::rim::{Shading, Slip};
 use super::similarity::{Point, Similarity};
@@ -42,6 +43,8 @@ pub struct Votes {
     pub dissent: Dissent,
     /// From 0 to 1, how surely it and the frames that it is compared with were not fitted to a known subject.
     pub is_background: f64,
+    /// As [`Parallax::drifts`] gives them.
+    pub drifts: Vec<Point>,
 }
 
 #[derive(Default)]
@@ -51,6 +54,7 @@ pub struct BackgroundTest {
     /// The running mean of each block's votes.
     means: Vec<f64>,
     pub trust: Trust,
+    parallax: Parallax,
     /// That of the last frame.
     shading: Option<Shading>,
 }
@@ -74,13 +78,14 @@ impl BackgroundTest {
         let earlier: Vec<&Residuals> =
             LAGS.iter().filter_map(|lag| self.recent.get(lag - 1)).collect();
         self.means.resize(field.blocks, 0.0);
+        self.parallax.advance(field.blocks);
         let (mut followers, mut weight) = (Vec::new(), 0.0);
         let is_confirmed = confirmed(field, step);
         let mut energies = vec![[Energies::default(); LAGS.len()]; field.blocks];
         for flow in &field.flows {
             let residual = flow.visible(flow.to - step.apply(flow.from));
             residuals[flow.block] = Some((residual, flow.certainty[0]));
-            let (mut best, mean) = (0.0_f64, &mut self.means[flow.block]);
+            let (mut best, mut sum, mean) = (0.0_f64, 0.0, &mut self.means[flow.block]);
             for (earlier, kept) in earlier.iter().zip(&mut energies[flow.block]) {
                 let change = step.apply(flow.from) - earlier.step.apply(flow.from);
                 weight +=
@@ -99,8 +104,11 @@ impl BackgroundTest {
                     let vote = certainty * if vote < 0.0 { -vote * vote } else { vote };
                     blocks[flow.block] += (flow.prior * vote) as f32 / LAGS.len() as f32;
                     *mean += RATE * (vote - *mean);
-                    best = best.max(vote);
+                    (best, sum) = (best.max(vote), sum + vote);
                 }
+            }
+            if is_confirmed[flow.block] {
+                self.parallax.record(flow, step, sum / LAGS.len() as f64);
             }
             if best > CLEAR_VOTE && *mean > 0.0 && flow.in_picture.im < SHOULDERS {
                 followers.push(flow.in_picture.re);
@@ -118,7 +126,8 @@ impl BackgroundTest {
         let span = if let [_, left, .., right, _] = followers[..] { right - left } else { 0.0 };
         let weight = weight / (LAGS.len() * field.flows.len()) as f64;
         let dissent = Dissent::new(field, step, lacks);
-        Votes { blocks, span, weight, dissent, is_background: self.trust.is_background() }
+        let (is_background, drifts) = (self.trust.is_background(), self.parallax.drifts(field));
+        Votes { blocks, span, weight, dissent, is_background, drifts }
     }
 }
 

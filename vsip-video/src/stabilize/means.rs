@@ -5,7 +5,7 @@ use vsip::prelude::*;
 
 use super::bars::{Bars, is_within};
 use super::pyramid::Pyramid;
-use super::similarity::{Grid, Similarity};
+use super::similarity::{Point, Similarity};
 
 /// The weight of each new frame.
 const RATE: f32 = 1.0 / 12.0;
@@ -42,11 +42,24 @@ impl Means {
         }
     }
 
-    /// With the detail of the next frame, which `step` takes to the last if that is known.
-    pub fn next(self, detail: &Matrix<u8>, step: Option<Similarity>, grid: &Grid) -> Result<Self> {
+    /// With the detail of the next frame, which `step` takes to the last if that is known. If there are `drifts`,
+    /// the scene in each block moves by that much more.
+    pub fn next(
+        self,
+        detail: &Matrix<u8>,
+        step: Option<Similarity>,
+        drifts: &[Point],
+        pyramid: &Pyramid,
+    ) -> Result<Self> {
         let detail = centred(detail);
         let expected = step.map_or(detail.clone(), |step| {
-            let [rows, columns] = grid.positions(step);
+            let [mut rows, mut columns] = pyramid.fine.positions(step);
+            if !drifts.is_empty() {
+                let pitch = pyramid.fine.pitch;
+                rows = rows + enlarged(drifts.iter().map(|drift| drift.im / pitch.im), pyramid);
+                columns =
+                    columns + enlarged(drifts.iter().map(|drift| drift.re / pitch.re), pyramid);
+            }
             self.scene.bicubic(&rows, &columns)
         });
         let update = |mean: &Matrix<f32>, value: Matrix<f32>| mean + (value - mean) * RATE;
@@ -71,6 +84,15 @@ impl Means {
         // The edges of bars persist too, and so do faint lines along a frame's sides.
         (is_overlay & is_inside(bars, MARGIN, pyramid)).select(sign, 0.0).cast().evaluated()
     }
+}
+
+/// The value of its block at each fine sample.
+fn enlarged(values: impl Iterator<Item = f64>, pyramid: &Pyramid) -> Matrix<f32> {
+    let ((rows, columns), side) = (pyramid.fine.shape, pyramid.block_side());
+    let (down, across) = (rows.div_ceil(side), columns.div_ceil(side));
+    let blocks = Vector::from(values.map(|value| value as f32).collect::<Vec<_>>());
+    let repeated = blocks.reshape((down, 1, across, 1)).broadcast((down, side, across, side));
+    repeated.reshape((down * side, across * side)).slice(s![..rows, ..columns])
 }
 
 /// Whether each fine sample lies `margin` of them or more inside the picture.

@@ -4,7 +4,8 @@
 //! and `edges`, which reads `rim`, decide whether there is shake, and `trust` and `segmentation` in which frames the fit
 //! is the camera's. `wiener` keeps what stands above the fit's errors, `path` smooths that with `trend`
 //! and `lag`, `harm` checks the result, and `limiter` keeps it from adding shake. `bars` and `overlay` find what must
-//! stay in place. `draw` warps each frame, and `layers` fills what it lacks from the frames that `patches` picks.
+//! stay in place, and `parallax` what only seems to. `draw` warps each frame, and `layers` fills what it lacks from the
+//! frames that `patches` picks.
 
 mod background;
 mod bars;
@@ -19,6 +20,7 @@ mod least_squares;
 mod limiter;
 mod means;
 mod overlay;
+mod parallax;
 mod patches;
 mod path;
 mod pyramid;

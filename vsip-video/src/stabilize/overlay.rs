@@ -12,6 +12,7 @@ use vsip::{Dimension, Ix2, Result};
 
 use super::bars::Bars;
 use super::means::{MARGIN, Means, centred, is_inside};
+use super::parallax::DELAY;
 use super::path::{Measurement, Path};
 use super::pyramid::Pyramid;
 use super::similarity::{Grid, Point};
@@ -112,10 +113,13 @@ impl Overlays {
         for frame in means.frame + 1..path.known().min(self.first + LEAD + 1) {
             // Beside a subject's motion, the background would seem to stay in place.
             let Measurement { step, trust, .. } = *path.at(frame);
+            let later = (frame + 1..path.known()).take(DELAY).map(|frame| path.at(frame));
+            let later = later.take_while(|it| it.step.is_some()).last().unwrap_or(path.at(frame));
             means = means.next(
                 &self.details[frame - self.first],
                 step.filter(|_| trust > 0.5),
-                &self.pyramid.fine,
+                &later.votes.drifts,
+                &self.pyramid,
             )?;
         }
         let means = self.means.insert(means);
