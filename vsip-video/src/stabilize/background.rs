@@ -43,8 +43,8 @@ pub struct Votes {
     pub dissent: Dissent,
     /// From 0 to 1, how surely it and the frames that it is compared with were not fitted to a known subject.
     pub is_background: f64,
-    /// As [`Parallax::drifts`] gives them.
-    pub drifts: Vec<Point>,
+    /// As [`Parallax::lags`] gives them.
+    pub lags: Vec<Option<f64>>,
 }
 
 #[derive(Default)]
@@ -126,8 +126,8 @@ impl BackgroundTest {
         let span = if let [_, left, .., right, _] = followers[..] { right - left } else { 0.0 };
         let weight = weight / (LAGS.len() * field.flows.len()) as f64;
         let dissent = Dissent::new(field, step, lacks);
-        let (is_background, drifts) = (self.trust.is_background(), self.parallax.drifts(field));
-        Votes { blocks, span, weight, dissent, is_background, drifts }
+        let (is_background, lags) = (self.trust.is_background(), self.parallax.lags(field.unit));
+        Votes { blocks, span, weight, dissent, is_background, lags }
     }
 }
 

@@ -87,7 +87,7 @@ impl Lacks {
 /// What one frame shows against the fit.
 #[derive(Default)]
 pub struct Dissent {
-    lacks: Lacks,
+    pub lacks: Lacks,
     /// For each block, up to 1, how surely it stays in place while the fit moves it.
     stays: Vec<Mean>,
     columns: usize,

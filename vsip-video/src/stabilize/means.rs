@@ -53,14 +53,13 @@ impl Means {
     ) -> Result<Self> {
         let detail = centred(detail);
         let expected = step.map_or(detail.clone(), |step| {
-            let [mut rows, mut columns] = pyramid.fine.positions(step);
-            if !drifts.is_empty() {
-                let pitch = pyramid.fine.pitch;
-                rows = rows + enlarged(drifts.iter().map(|drift| drift.im / pitch.im), pyramid);
-                columns =
-                    columns + enlarged(drifts.iter().map(|drift| drift.re / pitch.re), pyramid);
+            let ([rows, columns], pitch) = (pyramid.fine.positions(step), pyramid.fine.pitch);
+            if drifts.is_empty() {
+                return self.scene.bicubic(&rows, &columns);
             }
-            self.scene.bicubic(&rows, &columns)
+            let down = enlarged(drifts.iter().map(|drift| drift.im / pitch.im), pyramid);
+            let across = enlarged(drifts.iter().map(|drift| drift.re / pitch.re), pyramid);
+            self.scene.bicubic(&(rows + down), &(columns + across))
         });
         let update = |mean: &Matrix<f32>, value: Matrix<f32>| mean + (value - mean) * RATE;
         let next = Self {

@@ -1,8 +1,10 @@
 //! Removes camera shake in one pass.
 //!
-//! `track` measures the motion of blocks, and `fit` and `surround` find the camera's among it. `shake`, `background`
-//! and `edges`, which reads `rim`, decide whether there is shake, and `trust` and `segmentation` in which frames the fit
-//! is the camera's. `wiener` keeps what stands above the fit's errors, `path` smooths that with `trend`
+//! `track` measures the motion of blocks, and `fit` and `surround` find the camera's among it. `shake`, `background`,
+//! and `edges` and `glimpse`, which read `rim`, decide whether there is shake, and `trust` and `segmentation` in which
+//! frames the fit is the camera's.
+//!
+//! `wiener` keeps what stands above the fit's errors, `path` smooths that with `trend`
 //! and `lag`, `harm` checks the result, and `limiter` keeps it from adding shake. `bars` and `overlay` find what must
 //! stay in place, and `parallax` what only seems to. `draw` warps each frame, and `layers` fills what it lacks from the
 //! frames that `patches` picks.
@@ -13,6 +15,7 @@ mod draw;
 mod edges;
 mod field;
 mod fit;
+mod glimpse;
 mod harm;
 mod lag;
 mod layers;

@@ -12,7 +12,7 @@ use vsip::{Dimension, Ix2, Result};
 
 use super::bars::Bars;
 use super::means::{MARGIN, Means, centred, is_inside};
-use super::parallax::DELAY;
+use super::parallax::{DELAY, drifts};
 use super::path::{Measurement, Path};
 use super::pyramid::Pyramid;
 use super::similarity::{Grid, Point};
@@ -112,15 +112,13 @@ impl Overlays {
             .unwrap_or_else(|| Means::new(self.first, &self.details[0]));
         for frame in means.frame + 1..path.known().min(self.first + LEAD + 1) {
             // Beside a subject's motion, the background would seem to stay in place.
-            let Measurement { step, trust, .. } = *path.at(frame);
+            let now @ Measurement { step, trust, flows, .. } = path.at(frame);
+            let step = step.filter(|_| *trust > 0.5);
             let later = (frame + 1..path.known()).take(DELAY).map(|frame| path.at(frame));
-            let later = later.take_while(|it| it.step.is_some()).last().unwrap_or(path.at(frame));
-            means = means.next(
-                &self.details[frame - self.first],
-                step.filter(|_| trust > 0.5),
-                &later.votes.drifts,
-                &self.pyramid,
-            )?;
+            let lags = &later.take_while(|it| it.step.is_some()).last().unwrap_or(now).votes.lags;
+            let columns = self.pyramid.fine.shape.1.div_ceil(self.pyramid.block_side());
+            let drifts = step.map_or(Vec::new(), |step| drifts(flows, step, lags, columns));
+            means = means.next(&self.details[frame - self.first], step, &drifts, &self.pyramid)?;
         }
         let means = self.means.insert(means);
         let detail =

@@ -9,6 +9,7 @@ use super::background::{self, Votes};
 use super::bars::Bars;
 use super::edges::EdgeTest;
 use super::field::Flow;
+use super::glimpse::Glimpse;
 use super::harm::{self, Step};
 use super::lag::Lag;
 use super::least_squares::Variances;
@@ -83,6 +84,7 @@ pub struct Path {
     /// From 0 to 1, how far the last frame's correction had faded in.
     gain: f64,
     edges: EdgeTest,
+    glimpse: Glimpse,
     /// Those of the shifts, and those of the turns.
     lags: [Lag; 2],
     limiters: [Limiter; 2],
@@ -102,6 +104,7 @@ impl Path {
             first: 0,
             gain: 0.0,
             edges: EdgeTest::default(),
+            glimpse: Glimpse::default(),
             lags: Default::default(),
             limiters: [(); 2].map(|()| Limiter::new(radius, SLACK * min_swing)),
         }
@@ -175,11 +178,13 @@ impl Path {
 
         let earlier = shot.iter().position(|other| other.distance == 0)?;
         if earlier == 0 {
-            self.edges = EdgeTest::default();
+            (self.edges, self.glimpse) = Default::default();
             self.restart();
         }
-        let votes = (shot.iter().map(|other| &self.frames[other.frame - self.first].votes))
-            .zip(wide.iter().copied());
+        let frames: Vec<&Votes> =
+            shot.iter().map(|other| &self.frames[other.frame - self.first].votes).collect();
+        let votes = frames.iter().copied().zip(wide.iter().copied());
+        let travel = (shifts[shifts.len() - 1] - shifts[0]).norm() / (2.0 * lever);
         let dissent = votes.clone().map(|(votes, weight)| {
             (&votes.dissent, weight * (votes.is_background + SUBJECT_WEIGHT))
         });
@@ -188,7 +193,8 @@ impl Path {
             wide.iter().zip(&trusts).map(|(weight, trust)| weight * trust).collect();
         let gain = shake::confidence(&shifts, &turns, &swings, self.min_swing)
             * background::confidence(votes)
-            * self.edges.confidence(dissent);
+            * self.edges.confidence(dissent)
+            * self.glimpse.confidence(&frames, earlier, travel);
         // A shot's first frame has no gain to keep to.
         let (least, most) = match earlier {
             0 => (0.0, 1.0),

@@ -208,3 +208,30 @@ fn a_gpu_stabilises_as_the_cpu_does() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_far_strip_that_barely_moves_is_no_overlay_but_a_logo_on_it_is() -> Outcome {
+    let mut format = usual();
+    (format.width, format.height) = (320, 176);
+    let logo = vsip::ndarray::s![16..28, 20..60];
+    let frame = |(number, (_, shift)): (usize, Pose)| {
+        let pose = (Complex::ONE, 0.25 * shift + 0.2 * number as f64);
+        let frame = shoot(format, pose, |point| match point.im {
+            ..-30.0 => backdrop(point / 2.0),
+            _ => 64000.0 * texture(point + 2.5 * number as f64),
+        });
+        let mut levels = luma(&frame);
+        levels.slice_mut(logo).fill(58000.0);
+        Frame::new(format, Matrix::from(&levels).cast(), frame.chroma().cloned(), None).unwrap()
+    };
+    let frames: Vec<_> = shaky(Point::ZERO).take(FRAMES).enumerate().map(frame).collect();
+    // What is copied keeps its samples, and what is warped next to none.
+    let (strip, mut kept) = (vsip::ndarray::s![..56, 100..], 0.0);
+    for (before, after) in frames.iter().zip(&stabilized(&frames)?) {
+        let is_kept = (luma(after) - luma(before)).mapv(|change| f64::from(change == 0.0));
+        assert!(is_kept.slice(logo).iter().all(|&it| it == 1.0));
+        kept += is_kept.slice(strip).mean().unwrap() / FRAMES as f64;
+    }
+    assert!(kept < 0.05, "{kept}");
+    Ok(())
+}

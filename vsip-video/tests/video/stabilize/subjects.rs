@@ -216,3 +216,22 @@ fn two_subjects_that_sway_together_at_the_sides_are_not_shake() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_strip_that_shows_only_now_and_then_is_left_no_shakier() -> Outcome {
+    let mut format = usual();
+    (format.width, format.height) = (320, 176);
+    let frame = |(number, (_, shift)): (usize, Pose)| {
+        // The camera tilts up to the strip at the start, and then rests with a sliver of it in view.
+        let time = number as f64;
+        let tilt = 7.0 * (1.0 - ((time - 10.0) / 8.0).clamp(0.0, 1.0));
+        let shake = if number < 18 { 0.15 } else { 0.02 };
+        let middle = Point::from(wobble(time).re / 2.0);
+        shoot(format, (Complex::ONE, shake * shift - Point::I * tilt), |point| match point.im {
+            ..-87.0 => scene(point),
+            _ => 64000.0 * texture(point - middle + 900.0),
+        })
+    };
+    let frames: Vec<_> = shaky(Point::ZERO).take(FRAMES).enumerate().map(frame).collect();
+    assert_no_run_shakier(&frames, 1.1)
+}
