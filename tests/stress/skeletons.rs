@@ -186,7 +186,7 @@ const PRIMITIVES: &[Case] = &[
         let places = Vector::ramp(0, 7, 9 * 5).reshape((9, 5, 1)) + Vector::ramp(0, 1, 70);
         Ok(long()?.gather(Axis(0), &places).sum_axis(Axis(1)).flatten())
     }),
-    ("a layer's gradients", || {
+    ("a layer's gradients in f16", || {
         let at = (noise((20, 11, 3, 3), 1), noise((2, 19, 22, 11), 2));
         let (weights, features) = vsip::grad(&at, |(weights, features)| {
             Ok(Conv::<f16>::new(weights, &noise(20, 3))?.apply(&features.cast::<f16>()).sum())
