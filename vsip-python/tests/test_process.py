@@ -52,6 +52,9 @@ def test_threads_write_their_own_rows_of_one_array() -> None:
 
 def test_ctrl_c_ends_a_loop_that_never_reads() -> None:
     script = """
+# A job in a shell's background inherits an ignored SIGINT.
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
 x = vsip.ones(1 << 16)
 try:
     print("started", flush=True)
@@ -64,7 +67,10 @@ except KeyboardInterrupt:
         assert child.stdout is not None and child.stdout.readline() == "started\n"
         time.sleep(0.2)
         child.send_signal(signal.SIGINT)
-        assert child.communicate(timeout=60)[0] == "1.0\n"
+        try:
+            assert child.communicate(timeout=60)[0] == "1.0\n"
+        finally:
+            child.kill()
 
 
 def test_a_child_works_after_a_fork_among_busy_threads() -> None:
